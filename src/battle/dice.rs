@@ -1,0 +1,51 @@
+//! The three random streams that a seed splits into.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// A source of 15-bit draws. Formulas take this, so that a test can hand them recorded draws.
+pub(crate) trait Roll {
+    /// One draw, from 0 to 32767.
+    fn draw(&mut self) -> u32;
+
+    /// One draw reduced to `0..n`. With nothing to choose from it is 0, and draws nothing.
+    fn below(&mut self, n: i64) -> i64 {
+        if n <= 0 {
+            return 0;
+        }
+        let draw = self.draw();
+        u32::try_from(n).map_or(draw, |n| draw % n).into()
+    }
+}
+
+/// The battle stream: the linear congruential generator of the C standard's example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dice {
+    pub(crate) state: u32,
+}
+
+impl Roll for Dice {
+    fn draw(&mut self) -> u32 {
+        self.state = self.state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
+        (self.state >> 16) & 0x7fff
+    }
+}
+
+/// Separate streams, so that a script's or a player's randomness never moves the rules' dice.
+#[derive(Clone, Debug)]
+pub(crate) struct Streams {
+    pub(crate) battle: Dice,
+    pub(crate) script: Pcg32,
+    pub(crate) player: Pcg32,
+}
+
+impl Streams {
+    pub(crate) fn split(seed: u64) -> Self {
+        let mut root = Pcg32::seed_from_u64(seed);
+        Streams {
+            battle: Dice { state: root.next_u32() },
+            script: Pcg32::new(root.next_u64(), 1),
+            player: Pcg32::new(root.next_u64(), 2),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The expansion-pack format: schema, loading and validation.

@@ -1,0 +1,48 @@
+//! Wording shared by every layer's messages.
+
+use std::borrow::Cow;
+
+/// How many choices a message lists when none is close to what was written.
+const LISTED_CHOICES: usize = 12;
+/// Comparing names costs the product of their lengths, and nothing real is this long.
+const LONGEST_NAME: usize = 64;
+
+/// The candidate that `written` most likely meant.
+pub(crate) fn nearest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
+    let written = written.to_lowercase();
+    let tolerance = (written.chars().count() / 3).max(1);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len() <= LONGEST_NAME)
+        .map(|candidate| (strsim::osa_distance(&written, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "unknown `noun` `written`", with the nearest real name or else a short list of them.
+pub(crate) fn unknown<S: AsRef<str>>(noun: &str, written: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    let candidates: Vec<S> = candidates.into_iter().collect();
+    let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
+    match nearest(written, &names) {
+        Some(name) => format!("unknown {noun} `{written}`; did you mean `{name}`?"),
+        None if (1..=LISTED_CHOICES).contains(&names.len()) => {
+            format!("unknown {noun} `{written}`; use one of: {}", names.join(", "))
+        }
+        None => format!("unknown {noun} `{written}`"),
+    }
+}
+
+/// `text` with its control characters spelt out, so that a terminal shows them instead of obeying them.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(obeyed) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.chars().map(|c| if obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect())
+}
