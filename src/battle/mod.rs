@@ -1,5 +1,41 @@
 //! The kernel: actors, the turn loop, the damage and status pipeline, waves, random streams and events.
+//!
+//! It knows no game. A [`Ruleset`] says who acts and what an action does, and [`Hooks`] let scripts interfere.
 
+mod action;
+mod actor;
+mod change;
 mod dice;
+mod event;
+mod fault;
+mod harm;
+mod hooks;
+mod journal;
+mod orders;
+mod round;
+mod ruleset;
+mod seating;
+mod state;
+mod status;
+mod turn;
 
-pub(crate) use dice::{Dice, Roll};
+pub use action::{Action, TargetRule};
+pub(crate) use action::{ActionKind, Aim, Deed, DeedId, Fields};
+pub(crate) use actor::{Actor, STAT_SLOTS, Template};
+pub use actor::{ActorId, Side};
+pub(crate) use change::{Amount, Change, MOST_POINTS, Quantity, scale, thousandths};
+pub(crate) use dice::{Dice, Roll, Streams};
+pub use event::Outcome;
+pub(crate) use event::{Event, Logged, Spoils};
+pub use fault::Fault;
+pub(crate) use fault::{Played, Site};
+pub use harm::Hit;
+pub(crate) use harm::HitKind;
+pub use hooks::{Hook, HookSet, Hooks, Verdict};
+pub(crate) use hooks::{Milestone, NoHooks};
+pub(crate) use round::{LAST_ROUND, Moment};
+pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
+pub(crate) use seating::{Refill, Wave};
+pub use state::Battle;
+pub(crate) use state::{Explanation, Setting};
+pub(crate) use status::{MOST_STATUSES, Status, Statuses};

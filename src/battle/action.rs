@@ -1,0 +1,162 @@
+//! What an actor means to do, and the same once it is aimed.
+
+use arrayvec::ArrayVec;
+
+use super::ActorId;
+
+/// Plain named data: an action table, an event, an order in a history.
+pub(crate) type Fields = serde_json::Map<String, serde_json::Value>;
+
+/// The kernel plays `Wait` and `Move` itself; the rest mean what the ruleset makes of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ActionKind {
+    Attack,
+    /// An attack whose blows the ruleset chooses.
+    Flurry,
+    Combo,
+    Spell,
+    Item,
+    Guard,
+    Escape,
+    /// Only the ruleset can read the subject.
+    Other,
+    Wait,
+    /// A move that a script defines.
+    Move,
+}
+
+/// A way to choose one foe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TargetRule {
+    /// Any of them, by one draw from the battle stream.
+    Random,
+    /// The one with the least HP.
+    LowestHp,
+    /// The one with the most attack.
+    HighestAttack,
+    /// One who can heal, the most MP first.
+    Healer,
+}
+
+impl TargetRule {
+    const NAMED: [(&str, TargetRule); 4] = [
+        ("random", TargetRule::Random),
+        ("lowest_hp", TargetRule::LowestHp),
+        ("highest_attack", TargetRule::HighestAttack),
+        ("healer", TargetRule::Healer),
+    ];
+
+    pub(crate) fn named(name: &str) -> Result<TargetRule, String> {
+        let found = Self::NAMED.iter().find(|(known, _)| *known == name);
+        found.map(|(_, rule)| *rule).ok_or_else(|| crate::text::unknown("target rule", name, Self::names()))
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        Self::NAMED.iter().map(|(name, _)| *name)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, rule)| *rule == self).map_or("", |(name, _)| name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// Nobody was named: a foe at random for a hostile action, the actor itself for a friendly one.
+    Open,
+    At(ActorId),
+    /// Applied only if the action turns out to need a single foe.
+    By(TargetRule),
+}
+
+/// Something an actor can spend a turn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub(crate) kind: ActionKind,
+    /// Which swing, combo, spell, item or move.
+    pub(crate) subject: u32,
+    pub(crate) hits: u8,
+    pub(crate) aim: Aim,
+    /// It costs no MP.
+    pub(crate) free: bool,
+    /// This turn only announces it.
+    pub(crate) charge: bool,
+    pub(crate) reaction: bool,
+    /// Which entry of a script's move lists chose it.
+    pub(crate) origin: Option<u32>,
+}
+
+impl Action {
+    pub(crate) const WAIT: Action = Action::new(ActionKind::Wait, 0);
+
+    pub(crate) const fn new(kind: ActionKind, subject: u32) -> Self {
+        Action { kind, subject, hits: 1, aim: Aim::Open, free: false, charge: false, reaction: false, origin: None }
+    }
+
+    /// A monster's swing number `swing` (from 0), `hits` times over.
+    pub const fn attack(swing: u32, hits: u8) -> Self {
+        Action { hits, ..Action::new(ActionKind::Attack, swing) }
+    }
+
+    /// The spell with this id.
+    pub const fn spell(id: u32) -> Self {
+        Action::new(ActionKind::Spell, id)
+    }
+
+    /// The same action, aimed at `target`.
+    #[must_use]
+    pub const fn at(self, target: ActorId) -> Self {
+        Action { aim: Aim::At(target), ..self }
+    }
+
+    /// The same action, aimed by `rule` if it needs a single foe.
+    #[must_use]
+    pub const fn by(self, rule: TargetRule) -> Self {
+        Action { aim: Aim::By(rule), ..self }
+    }
+
+    /// The same action at no cost in MP.
+    #[must_use]
+    pub const fn ignoring_mp(self) -> Self {
+        Action { free: true, ..self }
+    }
+
+    /// A turn spent announcing this action.
+    #[must_use]
+    pub const fn charged(self) -> Self {
+        Action { charge: true, ..self }
+    }
+}
+
+/// An index into the fight's deeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DeedId(pub(crate) u32);
+
+/// An action with its targets settled, ready to resolve.
+#[derive(Clone, Debug)]
+pub(crate) struct Deed {
+    pub(crate) actor: ActorId,
+    pub(crate) action: Action,
+    pub(crate) targets: ArrayVec<ActorId, 8>,
+    /// It is aimed at one actor, not at a group that happens to have one member.
+    pub(crate) single: bool,
+    /// The ruleset's breakdown of it, such as a queue of blows.
+    pub(crate) steps: ArrayVec<u8, 96>,
+    /// What the ruleset will charge for it.
+    pub(crate) cost: i64,
+}
+
+impl Deed {
+    pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
+        Deed { actor, action, targets: ArrayVec::new(), single: false, steps: ArrayVec::new(), cost: 0 }
+    }
+
+    pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {
+        Deed { targets: [target].into_iter().collect(), single: true, ..Deed::untargeted(actor, action) }
+    }
+
+    pub(crate) fn single_target(&self) -> Option<ActorId> {
+        self.targets.first().copied().filter(|_| self.single)
+    }
+}

@@ -1,0 +1,130 @@
+//! One fighter.
+
+use std::rc::Rc;
+
+use super::{Action, HookSet, Status, Statuses};
+
+/// How many stats a ruleset may keep on an actor, named and hidden together.
+pub(crate) const STAT_SLOTS: usize = 20;
+
+/// Names one actor for a whole fight. It is never reused, so it never points at a seat's next occupant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ActorId(pub(crate) u16);
+
+impl ActorId {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What an actor is made from: a hero, a monster or a creature, as its ruleset numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Template(pub(crate) u32);
+
+impl Template {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The two sides of a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Side {
+    /// The heroes.
+    Party,
+    /// Their foes.
+    Monsters,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Side; 2] = [Side::Party, Side::Monsters];
+
+    pub(crate) fn opposite(self) -> Side {
+        match self {
+            Side::Party => Side::Monsters,
+            Side::Monsters => Side::Party,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Side::Party => "party",
+            Side::Monsters => "monsters",
+        }
+    }
+}
+
+/// A fighter's numbers and plans. It is `pub` only because [`super::Battle`] is indexed by it, and is not exported.
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub(crate) template: Template,
+    pub(crate) side: Side,
+    /// Its place on its side, from 0.
+    pub(crate) seat: usize,
+    pub(crate) level: i64,
+    pub(crate) hp: i64,
+    pub(crate) max_hp: i64,
+    pub(crate) mp: i64,
+    pub(crate) max_mp: i64,
+    /// An index into the vocabulary's elements.
+    pub(crate) element: u8,
+    /// The vocabulary's stats in order; the slots after them are the ruleset's to use.
+    pub(crate) stats: [i64; STAT_SLOTS],
+    pub(crate) statuses: Statuses,
+    /// Rounds left on the statuses that run out.
+    pub(crate) timers: Vec<(Status, u32)>,
+    /// It fled, or lost its seat to a later arrival while out of the fight.
+    pub(crate) gone: bool,
+    pub(crate) fled: bool,
+    pub(crate) targetable: bool,
+    /// What it was told to do on its next turn.
+    pub(crate) order: Option<Action>,
+    /// What it is gathering power for.
+    pub(crate) charging: Option<Action>,
+    /// From 1; 0 until a phase begins.
+    pub(crate) phase: u32,
+    pub(crate) phase_name: Option<Rc<str>>,
+    pub(crate) renamed: Option<Rc<str>>,
+    pub(crate) labels: Vec<(Rc<str>, Rc<str>)>,
+    pub(super) interest: HookSet,
+}
+
+impl Actor {
+    /// An actor at full HP with every other number at 0, for a ruleset to fill in.
+    pub(crate) fn new(template: Template, side: Side, max_hp: i64) -> Self {
+        Actor {
+            template,
+            side,
+            seat: 0,
+            level: 0,
+            hp: max_hp,
+            max_hp,
+            mp: 0,
+            max_mp: 0,
+            element: 0,
+            stats: [0; STAT_SLOTS],
+            statuses: Statuses::NONE,
+            timers: Vec::new(),
+            gone: false,
+            fled: false,
+            targetable: true,
+            order: None,
+            charging: None,
+            phase: 0,
+            phase_name: None,
+            renamed: None,
+            labels: Vec::new(),
+            interest: HookSet::NONE,
+        }
+    }
+
+    /// It has HP and is still on the field. A status such as Stone may yet keep it from standing.
+    pub(crate) fn living(&self) -> bool {
+        self.hp > 0 && !self.gone
+    }
+
+    pub(crate) fn has(&self, status: Status) -> bool {
+        self.statuses.contains(status)
+    }
+}

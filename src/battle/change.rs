@@ -1,0 +1,163 @@
+//! Setting and scaling an actor's numbers.
+
+use super::{Actor, ActorId, Battle, Event, Fault, Played, StatSpec, Vocabulary};
+
+/// The most HP or MP that an actor can have, or one hit can move.
+pub(crate) const MOST_POINTS: i64 = 1_000_000_000;
+
+/// A multiplier as whole thousandths, so that what follows is integer arithmetic. One below zero or not finite is 0.
+pub(crate) fn thousandths(multiplier: f64) -> i64 {
+    if multiplier.is_finite() { (multiplier * 1000.0).round().max(0.0) as i64 } else { 0 }
+}
+
+/// `value` times `thousandths / 1000`, to the nearest. Zero stays zero, and nothing else reaches it.
+pub(crate) fn scale(value: i64, thousandths: i64, cap: i64) -> i64 {
+    let size = (value.saturating_abs().saturating_mul(thousandths).saturating_add(500) / 1000).min(cap).max(1);
+    size * value.signum()
+}
+
+/// A number on an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    MaxHp,
+    Hp,
+    MaxMp,
+    Mp,
+    Stat(u8),
+}
+
+impl Quantity {
+    /// The maxima come first, so that changes sorted in this order can raise both.
+    const POOLS: [Quantity; 4] = [Quantity::MaxHp, Quantity::Hp, Quantity::MaxMp, Quantity::Mp];
+
+    pub(crate) fn all(vocabulary: &Vocabulary) -> impl Iterator<Item = Quantity> + use<> {
+        Self::POOLS.into_iter().chain((0..vocabulary.stats.len() as u8).map(Quantity::Stat))
+    }
+
+    /// The quantity of this name, or those of a group; none if the name is unknown.
+    pub(crate) fn named(name: &str, vocabulary: &Vocabulary) -> Vec<Quantity> {
+        match vocabulary.stat_groups.iter().find(|(group, _)| group == name) {
+            Some((_, slots)) => slots.iter().map(|slot| Quantity::Stat(*slot as u8)).collect(),
+            None => Self::all(vocabulary).filter(|quantity| quantity.name(vocabulary) == name).collect(),
+        }
+    }
+
+    /// Every name that `named` knows.
+    pub(crate) fn names(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
+        let groups = vocabulary.stat_groups.iter().map(|(name, _)| name.as_str());
+        Self::all(vocabulary).map(|quantity| quantity.name(vocabulary)).chain(groups)
+    }
+
+    pub(crate) fn name(self, vocabulary: &Vocabulary) -> &str {
+        match self {
+            Quantity::MaxHp => "max_hp",
+            Quantity::Hp => "hp",
+            Quantity::MaxMp => "max_mp",
+            Quantity::Mp => "mp",
+            Quantity::Stat(_) => self.spec(vocabulary).map_or("", |spec| &spec.name),
+        }
+    }
+
+    pub(crate) fn spec(self, vocabulary: &Vocabulary) -> Option<&StatSpec> {
+        match self {
+            Quantity::Stat(slot) => vocabulary.stats.get(usize::from(slot)),
+            _ => None,
+        }
+    }
+
+    /// Its place in the order that changes are made.
+    pub(crate) fn rank(self) -> usize {
+        match self {
+            Quantity::Stat(slot) => Self::POOLS.len() + usize::from(slot),
+            pool => Self::POOLS.iter().position(|other| *other == pool).unwrap_or(0),
+        }
+    }
+
+    fn of(self, actor: &mut Actor) -> &mut i64 {
+        match self {
+            Quantity::MaxHp => &mut actor.max_hp,
+            Quantity::Hp => &mut actor.hp,
+            Quantity::MaxMp => &mut actor.max_mp,
+            Quantity::Mp => &mut actor.mp,
+            Quantity::Stat(slot) => &mut actor.stats[usize::from(slot)],
+        }
+    }
+}
+
+impl StatSpec {
+    /// A stored value as scripts and events show it.
+    pub(crate) fn shown(&self, stored: i64) -> f64 {
+        if self.continuous { stored as f64 / 1000.0 } else { stored as f64 }
+    }
+
+    pub(crate) fn stored(&self, shown: f64) -> i64 {
+        let value = if self.continuous { (shown * 1000.0).round() } else { shown.floor() };
+        (value as i64).clamp(self.least, self.most)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Amount {
+    Exactly(i64),
+    Thousandths(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Change {
+    pub(crate) quantity: Quantity,
+    pub(crate) amount: Amount,
+}
+
+impl Change {
+    /// Makes the change within the quantity's bounds, and gives the new value if it differs.
+    pub(crate) fn apply(self, actor: &mut Actor, vocabulary: &Vocabulary) -> Option<i64> {
+        let (least, most) = match self.quantity {
+            Quantity::MaxHp => (1, MOST_POINTS),
+            Quantity::MaxMp => (0, MOST_POINTS),
+            Quantity::Hp => (0, actor.max_hp),
+            Quantity::Mp => (0, actor.max_mp),
+            Quantity::Stat(_) => self.quantity.spec(vocabulary).map(|spec| (spec.least, spec.most))?,
+        };
+        let place = self.quantity.of(actor);
+        let wanted = match self.amount {
+            Amount::Exactly(value) => value,
+            Amount::Thousandths(thousandths) => scale(*place, thousandths, most),
+        };
+        let value = wanted.min(most).max(least);
+        let before = std::mem::replace(place, value);
+        actor.hp = actor.hp.min(actor.max_hp);
+        actor.mp = actor.mp.min(actor.max_mp);
+        (value != before).then_some(value)
+    }
+}
+
+impl Battle {
+    /// Changes one of `actor`'s numbers for this fight. HP set to 0 fells it; HP cannot be set on the fallen.
+    pub(crate) fn change(&mut self, actor: ActorId, change: Change) -> Played {
+        let sets_hp = change.quantity == Quantity::Hp;
+        if sets_hp && !self[actor].living() {
+            return Ok(());
+        }
+        let vocabulary = self.rules.vocabulary();
+        let Some(value) = change.apply(&mut self.actors[actor.index()], vocabulary) else { return Ok(()) };
+        // An actor still arriving has no event to correct: `arrive` shows the result.
+        let silent = change.quantity.spec(vocabulary).is_some_and(|spec| spec.continuous) || self.is_arriving(actor);
+        if !silent {
+            self.emit(Event::Set { actor, quantity: change.quantity, value });
+        }
+        if sets_hp { self.follow_loss(actor, None) } else { Ok(()) }
+    }
+
+    /// Multiplies the stat of this name, for this fight.
+    ///
+    /// # Errors
+    /// When the ruleset has no such stat.
+    pub fn scale_stat(&mut self, actor: ActorId, stat: &str, multiplier: f64) -> Result<(), Fault> {
+        let quantities = Quantity::named(stat, self.rules.vocabulary());
+        if quantities.is_empty() {
+            return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());
+        }
+        let amount = Amount::Thousandths(thousandths(multiplier));
+        quantities.into_iter().try_for_each(|quantity| self.change(actor, Change { quantity, amount }))
+    }
+}

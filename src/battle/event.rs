@@ -1,0 +1,124 @@
+//! What happened, in the compact form that the kernel records.
+
+use std::rc::Rc;
+
+use super::{ActorId, DeedId, Fields, Hit, Quantity, Status};
+
+/// How a fight ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The party won.
+    Victory,
+    /// The party fell.
+    Defeat,
+    /// The party got away.
+    Escape,
+    /// Neither side had won by the last round.
+    Stalemate,
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Outcome; 4] = [Outcome::Victory, Outcome::Defeat, Outcome::Escape, Outcome::Stalemate];
+
+    /// The name that events and scripts use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Victory => "victory",
+            Outcome::Defeat => "defeat",
+            Outcome::Escape => "escape",
+            Outcome::Stalemate => "stalemate",
+        }
+    }
+}
+
+/// What a victory pays.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Spoils {
+    /// Each survivor's share.
+    pub(crate) exp: i64,
+    pub(crate) gold: i64,
+    /// Item names, one entry for each piece.
+    pub(crate) items: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    Arrive(ActorId),
+    Action(DeedId),
+    Damage {
+        hit: Hit,
+        hp: i64,
+    },
+    Heal {
+        hit: Hit,
+        hp: i64,
+    },
+    /// An action on `actor` came to nothing, for this reason.
+    Miss {
+        actor: ActorId,
+        source: ActorId,
+        reason: &'static str,
+    },
+    Down(ActorId),
+    Revive {
+        actor: ActorId,
+        hp: i64,
+    },
+    Flee(ActorId),
+    Status {
+        actor: ActorId,
+        status: Status,
+    },
+    StatusEnd {
+        actor: ActorId,
+        status: Status,
+    },
+    Set {
+        actor: ActorId,
+        quantity: Quantity,
+        value: i64,
+    },
+    Phase {
+        actor: ActorId,
+        phase: u32,
+        name: Option<Rc<str>>,
+    },
+    Wave {
+        wave: usize,
+    },
+    Banner(Rc<str>),
+    Print(Rc<str>),
+    LevelUp {
+        actor: ActorId,
+        level: i64,
+    },
+    Learn {
+        actor: ActorId,
+        kind: &'static str,
+        name: Rc<str>,
+    },
+    /// Items that joined the bag other than as spoils.
+    Give {
+        item: Rc<str>,
+        count: i64,
+    },
+    /// Any other kind: something rare in a ruleset, a cue for a host, or a pack's own.
+    Other {
+        kind: Rc<str>,
+        fields: Rc<Fields>,
+    },
+    End {
+        outcome: Outcome,
+        spoils: Box<Spoils>,
+        rng: u32,
+    },
+}
+
+/// An event with the moment it happened.
+#[derive(Clone, Debug)]
+pub(crate) struct Logged {
+    pub(crate) round: u32,
+    pub(crate) time: i64,
+    pub(crate) event: Event,
+}

@@ -1,0 +1,180 @@
+//! Damage, healing, falling and getting up.
+
+use super::{ActorId, Battle, DeedId, Event, Fault, Hook, MOST_POINTS, Played, Verdict};
+
+/// What caused a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HitKind {
+    Attack,
+    Spell,
+    Item,
+    /// Poison, or a lasting effect that heals.
+    Status,
+    Script,
+}
+
+impl HitKind {
+    pub(crate) const ALL: [HitKind; 5] =
+        [HitKind::Attack, HitKind::Spell, HitKind::Item, HitKind::Status, HitKind::Script];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            HitKind::Attack => "attack",
+            HitKind::Spell => "spell",
+            HitKind::Item => "item",
+            HitKind::Status => "status",
+            HitKind::Script => "script",
+        }
+    }
+}
+
+/// HP on its way to or from an actor.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Who caused it, if anyone did.
+    pub source: Option<ActorId>,
+    /// Who receives it.
+    pub target: ActorId,
+    /// How much HP.
+    pub amount: i64,
+    pub(crate) element: Option<u8>,
+    pub(crate) kind: HitKind,
+    pub(crate) deed: Option<DeedId>,
+}
+
+impl Battle {
+    /// A hit with no element, as part of the deed in progress.
+    pub(crate) fn hit(&self, source: Option<ActorId>, target: ActorId, amount: i64, kind: HitKind) -> Hit {
+        Hit { source, target, amount, element: None, kind, deed: self.resolving }
+    }
+
+    /// Shows one rolled hit to `before_damage`. `None` means that it is cancelled, riders and all.
+    pub(crate) fn review_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
+        let verdict =
+            self.ask(hit.target, Hook::BeforeDamage, Verdict::Keep, |hooks, battle| hooks.before_damage(battle, &hit))?;
+        let amount = reviewed(verdict, hit.amount);
+        if amount != Some(hit.amount) {
+            self.explain_hit(hit.target, |_| match amount {
+                Some(amount) => format!("before_damage makes {} into {amount}", hit.amount),
+                None => "before_damage cancels the hit".to_owned(),
+            });
+        }
+        Ok(amount)
+    }
+
+    /// Takes a total of reviewed hits from the target's HP, and gives the HP that it lost.
+    pub(crate) fn take_hp(&mut self, hit: Hit) -> Played<i64> {
+        let target = hit.target;
+        if hit.amount <= 0 || !self.is_standing(target) {
+            return Ok(0);
+        }
+        let holds = hit.amount >= self[target].hp
+            && self.ask(target, Hook::OnLethal, false, |hooks, battle| hooks.on_lethal(battle, &hit))?;
+        // `on_lethal` may itself have felled or healed the target.
+        if !self[target].living() {
+            return Ok(0);
+        }
+        let lost = hit.amount.min(self[target].hp - i64::from(holds));
+        self[target].hp -= lost;
+        self.emit(Event::Damage { hit, hp: self[target].hp });
+        self.follow_loss(target, (lost > 0).then_some(hit))?;
+        Ok(lost)
+    }
+
+    /// Runs the hooks that follow a loss of HP, and the fall if none is left.
+    pub(super) fn follow_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> Played {
+        let fell = self[actor].hp == 0;
+        let held = self[actor].statuses;
+        if fell {
+            self.emit(Event::Down(actor));
+            self.abandon_plans(actor);
+        }
+        if let Some(hit) = hit {
+            self.ask(actor, Hook::OnDamage, (), |hooks, battle| hooks.on_damage(battle, &hit))?;
+            if let Some(source) = hit.source.filter(|source| *source != actor) {
+                self.ask(source, Hook::OnDealt, (), |hooks, battle| hooks.on_dealt(battle, source, &hit))?;
+            }
+        }
+        if fell {
+            // Statuses end last, so that their own `on_down` runs.
+            self.ask(actor, Hook::OnDown, (), |hooks, battle| hooks.on_down(battle, actor))?;
+            self.shed_statuses(actor, held)?;
+        }
+        Ok(())
+    }
+
+    /// Drops everything that `actor` was about to do.
+    pub(super) fn abandon_plans(&mut self, actor: ActorId) {
+        self.interrupt(actor);
+        self.summons.retain(|(summoner, _)| *summoner != actor);
+        self.reactions.retain(|(reactor, _)| *reactor != actor);
+        self.extra_turns.retain(|owner| *owner != actor);
+    }
+
+    /// Damage from a script: one whole hit. `raw` skips `before_damage`.
+    pub(crate) fn inflict_damage(&mut self, hit: Hit, raw: bool) -> Played<i64> {
+        if !self.is_standing(hit.target) {
+            return Ok(0);
+        }
+        self.explain_hit(hit.target, |_| format!("a script deals {}", hit.amount));
+        let amount = if raw { Some(hit.amount) } else { self.review_hit(hit)? };
+        let Some(amount) = amount.filter(|amount| *amount > 0) else { return Ok(0) };
+        self.rules.clone().disturb(self, hit.target)?;
+        self.take_hp(Hit { amount, ..hit })
+    }
+
+    /// Heals a standing target and gives the HP that it gained. `None` means that it was cancelled, cures and all.
+    pub(crate) fn restore_hp(&mut self, hit: Hit) -> Played<Option<i64>> {
+        let target = hit.target;
+        if !self.is_standing(target) {
+            return Ok(Some(0));
+        }
+        let verdict =
+            self.ask(target, Hook::BeforeHeal, Verdict::Keep, |hooks, battle| hooks.before_heal(battle, &hit))?;
+        let Some(amount) = reviewed(verdict, hit.amount).filter(|_| self.is_standing(target)) else { return Ok(None) };
+        let hit = Hit { amount: amount.min(self[target].max_hp - self[target].hp), ..hit };
+        self[target].hp += hit.amount;
+        self.emit(Event::Heal { hit, hp: self[target].hp });
+        self.ask(target, Hook::OnHeal, (), |hooks, battle| hooks.on_heal(battle, &hit))?;
+        Ok(Some(hit.amount))
+    }
+
+    /// Has `actor` heal itself by `amount`.
+    ///
+    /// # Errors
+    /// When a hook that this runs fails.
+    pub fn heal(&mut self, actor: ActorId, amount: i64) -> Result<(), Fault> {
+        self.restore_hp(self.hit(Some(actor), actor, amount.clamp(0, MOST_POINTS), HitKind::Script)).map(drop)
+    }
+
+    /// Stands a fallen actor up. `false` if it is not down, has fled or finds no seat.
+    pub(crate) fn revive(&mut self, actor: ActorId, hp: i64) -> bool {
+        if self[actor].hp > 0 || self[actor].fled || (self[actor].gone && !self.reseat(actor)) {
+            return false;
+        }
+        self[actor].hp = hp.min(self[actor].max_hp).max(1);
+        self.emit(Event::Revive { actor, hp: self[actor].hp });
+        true
+    }
+
+    /// Takes a standing actor out of the fight without defeating it.
+    pub(crate) fn flee(&mut self, actor: ActorId) -> bool {
+        let standing = self.is_standing(actor);
+        if standing {
+            self[actor].gone = true;
+            self[actor].fled = true;
+            self.abandon_plans(actor);
+            self.emit(Event::Flee(actor));
+        }
+        standing
+    }
+}
+
+fn reviewed(verdict: Verdict<i64>, amount: i64) -> Option<i64> {
+    match verdict {
+        Verdict::Keep => Some(amount),
+        Verdict::Replace(amount) => Some(amount.clamp(0, MOST_POINTS)),
+        Verdict::Cancel => None,
+    }
+}

@@ -1,0 +1,120 @@
+//! Events as the plain data that users read.
+
+use serde_json::{Value, json};
+
+use super::{ActorId, Battle, DeedId, Event, Fields, Hit, Logged};
+
+impl Battle {
+    /// The kinds that the kernel itself records, which a script may not imitate.
+    pub(crate) const EVENT_KINDS: [&str; 19] = [
+        "arrive",
+        "action",
+        "damage",
+        "heal",
+        "miss",
+        "down",
+        "revive",
+        "flee",
+        "status",
+        "status_end",
+        "set",
+        "phase",
+        "wave",
+        "banner",
+        "print",
+        "level_up",
+        "learn",
+        "give",
+        "end",
+    ];
+
+    /// One event as a JSON object.
+    pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
+        let (kind, details) = self.kind_and_details(&logged.event);
+        let mut entry = Fields::from_iter([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
+        if logged.time != 0 {
+            entry.insert("clock_ms".into(), logged.time.into());
+        }
+        if let Value::Object(details) = details {
+            entry.extend(details.into_iter().filter(|(key, value)| !value.is_null() || key == "source"));
+        }
+        entry
+    }
+
+    fn kind_and_details<'a>(&'a self, event: &'a Event) -> (&'a str, Value) {
+        let about = |actor: &ActorId| json!({ "actor": self.id(*actor) });
+        let with_status =
+            |actor: &ActorId, status| json!({ "actor": self.id(*actor), "status": self.status_name(status) });
+        match event {
+            Event::Arrive(actor) => ("arrive", self.arrival_details(*actor)),
+            Event::Action(deed) => ("action", self.deed_details(*deed)),
+            Event::Damage { hit, hp } => ("damage", self.hit_details(hit, *hp)),
+            Event::Heal { hit, hp } => ("heal", self.hit_details(hit, *hp)),
+            Event::Miss { actor, source, reason } => {
+                ("miss", json!({ "actor": self.id(*actor), "source": self.id(*source), "reason": reason }))
+            }
+            Event::Down(actor) => ("down", about(actor)),
+            Event::Revive { actor, hp } => ("revive", json!({ "actor": self.id(*actor), "hp": hp })),
+            Event::Flee(actor) => ("flee", about(actor)),
+            Event::Status { actor, status } => ("status", with_status(actor, *status)),
+            Event::StatusEnd { actor, status } => ("status_end", with_status(actor, *status)),
+            Event::Set { actor, quantity, value } => {
+                let stat = quantity.name(self.rules.vocabulary());
+                ("set", json!({ "actor": self.id(*actor), "stat": stat, "value": value }))
+            }
+            Event::Phase { actor, phase, name } => {
+                ("phase", json!({ "actor": self.id(*actor), "phase": phase, "name": name }))
+            }
+            Event::Wave { wave } => ("wave", json!({ "wave": wave, "of": self.setting.waves.len() })),
+            Event::Banner(text) => ("banner", json!({ "text": text })),
+            Event::Print(text) => ("print", json!({ "text": text })),
+            Event::LevelUp { actor, level } => ("level_up", json!({ "actor": self.id(*actor), "level": level })),
+            Event::Learn { actor, kind, name } => {
+                ("learn", json!({ "actor": self.id(*actor), "kind": kind, "name": name }))
+            }
+            Event::Give { item, count } => ("give", json!({ "item": item, "count": count })),
+            Event::Other { kind, fields } => (kind, Value::Object((**fields).clone())),
+            Event::End { outcome, spoils, rng } => (
+                "end",
+                json!({
+                    "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
+                }),
+            ),
+        }
+    }
+
+    fn arrival_details(&self, id: ActorId) -> Value {
+        let actor = self.arrivals.get(id.index()).unwrap_or(&self[id]);
+        let name = actor.renamed.as_deref().unwrap_or_else(|| self.rules.name(actor.template));
+        let mut details = json!({
+            "actor": self.id(id), "name": name, "side": actor.side.name(), "hp": actor.hp, "max_hp": actor.max_hp,
+        });
+        for (spec, value) in self.rules.vocabulary().stats.iter().zip(actor.stats).filter(|(spec, _)| spec.announced) {
+            details[&spec.name] = if spec.continuous { json!(spec.shown(value)) } else { json!(value) };
+        }
+        details
+    }
+
+    fn deed_details(&self, deed: DeedId) -> Value {
+        let Some(deed) = self.deed(deed) else { return Value::Null };
+        let label = self.label(deed);
+        json!({
+            "actor": self.id(deed.actor),
+            "kind": label.kind,
+            "name": label.name,
+            "targets": deed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
+            "arts_used": Some(label.arts_used).filter(|arts| !arts.is_empty()),
+            "reaction": deed.action.reaction.then_some(true),
+        })
+    }
+
+    fn hit_details(&self, hit: &Hit, hp: i64) -> Value {
+        json!({
+            "actor": self.id(hit.target),
+            "source": hit.source.map(|source| self.id(source)),
+            "amount": hit.amount,
+            "hp": hp,
+            "kind": hit.kind.name(),
+        })
+    }
+}

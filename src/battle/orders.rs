@@ -1,0 +1,156 @@
+//! Orders for heroes, and actions to and from the plain data that scripts and histories hold.
+
+use serde_json::Value;
+
+use super::{Action, ActionKind, ActorId, Aim, Battle, Deed, Fields, Label, OrderTiming, Played, Side, TargetRule};
+
+/// Keys that describe an action that was handed out, so it may come back with them.
+const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", "arts_used", "reaction", "cost"];
+
+impl Action {
+    /// Reads the keys that every game shares but `target`, and leaves the others to `read_rest`.
+    pub(crate) fn read(
+        mut fields: Fields,
+        moves: &[String],
+        read_rest: impl FnOnce(&Fields) -> Result<Action, String>,
+    ) -> Result<Action, String> {
+        fields.retain(|key, _| !INFORMING_KEYS.contains(&key.as_str()) && key != "target");
+        let mut flag = |key: &str| match fields.shift_remove(key) {
+            None => Ok(false),
+            Some(value) => value.as_bool().ok_or_else(|| format!("`{key}` must be true or false")),
+        };
+        let (charge, wait) = (flag("charge")?, flag("wait")?);
+        let action = match fields.shift_remove("move") {
+            Some(_) if wait => return Err("an action cannot have both `wait` and `move`".to_owned()),
+            Some(name) => {
+                let name = name.as_str().ok_or("`move` must be the name of a move")?;
+                let index = moves.iter().position(|known| known == name);
+                Action::new(ActionKind::Move, index.ok_or_else(|| crate::text::unknown("move", name, moves))? as u32)
+            }
+            None if wait => Action::WAIT,
+            None => return Ok(Action { charge, ..read_rest(&fields)? }),
+        };
+        match fields.keys().next() {
+            Some(key) => Err(crate::text::unknown("key", key, ["move", "wait", "target", "charge"])),
+            None => Ok(Action { charge, ..action }),
+        }
+    }
+}
+
+impl Battle {
+    /// The hero whose order the fight needs before it can go on.
+    pub(crate) fn awaited(&self) -> Option<ActorId> {
+        match self.up {
+            Some(hero) => Some(hero).filter(|hero| self.lacks_order(*hero)),
+            None if self.is_taking_orders() => self.seats(Side::Party).iter().copied().find(|h| self.lacks_order(*h)),
+            None => None,
+        }
+    }
+
+    fn is_taking_orders(&self) -> bool {
+        self.step == 0 && self.round > 0 && self.rules.vocabulary().timing == OrderTiming::RoundStart
+    }
+
+    pub(super) fn lacks_order(&self, actor: ActorId) -> bool {
+        self[actor].side == Side::Party
+            && self[actor].order.is_none()
+            && self.can_act(actor)
+            && self.rules.takes_orders(self, actor)
+    }
+
+    /// Why `actor` could not do this, whenever orders are due.
+    pub(crate) fn objection(&mut self, actor: ActorId, action: &Action) -> Played<Option<String>> {
+        if !self.is_standing(actor) {
+            return Ok(Some(format!("{} is out of the fight", self.name(actor))));
+        }
+        match action.kind {
+            ActionKind::Wait | ActionKind::Move => Ok(None),
+            _ => self.rules.clone().objection(self, actor, action),
+        }
+    }
+
+    /// Tells a hero what to do, in place of any earlier order. An illegal order changes nothing and gives its reason.
+    pub(crate) fn order(&mut self, hero: ActorId, action: Action) -> Played<Result<(), String>> {
+        let due =
+            self.up == Some(hero) || self.is_taking_orders() || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
+        let refusal = if self.over {
+            Some("the fight is over".to_owned())
+        } else if self[hero].side != Side::Party {
+            Some(format!("{} is not in the party", self.name(hero)))
+        } else if action.charge {
+            Some("an order cannot be charged".to_owned())
+        } else if !due {
+            Some("this round's orders are in; play on to the next round".to_owned())
+        } else {
+            self.objection(hero, &action)?
+        };
+        if let Some(reason) = refusal {
+            return Ok(Err(reason));
+        }
+        if !(self.can_act(hero) && self.rules.takes_orders(self, hero)) {
+            return Ok(Err(format!("{} cannot take an order now", self.name(hero))));
+        }
+        self.give_legal_order(hero, action);
+        Ok(Ok(()))
+    }
+
+    pub(crate) fn give_legal_order(&mut self, hero: ActorId, action: Action) {
+        self.withdraw_order(hero);
+        self.rules.clone().accept(self, hero, action);
+    }
+
+    pub(super) fn withdraw_order(&mut self, hero: ActorId) -> bool {
+        self[hero].order.take().map(|action| self.rules.clone().withdraw(self, hero, action)).is_some()
+    }
+
+    /// An action table as an action of `actor`. Its `target` is an actor, an actor's id or a rule's name.
+    pub(crate) fn read_action(&self, actor: ActorId, fields: Fields, from: Option<&str>) -> Result<Action, String> {
+        let aim = match fields.get("target") {
+            None | Some(Value::Null) => Aim::Open,
+            Some(target) => self.read_aim(target)?,
+        };
+        let action =
+            Action::read(fields, &self.setting.moves, |rest| self.rules.read_action(&self[actor], rest, from))?;
+        Ok(Action { aim, ..action })
+    }
+
+    pub(crate) fn read_aim(&self, target: &Value) -> Result<Aim, String> {
+        let name = target.get("$actor").unwrap_or(target).as_str();
+        let name = name.ok_or("`target` must be an actor, an actor's id or a target rule")?;
+        self.find(name).map(Aim::At).or_else(|| TargetRule::named(name).ok().map(Aim::By)).ok_or_else(|| {
+            let ids = self.everyone().map(|actor| self.id(actor));
+            crate::text::unknown("target", name, ids.chain(TargetRule::names().map(str::to_owned)))
+        })
+    }
+
+    /// The inverse of `read_action`.
+    pub(crate) fn write_action(&self, action: &Action) -> Fields {
+        let mut fields = match action.kind {
+            ActionKind::Wait => Fields::from_iter([("wait".into(), true.into())]),
+            ActionKind::Move => Fields::from_iter([("move".into(), self.move_name(action).into())]),
+            _ => self.rules.write_action(action),
+        };
+        let target = match action.aim {
+            Aim::Open => None,
+            Aim::At(target) => Some(self.actor_value(target)),
+            Aim::By(rule) => Some(rule.name().into()),
+        };
+        fields.extend(target.map(|target| ("target".into(), target)));
+        fields.extend(action.charge.then(|| ("charge".into(), true.into())));
+        fields
+    }
+
+    fn move_name(&self, action: &Action) -> &str {
+        self.setting.moves.get(action.subject as usize).map_or("", String::as_str)
+    }
+
+    pub(crate) fn label(&self, deed: &Deed) -> Label {
+        let plain = |kind: &str, name: &str| Label { kind: kind.into(), name: name.into(), arts_used: Vec::new() };
+        let label = match deed.action.kind {
+            ActionKind::Wait => plain("wait", "Wait"),
+            ActionKind::Move => plain("move", self.move_name(&deed.action)),
+            _ => self.rules.label(self, deed),
+        };
+        if deed.action.charge { plain("charge", &label.name) } else { label }
+    }
+}

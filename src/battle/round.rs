@@ -1,0 +1,171 @@
+//! The loop: rounds opening and closing, and the fight's end.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActorId, Battle, Event, Hook, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
+
+/// A fight that outlasts this round is a stalemate.
+pub(crate) const LAST_ROUND: u32 = 200;
+const MOST_STEPS_A_ROUND: u32 = 10_000;
+
+/// A point at which a fight rests. Round 0 is before the first opens; step 0 is just after a round has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Moment {
+    pub(crate) round: u32,
+    pub(crate) step: u32,
+}
+
+impl Battle {
+    pub(crate) fn moment(&self) -> Moment {
+        Moment { round: self.round, step: self.step }
+    }
+
+    /// Plays one turn, or closes a round and opens the next. It does nothing while an order is awaited or once the
+    /// fight is over.
+    pub(crate) fn step(&mut self) -> Played {
+        if self.over || self.awaited().is_some() {
+            return Ok(());
+        }
+        if self.round == 0 {
+            return self.open_round();
+        }
+        self.step += 1;
+        if self.step > MOST_STEPS_A_ROUND {
+            return Err(format!("past the limit of {MOST_STEPS_A_ROUND} turns in one round").into());
+        }
+        if let Some(hero) = self.up.take() {
+            return self.take_turn(hero);
+        }
+        let extra = self.extra_turns.pop_front();
+        let next = if extra.is_some() {
+            extra
+        } else {
+            self.interjections = 0;
+            self.rules.clone().next_actor(self)?
+        };
+        let Some(actor) = next else { return self.close_round() };
+        let asked_now = extra.is_some() || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
+        if asked_now && self.lacks_order(actor) {
+            self.up = Some(actor);
+            return self.settle();
+        }
+        self.take_turn(actor)
+    }
+
+    fn open_round(&mut self) -> Played {
+        self.send_waves(false)?;
+        self.round += 1;
+        self.step = 0;
+        self.announce(Milestone::RoundStart)?;
+        self.for_each_living(|battle, actor| {
+            battle.ask(actor, Hook::BeforeRound, (), |hooks, battle| hooks.before_round(battle, actor))
+        })?;
+        self.seat_summons()?;
+        self.for_each_living(|battle, actor| {
+            battle.ask(actor, Hook::OnRound, (), |hooks, battle| hooks.on_round(battle, actor))
+        })?;
+        if self.rules.vocabulary().timing == OrderTiming::RoundStart {
+            for seat in 0..self.seats(Side::Party).len() {
+                self.withdraw_order(self.seats(Side::Party)[seat]);
+            }
+        }
+        self.settle()?;
+        if !self.over {
+            self.rules.clone().open_round(self)?;
+        }
+        self.settle()
+    }
+
+    fn close_round(&mut self) -> Played {
+        self.settle()?;
+        if self.over {
+            return Ok(());
+        }
+        self.rules.clone().close_round(self)?;
+        self.for_each_living(Battle::age_statuses)?;
+        self.announce(Milestone::RoundEnd)?;
+        self.settle()?;
+        if self.round >= LAST_ROUND {
+            self.finish(Outcome::Stalemate);
+            return self.settle();
+        }
+        if self.over { Ok(()) } else { self.open_round() }
+    }
+
+    /// Visits the living in seat order, the party first. Hooks may change the seats on the way.
+    fn for_each_living(&mut self, mut visit: impl FnMut(&mut Battle, ActorId) -> Played) -> Played {
+        for side in Side::BOTH {
+            for seat in 0..self.seats(side).len() {
+                let actor = self.seats(side)[seat];
+                if self[actor].living() {
+                    visit(self, actor)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Decides the fight. It ends when the action in progress does; the first decision stands.
+    pub(crate) fn finish(&mut self, outcome: Outcome) {
+        self.decided.get_or_insert(outcome);
+    }
+
+    /// Brings the fight to rest after anything that may have changed it: reactions, summons, waves, and its end.
+    pub(crate) fn settle(&mut self) -> Played {
+        if self.over {
+            return Ok(());
+        }
+        loop {
+            self.play_reactions()?;
+            self.seat_summons()?;
+            let arrived = self.actors.len();
+            self.judge()?;
+            // New arrivals run hooks, which may have left more to settle.
+            if self.decided.is_some() || self.actors.len() == arrived {
+                break;
+            }
+        }
+        match self.decided {
+            Some(outcome) => self.end(outcome),
+            None => Ok(()),
+        }
+    }
+
+    fn judge(&mut self) -> Played {
+        if self.decided.is_some() {
+            return Ok(());
+        }
+        if self.is_cleared(Side::Party) {
+            let one_fled = self.seats(Side::Party).iter().any(|hero| self[*hero].fled);
+            self.finish(if one_fled { Outcome::Escape } else { Outcome::Defeat });
+        } else if self.is_cleared(Side::Monsters) {
+            let arrived = self.actors.len();
+            self.send_waves(true)?;
+            if self.actors.len() == arrived {
+                self.finish(Outcome::Victory);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_cleared(&self, side: Side) -> bool {
+        self.standing(side).next().is_none()
+    }
+
+    /// Lets scripts alter the spoils before the ruleset pays them.
+    pub(crate) fn review_spoils(&mut self, spoils: &mut Spoils) -> Played {
+        self.hooks.clone().on_spoils(self, spoils)
+    }
+
+    fn end(&mut self, outcome: Outcome) -> Played {
+        self.over = true;
+        self.up = None;
+        for seat in 0..self.seats(Side::Party).len() {
+            self.withdraw_order(self.seats(Side::Party)[seat]);
+        }
+        let spoils = if outcome == Outcome::Victory { self.rules.clone().pay(self)? } else { Spoils::default() };
+        self.announce(Milestone::BattleEnd(outcome))?;
+        self.emit(Event::End { outcome, spoils: Box::new(spoils), rng: self.streams.battle.state });
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! What a game must say for the kernel to play it.
+
+use serde_json::Value;
+
+use super::{
+    Action, Actor, ActorId, Battle, Deed, Fields, Played, Side, Spoils, Status, Statuses, TargetRule, Template,
+};
+
+/// One stat that scripts may read and set.
+#[derive(Clone, Debug)]
+pub(crate) struct StatSpec {
+    pub(crate) name: String,
+    pub(crate) least: i64,
+    pub(crate) most: i64,
+    /// It is kept in thousandths and changes without an event, as a position does.
+    pub(crate) continuous: bool,
+    /// The `arrive` event lists it.
+    pub(crate) announced: bool,
+}
+
+/// When heroes are told what to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OrderTiming {
+    RoundStart,
+    OwnTurn,
+}
+
+/// A game's names and sizes.
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    /// Stat `n` is slot `n` of [`Actor::stats`].
+    pub(crate) stats: Vec<StatSpec>,
+    /// Names that set several stats at once, with their slots.
+    pub(crate) stat_groups: Vec<(String, Vec<usize>)>,
+    pub(crate) elements: Vec<String>,
+    pub(crate) monster_seats: usize,
+    /// A living actor with one of these counts as fallen, and takes no damage.
+    pub(crate) felling: Statuses,
+    pub(crate) timing: OrderTiming,
+}
+
+/// How events and scripts name a deed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Label {
+    pub(crate) kind: String,
+    pub(crate) name: String,
+    /// The named techniques in it, in order.
+    pub(crate) arts_used: Vec<String>,
+}
+
+/// The rules of one game, for one fight. Hooks re-enter it, so it holds no borrow across a call into the battle.
+///
+/// `from` is the id of the pack that wrote a name; its own keys win.
+#[allow(unused_variables, reason = "the defaults ignore their arguments")]
+pub(crate) trait Ruleset {
+    fn vocabulary(&self) -> &Vocabulary;
+
+    /// The stem of an actor's id.
+    fn key(&self, template: Template) -> &str;
+
+    fn name(&self, template: Template) -> &str;
+
+    /// An actor with its stats installed, about to be seated.
+    fn recruit(&self, battle: &Battle, template: Template, side: Side) -> Actor;
+
+    /// The opening line-up is seated.
+    fn begin(&self, battle: &mut Battle) -> Played;
+
+    /// The last part of a round's opening. The kernel drops unspent orders just before it when they are given
+    /// at `RoundStart`.
+    fn open_round(&self, battle: &mut Battle) -> Played;
+
+    /// Whose turn it is, or `None` to close the round.
+    fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>>;
+
+    fn close_round(&self, battle: &mut Battle) -> Played;
+
+    /// Whether a standing actor can use a turn or react. One that cannot passes in silence.
+    fn can_act(&self, battle: &Battle, actor: ActorId) -> bool;
+
+    /// Whether a hero who can act is to be asked for an order.
+    fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool;
+
+    /// Why `actor` may not be told to do this, if it may not. It changes nothing and draws nothing.
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>>;
+
+    /// Records a legal order in [`Actor::order`].
+    fn accept(&self, battle: &mut Battle, hero: ActorId, action: Action) {
+        battle[hero].order = Some(action);
+    }
+
+    /// An accepted order will not be carried out.
+    fn withdraw(&self, battle: &mut Battle, hero: ActorId, action: Action) {}
+
+    /// The legal actions, each as `write_action` gives it plus `kind`, `name`, `cost` and `targets` (made with
+    /// [`Battle::actor_value`]).
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>>;
+
+    /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
+
+    /// The AI: what an actor with no script and no order does, already aimed. `None` loses the turn.
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>>;
+
+    /// Settles the targets and steps of an order or a script's action, which need not be legal. `None` loses the
+    /// turn. The kernel aims charges, `Wait` and `Move` itself.
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>>;
+
+    /// Resolves a deed of any kind but `Wait` and `Move`. Hooks may have changed a single target since it
+    /// was aimed. It stops once the deed's actor is no longer standing.
+    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played;
+
+    /// How well `actor` suits a rule that the kernel cannot judge. The highest is picked.
+    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
+
+    /// A script's damage is about to land on `actor`.
+    fn disturb(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        Ok(())
+    }
+
+    /// A script inflicts a status; the ruleset's guards have their say.
+    fn inflict(&self, battle: &mut Battle, actor: ActorId, status: Status, rounds: Option<u32>) -> Played<bool> {
+        battle.add_status(actor, status, rounds)
+    }
+
+    /// Pays for a victory. It shows the spoils to [`Battle::review_spoils`] first, and announces each level gained.
+    fn pay(&self, battle: &mut Battle) -> Played<Spoils>;
+
+    /// Reads an action table. The kernel has taken out `target`, `charge`, `wait` and `move`, and the keys that only
+    /// inform. Any key left that the ruleset does not know is an error with the nearest one.
+    fn read_action(&self, actor: &Actor, fields: &Fields, from: Option<&str>) -> Result<Action, String>;
+
+    /// The inverse of `read_action`. Replays store this, so it names things in a way that outlasts a pack's edits.
+    fn write_action(&self, action: &Action) -> Fields;
+
+    /// A charged deed comes here unaimed, with no targets or steps.
+    fn label(&self, battle: &Battle, deed: &Deed) -> Label;
+
+    /// A spell's `id`, `name`, `mp`, `target`, `element` and `power`.
+    fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {
+        Err("this ruleset keeps no table of spells".to_owned())
+    }
+
+    /// An item's name for [`Spoils::items`] and events, as `give` takes it back.
+    fn item_name(&self, item: &Value, from: Option<&str>) -> Result<String, String> {
+        item.as_str().map(str::to_owned).ok_or_else(|| "this ruleset takes items by name".to_owned())
+    }
+
+    /// Puts items in the bag.
+    fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Teaches a hero an art or a spell for good, with a `Learn` event. `false` if it was known.
+    fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {
+        Err("heroes learn nothing in this ruleset".to_owned())
+    }
+
+    /// Raises `max_hp`, `max_mp` or a stat of a hero, now and for good.
+    fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
+        Err("heroes do not grow in this ruleset".to_owned())
+    }
+
+    /// Extra lines for a status display.
+    fn describe(&self, battle: &mut Battle) -> Played<Vec<String>>;
+}

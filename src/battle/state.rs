@@ -1,0 +1,264 @@
+//! The state of one fight, and ways to look at it.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use super::seating::WaveProgress;
+use super::{
+    Action, Actor, ActorId, Deed, DeedId, Dice, Event, Hooks, Logged, Outcome, Roll, Ruleset, Side, Streams,
+    TargetRule, Template, Wave,
+};
+
+/// Who fights, and the names that scripts add to the game. It is the same for every seed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setting {
+    pub(crate) party: Vec<Template>,
+    /// The opening line-up first.
+    pub(crate) waves: Vec<Wave>,
+    /// The name of each [`super::Status`].
+    pub(crate) statuses: Vec<String>,
+    /// The name of each scripted move.
+    pub(crate) moves: Vec<String>,
+}
+
+/// The reasons behind a choice or a hit, kept beside the events when someone may ask.
+#[derive(Clone, Debug)]
+pub(crate) struct Explanation {
+    /// How many events came before it.
+    pub(crate) position: usize,
+    /// Who chose, or who was hit.
+    pub(crate) actor: ActorId,
+    pub(crate) is_choice: bool,
+    pub(crate) text: String,
+}
+
+/// One fight in progress, as [`Hooks`] see it.
+pub struct Battle {
+    pub(crate) rules: Rc<dyn Ruleset>,
+    pub(super) hooks: Rc<dyn Hooks>,
+    pub(crate) setting: Rc<Setting>,
+    pub(crate) streams: Streams,
+    /// Everyone who ever took a seat, by [`ActorId`].
+    pub(crate) actors: Vec<Actor>,
+    /// The same, as they were when they arrived.
+    pub(super) arrivals: Vec<Actor>,
+    pub(super) welcoming: bool,
+    pub(super) seats: [Vec<ActorId>; 2],
+    pub(super) waves: WaveProgress,
+    pub(super) summons: Vec<(ActorId, Template)>,
+    pub(crate) round: u32,
+    /// Steps taken since the round opened.
+    pub(super) step: u32,
+    /// Milliseconds on the ruleset's clock, if it has one.
+    pub(crate) time: i64,
+    /// The hero whose turn has come but who has no order yet.
+    pub(super) up: Option<ActorId>,
+    pub(super) extra_turns: VecDeque<ActorId>,
+    pub(super) reactions: VecDeque<(ActorId, Action)>,
+    /// Extra turns and reactions since the ruleset last gave a turn.
+    pub(super) interjections: u32,
+    pub(super) resolving: Option<DeedId>,
+    pub(super) decided: Option<Outcome>,
+    pub(super) over: bool,
+    pub(crate) deeds: Vec<Deed>,
+    pub(crate) events: Vec<Logged>,
+    pub(crate) explanations: Option<Vec<Explanation>>,
+}
+
+impl Index<ActorId> for Battle {
+    type Output = Actor;
+
+    fn index(&self, actor: ActorId) -> &Actor {
+        &self.actors[actor.index()]
+    }
+}
+
+impl IndexMut<ActorId> for Battle {
+    fn index_mut(&mut self, actor: ActorId) -> &mut Actor {
+        &mut self.actors[actor.index()]
+    }
+}
+
+impl Battle {
+    /// An empty field; [`Battle::begin`] seats the opening line-up.
+    pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
+        Battle {
+            rules,
+            hooks,
+            setting,
+            streams,
+            actors: Vec::new(),
+            arrivals: Vec::new(),
+            welcoming: false,
+            seats: [Vec::new(), Vec::new()],
+            waves: WaveProgress::default(),
+            summons: Vec::new(),
+            round: 0,
+            step: 0,
+            time: 0,
+            up: None,
+            extra_turns: VecDeque::new(),
+            reactions: VecDeque::new(),
+            interjections: 0,
+            resolving: None,
+            decided: None,
+            over: false,
+            deeds: Vec::new(),
+            events: Vec::new(),
+            explanations: None,
+        }
+    }
+
+    /// The battle stream.
+    pub(crate) fn dice(&mut self) -> &mut Dice {
+        &mut self.streams.battle
+    }
+
+    /// A number from 0 to `n - 1`, by one draw from the battle stream.
+    pub fn roll(&mut self, n: i64) -> i64 {
+        self.dice().below(n)
+    }
+
+    /// The round in progress, from 1.
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// An actor's HP, and its maximum.
+    pub fn hp(&self, actor: ActorId) -> (i64, i64) {
+        (self[actor].hp, self[actor].max_hp)
+    }
+
+    /// The key of the hero or monster that an actor was made from.
+    pub fn key(&self, actor: ActorId) -> &str {
+        self.rules.key(self[actor].template)
+    }
+
+    pub(crate) fn name(&self, actor: ActorId) -> &str {
+        self[actor].renamed.as_deref().unwrap_or_else(|| self.rules.name(self[actor].template))
+    }
+
+    /// Its key, with `#2` and so on after the first of that key.
+    pub(crate) fn id(&self, actor: ActorId) -> String {
+        let key = self.key(actor);
+        match self.everyone().take(actor.index()).filter(|earlier| self.key(*earlier) == key).count() {
+            0 => key.to_owned(),
+            earlier => format!("{key}#{}", earlier + 1),
+        }
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Option<ActorId> {
+        let (key, earlier) = match id.rsplit_once('#') {
+            Some((key, copy)) => (key, copy.parse::<usize>().ok()?.checked_sub(1)?),
+            None => (id, 0),
+        };
+        self.everyone().filter(|actor| self.key(*actor) == key).nth(earlier)
+    }
+
+    /// The same as `find`, with a message that suggests the nearest id.
+    pub(crate) fn require(&self, id: &str) -> Result<ActorId, String> {
+        self.find(id).ok_or_else(|| crate::text::unknown("actor", id, self.everyone().map(|actor| self.id(actor))))
+    }
+
+    /// An actor as plain data.
+    pub(crate) fn actor_value(&self, actor: ActorId) -> Value {
+        json!({ "$actor": self.id(actor) })
+    }
+
+    /// Everyone who ever took a seat, in order of arrival.
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.actors.len() as u16).map(ActorId)
+    }
+
+    /// A side's filled seats in order, the fallen included.
+    pub(crate) fn seats(&self, side: Side) -> &[ActorId] {
+        &self.seats[side as usize]
+    }
+
+    /// Whether an actor is still in the fight.
+    pub fn is_standing(&self, actor: ActorId) -> bool {
+        self[actor].living() && !self.is_felled_by_status(actor)
+    }
+
+    pub(super) fn is_felled_by_status(&self, actor: ActorId) -> bool {
+        let statuses = self[actor].statuses;
+        !statuses.is_empty() && statuses.intersects(self.rules.vocabulary().felling)
+    }
+
+    /// A side's standing actors in seat order.
+    pub fn standing(&self, side: Side) -> impl Iterator<Item = ActorId> + Clone {
+        self.seats(side).iter().copied().filter(|actor| self.is_standing(*actor))
+    }
+
+    pub(crate) fn living(&self, side: Side) -> impl Iterator<Item = ActorId> + Clone {
+        self.seats(side).iter().copied().filter(|actor| self[*actor].living())
+    }
+
+    /// How many of a side's actors, of all that ever arrived, no longer stand.
+    pub fn fallen(&self, side: Side) -> usize {
+        self.everyone().filter(|actor| self[*actor].side == side && !self.is_standing(*actor)).count()
+    }
+
+    /// One of `side`'s living, targetable actors. Ties go to the lowest seat.
+    pub(crate) fn pick(&mut self, side: Side, rule: TargetRule) -> Option<ActorId> {
+        let is_candidate = |battle: &Battle, actor: ActorId| battle[actor].targetable;
+        if rule == TargetRule::Random {
+            let count = self.living(side).filter(|actor| is_candidate(self, *actor)).count();
+            let place = self.roll(count as i64) as usize;
+            return self.living(side).filter(|actor| is_candidate(self, *actor)).nth(place);
+        }
+        self.living(side).filter(|actor| is_candidate(self, *actor)).min_by_key(|actor| match rule {
+            TargetRule::LowestHp => self[*actor].hp,
+            _ => -self.rules.appeal(self, *actor, rule),
+        })
+    }
+
+    pub(crate) fn deed(&self, deed: DeedId) -> Option<&Deed> {
+        self.deeds.get(deed.0 as usize)
+    }
+
+    /// How the fight ended, once it has.
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.decided.filter(|_| self.over)
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.events.push(Logged { round: self.round, time: self.time, event });
+    }
+
+    /// Shows a banner.
+    pub fn say(&mut self, text: impl Into<Rc<str>>) {
+        self.emit(Event::Banner(text.into()));
+    }
+
+    /// Marks that `actor` has begun a phase, counted from 1.
+    pub fn begin_phase(&mut self, actor: ActorId, phase: u32, name: Option<Rc<str>>) {
+        self[actor].phase = phase;
+        self[actor].phase_name.clone_from(&name);
+        self.emit(Event::Phase { actor, phase, name });
+    }
+
+    pub(crate) fn explaining(&self) -> bool {
+        self.explanations.is_some()
+    }
+
+    /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
+    pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
+        self.explain(target, false, text);
+    }
+
+    /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
+    pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
+        self.explain(actor, true, text);
+    }
+
+    fn explain(&mut self, actor: ActorId, is_choice: bool, text: impl FnOnce(&Battle) -> String) {
+        if self.explaining() {
+            let explanation = Explanation { position: self.events.len(), actor, is_choice, text: text(self) };
+            self.explanations.get_or_insert_default().push(explanation);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Statuses taking hold, running out and ending. What one does belongs to a ruleset or a script.
+
+use super::{ActorId, Battle, Event, Hook, Milestone, Played};
+
+pub(crate) const MOST_STATUSES: usize = 128;
+
+/// An index into the setting's status names. The retail ruleset's come first, then those of scripts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Status(pub(crate) u8);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Statuses(u128);
+
+impl Statuses {
+    pub(crate) const NONE: Statuses = Statuses(0);
+
+    pub(crate) const fn with(self, status: Status) -> Statuses {
+        Statuses(self.0 | 1u128.wrapping_shl(status.0 as u32))
+    }
+
+    fn without(self, status: Status) -> Statuses {
+        Statuses(self.0 & !Statuses::NONE.with(status).0)
+    }
+
+    pub(crate) fn contains(self, status: Status) -> bool {
+        self.intersects(Statuses::NONE.with(status))
+    }
+
+    pub(crate) fn intersects(self, other: Statuses) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Status> {
+        let mut left = self;
+        std::iter::from_fn(move || {
+            let lowest = Some(Status(left.0.trailing_zeros() as u8)).filter(|_| !left.is_empty())?;
+            left = left.without(lowest);
+            Some(lowest)
+        })
+    }
+}
+
+impl Battle {
+    pub(crate) fn status_name(&self, status: Status) -> &str {
+        self.setting.statuses.get(usize::from(status.0)).map_or("", String::as_str)
+    }
+
+    /// Gives a standing actor a status, unless `before_status` stops it. One already held has its rounds renewed.
+    pub(crate) fn add_status(&mut self, actor: ActorId, status: Status, rounds: Option<u32>) -> Played<bool> {
+        let allowed = self.is_standing(actor)
+            && self.ask(actor, Hook::BeforeStatus, true, |hooks, battle| {
+                let setting = battle.setting.clone();
+                hooks.before_status(battle, actor, setting.statuses.get(usize::from(status.0)).map_or("", |name| name))
+            })?;
+        if !allowed || !self.is_standing(actor) {
+            return Ok(false);
+        }
+        self[actor].timers.retain(|(timed, _)| *timed != status);
+        self[actor].timers.extend(rounds.map(|rounds| (status, rounds)));
+        if !self[actor].has(status) {
+            self[actor].statuses = self[actor].statuses.with(status);
+            self.refresh_interest(actor);
+            self.emit(Event::Status { actor, status });
+            if self.is_felled_by_status(actor) {
+                self.abandon_plans(actor);
+            }
+            self.announce(Milestone::StatusApplied(actor, status))?;
+        }
+        Ok(true)
+    }
+
+    /// Ends a status; `false` if the actor did not have it.
+    pub(crate) fn remove_status(&mut self, actor: ActorId, status: Status) -> Played<bool> {
+        let held = self.strip(actor, status);
+        if held {
+            self.emit(Event::StatusEnd { actor, status });
+            self.announce(Milestone::StatusRemoved(actor, status))?;
+        }
+        Ok(held)
+    }
+
+    /// Ends the statuses of a fallen actor, which the `down` event already implies.
+    pub(super) fn shed_statuses(&mut self, actor: ActorId, statuses: Statuses) -> Played {
+        for status in statuses.iter() {
+            if self.strip(actor, status) {
+                self.announce(Milestone::StatusRemoved(actor, status))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn strip(&mut self, actor: ActorId, status: Status) -> bool {
+        let held = self[actor].has(status);
+        if held {
+            self[actor].statuses = self[actor].statuses.without(status);
+            self[actor].timers.retain(|(timed, _)| *timed != status);
+            self.refresh_interest(actor);
+        }
+        held
+    }
+
+    /// Takes a round off `actor`'s timed statuses, and ends those that run out.
+    pub(super) fn age_statuses(&mut self, actor: ActorId) -> Played {
+        let mut due = Statuses::NONE;
+        for (status, rounds) in &mut self[actor].timers {
+            *rounds = rounds.saturating_sub(1);
+            if *rounds == 0 {
+                due = due.with(*status);
+            }
+        }
+        for status in due.iter() {
+            if self.remove_status(actor, status)? {
+                self.announce(Milestone::StatusExpired(actor, status))?;
+            }
+        }
+        Ok(())
+    }
+}
