@@ -1,0 +1,427 @@
+//! A hero's arts, and the walk that turns arrows into a queue of swings and arts.
+
+use std::fmt::{self, Write};
+
+use arrayvec::ArrayVec;
+
+use super::catalog::{ArtKind, HeroRecord};
+use super::content::{Label, Shelf};
+use super::terms::{Element, Power, Rider};
+
+/// An entry of the queue. An art goes by its first token.
+pub(crate) type Token = u8;
+
+const FIRST_ARROW: Token = 0x0C;
+const STARTER: Token = 0x19;
+const SPECIAL_STARTER: Token = 0x1A;
+pub(super) const FIRST_ART: Token = 0x1B;
+pub(super) const FIRST_PACK_ART: Token = 0x33;
+const TOKENS: usize = 0x80;
+
+pub(crate) const MAX_ARROWS: usize = 9;
+pub(super) const MAX_CLIP_HITS: usize = 4;
+pub(super) const MAX_WRITES: usize = 12;
+/// Each arrow can end one art, and a Super and a chain may follow.
+const MAX_QUEUE: usize = (MAX_ARROWS + 2) * (MAX_WRITES + 1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrow {
+    Left,
+    Right,
+    Down,
+    Up,
+}
+
+impl Arrow {
+    pub(crate) const ALL: [Arrow; 4] = [Arrow::Left, Arrow::Right, Arrow::Down, Arrow::Up];
+
+    pub(crate) fn letter(self) -> char {
+        ['L', 'R', 'D', 'U'][self as usize]
+    }
+
+    pub(crate) fn from_token(token: Token) -> Option<Arrow> {
+        Self::ALL.get(usize::from(token.wrapping_sub(FIRST_ARROW))).copied()
+    }
+
+    /// A stand-in: the real byte depends on gear.
+    pub(crate) fn power(self) -> Power {
+        if self == Arrow::Down { Power::L20 } else { Power::U20 }
+    }
+}
+
+/// Up to nine arrows, two bits each with the first lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Arrows {
+    bits: u32,
+    len: u8,
+}
+
+impl Arrows {
+    /// Reads the letters L, R, D and U in any case, passing over blanks, commas and hyphens.
+    pub(crate) fn parse(text: &str) -> Result<Arrows, String> {
+        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | '-')).try_fold(Self::default(), |arrows, c| {
+            let arrow = Arrow::ALL.into_iter().find(|arrow| arrow.letter() == c.to_ascii_uppercase());
+            let arrow = arrow.ok_or_else(|| format!("`{c}` is not an arrow; use L, R, D and U"))?;
+            arrows.then(arrow).ok_or_else(|| format!("an attack holds at most {MAX_ARROWS} arrows"))
+        })
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.len.into()
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// These arrows and one more, if there is room.
+    pub(crate) fn then(self, arrow: Arrow) -> Option<Arrows> {
+        (self.len() < MAX_ARROWS)
+            .then(|| Arrows { bits: self.bits | (arrow as u32) << (2 * self.len), len: self.len + 1 })
+    }
+
+    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Arrow> + Clone {
+        (0..self.len).map(move |at| Arrow::ALL[(self.bits >> (2 * at) & 3) as usize])
+    }
+
+    fn starts_with(self, start: Arrows) -> bool {
+        start.len <= self.len && self.bits & ((1 << (2 * start.len)) - 1) == start.bits
+    }
+
+    /// Its first two arrows, as a number below 16.
+    fn opening(self) -> usize {
+        (self.bits & 15) as usize
+    }
+}
+
+/// Arrows past the ninth are dropped.
+impl FromIterator<Arrow> for Arrows {
+    fn from_iter<I: IntoIterator<Item = Arrow>>(arrows: I) -> Self {
+        arrows.into_iter().fold(Self::default(), |so_far, arrow| so_far.then(arrow).unwrap_or(so_far))
+    }
+}
+
+impl fmt::Display for Arrows {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.iter().try_for_each(|arrow| f.write_char(arrow.letter()))
+    }
+}
+
+/// A set of one hero's arts, retail and pack alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ArtSet(u128);
+
+impl ArtSet {
+    pub(crate) fn has(self, art: Token) -> bool {
+        self.0.checked_shr(art.into()).is_some_and(|bits| bits & 1 != 0)
+    }
+
+    /// Says whether it is new.
+    pub(crate) fn insert(&mut self, art: Token) -> bool {
+        let before = self.0;
+        self.0 |= 1u128.checked_shl(art.into()).unwrap_or(0);
+        self.0 != before
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Token> {
+        (FIRST_ART..TOKENS as Token).take_while(move |art| self.0 >> art != 0).filter(move |art| self.has(*art))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Art {
+    pub(crate) label: Label,
+    pub(crate) token: Token,
+    pub(crate) kind: ArtKind,
+    /// Empty for a segment, and for a pack art that only a chain performs.
+    pub(crate) arrows: Arrows,
+    /// What a pack art costs. Retail costs follow from the arrows.
+    ap: i64,
+    writes: Vec<Token>,
+    follows: Vec<Token>,
+}
+
+impl Art {
+    /// What a match costs. A Super adds nothing to its links.
+    pub(crate) fn cost(&self, ap_used_down: bool) -> i64 {
+        let arrows = self.arrows.len() as i64;
+        match (self.kind, ap_used_down) {
+            (ArtKind::Miracle, false) => arrows * 11,
+            (ArtKind::Miracle, true) => arrows * 5 + 4,
+            (ArtKind::Hyper, _) => arrows * (10 >> u8::from(ap_used_down)),
+            (ArtKind::Normal, _) => arrows * (6 >> u8::from(ap_used_down)),
+            (ArtKind::Pack, _) => self.ap >> u8::from(ap_used_down),
+            (ArtKind::Super | ArtKind::Segment, _) => 0,
+        }
+    }
+}
+
+impl AsRef<Label> for Art {
+    fn as_ref(&self) -> &Label {
+        &self.label
+    }
+}
+
+/// What a pack art does to each of its hits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Twist {
+    pub(crate) damage_pct: i64,
+    pub(crate) element: Option<Element>,
+    pub(crate) rider: Option<Rider>,
+}
+
+/// The hits that one token plays.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clip {
+    /// The art that it is part of.
+    pub(crate) art: Token,
+    pub(crate) hits: ArrayVec<Power, MAX_CLIP_HITS>,
+    pub(crate) twist: Option<Twist>,
+}
+
+/// A pack's art, ready to add to a hero's bank.
+#[derive(Clone, Debug)]
+pub(crate) struct PackArt {
+    pub(crate) label: Label,
+    pub(crate) arrows: Arrows,
+    pub(crate) ap: i64,
+    /// For each segment, the retail clip that it borrows and its hits; with no hits it keeps the clip's.
+    pub(crate) segments: Vec<(Token, Vec<Power>)>,
+    pub(crate) twist: Twist,
+}
+
+/// A pack's Super Art: `finisher` follows a turn whose arts end with `links`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Chain {
+    pub(crate) links: Vec<Token>,
+    pub(crate) finisher: Token,
+}
+
+/// What a hero brings to the walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Performer {
+    pub(crate) known: ArtSet,
+    pub(crate) ra_seru: bool,
+    pub(crate) ap_used_down: bool,
+    pub(crate) ap: i64,
+}
+
+impl Performer {
+    /// Whether entering the art's arrows can set it off, AP aside.
+    pub(crate) fn may_perform(&self, art: &Art) -> bool {
+        match art.kind {
+            ArtKind::Miracle => self.ra_seru,
+            ArtKind::Hyper => self.ra_seru && self.known.has(art.token),
+            ArtKind::Normal | ArtKind::Super => true,
+            ArtKind::Pack => self.known.has(art.token),
+            ArtKind::Segment => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Queue {
+    pub(crate) tokens: ArrayVec<Token, MAX_QUEUE>,
+    pub(crate) ap_cost: i64,
+    /// The normal arts that it performs for the first time.
+    pub(crate) learned: ArtSet,
+    miracle: Option<Token>,
+}
+
+impl Queue {
+    /// Puts `starter` and the art's tokens in place of the tokens from `from` up to `to`.
+    fn write(&mut self, from: usize, to: usize, starter: Token, art: &Art) {
+        let (end, width) = (self.tokens.len(), 1 + art.writes.len());
+        let new_end = end - (to - from) + width;
+        self.tokens.extend((end..new_end).map(|_| 0));
+        self.tokens.copy_within(to..end, from + width);
+        self.tokens.truncate(new_end);
+        self.tokens[from] = starter;
+        self.tokens[from + 1..from + width].copy_from_slice(&art.writes);
+    }
+}
+
+/// The arts that a walk tries, listed under their first two arrows.
+type Openings = [Vec<Token>; 16];
+
+/// Every art of one hero.
+#[derive(Clone, Debug)]
+pub(crate) struct ArtBank {
+    pub(super) arts: Shelf<Art>,
+    clips: Vec<Clip>,
+    retail: Openings,
+    /// Absent until a pack adds an art, so that retail takes one walk.
+    pack: Option<Openings>,
+    supers: Vec<Token>,
+    chains: Vec<Chain>,
+}
+
+impl ArtBank {
+    pub(super) fn new(hero: &HeroRecord) -> Self {
+        let mut bank = ArtBank {
+            arts: Shelf::new("art", FIRST_PACK_ART.into()),
+            clips: vec![Clip::default(); FIRST_PACK_ART.into()],
+            retail: Openings::default(),
+            pack: None,
+            supers: Vec::new(),
+            chains: Vec::new(),
+        };
+        for (&token, record) in &hero.arts {
+            let arrows = Arrows::parse(&record.arrows).unwrap_or_default();
+            match record.kind {
+                ArtKind::Super => bank.supers.push(token),
+                ArtKind::Segment => {}
+                _ => bank.retail[arrows.opening()].push(token),
+            }
+            let hits = record.power.iter().copied().collect();
+            bank.clips[usize::from(token)] = Clip { art: record.part_of.unwrap_or(token), hits, twist: None };
+            let writes = if record.writes.is_empty() { vec![token] } else { record.writes.clone() };
+            let (label, follows) = (Label::retail(&record.name), record.follows.clone());
+            bank.arts.put(token.into(), Art { label, token, kind: record.kind, arrows, ap: 0, writes, follows });
+        }
+        bank
+    }
+
+    /// Gives each of the art's segments the next free token, and returns the first.
+    pub(crate) fn add(&mut self, art: PackArt) -> Result<Token, String> {
+        let (first, end) = (self.clips.len(), self.clips.len() + art.segments.len());
+        if end > TOKENS {
+            return Err(format!("a hero has room for {} pack art segments", TOKENS - usize::from(FIRST_PACK_ART)));
+        }
+        if !(1..=MAX_WRITES).contains(&art.segments.len()) {
+            return Err(format!("an art has from 1 to {MAX_WRITES} segments"));
+        }
+        let token = first as Token;
+        for (borrowed, hits) in &art.segments {
+            let hits = if hits.is_empty() { self.clip(*borrowed).map_or(&[][..], |clip| &clip.hits) } else { hits };
+            let hits = hits.iter().copied().take(MAX_CLIP_HITS).collect();
+            self.clips.push(Clip { art: token, hits, twist: Some(art.twist) });
+        }
+        let openings = self.pack.get_or_insert_default();
+        if art.arrows.len() >= 2 {
+            openings[art.arrows.opening()].push(token);
+        }
+        let PackArt { label, arrows, ap, .. } = art;
+        let writes = (first..end).map(|token| token as Token).collect();
+        self.arts.put(first, Art { label, token, kind: ArtKind::Pack, arrows, ap, writes, follows: Vec::new() });
+        Ok(token)
+    }
+
+    pub(crate) fn add_chain(&mut self, mut chain: Chain) {
+        for link in &mut chain.links {
+            *link = self.clip(*link).map_or(*link, |clip| clip.art);
+        }
+        self.chains.push(chain);
+    }
+
+    pub(crate) fn art(&self, token: Token) -> Option<&Art> {
+        self.arts.get(token.into())
+    }
+
+    /// Retail arts in list order, then the packs'.
+    pub(crate) fn arts(&self) -> impl Iterator<Item = &Art> {
+        self.arts.iter().map(|(_, art)| art)
+    }
+
+    pub(crate) fn chains(&self) -> &[Chain] {
+        &self.chains
+    }
+
+    pub(crate) fn clip(&self, token: Token) -> Option<&Clip> {
+        self.clips.get(usize::from(token)).filter(|_| token >= FIRST_ART)
+    }
+
+    pub(crate) fn queue(&self, arrows: Arrows, performer: &Performer) -> Queue {
+        let mut queue = Queue::default();
+        queue.tokens.extend(arrows.iter().map(|arrow| FIRST_ARROW + arrow as Token));
+        self.walk(&self.retail, &mut queue, performer);
+        if queue.miracle.is_none() {
+            if let Some(pack) = &self.pack {
+                self.walk(pack, &mut queue, performer);
+            }
+            for art in queue.learned.iter() {
+                if let Some(at) = queue.tokens.windows(2).position(|pair| pair == [STARTER, art]) {
+                    queue.tokens[at] = SPECIAL_STARTER;
+                }
+            }
+            self.finish_with_super(&mut queue);
+        }
+        self.finish_with_chain(&mut queue, performer);
+        queue
+    }
+
+    /// The arts that `queue` performs, in order.
+    pub(crate) fn performed<'a>(&'a self, queue: &'a Queue) -> impl DoubleEndedIterator<Item = Token> + 'a {
+        // A Miracle's own starter opens its string of borrowed clips; only a chain's can follow.
+        let first_starter = queue.miracle.and_then(|_| queue.tokens.iter().position(|token| *token == SPECIAL_STARTER));
+        let rest = &queue.tokens[first_starter.map_or(0, |at| at + 1)..];
+        let started = rest.windows(2).filter(|pair| matches!(pair[0], STARTER | SPECIAL_STARTER));
+        queue.miracle.into_iter().chain(started.filter_map(|pair| self.clip(pair[1]).map(|clip| clip.art)))
+    }
+
+    /// Tries every art at each start, from the last token back to the first.
+    fn walk(&self, openings: &Openings, queue: &mut Queue, performer: &Performer) {
+        // The unbroken arrows from `start` on.
+        let mut run = Arrows::default();
+        for start in (0..queue.tokens.len()).rev() {
+            let Some(arrow) = Arrow::from_token(queue.tokens[start]) else {
+                run.len = 0;
+                continue;
+            };
+            run = Arrows { bits: run.bits << 2 | arrow as u32, len: run.len + 1 };
+            for art in openings[run.opening()].iter().filter_map(|token| self.art(*token)) {
+                if !run.starts_with(art.arrows) || !performer.may_perform(art) {
+                    continue;
+                }
+                let cost = art.cost(performer.ap_used_down);
+                if queue.ap_cost + cost > performer.ap {
+                    break;
+                }
+                queue.ap_cost += cost;
+                let end = start + art.arrows.len();
+                match art.kind {
+                    ArtKind::Miracle => {
+                        queue.tokens = art.writes.iter().copied().collect();
+                        queue.miracle = Some(art.token);
+                        queue.learned = ArtSet::default();
+                        return;
+                    }
+                    ArtKind::Hyper => {
+                        queue.write(start, end, SPECIAL_STARTER, art);
+                        run.len = 0;
+                    }
+                    _ => {
+                        queue.write(end - 1, end, STARTER, art);
+                        run.len = art.arrows.len - 1;
+                        if !performer.known.has(art.token) {
+                            queue.learned.insert(art.token);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn finish_with_super(&self, queue: &mut Queue) {
+        let tokens = &queue.tokens;
+        let mut supers = self.supers.iter().filter_map(|token| self.art(*token));
+        if let Some(art) = supers.find(|art| art.follows.last() == tokens.last() && tokens.ends_with(&art.follows)) {
+            let end = tokens.len();
+            queue.write(end - 2, end, SPECIAL_STARTER, art);
+        }
+    }
+
+    fn finish_with_chain(&self, queue: &mut Queue, performer: &Performer) {
+        let finisher = self.chains.iter().find_map(|chain| {
+            let finisher = self.art(chain.finisher).filter(|art| performer.known.has(art.token))?;
+            let mut performed = self.performed(queue).rev();
+            let linked = chain.links.iter().rev().all(|link| performed.next() == Some(*link));
+            (linked && queue.ap_cost + finisher.cost(performer.ap_used_down) <= performer.ap).then_some(finisher)
+        });
+        if let Some(finisher) = finisher {
+            queue.ap_cost += finisher.cost(performer.ap_used_down);
+            let end = queue.tokens.len();
+            queue.write(end, end, SPECIAL_STARTER, finisher);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The game's formulas, as pure functions of numbers and draws. The order of the draws is part of each rule.
+
+pub(super) mod ai;
+pub(super) mod escape;
+pub(super) mod gauges;
+pub(super) mod levels;
+pub(super) mod magic;
+pub(super) mod melee;
+pub(super) mod order;
+pub(super) mod spoils;
+pub(super) mod stats;
+pub(super) mod status;
+
+use super::passive::Passives;
+use super::terms::{Status, Statuses};
+
+/// An actor of either side, as the formulas see it at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fighter {
+    pub(crate) hero: bool,
+    pub(crate) hp: i64,
+    pub(crate) max_hp: i64,
+    pub(crate) attack: i64,
+    pub(crate) udf: i64,
+    pub(crate) ldf: i64,
+    pub(crate) speed: i64,
+    pub(crate) intelligence: i64,
+    pub(crate) statuses: Statuses,
+    pub(crate) passives: Passives,
+    /// In the Spirit stance.
+    pub(crate) spirit: bool,
+}
+
+impl Fighter {
+    pub(crate) fn lost(&self) -> i64 {
+        self.max_hp - self.hp
+    }
+
+    pub(crate) fn is_living(&self) -> bool {
+        self.hp > 0
+    }
+
+    pub(crate) fn has(&self, status: Status) -> bool {
+        self.statuses.has(status)
+    }
+
+    /// What poison leaves of one of this actor's rolls.
+    fn weaken(&self, mut roll: i64) -> i64 {
+        if self.has(Status::Venom) {
+            roll = roll * 9 / 10;
+        }
+        if self.has(Status::Toxic) {
+            roll = roll * 7 / 10;
+        }
+        roll
+    }
+}
+
+/// The two rolls of a hit, whose difference is its damage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Contest {
+    /// The attacker's roll as it first fell.
+    pub(crate) rolled: i64,
+    /// The attacker's roll that counts: one too weak for the defence is rolled anew above it.
+    pub(crate) offence: i64,
+    pub(crate) defence: i64,
+}
+
+impl Contest {
+    pub(crate) fn margin(&self) -> i64 {
+        (self.offence - self.defence).max(0)
+    }
+}

@@ -1,0 +1,113 @@
+//! What a hero's gear, accessories and sets add up to.
+
+use arrayvec::ArrayVec;
+
+use super::arts::{Arrow, Arrows, Performer};
+use super::catalog::ItemKind;
+use super::content::{Bonus, Content, Item};
+use super::party::{Hero, Slot};
+use super::passive::{Passive, Passives};
+use super::terms::{SpellId, Stat, Stats};
+
+pub(super) const ARROW_COST: i64 = 30;
+/// What the weapon arm costs with another hero's class of weapon.
+const UNSUITED_ARM_COST: i64 = 42;
+
+/// Each passive that adds a share of a base stat, and that share's divisor.
+const BOOSTS: [(Passive, Stat, i64); 12] = [
+    (Passive::HpBoost1, Stat::Hp, 10),
+    (Passive::HpBoost2, Stat::Hp, 4),
+    (Passive::MpBoost1, Stat::Mp, 10),
+    (Passive::MpBoost2, Stat::Mp, 4),
+    (Passive::AttackBoost, Stat::Attack, 5),
+    (Passive::UdfBoost, Stat::Udf, 5),
+    (Passive::LdfBoost, Stat::Ldf, 5),
+    (Passive::DefenceBoost, Stat::Udf, 5),
+    (Passive::DefenceBoost, Stat::Ldf, 5),
+    (Passive::SpeedBoost, Stat::Speed, 5),
+    (Passive::IntelligenceBoost, Stat::Intelligence, 5),
+    (Passive::AgilityBoost, Stat::Agility, 5),
+];
+
+/// The attack of each gear slot, which counts hit by hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GearAttack(pub(crate) [i64; 5]);
+
+impl GearAttack {
+    pub(crate) fn of_swing(&self, arrow: Arrow) -> i64 {
+        self.0[limb(arrow) as usize]
+    }
+
+    pub(crate) fn of_art(&self) -> i64 {
+        self.0.iter().sum()
+    }
+}
+
+/// The slot that an arrow strikes with.
+pub(super) fn limb(arrow: Arrow) -> Slot {
+    match arrow {
+        Arrow::Left => Slot::LeftHand,
+        Arrow::Right => Slot::RightHand,
+        Arrow::Down | Arrow::Up => Slot::Feet,
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Loadout {
+    /// As the hero is seated.
+    pub(crate) stats: Stats,
+    pub(crate) gear_attack: GearAttack,
+    pub(crate) passives: Passives,
+    /// By [`Arrow`].
+    pub(crate) arrow_costs: [i64; 4],
+    pub(crate) ra_seru: bool,
+    /// The spells that talismans lend.
+    pub(crate) lent: ArrayVec<SpellId, 8>,
+}
+
+impl Loadout {
+    pub(crate) fn of(content: &Content, hero: &Hero) -> Loadout {
+        let gear = hero.gear.map(|id| content.items.get(id?));
+        let accessories = hero.accessories.map(|id| content.items.get(id?));
+        let worn = || gear.iter().chain(&accessories).flatten();
+        let set_bonuses = content.sets.iter().enumerate().flat_map(|(index, set)| {
+            let pieces = worn().filter(|item| item.set == Some(index)).count();
+            set.tiers.iter().filter(move |(needed, _)| pieces >= *needed).map(|(_, bonus)| bonus)
+        });
+        let extras: Vec<&Bonus> = accessories.iter().flatten().map(|item| &item.bonus).chain(set_bonuses).collect();
+        let bonuses = || gear.iter().flatten().map(|item| &item.bonus).chain(extras.iter().copied());
+
+        let passives = bonuses().fold(Passives::NONE, |all, bonus| all | bonus.passives);
+        let mut stats = hero.base;
+        for (_, stat, divisor) in BOOSTS.into_iter().filter(|(passive, ..)| passives.has(*passive)) {
+            stats[stat] += hero.base[stat] / divisor;
+        }
+        stats.attack += extras.iter().map(|bonus| bonus.stats.attack).sum::<i64>();
+        for stat in [Stat::Udf, Stat::Ldf, Stat::Speed] {
+            stats[stat] += bonuses().map(|bonus| bonus.stats[stat]).sum::<i64>();
+        }
+
+        let arm_cost = |item: &Item| {
+            let suited = item.suits.is_none_or(|who| who == hero.who);
+            item.arm_cost.unwrap_or(if suited { ARROW_COST } else { UNSUITED_ARM_COST })
+        };
+        let weapon = |arrow| gear[limb(arrow) as usize].filter(|item| item.kind == ItemKind::Weapon);
+        Loadout {
+            stats: Stats::from_fn(|stat| stats[stat].max(0)),
+            gear_attack: GearAttack(gear.map(|item| item.map_or(0, |item| item.bonus.stats.attack))),
+            passives,
+            arrow_costs: Arrow::ALL.map(|arrow| weapon(arrow).map_or(ARROW_COST, arm_cost)),
+            ra_seru: worn().any(|item| item.kind == ItemKind::RaSeru),
+            lent: worn().filter_map(|item| item.lends).collect(),
+        }
+    }
+
+    /// How much of the gauge `arrows` take.
+    pub(crate) fn gauge_cost(&self, arrows: Arrows) -> i64 {
+        arrows.iter().map(|arrow| self.arrow_costs[arrow as usize]).sum()
+    }
+
+    pub(crate) fn performer(&self, hero: &Hero, ap: i64) -> Performer {
+        Performer { known: hero.arts, ra_seru: self.ra_seru, ap_used_down: self.passives.has(Passive::ApUsedDown), ap }
+    }
+}

@@ -1,0 +1,107 @@
+//! The lasting effects of accessories.
+
+use std::ops::BitOr;
+
+use super::terms::{Element, Status, Statuses};
+
+/// The passives that act in a fight, under the numbers that the game and packs give them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passive {
+    HpBoost1 = 0x00,
+    HpBoost2,
+    MpBoost1,
+    MpBoost2,
+    MpDown1,
+    MpDown2,
+    AttackBoost,
+    UdfBoost,
+    LdfBoost,
+    DefenceBoost,
+    SpeedBoost,
+    IntelligenceBoost,
+    AgilityBoost,
+    GuardAttack = 0x0E,
+    Counterattack,
+    StealAttack,
+    FirstAttack,
+    LastAttack,
+    BullsEye,
+    ShieldBoost,
+    ZeroDefense,
+    PoisonGuard1,
+    PoisonGuard2,
+    RotGuard,
+    CurseGuard,
+    StoneGuard,
+    NumbGuard,
+    MasterGuard,
+    /// The other elements' guards follow it, in order.
+    EarthGuard,
+    AllGuard = 0x24,
+    HpAfter,
+    MpAfter,
+    ApBoost1 = 0x28,
+    ApBoost2,
+    MaximumAp,
+    ApUsedDown,
+    ArtsPower,
+    MagicBoost = 0x2E,
+    ExpBoost,
+    GoldBoost,
+    ItemsUp,
+    FirstDraw,
+    AmbushDown,
+    EscapeBoost,
+    SafeEscape,
+    NoEscape,
+    GreatEscape,
+}
+
+/// A set of passives, by number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Passives(u64);
+
+impl Passives {
+    pub(crate) const NONE: Self = Passives(0);
+    pub(crate) const LAST_NUMBER: u8 = 0x3F;
+
+    /// Numbers past the last are left out.
+    pub(crate) fn numbered(numbers: impl IntoIterator<Item = u8>) -> Self {
+        Passives(numbers.into_iter().filter_map(|number| 1u64.checked_shl(number.into())).fold(0, BitOr::bitor))
+    }
+
+    /// The guard against `element`. Neutral has none.
+    pub(crate) fn guard(element: Element) -> Self {
+        Passives(u64::from(element != Element::Neutral) << (Passive::EarthGuard as u8 + element as u8))
+    }
+
+    pub(crate) fn has(self, passive: Passive) -> bool {
+        self.0 >> passive as u8 & 1 != 0
+    }
+
+    pub(crate) fn guards(self, element: Element) -> bool {
+        self.0 & Self::guard(element).0 != 0
+    }
+
+    /// The statuses that cannot take hold on the wearer.
+    pub(crate) fn immunities(self) -> Statuses {
+        const GUARDS: [(Passive, Statuses); 7] = [
+            (Passive::PoisonGuard1, Statuses::of(&[Status::Venom])),
+            (Passive::PoisonGuard2, Statuses::POISON),
+            (Passive::RotGuard, Statuses::of(&[Status::Rot])),
+            (Passive::CurseGuard, Statuses::of(&[Status::Curse])),
+            (Passive::StoneGuard, Statuses::of(&[Status::Stone])),
+            (Passive::NumbGuard, Statuses::of(&[Status::Numb])),
+            (Passive::MasterGuard, Statuses(!Statuses::of(&[Status::Confuse]).0)),
+        ];
+        GUARDS.iter().filter(|(guard, _)| self.has(*guard)).fold(Statuses::NONE, |all, (_, statuses)| all | *statuses)
+    }
+}
+
+impl BitOr for Passives {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Passives(self.0 | other.0)
+    }
+}
