@@ -1,0 +1,142 @@
+//! A fault in something a user wrote: what is wrong, where, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::{Serialize, Serializer};
+
+use super::place::Place;
+use crate::text::printable;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    /// Stops the file from loading.
+    Error,
+    Warning,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Diagnostic {
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    /// Boxed, so that a `Result` that fails with a diagnostic stays small.
+    pub(crate) place: Option<Box<Place>>,
+    /// Other places that have a part in the fault, each with a label.
+    pub(crate) also: Vec<(Place, String)>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
+        Self { severity, message: message.into(), help: None, place: None, also: Vec::new() }
+    }
+
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.place = Some(Box::new(place));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn also(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.also.push((place, label.into()));
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Puts diagnostics in reading order: by file, then line, then column.
+    pub(crate) fn sort(diagnostics: &mut [Self]) {
+        fn position(diagnostic: &Diagnostic) -> Option<(&str, usize, usize)> {
+            diagnostic.place.as_ref().map(|place| (place.file.as_str(), place.line, place.column))
+        }
+        diagnostics.sort_by(|a, b| position(a).cmp(&position(b)));
+    }
+
+    /// The message, `file:line:column`, the source line and the help, with no newline at the end.
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        if let Some(place) = &self.place {
+            group = quote(group, place, AnnotationKind::Primary);
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        let notes = self.also.iter().map(|(place, label)| {
+            quote(Group::with_title(Level::NOTE.secondary_title(printable(label))), place, AnnotationKind::Context)
+        });
+        let report: Vec<Group<'_>> = std::iter::once(group).chain(notes).collect();
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&report)
+    }
+}
+
+/// Adds the position and the underlined source line to `group`.
+fn quote<'a>(group: Group<'a>, place: &'a Place, kind: AnnotationKind) -> Group<'a> {
+    let file = printable(&place.file).replace('\n', "\\n");
+    let origin = Origin::path(file.clone()).line(place.line).char_column(place.column);
+    if place.source_line.is_empty() {
+        return group.element(origin);
+    }
+    let (line, span) = underlined(place);
+    let snippet = Snippet::source(line).line_start(place.line).annotation(kind.span(span));
+    // A snippet works out its own column, which is right only if it holds the start of the line.
+    if place.clipped == 0 { group.element(snippet.path(file)) } else { group.element(origin).element(snippet) }
+}
+
+/// The source line with one visible character for each control code, and the bytes of it to underline.
+fn underlined(place: &Place) -> (String, Range<usize>) {
+    let shown = |c: char| match printable(c.encode_utf8(&mut [0; 4])) {
+        std::borrow::Cow::Borrowed(_) if c != '\n' => c,
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    let line: String = place.source_line.chars().map(shown).collect();
+    let offset = |chars: usize| line.char_indices().nth(chars).map_or(line.len(), |(offset, _)| offset);
+    let first = place.column.saturating_sub(place.clipped).saturating_sub(1);
+    let span = offset(first)..offset(first.saturating_add(place.width));
+    (line, span)
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic]
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let place = self.place.as_deref();
+        serde_json::json!({
+            "severity": self.severity,
+            "file": place.map(|place| &place.file),
+            "line": place.map(|place| place.line),
+            "column": place.map(|place| place.column),
+            "message": self.message,
+            "help": self.help,
+        })
+        .serialize(serializer)
+    }
+}

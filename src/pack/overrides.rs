@@ -1,0 +1,135 @@
+//! `--set path=value`, and the dotted paths that name a value in a pack.
+
+use std::fmt;
+
+use super::document::{Document, ROOT, excerpt};
+use super::limits::MAX_NESTING;
+use super::schema::{Kind, UNKEYED};
+use super::{Diagnostic, Place};
+use crate::text::unknown;
+
+/// One step of a dotted path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Step {
+    Key(String),
+    /// `[n]`, counting from 0.
+    Index(usize),
+}
+
+impl Step {
+    pub(crate) fn key(&self) -> Option<&str> {
+        match self {
+            Self::Key(key) => Some(key),
+            Self::Index(_) => None,
+        }
+    }
+
+    /// The steps of a path such as `monsters.ogre.script.phases[1]`, if it is well formed.
+    pub(super) fn split(path: &str) -> Option<Vec<Self>> {
+        let mut steps = Vec::new();
+        for part in path.split('.') {
+            let mut pieces = part.split('[');
+            let key = pieces.next().map(str::trim).filter(|key| !key.is_empty() && !key.contains(']'))?;
+            steps.push(Self::Key(key.to_owned()));
+            for index in pieces {
+                steps.push(Self::Index(index.strip_suffix(']')?.parse().ok()?));
+            }
+        }
+        Some(steps)
+    }
+
+    /// `path` with this step added, as a message shows it.
+    pub(super) fn after(&self, path: String) -> String {
+        match self {
+            Self::Key(key) if path.is_empty() => excerpt(key).into_owned(),
+            Self::Key(key) => format!("{path}.{}", excerpt(key)),
+            Self::Index(index) => format!("{path}[{index}]"),
+        }
+    }
+}
+
+/// A change to one value, made after a file is parsed and before it is checked. It displays as it was typed.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Override {
+    text: String,
+    steps: Vec<Step>,
+    pub(crate) value: toml::Value,
+}
+
+impl Override {
+    /// Reads `path=value`. The value is TOML, or else a bare string.
+    pub(crate) fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let malformed = |cause: &str| {
+            fault(text, cause).help("write `path=value`, as in `monsters.ogre.script.phases[0].attack=90`")
+        };
+        let (path, value) = text.split_once('=').ok_or_else(|| malformed("there is no `=`"))?;
+        let steps = Step::split(path.trim()).ok_or_else(|| malformed("the path is malformed"))?;
+        if steps.len() > MAX_NESTING {
+            return Err(fault(text, format!("the path is over the limit of {MAX_NESTING} steps")));
+        }
+        let value = value.trim();
+        if value.is_empty() {
+            return Err(malformed("there is no value after the `=`"));
+        }
+        let value = value.parse().unwrap_or_else(|_| toml::Value::String(value.to_owned()));
+        Ok(Self { text: text.to_owned(), steps, value })
+    }
+
+    /// Never empty, and the first is a key.
+    pub(crate) fn segments(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The key at position `n` of the path, unless an index stands there.
+    pub(crate) fn key(&self, n: usize) -> Option<&str> {
+        self.steps.get(n).and_then(Step::key)
+    }
+
+    /// The pack file that the first segment belongs to, if any does.
+    pub(crate) fn file(&self) -> Option<&'static str> {
+        top_level_keys().find(|(key, _)| self.key(0) == Some(key)).map(|(_, file)| file)
+    }
+
+    /// An error that names this `--set`.
+    pub(crate) fn fault(&self, cause: impl fmt::Display) -> Diagnostic {
+        fault(&self.text, cause)
+    }
+
+    pub(super) fn unknown_section(&self) -> Diagnostic {
+        self.fault(unknown("section", self.key(0).unwrap_or_default(), top_level_keys().map(|(key, _)| key)))
+    }
+
+    /// Whether `document` defines the entry that this changes, or for a setting such as `xp_mul` writes it.
+    pub(super) fn is_defined_in(&self, document: &Document) -> bool {
+        let depth = if self.entry().is_some() { 2 } else { 1 };
+        self.steps.iter().take(depth).try_fold(ROOT, |id, step| document.child(id, step)).is_some()
+    }
+
+    /// A `--set` changes entries and makes none, so that a misspelt key is caught.
+    pub(super) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
+        match self.entry() {
+            Some((kind, key)) if !self.is_defined_in(document) => {
+                Err(self.fault(document.unknown_entry(kind.section(), kind.noun(), key)))
+            }
+            _ => document.set(self),
+        }
+    }
+
+    fn entry(&self) -> Option<(Kind, &str)> {
+        Kind::ALL.into_iter().find(|kind| self.key(0) == Some(kind.section())).zip(self.key(1))
+    }
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+fn top_level_keys() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Kind::ALL.into_iter().map(|kind| (kind.section(), kind.file())).chain(UNKEYED)
+}
+
+fn fault(text: &str, cause: impl fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("`--set {}`: {cause}", excerpt(text))).at(Place::from_line("--set", text, 1, None))
+}

@@ -1,0 +1,42 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// Names a pack and the packs that it builds on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manifest {
+    /// What other packs call this one: up to 48 of `a-z 0-9 _ -`, starting with a letter or digit.
+    pub(crate) id: String,
+    /// The title that players see.
+    pub(crate) name: String,
+    /// Three numbers, such as "1.0.0".
+    pub(crate) version: String,
+    /// The revision of the pack format, 1 to 3. The newest by default.
+    pub(crate) schema: Option<i64>,
+    /// The game disc. Only "SCUS-94254" is supported.
+    pub(crate) disc: Option<String>,
+    /// A title for narrow places.
+    pub(crate) short_name: Option<String>,
+    /// What the pack adds.
+    pub(crate) description: Option<String>,
+    /// The terms that the pack is shared under, such as "MIT".
+    pub(crate) license: Option<String>,
+    /// An http or https address.
+    pub(crate) homepage: Option<String>,
+    /// Who made it.
+    #[serde(default)]
+    pub(crate) authors: Vec<String>,
+    /// Search words, each spelt like an `id`.
+    #[serde(default)]
+    pub(crate) tags: Vec<String>,
+    /// Packs that must load first, each as "id" or "id@range", such as "caves@1.2".
+    #[serde(default)]
+    pub(crate) requires: Vec<String>,
+    /// Packs that cannot load beside this one, spelt as in `requires`.
+    #[serde(default)]
+    pub(crate) conflicts: Vec<String>,
+    /// A PNG file under `assets/`. Bosswright does not read it.
+    pub(crate) cover: Option<String>,
+    /// The oldest version of the game engine that runs the pack. Bosswright does not compare it.
+    pub(crate) min_engine: Option<String>,
+}
