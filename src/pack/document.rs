@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::limits::MAX_NESTING;
 use super::overrides::{Override, Step};
+use super::schema::Kind;
 use super::{Diagnostic, Place, Severity, Source};
-use crate::text::unknown;
 
 /// One slip in the syntax often drags more after it, so a long list helps nobody.
 const MAX_SYNTAX_ERRORS: usize = 10;
@@ -79,7 +79,11 @@ impl Document {
         if !errors.is_empty() {
             errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
             let explain = |error: &toml::de::Error| toml_fault(&document.source, error.message(), error.span());
-            let mut faults: Vec<Diagnostic> = errors.iter().take(MAX_SYNTAX_ERRORS).map(explain).collect();
+            // After a bracket is left open, every line that follows looks wrong.
+            let unclosed =
+                |error: &toml::de::Error| ["array", "inline table"].iter().any(|open| error.message().contains(open));
+            let telling = errors.iter().position(unclosed).map_or(usize::MAX, |last| last + 1);
+            let mut faults: Vec<Diagnostic> = errors.iter().take(telling.min(MAX_SYNTAX_ERRORS)).map(explain).collect();
             faults.dedup_by_key(|fault| fault.place.as_ref().map(|place| place.line));
             return Err(faults);
         }
@@ -199,10 +203,9 @@ impl Document {
         table.into_iter().flatten().map(|(key, child)| (key.as_str(), *child))
     }
 
-    /// "unknown `noun` `key`", suggesting one of the keys of the top-level table `section`.
-    pub(super) fn unknown_entry(&self, section: &str, noun: &str, key: &str) -> String {
-        let keys = self.get(ROOT, section).into_iter().flat_map(|id| self.entries(id)).map(|(key, _)| key);
-        unknown(noun, &excerpt(key), keys)
+    /// The keys that the file defines for `kind`.
+    pub(super) fn keys(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.get(ROOT, kind.section()).into_iter().flat_map(|id| self.entries(id)).map(|(key, _)| key)
     }
 
     /// Leaves a value out of later readings. It leaves its list, so that indices match the values that are read.
@@ -259,6 +262,8 @@ pub(crate) fn toml_fault(source: &Source, message: &str, span: Option<Range<usiz
         Some("TOML takes only straight quotes, and this line has curly ones")
     } else if place.source_line.contains('\u{a0}') {
         Some("this line has a no-break space, which TOML does not count as a blank")
+    } else if message.starts_with("missing comma") {
+        Some("add the comma, or close a bracket that is still open above")
     } else {
         None
     };

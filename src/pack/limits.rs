@@ -12,6 +12,8 @@ pub(crate) const MAX_FOLDER_DEPTH: usize = 8;
 pub(crate) const MAX_NESTING: usize = 32;
 /// How many unknown keys and ill-typed values are reported in one file before reading stops.
 pub(crate) const MAX_UNREADABLE: usize = 200;
+/// A suggestion compares against every key, so only this many undefined keys get one.
+pub(crate) const MAX_SUGGESTIONS: usize = 50;
 
 pub(crate) const SCHEMAS: RangeInclusive<i64> = 1..=3;
 pub(crate) const ID_LENGTH: RangeInclusive<usize> = 1..=48;

@@ -12,6 +12,7 @@ use super::schema::{
     ARTS, Art, Arts, BATTLE, Battle, Boss, Chain, DIALOG, Dialog, Encounter, Formation, ITEMS, Item, ItemSet, Items,
     Kind, LevelReward, Line, MANIFEST, Manifest, Monster, PROGRESSION, Progression, SPELLS, Spell, Spells, TOML_FILES,
 };
+use super::validate::{Link, validate};
 use super::{Diagnostic, Override, PackFiles, Place, Severity, Step};
 
 /// A pack that broke no rule of the format. A missing file is an empty section.
@@ -26,6 +27,7 @@ pub(crate) struct Pack {
     pub(crate) items: Items,
     pub(crate) dialog: Dialog,
     pub(super) documents: Arc<BTreeMap<&'static str, Document>>,
+    pub(super) links: Vec<Link>,
 }
 
 impl Pack {
@@ -56,7 +58,11 @@ impl Pack {
         let dialog = loader.load(DIALOG, |decoder| decoder.sift::<Line>(Kind::Line.section()));
         let Loader { documents, mut found, .. } = loader;
         let documents = Arc::new(documents);
-        let pack = Self { files, manifest, battle, progression, arts, spells, items, dialog, documents };
+        let links = Vec::new();
+        let mut pack = Self { files, manifest, battle, progression, arts, spells, items, dialog, documents, links };
+        let (faults, links) = validate(&pack);
+        found.extend(faults);
+        pack.links = links;
         Diagnostic::sort(&mut found);
         ((!found.iter().any(Diagnostic::is_error)).then_some(pack), found)
     }

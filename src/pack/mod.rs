@@ -1,6 +1,6 @@
 //! The expansion-pack format: schema, loading and validation.
 //!
-//! [`PackFiles`] gathers a pack's text, [`Pack::parse`] reads and checks it, and `load_order` joins several packs.
+//! [`PackFiles`] gathers a pack's text, [`Pack::parse`] reads and checks it, and [`load_order`] joins several packs.
 
 mod decode;
 mod diagnostic;
@@ -10,17 +10,20 @@ pub(crate) mod limits;
 mod load;
 mod markup;
 mod mismatch;
+mod order;
 mod overrides;
 mod place;
 pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
+mod validate;
 
 pub(crate) use decode::parse_toml;
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use document::toml_fault;
 pub(crate) use files::{PackFiles, read_text, read_text_within};
 pub(crate) use load::Pack;
+pub(crate) use order::load_order;
 pub(crate) use overrides::{Override, Step};
 pub(crate) use place::{Place, Source};
 pub(crate) use schema::{Reference, json_schemas};

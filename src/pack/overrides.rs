@@ -109,7 +109,7 @@ impl Override {
     pub(super) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
         match self.entry() {
             Some((kind, key)) if !self.is_defined_in(document) => {
-                Err(self.fault(document.unknown_entry(kind.section(), kind.noun(), key)))
+                Err(self.fault(unknown(kind.noun(), &excerpt(key), document.keys(kind))))
             }
             _ => document.set(self),
         }

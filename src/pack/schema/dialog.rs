@@ -5,6 +5,9 @@ use serde::Deserialize;
 
 use crate::pack::markup;
 
+/// The lines that reword the stock banners of an enrage, a charge and a last stand.
+pub(crate) const STOCK_LINES: [&str; 3] = ["boss_enraged", "boss_charging", "boss_last_stand"];
+
 /// What is said in a pack.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -1,4 +1,5 @@
 use schemars::JsonSchema;
+use semver::VersionReq;
 use serde::Deserialize;
 
 /// Names a pack and the packs that it builds on.
@@ -39,4 +40,42 @@ pub(crate) struct Manifest {
     pub(crate) cover: Option<String>,
     /// The oldest version of the game engine that runs the pack. Bosswright does not compare it.
     pub(crate) min_engine: Option<String>,
+}
+
+impl Manifest {
+    /// The well-formed entries of `requires`, each with its index.
+    pub(crate) fn dependencies(&self) -> impl Iterator<Item = (usize, Dependency<'_>)> {
+        Dependency::each(&self.requires)
+    }
+}
+
+/// An entry of `requires` or `conflicts`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Dependency<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) range: VersionReq,
+}
+
+impl<'a> Dependency<'a> {
+    /// Reads `id` or `id@range`. A range is Cargo's, except that a blank may stand for its comma.
+    pub(crate) fn parse(text: &'a str) -> Option<Self> {
+        let (id, range) = text.split_once('@').unwrap_or((text, "*"));
+        let mut commas = String::new();
+        for word in range.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
+            if !commas.is_empty() && !commas.ends_with(['<', '>', '=', '^', '~']) {
+                commas.push(',');
+            }
+            commas.push_str(word);
+        }
+        Some(Self { id: id.trim(), range: commas.parse().ok()? })
+    }
+
+    pub(crate) fn each(list: &'a [String]) -> impl Iterator<Item = (usize, Self)> {
+        list.iter().enumerate().filter_map(|(index, text)| Some((index, Self::parse(text)?)))
+    }
+
+    /// With no range every version will do, even the pre-releases that Cargo's `*` passes over.
+    pub(crate) fn accepts(&self, pack: &Manifest) -> bool {
+        self.range == VersionReq::STAR || pack.version.parse().is_ok_and(|version| self.range.matches(&version))
+    }
 }

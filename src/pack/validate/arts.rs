@@ -1,0 +1,134 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::progression::rising;
+use super::{At, another_heros};
+use crate::pack::limits::{
+    AP, ARROWS, CHAIN_LINKS, DAMAGE_PCT, ELEMENTS, LEVELS, MAX_HERO_SEGMENTS, MAX_SPELLS, PERCENT, SEGMENT_HITS,
+    SEGMENTS, SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
+};
+use crate::pack::schema::{Art, ArtRef, Character, Kind, Learn, Rider, Segment, Spell};
+
+/// A spell that grows past this percent is more likely a slip than a design.
+const SANE_POWER: u32 = 999;
+/// How many times `growth` has been added at the top magic level.
+const GROWTH_STEPS: u32 = 8;
+
+pub(super) fn check_arts(root: &At<'_>) {
+    let file = &root.pack().arts;
+    let mut chained = BTreeSet::new();
+    for (at, _, chain) in root.entries(Kind::Chain, &file.chains) {
+        at.key("arts").counts(chain.arts.len(), "links", CHAIN_LINKS);
+        for (at, link) in at.each("arts", &chain.arts) {
+            if let ArtRef::Name(key) = link {
+                chained.extend(art_of(&at, key, chain.character));
+            }
+        }
+        chained.extend(art_of(&at.key("finisher"), &chain.finisher, chain.character));
+    }
+    let mut combos = BTreeMap::new();
+    let mut segments = BTreeMap::<Character, usize>::new();
+    for (at, key, entry) in root.entries(Kind::Art, &file.arts) {
+        art(&at, entry);
+        let (hero, arrows) = (entry.character, entry.arrows());
+        if arrows.is_empty() {
+            if root.is_intact() && !chained.contains(key) {
+                at.warn("can never be performed", "give it `commands`, or make it a chain's `finisher`");
+            }
+        } else if let Some(earlier) = combos.insert((hero, arrows), at.key("commands")) {
+            let complaint = format_args!("repeats a combo of {}'s", hero.name());
+            at.key("commands").clash(complaint, "change the arrows of one of the two", &earlier);
+        }
+        let total = segments.entry(hero).or_default();
+        let room = MAX_HERO_SEGMENTS.checked_sub(*total);
+        *total += entry.segments.len();
+        if room.is_some_and(|room| entry.segments.len() > room) {
+            let complaint = format_args!("takes {} past {MAX_HERO_SEGMENTS} segments in all", hero.name());
+            at.key("segments").error(complaint, "shorten or remove some of this hero's arts");
+        }
+    }
+}
+
+fn art_of<'t>(at: &At<'_>, text: &'t str, hero: Character) -> Option<&'t str> {
+    let key = at.refers_for(Kind::Art, text, Some(hero))?;
+    if let Some(art) = at.pack().arts.arts.get(key).filter(|art| art.character != hero) {
+        at.error(another_heros(art.character, hero), "a chain holds one hero's arts");
+    }
+    Some(key)
+}
+
+fn art(at: &At<'_>, art: &Art) {
+    at.labels(&art.name, art.description.as_deref());
+    let arrows = art.arrows();
+    if let Some(bad) = arrows.chars().find(|&arrow| !"LRUD".contains(arrow)) {
+        at.key("commands").error(format_args!("holds {bad:?}, which is not an arrow"), "use only L, R, U and D");
+    } else if !arrows.is_empty() {
+        at.key("commands").counts(arrows.len(), "arrows", ARROWS);
+    }
+    at.key("ap").within(art.ap, AP);
+    at.key("segments").counts(art.segments.len(), "segments", SEGMENTS);
+    at.each("segments", &art.segments).for_each(|(at, entry)| segment(&at, entry));
+    at.key("damage_pct").within(art.damage_pct, DAMAGE_PCT);
+    at.key("element").within(art.element, TRUE_ELEMENTS);
+    rider(&at.key("rider"), art.rider);
+    learn(&at.key("learn"), &art.learn);
+    if art.learn.capture.is_some() {
+        at.key("learn").key("capture").error("is for spells only", "remove it");
+    }
+}
+
+fn segment(at: &At<'_>, Segment { power, beats, .. }: &Segment) {
+    at.key("power").counts(power.len(), "hits", SEGMENT_HITS);
+    at.key("beats").counts(beats.len(), "beats", SEGMENT_HITS);
+    at.each("beats", beats).for_each(|(at, frame)| at.within(*frame, 1..=u8::MAX));
+    rising(at.each("beats", beats).map(|(at, frame)| (at, u32::from(*frame))));
+    if !power.is_empty() && !beats.is_empty() && power.len() != beats.len() {
+        at.warn("has `power` and `beats` of unequal length", "give each hit one beat");
+    }
+}
+
+fn rider(at: &At<'_>, rider: Option<Rider>) {
+    at.key("chance").within(rider.map(|rider| rider.chance), PERCENT);
+}
+
+fn learn(at: &At<'_>, learn: &Learn) {
+    at.key("level").within(learn.level, LEVELS);
+    at.key("requires").gate(&learn.requires);
+    if let Some(item) = &learn.item {
+        at.key("item").item(item);
+    }
+}
+
+pub(super) fn check_spells(root: &At<'_>) {
+    let spells = &root.pack().spells.spells;
+    root.key("spells").counts(spells.len(), "spells", 0..=MAX_SPELLS);
+    let mut captures = BTreeMap::new();
+    for (at, _, entry) in root.entries(Kind::Spell, spells) {
+        spell(&at, entry);
+        let capture = at.key("learn").key("capture");
+        let monster = entry.learn.capture.as_ref().and_then(|monster| capture.refers(Kind::Monster, monster));
+        if let Some(earlier) = monster.and_then(|monster| captures.insert(monster, at.clone())) {
+            let complaint = format_args!("names the monster that also teaches `{}`", earlier.path());
+            capture.warn(complaint, "give each spell a monster of its own");
+        }
+    }
+}
+
+fn spell(at: &At<'_>, spell: &Spell) {
+    at.labels(&spell.name, spell.description.as_deref());
+    if !SERU_IDS.contains(&spell.base) {
+        let help = format!("use a number from {:#X} to {:#X}", SERU_IDS.start(), SERU_IDS.end());
+        at.key("base").error(format_args!("is {:#X}, which is not a Seru's spell", spell.base), help);
+    }
+    at.key("power").within(spell.power, SPELL_POWER);
+    let peak = u32::from(spell.power) + u32::from(spell.growth) * GROWTH_STEPS;
+    if spell.growth > 0 && peak > SANE_POWER {
+        let help = format!("lower `power` or `growth` to stay within {SANE_POWER}%");
+        at.key("growth").warn(format_args!("takes the spell to {peak}% at magic level 9"), help);
+    }
+    at.key("element").within(spell.element, ELEMENTS);
+    rider(&at.key("status"), spell.status);
+    learn(&at.key("learn"), &spell.learn);
+    if spell.learn == Learn::default() {
+        at.warn("is known from the start", "add a condition, such as `learn = { level = 20 }`");
+    }
+}

@@ -1,0 +1,97 @@
+use std::collections::BTreeMap;
+
+use super::At;
+use crate::pack::limits::{GEAR_STAT, ITEM_IDS, PASSIVES, PERCENT, PRICE, TRUE_ELEMENTS};
+use crate::pack::schema::{Effect, Item, ItemKind, ItemSet, Kind};
+
+const STAT_KEYS: [&str; 6] = ["attack", "defence", "udf", "ldf", "speed", "intelligence"];
+const OTHER_GEAR_KEYS: [&str; 4] = ["characters", "passives", "element", "set"];
+const CONSUMABLE_KEYS: [&str; 4] = ["effect", "all_party", "field", "battle"];
+const FEWEST_PIECES: u8 = 2;
+
+pub(super) fn check(root: &At<'_>) {
+    let file = &root.pack().items;
+    let mut members = BTreeMap::<&str, usize>::new();
+    for (at, _, entry) in root.entries(Kind::Item, &file.items) {
+        item(&at, entry);
+        if let Some(set) = entry.set.as_ref().and_then(|set| at.key("set").refers(Kind::Set, set)) {
+            *members.entry(set).or_default() += 1;
+        }
+    }
+    for (at, key, entry) in root.entries(Kind::Set, &file.sets) {
+        set(&at, entry, root.is_intact().then(|| members.get(key).copied().unwrap_or(0)));
+    }
+}
+
+fn item(at: &At<'_>, item: &Item) {
+    at.labels(&item.name, item.description.as_deref());
+    at.key("icon").key("id").within(item.icon.map(|icon| icon.id), ITEM_IDS);
+    at.key("price").within(item.price, PRICE);
+    at.key("sell").within(item.sell, PRICE);
+    if item.price > 0 && item.sell.is_some_and(|sell| sell > item.price) {
+        at.key("sell").warn("is above `price`", "lower it, or players can make gold from nothing");
+    }
+    bonuses(at, [item.attack, item.defence, item.udf, item.ldf, item.speed, item.intelligence], &item.passives);
+    at.key("element").within(item.element, TRUE_ELEMENTS);
+    if let Some(entry) = item.effect {
+        effect(&at.key("effect"), entry);
+    }
+    if at.is_intact() {
+        keys_suit_kind(at, item);
+    }
+}
+
+fn keys_suit_kind(at: &At<'_>, item: &Item) {
+    let idle = |keys: &[&str], complaint: &str| {
+        for at in keys.iter().map(|key| at.key(key)).filter(At::is_written) {
+            at.warn(complaint, "remove it, or change the item's `kind`");
+        }
+    };
+    if !item.kind.is_gear() {
+        idle(&[&STAT_KEYS[..], &OTHER_GEAR_KEYS].concat(), "does nothing on an item that is not gear");
+    } else if item.icon.is_none() {
+        at.warn("has no `icon`", "borrow a retail item's, as in `icon = { kind = \"item\", id = 1 }`");
+    }
+    if item.kind != ItemKind::Consumable {
+        idle(&CONSUMABLE_KEYS, "does nothing on an item that is not a consumable");
+    } else if item.effect.is_none() {
+        at.error("is a consumable with no `effect`", "add one, or set `kind` if it is gear or a key item");
+    } else if !item.battle && (!item.field || matches!(item.effect, Some(Effect::Damage { .. }))) {
+        at.key("battle").error("leaves the item with nowhere to be used", "set it to true");
+    }
+}
+
+fn effect(at: &At<'_>, effect: Effect) {
+    match effect {
+        Effect::HealHp { amount: 0, full: false } | Effect::HealMp { amount: 0, full: false } => {
+            at.error("restores nothing", "give it an `amount` above 0, or `full = true`");
+        }
+        Effect::Damage { amount: 0 } => at.error("deals no damage", "give it an `amount` above 0"),
+        Effect::Revive { percent } => at.key("percent").within(percent, PERCENT),
+        Effect::AsItem { item } => at.key("item").within(item, ITEM_IDS),
+        _ => {}
+    }
+}
+
+fn bonuses(at: &At<'_>, stats: [i16; 6], passives: &[u8]) {
+    STAT_KEYS.into_iter().zip(stats).for_each(|(key, stat)| at.key(key).within(stat, GEAR_STAT));
+    at.each("passives", passives).for_each(|(at, passive)| at.within(*passive, PASSIVES));
+}
+
+/// `members` is how many items are in the set, if every item could be read.
+fn set(at: &At<'_>, set: &ItemSet, members: Option<usize>) {
+    if set.name.trim().is_empty() {
+        at.warn("has no `name`", "add one for the menus");
+    }
+    let help = "put more gear in the set with its `set` key";
+    if members.is_some_and(|members| members < FEWEST_PIECES.into()) {
+        at.warn(format_args!("has fewer than {FEWEST_PIECES} pieces"), help);
+    }
+    for (at, tier) in at.each("bonuses", &set.bonuses) {
+        at.key("pieces").within(tier.pieces, FEWEST_PIECES..=u8::MAX);
+        if members.is_some_and(|members| (FEWEST_PIECES.into()..tier.pieces.into()).contains(&members)) {
+            at.key("pieces").warn("is more than the set has", help);
+        }
+        bonuses(&at, [tier.attack, tier.defence, tier.udf, tier.ldf, tier.speed, tier.intelligence], &tier.passives);
+    }
+}

@@ -1,0 +1,126 @@
+use std::collections::BTreeSet;
+
+use super::At;
+use crate::pack::limits::{
+    ALLIES_DOWN, ELEMENTS, FLASH_FRAMES, HEAL_PCT, HITS, HP_BELOW_PCT, MAX_MOVES, MAX_PHASES, MAX_SUMMONS, ROUND,
+    SPELL_IDS, TINT_FRAMES, WEIGHT,
+};
+use crate::pack::schema::{Move, Phase, Script, Stat, When};
+
+pub(super) const BATTLE_STATS: [&str; 5] = ["attack", "defence", "agility", "speed", "intelligence"];
+
+pub(super) fn check(at: &At<'_>, script: &Script) {
+    let mut immune = BTreeSet::new();
+    for (at, _) in at.each("immune", &script.immune).filter(|(_, status)| !immune.insert(*status)) {
+        at.error("repeats an immunity", "remove it");
+    }
+    at.key("last_stand").key("line").banner(script.last_stand.as_ref().and_then(|stand| stand.line.as_deref()));
+    at.key("phases").counts(script.phases.len(), "phases", 0..=MAX_PHASES);
+    sequence(at, &script.phases);
+    at.each("phases", &script.phases).for_each(|(at, entry)| phase(&at, entry));
+    if let Some(enrage) = &script.enrage {
+        let at = at.key("enrage");
+        if !matches!(enrage.when, Some(When { round: Some(_), hp_below_pct: None, allies_down: None })) {
+            at.key("when").error("must set `round` and nothing else", "write `when = { round = 10 }`, or use a phase");
+        }
+        phase(&at, enrage);
+    }
+    if script.phases.is_empty() && script.enrage.is_none() && script.immune.is_empty() && script.last_stand.is_none() {
+        at.warn("does nothing", "give it `phases`, an `enrage`, `immune` or a `last_stand`");
+    }
+}
+
+/// The rules that depend on where a phase stands in the list.
+fn sequence(at: &At<'_>, phases: &[Phase]) {
+    let mut threshold: Option<(u8, At<'_>)> = None;
+    for (index, (at, phase)) in at.each("phases", phases).enumerate() {
+        if index == 0 {
+            if phase.when.is_some() {
+                at.key("when").error("cannot be set on the first phase", "the first phase opens the fight: remove it");
+            }
+            if phase.moves.is_empty() {
+                at.error("is the first phase, so it needs `moves`", "add `moves = [{ attack = 0 }]`");
+            }
+            continue;
+        }
+        let Some(when) = phase.when.as_ref().filter(|&when| *when != When::default()) else {
+            at.error("needs a `when` that begins it", "add one, such as `when = { hp_below_pct = 50 }`");
+            continue;
+        };
+        let Some(percent) = when.hp_below_pct else { continue };
+        let at = at.key("when").key("hp_below_pct");
+        if let Some((last, earlier)) = threshold.replace((percent, at.clone())).filter(|(last, _)| percent >= *last) {
+            let complaint = format_args!("is {percent}, which is not below the {last} of an earlier phase");
+            at.clash(complaint, "phases run in order, so list the thresholds from high to low", &earlier);
+        }
+    }
+}
+
+fn phase(at: &At<'_>, phase: &Phase) {
+    if let Some(when) = &phase.when {
+        let at = at.key("when");
+        at.key("hp_below_pct").within(when.hp_below_pct, HP_BELOW_PCT);
+        at.key("round").within(when.round, ROUND);
+        at.key("allies_down").within(when.allies_down, ALLIES_DOWN);
+    }
+    at.key("line").banner(phase.line.as_deref());
+    multipliers(at, BATTLE_STATS, [phase.attack, phase.defence, phase.agility, phase.speed, phase.intelligence]);
+    at.key("element").within(phase.element, ELEMENTS);
+    at.key("heal_pct").within(phase.heal_pct, HEAL_PCT);
+    at.key("summon").counts(phase.summon.len(), "monsters", 0..=MAX_SUMMONS);
+    at.monsters("summon", &phase.summon);
+    at.key("music").music(phase.music.as_ref());
+    at.key("sound").sound(phase.sound.as_ref());
+    if let Some(flash) = &phase.flash {
+        at.key("flash").key("frames").within(flash.frames, FLASH_FRAMES);
+        if flash.color == [0; 3] {
+            at.key("flash").key("color").error("is black, and a flash only adds light", "pick a brighter colour");
+        }
+    }
+    at.key("tint").key("frames").within(phase.tint.as_ref().and_then(|tint| tint.frames), TINT_FRAMES);
+    at.key("moves").counts(phase.moves.len(), "moves", 0..=MAX_MOVES);
+    at.each("moves", &phase.moves).for_each(|(at, entry)| one_move(&at, entry));
+}
+
+fn one_move(at: &At<'_>, entry: &Move) {
+    match (entry.attack, entry.spell) {
+        (Some(_), Some(_)) => at.error("has both `attack` and `spell`", "make it two moves"),
+        (None, None) => at.error("has neither `attack` nor `spell`", "add `attack = 0` for the monster's first swing"),
+        _ => {}
+    }
+    at.key("spell").within(entry.spell, SPELL_IDS);
+    at.key("hits").within(entry.hits, HITS);
+    at.key("weight").within(entry.weight, WEIGHT);
+    at.key("charge_line").banner(entry.charge_line.as_deref());
+    at.key("charge_sound").sound(entry.charge_sound.as_ref());
+    if !at.is_intact() {
+        return;
+    }
+    if entry.hits.is_some() && entry.attack.is_none() {
+        at.key("hits").error("needs `attack`", "only a swing lands more than once: remove it");
+    }
+    if entry.ignore_mp == Some(true) && entry.spell.is_none() {
+        at.key("ignore_mp").error("needs `spell`", "a swing costs no MP: remove it");
+    }
+    if entry.charge != Some(true) {
+        let help = "add `charge = true`, or remove it";
+        if entry.charge_line.is_some() {
+            at.key("charge_line").error("needs `charge`", help);
+        }
+        if entry.charge_sound.is_some() {
+            at.key("charge_sound").warn("is never played without `charge`", help);
+        }
+    }
+}
+
+/// The format lets a stat's `mul` be anything, but only a positive one does what it seems to.
+pub(super) fn multipliers<const N: usize>(at: &At<'_>, keys: [&str; N], stats: [Option<Stat>; N]) {
+    for (key, stat) in keys.into_iter().zip(stats) {
+        if let Some(Stat::Scale { mul }) = stat
+            && !(mul.is_finite() && mul > 0.0)
+        {
+            let help = format!("use a factor above 0, or set the stat outright, as in `{key} = 0`");
+            at.key(key).key("mul").warn(format_args!("is {mul}, which leaves the stat at 1"), help);
+        }
+    }
+}
