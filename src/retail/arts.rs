@@ -1,9 +1,8 @@
 //! A hero's arts, and the walk that turns arrows into a queue of swings and arts.
 
-use std::fmt::{self, Write};
-
 use arrayvec::ArrayVec;
 
+use super::arrows::{Arrow, Arrows, MAX_ARROWS};
 use super::catalog::{ArtKind, HeroRecord};
 use super::content::{Label, Shelf};
 use super::terms::{Element, Power, Rider};
@@ -11,101 +10,16 @@ use super::terms::{Element, Power, Rider};
 /// An entry of the queue. An art goes by its first token.
 pub(crate) type Token = u8;
 
-const FIRST_ARROW: Token = 0x0C;
 const STARTER: Token = 0x19;
 const SPECIAL_STARTER: Token = 0x1A;
 pub(super) const FIRST_ART: Token = 0x1B;
 pub(super) const FIRST_PACK_ART: Token = 0x33;
 const TOKENS: usize = 0x80;
 
-pub(crate) const MAX_ARROWS: usize = 9;
 pub(super) const MAX_CLIP_HITS: usize = 4;
 pub(super) const MAX_WRITES: usize = 12;
 /// Each arrow can end one art, and a Super and a chain may follow.
 const MAX_QUEUE: usize = (MAX_ARROWS + 2) * (MAX_WRITES + 1);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arrow {
-    Left,
-    Right,
-    Down,
-    Up,
-}
-
-impl Arrow {
-    pub(crate) const ALL: [Arrow; 4] = [Arrow::Left, Arrow::Right, Arrow::Down, Arrow::Up];
-
-    pub(crate) fn letter(self) -> char {
-        ['L', 'R', 'D', 'U'][self as usize]
-    }
-
-    pub(crate) fn from_token(token: Token) -> Option<Arrow> {
-        Self::ALL.get(usize::from(token.wrapping_sub(FIRST_ARROW))).copied()
-    }
-
-    /// A stand-in: the real byte depends on gear.
-    pub(crate) fn power(self) -> Power {
-        if self == Arrow::Down { Power::L20 } else { Power::U20 }
-    }
-}
-
-/// Up to nine arrows, two bits each with the first lowest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Arrows {
-    bits: u32,
-    len: u8,
-}
-
-impl Arrows {
-    /// Reads the letters L, R, D and U in any case, passing over blanks, commas and hyphens.
-    pub(crate) fn parse(text: &str) -> Result<Arrows, String> {
-        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | '-')).try_fold(Self::default(), |arrows, c| {
-            let arrow = Arrow::ALL.into_iter().find(|arrow| arrow.letter() == c.to_ascii_uppercase());
-            let arrow = arrow.ok_or_else(|| format!("`{c}` is not an arrow; use L, R, D and U"))?;
-            arrows.then(arrow).ok_or_else(|| format!("an attack holds at most {MAX_ARROWS} arrows"))
-        })
-    }
-
-    pub(crate) fn len(self) -> usize {
-        self.len.into()
-    }
-
-    pub(crate) fn is_empty(self) -> bool {
-        self.len == 0
-    }
-
-    /// These arrows and one more, if there is room.
-    pub(crate) fn then(self, arrow: Arrow) -> Option<Arrows> {
-        (self.len() < MAX_ARROWS)
-            .then(|| Arrows { bits: self.bits | (arrow as u32) << (2 * self.len), len: self.len + 1 })
-    }
-
-    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Arrow> + Clone {
-        (0..self.len).map(move |at| Arrow::ALL[(self.bits >> (2 * at) & 3) as usize])
-    }
-
-    fn starts_with(self, start: Arrows) -> bool {
-        start.len <= self.len && self.bits & ((1 << (2 * start.len)) - 1) == start.bits
-    }
-
-    /// Its first two arrows, as a number below 16.
-    fn opening(self) -> usize {
-        (self.bits & 15) as usize
-    }
-}
-
-/// Arrows past the ninth are dropped.
-impl FromIterator<Arrow> for Arrows {
-    fn from_iter<I: IntoIterator<Item = Arrow>>(arrows: I) -> Self {
-        arrows.into_iter().fold(Self::default(), |so_far, arrow| so_far.then(arrow).unwrap_or(so_far))
-    }
-}
-
-impl fmt::Display for Arrows {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.iter().try_for_each(|arrow| f.write_char(arrow.letter()))
-    }
-}
 
 /// A set of one hero's arts, retail and pack alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -225,7 +139,7 @@ pub(crate) struct Queue {
     pub(crate) ap_cost: i64,
     /// The normal arts that it performs for the first time.
     pub(crate) learned: ArtSet,
-    miracle: Option<Token>,
+    miracle: bool,
 }
 
 impl Queue {
@@ -252,6 +166,7 @@ pub(crate) struct ArtBank {
     retail: Openings,
     /// Absent until a pack adds an art, so that retail takes one walk.
     pack: Option<Openings>,
+    miracles: Vec<Token>,
     supers: Vec<Token>,
     chains: Vec<Chain>,
 }
@@ -263,6 +178,7 @@ impl ArtBank {
             clips: vec![Clip::default(); FIRST_PACK_ART.into()],
             retail: Openings::default(),
             pack: None,
+            miracles: Vec::new(),
             supers: Vec::new(),
             chains: Vec::new(),
         };
@@ -273,6 +189,7 @@ impl ArtBank {
                 ArtKind::Segment => {}
                 _ => bank.retail[arrows.opening()].push(token),
             }
+            bank.miracles.extend((record.kind == ArtKind::Miracle).then_some(token));
             let hits = record.power.iter().copied().collect();
             bank.clips[usize::from(token)] = Clip { art: record.part_of.unwrap_or(token), hits, twist: None };
             let writes = if record.writes.is_empty() { vec![token] } else { record.writes.clone() };
@@ -333,9 +250,9 @@ impl ArtBank {
 
     pub(crate) fn queue(&self, arrows: Arrows, performer: &Performer) -> Queue {
         let mut queue = Queue::default();
-        queue.tokens.extend(arrows.iter().map(|arrow| FIRST_ARROW + arrow as Token));
+        queue.tokens.extend(arrows.iter().map(Arrow::token));
         self.walk(&self.retail, &mut queue, performer);
-        if queue.miracle.is_none() {
+        if !queue.miracle {
             if let Some(pack) = &self.pack {
                 self.walk(pack, &mut queue, performer);
             }
@@ -350,13 +267,15 @@ impl ArtBank {
         queue
     }
 
-    /// The arts that `queue` performs, in order.
-    pub(crate) fn performed<'a>(&'a self, queue: &'a Queue) -> impl DoubleEndedIterator<Item = Token> + 'a {
-        // A Miracle's own starter opens its string of borrowed clips; only a chain's can follow.
-        let first_starter = queue.miracle.and_then(|_| queue.tokens.iter().position(|token| *token == SPECIAL_STARTER));
-        let rest = &queue.tokens[first_starter.map_or(0, |at| at + 1)..];
+    /// The arts that a queue's `tokens` perform, in order.
+    pub(crate) fn performed<'a>(&'a self, tokens: &'a [Token]) -> impl DoubleEndedIterator<Item = Token> + 'a {
+        // A Miracle's string of borrowed clips is one art, which only a chain's finisher can follow.
+        let miracle =
+            self.miracles.iter().filter_map(|token| self.art(*token)).find(|art| tokens.starts_with(&art.writes));
+        let rest = &tokens[miracle.map_or(0, |art| art.writes.len())..];
         let started = rest.windows(2).filter(|pair| matches!(pair[0], STARTER | SPECIAL_STARTER));
-        queue.miracle.into_iter().chain(started.filter_map(|pair| self.clip(pair[1]).map(|clip| clip.art)))
+        let others = started.filter_map(|pair| self.clip(pair[1]).map(|clip| clip.art));
+        miracle.map(|art| art.token).into_iter().chain(others)
     }
 
     /// Tries every art at each start, from the last token back to the first.
@@ -365,10 +284,10 @@ impl ArtBank {
         let mut run = Arrows::default();
         for start in (0..queue.tokens.len()).rev() {
             let Some(arrow) = Arrow::from_token(queue.tokens[start]) else {
-                run.len = 0;
+                run = Arrows::default();
                 continue;
             };
-            run = Arrows { bits: run.bits << 2 | arrow as u32, len: run.len + 1 };
+            run = run.preceded_by(arrow);
             for art in openings[run.opening()].iter().filter_map(|token| self.art(*token)) {
                 if !run.starts_with(art.arrows) || !performer.may_perform(art) {
                     continue;
@@ -382,17 +301,17 @@ impl ArtBank {
                 match art.kind {
                     ArtKind::Miracle => {
                         queue.tokens = art.writes.iter().copied().collect();
-                        queue.miracle = Some(art.token);
+                        queue.miracle = true;
                         queue.learned = ArtSet::default();
                         return;
                     }
                     ArtKind::Hyper => {
                         queue.write(start, end, SPECIAL_STARTER, art);
-                        run.len = 0;
+                        run = Arrows::default();
                     }
                     _ => {
                         queue.write(end - 1, end, STARTER, art);
-                        run.len = art.arrows.len - 1;
+                        run = run.first(art.arrows.len() - 1);
                         if !performer.known.has(art.token) {
                             queue.learned.insert(art.token);
                         }
@@ -414,7 +333,7 @@ impl ArtBank {
     fn finish_with_chain(&self, queue: &mut Queue, performer: &Performer) {
         let finisher = self.chains.iter().find_map(|chain| {
             let finisher = self.art(chain.finisher).filter(|art| performer.known.has(art.token))?;
-            let mut performed = self.performed(queue).rev();
+            let mut performed = self.performed(&queue.tokens).rev();
             let linked = chain.links.iter().rev().all(|link| performed.next() == Some(*link));
             (linked && queue.ap_cost + finisher.cost(performer.ap_used_down) <= performer.ap).then_some(finisher)
         });

@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::arts::{Arrow, Arrows, Performer};
+use super::arrows::{Arrow, Arrows};
+use super::arts::{ArtSet, Performer};
 use super::catalog::ItemKind;
 use super::content::{Bonus, Content, Item};
 use super::party::{Hero, Slot};
 use super::passive::{Passive, Passives};
 use super::terms::{SpellId, Stat, Stats};
 
-pub(super) const ARROW_COST: i64 = 30;
+const ARROW_COST: i64 = 30;
 /// What the weapon arm costs with another hero's class of weapon.
 const UNSUITED_ARM_COST: i64 = 42;
 
@@ -35,7 +36,7 @@ pub(crate) struct GearAttack(pub(crate) [i64; 5]);
 
 impl GearAttack {
     pub(crate) fn of_swing(&self, arrow: Arrow) -> i64 {
-        self.0[limb(arrow) as usize]
+        self.0[slot_of(arrow) as usize]
     }
 
     pub(crate) fn of_art(&self) -> i64 {
@@ -44,7 +45,7 @@ impl GearAttack {
 }
 
 /// The slot that an arrow strikes with.
-pub(super) fn limb(arrow: Arrow) -> Slot {
+fn slot_of(arrow: Arrow) -> Slot {
     match arrow {
         Arrow::Left => Slot::LeftHand,
         Arrow::Right => Slot::RightHand,
@@ -91,7 +92,7 @@ impl Loadout {
             let suited = item.suits.is_none_or(|who| who == hero.who);
             item.arm_cost.unwrap_or(if suited { ARROW_COST } else { UNSUITED_ARM_COST })
         };
-        let weapon = |arrow| gear[limb(arrow) as usize].filter(|item| item.kind == ItemKind::Weapon);
+        let weapon = |arrow| gear[slot_of(arrow) as usize].filter(|item| item.kind == ItemKind::Weapon);
         Loadout {
             stats: Stats::from_fn(|stat| stats[stat].max(0)),
             gear_attack: GearAttack(gear.map(|item| item.map_or(0, |item| item.bonus.stats.attack))),
@@ -107,7 +108,7 @@ impl Loadout {
         arrows.iter().map(|arrow| self.arrow_costs[arrow as usize]).sum()
     }
 
-    pub(crate) fn performer(&self, hero: &Hero, ap: i64) -> Performer {
-        Performer { known: hero.arts, ra_seru: self.ra_seru, ap_used_down: self.passives.has(Passive::ApUsedDown), ap }
+    pub(crate) fn performer(&self, known: ArtSet, ap: i64) -> Performer {
+        Performer { known, ra_seru: self.ra_seru, ap_used_down: self.passives.has(Passive::ApUsedDown), ap }
     }
 }

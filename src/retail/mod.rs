@@ -1,10 +1,14 @@
 //! The rules of Legend of Legaia.
 //!
-//! A [`Catalog`] holds the game's figures, and [`Content`] those with the packs' additions.
+//! A [`Catalog`] holds the game's figures, and [`Content`] those with the packs' additions. A [`Stage`] fixes
+//! everything about a fight but its seed, and [`Retail`] is the kernel's ruleset for one fight on it.
 
+mod arrows;
 mod arts;
+mod auto;
 mod catalog;
 mod content;
+mod fight;
 mod formula;
 mod loadout;
 mod party;
@@ -13,9 +17,11 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arts::{Arrows, Art, ArtBank, ArtSet, Chain, PackArt, Performer, Token, Twist};
+pub(crate) use arrows::Arrows;
+pub(crate) use arts::{Art, ArtBank, ArtSet, Chain, PackArt, Performer, Token, Twist};
 pub(crate) use catalog::{ArtKind, Catalog, CatalogError, ItemKind, Loot, Scene, Seru, SpellKind, Stack, Swing};
 pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set, Shelf, Spell};
+pub(crate) use fight::{Capture, Conditions, Retail, Stage};
 pub(crate) use formula::levels::retail_curve;
 pub(crate) use formula::stats::{installed, scaled};
 pub(crate) use party::{Bag, Hero, KnownSpell, Party, Slot, suited_level};

@@ -250,6 +250,14 @@ impl Party {
         party
     }
 
+    pub(crate) fn hero(&self, who: Who) -> Option<&Hero> {
+        self.heroes.iter().find(|hero| hero.who == who)
+    }
+
+    pub(crate) fn hero_mut(&mut self, who: Who) -> Option<&mut Hero> {
+        self.heroes.iter_mut().find(|hero| hero.who == who)
+    }
+
     pub(crate) fn highest_level(&self) -> u8 {
         self.heroes.iter().map(|hero| hero.level).max().unwrap_or(1)
     }

@@ -310,6 +310,13 @@ impl MonsterRecord {
     }
 }
 
+impl HeroRecord {
+    /// The percent of a summon of `element` that the hero brings out.
+    pub(crate) fn summon_share(&self, element: Element) -> i64 {
+        self.summon_power[element as usize].into()
+    }
+}
+
 impl Catalog {
     pub(crate) fn outfit(&self, level: u8) -> Option<&Outfit> {
         self.outfits.range(..=level).next_back().map(|(_, outfit)| outfit)

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::{ArtKind, ArtRecord, Catalog, EffectKind, HeroRecord, ItemRecord, MonsterRecord, Outfit, Scene, SpellKind};
-use crate::retail::arts::{self, Arrows};
+use crate::retail::arrows::Arrows;
+use crate::retail::arts;
 use crate::retail::passive::Passives;
 use crate::retail::terms::{ItemId, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, SpellId, Stat, Who};
 

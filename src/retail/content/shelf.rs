@@ -36,8 +36,8 @@ impl Label {
     fn rank(&self, written: &str, from: Option<&str>) -> u8 {
         match self.pack.as_deref() {
             None => 1,
-            pack if pack == from => 2 * u8::from(!self.key.eq_ignore_ascii_case(written)),
-            _ => 3 + u8::from(!self.key.eq_ignore_ascii_case(written)),
+            pack if pack == from => 2 * u8::from(self.key != written),
+            _ => 3 + u8::from(self.key != written),
         }
     }
 }
@@ -117,6 +117,15 @@ impl<T: AsRef<Label>> Shelf<T> {
             |(id, label): (u16, &Label)| if label.pack.is_some() { label.qualified() } else { id.to_string() };
         let choices: Vec<String> = matches.by_ref().map(spell_out).collect();
         Err(format!("several {}s are called `{written}`; use one of: {}", self.noun, choices.join(", ")))
+    }
+
+    /// Its name if that alone finds it, and otherwise what does.
+    pub(crate) fn spelling(&self, id: u16) -> String {
+        match self.get(id).map(AsRef::as_ref) {
+            Some(label) if self.find(&label.name, None) == Ok(id) => label.name.clone(),
+            Some(label) if label.pack.is_some() => label.qualified(),
+            _ => id.to_string(),
+        }
     }
 
     fn unknown(&self, written: &str, from: Option<&str>) -> String {

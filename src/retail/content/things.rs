@@ -4,6 +4,7 @@ use super::Label;
 use crate::retail::catalog::{
     EffectKind, ItemKind, ItemRecord, Loot, MonsterRecord, Seru, SpellKind, SpellRecord, StandIns, Swing,
 };
+use crate::retail::formula::magic;
 use crate::retail::passive::Passives;
 use crate::retail::terms::{Element, Height, Rider, Shape, SpellId, Stat, Stats, Statuses, Who};
 
@@ -105,6 +106,11 @@ impl Spell {
     /// What the spell makes of its base's `roll` at `level`.
     pub(crate) fn magnitude(&self, roll: i64, level: u8) -> i64 {
         roll * (self.percent + self.growth * (i64::from(level) - 1)).max(0) / 100
+    }
+
+    /// The most HP that it restores at `level`, if it heals.
+    pub(crate) fn healing(&self, level: u8) -> i64 {
+        self.magnitude(magic::full_heal(self.power, level), level)
     }
 
     pub(crate) fn heals(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::{Contest, Fighter};
 use crate::battle::Roll;
 use crate::retail::catalog::SpellKind;
+use crate::retail::content::Spell;
 use crate::retail::passive::{Passive, Passives};
 use crate::retail::terms::{Element, MAX_DAMAGE, Stat, Status, Statuses};
 
@@ -44,6 +45,12 @@ pub(crate) struct Creature {
     pub(crate) hp: i64,
     pub(crate) intelligence: i64,
     pub(crate) level: u8,
+}
+
+impl Creature {
+    pub(crate) fn of(spell: &Spell, level: u8) -> Self {
+        Creature { hp: spell.power, intelligence: spell.intelligence, level }
+    }
 }
 
 pub(crate) fn summon(

@@ -44,6 +44,12 @@ impl Fighter {
         self.statuses.has(status)
     }
 
+    /// `terms` and the poisons that weaken this actor's roll, for an explanation.
+    pub(crate) fn noting_poison(&self, terms: String) -> String {
+        let note = |status, text| if self.has(status) { text } else { "" };
+        terms + note(Status::Venom, ", venom x0.9") + note(Status::Toxic, ", toxic x0.7")
+    }
+
     /// What poison leaves of one of this actor's rolls.
     fn weaken(&self, mut roll: i64) -> i64 {
         if self.has(Status::Venom) {
@@ -67,6 +73,20 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
+    /// The rolls in words, given what went into each.
+    pub(crate) fn explained(&self, attacker: &str, defender: &str) -> String {
+        let Contest { rolled, offence, defence } = *self;
+        let raised = if offence == rolled {
+            String::new()
+        } else {
+            format!(", which is too close, so the roll becomes {offence}")
+        };
+        format!(
+            "{attacker} rolls {rolled}; {defender} rolls {defence}{raised}; {offence} - {defence} = {}",
+            self.margin()
+        )
+    }
+
     pub(crate) fn margin(&self) -> i64 {
         (self.offence - self.defence).max(0)
     }

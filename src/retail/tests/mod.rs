@@ -1,8 +1,14 @@
 //! The rules against recorded vectors, figures from the real game, and tiny fights.
 
 mod arts;
+mod auto_play;
 mod catalog;
+mod duel;
+mod magic;
 mod real_game;
+mod rounds;
+mod spoils;
+mod statuses;
 mod vectors;
 
 use std::sync::LazyLock;

@@ -1,0 +1,121 @@
+//! The directions that a hero's attack is entered in.
+
+use std::fmt::{self, Write};
+
+use super::arts::Token;
+use super::formula::status::Limbs;
+use super::terms::Power;
+
+pub(crate) const MAX_ARROWS: usize = 9;
+const FIRST_ARROW: Token = 0x0C;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrow {
+    Left,
+    Right,
+    Down,
+    Up,
+}
+
+impl Arrow {
+    pub(crate) const ALL: [Arrow; 4] = [Arrow::Left, Arrow::Right, Arrow::Down, Arrow::Up];
+
+    pub(crate) fn letter(self) -> char {
+        ['L', 'R', 'D', 'U'][self as usize]
+    }
+
+    pub(crate) fn token(self) -> Token {
+        FIRST_ARROW + self as Token
+    }
+
+    /// The limb that Rot must spare for it: the left arm, the right arm or the legs.
+    pub(crate) fn limb(self) -> Limbs {
+        1 << (self as u8).min(2)
+    }
+
+    pub(crate) fn from_token(token: Token) -> Option<Arrow> {
+        Self::ALL.get(usize::from(token.wrapping_sub(FIRST_ARROW))).copied()
+    }
+
+    /// A stand-in: the real byte depends on gear.
+    pub(crate) fn power(self) -> Power {
+        if self == Arrow::Down { Power::L20 } else { Power::U20 }
+    }
+}
+
+/// Up to nine arrows, two bits each with the first lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Arrows {
+    bits: u32,
+    len: u8,
+}
+
+impl Arrows {
+    /// Reads the letters L, R, D and U in any case, passing over blanks, commas and hyphens.
+    pub(crate) fn parse(text: &str) -> Result<Arrows, String> {
+        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | '-')).try_fold(Self::default(), |arrows, c| {
+            let arrow = Arrow::ALL.into_iter().find(|arrow| arrow.letter() == c.to_ascii_uppercase());
+            let arrow = arrow.ok_or_else(|| format!("`{c}` is not an arrow; use L, R, D and U"))?;
+            arrows.then(arrow).ok_or_else(|| format!("an attack holds at most {MAX_ARROWS} arrows"))
+        })
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.len.into()
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// These arrows and one more, if there is room.
+    pub(crate) fn then(self, arrow: Arrow) -> Option<Arrows> {
+        (self.len() < MAX_ARROWS)
+            .then(|| Arrows { bits: self.bits | (arrow as u32) << (2 * self.len), len: self.len + 1 })
+    }
+
+    pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Arrow> + Clone {
+        (0..self.len).map(move |at| Arrow::ALL[(self.bits >> (2 * at) & 3) as usize])
+    }
+
+    /// As an action's subject.
+    pub(super) fn packed(self) -> u32 {
+        self.bits << 4 | u32::from(self.len)
+    }
+
+    pub(super) fn unpacked(subject: u32) -> Arrows {
+        Arrows { bits: subject >> 4, len: (subject as u8 & 15).min(MAX_ARROWS as u8) }
+    }
+
+    /// `arrow` and then these, of which there are fewer than nine.
+    pub(super) fn preceded_by(self, arrow: Arrow) -> Arrows {
+        Arrows { bits: self.bits << 2 | arrow as u32, len: self.len + 1 }
+    }
+
+    /// The first `count` of them.
+    pub(super) fn first(self, count: usize) -> Arrows {
+        Arrows { bits: self.bits & ((1 << (2 * count)) - 1), len: self.len.min(count as u8) }
+    }
+
+    pub(super) fn starts_with(self, start: Arrows) -> bool {
+        self.first(start.len()) == start
+    }
+
+    /// Its first two arrows, as a number below 16.
+    pub(super) fn opening(self) -> usize {
+        (self.bits & 15) as usize
+    }
+}
+
+/// Arrows past the ninth are dropped.
+impl FromIterator<Arrow> for Arrows {
+    fn from_iter<I: IntoIterator<Item = Arrow>>(arrows: I) -> Self {
+        arrows.into_iter().fold(Self::default(), |so_far, arrow| so_far.then(arrow).unwrap_or(so_far))
+    }
+}
+
+impl fmt::Display for Arrows {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.iter().try_for_each(|arrow| f.write_char(arrow.letter()))
+    }
+}

@@ -1,0 +1,89 @@
+//! Auto-play: the order that a competent player would give. It reads the fight, and draws nothing.
+
+mod playbook;
+mod support;
+
+pub(super) use playbook::Playbook;
+use playbook::{Play, Yardstick};
+
+use super::arrows::Arrows;
+use super::fight::Retail;
+use super::fight::seat::{self, Seated};
+use super::formula::gauges;
+use super::terms::{Stat, Status, Who};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Battle, Side};
+
+const SPIRIT: Action = Action::new(ActionKind::Guard, 0);
+
+impl Retail {
+    fn affordable_play(&self, hero: &Actor, who: Who) -> Option<&Play> {
+        self.stage.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], hero.stats[seat::AP])
+    }
+
+    /// The strongest arrows that the hero's gauge, AP and sound limbs allow.
+    pub(super) fn best_attack(&self, hero: &Actor, who: Who) -> Option<Arrows> {
+        self.affordable_play(hero, who).map(|play| play.arrows)
+    }
+
+    pub(super) fn auto_order(&self, battle: &Battle, id: ActorId) -> Action {
+        let hero = &battle[id];
+        let Some(who) = hero.who() else { return SPIRIT };
+        let Some(target) = foes(battle).min_by_key(|foe| battle[*foe].hp) else {
+            return self.support(battle, id, who).unwrap_or(SPIRIT);
+        };
+        let play = self.affordable_play(hero, who);
+        let yardstick = Yardstick::new(&self.stage.loadouts[who], &hero.fighter(), &battle[target].fighter());
+        let damage = play.map_or(0, |play| play.damage(yardstick));
+        let attack = play.map_or(SPIRIT, |play| Action::new(ActionKind::Combo, play.arrows.packed()).at(target));
+
+        let remaining: i64 = battle.standing(Side::Monsters).map(|foe| battle[foe].hp).sum();
+        if damage >= remaining {
+            return attack;
+        }
+        if let Some(care) = self.support(battle, id, who) {
+            return care;
+        }
+        // The others are taken to hit about as hard.
+        let volley = damage * battle.standing(Side::Party).count() as i64;
+        if volley >= remaining {
+            return attack;
+        }
+        if battle.standing(Side::Monsters).any(|foe| battle.is_charging(foe)) {
+            return SPIRIT;
+        }
+        if let Some(summon) = self.summon_beating(battle, id, who, target, damage) {
+            return summon;
+        }
+        let out_of_arts = play.is_none_or(|play| play.ap == 0);
+        if out_of_arts && volley < battle[target].hp && self.spirit_brings_an_art(hero, who) { SPIRIT } else { attack }
+    }
+
+    fn spirit_brings_an_art(&self, hero: &Actor, who: Who) -> bool {
+        let gauge = gauges::extended_gauge(hero.stat(Stat::Agility));
+        let ap = gauges::ap_after_acting(hero.stats[seat::AP], 0, true, hero.passives());
+        self.stage.best_play(who, hero.rotten(), gauge, ap).is_some_and(|play| play.ap > 0)
+    }
+
+    /// The strongest summon that leaves MP for healing, if it does clearly more than an attack's `damage`.
+    fn summon_beating(&self, battle: &Battle, id: ActorId, who: Who, target: ActorId, damage: i64) -> Option<Action> {
+        let (hero, grimoire) = (&battle[id], self.stage.grimoire(who));
+        if hero.has(Status::Curse.into()) {
+            return None;
+        }
+        let [single, group] =
+            grimoire.summons.each_ref().map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - grimoire.reserve));
+        let useful = |cast, foe: ActorId| {
+            self.stage.summon_damage(who, cast, &hero.fighter(), &battle[foe].fighter()).min(battle[foe].hp)
+        };
+        let single = single.map(|cast| (useful(*cast, target), cast));
+        let group = group.map(|cast| (foes(battle).map(|foe| useful(*cast, foe)).sum(), cast));
+        let (worth, cast) = single.into_iter().chain(group).max_by_key(|(worth, cast)| (*worth, -cast.mp))?;
+        // MP does not come back by itself, so a narrow lead is not worth it.
+        (worth > damage + damage / 4).then(|| Action::spell(cast.spell.into()).at(target))
+    }
+}
+
+/// The monsters that an attack can hurt.
+fn foes(battle: &Battle) -> impl Iterator<Item = ActorId> {
+    battle.standing(Side::Monsters).filter(|foe| battle[*foe].targetable)
+}

@@ -1,0 +1,233 @@
+//! A hero's best attacks and spells, worked out once for a stage. They depend on the party as it enters and on
+//! nothing that happens in a fight, so it makes no difference which fight asks first.
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::battle::Roll;
+use crate::retail::arrows::{Arrow, Arrows, MAX_ARROWS};
+use crate::retail::arts::{ArtBank, ArtSet, Performer};
+use crate::retail::catalog::{ArtKind, SpellKind};
+use crate::retail::fight::Stage;
+use crate::retail::formula::melee::{self, Blow};
+use crate::retail::formula::status::Limbs;
+use crate::retail::formula::{Fighter, gauges, magic};
+use crate::retail::loadout::Loadout;
+use crate::retail::terms::{MAX_AP, MAX_DAMAGE, Power, SpellId, Who};
+
+/// Packs can define so many short arts that their combinations are not worth listing in full.
+const MOST_COMBINATIONS: usize = 4000;
+/// What a weight of one whole hit is.
+const WHOLE: i64 = 256;
+
+/// Rolls the middle of every range, for estimates.
+pub(super) struct Average;
+
+impl Roll for Average {
+    fn draw(&mut self) -> u32 {
+        0x4000
+    }
+
+    fn below(&mut self, n: i64) -> i64 {
+        n / 2
+    }
+}
+
+/// What one standard swing and one standard hit of an art do to some defender.
+#[derive(Clone, Copy)]
+pub(super) struct Yardstick {
+    swing: i64,
+    art: i64,
+}
+
+impl Yardstick {
+    pub(super) fn new(loadout: &Loadout, attacker: &Fighter, defender: &Fighter) -> Self {
+        let defender = Fighter { udf: (defender.udf + defender.ldf) / 2, ..*defender };
+        let hit = |art, gear| average_hit(Power::U20, art, gear, attacker, &defender);
+        Yardstick {
+            swing: hit(false, loadout.gear_attack.of_swing(Arrow::Up)),
+            art: hit(true, loadout.gear_attack.of_art()),
+        }
+    }
+}
+
+fn average_hit(power: Power, art: bool, gear: i64, attacker: &Fighter, defender: &Fighter) -> i64 {
+    let contest = melee::strike(&mut Average, &Blow::new(power, art, gear, 100, false), attacker, defender, false);
+    contest.margin().clamp(1, MAX_DAMAGE)
+}
+
+/// Arrows, what they cost, and how many standard hits they are worth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Play {
+    pub(super) arrows: Arrows,
+    gauge: i64,
+    pub(super) ap: i64,
+    swings: i64,
+    art_hits: i64,
+}
+
+impl Play {
+    pub(super) fn damage(&self, yardstick: Yardstick) -> i64 {
+        (self.swings * yardstick.swing + self.art_hits * yardstick.art) / WHOLE
+    }
+}
+
+/// A spell as one hero casts it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cast {
+    pub(super) spell: SpellId,
+    pub(super) level: u8,
+    pub(super) mp: i64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Grimoire {
+    /// Summons on one foe and on all, each list from the strongest to the cheapest.
+    pub(super) summons: [Vec<Cast>; 2],
+    pub(super) heals: Vec<Cast>,
+    /// The MP to keep for healing.
+    pub(super) reserve: i64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Playbook {
+    /// For each set of rotten limbs, the plays that nothing cheaper beats, the strongest first.
+    plays: [OnceCell<Vec<Play>>; 8],
+    grimoire: OnceCell<Grimoire>,
+}
+
+impl Stage {
+    pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
+        let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.rank_plays(who, rotten));
+        plays.iter().find(|play| play.gauge <= gauge && play.ap <= ap)
+    }
+
+    pub(super) fn grimoire(&self, who: Who) -> &Grimoire {
+        self.playbooks[who].grimoire.get_or_init(|| self.rank_spells(who))
+    }
+
+    fn rank_plays(&self, who: Who, rotten: Limbs) -> Vec<Play> {
+        let (bank, loadout) = (&self.content.arts[who], &self.loadouts[who]);
+        let performer = loadout.performer(self.party.hero(who).map(|hero| hero.arts).unwrap_or_default(), MAX_AP);
+        // The foe that plays are ranked against has as much defence as the hero has attack.
+        let attack = loadout.stats.attack;
+        let hero = Fighter { attack, passives: loadout.passives, ..Fighter::default() };
+        let foe = Fighter { udf: attack, ldf: attack, ..Fighter::default() };
+        let yardstick = Yardstick::new(loadout, &hero, &foe);
+        let weight_of = |token| match (Arrow::from_token(token), bank.clip(token)) {
+            (Some(arrow), _) => {
+                let hit = average_hit(arrow.power(), false, loadout.gear_attack.of_swing(arrow), &hero, &foe);
+                (hit * WHOLE / yardstick.swing, 0)
+            }
+            (None, Some(clip)) => {
+                let hits =
+                    clip.hits.iter().map(|power| average_hit(*power, true, loadout.gear_attack.of_art(), &hero, &foe));
+                (0, hits.sum::<i64>() * clip.twist.map_or(100, |twist| twist.damage_pct) / 100 * WHOLE / yardstick.art)
+            }
+            (None, None) => (0, 0),
+        };
+        let weights: Vec<(i64, i64)> = (0..=u8::MAX).map(weight_of).collect();
+
+        let sound = || Arrow::ALL.into_iter().filter(|arrow| arrow.limb() & rotten == 0);
+        let (weight, cost) = (
+            |arrow: &Arrow| weights[usize::from(arrow.token())].0,
+            |arrow: &Arrow| loadout.arrow_costs[*arrow as usize],
+        );
+        let strongest = sound().max_by_key(weight);
+        let cheapest =
+            sound().max_by_key(|arrow| (-cost(arrow), weight(arrow))).filter(|arrow| Some(*arrow) != strongest);
+        let mut plays = Vec::new();
+        for core in combinations(bank, &performer, rotten) {
+            // Spare gauge goes on swings in front, since a Super must end the queue.
+            let padded = strongest.into_iter().chain(cheapest).flat_map(|filler| {
+                (core.len()..MAX_ARROWS).scan(core, move |arrows, _| {
+                    *arrows = arrows.preceded_by(filler);
+                    Some(*arrows)
+                })
+            });
+            for arrows in padded.chain((!core.is_empty()).then_some(core)) {
+                let queue = bank.queue(arrows, &performer);
+                let hits = queue.tokens.iter().map(|token| weights[usize::from(*token)]);
+                let (swings, art_hits) = hits.fold((0, 0), |sum, hit| (sum.0 + hit.0, sum.1 + hit.1));
+                plays.push(Play { arrows, gauge: loadout.gauge_cost(arrows), ap: queue.ap_cost, swings, art_hits });
+            }
+        }
+        plays.sort_by_cached_key(|play| (Reverse(play.damage(yardstick)), play.ap, play.gauge));
+        unbeaten(plays, |better, play| better.gauge <= play.gauge && better.ap <= play.ap)
+    }
+
+    fn rank_spells(&self, who: Who) -> Grimoire {
+        let (content, loadout) = (&self.content, &self.loadouts[who]);
+        let known =
+            self.party.hero(who).into_iter().flat_map(|hero| &hero.spells).map(|known| (known.spell, known.level));
+        let mut grimoire = Grimoire::default();
+        let mut summons = [Vec::new(), Vec::new()];
+        for (id, level) in known.chain(loadout.lent.iter().map(|id| (*id, 1))) {
+            let Some(spell) = content.spells.get(id) else { continue };
+            let cast = Cast { spell: id, level, mp: gauges::mp_cost(spell.mp, loadout.passives) };
+            if spell.heals() && !spell.target.is_hostile() {
+                grimoire.heals.push(cast);
+                grimoire.reserve = grimoire.reserve.max(2 * cast.mp);
+            } else if spell.kind == SpellKind::Summon && spell.target.is_hostile() {
+                let peer = Fighter { intelligence: loadout.stats.intelligence, ..Fighter::default() };
+                summons[usize::from(spell.target.is_group())].push((self.summon_damage(who, cast, &peer, &peer), cast));
+            }
+        }
+        grimoire.summons = summons.map(|mut casts| {
+            casts.sort_by_key(|(damage, cast)| (Reverse(*damage), cast.mp));
+            unbeaten(casts.into_iter().map(|(_, cast)| cast), |better, cast| better.mp <= cast.mp)
+        });
+        grimoire
+    }
+
+    /// About what a summon does to `defender`, affinity aside.
+    pub(super) fn summon_damage(&self, who: Who, cast: Cast, caster: &Fighter, defender: &Fighter) -> i64 {
+        let Some(spell) = self.content.spells.get(cast.spell) else { return 0 };
+        let contest =
+            magic::summon(&mut Average, magic::Creature::of(spell, cast.level), caster.intelligence, 100, defender);
+        let record = &self.content.catalog.heroes[who];
+        let share = record.summon_share(spell.element.unwrap_or(record.element));
+        spell.magnitude(contest.margin() * share / 100, cast.level).min(MAX_DAMAGE)
+    }
+}
+
+/// Of options sorted from the best down, those that no better one is as cheap as.
+fn unbeaten<T>(options: impl IntoIterator<Item = T>, as_cheap: impl Fn(&T, &T) -> bool) -> Vec<T> {
+    let mut kept: Vec<T> = Vec::new();
+    for option in options {
+        if !kept.iter().any(|better| as_cheap(better, &option)) {
+            kept.push(option);
+        }
+    }
+    kept
+}
+
+/// Every way to string the hero's arts together in nine arrows, the empty one included, fewest arts first.
+fn combinations(bank: &ArtBank, performer: &Performer, rotten: Limbs) -> Vec<Arrows> {
+    let usable = bank.arts().filter(|art| match art.kind {
+        ArtKind::Normal => performer.known.has(art.token),
+        ArtKind::Super => bank.queue(art.arrows, performer).learned == ArtSet::default(),
+        _ => performer.may_perform(art),
+    });
+    let sound = |arrows: &Arrows| !arrows.is_empty() && arrows.iter().all(|arrow| arrow.limb() & rotten == 0);
+    let arts: Vec<Arrows> = usable.map(|art| art.arrows).filter(sound).collect();
+    let mut found = vec![Arrows::default()];
+    let mut seen = BTreeSet::new();
+    let mut next = 0;
+    while let Some(&start) = found.get(next).filter(|_| found.len() < MOST_COMBINATIONS) {
+        next += 1;
+        for art in &arts {
+            // An art may begin with the arrows that end the one before.
+            for shared in
+                (0..art.len().min(start.len() + 1)).filter(|shared| start.len() + art.len() - shared <= MAX_ARROWS)
+            {
+                let joined: Arrows = start.iter().take(start.len() - shared).chain(art.iter()).collect();
+                if joined.starts_with(start) && seen.insert(joined) {
+                    found.push(joined);
+                }
+            }
+        }
+    }
+    found
+}

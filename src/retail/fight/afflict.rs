@@ -1,0 +1,84 @@
+//! What hits, spells and items do to an actor besides moving its HP.
+
+use super::seat::{self, Seated};
+use crate::battle::{ActorId, Amount, Battle, Change, Event, Hit, Played, Quantity};
+use crate::retail::formula::status::{self, Limbs};
+use crate::retail::formula::{gauges, stats};
+use crate::retail::terms::{Rider, Stat, Status, Statuses};
+
+const ALL_LIMBS: Limbs = 0b111;
+
+/// Gives a status unless a guard or a script stops it. Rot with no `limb` named takes the first sound one.
+pub(super) fn inflict(
+    battle: &mut Battle,
+    target: ActorId,
+    status: Status,
+    limb: Option<Limbs>,
+    rounds: Option<u32>,
+) -> Played<bool> {
+    if battle[target].passives().immunities().has(status) {
+        return Ok(false);
+    }
+    let rotten = battle[target].rotten();
+    let held = battle.add_status(target, status.into(), rounds)?;
+    if held && status == Status::Rot {
+        battle[target].stats[seat::ROTTEN] = ((rotten | limb.unwrap_or(rotten + 1)) & ALL_LIMBS).into();
+    }
+    Ok(held)
+}
+
+/// Rolls a rider, and says whether it took hold. One with a chance of its own needs a `wound`: a hit that did
+/// damage and left the target alive.
+pub(super) fn ride(battle: &mut Battle, target: ActorId, rider: Rider, wound: bool) -> Played<bool> {
+    if rider.chance.is_some() && !wound {
+        return Ok(false);
+    }
+    let fighter = battle[target].fighter();
+    match status::rider_lands(battle.dice(), rider, &fighter) {
+        Some(limb) => inflict(battle, target, rider.status, Some(limb), None),
+        None => Ok(false),
+    }
+}
+
+/// Ends whichever of `statuses` the target has, and says whether it had any.
+#[inline]
+pub(super) fn cure(battle: &mut Battle, target: ActorId, statuses: Statuses) -> Played<bool> {
+    let held = Statuses(battle[target].ailments().0 & statuses.0);
+    if held == Statuses::NONE {
+        return Ok(false);
+    }
+    held.iter().try_for_each(|status| battle.remove_status(target, status.into()).map(drop))?;
+    Ok(true)
+}
+
+/// One rolled hit reaches its target: scripts review it, and the target gains AP and wakes. Gives the damage that is
+/// still to be taken from HP, or `None` if a script cancelled the hit.
+#[inline]
+pub(super) fn land(battle: &mut Battle, hit: Hit) -> Played<Option<i64>> {
+    let stone = battle[hit.target].has(Status::Stone.into());
+    let Some(amount) = (if stone { Some(hit.amount) } else { battle.review_hit(hit)? }) else { return Ok(None) };
+    let target = &mut battle[hit.target];
+    target.stats[seat::AP] = gauges::ap_after_hit(target.stats[seat::AP], amount, target.max_hp, target.passives());
+    if stone || amount == 0 {
+        return Ok(Some(0));
+    }
+    cure(battle, hit.target, Statuses::FRAGILE)?;
+    Ok(Some(amount))
+}
+
+pub(super) fn set(battle: &mut Battle, target: ActorId, quantity: Quantity, value: i64) -> Played {
+    battle.change(target, Change { quantity, amount: Amount::Exactly(value) })
+}
+
+pub(super) fn restore_mp(battle: &mut Battle, target: ActorId, amount: i64) -> Played {
+    set(battle, target, Quantity::Mp, battle[target].mp.saturating_add(amount))
+}
+
+/// A buff has a higher ceiling than scripts do, so it writes the stat itself.
+pub(super) fn buff(battle: &mut Battle, target: ActorId, raised: &[Stat]) {
+    for &stat in raised {
+        let value = stats::buffed(battle[target].stat(stat));
+        battle[target].stats[seat::slot(stat)] = value;
+        battle.emit(Event::Set { actor: target, quantity: seat::quantity(stat), value });
+    }
+}

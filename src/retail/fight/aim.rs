@@ -1,0 +1,269 @@
+//! From an order, a script's action or the monster AI to a deed with its targets and steps.
+
+use arrayvec::ArrayVec;
+
+use super::seat::{self, MONSTER_SEATS, Seated};
+use super::{Retail, miss};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Deed, Side, TargetRule};
+use crate::retail::arrows::{Arrow, Arrows};
+use crate::retail::arts::Queue;
+use crate::retail::content::{Effect, Item, Monster, Spell};
+use crate::retail::formula::ai::{self, Chooser, SpellSlot};
+use crate::retail::formula::{escape, gauges};
+use crate::retail::passive::Passive;
+use crate::retail::terms::{Shape, Stat, Status, Who};
+
+const SPELL_SLOTS: usize = 3;
+
+/// Whom a deed is for, before the fallen and confusion have their say.
+#[derive(Clone, Copy)]
+enum Mark {
+    /// Replaced by another of its side if it cannot be hit.
+    Foe(ActorId),
+    Friend(ActorId),
+    Foes(Side),
+    Friends(Side),
+}
+
+impl Retail {
+    pub(in crate::retail) fn spell_of(&self, action: &Action) -> Option<&Spell> {
+        self.content().spells.get(action.subject.try_into().ok()?)
+    }
+
+    pub(in crate::retail) fn item_of(&self, action: &Action) -> Option<&Item> {
+        self.content().items.get(action.subject.try_into().ok()?)
+    }
+
+    /// Whom an action reaches; none for one that needs no target, or names nothing real.
+    pub(super) fn shape_of(&self, action: &Action) -> Option<Shape> {
+        match action.kind {
+            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => Some(Shape::OneEnemy),
+            ActionKind::Spell => self.spell_of(action).map(|spell| spell.target),
+            ActionKind::Item => self.content().item_shape(self.item_of(action)?),
+            _ => None,
+        }
+    }
+
+    pub(super) fn revives(&self, action: &Action) -> bool {
+        action.kind == ActionKind::Item
+            && self.item_of(action).is_some_and(|item| matches!(item.effect, Some(Effect::Revive { .. })))
+    }
+
+    pub(super) fn mp_cost(&self, caster: &Actor, spell: &Spell, action: &Action) -> i64 {
+        if action.free { 0 } else { gauges::mp_cost(spell.mp, caster.passives()) }
+    }
+
+    /// The queue that `arrows` make for a hero as it now is.
+    pub(super) fn queue(&self, hero: &Actor, who: Who, mut arrows: Arrows) -> Queue {
+        let rotten = hero.rotten();
+        if rotten != 0 {
+            arrows = arrows.iter().filter(|arrow| arrow.limb() & rotten == 0).collect();
+        }
+        let known = self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default();
+        self.content().arts[who].queue(arrows, &self.stage.loadouts[who].performer(known, hero.stats[seat::AP]))
+    }
+
+    /// Gives a hero's attack its steps and its cost in AP.
+    pub(super) fn fill_queue(&self, deed: &mut Deed, hero: &Actor, who: Who) {
+        let queue = self.queue(hero, who, Arrows::unpacked(deed.action.subject));
+        deed.steps.extend(queue.tokens.iter().copied().take(deed.steps.capacity()));
+        deed.cost = queue.ap_cost;
+    }
+
+    pub(super) fn deed_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Option<Deed> {
+        let actor = &battle[id];
+        if actor.side == Side::Party && actor.has(Status::Confuse.into()) {
+            return flail(battle, id);
+        }
+        let mut deed = Deed::untargeted(id, action);
+        match (action.kind, actor.who(), self.monster(actor)) {
+            (ActionKind::Guard | ActionKind::Escape, ..) => return Some(deed),
+            (ActionKind::Combo, Some(who), _) => self.fill_queue(&mut deed, actor, who),
+            (ActionKind::Attack | ActionKind::Flurry, Some(who), _) => {
+                let subject = self.best_attack(actor, who).map_or(0, Arrows::packed);
+                return self.deed_of(battle, id, Action { kind: ActionKind::Combo, subject, ..action });
+            }
+            (ActionKind::Attack, _, Some(monster)) if (action.subject as usize) < monster.swings.len() => {
+                deed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
+            }
+            (ActionKind::Flurry, _, Some(monster)) => {
+                let mark = self.mark(battle, id, &action, Shape::OneEnemy)?;
+                draw_swings(battle, monster, &mut deed);
+                return self.settle_targets(battle, deed, mark);
+            }
+            (ActionKind::Spell, who, _) if let Some(spell) = self.spell_of(&action) => {
+                deed.cost = self.mp_cost(actor, spell, &action);
+                let cursed = actor.has(Status::Curse.into());
+                match (cursed || deed.cost > actor.mp, who) {
+                    (false, _) => {}
+                    (true, Some(_)) => return fail(battle, id, if cursed { "cursed" } else { "not enough MP" }),
+                    (true, None) => return self.swing_instead(battle, id, action, spell),
+                }
+            }
+            (ActionKind::Item, who, _) if self.shape_of(&action).is_some() => {
+                if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
+                    return fail(battle, id, "none left");
+                }
+            }
+            _ => return self.unscripted_deed(battle, id),
+        }
+        let mark = self.mark(battle, id, &action, self.shape_of(&action)?)?;
+        self.settle_targets(battle, deed, mark)
+    }
+
+    /// A scripted spell that a monster cannot cast becomes its first swing.
+    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Option<Deed> {
+        battle.explain_choice(id, |_| format!("it cannot cast {}, so it swings", spell.label.name));
+        let meant_for_a_friend = matches!(action.aim, Aim::At(_)) && !spell.target.is_hostile();
+        let aim = if meant_for_a_friend { Aim::Open } else { action.aim };
+        self.deed_of(battle, id, Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..action })
+    }
+
+    fn mark(&self, battle: &mut Battle, id: ActorId, action: &Action, shape: Shape) -> Option<Mark> {
+        let own = battle[id].side;
+        Some(match (shape, action.aim) {
+            (Shape::Caster, _) => Mark::Friend(id),
+            (Shape::OneEnemy, Aim::At(target)) => Mark::Foe(target),
+            (Shape::OneEnemy, Aim::By(rule)) => Mark::Foe(battle.pick(own.opposite(), rule)?),
+            (Shape::OneEnemy, Aim::Open) => Mark::Foe(battle.pick(own.opposite(), TargetRule::Random)?),
+            (Shape::AllEnemies, Aim::At(target)) => Mark::Foes(battle[target].side),
+            (Shape::AllEnemies, _) => Mark::Foes(own.opposite()),
+            (Shape::AllAllies, Aim::At(target)) => Mark::Friends(battle[target].side),
+            (Shape::AllAllies, _) => Mark::Friends(own),
+            (Shape::OneAlly, Aim::At(target)) => Mark::Friend(target),
+            (Shape::OneAlly, _) if self.revives(action) => {
+                Mark::Friend(battle.seats(own).iter().copied().find(|ally| battle[*ally].hp == 0).unwrap_or(id))
+            }
+            // A monster's rule is its script's way to choose foes, but a hero's can only mean an ally.
+            (Shape::OneAlly, Aim::By(rule)) if own == Side::Party => Mark::Friend(battle.pick(own, rule)?),
+            (Shape::OneAlly, _) => Mark::Friend(id),
+        })
+    }
+
+    fn settle_targets(&self, battle: &mut Battle, mut deed: Deed, mut mark: Mark) -> Option<Deed> {
+        if battle[deed.actor].has(Status::Confuse.into()) {
+            let Some(mistaken) = mistake(battle, deed.actor, mark) else { return fail(battle, deed.actor, "confused") };
+            mark = mistaken;
+        }
+        deed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
+        match mark {
+            Mark::Foe(target) if !can_be_hit(&battle[target]) => {
+                deed.targets.push(redraw(battle, battle[target].side)?)
+            }
+            Mark::Foe(target) | Mark::Friend(target) => deed.targets.push(target),
+            Mark::Foes(side) => {
+                deed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
+            }
+            Mark::Friends(side) if self.revives(&deed.action) => {
+                deed.targets.extend(battle.seats(side).iter().copied())
+            }
+            Mark::Friends(side) => deed.targets.extend(battle.living(side)),
+        }
+        Some(deed)
+    }
+
+    /// What an actor does with no script and no order.
+    pub(super) fn unscripted_deed(&self, battle: &mut Battle, id: ActorId) -> Option<Deed> {
+        let actor = &battle[id];
+        let Some(monster) = self.monster(actor) else {
+            return if actor.has(Status::Confuse.into()) { flail(battle, id) } else { None };
+        };
+        let castable = if actor.has(Status::Curse.into()) { &[][..] } else { &monster.spells };
+        let spells: ArrayVec<_, SPELL_SLOTS> =
+            castable.iter().filter_map(|id| Some((*id, self.content().spells.get(*id)?))).take(SPELL_SLOTS).collect();
+        let slots: ArrayVec<_, SPELL_SLOTS> = spells
+            .iter()
+            .map(|(_, spell)| SpellSlot { target: spell.target, heals: spell.heals(), mp: spell.mp })
+            .collect();
+        let vitals =
+            battle.seats(Side::Monsters).iter().map(|id| battle[*id].fighter()).map(|seat| (seat.hp, seat.max_hp));
+        let monsters: ArrayVec<_, MONSTER_SEATS> = vitals.take(MONSTER_SEATS).collect();
+        let (cast_clips, party_size) = (monster.cast_clips.into(), battle.seats(Side::Party).len());
+        let chooser =
+            Chooser { spells: &slots, cast_clips, mp: actor.mp, party_size, monsters: &monsters, own: actor.seat };
+        let choice = chooser.choose(battle.dice());
+
+        let mut deed = Deed::untargeted(id, Action::new(ActionKind::Flurry, 0));
+        match choice.spell.map(|slot| spells[slot]) {
+            Some((spell, record)) => (deed.action, deed.cost) = (Action::spell(spell.into()), record.mp),
+            None => draw_swings(battle, monster, &mut deed),
+        }
+        if !self.flight_tested.replace(true) && self.wants_to_flee(battle, id) {
+            battle.explain_choice(id, |_| "the retail AI finds the party too strong".to_owned());
+            return Some(Deed::untargeted(id, Action::new(ActionKind::Escape, 0)));
+        }
+        battle.explain_choice(id, |_| match slots.len() {
+            0 => "the retail AI attacks: it has no spell to cast".to_owned(),
+            spells => format!("the retail AI attacks 1 time in {}, and otherwise tries one of its spells", spells + 1),
+        });
+        let mark = match choice.aim {
+            ai::Aim::Hero(seat) => Mark::Foe(*battle.seats(Side::Party).get(seat)?),
+            ai::Aim::Monster(seat) => Mark::Friend(*battle.seats(Side::Monsters).get(seat)?),
+            ai::Aim::Party => Mark::Foes(Side::Party),
+            ai::Aim::Monsters => Mark::Friends(Side::Monsters),
+        };
+        self.settle_targets(battle, deed, mark)
+    }
+
+    fn wants_to_flee(&self, battle: &mut Battle, id: ActorId) -> bool {
+        let (mut dice, no_escape) = (*battle.dice(), seat::party_has(battle).has(Passive::NoEscape));
+        let flees = escape::monster_flees(
+            &mut dice,
+            &battle[id].fighter(),
+            seat::fighters(battle),
+            no_escape,
+            self.is_scripted(),
+        );
+        *battle.dice() = dice;
+        flees
+    }
+}
+
+/// Loses the turn, for this reason.
+fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<Deed> {
+    miss(battle, id, id, reason);
+    None
+}
+
+fn draw_swings(battle: &mut Battle, monster: &Monster, deed: &mut Deed) {
+    let (gauge, swings) = (battle[deed.actor].stat(Stat::Agility), &monster.swings);
+    deed.steps.extend(ai::swings(battle.dice(), gauge, swings.len(), |swing| swings[swing].cost.into()));
+}
+
+pub(super) fn can_be_hit(actor: &Actor) -> bool {
+    actor.living() && actor.targetable
+}
+
+/// Draws seats of `side` until one can be hit.
+fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
+    battle.seats(side).iter().find(|id| can_be_hit(&battle[**id]))?;
+    loop {
+        let seat = battle.roll(battle.seats(side).len() as i64);
+        let id = battle.seats(side)[seat as usize];
+        if can_be_hit(&battle[id]) {
+            return Some(id);
+        }
+    }
+}
+
+/// Where a Confused monster's deed goes; nowhere if it loses the turn.
+fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
+    match mark {
+        Mark::Foe(target) | Mark::Friend(target) => {
+            redraw(battle, battle[target].side.opposite()).filter(|other| *other != id).map(Mark::Friend)
+        }
+        Mark::Foes(side) => (battle.roll(3) == 0).then_some(Mark::Foes(side.opposite())),
+        Mark::Friends(side) => (battle.roll(3) == 0).then_some(Mark::Friends(side.opposite())),
+    }
+}
+
+/// A Confused hero swings twice at an ally.
+fn flail(battle: &mut Battle, id: ActorId) -> Option<Deed> {
+    let Some(target) = redraw(battle, Side::Party).filter(|ally| *ally != id) else {
+        return fail(battle, id, "confused");
+    };
+    let arrows: Arrows = (0..2).map(|_| if battle.roll(2) == 0 { Arrow::Left } else { Arrow::Right }).collect();
+    let mut deed = Deed::on(id, Action::new(ActionKind::Combo, arrows.packed()), target);
+    deed.steps.extend(arrows.iter().map(Arrow::token));
+    Some(deed)
+}

@@ -1,0 +1,218 @@
+//! Spells, target by target.
+
+use std::rc::Rc;
+
+use super::seat::{self, Seated};
+use super::{Retail, afflict, miss};
+use crate::battle::{ActorId, Battle, Deed, Event, Fields, Hit, HitKind, Played, Quantity, Side};
+use crate::retail::catalog::SpellKind;
+use crate::retail::content::Spell;
+use crate::retail::formula::magic::{self, Creature, Finish, Hex};
+use crate::retail::formula::{levels, status};
+use crate::retail::terms::{Element, MAX_AP, MAX_DAMAGE, MAX_SPELL_LEVEL, SpellId, Stat, Status, Who};
+
+/// A cast in progress.
+#[derive(Clone, Copy)]
+struct Casting<'a> {
+    caster: ActorId,
+    spell: &'a Spell,
+    level: u8,
+    element: Element,
+    kind: HitKind,
+    /// It has its side effect.
+    saps: bool,
+}
+
+impl Casting<'_> {
+    fn hit(&self, battle: &Battle, target: ActorId, amount: i64) -> Hit {
+        Hit { element: Some(self.element as u8), ..battle.hit(Some(self.caster), target, amount, self.kind) }
+    }
+}
+
+impl Retail {
+    pub(super) fn cast_spell(&self, battle: &mut Battle, deed: &Deed) -> Played {
+        let (id, Some(spell)) = (deed.action.subject as SpellId, self.spell_of(&deed.action)) else { return Ok(()) };
+        let caster = &mut battle[deed.actor];
+        caster.mp = (caster.mp - deed.cost).max(0);
+        let who = caster.who();
+        let level = who.and_then(|who| Some(self.party.borrow().hero(who)?.spell(id)?.level)).unwrap_or(1);
+        let xp = self.cast(battle, deed, spell, level, HitKind::Spell)?;
+        if let Some(level) = who.and_then(|who| self.practise(who, id, spell, xp)) {
+            let details = [
+                ("actor", battle.id(deed.actor).into()),
+                ("name", spell.label.name.as_str().into()),
+                ("level", level.into()),
+            ];
+            let fields: Fields = details.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+            battle.emit(Event::Other { kind: "spell_level".into(), fields: Rc::new(fields) });
+        }
+        Ok(())
+    }
+
+    /// Adds a cast's XP to a known spell, and gives its new level if it gained one.
+    fn practise(&self, who: Who, id: SpellId, spell: &Spell, xp: i64) -> Option<u8> {
+        let mut party = self.party.borrow_mut();
+        let known = party.hero_mut(who)?.spells.iter_mut().find(|known| known.spell == id)?;
+        known.xp = known.xp.saturating_add(xp);
+        let level = levels::spell_level(&self.content().catalog.tables.spell_xp, known.level, known.xp, spell.slow);
+        (std::mem::replace(&mut known.level, level) != level).then_some(level)
+    }
+
+    /// Plays a spell on each of the deed's targets, and gives the spell XP that it earned.
+    pub(super) fn cast(
+        &self,
+        battle: &mut Battle,
+        deed: &Deed,
+        spell: &Spell,
+        level: u8,
+        kind: HitKind,
+    ) -> Played<i64> {
+        let (caster, level) = (deed.actor, level.clamp(1, MAX_SPELL_LEVEL));
+        let element = spell.element.unwrap_or(battle[caster].element());
+        let saps = spell.side_effect && self.roll_side_effect(battle, deed, level, element);
+        let casting = Casting { caster, spell, level, element, kind, saps };
+        let mut xp = 0;
+        for &target in &deed.targets {
+            if !battle.is_standing(caster) {
+                break;
+            }
+            let took = match spell.kind {
+                _ if !battle[target].living() => false,
+                SpellKind::Plain | SpellKind::Boss | SpellKind::Piercing | SpellKind::Summon => {
+                    self.blast(battle, casting, target, &mut xp)?
+                }
+                SpellKind::Heal | SpellKind::Restore => mend(battle, casting, target, &mut xp)?,
+                SpellKind::Hex => self.hex(battle, casting, target, &mut xp)?,
+                SpellKind::Status => bewitch(battle, casting, target)?,
+                SpellKind::Buff => {
+                    afflict::buff(battle, target, &spell.raises);
+                    true
+                }
+                SpellKind::None => false,
+            };
+            if !took {
+                let opposed = matches!(spell.kind, SpellKind::Hex | SpellKind::Status);
+                miss(battle, caster, target, if opposed { "resisted" } else { "no effect" });
+            }
+        }
+        Ok(xp)
+    }
+
+    fn roll_side_effect(&self, battle: &mut Battle, deed: &Deed, level: u8, element: Element) -> bool {
+        let first_target = deed.targets.iter().map(|target| &battle[*target]).find(|target| target.living());
+        let untouched = first_target.zip(magic::sapped_stats(element).first()).is_some_and(|(target, stat)| {
+            self.monster(target).is_some_and(|monster| self.stage.record(monster)[*stat] == target.stat(*stat))
+        });
+        let leader = battle.seats(Side::Monsters).first().map_or(Element::Neutral, |id| battle[*id].element());
+        magic::saps(
+            battle.dice(),
+            level,
+            element,
+            self.is_scripted(),
+            self.content().affinity(element, leader),
+            untouched,
+        )
+    }
+
+    fn blast(&self, battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i64) -> Played<bool> {
+        let Casting { spell, level, element, .. } = casting;
+        let (caster, defender) = (battle[casting.caster].fighter(), battle[target].fighter());
+        let affinity = self.content().affinity(element, battle[target].element());
+        let summoned = spell.kind == SpellKind::Summon;
+        let contest = if summoned {
+            magic::summon(battle.dice(), Creature::of(spell, level), caster.intelligence, affinity, &defender)
+        } else {
+            magic::special(battle.dice(), (spell.kind, spell.power), affinity, &caster, &defender)
+        };
+        let piercing = spell.kind == SpellKind::Piercing;
+        let summoner = battle[casting.caster].who().filter(|_| summoned);
+        let caster_pct = summoner.map_or(100, |who| self.content().catalog.heroes[who].summon_share(element));
+        let finish = Finish { guardable: (!caster.hero && !piercing).then_some(element), shield: false, caster_pct };
+        let finished = magic::finish(battle.dice(), contest.margin(), finish, &defender);
+        let amount = spell.magnitude(finished, level).min(MAX_DAMAGE);
+        battle.explain_hit(target, |_| {
+            let (name, power) = (&spell.label.name, spell.power);
+            let (offence, defence) = match spell.kind {
+                SpellKind::Piercing => {
+                    (format!("attack {}", caster.attack), format!("udf {} and ldf {}", defender.udf, defender.ldf))
+                }
+                _ => (
+                    format!("2 x intelligence {}", caster.intelligence),
+                    format!("2 x intelligence {}", defender.intelligence),
+                ),
+            };
+            let offence = format!("{name}: power {power} + {offence}, affinity {affinity}%");
+            let offence = if summoned { format!("{offence}, level {level}") } else { caster.noting_poison(offence) };
+            let defence = defender.noting_poison(defence + if defender.spirit { ", Spirit x2" } else { "" });
+            let mut text = contest.explained(&offence, &defence);
+            if finished != contest.margin() {
+                text += &format!("; after guards, stance, the caster's {caster_pct}% and the cap: {finished}");
+            }
+            if amount != finished {
+                text += &format!("; the spell's own {}%: {amount}", spell.magnitude(100, level));
+            }
+            text
+        });
+
+        let hit = casting.hit(battle, target, amount);
+        let Some(amount) = afflict::land(battle, hit)? else { return Ok(false) };
+        *xp += magic::summon_xp(amount, &defender, spell.target.is_group());
+        battle.take_hp(Hit { amount, ..hit })?;
+        if casting.saps && battle[target].living() {
+            for &stat in magic::sapped_stats(element) {
+                let (quantity, value) = match stat {
+                    Stat::Mp => (Quantity::Mp, battle[target].mp),
+                    _ => (seat::quantity(stat), battle[target].stat(stat)),
+                };
+                afflict::set(battle, target, quantity, magic::sapped(value, level))?;
+            }
+        }
+        if let Some(rider) = spell.rider {
+            afflict::ride(battle, target, rider, amount > 0 && battle[target].living())?;
+        }
+        Ok(amount > 0)
+    }
+
+    fn hex(&self, battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i64) -> Played<bool> {
+        let immune = self.is_scripted() && self.monster(&battle[target]).is_some_and(|monster| monster.large);
+        let by_gala = battle[casting.caster].who() == Some(Who::Gala);
+        match magic::hex(battle.dice(), casting.level, by_gala, immune) {
+            Hex::Resisted => Ok(false),
+            Hex::Confuses => afflict::inflict(battle, target, Status::Confuse, None, None),
+            Hex::Kills => {
+                let victim = battle[target].fighter();
+                battle.explain_hit(target, |_| format!("{} kills outright", casting.spell.label.name));
+                let lost = battle.inflict_damage(casting.hit(battle, target, victim.hp), false)?;
+                *xp += magic::summon_xp(lost, &victim, casting.spell.target.is_group());
+                Ok(lost > 0)
+            }
+        }
+    }
+}
+
+fn mend(battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i64) -> Played<bool> {
+    let Casting { spell, level, .. } = casting;
+    let (full, lost) = (spell.healing(level), battle[target].fighter().lost());
+    if !battle.is_standing(target) || battle.restore_hp(casting.hit(battle, target, full))?.is_none() {
+        return Ok(false);
+    }
+    *xp += magic::heal_xp(full, lost, spell.target.is_group());
+    afflict::cure(battle, target, magic::heal_cures(level))?;
+    if level == MAX_SPELL_LEVEL {
+        let ap = &mut battle[target].stats[seat::AP];
+        *ap = (*ap * 2).min(MAX_AP);
+    }
+    Ok(true)
+}
+
+/// A spell that is a status and nothing else.
+fn bewitch(battle: &mut Battle, casting: Casting, target: ActorId) -> Played<bool> {
+    let [caster, defender] = [casting.caster, target].map(|id| battle[id].stat(Stat::Intelligence));
+    match casting.spell.rider {
+        Some(rider) if rider.chance.is_some() => afflict::ride(battle, target, rider, true),
+        Some(rider) if status::overpowers(battle.dice(), caster, defender) => {
+            afflict::inflict(battle, target, rider.status, None, None)
+        }
+        _ => Ok(false),
+    }
+}

@@ -1,0 +1,64 @@
+//! Consumables.
+
+use super::{Retail, afflict, miss, seat};
+use crate::battle::{ActionKind, ActorId, Battle, Deed, Hit, HitKind, Played, Side};
+use crate::retail::content::{Effect, Item};
+use crate::retail::terms::ItemId;
+
+impl Retail {
+    /// An ordered item stays in the bag until it is used, so one that a fallen hero never used needs no giving back.
+    /// The other heroes count it as taken.
+    pub(in crate::retail) fn spare(&self, battle: &Battle, asker: ActorId, item: ItemId) -> bool {
+        let others = battle.seats(Side::Party).iter().filter(|hero| **hero != asker);
+        let orders = others.filter_map(|hero| battle[*hero].order);
+        let claimed = orders.filter(|order| order.kind == ActionKind::Item && order.subject == u32::from(item));
+        usize::from(self.party.borrow().bag.count(item)) > claimed.count()
+    }
+
+    pub(super) fn use_item(&self, battle: &mut Battle, deed: &Deed) -> Played {
+        let Some(item) = self.item_of(&deed.action) else { return Ok(()) };
+        if battle[deed.actor].side == Side::Party {
+            self.party.borrow_mut().bag.take(deed.action.subject as ItemId);
+        }
+        if let Some(Effect::Cast(spell)) = item.effect
+            && let Some(spell) = self.content().spells.get(spell)
+        {
+            return self.cast(battle, deed, spell, 1, HitKind::Item).map(drop);
+        }
+        for &target in &deed.targets {
+            if battle.is_standing(deed.actor) && !apply(battle, deed.actor, item, target)? && deed.single {
+                miss(battle, deed.actor, target, "no effect");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Says whether the item did anything.
+fn apply(battle: &mut Battle, user: ActorId, item: &Item, target: ActorId) -> Played<bool> {
+    let (max_hp, living) = (battle[target].max_hp, battle[target].living());
+    let hit = |battle: &Battle, amount| battle.hit(Some(user), target, amount, HitKind::Item);
+    match item.effect {
+        Some(Effect::Revive { percent, draws }) if !living => {
+            let extra = if draws { battle.roll(max_hp / 8) } else { 0 };
+            return Ok(battle.revive(target, max_hp * percent / 100 + extra));
+        }
+        _ if !living => return Ok(false),
+        Some(Effect::HealHp(amount)) if battle.is_standing(target) => {
+            let amount = if amount == Effect::FULL { max_hp } else { amount };
+            return Ok(battle.restore_hp(hit(battle, amount))?.is_some());
+        }
+        Some(Effect::Cure(statuses)) => return afflict::cure(battle, target, statuses),
+        Some(Effect::Damage(amount)) => {
+            battle.explain_hit(target, |_| format!("{} deals a flat {amount}", item.label.name));
+            let amount = afflict::land(battle, hit(battle, amount))?.unwrap_or(0);
+            battle.take_hp(Hit { amount, ..hit(battle, 0) })?;
+            return Ok(amount > 0);
+        }
+        Some(Effect::HealMp(amount)) => afflict::restore_mp(battle, target, amount)?,
+        Some(Effect::Buff(ref raised)) => afflict::buff(battle, target, raised),
+        Some(Effect::Fury) => battle[target].stats[seat::FURY] = 1,
+        Some(Effect::Revive { .. } | Effect::HealHp(_) | Effect::Cast(_)) | None => return Ok(false),
+    }
+    Ok(true)
+}

@@ -1,0 +1,265 @@
+//! The rules as the kernel plays them.
+
+mod afflict;
+mod aim;
+mod cast;
+mod consume;
+mod gains;
+mod orders;
+mod round;
+pub(super) mod seat;
+mod stage;
+mod stand_ins;
+mod strike;
+mod wording;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use seat::{Command, Seated};
+pub(crate) use stage::{Capture, Conditions, Stage};
+
+use super::content::{Content, Monster};
+use super::formula::order::Advantage;
+use super::formula::{escape, gauges};
+use super::party::Party;
+use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
+use crate::battle::{
+    self, Action, ActionKind, Actor, ActorId, Battle, Deed, Event, Fields, Label, Outcome, Played, Ruleset, Side,
+    Spoils, TargetRule, Template, Vocabulary,
+};
+
+/// The ruleset of one fight.
+pub(crate) struct Retail {
+    pub(crate) stage: Rc<Stage>,
+    /// The bag, and what the heroes know and have earned. Their HP, MP and AP are on the actors.
+    /// Hooks re-enter the ruleset, so no borrow may last across a call into the battle.
+    pub(crate) party: RefCell<Party>,
+    advantage: Cell<Advantage>,
+    /// Whether a monster has thought of fleeing this round.
+    flight_tested: Cell<bool>,
+}
+
+impl Retail {
+    pub(crate) fn new(stage: Rc<Stage>) -> Self {
+        let party = RefCell::new(stage.party.clone());
+        Retail { stage, party, advantage: Cell::default(), flight_tested: Cell::default() }
+    }
+
+    /// The party as the fight leaves it: statuses and buffs end, and the fallen have 1 HP.
+    pub(crate) fn party_after(&self, battle: &Battle) -> Party {
+        let mut party = self.party.borrow().clone();
+        for actor in battle.seats(Side::Party).iter().map(|hero| &battle[*hero]) {
+            let Some(hero) = actor.who().and_then(|who| party.hero_mut(who)) else { continue };
+            let most = hero.stats(self.content());
+            (hero.hp, hero.mp, hero.ap) = (actor.hp.min(most.hp).max(1), actor.mp.min(most.mp), actor.stats[seat::AP]);
+        }
+        party
+    }
+
+    pub(super) fn content(&self) -> &Content {
+        &self.stage.content
+    }
+
+    fn monster(&self, actor: &Actor) -> Option<&Monster> {
+        self.content().monster(actor.template)
+    }
+
+    fn is_scripted(&self) -> bool {
+        self.stage.conditions.scripted
+    }
+
+    /// The side that does not act this round.
+    fn surprised(&self, battle: &Battle) -> Option<Side> {
+        match self.advantage.get() {
+            Advantage::BackAttack if battle.round() == 1 => Some(Side::Party),
+            Advantage::Preemptive if battle.round() == 1 => Some(Side::Monsters),
+            _ => None,
+        }
+    }
+
+    fn run(&self, battle: &mut Battle, actor: ActorId) {
+        if battle[actor].side == Side::Monsters {
+            battle.flee(actor);
+            return;
+        }
+        let (scores, has) = (escape::scores(seat::fighters(battle)), seat::party_has(battle));
+        let head_start = self.surprised(battle) == Some(Side::Monsters);
+        if escape::party_escapes(battle.dice(), scores, has, head_start, self.is_scripted()) {
+            battle.finish(Outcome::Escape);
+        } else {
+            miss(battle, actor, actor, "cannot escape");
+        }
+    }
+}
+
+/// Records that what `source` did came to nothing for `actor`.
+fn miss(battle: &mut Battle, source: ActorId, actor: ActorId, reason: &'static str) {
+    battle.emit(Event::Miss { actor, source, reason });
+}
+
+impl Ruleset for Retail {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.stage.vocabulary
+    }
+
+    fn key(&self, template: Template) -> &str {
+        match Who::of_template(template) {
+            Some(who) => who.name(),
+            None => self.content().monster(template).map_or("", |monster| &monster.label.key),
+        }
+    }
+
+    fn name(&self, template: Template) -> &str {
+        match Who::of_template(template) {
+            Some(who) => &self.content().catalog.heroes[who].name,
+            None => self.content().monster(template).map_or("", |monster| &monster.label.name),
+        }
+    }
+
+    fn recruit(&self, _: &Battle, template: Template, side: Side) -> Actor {
+        self.stage.recruit(template, side)
+    }
+
+    fn begin(&self, battle: &mut Battle) -> Played {
+        self.roll_advantage(battle);
+        Ok(())
+    }
+
+    fn open_round(&self, battle: &mut Battle) -> Played {
+        self.start_round(battle)
+    }
+
+    fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>> {
+        Ok(round::next_actor(battle))
+    }
+
+    fn close_round(&self, battle: &mut Battle) -> Played {
+        round::shake_off_numbness(battle)
+    }
+
+    fn can_act(&self, battle: &Battle, actor: ActorId) -> bool {
+        !battle[actor].ailments().meets(Statuses::HELPLESS)
+    }
+
+    fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool {
+        !battle[hero].has(Status::Confuse.into()) && self.surprised(battle) != Some(Side::Party)
+    }
+
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
+        Ok(self.check(battle, actor, action).err())
+    }
+
+    fn accept(&self, battle: &mut Battle, hero: ActorId, action: Action) {
+        self.take_order(battle, hero, action);
+    }
+
+    fn withdraw(&self, battle: &mut Battle, hero: ActorId, _: Action) {
+        Command::Other.put_on(&mut battle[hero]);
+    }
+
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
+        Ok(self.list_orders(battle, actor))
+    }
+
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+        Ok(self.auto_order(battle, hero))
+    }
+
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>> {
+        Ok(self.unscripted_deed(battle, actor))
+    }
+
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>> {
+        Ok(self.deed_of(battle, actor, action))
+    }
+
+    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played {
+        let kind = deed.action.kind;
+        match kind {
+            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => self.attack(battle, deed)?,
+            ActionKind::Spell => self.cast_spell(battle, deed)?,
+            ActionKind::Item => self.use_item(battle, deed)?,
+            ActionKind::Guard => Command::Spirit.put_on(&mut battle[deed.actor]),
+            ActionKind::Escape => self.run(battle, deed.actor),
+            ActionKind::Other | ActionKind::Wait | ActionKind::Move => {}
+        }
+        let actor = &mut battle[deed.actor];
+        let cost = if kind == ActionKind::Combo { deed.cost } else { 0 };
+        actor.stats[seat::AP] =
+            gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == ActionKind::Guard, actor.passives());
+        Ok(())
+    }
+
+    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
+        let actor = &battle[actor];
+        if rule != TargetRule::Healer {
+            return actor.stat(Stat::Attack);
+        }
+        let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
+        let healer = self.with_spells(actor, |spells| spells.map(is_for_allies).any(|friendly| friendly));
+        actor.mp + i64::from(healer) * (battle::MOST_POINTS + 1)
+    }
+
+    fn disturb(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        afflict::cure(battle, actor, Statuses::FRAGILE).map(drop)
+    }
+
+    fn inflict(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        status: battle::Status,
+        rounds: Option<u32>,
+    ) -> Played<bool> {
+        match Status::ALL.get(usize::from(status.0)) {
+            Some(status) => afflict::inflict(battle, actor, *status, None, rounds),
+            None => battle.add_status(actor, status, rounds),
+        }
+    }
+
+    fn pay(&self, battle: &mut Battle) -> Played<Spoils> {
+        self.pay_victory(battle)
+    }
+
+    fn read_action(&self, actor: &Actor, fields: &Fields, from: Option<&str>) -> Result<Action, String> {
+        self.content().read_action(actor.who(), fields, from)
+    }
+
+    fn write_action(&self, action: &Action) -> Fields {
+        self.content().write_action(action)
+    }
+
+    fn label(&self, battle: &Battle, deed: &Deed) -> Label {
+        self.content().label(battle[deed.actor].who(), deed)
+    }
+
+    fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {
+        self.content().spell_facts(spell, from)
+    }
+
+    fn item_name(&self, item: &Value, from: Option<&str>) -> Result<String, String> {
+        let items = &self.content().items;
+        items.find_value(item, from).map(|id| items.spelling(id))
+    }
+
+    fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
+        let item = self.content().items.find_value(item, from)?;
+        self.party.borrow_mut().bag.add(item, count.clamp(0, MAX_STACK.into()) as u8);
+        Ok(())
+    }
+
+    fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {
+        self.teach(battle, hero, what, from)
+    }
+
+    fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
+        self.raise_for_good(battle, hero, stat, amount)
+    }
+
+    fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
+        Ok(self.status_lines(battle))
+    }
+}

@@ -1,0 +1,125 @@
+//! The opening of a fight, and the steps of a round around its turns.
+
+use std::rc::Rc;
+
+use arrayvec::ArrayVec;
+
+use super::seat::{self, Command, MONSTER_SEATS, PARTY_SEATS, Seated};
+use super::{Retail, afflict};
+use crate::battle::{ActorId, Battle, Event, Fields, Hit, HitKind, Played, Side};
+use crate::retail::formula::gauges::{self, LastCommand};
+use crate::retail::formula::order::{self, Advantage};
+use crate::retail::formula::status;
+use crate::retail::passive::Passive;
+use crate::retail::terms::{Stat, Status};
+
+const SEATS: usize = PARTY_SEATS + MONSTER_SEATS;
+const GRAIL_HP: i64 = 200;
+const GRAIL_MP: i64 = 20;
+
+/// Every filled seat, the party first.
+fn seated(battle: &Battle) -> ArrayVec<ActorId, SEATS> {
+    battle.seats(Side::Party).iter().chain(battle.seats(Side::Monsters)).copied().take(SEATS).collect()
+}
+
+impl Retail {
+    pub(super) fn roll_advantage(&self, battle: &mut Battle) {
+        if self.is_scripted() {
+            return;
+        }
+        let [party, monsters] =
+            Side::BOTH.map(|side| order::mean_speed(battle.living(side).map(|actor| battle[actor].stat(Stat::Speed))));
+        let has = seat::party_has(battle);
+        self.advantage.set(order::advantage(battle.dice(), party, monsters, has, false));
+        let (kind, side) = match self.advantage.get() {
+            Advantage::None => return,
+            Advantage::BackAttack => ("back_attack", Side::Monsters),
+            Advantage::Preemptive => ("preemptive", Side::Party),
+        };
+        let fields = Fields::from_iter([("kind".into(), kind.into()), ("side".into(), side.name().into())]);
+        battle.emit(Event::Other { kind: "advantage".into(), fields: Rc::new(fields) });
+    }
+
+    pub(super) fn start_round(&self, battle: &mut Battle) -> Played {
+        self.flight_tested.set(false);
+        let (seats, surprised, opening) = (seated(battle), self.surprised(battle), battle.round() == 1);
+        for &id in &seats {
+            let actor = &mut battle[id];
+            let last = match () {
+                () if Command::Spirit.is_on(actor) => LastCommand::Spirit,
+                // A script may have changed agility since the hero was seated.
+                () if Command::Attack.is_on(actor) || opening => LastCommand::Attack,
+                () => LastCommand::Other,
+            };
+            let (hero, gauge, fury) =
+                (actor.side == Side::Party, actor.stats[seat::GAUGE], actor.stats[seat::FURY] != 0);
+            actor.stats[seat::GAUGE] = gauges::next_gauge(hero, gauge, actor.stat(Stat::Agility), last, fury);
+            Command::Other.put_on(actor);
+
+            let fighter = actor.fighter();
+            let key = if fighter.is_living() { order::initiative(battle.dice(), &fighter) } else { 0 };
+            battle[id].stats[seat::INITIATIVE] = if surprised == Some(battle[id].side) { 0 } else { key };
+        }
+        if !opening {
+            for id in seats {
+                self.suffer_poison(battle, id)?;
+                drink_grails(battle, id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn suffer_poison(&self, battle: &mut Battle, id: ActorId) -> Played {
+        let poison = [Status::Toxic, Status::Venom].into_iter().find(|poison| battle[id].has((*poison).into()));
+        let Some(poison) = poison.filter(|_| battle.is_standing(id)) else { return Ok(()) };
+        let hit = battle.hit(None, id, status::poison_tick(&battle[id].fighter()), HitKind::Status);
+        if hit.amount > 0 {
+            battle.explain_hit(id, |battle| {
+                format!("{} takes {} of {} HP", poison.name(), hit.amount, battle[id].max_hp)
+            });
+            let amount = battle.review_hit(hit)?.unwrap_or(0);
+            battle.take_hp(Hit { amount, ..hit })?;
+        }
+        if self.is_scripted() && battle[id].side == Side::Monsters {
+            battle.remove_status(id, poison.into())?;
+        }
+        Ok(())
+    }
+}
+
+fn drink_grails(battle: &mut Battle, id: ActorId) -> Played {
+    let passives = battle[id].passives();
+    if passives.has(Passive::HpAfter) {
+        battle.restore_hp(battle.hit(None, id, GRAIL_HP, HitKind::Status))?;
+    }
+    if passives.has(Passive::MpAfter) && battle[id].living() {
+        afflict::restore_mp(battle, id, GRAIL_MP)?;
+    }
+    Ok(())
+}
+
+pub(super) fn next_actor(battle: &mut Battle) -> Option<ActorId> {
+    let mut keys = [0; SEATS];
+    let mut holders = [ActorId(0); SEATS];
+    for id in seated(battle) {
+        let actor = &mut battle[id];
+        if !actor.living() {
+            actor.stats[seat::INITIATIVE] = 0;
+        }
+        // Monsters count from the fourth seat even beside a small party.
+        let seat = (actor.seat + if actor.side == Side::Party { 0 } else { PARTY_SEATS }).min(SEATS - 1);
+        (keys[seat], holders[seat]) = (actor.stats[seat::INITIATIVE], id);
+    }
+    let next = holders[order::next_seat(battle.dice(), &keys)?];
+    battle[next].stats[seat::INITIATIVE] = 0;
+    Some(next)
+}
+
+pub(super) fn shake_off_numbness(battle: &mut Battle) -> Played {
+    for id in seated(battle) {
+        if battle[id].has(Status::Numb.into()) && battle[id].living() && status::numb_wears_off(battle.dice()) {
+            battle.remove_status(id, Status::Numb.into())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! An attack, hit by hit.
+
+use std::fmt::Write;
+
+use super::seat::{self, Command, Seated};
+use super::{Retail, afflict, miss};
+use crate::battle::{ActorId, Battle, Deed, Hit, HitKind, MOST_POINTS, Played, Side};
+use crate::retail::arrows::Arrow;
+use crate::retail::arts::{Token, Twist};
+use crate::retail::catalog::Seru;
+use crate::retail::content::Monster;
+use crate::retail::formula::melee::{self, Blow};
+use crate::retail::formula::{Contest, Fighter, magic, spoils};
+use crate::retail::passive::Passive;
+use crate::retail::terms::{Element, Height, MAX_DAMAGE, Power, Rider, Status};
+
+/// One hit of a swing or an art, before any roll.
+#[derive(Clone, Copy)]
+struct Stroke<'a> {
+    power: Power,
+    gear: i64,
+    art: Option<Token>,
+    twist: Option<&'a Twist>,
+    rider: Option<Rider>,
+}
+
+/// An attack in progress.
+struct Assault<'a> {
+    attacker: ActorId,
+    target: ActorId,
+    /// The target's record, if it is a monster.
+    quarry: Option<&'a Monster>,
+    total: i64,
+    element: Element,
+    /// No hit has reached the block test yet.
+    opening: bool,
+    /// The latest hit's rider, and whether that hit wounded. It waits, since a capture is drawn before the last one.
+    rider: Option<(Rider, bool)>,
+    /// Why the latest hit that did nothing did not.
+    excuse: &'static str,
+}
+
+impl Retail {
+    pub(super) fn attack(&self, battle: &mut Battle, deed: &Deed) -> Played {
+        let (attacker, Some(target)) = (deed.actor, deed.single_target()) else { return Ok(()) };
+        let (quarry, element) = (self.monster(&battle[target]), battle[attacker].element());
+        let mut assault =
+            Assault { attacker, target, quarry, total: 0, element, opening: true, rider: None, excuse: "no effect" };
+        if let Some(who) = battle[attacker].who() {
+            if !Command::Spirit.is_on(&battle[attacker]) && !deed.action.reaction {
+                Command::Attack.put_on(&mut battle[attacker]);
+            }
+            self.learn_by_doing(battle, attacker, who, &deed.steps);
+            let (bank, worn) = (&self.content().arts[who], &self.stage.loadouts[who].gear_attack);
+            for &token in &deed.steps {
+                if let Some(arrow) = Arrow::from_token(token) {
+                    let stroke = Stroke {
+                        power: arrow.power(),
+                        gear: worn.of_swing(arrow),
+                        art: None,
+                        twist: None,
+                        rider: None,
+                    };
+                    self.deal(battle, &mut assault, stroke)?;
+                } else if let Some(clip) = bank.clip(token) {
+                    let (art, twist) = (Some(clip.art), clip.twist.as_ref());
+                    let rider = twist.and_then(|twist| twist.rider);
+                    for &power in &clip.hits {
+                        self.deal(battle, &mut assault, Stroke { power, gear: worn.of_art(), art, twist, rider })?;
+                    }
+                }
+            }
+        } else if let Some(monster) = self.monster(&battle[attacker]) {
+            for swing in deed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
+                let rider = swing.status.map(|status| Rider { status, chance: None });
+                self.deal(battle, &mut assault, Stroke { power: swing.power, gear: 0, art: None, twist: None, rider })?;
+            }
+        }
+        self.conclude(battle, assault)
+    }
+
+    #[inline]
+    fn deal(&self, battle: &mut Battle, assault: &mut Assault, stroke: Stroke) -> Played {
+        let (source, target) = (assault.attacker, assault.target);
+        if let Some((rider, wound)) = assault.rider.take() {
+            afflict::ride(battle, target, rider, wound)?;
+        }
+        let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
+        if !attacker.is_living() || attacker.has(Status::Stone) || !defender.is_living() {
+            return Ok(());
+        }
+        if attacker.hero && !stroke.power.reaches(assault.quarry.map_or(Height::Normal, |monster| monster.height)) {
+            assault.excuse = "out of reach";
+            battle
+                .explain_hit(target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
+            return Ok(());
+        }
+        let (own_element, their_element) = (battle[source].element(), battle[target].element());
+        let affinity = self.content().affinity(own_element, their_element);
+        let opening = std::mem::take(&mut assault.opening);
+        let blow = Blow::new(stroke.power, stroke.art.is_some(), stroke.gear, affinity, opening);
+        let may_block = assault.quarry.is_none_or(|monster| monster.blocks) && assault.total < defender.hp;
+        let blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
+        if blocked && !attacker.passives.has(Passive::GuardAttack) {
+            assault.excuse = "blocked";
+            battle.explain_hit(target, |battle| format!("{} is blocked", self.stroke_name(battle, source, &stroke)));
+            return Ok(());
+        }
+
+        let running_safely = Command::Run.is_on(&battle[target]) && seat::party_has(battle).has(Passive::SafeEscape);
+        let braced = defender.spirit || running_safely;
+        let contest = melee::strike(battle.dice(), &blow, &attacker, &defender, braced);
+        let guarded = if attacker.hero {
+            contest.margin()
+        } else {
+            magic::guarded(contest.margin(), own_element, defender.passives)
+        };
+        let plain = guarded.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
+        let element = stroke.twist.and_then(|twist| twist.element);
+        let amount = stroke.twist.map_or(plain, |twist| {
+            let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));
+            (plain * twist.damage_pct / 100 * affinity / 100).min(MAX_DAMAGE)
+        });
+        battle.explain_hit(target, |battle| {
+            let mut text =
+                self.stroke_name(battle, source, &stroke) + ": " + &terms(&blow, &attacker, &defender, braced, contest);
+            let through_block = if blocked { "through a block" } else { "capped" };
+            let steps = [
+                (contest.margin(), guarded, "element guard"),
+                (guarded, plain, through_block),
+                (plain, amount, "the art's own percent and element"),
+            ];
+            text.extend(steps.iter().filter(|(from, to, _)| from != to).map(|(_, to, why)| format!("; {why}: {to}")));
+            text
+        });
+
+        let struck = element.unwrap_or(own_element);
+        let hit = Hit { element: Some(struck as u8), ..battle.hit(Some(source), target, amount, HitKind::Attack) };
+        if let Some(amount) = afflict::land(battle, hit)? {
+            assault.total = (assault.total + amount).min(MOST_POINTS);
+            assault.element = element.unwrap_or(assault.element);
+            assault.rider = stroke.rider.map(|rider| (rider, amount > 0 && assault.total < battle[target].hp));
+        }
+        Ok(())
+    }
+
+    /// Takes the total from the target's HP, with the capture and the steal that a hero's killing blow may bring.
+    fn conclude(&self, battle: &mut Battle, assault: Assault) -> Played {
+        let Assault { attacker, target, total, .. } = assault;
+        let lethal = battle[attacker].side == Side::Party && battle[target].living() && total >= battle[target].hp;
+        let quarry = assault.quarry.filter(|_| lethal);
+        let passives = battle[attacker].passives();
+        let seru: Option<Seru> = quarry
+            .and_then(|monster| monster.seru)
+            .filter(|seru| spoils::captures(battle.dice(), seru.chance, passives));
+        if let Some((rider, wound)) = assault.rider {
+            afflict::ride(battle, target, rider, wound)?;
+        }
+        if total == 0 {
+            miss(battle, attacker, target, assault.excuse);
+        }
+        let hit = battle.hit(Some(attacker), target, total, HitKind::Attack);
+        battle.take_hp(Hit { element: Some(assault.element as u8), ..hit })?;
+        if let Some(monster) = quarry.filter(|_| battle[target].hp == 0) {
+            if let Some(seru) = seru {
+                self.capture(battle, attacker, target, seru.spell);
+            }
+            self.steal(battle, attacker, monster);
+        }
+        Ok(())
+    }
+
+    fn stroke_name(&self, battle: &Battle, attacker: ActorId, stroke: &Stroke) -> String {
+        let art = battle[attacker].who().zip(stroke.art).and_then(|(who, art)| self.content().arts[who].art(art));
+        format!("{} {}", art.map_or("swing", |art| &art.label.name), stroke.power)
+    }
+}
+
+/// How a blow came to its margin.
+fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, contest: Contest) -> String {
+    let mut text = format!("attack {}", attacker.attack);
+    if blow.gear != 0 {
+        _ = write!(text, " + gear {}/2", blow.gear);
+    }
+    _ = write!(text, ", x{}/16", blow.power.multiplier());
+    if blow.art {
+        text += if attacker.passives.has(Passive::ArtsPower) { ", art x1.4" } else { ", art x1.3" };
+    }
+    if blow.affinity != 100 {
+        _ = write!(text, ", affinity {}%{}", blow.affinity, if blow.art { " twice" } else { "" });
+    }
+    let guard = format!("{} {}", if blow.power.is_upper() { "udf" } else { "ldf" }, blow.defence(defender));
+    contest.explained(
+        &attacker.noting_poison(text),
+        &defender.noting_poison(guard + if braced { ", braced x3" } else { "" }),
+    )
+}
