@@ -96,3 +96,11 @@ fn links_stay_inside_the_pack_and_pipes_are_not_opened() {
     assert!(std::process::Command::new("mkfifo").arg(dir.path().join("pack.toml")).status().unwrap().success());
     sole(&refused(&dir), "a pipe");
 }
+
+#[test]
+fn a_built_in_pack_is_named_from_its_own_folder() {
+    use include_dir::{Dir, DirEntry, File};
+    const SCRIPTS: Dir<'_> = Dir::new("bog/scripts", &[DirEntry::File(File::new("bog/scripts/a.lua", b"a\r\n"))]);
+    const BOG: Dir<'_> = Dir::new("bog", &[DirEntry::Dir(SCRIPTS), DirEntry::File(File::new("bog/README.md", b""))]);
+    assert_eq!(PackFiles::embedded("bog", &BOG), PackFiles::new("bog", [("scripts/a.lua", "a\n")]));
+}
