@@ -272,7 +272,8 @@ pub(crate) fn suited_level(content: &Content, monsters: impl IntoIterator<Item =
     let levels = monsters.into_iter().filter_map(|template| content.monster(template)).map(|monster| {
         let spells = monster.spells.iter().filter_map(|spell| content.spells.get(*spell));
         let strongest_spell = spells.filter(|spell| spell.target.is_hostile()).map(|spell| spell.power).max();
-        (monster.stats.attack / 10).max(strongest_spell.unwrap_or(0) / 30) + monster.stats.hp / 8000
+        let Stats { hp, attack, speed, .. } = monster.stats;
+        (attack / 10).max(speed / 8).max((strongest_spell.unwrap_or(0) / 20).min(50)) + hp / 8000
     });
     levels.max().unwrap_or(1).clamp(1, MAX_LEVEL.into()) as u8
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::Value;
 
 use super::RETAIL;
-use crate::battle::{ActorId, Battle, Hooks, NoHooks, Outcome, Ruleset, Setting, Streams, Wave};
+use crate::battle::{Action, ActorId, Battle, Hooks, NoHooks, Outcome, Ruleset, Setting, Streams, Wave};
 use crate::retail::fight::seat::{self, Seated};
 use crate::retail::*;
 
@@ -104,7 +104,7 @@ pub(super) struct Duel {
 }
 
 impl Duel {
-    fn read(&self, actor: ActorId, action: &Value) -> Result<crate::battle::Action, String> {
+    fn read(&self, actor: ActorId, action: &Value) -> Result<Action, String> {
         self.battle.read_action(actor, action.as_object().unwrap().clone(), None)
     }
 
@@ -158,7 +158,7 @@ impl Duel {
 
     /// Plays to the opening of the next round. Heroes with no order wait.
     pub(super) fn round(&mut self) -> &mut Duel {
-        self.play_round(|duel, hero| duel.battle.give_legal_order(hero, crate::battle::Action::WAIT))
+        self.play_round(|duel, hero| duel.battle.give_legal_order(hero, Action::WAIT))
     }
 
     /// Auto-plays to the end.
