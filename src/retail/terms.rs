@@ -136,7 +136,10 @@ impl Statuses {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = Status> {
-        Status::ALL.into_iter().filter(move |status| self.has(*status))
+        Status::ALL
+            .into_iter()
+            .take_while(move |status| self.0 >> *status as u8 != 0)
+            .filter(move |status| self.has(*status))
     }
 }
 

@@ -61,7 +61,7 @@ impl Patient {
         if self.hp == 0 {
             return if after.hp > 0 { 100 + remedy.revives / 10 } else { 0 };
         }
-        let healed = (after.hp - self.hp) * 100 / self.max_hp;
+        let healed = if after.hp > self.hp { (after.hp - self.hp) * 100 / self.max_hp } else { 0 };
         let cured = Statuses(self.ailments.0 & !after.ailments.0).iter().map(|status| match status {
             Status::Stone => 110,
             Status::Confuse | Status::Numb | Status::Sleep => 30,

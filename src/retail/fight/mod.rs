@@ -199,7 +199,7 @@ impl Ruleset for Retail {
             return actor.stat(Stat::Attack);
         }
         let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
-        let healer = self.with_spells(actor, |spells| spells.map(is_for_allies).any(|friendly| friendly));
+        let healer = self.with_spells(actor, |mut spells| (&mut spells).any(is_for_allies));
         actor.mp + i64::from(healer) * (battle::MOST_POINTS + 1)
     }
 

@@ -100,17 +100,22 @@ fn drink_grails(battle: &mut Battle, id: ActorId) -> Played {
 
 pub(super) fn next_actor(battle: &mut Battle) -> Option<ActorId> {
     let mut keys = [0; SEATS];
-    let mut holders = [ActorId(0); SEATS];
-    for id in seated(battle) {
-        let actor = &mut battle[id];
-        if !actor.living() {
-            actor.stats[seat::INITIATIVE] = 0;
+    // Monsters count from the fourth seat even beside a small party.
+    let (party, monsters) = keys.split_at_mut(PARTY_SEATS);
+    for (side, keys) in [(Side::Party, party), (Side::Monsters, monsters)] {
+        for (seat, key) in keys.iter_mut().enumerate().take(battle.seats(side).len()) {
+            let id = battle.seats(side)[seat];
+            let actor = &mut battle[id];
+            if !actor.living() {
+                actor.stats[seat::INITIATIVE] = 0;
+            }
+            *key = actor.stats[seat::INITIATIVE];
         }
-        // Monsters count from the fourth seat even beside a small party.
-        let seat = (actor.seat + if actor.side == Side::Party { 0 } else { PARTY_SEATS }).min(SEATS - 1);
-        (keys[seat], holders[seat]) = (actor.stats[seat::INITIATIVE], id);
     }
-    let next = holders[order::next_seat(battle.dice(), &keys)?];
+    let next = match order::next_seat(battle.dice(), &keys)? {
+        seat @ ..PARTY_SEATS => battle.seats(Side::Party)[seat],
+        seat => battle.seats(Side::Monsters)[seat - PARTY_SEATS],
+    };
     battle[next].stats[seat::INITIATIVE] = 0;
     Some(next)
 }
