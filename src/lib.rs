@@ -1,9 +1,36 @@
 //! Bosswright plays RPG bosses written in Lua or TOML over a deterministic battle kernel.
+//!
+//! Load a [`Game`], prepare an [`Arena`] from a [`Setup`], and start a [`Fight`] from a seed:
+//!
+//! ```
+//! use bosswright::{Game, Outcome, Setup};
+//!
+//! let game = Game::load("retail")?;
+//! let mut fight = game.arena(&Setup::new("Gimard").level(3))?.start(1);
+//! assert_eq!(fight.play()?, Outcome::Victory);
+//! assert_eq!(fight.events(0).last().unwrap()["gold"], 15);
+//! # Ok::<(), bosswright::Error>(())
+//! ```
 
-mod text;
+#![warn(missing_docs)]
 
 mod battle;
-
-mod retail;
-
+mod cli;
+mod compile;
+mod game;
 mod pack;
+mod retail;
+mod script;
+mod text;
+
+pub use battle::Outcome;
+#[doc(hidden)]
+pub use cli::main;
+pub use game::{Arena, Error, Fight, Game, Loader, Setup};
+
+/// Bosses written in Rust, for [`Arena::start_with`].
+pub mod native {
+    pub use crate::battle::{
+        Action, ActorId, Battle, Fault, Hit, Hook, HookSet, Hooks, Side, TargetRule, Template, Verdict,
+    };
+}

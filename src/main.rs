@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `bosswright` command.
+
+fn main() -> std::process::ExitCode {
+    bosswright::main()
 }

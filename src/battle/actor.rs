@@ -19,7 +19,7 @@ impl ActorId {
 
 /// What an actor is made from: a hero, a monster or a creature, as its ruleset numbers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Template(pub(crate) u32);
+pub struct Template(pub(crate) u32);
 
 impl Template {
     pub(crate) fn index(self) -> usize {

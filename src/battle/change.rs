@@ -153,11 +153,29 @@ impl Battle {
     /// # Errors
     /// When the ruleset has no such stat.
     pub fn scale_stat(&mut self, actor: ActorId, stat: &str, multiplier: f64) -> Result<(), Fault> {
+        self.change_named(actor, stat, Amount::Thousandths(thousandths(multiplier)))
+    }
+
+    /// Sets the stat of this name, for this fight.
+    ///
+    /// # Errors
+    /// When the ruleset has no such stat.
+    pub fn set_stat(&mut self, actor: ActorId, stat: &str, value: i64) -> Result<(), Fault> {
+        self.change_named(actor, stat, Amount::Exactly(value))
+    }
+
+    /// Gives `actor` the ruleset's element of this number, if there is one.
+    pub fn set_element(&mut self, actor: ActorId, element: u8) {
+        if usize::from(element) < self.rules.vocabulary().elements.len() {
+            self[actor].element = element;
+        }
+    }
+
+    fn change_named(&mut self, actor: ActorId, stat: &str, amount: Amount) -> Played {
         let quantities = Quantity::named(stat, self.rules.vocabulary());
         if quantities.is_empty() {
             return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());
         }
-        let amount = Amount::Thousandths(thousandths(multiplier));
         quantities.into_iter().try_for_each(|quantity| self.change(actor, Change { quantity, amount }))
     }
 }

@@ -34,3 +34,10 @@ impl From<&str> for Fault {
         message.to_owned().into()
     }
 }
+
+impl Fault {
+    pub(crate) fn at(mut self, site: Site) -> Fault {
+        self.0.site = Some(site);
+        self
+    }
+}

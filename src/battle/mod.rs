@@ -21,8 +21,8 @@ mod turn;
 
 pub use action::{Action, TargetRule};
 pub(crate) use action::{ActionKind, Aim, Deed, DeedId, Fields};
-pub(crate) use actor::{Actor, STAT_SLOTS, Template};
-pub use actor::{ActorId, Side};
+pub(crate) use actor::{Actor, STAT_SLOTS};
+pub use actor::{ActorId, Side, Template};
 pub(crate) use change::{Amount, Change, MOST_POINTS, Quantity, scale, thousandths};
 pub(crate) use dice::{Dice, Roll, Streams};
 pub use event::Outcome;

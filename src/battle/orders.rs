@@ -8,13 +8,19 @@ use super::{Action, ActionKind, ActorId, Aim, Battle, Deed, Fields, Label, Order
 const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", "arts_used", "reaction", "cost"];
 
 impl Action {
+    /// An action table without its target and the keys that only inform.
+    pub(crate) fn own_keys(mut fields: Fields) -> Fields {
+        fields.retain(|key, _| !INFORMING_KEYS.contains(&key.as_str()) && key != "target");
+        fields
+    }
+
     /// Reads the keys that every game shares but `target`, and leaves the others to `read_rest`.
     pub(crate) fn read(
-        mut fields: Fields,
+        fields: Fields,
         moves: &[String],
         read_rest: impl FnOnce(&Fields) -> Result<Action, String>,
     ) -> Result<Action, String> {
-        fields.retain(|key, _| !INFORMING_KEYS.contains(&key.as_str()) && key != "target");
+        let mut fields = Action::own_keys(fields);
         let mut flag = |key: &str| match fields.shift_remove(key) {
             None => Ok(false),
             Some(value) => value.as_bool().ok_or_else(|| format!("`{key}` must be true or false")),

@@ -114,7 +114,7 @@ impl Battle {
     }
 
     /// Seats a monster before initiative or when this turn ends, unless `summoner` has fallen by then.
-    pub(crate) fn summon_later(&mut self, summoner: ActorId, monster: Template) {
+    pub fn summon_later(&mut self, summoner: ActorId, monster: Template) {
         if self.is_standing(summoner) {
             self.summons.push((summoner, monster));
         }

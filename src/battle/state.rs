@@ -141,6 +141,12 @@ impl Battle {
         self[actor].renamed.as_deref().unwrap_or_else(|| self.rules.name(self[actor].template))
     }
 
+    /// Its name, with the `#2` of its id if it has one.
+    pub(crate) fn title(&self, actor: ActorId) -> String {
+        let id = self.id(actor);
+        format!("{} {}", self.name(actor), id.rfind('#').map_or("", |at| &id[at..])).trim_end().to_owned()
+    }
+
     /// Its key, with `#2` and so on after the first of that key.
     pub(crate) fn id(&self, actor: ActorId) -> String {
         let key = self.key(actor);
@@ -227,6 +233,18 @@ impl Battle {
 
     pub(crate) fn emit(&mut self, event: Event) {
         self.events.push(Logged { round: self.round, time: self.time, event });
+    }
+
+    /// Records an event of a kind that has no variant. `fields` is an object, or null.
+    pub(crate) fn emit_other(&mut self, kind: &str, fields: Value) {
+        let fields = if let Value::Object(fields) = fields { fields } else { super::Fields::new() };
+        self.emit(Event::Other { kind: kind.into(), fields: Rc::new(fields) });
+    }
+
+    /// Moves the fight out, leaving an empty field under the same rules.
+    pub(crate) fn take(&mut self) -> Battle {
+        let vacant = Battle::new(self.rules.clone(), self.hooks.clone(), self.setting.clone(), self.streams.clone());
+        std::mem::replace(self, vacant)
     }
 
     /// Shows a banner.

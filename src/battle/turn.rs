@@ -28,7 +28,7 @@ impl Battle {
         self.settle()
     }
 
-    fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<Deed>> {
+    pub(crate) fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<Deed>> {
         if action.charge || action.kind == ActionKind::Wait {
             return Ok(Some(Deed::untargeted(actor, action)));
         }

@@ -77,18 +77,28 @@ impl Pack {
         let Some(document) = self.documents.get(file) else {
             return Place::from_span(&self.files.path_of(file), "", 0..0);
         };
-        let mut id = ROOT;
-        for step in Step::split(path).unwrap_or_default() {
-            let Some(child) = document.child(id, &step) else { break };
-            id = child;
-        }
-        document.place(id)
+        place_of(document, path)
     }
 
     /// Whether the pack defines the entry that `change` names, or for a setting such as `xp_mul` writes it.
     pub(crate) fn owns(&self, change: &Override) -> bool {
         change.file().and_then(|file| self.documents.get(file)).is_some_and(|document| change.is_defined_in(document))
     }
+}
+
+fn place_of(document: &Document, path: &str) -> Place {
+    let mut id = ROOT;
+    for step in Step::split(path).unwrap_or_default() {
+        let Some(child) = document.child(id, &step) else { break };
+        id = child;
+    }
+    document.place(id)
+}
+
+/// [`Pack::place`] for a TOML file that is no part of a pack.
+pub(crate) fn place_in_toml(label: &str, text: &str, path: &str) -> Place {
+    Document::parse(label, text)
+        .map_or_else(|_| Place::from_span(label, text, 0..0), |document| place_of(&document, path))
 }
 
 impl PackFiles {

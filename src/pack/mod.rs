@@ -22,7 +22,7 @@ pub(crate) use decode::parse_toml;
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use document::toml_fault;
 pub(crate) use files::{PackFiles, read_text, read_text_within};
-pub(crate) use load::Pack;
+pub(crate) use load::{Pack, place_in_toml};
 pub(crate) use order::load_order;
 pub(crate) use overrides::{Override, Step};
 pub(crate) use place::{Place, Source};

@@ -90,6 +90,16 @@ impl Override {
         top_level_keys().find(|(key, _)| self.key(0) == Some(key)).map(|(_, file)| file)
     }
 
+    /// For `section.key.figure` or `section.key.figure.mul`: the figure, and its value as a number or `{ mul }`.
+    pub(crate) fn figure(&self) -> Result<(&str, serde_json::Value), String> {
+        let value = serde_json::to_value(&self.value).map_err(|error| error.to_string())?;
+        match (self.key(2), self.key(3), self.steps.len()) {
+            (Some(figure), _, 3) => Ok((figure, value)),
+            (Some(figure), Some("mul"), 4) => Ok((figure, serde_json::json!({ "mul": value }))),
+            _ => Err("name one figure, as in `monsters.gimard.hp=200`".to_owned()),
+        }
+    }
+
     /// An error that names this `--set`.
     pub(crate) fn fault(&self, cause: impl fmt::Display) -> Diagnostic {
         fault(&self.text, cause)

@@ -23,9 +23,10 @@ pub(crate) use catalog::{ArtKind, Catalog, CatalogError, ItemKind, Loot, Scene, 
 pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set, Shelf, Spell};
 pub(crate) use fight::{Capture, Conditions, Retail, Stage};
 pub(crate) use formula::levels::retail_curve;
-pub(crate) use formula::stats::{installed, scaled};
+pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed, scaled};
 pub(crate) use party::{Bag, Hero, KnownSpell, Party, Slot, suited_level};
 pub(crate) use passive::Passives;
 pub(crate) use terms::{
-    Element, ItemId, MAX_EXP, MAX_LEVEL, Power, Rider, Shape, SpellId, Stat, Stats, Status, Statuses, Trio, Who,
+    Element, ItemId, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Power, Rider, Shape, SpellId,
+    Stat, Stats, Status, Statuses, Trio, Who,
 };

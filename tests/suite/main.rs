@@ -1,1 +1,5 @@
 //! Behaviour tests, through the public API, the binary and Lua.
+
+mod support;
+
+mod sample;

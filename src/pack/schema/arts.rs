@@ -102,7 +102,7 @@ impl Forms for Power {
 
     fn from_text(text: &str) -> Option<Self> {
         let names = ["U12", "U18", "U20", "U22", "U28", "L12", "L18", "L20", "L22", "L28"];
-        (0x0C..).zip(names).find(|(_, name)| name.eq_ignore_ascii_case(text.trim())).map(|(byte, _)| Self(byte))
+        (0x16..).zip(names).find(|(_, name)| name.eq_ignore_ascii_case(text.trim())).map(|(byte, _)| Self(byte))
     }
 }
 written_as!(Power: String, u8);

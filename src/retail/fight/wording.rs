@@ -31,12 +31,16 @@ impl<T: AsRef<Name>> Shelf<T> {
         }
     }
 
-    /// A pack's thing by its key, which outlasts a change of name.
-    fn reference(&self, id: u32) -> Value {
-        let spelling = match self.get(id as u16).map(AsRef::as_ref) {
+    /// A pack's thing by its key, which outlasts a change of name, and a retail one by what finds it.
+    pub(crate) fn lasting_name(&self, id: u16) -> String {
+        match self.get(id).map(AsRef::as_ref) {
             Some(label) if label.pack.is_some() => label.qualified(),
-            _ => self.spelling(id as u16),
-        };
+            _ => self.spelling(id),
+        }
+    }
+
+    fn reference(&self, id: u32) -> Value {
+        let spelling = self.lasting_name(id as u16);
         if spelling == id.to_string() { id.into() } else { spelling.into() }
     }
 }

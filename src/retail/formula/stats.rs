@@ -3,8 +3,8 @@
 use crate::battle::scale;
 use crate::retail::terms::{Stat, Stats};
 
-const MAX_RECORD_POOL: i64 = 65535;
-const MAX_RECORD_STAT: i64 = 16383;
+pub(crate) const MAX_RECORD_POOL: i64 = 65535;
+pub(crate) const MAX_RECORD_STAT: i64 = 16383;
 
 /// A record under enemy scaling. Agility is left alone, since it decides how many swings a turn holds.
 pub(crate) fn scaled(record: Stats, thousandths: i64) -> Stats {

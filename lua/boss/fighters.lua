@@ -1,0 +1,73 @@
+-- What the boss library remembers about each actor during one fight.
+
+local host = require "host"
+
+-- A `monster` block as checked at load. Functions and effects in it are numbers that the host knows them by.
+---@class Plan
+---@field phases PlanPhase[]
+---@field enrage PlanPhase?
+---@field immune table<string, boolean>
+---@field last_stand { line: integer? }?
+---@field timeline integer?
+
+---@class PlanPhase
+---@field name string?
+---@field when PlanRule? Absent when only `enter_phase` begins it.
+---@field changes integer?
+---@field heal_pct integer?
+---@field summon integer[]
+---@field line integer?
+---@field cues integer?
+---@field on_enter integer?
+---@field moves PlanMoves?
+
+---@class PlanRule
+---@field hp_below_pct integer?
+---@field round integer?
+---@field allies_down integer?
+---@field callback integer?
+
+---@class PlanMoves
+---@field [integer] PlanMove
+---@field content integer Equal for lists of identical moves.
+
+---@class PlanMove
+---@field action integer
+---@field content integer Equal for identical moves.
+---@field weight integer
+---@field weight_callback integer?
+---@field target_callback integer?
+---@field cooldown integer
+---@field charge boolean
+---@field charge_line integer?
+---@field charge_cues integer?
+
+---@class Fighter
+---@field plan Plan
+---@field phase integer
+---@field moves PlanMoves?
+---@field waits integer[] The cooldown counter of each move.
+---@field enraged boolean?
+---@field has_stood boolean?
+---@field charged_move PlanMove?
+---@field charged_action Action?
+---@field timeline thread|false|nil
+
+---@type Plan
+local NO_PLAN = { phases = {}, immune = {} }
+
+local fighters = {}
+
+---@type table<Actor, Fighter>
+fighters.of = setmetatable({}, {
+  __index = function(all, actor)
+    all[actor] = { plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, waits = {} }
+    return all[actor]
+  end,
+})
+
+function fighters.reset()
+  table.clear(fighters.of)
+end
+
+return fighters

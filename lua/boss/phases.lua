@@ -1,0 +1,146 @@
+-- Phases and the enrage: when they begin, and what they do as they begin.
+
+local host = require "host"
+local fighters = require "boss/fighters"
+local moves = require "boss/moves"
+local units = require "runtime/units"
+
+local BATTLE, NEVER = host.BATTLE, math.huge
+
+local phases = {}
+
+-- The next phase that can begin of its own accord.
+---@param fighter Fighter
+---@return integer?, PlanRule?
+local function upcoming(fighter)
+  local list = fighter.plan.phases
+  for index = fighter.phase + 1, #list do
+    if list[index].when then
+      return index, list[index].when
+    end
+  end
+end
+
+---@type PlanRule
+local NO_RULE = {}
+
+-- Tells the kernel the thresholds short of which it need not ask for a check.
+---@param self Actor
+---@param fighter Fighter
+local function watch(self, fighter)
+  local _, rule = upcoming(fighter)
+  local enrage = not fighter.enraged and fighter.plan.enrage
+  local a, b = rule or NO_RULE, enrage and enrage.when or NO_RULE
+  host.watch(self,
+    math.max(a.hp_below_pct or 0, b.hp_below_pct or 0),
+    (a.callback or b.callback) and 0 or math.min(a.round or NEVER, b.round or NEVER),
+    math.min(a.allies_down or NEVER, b.allies_down or NEVER))
+end
+
+---@param self Actor
+---@param fighter Fighter
+---@param phase PlanPhase
+---@param at_once boolean Whether summons skip the wait for the end of the turn.
+local function take_effect(self, fighter, phase, at_once)
+  local enrage = fighter.plan.enrage
+  if phase.moves and (phase == enrage or not (fighter.enraged and enrage and enrage.moves)) then
+    moves.install(fighter, phase.moves)
+  end
+  if phase.changes then
+    host.apply(self, phase.changes)
+  end
+  if phase.heal_pct then
+    self:heal(math.max(1, math.floor(self.max_hp * phase.heal_pct / 100)), { source = self })
+  end
+  for index = 1, #phase.summon do
+    host.summon(self, phase.summon[index], at_once)
+  end
+  if phase.line then
+    host.apply(self, phase.line)
+  elseif phase == enrage then
+    host.say(self, nil, "boss_enraged")
+  end
+  if phase.cues then
+    host.apply(self, phase.cues)
+  end
+  if phase.on_enter then
+    units.call(phase.on_enter, self, BATTLE)
+  end
+end
+
+---@param self Actor
+---@param fighter Fighter
+---@param index integer
+---@param at_once boolean
+local function enter(self, fighter, index, at_once)
+  local phase = fighter.plan.phases[index]
+  fighter.phase = index
+  host.begin_phase(self, index, phase.name)
+  take_effect(self, fighter, phase, at_once)
+end
+
+---@param rule PlanRule
+---@param self Actor
+---@param hp integer
+---@param max_hp integer
+---@param round integer
+---@param fallen integer
+---@return boolean
+local function holds(rule, self, hp, max_hp, round, fallen)
+  if rule.callback then
+    return units.call(rule.callback, self, BATTLE)
+  end
+  return hp * 100 < max_hp * (rule.hp_below_pct or 0)
+    or round >= (rule.round or NEVER)
+    or fallen >= (rule.allies_down or NEVER)
+end
+
+-- Begins every phase that is due, in order, and then the enrage. The figures are sampled once, so a phase's own
+-- heal does not hold the next one back.
+---@param self Actor
+---@param hp integer
+---@param max_hp integer
+---@param round integer
+---@param fallen integer
+function phases.check(self, hp, max_hp, round, fallen)
+  local fighter = fighters.of[self]
+  local moved = fighter.phase == 0
+  local index, rule = upcoming(fighter)
+  while index and rule and holds(rule, self, hp, max_hp, round, fallen) do
+    enter(self, fighter, index, false)
+    moved = true
+    if fighter.plan.phases[index].on_enter and (fighter.phase ~= index or not self.alive) then
+      return watch(self, fighter)
+    end
+    index, rule = upcoming(fighter)
+  end
+  local enrage = fighter.plan.enrage
+  if enrage and enrage.when and not fighter.enraged and holds(enrage.when, self, hp, max_hp, round, fallen) then
+    fighter.enraged, moved = true, true
+    BATTLE:emit("enrage", { actor = self })
+    take_effect(self, fighter, enrage, false)
+  end
+  if moved then
+    watch(self, fighter)
+  end
+end
+
+---@param self Actor
+---@param wanted string|integer
+function phases.enter_named(self, wanted)
+  host.must_change("enter_phase")
+  local fighter, names = fighters.of[self], {}
+  for index, phase in ipairs(fighter.plan.phases) do
+    if wanted == index or (wanted ~= nil and wanted == phase.name) then
+      if self.alive then
+        enter(self, fighter, index, true)
+        watch(self, fighter)
+      end
+      return
+    end
+    names[index] = phase.name or tostring(index)
+  end
+  error(#names == 0 and self.id .. " has no phases" or host.unknown("phase", wanted, names), 0)
+end
+
+return phases

@@ -1,0 +1,141 @@
+-- A scripted turn: a charge's release, an `on_turn` hook, the timeline or the phase's moves.
+--
+-- Each gives the kernel a choice: an action table, `true` for the action last proposed, or the number of a move
+-- checked at load, followed by its target if a function chose one and by whether this turn only charges it.
+
+local host = require "host"
+local fighters = require "boss/fighters"
+local moves = require "boss/moves"
+local units = require "runtime/units"
+
+local BATTLE = host.BATTLE
+
+local turns = {}
+
+-- `action` with a function as its target replaced by that function's answer.
+---@param self Actor
+---@param action any
+---@return any
+function turns.aimed(self, action)
+  if type(action) ~= "table" or type(action.target) ~= "function" then
+    return action
+  end
+  local aimed = table.clone(action)
+  aimed.target = action.target(self, BATTLE)
+  return aimed
+end
+
+---@param self Actor
+---@param action any
+---@return any
+local function offer(self, action)
+  if type(action) ~= "table" or action.charge ~= true then
+    return turns.aimed(self, action)
+  end
+  local fighter, released = fighters.of[self], table.clone(action)
+  released.charge, released.charge_line = nil, nil
+  fighter.charged_move, fighter.charged_action = nil, released
+  host.say(self, action.charge_line, "boss_charging")
+  local announced = table.clone(released)
+  announced.charge, announced.target = true, nil
+  return announced
+end
+
+---@param self Actor
+---@param fighter Fighter
+---@param move PlanMove
+---@return integer, any
+local function perform(self, fighter, move)
+  if move.cooldown > 0 then
+    moves.start_cooldown(fighter, move)
+  end
+  return move.action, move.target_callback and (units.call(move.target_callback, self, BATTLE))
+end
+
+---@param self Actor
+---@return any, any
+function turns.release(self)
+  local fighter = fighters.of[self]
+  local move, action = fighter.charged_move, fighter.charged_action
+  fighter.charged_move, fighter.charged_action = nil, nil
+  if move then
+    return perform(self, fighter, move)
+  end
+  return turns.aimed(self, action)
+end
+
+-- Asks one `on_turn` hook.
+---@param id integer
+---@param self Actor
+---@return any
+function turns.choose(id, self)
+  local action = units.call(id, self, BATTLE)
+  if action ~= nil and type(action) ~= "table" then
+    host.running.callback = id
+    error("`on_turn` must return an action table or nil, not a " .. type(action), 0)
+  end
+  return offer(self, action)
+end
+
+-- Marks a yield as coming from `act`.
+local ACTED = {}
+
+---@param self Actor
+---@param action Action
+function turns.act(self, action)
+  local thread = coroutine.running()
+  if not thread or thread ~= fighters.of[self].timeline then
+    error("`act` is legal only in the actor's own `timeline`; return the action from `on_turn`, or use `react`", 0)
+  end
+  -- Read here, so that a mistake in the action is reported at this line of the timeline.
+  host.propose(self, offer(self, action))
+  coroutine.yield(ACTED)
+end
+
+---@param self Actor
+---@param thread thread
+---@return boolean acted
+local function resume(self, thread)
+  local ok, signal = coroutine.resume(thread, self, BATTLE)
+  if not ok then
+    error(type(signal) == "string" and signal .. "\nstack traceback:\n" .. debug.traceback(thread) or signal, 0)
+  elseif coroutine.status(thread) == "dead" then
+    fighters.of[self].timeline = false
+    return false
+  elseif signal ~= ACTED then
+    error("a `timeline` pauses with `self:act(action)`, not with `coroutine.yield`", 0)
+  end
+  return true
+end
+
+-- The timeline while it lasts, and then the standing moves.
+---@param self Actor
+---@return any, any, boolean?
+function turns.take(self)
+  local fighter = fighters.of[self]
+  local timeline = fighter.plan.timeline
+  if timeline and fighter.timeline ~= false then
+    fighter.timeline = fighter.timeline or coroutine.create(units.callback(timeline))
+    if units.call_as(timeline, resume, self, fighter.timeline) then
+      return true
+    end
+  end
+  local move = fighter.moves and moves.pick(self, fighter, fighter.moves)
+  if not move then
+    return nil
+  elseif not move.charge then
+    return perform(self, fighter, move)
+  end
+  fighter.charged_move, fighter.charged_action = move, nil
+  if move.charge_line then
+    host.apply(self, move.charge_line)
+  else
+    host.say(self, nil, "boss_charging")
+  end
+  if move.charge_cues then
+    host.apply(self, move.charge_cues)
+  end
+  return move.action, nil, true
+end
+
+return turns

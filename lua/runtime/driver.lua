@@ -1,0 +1,147 @@
+-- What tests, set-up files and the prompt are given: `test`, `expect`, `start`, and a fight in scope.
+
+local host = require "host"
+local globals = require "runtime/sandbox"
+local iterate = require "runtime/iterate"
+local remote = require "runtime/remote"
+local show = require "runtime/show"
+local units = require "runtime/units"
+
+units.ignores_declarations = true
+
+local driver = { handle_metatable = remote.handle_metatable }
+
+---@type { name: string, body: function }[]?
+local collected
+
+---@param name string
+---@param body function
+function globals.test(name, body)
+  if not collected then
+    error("`test` belongs at the top level of a file in tests/", 0)
+  elseif type(name) ~= "string" or type(body) ~= "function" then
+    error('write `test("what it shows", function() ... end)`', 0)
+  end
+  collected[#collected + 1] = { name = name, body = body }
+end
+
+---@param actual any
+function globals.expect(actual, ...)
+  if select("#", ...) == 0 then
+    error("`expect` needs the wanted value too: `expect(actual, wanted)`", 0)
+  end
+  local wanted, note = ...
+  local where, found, expected = show.difference(actual, wanted, "")
+  if where then
+    error(string.format("%sexpected %s, got %s%s", note and globals.tostring(note) .. ": " or "", show.text(expected),
+      show.text(found), where ~= "" and " at " .. where .. " of " .. show.text(actual) or ""), 0)
+  end
+end
+
+---@param name string
+---@param options table?
+---@return Fight
+function globals.start(name, options)
+  return remote.fight(host.request("start", 0, name, options))
+end
+
+---@param unit integer
+---@return { name: string, body: function }[]
+local function collect(unit)
+  local tests = {}
+  units.reset()
+  collected = tests
+  host.chunk(unit, setmetatable({}, units.scope((host.unit(unit)))))()
+  collected = nil
+  return tests
+end
+
+---@param unit integer
+---@return string[]
+function driver.test_names(unit)
+  local names = {}
+  for index, test in ipairs(collect(unit)) do
+    names[index] = test.name
+  end
+  return names
+end
+
+---@param unit integer
+---@param index integer
+function driver.run_test(unit, index)
+  collect(unit)[index].body()
+end
+
+-- With no pack loaded, this number names none.
+local NO_PACK = 2 ^ 30
+
+---@type integer?
+local in_scope
+
+-- Globals that fall back on the sandbox's, and then on the fight in scope and its actors.
+---@param pack integer?
+---@return table
+local function new_globals(pack)
+  local shared = units.scope(pack or NO_PACK).__index
+  return setmetatable({}, {
+    __index = function(_, name)
+      if name == "fight" then
+        return in_scope and remote.fight(in_scope)
+      elseif in_scope and (name == "battle" or name == "storage") then
+        return remote.fight(in_scope)[name]
+      end
+      return rawget(shared, name) or in_scope and host.request("actor", in_scope, name)
+    end,
+  })
+end
+
+---@param chunk function
+---@param pack integer?
+---@param fight integer
+function driver.run_file(chunk, pack, fight)
+  units.reset()
+  in_scope = fight
+  host.bind(chunk, new_globals(pack))()
+end
+
+local prompt_globals
+
+---@param chunk function
+---@param pack integer?
+---@param fight integer?
+---@return string[]
+function driver.evaluate(chunk, pack, fight)
+  in_scope, prompt_globals = fight, prompt_globals or new_globals(pack)
+  host.running.unit = false
+  local values, texts = table.pack(host.bind(chunk, prompt_globals)()), {}
+  for index = 1, values.n do
+    texts[index] = show.text(values[index])
+  end
+  return texts
+end
+
+---@param path string[]
+---@param pack integer?
+---@param fight integer?
+---@return string[]
+function driver.completions(path, pack, fight)
+  in_scope, prompt_globals = fight, prompt_globals or new_globals(pack)
+  local value = prompt_globals
+  for _, key in ipairs(path) do
+    value = value[key]
+  end
+  if type(value) == "userdata" then
+    return host.request("names", (host.whose(value)), value)
+  elseif globals.tostring(value) == "fight" then
+    return remote.FIGHT_MEMBERS
+  end
+  local names = #path == 0 and { "battle" } or {}
+  for _, keys_of in ipairs { value, #path == 0 and globals or {} } do
+    for key in iterate.pairs(keys_of) do
+      names[#names + 1] = type(key) == "string" and string.sub(key, 1, 2) ~= "__" and key or nil
+    end
+  end
+  return names
+end
+
+return driver

@@ -1,0 +1,90 @@
+-- The functions that the kernel calls during a fight.
+
+local host = require "host"
+local fighters = require "boss/fighters"
+local handles = require "runtime/handles"
+local memory = require "runtime/memory"
+local moves = require "boss/moves"
+local phases = require "boss/phases"
+local resilience = require "boss/resilience"
+local turns = require "boss/turns"
+local units = require "runtime/units"
+
+local BATTLE, call, elements, hit_kinds = host.BATTLE, units.call, host.elements, host.hit_kinds
+
+units.storage = memory.storage
+
+-- Few hooks read `hit.action`, so it is built on demand.
+local hit_metatable = table.freeze {
+  __index = function(hit, key)
+    if key == "action" then
+      local deed = rawget(hit, "__deed")
+      return deed and host.action(deed)
+    elseif key ~= "source" and key ~= "element" then
+      error(host.unknown("hit field", key, host.hit_fields), 0)
+    end
+  end,
+}
+
+local entries = {
+  handle_metatable = handles.metatable,
+  names = handles.names,
+  calls = units.calls,
+  call = call,
+  storages = memory.storages,
+  check_phases = phases.check,
+  is_immune = resilience.is_immune,
+  stands_last = resilience.stands_last,
+  choose = turns.choose,
+  release = turns.release,
+  take_turn = turns.take,
+  cooldowns = moves.cooldowns,
+}
+
+---@param profiling boolean
+---@param explaining boolean
+function entries.reset(profiling, explaining)
+  units.reset()
+  memory.reset()
+  fighters.reset()
+  units.profiling, moves.explaining = profiling, explaining
+end
+
+---@param is_looking boolean
+function entries.look(is_looking)
+  units.look(is_looking)
+  memory.look(is_looking)
+end
+
+---@param id integer
+---@param actor Actor
+---@param source Actor?
+---@param target Actor
+---@param amount integer
+---@param element integer?
+---@param kind integer
+---@param deed integer?
+---@return any
+function entries.call_with_hit(id, actor, source, target, amount, element, kind, deed)
+  local hit = {
+    source = source, target = target, amount = amount, element = elements[element], kind = hit_kinds[kind],
+    __deed = deed,
+  }
+  return call(id, actor, BATTLE, table.freeze(setmetatable(hit, hit_metatable)))
+end
+
+---@param handle Actor|Battle
+---@param key string
+---@return any
+function entries.read(handle, key)
+  return handle[key]
+end
+
+---@param handle Actor|Battle
+---@param method string
+---@return any ...
+function entries.invoke(handle, method, ...)
+  return handle[method](handle, ...)
+end
+
+return entries

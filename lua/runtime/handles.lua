@@ -1,0 +1,79 @@
+-- The fields and methods of actors and of the battle, which are read-only handles into the kernel.
+
+local host = require "host"
+local iterate = require "runtime/iterate"
+local memory = require "runtime/memory"
+local phases = require "boss/phases"
+local turns = require "boss/turns"
+
+local BATTLE, stat, stat_slots = host.BATTLE, host.stat, host.stat_slots
+local actor_fields, actor_methods = host.actor_fields, host.actor_methods
+local battle_fields, battle_methods = host.battle_fields, host.battle_methods
+
+actor_fields.state, battle_fields.state = memory.state, memory.state
+actor_methods.act, actor_methods.enter_phase = turns.act, phases.enter_named
+
+local set, react = actor_methods.set, actor_methods.react
+
+---@param self Actor
+---@param changes table
+function actor_methods.set(self, changes)
+  if type(changes) ~= "table" or changes.state == nil then
+    return set(self, changes)
+  elseif type(changes.state) ~= "table" then
+    error("`state` must be a table of the keys to change", 0)
+  end
+  local numbers = table.clone(changes)
+  numbers.state = nil
+  set(self, numbers)
+  local state = memory.state(self)
+  for key, value in iterate.pairs(changes.state) do
+    state[key] = value
+  end
+end
+
+---@param self Actor
+---@param action Action
+function actor_methods.react(self, action)
+  return react(self, turns.aimed(self, action))
+end
+
+local handles = {}
+
+---@param handle Actor|Battle
+---@return string[]
+function handles.names(handle)
+  local names = {}
+  local groups = handle == BATTLE and { battle_fields, battle_methods } or { actor_fields, actor_methods, stat_slots }
+  for _, group in ipairs(groups) do
+    for name in pairs(group) do
+      names[#names + 1] = name
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+handles.metatable = table.freeze {
+  __index = function(handle, key)
+    if handle == BATTLE then
+      local found = battle_fields[key]
+      if found then
+        return found(handle)
+      end
+      return battle_methods[key] or error(host.unknown("battle field", key, handles.names(handle)), 0)
+    end
+    local found = actor_fields[key]
+    if found then
+      return found(handle)
+    elseif stat_slots[key] then
+      return stat(handle, stat_slots[key])
+    end
+    return actor_methods[key] or error(host.unknown("actor field", key, handles.names(handle)), 0)
+  end,
+  __newindex = memory.refuse_write,
+  __tostring = host.handle_name,
+  __metatable = false,
+}
+
+return handles

@@ -1,0 +1,72 @@
+-- What scripts keep during a fight: each actor's `state` and each pack's `storage`.
+
+local host = require "host"
+
+local memory = {}
+
+---@type table<any, table>, table<integer, table>
+local states, storages = {}, {}
+-- While a script only looks, it is given frozen copies, kept here by their originals.
+---@type table<table, table>?
+local copies
+
+---@param original any
+---@param made table<table, table>
+---@return any
+local function frozen_copy(original, made)
+  if type(original) ~= "table" then
+    return original
+  elseif not made[original] then
+    local copy = {}
+    made[original] = copy
+    for key, value in next, original do
+      copy[key] = frozen_copy(value, made)
+    end
+    table.freeze(copy)
+  end
+  return made[original]
+end
+
+memory.frozen_copy = frozen_copy
+
+-- The `__newindex` of a handle.
+---@param key any
+function memory.refuse_write(_, key)
+  local name = type(key) == "string" and key or "key"
+  error("`" .. name .. "` is read-only; use `actor:set { " .. name .. " = ... }`, or keep it in `state`", 0)
+end
+
+---@param handle Actor|Battle
+---@return table
+function memory.state(handle)
+  local state = states[handle]
+  if not state then
+    state = host.initial_state(handle)
+    states[handle] = state
+  end
+  return copies and frozen_copy(state, copies) or state
+end
+
+---@param pack integer
+---@return table
+function memory.storage(pack)
+  storages[pack] = storages[pack] or host.storage(pack)
+  return copies and frozen_copy(storages[pack], copies) or storages[pack]
+end
+
+-- The `storage` of each pack that has used its own.
+---@return table<integer, table>
+function memory.storages()
+  return storages
+end
+
+---@param is_looking boolean
+function memory.look(is_looking)
+  copies = is_looking and {} or nil
+end
+
+function memory.reset()
+  states, storages, copies = next(states) and {} or states, next(storages) and {} or storages, nil
+end
+
+return memory

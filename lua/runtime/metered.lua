@@ -1,0 +1,107 @@
+-- The `string`, `table` and `utf8` libraries, charged by size: one call can do a lot of work in a single step.
+
+local host = require "host"
+
+local charge, type, select = host.charge, type, select
+local find, insert, remove, rep = string.find, table.insert, table.remove, string.rep
+
+-- Work below this many steps is not worth a call into Rust.
+local FREE_STEPS = 32
+
+---@param value any
+---@return integer
+local function size(value)
+  local kind = type(value)
+  return (kind == "string" or kind == "table") and rawlen(value) or 0
+end
+
+---@param text any
+---@return number
+local function scan(text)
+  return size(text) / 16
+end
+
+-- Backtracking is counted by the matcher itself; these are the scans that it makes between counts.
+---@param text any
+---@param pattern any
+---@return number
+local function search(text, pattern)
+  local balanced = type(pattern) == "string" and find(pattern, "%b", 1, true)
+  return size(text) / 16 * (1 + size(pattern) / 16 + (balanced and size(text) or 0))
+end
+
+---@param list any
+---@return number
+local function sweep(list)
+  return size(list) / 2
+end
+
+---@type table<string, table<string, fun(...: any): number>>
+local COSTS = {
+  string = {
+    byte = function(_, first, last) return ((tonumber(last) or 0) - (tonumber(first) or 0)) / 4 end,
+    find = search, gmatch = search, gsub = search, match = search,
+    lower = scan, upper = scan, reverse = scan, split = search, sub = function(text) return size(text) / 1024 end,
+    pack = scan, packsize = scan, unpack = scan,
+  },
+  utf8 = { len = scan, offset = scan, codepoint = scan },
+  table = {
+    concat = sweep, clear = sweep, find = sweep, unpack = sweep, maxn = sweep,
+    sort = function(list) return size(list) * 8 end,
+    move = function(_, first, last) return (tonumber(last) or 0) - (tonumber(first) or 0) end,
+  },
+}
+
+---@param builtin function
+---@param cost fun(...: any): number
+---@return function
+local function metered(builtin, cost)
+  return function(...)
+    local steps = cost(...)
+    if steps > FREE_STEPS then
+      charge(steps)
+    end
+    return builtin(...)
+  end
+end
+
+local libraries = { string = table.clone(string), table = table.clone(table), utf8 = table.clone(utf8) }
+
+for name, costs in pairs(COSTS) do
+  for key, cost in pairs(costs) do
+    libraries[name][key] = metered(libraries[name][key], cost)
+  end
+end
+
+---@param list any
+---@param position any
+local function charge_shift(list, position)
+  local moved = size(list) - (tonumber(position) or 0)
+  if moved > FREE_STEPS then
+    charge(moved / 8)
+  end
+end
+
+function libraries.table.insert(list, ...)
+  if select("#", ...) > 1 then
+    charge_shift(list, ...)
+  end
+  return insert(list, ...)
+end
+
+function libraries.table.remove(list, ...)
+  if ... then
+    charge_shift(list, ...)
+  end
+  return remove(list, ...)
+end
+
+function libraries.string.rep(text, count)
+  host.reserve(size(text) * (tonumber(count) or 0))
+  return rep(text, count)
+end
+
+-- These walk a table in address order.
+libraries.table.foreach, libraries.table.foreachi = nil, nil
+
+return libraries

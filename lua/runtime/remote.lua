@@ -1,0 +1,61 @@
+-- Fights, their battles and their actors as a test or a prompt holds them: every use is a request to the driver.
+
+local host = require "host"
+local memory = require "runtime/memory"
+
+local request = host.request
+
+local remote = {}
+
+remote.handle_metatable = table.freeze {
+  __index = function(handle, key)
+    local fight = host.whose(handle)
+    local is_method, value = request("read", fight, handle, key)
+    if not is_method then
+      return key == "state" and memory.frozen_copy(value, {}) or value
+    end
+    return function(receiver, ...)
+      if receiver ~= handle then
+        error("call a method with a colon, as in `actor:heal(10)`", 0)
+      end
+      return request("invoke", fight, handle, key, ...)
+    end
+  end,
+  __newindex = memory.refuse_write,
+  __tostring = function(handle)
+    local _, id = host.whose(handle)
+    return id == "" and "battle" or id
+  end,
+  __metatable = false,
+}
+
+local FIELDS = { "battle", "outcome", "round", "seed", "storage" }
+local METHODS = { "actor", "events", "order", "play" }
+
+remote.FIGHT_MEMBERS = { table.unpack(FIELDS) }
+table.move(METHODS, 1, #METHODS, #FIELDS + 1, remote.FIGHT_MEMBERS)
+
+---@param number integer
+---@return Fight
+function remote.fight(number)
+  local fight = {}
+  for _, method in ipairs(METHODS) do
+    fight[method] = function(self, ...)
+      if self ~= fight then
+        error("call a method with a colon, as in `fight:play()`", 0)
+      end
+      return request(method, number, ...)
+    end
+  end
+  return table.freeze(setmetatable(fight, {
+    __index = function(_, key)
+      if not table.find(FIELDS, key) then
+        error(host.unknown("fight field", key, remote.FIGHT_MEMBERS), 0)
+      end
+      return memory.frozen_copy(request(key, number), {})
+    end,
+    __tostring = function() return "fight" end,
+  }))
+end
+
+return remote

@@ -1,0 +1,210 @@
+-- Runs a pack's files afresh for each fight, and calls the functions that they declare by number.
+
+local host = require "host"
+local globals = require "runtime/sandbox"
+local iterate = require "runtime/iterate"
+
+local running = host.running
+
+local units = {}
+
+-- One run of the files. Whatever only looks at a fight (a policy, a status display) has a realm of its own, so it
+-- shares no file locals with the fight.
+---@class Realm
+---@field results table<integer, any>
+---@field declared table<integer, Declaration[]>
+---@field callbacks table<integer, function>
+
+---@class Declaration
+---@field kind string
+---@field name any
+---@field block any
+---@field line integer
+---@field chunk string
+
+---@return Realm
+local function new_realm()
+  return { results = {}, declared = {}, callbacks = {} }
+end
+
+local realm = new_realm()
+---@type Realm?, Realm?
+local playing, looking
+
+-- How often each callback has run, over all the fights of this VM.
+---@type table<integer, integer>
+units.calls = {}
+units.profiling = false
+-- Set where a test requires a file for its functions alone.
+units.ignores_declarations = false
+-- Gives a pack's `storage`; set by whoever owns the VM.
+---@type fun(pack: integer): table
+units.storage = host.storage
+
+local calls = units.calls
+local IN_PROGRESS = {}
+
+---@param kind string
+---@param name any
+---@param block any
+local function declare(kind, name, block)
+  local declared = units.ignores_declarations and {} or running.unit and realm.declared[running.unit]
+  if not declared then
+    error("`" .. kind .. "` can only be declared while a file loads, not inside a callback", 0)
+  end
+  local chunk, line = debug.info(3, "sl")
+  local declaration = { kind = kind, name = name, block = block, chunk = chunk, line = line }
+  declared[#declared + 1] = declaration
+  return declaration
+end
+
+for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
+  globals[kind] = function(name)
+    local declaration = declare(kind, name)
+    return function(block) declaration.block = block end
+  end
+end
+
+function globals.hooks(block)
+  declare("hooks", nil, block)
+end
+
+globals.param = host.param
+
+---@type table<integer, table>
+local scopes = {}
+
+-- The metatable of a pack's globals.
+---@param pack integer
+---@return { __index: table }
+function units.scope(pack)
+  if not scopes[pack] then
+    local shared = table.clone(globals)
+    function shared.require(name)
+      return units.run(host.module(pack, name))
+    end
+    setmetatable(shared, {
+      __index = function(_, name)
+        if name == "storage" then
+          if running.unit then
+            error("`storage` cannot be used at file level; use it inside a hook", 0)
+          end
+          return units.storage(pack)
+        end
+      end,
+    })
+    scopes[pack] = { __index = shared, __metatable = false }
+  end
+  return scopes[pack]
+end
+
+---@param unit integer
+---@return any
+function units.run(unit)
+  local result = realm.results[unit]
+  if result == IN_PROGRESS then
+    error("this file is still loading or failed to load; do two files `require` each other?", 0)
+  elseif result == nil then
+    local pack, may_declare = host.unit(unit)
+    local outer = running.unit
+    realm.results[unit], realm.declared[unit] = IN_PROGRESS, may_declare and {} or nil
+    running.unit = unit
+    result = host.chunk(unit, setmetatable({}, units.scope(pack)))()
+    running.unit = outer
+    if result == nil then
+      result = true
+    end
+    realm.results[unit] = result
+  end
+  return result
+end
+
+---@param unit integer
+---@return Declaration[]?
+function units.declared(unit)
+  return realm.declared[unit]
+end
+
+-- The function at `path` among the declarations of `unit`.
+---@param unit integer
+---@param path any[]
+---@return function
+function units.find(unit, path)
+  units.run(unit)
+  ---@type any
+  local found = realm.declared[unit]
+  for index = 1, #path do
+    found = type(found) == "table" and rawget(found, path[index])
+  end
+  if type(found) ~= "function" then
+    error("this file declared something else than it did at load; declare the same things on every run", 0)
+  end
+  return found
+end
+
+---@type table<integer, { unit: integer, path: any[] }>
+local addresses = {}
+
+---@param id integer
+---@return function
+function units.callback(id)
+  local address = addresses[id]
+  if not address then
+    local unit, path = host.callback(id)
+    address = { unit = unit, path = path }
+    addresses[id] = address
+  end
+  local found = units.find(address.unit, address.path)
+  realm.callbacks[id] = found
+  return found
+end
+
+-- Calls `body` on behalf of callback `id`.
+---@param id integer
+---@param body function
+---@return any, any
+function units.call_as(id, body, a, b, c, d)
+  local outer, profiling = running.callback, units.profiling
+  running.callback = id
+  calls[id] = (calls[id] or 0) + 1
+  if profiling then
+    host.enter(id)
+  end
+  local first, second = body(a, b, c, d)
+  if profiling then
+    host.leave()
+  end
+  running.callback = outer
+  return first, second
+end
+
+local call_as = units.call_as
+
+---@param id integer
+---@return any, any
+function units.call(id, a, b, c, d)
+  return call_as(id, realm.callbacks[id] or units.callback(id), a, b, c, d)
+end
+
+---@param is_looking boolean
+function units.look(is_looking)
+  if is_looking then
+    playing, looking = realm, looking or new_realm()
+    realm = looking
+  else
+    realm = playing or realm
+    running.callback, running.unit = 0, false
+  end
+  iterate.forget()
+end
+
+function units.reset()
+  if next(realm.results) then
+    realm = new_realm()
+  end
+  playing, looking = nil, nil
+  running.callback, running.unit = 0, false
+  iterate.forget()
+end
+
+return units

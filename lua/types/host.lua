@@ -1,0 +1,56 @@
+---@meta host
+-- What Rust lends to `runtime/` and `boss/`. Packs cannot reach it.
+
+---@class Host
+---@field BATTLE Battle
+---@field running Running
+---@field math table<string, function> Replacements that give the same bits on every machine.
+---@field actor_fields table<string, fun(actor: Actor): any>
+---@field actor_methods table<string, function>
+---@field battle_fields table<string, fun(): any>
+---@field battle_methods table<string, function>
+---@field hit_kinds string[]
+---@field hit_fields string[]
+---@field elements string[]
+---@field stat_slots table<string, integer>
+---@field charge fun(steps: number)
+---@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.
+---@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.
+---@field unknown fun(noun: string, written: any, candidates: string[]): string
+---@field rank fun(handle: any): integer
+---@field handle_name fun(handle: any): string
+---@field print fun(text: string)
+---@field random fun(low?: number, high?: number): number
+---@field param fun(name: string, default: number): number
+---@field module fun(pack: integer, name: string): integer
+---@field unit fun(unit: integer): integer, boolean Its pack, and whether it may declare.
+---@field chunk fun(unit: integer, globals: table): function
+---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
+---@field storage fun(pack: integer): table
+---@field initial_state fun(handle: any): table
+---@field stat fun(actor: Actor, slot: integer): number
+---@field action fun(deed: integer): Action
+---@field enter fun(id: integer) Tells the profiler that a callback begins.
+---@field leave fun()
+---@field plan fun(actor: Actor): Plan?
+---@field apply fun(actor: Actor, effect: integer)
+---@field begin_phase fun(actor: Actor, phase: integer, name?: string)
+---@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number)
+---@field summon fun(actor: Actor, template: integer, at_once: boolean)
+---@field say fun(actor: Actor, line: any, stock: string)
+---@field propose fun(actor: Actor, action: any)
+---@field must_change fun(method: string)
+---@field explain fun(actor: Actor, text: string)
+---@field describe_move fun(move: integer): string
+---@field request fun(operation: string, fight: integer, ...: any): ...any
+---@field whose fun(handle: any): integer, string Its fight and its id, which is empty for the battle.
+---@field bind fun(chunk: function, globals: table): function
+
+---@class Running
+---@field callback integer The callback in progress, or 0.
+---@field unit integer|false The file whose top level is running.
+
+---@type Host
+local host
+
+return host

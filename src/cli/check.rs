@@ -1,0 +1,40 @@
+//! `bosswright check`
+
+use clap::Args;
+use serde_json::json;
+
+use super::flags::PackFlags;
+use super::terminal::{Done, Failure, GREEN, RED, Terminal};
+use crate::text::counted;
+
+/// Report every fault in a pack and its scripts
+#[derive(Args)]
+#[command(after_help = "Example:\n  bosswright check my-pack")]
+pub(super) struct Check {
+    #[command(flatten)]
+    pack: PackFlags,
+    /// Print the findings as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let diagnostics = match self.pack.load() {
+            Ok(game) => [game.0.warnings.clone(), game.0.program.library.test_syntax_errors()].concat(),
+            Err(error) if error.is_usage => return Err(error.into()),
+            Err(error) => error.diagnostics,
+        };
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        let warnings = diagnostics.len() - errors;
+        if self.json {
+            terminal.json(&json!({ "errors": errors, "warnings": warnings, "diagnostics": diagnostics }))?;
+        } else {
+            diagnostics.iter().for_each(|diagnostic| terminal.report(diagnostic));
+            let summary =
+                format!("{}: {}, {}", self.pack.pack.display(), counted(errors, "error"), counted(warnings, "warning"));
+            terminal.styled(if errors == 0 { GREEN } else { RED }, summary)?;
+        }
+        if errors == 0 { Ok(()) } else { Err(Failure::Reported) }
+    }
+}

@@ -1,0 +1,37 @@
+//! `bosswright fight`
+
+use clap::Args;
+
+use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
+use super::narrate::Narrator;
+use super::terminal::{Done, Terminal};
+
+/// Auto-play one fight
+#[derive(Args)]
+#[command(after_help = "Example:\n  bosswright fight ember kiln_tyrant --level 20 --seed 7")]
+pub(super) struct Fight {
+    #[command(flatten)]
+    pack: PackFlags,
+    /// A boss, a formation (formation:KEY if a boss has its key), or monsters joined by commas
+    fight: String,
+    #[command(flatten)]
+    level: LevelFlag,
+    #[command(flatten)]
+    play: PlayFlags,
+    /// Print the events as JSON, one a line
+    #[arg(long)]
+    json: bool,
+}
+
+impl Fight {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let setup = self.play.setup(&self.fight, self.level.level);
+        let arena = self.pack.load()?.arena(&setup)?;
+        note_assumptions(terminal, &setup, &arena);
+        let mut fight = arena.start(self.play.seed);
+        let played = fight.play();
+        let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
+        played?;
+        told
+    }
+}

@@ -1,0 +1,89 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::terminal::Terminal;
+use crate::game::{Arena, Error, Game, Loader, Setup};
+
+#[derive(Args, Clone)]
+pub(super) struct PackFlags {
+    /// A pack's folder, or `retail`, `ember` or `realm`
+    pub(super) pack: PathBuf,
+    #[command(flatten)]
+    pub(super) changes: ChangeFlags,
+}
+
+#[derive(Args, Clone)]
+pub(super) struct ChangeFlags {
+    /// Load another pack too (repeatable)
+    #[arg(long, value_name = "PACK")]
+    with: Vec<PathBuf>,
+    /// Change one value, as in monsters.KEY.hp=40000 or params.NAME=2 (repeatable)
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// Lay your own figures over the built-in catalog
+    #[arg(long, value_name = "FILE")]
+    catalog: Option<PathBuf>,
+}
+
+impl ChangeFlags {
+    pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
+        let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
+        self.catalog.iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
+    }
+}
+
+impl PackFlags {
+    pub(super) fn loader(&self) -> Loader {
+        self.changes.loader(&self.pack)
+    }
+
+    pub(super) fn load(&self) -> Result<Game, Error> {
+        self.loader().load()
+    }
+}
+
+/// Everything about a party but its level, which some commands take as a range.
+#[derive(Args, Clone)]
+pub(super) struct PlayFlags {
+    /// Read the party from a TOML file
+    #[arg(long, value_name = "FILE")]
+    pub(super) party: Option<PathBuf>,
+    /// Have a script's policy give the orders
+    #[arg(long, value_name = "NAME")]
+    pub(super) policy: Option<String>,
+    /// Run a Lua file on the fight before it starts
+    #[arg(long, value_name = "FILE")]
+    pub(super) setup: Option<PathBuf>,
+    /// The seed of the dice
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) seed: u64,
+}
+
+#[derive(Args, Clone)]
+pub(super) struct LevelFlag {
+    /// The party's level [default: one that suits the fight]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=99))]
+    pub(super) level: Option<u8>,
+}
+
+impl PlayFlags {
+    pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
+        let setup = level.into_iter().fold(Setup::new(fight), Setup::level);
+        let setup = self.policy.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::policy);
+        self.setup.iter().fold(setup, Setup::script_file)
+    }
+}
+
+/// Says what was chosen for the user, and which unpublished figures the fight leans on.
+pub(super) fn note_assumptions(terminal: &mut Terminal, setup: &Setup, arena: &Arena) {
+    if let Some(level) = arena.level().filter(|_| setup.leaves_level_open() && !arena.0.opening.resumed) {
+        terminal.note(format_args!("note: level {level} suits this fight; choose another with --level"));
+    }
+    let stand_ins = arena.stand_ins();
+    if !stand_ins.is_empty() {
+        terminal.note(format_args!("note: leans on stand-in figures: {}", stand_ins.join("; ")));
+    }
+}

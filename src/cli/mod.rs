@@ -1,0 +1,58 @@
+//! Arguments and terminal output. Results go to stdout, and everything else to stderr.
+
+mod check;
+mod eject;
+mod fight;
+mod flags;
+mod narrate;
+mod terminal;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::terminal::{Failure, Terminal};
+
+/// Write RPG bosses in Lua or TOML, play and rewind them, and see whether they are fair.
+#[derive(Parser)]
+#[command(version, after_help = "PACK is a folder, or a built-in name: retail (no pack), ember or realm.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Fight(fight::Fight),
+    Eject(eject::Eject),
+    Test(test::Test),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    let terminal = &mut Terminal::new();
+    let done = match Arguments::parse().command {
+        Command::Check(command) => command.run(terminal),
+        Command::Fight(command) => command.run(terminal),
+        Command::Eject(command) => command.run(terminal),
+        Command::Test(command) => command.run(terminal),
+        Command::Completions { shell } => completions(shell, terminal),
+    };
+    terminal.finish(done)
+}
+
+fn completions(shell: clap_complete::Shell, terminal: &mut Terminal) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "bosswright", &mut script);
+    terminal.line(String::from_utf8_lossy(&script).trim_end())
+}

@@ -1,0 +1,132 @@
+//! A fight's events as lines of text.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use serde_json::Value;
+
+use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
+use crate::game::Fight;
+
+/// Tells events in order, remembering the names that earlier ones gave.
+pub(super) struct Narrator {
+    as_json: bool,
+    /// Each actor's name, by id.
+    names: BTreeMap<String, String>,
+    round: u64,
+}
+
+/// A value as it reads in a sentence.
+fn words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+impl Narrator {
+    pub(super) fn new(as_json: bool) -> Narrator {
+        Narrator { as_json, names: BTreeMap::new(), round: 0 }
+    }
+
+    /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
+    pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
+        fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
+        self.names = fight.battle.everyone().map(|actor| (fight.battle.id(actor), fight.battle.title(actor))).collect();
+        fight.events(first).try_for_each(|event| self.tell(&event, terminal))
+    }
+
+    fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
+        if self.as_json {
+            return terminal.json(event);
+        }
+        let round = event["round"].as_u64().unwrap_or_default();
+        if std::mem::replace(&mut self.round, round) != round && round > 0 {
+            terminal.styled(BOLD, format_args!("Round {round}"))?;
+        }
+        let (style, depth, sentence) = self.sentence(event);
+        terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))
+    }
+
+    fn name(&self, id: &Value) -> String {
+        self.names.get(id.as_str().unwrap_or_default()).cloned().unwrap_or_else(|| words(id))
+    }
+
+    /// An event's style, its depth of indent and its text.
+    pub(super) fn sentence(&self, event: &Value) -> (Style, usize, String) {
+        let (actor, field) = (self.name(&event["actor"]), |key: &str| words(&event[key]));
+        let aside = usize::from(event["round"] != 0);
+        match event["event"].as_str().unwrap_or_default() {
+            "arrive" => (PLAIN, aside, format!("{actor} arrives with {} HP", field("hp"))),
+            "action" => (PLAIN, 1, self.action(event)),
+            "damage" => (PLAIN, 2, format!("{actor} takes {} ({} left)", field("amount"), field("hp"))),
+            "heal" => (GREEN, 2, format!("{actor} recovers {} ({} now)", field("amount"), field("hp"))),
+            "miss" => (DIM, 2, format!("{actor}: {}", field("reason"))),
+            "down" => (RED, 2, format!("{actor} falls")),
+            "revive" => (GREEN, 2, format!("{actor} gets up with {} HP", field("hp"))),
+            "flee" => (PLAIN, 2, format!("{actor} leaves the fight")),
+            "status" => (YELLOW, 2, format!("{actor} is under {}", field("status"))),
+            "status_end" => (DIM, 2, format!("{actor} is no longer under {}", field("status"))),
+            "set" => (DIM, 2, format!("{actor}'s {} is now {}", field("stat"), field("value"))),
+            "phase" => {
+                let name = event["name"].as_str().map(|name| format!(" ({name})")).unwrap_or_default();
+                (YELLOW, aside, format!("{actor} begins phase {}{name}", field("phase")))
+            }
+            "advantage" if event["side"] == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
+            "advantage" => (YELLOW, 0, "The monsters strike first".to_owned()),
+            "spell_level" => (GREEN, 2, format!("{actor}'s {} reaches level {}", field("name"), field("level"))),
+            "enrage" => (YELLOW, aside, format!("{actor} enrages")),
+            "interrupt" => (YELLOW, 2, format!("{actor} is interrupted")),
+            "label" if event["text"].is_null() => (DIM, 2, format!("{actor} loses the note `{}`", field("key"))),
+            "label" => (DIM, 2, format!("{actor} [{}]", field("text"))),
+            "wave" => (BOLD, aside, format!("Wave {} / {}", field("wave"), field("of"))),
+            "banner" => (YELLOW.bold(), aside, format!("* {}", field("text"))),
+            "print" => (DIM, aside, format!("print: {}", field("text"))),
+            "level_up" => (GREEN, aside, format!("{actor} reaches level {}", field("level"))),
+            "learn" => (GREEN, aside, format!("{actor} learns the {} {}", field("kind"), field("name"))),
+            "give" => (GREEN, aside, format!("The party receives {} x{}", field("item"), field("count"))),
+            "end" => (if event["outcome"] == "victory" { GREEN } else { RED }.bold(), 0, ending(event)),
+            kind => {
+                let fields = event.as_object().into_iter().flatten();
+                let fields = fields.filter(|(key, _)| !["event", "round", "clock_ms"].contains(&key.as_str()));
+                (
+                    DIM,
+                    2 * aside,
+                    fields.fold(format!("[{kind}]"), |text, (key, value)| format!("{text} {key}={}", words(value))),
+                )
+            }
+        }
+    }
+
+    fn action(&self, event: &Value) -> String {
+        let (actor, name) = (self.name(&event["actor"]), words(&event["name"]));
+        let targets: Vec<String> = event["targets"].as_array().into_iter().flatten().map(|id| self.name(id)).collect();
+        let aim = if targets.is_empty() { String::new() } else { format!(" -> {}", targets.join(", ")) };
+        let clock = event["clock_ms"].as_f64().map(|ms| format!("{:.1}s ", ms / 1000.0)).unwrap_or_default();
+        match event["kind"].as_str() {
+            Some("charge") => format!("{clock}{actor} charges {name}"),
+            _ if event["reaction"] == true => format!("{clock}{actor} reacts: {name}{aim}"),
+            _ => format!("{clock}{actor}: {name}{aim}"),
+        }
+    }
+}
+
+fn ending(event: &Value) -> String {
+    let round = &event["round"];
+    match event["outcome"].as_str() {
+        Some("victory") => {
+            let items =
+                Some(words(&event["items"])).filter(|items| !items.is_empty()).map(|items| format!(", {items}"));
+            format!(
+                "Victory in round {round}: {} EXP each, {} gold{}",
+                event["exp"],
+                event["gold"],
+                items.unwrap_or_default()
+            )
+        }
+        Some("defeat") => format!("Defeat in round {round}"),
+        Some("escape") => format!("Escape in round {round}"),
+        _ => format!("Stalemate in round {round}"),
+    }
+}

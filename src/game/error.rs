@@ -1,0 +1,52 @@
+//! The one error type of the public API.
+
+use std::fmt;
+
+use crate::pack::Diagnostic;
+
+/// Faults in a pack, a script, a file or a request. It displays each with its position and source line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Error {
+    /// At least one is an error; any warnings that were found come too.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The request was wrong, not anything that it named.
+    pub(crate) is_usage: bool,
+}
+
+impl Error {
+    pub(crate) fn usage(message: impl Into<String>) -> Error {
+        Error { diagnostics: vec![Diagnostic::error(message)], is_usage: true }
+    }
+
+    /// Each error on one line, with no source text.
+    pub(crate) fn brief(&self) -> String {
+        let lines = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| {
+            let place = error.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line));
+            let help = error.help.as_ref().map(|help| format!(" ({help})"));
+            format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default())
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl From<Vec<Diagnostic>> for Error {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Error { diagnostics, is_usage: false }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic].into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        formatter.write_str(&errors.map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Error {}

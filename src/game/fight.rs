@@ -1,0 +1,297 @@
+//! The fight driver: playing on, taking orders and edits, and telling what happened.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::history::Noted;
+use super::learning::Learned;
+use super::{Arena, Campaign, Command, Error, Mark};
+use crate::battle::{ActorId, Battle, Event, Fault, Fields, Logged, Moment, Outcome, Played, Side};
+use crate::pack::Diagnostic;
+use crate::retail::{Party, Retail};
+use crate::script::Scripts;
+
+/// One fight. It is a pure function of its arena, its seed and the orders that it is given.
+///
+/// Orders and events are JSON objects: the action tables and the events of the manual.
+pub struct Fight {
+    pub(crate) arena: Arena,
+    pub(crate) seed: u64,
+    pub(crate) battle: Battle,
+    pub(crate) scripts: Rc<Scripts>,
+    retail: Option<Rc<Retail>>,
+    /// Its hooks are a host's own, whose state no replay can restore.
+    pub(super) is_native: bool,
+    pub(super) noted: Vec<(Moment, Noted)>,
+    /// The last point at which it was whole.
+    pub(super) sound: Mark,
+    fault: Option<Error>,
+    /// What a set-up script printed.
+    pub(super) asides: Vec<String>,
+    has_ended: bool,
+}
+
+impl Fight {
+    pub(super) fn new(
+        arena: Arena,
+        seed: u64,
+        battle: Battle,
+        scripts: Rc<Scripts>,
+        retail: Option<Rc<Retail>>,
+        is_native: bool,
+    ) -> Fight {
+        let (noted, sound, asides) = (Vec::with_capacity(48), Mark::default(), Vec::new());
+        Fight { arena, seed, battle, scripts, retail, is_native, noted, sound, fault: None, asides, has_ended: false }
+    }
+
+    pub(super) fn begin(&mut self) {
+        let arena = self.arena.clone();
+        for (kind, fields) in arena.lineup().iter().flat_map(|lineup| &lineup.cues) {
+            self.battle.emit_other(kind, fields.clone());
+        }
+        if self.run(Battle::begin).is_ok() {
+            self.announce(&arena.0.learned_on_load);
+        }
+    }
+
+    /// Does something that may run scripts. After a fault the fight only repeats it.
+    pub(super) fn run<T>(&mut self, play: impl FnOnce(&mut Battle) -> Played<T>) -> Result<T, Error> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
+        }
+        self.sound = self.mark();
+        let result = play(&mut self.battle).map_err(|fault| self.fault.insert(self.diagnose(&fault)).clone())?;
+        if !self.has_ended && self.battle.outcome().is_some() {
+            self.has_ended = true;
+            self.learn_from_the_fight();
+        }
+        Ok(result)
+    }
+
+    /// The same for something that changes nothing, so that a fault leaves the fight whole.
+    pub(crate) fn look<T>(&mut self, look: impl FnOnce(&Scripts, &mut Battle) -> Played<T>) -> Result<T, Error> {
+        self.scripts.forgive_looking();
+        look(&self.scripts, &mut self.battle).map_err(|fault| self.diagnose(&fault))
+    }
+
+    fn diagnose(&self, fault: &Fault) -> Error {
+        let diagnostic = self.arena.0.game.0.program.library.diagnose(fault);
+        let hook = fault.0.hook.as_ref().map(|hook| format!("in {hook}, "));
+        let circumstances = format!("{}round {}, seed {}", hook.unwrap_or_default(), self.battle.round, self.seed);
+        Diagnostic { message: format!("{} ({circumstances})", diagnostic.message), ..diagnostic }.into()
+    }
+
+    pub(super) fn fail_unless_failed(&mut self, fault: Error) {
+        self.fault.get_or_insert(fault);
+    }
+
+    /// The fault that stopped the fight, if one has.
+    pub(crate) fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
+    }
+
+    /// The round in progress, from 1; 0 before the first.
+    pub fn round(&self) -> u32 {
+        self.battle.round
+    }
+
+    /// How the fight ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.battle.outcome().filter(|_| self.fault.is_none())
+    }
+
+    /// The id of the hero whose order the fight is waiting for.
+    pub fn awaiting(&self) -> Option<String> {
+        self.battle.awaited().map(|hero| self.battle.id(hero))
+    }
+
+    /// The events from number `first` on, counting from 0.
+    pub fn events(&self, first: usize) -> impl ExactSizeIterator<Item = Value> {
+        let events = self.battle.events.get(first..).unwrap_or_default();
+        events.iter().map(|logged| Value::Object(self.battle.journal_entry(logged)))
+    }
+
+    /// What policies and the set-up script have printed since this was last asked. It is no part of the fight.
+    pub(crate) fn take_asides(&mut self) -> Vec<String> {
+        [std::mem::take(&mut self.asides), self.scripts.take_asides()].concat()
+    }
+
+    /// Plays until an order is needed or the fight is over.
+    ///
+    /// # Errors
+    /// When a script faults.
+    pub fn advance(&mut self) -> Result<(), Error> {
+        self.run(|_| Ok(()))?;
+        while self.battle.outcome().is_none() && self.battle.awaited().is_none() {
+            self.run(Battle::step)?;
+        }
+        Ok(())
+    }
+
+    /// Auto-plays to the end.
+    ///
+    /// # Errors
+    /// When a script faults.
+    pub fn play(&mut self) -> Result<Outcome, Error> {
+        loop {
+            if let Some(outcome) = self.outcome() {
+                return Ok(outcome);
+            }
+            self.auto_step()?;
+        }
+    }
+
+    /// Auto-plays until round `round` has opened and its orders are due, or to the end.
+    pub(crate) fn play_to_round(&mut self, round: u32) -> Result<(), Error> {
+        self.run(|_| Ok(()))?;
+        while self.battle.round < round && self.battle.outcome().is_none() {
+            self.auto_step()?;
+        }
+        Ok(())
+    }
+
+    /// Auto-plays every awaited order, and takes one step: a turn, or the change of round.
+    pub(crate) fn auto_step(&mut self) -> Result<(), Error> {
+        while let Some(hero) = self.battle.awaited() {
+            self.order_automatically(hero)?;
+        }
+        self.run(Battle::step)
+    }
+
+    /// Leaves the awaited order, if there is one, to the policy or to auto-play.
+    ///
+    /// # Errors
+    /// When a script faults.
+    pub fn auto_order(&mut self) -> Result<(), Error> {
+        let Some(hero) = self.battle.awaited() else { return Ok(()) };
+        self.order_automatically(hero)?;
+        if let Some((_, Noted::Order { by_host, .. })) = self.noted.last_mut() {
+            *by_host = true;
+        }
+        Ok(())
+    }
+
+    fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
+        let policy = self.arena.0.policy.map(|policy| (policy, Rc::clone(&self.scripts)));
+        let action = self.run(|battle| {
+            let wanted =
+                policy.map(|(policy, scripts)| scripts.ask_policy(battle, policy, hero)).transpose()?.flatten();
+            let action = wanted.map_or_else(|| battle.rules.clone().auto(battle, hero), Ok)?;
+            battle.give_legal_order(hero, action);
+            Ok(action)
+        })?;
+        self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host: false }));
+        Ok(())
+    }
+
+    fn actor(&self, id: &str) -> Result<ActorId, Error> {
+        self.battle.require(id).map_err(Error::usage)
+    }
+
+    /// The legal orders of an actor, each with its `kind`, `name`, `cost` and possible `targets`.
+    ///
+    /// # Errors
+    /// When there is no such actor, or a Lua ruleset faults.
+    pub fn orders(&mut self, actor: &str) -> Result<Vec<Value>, Error> {
+        let actor = self.actor(actor)?;
+        let orders = self.look(|_, battle| battle.rules.clone().orders(battle, actor))?;
+        Ok(orders.into_iter().map(crate::script::with_plain_ids).collect())
+    }
+
+    /// Gives a hero an order, such as `{"arts": "UDU", "target": "gimard"}` or one of [`Fight::orders`].
+    ///
+    /// # Errors
+    /// When the order is illegal, which changes nothing, or a script faults.
+    pub fn order(&mut self, hero: &str, action: &Value) -> Result<(), Error> {
+        let fields = action.as_object().ok_or_else(|| Error::usage("an order is a table such as { spirit = true }"))?;
+        self.give_order(hero, fields, true)
+    }
+
+    pub(super) fn give_order(&mut self, hero: &str, fields: &Fields, by_host: bool) -> Result<(), Error> {
+        let hero = self.actor(hero)?;
+        let from = self.arena.0.game.0.main.as_deref();
+        let action = self.battle.read_action(hero, fields.clone(), from).map_err(Error::usage)?;
+        if self.battle.round == 0 {
+            self.run(Battle::step)?;
+        }
+        self.run(|battle| battle.order(hero, action))?.map_err(Error::usage)?;
+        self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host }));
+        Ok(())
+    }
+
+    /// Calls a method of an actor, or with `None` of the battle. One that changes the fight enters its history, and
+    /// one that fails leaves the fight as it was.
+    pub(crate) fn call(&mut self, actor: Option<&str>, method: &str, arguments: &[Value]) -> Result<Vec<Value>, Error> {
+        if !Scripts::changes_fight(method, arguments) {
+            let actor = actor.map(|id| self.actor(id)).transpose()?;
+            return self.look(|scripts, battle| scripts.invoke(battle, actor, method, arguments));
+        }
+        self.run(|_| Ok(()))?;
+        let before = self.mark();
+        self.edit(actor, method, arguments).inspect_err(|_| self.rewind(before))
+    }
+
+    pub(super) fn edit(&mut self, id: Option<&str>, method: &str, arguments: &[Value]) -> Result<Vec<Value>, Error> {
+        let actor = id.map(|id| self.actor(id)).transpose()?;
+        if self.battle.outcome().is_some() {
+            return Err(Error::usage("the fight is over"));
+        }
+        let (at, scripts) = (self.battle.moment(), Rc::clone(&self.scripts));
+        let results = self.run(|battle| {
+            let results = scripts.invoke(battle, actor, method, arguments)?;
+            battle.settle().map(|()| results)
+        })?;
+        let call =
+            Command::Call { actor: id.map(str::to_owned), method: method.to_owned(), arguments: arguments.to_vec() };
+        self.noted.push((at, Noted::Other(call)));
+        Ok(results)
+    }
+
+    /// The party and its progress as the finished fight leaves them, before anything is learned from that.
+    fn aftermath(&self) -> (Party, super::Progress) {
+        let before = &self.arena.0.opening.campaign;
+        let party =
+            self.retail.as_ref().map_or_else(|| before.party.clone(), |retail| retail.party_after(&self.battle));
+        let mut progress = before.progress.clone();
+        let cleared = self.arena.lineup().filter(|lineup| lineup.once && self.outcome() == Some(Outcome::Victory));
+        progress.cleared.extend(cleared.map(|lineup| lineup.qualified()));
+        (party, progress)
+    }
+
+    fn learn_from_the_fight(&mut self) {
+        let game = &self.arena.0.game;
+        if !game.0.lessons.is_empty() && self.retail.is_some() {
+            let (mut party, progress) = self.aftermath();
+            let learned = game.0.teach(&mut party, Some(&progress));
+            // `end` stays the last event.
+            let end = self.battle.events.pop();
+            self.announce(&learned);
+            self.battle.events.extend::<Option<Logged>>(end);
+        }
+    }
+
+    fn announce(&mut self, learned: &[Learned]) {
+        for learned in learned {
+            let (kind, name) = learned.describe(&self.arena.0.game.0.content);
+            let hero = self
+                .battle
+                .seats(Side::Party)
+                .iter()
+                .find(|hero| self.battle[**hero].template == learned.who.template());
+            if let Some(&actor) = hero {
+                self.battle.emit(Event::Learn { actor, kind, name: name.into() });
+            }
+        }
+    }
+
+    /// What the fight hands on to the next, once it has ended without a fault.
+    pub(crate) fn campaign_after(&self) -> Option<Campaign> {
+        self.outcome()?;
+        let (mut party, progress) = self.aftermath();
+        if self.retail.is_some() {
+            self.arena.0.game.0.teach(&mut party, Some(&progress));
+        }
+        Some(Campaign { party, progress, storage: (*self.scripts.storage()).clone() })
+    }
+}

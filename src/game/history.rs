@@ -1,0 +1,179 @@
+//! A fight's orders and edits as plain data. Going back is playing a shorter history from the start.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Error, Fight};
+use crate::battle::{Action, ActorId, Battle, Fields, Moment, Streams};
+
+/// One thing done to a fight from outside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Command {
+    /// `auto` says that a policy or auto-play chose it on the way.
+    Order { actor: String, action: Fields, auto: bool },
+    /// A method of an actor, or with none of the battle.
+    Call { actor: Option<String>, method: String, arguments: Vec<Value> },
+    /// From here on, the ruleset plays alone.
+    DropScripts,
+    /// From here on, the random streams are those of this seed.
+    Reseed(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    pub(crate) at: Moment,
+    pub(crate) command: Command,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct History {
+    pub(crate) entries: Vec<Entry>,
+    /// How far the fight was played.
+    pub(crate) end: Moment,
+}
+
+/// A point in one fight's history.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Mark {
+    pub(crate) moment: Moment,
+    /// How many entries come before it.
+    pub(crate) entries: usize,
+}
+
+impl History {
+    pub(crate) fn up_to(mut self, mark: Mark) -> History {
+        self.entries.truncate(mark.entries);
+        History { end: mark.moment, ..self }
+    }
+
+    /// The point at which the orders of `round` fell due.
+    pub(crate) fn start_of_round(&self, round: u32) -> Mark {
+        let moment = Moment { round, step: 0 };
+        Mark { moment, entries: self.entries.iter().take_while(|entry| entry.at < moment).count() }
+    }
+}
+
+/// Why a history could not be followed to its end. The fight stands where that was found.
+#[derive(Clone, Debug)]
+pub(crate) enum Stop {
+    /// This entry, counted from 0, can no longer be carried out.
+    Refused(usize, Error),
+    /// The fight wants an order for this hero that the history lacks.
+    NeedsOrder(String),
+    /// The fight ended with entries still to go.
+    Ended,
+    /// A script faulted, and the fight is no longer whole.
+    Faulted(Error),
+}
+
+/// A command as a running fight keeps it. Orders are many, and are spelt out only when asked for.
+#[derive(Clone, Debug)]
+pub(super) enum Noted {
+    Order { hero: ActorId, action: Action, by_host: bool },
+    Other(Command),
+}
+
+impl Fight {
+    pub(crate) fn mark(&self) -> Mark {
+        Mark { moment: self.battle.moment(), entries: self.noted.len() }
+    }
+
+    /// Everything up to now or, after a fault, up to the last point at which the fight was whole.
+    pub(crate) fn history(&self) -> History {
+        let entries = self.noted.iter().map(|(at, noted)| {
+            let command = match noted {
+                Noted::Order { hero, action, by_host } => Command::Order {
+                    actor: self.battle.id(*hero),
+                    action: self.battle.write_action(action),
+                    auto: !by_host,
+                },
+                Noted::Other(command) => command.clone(),
+            };
+            Entry { at: *at, command }
+        });
+        let history = History { entries: entries.collect(), end: self.battle.moment() };
+        if self.fault().is_some() { history.up_to(self.sound) } else { history }
+    }
+
+    /// Goes back to an earlier point, out of any fault that came after it.
+    pub(crate) fn rewind(&mut self, mark: Mark) {
+        let history = self.history().up_to(mark);
+        *self = self.arena.replay(self.seed, &history).0;
+    }
+
+    /// Takes back the last order given through [`Fight::order`] or [`Fight::auto_order`], and all that followed it.
+    /// `false` if there is none, or if the fight has a host's own hooks.
+    pub fn undo(&mut self) -> bool {
+        let last = self.noted.iter().rposition(|(_, noted)| matches!(noted, Noted::Order { by_host: true, .. }));
+        let mark = last.filter(|_| !self.is_native).map(|entries| Mark { moment: self.noted[entries].0, entries });
+        mark.map(|mark| self.rewind(mark)).is_some()
+    }
+
+    /// Plays on under the ruleset's own AI, with no scripts. After a fault it first goes back to just before it.
+    pub fn drop_scripts(&mut self) {
+        let mut history = self.history();
+        history.entries.push(Entry { at: history.end, command: Command::DropScripts });
+        if self.fault().is_none() {
+            self.battle.drop_hooks();
+            self.noted.push((history.end, Noted::Other(Command::DropScripts)));
+        } else if !self.is_native {
+            *self = self.arena.replay(self.seed, &history).0;
+        }
+    }
+
+    /// Plays on with the random streams of another seed.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        self.battle.streams = Streams::split(seed);
+        self.noted.push((self.battle.moment(), Noted::Other(Command::Reseed(seed))));
+    }
+
+    /// Begins a fight that is newly seated, and plays `history` on it.
+    pub(super) fn follow(&mut self, history: &History) -> Result<(), Stop> {
+        // Scripts that fault as the fight begins can only be dropped before it does.
+        if history.entries.first() == Some(&Entry { at: Moment::default(), command: Command::DropScripts }) {
+            self.battle.drop_hooks();
+        }
+        self.begin();
+        for (number, entry) in history.entries.iter().enumerate() {
+            let ordered = match &entry.command {
+                Command::Order { actor, .. } => self.battle.find(actor),
+                _ => None,
+            };
+            self.reach(entry.at, ordered)?;
+            if self.battle.outcome().is_some() {
+                return Err(Stop::Ended);
+            }
+            let refused = |fight: &Fight, error| {
+                if fight.fault().is_some() { Stop::Faulted(error) } else { Stop::Refused(number, error) }
+            };
+            self.obey(&entry.command).map_err(|error| refused(self, error))?;
+        }
+        self.reach(history.end, None)
+    }
+
+    /// Steps to `moment`, or to the end of the fight, or to where `ordered` is asked for an order.
+    fn reach(&mut self, moment: Moment, ordered: Option<ActorId>) -> Result<(), Stop> {
+        self.run(|_| Ok(())).map_err(Stop::Faulted)?;
+        while self.battle.moment() < moment && self.battle.outcome().is_none() {
+            match self.battle.awaited() {
+                None => self.run(Battle::step).map_err(Stop::Faulted)?,
+                awaited if awaited == ordered && self.battle.round == moment.round => break,
+                Some(hero) => return Err(Stop::NeedsOrder(self.battle.id(hero))),
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, command: &Command) -> Result<(), Error> {
+        match command {
+            Command::Order { actor, action, auto } => self.give_order(actor, action, !auto)?,
+            Command::Call { actor, method, arguments } => drop(self.edit(actor.as_deref(), method, arguments)?),
+            Command::DropScripts => self.drop_scripts(),
+            Command::Reseed(seed) => self.reseed(*seed),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! When heroes come to know a pack's arts and spells.
+
+use super::{Progress, World};
+use crate::compile::{Lesson, Skill};
+use crate::retail::{Capture, Content, Hero, Party, Who};
+
+/// One thing that a hero has just learned.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Learned {
+    pub(crate) who: Who,
+    pub(crate) skill: Skill,
+}
+
+impl Learned {
+    /// `art` or `spell`, and its name.
+    pub(crate) fn describe(self, content: &Content) -> (&'static str, &str) {
+        match self.skill {
+            Skill::Art(token) => ("art", content.arts[self.who].art(token).map_or("", |art| &art.label.name)),
+            Skill::Spell(spell) => ("spell", content.spells.name(spell)),
+        }
+    }
+}
+
+impl Lesson {
+    /// Whether `hero` meets every condition but the capture. With no `progress`, gates count as open.
+    fn allows(&self, hero: &Hero, party: &Party, progress: Option<&Progress>) -> bool {
+        let is_worn = |item| {
+            party.heroes.iter().any(|hero| hero.gear.iter().chain(&hero.accessories).any(|worn| *worn == Some(item)))
+        };
+        self.heroes.contains(&hero.who)
+            && hero.level >= self.level
+            && party.highest_level() >= self.gate.min_level.unwrap_or(0)
+            && progress.is_none_or(|progress| progress.opens(&self.gate))
+            && self.item.is_none_or(|item| party.bag.count(item) > 0 || is_worn(item))
+    }
+}
+
+impl World {
+    /// Teaches the party whatever it now qualifies for. With no `progress`, gates count as open.
+    pub(crate) fn teach(&self, party: &mut Party, progress: Option<&Progress>) -> Vec<Learned> {
+        let mut learned = Vec::new();
+        for seat in 0..party.heroes.len() {
+            for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none()) {
+                let is_new = lesson.allows(&party.heroes[seat], party, progress)
+                    && match lesson.skill {
+                        Skill::Art(token) => party.heroes[seat].learn_art(token),
+                        Skill::Spell(spell) => party.heroes[seat].learn_spell(spell),
+                    };
+                learned.extend(is_new.then_some(Learned { who: party.heroes[seat].who, skill: lesson.skill }));
+            }
+        }
+        learned
+    }
+
+    /// The pack spells that a capture would teach this party.
+    pub(crate) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
+        let captures = self.lessons.iter().filter_map(|lesson| {
+            let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { return None };
+            let heroes = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));
+            Some(Capture { monster, spell, heroes: heroes.map(|hero| hero.who).collect() })
+        });
+        captures.filter(|capture| !capture.heroes.is_empty()).collect()
+    }
+}

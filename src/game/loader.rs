@@ -1,0 +1,112 @@
+//! Finding and reading what a game is made from.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Game};
+use crate::pack::{Diagnostic, PackFiles, Source, read_text, toml_fault};
+use crate::retail::Catalog;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
+static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::embedded()));
+
+/// The name that loads no pack.
+const RETAIL: &str = "retail";
+
+/// Everything that a game is built from, as plain data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sources {
+    /// The pack that the user named, unless that was `retail`.
+    pub(crate) main: Option<PackFiles>,
+    pub(crate) with: Vec<PackFiles>,
+    /// Each `path=value`.
+    pub(crate) sets: Vec<String>,
+    pub(crate) catalog: Arc<Catalog>,
+}
+
+/// Says which packs to load, and how to alter them.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Loader {
+    pack: PathBuf,
+    with: Vec<PathBuf>,
+    sets: Vec<String>,
+    catalog: Option<PathBuf>,
+}
+
+impl Loader {
+    /// `pack` is a folder, or a built-in name: `retail` (no pack), `ember` or `realm`.
+    pub fn new(pack: impl Into<PathBuf>) -> Loader {
+        Loader { pack: pack.into(), with: Vec::new(), sets: Vec::new(), catalog: None }
+    }
+
+    /// Loads another pack beside the first.
+    pub fn with(mut self, pack: impl Into<PathBuf>) -> Loader {
+        self.with.push(pack.into());
+        self
+    }
+
+    /// Changes one value, as in `monsters.ogre.hp=4000` or `params.stagger=1500`.
+    pub fn set(mut self, change: impl Into<String>) -> Loader {
+        self.sets.push(change.into());
+        self
+    }
+
+    /// Lays the figures in a TOML file over the built-in catalog.
+    pub fn catalog(mut self, file: impl Into<PathBuf>) -> Loader {
+        self.catalog = Some(file.into());
+        self
+    }
+
+    /// Reads and checks everything, and runs each script once to see what it declares.
+    ///
+    /// # Errors
+    /// With every fault found in the packs, their scripts or the catalog file.
+    pub fn load(&self) -> Result<Game, Error> {
+        let mut found = Vec::new();
+        let main = read_pack(&self.pack, &mut found);
+        let with = self.with.iter().filter_map(|pack| read_pack(pack, &mut found)).collect();
+        let catalog = self.catalog.as_deref().map_or_else(|| Ok(Arc::clone(&CATALOG)), read_catalog);
+        match catalog.map_err(|fault| found.push(fault)) {
+            Ok(catalog) if !found.iter().any(Diagnostic::is_error) => {
+                Game::build(Sources { main, with, sets: self.sets.clone(), catalog }, found)
+            }
+            _ => Err(found.into()),
+        }
+    }
+}
+
+/// A pack folder that has a built-in name wins over the built-in pack.
+fn read_pack(pack: &Path, found: &mut Vec<Diagnostic>) -> Option<PackFiles> {
+    let name = pack.to_string_lossy();
+    let built_in = || BUILT_IN.dirs().map(|dir| (dir.path().to_string_lossy(), dir));
+    if name == RETAIL {
+        return None;
+    } else if let Some((_, dir)) =
+        built_in().find(|(known, _)| *known == name).filter(|_| !pack.join("pack.toml").exists())
+    {
+        return Some(PackFiles::embedded(&name, dir));
+    } else if !pack.exists() {
+        let names: Vec<_> = built_in().map(|(known, _)| known).chain([RETAIL.into()]).collect();
+        let help = crate::text::nearest(&name, &names).map_or_else(
+            || format!("give a pack's folder, or one of the built-in names: {}", names.join(", ")),
+            |nearest| format!("did you mean the built-in `{nearest}`?"),
+        );
+        found.push(Diagnostic::error(format!("there is no pack at `{name}`")).help(help));
+        return None;
+    }
+    let (files, diagnostics) =
+        PackFiles::read(pack).map_or_else(|faults| (None, faults), |(files, warnings)| (Some(files), warnings));
+    found.extend(diagnostics);
+    files
+}
+
+fn read_catalog(file: &Path) -> Result<Arc<Catalog>, Diagnostic> {
+    let text = read_text(file)?;
+    let source = || Source::new(&file.display().to_string(), &text);
+    Catalog::overlaid(&text).map(Arc::new).map_err(|(message, span)| toml_fault(&source(), &message, span))
+}

@@ -1,0 +1,27 @@
+//! What outlives a fight and what drives one: the loaded packs, the party and its progress, and the fight driver.
+
+mod arena;
+mod campaign;
+mod desk;
+mod error;
+mod fight;
+mod history;
+mod learning;
+mod loader;
+mod setup;
+mod sheet;
+mod world;
+
+pub use arena::Arena;
+pub(crate) use arena::{ArenaOptions, Opening};
+pub(crate) use campaign::{Campaign, Progress};
+pub(crate) use desk::Desk;
+pub use error::Error;
+pub use fight::Fight;
+pub(crate) use history::{Command, Entry, History, Mark, Stop};
+pub use loader::Loader;
+pub(crate) use loader::Sources;
+pub use setup::Setup;
+pub(crate) use sheet::{HeroSheet, PartySheet};
+pub use world::Game;
+pub(crate) use world::{Bout, World};

@@ -1,0 +1,273 @@
+//! An actor's fields and methods.
+
+use mlua::{IntoLua, LightUserData, Lua, Value as LuaValue};
+use serde_json::{Value, json};
+
+use super::Binder;
+use super::arguments::{self, receiver};
+use crate::battle::{Action, ActorId, Battle, Deed, DeedId, Hit, HitKind, Status};
+use crate::script::data;
+use crate::script::edits::{self, Edits};
+use crate::script::shared::{Bound, Shared, handle_actor};
+use crate::text;
+
+const MOST_LABELS: usize = 16;
+
+type Two = (LuaValue, LuaValue);
+type Three = (LuaValue, LuaValue, LuaValue);
+
+pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
+    bind_fields(&host.section("actor_fields")?)?;
+    let methods = host.section("actor_methods")?;
+    bind_health(&methods)?;
+    bind_statuses(&methods)?;
+    bind_turns(&methods)?;
+    bind_growth(&methods)?;
+
+    let vocabulary = host.shared.vocabulary();
+    let slots = vocabulary.stats.iter().enumerate().map(|(slot, spec)| (spec.name.as_str(), slot));
+    host.table.raw_set("stat_slots", host.lua.create_table_from(slots)?)?;
+    host.table
+        .raw_set("elements", host.lua.create_table_from(vocabulary.elements.iter().map(String::as_str).enumerate())?)?;
+    host.table.raw_set("hit_kinds", host.lua.create_table_from(HitKind::ALL.map(|kind| (kind as u8, kind.name())))?)?;
+    host.table.raw_set("hit_fields", crate::script::signatures::HIT_FIELDS)?;
+    host.add("stat", |_, shared, (handle, slot): (LightUserData, usize)| {
+        let (actor, spec) = handle_actor(handle).zip(shared.vocabulary().stats.get(slot)).ok_or("no such stat")?;
+        shared.view(|battle| spec.shown(battle[actor].stats[slot]))
+    })?;
+    host.add("action", |lua, shared, deed: u32| {
+        let action = shared.view(|battle| battle.deed(DeedId(deed)).map(|deed| deed_value(battle, deed)))?;
+        shared.import(lua, &action.into())
+    })?;
+    host.add("handle_name", |_, shared, handle: LightUserData| {
+        shared.view(|battle| handle_actor(handle).map_or_else(|| "battle".to_owned(), |actor| battle.id(actor)))
+    })?;
+    host.add("initial_state", |lua, shared, handle: LightUserData| {
+        let state = match handle_actor(handle) {
+            Some(actor) => {
+                shared.program.creature(shared.view(|battle| battle[actor].template)?).map(|it| it.state.clone())
+            }
+            None => Some(shared.battle_state.borrow().clone()),
+        };
+        Ok(data::import(lua, &Value::Object(state.unwrap_or_default()), &|_| None)?)
+    })
+}
+
+/// A deed as the action table that hooks are given.
+pub(in crate::script) fn deed_value(battle: &Battle, deed: &Deed) -> Value {
+    let label = battle.label(deed);
+    let mut fields = battle.write_action(&deed.single_target().map_or(deed.action, |target| deed.action.at(target)));
+    fields.insert("kind".into(), label.kind.into());
+    fields.insert("name".into(), label.name.into());
+    fields.insert("actor".into(), battle.actor_value(deed.actor));
+    fields.insert("targets".into(), deed.targets.iter().map(|target| battle.actor_value(*target)).collect());
+    fields.insert("arts_used".into(), label.arts_used.into());
+    fields.insert("reaction".into(), deed.action.reaction.into());
+    Value::Object(fields)
+}
+
+fn field<R: IntoLua + 'static>(fields: &Binder, name: &str, read: fn(&Battle, ActorId) -> R) -> mlua::Result<()> {
+    fields.add(name, move |_, shared, handle: LightUserData| {
+        let actor = handle_actor(handle).ok_or("not an actor")?;
+        shared.view(|battle| read(battle, actor))
+    })
+}
+
+fn bind_fields(fields: &Binder) -> mlua::Result<()> {
+    field(fields, "id", Battle::id)?;
+    field(fields, "key", |battle, actor| battle.key(actor).to_owned())?;
+    field(fields, "name", |battle, actor| battle.name(actor).to_owned())?;
+    field(fields, "side", |battle, actor| battle[actor].side.name())?;
+    field(fields, "level", |battle, actor| battle[actor].level)?;
+    field(fields, "hp", |battle, actor| battle[actor].hp)?;
+    field(fields, "max_hp", |battle, actor| battle[actor].max_hp)?;
+    field(fields, "mp", |battle, actor| battle[actor].mp)?;
+    field(fields, "max_mp", |battle, actor| battle[actor].max_mp)?;
+    field(fields, "alive", Battle::is_standing)?;
+    field(fields, "targetable", |battle, actor| battle[actor].targetable)?;
+    field(fields, "element", |battle, actor| {
+        battle.rules.vocabulary().elements.get(usize::from(battle[actor].element)).cloned()
+    })?;
+    field(fields, "phase", |battle, actor| battle[actor].phase)?;
+    field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref().map(str::to_owned))?;
+    field(fields, "charging", Battle::is_charging)?;
+    field(fields, "statuses", |battle, actor| {
+        battle[actor].statuses.iter().map(|status| battle.status_name(status).to_owned()).collect::<Vec<_>>()
+    })
+}
+
+/// The hit that `damage` or `heal` describes, and whether it is raw.
+fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) -> Bound<(Hit, bool)> {
+    let (target, amount) = (receiver(target)?, arguments::amount(amount, "amount", 0)?);
+    let mut hit = shared.view(|battle| battle.hit(None, target, amount, HitKind::Script))?;
+    let mut raw = false;
+    let options = match options {
+        LuaValue::Nil => return Ok((hit, raw)),
+        LuaValue::Table(options) => options,
+        other => return Err(arguments::refusal("options", "a table such as `{ source = self }`", other).into()),
+    };
+    for pair in options.pairs::<LuaValue, LuaValue>() {
+        let (key, value) = pair?;
+        match arguments::words(&key, "an option's key")?.as_str() {
+            key if !known.contains(&key) => return Err(text::unknown("key", key, known).into()),
+            "source" => hit.source = Some(arguments::actor(&value, "source")?),
+            "element" => {
+                hit.element = Some(edits::read_element(&shared.export(&value, "element")?, shared.vocabulary())?)
+            }
+            "kind" => {
+                let name = arguments::words(&value, "kind")?;
+                let kind = HitKind::ALL.into_iter().find(|kind| kind.name() == name);
+                hit.kind = kind.ok_or_else(|| text::unknown("kind", &name, HitKind::ALL.map(HitKind::name)))?;
+            }
+            _ => raw = value.as_boolean().ok_or_else(|| arguments::refusal("raw", "true or false", &value))?,
+        }
+    }
+    Ok((hit, raw))
+}
+
+fn bind_health(methods: &Binder) -> mlua::Result<()> {
+    methods.add("damage", |_, shared, call: Three| {
+        let (hit, raw) = read_hit(shared, &call, &["source", "element", "kind", "raw"])?;
+        shared.change("damage", 0, |battle| Ok(battle.inflict_damage(hit, raw)?))
+    })?;
+    methods.add("heal", |_, shared, call: Three| {
+        let (hit, _) = read_hit(shared, &call, &["source", "element", "kind"])?;
+        shared.change("heal", 0, |battle| Ok(battle.restore_hp(hit)?.unwrap_or(0)))
+    })?;
+    methods.add("revive", |_, shared, (actor, hp): Two| {
+        let actor = receiver(&actor)?;
+        let hp = if hp.is_nil() { i64::MAX } else { arguments::amount(&hp, "hp", 0)? };
+        shared.change("revive", 0, |battle| Ok(battle.revive(actor, hp)))
+    })?;
+    methods.add("flee", |_, shared, actor: LuaValue| {
+        let actor = receiver(&actor)?;
+        shared.change("flee", 0, |battle| Ok(battle.flee(actor)))
+    })?;
+    methods.add("set", |_, shared, (actor, changes): Two| {
+        let (actor, mut edits) = (receiver(&actor)?, Edits::default());
+        for (key, value) in &data::record(shared.export(&changes, "")?, "the argument of `set`")? {
+            edits.add(key, value, shared.vocabulary())?;
+        }
+        shared.change("set", edits.name.as_ref().map_or(0, String::len), |battle| Ok(edits.apply(battle, actor)?))
+    })?;
+    methods.add("label", |_, shared, (actor, key, note): Three| {
+        let (actor, key) = (receiver(&actor)?, arguments::words(&key, "key")?);
+        let note = match &note {
+            LuaValue::Nil => None,
+            LuaValue::Integer(_) | LuaValue::Number(_) => Some(note.to_string()?),
+            _ => Some(arguments::words(&note, "text")?),
+        };
+        shared.change("label", key.len() + note.as_ref().map_or(0, String::len), |battle| {
+            label(battle, actor, &key, note)
+        })
+    })
+}
+
+fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -> Bound {
+    let labels = &mut battle[actor].labels;
+    labels.retain(|(known, _)| **known != *key);
+    if labels.len() >= MOST_LABELS {
+        return Err(format!("past the limit of {MOST_LABELS} labels on one actor").into());
+    }
+    labels.extend(note.as_deref().map(|note| (key.into(), note.into())));
+    battle.emit_other("label", json!({ "actor": battle.id(actor), "key": key, "text": note }));
+    Ok(())
+}
+
+fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> Bound<(ActorId, Status)> {
+    let name = name.as_string().ok_or_else(|| arguments::refusal("status", "the name of a status", name))?;
+    Ok((receiver(actor)?, shared.program.find_status(&name.to_str()?)?))
+}
+
+fn bind_statuses(methods: &Binder) -> mlua::Result<()> {
+    methods.add("has_status", |_, shared, (actor, name): Two| {
+        let (actor, status) = read_status(shared, (&actor, &name))?;
+        shared.view(|battle| battle[actor].has(status))
+    })?;
+    methods.add("status", |lua, shared, (actor, name): Two| {
+        let (actor, status) = read_status(shared, (&actor, &name))?;
+        let found = shared.view(|battle| {
+            let rounds = battle[actor].timers.iter().find(|(timed, _)| *timed == status).map(|(_, rounds)| *rounds);
+            battle[actor].has(status).then(|| json!({ "name": battle.status_name(status), "rounds": rounds }))
+        })?;
+        shared.import(lua, &found.into())
+    })?;
+    methods.add("add_status", |_, shared, (actor, name, options): Three| {
+        let (actor, status) = read_status(shared, (&actor, &name))?;
+        let rounds = match &options {
+            LuaValue::Table(table) => {
+                arguments::options(shared.export(&options, "")?, &["rounds"])?;
+                table.raw_get("rounds")?
+            }
+            _ => options,
+        };
+        let rounds = match rounds {
+            LuaValue::Nil => shared.program.statuses[usize::from(status.0)].rounds,
+            _ => Some(arguments::amount(&rounds, "rounds", 1)? as u32),
+        };
+        shared.change("add_status", 0, |battle| Ok(battle.rules.clone().inflict(battle, actor, status, rounds)?))
+    })?;
+    methods.add("remove_status", |_, shared, (actor, name): Two| {
+        let (actor, status) = read_status(shared, (&actor, &name))?;
+        shared.change("remove_status", 0, |battle| Ok(battle.remove_status(actor, status)?))
+    })
+}
+
+pub(super) fn read_action(shared: &Shared, (actor, action): &Two) -> Bound<(ActorId, Action)> {
+    let (actor, pack) = (receiver(actor)?, shared.running_pack());
+    Ok((actor, shared.view(|battle| arguments::action(shared, battle, actor, action, pack))??))
+}
+
+fn bind_turns(methods: &Binder) -> mlua::Result<()> {
+    methods.add("react", |_, shared, call: Two| {
+        let (actor, action) = read_action(shared, &call)?;
+        if action.charge {
+            return Err("a reaction cannot be charged; return the charge from `on_turn`".into());
+        }
+        shared.change("react", 0, |battle| Ok(battle.react(actor, action)?))
+    })?;
+    methods.add("add_turn", |_, shared, actor: LuaValue| {
+        let actor = receiver(&actor)?;
+        shared.change("add_turn", 0, |battle| Ok(battle.add_turn(actor)?))
+    })?;
+    methods.add("interrupt", |_, shared, actor: LuaValue| {
+        let actor = receiver(&actor)?;
+        shared.change("interrupt", 0, |battle| {
+            let stopped = battle.interrupt(actor);
+            if stopped {
+                battle.emit_other("interrupt", json!({ "actor": battle.id(actor) }));
+            }
+            Ok(stopped)
+        })
+    })?;
+    methods.add("orders", |lua: &Lua, shared, actor: LuaValue| {
+        let actor = receiver(&actor)?;
+        let orders = shared.consult(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
+        // Each entry costs about as much to build as this many steps.
+        shared.meter.charge(100 * orders.len() as u64);
+        shared.import(lua, &orders.into())
+    })?;
+    methods.add("can", |_, shared, call: Two| {
+        let (actor, action) = read_action(shared, &call)?;
+        let objection = shared.consult(|battle| Ok(battle.objection(actor, &action)?))?;
+        Ok((objection.is_none(), objection))
+    })
+}
+
+fn bind_growth(methods: &Binder) -> mlua::Result<()> {
+    methods.add("learn", |_, shared, (hero, what): Two| {
+        let (hero, what, from) = (receiver(&hero)?, shared.export(&what, "name")?, shared.running_pack_id());
+        shared.change("learn", 0, |battle| Ok(battle.rules.clone().learn(battle, hero, &what, from)?))
+    })?;
+    methods.add("grow", |_, shared, (hero, gains): Two| {
+        let hero = receiver(&hero)?;
+        let gains = data::record(shared.export(&gains, "")?, "the argument of `grow`")?;
+        shared.change("grow", 0, |battle| {
+            gains.iter().try_for_each(|(stat, gain)| {
+                let refusal = || format!("`{stat}` must be a number, not {}", data::described(gain));
+                let gain = gain.as_f64().ok_or_else(refusal)?.floor() as i32;
+                Ok(battle.rules.clone().grow(battle, hero, stat, gain.into())?)
+            })
+        })
+    })
+}

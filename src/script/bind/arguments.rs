@@ -1,0 +1,123 @@
+//! Reading a method's arguments, with messages that name them.
+
+use mlua::Value as LuaValue;
+use serde_json::Value;
+
+use crate::battle::{Action, ActorId, Battle, Fields, MOST_POINTS, Side};
+use crate::script::data::{self, Strictness};
+use crate::script::shared::{self, Shared, handle_actor};
+use crate::text;
+
+fn described(value: &LuaValue) -> String {
+    match value {
+        LuaValue::Nil => "nil".to_owned(),
+        LuaValue::Boolean(flag) => flag.to_string(),
+        LuaValue::Integer(whole) => whole.to_string(),
+        LuaValue::Number(float) if float.is_nan() => "NaN".to_owned(),
+        LuaValue::Number(float) if float.is_infinite() => "infinity".to_owned(),
+        LuaValue::Number(float) => float.to_string(),
+        LuaValue::String(text) => data::described(&text.to_string_lossy().into()),
+        LuaValue::LightUserData(handle) if handle_actor(*handle).is_some() => "an actor".to_owned(),
+        LuaValue::LightUserData(_) => "the battle".to_owned(),
+        other => format!("a {}", other.type_name()),
+    }
+}
+
+pub(in crate::script) fn refusal(name: &str, wanted: &str, value: &LuaValue) -> String {
+    format!("`{name}` must be {wanted}, not {}", described(value))
+}
+
+#[inline]
+pub(in crate::script) fn actor(value: &LuaValue, name: &str) -> Result<ActorId, String> {
+    value.as_light_userdata().and_then(handle_actor).ok_or_else(|| refusal(name, "an actor", value))
+}
+
+/// The `self` of an actor's method.
+#[inline]
+pub(super) fn receiver(value: &LuaValue) -> Result<ActorId, String> {
+    actor(value, "self").map_err(|refusal| refusal + "; call a method with a colon, as in `actor:heal(10)`")
+}
+
+/// The `self` of one of the battle's methods.
+#[inline]
+pub(super) fn battle_receiver(value: &LuaValue) -> Result<(), String> {
+    match value.as_light_userdata().map(handle_actor) {
+        Some(None) => Ok(()),
+        _ => Err("call a method with a colon, as in `battle:roll(6)`".to_owned()),
+    }
+}
+
+#[inline]
+pub(in crate::script) fn finite(value: &LuaValue, name: &str) -> Result<f64, String> {
+    match value {
+        LuaValue::Integer(whole) => Ok(*whole as f64),
+        LuaValue::Number(float) if float.is_finite() => Ok(*float),
+        _ => Err(refusal(name, "a finite number", value)),
+    }
+}
+
+/// A number rounded down.
+#[inline]
+pub(in crate::script) fn whole(value: &LuaValue, name: &str) -> Result<i64, String> {
+    finite(value, name).map(|number| number.floor() as i64)
+}
+
+/// A number rounded down that must be at least `least`.
+#[inline]
+pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Result<i64, String> {
+    let amount = whole(value, name)?;
+    if amount < least {
+        return Err(refusal(name, &format!("at least {least}"), value));
+    }
+    Ok(amount.min(MOST_POINTS))
+}
+
+pub(super) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
+    value.as_string().map(|text| text.to_string_lossy()).ok_or_else(|| refusal(name, "text", value))
+}
+
+pub(super) fn side(value: &Value) -> Result<Side, String> {
+    let name = value.as_str().unwrap_or_default();
+    let found = Side::BOTH.into_iter().find(|side| side.name() == name);
+    found.ok_or_else(|| text::unknown("side", name, Side::BOTH.map(Side::name)))
+}
+
+/// An optional table of options, all of them among `known`.
+pub(in crate::script) fn options(value: Value, known: &[&str]) -> Result<Fields, String> {
+    let fields = if value.is_null() { Fields::new() } else { data::record(value, "the options")? };
+    match fields.keys().find(|key| !known.contains(&key.as_str())) {
+        Some(key) => Err(text::unknown("key", key, known)),
+        None => Ok(fields),
+    }
+}
+
+pub(in crate::script) fn action_fields(battle: &Battle, value: &LuaValue) -> Result<Fields, String> {
+    if !value.is_table() {
+        return Err(refusal("action", "a table such as `{ attack = 0 }`", value));
+    }
+    data::record(shared::export(battle, value, "action", Strictness::Plain)?, "an action")
+}
+
+/// An action table, as an action of `actor`, written by the code of `pack`.
+pub(in crate::script) fn action(
+    shared: &Shared,
+    battle: &Battle,
+    actor: ActorId,
+    value: &LuaValue,
+    pack: Option<usize>,
+) -> Result<Action, String> {
+    battle.read_action(actor, action_fields(battle, value)?, shared.program.library.pack_id(pack))
+}
+
+/// A dialog key or `{ text = "..." }`, as the words to show.
+pub(in crate::script) fn line(
+    library: &crate::script::Library,
+    pack: Option<usize>,
+    line: &Value,
+) -> Result<String, String> {
+    match (line.as_str(), line.get("text").and_then(Value::as_str)) {
+        (Some(key), _) => library.line(pack, key).map(str::to_owned),
+        (_, Some(text)) => Ok(text.to_owned()),
+        _ => Err(format!("a line is a dialog key or `{{ text = \"...\" }}`, not {}", data::described(line))),
+    }
+}

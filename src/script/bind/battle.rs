@@ -1,0 +1,139 @@
+//! The battle's fields and methods.
+
+use mlua::{LightUserData, Value as LuaValue};
+use serde_json::Value;
+
+use super::arguments::{self, battle_receiver};
+use super::{Binder, standard};
+use crate::battle::{Battle, Event, Outcome, Side, TargetRule};
+use crate::script::data;
+use crate::script::shared::{Bound, Shared, actor_handle, battle_handle};
+use crate::text;
+
+const MOST_ITEMS_GIVEN: i64 = 99;
+
+type Two = (LuaValue, LuaValue);
+type Three = (LuaValue, LuaValue, LuaValue);
+
+pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
+    host.table.raw_set("BATTLE", battle_handle())?;
+    let fields = host.section("battle_fields")?;
+    fields.add("round", |_, shared, ()| shared.view(Battle::round))?;
+    fields.add("wave", |_, shared, ()| shared.view(Battle::wave))?;
+    fields.add("time", |_, shared, ()| shared.view(|battle| battle.time))?;
+    fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
+    for side in Side::BOTH {
+        fields.add(side.name(), move |_, shared, ()| {
+            shared.view(|battle| battle.standing(side).map(actor_handle).collect::<Vec<_>>())
+        })?;
+    }
+    let methods = host.section("battle_methods")?;
+    bind_searches(&methods)?;
+    bind_changes(&methods)
+}
+
+fn bind_searches(methods: &Binder) -> mlua::Result<()> {
+    methods.add("actor", |_, shared, (this, id): Two| {
+        battle_receiver(&this)?;
+        let id = arguments::words(&id, "id")?;
+        shared.view(|battle| battle.find(&id).map(actor_handle))
+    })?;
+    methods.add("actors", |_, shared, (this, filter): Two| {
+        battle_receiver(&this)?;
+        actors(shared, &filter)
+    })?;
+    methods.add("spell", |lua, shared, (this, name): Two| {
+        battle_receiver(&this)?;
+        let (name, from) = (shared.export(&name, "name")?, shared.running_pack_id());
+        shared.import(lua, &shared.view(|battle| battle.rules.spell(&name, from))??)
+    })?;
+    methods.add("pick", |_, shared, (this, rule, side): Three| {
+        battle_receiver(&this)?;
+        let rule = TargetRule::named(&arguments::words(&rule, "rule")?)?;
+        let side = if side.is_nil() { Side::Party } else { arguments::side(&shared.export(&side, "side")?)? };
+        with_dice(shared, |battle| battle.pick(side, rule).map(actor_handle))
+    })?;
+    methods.add("roll", |_, shared, (this, faces): Two| {
+        battle_receiver(&this)?;
+        let faces = arguments::amount(&faces, "n", 1)?;
+        with_dice(shared, |battle| battle.roll(faces))
+    })
+}
+
+/// Lends the battle stream. A script that only looks gets dice cut from the player stream instead.
+fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> Bound<T> {
+    shared.touch(|battle| {
+        if !shared.looking.get() {
+            return draw(battle);
+        }
+        let real = battle.streams.battle;
+        battle.streams.battle.state = standard::below(&mut battle.streams.player, 1 << 32) as u32;
+        let result = draw(battle);
+        battle.streams.battle = real;
+        result
+    })
+}
+
+fn actors(shared: &Shared, filter: &LuaValue) -> Bound<Vec<LightUserData>> {
+    let filter = arguments::options(shared.export(filter, "")?, &["side", "key", "alive"])?;
+    let side = filter.get("side").map(arguments::side).transpose()?;
+    let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
+    let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
+    shared.view(|battle| {
+        shared.meter.charge(battle.actors.len() as u64);
+        let matches = battle.everyone().filter(|actor| {
+            side.is_none_or(|side| battle[*actor].side == side)
+                && key.is_none_or(|key| battle.key(*actor) == key)
+                && alive.is_none_or(|alive| battle.is_standing(*actor) == alive)
+        });
+        matches.map(actor_handle).collect()
+    })
+}
+
+fn bind_changes(methods: &Binder) -> mlua::Result<()> {
+    methods.add("summon", |_, shared, (this, monster): Two| {
+        battle_receiver(&this)?;
+        let template = shared.program.find_monster(&shared.export(&monster, "monster")?, shared.running_pack())?;
+        if shared.program.ruleset_of(template) != shared.ruleset {
+            return Err(format!("`{}` belongs to another ruleset", shared.program.key_of(template)).into());
+        }
+        shared.change("summon", 0, |battle| Ok(battle.summon(template)?.map(actor_handle)))
+    })?;
+    methods.add("say", |_, shared, (this, line): Two| {
+        battle_receiver(&this)?;
+        let text = arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?;
+        shared.change("say", text.len(), |battle| Ok(battle.say(text)))
+    })?;
+    methods.add("give", |_, shared, (this, item, count): Three| {
+        battle_receiver(&this)?;
+        let (item, from) = (shared.export(&item, "item")?, shared.running_pack_id());
+        let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MOST_ITEMS_GIVEN) };
+        shared.change("give", item.as_str().map_or(0, str::len), |battle| {
+            let name = battle.rules.item_name(&item, from)?;
+            battle.rules.give(&item, count, from)?;
+            Ok(battle.emit(Event::Give { item: name.into(), count }))
+        })
+    })?;
+    methods.add("finish", |_, shared, (this, outcome): Two| {
+        battle_receiver(&this)?;
+        let name = arguments::words(&outcome, "outcome")?;
+        let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
+        let outcome = outcome.ok_or_else(|| text::unknown("outcome", &name, Outcome::ALL.map(Outcome::name)))?;
+        shared.change("finish", 0, |battle| Ok(battle.finish(outcome)))
+    })?;
+    methods.add("emit", |_, shared, (this, kind, fields): Three| {
+        battle_receiver(&this)?;
+        let kind = arguments::words(&kind, "kind")?;
+        if Battle::EVENT_KINDS.contains(&kind.as_str()) {
+            return Err(format!("the fight itself records `{kind}` events; give yours another name").into());
+        }
+        let fields = match shared.export(&fields, "fields")? {
+            Value::Null => Value::Null,
+            fields => data::with_plain_ids(Value::Object(data::record(fields, "an event's fields")?)),
+        };
+        if let Some(key) = ["event", "round"].iter().find(|key| fields.get(key).is_some()) {
+            return Err(format!("every event has its own `{key}`; give this field another name").into());
+        }
+        shared.change("emit", kind.len() + fields.to_string().len(), |battle| Ok(battle.emit_other(&kind, fields)))
+    })
+}

@@ -1,0 +1,127 @@
+//! What the boss library in `lua/boss/` needs beyond the public API: the plans and effects checked at load.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{LightUserData, Value as LuaValue};
+
+use super::{Binder, actor, arguments};
+use crate::battle::{ActorId, Aim, Battle, Event, Template};
+use crate::pack::schema::STOCK_LINES;
+use crate::script::program::Effect;
+use crate::script::shared::{Bound, Shared, Watch, handle_actor};
+use crate::script::{CallbackId, data};
+
+/// The wording of each of [`STOCK_LINES`] in a pack that has none of its own.
+const STOCK_WORDING: [&str; 3] = ["<name> is enraged!", "<name> is gathering power!", "<name> refuses to fall!"];
+
+fn owner(handle: LightUserData) -> Bound<ActorId> {
+    Ok(handle_actor(handle).ok_or("call a method with a colon, as in `actor:enter_phase(2)`")?)
+}
+
+pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
+    let plans = RefCell::new(BTreeMap::<Template, LuaValue>::new());
+    host.add("plan", move |lua, shared, handle: LuaValue| {
+        let actor = arguments::receiver(&handle)?;
+        let template = shared.view(|battle| battle[actor].template)?;
+        if let Some(plan) = plans.borrow().get(&template) {
+            return Ok(plan.clone());
+        }
+        let plan = shared.program.boss(template).map(|boss| data::import(lua, &boss.plan, &|_| None)).transpose()?;
+        Ok(plans.borrow_mut().entry(template).or_insert(plan.unwrap_or_default()).clone())
+    })?;
+    host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| apply(shared, owner(handle)?, effect))?;
+    host.add("begin_phase", |_, shared, (handle, phase, name): (LightUserData, u32, Option<String>)| {
+        let actor = owner(handle)?;
+        shared.change("enter_phase", 0, |battle| Ok(battle.begin_phase(actor, phase, name.map(Rc::from))))
+    })?;
+    host.add("watch", |_, shared, (handle, hp_below_pct, round, allies_down): (LightUserData, i64, f64, f64)| {
+        let (actor, mut watches) = (owner(handle)?.index(), shared.watches.borrow_mut());
+        let length = watches.len().max(actor + 1);
+        watches.resize(length, Watch::default());
+        watches[actor] = Watch { hp_below_pct, round: round as u32, allies_down: allies_down as usize };
+        Ok(())
+    })?;
+    host.add("summon", |_, shared, (handle, template, at_once): (LightUserData, u32, bool)| {
+        let actor = owner(handle)?;
+        shared.change("summon", 0, |battle| {
+            if at_once {
+                battle.summon(Template(template))?;
+            } else {
+                battle.summon_later(actor, Template(template));
+            }
+            Ok(())
+        })
+    })?;
+    host.add("say", |_, shared, (handle, line, stock): (LightUserData, LuaValue, mlua::LuaString)| {
+        let actor = owner(handle)?;
+        let text = match line {
+            LuaValue::Nil => stock_line(shared, actor, &stock.to_str()?)?.to_owned(),
+            _ => arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?,
+        };
+        shared.change("say", text.len(), |battle| Ok(say(battle, actor, &text)))
+    })?;
+    host.add("propose", |lua, shared, call| {
+        let (actor, action) = actor::read_action(shared, &call)?;
+        shared.proposed.set(Some(action));
+        shared.touch(|battle| {
+            battle.explain_choice(actor, |_| {
+                let line = shared.running_line(lua).map(|site| shared.program.whereabouts(&site));
+                format!("follows its timeline{}", line.unwrap_or_default())
+            });
+        })
+    })?;
+    host.add("must_change", |_, shared, method: String| shared.must_change(&method))?;
+    bind_reports(host)
+}
+
+fn bind_reports(host: &Binder) -> mlua::Result<()> {
+    host.add("explain", |_, shared, (handle, text): (LightUserData, String)| {
+        let actor = owner(handle)?;
+        shared.touch(|battle| battle.explain_choice(actor, |_| text))
+    })?;
+    host.add("describe_move", |_, shared, number: usize| {
+        let listed = shared.program.listed_moves.get(number).ok_or("no such move")?;
+        let aim = match listed.aim {
+            Aim::By(rule) => format!(", target {}", rule.name()),
+            _ => String::new(),
+        };
+        Ok(format!("{}{aim}{}", listed.label, shared.program.whereabouts(&listed.site)))
+    })?;
+    host.add("enter", |_, shared, id: u32| {
+        Ok(shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps()))
+    })?;
+    host.add("leave", |_, shared, ()| Ok(shared.profiler.borrow_mut().leave(shared.meter.steps())))
+}
+
+fn say(battle: &mut Battle, actor: ActorId, line: &str) {
+    if line.contains("<name>") {
+        battle.say(line.replace("<name>", battle.name(actor)));
+    } else {
+        battle.say(line);
+    }
+}
+
+/// A stock banner in the words of the monster's own pack, or else of the pack that scripts it.
+fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> Bound<&'a str> {
+    let program = &shared.program;
+    let home = program.pack_of(shared.view(|battle| battle[actor].template)?);
+    let worded = |pack: Option<usize>| program.library.packs.get(pack?)?.lines.get(key).map(String::as_str);
+    let ours = STOCK_LINES.into_iter().zip(STOCK_WORDING).find(|(known, _)| *known == key).map(|(_, line)| line);
+    Ok(worded(home).or_else(|| worded(shared.running_pack())).or(ours).unwrap_or_default())
+}
+
+fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
+    match shared.program.effects.get(number).ok_or("no such effect")? {
+        Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor)?)),
+        Effect::Line(line) => shared.change("say", line.len(), |battle| Ok(say(battle, actor, line))),
+        Effect::Cues(cues) => {
+            let ready = || cues.iter().map(|(kind, fields)| (kind.as_str().into(), Rc::new(fields.clone()))).collect();
+            let cues = shared.ready_cues[number].get_or_init(ready);
+            shared.touch(|battle| {
+                cues.iter().cloned().for_each(|(kind, fields)| battle.emit(Event::Other { kind, fields }));
+            })
+        }
+    }
+}

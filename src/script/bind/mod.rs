@@ -1,0 +1,55 @@
+//! The Rust half of the Lua API, one file for each noun. The runtime in `lua/` reaches it through one table, `host`.
+
+mod actor;
+pub(super) mod arguments;
+mod battle;
+mod boss;
+mod loader;
+mod standard;
+
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+
+use super::shared::{Bound, Shared};
+
+pub(super) use actor::deed_value;
+
+/// Fills a table with bindings.
+pub(super) struct Binder<'a> {
+    pub(super) lua: &'a Lua,
+    pub(super) shared: &'a Rc<Shared>,
+    pub(super) table: Table,
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Lua, &Shared, A) -> Bound<R> + 'static,
+    ) -> mlua::Result<()> {
+        self.table.raw_set(name, self.shared.function(self.lua, body)?)
+    }
+
+    /// A binder for a new table under `name`.
+    fn section(&self, name: &str) -> mlua::Result<Binder<'a>> {
+        let table = self.lua.create_table()?;
+        self.table.raw_set(name, &table)?;
+        Ok(Binder { lua: self.lua, shared: self.shared, table })
+    }
+}
+
+/// What every VM needs: the standard library's replacements and the loader.
+pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+    let host = Binder { lua, shared, table: lua.create_table()? };
+    standard::bind(&host)?;
+    loader::bind(&host)?;
+    Ok(host.table)
+}
+
+/// What a VM needs to play a fight.
+pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
+    actor::bind(host)?;
+    battle::bind(host)?;
+    boss::bind(host)
+}

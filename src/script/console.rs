@@ -1,0 +1,188 @@
+//! The VM in which tests, set-up files and a prompt run. It is apart from any fight's VM and reaches fights only
+//! through plain data, so its variables outlive an undo and its edits can be replayed.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use mlua::chunk::ChunkMode;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, MultiValue, Table, Value as LuaValue};
+use serde_json::{Value, json};
+
+use super::bind::Binder;
+use super::data::{self, Exporter, Strictness};
+use super::failure::LOOSE_CHUNK;
+use super::library::Role;
+use super::sandbox::Sandbox;
+use super::source::{self, SourceError};
+use super::{Cancel, Program};
+use crate::battle::Fault;
+use crate::pack::{Diagnostic, Place};
+
+/// What a request costs against the step limit, so that an endless loop of them ends as soon as any other.
+const STEPS_A_REQUEST: u64 = 100;
+const STEPS_A_PLAY: u64 = 1000;
+const PROMPT: &str = "prompt";
+
+/// Answers the requests of `lua/runtime/driver.lua`.
+pub(crate) trait Driver {
+    /// Fights are numbered by the driver. An error is raised in Lua at the line that asked.
+    fn request(&self, operation: &str, fight: usize, arguments: &[Value]) -> Result<Vec<Value>, String>;
+}
+
+/// What came of a line typed at a prompt.
+pub(crate) enum Evaluated {
+    /// It needs more lines.
+    Unfinished,
+    /// Its values, written readably.
+    Values(Vec<String>),
+}
+
+/// A file that is no part of a pack, compiled.
+pub(crate) struct Loose {
+    label: String,
+    text: String,
+    chunk: Function,
+}
+
+pub(crate) struct Console {
+    driver: Table,
+    sandbox: Sandbox,
+}
+
+fn cannot_start(error: mlua::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot start Lua: {error}"))
+}
+
+impl Console {
+    pub(crate) fn new(program: Arc<Program>, driver: Rc<dyn Driver>, cancel: Cancel) -> Result<Console, Diagnostic> {
+        let build = || {
+            let sandbox = Sandbox::new(program, None, cancel)?;
+            bind_requests(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() }, driver)?;
+            let driver = sandbox.module("runtime/driver")?;
+            sandbox.lua.set_type_metatable::<LightUserData>(driver.raw_get("handle_metatable")?);
+            Ok(Console { driver, sandbox })
+        };
+        build().map_err(cannot_start)
+    }
+
+    fn program(&self) -> &Program {
+        &self.sandbox.shared.program
+    }
+
+    fn call<R: FromLuaMulti>(&self, entry: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
+        self.sandbox.shared.meter.restart();
+        let called = self.driver.raw_get::<Function>(entry).and_then(|entry| entry.call(arguments));
+        called.map_err(|error| self.sandbox.shared.fault(error.into(), None))
+    }
+
+    /// What has been printed since this was last asked.
+    pub(crate) fn take_output(&self) -> Vec<String> {
+        self.sandbox.shared.asides.take()
+    }
+
+    /// The main pack's test files, each with its number and its path in the pack.
+    pub(crate) fn test_files(&self) -> Vec<(usize, String)> {
+        let library = &self.program().library;
+        let own = library.units.iter().enumerate().filter(|(_, unit)| Some(unit.pack) == library.main_pack);
+        own.filter(|(_, unit)| unit.role == Role::Test)
+            .map(|(number, unit)| (number, unit.chunk.path.clone()))
+            .collect()
+    }
+
+    /// Runs a test file, and gives the names of the tests that it declares.
+    pub(crate) fn test_names(&self, file: usize) -> Result<Vec<String>, Diagnostic> {
+        self.call("test_names", file).map_err(|fault| self.program().library.diagnose(&fault))
+    }
+
+    /// Runs a test file afresh, and then its test number `test`, from 0.
+    pub(crate) fn run_test(&self, file: usize, test: usize) -> Result<(), Diagnostic> {
+        self.call("run_test", (file, test + 1)).map_err(|fault| self.program().library.diagnose(&fault))
+    }
+
+    fn load(&self, name: &str, text: &str) -> Result<Function, SourceError> {
+        let code = source::compile(text, 0)?;
+        let lua = &self.sandbox.lua;
+        let chunk = lua.load(code.bytecode).set_mode(ChunkMode::Binary).set_name(format!("={LOOSE_CHUNK}{name}"));
+        let loaded = lua.create_table().and_then(|globals| chunk.set_environment(globals).into_function());
+        loaded.map_err(|error| SourceError { position: Default::default(), message: error.to_string() })
+    }
+
+    pub(crate) fn load_file(&self, label: &str, text: &str) -> Result<Loose, Diagnostic> {
+        let chunk = self.load("setup", text).map_err(|error| error.in_file(label, text))?;
+        Ok(Loose { label: label.to_owned(), text: text.to_owned(), chunk })
+    }
+
+    /// Runs a file in fresh globals, with `fight`, `battle` and the actors of fight number `fight` in scope.
+    pub(crate) fn run_file(&self, file: &Loose, fight: usize) -> Result<(), Diagnostic> {
+        self.sandbox.shared.loose_stream.replace(rand_pcg::Pcg32::new(0, 0));
+        self.call("run_file", (&file.chunk, self.program().library.main_pack, fight)).map_err(|fault| {
+            match &fault.0.site {
+                Some(site) if site.file.starts_with(LOOSE_CHUNK) => {
+                    Diagnostic::error(fault.to_string()).at(Place::from_line(&file.label, &file.text, site.line, None))
+                }
+                _ => self.program().library.diagnose(&fault),
+            }
+        })
+    }
+
+    /// Runs a line typed at a prompt, as an expression if it is one. Its globals last from line to line.
+    pub(crate) fn evaluate(&self, line: &str, fight: Option<usize>) -> Result<Evaluated, Diagnostic> {
+        let chunk = match (self.load(PROMPT, &format!("return {line}")), self.load(PROMPT, line)) {
+            (Ok(chunk), _) | (_, Ok(chunk)) => chunk,
+            (Err(first), Err(second)) if [&first, &second].iter().any(|error| error.is_unfinished()) => {
+                return Ok(Evaluated::Unfinished);
+            }
+            (_, Err(error)) => return Err(Diagnostic::error(error.message)),
+        };
+        let values = self.call("evaluate", (chunk, self.program().library.main_pack, fight));
+        values.map(Evaluated::Values).map_err(|fault| self.program().library.diagnose(&fault))
+    }
+
+    /// The names in scope at the prompt, or with a dotted `path` the keys of the value there. It calls nothing.
+    pub(crate) fn completions(&self, path: &[&str], fight: Option<usize>) -> Vec<String> {
+        self.call("completions", (path.to_vec(), self.program().library.main_pack, fight)).unwrap_or_default()
+    }
+}
+
+impl SourceError {
+    fn is_unfinished(&self) -> bool {
+        self.message.contains("got <eof>") || self.message.contains("unfinished comment")
+    }
+}
+
+fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
+    // A handle is a place in this list of fights and actor ids. The battle's id is empty.
+    let handles = Rc::new(RefCell::new(IndexSet::<(usize, String)>::new()));
+    let known = Rc::clone(&handles);
+    host.add("whose", move |_, _, handle: LightUserData| {
+        Ok(known.borrow().get_index(data::handle_number(handle).wrapping_sub(1)).cloned().ok_or("no such actor")?)
+    })?;
+    host.add("bind", |_, _, (chunk, globals): (Function, Table)| {
+        let fresh = chunk.deep_clone()?;
+        fresh.set_environment(globals)?;
+        Ok(fresh)
+    })?;
+    host.add("request", move |lua, shared, (operation, fight, arguments): (String, usize, MultiValue)| {
+        let is_play = matches!(operation.as_str(), "start" | "play");
+        if shared.meter.charge(if is_play { STEPS_A_PLAY } else { STEPS_A_REQUEST }) {
+            shared.check_limits(lua)?;
+        }
+        let name_handle =
+            |number: usize| Some(json!({ "$actor": handles.borrow().get_index(number.checked_sub(1)?)?.1 }));
+        let export = |argument: &LuaValue| {
+            Exporter::new(Strictness::Plain, &name_handle).export(argument, "argument").map_err(|refusal| {
+                let advice = ". A fight's history keeps only data: put the function in scripts/ and reload";
+                if refusal.contains("is a function") { refusal + advice } else { refusal }
+            })
+        };
+        let arguments = arguments.iter().map(export).collect::<Result<Vec<_>, _>>()?;
+        let results = driver.request(&operation, fight, &arguments)?;
+        let find_handle = |id: &str| Some(handles.borrow_mut().insert_full((fight, id.to_owned())).0 + 1);
+        Ok(results
+            .iter()
+            .map(|result| data::import(lua, result, &find_handle))
+            .collect::<mlua::Result<MultiValue>>()?)
+    })
+}

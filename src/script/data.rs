@@ -1,0 +1,259 @@
+//! Lua values to and from plain data.
+//!
+//! Plain data is JSON. What JSON lacks is an object with one marked key: `{"$actor": id}`, `{"$pairs": [[k, v]]}`
+//! for a table that is neither a list nor a record, and `{"$function": n}` where functions are allowed.
+
+use std::ffi::c_void;
+
+use mlua::{LightUserData, Lua, Table, Value as LuaValue};
+use serde_json::{Value, json};
+
+use crate::battle::Fields;
+
+const DEEPEST: usize = 32;
+/// Shared subtables can make a small table unfold into a vast one.
+const MOST_VALUES: usize = 100_000;
+const MOST_TEXT_BYTES: usize = 4 << 20;
+/// Above this a float no longer holds every whole number.
+const LARGEST_WHOLE: f64 = 9_007_199_254_740_992.0;
+
+pub(super) const SITE_KEY: &str = "__site";
+pub(super) const FUNCTION_KEY: &str = "$function";
+pub(super) const PAIRS_KEY: &str = "$pairs";
+
+/// An actor or a battle as Lua holds it: a bare number, which has no address to leak.
+pub(super) fn handle(number: usize) -> LightUserData {
+    LightUserData(std::ptr::without_provenance_mut(number))
+}
+
+pub(super) fn handle_number(handle: LightUserData) -> usize {
+    handle.0.addr()
+}
+
+/// How much a conversion lets through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strictness {
+    /// Numbers, text, booleans, actors and tables of them.
+    Plain,
+    /// Also functions and the loader's position marks.
+    Declaration,
+    /// Anything, with a placeholder for what is not plain.
+    Display,
+}
+
+pub(super) struct Exporter<'a> {
+    strictness: Strictness,
+    name_handle: &'a dyn Fn(usize) -> Option<Value>,
+    ancestors: Vec<*const c_void>,
+    values: usize,
+    text_bytes: usize,
+}
+
+/// Why a value is not plain data, and the keys that lead to it, innermost first.
+struct Refusal {
+    cause: String,
+    keys: Vec<Value>,
+}
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(cause: T) -> Self {
+        Refusal { cause: cause.into(), keys: Vec::new() }
+    }
+}
+
+impl<'a> Exporter<'a> {
+    pub(super) fn new(strictness: Strictness, name_handle: &'a dyn Fn(usize) -> Option<Value>) -> Self {
+        Exporter { strictness, name_handle, ancestors: Vec::new(), values: 0, text_bytes: 0 }
+    }
+
+    /// `value` as plain data. A refusal names the offending key, starting from `name`.
+    pub(super) fn export(mut self, value: &LuaValue, name: &str) -> Result<Value, String> {
+        self.convert(value).map_err(|refusal| {
+            let path = refusal.keys.iter().rev().take(8).map(|key| match key.as_str() {
+                Some(key) => format!(".{key}"),
+                None => format!("[{key}]"),
+            });
+            let path = name.to_owned() + &path.collect::<String>();
+            format!("`{}` {}", path.trim_start_matches('.'), refusal.cause)
+        })
+    }
+
+    fn convert(&mut self, value: &LuaValue) -> Result<Value, Refusal> {
+        self.values += 1;
+        self.text_bytes += value.as_string().map_or(0, |text| text.as_bytes().len());
+        if self.values > MOST_VALUES || self.text_bytes > MOST_TEXT_BYTES {
+            return Err(format!("is past the limit of {MOST_VALUES} values or {} MiB", MOST_TEXT_BYTES >> 20).into());
+        }
+        let cause = match value {
+            LuaValue::Nil => return Ok(Value::Null),
+            LuaValue::Boolean(flag) => return Ok((*flag).into()),
+            LuaValue::Integer(whole) => return Ok(number(*whole as f64)),
+            LuaValue::Number(float) if float.is_finite() => return Ok(number(*float)),
+            LuaValue::Number(float) => {
+                (if float.is_nan() { "is not a number (NaN)" } else { "is infinite" }).to_owned()
+            }
+            LuaValue::String(text) => match text.to_str() {
+                Ok(text) => return Ok((*text).into()),
+                Err(_) => "is not valid UTF-8 text".to_owned(),
+            },
+            LuaValue::LightUserData(handle) => match (self.name_handle)(handle_number(*handle)) {
+                Some(named) => return Ok(named),
+                None => "is an actor or a battle, which cannot be kept here; use its `id`".to_owned(),
+            },
+            LuaValue::Table(table) if self.ancestors.contains(&table.to_pointer()) => {
+                "is a cycle: it holds a table that holds it".to_owned()
+            }
+            LuaValue::Table(_) if self.ancestors.len() >= DEEPEST => format!("nests deeper than {DEEPEST} tables"),
+            LuaValue::Table(table) => return self.convert_table(table),
+            LuaValue::Function(function) if self.strictness == Strictness::Declaration => {
+                // Only ever compared for equality, to tell whether two moves are identical.
+                return Ok(json!({ FUNCTION_KEY: function.to_pointer().addr() }));
+            }
+            other => format!("is a {}; only numbers, text, booleans and tables of them can go here", other.type_name()),
+        };
+        match self.strictness {
+            Strictness::Display => Ok(format!("<{}>", value.type_name()).into()),
+            _ => Err(cause.into()),
+        }
+    }
+
+    fn convert_table(&mut self, table: &Table) -> Result<Value, Refusal> {
+        let mut pairs = Vec::new();
+        let mut site = None;
+        for pair in table.pairs::<LuaValue, LuaValue>().take(MOST_VALUES + 1) {
+            let (key, value) = pair.map_err(|error| error.to_string())?;
+            match &key {
+                LuaValue::String(name) if *name == SITE_KEY => site = Some(self.convert(&value)?),
+                LuaValue::String(name) if *name == "__deed" => {}
+                LuaValue::Table(_) | LuaValue::Function(_) | LuaValue::Thread(_) => match self.strictness {
+                    Strictness::Display => return Ok("<table with unordered keys>".into()),
+                    _ => return Err("has a table or a function as a key".into()),
+                },
+                _ => pairs.push((self.convert(&key)?, value)),
+            }
+        }
+        pairs.sort_by(|(a, _), (b, _)| order_keys(a, b));
+        self.ancestors.push(table.to_pointer());
+        let converted = pairs.into_iter().map(|(key, value)| match self.convert(&value) {
+            Ok(value) => Ok((key, value)),
+            Err(mut refusal) => {
+                refusal.keys.push(key);
+                Err(refusal)
+            }
+        });
+        let pairs = converted.collect::<Result<Vec<_>, _>>()?;
+        self.ancestors.pop();
+        Ok(assemble(pairs, site.filter(|_| self.strictness == Strictness::Declaration)))
+    }
+}
+
+fn order_keys(a: &Value, b: &Value) -> std::cmp::Ordering {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => a.cmp(b),
+        _ => match (a.as_f64(), b.as_f64()) {
+            (Some(a), Some(b)) => a.total_cmp(&b),
+            (a_number, b_number) => (a_number.is_none(), !a.is_string(), a.to_string()).cmp(&(
+                b_number.is_none(),
+                !b.is_string(),
+                b.to_string(),
+            )),
+        },
+    }
+}
+
+fn assemble(pairs: Vec<(Value, Value)>, site: Option<Value>) -> Value {
+    let is_list = pairs.iter().zip(1u64..).all(|((key, _), place)| key.as_u64() == Some(place));
+    if is_list && !pairs.is_empty() {
+        return pairs.into_iter().map(|(_, value)| value).collect();
+    }
+    if !pairs.iter().all(|(key, _)| key.as_str().is_some_and(|key| !key.starts_with('$'))) {
+        return json!({ PAIRS_KEY: pairs });
+    }
+    let named = pairs.into_iter().filter_map(|(key, value)| match key {
+        Value::String(key) => Some((key, value)),
+        _ => None,
+    });
+    Value::Object(named.chain(site.map(|site| (SITE_KEY.to_owned(), site))).collect())
+}
+
+/// A Lua number as JSON, whole when it can be.
+pub(super) fn number(float: f64) -> Value {
+    if float.fract() == 0.0 && float.abs() <= LARGEST_WHOLE { (float as i64).into() } else { float.into() }
+}
+
+/// Plain data as a Lua value. `find_handle` gives the handle of an `{"$actor": id}`.
+pub(super) fn import(lua: &Lua, value: &Value, find_handle: &dyn Fn(&str) -> Option<usize>) -> mlua::Result<LuaValue> {
+    let table = |fill: &dyn Fn(&Table) -> mlua::Result<()>| {
+        let table = lua.create_table()?;
+        fill(&table).map(|()| LuaValue::Table(table))
+    };
+    match value {
+        Value::Null => Ok(LuaValue::Nil),
+        Value::Bool(flag) => Ok(LuaValue::Boolean(*flag)),
+        Value::Number(number) => Ok(LuaValue::Number(number.as_f64().unwrap_or_default())),
+        Value::String(text) => lua.create_string(text).map(LuaValue::String),
+        Value::Array(items) => table(&|table| {
+            (1..).zip(items).try_for_each(|(place, item)| table.raw_set(place, import(lua, item, find_handle)?))
+        }),
+        Value::Object(fields) => match (actor_id(fields), fields.get(PAIRS_KEY).and_then(Value::as_array)) {
+            (Some(id), _) => find_handle(id)
+                .map(|number| LuaValue::LightUserData(handle(number)))
+                .ok_or_else(|| mlua::Error::runtime(format!("there is no actor `{id}` in this fight"))),
+            (_, Some(pairs)) => table(&|table| {
+                pairs.iter().try_for_each(|pair| {
+                    table.raw_set(import(lua, &pair[0], find_handle)?, import(lua, &pair[1], find_handle)?)
+                })
+            }),
+            _ => table(&|table| {
+                fields.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), import(lua, value, find_handle)?))
+            }),
+        },
+    }
+}
+
+/// The id in an `{"$actor": id}`. The battle's own is empty.
+pub(super) fn actor_id(fields: &Fields) -> Option<&str> {
+    fields.get("$actor")?.as_str()
+}
+
+/// The fields of a record; `what` names it in the refusal.
+pub(super) fn record(value: Value, what: &str) -> Result<Fields, String> {
+    match value {
+        Value::Object(fields) if fields.keys().all(|key| !key.starts_with('$')) => Ok(fields),
+        _ => Err(format!("{what} must be a table of named keys, such as `{{ key = value }}`")),
+    }
+}
+
+/// What a value is, for a message that refuses it.
+pub(super) fn described(value: &Value) -> String {
+    match value {
+        Value::Null => "nil".to_owned(),
+        Value::String(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
+        Value::Array(_) => "a list".to_owned(),
+        Value::Object(fields) if fields.contains_key(FUNCTION_KEY) => "a function".to_owned(),
+        Value::Object(fields) if actor_id(fields).is_some() => "an actor".to_owned(),
+        Value::Object(_) => "a table".to_owned(),
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+/// `value` with each actor as its bare id, as events name them.
+pub(crate) fn with_plain_ids(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(with_plain_ids).collect(),
+        Value::Object(fields) => match actor_id(&fields) {
+            Some(id) => id.into(),
+            None => Value::Object(fields.into_iter().map(|(key, value)| (key, with_plain_ids(value))).collect()),
+        },
+        other => other,
+    }
+}
+
+/// The items of a list. Lua's empty table is a list as much as a record.
+pub(super) fn list(value: &Value) -> Option<&[Value]> {
+    match value {
+        Value::Array(items) => Some(items),
+        Value::Object(fields) if fields.keys().all(|key| key == SITE_KEY) => Some(&[]),
+        _ => None,
+    }
+}

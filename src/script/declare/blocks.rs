@@ -1,0 +1,132 @@
+//! The order in which declarations are read, and the small ones: `hooks`, `status`, `move` and `policy`.
+
+use std::collections::BTreeMap;
+
+use super::node::Spot;
+use super::{Block, Owner, boss, game, hook_names, interest_of};
+use crate::battle::{HookSet, MOST_STATUSES};
+use crate::pack::Override;
+use crate::script::Program;
+use crate::script::library::Role;
+use crate::script::program::{Audience, StatusDefinition};
+use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, STATUS_HOOKS};
+
+const MOST_ROUNDS: u32 = 65_535;
+
+/// Reads every block; `false` if one's name could not be read.
+pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Override]) -> bool {
+    let mut all_named = true;
+    let mut seen = BTreeMap::new();
+    let mut kept = Vec::new();
+    // Names come first, so that a block may use one that is declared after it.
+    for block in blocks {
+        if matches!(block.kind, "hooks" | "monster") {
+            kept.push((block, ""));
+        } else if let Some(name) = block.name.text() {
+            if is_first(&mut seen, block, name) && reserve_name(program, block, name).is_some() {
+                kept.push((block, name));
+            }
+        } else {
+            all_named = false;
+        }
+    }
+    let of_kind = |kind: &'static str| kept.iter().copied().filter(move |(block, _)| block.kind == kind);
+    for (block, name) in of_kind("creature") {
+        all_named &= game::read_creature(program, block, name, overrides).is_some();
+    }
+    for (block, name) in of_kind("fight") {
+        game::read_fight(program, block, name);
+    }
+    // One pass numbers the callbacks, which puts listeners in load order.
+    let mut bosses = boss::Drafts::default();
+    for (block, name) in kept.iter().copied() {
+        match block.kind {
+            "monster" => bosses.add(program, block),
+            "hooks" => read_hooks(program, block),
+            "status" => read_status(program, block, name),
+            "move" => read_move(program, block, name),
+            "policy" => read_policy(program, block, name),
+            "ruleset" => game::read_ruleset_callbacks(program, block, name),
+            _ => None,
+        };
+    }
+    bosses.finish(program);
+    all_named
+}
+
+/// Reports a name that is declared twice. Two packs that require the same module of ours share its declarations.
+fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), Spot>, block: &Block<'a>, name: &'a str) -> bool {
+    let spot = block.name.spot;
+    let Some(first) = seen.get(&(block.kind, name)).copied() else {
+        seen.insert((block.kind, name), spot);
+        return true;
+    };
+    let units = &block.name.report.library.units;
+    let (earlier, later) = (&units[first.unit], &units[spot.unit]);
+    if !(later.role == Role::Standard && earlier.chunk.path == later.chunk.path) {
+        block.name.report.duplicate(first, spot, &format!("the {} `{name}`", block.kind));
+    }
+    false
+}
+
+fn reserve_name(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    match block.kind {
+        "status" if program.find_status(name).is_ok() => {
+            block.name.refuse(&format!("`{name}` is a retail status; give yours another name"))
+        }
+        "status" if program.statuses.len() >= MOST_STATUSES => {
+            block.name.refuse(&format!("past the limit of {MOST_STATUSES} statuses"))
+        }
+        "status" => {
+            program.statuses.push(StatusDefinition { name: name.to_owned(), rounds: None, interest: HookSet::NONE });
+            Some(())
+        }
+        "move" => {
+            program.move_names.push(name.to_owned());
+            Some(())
+        }
+        "policy" if name == "auto" => block.name.refuse("`auto` is the built-in policy; give yours another name"),
+        "ruleset" => game::read_ruleset(program, block, name),
+        _ => Some(()),
+    }
+}
+
+fn read_hooks(program: &mut Program, block: &Block) -> Option<()> {
+    let hooks = [&ACTOR_HOOKS[..], &BATTLE_HOOKS[..]].concat();
+    block.body.record(&hook_names(&hooks).collect::<Vec<_>>())?;
+    let library = block.body.report.library;
+    let owner = Owner { name: &library.packs[block.body.pack()].id, ..Owner::default() };
+    let listeners = program.read_listeners(&block.body, &hooks, Audience::Everyone, owner);
+    program.listeners.extend(listeners);
+    Some(())
+}
+
+fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    let hooks = [&ACTOR_HOOKS[..], &STATUS_HOOKS[..]].concat();
+    block.body.record(&hook_names(&hooks).chain(["rounds"]).collect::<Vec<_>>())?;
+    let status = program.find_status(name).ok()?;
+    let owner = Owner { name: &format!("status {name}"), ..Owner::default() };
+    let listeners = program.read_listeners(&block.body, &hooks, Audience::Holders(status), owner);
+    let definition = &mut program.statuses[usize::from(status.0)];
+    definition.rounds =
+        block.body.get("rounds").and_then(|rounds| rounds.whole(1..=MOST_ROUNDS)).map(|rounds| rounds as u32);
+    definition.interest = interest_of(&listeners);
+    program.listeners.extend(listeners);
+    Some(())
+}
+
+fn read_move(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    block.body.record(&["run"])?;
+    let owner = Owner { name: &format!("move {name}"), ..Owner::default() };
+    let run = program.read_callback(&block.body.need("run")?, owner)?;
+    program.move_callbacks.push(run);
+    Some(())
+}
+
+fn read_policy(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    block.body.record(&["on_turn"])?;
+    let owner = Owner { name: &format!("policy {name}"), ..Owner::default() };
+    let on_turn = program.read_callback(&block.body.need("on_turn")?, owner)?;
+    program.policies.push((name.to_owned(), on_turn));
+    Some(())
+}

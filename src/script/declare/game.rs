@@ -1,0 +1,199 @@
+//! The declarations of another game: `ruleset`, `creature` and `fight`.
+
+use super::node::Node;
+use super::{Block, Owner, hook_names};
+use crate::battle::{
+    Actor, Fields, MOST_POINTS, OrderTiming, Quantity, STAT_SLOTS, Side, StatSpec, Statuses, Template, Vocabulary,
+};
+use crate::pack::Override;
+use crate::script::edits::{self, Edits};
+use crate::script::program::{Audience, Creature, LuaFight, RulesetDefinition};
+use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, BUILT_IN_ACTOR_MEMBERS};
+use crate::script::{CallbackId, Program, data};
+use crate::text;
+
+const FUNCTIONS: [&str; 7] = ["next_actor", "orders", "perform", "auto", "can", "check", "describe"];
+const SETTINGS: [&str; 5] = ["stats", "fractional", "elements", "seats", "round_ms"];
+const MOST_SEATS: u8 = 64;
+const DEFAULT_SEATS: i64 = 8;
+const DEFAULT_ROUND_MS: i64 = 6000;
+const MOST_ROUND_MS: u32 = 3_600_000;
+const MOST_ELEMENTS: usize = 64;
+
+fn names<'a>(block: &Node<'a>, key: &str, most: usize) -> Vec<(&'a str, Node<'a>)> {
+    let items = block.items_of(key);
+    if let Some(extra) = items.get(most) {
+        extra.refuse::<()>(&format!("past the limit of {most} in `{key}`"));
+    }
+    items.into_iter().take(most).filter_map(|item| Some((item.text()?, item))).collect()
+}
+
+/// Reads all but the functions, which are numbered later, in load order.
+pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    let body = &block.body;
+    body.record(
+        &SETTINGS
+            .into_iter()
+            .chain(FUNCTIONS)
+            .chain(hook_names(&ACTOR_HOOKS))
+            .chain(hook_names(&BATTLE_HOOKS))
+            .collect::<Vec<_>>(),
+    )?;
+    let mut stats: Vec<StatSpec> = Vec::new();
+    for (stat, node) in names(body, "stats", STAT_SLOTS) {
+        if BUILT_IN_ACTOR_MEMBERS.contains(&stat) || stats.iter().any(|known| known.name == stat) {
+            node.refuse::<()>(&format!("an actor already has `{stat}`; give the stat another name"));
+        }
+        stats.push(StatSpec {
+            name: stat.to_owned(),
+            least: -MOST_POINTS,
+            most: MOST_POINTS,
+            continuous: false,
+            announced: true,
+        });
+    }
+    for (stat, node) in names(body, "fractional", STAT_SLOTS) {
+        let unknown = text::unknown("stat", stat, stats.iter().map(|known| &known.name));
+        if let Some(spec) = node.or_refuse(stats.iter_mut().find(|known| known.name == stat).ok_or(unknown)) {
+            spec.continuous = true;
+        }
+    }
+    let vocabulary = Vocabulary {
+        stats,
+        stat_groups: Vec::new(),
+        elements: names(body, "elements", MOST_ELEMENTS).into_iter().map(|(element, _)| element.to_owned()).collect(),
+        monster_seats: body.get("seats").and_then(|seats| seats.whole(1..=MOST_SEATS)).unwrap_or(DEFAULT_SEATS)
+            as usize,
+        felling: Statuses::NONE,
+        timing: OrderTiming::OwnTurn,
+    };
+    let unset = CallbackId(0);
+    program.rulesets.push(RulesetDefinition {
+        name: name.to_owned(),
+        vocabulary,
+        round_ms: body.get("round_ms").and_then(|length| length.whole(1..=MOST_ROUND_MS)).unwrap_or(DEFAULT_ROUND_MS),
+        next_actor: unset,
+        orders: unset,
+        perform: unset,
+        auto: unset,
+        can: None,
+        check: None,
+        describe: None,
+    });
+    Some(())
+}
+
+pub(super) fn read_ruleset_callbacks(program: &mut Program, block: &Block, name: &str) -> Option<()> {
+    let ruleset = program.rulesets.iter().position(|known| known.name == name)?;
+    let owner = Owner { name: &format!("ruleset {name}"), template: None, ruleset: Some(ruleset) };
+    let hooks = [&ACTOR_HOOKS[..], &BATTLE_HOOKS[..]].concat();
+    let listeners = program.read_listeners(&block.body, &hooks, Audience::Ruleset(ruleset), owner);
+    program.listeners.extend(listeners);
+    let [next_actor, orders, perform, auto] =
+        ["next_actor", "orders", "perform", "auto"].map(|key| program.read_callback(&block.body.need(key)?, owner));
+    let [can, check, describe] =
+        ["can", "check", "describe"].map(|key| program.read_callback(&block.body.get(key)?, owner));
+    let rules = &mut program.rulesets[ruleset];
+    (rules.can, rules.check, rules.describe) = (can, check, describe);
+    (rules.next_actor, rules.orders, rules.perform, rules.auto) = (next_actor?, orders?, perform?, auto?);
+    Some(())
+}
+
+fn find_ruleset(program: &Program, block: &Node) -> Option<usize> {
+    let node = block.need("ruleset")?;
+    let (name, known) = (node.text()?, program.rulesets.iter().map(|rules| &rules.name));
+    node.or_refuse(known.clone().position(|known| known == name).ok_or_else(|| text::unknown("ruleset", name, known)))
+}
+
+fn read_state(block: &Node) -> Option<Fields> {
+    let node = block.get("state")?;
+    node.or_refuse(data::record(node.plain()?, "`state`"))
+}
+
+impl Creature {
+    /// Sets one figure. A creature starts with its pools full, so `hp` and `mp` are their maxima.
+    fn alter(&mut self, key: &str, value: &serde_json::Value, vocabulary: &Vocabulary) -> Result<(), String> {
+        let mut edits = Edits::default();
+        match key {
+            "level" => self.actor.level = value.as_f64().ok_or("`level` must be a number")?.floor() as i64,
+            "hp" => edits.add(Quantity::MaxHp.name(vocabulary), value, vocabulary)?,
+            "mp" => edits.add(Quantity::MaxMp.name(vocabulary), value, vocabulary)?,
+            _ => edits.add(key, value, vocabulary)?,
+        }
+        edits.shape(&mut self.actor, vocabulary);
+        (self.actor.hp, self.actor.mp) = (self.actor.max_hp, self.actor.max_mp);
+        self.name = edits.name.unwrap_or_else(|| self.name.clone());
+        Ok(())
+    }
+
+    /// Applies every key of `block` but `own_key`.
+    fn alter_all(&mut self, block: &Node, own_key: &str, vocabulary: &Vocabulary) -> Option<()> {
+        let known: Vec<&str> = edits::keys(vocabulary).chain([own_key, "level"]).collect();
+        block.record(&known)?;
+        for key in block.keys()?.into_iter().filter(|key| known.contains(key) && ![own_key, "state"].contains(key)) {
+            block.get(key).and_then(|node| node.or_refuse(self.alter(key, node.value, vocabulary)));
+        }
+        self.state.extend(read_state(block).unwrap_or_default());
+        Some(())
+    }
+}
+
+fn next_template(program: &Program) -> Template {
+    Template((Program::FIRST_CREATURE + program.creatures.len()) as u32)
+}
+
+pub(super) fn read_creature(program: &mut Program, block: &Block, key: &str, overrides: &[Override]) -> Option<()> {
+    if key.is_empty() || key.contains(['#', ':', ',']) {
+        return block.name.refuse("a creature's key cannot be empty or hold `#`, `:` or `,`");
+    }
+    block.body.keys()?;
+    let (ruleset, template) = (find_ruleset(program, &block.body)?, next_template(program));
+    block.body.need("hp");
+    let mut actor = Actor::new(template, Side::Monsters, 1);
+    actor.level = 1;
+    let (key, pack) = (key.to_owned(), block.body.pack());
+    let mut creature =
+        Creature { name: key.clone(), key, ruleset, pack, original: template, actor, state: Fields::new() };
+    let vocabulary = program.vocabulary(Some(ruleset));
+    creature.alter_all(&block.body, "ruleset", vocabulary);
+    for change in overrides.iter().filter(|change| change.key(1) == Some(&creature.key)).collect::<Vec<_>>() {
+        let altered = change.figure().and_then(|(figure, value)| creature.alter(figure, &value, vocabulary));
+        altered.unwrap_or_else(|refusal| block.body.report.add(change.fault(refusal)));
+    }
+    program.creatures.push(creature);
+    Some(())
+}
+
+/// One fighter of a fight: a creature's key, or a table that names one and alters it for this fight.
+fn read_entrant(program: &mut Program, node: &Node, ruleset: usize) -> Option<Template> {
+    let key = if node.value.is_string() { node.clone() } else { node.keys().and_then(|_| node.need("creature"))? };
+    let mut creature = key.or_refuse(program.find_creature(key.text()?))?.clone();
+    if creature.ruleset != ruleset {
+        return key.refuse(&format!("`{}` belongs to another ruleset", creature.key));
+    } else if node.value.is_string() {
+        return Some(creature.original);
+    }
+    creature.alter_all(node, "creature", program.vocabulary(Some(ruleset)));
+    let template = next_template(program);
+    program.creatures.push(creature);
+    Some(template)
+}
+
+pub(super) fn read_fight(program: &mut Program, block: &Block, key: &str) -> Option<()> {
+    let body = &block.body;
+    body.record(&["ruleset", "name", "party", "monsters", "state"])?;
+    let ruleset = find_ruleset(program, body)?;
+    let seats = [("party", usize::from(MOST_SEATS)), ("monsters", program.vocabulary(Some(ruleset)).monster_seats)];
+    let [party, monsters] = seats.map(|(side, seats)| {
+        let list = body.need(side)?;
+        let entrants = list.items();
+        if !(1..=seats).contains(&entrants.len()) {
+            return list.refuse(&format!("`{side}` must list from 1 to {seats} creatures"));
+        }
+        Some(entrants.iter().filter_map(|entrant| read_entrant(program, entrant, ruleset)).collect())
+    });
+    let name = body.get("name").and_then(|name| name.text()).unwrap_or(key).to_owned();
+    let state = read_state(body).unwrap_or_default();
+    program.fights.push(LuaFight { key: key.to_owned(), name, ruleset, party: party?, monsters: monsters?, state });
+    Some(())
+}

@@ -1,0 +1,108 @@
+//! Checks the names that scripts use against what exists, in code that has not run too.
+
+use serde_json::Value;
+
+use super::moves::RETAIL_ACTION_KEYS;
+use super::node::Report;
+use crate::battle::TargetRule;
+use crate::script::library::Role;
+use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS};
+use crate::script::source::{Mention, Noun};
+use crate::script::{Program, edits};
+use crate::text;
+
+const PACK_GLOBALS: [&str; 2] = ["require", "storage"];
+const SHARED_ACTION_KEYS: [&str; 3] = ["target", "charge", "charge_line"];
+/// Ordinary Lua that the sandbox leaves out.
+const WITHHELD: [&str; 14] = [
+    "io",
+    "os",
+    "debug",
+    "package",
+    "load",
+    "loadstring",
+    "loadfile",
+    "dofile",
+    "getfenv",
+    "setfenv",
+    "collectgarbage",
+    "gcinfo",
+    "newproxy",
+    "_G",
+];
+
+/// Reports each misused name. Without `names_known`, only what does not depend on declarations is judged.
+pub(super) fn check(program: &mut Program, report: &Report, mut globals: Vec<String>, names_known: bool) {
+    globals.extend(PACK_GLOBALS.map(str::to_owned));
+    globals.sort();
+    let library = report.library;
+    for (number, unit) in
+        library.units.iter().enumerate().filter(|(_, unit)| matches!(unit.role, Role::Script | Role::Module))
+    {
+        let Ok(code) = library.code(number) else { continue };
+        let assigned =
+            code.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal).map(|mention| &mention.name);
+        let visible: Vec<&String> = globals.iter().chain(assigned).filter(|name| !name.starts_with("__")).collect();
+        for mention in &code.mentions {
+            let verdict = match mention.noun {
+                Noun::Global | Noun::AssignedGlobal => judge_global(mention, &globals, &visible),
+                Noun::Param => {
+                    program.params.entry(mention.name.clone()).or_default();
+                    Ok(())
+                }
+                _ if names_known => judge(program, unit.pack, mention),
+                _ => Ok(()),
+            };
+            if let Err(message) = verdict {
+                report.add(library.error(number, mention.position, &message));
+            }
+        }
+    }
+}
+
+fn judge_global(mention: &Mention, globals: &[String], visible: &[&String]) -> Result<(), String> {
+    let name = &mention.name;
+    if mention.noun == Noun::AssignedGlobal {
+        return if name == "storage" { Err("`storage` cannot be replaced; set its fields".to_owned()) } else { Ok(()) };
+    }
+    if globals.binary_search(name).is_ok() {
+        return Ok(());
+    }
+    Err(match text::nearest(name, visible) {
+        _ if WITHHELD.contains(&name.as_str()) => format!("`{name}` is not available: scripts run in a sandbox"),
+        Some(nearest) => format!("the global `{name}` is read but never set; did you mean `{nearest}`?"),
+        None => format!("the global `{name}` is read but never set; each file has globals of its own"),
+    })
+}
+
+fn among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), String> {
+    if known.clone().any(|known| known == name) { Ok(()) } else { Err(text::unknown(noun, name, known)) }
+}
+
+fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String> {
+    let (library, name) = (&program.library, mention.name.as_str());
+    let from = library.pack_id(Some(pack));
+    let vocabularies =
+        || (0..program.rulesets.len()).map(Some).chain([None]).map(|ruleset| program.vocabulary(ruleset));
+    match mention.noun {
+        Noun::ActorField => {
+            let stats = vocabularies().flat_map(|vocabulary| &vocabulary.stats).map(|stat| stat.name.as_str());
+            among("actor field", name, BUILT_IN_ACTOR_MEMBERS.into_iter().chain(stats))
+        }
+        Noun::BattleField => among("battle field", name, BATTLE_MEMBERS.into_iter()),
+        Noun::HitField => among("hit field", name, HIT_FIELDS.into_iter()),
+        Noun::SetKey => among("stat", name, vocabularies().flat_map(edits::keys).collect::<Vec<_>>().into_iter()),
+        Noun::Status => program.find_status(name).map(drop),
+        Noun::Monster => program.find_monster(&Value::from(name), Some(pack)).map(drop),
+        Noun::Move => among("move", name, program.move_names.iter().map(String::as_str)),
+        Noun::TargetRule => TargetRule::named(name).map(drop),
+        Noun::Line => library.line(Some(pack), name).map(drop),
+        Noun::Module => library.module(pack, name).map(drop),
+        // Another ruleset has actions, spells and items of its own.
+        _ if !program.rulesets.is_empty() => Ok(()),
+        Noun::ActionKey => among("key", name, RETAIL_ACTION_KEYS.into_iter().chain(SHARED_ACTION_KEYS)),
+        Noun::Spell => library.content.spells.find(name, from).map(drop),
+        Noun::Item => library.content.items.find(name, from).map(drop),
+        Noun::Global | Noun::AssignedGlobal | Noun::Param => Ok(()),
+    }
+}

@@ -1,0 +1,190 @@
+//! A phase's list of moves, checked into the form that `lua/boss/moves.lua` picks from.
+
+use std::collections::BTreeMap;
+
+use mlua::Function;
+use serde_json::{Value, json};
+
+use super::boss::{Planner, read_cue};
+use super::node::{Node, Report, unmarked};
+use crate::battle::{Action, ActionKind, Aim, Fault, Fields, TargetRule};
+use crate::pack::schema::Sound;
+use crate::pack::{Diagnostic, Severity, limits};
+use crate::retail::Shape;
+use crate::script::data::{self, PAIRS_KEY};
+use crate::script::program::{Effect, ListedMove};
+use crate::script::ruleset::label_of;
+use crate::script::sandbox::Sandbox;
+use crate::script::{CallbackId, Program};
+
+/// The keys of an entry that are about picking it, not about the action.
+const LIST_KEYS: [&str; 6] = ["weight", "cooldown", "target", "charge", "charge_line", "charge_sound"];
+pub(super) const RETAIL_ACTION_KEYS: [&str; 10] =
+    ["attack", "hits", "spell", "ignore_mp", "move", "wait", "arts", "item", "spirit", "escape"];
+
+/// A `target` as read, and as written.
+pub(super) struct Target {
+    rule: Result<TargetRule, CallbackId>,
+    written: Value,
+}
+
+pub(super) struct MoveList<'a> {
+    pub(super) name: String,
+    /// The phase's rule, which becomes part of each of its moves.
+    pub(super) target: Option<Target>,
+    /// The script's rule.
+    pub(super) fallback: Option<&'a Target>,
+}
+
+/// Numbers moves and lists so that identical ones get the same number.
+#[derive(Default)]
+pub(super) struct Contents(BTreeMap<String, usize>);
+
+impl Contents {
+    fn number(&mut self, content: &Value) -> usize {
+        let next = self.0.len();
+        *self.0.entry(content.to_string()).or_insert(next)
+    }
+}
+
+impl Planner<'_> {
+    pub(super) fn read_target(&mut self, node: &Node) -> Option<Target> {
+        let rule = match node.value.as_str() {
+            Some(name) => Ok(node.or_refuse(TargetRule::named(name))?),
+            None if node.is_function() => Err(self.program.read_callback(node, self.owner)?),
+            None => return node.expected("a target rule or a function"),
+        };
+        Some(Target { rule, written: node.value.clone() })
+    }
+
+    pub(super) fn read_moves(&mut self, entries: &[Node], list: &MoveList) -> Option<Value> {
+        let moves: Vec<Value> = entries.iter().filter_map(|entry| self.read_move(entry, list)).collect();
+        let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
+        let numbered = (1..).zip(&moves).map(|(place, entry)| json!([place, entry]));
+        (!moves.is_empty())
+            .then(|| json!({ PAIRS_KEY: numbered.chain([json!(["content", content])]).collect::<Vec<_>>() }))
+    }
+
+    fn read_move(&mut self, node: &Node, list: &MoveList) -> Option<Value> {
+        let faults = node.report.found.borrow().len();
+        if self.owner.ruleset.is_none() {
+            node.record(&[&LIST_KEYS[..], &RETAIL_ACTION_KEYS].concat())?;
+        }
+        let own_keys = node.keys()?.into_iter().filter(|key| !LIST_KEYS.contains(key));
+        let mut fields: Fields = own_keys.filter_map(|key| Some((key.to_owned(), node.get(key)?.plain()?))).collect();
+        fields.sort_keys();
+        if node.report.found.borrow().len() > faults {
+            return None;
+        }
+        let (action, label) = self.check_action(node, &fields)?;
+
+        let own_target = node.get("target").and_then(|target| self.read_target(&target));
+        let baked_target = own_target.as_ref().or(list.target.as_ref());
+        // A phase's or a script's function chooses among foes, so it must not aim a heal or a group spell.
+        let spell =
+            node.report.library.content.spells.get(action.subject as u16).filter(|_| action.kind == ActionKind::Spell);
+        let takes_any = own_target.is_some() || spell.is_none_or(|spell| spell.target == Shape::OneEnemy);
+        let rule = baked_target.or(list.fallback).map(|target| target.rule).filter(|rule| rule.is_ok() || takes_any);
+        let weight = node.get("weight");
+        let weight_callback = weight.as_ref().filter(|weight| weight.is_function());
+        let weight_callback = weight_callback.and_then(|weight| self.program.read_callback(weight, self.owner));
+        let fixed_weight = weight.as_ref().filter(|weight| !weight.is_function());
+        let fixed_weight = fixed_weight.and_then(|weight| weight.whole(limits::WEIGHT)).unwrap_or(1);
+        let cooldown = node.get("cooldown").and_then(|cooldown| cooldown.whole(limits::COOLDOWN)).unwrap_or(0);
+        let charge = node.get("charge").and_then(|charge| charge.flag()).unwrap_or(false);
+        if let Some(line) = node.get("charge_line").filter(|_| !charge) {
+            line.refuse::<()>("`charge_line` needs `charge = true`");
+        }
+        let charge_sound = node.get("charge_sound").and_then(|sound| read_cue::<Sound>(&sound, "sound"));
+
+        let mut essentials = fields.clone();
+        essentials.retain(|key, value| !((key == "hits" && *value == 1) || *value == false));
+        let content = self.contents.number(&json!([
+            essentials,
+            fixed_weight,
+            weight_callback.and(weight.map(|weight| weight.value)),
+            cooldown,
+            baked_target.map(|target| &target.written),
+            charge,
+            node.value.get("charge_line").map(unmarked),
+            charge_sound,
+        ]));
+        let aim = rule.and_then(Result::ok).map_or(Aim::Open, Aim::By);
+        let label = if charge { format!("{label} (charged)") } else { label };
+        let (owner, pack, site, list) = (self.template, node.pack(), node.site(), list.name.clone());
+        self.program.listed_moves.push(ListedMove { owner, pack, fields, aim, site, list, label });
+        Some(json!({
+            "action": self.program.listed_moves.len() - 1,
+            "content": content,
+            "weight": fixed_weight,
+            "weight_callback": weight_callback.map(|id| id.0),
+            "target_callback": rule.and_then(Result::err).map(|id| id.0),
+            "cooldown": cooldown,
+            "charge": charge,
+            "charge_line": self.read_line(node, "charge_line"),
+            "charge_cues": charge_sound.map(|cue| self.program.add_effect(Effect::Cues(vec![cue]))),
+        }))
+    }
+
+    /// Checks what the entry does, and gives a short name for it.
+    fn check_action(&self, node: &Node, fields: &Fields) -> Option<(Action, String)> {
+        let library = node.report.library;
+        let monster = self.program.monster(self.template);
+        let read = Action::read(fields.clone(), &self.program.move_names, |rest| match monster {
+            Some(_) => library.content.read_action(None, rest, library.pack_id(Some(node.pack()))),
+            None => Ok(Action::new(ActionKind::Other, 0)),
+        });
+        let action = node.or_refuse(read)?;
+        let falls_back = |lack: String| {
+            let warning = Diagnostic { severity: Severity::Warning, ..node.report.error(node.spot, &lack) };
+            node.report.add(warning.help("whenever this move is picked, the retail AI takes the turn instead"));
+        };
+        let label = match (action.kind, monster) {
+            (ActionKind::Attack, Some(monster)) => {
+                if action.subject as usize >= monster.swings.len() {
+                    falls_back(format!("the base monster has {} swings, numbered from 0", monster.swings.len()));
+                }
+                let hits = if action.hits > 1 { format!(" x{}", action.hits) } else { String::new() };
+                format!("attack {}{hits}", action.subject)
+            }
+            (ActionKind::Spell, _) => match library.content.spells.get(action.subject as u16) {
+                Some(spell) => spell.label.name.clone(),
+                None => {
+                    falls_back(format!("the catalog has no spell {:#04X}", action.subject));
+                    format!("spell {:#04X}", action.subject)
+                }
+            },
+            _ => label_of(fields).name,
+        };
+        Some((action, label))
+    }
+}
+
+/// Shows the listed moves of each Lua ruleset's creatures to that ruleset's `check`.
+pub(super) fn check_with_rulesets(
+    program: &Program,
+    sandbox: &Sandbox,
+    fetch_checker: &dyn Fn(CallbackId) -> mlua::Result<Function>,
+    report: &Report,
+) {
+    for listed in program
+        .listed_moves
+        .iter()
+        .filter(|listed| !["move", "wait"].iter().any(|key| listed.fields.contains_key(*key)))
+    {
+        let Some(check) = program.ruleset_of(listed.owner).and_then(|ruleset| program.rulesets[ruleset].check) else {
+            continue;
+        };
+        sandbox.shared.meter.restart();
+        let action = data::import(&sandbox.lua, &Value::Object(listed.fields.clone()), &|_| None);
+        let fault = match action.and_then(|action| fetch_checker(check)?.call::<Option<String>>(action)) {
+            Ok(None) => continue,
+            Ok(Some(refusal)) => Fault::from(refusal).at(listed.site.clone()),
+            Err(error) => sandbox.shared.fault(error.into(), None),
+        };
+        report.add(report.library.diagnose(&fault));
+        if sandbox.shared.meter.stopped().is_some() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! A value inside a declaration, which knows where it was written and reports its own faults.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+
+use crate::battle::Site;
+use crate::pack::{Diagnostic, Place};
+use crate::script::Library;
+use crate::script::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
+use crate::script::source::{Position, TableSite};
+use crate::text;
+
+/// A position in a unit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub(super) unit: usize,
+    pub(super) position: Position,
+}
+
+pub(super) struct Report<'a> {
+    pub(super) library: &'a Library,
+    pub(super) found: RefCell<Vec<Diagnostic>>,
+}
+
+impl Report<'_> {
+    pub(super) fn error(&self, spot: Spot, message: &str) -> Diagnostic {
+        self.library.error(spot.unit, spot.position, message)
+    }
+
+    pub(super) fn add(&self, diagnostic: Diagnostic) {
+        self.found.borrow_mut().push(diagnostic);
+    }
+
+    pub(super) fn place(&self, spot: Spot) -> Option<Place> {
+        self.library.place(spot.unit, spot.position)
+    }
+
+    /// Reports something written twice, with both positions.
+    pub(super) fn duplicate(&self, first: Spot, second: Spot, what: &str) {
+        let mut error = self.error(second, &format!("{what} is set twice")).help("keep one of the two");
+        error.also.extend(self.place(first).map(|place| (place, "it is first set here".to_owned())));
+        self.add(error);
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    pub(super) report: &'a Report<'a>,
+    pub(super) value: &'a Value,
+    /// The unit that made the declaration, which may have taken the table from another.
+    pub(super) unit: usize,
+    /// The keys that lead here among that unit's declarations.
+    pub(super) path: Vec<Value>,
+    pub(super) spot: Spot,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn pack(&self) -> usize {
+        self.report.library.units[self.unit].pack
+    }
+
+    pub(super) fn site(&self) -> Site {
+        Site { file: self.report.library.units[self.spot.unit].name.clone(), line: self.spot.position.line }
+    }
+
+    /// The last key on its path.
+    pub(super) fn key(&self) -> &str {
+        self.path.iter().rev().find_map(Value::as_str).unwrap_or_default()
+    }
+
+    /// Reports `message` here, and gives nothing.
+    pub(super) fn refuse<T>(&self, message: &str) -> Option<T> {
+        self.report.add(self.report.error(self.spot, message));
+        None
+    }
+
+    pub(super) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {
+        result.map_or_else(|message| self.refuse(&message), Some)
+    }
+
+    pub(super) fn expected<T>(&self, wanted: &str) -> Option<T> {
+        self.refuse(&format!("`{}` must be {wanted}, not {}", self.key(), data::described(self.value)))
+    }
+
+    fn table_site(&self, value: &Value) -> Option<(usize, &'a TableSite)> {
+        self.report.library.table_site(value.get(SITE_KEY)?.as_u64()?)
+    }
+
+    fn key_spot(&self, key: &str) -> Spot {
+        let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
+        let written = site.keys.iter().rev().find(|(name, _)| name == key);
+        Spot { unit, position: written.map_or(site.position, |(_, position)| *position) }
+    }
+
+    fn child(&self, key: Value, value: &'a Value, spot: Spot) -> Node<'a> {
+        Node { value, spot, path: self.path.iter().cloned().chain([key]).collect(), ..*self }
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<Node<'a>> {
+        Some(self.child(key.into(), self.value.get(key)?, self.key_spot(key)))
+    }
+
+    /// The value of a key that must be there.
+    pub(super) fn need(&self, key: &str) -> Option<Node<'a>> {
+        self.get(key).or_else(|| self.refuse(&format!("this table needs `{key}`")))
+    }
+
+    pub(super) fn is_function(&self) -> bool {
+        self.value.get(FUNCTION_KEY).is_some()
+    }
+
+    /// The keys of a record, in the order that they are written.
+    pub(super) fn keys(&self) -> Option<Vec<&'a str>> {
+        let fields = match self.value {
+            Value::Object(fields) if fields.contains_key(PAIRS_KEY) => {
+                return self.refuse("this table mixes a list with named keys; is a key or a pair of braces missing?");
+            }
+            Value::Object(fields) if !self.is_function() => fields,
+            _ => return self.expected("a table of named keys"),
+        };
+        let mut keys: Vec<&str> = fields.keys().map(String::as_str).filter(|key| *key != SITE_KEY).collect();
+        keys.sort_by_cached_key(|key| (self.key_spot(key).position.line, self.key_spot(key).position.column));
+        Some(keys)
+    }
+
+    /// Checks that this is a record with no key but those `known`, and none written twice or bound to nil.
+    pub(super) fn record(&self, known: &[&str]) -> Option<()> {
+        for key in self.keys()?.into_iter().filter(|key| !known.contains(key)) {
+            let is_hook = self.get(key).is_some_and(|value| value.is_function());
+            let message = text::unknown(if is_hook { "hook" } else { "key" }, key, known);
+            self.report.add(self.report.error(self.key_spot(key), &message));
+        }
+        let Some((unit, site)) = self.table_site(self.value) else { return Some(()) };
+        let mut seen = std::collections::BTreeMap::new();
+        for (key, position) in &site.keys {
+            let spot = Spot { unit, position: *position };
+            if let Some(first) = seen.insert(key, spot) {
+                self.report.duplicate(first, spot, &format!("`{key}`"));
+            } else if self.value.get(key).is_none() && !known.contains(&key.as_str()) {
+                self.report.add(self.report.error(spot, &text::unknown("key", key, known)));
+            } else if self.value.get(key).is_none() && crate::script::signatures::is_callback(key) {
+                let error = self.report.error(spot, &format!("the hook `{key}` is bound to nil"));
+                self.report
+                    .add(error.help("check the spelling of the function's name, and define it above this block"));
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn items(&self) -> Vec<Node<'a>> {
+        let Some(items) = data::list(self.value).or_else(|| self.expected("a list such as `{ a, b }`")) else {
+            return Vec::new();
+        };
+        let spot =
+            |item| self.table_site(item).map_or(self.spot, |(unit, site)| Spot { unit, position: site.position });
+        (1u64..).zip(items).map(|(place, item)| self.child(place.into(), item, spot(item))).collect()
+    }
+
+    /// The items of the list under `key`; none if it is absent.
+    pub(super) fn items_of(&self, key: &str) -> Vec<Node<'a>> {
+        self.get(key).map(|list| list.items()).unwrap_or_default()
+    }
+
+    pub(super) fn text(&self) -> Option<&'a str> {
+        self.value.as_str().or_else(|| self.expected("text"))
+    }
+
+    pub(super) fn flag(&self) -> Option<bool> {
+        self.value.as_bool().or_else(|| self.expected("true or false"))
+    }
+
+    /// A number, rounded down, within `range`.
+    pub(super) fn whole<T: Copy + Into<i64>>(&self, range: RangeInclusive<T>) -> Option<i64> {
+        let (least, most) = ((*range.start()).into(), (*range.end()).into());
+        let whole =
+            self.value.as_f64().map(|number| number.floor() as i64).filter(|whole| (least..=most).contains(whole));
+        whole.or_else(|| self.expected(&format!("a number from {least} to {most}")))
+    }
+
+    /// The value without the loader's marks. A function in it is refused.
+    pub(super) fn plain(&self) -> Option<Value> {
+        fn holds_function(value: &Value) -> bool {
+            match value {
+                Value::Array(items) => items.iter().any(holds_function),
+                Value::Object(fields) => fields.contains_key(FUNCTION_KEY) || fields.values().any(holds_function),
+                _ => false,
+            }
+        }
+        if holds_function(self.value) {
+            return self.refuse(&format!("`{}` takes plain data, not a function", self.key()));
+        }
+        Some(unmarked(self.value))
+    }
+}
+
+pub(super) fn unmarked(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(unmarked).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(key, _)| *key != SITE_KEY)
+            .map(|(key, value)| (key.clone(), unmarked(value)))
+            .collect(),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,144 @@
+//! What whoever drives a fight may ask of its scripts, in plain data.
+
+use std::ops::ControlFlow;
+
+use mlua::{MultiValue, Value as LuaValue};
+use rand_pcg::Pcg32;
+use serde_json::Value;
+
+use super::data::Strictness;
+use super::hooks::{call_on, returned_action};
+use super::shared::{self, Bound, actor_handle, battle_handle};
+use super::signatures::Topic;
+use super::vm::Vm;
+use super::{CallbackId, Scripts};
+use crate::battle::{Action, ActorId, Battle, Played};
+
+/// The methods that change nothing. `pick` is one too, unless its rule draws.
+const LOOKING_METHODS: [&str; 7] = ["has_status", "status", "orders", "can", "actor", "actors", "spell"];
+
+/// What a name on an actor or the battle turns out to be.
+pub(crate) enum Member {
+    Field(Value),
+    Method,
+}
+
+fn receiver(actor: Option<ActorId>) -> mlua::LightUserData {
+    actor.map_or(battle_handle(), actor_handle)
+}
+
+pub(super) fn displayed(vm: &Vm, value: &LuaValue) -> Bound<Value> {
+    Ok(vm.shared().view(|battle| shared::export(battle, value, "result", Strictness::Display))??)
+}
+
+impl Scripts {
+    /// Whether calling `method` belongs in a fight's history.
+    pub(crate) fn changes_fight(method: &str, arguments: &[Value]) -> bool {
+        match method {
+            "pick" => arguments.first().is_some_and(|rule| rule == "random"),
+            _ => !LOOKING_METHODS.contains(&method),
+        }
+    }
+
+    /// A field of an actor, or with `None` of the battle.
+    pub(crate) fn read(&self, battle: &mut Battle, actor: Option<ActorId>, key: &str) -> Played<Member> {
+        self.look(battle, None, actor, |vm| match vm.entries.read.call((receiver(actor), key))? {
+            LuaValue::Function(_) => Ok(Member::Method),
+            value => displayed(vm, &value).map(Member::Field),
+        })
+    }
+
+    /// The names of the fields and methods of an actor, or with `None` of the battle.
+    pub(crate) fn member_names(&self, battle: &mut Battle, actor: Option<ActorId>) -> Played<Vec<String>> {
+        self.look(battle, None, actor, |vm| Ok(vm.entries.names.call(receiver(actor))?))
+    }
+
+    /// Calls a method of an actor, or with `None` of the battle, as a script would.
+    pub(crate) fn invoke(
+        &self,
+        battle: &mut Battle,
+        actor: Option<ActorId>,
+        method: &str,
+        arguments: &[Value],
+    ) -> Played<Vec<Value>> {
+        let call = |vm: &Vm| {
+            let arguments = arguments.iter().map(|argument| vm.shared().import(vm.lua(), argument));
+            let arguments = arguments.collect::<Bound<MultiValue>>()?;
+            let results: MultiValue = vm.entries.invoke.call((receiver(actor), method, arguments))?;
+            results.iter().map(|result| displayed(vm, result)).collect()
+        };
+        if Self::changes_fight(method, arguments) {
+            self.vm()?.lend(battle, None, actor, call)
+        } else {
+            self.look(battle, None, actor, call)
+        }
+    }
+
+    /// The order that a policy gives, checked. `None` leaves it to auto-play.
+    pub(crate) fn ask_policy(&self, battle: &mut Battle, policy: CallbackId, hero: ActorId) -> Played<Option<Action>> {
+        self.look(battle, Some(policy), Some(hero), |vm| {
+            let LuaValue::Table(table) = call_on(vm, policy.0, hero, ())? else { return Ok(None) };
+            let action = returned_action(vm, hero, &LuaValue::Table(table))?;
+            match vm.shared().consult(|battle| Ok(battle.objection(hero, &action)?))? {
+                None if action.charge => Err("an order cannot be charged".into()),
+                None => Ok(Some(action)),
+                Some(reason) => {
+                    Err(format!("the policy's order is illegal: {reason}; ask `hero:can(action)` first").into())
+                }
+            }
+        })
+    }
+
+    /// The moves of `actor` that are cooling down, as `{ move, turns }`.
+    pub(crate) fn cooldowns(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
+        if self.boss(battle, actor).is_none() {
+            return Ok(Vec::new());
+        }
+        let waiting =
+            self.look(battle, None, Some(actor), |vm| displayed(vm, &vm.entries.cooldowns.call(actor_handle(actor))?))?;
+        Ok(waiting.as_array().cloned().unwrap_or_default())
+    }
+
+    /// Each pack's `storage` at this point of the fight.
+    pub(crate) fn storage_now(&self, battle: &mut Battle) -> Played<super::Storage> {
+        let mut storage = (*self.storage()).clone();
+        self.look(battle, None, None, |vm| {
+            for pair in vm.entries.storages.call::<mlua::Table>(())?.pairs() {
+                let (pack, table): (usize, LuaValue) = pair?;
+                let id = self.program().library.pack_id(Some(pack)).unwrap_or_default();
+                storage.insert(id.to_owned(), displayed(vm, &table)?);
+            }
+            Ok(())
+        })?;
+        Ok(storage)
+    }
+
+    /// Shows a rolled encounter to `on_encounter`. The result is the fight to play and the pack that named it, if
+    /// one did; `None` means no fight. `stream` serves `math.random`.
+    pub(crate) fn review_encounter(
+        &self,
+        scene: &str,
+        formation: &str,
+        stream: &mut Pcg32,
+    ) -> Played<Option<(String, Option<CallbackId>)>> {
+        let mut chosen = (formation.to_owned(), None);
+        for listener in self.pool.listeners.iter().filter(|listener| listener.topic == Topic::Encounter) {
+            let (vm, id) = (self.vm()?, listener.callback);
+            vm.shared().meter.begin_call();
+            std::mem::swap(stream, &mut vm.shared().loose_stream.borrow_mut());
+            let answer = vm.entries.call.call((id.0, scene, chosen.0.as_str()));
+            std::mem::swap(stream, &mut vm.shared().loose_stream.borrow_mut());
+            let flow = answer.map_err(Into::into).and_then(|answer: LuaValue| match answer {
+                LuaValue::Boolean(false) => Ok(ControlFlow::Break(())),
+                LuaValue::Nil | LuaValue::Boolean(true) => Ok(ControlFlow::Continue(None)),
+                LuaValue::String(name) => Ok(ControlFlow::Continue(Some(name.to_string_lossy()))),
+                _ => Err("`on_encounter` must return the name of a fight, false or nil".into()),
+            });
+            match flow.map_err(|trouble| vm.shared().fault(trouble, Some(id)))? {
+                ControlFlow::Break(()) => return self.keep_storage().map(|()| None),
+                ControlFlow::Continue(name) => chosen = name.map_or(chosen, |name| (name, Some(id))),
+            }
+        }
+        self.keep_storage().map(|()| Some(chosen))
+    }
+}

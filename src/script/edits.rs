@@ -1,0 +1,90 @@
+//! The table that `actor:set`, a phase and a creature share: stats, `name`, `element` and `targetable`.
+
+use serde_json::Value;
+
+use super::data::SITE_KEY;
+use crate::battle::{Actor, ActorId, Amount, Battle, Change, Played, Quantity, Vocabulary, thousandths};
+use crate::text;
+
+const OTHER_KEYS: [&str; 4] = ["name", "element", "targetable", "state"];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Edits {
+    changes: Vec<Change>,
+    pub(super) name: Option<String>,
+    element: Option<u8>,
+    targetable: Option<bool>,
+}
+
+pub(super) fn keys(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
+    Quantity::names(vocabulary).chain(OTHER_KEYS)
+}
+
+pub(super) fn read_element(value: &Value, vocabulary: &Vocabulary) -> Result<u8, String> {
+    let names = &vocabulary.elements;
+    let found = match value {
+        Value::String(name) => names.iter().position(|known| known.eq_ignore_ascii_case(name)),
+        _ => value.as_u64().map(|id| id as usize).filter(|id| *id < names.len()),
+    };
+    let written = || value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    found.map(|id| id as u8).ok_or_else(|| text::unknown("element", &written(), names))
+}
+
+fn read_amount(key: &str, value: &Value, quantity: Quantity, vocabulary: &Vocabulary) -> Result<Amount, String> {
+    if let Some(number) = value.as_f64() {
+        return Ok(Amount::Exactly(
+            quantity.spec(vocabulary).map_or(number.floor() as i64, |spec| spec.stored(number)),
+        ));
+    }
+    let only_mul = value.as_object().filter(|table| table.keys().all(|key| key == "mul" || key == SITE_KEY));
+    let multiplier = only_mul.and_then(|table| table.get("mul")?.as_f64());
+    multiplier
+        .map(|multiplier| Amount::Thousandths(thousandths(multiplier)))
+        .ok_or_else(|| format!("`{key}` must be a number or `{{ mul = x }}`, not {}", super::data::described(value)))
+}
+
+impl Edits {
+    pub(super) fn add(&mut self, key: &str, value: &Value, vocabulary: &Vocabulary) -> Result<(), String> {
+        match key {
+            "name" => self.name = Some(value.as_str().ok_or("`name` must be text")?.to_owned()),
+            "element" => self.element = Some(read_element(value, vocabulary)?),
+            "targetable" => self.targetable = Some(value.as_bool().ok_or("`targetable` must be true or false")?),
+            _ => {
+                let quantities = Quantity::named(key, vocabulary);
+                if quantities.is_empty() {
+                    return Err(text::unknown("stat", key, keys(vocabulary)));
+                }
+                for quantity in quantities {
+                    self.changes.push(Change { quantity, amount: read_amount(key, value, quantity, vocabulary)? });
+                }
+                self.changes.sort_by_key(|change| change.quantity.rank());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.name.is_none() && self.element.is_none() && self.targetable.is_none()
+    }
+
+    pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        if let Some(name) = &self.name {
+            battle[actor].renamed = Some(name.as_str().into());
+        }
+        self.apply_traits(&mut battle[actor]);
+        self.changes.iter().try_for_each(|change| battle.change(actor, *change))
+    }
+
+    /// The same on an actor that is in no fight. It leaves the name to the caller.
+    pub(super) fn shape(&self, actor: &mut Actor, vocabulary: &Vocabulary) {
+        self.apply_traits(actor);
+        for change in &self.changes {
+            change.apply(actor, vocabulary);
+        }
+    }
+
+    fn apply_traits(&self, actor: &mut Actor) {
+        actor.element = self.element.unwrap_or(actor.element);
+        actor.targetable = self.targetable.unwrap_or(actor.targetable);
+    }
+}

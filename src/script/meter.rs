@@ -1,0 +1,146 @@
+//! The limits on what scripts may use, and the count against them.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use mlua::Lua;
+
+use crate::battle::Fault;
+
+/// A step is a function call, a return or one turn of a loop.
+const MOST_STEPS_A_CALL: u64 = 5_000_000;
+const MOST_STEPS_A_FIGHT: u64 = 25_000_000;
+pub(super) const MOST_MEMORY: usize = 64 << 20;
+/// Building and dropping big strings takes few steps and little memory, but unbounded time.
+const MOST_ALLOCATED: usize = 1 << 30;
+pub(super) const MOST_HOOK_DEPTH: usize = 16;
+const MOST_EVENTS: usize = 200_000;
+const MOST_TEXT_BYTES: usize = 1 << 20;
+/// How often a running script looks for Ctrl-C.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
+
+pub(super) fn out_of_memory() -> String {
+    format!("past the memory limit of {} MiB", MOST_MEMORY >> 20)
+}
+
+/// A flag that stops running scripts when another thread raises it.
+pub(crate) type Cancel = Arc<AtomicBool>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    steps: u64,
+    allocated: usize,
+    text_bytes: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Meter {
+    steps: Cell<u64>,
+    /// The step at which the limits are next looked at.
+    alarm: Cell<u64>,
+    call_began: Cell<u64>,
+    memory_seen: Cell<usize>,
+    allocated: Cell<usize>,
+    text_bytes: Cell<usize>,
+    /// Once set, every further step fails, so no `pcall` can carry on.
+    stopped: RefCell<Option<Fault>>,
+    cancel: Cancel,
+}
+
+impl Meter {
+    pub(super) fn new(cancel: Cancel) -> Self {
+        Meter { cancel, ..Meter::default() }
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        self.steps.get()
+    }
+
+    /// Counts one step; `true` if `breach` should be asked.
+    #[inline]
+    pub(super) fn tick(&self, lua: &Lua) -> bool {
+        let memory = lua.used_memory();
+        let allocated = self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory));
+        self.allocated.set(allocated);
+        self.charge(1) || allocated > MOST_ALLOCATED
+    }
+
+    /// Counts work worth several steps; `true` if `breach` should be asked.
+    #[inline]
+    pub(super) fn charge(&self, steps: u64) -> bool {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        self.steps.get() > self.alarm.get()
+    }
+
+    /// The limit that has been passed, if one has.
+    #[cold]
+    pub(super) fn breach(&self) -> Option<String> {
+        let steps = self.steps.get();
+        let advice = "look for a loop that never ends";
+        if steps - self.call_began.get() > MOST_STEPS_A_CALL {
+            Some(format!("past the step limit of {MOST_STEPS_A_CALL} for one callback; {advice}"))
+        } else if steps > MOST_STEPS_A_FIGHT {
+            Some(format!("past the step limit of {MOST_STEPS_A_FIGHT} for one fight; do less work in each hook"))
+        } else if self.allocated.get() > MOST_ALLOCATED {
+            Some(format!("past the memory limit of {} MiB allocated in one fight; {advice}", MOST_ALLOCATED >> 20))
+        } else if self.cancel.load(Ordering::Relaxed) {
+            Some("interrupted".to_owned())
+        } else {
+            self.set_alarm();
+            None
+        }
+    }
+
+    fn set_alarm(&self) {
+        let limit = MOST_STEPS_A_FIGHT.min(self.call_began.get() + MOST_STEPS_A_CALL);
+        let stopped = self.stopped.borrow().is_some();
+        self.alarm.set(if stopped { 0 } else { limit.min(self.steps.get() + STEPS_BETWEEN_POLLS) });
+    }
+
+    /// A call from outside any script begins.
+    #[inline]
+    pub(super) fn begin_call(&self) {
+        self.call_began.set(self.steps.get());
+    }
+
+    /// Carries on from `usage`, and gives back the usage so far.
+    pub(super) fn resume(&self, usage: Usage) -> Usage {
+        let so_far = Usage {
+            steps: self.steps.replace(usage.steps),
+            allocated: self.allocated.replace(usage.allocated),
+            text_bytes: self.text_bytes.replace(usage.text_bytes),
+        };
+        self.begin_call();
+        self.set_alarm();
+        so_far
+    }
+
+    /// Starts from nothing, stopped or not, and gives back the usage so far.
+    pub(super) fn restart(&self) -> Usage {
+        self.stopped.take();
+        self.resume(Usage::default())
+    }
+
+    /// Counts a script's output: `bytes` of text, which bring the fight to `events` events.
+    pub(super) fn output(&self, bytes: usize, events: usize) -> Result<(), String> {
+        self.text_bytes.set(self.text_bytes.get() + bytes);
+        if self.text_bytes.get() > MOST_TEXT_BYTES {
+            Err(format!("past the output limit of {} MiB of text in one fight", MOST_TEXT_BYTES >> 20))
+        } else if events > MOST_EVENTS {
+            Err(format!("past the output limit of {MOST_EVENTS} events in one fight"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Stops all scripts for good. The first reason stands.
+    pub(super) fn stop(&self, fault: Fault) -> Fault {
+        self.alarm.set(0);
+        self.stopped.borrow_mut().get_or_insert(fault).clone()
+    }
+
+    pub(super) fn stopped(&self) -> Option<Fault> {
+        self.stopped.borrow().clone()
+    }
+}

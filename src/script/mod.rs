@@ -1,0 +1,34 @@
+//! The Lua sandbox and its bindings. No other part of the crate names `mlua`.
+//!
+//! A [`Program`] is what the packs' scripts declare, checked once at load. A [`Pool`] keeps one thread's VMs, and
+//! gives each fight its [`Scripts`], which take a VM only when a hook first needs one.
+
+mod bind;
+mod console;
+mod data;
+mod declare;
+mod driving;
+mod edits;
+mod failure;
+mod hooks;
+mod library;
+mod meter;
+mod pool;
+mod profile;
+mod program;
+mod ruleset;
+mod sandbox;
+mod shared;
+mod signatures;
+mod source;
+mod vm;
+
+pub(crate) use console::{Console, Driver, Evaluated, Loose};
+pub(crate) use data::with_plain_ids;
+pub(crate) use driving::Member;
+pub(crate) use library::{Library, lua_file, lua_files};
+pub(crate) use meter::Cancel;
+pub(crate) use pool::{Pool, Scripts, Storage};
+pub(crate) use profile::Cost;
+pub(crate) use program::{CallbackId, Program};
+pub(crate) use ruleset::LuaRules;

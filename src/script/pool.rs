@@ -1,0 +1,168 @@
+//! One thread's VMs, and each fight's loan of one.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::meter::{Cancel, Usage};
+use super::program::{Audience, Listener};
+use super::shared::Bound;
+use super::signatures::Topic;
+use super::vm::Vm;
+use super::{CallbackId, Cost, Program};
+use crate::battle::{ActorId, Battle, Fault, Fields, HookSet, Played};
+
+/// Each pack's `storage`, by pack id.
+pub(crate) type Storage = BTreeMap<String, Value>;
+
+/// Garbage left above this is collected between fights, so that the memory limit does not depend on earlier ones.
+const TOLERATED_GARBAGE: usize = 4 << 20;
+
+pub(crate) struct Pool {
+    pub(super) program: Arc<Program>,
+    pub(super) ruleset: Option<usize>,
+    /// The listeners that are not one monster's and can run under this ruleset.
+    pub(super) listeners: Vec<Listener>,
+    /// What those listeners want to hear of every actor.
+    pub(super) interest: HookSet,
+    pub(super) battle_state: Fields,
+    pub(super) profiling: bool,
+    cancel: Cancel,
+    idle: RefCell<Vec<Box<Vm>>>,
+}
+
+impl Pool {
+    /// `lua_fight` is a place in [`Program::fights`], or `None` for a fight under the retail rules.
+    pub(crate) fn new(program: Arc<Program>, lua_fight: Option<usize>, profiling: bool, cancel: Cancel) -> Pool {
+        let fight = lua_fight.and_then(|fight| program.fights.get(fight));
+        let ruleset = fight.map(|fight| fight.ruleset);
+        let applies =
+            |listener: &&Listener| !matches!(listener.audience, Audience::Ruleset(own) if Some(own) != ruleset);
+        let listeners: Vec<Listener> = program.listeners.iter().filter(applies).copied().collect();
+        let interest =
+            listeners.iter().fold(HookSet::NONE, |interest, listener| match (listener.topic, listener.audience) {
+                (Topic::Actor(hook), Audience::Everyone | Audience::Ruleset(_)) => interest.with(hook),
+                _ => interest,
+            });
+        let battle_state = fight.map(|fight| fight.state.clone()).unwrap_or_default();
+        Pool { ruleset, listeners, interest, battle_state, profiling, cancel, idle: RefCell::default(), program }
+    }
+
+    /// What each callback has cost in the fights that are over and dropped, by [`CallbackId::index`].
+    pub(crate) fn costs(&self) -> Vec<Cost> {
+        let mut costs = vec![Cost::default(); self.program.callbacks.len()];
+        for vm in self.idle.borrow().iter() {
+            let profiler = vm.shared().profiler.borrow();
+            for (index, cost) in costs.iter_mut().enumerate() {
+                *cost += profiler.costs.get(index).copied().unwrap_or_default();
+                cost.calls += vm.calls.raw_get::<Option<u64>>(index + 1).ok().flatten().unwrap_or(0);
+            }
+        }
+        costs
+    }
+
+    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Box<Vm>> {
+        let vm = match self.idle.borrow_mut().pop() {
+            Some(vm) => vm,
+            None => {
+                let vm = Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?;
+                vm.shared().battle_state.replace(self.battle_state.clone());
+                Box::new(vm)
+            }
+        };
+        let shared = vm.shared();
+        shared.meter.restart();
+        shared.looking.set(false);
+        shared.watches.borrow_mut().clear();
+        shared.asides.borrow_mut().clear();
+        shared.profiler.borrow_mut().unwind();
+        shared.storage.replace(Rc::clone(storage));
+        vm.entries.reset.call::<()>((self.profiling, explaining))?;
+        if vm.lua().used_memory() > TOLERATED_GARBAGE {
+            vm.lua().gc_collect()?;
+        }
+        shared.meter.restart();
+        Ok(vm)
+    }
+}
+
+/// The scripts of one fight.
+pub(crate) struct Scripts {
+    pub(super) pool: Rc<Pool>,
+    /// As the fight began, and then as it ended.
+    pub(super) storage: RefCell<Rc<Storage>>,
+    explaining: bool,
+    pub(super) vm: OnceCell<Box<Vm>>,
+    /// What policies have used, which is counted apart from the fight's own.
+    looking_usage: std::cell::Cell<Usage>,
+}
+
+impl Scripts {
+    pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>, explaining: bool) -> Scripts {
+        let storage = RefCell::new(Rc::clone(storage));
+        Scripts { pool: Rc::clone(pool), storage, explaining, vm: OnceCell::new(), looking_usage: Default::default() }
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        &self.pool.program
+    }
+
+    pub(super) fn vm(&self) -> Played<&Vm> {
+        if let Some(vm) = self.vm.get() {
+            return Ok(vm);
+        }
+        let fresh = self.pool.fresh_vm(&self.storage.borrow(), self.explaining);
+        let fresh = fresh.map_err(|error| Fault::from(format!("cannot start Lua: {error}")))?;
+        Ok(self.vm.get_or_init(|| fresh))
+    }
+
+    /// Each pack's `storage`, as the fight left it once it is over.
+    pub(crate) fn storage(&self) -> Rc<Storage> {
+        self.storage.borrow().clone()
+    }
+
+    /// What policies and `on_encounter` have printed since this was last asked.
+    pub(crate) fn take_asides(&self) -> Vec<String> {
+        self.vm.get().map(|vm| vm.shared().asides.take()).unwrap_or_default()
+    }
+
+    /// Runs `call` so that it can change nothing. Inside a hook it is simply part of that hook.
+    pub(super) fn look<T>(
+        &self,
+        battle: &mut Battle,
+        callback: Option<CallbackId>,
+        actor: Option<ActorId>,
+        call: impl FnOnce(&Vm) -> Bound<T>,
+    ) -> Played<T> {
+        let vm = self.vm()?;
+        let shared = vm.shared();
+        if !shared.chain.borrow().is_empty() {
+            return vm.lend(battle, callback, actor, call);
+        }
+        let playing_usage = shared.meter.resume(self.looking_usage.get());
+        shared.looking.set(true);
+        let result = vm.lend(battle, callback, actor, |vm| {
+            vm.entries.look.call::<()>(true)?;
+            call(vm)
+        });
+        shared.looking.set(false);
+        self.looking_usage.set(shared.meter.restart());
+        let restored = vm.entries.look.call::<()>(false);
+        shared.meter.resume(playing_usage);
+        restored.map_err(|error| shared.fault(error.into(), None)).and(result)
+    }
+
+    /// Starts the count afresh for what only looks, so that a long session at a prompt never uses it up.
+    pub(crate) fn forgive_looking(&self) {
+        self.looking_usage.take();
+    }
+}
+
+impl Drop for Scripts {
+    fn drop(&mut self) {
+        self.pool.idle.borrow_mut().extend(self.vm.take());
+    }
+}

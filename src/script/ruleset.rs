@@ -1,0 +1,248 @@
+//! A ruleset written in Lua, as the kernel sees one.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use mlua::Value as LuaValue;
+use serde_json::Value;
+
+use super::bind::{arguments, deed_value};
+use super::driving::displayed;
+use super::hooks::{call_on, returned_action};
+use super::program::RulesetDefinition;
+use super::shared::battle_handle;
+use super::{Scripts, data};
+use crate::battle::{
+    Action, ActionKind, Actor, ActorId, Aim, Battle, Deed, Fields, Label, Played, Ruleset, Side, Spoils, TargetRule,
+    Template, Vocabulary,
+};
+
+/// Actions are kept outside the VM, so its memory limit does not cover them.
+const MOST_ACTION_BYTES: usize = 8 << 20;
+/// When an action has several keys, one of these names its kind.
+const COMMON_KINDS: [&str; 3] = ["attack", "spell", "item"];
+
+pub(crate) struct LuaRules {
+    scripts: Rc<Scripts>,
+    ruleset: usize,
+    party_level: Option<i64>,
+    /// The action tables of this fight, by [`Action::subject`].
+    actions: RefCell<Vec<Fields>>,
+    action_bytes: Cell<usize>,
+    /// A turn that falls in a later round.
+    held: Cell<Option<(ActorId, i64)>>,
+}
+
+/// The kind and the name of an action table of any ruleset.
+pub(super) fn label_of(fields: &Fields) -> Label {
+    let common = COMMON_KINDS.iter().find_map(|kind| fields.get_key_value(*kind));
+    let Some((kind, subject)) = common.or_else(|| fields.iter().next()) else { return Label::default() };
+    let name = match subject {
+        Value::String(name) => name.clone(),
+        Value::Number(number) => format!("{kind} {number}"),
+        _ => kind.clone(),
+    };
+    Label { kind: kind.clone(), name, arts_used: Vec::new() }
+}
+
+impl LuaRules {
+    /// `scripts` must come from the pool of a Lua fight. `party_level` replaces the level of the party's creatures.
+    pub(crate) fn new(scripts: Rc<Scripts>, party_level: Option<i64>) -> LuaRules {
+        let ruleset = scripts.pool.ruleset.unwrap_or_default();
+        let (actions, action_bytes, held) = Default::default();
+        LuaRules { scripts, ruleset, party_level, actions, action_bytes, held }
+    }
+
+    fn definition(&self) -> &RulesetDefinition {
+        &self.scripts.program().rulesets[self.ruleset]
+    }
+
+    fn round_end(&self, battle: &Battle) -> i64 {
+        i64::from(battle.round) * self.definition().round_ms
+    }
+
+    fn ask_next(&self, battle: &mut Battle) -> Played<Option<(ActorId, i64)>> {
+        let (callback, now) = (self.definition().next_actor, battle.time);
+        self.scripts.vm()?.lend(battle, Some(callback), None, |vm| {
+            let (actor, time): (LuaValue, LuaValue) = vm.entries.call.call((callback.0, battle_handle()))?;
+            if actor.is_nil() {
+                return Ok(None);
+            }
+            let time = if time.is_nil() { now } else { arguments::amount(&time, "the returned time", now)? };
+            Ok(Some((arguments::actor(&actor, "the returned actor")?, time)))
+        })
+    }
+
+    fn ask_auto(vm: &super::vm::Vm, id: u32, actor: ActorId) -> super::shared::Bound<Option<Action>> {
+        match call_on(vm, id, actor, ())? {
+            LuaValue::Nil => Ok(None),
+            action => returned_action(vm, actor, &action).map(Some),
+        }
+    }
+}
+
+impl Ruleset for LuaRules {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.definition().vocabulary
+    }
+
+    fn key(&self, template: Template) -> &str {
+        self.scripts.program().key_of(template)
+    }
+
+    fn name(&self, template: Template) -> &str {
+        self.scripts.program().creature(template).map_or("", |creature| &creature.name)
+    }
+
+    fn recruit(&self, _: &Battle, template: Template, side: Side) -> Actor {
+        let creature = self.scripts.program().creature(template);
+        let mut actor = creature.map_or_else(|| Actor::new(template, side, 1), |creature| creature.actor.clone());
+        actor.level = self.party_level.filter(|_| side == Side::Party).unwrap_or(actor.level);
+        (actor.template, actor.side) = (template, side);
+        actor
+    }
+
+    fn begin(&self, _: &mut Battle) -> Played {
+        Ok(())
+    }
+
+    fn open_round(&self, _: &mut Battle) -> Played {
+        Ok(())
+    }
+
+    fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>> {
+        let next = match self.held.take() {
+            Some(held) => Some(held),
+            None => self.ask_next(battle)?,
+        };
+        let Some((actor, time)) = next else { return Ok(None) };
+        if time >= self.round_end(battle) {
+            self.held.set(next);
+            battle.time = self.round_end(battle);
+            return Ok(None);
+        }
+        battle.time = time;
+        Ok(Some(actor))
+    }
+
+    fn close_round(&self, battle: &mut Battle) -> Played {
+        // A ruleset that never gives a time has no clock to wind on.
+        if battle.time > 0 {
+            battle.time = self.round_end(battle);
+        }
+        Ok(())
+    }
+
+    fn can_act(&self, _: &Battle, _: ActorId) -> bool {
+        true
+    }
+
+    fn takes_orders(&self, _: &Battle, _: ActorId) -> bool {
+        true
+    }
+
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
+        let Some(callback) = self.definition().can else { return Ok(None) };
+        let action = Value::Object(battle.write_action(action));
+        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
+            let (ok, why): (bool, Option<String>) =
+                call_on(vm, callback.0, actor, vm.shared().import(vm.lua(), &action)?)?;
+            Ok((!ok).then(|| why.unwrap_or_else(|| "the ruleset does not allow it".to_owned())))
+        })
+    }
+
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
+        let callback = self.definition().orders;
+        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
+            let orders = vm.shared().export(&call_on(vm, callback.0, actor, ())?, "orders")?;
+            let orders = data::list(&orders).ok_or("`orders` must return a list of actions")?;
+            let labelled = orders.iter().map(|order| {
+                let mut fields = data::record(order.clone(), "an order")?;
+                let label = label_of(&Action::own_keys(fields.clone()));
+                fields.entry("kind").or_insert(label.kind.into());
+                fields.entry("name").or_insert(label.name.into());
+                Ok(Value::Object(fields))
+            });
+            labelled.collect()
+        })
+    }
+
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+        let callback = self.definition().auto;
+        let action =
+            self.scripts.look(battle, Some(callback), Some(hero), |vm| Self::ask_auto(vm, callback.0, hero))?;
+        Ok(action.unwrap_or(Action::WAIT))
+    }
+
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>> {
+        let callback = self.definition().auto;
+        let action =
+            self.scripts.vm()?.lend(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
+        battle.explain_choice(actor, |_| format!("was told by {}", self.scripts.program().cite(callback)));
+        action.map_or(Ok(None), |action| battle.aim(actor, action))
+    }
+
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>> {
+        Ok(match action.aim {
+            Aim::Open => Some(Deed::untargeted(actor, action)),
+            Aim::At(target) => Some(Deed::on(actor, action, target)),
+            Aim::By(rule) => {
+                battle.pick(battle[actor].side.opposite(), rule).map(|target| Deed::on(actor, action, target))
+            }
+        })
+    }
+
+    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played {
+        let (callback, action) = (self.definition().perform, deed_value(battle, deed));
+        self.scripts.vm()?.lend(battle, Some(callback), Some(deed.actor), |vm| {
+            call_on(vm, callback.0, deed.actor, vm.shared().import(vm.lua(), &action)?)
+        })
+    }
+
+    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
+        let attack = self.vocabulary().stats.iter().position(|stat| stat.name.starts_with("attack"));
+        match rule {
+            TargetRule::HighestAttack => attack.map_or(0, |slot| battle[actor].stats[slot]),
+            _ => battle[actor].mp,
+        }
+    }
+
+    fn pay(&self, battle: &mut Battle) -> Played<Spoils> {
+        let mut spoils = Spoils::default();
+        battle.review_spoils(&mut spoils).map(|()| spoils)
+    }
+
+    fn read_action(&self, _: &Actor, fields: &Fields, _: Option<&str>) -> Result<Action, String> {
+        let mut actions = self.actions.borrow_mut();
+        // Most fights repeat a few actions, so a recent one is likely to be the same.
+        let recent = actions.iter().enumerate().rev().take(8).find(|(_, known)| *known == fields);
+        if let Some((subject, _)) = recent {
+            return Ok(Action::new(ActionKind::Other, subject as u32));
+        }
+        self.action_bytes.set(self.action_bytes.get() + serde_json::to_string(fields).map_or(0, |text| text.len()));
+        if fields.is_empty() {
+            return Err("an action needs a key that says what to do".to_owned());
+        } else if self.action_bytes.get() > MOST_ACTION_BYTES {
+            return Err(format!("past the limit of {} MiB of actions in one fight", MOST_ACTION_BYTES >> 20));
+        }
+        actions.push(fields.clone());
+        Ok(Action::new(ActionKind::Other, actions.len() as u32 - 1))
+    }
+
+    fn write_action(&self, action: &Action) -> Fields {
+        self.actions.borrow().get(action.subject as usize).cloned().unwrap_or_default()
+    }
+
+    fn label(&self, _: &Battle, deed: &Deed) -> Label {
+        self.actions.borrow().get(deed.action.subject as usize).map(label_of).unwrap_or_default()
+    }
+
+    fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
+        let Some(callback) = self.definition().describe else { return Ok(Vec::new()) };
+        self.scripts.look(battle, Some(callback), None, |vm| {
+            let lines = displayed(vm, &vm.entries.call.call((callback.0, battle_handle()))?)?;
+            let lines = data::list(&lines).unwrap_or(std::slice::from_ref(&lines));
+            Ok(lines.iter().filter_map(|line| Some(line.as_str()?.to_owned())).collect())
+        })
+    }
+}

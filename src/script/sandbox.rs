@@ -1,0 +1,113 @@
+//! Makes a VM with the limits on and only the sandbox's globals within a pack's reach.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value as LuaValue, VmState};
+
+use super::failure::RUNTIME_CHUNK;
+use super::meter::{Cancel, MOST_MEMORY};
+use super::shared::Shared;
+use super::{Program, bind, lua_files, source};
+
+/// The runtime's modules, compiled once for all VMs.
+static RUNTIME: LazyLock<BTreeMap<String, Result<Vec<u8>, String>>> = LazyLock::new(|| {
+    let files = ["runtime", "boss"].into_iter().flat_map(lua_files);
+    let compiler = source::compiler().set_optimization_level(2);
+    files
+        .map(|(path, text)| {
+            (path.trim_end_matches(".lua").to_owned(), compiler.compile(text).map_err(|error| error.to_string()))
+        })
+        .collect()
+});
+
+#[cfg(test)]
+thread_local! {
+    pub(crate) static VMS_MADE: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
+pub(super) struct Sandbox {
+    pub(super) lua: Lua,
+    pub(super) shared: Rc<Shared>,
+    /// What the runtime's `require "host"` gives.
+    pub(super) host: Table,
+    require: Function,
+}
+
+impl Sandbox {
+    pub(super) fn new(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> mlua::Result<Sandbox> {
+        #[cfg(test)]
+        VMS_MADE.set(VMS_MADE.get() + 1);
+        let libraries = StdLib::COROUTINE
+            | StdLib::TABLE
+            | StdLib::STRING
+            | StdLib::UTF8
+            | StdLib::BIT
+            | StdLib::MATH
+            | StdLib::DEBUG;
+        let lua = Lua::new_with(libraries, LuaOptions::default())?;
+        let running =
+            lua.create_table_from([("callback", LuaValue::Integer(0)), ("unit", LuaValue::Boolean(false))])?;
+        let shared = Rc::new(Shared::new(program, ruleset, running, cancel));
+        let host = bind::standard_host(&lua, &shared)?;
+        let loaded = lua.create_table_from([("host", &host)])?;
+        let require = lua.create_function(move |lua, name: String| {
+            if !loaded.contains_key(name.as_str())? {
+                loaded.raw_set(name.as_str(), run_module(lua, &name)?)?;
+            }
+            loaded.raw_get::<LuaValue>(name)
+        })?;
+        lua.globals().raw_set("require", &require)?;
+        // Only the runtime sees these globals, and it never changes them, so Luau may inline their functions.
+        lua.globals().set_safeenv(true);
+        let sandbox = Sandbox { lua, shared, host, require };
+        sandbox.seal_strings()?;
+        sandbox.limit()?;
+        Ok(sandbox)
+    }
+
+    /// Runs one of the runtime's modules, once.
+    pub(super) fn module(&self, name: &str) -> mlua::Result<Table> {
+        self.shared.meter.restart();
+        self.require.call(name)
+    }
+
+    /// Makes `("x"):rep(n)` use the sandbox's `string`.
+    fn seal_strings(&self) -> mlua::Result<()> {
+        let strings: Table = self.module("runtime/sandbox")?.raw_get("string")?;
+        let metatable = self.lua.create_table_from([("__index", strings)])?;
+        metatable.set_readonly(true);
+        self.lua.set_type_metatable::<LuaString>(Some(metatable));
+        Ok(())
+    }
+
+    fn limit(&self) -> mlua::Result<()> {
+        self.lua.set_memory_limit(MOST_MEMORY)?;
+        let shared = Rc::clone(&self.shared);
+        self.lua.set_interrupt(move |lua| {
+            if shared.meter.tick(lua) {
+                shared.check_limits(lua)?;
+            }
+            Ok(VmState::Continue)
+        });
+        Ok(())
+    }
+}
+
+impl Shared {
+    #[cold]
+    pub(super) fn check_limits(&self, lua: &Lua) -> mlua::Result<()> {
+        match self.meter.stopped().or_else(|| self.meter.breach().map(Into::into)) {
+            Some(fault) => Err(self.halt(lua, fault)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn run_module(lua: &Lua, name: &str) -> mlua::Result<LuaValue> {
+    let bytecode = RUNTIME.get(name).ok_or_else(|| mlua::Error::runtime(format!("no runtime module `{name}`")))?;
+    let bytecode = bytecode.as_deref().map_err(mlua::Error::runtime)?;
+    lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={RUNTIME_CHUNK}/{name}")).call(())
+}

@@ -1,0 +1,123 @@
+//! The callbacks that a script may declare: their names, where each is allowed and what it is given.
+
+use super::source::Shape;
+use crate::battle::Hook;
+
+pub(super) const DECLARERS: [&str; 8] =
+    ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight"];
+
+/// Something that listeners are told of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Topic {
+    Actor(Hook),
+    BattleStart,
+    RoundStart,
+    RoundEnd,
+    Wave,
+    Spoils,
+    LevelUp,
+    BattleEnd,
+    Encounter,
+    StatusApplied,
+    StatusExpired,
+    StatusRemoved,
+}
+
+pub(super) const ACTOR_HOOKS: [(&str, Topic); 14] = [
+    ("on_arrive", Topic::Actor(Hook::OnArrive)),
+    ("on_round", Topic::Actor(Hook::OnRound)),
+    ("on_turn", Topic::Actor(Hook::OnTurn)),
+    ("before_action", Topic::Actor(Hook::BeforeAction)),
+    ("on_action", Topic::Actor(Hook::OnAction)),
+    ("before_targeted", Topic::Actor(Hook::BeforeTargeted)),
+    ("before_damage", Topic::Actor(Hook::BeforeDamage)),
+    ("on_lethal", Topic::Actor(Hook::OnLethal)),
+    ("on_damage", Topic::Actor(Hook::OnDamage)),
+    ("on_dealt", Topic::Actor(Hook::OnDealt)),
+    ("before_heal", Topic::Actor(Hook::BeforeHeal)),
+    ("on_heal", Topic::Actor(Hook::OnHeal)),
+    ("before_status", Topic::Actor(Hook::BeforeStatus)),
+    ("on_down", Topic::Actor(Hook::OnDown)),
+];
+
+pub(super) const BATTLE_HOOKS: [(&str, Topic); 8] = [
+    ("on_battle_start", Topic::BattleStart),
+    ("on_round_start", Topic::RoundStart),
+    ("on_round_end", Topic::RoundEnd),
+    ("on_wave", Topic::Wave),
+    ("on_spoils", Topic::Spoils),
+    ("on_level_up", Topic::LevelUp),
+    ("on_battle_end", Topic::BattleEnd),
+    ("on_encounter", Topic::Encounter),
+];
+
+pub(super) const STATUS_HOOKS: [(&str, Topic); 3] =
+    [("on_apply", Topic::StatusApplied), ("on_expire", Topic::StatusExpired), ("on_remove", Topic::StatusRemoved)];
+
+/// The shapes of the parameters of a function declared under `key`.
+pub(super) fn parameters(key: &str) -> &'static [Shape] {
+    let listed = |hooks: &[(&str, Topic)]| hooks.iter().any(|(name, _)| *name == key);
+    match key {
+        "before_damage" | "on_lethal" | "on_damage" | "on_dealt" | "before_heal" | "on_heal" => {
+            &[Shape::Actor, Shape::Battle, Shape::Hit]
+        }
+        "run" => &[Shape::Actor, Shape::Battle, Shape::Actor],
+        "on_encounter" => &[],
+        "timeline" | "on_enter" | "when" | "weight" | "target" | "on_level_up" => &[Shape::Actor, Shape::Battle],
+        _ if listed(&ACTOR_HOOKS) || listed(&STATUS_HOOKS) => &[Shape::Actor, Shape::Battle],
+        _ if listed(&BATTLE_HOOKS) => &[Shape::Battle],
+        _ => &[],
+    }
+}
+
+/// Whether `key` takes nothing but a function.
+pub(super) fn is_callback(key: &str) -> bool {
+    key.starts_with("on_") || key.starts_with("before_") || key == "timeline" || key == "run"
+}
+
+/// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
+pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 36] = [
+    "act",
+    "add_status",
+    "add_turn",
+    "alive",
+    "can",
+    "charging",
+    "damage",
+    "element",
+    "enter_phase",
+    "flee",
+    "grow",
+    "has_status",
+    "heal",
+    "hp",
+    "id",
+    "interrupt",
+    "key",
+    "label",
+    "learn",
+    "level",
+    "max_hp",
+    "max_mp",
+    "mp",
+    "name",
+    "orders",
+    "phase",
+    "phase_name",
+    "react",
+    "remove_status",
+    "revive",
+    "set",
+    "side",
+    "state",
+    "status",
+    "statuses",
+    "targetable",
+];
+
+pub(super) const BATTLE_MEMBERS: [&str; 17] = [
+    "actor", "actors", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll", "round", "say",
+    "spell", "state", "summon", "time", "wave",
+];
+
+pub(super) const HIT_FIELDS: [&str; 6] = ["action", "amount", "element", "kind", "source", "target"];

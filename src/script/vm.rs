@@ -1,0 +1,106 @@
+//! A sandbox that can play fights, and the lending of a battle to it.
+
+use std::sync::Arc;
+
+use mlua::{Function, LightUserData, Lua, Table};
+
+use super::bind::{self, Binder};
+use super::meter::{Cancel, MOST_HOOK_DEPTH};
+use super::sandbox::Sandbox;
+use super::shared::{Bound, Shared, Trouble};
+use super::{CallbackId, Program, failure};
+use crate::battle::{ActorId, Battle, Fault, Played};
+
+macro_rules! entries {
+    ($($name:ident)+) => {
+        /// The functions of `lua/runtime/fight.lua`.
+        pub(super) struct Entries {
+            $(pub(super) $name: Function,)+
+        }
+
+        impl Entries {
+            fn of(module: &Table) -> mlua::Result<Entries> {
+                Ok(Entries { $($name: module.raw_get(stringify!($name))?,)+ })
+            }
+        }
+    };
+}
+
+entries!(
+    reset look call call_with_hit check_phases is_immune stands_last choose release take_turn cooldowns storages read
+    invoke names
+);
+
+pub(super) struct Vm {
+    pub(super) entries: Entries,
+    /// How often each callback has run, by id.
+    pub(super) calls: Table,
+    pub(super) sandbox: Sandbox,
+}
+
+impl Vm {
+    pub(super) fn new(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> mlua::Result<Vm> {
+        let sandbox = Sandbox::new(program, ruleset, cancel)?;
+        bind::add_fight(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() })?;
+        let module = sandbox.module("runtime/fight")?;
+        sandbox.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
+        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, sandbox })
+    }
+
+    pub(super) fn lua(&self) -> &Lua {
+        &self.sandbox.lua
+    }
+
+    pub(super) fn shared(&self) -> &Shared {
+        &self.sandbox.shared
+    }
+
+    /// Runs `call` with the battle within Lua's reach, on behalf of `callback` and `actor`.
+    pub(super) fn lend<T>(
+        &self,
+        battle: &mut Battle,
+        callback: Option<CallbackId>,
+        actor: Option<ActorId>,
+        call: impl FnOnce(&Vm) -> Bound<T>,
+    ) -> Played<T> {
+        let shared = self.shared();
+        match shared.chain.borrow().len() {
+            0 => shared.meter.begin_call(),
+            MOST_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
+            _ => {}
+        }
+        shared.chain.borrow_mut().push((callback, actor));
+        shared.battle.replace(Some(battle.take()));
+        let result = call(self).map_err(|trouble| shared.fault(trouble, callback));
+        if let Some(lent) = shared.battle.take() {
+            *battle = lent;
+        }
+        shared.chain.borrow_mut().pop();
+        result
+    }
+}
+
+impl Shared {
+    /// What a failed call into Lua comes to. `callback` is blamed for a value that it returned.
+    #[cold]
+    pub(super) fn fault(&self, trouble: Trouble, callback: Option<CallbackId>) -> Fault {
+        self.meter.stopped().unwrap_or_else(|| match trouble {
+            Trouble::Misuse(message) => self.blame(message.into(), callback),
+            Trouble::Fatal(fault) => self.blame(fault, callback),
+            Trouble::Lua(error) => self.blame(failure::fault(&self.program.library, &error), self.running_callback()),
+        })
+    }
+}
+
+#[cold]
+fn too_deep(shared: &Shared, battle: &Battle) -> Fault {
+    let chain = shared.chain.borrow();
+    let earlier = &chain[..chain.len().saturating_sub(1)];
+    let cycle = earlier.iter().rposition(|link| Some(link) == chain.last()).map_or(&chain[..], |at| &chain[at..]);
+    let links = cycle.iter().filter_map(|(callback, actor)| {
+        let holder = actor.map(|actor| format!(" on {}", battle.id(actor)));
+        Some(shared.program.cite((*callback)?) + &holder.unwrap_or_default())
+    });
+    let cycle = links.collect::<Vec<_>>().join(" -> ");
+    format!("hooks set each other off past the depth limit of {MOST_HOOK_DEPTH}: {cycle}").into()
+}
