@@ -148,6 +148,18 @@ impl Battle {
         if sets_hp { self.follow_loss(actor, None) } else { Ok(()) }
     }
 
+    /// The stat of this name, or `hp`, `max_hp`, `mp` or `max_mp`; `None` if the ruleset has no such stat.
+    pub fn stat(&self, actor: ActorId, stat: &str) -> Option<i64> {
+        let (actor, vocabulary) = (&self[actor], self.rules.vocabulary());
+        Some(match Quantity::all(vocabulary).find(|quantity| quantity.name(vocabulary) == stat)? {
+            Quantity::MaxHp => actor.max_hp,
+            Quantity::Hp => actor.hp,
+            Quantity::MaxMp => actor.max_mp,
+            Quantity::Mp => actor.mp,
+            Quantity::Stat(slot) => actor.stats[usize::from(slot)],
+        })
+    }
+
     /// Multiplies the stat of this name, for this fight.
     ///
     /// # Errors

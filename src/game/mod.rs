@@ -10,6 +10,8 @@ mod learning;
 mod loader;
 mod setup;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use arena::Arena;

@@ -32,3 +32,5 @@ pub(crate) use pool::{Pool, Scripts, Storage};
 pub(crate) use profile::Cost;
 pub(crate) use program::{CallbackId, Program};
 pub(crate) use ruleset::LuaRules;
+#[cfg(test)]
+pub(crate) use sandbox::VMS_MADE;

@@ -2,4 +2,6 @@
 
 mod support;
 
+mod boss_scripts;
+mod identity;
 mod sample;

@@ -1,0 +1,143 @@
+//! What scripts cost. Every fight runs with the sandbox's limits on, and includes the reset of its scripts.
+
+mod native;
+mod summary;
+
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use bosswright::{Arena, Fight, Game, Loader, Setup};
+use criterion::{BatchSize, Criterion};
+use serde_json::{Value, json};
+
+/// Fights cycle through this many seeds, so that no one fight's luck decides the figure.
+const SEEDS: u64 = 64;
+const LEVEL: u8 = 30;
+
+/// One hook for each way that the kernel calls Lua.
+const HOOKS: [&str; 6] = ["on_round", "on_turn", "before_damage", "on_damage", "before_action", "on_action"];
+
+fn boss_pack(variant: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/boss").join(variant)
+}
+
+fn arena(loader: &Loader, fight: &str) -> Arena {
+    loader.load().unwrap().arena(&Setup::new(fight).level(LEVEL)).unwrap()
+}
+
+fn events(start: &impl Fn(u64) -> Fight) -> Vec<Value> {
+    let played = |seed| {
+        let mut fight = start(seed);
+        fight.play().unwrap();
+        fight.events(0).collect::<Vec<_>>()
+    };
+    (0..SEEDS).flat_map(played).collect()
+}
+
+/// Measures whole fights, once they are known to be `expected`, final dice and all.
+fn measure(criterion: &mut Criterion, name: &str, expected: &[Value], start: impl Fn(u64) -> Fight) {
+    assert!(events(&start) == expected, "{name} plays a different fight from its baseline");
+    let (group, function) = name.split_once('/').unwrap();
+    let mut seeds = (0..SEEDS).cycle();
+    criterion.benchmark_group(group).bench_function(function, |bencher| {
+        bencher.iter(|| start(seeds.next().unwrap()).play().unwrap());
+    });
+}
+
+fn floor(criterion: &mut Criterion) {
+    let lua = mlua::Lua::new();
+    let empty: mlua::Function = lua.load("return function() end").eval().unwrap();
+    criterion.benchmark_group("floor").bench_function("call", |bencher| bencher.iter(|| empty.call::<()>(()).unwrap()));
+}
+
+fn overhead(criterion: &mut Criterion) {
+    let toml = Loader::new(boss_pack("toml"));
+    let (lair, minion) = (arena(&toml, "lair"), toml.load().unwrap().monster("minion").unwrap());
+    let native = |seed| lair.start_with(seed, Rc::new(native::Boss::new(minion)));
+    let expected = events(&native);
+    let mean = |kind: &str, field: &str| {
+        let of_kind = expected.iter().filter(|event| event["event"] == kind);
+        of_kind.map(|event| event[field].as_f64().unwrap_or(1.0)).sum::<f64>() / SEEDS as f64
+    };
+    println!("The boss fight lasts {:.1} rounds and {:.1} actions.", mean("end", "round"), mean("action", "actor"));
+    measure(criterion, "overhead/native", &expected, native);
+    measure(criterion, "overhead/toml", &expected, |seed| lair.start(seed));
+    for variant in ["lua", "timeline"] {
+        let lair = arena(&toml.clone().with(boss_pack(variant)), "lair");
+        measure(criterion, &format!("overhead/{variant}"), &expected, |seed| lair.start(seed));
+    }
+}
+
+fn identity(criterion: &mut Criterion) {
+    let [bare, loaded] = ["retail", "ember"].map(|pack| arena(&Loader::new(pack), "Dohati"));
+    let expected = events(&|seed| bare.start(seed));
+    measure(criterion, "identity/bare", &expected, |seed| bare.start(seed));
+    measure(criterion, "identity/loaded", &expected, |seed| loaded.start(seed));
+}
+
+/// A retail fight with `lua` as its only script.
+fn watched(lua: &str) -> Arena {
+    let pack = tempfile::tempdir().unwrap();
+    std::fs::write(pack.path().join("pack.toml"), "id = \"watcher\"\nname = \"Watcher\"\nversion = \"1.0.0\"").unwrap();
+    std::fs::create_dir(pack.path().join("scripts")).unwrap();
+    std::fs::write(pack.path().join("scripts/watch.lua"), lua).unwrap();
+    arena(&Loader::new(pack.path()), "Dohati")
+}
+
+/// Gives how often each hook runs in a fight.
+fn callbacks(criterion: &mut Criterion) -> BTreeMap<&'static str, f64> {
+    let (none, reset) = (watched(""), watched("hooks { on_battle_start = function() end }"));
+    let expected = events(&|seed| none.start(seed));
+    measure(criterion, "callback/none", &expected, |seed| none.start(seed));
+    measure(criterion, "callback/reset", &expected, |seed| reset.start(seed));
+    let calls = HOOKS.map(|hook| {
+        let [empty, counting] =
+            ["", "print()"].map(|body| watched(&format!("hooks {{ {hook} = function() {body} end }}")));
+        measure(criterion, &format!("callback/{hook}"), &expected, |seed| empty.start(seed));
+        (hook, (events(&|seed| counting.start(seed)).len() - expected.len()) as f64 / SEEDS as f64)
+    });
+    calls.into()
+}
+
+fn load(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("load");
+    group.bench_function("toml", |bencher| bencher.iter(|| Game::load(black_box(boss_pack("toml"))).unwrap()));
+    group.bench_function("ember", |bencher| bencher.iter(|| Game::load(black_box("ember")).unwrap()));
+}
+
+fn undo(criterion: &mut Criterion) {
+    // A boss that neither falls nor wins for a long time.
+    let stubborn = ["hp=65535", "defence=900", "attack=20", "intelligence=2000", "mp=0"];
+    let loader =
+        stubborn.iter().fold(Loader::new(boss_pack("toml")), |loader, set| loader.set(format!("monsters.boss.{set}")));
+    let lair = arena(&loader.with(boss_pack("lua")), "lair");
+    let at_round_50 = || {
+        let mut fight = lair.start(1);
+        while fight.round() < 50 {
+            fight.auto_order().and_then(|()| fight.advance()).unwrap();
+            assert_eq!(fight.outcome(), None);
+        }
+        fight.order(&fight.awaiting().unwrap(), &json!({ "spirit": true })).unwrap();
+        fight
+    };
+    criterion.benchmark_group("undo").bench_function("round_50", |bencher| {
+        let undo = |fight: &mut Fight| assert!(fight.undo() && fight.round() == 50);
+        bencher.iter_batched_ref(at_round_50, undo, BatchSize::PerIteration);
+    });
+}
+
+fn main() {
+    let (began, folder) = (SystemTime::now(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("criterion"));
+    let criterion = Criterion::default().warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(3));
+    let mut criterion = criterion.output_directory(&folder).configure_from_args();
+    floor(&mut criterion);
+    overhead(&mut criterion);
+    identity(&mut criterion);
+    let calls = callbacks(&mut criterion);
+    load(&mut criterion);
+    undo(&mut criterion);
+    summary::Summary { folder, began, calls }.print();
+}
