@@ -107,7 +107,7 @@ end
 for name, portable in pairs(host.math) do
   globals.math[name] = portable
 end
-globals.math.noise = nil
+rawset(globals.math, "noise", nil)
 
 function globals.math.random(...)
   if running.unit then

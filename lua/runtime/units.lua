@@ -59,6 +59,7 @@ local function declare(kind, name, block)
 end
 
 for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
+  ---@return function
   globals[kind] = function(name)
     local declaration = declare(kind, name)
     return function(block) declaration.block = block end

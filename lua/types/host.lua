@@ -7,7 +7,7 @@
 ---@field math table<string, function> Replacements that give the same bits on every machine.
 ---@field actor_fields table<string, fun(actor: Actor): any>
 ---@field actor_methods table<string, function>
----@field battle_fields table<string, fun(): any>
+---@field battle_fields table<string, fun(battle: Battle): any>
 ---@field battle_methods table<string, function>
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
@@ -49,6 +49,11 @@
 ---@class Running
 ---@field callback integer The callback in progress, or 0.
 ---@field unit integer|false The file whose top level is running.
+
+---@param level integer
+---@param options string
+---@return any ...
+function debug.info(level, options) end
 
 ---@type Host
 local host

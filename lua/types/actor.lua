@@ -1,0 +1,150 @@
+---@meta
+
+---@alias Side "party"|"monsters"
+---@alias Element "earth"|"water"|"fire"|"wind"|"thunder"|"light"|"dark"|"neutral"|string
+---@alias StatusName "venom"|"toxic"|"numb"|"sleep"|"confuse"|"rot"|"curse"|"stone"|string
+---@alias HitKind "attack"|"spell"|"item"|"status"|"script"
+---@alias Name string|integer A pack's key, a retail name or a retail id.
+---@alias Stat number|{ mul: number } A new value, or a factor on the present one.
+
+---A hero or a monster. Its fields are read-only and always current; change it with its methods.
+---
+---For a ruleset's own stats, extend it: `@class Soldier: Actor`, with a `@field` for each.
+---@class (exact) Actor
+---@field id string Unique in the fight: `vahn`, `imp`, `imp#2`.
+---@field key string The id without its `#2`.
+---@field name string
+---@field side Side
+---@field level integer
+---@field hp integer
+---@field max_hp integer
+---@field mp integer
+---@field max_mp integer
+---@field alive boolean Still standing in the fight.
+---@field targetable boolean Whether foes may aim at it.
+---@field element Element?
+---@field phase integer From 1, or 0 while it has begun none.
+---@field phase_name string?
+---@field charging boolean It spent its last turn announcing an action.
+---@field statuses StatusName[]
+---@field state table Yours to fill, for this fight.
+---@field ap integer Arts points.
+---@field attack integer
+---@field udf integer Defence against high blows.
+---@field ldf integer Defence against low blows.
+---@field agility integer
+---@field speed integer
+---@field intelligence integer
+local Actor = {}
+
+---@class HealOptions
+---@field source? Actor
+---@field element? Element A label for hooks; it does not scale the amount.
+---@field kind? HitKind `script` by default.
+
+---@class DamageOptions: HealOptions
+---@field raw? boolean Skip `before_damage`.
+
+---Takes HP, with no roll and no defence.
+---@param amount number Rounded down.
+---@param options? DamageOptions
+---@return integer lost
+function Actor:damage(amount, options) end
+
+---Restores a standing actor's HP.
+---@param amount number Rounded down.
+---@param options? HealOptions
+---@return integer gained
+function Actor:heal(amount, options) end
+
+---Stands a fallen actor up.
+---@param hp? number All of it by default.
+---@return boolean revived False if it is not down, or no seat is free.
+function Actor:revive(hp) end
+
+---Leaves the fight without falling.
+---@return boolean left
+function Actor:flee() end
+
+---@class StatChanges
+---@field hp? Stat
+---@field max_hp? Stat
+---@field mp? Stat
+---@field max_mp? Stat
+---@field ap? Stat
+---@field attack? Stat
+---@field defence? Stat Both `udf` and `ldf`.
+---@field udf? Stat
+---@field ldf? Stat
+---@field agility? Stat
+---@field speed? Stat
+---@field intelligence? Stat
+---@field element? Element|integer
+---@field targetable? boolean
+
+---@class Changes: StatChanges
+---@field name? string
+---@field state? table Keys to write into `state`.
+
+---Changes the actor for this fight.
+---@param changes Changes
+function Actor:set(changes) end
+
+---Shows a lasting note beside the actor, such as a countdown.
+---@param key string
+---@param text? string|number Nil removes the note.
+function Actor:label(key, text) end
+
+---@param name StatusName
+---@return boolean
+function Actor:has_status(name) end
+
+---@param name StatusName
+---@return { name: string, rounds: integer? }? status Nil if it does not hold.
+function Actor:status(name) end
+
+---Gives a status, or renews its rounds.
+---@param name StatusName
+---@param rounds? integer|{ rounds: integer } The status's own by default.
+---@return boolean holds
+function Actor:add_status(name, rounds) end
+
+---@param name StatusName
+---@return boolean held
+function Actor:remove_status(name) end
+
+---Does this once the action in progress ends, at no cost in turns.
+---@param action Action
+function Actor:react(action) end
+
+---Spends a turn, and returns on the next. Legal only in the actor's own `timeline`.
+---@param action Action
+function Actor:act(action) end
+
+---Gives it an extra turn, before anyone else's next.
+function Actor:add_turn() end
+
+---Breaks its charge and drops its order.
+---@return boolean stopped
+function Actor:interrupt() end
+
+---Begins a phase at once, even an earlier one.
+---@param phase string|integer A name, or a number from 1.
+function Actor:enter_phase(phase) end
+
+---@return Order[] orders What it may legally do now.
+function Actor:orders() end
+
+---@param action Action
+---@return boolean ok
+---@return string? why
+function Actor:can(action) end
+
+---Teaches a hero an art or a spell, for good.
+---@param name Name
+---@return boolean learnt False if it was known.
+function Actor:learn(name) end
+
+---Raises a hero's stats, for good.
+---@param gains table<string, number>
+function Actor:grow(gains) end

@@ -1,0 +1,111 @@
+---@meta
+-- What a script may declare.
+
+---Hooks about one actor. `false` from a `before_` hook cancels the thing.
+---@class ActorHooks
+---@field on_arrive? fun(self: Actor, battle: Battle) It takes a seat.
+---@field on_round? fun(self: Actor, battle: Battle) A round opens.
+---@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
+---@field before_action? fun(self: Actor, battle: Battle, action: Deed): Action|false|nil May swap its action.
+---@field on_action? fun(self: Actor, battle: Battle, action: Deed) Its action has resolved.
+---@field before_targeted? fun(self: Actor, battle: Battle, action: Deed): Actor|false|nil May turn the action aside.
+---@field before_damage? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change each blow's amount.
+---@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? It would fall; true keeps it standing.
+---@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) It lost HP: once an action, with the total.
+---@field on_dealt? fun(self: Actor, battle: Battle, hit: Hit) It made another lose HP.
+---@field before_heal? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change the amount.
+---@field on_heal? fun(self: Actor, battle: Battle, hit: Hit) It was healed, even at full HP.
+---@field before_status? fun(self: Actor, battle: Battle, name: StatusName): boolean? A status would take hold.
+---@field on_down? fun(self: Actor, battle: Battle) It fell.
+
+---@class Hooks: ActorHooks
+---@field on_battle_start? fun(battle: Battle) The line-up has arrived.
+---@field on_round_start? fun(battle: Battle)
+---@field on_round_end? fun(battle: Battle)
+---@field on_wave? fun(battle: Battle, wave: integer)
+---@field on_spoils? fun(battle: Battle, spoils: Spoils) Change `spoils` before it is paid.
+---@field on_level_up? fun(hero: Actor, battle: Battle, level: integer)
+---@field on_battle_end? fun(battle: Battle, outcome: Outcome)
+---@field on_encounter? fun(scene: string, formation: string): string|false|nil May name another fight, or none.
+
+---Any one of these is enough.
+---@class When
+---@field hp_below_pct? integer
+---@field round? integer
+---@field allies_down? integer
+
+---@class Move: Action
+---@field weight? integer|fun(self: Actor, battle: Battle): number Its share of the draw; 1 by default.
+---@field cooldown? integer Own turns that it sits out after use.
+---@field charge_sound? Cue
+
+---@alias Cue { kind: string, id: Name? }
+
+---@class Phase: StatChanges
+---@field name? string
+---@field when? When|false|fun(self: Actor, battle: Battle): any `false`: only `enter_phase` begins it.
+---@field moves? Move[] The previous phase's by default.
+---@field target? Target
+---@field line? Line
+---@field heal_pct? integer
+---@field summon? Name[]
+---@field flash? { color: integer[], frames: integer? }
+---@field tint? { color: integer[], frames: integer?, mode: "add"|"subtract"|nil }
+---@field music? Cue
+---@field sound? Cue
+---@field on_enter? fun(self: Actor, battle: Battle)
+
+---@class MonsterBlock: ActorHooks
+---@field phases? Phase[] Entered in order. The first opens the fight and takes no `when`.
+---@field enrage? Phase Begins once, whatever the phase. Its moves, if any, then stand for good.
+---@field target? Target
+---@field immune? StatusName[]
+---@field last_stand? { line: Line? }|false The first lethal blow leaves 1 HP.
+---@field timeline? fun(self: Actor, battle: Battle) Its turns as straight-line code, each spent with `self:act`.
+
+---Scripts a monster: `monster "key" { ... }`.
+---@param name Name
+---@return fun(block: MonsterBlock)
+function monster(name) end
+
+---Hooks for every actor of every fight, and for the fight itself.
+---@param block Hooks
+function hooks(block) end
+
+---@class MoveBlock
+---@field run fun(self: Actor, battle: Battle, target: Actor)
+
+---Declares an action of your own, used as `{ move = "name" }`.
+---@param name string
+---@return fun(block: MoveBlock)
+function move(name) end
+
+---Its actor hooks run for whoever holds the status.
+---@class StatusBlock: ActorHooks
+---@field rounds? integer How many ends of a round it lasts; for ever by default.
+---@field on_apply? fun(self: Actor, battle: Battle) It took hold.
+---@field on_expire? fun(self: Actor, battle: Battle) Its rounds ran out.
+---@field on_remove? fun(self: Actor, battle: Battle) It ended, for any reason.
+
+---Declares a status of your own.
+---@param name string
+---@return fun(block: StatusBlock)
+function status(name) end
+
+---@class PolicyBlock
+---@field on_turn fun(hero: Actor, battle: Battle): Action? Nil leaves the order to auto-play.
+
+---Declares a way to play the party, for `--policy NAME`. It may look at the fight but not change it.
+---@param name string
+---@return fun(block: PolicyBlock)
+function policy(name) end
+
+---A number that `--set params.NAME=...` and `tune` can vary.
+---@param name string
+---@param default number
+---@return number
+function param(name, default) end
+
+---The pack's own plain data, kept from fight to fight in the save. Use it inside hooks.
+---@type table
+storage = {}
