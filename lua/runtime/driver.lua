@@ -128,7 +128,7 @@ function driver.completions(path, pack, fight)
   in_scope, prompt_globals = fight, prompt_globals or new_globals(pack)
   local value = prompt_globals
   for _, key in ipairs(path) do
-    value = value[key]
+    value = value[tonumber(key) or key]
   end
   if type(value) == "userdata" then
     return host.request("names", (host.whose(value)), value)

@@ -1,9 +1,12 @@
 //! `bosswright fight`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
 use super::narrate::Narrator;
+use super::replay::record;
 use super::terminal::{Done, Terminal};
 
 /// Auto-play one fight
@@ -18,6 +21,9 @@ pub(super) struct Fight {
     level: LevelFlag,
     #[command(flatten)]
     play: PlayFlags,
+    /// Write a replay, which `bosswright replay` plays
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print the events as JSON, one a line
     #[arg(long)]
     json: bool,
@@ -30,8 +36,9 @@ impl Fight {
         note_assumptions(terminal, &setup, &arena);
         let mut fight = arena.start(self.play.seed);
         let played = fight.play();
+        let recorded = self.record.map_or(Ok(()), |file| record(&fight, &file, terminal));
         let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
         played?;
-        told
+        recorded.and(told)
     }
 }

@@ -29,6 +29,10 @@ pub(super) struct ChangeFlags {
 }
 
 impl ChangeFlags {
+    pub(super) fn is_empty(&self) -> bool {
+        self.with.is_empty() && self.set.is_empty() && self.catalog.is_none()
+    }
+
     pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
         let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
         self.catalog.iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)

@@ -5,6 +5,9 @@ mod eject;
 mod fight;
 mod flags;
 mod narrate;
+mod repl;
+mod replay;
+mod serve;
 mod terminal;
 mod test;
 
@@ -28,6 +31,9 @@ enum Command {
     Fight(fight::Fight),
     Eject(eject::Eject),
     Test(test::Test),
+    Repl(repl::Repl),
+    Replay(replay::Replay),
+    Serve(serve::Serve),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -46,6 +52,9 @@ pub fn main() -> ExitCode {
         Command::Fight(command) => command.run(terminal),
         Command::Eject(command) => command.run(terminal),
         Command::Test(command) => command.run(terminal),
+        Command::Repl(command) => command.run(terminal),
+        Command::Replay(command) => command.run(terminal),
+        Command::Serve(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde_json::Value;
 
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::game::Fight;
+use crate::game::{Command, Difference, Fight, History, Stop};
 
 /// Tells events in order, remembering the names that earlier ones gave.
 pub(super) struct Narrator {
@@ -17,7 +17,7 @@ pub(super) struct Narrator {
 }
 
 /// A value as it reads in a sentence.
-fn words(value: &Value) -> String {
+pub(super) fn words(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
@@ -30,14 +30,20 @@ impl Narrator {
         Narrator { as_json, names: BTreeMap::new(), round: 0 }
     }
 
+    /// One that writes sentences, and knows the names in `fight`.
+    pub(super) fn of(fight: &Fight) -> Narrator {
+        let names = fight.battle.everyone().map(|actor| (fight.battle.id(actor), fight.battle.title(actor)));
+        Narrator { names: names.collect(), ..Narrator::new(false) }
+    }
+
     /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
         fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
-        self.names = fight.battle.everyone().map(|actor| (fight.battle.id(actor), fight.battle.title(actor))).collect();
+        self.names = Narrator::of(fight).names;
         fight.events(first).try_for_each(|event| self.tell(&event, terminal))
     }
 
-    fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
+    pub(super) fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
         if self.as_json {
             return terminal.json(event);
         }
@@ -129,4 +135,37 @@ fn ending(event: &Value) -> String {
         Some("escape") => format!("Escape in round {round}"),
         _ => format!("Stalemate in round {round}"),
     }
+}
+
+/// Where two runs part, as each run has it.
+pub(super) fn difference_lines(difference: &Difference, fight: &Fight) -> Vec<String> {
+    let narrator = Narrator::of(fight);
+    let sentence =
+        |event: &Option<Value>| event.as_ref().map_or("(nothing more)".to_owned(), |event| narrator.sentence(event).2);
+    let (mut was, mut now) = (sentence(&difference.was), sentence(&difference.now));
+    if let (Some(old), Some(new), true) = (&difference.was, &difference.now, was == now) {
+        for (key, value) in new.as_object().into_iter().flatten().filter(|(key, value)| old[*key] != **value) {
+            was += &format!(", {key} {}", words(&old[key]));
+            now += &format!(", {key} {}", words(value));
+        }
+    }
+    let when = match difference.round() {
+        0 => "before round 1".to_owned(),
+        round => format!("in round {round}"),
+    };
+    vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
+}
+
+/// Why `fight` could not play all of `history`.
+pub(super) fn stop_sentence(stop: &Stop, history: &History, fight: &Fight) -> String {
+    let reason = match stop {
+        Stop::Refused(entry, error) => match history.entries.get(*entry).map(|entry| &entry.command) {
+            Some(Command::Order { actor, .. }) => format!("the order for {actor} is now illegal: {}", error.brief()),
+            _ => format!("an edit can no longer be made: {}", error.brief()),
+        },
+        Stop::NeedsOrder(hero) => format!("{hero} now needs an order that was never given"),
+        Stop::Ended => "the fight now ends there".to_owned(),
+        Stop::Faulted(_) => "a script faults".to_owned(),
+    };
+    format!("Stopped in round {} of {}: {reason}", fight.round(), history.end.round)
 }

@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub(crate) use chunk::{Chunk, Origin, PackScripts};
 pub(crate) use fights::{EncounterTable, Lineup, LineupKind};
 pub(crate) use lessons::{Gate, Lesson, Skill};
+pub(crate) use lua::quoted;
 pub(crate) use monsters::alter_retail_monster;
 pub(crate) use progression::Scaling;
 

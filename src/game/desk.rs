@@ -36,6 +36,8 @@ pub(crate) struct Desk {
 struct StartOptions {
     level: Option<u8>,
     seed: Option<u64>,
+    /// The round to play to; 0 stops before the first, where a set-up file runs.
+    round: Option<u32>,
     policy: Option<String>,
     party: Option<Value>,
     storage: Option<Value>,
@@ -106,7 +108,7 @@ impl Desk {
 
     fn start(&self, arguments: &[Value]) -> Result<usize, String> {
         let name = arguments.first().and_then(Value::as_str).ok_or("`start` needs the name of a fight")?;
-        let mut fields = options_of(arguments.get(1), &["level", "seed", "policy", "party", "storage"])?;
+        let mut fields = options_of(arguments.get(1), &["level", "seed", "round", "policy", "party", "storage"])?;
         let options: StartOptions =
             serde_json::from_value(fields.clone().into()).map_err(|error| format!("`start`: {error}"))?;
         fields.shift_remove("seed");
@@ -119,7 +121,7 @@ impl Desk {
             arenas.clear();
         }
         arenas.insert(key, arena);
-        let opened = fight.play_to_round(1);
+        let opened = fight.play_to_round(options.round.unwrap_or(1));
         let number = self.started.get() + 1;
         self.started.set(number);
         self.last_used.set(number);

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::SeedableRng;
+use serde_json::{Value, json};
 
 use super::history::Noted;
 use super::learning::Learned;
@@ -10,7 +12,10 @@ use super::{Arena, Campaign, Command, Error, Mark};
 use crate::battle::{ActorId, Battle, Event, Fault, Fields, Logged, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
 use crate::retail::{Party, Retail};
-use crate::script::Scripts;
+use crate::script::{CallbackId, Scripts};
+
+/// An odd multiplier that sends neighbouring seeds far apart.
+const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// One fight. It is a pure function of its arena, its seed and the orders that it is given.
 ///
@@ -18,6 +23,9 @@ use crate::script::Scripts;
 pub struct Fight {
     pub(crate) arena: Arena,
     pub(crate) seed: u64,
+    /// The seed that the streams were last split from.
+    pub(super) dice_seed: u64,
+    pub(super) policy: Option<CallbackId>,
     pub(crate) battle: Battle,
     pub(crate) scripts: Rc<Scripts>,
     retail: Option<Rc<Retail>>,
@@ -42,7 +50,22 @@ impl Fight {
         is_native: bool,
     ) -> Fight {
         let (noted, sound, asides) = (Vec::with_capacity(48), Mark::default(), Vec::new());
-        Fight { arena, seed, battle, scripts, retail, is_native, noted, sound, fault: None, asides, has_ended: false }
+        let policy = arena.0.policy;
+        Fight {
+            arena,
+            seed,
+            dice_seed: seed,
+            policy,
+            battle,
+            scripts,
+            retail,
+            is_native,
+            noted,
+            sound,
+            fault: None,
+            asides,
+            has_ended: false,
+        }
     }
 
     pub(super) fn begin(&mut self) {
@@ -112,6 +135,27 @@ impl Fight {
         events.iter().map(|logged| Value::Object(self.battle.journal_entry(logged)))
     }
 
+    /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
+    /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels` and the ruleset's `stats`.
+    pub fn actors(&self) -> Vec<Value> {
+        let battle = &self.battle;
+        let describe = |id: &ActorId| {
+            let actor = &battle[*id];
+            let statuses: Vec<&str> = actor.statuses.iter().map(|status| battle.status_name(status)).collect();
+            let labels: Fields = actor.labels.iter().map(|(key, text)| (key.to_string(), json!(text))).collect();
+            let stats = battle.rules.vocabulary().stats.iter().zip(actor.stats).map(|(spec, value)| {
+                (spec.name.clone(), if spec.continuous { json!(spec.shown(value)) } else { json!(value) })
+            });
+            json!({
+                "id": battle.id(*id), "name": battle.name(*id), "side": actor.side.name(),
+                "hp": actor.hp, "max_hp": actor.max_hp, "mp": actor.mp, "max_mp": actor.max_mp,
+                "alive": battle.is_standing(*id), "statuses": statuses, "phase": actor.phase,
+                "charging": actor.charging.is_some(), "labels": labels, "stats": stats.collect::<Fields>(),
+            })
+        };
+        Side::BOTH.iter().flat_map(|side| battle.seats(*side)).map(describe).collect()
+    }
+
     /// What policies and the set-up script have printed since this was last asked. It is no part of the fight.
     pub(crate) fn take_asides(&mut self) -> Vec<String> {
         [std::mem::take(&mut self.asides), self.scripts.take_asides()].concat()
@@ -151,6 +195,11 @@ impl Fight {
         Ok(())
     }
 
+    /// Takes one step, unless an order is awaited.
+    pub(crate) fn step(&mut self) -> Result<(), Error> {
+        self.run(Battle::step)
+    }
+
     /// Auto-plays every awaited order, and takes one step: a turn, or the change of round.
     pub(crate) fn auto_step(&mut self) -> Result<(), Error> {
         while let Some(hero) = self.battle.awaited() {
@@ -172,8 +221,17 @@ impl Fight {
         Ok(())
     }
 
+    /// Each automatic order draws from a stream of its own. A replay runs no policy, so one stream for them all would
+    /// stand elsewhere after an undo.
+    pub(super) fn deal_player_stream(&mut self, hero: ActorId) {
+        let Moment { round, step } = self.battle.moment();
+        let occasion = u64::from(round) << 48 | u64::from(step) << 16 | hero.index() as u64;
+        self.battle.streams.player = Pcg32::seed_from_u64(self.dice_seed.wrapping_mul(SEED_SPREAD) ^ occasion);
+    }
+
     fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
-        let policy = self.arena.0.policy.map(|policy| (policy, Rc::clone(&self.scripts)));
+        self.deal_player_stream(hero);
+        let policy = self.policy.map(|policy| (policy, Rc::clone(&self.scripts)));
         let action = self.run(|battle| {
             let wanted =
                 policy.map(|(policy, scripts)| scripts.ask_policy(battle, policy, hero)).transpose()?.flatten();

@@ -49,6 +49,12 @@ impl History {
         History { end: mark.moment, ..self }
     }
 
+    /// Whether this is `earlier`, or `earlier` played further.
+    pub(crate) fn continues(&self, earlier: &History) -> bool {
+        self.entries.starts_with(&earlier.entries)
+            && self.entries.get(earlier.entries.len()).map_or(self.end, |next| next.at) >= earlier.end
+    }
+
     /// The point at which the orders of `round` fell due.
     pub(crate) fn start_of_round(&self, round: u32) -> Mark {
         let moment = Moment { round, step: 0 };
@@ -104,6 +110,14 @@ impl Fight {
         *self = self.arena.replay(self.seed, &history).0;
     }
 
+    /// Goes back to just before the fault, if there was one. A fight that faulted as it began stays faulted.
+    pub(crate) fn make_whole(&mut self) -> Result<(), Error> {
+        if self.fault().is_some() {
+            self.rewind(self.sound);
+        }
+        self.run(|_| Ok(()))
+    }
+
     /// Takes back the last order given through [`Fight::order`] or [`Fight::auto_order`], and all that followed it.
     /// `false` if there is none, or if the fight has a host's own hooks.
     pub fn undo(&mut self) -> bool {
@@ -112,12 +126,13 @@ impl Fight {
         mark.map(|mark| self.rewind(mark)).is_some()
     }
 
-    /// Plays on under the ruleset's own AI, with no scripts. After a fault it first goes back to just before it.
+    /// Plays on under the ruleset's own AI, with no scripts or policy. After a fault it first goes back to just before it.
     pub fn drop_scripts(&mut self) {
         let mut history = self.history();
         history.entries.push(Entry { at: history.end, command: Command::DropScripts });
         if self.fault().is_none() {
             self.battle.drop_hooks();
+            self.policy = None;
             self.noted.push((history.end, Noted::Other(Command::DropScripts)));
         } else if !self.is_native {
             *self = self.arena.replay(self.seed, &history).0;
@@ -126,7 +141,7 @@ impl Fight {
 
     /// Plays on with the random streams of another seed.
     pub(crate) fn reseed(&mut self, seed: u64) {
-        self.battle.streams = Streams::split(seed);
+        (self.battle.streams, self.dice_seed) = (Streams::split(seed), seed);
         self.noted.push((self.battle.moment(), Noted::Other(Command::Reseed(seed))));
     }
 
@@ -167,9 +182,27 @@ impl Fight {
         Ok(())
     }
 
+    /// A Lua ruleset's `auto` is not held to its `can`, so an order that it would still give stands.
+    fn trust_auto_play(&mut self, actor: &str, recorded: &Fields, auto: bool, refusal: Error) -> Result<(), Error> {
+        let is_meant = |hero: &ActorId| self.battle.id(*hero) == actor && self.fault().is_none();
+        let Some(hero) = self.battle.awaited().filter(is_meant) else { return Err(refusal) };
+        self.deal_player_stream(hero);
+        match self.look(|_, battle| battle.rules.clone().auto(battle, hero)) {
+            Ok(action) if self.battle.write_action(&action) == *recorded => {
+                self.battle.give_legal_order(hero, action);
+                self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host: !auto }));
+                Ok(())
+            }
+            _ => Err(refusal),
+        }
+    }
+
     fn obey(&mut self, command: &Command) -> Result<(), Error> {
         match command {
-            Command::Order { actor, action, auto } => self.give_order(actor, action, !auto)?,
+            Command::Order { actor, action, auto } => {
+                self.give_order(actor, action, !auto)
+                    .or_else(|refusal| self.trust_auto_play(actor, action, *auto, refusal))?;
+            }
             Command::Call { actor, method, arguments } => drop(self.edit(actor.as_deref(), method, arguments)?),
             Command::DropScripts => self.drop_scripts(),
             Command::Reseed(seed) => self.reseed(*seed),

@@ -3,11 +3,13 @@
 mod arena;
 mod campaign;
 mod desk;
+mod disk;
 mod error;
 mod fight;
 mod history;
 mod learning;
 mod loader;
+mod replay;
 mod setup;
 mod sheet;
 #[cfg(test)]
@@ -18,11 +20,13 @@ pub use arena::Arena;
 pub(crate) use arena::{ArenaOptions, Opening};
 pub(crate) use campaign::{Campaign, Progress};
 pub(crate) use desk::Desk;
+pub(crate) use disk::write_atomically;
 pub use error::Error;
 pub use fight::Fight;
 pub(crate) use history::{Command, Entry, History, Mark, Stop};
 pub use loader::Loader;
 pub(crate) use loader::Sources;
+pub(crate) use replay::{Difference, OpeningSheet, Playback, Replay};
 pub use setup::Setup;
 pub(crate) use sheet::{HeroSheet, PartySheet};
 pub use world::Game;

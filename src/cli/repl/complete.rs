@@ -1,0 +1,126 @@
+//! What Tab offers.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::highlight::Highlighter;
+use rustyline::hint::Hinter;
+use rustyline::validate::Validator;
+use rustyline::{Context, Helper};
+
+use super::commands::{self, first_word};
+use super::orders::hero_and_rest;
+use super::session::Session;
+use super::transcribe::is_identifier;
+use crate::battle::Side;
+use crate::text::printable;
+
+pub(super) struct Completion(pub(super) Rc<RefCell<Session>>);
+
+impl Helper for Completion {}
+impl Highlighter for Completion {}
+impl Validator for Completion {}
+
+impl Hinter for Completion {
+    type Hint = String;
+}
+
+impl Completer for Completion {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let typed = line.get(..cursor).unwrap_or(line);
+        if [":record ", ":open ", ":export-test "].iter().any(|command| typed.starts_with(command)) {
+            return FilenameCompleter::new().complete_path(line, cursor);
+        }
+        let (begun, mut names) = self.0.borrow_mut().candidates(typed);
+        names.retain(|name| begins(name, begun) && printable(name) == *name);
+        names.sort();
+        names.dedup();
+        let pairs = names.into_iter().map(|name| Pair { display: name.clone(), replacement: name });
+        Ok((typed.len() - begun.len(), pairs.collect()))
+    }
+}
+
+fn begins(name: &str, begun: &str) -> bool {
+    name.to_lowercase().starts_with(&begun.to_lowercase())
+}
+
+/// The end of `text` whose characters all pass `belongs`.
+fn tail(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    &text[text.trim_end_matches(belongs).len()..]
+}
+
+impl Session {
+    /// The end of `typed` that is being completed, and the names that could stand there.
+    fn candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
+        let Some(line) = typed.strip_prefix(':').filter(|_| !self.is_continuing()) else {
+            return self.lua_candidates(typed);
+        };
+        let Some((command, rest)) = line.split_once(' ') else {
+            return (line, commands::names().map(str::to_owned).collect());
+        };
+        let word = tail(rest, |c| c != ' ' && c != ',');
+        match command {
+            "until" => self.lua_candidates(rest),
+            "order" if rest.contains('{') => self.lua_candidates(rest),
+            "start" => {
+                let monsters = self.game.0.content.monsters().map(|(_, monster)| monster.label.key.as_str());
+                (word, self.game.0.fight_names().into_iter().chain(monsters).map(str::to_owned).collect())
+            }
+            "arts" | "spell" | "item" => self.order_candidates(command, rest.trim_start(), word),
+            _ => (word, self.ids(&Side::BOTH)),
+        }
+    }
+
+    /// For `[HERO] NAME [TARGET]`, where a name may hold spaces.
+    fn order_candidates<'a>(&mut self, key: &str, rest: &'a str, word: &'a str) -> (&'a str, Vec<String>) {
+        let Some(Ok((hero, after_hero))) = self.fight.as_ref().map(|fight| hero_and_rest(fight, rest)) else {
+            return (word, self.ids(&[Side::Party]));
+        };
+        let names_hero = after_hero.len() != rest.len() && rest.contains(' ');
+        let begun = if names_hero { rest[first_word(rest).0.len()..].trim_start() } else { rest };
+        let mut names = self.order_names(&hero, &[key]);
+        names.extend(if begun == word && !names_hero { self.ids(&[Side::Party]) } else { Vec::new() });
+        if names.iter().any(|name| begins(name, begun)) { (begun, names) } else { (word, self.ids(&Side::BOTH)) }
+    }
+
+    fn ids(&self, sides: &[Side]) -> Vec<String> {
+        let Some(fight) = &self.fight else { return Vec::new() };
+        sides.iter().flat_map(|side| fight.battle.seats(*side)).map(|actor| fight.battle.id(*actor)).collect()
+    }
+
+    /// What may follow each of `keys` in a legal order of `hero`.
+    fn order_names(&mut self, hero: &str, keys: &[&str]) -> Vec<String> {
+        let orders = self.fight.as_mut().and_then(|fight| fight.orders(hero).ok()).unwrap_or_default();
+        let pairs = orders.iter().flat_map(|order| keys.iter().map(move |key| (*key, order)));
+        let names = pairs.filter_map(|(key, order)| {
+            let (value, name) = (order.get(key)?, order["name"].as_str()?);
+            // A string of several arts, or of none, has no name to type.
+            let is_typeable =
+                if key == "arts" { name != "Attack" && !name.contains(" + ") } else { !value.is_string() };
+            if is_typeable { Some(name) } else { value.as_str() }
+        });
+        names.map(str::to_owned).collect()
+    }
+
+    fn lua_candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
+        if typed.matches('"').count() % 2 == 1 {
+            let heroes = self.ids(&[Side::Party]);
+            let things = heroes.iter().flat_map(|hero| self.order_names(hero, &["arts", "spell", "item"]));
+            return (tail(typed, |c| c != '"'), [things.collect(), self.ids(&Side::BOTH)].concat());
+        }
+        let chain = tail(typed, |c| c.is_ascii_alphanumeric() || "_.:[]".contains(c));
+        let chain = chain.rsplit("..").next().unwrap_or(chain);
+        let begun = tail(chain, |c| c.is_ascii_alphanumeric() || c == '_');
+        let steps = chain[..chain.len() - begun.len()].split(['.', ':', '[', ']']);
+        let path: Vec<&str> = steps.filter(|step| !step.is_empty()).collect();
+        let mut names = self.with_console(|console, fight| console.completions(&path, fight));
+        if path.is_empty() {
+            names.extend(self.ids(&Side::BOTH));
+        }
+        names.retain(|name| is_identifier(name));
+        (begun, names)
+    }
+}

@@ -1,0 +1,144 @@
+//! `bosswright repl`
+
+mod commands;
+mod complete;
+mod export;
+mod odds;
+mod opening;
+mod orders;
+mod play;
+mod session;
+mod status;
+mod time;
+mod transcribe;
+mod why;
+
+use std::cell::RefCell;
+use std::io::{self, BufRead, IsTerminal};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use clap::Args;
+use rustyline::error::ReadlineError;
+use rustyline::{CompletionType, Config, Editor};
+
+use self::complete::Completion;
+use self::session::{Flow, Session};
+use super::flags::{LevelFlag, PackFlags, PlayFlags};
+use super::terminal::{DIM, Done, Failure, Terminal};
+use crate::game::{Error, Replay};
+use crate::pack::Diagnostic;
+
+const LINES_REMEMBERED: usize = 2000;
+
+/// Play a fight by hand, rewind it, edit its scripts and ask why
+#[derive(Args)]
+#[command(after_help = "PACK may also be a replay file, which opens with the packs that it carries.\n\n\
+    Example:\n  bosswright repl ember kiln_tyrant --level 20")]
+pub(super) struct Repl {
+    #[command(flatten)]
+    pack: PackFlags,
+    /// A boss, a formation (formation:KEY if a boss has its key), or monsters joined by commas
+    fight: Option<String>,
+    #[command(flatten)]
+    level: LevelFlag,
+    #[command(flatten)]
+    play: PlayFlags,
+    /// Run one of the pack's tests, and open its fight where the test left it
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["fight", "replay"])]
+    test: Option<String>,
+    /// Open a replay as it was recorded; `:reload` then plays it under PACK
+    #[arg(long, value_name = "FILE", conflicts_with = "fight")]
+    replay: Option<PathBuf>,
+    /// Open the replay at this round [default: its end]
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+}
+
+impl Repl {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let session = self.open(terminal)?;
+        terminal.flush()?;
+        if io::stdin().is_terminal() && io::stdout().is_terminal() {
+            converse(session, terminal)
+        } else {
+            read_piped(session, terminal)
+        }
+    }
+
+    fn open(self, terminal: &mut Terminal) -> Result<Session, Failure> {
+        let is_replay = self.pack.pack.is_file() && self.pack.pack.extension().is_none_or(|kind| kind != "toml");
+        let replay = if is_replay { Some(&self.pack.pack) } else { self.replay.as_ref() };
+        if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some()) {
+            return Err(Error::usage("a replay holds its own fight; name a pack's folder to play another").into());
+        } else if self.round.is_some() && replay.is_none() {
+            return Err(Error::usage("--round goes with a replay").into());
+        }
+        let replay = replay.map(|file| Replay::read(file)).transpose()?;
+        let game = match &replay {
+            Some(replay) if is_replay => replay.game()?,
+            _ => self.pack.load()?,
+        };
+        let mut session = Session::new(game, Some(self.pack).filter(|_| !is_replay), self.play, self.level.level)?;
+        match (&replay, &self.test, &self.fight) {
+            (Some(replay), ..) => session.open_replay(replay, self.round, terminal)?,
+            (_, Some(test), _) => session.open_test(test, terminal)?,
+            (.., Some(fight)) => session.open_fight(fight, None, None, terminal)?,
+            _ => {}
+        }
+        Ok(session)
+    }
+}
+
+/// Takes lines from a pipe or a file, with no prompts. A line that fails does not stop the rest.
+fn read_piped(mut session: Session, terminal: &mut Terminal) -> Done {
+    for line in io::stdin().lock().split(b'\n') {
+        let line = line.map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?;
+        if session.take_line(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0, terminal)? == Flow::Quit {
+            break;
+        }
+    }
+    if session.abandon_input() {
+        return Err(Diagnostic::error("the input ends in the middle of a Lua statement").into());
+    }
+    if session.has_failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn converse(session: Session, terminal: &mut Terminal) -> Done {
+    let broken = |error: &dyn std::fmt::Display| Diagnostic::error(format!("cannot use the terminal: {error}"));
+    let cancel = Arc::clone(&session.cancel);
+    ctrlc::set_handler(move || cancel.store(true, Ordering::Relaxed)).map_err(|error| broken(&error))?;
+    let config = Config::builder().completion_type(CompletionType::List).max_history_size(LINES_REMEMBERED);
+    let editor = config.and_then(|config| Editor::with_config(config.auto_add_history(true).build()));
+    let mut editor = editor.map_err(|error| broken(&error))?;
+    let session = Rc::new(RefCell::new(session));
+    editor.set_helper(Some(Completion(Rc::clone(&session))));
+    // Past lines are a convenience: the prompt works as well where they cannot be kept.
+    let past_lines = past_lines_file();
+    _ = past_lines.as_ref().map(|file| editor.load_history(file));
+    terminal.styled(DIM, "Type Lua, or :help for the commands. Tab completes; Ctrl-D leaves.")?;
+    loop {
+        terminal.flush()?;
+        let prompt = if session.borrow().is_continuing() { ". " } else { "> " };
+        match editor.readline(prompt) {
+            Ok(line) => {
+                _ = past_lines.as_ref().map(|file| editor.append_history(file));
+                if session.borrow_mut().take_pasted(&line, terminal)? == Flow::Quit {
+                    return Ok(());
+                }
+            }
+            Err(ReadlineError::Interrupted) => drop(session.borrow_mut().abandon_input()),
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(error) => return Err(broken(&error).into()),
+        }
+    }
+}
+
+fn past_lines_file() -> Option<PathBuf> {
+    let state = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("bosswright");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
+}

@@ -1,0 +1,78 @@
+//! `bosswright replay`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::ChangeFlags;
+use super::narrate::{Narrator, difference_lines, stop_sentence};
+use super::terminal::{Done, Failure, Terminal};
+use crate::game::{self, ArenaOptions, Error, Fight, Game, Playback, Sources, Stop};
+use crate::pack::Diagnostic;
+use crate::text::counted;
+
+/// Play a recorded fight, and verify that it goes as it did
+#[derive(Args)]
+#[command(after_help = "Example:\n  bosswright replay wipe.replay --against my-pack")]
+pub(super) struct Replay {
+    /// A file written by `fight --record` or by `:record`
+    file: PathBuf,
+    /// Play the recorded orders under this pack as it is today, and show where the fight diverges
+    #[arg(long, value_name = "PACK")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    changes: ChangeFlags,
+    /// Print the events as JSON, one a line
+    #[arg(long)]
+    json: bool,
+}
+
+/// Writes a fight's replay, and says so.
+pub(super) fn record(fight: &Fight, file: &Path, terminal: &mut Terminal) -> Done {
+    let replaced = game::Replay::of(fight).write(file)?;
+    let extent = if fight.fault().is_some() { " up to the fault" } else { "" };
+    let older = if replaced { ", in place of an older replay" } else { "" };
+    terminal.note(format_args!("recorded{extent} in {}{older}", file.display()));
+    Ok(())
+}
+
+impl Replay {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let replay = game::Replay::read(&self.file)?;
+        let game = match &self.against {
+            Some(pack) => self.todays_game(pack, &replay, terminal)?,
+            None if self.changes.is_empty() => replay.game()?,
+            None => return Err(Error::usage("--with, --set and --catalog go with --against PACK").into()),
+        };
+        let Playback { mut fight, stop, difference } = replay.play(&game, ArenaOptions::default())?;
+        Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
+        let mut findings = difference.map(|found| difference_lines(&found, &fight)).unwrap_or_default();
+        findings.extend(stop.as_ref().map(|stop| stop_sentence(stop, &replay.history, &fight)));
+        let verdict = if self.against.is_some() { "diverges from" } else { "no longer plays as recorded in" };
+        if !findings.is_empty() {
+            let message = format!("the fight {verdict} `{}`\n{}", self.file.display(), findings.join("\n"));
+            terminal.report(&Diagnostic::error(message));
+            return Err(match stop {
+                Some(Stop::Faulted(fault)) => fault.into(),
+                _ => Failure::Reported,
+            });
+        }
+        terminal.note(format_args!("verified: {} as recorded", counted(replay.event_count(), "event")));
+        if replay.faulted {
+            terminal.note("the recording ends just before a script's fault");
+            fight.step()?;
+            terminal.note("the next step now plays without one");
+        }
+        Ok(())
+    }
+
+    /// The recording's `--set`s hold unless the user gives others.
+    fn todays_game(&self, pack: &Path, replay: &game::Replay, terminal: &mut Terminal) -> Result<Game, Error> {
+        let game = self.changes.loader(pack).load()?;
+        if replay.sets.is_empty() || !game.0.sources.sets.is_empty() {
+            return Ok(game);
+        }
+        terminal.note(format_args!("note: keeps the recording's --set {}", replay.sets.join(" --set ")));
+        Game::build(Sources { sets: replay.sets.clone(), ..game.0.sources.clone() }, Vec::new())
+    }
+}

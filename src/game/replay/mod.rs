@@ -1,0 +1,153 @@
+//! A recorded fight. It carries everything that the fight was made from, so it plays the same on any machine.
+
+mod compare;
+mod figures;
+mod opening;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use self::compare::Difference;
+pub(crate) use self::opening::OpeningSheet;
+use super::{Arena, ArenaOptions, Error, Fight, Game, History, Sources, Stop, write_atomically};
+use crate::pack::limits::{MAX_FILE_BYTES, MEBIBYTE};
+use crate::pack::{Diagnostic, PackFiles, read_text_within};
+
+const FORMAT: &str = "bosswright-replay";
+const VERSION: u64 = 1;
+const MOST_BYTES: usize = 128 * MEBIBYTE;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Replay {
+    format: String,
+    version: u64,
+    /// The release that wrote it.
+    release: String,
+    pub(crate) seed: u64,
+    pub(crate) opening: OpeningSheet,
+    /// Each `--set`.
+    pub(crate) sets: Vec<String>,
+    pub(crate) history: History,
+    /// A script faulted just after the history's end.
+    pub(crate) faulted: bool,
+    /// The part of the events that a later release must reproduce.
+    events: Vec<Value>,
+    main: Option<PackFiles>,
+    with: Vec<PackFiles>,
+    catalog: Value,
+}
+
+/// What came of playing a replay.
+pub(crate) struct Playback {
+    pub(crate) fight: Fight,
+    /// Why it did not reach the end of the recording.
+    pub(crate) stop: Option<Stop>,
+    pub(crate) difference: Option<Difference>,
+}
+
+/// A pack's played files, under its id in place of a path of this machine.
+fn portable(game: &Game, files: &PackFiles) -> PackFiles {
+    let pack = game.0.packs.iter().find(|pack| pack.files.label == files.label);
+    let mut files = PackFiles { label: pack.map_or("pack", |pack| pack.id()).to_owned(), ..files.clone() };
+    files.files.retain(|path, _| !path.starts_with("tests/"));
+    files
+}
+
+/// Whether `text` says that it is a replay, however damaged the rest of it is.
+fn claims_to_be_a_replay(text: &str) -> bool {
+    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(100).collect();
+    opening.starts_with(&format!("{{\"format\":\"{FORMAT}\""))
+}
+
+impl Replay {
+    /// The fight so far or, after a fault, up to the last point at which it was whole.
+    pub(crate) fn of(fight: &Fight) -> Replay {
+        let (game, history) = (&fight.arena.0.game, fight.history());
+        let whole = fight.fault().map(|_| fight.arena.replay(fight.seed, &history).0);
+        let sources = &game.0.sources;
+        Replay {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            seed: fight.seed,
+            opening: OpeningSheet::of(&fight.arena),
+            sets: sources.sets.clone(),
+            history,
+            faulted: whole.is_some(),
+            events: compare::lasting(whole.as_ref().unwrap_or(fight).events(0)),
+            main: sources.main.as_ref().map(|files| portable(game, files)),
+            with: sources.with.iter().map(|files| portable(game, files)).collect(),
+            catalog: serde_json::to_value(&sources.catalog).unwrap_or_default(),
+        }
+    }
+
+    /// Writes the replay in place of an older one, but of no other kind of file. `true` if it replaced one.
+    pub(crate) fn write(&self, path: &Path) -> Result<bool, Error> {
+        let (shown, existed) = (path.display().to_string(), path.exists());
+        let is_replaceable = |text: String| text.is_empty() || claims_to_be_a_replay(&text);
+        if existed && !read_text_within(path, &shown, MOST_BYTES).is_ok_and(is_replaceable) {
+            let refusal = Diagnostic::error(format!("`{shown}` exists and is not a replay, so it was left alone"));
+            return Err(refusal.help("record to another name").into());
+        }
+        let text = serde_json::to_string(self).map_err(|error| Diagnostic::error(error.to_string()))?;
+        write_atomically(path, &(text + "\n"))?;
+        Ok(existed)
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Replay, Error> {
+        let shown = path.display().to_string();
+        let text = read_text_within(path, &shown, MOST_BYTES)?;
+        let damaged = |cause: String| Diagnostic::error(format!("the replay `{shown}` is damaged: {cause}"));
+        let value = match serde_json::from_str::<Value>(&text) {
+            Ok(value) if value["format"] == FORMAT => value,
+            Err(error) if claims_to_be_a_replay(&text) => return Err(damaged(error.to_string()).into()),
+            _ => {
+                let refusal = Diagnostic::error(format!("`{shown}` is not a replay"));
+                return Err(refusal.help("make one with `bosswright fight PACK FIGHT --record FILE`").into());
+            }
+        };
+        match value["version"].as_u64() {
+            Some(VERSION) => {}
+            Some(version) if version > VERSION => {
+                let refusal =
+                    format!("`{shown}` is a version {version} replay, and this release reads up to {VERSION}");
+                return Err(Diagnostic::error(refusal).help("update Bosswright").into());
+            }
+            _ => return Err(damaged("it has no version".to_owned()).into()),
+        }
+        let replay: Replay = serde_json::from_value(value).map_err(|error| damaged(error.to_string()))?;
+        replay.sources().map_err(damaged)?;
+        Ok(replay)
+    }
+
+    fn sources(&self) -> Result<Sources, String> {
+        let mut files = self.main.iter().chain(&self.with).flat_map(|pack| &pack.files);
+        if let Some((path, _)) = files.find(|(_, text)| text.len() > MAX_FILE_BYTES) {
+            return Err(format!("`{path}` is over the limit of {} MiB for a file", MAX_FILE_BYTES / MEBIBYTE));
+        }
+        let catalog = Arc::new(figures::read(&self.catalog).map_err(|flaw| format!("in its catalog, {flaw}"))?);
+        Ok(Sources { main: self.main.clone(), with: self.with.clone(), sets: self.sets.clone(), catalog })
+    }
+
+    /// The game as it was when the fight was recorded.
+    pub(crate) fn game(&self) -> Result<Game, Error> {
+        Game::build(self.sources().map_err(Diagnostic::error)?, Vec::new())
+    }
+
+    /// Plays the recorded orders under `game`, and compares the events with the recorded ones.
+    pub(crate) fn play(&self, game: &Game, options: ArenaOptions) -> Result<Playback, Error> {
+        let (fight, stop) = Arena::new(game, self.opening.resolve(game)?, options)?.replay(self.seed, &self.history);
+        let recorded = compare::lasting(self.events.iter().cloned());
+        let difference = Difference::between(&recorded, &compare::lasting(fight.events(0)));
+        Ok(Playback { fight, stop, difference })
+    }
+
+    /// How many events verifying compares.
+    pub(crate) fn event_count(&self) -> usize {
+        self.events.len()
+    }
+}
