@@ -1,6 +1,6 @@
 //! One fighter.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Action, HookSet, Status, Statuses};
 
@@ -84,9 +84,9 @@ pub struct Actor {
     pub(crate) charging: Option<Action>,
     /// From 1; 0 until a phase begins.
     pub(crate) phase: u32,
-    pub(crate) phase_name: Option<Rc<str>>,
-    pub(crate) renamed: Option<Rc<str>>,
-    pub(crate) labels: Vec<(Rc<str>, Rc<str>)>,
+    pub(crate) phase_name: Option<Arc<str>>,
+    pub(crate) renamed: Option<Arc<str>>,
+    pub(crate) labels: Vec<(Arc<str>, Arc<str>)>,
     pub(super) interest: HookSet,
 }
 

@@ -255,7 +255,7 @@ impl Battle {
     /// Marks that `actor` has begun a phase, counted from 1.
     pub fn begin_phase(&mut self, actor: ActorId, phase: u32, name: Option<Rc<str>>) {
         self[actor].phase = phase;
-        self[actor].phase_name.clone_from(&name);
+        self[actor].phase_name = name.as_deref().map(Into::into);
         self.emit(Event::Phase { actor, phase, name });
     }
 

@@ -25,3 +25,10 @@ fn only_fights_with_a_scripted_monster_take_a_vm_and_they_share_it() {
     assert_eq!(vms_made_by(|| play(&ember, "imps", 3)), 0);
     assert_eq!(vms_made_by(|| play(&ember, "kiln_tyrant", 3)), 1);
 }
+
+#[test]
+fn a_game_can_be_shared_between_threads() {
+    let game = crate::Game::load("retail").unwrap();
+    let play = || game.arena(&crate::Setup::new("Gimard").level(3)).unwrap().start(1).play().unwrap();
+    assert_eq!(std::thread::scope(|scope| scope.spawn(play).join().unwrap()), play());
+}
