@@ -109,11 +109,11 @@ fn load(criterion: &mut Criterion) {
 }
 
 fn undo(criterion: &mut Criterion) {
-    // A boss that neither falls nor wins for a long time.
-    let stubborn = ["hp=65535", "defence=900", "attack=20", "intelligence=2000", "mp=0"];
-    let loader =
-        stubborn.iter().fold(Loader::new(boss_pack("toml")), |loader, set| loader.set(format!("monsters.boss.{set}")));
-    let lair = arena(&loader.with(boss_pack("lua")), "lair");
+    // A scripted boss, in a fight that nobody can win.
+    let lair = watched(
+        "monster 'Dohati' { phases = { { moves = { { attack = 0 }, { attack = 1, cooldown = 2 } } } } }
+         hooks { on_round = function(self) self:heal(self.max_hp) end }",
+    );
     let at_round_50 = || {
         let mut fight = lair.start(1);
         while fight.round() < 50 {

@@ -29,6 +29,9 @@ local host = require "host"
 
 ---@class PlanMoves
 ---@field [integer] PlanMove
+---@field weights integer[]
+---@field total integer
+---@field asks_weights boolean Whether a function gives any of the weights.
 ---@field content integer Equal for lists of identical moves.
 
 ---@class PlanMove
@@ -47,6 +50,7 @@ local host = require "host"
 ---@field phase integer
 ---@field moves PlanMoves?
 ---@field waits integer[] The cooldown counter of each move.
+---@field cooling boolean Whether any counter may be above 0.
 ---@field enraged boolean?
 ---@field has_stood boolean?
 ---@field charged_move PlanMove?
@@ -61,7 +65,7 @@ local fighters = {}
 ---@type table<Actor, Fighter>
 fighters.of = setmetatable({}, {
   __index = function(all, actor)
-    all[actor] = { plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, waits = {} }
+    all[actor] = { plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, waits = {}, cooling = false }
     return all[actor]
   end,
 })

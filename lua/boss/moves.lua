@@ -48,41 +48,57 @@ local function explain(self, fighter, weights, chosen, draw)
   host.explain(self, table.concat(lines, "\n"))
 end
 
--- One pick: the cooldowns tick, then one draw chooses by weight among the moves with the least left to wait.
+-- Ticks the cooldowns, and gives each move's share of the draw: its weight if no move has less left to wait, or 0.
+---@param self Actor
+---@param fighter Fighter
+---@param list PlanMoves
+---@return integer[] shares, integer total, integer[] weights
+local function tick(self, fighter, list)
+  local waits, weights, least = fighter.waits, list.weights, LONGEST_WAIT
+  if list.asks_weights then
+    weights = table.clone(weights)
+  end
+  fighter.cooling = false
+  for index = 1, #list do
+    if list[index].weight_callback then
+      weights[index] = ask_weight(self, list[index])
+    end
+    local wait = waits[index]
+    if wait > 0 then
+      wait = wait - 1
+      waits[index], fighter.cooling = wait, fighter.cooling or wait > 0
+    end
+    if wait < least and weights[index] > 0 then
+      least = wait
+    end
+  end
+  local shares, total = fighter.cooling and table.clone(weights) or weights, 0
+  for index = 1, #list do
+    if waits[index] > least then
+      shares[index] = 0
+    end
+    total = total + shares[index]
+  end
+  return shares, total, weights
+end
+
+-- One pick: a draw chooses by share, unless one move has it all.
 ---@param self Actor
 ---@param fighter Fighter
 ---@param list PlanMoves
 ---@return PlanMove?
 function moves.pick(self, fighter, list)
-  local waits, weights = fighter.waits, table.create(#list, 0)
-  local least, total, candidates, chosen = math.huge, 0, 0, nil
-  for index = 1, #list do
-    local move, wait = list[index], waits[index]
-    if wait > 0 then
-      wait = wait - 1
-      waits[index] = wait
-    end
-    local weight = move.weight_callback and ask_weight(self, move) or move.weight
-    weights[index] = weight
-    if weight > 0 and wait <= least then
-      if wait < least then
-        least, total, candidates = wait, 0, 0
-      end
-      total, candidates, chosen = total + weight, candidates + 1, index
-    end
+  local shares, total, weights = list.weights, list.total, list.weights
+  if fighter.cooling or list.asks_weights then
+    shares, total, weights = tick(self, fighter, list)
   end
-  local drawn
-  if candidates > 1 then
-    drawn = roll(BATTLE, total)
-    local left = drawn
-    for index = 1, #list do
-      if waits[index] == least then
-        left = left - weights[index]
-        if left < 0 then
-          chosen = index
-          break
-        end
-      end
+  local chosen, drawn = total > 0 and table.find(shares, total) or nil, nil
+  if not chosen and total > 0 then
+    drawn, chosen = roll(BATTLE, total), 1
+    local reach = shares[1]
+    while drawn >= reach do
+      chosen = chosen + 1
+      reach = reach + shares[chosen]
     end
   end
   if moves.explaining then
@@ -98,7 +114,7 @@ end
 function moves.start_cooldown(fighter, move)
   for index, standing in ipairs(fighter.moves) do
     if standing.content == move.content then
-      fighter.waits[index] = math.min(move.cooldown + 1, LONGEST_WAIT)
+      fighter.waits[index], fighter.cooling = math.min(move.cooldown + 1, LONGEST_WAIT), true
       return
     end
   end

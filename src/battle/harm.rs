@@ -50,9 +50,13 @@ impl Battle {
     }
 
     /// Shows one rolled hit to `before_damage`. `None` means that it is cancelled, riders and all.
+    #[inline]
     pub(crate) fn review_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
-        let verdict =
-            self.ask(hit.target, Hook::BeforeDamage, Verdict::Keep, |hooks, battle| hooks.before_damage(battle, &hit))?;
+        if self[hit.target].interest.contains(Hook::BeforeDamage) { self.show_hit(hit) } else { Ok(Some(hit.amount)) }
+    }
+
+    fn show_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
+        let verdict = self.hooks.clone().before_damage(self, &hit)?;
         let amount = reviewed(verdict, hit.amount);
         if amount != Some(hit.amount) {
             self.explain_hit(hit.target, |_| match amount {

@@ -264,19 +264,24 @@ impl Battle {
     }
 
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
+    #[inline]
     pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
-        self.explain(target, false, text);
+        if self.explaining() {
+            self.explain(target, false, text);
+        }
     }
 
     /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
+    #[inline]
     pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
-        self.explain(actor, true, text);
+        if self.explaining() {
+            self.explain(actor, true, text);
+        }
     }
 
+    #[cold]
     fn explain(&mut self, actor: ActorId, is_choice: bool, text: impl FnOnce(&Battle) -> String) {
-        if self.explaining() {
-            let explanation = Explanation { position: self.events.len(), actor, is_choice, text: text(self) };
-            self.explanations.get_or_insert_default().push(explanation);
-        }
+        let explanation = Explanation { position: self.events.len(), actor, is_choice, text: text(self) };
+        self.explanations.get_or_insert_default().push(explanation);
     }
 }

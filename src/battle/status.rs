@@ -30,6 +30,11 @@ impl Statuses {
         self.0 & other.0 != 0
     }
 
+    /// Bit `n` is status `n`.
+    pub(crate) fn first_eight(self) -> u8 {
+        self.0 as u8
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }

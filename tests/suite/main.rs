@@ -4,4 +4,5 @@ mod support;
 
 mod boss_scripts;
 mod identity;
+mod layers;
 mod sample;

@@ -99,7 +99,7 @@ impl Seated for Actor {
 
     #[inline]
     fn ailments(&self) -> Statuses {
-        Statuses(self.statuses.iter().filter_map(|status| 1u8.checked_shl(status.0.into())).sum())
+        Statuses(self.statuses.first_eight())
     }
 
     fn rotten(&self) -> Limbs {

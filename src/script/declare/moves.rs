@@ -60,9 +60,15 @@ impl Planner<'_> {
     pub(super) fn read_moves(&mut self, entries: &[Node], list: &MoveList) -> Option<Value> {
         let moves: Vec<Value> = entries.iter().filter_map(|entry| self.read_move(entry, list)).collect();
         let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
+        let weights: Vec<i64> = moves.iter().filter_map(|entry| entry["weight"].as_i64()).collect();
+        let named = [
+            json!(["content", content]),
+            json!(["total", weights.iter().sum::<i64>()]),
+            json!(["weights", weights]),
+            json!(["asks_weights", moves.iter().any(|entry| !entry["weight_callback"].is_null())]),
+        ];
         let numbered = (1..).zip(&moves).map(|(place, entry)| json!([place, entry]));
-        (!moves.is_empty())
-            .then(|| json!({ PAIRS_KEY: numbered.chain([json!(["content", content])]).collect::<Vec<_>>() }))
+        (!moves.is_empty()).then(|| json!({ PAIRS_KEY: numbered.chain(named).collect::<Vec<_>>() }))
     }
 
     fn read_move(&mut self, node: &Node, list: &MoveList) -> Option<Value> {
