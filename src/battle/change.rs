@@ -160,6 +160,16 @@ impl Battle {
         })
     }
 
+    /// Gives `actor` another name for this fight.
+    pub(crate) fn rename(&mut self, actor: ActorId, name: &str) {
+        let was = self.title(actor);
+        self[actor].renamed = Some(name.into());
+        let name = self.title(actor);
+        if name != was && !self.is_arriving(actor) {
+            self.emit_other("rename", serde_json::json!({ "actor": self.id(actor), "name": name, "was": was }));
+        }
+    }
+
     /// Multiplies the stat of this name, for this fight.
     ///
     /// # Errors

@@ -40,7 +40,16 @@ impl Narrator {
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
         fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
         self.names = Narrator::of(fight).names;
-        fight.events(first).try_for_each(|event| self.tell(&event, terminal))
+        let events: Vec<Value> = fight.events(first).collect();
+        // Those are the names as the fight stands; wind them back to where the telling starts.
+        events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
+        events.iter().try_for_each(|event| self.tell(event, terminal))
+    }
+
+    fn follow_rename(&mut self, event: &Value, key: &str) {
+        if event["event"] == "rename" && event[key].is_string() {
+            self.names.insert(words(&event["actor"]), words(&event[key]));
+        }
     }
 
     pub(super) fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
@@ -52,6 +61,7 @@ impl Narrator {
             terminal.styled(BOLD, format_args!("Round {round}"))?;
         }
         let (style, depth, sentence) = self.sentence(event);
+        self.follow_rename(event, "name");
         terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))
     }
 
@@ -82,6 +92,7 @@ impl Narrator {
             "advantage" if event["side"] == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
             "advantage" => (YELLOW, 0, "The monsters strike first".to_owned()),
             "spell_level" => (GREEN, 2, format!("{actor}'s {} reaches level {}", field("name"), field("level"))),
+            "rename" => (YELLOW, 2, format!("{} becomes {}", field("was"), field("name"))),
             "enrage" => (YELLOW, aside, format!("{actor} enrages")),
             "interrupt" => (YELLOW, 2, format!("{actor} is interrupted")),
             "label" if event["text"].is_null() => (DIM, 2, format!("{actor} loses the note `{}`", field("key"))),

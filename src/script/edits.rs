@@ -69,7 +69,7 @@ impl Edits {
 
     pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played {
         if let Some(name) = &self.name {
-            battle[actor].renamed = Some(name.as_str().into());
+            battle.rename(actor, name);
         }
         self.apply_traits(&mut battle[actor]);
         self.changes.iter().try_for_each(|change| battle.change(actor, *change))
