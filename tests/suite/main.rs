@@ -3,6 +3,7 @@
 mod support;
 
 mod boss_scripts;
+mod ember;
 mod identity;
 mod layers;
 mod sample;

@@ -1,0 +1,39 @@
+//! The showcase pack.
+
+use bosswright::{Game, Setup};
+use serde_json::json;
+
+use crate::support::{of_kind, play, run};
+
+#[test]
+fn it_checks_and_passes_its_own_tests() {
+    assert_eq!(run(&["check", "ember"]).ok().stdout, "ember: 0 errors, 0 warnings\n");
+    assert!(!run(&["test", "ember", "--json"]).ok().json().is_empty());
+}
+
+#[test]
+fn each_lua_boss_is_a_fair_fight_that_shows_its_idea_at_once() {
+    let game = Game::load("ember").unwrap();
+    for (boss, kind, key, value) in [
+        ("anvil_knight", "action", "reaction", json!(true)),
+        ("old_boiler", "action", "name", json!("Burst")),
+        ("twins", "revive", "actor", json!("tinder")),
+        ("glass_mimic", "banner", "event", json!("banner")),
+        ("colossus", "phase", "name", json!("disarmed")),
+        ("ash_phoenix", "phase", "name", json!("firebird")),
+    ] {
+        let fights: Vec<_> = (1..=20).map(|seed| play(&game, &Setup::new(boss), seed)).collect();
+        assert!(of_kind(&fights[0], kind).iter().any(|event| event[key] == value), "{boss} hides its idea in seed 1");
+        let ends = fights.iter().map(|events| events.last().unwrap());
+        let fair = ends.filter(|end| end["outcome"] == "victory" && (6..=15).contains(&end["round"].as_u64().unwrap()));
+        assert!(fair.count() >= 15, "{boss} is too seldom won in 6 to 15 rounds");
+    }
+}
+
+#[test]
+fn a_renamed_actor_is_told_by_the_name_it_had_at_the_time() {
+    let told = run(&["fight", "ember", "ash_phoenix"]).ok().stdout;
+    for part in ["Ash Phoenix arrives", "Ash Phoenix becomes Ash Egg", "Ash Egg: Wait", "Firebird falls"] {
+        assert!(told.contains(part), "{told}");
+    }
+}
