@@ -19,6 +19,22 @@ math.sign = nil
 math.lerp = nil
 ---@type fun(x: number, low: number, high: number, new_low: number, new_high: number): number
 math.map = nil
+---@type fun(x: number): boolean
+math.isfinite = nil
+---@type fun(x: number): boolean
+math.isinf = nil
+---@type fun(x: number): boolean
+math.isnan = nil
+---@type number
+math.e = nil
+---@type number
+math.nan = nil
+---@type number
+math.phi = nil
+---@type number
+math.sqrt2 = nil
+---@type number
+math.tau = nil
 
 ---@type fun(text: string, separator?: string): string[]
 string.split = nil

@@ -5,6 +5,7 @@ mod eject;
 mod fight;
 mod flags;
 mod narrate;
+mod new;
 mod repl;
 mod replay;
 mod serve;
@@ -27,6 +28,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
     Check(check::Check),
     Fight(fight::Fight),
     Eject(eject::Eject),
@@ -48,6 +50,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let terminal = &mut Terminal::new();
     let done = match Arguments::parse().command {
+        Command::New(command) => command.run(terminal),
         Command::Check(command) => command.run(terminal),
         Command::Fight(command) => command.run(terminal),
         Command::Eject(command) => command.run(terminal),

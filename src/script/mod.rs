@@ -21,6 +21,8 @@ mod sandbox;
 mod shared;
 mod signatures;
 mod source;
+#[cfg(test)]
+mod stubs;
 mod vm;
 
 pub(crate) use console::{Console, Driver, Evaluated, Loose};

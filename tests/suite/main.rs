@@ -6,4 +6,6 @@ mod boss_scripts;
 mod ember;
 mod identity;
 mod layers;
+mod manual;
+mod new;
 mod sample;

@@ -1,0 +1,92 @@
+//! `bosswright new`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::terminal::{Done, GREEN, Terminal};
+use crate::pack::{Diagnostic, json_schemas, limits};
+use crate::script::lua_files;
+
+macro_rules! template {
+    ($path:literal) => {
+        ($path, include_str!(concat!("../../templates/pack/", $path)))
+    };
+}
+
+const MANIFEST: (&str, &str) = template!("pack.toml");
+const COPIED: [(&str, &str); 4] = [
+    template!("battle.toml"),
+    template!("scripts/bog_troll.lua"),
+    template!("tests/bog_troll.lua"),
+    template!(".luarc.json"),
+];
+/// What the template's manifest says, and so what a pack is called when its folder's name is of no use.
+const TEMPLATE_ID: &str = "my-pack";
+const TEMPLATE_NAME: &str = "My Pack";
+const EDITOR_FOLDER: &str = ".bosswright";
+/// The stubs of what only the runtime can reach.
+const PRIVATE_STUBS: &str = "types/host.lua";
+
+/// Write a working pack: a boss, its script, its tests and editor set-up
+#[derive(Args)]
+#[command(after_help = "Example:\n  bosswright new my-pack")]
+pub(super) struct New {
+    /// The folder to write in, which also names the pack
+    dir: PathBuf,
+}
+
+impl New {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let name = folder_name(&self.dir).unwrap_or_else(|| TEMPLATE_NAME.to_owned());
+        let id = pack_id(&name);
+        let files: Vec<(PathBuf, String)> = files(&id, &name).map(|(path, text)| (self.dir.join(path), text)).collect();
+        if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            let refusal = Diagnostic::error(format!("{} already exists, so nothing was written", taken.display()));
+            return Err(refusal.help("name a new or empty folder").into());
+        }
+        // Folders come first, so that a file in the way of one leaves no half of a pack.
+        for folder in files.iter().filter_map(|(path, _)| path.parent()) {
+            fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+        }
+        for (path, text) in &files {
+            let written = fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+            written.map_err(|error| cannot_write(path, &error))?;
+        }
+        terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
+        terminal
+            .line("From that folder, try:\n  bosswright fight . bog_troll\n  bosswright test .\n  bosswright check .")
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot create {}: {error}", path.display()))
+}
+
+fn folder_name(dir: &Path) -> Option<String> {
+    // `.` and `..` have a name only once they are resolved.
+    let name = dir.file_name().map(Into::into).or_else(|| Some(dir.canonicalize().ok()?.file_name()?.to_owned()))?;
+    Some(name.to_string_lossy().trim().to_owned()).filter(|name| !name.is_empty())
+}
+
+fn pack_id(name: &str) -> String {
+    let name = name.to_ascii_lowercase();
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let joined = words.collect::<Vec<_>>().join("-");
+    let id: String = joined.trim_matches(['_', '-']).chars().take(*limits::ID_LENGTH.end()).collect();
+    if id.is_empty() { TEMPLATE_ID.to_owned() } else { id }
+}
+
+/// Each file of a new pack, by its path in the pack.
+fn files(id: &str, name: &str) -> impl Iterator<Item = (String, String)> {
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let manifest = MANIFEST.1.replace(&quoted(TEMPLATE_ID), &quoted(id)).replace(&quoted(TEMPLATE_NAME), &quoted(name));
+    let lua = ["types", "bosswright"].into_iter().flat_map(lua_files).filter(|(path, _)| path != PRIVATE_STUBS);
+    let schemas = json_schemas().into_iter();
+    std::iter::once((MANIFEST.0.to_owned(), manifest))
+        .chain(COPIED.map(|(path, text)| (path.to_owned(), text.to_owned())))
+        .chain(lua.map(|(path, text)| (format!("{EDITOR_FOLDER}/lua/{path}"), text.to_owned())))
+        .chain(schemas.map(|(name, schema)| (format!("{EDITOR_FOLDER}/schemas/{name}.json"), format!("{schema:#}\n"))))
+}

@@ -1,0 +1,79 @@
+//! `bosswright new`
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::support::{Ran, binary};
+
+fn run_in(folder: &Path, arguments: &[&str]) -> Ran {
+    Ran::of(binary(arguments).current_dir(folder), "")
+}
+
+fn manifest(pack: &Path) -> toml::Table {
+    fs::read_to_string(pack.join("pack.toml")).unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_commands_that_it_suggests_work() {
+    let home = TempDir::new().unwrap();
+    let made = run_in(home.path(), &["new", "mods/fen"]).ok();
+    let commands = made.stdout.lines().filter_map(|line| line.strip_prefix("  bosswright "));
+    let ran = commands.map(|line| run_in(&home.path().join("mods/fen"), &line.split(' ').collect::<Vec<_>>()).ok());
+    let printed: String = ran.map(|ran| ran.stdout).collect();
+    for part in ["Victory", "2 passed, 0 failed", "0 errors, 0 warnings"] {
+        assert!(printed.contains(part), "{printed}");
+    }
+}
+
+#[test]
+fn any_folder_name_gives_a_valid_id() {
+    let long = "x".repeat(60);
+    let names = [("Dark Fen 2!", "dark-fen-2"), ("_-_old_fen", "old_fen"), ("沼", "my-pack"), ("Tom's", "tom-s")];
+    for (name, id) in names.into_iter().chain([("ember", "ember"), (&long, &long[..48])]) {
+        let home = TempDir::new().unwrap();
+        run_in(home.path(), &["new", name]).ok();
+        let pack = home.path().join(name);
+        assert_eq!((manifest(&pack)["id"].as_str(), manifest(&pack)["name"].as_str()), (Some(id), Some(name)));
+        assert_eq!(run_in(&pack, &["check", "."]).ok().stdout, ".: 0 errors, 0 warnings\n");
+    }
+}
+
+#[test]
+fn it_fills_the_current_folder_and_leaves_other_files_alone() {
+    let home = TempDir::new().unwrap();
+    let pack = home.path().join("fen");
+    fs::create_dir(&pack).unwrap();
+    fs::write(pack.join("notes.txt"), "mine").unwrap();
+    run_in(&pack, &["new", "."]).ok();
+    assert_eq!(manifest(&pack)["id"].as_str(), Some("fen"));
+    assert_eq!(fs::read_to_string(pack.join("notes.txt")).unwrap(), "mine");
+}
+
+#[test]
+fn a_file_in_the_way_stops_it_before_it_writes_any() {
+    for (taken, message) in [("battle.toml", "already exists"), (".luarc.json", "already exists"), ("tests", "cannot")]
+    {
+        let pack = TempDir::new().unwrap();
+        fs::write(pack.path().join(taken), "mine").unwrap();
+        run_in(pack.path(), &["new", "."]).fails(1, &[taken, message]);
+        assert_eq!(fs::read_to_string(pack.path().join(taken)).unwrap(), "mine");
+        assert!(!pack.path().join("pack.toml").exists());
+    }
+}
+
+#[test]
+fn the_editor_set_up_points_at_files_that_exist() {
+    let pack = TempDir::new().unwrap();
+    run_in(pack.path(), &["new", "."]).ok();
+    let read = |path: &str| fs::read_to_string(pack.path().join(path)).unwrap();
+    let json = |path: &str| serde_json::from_str::<serde_json::Value>(&read(path)).unwrap();
+    for (file, key) in [("pack.toml", "id"), ("battle.toml", "monsters")] {
+        let schema = json(read(file).lines().next().unwrap().strip_prefix("#:schema ").unwrap());
+        assert!(schema["properties"][key].is_object(), "{file}");
+    }
+    let library = json(".luarc.json")["workspace.library"][0].as_str().unwrap().to_owned();
+    assert!(read(&format!("{library}/types/bosswright.lua")).contains("function monster("));
+    assert!(!pack.path().join(library).join("types/host.lua").exists());
+}
