@@ -7,7 +7,9 @@ use clap::Args;
 use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
 use super::narrate::Narrator;
 use super::replay::record;
+use super::saving::{SaveFlags, store_fight};
 use super::terminal::{Done, Terminal};
+use crate::game::Arena;
 
 /// Auto-play one fight
 #[derive(Args)]
@@ -24,6 +26,8 @@ pub(super) struct Fight {
     /// Write a replay, which `bosswright replay` plays
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    saving: SaveFlags,
     /// Print the events as JSON, one a line
     #[arg(long)]
     json: bool,
@@ -32,13 +36,19 @@ pub(super) struct Fight {
 impl Fight {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let setup = self.play.setup(&self.fight, self.level.level);
-        let arena = self.pack.load()?.arena(&setup)?;
+        let game = self.pack.load()?;
+        let mut opening = game.opening(&setup)?;
+        let save = self.saving.resume_fight(terminal, &game, &setup, &mut opening)?;
+        let arena = Arena::new(&game, opening, setup.options()?)?;
         note_assumptions(terminal, &setup, &arena);
         let mut fight = arena.start(self.play.seed);
         let played = fight.play();
+        // Before anything is told, so that a reader who stops early loses nothing.
+        let saved = save.map_or(Ok(()), |save| store_fight(terminal, save, &fight));
         let recorded = self.record.map_or(Ok(()), |file| record(&fight, &file, terminal));
         let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
         played?;
+        saved?;
         recorded.and(told)
     }
 }

@@ -4,13 +4,17 @@ mod check;
 mod eject;
 mod fight;
 mod flags;
+mod list;
 mod narrate;
 mod new;
 mod repl;
 mod replay;
+mod saving;
 mod serve;
+mod show;
 mod terminal;
 mod test;
+mod walk;
 
 use std::process::ExitCode;
 
@@ -30,7 +34,10 @@ struct Arguments {
 enum Command {
     New(new::New),
     Check(check::Check),
+    List(list::List),
+    Show(show::Show),
     Fight(fight::Fight),
+    Walk(walk::Walk),
     Eject(eject::Eject),
     Test(test::Test),
     Repl(repl::Repl),
@@ -52,7 +59,10 @@ pub fn main() -> ExitCode {
     let done = match Arguments::parse().command {
         Command::New(command) => command.run(terminal),
         Command::Check(command) => command.run(terminal),
+        Command::List(command) => command.run(terminal),
+        Command::Show(command) => command.run(terminal),
         Command::Fight(command) => command.run(terminal),
+        Command::Walk(command) => command.run(terminal),
         Command::Eject(command) => command.run(terminal),
         Command::Test(command) => command.run(terminal),
         Command::Repl(command) => command.run(terminal),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Compiler;
 use crate::battle::{Refill, Template, Wave};
 use crate::pack::schema::{self, Arrival, BATTLE, MonsterRef};
-use crate::retail::Stack;
+use crate::retail::{Content, Stack, suited_level};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LineupKind {
@@ -45,6 +45,10 @@ impl Lineup {
         self.waves.iter().flat_map(|wave| wave.monsters.iter().copied())
     }
 
+    pub(crate) fn suited_level(&self, content: &Content) -> u8 {
+        suited_level(content, self.monsters())
+    }
+
     fn set_cue(&mut self, kind: &'static str, cue: Option<&impl Serialize>) {
         if let Some(fields) = cue.and_then(|cue| serde_json::to_value(cue).ok()) {
             self.cues.retain(|(known, _)| *known != kind);
@@ -56,10 +60,18 @@ impl Lineup {
 /// A pack's override of what a scene rolls.
 #[derive(Clone, Debug)]
 pub(crate) struct EncounterTable {
+    pub(crate) pack: String,
     /// Each formation's place among the line-ups, with its weight.
     pub(crate) formations: Vec<(usize, u16)>,
+    /// Nothing where the table has its own `steps`.
     pub(crate) retail_weight: u16,
     pub(crate) steps: Option<[u16; 2]>,
+}
+
+impl EncounterTable {
+    pub(crate) fn total_weight(&self) -> i64 {
+        self.formations.iter().map(|(_, weight)| *weight).chain([self.retail_weight]).map(i64::from).sum()
+    }
 }
 
 impl Compiler<'_> {
@@ -92,8 +104,9 @@ impl Compiler<'_> {
             let formations =
                 entries.filter_map(|entry| Some((*places.get(&self.qualified(&entry.formation))?, entry.weight)));
             let table = EncounterTable {
+                pack: self.pack.id().to_owned(),
                 formations: formations.collect(),
-                retail_weight: encounter.retail_weight,
+                retail_weight: if encounter.steps.is_some() { 0 } else { encounter.retail_weight },
                 steps: encounter.steps,
             };
             self.out.encounters.insert(encounter.scene.clone(), table);

@@ -190,9 +190,11 @@ impl Arena {
 
 fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(Stage, Vec<Learned>), Error> {
     let (world, progress) = (&game.0, &opening.campaign.progress);
-    if lineup.once && progress.cleared.contains(&lineup.qualified()) {
+    if progress.bars(lineup) {
         let refusal = format!("`{}` can be fought only once, and this party has beaten it", lineup.key);
-        return Err(Diagnostic::error(refusal).help("fight it without the save, or start a New Game+").into());
+        return Err(Diagnostic::error(refusal)
+            .help("fight it without the save, or start over with --new-game-plus")
+            .into());
     }
     let mut party = opening.campaign.party.clone();
     let progress = Some(progress).filter(|_| opening.resumed);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compile::Gate;
+use crate::compile::{Gate, Lineup};
 use crate::retail::Party;
 use crate::script::Storage;
 
@@ -20,6 +20,11 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    /// Whether this is a `once` boss that has been beaten.
+    pub(crate) fn bars(&self, lineup: &Lineup) -> bool {
+        lineup.once && self.cleared.contains(&lineup.qualified())
+    }
+
     /// Whether the gate's conditions on the story hold; its `min_level` is the party's matter.
     pub(crate) fn opens(&self, gate: &Gate) -> bool {
         fn holds<T: Ord>(set: &BTreeSet<T>, present: &[T], absent: &[T]) -> bool {

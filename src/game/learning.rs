@@ -24,9 +24,7 @@ impl Learned {
 impl Lesson {
     /// Whether `hero` meets every condition but the capture. With no `progress`, gates count as open.
     fn allows(&self, hero: &Hero, party: &Party, progress: Option<&Progress>) -> bool {
-        let is_worn = |item| {
-            party.heroes.iter().any(|hero| hero.gear.iter().chain(&hero.accessories).any(|worn| *worn == Some(item)))
-        };
+        let is_worn = |item| party.heroes.iter().flat_map(Hero::worn).any(|worn| worn == item);
         self.heroes.contains(&hero.who)
             && hero.level >= self.level
             && party.highest_level() >= self.gate.min_level.unwrap_or(0)

@@ -10,10 +10,12 @@ mod history;
 mod learning;
 mod loader;
 mod replay;
+mod save;
 mod setup;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod walk;
 mod world;
 
 pub use arena::Arena;
@@ -27,7 +29,9 @@ pub(crate) use history::{Command, Entry, History, Mark, Stop};
 pub use loader::Loader;
 pub(crate) use loader::Sources;
 pub(crate) use replay::{Difference, OpeningSheet, Playback, Replay};
+pub(crate) use save::Save;
 pub use setup::Setup;
 pub(crate) use sheet::{HeroSheet, PartySheet};
+pub(crate) use walk::{Encounter, Walk};
 pub use world::Game;
 pub(crate) use world::{Bout, World};

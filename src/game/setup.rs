@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::sheet::SheetFault;
-use super::{Arena, ArenaOptions, Bout, Campaign, Error, Game, Opening, PartySheet};
+use super::{Arena, ArenaOptions, Bout, Campaign, Error, Game, Opening, PartySheet, Progress, World};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
-use crate::retail::suited_level;
+use crate::retail::Party;
 
 /// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
 #[derive(Clone, Debug, Default)]
@@ -51,31 +51,53 @@ impl Setup {
         Ok(ArenaOptions { policy: self.policy.clone(), script: script.transpose()?, ..ArenaOptions::default() })
     }
 
+    /// Whether it says anything about the party.
+    pub(crate) fn describes_party(&self) -> bool {
+        self.level.is_some() || self.party_file.is_some()
+    }
+
     /// Whether the party's level is left for the fight to suggest.
     pub(crate) fn leaves_level_open(&self) -> bool {
-        self.level.is_none() && self.party_file.is_none()
+        self.sheet().is_ok_and(|(sheet, _)| sheet.level.is_none() && sheet.heroes.iter().all(|it| it.level.is_none()))
+    }
+
+    /// The party as it is written, and the text of its file if it has one.
+    fn sheet(&self) -> Result<(PartySheet, Option<String>), Error> {
+        if let Some(level) = self.level.filter(|level| !limits::LEVELS.contains(level)) {
+            let highest = limits::LEVELS.end();
+            return Err(Error::usage(format!("there is no level {level}; levels run from 1 to {highest}")));
+        }
+        let text = self.party_file.as_deref().map(read_text).transpose()?;
+        let mut sheet = match self.party_file.as_ref().zip(text.as_ref()) {
+            Some((file, text)) => parse_toml(&file.display().to_string(), text)?,
+            None => self.party.clone().unwrap_or_default(),
+        };
+        sheet.level = self.level.map(i64::from).or(sheet.level);
+        Ok((sheet, text))
+    }
+
+    /// The party that this describes; `suited` is the level if it gives none. With no `progress`, gates count as open.
+    pub(super) fn party_under(&self, game: &Game, suited: u8, progress: Option<&Progress>) -> Result<Party, Error> {
+        let (sheet, text) = self.sheet()?;
+        sheet.resolve_under(&game.0, suited, progress).map_err(|SheetFault { path, message }| {
+            let file = self.party_file.iter().zip(&text);
+            let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &path));
+            places.fold(Diagnostic::error(format!("{path}: {message}")), Diagnostic::at).into()
+        })
     }
 
     /// A new campaign with the party that this describes; `suited` is the level if it gives none.
     pub(crate) fn campaign(&self, game: &Game, suited: u8) -> Result<Campaign, Error> {
-        if let Some(level) = self.level.filter(|level| !limits::LEVELS.contains(level)) {
-            return Err(Error::usage(format!(
-                "there is no level {level}; levels run from 1 to {}",
-                limits::LEVELS.end()
-            )));
+        Ok(Campaign { party: self.party_under(game, suited, None)?, ..Campaign::default() })
+    }
+}
+
+impl World {
+    pub(crate) fn suited_level(&self, bout: &Bout) -> u8 {
+        match bout {
+            Bout::Retail(lineup) => lineup.suited_level(&self.content),
+            Bout::Lua(_) => 1,
         }
-        let file = self.party_file.as_ref().map(|file| read_text(file).map(|text| (file.display().to_string(), text)));
-        let file = file.transpose()?;
-        let mut sheet = match &file {
-            Some((label, text)) => parse_toml(label, text)?,
-            None => self.party.clone().unwrap_or_default(),
-        };
-        sheet.level = self.level.map(i64::from).or(sheet.level);
-        let party = sheet.resolve(&game.0, suited).map_err(|SheetFault { path, message }| {
-            let error = Diagnostic::error(format!("{path}: {message}"));
-            file.iter().fold(error, |error, (label, text)| error.at(place_in_toml(label, text, &path)))
-        })?;
-        Ok(Campaign { party, ..Campaign::default() })
     }
 }
 
@@ -91,11 +113,7 @@ impl Game {
     /// Settles everything that `setup` leaves open.
     pub(crate) fn opening(&self, setup: &Setup) -> Result<Opening, Error> {
         let bout = self.0.find_bout(&setup.fight, self.0.main.as_deref()).map_err(Error::usage)?;
-        let suited = match &bout {
-            Bout::Retail(lineup) => suited_level(&self.0.content, lineup.monsters()),
-            Bout::Lua(_) => 1,
-        };
-        let campaign = setup.campaign(self, suited)?;
+        let campaign = setup.campaign(self, self.0.suited_level(&bout))?;
         Ok(Opening { fight: setup.fight.clone(), bout, creature_level: setup.level, campaign, resumed: false })
     }
 }

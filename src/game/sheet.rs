@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::{Progress, World};
 use crate::retail::{ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK};
 use crate::retail::{Party, Stat, Who};
 
@@ -89,12 +89,20 @@ impl PartySheet {
 
     /// The party that the sheet describes; `level` is for when it gives none.
     pub(crate) fn resolve(&self, world: &World, level: u8) -> Read<Party> {
+        self.resolve_under(world, level, None)
+    }
+
+    /// The same, with `progress` deciding the gates that are otherwise taken as open.
+    pub(super) fn resolve_under(&self, world: &World, level: u8, progress: Option<&Progress>) -> Read<Party> {
         let (content, from) = (&*world.content, world.main.as_deref());
         let level = level_or("level".into(), self.level, level)?;
         let everyone = Who::NAMES.iter().map(|name| HeroSheet { name: (*name).to_owned(), ..HeroSheet::default() });
         let sheets = if self.heroes.is_empty() { everyone.collect() } else { self.heroes.clone() };
         let mut party = Party { gold: within("gold".into(), self.gold, 0..=MAX_GOLD)?, ..Party::default() };
         for (seat, sheet) in sheets.iter().enumerate() {
+            if sheet.name.is_empty() {
+                return at(format!("heroes[{seat}]"), Err("a hero needs a `name`: vahn, noa or gala".to_owned()));
+            }
             let who = at(format!("heroes[{seat}].name"), Who::find(&sheet.name))?;
             if party.hero(who).is_some() {
                 return at(format!("heroes[{seat}].name"), Err(format!("{} is in the party twice", who.name())));
@@ -114,7 +122,7 @@ impl PartySheet {
         for (seat, (sheet, hero)) in sheets.iter().zip(&mut party.heroes).enumerate() {
             sheet.outfit(content, from, hero, &format!("heroes[{seat}]"))?;
         }
-        world.teach(&mut party, None);
+        world.teach(&mut party, progress);
         for (seat, (sheet, hero)) in sheets.iter().zip(&mut party.heroes).enumerate() {
             sheet.school(content, from, hero, &format!("heroes[{seat}]"))?;
         }
@@ -124,11 +132,7 @@ impl PartySheet {
 
 impl HeroSheet {
     fn of(content: &Content, hero: &Hero) -> HeroSheet {
-        let worn = hero.gear.iter().chain(&hero.accessories).flatten();
-        let bank = &content.arts[hero.who];
-        let arts = hero.arts.iter().filter_map(|token| bank.art(token));
-        let arts =
-            arts.map(|art| if art.label.pack.is_some() { art.label.qualified() } else { art.label.name.clone() });
+        let arts = hero.arts.iter().map(|token| content.arts[hero.who].lasting_name(token));
         let spells = hero.spells.iter().map(|known| SpellSheet {
             name: content.spells.lasting_name(known.spell),
             level: Some(known.level.into()),
@@ -142,11 +146,30 @@ impl HeroSheet {
             mp: Some(hero.mp),
             ap: Some(hero.ap),
             stats: Stat::ALL.into_iter().map(|stat| (stat.name().to_owned(), hero.base[stat])).collect(),
-            gear: Some(worn.map(|item| content.items.lasting_name(*item)).collect()),
+            gear: Some(hero.worn().map(|item| content.items.lasting_name(item)).collect()),
             equip: Vec::new(),
             arts: Some(arts.collect()),
             spells: Some(spells.collect()),
         }
+    }
+
+    /// The first key that is left to the level.
+    pub(super) fn first_gap(&self) -> Option<&'static str> {
+        let given = [
+            ("level", self.level.is_some()),
+            ("exp", self.exp.is_some()),
+            ("gear", self.gear.is_some()),
+            ("arts", self.arts.is_some()),
+            ("spells", self.spells.is_some()),
+        ];
+        given.into_iter().find(|(_, is_given)| !is_given).map(|(key, _)| key)
+    }
+
+    /// Adds what `veteran` knew. A spell that both know is the veteran's, with its level.
+    pub(super) fn inherit(&mut self, veteran: HeroSheet) {
+        self.arts.get_or_insert_default().extend(veteran.arts.unwrap_or_default());
+        // Of two entries for one spell, the first counts.
+        self.spells.get_or_insert_default().splice(..0, veteran.spells.unwrap_or_default());
     }
 
     /// Sets the hero's numbers and gear.
@@ -160,7 +183,8 @@ impl HeroSheet {
         }
         for (key, items) in [("gear", self.gear.as_deref().unwrap_or_default()), ("equip", &self.equip)] {
             for (index, name) in items.iter().enumerate() {
-                let worn = content.items.find(name, from).and_then(|item| hero.equip(content, item));
+                let put_on = if key == "gear" { Hero::wear } else { Hero::equip };
+                let worn = content.items.find(name, from).and_then(|item| put_on(hero, content, item));
                 at(format!("{path}.{key}[{index}]"), worn)?;
             }
         }

@@ -240,6 +240,16 @@ impl ArtBank {
         self.arts.iter().map(|(_, art)| art)
     }
 
+    /// What finds an art again, whatever else is loaded.
+    pub(crate) fn lasting_name(&self, token: Token) -> String {
+        self.arts.lasting_name(token.into())
+    }
+
+    /// The clips that an art plays, in order.
+    pub(crate) fn clips_of(&self, token: Token) -> impl Iterator<Item = &Clip> {
+        self.art(token).into_iter().flat_map(|art| &art.writes).filter_map(|token| self.clip(*token))
+    }
+
     pub(crate) fn chains(&self) -> &[Chain] {
         &self.chains
     }

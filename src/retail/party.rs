@@ -129,6 +129,22 @@ impl Hero {
         Ok(())
     }
 
+    /// Puts something on, unless that would take something else off.
+    pub(crate) fn wear(&mut self, content: &Content, id: ItemId) -> Result<(), String> {
+        let slot = content.items.get(id).and_then(|item| Slot::of(item.kind, self.who));
+        match slot.and_then(|slot| self.gear[slot as usize]) {
+            Some(held) => {
+                Err(format!("{} and {} need the same slot", content.items.name(held), content.items.name(id)))
+            }
+            None => self.equip(content, id),
+        }
+    }
+
+    /// Gear by slot, then accessories.
+    pub(crate) fn worn(&self) -> impl Iterator<Item = ItemId> {
+        self.gear.into_iter().chain(self.accessories).flatten()
+    }
+
     /// The stats that the hero fights with; `hp` and `mp` are the maxima.
     pub(crate) fn stats(&self, content: &Content) -> Stats {
         Loadout::of(content, self).stats

@@ -59,7 +59,7 @@ pub(crate) enum Passive {
 
 /// A set of passives, by number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Passives(pub(super) u64);
+pub(crate) struct Passives(pub(crate) u64);
 
 impl Passives {
     pub(crate) const NONE: Self = Passives(0);

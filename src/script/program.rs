@@ -208,6 +208,11 @@ impl Program {
         self.place(&callback.site)
     }
 
+    /// The id of the pack that declares a callback.
+    pub(crate) fn callback_pack(&self, callback: &Callback) -> Option<&str> {
+        self.library.pack_id(self.library.units.get(callback.unit).map(|unit| unit.pack))
+    }
+
     /// ` (file:line)`, to follow a name.
     pub(super) fn whereabouts(&self, site: &Site) -> String {
         self.place(site).map(|place| format!(" ({}:{})", place.file, place.line)).unwrap_or_default()

@@ -105,6 +105,11 @@ impl Content {
         self.monsters.find(written, from).map(monster_template)
     }
 
+    /// A monster's name if that alone finds it, and otherwise what does.
+    pub(crate) fn monster_spelling(&self, template: Template) -> String {
+        monster_id(template).map(|id| self.monsters.spelling(id)).unwrap_or_default()
+    }
+
     pub(crate) fn retail_monster(&self, id: i64) -> Result<Template, String> {
         self.monsters.find_id(id).map(monster_template)
     }
