@@ -182,6 +182,6 @@ impl Save {
         if read(&self.path)? != self.text {
             return Err(unwritten(&"something else changed it while this command ran"));
         }
-        disk::replace(&self.path, text.as_bytes()).map_err(|error| unwritten(&error))
+        disk::write_atomically(&self.path, &text)
     }
 }
