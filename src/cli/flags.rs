@@ -19,13 +19,13 @@ pub(super) struct PackFlags {
 pub(super) struct ChangeFlags {
     /// Load another pack too (repeatable)
     #[arg(long, value_name = "PACK")]
-    with: Vec<PathBuf>,
+    pub(super) with: Vec<PathBuf>,
     /// Change one value, as in monsters.KEY.hp=40000 or params.NAME=2 (repeatable)
     #[arg(long, value_name = "PATH=VALUE")]
-    set: Vec<String>,
+    pub(super) set: Vec<String>,
     /// Lay your own figures over the built-in catalog
     #[arg(long, value_name = "FILE")]
-    catalog: Option<PathBuf>,
+    pub(super) catalog: Option<PathBuf>,
 }
 
 impl ChangeFlags {

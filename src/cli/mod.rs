@@ -12,8 +12,10 @@ mod replay;
 mod saving;
 mod serve;
 mod show;
+mod sim;
 mod terminal;
 mod test;
+mod tune;
 mod walk;
 
 use std::process::ExitCode;
@@ -43,6 +45,8 @@ enum Command {
     Repl(repl::Repl),
     Replay(replay::Replay),
     Serve(serve::Serve),
+    Sim(sim::Sim),
+    Tune(tune::Tune),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -68,6 +72,8 @@ pub fn main() -> ExitCode {
         Command::Repl(command) => command.run(terminal),
         Command::Replay(command) => command.run(terminal),
         Command::Serve(command) => command.run(terminal),
+        Command::Sim(command) => command.run(terminal),
+        Command::Tune(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

@@ -23,6 +23,7 @@ mod signatures;
 mod source;
 #[cfg(test)]
 mod stubs;
+mod survey;
 mod vm;
 
 pub(crate) use console::{Console, Driver, Evaluated, Loose};

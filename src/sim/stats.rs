@@ -1,5 +1,7 @@
 //! Intervals and averages. Every interval is at 95%.
 
+use serde::Serialize;
+
 /// The standard normal's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
 
@@ -11,4 +13,136 @@ pub(crate) fn wilson(wins: u64, runs: u64) -> (f64, f64) {
     };
     let end = |wins: u64| if wins == 0 { 0.0 } else { lower_end(wins) };
     (end(wins), 1.0 - end(runs.saturating_sub(wins)))
+}
+
+/// A fraction for people. Only all or nothing shows as 100% or 0%.
+pub(crate) fn percent(share: f64) -> String {
+    match share {
+        0.0 => "0%".to_owned(),
+        1.0 => "100%".to_owned(),
+        ..0.0005 => "<0.1%".to_owned(),
+        0.9995.. => ">99.9%".to_owned(),
+        _ => format!("{:.1}%", share * 100.0),
+    }
+}
+
+/// An average, and half the width of its interval. Too few samples leave them out.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Mean {
+    pub(crate) mean: Option<f64>,
+    pub(crate) error: Option<f64>,
+}
+
+impl Mean {
+    /// Such as `9.25 ±0.04`.
+    pub(crate) fn shown(self, decimals: usize) -> String {
+        match (self.mean, self.error) {
+            (Some(mean), Some(error)) => format!("{mean:.decimals$} ±{error:.decimals$}"),
+            (Some(mean), None) => format!("{mean:.decimals$}"),
+            (None, _) => "-".to_owned(),
+        }
+    }
+}
+
+/// Exact sums of samples, so that the order in which they come makes no difference.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sums {
+    pub(super) count: u64,
+    pub(super) total: i128,
+    pub(super) squares: i128,
+}
+
+impl Sums {
+    pub(super) fn add(&mut self, sample: i64) {
+        self.add_times(sample, 1);
+    }
+
+    fn add_times(&mut self, sample: i64, times: u64) {
+        let total = i128::from(sample) * i128::from(times);
+        self.merge(Sums { count: times, total, squares: total * i128::from(sample) });
+    }
+
+    pub(super) fn merge(&mut self, other: Sums) {
+        self.count += other.count;
+        self.total += other.total;
+        self.squares = self.squares.saturating_add(other.squares);
+    }
+
+    pub(super) fn mean(self) -> Mean {
+        let (count, total) = (self.count as f64, self.total as f64);
+        let variance = (self.squares as f64 - total * total / count).max(0.0) / (count - 1.0);
+        Mean {
+            mean: (self.count > 0).then_some(total / count),
+            error: (self.count > 1).then(|| Z * (variance / count).sqrt()),
+        }
+    }
+}
+
+/// How often each small whole number came up.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Histogram(pub(super) Vec<u64>);
+
+impl Histogram {
+    pub(super) fn add(&mut self, sample: usize) {
+        *grown(&mut self.0, sample) += 1;
+    }
+
+    pub(super) fn merge(&mut self, other: &Histogram) {
+        other.0.iter().enumerate().for_each(|(sample, times)| *grown(&mut self.0, sample) += times);
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    pub(super) fn mean(&self) -> Mean {
+        let mut sums = Sums::default();
+        (0..).zip(&self.0).for_each(|(sample, times)| sums.add_times(sample, *times));
+        sums.mean()
+    }
+
+    /// The least sample that at least `percent` of them do not exceed.
+    pub(super) fn percentile(&self, percent: u8) -> Option<usize> {
+        let rank = (u128::from(self.count()) * u128::from(percent)).div_ceil(100).max(1);
+        let mut seen = 0;
+        self.0.iter().position(|times| {
+            seen += u128::from(*times);
+            seen >= rank
+        })
+    }
+}
+
+/// The item at `index`, after making room for it.
+pub(super) fn grown<T: Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    if items.len() <= index {
+        items.resize_with(index + 1, T::default);
+    }
+    &mut items[index]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_gives_the_textbook_intervals() {
+        let rounded = |(low, high): (f64, f64)| ((low * 1e4).round(), (high * 1e4).round());
+        assert_eq!(rounded(wilson(50, 100)), (4038.0, 5962.0));
+        assert_eq!(rounded(wilson(0, 20)), (0.0, 1611.0));
+        assert_eq!((wilson(20, 20).1, wilson(0, 0)), (1.0, (0.0, 1.0)));
+    }
+
+    #[test]
+    fn a_histogram_gives_its_mean_and_nearest_rank_percentiles() {
+        let mut histogram = Histogram::default();
+        [2, 4, 4, 4, 5, 5, 7, 9].into_iter().for_each(|sample| histogram.add(sample));
+        assert_eq!(histogram.mean().shown(3), "5.000 ±1.482");
+        assert_eq!([0, 50, 51, 100].map(|percent| histogram.percentile(percent).unwrap()), [2, 4, 5, 9]);
+        assert_eq!(Histogram::default().percentile(50), None);
+    }
+
+    #[test]
+    fn a_rare_loss_never_shows_as_none() {
+        assert_eq!([1.0, 0.99999, 0.5, 0.00001, 0.0].map(percent), ["100%", ">99.9%", "50.0%", "<0.1%", "0%"]);
+    }
 }

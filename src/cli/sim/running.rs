@@ -1,0 +1,120 @@
+//! What `sim` and `tune` share: threads, the progress bar, Ctrl-C, and the command that opens one of their fights.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::cli::flags::{ChangeFlags, PlayFlags};
+use crate::cli::terminal::{Failure, Terminal};
+use crate::game::Error;
+use crate::sim::{Batch, Contest, Halt, Summary};
+
+const MOST_RUNS: u64 = 1_000_000_000_000;
+const MOST_THREADS: i64 = 1024;
+/// What a shell reports for a process that Ctrl-C ended.
+const EXIT_INTERRUPTED: i32 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(in crate::cli) fn run_count() -> RangedU64ValueParser {
+    clap::value_parser!(u64).range(1..=MOST_RUNS)
+}
+
+#[derive(Args)]
+pub(in crate::cli) struct ThreadsFlag {
+    /// How many threads play; it never changes the result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+pub(in crate::cli) struct Runner {
+    pub(in crate::cli) batch: Batch,
+    /// It shows only when stderr is a terminal.
+    bar: ProgressBar,
+}
+
+impl Runner {
+    /// `runs` is how many will be played in all, if that is known.
+    pub(in crate::cli) fn new(flag: &ThreadsFlag, runs: Option<u64>) -> Result<Runner, Error> {
+        let (bar, template) = match runs {
+            Some(runs) => (ProgressBar::new(runs), "{bar:40} {human_pos} of {human_len} runs, {eta} left"),
+            None => (ProgressBar::no_length(), "{spinner} searching, {human_pos} runs so far"),
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+        let shown = bar.clone();
+        Ok(Runner { batch: Batch::new(flag.threads, &INTERRUPTED, move |runs| shown.inc(runs))?, bar })
+    }
+
+    /// The first Ctrl-C lets the fights in progress end, and a second ends the process.
+    pub(super) fn stop_at_ctrl_c(&self, terminal: &mut Terminal) {
+        let handled = ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(EXIT_INTERRUPTED);
+            }
+        });
+        if let Err(error) = handled {
+            terminal.note(format_args!("note: Ctrl-C will give no report: {error}"));
+        }
+    }
+
+    pub(in crate::cli) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    /// Reports why a batch stopped, and how to open the fight that stopped it.
+    pub(in crate::cli) fn explain(&self, terminal: &mut Terminal, reopener: &Reopener, halt: Halt) -> Failure {
+        self.clear();
+        let Some(seed) = halt.seed else { return halt.error.into() };
+        terminal.report_error(&halt.error);
+        terminal.note(format_args!(
+            "note: seed {seed} is the first that fails; open it with\n  {}",
+            reopener.command(seed)
+        ));
+        Failure::Reported
+    }
+}
+
+/// The words of a `bosswright repl` command, all but the seed.
+pub(in crate::cli) struct Reopener(Vec<String>);
+
+impl Reopener {
+    pub(in crate::cli) fn new(pack: &Path, changes: &ChangeFlags, play: &PlayFlags, contest: &Contest) -> Reopener {
+        let words = ["bosswright", "repl", &pack.to_string_lossy(), &contest.setup.fight];
+        let mut reopener = Reopener(words.map(str::to_owned).into());
+        // A party file may give each hero a level of its own.
+        let level = if play.party.is_some() { contest.setup.level } else { contest.level() };
+        reopener.add("level", level.map(|level| level.to_string()));
+        reopener.add("with", &changes.with);
+        reopener.add("set", &changes.set);
+        reopener.add("catalog", &changes.catalog);
+        reopener.add("party", &play.party);
+        reopener.add("policy", &play.policy);
+        reopener.add("setup", &play.setup);
+        reopener
+    }
+
+    pub(in crate::cli) fn add(&mut self, flag: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
+        for value in values {
+            let value = value.as_ref().to_string_lossy().into_owned();
+            if value.starts_with('-') {
+                self.0.push(format!("--{flag}={value}"));
+            } else {
+                self.0.extend([format!("--{flag}"), value]);
+            }
+        }
+    }
+
+    fn command(&self, seed: u64) -> String {
+        let words = shlex::Quoter::new().allow_nul(true).join(self.0.iter().map(String::as_str));
+        format!("{} --seed {seed}", words.unwrap_or_default())
+    }
+
+    pub(super) fn fill_in(&self, summary: &mut Summary) {
+        summary.seeds.values_mut().for_each(|notable| notable.command = self.command(notable.seed));
+    }
+}

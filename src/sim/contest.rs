@@ -1,0 +1,49 @@
+//! One fight at one level, in a form that threads can share.
+
+use crate::game::{Arena, ArenaOptions, Bout, Error, Game, Opening, Setup};
+
+#[derive(Clone)]
+pub(crate) struct Contest {
+    pub(crate) game: Game,
+    pub(crate) setup: Setup,
+    pub(super) opening: Opening,
+    pub(super) options: ArenaOptions,
+}
+
+impl Contest {
+    pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Contest, Error> {
+        let options = ArenaOptions { profiling, ..setup.options()? };
+        Ok(Contest { game: game.clone(), opening: game.opening(&setup)?, options, setup })
+    }
+
+    /// The same fight in another game. A level that was left open stays the one that suits this game.
+    pub(crate) fn in_game(&self, game: &Game) -> Result<Contest, Error> {
+        let campaign = self.setup.campaign(game, self.game.0.suited_level(&self.opening.bout))?;
+        let opening = Opening { campaign, ..game.opening(&self.setup)? };
+        Ok(Contest { game: game.clone(), opening, ..self.clone() })
+    }
+
+    pub(crate) fn at_level(&self, level: u8) -> Result<Contest, Error> {
+        let setup = self.setup.clone().level(level);
+        Ok(Contest { opening: self.game.opening(&setup)?, setup, ..self.clone() })
+    }
+
+    pub(crate) fn arena(&self) -> Result<Arena, Error> {
+        Arena::new(&self.game, self.opening.clone(), self.options.clone())
+    }
+
+    /// The party's highest level. Under a Lua ruleset there is one only if it was given.
+    pub(crate) fn level(&self) -> Option<u8> {
+        match self.opening.bout {
+            Bout::Retail(_) => Some(self.opening.campaign.party.highest_level()),
+            Bout::Lua(_) => self.opening.creature_level,
+        }
+    }
+
+    pub(super) fn ruleset(&self) -> Option<usize> {
+        match self.opening.bout {
+            Bout::Retail(_) => None,
+            Bout::Lua(place) => Some(self.game.0.program.fights[place].ruleset),
+        }
+    }
+}

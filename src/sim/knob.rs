@@ -1,0 +1,250 @@
+//! The one number that `tune` varies: where it is written, what it is now, and the game with another value of it.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::Contest;
+use crate::game::{Error, Game};
+use crate::pack::{Override, Pack, Place, Step, limits};
+use crate::retail::{MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
+use crate::text;
+
+/// The default range runs from the present value over this to the present value times this.
+const REACH: f64 = 8.0;
+/// Multipliers are kept in thousandths.
+const TICKS_A_UNIT: f64 = 1000.0;
+/// Past this, ticks would not be exact.
+const LARGEST: f64 = 1e12;
+
+/// `A..B`, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    has_decimal_point: bool,
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Span, String> {
+        let number = |end: &str| end.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
+        let (low, high) = written.split_once("..").ok_or("write a range, such as 40..70")?;
+        let has_decimal_point = low.contains('.') || high.contains('.');
+        match number(low).zip(number(high)) {
+            Some((low, high)) if low <= high => Ok(Span { low, high, has_decimal_point }),
+            Some(_) => Err("write the lower end first".to_owned()),
+            None => Err(format!("each end must be a number within ±{LARGEST:e}, as in 40..70")),
+        }
+    }
+}
+
+/// Where the number comes from, and so how a user changes it for good.
+pub(crate) enum Home {
+    Level,
+    /// The place is the value's if it `is_written`, and otherwise that of its table.
+    Toml {
+        place: Place,
+        is_written: bool,
+    },
+    Param {
+        name: String,
+        place: Option<Place>,
+    },
+    Creature {
+        key: String,
+        figure: String,
+    },
+    RetailMonster,
+}
+
+/// Values are counted in ticks: 1 for a whole number, and a thousandth otherwise.
+pub(crate) struct Knob {
+    pub(crate) path: String,
+    pub(crate) home: Home,
+    pub(crate) current: Option<f64>,
+    pub(super) ticks: RangeInclusive<i64>,
+    ticks_a_unit: f64,
+    contest: Contest,
+}
+
+/// What a path turned out to name.
+struct Found {
+    home: Home,
+    current: Option<f64>,
+    is_fractional: bool,
+    /// Values past these play the same as these.
+    bounds: RangeInclusive<f64>,
+}
+
+impl Found {
+    fn new(home: Home, current: Option<f64>) -> Found {
+        let is_fractional = current.is_some_and(|value| value.fract() != 0.0);
+        Found { home, current, is_fractional, bounds: -LARGEST..=LARGEST }
+    }
+}
+
+impl Knob {
+    /// `path` is `level`, or what `--set` takes before its `=`.
+    pub(crate) fn new(contest: Contest, path: &str, range: Option<Span>) -> Result<Knob, Error> {
+        let refuse = |cause: String| Error::usage(format!("`--vary {path}`: {cause}"));
+        let Found { home, current, is_fractional, bounds } = find(&contest, path).map_err(refuse)?;
+        let is_level = matches!(home, Home::Level);
+        let is_fractional = is_fractional || (!is_level && range.is_some_and(|range| range.has_decimal_point));
+        let ticks_a_unit = if is_fractional { TICKS_A_UNIT } else { 1.0 };
+        let (low, high) = match (range, current) {
+            (Some(range), _) => (range.low, range.high),
+            _ if is_level => (*bounds.start(), *bounds.end()),
+            (None, Some(0.0)) => (0.0, if is_fractional { 1.0 } else { 100.0 }),
+            (None, Some(now)) => ((now / REACH).min(now * REACH), (now / REACH).max(now * REACH)),
+            (None, None) => return Err(refuse("no value is written for it; give a --range to search".to_owned())),
+        };
+        let ticks = |value: f64| (value * ticks_a_unit).round() as i64;
+        let ticks = ticks(low.max(*bounds.start()))..=ticks(high.min(*bounds.end()));
+        if ticks.is_empty() {
+            return Err(refuse(format!(
+                "it runs from {} to {}, so --range is outside it",
+                bounds.start(),
+                bounds.end()
+            )));
+        }
+        let mut knob = Knob { path: path.to_owned(), home, current, ticks, ticks_a_unit, contest };
+        if let Some(now) = knob.current_tick().filter(|_| range.is_none() && !is_level) {
+            knob.ticks = knob.furthest_legal(now, *knob.ticks.start())..=knob.furthest_legal(now, *knob.ticks.end());
+        }
+        Ok(knob)
+    }
+
+    pub(super) fn current_tick(&self) -> Option<i64> {
+        self.current.map(|now| (now * self.ticks_a_unit).round() as i64).filter(|now| self.ticks.contains(now))
+    }
+
+    pub(super) fn value(&self, tick: i64) -> serde_json::Value {
+        if self.ticks_a_unit == 1.0 { tick.into() } else { (tick as f64 / self.ticks_a_unit).into() }
+    }
+
+    /// The format has its own limits, such as 1 to 99 for a percentage, and loading is what knows them.
+    fn furthest_legal(&self, mut legal: i64, mut refused: i64) -> i64 {
+        if self.contest_at(refused).is_ok() {
+            return refused;
+        }
+        while legal.abs_diff(refused) > 1 {
+            let middle = legal.midpoint(refused);
+            *if self.contest_at(middle).is_ok() { &mut legal } else { &mut refused } = middle;
+        }
+        legal
+    }
+
+    pub(super) fn contest_at(&self, tick: i64) -> Result<Contest, Error> {
+        if matches!(self.home, Home::Level) {
+            return self.contest.at_level(tick as u8);
+        }
+        let mut sources = self.contest.game.0.sources.clone();
+        sources.sets.push(format!("{}={}", self.path, self.value(tick)));
+        self.contest.in_game(&Game::build(sources, Vec::new())?)
+    }
+}
+
+fn find(contest: &Contest, path: &str) -> Result<Found, String> {
+    if path == "level" {
+        let bounds = f64::from(*limits::LEVELS.start())..=f64::from(*limits::LEVELS.end());
+        return Ok(Found { bounds, ..Found::new(Home::Level, contest.level().map(f64::from)) });
+    }
+    let (world, program) = (&contest.game.0, &contest.game.0.program);
+    let change = Override::parse(&format!("{path}=0")).ok().filter(|_| !path.contains('='));
+    let change = change.ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
+    let (key, steps) = (change.key(1).unwrap_or_default(), change.segments());
+    let figure = change.key(2).filter(|_| steps.len() == 3);
+    let owners = || world.packs.iter().filter(|pack| pack.owns(&change));
+    let main = world.packs.iter().find(|pack| Some(pack.id()) == world.main.as_deref());
+    let owner = main.filter(|pack| pack.owns(&change)).or_else(|| owners().next());
+    let monster = world.content.find_monster(key, owner.map(Pack::id)).map(|template| world.content.monster(template));
+    let record = monster.clone().ok().flatten().filter(|_| change.key(0) == Some("monsters"));
+    let record = record.zip(figure).and_then(|(monster, figure)| record_figure(monster, figure));
+
+    let mut found = match (change.key(0), owner, program.find_creature(key)) {
+        (Some("params"), ..) if steps.len() == 2 => {
+            let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
+            Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
+        }
+        (Some("monsters" | "creatures"), None, Ok(creature)) => {
+            let (figures, figure) = (program.creature_figures(creature), figure.unwrap_or_default());
+            let current = figures.get(figure).ok_or_else(|| text::unknown("figure", figure, figures.keys()))?;
+            Found::new(Home::Creature { key: key.to_owned(), figure: figure.to_owned() }, current.as_f64())
+        }
+        (Some("creatures"), None, Err(unknown)) => return Err(unknown),
+        (Some("monsters"), None, _) => monster.map(|_| Found::new(Home::RetailMonster, None))?,
+        _ => in_toml(owner.or(main).ok_or("no pack is loaded")?, &change, path, record.is_some())?,
+    };
+    if let Some((current, bounds)) = record {
+        (found.current, found.bounds) = (Some(current), bounds);
+    } else if let Some(set) = latest_set(&world.sources.sets, steps) {
+        (found.current, found.is_fractional) = (number(&set), found.is_fractional || set.is_float());
+    }
+    found.is_fractional |= steps.last().and_then(Step::key).is_some_and(|key| key.ends_with("mul"));
+    if found.current.is_none() {
+        try_loading(contest, path)?;
+    }
+    Ok(found)
+}
+
+/// A path with no value may be misspelt, and loading says so better than a plea for a range would.
+fn try_loading(contest: &Contest, path: &str) -> Result<(), String> {
+    let mut sources = contest.game.0.sources.clone();
+    sources.sets.push(format!("{path}=1"));
+    let refusals = Game::build(sources, Vec::new()).err().into_iter().flat_map(|error| error.diagnostics);
+    let mut unknown = refusals.filter(|refusal| refusal.is_error() && refusal.message.contains("unknown"));
+    unknown
+        .next()
+        .map_or(Ok(()), |refusal| Err(Error::from(crate::pack::Diagnostic { place: None, ..refusal }).brief()))
+}
+
+fn number(value: &toml::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn latest_set(sets: &[String], steps: &[Step]) -> Option<toml::Value> {
+    let mut sets = sets.iter().filter_map(|set| Override::parse(set).ok());
+    sets.rfind(|set| set.segments() == steps).map(|set| set.value)
+}
+
+/// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.
+fn in_toml(pack: &Pack, change: &Override, path: &str, is_record_figure: bool) -> Result<Found, String> {
+    let file = change.file().ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
+    let document = pack.files.files.get(file).and_then(|text| text.parse().ok()).map(toml::Value::Table);
+    let written = document.as_ref().and_then(|document| {
+        change.segments().iter().try_fold(document, |value, step| match step {
+            Step::Key(key) => value.get(key),
+            Step::Index(index) => value.get(index),
+        })
+    });
+    match written {
+        Some(value) if number(value).is_none() && !is_record_figure => {
+            let hint = if value.get("mul").is_some() { format!("; vary {path}.mul") } else { String::new() };
+            Err(format!("its value is not a number{hint}"))
+        }
+        _ => {
+            let home = Home::Toml { place: pack.place(file, path), is_written: written.is_some() };
+            Ok(Found {
+                is_fractional: written.is_some_and(toml::Value::is_float),
+                ..Found::new(home, written.and_then(number))
+            })
+        }
+    }
+}
+
+/// The value and bounds of one of a monster's figures, by its key in the format.
+fn record_figure(monster: &Monster, figure: &str) -> Option<(f64, RangeInclusive<f64>)> {
+    let stats = &monster.stats;
+    let (value, least, most) = match figure {
+        "hp" => (stats.hp, 1, MAX_RECORD_POOL),
+        "mp" => (stats.mp, 0, MAX_RECORD_POOL),
+        "attack" => (stats.attack, 0, MAX_RECORD_STAT),
+        "defence" => (stats.udf, 0, MAX_RECORD_STAT),
+        "agility" => (stats.agility, 0, MAX_RECORD_STAT),
+        "speed" => (stats.speed, 0, MAX_RECORD_STAT),
+        "intelligence" => (stats.intelligence, 0, MAX_RECORD_STAT),
+        _ => return None,
+    };
+    Some((value as f64, f64::from(least)..=most as f64))
+}

@@ -1,0 +1,247 @@
+//! Playing one fight into a tally. It reads the kernel's compact events, and makes a name only once.
+
+use std::collections::BTreeMap;
+
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
+
+use super::stats::grown;
+use super::tally::{Example, Milestone, MoveName, Stage, Tally};
+use crate::battle::{ActionKind, ActorId, Battle, Deed, DeedId, Event, Hit, HitKind, Outcome, Side, Template};
+use crate::game::{Arena, Error};
+
+/// Everything that a [`MoveName`] follows from.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Listed { is_partys: bool, origin: u32 },
+    Chosen { is_partys: bool, template: Template, kind: u8, subject: u32, steps: ArrayVec<u8, 96> },
+    Loose { is_partys: bool, template: Option<Template>, kind: u8 },
+}
+
+/// One action of the fight being read.
+#[derive(Clone, Copy)]
+struct Use {
+    /// Its place in the tally's moves.
+    slot: usize,
+    damage: i64,
+    healing: i64,
+}
+
+pub(super) struct Recorder {
+    arena: Arena,
+    tally: Tally,
+    /// Places in the tally's moves. Never iterated.
+    slots: FxHashMap<Key, usize>,
+    /// By deed.
+    uses: Vec<Option<Use>>,
+    reached: Vec<Milestone>,
+}
+
+fn entry<V: Default>(map: &mut BTreeMap<String, V>, key: &str, change: impl FnOnce(&mut V)) {
+    match map.get_mut(key) {
+        Some(value) => change(value),
+        None => change(map.entry(key.to_owned()).or_default()),
+    }
+}
+
+/// The HP that these have left, and their maximum.
+fn hp_of(battle: &Battle, actors: impl Iterator<Item = ActorId>) -> (i64, i64) {
+    actors.fold((0, 0), |(hp, most), actor| {
+        (hp + if battle.is_standing(actor) { battle[actor].hp } else { 0 }, most + battle[actor].max_hp)
+    })
+}
+
+impl Recorder {
+    pub(super) fn new(arena: Arena) -> Recorder {
+        Recorder { arena, tally: Tally::default(), slots: FxHashMap::default(), uses: Vec::new(), reached: Vec::new() }
+    }
+
+    pub(super) fn finish(self) -> Tally {
+        Tally { costs: self.arena.costs(), ..self.tally }
+    }
+
+    /// Plays a fight, and gives whether the party won and in which round it ended.
+    pub(super) fn play(&mut self, run: u64, seed: u64) -> Result<(bool, u32), Error> {
+        let mut fight = self.arena.start(seed);
+        let mut round = 0;
+        let outcome = loop {
+            fight.play_to_round(round + 1)?;
+            self.sample_hp(&fight.battle, round);
+            fight.take_asides();
+            match fight.outcome() {
+                Some(outcome) if fight.round() <= round => break outcome,
+                _ => round += 1,
+            }
+        };
+        self.read_events(&fight.battle, run);
+        self.note_outcome(&fight.battle, outcome, run);
+        Ok((outcome == Outcome::Victory, fight.round()))
+    }
+
+    /// Summons are left out, so that the monsters' curve is the one that a boss's phases watch.
+    fn sample_hp(&mut self, battle: &Battle, round: u32) {
+        let opening = match &battle.setting.waves[..] {
+            [only] => Some(only.monsters.len()),
+            _ => None,
+        };
+        let seated = |side| hp_of(battle, battle.seats(side).iter().copied());
+        let monsters = battle.everyone().filter(|actor| battle[*actor].side == Side::Monsters);
+        let monsters = opening.map_or_else(|| seated(Side::Monsters), |count| hp_of(battle, monsters.take(count)));
+        for (histogram, (hp, most)) in
+            grown(&mut self.tally.hp, round as usize).iter_mut().zip([seated(Side::Party), monsters])
+        {
+            histogram.add((hp as usize * 100).div_ceil(most.max(1) as usize).min(100));
+        }
+    }
+
+    fn note_outcome(&mut self, battle: &Battle, outcome: Outcome, run: u64) {
+        let (tally, rounds) = (&mut self.tally, battle.round);
+        let party_hp = hp_of(battle, battle.standing(Side::Party)).0;
+        let example = Example { run, rounds, party_hp };
+        tally.outcomes[outcome as usize] += 1;
+        tally.rounds.add(rounds as usize);
+        if outcome == Outcome::Victory {
+            tally.rounds_to_win.add(rounds as usize);
+            tally.quickest_win.offer(rounds.into(), example);
+            tally.closest_win.offer(party_hp, example);
+        } else if outcome == Outcome::Defeat {
+            tally.quickest_loss.offer(rounds.into(), example);
+        }
+    }
+
+    fn read_events(&mut self, battle: &Battle, run: u64) {
+        self.uses.clear();
+        self.uses.resize(battle.deeds.len(), None);
+        self.reached.clear();
+        let (mut last_deed, mut last_blow) = (None, None);
+        let felling = battle.rules.vocabulary().felling;
+        let is_hero = |actor: ActorId| battle[actor].side == Side::Party;
+        for logged in &battle.events {
+            let blow = last_blow.take();
+            match &logged.event {
+                Event::Arrive(actor) => _ = self.tally.cast.insert(battle[*actor].template),
+                Event::Action(deed) => last_deed = self.note_action(battle, *deed, run).map(|()| *deed),
+                Event::Damage { hit, .. } => last_blow = Some(self.note_hit(battle, hit, false)),
+                Event::Heal { hit, .. } => _ = self.note_hit(battle, hit, true),
+                Event::Down(actor) if is_hero(*actor) => self.note_fall(battle, *actor, blow, run),
+                Event::Status { actor, status } if felling.contains(*status) && is_hero(*actor) => {
+                    let aimed =
+                        last_deed.filter(|deed| battle.deed(*deed).is_some_and(|it| it.targets.contains(actor)));
+                    let cause = aimed.and_then(|deed| self.uses[deed.0 as usize]).map(|used| used.slot);
+                    self.note_fall(battle, *actor, cause, run);
+                }
+                Event::Phase { actor, phase, .. } => {
+                    self.note_stage(battle, *actor, Stage::Phase(*phase), logged.round)
+                }
+                Event::Wave { wave } => self.reach(Milestone::Wave(*wave), logged.round),
+                Event::Other { kind, fields } if &**kind == "enrage" => {
+                    if let Some(actor) = fields.get("actor").and_then(|id| battle.find(id.as_str()?)) {
+                        self.note_stage(battle, actor, Stage::Enrage, logged.round);
+                    }
+                }
+                _ => {}
+            }
+        }
+        for used in self.uses.iter().flatten() {
+            let tally = &mut self.tally.moves[used.slot];
+            tally.damage.add(used.damage);
+            tally.healing.add(used.healing);
+        }
+    }
+
+    fn note_action(&mut self, battle: &Battle, id: DeedId, run: u64) -> Option<()> {
+        let deed = battle.deed(id)?;
+        let slot = self.slot_of(battle, deed);
+        let (name, tally) = self.tally.moves.get_index_mut(slot)?;
+        self.tally.actions += 1;
+        if deed.action.charge {
+            tally.charges += 1;
+            return None;
+        }
+        tally.uses.count(run);
+        if name.is_partys && name.kind == "item" {
+            entry(&mut self.tally.items, &name.name, |spent| spent.count(run));
+        }
+        self.uses[id.0 as usize] = Some(Use { slot, damage: 0, healing: 0 });
+        Some(())
+    }
+
+    fn slot_of(&mut self, battle: &Battle, deed: &Deed) -> usize {
+        let (action, template) = (deed.action, battle[deed.actor].template);
+        let is_partys = battle[deed.actor].side == Side::Party;
+        let chosen = |subject, steps| Key::Chosen { is_partys, template, kind: action.kind as u8, subject, steps };
+        let key = match (action.origin, action.kind) {
+            (Some(origin), _) => Some(Key::Listed { is_partys, origin }),
+            // A Lua ruleset numbers its actions afresh in each fight.
+            (None, ActionKind::Other) => None,
+            (None, ActionKind::Combo) => Some(chosen(0, deed.steps.clone())),
+            (None, _) => Some(chosen(action.subject, ArrayVec::new())),
+        };
+        self.slot(key, || {
+            let mut released = deed.clone();
+            released.action.charge = false;
+            let label = battle.label(&released);
+            let actor = Some(battle.key(deed.actor).to_owned());
+            MoveName { is_partys, actor, origin: action.origin, kind: label.kind, name: label.name }
+        })
+    }
+
+    fn slot(&mut self, key: Option<Key>, name: impl FnOnce() -> MoveName) -> usize {
+        if let Some(slot) = key.as_ref().and_then(|key| self.slots.get(key)) {
+            return *slot;
+        }
+        let entry = self.tally.moves.entry(name());
+        let slot = entry.index();
+        entry.or_default();
+        self.slots.extend(key.map(|key| (key, slot)));
+        slot
+    }
+
+    /// The row for what no move did. With no `source`, it is put down to `side`.
+    fn loose_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, kind: HitKind) -> usize {
+        let is_partys = source.map_or(side, |source| battle[source].side) == Side::Party;
+        let key = Key::Loose { is_partys, template: source.map(|source| battle[source].template), kind: kind as u8 };
+        self.slot(Some(key), || MoveName {
+            is_partys,
+            actor: source.map(|source| battle.key(source).to_owned()),
+            origin: None,
+            kind: "effect".to_owned(),
+            name: format!("{} effect", kind.name()),
+        })
+    }
+
+    /// Books a hit to its move, and gives that move's place. What a hook does in answer to a move is not the move's.
+    fn note_hit(&mut self, battle: &Battle, hit: &Hit, heals: bool) -> usize {
+        let receivers = battle[hit.target].side;
+        let givers = if heals { receivers } else { receivers.opposite() };
+        let is_its_own =
+            |deed: &Deed| hit.source.map_or(battle[deed.actor].side == givers, |source| source == deed.actor);
+        let deed = hit.deed.filter(|deed| hit.kind != HitKind::Status && battle.deed(*deed).is_some_and(is_its_own));
+        if let Some(used) = deed.and_then(|deed| self.uses[deed.0 as usize].as_mut()) {
+            *if heals { &mut used.healing } else { &mut used.damage } += hit.amount;
+            return used.slot;
+        }
+        let slot = self.loose_slot(battle, hit.source, givers, hit.kind);
+        let tally = &mut self.tally.moves[slot];
+        if heals { &mut tally.healing } else { &mut tally.damage }.add(hit.amount);
+        slot
+    }
+
+    fn note_fall(&mut self, battle: &Battle, hero: ActorId, cause: Option<usize>, run: u64) {
+        let cause = cause.unwrap_or_else(|| self.loose_slot(battle, None, Side::Monsters, HitKind::Script));
+        entry(&mut self.tally.falls, battle.key(hero), |falls| falls.count(run));
+        entry(&mut self.tally.moves[cause].felled, battle.key(hero), |count| *count += 1);
+    }
+
+    fn note_stage(&mut self, battle: &Battle, actor: ActorId, stage: Stage, round: u32) {
+        let owner = self.arena.0.game.0.program.original(battle[actor].template);
+        self.reach(Milestone::Of(owner, stage), round);
+    }
+
+    fn reach(&mut self, milestone: Milestone, round: u32) {
+        if !self.reached.contains(&milestone) {
+            self.reached.push(milestone);
+            self.tally.milestones.entry(milestone).or_default().add(round as usize);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! A tally as figures with names and source lines. It is what `--json` prints, and what the other reports read.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::stats::{Histogram, Sums};
+use super::{Mean, percent};
+use crate::pack::Place;
+
+pub(super) const HP_PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub(crate) fight: String,
+    pub(crate) title: String,
+    pub(crate) level: Option<u8>,
+    pub(crate) seed: u64,
+    pub(crate) runs: u64,
+    /// Fewer runs were played than were asked for.
+    pub(crate) interrupted: bool,
+    pub(crate) wins: u64,
+    pub(crate) win_rate: f64,
+    pub(crate) win_rate_ci: (f64, f64),
+    pub(crate) outcomes: IndexMap<&'static str, u64>,
+    pub(crate) rounds: Spread,
+    pub(crate) rounds_to_win: Spread,
+    pub(crate) actions: u64,
+    pub(crate) phases: Vec<PhaseRow>,
+    pub(crate) moves: Vec<MoveRow>,
+    pub(crate) falls: Vec<FallRow>,
+    pub(crate) items: Vec<ItemRow>,
+    pub(crate) never_ran: Vec<Idle>,
+    pub(crate) seeds: IndexMap<&'static str, Notable>,
+    pub(crate) hp: Vec<HpRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) profile: Option<Vec<CostRow>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) vs: Option<Box<Summary>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) difference: Option<Difference>,
+}
+
+/// A line of a pack.
+#[derive(Clone, Serialize)]
+pub(crate) struct Line {
+    pub(crate) file: String,
+    pub(crate) line: usize,
+    pub(crate) text: String,
+}
+
+impl From<Place> for Line {
+    fn from(place: Place) -> Line {
+        Line { file: place.file, line: place.line, text: place.source_line.trim().to_owned() }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.file, self.line)
+    }
+}
+
+/// How a number of rounds is spread.
+#[derive(Serialize)]
+pub(crate) struct Spread {
+    #[serde(flatten)]
+    pub(crate) mean: Mean,
+    pub(crate) min: Option<usize>,
+    pub(crate) p5: Option<usize>,
+    pub(crate) median: Option<usize>,
+    pub(crate) p95: Option<usize>,
+    pub(crate) max: Option<usize>,
+    /// By round, from 0.
+    pub(crate) counts: Vec<u64>,
+}
+
+impl From<&Histogram> for Spread {
+    fn from(rounds: &Histogram) -> Spread {
+        let [min, p5, median, p95, max] = [0, 5, 50, 95, 100].map(|percent| rounds.percentile(percent));
+        Spread { mean: rounds.mean(), min, p5, median, p95, max, counts: rounds.0.clone() }
+    }
+}
+
+/// A phase, an enrage or a wave.
+#[derive(Serialize)]
+pub(crate) struct PhaseRow {
+    pub(crate) actor: Option<String>,
+    /// Such as `phase 2`, `enrage` or `wave 3`.
+    pub(crate) stage: String,
+    pub(crate) name: Option<String>,
+    pub(crate) source: Option<Line>,
+    pub(crate) fights: u64,
+    pub(crate) round: Mean,
+}
+
+impl PhaseRow {
+    pub(crate) fn title(&self) -> String {
+        let actor = self.actor.as_ref().map(|actor| format!("{actor} "));
+        let name = self.name.as_ref().map(|name| format!(" ({name})"));
+        format!("{}{}{}", actor.unwrap_or_default(), self.stage, name.unwrap_or_default())
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct MoveRow {
+    pub(crate) side: &'static str,
+    pub(crate) actor: Option<String>,
+    pub(crate) kind: String,
+    pub(crate) name: String,
+    /// The list of moves that it stands in, such as `phase 2`.
+    pub(crate) list: Option<String>,
+    pub(crate) source: Option<Line>,
+    pub(crate) uses: u64,
+    pub(crate) charges: u64,
+    pub(crate) uses_per_fight: Mean,
+    pub(crate) damage: i128,
+    pub(crate) damage_per_use: Mean,
+    pub(crate) healing: i128,
+    pub(crate) healing_per_use: Mean,
+    /// How often it felled each hero.
+    pub(crate) felled: BTreeMap<String, u64>,
+}
+
+impl MoveRow {
+    pub(crate) fn is_partys(&self) -> bool {
+        self.side == "party"
+    }
+
+    /// Its name, and enough besides to tell it from the others.
+    pub(crate) fn title(&self) -> String {
+        let whose: Vec<&str> = self.actor.iter().chain(&self.list).map(String::as_str).collect();
+        if whose.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, whose.join(", ")) }
+    }
+
+    /// Its uses a fight, its damage and its healing, for a table. What does not apply is blank.
+    pub(crate) fn figures(&self) -> [String; 3] {
+        let unless = |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
+        [
+            unless(self.kind == "effect", self.uses_per_fight, 2),
+            unless(self.damage == 0, self.damage_per_use, 0),
+            unless(self.healing == 0, self.healing_per_use, 0),
+        ]
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct FallRow {
+    pub(crate) hero: String,
+    pub(crate) falls: u64,
+    /// How many fights had at least one.
+    pub(crate) fights: u64,
+    pub(crate) per_fight: Mean,
+    /// The commonest first.
+    pub(crate) causes: Vec<Cause>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Cause {
+    pub(crate) name: String,
+    pub(crate) falls: u64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ItemRow {
+    pub(crate) name: String,
+    pub(crate) spent: u64,
+    pub(crate) per_fight: Mean,
+}
+
+/// A move, phase or hook that no fight reached.
+#[derive(Serialize)]
+pub(crate) struct Idle {
+    pub(crate) kind: &'static str,
+    pub(crate) name: String,
+    pub(crate) source: Option<Line>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Notable {
+    pub(crate) seed: u64,
+    pub(crate) rounds: u32,
+    pub(crate) party_hp: i64,
+    /// What opens it in the REPL. The command line fills it in.
+    pub(crate) command: String,
+}
+
+/// The HP left at the end of a round in the fights that had it, in percent, at each of [`HP_PERCENTILES`].
+#[derive(Serialize)]
+pub(crate) struct HpRow {
+    pub(crate) round: usize,
+    pub(crate) fights: u64,
+    pub(crate) party: [usize; 5],
+    pub(crate) monsters: [usize; 5],
+}
+
+#[derive(Serialize)]
+pub(crate) struct CostRow {
+    pub(crate) name: String,
+    pub(crate) source: Option<Line>,
+    pub(crate) calls: u64,
+    pub(crate) steps: u64,
+    pub(crate) seconds: f64,
+}
+
+/// One contest less another, over the same seeds.
+#[derive(Serialize)]
+pub(crate) struct Difference {
+    pub(crate) win_rate: f64,
+    pub(crate) win_rate_ci: (f64, f64),
+    /// Seeds that only the first won.
+    pub(crate) gained: i128,
+    /// Seeds that only the second won.
+    pub(crate) lost: i128,
+    pub(crate) rounds: Mean,
+}
+
+impl Difference {
+    pub(super) fn new(wins: Sums, rounds: Sums) -> Difference {
+        let mean = wins.mean();
+        let (win_rate, error) = (mean.mean.unwrap_or(0.0), mean.error.unwrap_or(f64::INFINITY));
+        Difference {
+            win_rate,
+            win_rate_ci: ((win_rate - error).max(-1.0), (win_rate + error).min(1.0)),
+            gained: (wins.squares + wins.total) / 2,
+            lost: (wins.squares - wins.total) / 2,
+            rounds: rounds.mean(),
+        }
+    }
+
+    /// The difference in win rate and its interval, in percentage points.
+    pub(crate) fn shown(&self) -> (String, String) {
+        let points = |share: f64| if share == 0.0 { "0".to_owned() } else { format!("{:+.1}", share * 100.0) };
+        (points(self.win_rate), format!("{} to {}", points(self.win_rate_ci.0), points(self.win_rate_ci.1)))
+    }
+}
+
+impl Summary {
+    /// `fights` as a share of the runs, for people.
+    pub(crate) fn share(&self, fights: u64) -> String {
+        percent(fights as f64 / self.runs as f64)
+    }
+
+    /// The win rate's interval, for people.
+    pub(crate) fn interval(&self) -> String {
+        format!("{} to {}", percent(self.win_rate_ci.0), percent(self.win_rate_ci.1))
+    }
+}
