@@ -69,6 +69,9 @@ impl Setup {
         }
         let text = self.party_file.as_deref().map(read_text).transpose()?;
         let mut sheet = match self.party_file.as_ref().zip(text.as_ref()) {
+            Some((file, text)) if text.trim().is_empty() => {
+                return Err(Diagnostic::error(format!("the party file `{}` is empty", file.display())).into());
+            }
             Some((file, text)) => parse_toml(&file.display().to_string(), text)?,
             None => self.party.clone().unwrap_or_default(),
         };

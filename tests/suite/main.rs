@@ -8,4 +8,5 @@ mod identity;
 mod layers;
 mod manual;
 mod new;
+mod progress;
 mod sample;

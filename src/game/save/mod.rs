@@ -62,6 +62,14 @@ fn read(path: &Path) -> Result<Option<String>, Diagnostic> {
     (!is_missing).then(|| read_text_within(path, &path.display().to_string(), MOST_BYTES)).transpose()
 }
 
+fn holds_null(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_null),
+        Value::Object(fields) => fields.values().any(holds_null),
+        other => other.is_null(),
+    }
+}
+
 impl Contents {
     fn empty() -> Contents {
         let (progress, storage) = Default::default();
@@ -92,9 +100,9 @@ impl Contents {
 
     /// A party file may leave these to the level, but in a save a gap means that something was lost.
     fn flaw(&self) -> Option<String> {
-        let is_table = |value: &Value| value.is_object() || value.is_array();
+        let is_table = |value: &Value| (value.is_object() || value.is_array()) && !holds_null(value);
         if let Some((pack, _)) = self.storage.iter().find(|(_, value)| !is_table(value)) {
-            return Some(format!("storage.{pack} is not a table"));
+            return Some(format!("storage.{pack} is not a table, or holds a null"));
         }
         let party = self.party.as_ref()?;
         if party.heroes.is_empty() || party.bag.is_none() {
