@@ -7,7 +7,7 @@ exclude_files = { "target/" }
 -- What Luau adds to Lua 5.1.
 stds.luau = {
   read_globals = {
-    "bit32", "rawlen", "utf8",
+    "bit32", "rawlen", "typeof", "utf8",
     debug = { fields = { "info" } },
     math = { fields = { "clamp", "round", "sign" } },
     string = { fields = { "pack", "packsize", "split", "unpack" } },

@@ -21,7 +21,7 @@ function turns.aimed(self, action)
     return action
   end
   local aimed = table.clone(action)
-  aimed.target = action.target(self, BATTLE)
+  aimed.target = action.target(self, BATTLE) or nil
   return aimed
 end
 
@@ -35,7 +35,9 @@ local function offer(self, action)
   local fighter, released = fighters.of[self], table.clone(action)
   released.charge, released.charge_line = nil, nil
   fighter.charged_move, fighter.charged_action = nil, released
-  host.say(self, action.charge_line, "boss_charging")
+  if self.alive then
+    host.say(self, action.charge_line, "boss_charging")
+  end
   local announced = table.clone(released)
   announced.charge, announced.target = true, nil
   return announced
@@ -70,7 +72,9 @@ end
 ---@return any
 function turns.choose(id, self)
   local action = units.call(id, self, BATTLE)
-  if action ~= nil and type(action) ~= "table" then
+  if not action then
+    return nil
+  elseif type(action) ~= "table" then
     host.running.callback = id
     error("`on_turn` must return an action table or nil, not a " .. type(action), 0)
   end

@@ -13,6 +13,7 @@ local units = require "runtime/units"
 local BATTLE, call, elements, hit_kinds = host.BATTLE, units.call, host.elements, host.hit_kinds
 
 units.storage = memory.storage
+units.prepare()
 
 -- Few hooks read `hit.action`, so it is built on demand.
 local hit_metatable = table.freeze {

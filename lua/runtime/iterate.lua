@@ -48,7 +48,7 @@ local function sorted_keys(subject)
   if is_sequence then
     return keys
   elseif shared_kind == "string" or shared_kind == "number" then
-    if count > 64 then
+    if count > 8 then
       host.charge(count * 8)
     end
     sort(keys)

@@ -36,19 +36,28 @@ local function sweep(list)
   return size(list) / 2
 end
 
+---@param first any
+---@param last any
+---@return number
+local function span(first, last)
+  return math.abs((tonumber(last) or 0) - (tonumber(first) or 0))
+end
+
 ---@type table<string, table<string, fun(...: any): number>>
 local COSTS = {
   string = {
-    byte = function(_, first, last) return ((tonumber(last) or 0) - (tonumber(first) or 0)) / 4 end,
+    byte = function(_, first, last) return span(first, last) / 4 end,
     find = search, gmatch = search, gsub = search, match = search,
     lower = scan, upper = scan, reverse = scan, split = search, sub = function(text) return size(text) / 1024 end,
     pack = scan, packsize = scan, unpack = scan,
   },
   utf8 = { len = scan, offset = scan, codepoint = scan },
   table = {
-    concat = sweep, clear = sweep, find = sweep, unpack = sweep, maxn = sweep,
+    concat = function(list) return size(list) * 4 end,
+    clear = sweep, find = sweep, maxn = sweep,
+    unpack = function(list, first, last) return last and span(first, last) / 2 or sweep(list) end,
     sort = function(list) return size(list) * 8 end,
-    move = function(_, first, last) return (tonumber(last) or 0) - (tonumber(first) or 0) end,
+    move = function(_, first, last) return span(first, last) end,
   },
 }
 
@@ -100,6 +109,8 @@ function libraries.string.rep(text, count)
   host.reserve(size(text) * (tonumber(count) or 0))
   return rep(text, count)
 end
+
+libraries.tonumber = metered(tonumber, scan)
 
 -- These walk a table in address order.
 libraries.table.foreach, libraries.table.foreachi = nil, nil

@@ -9,7 +9,8 @@ local format, raw_tostring = string.format, tostring
 
 local globals = {
   assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, rawequal = rawequal,
-  rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = tonumber, type = type,
+  rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = libraries.tonumber,
+  type = type, typeof = typeof,
   next = iterate.next, pairs = iterate.pairs, unpack = libraries.table.unpack,
   bit32 = bit32, string = libraries.string, table = libraries.table, utf8 = libraries.utf8,
   math = table.clone(math), coroutine = table.clone(coroutine),
@@ -47,6 +48,8 @@ function globals.setmetatable(subject, meta)
   return subject
 end
 
+local FREE_FORMAT_BYTES = 32
+
 -- Interpolated strings compile to `%*`, which would print an address.
 ---@param template string
 ---@return string
@@ -58,7 +61,11 @@ function globals.string.format(template, ...)
       values[index] = globals.tostring(values[index])
     end
   end
-  return format(template, table.unpack(values, 1, values.n))
+  local text = format(template, table.unpack(values, 1, values.n))
+  if #text > FREE_FORMAT_BYTES then
+    host.charge(#text)
+  end
+  return text
 end
 
 function globals.print(...)

@@ -60,8 +60,8 @@ end
 
 for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
   ---@return function
-  globals[kind] = function(name)
-    local declaration = declare(kind, name)
+  globals[kind] = function(name, given)
+    local declaration = declare(kind, name, given)
     return function(block) declaration.block = block end
   end
 end
@@ -146,15 +146,21 @@ end
 ---@type table<integer, { unit: integer, path: any[] }>
 local addresses = {}
 
+-- Fills the caches that outlast a fight, so that a VM's first fight takes no more steps than its next.
+function units.prepare()
+  for pack = 0, host.pack_count - 1 do
+    units.scope(pack)
+  end
+  for id = 1, host.callback_count do
+    local unit, path = host.callback(id)
+    addresses[id] = { unit = unit, path = path }
+  end
+end
+
 ---@param id integer
 ---@return function
 function units.callback(id)
   local address = addresses[id]
-  if not address then
-    local unit, path = host.callback(id)
-    address = { unit = unit, path = path }
-    addresses[id] = address
-  end
   local found = units.find(address.unit, address.path)
   realm.callbacks[id] = found
   return found

@@ -58,7 +58,7 @@ function Actor:damage(amount, options) end
 function Actor:heal(amount, options) end
 
 ---Stands a fallen actor up.
----@param hp? number All of it by default.
+---@param hp? number|{ hp: number } All of it by default.
 ---@return boolean revived False if it is not down, or no seat is free.
 function Actor:revive(hp) end
 
@@ -147,4 +147,5 @@ function Actor:learn(name) end
 
 ---Raises a hero's stats, for good.
 ---@param gains table<string, number>
+---@overload fun(self: Actor, stat: string, amount: number)
 function Actor:grow(gains) end

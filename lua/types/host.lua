@@ -13,6 +13,8 @@
 ---@field hit_fields string[]
 ---@field elements string[]
 ---@field stat_slots table<string, integer>
+---@field pack_count integer
+---@field callback_count integer
 ---@field charge fun(steps: number)
 ---@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.
 ---@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.

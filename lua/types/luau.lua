@@ -9,6 +9,9 @@ function require(name) end
 ---@type fun(value: table|string): integer
 rawlen = nil
 
+---@type fun(value: any): string
+typeof = nil
+
 ---@type fun(x: number, low: number, high: number): number
 math.clamp = nil
 ---@type fun(x: number): integer

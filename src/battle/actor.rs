@@ -87,6 +87,10 @@ pub struct Actor {
     pub(crate) phase_name: Option<Arc<str>>,
     pub(crate) renamed: Option<Arc<str>>,
     pub(crate) labels: Vec<(Arc<str>, Arc<str>)>,
+    /// An extra turn used up its order, so it is asked for another when its own turn comes.
+    pub(super) is_owed_an_order: bool,
+    /// How many with its key arrived before it.
+    pub(super) namesakes: u16,
     pub(super) interest: HookSet,
 }
 
@@ -115,6 +119,8 @@ impl Actor {
             phase_name: None,
             renamed: None,
             labels: Vec::new(),
+            is_owed_an_order: false,
+            namesakes: 0,
             interest: HookSet::NONE,
         }
     }

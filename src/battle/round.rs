@@ -33,6 +33,7 @@ impl Battle {
         if self.step > MOST_STEPS_A_ROUND {
             return Err(format!("past the limit of {MOST_STEPS_A_ROUND} turns in one round").into());
         }
+        self.check_record()?;
         if let Some(hero) = self.up.take() {
             return self.take_turn(hero);
         }
@@ -44,7 +45,9 @@ impl Battle {
             self.rules.clone().next_actor(self)?
         };
         let Some(actor) = next else { return self.close_round() };
-        let asked_now = extra.is_some() || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
+        let is_owed = self[actor].is_owed_an_order;
+        self[actor].is_owed_an_order = extra.is_some() && (is_owed || self[actor].order.is_some());
+        let asked_now = extra.is_some() || is_owed || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
         if asked_now && self.lacks_order(actor) {
             self.up = Some(actor);
             return self.settle();
@@ -66,7 +69,9 @@ impl Battle {
         })?;
         if self.rules.vocabulary().timing == OrderTiming::RoundStart {
             for seat in 0..self.seats(Side::Party).len() {
-                self.withdraw_order(self.seats(Side::Party)[seat]);
+                let hero = self.seats(Side::Party)[seat];
+                self.withdraw_order(hero);
+                self[hero].is_owed_an_order = false;
             }
         }
         self.settle()?;

@@ -59,6 +59,8 @@ impl Battle {
         }
         let actor = ActorId(self.actors.len() as u16);
         self.actors.push(self.rules.recruit(self, template, side));
+        let key = self.key(actor);
+        self[actor].namesakes = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count() as u16;
         self.occupy(actor, seat);
         self.refresh_interest(actor);
         Ok(actor)

@@ -8,9 +8,11 @@ use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
-    Action, Actor, ActorId, Deed, DeedId, Dice, Event, Hooks, Logged, Outcome, Roll, Ruleset, Side, Streams,
+    Action, Actor, ActorId, Deed, DeedId, Dice, Event, Hooks, Logged, Outcome, Played, Roll, Ruleset, Side, Streams,
     TargetRule, Template, Wave,
 };
+
+const MOST_EVENTS: usize = 200_000;
 
 /// Who fights, and the names that scripts add to the game. It is the same for every seed.
 #[derive(Clone, Debug, Default)]
@@ -150,7 +152,7 @@ impl Battle {
     /// Its key, with `#2` and so on after the first of that key.
     pub(crate) fn id(&self, actor: ActorId) -> String {
         let key = self.key(actor);
-        match self.everyone().take(actor.index()).filter(|earlier| self.key(*earlier) == key).count() {
+        match self[actor].namesakes {
             0 => key.to_owned(),
             earlier => format!("{key}#{}", earlier + 1),
         }
@@ -235,6 +237,14 @@ impl Battle {
         self.events.push(Logged { round: self.round, time: self.time, event });
     }
 
+    /// Refuses a fight whose record has outgrown any real one's.
+    pub(crate) fn check_record(&self) -> Played {
+        if self.events.len() > MOST_EVENTS {
+            return Err(format!("past the output limit of {MOST_EVENTS} events in one fight").into());
+        }
+        Ok(())
+    }
+
     /// Records an event of a kind that has no variant. `fields` is an object, or null.
     pub(crate) fn emit_other(&mut self, kind: &str, fields: Value) {
         let fields = if let Value::Object(fields) = fields { fields } else { super::Fields::new() };
@@ -259,8 +269,9 @@ impl Battle {
         self.emit(Event::Phase { actor, phase, name });
     }
 
+    /// Explanations are no part of the fight, so too many of them are dropped and stop nothing.
     pub(crate) fn explaining(&self) -> bool {
-        self.explanations.is_some()
+        self.explanations.as_ref().is_some_and(|kept| kept.len() < MOST_EVENTS)
     }
 
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.

@@ -172,10 +172,12 @@ fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
         let name_handle =
             |number: usize| Some(json!({ "$actor": handles.borrow().get_index(number.checked_sub(1)?)?.1 }));
         let export = |argument: &LuaValue| {
-            Exporter::new(Strictness::Plain, &name_handle).export(argument, "argument").map_err(|refusal| {
-                let advice = ". A fight's history keeps only data: put the function in scripts/ and reload";
-                if refusal.contains("is a function") { refusal + advice } else { refusal }
-            })
+            Exporter::new(Strictness::Plain, &shared.meter, &name_handle).export(argument, "argument").map_err(
+                |refusal| {
+                    let advice = ". A fight's history keeps only data: put the function in scripts/ and reload";
+                    if refusal.contains("is a function") { refusal + advice } else { refusal }
+                },
+            )
         };
         let arguments = arguments.iter().map(export).collect::<Result<Vec<_>, _>>()?;
         let results = driver.request(&operation, fight, &arguments)?;

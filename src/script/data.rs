@@ -8,6 +8,7 @@ use std::ffi::c_void;
 use mlua::{LightUserData, Lua, Table, Value as LuaValue};
 use serde_json::{Value, json};
 
+use super::meter::{Meter, price};
 use crate::battle::Fields;
 
 const DEEPEST: usize = 32;
@@ -43,6 +44,7 @@ pub(super) enum Strictness {
 
 pub(super) struct Exporter<'a> {
     strictness: Strictness,
+    meter: &'a Meter,
     name_handle: &'a dyn Fn(usize) -> Option<Value>,
     ancestors: Vec<*const c_void>,
     values: usize,
@@ -62,8 +64,12 @@ impl<T: Into<String>> From<T> for Refusal {
 }
 
 impl<'a> Exporter<'a> {
-    pub(super) fn new(strictness: Strictness, name_handle: &'a dyn Fn(usize) -> Option<Value>) -> Self {
-        Exporter { strictness, name_handle, ancestors: Vec::new(), values: 0, text_bytes: 0 }
+    pub(super) fn new(
+        strictness: Strictness,
+        meter: &'a Meter,
+        name_handle: &'a dyn Fn(usize) -> Option<Value>,
+    ) -> Self {
+        Exporter { strictness, meter, name_handle, ancestors: Vec::new(), values: 0, text_bytes: 0 }
     }
 
     /// `value` as plain data. A refusal names the offending key, starting from `name`.
@@ -79,8 +85,10 @@ impl<'a> Exporter<'a> {
     }
 
     fn convert(&mut self, value: &LuaValue) -> Result<Value, Refusal> {
+        let text_bytes = value.as_string().map_or(0, |text| text.as_bytes().len());
+        self.meter.charge(price::VALUE + price::text(text_bytes));
         self.values += 1;
-        self.text_bytes += value.as_string().map_or(0, |text| text.as_bytes().len());
+        self.text_bytes += text_bytes;
         if self.values > MOST_VALUES || self.text_bytes > MOST_TEXT_BYTES {
             return Err(format!("is past the limit of {MOST_VALUES} values or {} MiB", MOST_TEXT_BYTES >> 20).into());
         }
@@ -209,6 +217,17 @@ pub(super) fn import(lua: &Lua, value: &Value, find_handle: &dyn Fn(&str) -> Opt
             }),
         },
     }
+}
+
+/// What `import` costs, in steps.
+pub(super) fn import_price(value: &Value) -> u64 {
+    price::VALUE
+        + match value {
+            Value::String(text) => price::text(text.len()),
+            Value::Array(items) => items.iter().map(import_price).sum(),
+            Value::Object(fields) => fields.values().map(|value| price::VALUE + import_price(value)).sum(),
+            _ => 0,
+        }
 }
 
 /// The id in an `{"$actor": id}`. The battle's own is empty.

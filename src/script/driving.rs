@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::data::Strictness;
 use super::hooks::{call_on, returned_action};
-use super::shared::{self, Bound, actor_handle, battle_handle};
+use super::shared::{Bound, actor_handle, battle_handle};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
@@ -28,7 +28,7 @@ fn receiver(actor: Option<ActorId>) -> mlua::LightUserData {
 }
 
 pub(super) fn displayed(vm: &Vm, value: &LuaValue) -> Bound<Value> {
-    Ok(vm.shared().view(|battle| shared::export(battle, value, "result", Strictness::Display))??)
+    Ok(vm.shared().view(|battle| vm.shared().export_from(battle, value, "result", Strictness::Display))??)
 }
 
 impl Scripts {
@@ -77,8 +77,10 @@ impl Scripts {
     /// The order that a policy gives, checked. `None` leaves it to auto-play.
     pub(crate) fn ask_policy(&self, battle: &mut Battle, policy: CallbackId, hero: ActorId) -> Played<Option<Action>> {
         self.look(battle, Some(policy), Some(hero), |vm| {
-            let LuaValue::Table(table) = call_on(vm, policy.0, hero, ())? else { return Ok(None) };
-            let action = returned_action(vm, hero, &LuaValue::Table(table))?;
+            let action = match call_on(vm, policy.0, hero, ())? {
+                LuaValue::Nil | LuaValue::Boolean(false) => return Ok(None),
+                action => returned_action(vm, hero, &action)?,
+            };
             match vm.shared().consult(|battle| Ok(battle.objection(hero, &action)?))? {
                 None if action.charge => Err("an order cannot be charged".into()),
                 None => Ok(Some(action)),

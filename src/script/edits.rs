@@ -46,7 +46,11 @@ fn read_amount(key: &str, value: &Value, quantity: Quantity, vocabulary: &Vocabu
 impl Edits {
     pub(super) fn add(&mut self, key: &str, value: &Value, vocabulary: &Vocabulary) -> Result<(), String> {
         match key {
-            "name" => self.name = Some(value.as_str().ok_or("`name` must be text")?.to_owned()),
+            "name" => {
+                let name = value.as_str().ok_or("`name` must be text")?;
+                super::bind::arguments::check_length(name.len(), key)?;
+                self.name = Some(name.to_owned());
+            }
             "element" => self.element = Some(read_element(value, vocabulary)?),
             "targetable" => self.targetable = Some(value.as_bool().ok_or("`targetable` must be true or false")?),
             _ => {

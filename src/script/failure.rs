@@ -6,6 +6,7 @@ use super::meter::out_of_memory;
 use crate::battle::{Fault, Site};
 
 const TRACEBACK: &str = "\nstack traceback:";
+const MOST_MESSAGE_BYTES: usize = 4096;
 /// Chunks that are not files of a pack (the prompt, a set-up file) are named with this in front.
 pub(super) const LOOSE_CHUNK: &str = "*";
 /// The runtime's own chunks, whose lines mean nothing to a modder.
@@ -81,6 +82,9 @@ pub(super) fn fault(library: &Library, error: &mlua::Error) -> Fault {
             "{message}: the standard library and a hit cannot be changed (return the new amount), \
              and outside a hook `state` is a copy (use `actor:set {{ state = {{ key = value }} }}`)"
         ),
+        _ if message.len() > MOST_MESSAGE_BYTES => {
+            format!("{}...", &message[..message.floor_char_boundary(MOST_MESSAGE_BYTES)])
+        }
         _ => message.to_owned(),
     };
     let mut fault = Fault::from(message);

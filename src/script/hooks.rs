@@ -78,7 +78,7 @@ impl Scripts {
     /// Calls every listener with `(self, battle, extra)`, or `(battle, extra)`, and ignores what they return.
     fn tell(&self, battle: &mut Battle, topic: Topic, subject: Subject, extra: &Value) -> Played {
         let told = self.each::<()>(battle, topic, subject, |vm, id| {
-            let extra = vm.shared().import(vm.lua(), extra)?;
+            let extra = if extra.is_null() { LuaValue::Nil } else { vm.shared().import(vm.lua(), extra)? };
             match subject.actor() {
                 Some(actor) => vm.entries.call.call::<()>((id, actor_handle(actor), battle_handle(), extra))?,
                 None => vm.entries.call.call::<()>((id, battle_handle(), extra))?,
@@ -152,7 +152,7 @@ impl Scripts {
         used.sort_by_key(|(pack, _)| *pack);
         for (pack, table) in used {
             let id = self.program().library.pack_id(Some(pack)).unwrap_or_default();
-            let kept = Exporter::new(Strictness::Plain, &|_| None).export(&table, "storage");
+            let kept = Exporter::new(Strictness::Plain, &vm.shared().meter, &|_| None).export(&table, "storage");
             let kept = kept.map_err(|refusal| format!("{refusal} (in the pack `{id}`)"))?;
             Rc::make_mut(&mut self.storage.borrow_mut()).insert(id.to_owned(), kept);
         }
@@ -199,7 +199,7 @@ fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool
     };
     action.charge = choice.2 == Some(true);
     action.aim = match &choice.1 {
-        LuaValue::Nil => action.aim,
+        LuaValue::Nil | LuaValue::Boolean(false) => action.aim,
         LuaValue::LightUserData(_) => Aim::At(arguments::actor(&choice.1, "target")?),
         other => {
             let target = shared.export(other, "target")?;

@@ -13,12 +13,31 @@ const MOST_STEPS_A_CALL: u64 = 5_000_000;
 const MOST_STEPS_A_FIGHT: u64 = 25_000_000;
 pub(super) const MOST_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
-const MOST_ALLOCATED: usize = 1 << 30;
+const MOST_ALLOCATED: usize = 512 << 20;
 pub(super) const MOST_HOOK_DEPTH: usize = 16;
-const MOST_EVENTS: usize = 200_000;
 const MOST_TEXT_BYTES: usize = 1 << 20;
 /// How often a running script looks for Ctrl-C.
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// What work done in Rust counts for, in steps, so that a loop of it ends about as soon as an empty one.
+pub(super) mod price {
+    pub(in crate::script) const CROSSING: u64 = 4;
+    /// A method that runs the kernel.
+    pub(in crate::script) const KERNEL_CALL: u64 = 16;
+    /// A key or a value, on its way to or from Lua.
+    pub(in crate::script) const VALUE: u64 = 10;
+    pub(in crate::script) const LISTED_ORDER: u64 = 100;
+    /// A search of the catalog by name.
+    pub(in crate::script) const LOOK_UP: u64 = 200;
+    pub(in crate::script) const CAUGHT_ERROR: u64 = 500;
+    pub(in crate::script) const DECLARATION: u64 = 1000;
+    /// A refused call, which has searched for the nearest name.
+    pub(in crate::script) const REFUSAL: u64 = 5000;
+
+    pub(in crate::script) fn text(bytes: usize) -> u64 {
+        bytes as u64 / 8
+    }
+}
 
 pub(super) fn out_of_memory() -> String {
     format!("past the memory limit of {} MiB", MOST_MEMORY >> 20)
@@ -122,13 +141,11 @@ impl Meter {
         self.resume(Usage::default())
     }
 
-    /// Counts a script's output: `bytes` of text, which bring the fight to `events` events.
-    pub(super) fn output(&self, bytes: usize, events: usize) -> Result<(), String> {
+    /// Counts `bytes` of text that a script has put out.
+    pub(super) fn output(&self, bytes: usize) -> Result<(), String> {
         self.text_bytes.set(self.text_bytes.get() + bytes);
         if self.text_bytes.get() > MOST_TEXT_BYTES {
             Err(format!("past the output limit of {} MiB of text in one fight", MOST_TEXT_BYTES >> 20))
-        } else if events > MOST_EVENTS {
-            Err(format!("past the output limit of {MOST_EVENTS} events in one fight"))
         } else {
             Ok(())
         }

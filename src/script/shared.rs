@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 use serde_json::{Value, json};
 
 use super::data::{self, Exporter, Strictness};
-use super::meter::{Cancel, Meter};
+use super::meter::{Cancel, Meter, price};
 use super::profile::Profiler;
 use super::{CallbackId, Program, Storage, failure};
 use crate::battle::{Action, ActorId, Battle, Fault, Fields, Site, Vocabulary};
@@ -140,6 +140,7 @@ impl Shared {
     ) -> mlua::Result<Function> {
         let shared = Rc::clone(self);
         lua.create_function(move |lua, arguments| {
+            shared.meter.charge(price::CROSSING);
             body(lua, &shared, arguments).map_err(|trouble| match trouble {
                 Trouble::Misuse(message) => mlua::Error::runtime(message),
                 Trouble::Fatal(fault) => shared.halt(lua, fault),
@@ -205,6 +206,7 @@ impl Shared {
     /// Takes the battle back for a call into the kernel, which may lend it to Lua again.
     pub(super) fn consult<T>(&self, call: impl FnOnce(&mut Battle) -> Bound<T>) -> Bound<T> {
         let mut battle = self.battle.take().ok_or_else(no_battle)?;
+        self.meter.charge(price::KERNEL_CALL);
         let result = call(&mut battle);
         self.battle.replace(Some(battle));
         result
@@ -226,34 +228,50 @@ impl Shared {
     ) -> Bound<T> {
         self.must_change(method)?;
         self.consult(|battle| {
-            self.meter.output(text_bytes, battle.events.len()).map_err(Fault::from)?;
+            self.meter.output(text_bytes).map_err(Fault::from)?;
+            battle.check_record()?;
             call(battle)
         })
     }
 
     /// A Lua value as plain data, with actors by id.
     pub(super) fn export(&self, value: &LuaValue, name: &str) -> Bound<Value> {
-        Ok(self.view(|battle| export(battle, value, name, Strictness::Plain))??)
+        Ok(self.view(|battle| self.export_from(battle, value, name, Strictness::Plain))??)
+    }
+
+    pub(super) fn export_from(
+        &self,
+        battle: &Battle,
+        value: &LuaValue,
+        name: &str,
+        strictness: Strictness,
+    ) -> Result<Value, String> {
+        let name_handle = |number| match handle_actor(data::handle(number)) {
+            Some(actor) => Some(battle.actor_value(actor)),
+            None => Some(json!({ "$actor": "" })),
+        };
+        self.charge_for_a_search(battle);
+        Exporter::new(strictness, &self.meter, &name_handle).export(value, name)
+    }
+
+    /// Finding an actor by id passes everyone who has arrived.
+    pub(super) fn charge_for_a_search(&self, battle: &Battle) {
+        self.meter.charge(battle.actors.len() as u64);
     }
 
     pub(super) fn import(&self, lua: &Lua, value: &Value) -> Bound<LuaValue> {
-        Ok(self.view(|battle| import(lua, battle, value))??)
+        self.meter.charge(data::import_price(value));
+        let imported = self.view(|battle| {
+            let find = |id: &str| {
+                self.charge_for_a_search(battle);
+                if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) }
+            };
+            data::import(lua, value, &|id| find(id).map(data::handle_number))
+        });
+        Ok(imported??)
     }
 }
 
 fn no_battle() -> Trouble {
     "no fight is in progress".into()
-}
-
-pub(super) fn export(battle: &Battle, value: &LuaValue, name: &str, strictness: Strictness) -> Result<Value, String> {
-    let name_handle = |number| match handle_actor(data::handle(number)) {
-        Some(actor) => Some(battle.actor_value(actor)),
-        None => Some(json!({ "$actor": "" })),
-    };
-    Exporter::new(strictness, &name_handle).export(value, name)
-}
-
-pub(super) fn import(lua: &Lua, battle: &Battle, value: &Value) -> mlua::Result<LuaValue> {
-    let find = |id: &str| if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) };
-    data::import(lua, value, &|id| find(id).map(data::handle_number))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlua::{Function, LightUserData, Lua, Table};
 
 use super::bind::{self, Binder};
-use super::meter::{Cancel, MOST_HOOK_DEPTH};
+use super::meter::{Cancel, MOST_HOOK_DEPTH, price};
 use super::sandbox::Sandbox;
 use super::shared::{Bound, Shared, Trouble};
 use super::{CallbackId, Program, failure};
@@ -69,6 +69,7 @@ impl Vm {
             MOST_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
             _ => {}
         }
+        shared.meter.charge(price::KERNEL_CALL);
         shared.chain.borrow_mut().push((callback, actor));
         shared.battle.replace(Some(battle.take()));
         let result = call(self).map_err(|trouble| shared.fault(trouble, callback));

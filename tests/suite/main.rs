@@ -6,6 +6,7 @@ mod boss_scripts;
 mod ember;
 mod identity;
 mod layers;
+mod lua_api;
 mod manual;
 mod new;
 mod progress;

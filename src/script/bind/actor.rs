@@ -8,6 +8,7 @@ use super::arguments::{self, receiver};
 use crate::battle::{Action, ActorId, Battle, Deed, DeedId, Hit, HitKind, Status};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
+use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared, handle_actor};
 use crate::text;
 
@@ -108,6 +109,7 @@ fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) 
     };
     for pair in options.pairs::<LuaValue, LuaValue>() {
         let (key, value) = pair?;
+        shared.meter.charge(price::VALUE);
         match arguments::words(&key, "an option's key")?.as_str() {
             key if !known.contains(&key) => return Err(text::unknown("key", key, known).into()),
             "source" => hit.source = Some(arguments::actor(&value, "source")?),
@@ -125,6 +127,13 @@ fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) 
     Ok((hit, raw))
 }
 
+/// An argument that may be written `3` or `{ key = 3 }`.
+fn bare_or_named(shared: &Shared, argument: LuaValue, key: &str) -> Bound<LuaValue> {
+    let LuaValue::Table(table) = &argument else { return Ok(argument) };
+    arguments::options(shared.export(&argument, "")?, &[key])?;
+    Ok(table.raw_get(key)?)
+}
+
 fn bind_health(methods: &Binder) -> mlua::Result<()> {
     methods.add("damage", |_, shared, call: Three| {
         let (hit, raw) = read_hit(shared, &call, &["source", "element", "kind", "raw"])?;
@@ -135,7 +144,7 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
         shared.change("heal", 0, |battle| Ok(battle.restore_hp(hit)?.unwrap_or(0)))
     })?;
     methods.add("revive", |_, shared, (actor, hp): Two| {
-        let actor = receiver(&actor)?;
+        let (actor, hp) = (receiver(&actor)?, bare_or_named(shared, hp, "hp")?);
         let hp = if hp.is_nil() { i64::MAX } else { arguments::amount(&hp, "hp", 0)? };
         shared.change("revive", 0, |battle| Ok(battle.revive(actor, hp)))
     })?;
@@ -194,13 +203,7 @@ fn bind_statuses(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("add_status", |_, shared, (actor, name, options): Three| {
         let (actor, status) = read_status(shared, (&actor, &name))?;
-        let rounds = match &options {
-            LuaValue::Table(table) => {
-                arguments::options(shared.export(&options, "")?, &["rounds"])?;
-                table.raw_get("rounds")?
-            }
-            _ => options,
-        };
+        let rounds = bare_or_named(shared, options, "rounds")?;
         let rounds = match rounds {
             LuaValue::Nil => shared.program.statuses[usize::from(status.0)].rounds,
             _ => Some(arguments::amount(&rounds, "rounds", 1)? as u32),
@@ -243,8 +246,7 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
     methods.add("orders", |lua: &Lua, shared, actor: LuaValue| {
         let actor = receiver(&actor)?;
         let orders = shared.consult(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
-        // Each entry costs about as much to build as this many steps.
-        shared.meter.charge(100 * orders.len() as u64);
+        shared.meter.charge(price::LISTED_ORDER * (1 + orders.len() as u64));
         shared.import(lua, &orders.into())
     })?;
     methods.add("can", |_, shared, call: Two| {
@@ -256,12 +258,16 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
 
 fn bind_growth(methods: &Binder) -> mlua::Result<()> {
     methods.add("learn", |_, shared, (hero, what): Two| {
-        let (hero, what, from) = (receiver(&hero)?, shared.export(&what, "name")?, shared.running_pack_id());
+        let (hero, what, from) =
+            (receiver(&hero)?, arguments::catalog_name(shared, &what, "name")?, shared.running_pack_id());
         shared.change("learn", 0, |battle| Ok(battle.rules.clone().learn(battle, hero, &what, from)?))
     })?;
-    methods.add("grow", |_, shared, (hero, gains): Two| {
+    methods.add("grow", |_, shared, (hero, what, gain): Three| {
         let hero = receiver(&hero)?;
-        let gains = data::record(shared.export(&gains, "")?, "the argument of `grow`")?;
+        let gains = match shared.export(&what, "")? {
+            Value::String(stat) => [(stat, shared.export(&gain, "amount")?)].into_iter().collect(),
+            gains => data::record(gains, "the argument of `grow`")?,
+        };
         shared.change("grow", 0, |battle| {
             gains.iter().try_for_each(|(stat, gain)| {
                 let refusal = || format!("`{stat}` must be a number, not {}", data::described(gain));

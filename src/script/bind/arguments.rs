@@ -5,8 +5,11 @@ use serde_json::Value;
 
 use crate::battle::{Action, ActorId, Battle, Fields, MOST_POINTS, Side};
 use crate::script::data::{self, Strictness};
-use crate::script::shared::{self, Shared, handle_actor};
+use crate::script::meter::price;
+use crate::script::shared::{Bound, Shared, handle_actor};
 use crate::text;
+
+const MOST_NAME_BYTES: usize = 256;
 
 fn described(value: &LuaValue) -> String {
     match value {
@@ -72,8 +75,25 @@ pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Res
     Ok(amount.min(MOST_POINTS))
 }
 
+/// A name or a short note.
 pub(super) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
-    value.as_string().map(|text| text.to_string_lossy()).ok_or_else(|| refusal(name, "text", value))
+    let text = value.as_string().ok_or_else(|| refusal(name, "text", value))?;
+    check_length(text.as_bytes().len(), name)?;
+    Ok(text.to_string_lossy())
+}
+
+/// A name is repeated in every event that concerns it, so a long one would get round the limit on output.
+pub(in crate::script) fn check_length(bytes: usize, name: &str) -> Result<(), String> {
+    if bytes > MOST_NAME_BYTES {
+        return Err(format!("`{name}` is past the limit of {MOST_NAME_BYTES} bytes for a name or a label"));
+    }
+    Ok(())
+}
+
+/// A key, a name or an id that is about to be looked up.
+pub(super) fn catalog_name(shared: &Shared, value: &LuaValue, name: &str) -> Bound<Value> {
+    shared.meter.charge(price::LOOK_UP);
+    shared.export(value, name)
 }
 
 pub(super) fn side(value: &Value) -> Result<Side, String> {
@@ -91,13 +111,6 @@ pub(in crate::script) fn options(value: Value, known: &[&str]) -> Result<Fields,
     }
 }
 
-pub(in crate::script) fn action_fields(battle: &Battle, value: &LuaValue) -> Result<Fields, String> {
-    if !value.is_table() {
-        return Err(refusal("action", "a table such as `{ attack = 0 }`", value));
-    }
-    data::record(shared::export(battle, value, "action", Strictness::Plain)?, "an action")
-}
-
 /// An action table, as an action of `actor`, written by the code of `pack`.
 pub(in crate::script) fn action(
     shared: &Shared,
@@ -106,7 +119,12 @@ pub(in crate::script) fn action(
     value: &LuaValue,
     pack: Option<usize>,
 ) -> Result<Action, String> {
-    battle.read_action(actor, action_fields(battle, value)?, shared.program.library.pack_id(pack))
+    if !value.is_table() {
+        return Err(refusal("action", "a table such as `{ attack = 0 }`", value));
+    }
+    let fields = data::record(shared.export_from(battle, value, "action", Strictness::Plain)?, "an action")?;
+    shared.meter.charge(price::LOOK_UP);
+    battle.read_action(actor, fields, shared.program.library.pack_id(pack))
 }
 
 /// A dialog key or `{ text = "..." }`, as the words to show.

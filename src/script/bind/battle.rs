@@ -3,10 +3,11 @@
 use mlua::{LightUserData, Value as LuaValue};
 use serde_json::Value;
 
-use super::arguments::{self, battle_receiver};
+use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
 use crate::battle::{Battle, Event, Outcome, Side, TargetRule};
 use crate::script::data;
+use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared, actor_handle, battle_handle};
 use crate::text;
 
@@ -24,7 +25,9 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
     for side in Side::BOTH {
         fields.add(side.name(), move |_, shared, ()| {
-            shared.view(|battle| battle.standing(side).map(actor_handle).collect::<Vec<_>>())
+            let standing: Vec<_> = shared.view(|battle| battle.standing(side).map(actor_handle).collect())?;
+            shared.meter.charge(price::VALUE + standing.len() as u64);
+            Ok(standing)
         })?;
     }
     let methods = host.section("battle_methods")?;
@@ -36,7 +39,10 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
     methods.add("actor", |_, shared, (this, id): Two| {
         battle_receiver(&this)?;
         let id = arguments::words(&id, "id")?;
-        shared.view(|battle| battle.find(&id).map(actor_handle))
+        shared.view(|battle| {
+            shared.charge_for_a_search(battle);
+            battle.find(&id).map(actor_handle)
+        })
     })?;
     methods.add("actors", |_, shared, (this, filter): Two| {
         battle_receiver(&this)?;
@@ -44,7 +50,7 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("spell", |lua, shared, (this, name): Two| {
         battle_receiver(&this)?;
-        let (name, from) = (shared.export(&name, "name")?, shared.running_pack_id());
+        let (name, from) = (catalog_name(shared, &name, "name")?, shared.running_pack_id());
         shared.import(lua, &shared.view(|battle| battle.rules.spell(&name, from))??)
     })?;
     methods.add("pick", |_, shared, (this, rule, side): Three| {
@@ -62,6 +68,7 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
 
 /// Lends the battle stream. A script that only looks gets dice cut from the player stream instead.
 fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> Bound<T> {
+    shared.meter.charge(price::VALUE);
     shared.touch(|battle| {
         if !shared.looking.get() {
             return draw(battle);
@@ -80,7 +87,7 @@ fn actors(shared: &Shared, filter: &LuaValue) -> Bound<Vec<LightUserData>> {
     let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
     let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
     shared.view(|battle| {
-        shared.meter.charge(battle.actors.len() as u64);
+        shared.charge_for_a_search(battle);
         let matches = battle.everyone().filter(|actor| {
             side.is_none_or(|side| battle[*actor].side == side)
                 && key.is_none_or(|key| battle.key(*actor) == key)
@@ -93,7 +100,8 @@ fn actors(shared: &Shared, filter: &LuaValue) -> Bound<Vec<LightUserData>> {
 fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     methods.add("summon", |_, shared, (this, monster): Two| {
         battle_receiver(&this)?;
-        let template = shared.program.find_monster(&shared.export(&monster, "monster")?, shared.running_pack())?;
+        let template =
+            shared.program.find_monster(&catalog_name(shared, &monster, "monster")?, shared.running_pack())?;
         if shared.program.ruleset_of(template) != shared.ruleset {
             return Err(format!("`{}` belongs to another ruleset", shared.program.key_of(template)).into());
         }
@@ -106,7 +114,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("give", |_, shared, (this, item, count): Three| {
         battle_receiver(&this)?;
-        let (item, from) = (shared.export(&item, "item")?, shared.running_pack_id());
+        let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
         let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MOST_ITEMS_GIVEN) };
         shared.change("give", item.as_str().map_or(0, str::len), |battle| {
             let name = battle.rules.item_name(&item, from)?;

@@ -7,11 +7,13 @@ use mlua::{Function, Lua, Table, Value as LuaValue};
 use serde_json::Value;
 
 use super::{Binder, arguments};
+use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared};
 use crate::script::{CallbackId, data};
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("module", |_, shared, (pack, name): (usize, LuaValue)| {
+        shared.meter.charge(price::KERNEL_CALL);
         Ok(shared.program.library.module(pack, &arguments::words(&name, "module")?)?)
     })?;
     host.add("unit", |_, shared, unit: usize| {
@@ -29,6 +31,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         fresh.set_environment(globals)?;
         Ok(fresh)
     })?;
+    host.table.raw_set("pack_count", host.shared.program.library.packs.len())?;
+    host.table.raw_set("callback_count", host.shared.program.callbacks.len())?;
     host.add("callback", |lua, shared, id: u32| {
         let callback = shared.program.callback(CallbackId(id)).ok_or("no such callback")?;
         Ok((callback.unit, data::import(lua, &Value::Array(callback.path.clone()), &|_| None)?))

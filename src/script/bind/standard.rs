@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
 use crate::battle::{Event, Fault};
-use crate::script::meter::{MOST_MEMORY, out_of_memory};
+use crate::script::meter::{MOST_MEMORY, out_of_memory, price};
 use crate::script::shared::{Bound, Shared};
 use crate::script::{data, failure};
 
@@ -57,6 +57,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         },
     )?;
     host.add("caught", |lua, shared, failure: LuaValue| {
+        let text_bytes = failure.as_string().map_or(0, |text| text.as_bytes().len());
+        shared
+            .meter
+            .charge(price::text(text_bytes) + if failure.is_error() { price::REFUSAL } else { price::CAUGHT_ERROR });
         shared.check_limits(lua)?;
         let message = match &failure {
             LuaValue::Error(error) => failure::message(error),
@@ -69,7 +73,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         Ok(if failure.is_string() { failure } else { LuaValue::String(lua.create_string(message)?) })
     })?;
     host.add("rank", |_, _, handle: LightUserData| Ok(data::handle_number(handle)))?;
-    host.add("unknown", |_, _, (noun, written, names): (String, LuaValue, Vec<String>)| {
+    host.add("unknown", |_, shared, (noun, written, names): (String, LuaValue, Vec<String>)| {
+        shared.meter.charge(price::REFUSAL);
         let is_plain = written.is_string() || written.is_integer() || written.is_number();
         let written = if is_plain { written.to_string()? } else { written.type_name().to_owned() };
         Ok(crate::text::unknown(&noun, &written, names))
@@ -77,8 +82,9 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
 }
 
 fn print(shared: &Shared, text: String) -> Bound {
+    shared.meter.charge(price::VALUE + price::text(text.len()));
     if shared.looking.get() || shared.battle.borrow().is_none() {
-        shared.meter.output(text.len() + 1, 0).map_err(Fault::from)?;
+        shared.meter.output(text.len() + 1).map_err(Fault::from)?;
         shared.asides.borrow_mut().push(text);
         return Ok(());
     }

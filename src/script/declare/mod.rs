@@ -16,6 +16,7 @@ use serde_json::Value;
 use self::node::{Node, Report, Spot};
 use super::data::{Exporter, Strictness};
 use super::library::Role;
+use super::meter::{Meter, price};
 use super::program::{Audience, Callback, Effect, Listener};
 use super::sandbox::Sandbox;
 use super::signatures::Topic;
@@ -133,12 +134,20 @@ fn index(sandbox: &Sandbox, program: &mut Program, report: &Report, overrides: &
     let units = sandbox.module("runtime/units")?;
     let all_ran = run_units(sandbox, &units.raw_get("run")?, report);
     let mut declarations = Vec::new();
+    let meter = &sandbox.shared.meter;
+    meter.restart();
     for unit in 0..report.library.units.len() {
-        sandbox.shared.meter.restart();
+        meter.begin_call();
         let declared: Option<Vec<Table>> = units.raw_get::<Function>("declared")?.call(unit)?;
         program.indexed.push(declared.is_some());
         for (ordinal, table) in (1..).zip(declared.unwrap_or_default()) {
-            declarations.extend(read_declaration(report, unit, ordinal, &table)?);
+            declarations.extend(read_declaration(report, meter, unit, ordinal, &table)?);
+            meter.charge(price::DECLARATION);
+            if meter.breach().is_some() {
+                let message = "past the step limit while reading what this file declares; look for a loop of blocks";
+                report.add(report.library.error(unit, Position { line: 1, column: None }, message));
+                return Ok(());
+            }
         }
     }
     program.params = sandbox.shared.params_seen.take().into_iter().map(|(name, value)| (name, Some(value))).collect();
@@ -162,6 +171,8 @@ fn index(sandbox: &Sandbox, program: &mut Program, report: &Report, overrides: &
 fn run_units(sandbox: &Sandbox, run: &Function, report: &Report) -> bool {
     let library = report.library;
     let mut all_ran = true;
+    // The files share one fight's allowance, so that many of them cannot make a load last.
+    sandbox.shared.meter.restart();
     for (number, unit) in
         library.units.iter().enumerate().filter(|(_, unit)| !matches!(unit.role, Role::Standard | Role::Test))
     {
@@ -169,7 +180,7 @@ fn run_units(sandbox: &Sandbox, run: &Function, report: &Report) -> bool {
             report.add(library.error(number, error.position, &error.message));
             all_ran = false;
         } else if matches!(unit.role, Role::Generated | Role::Script) {
-            sandbox.shared.meter.restart();
+            sandbox.shared.meter.begin_call();
             if let Err(error) = run.call::<()>(number) {
                 let mut fault = sandbox.shared.fault(error.into(), None);
                 fault.0.site.get_or_insert_with(|| crate::battle::Site { file: unit.name.clone(), line: 1 });
@@ -190,12 +201,18 @@ fn run_units(sandbox: &Sandbox, run: &Function, report: &Report) -> bool {
     all_ran
 }
 
-fn read_declaration(report: &Report, unit: usize, ordinal: usize, table: &Table) -> mlua::Result<Option<Declaration>> {
+fn read_declaration(
+    report: &Report,
+    meter: &Meter,
+    unit: usize,
+    ordinal: usize,
+    table: &Table,
+) -> mlua::Result<Option<Declaration>> {
     let written_in = table.raw_get::<Option<String>>("chunk")?.and_then(|chunk| report.library.unit_named(&chunk));
     let line = table.raw_get::<Option<i64>>("line")?.unwrap_or(1).max(1) as usize;
     let spot = Spot { unit: written_in.unwrap_or(unit), position: Position { line, column: None } };
     let kind: String = table.raw_get("kind")?;
-    let export = |value: LuaValue| Exporter::new(Strictness::Declaration, &|_| None).export(&value, &kind);
+    let export = |value: LuaValue| Exporter::new(Strictness::Declaration, meter, &|_| None).export(&value, &kind);
     let refusal = match (export(table.raw_get("name")?), export(table.raw_get("block")?)) {
         (Err(refusal), _) | (_, Err(refusal)) => refusal,
         (_, Ok(Value::Null)) if kind == "hooks" => "write `hooks { ... }`".to_owned(),

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::battle::Site;
 use crate::pack::{Diagnostic, Place};
 use crate::script::Library;
+use crate::script::bind::arguments;
 use crate::script::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
 use crate::script::source::{Position, TableSite};
 use crate::text;
@@ -163,8 +164,10 @@ impl<'a> Node<'a> {
         self.get(key).map(|list| list.items()).unwrap_or_default()
     }
 
+    /// A name.
     pub(super) fn text(&self) -> Option<&'a str> {
-        self.value.as_str().or_else(|| self.expected("text"))
+        let text = self.value.as_str().or_else(|| self.expected("text"))?;
+        self.or_refuse(arguments::check_length(text.len(), self.key()).map(|()| text))
     }
 
     pub(super) fn flag(&self) -> Option<bool> {

@@ -1,0 +1,101 @@
+//! What `check` finds in code that has not run, and what it leaves alone.
+
+use super::{assert_load_fails, on_turn, printed};
+use crate::support::Pack;
+
+#[test]
+fn a_misspelt_hook_gets_its_position_and_the_nearest_name() {
+    for hook in ["on_trun", "On_Turn"] {
+        let pack = Pack::scripted(&format!("monster 'dummy' {{\n  {hook} = function() end,\n}}"));
+        assert_load_fails(&pack, &[hook, "did you mean `on_turn`", "scripts/boss.lua:2:3"]);
+    }
+}
+
+#[test]
+fn a_hook_bound_to_nil_is_an_error() {
+    let pack = Pack::scripted("local brain = {}\nmonster 'dummy' {\n  on_turn = brain.think,\n}");
+    assert_load_fails(&pack, &["`on_turn` is bound to nil", "boss.lua:3:3"]);
+    let pack = Pack::scripted("function think() end\nmonster 'dummy' { on_turn = thinc }");
+    assert_load_fails(&pack, &["did you mean `think`", "boss.lua:2:29"]);
+}
+
+#[test]
+fn names_are_checked_in_code_that_never_runs() {
+    for (code, nearest) in [
+        ("for _, hero in ipairs(battle.party) do print(hero.hpp) end", "hp"),
+        ("local hero = battle:pick('random') hero:heall(1)", "heal"),
+        ("print(battle.rond)", "round"),
+        ("self:add_status('slep')", "sleep"),
+        ("self:react { spell = 'Gimar' }", "Gimard"),
+        ("return { atack = 0 }", "attack"),
+        ("self:set { atack = 1 }", "attack"),
+        ("battle:summon('dumy')", "dummy"),
+        ("battle:give('Healing Lef')", "Healing Leaf"),
+        ("battle:pick('heeler')", "healer"),
+        ("pritn(1)", "print"),
+    ] {
+        let pack = Pack::scripted(&on_turn(&format!("if false then {code} end")));
+        assert_load_fails(&pack, &[&format!("did you mean `{nearest}`"), "scripts/boss.lua:2:"]);
+    }
+}
+
+#[test]
+fn names_in_a_block_are_checked() {
+    for (block, part) in [
+        ("immune = { 'slep' }", "did you mean `sleep`"),
+        ("phases = { { moves = { { spell = 'Gimar' } } } }", "did you mean `Gimard`"),
+        ("phases = { {}, { when = { hp_below = 5 } } }", "hp_below_pct"),
+        ("phases = { { summon = { 'Cort' } } }", "Cort"),
+        ("phases = { moves = {} }", "must be a list"),
+    ] {
+        assert_load_fails(&Pack::scripted(&format!("monster 'dummy' {{\n{block} }}")), &[part, "boss.lua:2:"]);
+    }
+}
+
+#[test]
+fn a_data_key_set_by_two_blocks_gives_both_positions() {
+    let pack =
+        Pack::scripted("monster 'dummy' { immune = {} }").file("scripts/more.lua", "monster 'dummy' {\nimmune = {} }");
+    assert_load_fails(&pack, &["`immune` of `dummy` is set twice", "boss.lua:1:19", "more.lua:2:1"]);
+}
+
+#[test]
+fn a_local_is_unknown_outside_its_scope() {
+    for code in ["do local inner = 1 end print(inner)", "local function f() return inner end local inner = f"] {
+        assert_load_fails(&Pack::scripted(&on_turn(code)), &["`inner` is read but never set", "boss.lua:2:"]);
+    }
+}
+
+#[test]
+fn every_fault_is_reported_at_once() {
+    let pack = Pack::scripted(&on_turn("print(self.hpp, nothing)")).file("scripts/z.lua", "hooks { on_wav = print }");
+    assert_eq!(pack.run("check", &["--json"]).json()[0]["errors"], 3);
+}
+
+#[test]
+fn legitimate_lua_draws_no_complaint() {
+    let pack = Pack::scripted(
+        "type Counter = { count: number }
+         local Class = {}
+         Class.__index = Class
+         function Class:describe(...) return self.anything or select('#', ...) end
+         local later
+         local function sooner() return later() + defined_below() end
+         function later() return 1 end
+         function defined_below() return 1 end
+         local options = { run = function(job) return job.speedy end, on_turn = function() return { own = 1 } end }
+         monster 'dummy' { on_turn = function(self, battle)
+           repeat local done = true until done
+           do local self = { hpp = 1 } self.hpp += 1 end
+           local function inner(battle) return battle.whatever end
+           local target = battle:pick('random')
+           target = { label_text = target.name }
+           for index, self in ipairs { { x = 1 } } do if self.x == index then continue end end
+           local counter: Counter = { count = if self.state.mine then 1 else 7 // 2 }
+           print(`{counter.count}{inner({ whatever = '!' })}`, setmetatable({}, Class):describe(1, 2), sooner())
+           print(typeof(options), target.label_text ~= nil, (counter :: any).other)
+           battle:finish('escape')
+         end }",
+    );
+    assert_eq!(printed(&pack), ["3!\t2\t2", "table\ttrue\tnil"]);
+}

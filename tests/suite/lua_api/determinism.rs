@@ -1,0 +1,110 @@
+//! Nothing but the set-up and the seed reaches a fight.
+
+use super::{SEED, assert_turn_fails, dummy, on_turn, printed, texts};
+use crate::support::{Pack, of_kind, play};
+
+#[test]
+fn twenty_fresh_processes_print_the_same_order_and_text() {
+    let pack = Pack::scripted(&on_turn(
+        "local by_name, by_actor = { zeta = 1, alpha = 2, mid = 3 }, {}
+         for _, id in { 'dummy', 'gala', 'vahn' } do by_actor[battle:actor(id)] = true end
+         for _, subject in { by_name, by_actor } do
+           local seen = {}
+           for key in pairs(subject) do table.insert(seen, tostring(key)) end
+           for key in next, subject do table.insert(seen, tostring(key)) end
+           for key in subject do table.insert(seen, tostring(key)) end
+           print(table.concat(seen, ' '), next(subject))
+         end
+         print(by_name, tostring(print), `{by_name} {self}`, string.format('%*', by_name), 0 / 0)
+         battle:emit('luck', { draw = math.random(1e6), wave = math.sin(1) ^ 0.3, names = by_name })",
+    ));
+    let fight = || pack.run("fight", &["dummy", "--level", "30", "--json"]).ok();
+    let first = fight();
+    let wanted = [
+        "alpha mid zeta alpha mid zeta alpha mid zeta\talpha\t2",
+        "vahn gala dummy vahn gala dummy vahn gala dummy\tvahn\ttrue",
+        "table\tfunction\ttable dummy\ttable\tnan",
+    ];
+    assert_eq!(texts(&first.json()), wanted);
+    for _ in 1..20 {
+        assert_eq!(fight().stdout, first.stdout);
+    }
+}
+
+#[test]
+fn a_key_with_no_stable_order_is_an_error_at_its_line() {
+    for body in ["for _ in pairs { [{}] = 1 } do end", "for _ in { [print] = 1 } do end", "next { [{}] = 1 }"] {
+        assert_turn_fails(body, "no stable order");
+    }
+}
+
+#[test]
+fn a_seed_plays_the_same_alone_and_as_fight_500() {
+    let pack = Pack::scripted(
+        "local turns, shared = 0, require 'lib/count'
+         monster 'dummy' { on_turn = function(self, battle)
+           turns, total, shared.n = turns + 1, (total or 0) + 1, shared.n + 1
+           storage.n, self.state.n = (storage.n or 0) + 1, (self.state.n or 0) + 1
+           print(turns, total, shared.n, storage.n, self.state.n)
+           if math.random(2) == 1 then battle:finish('escape') end
+         end }",
+    )
+    .file("scripts/lib/count.lua", "return { n = 0 }");
+    let arena = pack.game().arena(&dummy()).unwrap();
+    for seed in 1..500 {
+        arena.start(seed).play().unwrap();
+    }
+    let mut fight = arena.start(500);
+    fight.play().unwrap();
+    let events: Vec<_> = fight.events(0).collect();
+    assert_eq!(texts(&events)[0], "1\t1\t1\t1\t1");
+    assert_eq!(events, play(&pack.game(), &dummy(), 500));
+}
+
+#[test]
+fn the_step_limit_trips_at_the_same_step_on_a_used_vm() {
+    let pack = Pack::scripted(
+        "local count = 0
+         monster 'dummy' { on_turn = function(self)
+           local big = ('x'):rep(16000)
+           for _ = 1, 4850 do big:lower() end
+           while true do count = count + 1; self:label('n', count) end
+         end }",
+    );
+    let arena = pack.game().arena(&dummy()).unwrap();
+    let stop = || {
+        let mut fight = arena.start(SEED);
+        (fight.play().unwrap_err().to_string(), fight.events(0).len())
+    };
+    let first = stop();
+    assert!(first.0.contains("step limit") && first.1 > 100, "{first:?}");
+    assert_eq!(stop(), first);
+}
+
+#[test]
+fn math_random_never_moves_the_dice() {
+    let events = |body: &str| {
+        let pack = Pack::scripted(&format!("hooks {{ on_round = function() {body} end }}"));
+        play(&pack.game(), &dummy(), SEED)
+    };
+    let drawn = events("math.random()");
+    assert_eq!(drawn, events(""));
+    assert_eq!(of_kind(&drawn, "end").len(), 1);
+}
+
+#[test]
+fn a_file_plays_and_fails_the_same_however_it_was_saved() {
+    let text = on_turn("print([[Zoë\n竜]], #'é', 2 ^ 3) for k in { ß = 1 } do end".replace('ß', "['ß']").as_str());
+    let broken = "-- 竜\n\nlocal é = 1\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let savings = |text: &str| -> [Vec<u8>; 5] {
+        let crlf = text.replace('\n', "\r\n");
+        let (little, big) = (utf16(&crlf, u16::to_le_bytes), utf16(text, u16::to_be_bytes));
+        [text.into(), format!("\u{feff}{text}").into(), crlf.into(), little, big]
+    };
+    for (good, bad) in savings(&text).into_iter().zip(savings(broken)) {
+        assert_eq!(printed(&Pack::scripted("").file("scripts/boss.lua", good)), ["Zoë\n竜\t2\t8"]);
+        super::assert_load_fails(&Pack::scripted("").file("scripts/boss.lua", bad), &["scripts/boss.lua:3:"]);
+    }
+}

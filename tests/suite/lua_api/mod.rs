@@ -1,0 +1,68 @@
+//! The Lua API and its sandbox. What one fight can show is tested in Lua, in `tests/packs/api`.
+
+mod checking;
+mod determinism;
+mod faults;
+mod limits;
+mod loading;
+mod mutation;
+mod safety;
+
+use bosswright::{Game, Setup};
+use serde_json::Value;
+
+use crate::support::{Pack, checkout, of_kind, play, run};
+
+const SEED: u64 = 7;
+
+fn dummy() -> Setup {
+    Setup::new("dummy").level(30)
+}
+
+/// A script whose `body`, on line 2, runs as the dummy's first turn and ends the fight.
+fn on_turn(body: &str) -> String {
+    format!("monster 'dummy' {{ on_turn = function(self, battle)\n{body}\nbattle:finish('escape') end }}")
+}
+
+fn texts(events: &[Value]) -> Vec<String> {
+    of_kind(events, "print").iter().map(|event| event["text"].as_str().unwrap().to_owned()).collect()
+}
+
+fn printed(pack: &Pack) -> Vec<String> {
+    texts(&play(&pack.game(), &dummy(), SEED))
+}
+
+#[track_caller]
+fn assert_mentions(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is missing from:\n{message}");
+    }
+}
+
+#[track_caller]
+fn assert_load_fails(pack: &Pack, parts: &[&str]) {
+    let Err(error) = Game::load(pack.path()) else { panic!("it loads, and should fail with {parts:?}") };
+    assert_mentions(&error.to_string(), parts);
+}
+
+/// The fight must stop with `parts` and the seed in its message.
+#[track_caller]
+fn assert_fight_fails(pack: &Pack, parts: &[&str]) {
+    let Err(error) = pack.game().arena(&dummy()).unwrap().start(SEED).play() else {
+        panic!("it plays, and should fail with {parts:?}")
+    };
+    assert_mentions(&error.to_string(), &[parts, &["seed 7"]].concat());
+}
+
+/// `body` must stop the dummy's turn at its own line.
+#[track_caller]
+fn assert_turn_fails(body: &str, part: &str) {
+    assert_fight_fails(&Pack::scripted(&on_turn(body)), &[part, "scripts/boss.lua:2:", "on_turn of dummy", "round 1"]);
+}
+
+#[test]
+fn the_api_pack_passes_its_own_tests() {
+    let pack = checkout().join("tests/packs/api");
+    let results = run(&["test", pack.to_str().unwrap(), "--json"]).ok().json();
+    assert!(results.len() > 100, "only {} tests ran", results.len());
+}
