@@ -29,7 +29,7 @@ fn names_are_checked_in_code_that_never_runs() {
         ("self:react { spell = 'Gimar' }", "Gimard"),
         ("return { atack = 0 }", "attack"),
         ("self:set { atack = 1 }", "attack"),
-        ("battle:summon('dumy')", "dummy"),
+        ("battle:summon('dumy')", "Dummy"),
         ("battle:give('Healing Lef')", "Healing Leaf"),
         ("battle:pick('heeler')", "healer"),
         ("pritn(1)", "print"),

@@ -93,15 +93,12 @@ fn a_fault_in_compiled_toml_points_at_the_toml_with_the_whole_path() {
         &[&format!("battle.toml:{line}:"), "monsters.dummy.script.phases[1].moves[1]"],
     );
 
-    let rewarding = Pack::scripted(
-        "hooks { on_spoils = function(battle, spoils)
-          spoils.exp = 9999
-          for _ = 1, 1024 do print(('x'):rep(1024)) end
-        end, on_battle_start = function(battle) battle:finish('victory') end }",
-    )
-    .file("progression.toml", "[[level_rewards]]\nlevel = 2\nitems = [{ item = 0x77 }]\n");
-    let ran = rewarding.run("fight", &["dummy", "--level", "1"]);
-    super::assert_mentions(&ran.stderr, &["output limit", "progression.toml:", "level_rewards[0]", "seed 1"]);
+    // The banner of a TOML phase is what passes the limit on output.
+    let script = "[[monsters.dummy.script.phases]]\nmoves = [{ attack = 0 }]\nline = 'hi'\n";
+    let talkative = Pack::scripted("hooks { on_battle_start = function() print(('x'):rep(2 ^ 20)) end }")
+        .append("battle.toml", script)
+        .file("dialog.toml", "lines.hi.text = 'Hi'");
+    assert_fight_fails(&talkative, &["output limit", "battle.toml:", "monsters.dummy.script"]);
 }
 
 #[test]

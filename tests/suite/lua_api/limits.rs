@@ -129,9 +129,11 @@ fn hooks_nest_to_depth_16() {
 
 #[test]
 fn endless_reactions_turns_and_summons_stop() {
-    for (body, limit) in [("self:react { wait = true }", "limit of 64 reactions"), ("self:add_turn()", "limit of 64")] {
-        let pack = Pack::scripted(&format!("monster 'dummy' {{ on_action = function(self)\n{body} end }}"));
-        assert_fight_fails(&pack, &[limit, "boss.lua:2:"]);
+    for body in ["for _ = 1, 65 do self:react { wait = true } end", "self:add_turn()"] {
+        let pack = Pack::scripted(&format!(
+            "monster 'dummy' {{ on_turn = function(self)\n{body} return {{ wait = true }} end }}"
+        ));
+        assert_fight_fails(&pack, &["limit of 64 reactions and extra turns", "boss.lua:2:"]);
     }
     let pack = Pack::scripted(
         "hooks { on_round = function(self, battle)\nfor _ = 1, 99 do battle:summon('Gimard'):set { hp = 0 } end end }",

@@ -112,13 +112,13 @@ fn set_changes_a_param_at_file_level_or_in_a_hook() {
 
 #[test]
 fn a_setup_script_edits_the_fight_before_it_starts() {
-    let pack = Pack::scripted(&on_turn("print(self.state.mood, self.max_hp, battle:actor('noa'):has_status('curse'))"));
+    let pack = Pack::scripted(&on_turn("print(self.state.mood, self.max_hp, battle:actor('noa').name)"));
     pack.write(
         "edit.lua",
-        "dummy:set { max_hp = 9000, state = { mood = 'sour' } }\nfight:actor('noa'):add_status('curse')",
+        "dummy:set { max_hp = 9000, state = { mood = 'sour' } }\nfight:actor('noa'):set { name = 'Nona' }",
     );
     let fight = || pack.run("fight", &["dummy", "--level", "20", "--setup", "edit.lua", "--json"]);
-    assert_eq!(texts(&fight().ok().json()), ["sour\t9000\ttrue"]);
+    assert_eq!(texts(&fight().ok().json()), ["sour\t9000\tNona"]);
     pack.write("edit.lua", "\ndummy:set { hpp = 1 }");
     fight().fails(1, &["did you mean `hp`", "edit.lua:2:"]);
 }
