@@ -3,30 +3,13 @@
 use super::{assert_load_fails, assert_turn_fails, on_turn, printed};
 use crate::support::Pack;
 
-const WITHHELD: [&str; 16] = [
-    "io",
-    "os",
-    "debug",
-    "package",
-    "load",
-    "loadstring",
-    "loadfile",
-    "dofile",
-    "getfenv",
-    "setfenv",
-    "collectgarbage",
-    "gcinfo",
-    "newproxy",
-    "_G",
-    "buffer",
-    "vector",
-];
+const WITHHELD: &str = "io, os, debug, package, load, loadstring, loadfile, dofile, getfenv, setfenv, \
+    collectgarbage, gcinfo, newproxy, _G, buffer, vector";
 
 #[test]
 fn files_clocks_and_loaders_are_absent() {
     // A file that also assigns a name gets past `check`, and must still find nothing there.
-    let names = WITHHELD.join(", ");
-    let pack = Pack::scripted(&on_turn(&format!("print(next {{ {names}, string.dump }}) {names} = nil")));
+    let pack = Pack::scripted(&on_turn(&format!("print(next {{ {WITHHELD}, string.dump }}) {WITHHELD} = nil")));
     assert_eq!(printed(&pack), ["nil"]);
     assert_load_fails(&Pack::scripted(&on_turn("print(os.time())")), &["`os` is not available", "boss.lua:2:"]);
 }
