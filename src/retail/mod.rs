@@ -18,15 +18,17 @@ mod terms;
 mod tests;
 
 pub(crate) use arrows::Arrows;
-pub(crate) use arts::{Art, ArtBank, ArtSet, Chain, PackArt, Performer, Token, Twist};
-pub(crate) use catalog::{ArtKind, Catalog, CatalogError, ItemKind, Loot, Scene, Seru, SpellKind, Stack, Swing};
-pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set, Shelf, Spell};
+pub(crate) use arts::{ArtSet, Chain, PackArt, Performer, Token, Twist};
+pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, Stack};
+pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set};
 pub(crate) use fight::{Capture, Conditions, Retail, Stage};
 pub(crate) use formula::levels::retail_curve;
-pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed, scaled};
-pub(crate) use party::{Bag, Hero, KnownSpell, Party, Slot, suited_level};
+pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
+pub(crate) use party::{Bag, Hero, Party, suited_level};
 pub(crate) use passive::Passives;
 pub(crate) use terms::{
     Element, ItemId, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Power, Rider, Shape, SpellId,
-    Stat, Stats, Status, Statuses, Trio, Who,
+    Stat, Stats, Status, Statuses, Who,
 };
+#[cfg(test)]
+pub(crate) use {catalog::Seru, content::Spell, party::KnownSpell};

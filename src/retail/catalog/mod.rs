@@ -7,8 +7,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use overlay::CatalogError;
-
 use super::terms::{Element, Height, ItemId, Power, Shape, SpellId, Stat, Stats, Status, Trio, Who};
 
 /// The names of a record's fields whose figures nobody has published.
