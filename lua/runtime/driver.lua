@@ -78,6 +78,15 @@ local NO_PACK = 2 ^ 30
 ---@type integer?
 local in_scope
 
+-- By number, so that `fight` is the same value each time that it is named.
+---@type table<integer, Fight>
+local lent = setmetatable({}, {
+  __index = function(fights, number)
+    fights[number] = remote.fight(number)
+    return fights[number]
+  end,
+})
+
 -- Globals that fall back on the sandbox's, and then on the fight in scope and its actors.
 ---@param pack integer?
 ---@return table
@@ -86,9 +95,9 @@ local function new_globals(pack)
   return setmetatable({}, {
     __index = function(_, name)
       if name == "fight" then
-        return in_scope and remote.fight(in_scope)
+        return in_scope and lent[in_scope]
       elseif in_scope and (name == "battle" or name == "storage") then
-        return remote.fight(in_scope)[name]
+        return lent[in_scope][name]
       end
       return rawget(shared, name) or in_scope and host.request("actor", in_scope, name)
     end,
@@ -104,6 +113,20 @@ function driver.run_file(chunk, pack, fight)
   host.bind(chunk, new_globals(pack))()
 end
 
+-- An actor or the battle, with every field that has a value.
+---@param handle Actor|Battle
+---@return string
+local function inspect(handle)
+  local names, parts = host.request("names", (host.whose(handle)), handle), {}
+  for _, name in ipairs(names) do
+    local value = handle[name]
+    if value ~= nil and type(value) ~= "function" then
+      parts[#parts + 1] = name .. " = " .. show.text(value)
+    end
+  end
+  return globals.tostring(handle) .. " " .. show.wrapped(parts)
+end
+
 local prompt_globals
 
 ---@param chunk function
@@ -115,7 +138,8 @@ function driver.evaluate(chunk, pack, fight)
   host.running.unit = false
   local values, texts = table.pack(host.bind(chunk, prompt_globals)()), {}
   for index = 1, values.n do
-    texts[index] = show.text(values[index])
+    local value = values[index]
+    texts[index] = values.n == 1 and type(value) == "userdata" and inspect(value) or show.text(value)
   end
   return texts
 end

@@ -53,6 +53,21 @@ function show.text(value)
   return write(value, "", {})
 end
 
+-- A table of these parts, as many to a line as fit.
+---@param parts string[]
+---@return string
+function show.wrapped(parts)
+  local lines, line = {}, " "
+  for _, part in ipairs(parts) do
+    if line ~= " " and #line + #part + 2 > LINE_WIDTH then
+      lines[#lines + 1], line = line, " "
+    end
+    line = line .. " " .. part .. ","
+  end
+  lines[#lines + 1] = line
+  return "{\n" .. table.concat(lines, "\n") .. "\n}"
+end
+
 -- Where two values first differ, and what each holds there; nothing if they are the same.
 ---@param actual any
 ---@param wanted any

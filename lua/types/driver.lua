@@ -31,6 +31,7 @@ function Fight:play(length) end
 ---@class StartOptions
 ---@field level? integer One that suits the fight by default.
 ---@field seed? integer 1 by default.
+---@field round? integer The round to stop at: 1 by default, and 0 for before the first, where a set-up file runs.
 ---@field party? string[]|table Heroes' names, or the keys of a party file.
 ---@field policy? string
 ---@field storage? table What the pack's `storage` starts as.

@@ -39,8 +39,11 @@ impl Narrator {
     /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
         fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
+        self.tell_events(&fight.events(first).collect::<Vec<_>>(), fight, terminal)
+    }
+
+    pub(super) fn tell_events(&mut self, events: &[Value], fight: &Fight, terminal: &mut Terminal) -> Done {
         self.names = Narrator::of(fight).names;
-        let events: Vec<Value> = fight.events(first).collect();
         // Those are the names as the fight stands; wind them back to where the telling starts.
         events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
         events.iter().try_for_each(|event| self.tell(event, terminal))
@@ -52,7 +55,7 @@ impl Narrator {
         }
     }
 
-    pub(super) fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
+    fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
         if self.as_json {
             return terminal.json(event);
         }

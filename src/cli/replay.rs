@@ -36,6 +36,15 @@ pub(super) fn record(fight: &Fight, file: &Path, terminal: &mut Terminal) -> Don
     Ok(())
 }
 
+/// How a playback departs from its recording; nothing if it does not.
+pub(super) fn findings(replay: &game::Replay, playback: &Playback) -> Vec<String> {
+    let Playback { fight, stop, difference } = playback;
+    // A fight that faults as it begins has no whole point for its recording to end at.
+    let is_recorded = |stop: &Stop| matches!(stop, Stop::Faulted(_)) && replay.faulted && replay.history.end.round == 0;
+    let stop = stop.iter().filter(|stop| !is_recorded(stop)).map(|stop| stop_sentence(stop, &replay.history, fight));
+    difference.iter().flat_map(|difference| difference_lines(difference, fight)).chain(stop).collect()
+}
+
 impl Replay {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let replay = game::Replay::read(&self.file)?;
@@ -44,10 +53,9 @@ impl Replay {
             None if self.changes.is_empty() => replay.game()?,
             None => return Err(Error::usage("--with, --set and --catalog go with --against PACK").into()),
         };
-        let Playback { mut fight, stop, difference } = replay.play(&game, ArenaOptions::default())?;
+        let playback = replay.play(&game, ArenaOptions::default())?;
+        let (findings, Playback { mut fight, stop, .. }) = (findings(&replay, &playback), playback);
         Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
-        let mut findings = difference.map(|found| difference_lines(&found, &fight)).unwrap_or_default();
-        findings.extend(stop.as_ref().map(|stop| stop_sentence(stop, &replay.history, &fight)));
         let verdict = if self.against.is_some() { "diverges from" } else { "no longer plays as recorded in" };
         if !findings.is_empty() {
             let message = format!("the fight {verdict} `{}`\n{}", self.file.display(), findings.join("\n"));
@@ -61,7 +69,8 @@ impl Replay {
         if replay.faulted {
             terminal.note("the recording ends just before a script's fault");
             fight.step()?;
-            terminal.note("the next step now plays without one");
+            terminal
+                .note("it does not recur: it is fixed, or came from a policy or set-up file, which replays do not run");
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Behaviour tests, through the public API, the binary and Lua.
 
+mod mutation;
 mod support;
 
 mod boss_scripts;
@@ -10,4 +11,7 @@ mod lua_api;
 mod manual;
 mod new;
 mod progress;
+mod repl;
+mod replays;
 mod sample;
+mod serve;

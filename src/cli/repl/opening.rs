@@ -5,12 +5,11 @@ use clap::Parser;
 use super::commands::{file, last_word, unquoted};
 use super::session::{Past, Session, refusal};
 use crate::cli::flags::{LevelFlag, note_assumptions};
-use crate::cli::narrate::{Narrator, difference_lines, stop_sentence};
-use crate::cli::replay::record;
+use crate::cli::narrate::Narrator;
+use crate::cli::replay::{findings, record};
 use crate::cli::terminal::{Done, GREEN, RED, Terminal};
-use crate::game::{Arena, ArenaOptions, Bout, Error, Fight, Game, Opening, OpeningSheet, Playback, Replay, Setup};
+use crate::game::{Arena, ArenaOptions, Error, Fight, Game, Opening, OpeningSheet, Replay, Setup};
 use crate::pack::Diagnostic;
-use crate::retail::suited_level;
 use crate::text;
 
 /// What a fight was opened from, so that `:reload` can open it again under other packs.
@@ -67,10 +66,7 @@ impl Session {
     ) -> Done {
         let setup = self.play.setup(name, level.or(self.level));
         let opening = self.game.opening(&setup)?;
-        let suited = match &opening.bout {
-            Bout::Retail(lineup) => suited_level(&self.game.0.content, lineup.monsters()),
-            Bout::Lua(_) => 1,
-        };
+        let suited = self.game.0.suited_level(&opening.bout);
         let arena =
             Arena::new(&self.game, opening, ArenaOptions { script: setup.options()?.script, ..self.options() })?;
         note_assumptions(terminal, &setup, &arena);
@@ -109,10 +105,9 @@ impl Session {
     }
 
     pub(super) fn open_replay(&mut self, replay: &Replay, round: Option<u32>, terminal: &mut Terminal) -> Done {
-        let Playback { mut fight, stop, difference } = replay.play(&replay.game()?, self.options())?;
+        let playback = replay.play(&replay.game()?, self.options())?;
         self.stop_if_interrupted()?;
-        let mut findings = difference.map(|found| difference_lines(&found, &fight)).unwrap_or_default();
-        findings.extend(stop.as_ref().map(|stop| stop_sentence(stop, &replay.history, &fight)));
+        let (findings, mut fight) = (findings(replay, &playback), playback.fight);
         if !findings.is_empty() {
             let message = format!("the replay no longer plays as recorded\n{}", findings.join("\n"));
             terminal.report(&Diagnostic::warning(message));

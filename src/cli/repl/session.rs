@@ -206,7 +206,13 @@ impl Session {
         let lua = std::mem::take(&mut self.unfinished) + line + "\n";
         match self.evaluate(&lua, terminal)? {
             Evaluated::Unfinished => self.unfinished = lua,
-            Evaluated::Values(values) if !values.is_empty() => terminal.line(values.join("\t"))?,
+            Evaluated::Values(values) if !values.is_empty() => {
+                terminal.line(values.join("\t"))?;
+                let is_empty_name = values == ["nil"] || values == ["function"];
+                if is_empty_name && commands::names().any(|name| name == lua.trim()) {
+                    terminal.note(format_args!("note: the command is `:{}`", lua.trim()));
+                }
+            }
             Evaluated::Values(_) if lua.starts_with("local ") && !lua.contains(';') => {
                 terminal.note("note: a local lasts for its own line; leave out `local` to keep it");
             }

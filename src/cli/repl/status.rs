@@ -94,8 +94,7 @@ impl Session {
     pub(super) fn log(&mut self, round: &str, terminal: &mut Terminal) -> Done {
         let round: Option<u64> = Some(round).filter(|round| !round.is_empty()).map(number).transpose()?;
         let fight = self.fight()?;
-        let mut narrator = Narrator::of(fight);
-        let mut events = fight.events(0).filter(|event| round.is_none_or(|round| event["round"] == round));
-        events.try_for_each(|event| narrator.tell(&event, terminal))
+        let events = fight.events(0).filter(|event| round.is_none_or(|round| event["round"] == round));
+        Narrator::new(false).tell_events(&events.collect::<Vec<_>>(), fight, terminal)
     }
 }
