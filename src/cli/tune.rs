@@ -12,7 +12,7 @@ use super::sim::table::Table;
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, Terminal};
 use crate::game::Error;
 use crate::pack::Diagnostic;
-use crate::sim::{Contest, Goal, Home, Knob, Line, Probe, Span, Tuning, percent, tune};
+use crate::sim::{Contest, Goal, Home, Knob, Line, Span, Tuning, interval, percent, tune};
 
 /// Find the value of one number that gives a wanted win rate
 #[derive(Args)]
@@ -96,10 +96,6 @@ impl Edit {
     }
 }
 
-fn interval(probe: &Probe) -> String {
-    format!("{} to {}", percent(probe.win_rate_ci.0), percent(probe.win_rate_ci.1))
-}
-
 impl Tune {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let varies_level = self.vary == "level";
@@ -154,13 +150,15 @@ impl Answer<'_> {
         terminal
             .spans(&[(BOLD, self.vary), (DIM, &format!("{now}; searched {low}..{high} with {runs} runs a value"))])?;
         let mut table = Table::new(&[("value", Number), ("wins", Number), ("95% interval", Number)]);
-        tried.iter().for_each(|probe| table.row([probe.value.to_string(), percent(probe.win_rate), interval(probe)]));
+        tried.iter().for_each(|probe| {
+            table.row([probe.value.to_string(), percent(probe.win_rate), interval(probe.win_rate_ci)])
+        });
         table.print(terminal)?;
         let Some(Edit { action, source, text }) = &self.edit else { return Ok(()) };
         terminal.line("")?;
         terminal.spans(&[
             (BOLD, &format!("{} wins {}", nearest.value, percent(nearest.win_rate))),
-            (PLAIN, &format!(" ({}) on {runs} seeds that the search did not use.", interval(nearest))),
+            (PLAIN, &format!(" ({}) on {runs} seeds that the search did not use.", interval(nearest.win_rate_ci))),
         ])?;
         match source {
             Some(source) => {

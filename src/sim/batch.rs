@@ -69,10 +69,6 @@ impl Batch {
         Ok(Batch { threads, interrupted, on_progress: Box::new(on_progress) })
     }
 
-    pub(crate) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
-    }
-
     /// Plays `runs` seeds from `first_seed` on, in `contest` and in its `rival` if it has one. If it is interrupted
     /// it plays fewer, but never none.
     pub(crate) fn play(
@@ -126,7 +122,7 @@ impl Batch {
     }
 
     fn take(&self, queue: &Queue) -> Option<u64> {
-        if queue.faulted.load(Relaxed) || (self.is_interrupted() && queue.next.load(Relaxed) > 0) {
+        if queue.faulted.load(Relaxed) || (self.interrupted.load(Relaxed) && queue.next.load(Relaxed) > 0) {
             return None;
         }
         let run = queue.next.fetch_add(1, Relaxed);

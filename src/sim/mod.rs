@@ -5,6 +5,7 @@
 
 mod batch;
 mod contest;
+mod html;
 mod knob;
 mod reader;
 mod recorder;
@@ -15,7 +16,8 @@ mod tally;
 
 pub(crate) use batch::{Batch, Halt};
 pub(crate) use contest::Contest;
+pub(crate) use html::{Chapter, page};
 pub(crate) use knob::{Home, Knob, Span};
-pub(crate) use search::{Goal, Probe, Tuning, tune};
-pub(crate) use stats::{Mean, percent, wilson};
+pub(crate) use search::{Goal, Tuning, tune};
+pub(crate) use stats::{Mean, interval, percent, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary};

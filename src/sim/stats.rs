@@ -26,6 +26,11 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
+/// An interval of fractions for people.
+pub(crate) fn interval((low, high): (f64, f64)) -> String {
+    format!("{} to {}", percent(low), percent(high))
+}
+
 /// An average, and half the width of its interval. Too few samples leave them out.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Mean {
@@ -34,9 +39,11 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
-    /// Such as `9.25 ±0.04`.
+    /// Such as `9.25 ±0.04`. What happened at all never shows as 0.
     pub(crate) fn shown(self, decimals: usize) -> String {
+        let least = 0.1_f64.powi(decimals as i32);
         match (self.mean, self.error) {
+            (Some(mean), _) if mean > 0.0 && mean < least / 2.0 => format!("<{least:.decimals$}"),
             (Some(mean), Some(error)) => format!("{mean:.decimals$} ±{error:.decimals$}"),
             (Some(mean), None) => format!("{mean:.decimals$}"),
             (None, _) => "-".to_owned(),

@@ -7,10 +7,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::stats::{Histogram, Sums};
-use super::{Mean, percent};
+use super::{Mean, interval, percent};
 use crate::pack::Place;
 
 pub(super) const HP_PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
+const MAIN_CAUSES: usize = 3;
 
 #[derive(Serialize)]
 pub(crate) struct Summary {
@@ -157,6 +158,17 @@ pub(crate) struct FallRow {
     pub(crate) causes: Vec<Cause>,
 }
 
+impl FallRow {
+    pub(crate) fn main_causes(&self) -> impl Iterator<Item = &Cause> {
+        self.causes.iter().take(MAIN_CAUSES)
+    }
+
+    /// A cause's part of this hero's falls, for people.
+    pub(crate) fn share(&self, cause: &Cause) -> String {
+        percent(cause.falls as f64 / self.falls as f64)
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Cause {
     pub(crate) name: String,
@@ -205,6 +217,13 @@ pub(crate) struct CostRow {
     pub(crate) seconds: f64,
 }
 
+impl CostRow {
+    /// Its calls, steps and microseconds a fight, for a table.
+    pub(crate) fn figures(&self, runs: u64) -> [String; 3] {
+        [self.calls as f64, self.steps as f64, self.seconds * 1e6].map(|total| format!("{:.1}", total / runs as f64))
+    }
+}
+
 /// One contest less another, over the same seeds.
 #[derive(Serialize)]
 pub(crate) struct Difference {
@@ -245,6 +264,6 @@ impl Summary {
 
     /// The win rate's interval, for people.
     pub(crate) fn interval(&self) -> String {
-        format!("{} to {}", percent(self.win_rate_ci.0), percent(self.win_rate_ci.1))
+        interval(self.win_rate_ci)
     }
 }

@@ -15,3 +15,5 @@ mod repl;
 mod replays;
 mod sample;
 mod serve;
+mod sim;
+mod tune;

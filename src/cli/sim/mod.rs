@@ -1,5 +1,6 @@
 //! `bosswright sim`
 
+mod page;
 mod report;
 pub(super) mod running;
 pub(super) mod table;
@@ -22,7 +23,7 @@ use crate::text::counted;
 #[derive(Args)]
 #[command(after_help = "Examples:
   bosswright sim ember kiln_tyrant --level 20 --runs 100000
-  bosswright sim ember kiln_tyrant --level 15..25
+  bosswright sim ember kiln_tyrant --level 15..25 --html report.html
   bosswright sim ember")]
 pub(super) struct Sim {
     #[command(flatten)]
@@ -45,6 +46,9 @@ pub(super) struct Sim {
     /// Exit with 1 unless every win rate lies in this range of percentages
     #[arg(long, value_name = "A..B", value_parser = percentages)]
     expect_win: Option<Span>,
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Rank the scripts' callbacks by what they cost
     #[arg(long)]
     profile: bool,
@@ -87,6 +91,7 @@ impl Sim {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
         let rival = self.vs.as_ref().map(|pack| self.pack.changes.loader(pack).load()).transpose()?;
+        Runner::stop_at_ctrl_c(terminal);
         let mut plan = Vec::new();
         for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok(vec![fight]))? {
             let setup = self.play.setup(&fight, self.level.as_ref().map(|levels| *levels.start()));
@@ -99,24 +104,38 @@ impl Sim {
         }
         let plan = plan.into_iter().collect::<Result<Vec<Contest>, Error>>()?;
 
-        let runner = Runner::new(&self.threads, Some(self.runs.saturating_mul(plan.len() as u64)))?;
-        runner.stop_at_ctrl_c(terminal);
-        let mut summaries = Vec::new();
-        for contest in &plan {
-            let rival = rival.as_ref().map(|rival| contest.in_game(rival)).transpose()?;
-            summaries.push(self.summarise(terminal, &runner, contest, rival.as_ref(), self.runs)?);
-            if runner.batch.is_interrupted() {
-                break;
-            }
-        }
-        runner.clear();
+        let summaries = self.play_all(terminal, &plan, rival.as_ref(), self.runs)?;
         let is_whole = summaries.len() == plan.len() && summaries.iter().all(|summary| !summary.interrupted);
         let printed = self.print(terminal, &summaries);
         if !is_whole {
             let played = counted(summaries.iter().map(|summary| summary.runs).sum::<u64>(), "run");
             terminal.note(format_args!("note: interrupted; this is the result of the {played} that had finished"));
         }
+        if let Some(file) = &self.html {
+            self.write_page(terminal, file, &plan, rival.as_ref(), &summaries)?;
+        }
         self.judge(terminal, &summaries, is_whole).and(printed)
+    }
+
+    /// Plays each contest in turn, until Ctrl-C.
+    fn play_all(
+        &self,
+        terminal: &mut Terminal,
+        plan: &[Contest],
+        rival: Option<&Game>,
+        runs: u64,
+    ) -> Result<Vec<Summary>, Failure> {
+        let runner = Runner::new(&self.threads, Some(runs.saturating_mul(plan.len() as u64)))?;
+        let mut summaries = Vec::new();
+        for contest in plan {
+            let rival = rival.map(|rival| contest.in_game(rival)).transpose()?;
+            summaries.push(self.summarise(terminal, &runner, contest, rival.as_ref(), runs)?);
+            if Runner::is_interrupted() {
+                break;
+            }
+        }
+        runner.clear();
+        Ok(summaries)
     }
 
     /// A table shows each fight's level, so there only the stand-ins need saying.

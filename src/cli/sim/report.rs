@@ -11,7 +11,6 @@ const BAR_WIDTH: f64 = 20.0;
 const SPARKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const MOST_SPARKS: usize = 50;
 const MOVES_A_HERO: usize = 4;
-const CAUSES_A_HERO: usize = 3;
 
 fn cited(source: Option<&Line>) -> String {
     source.map(Line::to_string).unwrap_or_default()
@@ -71,8 +70,7 @@ fn sparkline(counts: &[u64]) -> String {
 fn phases(summary: &Summary) -> Table {
     let mut table = Table::new(&[("Phases", Text), ("reached", Number), ("in round", Number), ("", Reference)]);
     for row in &summary.phases {
-        let round = if row.round.mean == Some(0.0) { "start".to_owned() } else { row.round.shown(2) };
-        table.row([row.title(), summary.share(row.fights), round, cited(row.source.as_ref())]);
+        table.row([row.title(), summary.share(row.fights), row.round.shown(2), cited(row.source.as_ref())]);
     }
     table
 }
@@ -127,9 +125,8 @@ fn falls(summary: &Summary) -> Table {
     ]);
     for row in &summary.falls {
         let mut lead = [row.hero.clone(), summary.share(row.fights), row.per_fight.shown(2)];
-        for cause in row.causes.iter().take(CAUSES_A_HERO) {
-            let share = percent(cause.falls as f64 / row.falls as f64);
-            table.row(std::mem::take(&mut lead).into_iter().chain([share, cause.name.clone()]));
+        for cause in row.main_causes() {
+            table.row(std::mem::take(&mut lead).into_iter().chain([row.share(cause), cause.name.clone()]));
         }
     }
     table
@@ -163,9 +160,8 @@ fn notable_seeds(summary: &Summary) -> Table {
 fn profile(summary: &Summary) -> Table {
     let mut table =
         Table::new(&[("Cost a fight", Text), ("calls", Number), ("steps", Number), ("µs", Number), ("", Reference)]);
-    let a_fight = |total: f64| format!("{:.1}", total / summary.runs as f64);
     for row in summary.profile.iter().flatten() {
-        let figures = [row.calls as f64, row.steps as f64, row.seconds * 1e6].map(a_fight);
+        let figures = row.figures(summary.runs);
         table.row([row.name.clone()].into_iter().chain(figures).chain([cited(row.source.as_ref())]));
     }
     if summary.profile.as_ref().is_some_and(Vec::is_empty) {

@@ -51,7 +51,7 @@ impl Runner {
     }
 
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.
-    pub(super) fn stop_at_ctrl_c(&self, terminal: &mut Terminal) {
+    pub(super) fn stop_at_ctrl_c(terminal: &mut Terminal) {
         let handled = ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) {
                 std::process::exit(EXIT_INTERRUPTED);
@@ -60,6 +60,10 @@ impl Runner {
         if let Err(error) = handled {
             terminal.note(format_args!("note: Ctrl-C will give no report: {error}"));
         }
+    }
+
+    pub(super) fn is_interrupted() -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
     }
 
     pub(in crate::cli) fn clear(&self) {

@@ -1,0 +1,301 @@
+//! `sim`: its figures are those of single fights, whatever the number of threads.
+
+use std::collections::BTreeMap;
+
+use bosswright::Setup;
+use serde_json::{Value, json};
+
+use crate::support::{Pack, Ran, binary, of_kind, play, run, sample_pack};
+
+/// A boss that decides the fight by the script's dice: the party wins about as often as `luck` says.
+pub const GAMBLE: &str = r#"
+local luck = param("luck", 0.5)
+monster "dummy" {
+  on_turn = function(self, battle)
+    if math.random() < luck then
+      self:damage(self.hp)
+    else
+      for _, hero in ipairs(battle.party) do hero:damage(hero.hp) end
+    end
+  end,
+}
+"#;
+
+const OGRE: &str = r#"
+[monsters.ogre]
+base = { kind = "monster", id = 10 }
+hp = 4000
+attack = 190
+
+[[monsters.ogre.script.phases]]
+moves = [
+    { attack = 0, hits = 2 },
+    { spell = 0x5A, charge = true, ignore_mp = true },
+]
+
+[[monsters.ogre.script.phases]]
+when = { hp_below_pct = 50 }
+
+[[monsters.ogre.script.phases]]
+when = { round = 999 }
+moves = [{ attack = 0, hits = 8 }]
+
+[formations.ogre]
+monsters = ["ogre"]
+
+[bosses.ogre]
+formation = "ogre"
+"#;
+
+/// A whole game in Lua, whose jabs deal 1 and whose hooks deal 5.
+pub const DUEL: &str = r#"
+ruleset "duel" {
+  next_actor = function(battle)
+    battle.state.turn = (battle.state.turn or 0) + 1
+    return (battle.state.turn % 2 == 1 and battle.party or battle.monsters)[1], battle.state.turn * 3000
+  end,
+  orders = function() return { { attack = "jab" }, { attack = "hook" } } end,
+  auto = function() return { attack = math.random(2) == 1 and "jab" or "hook" } end,
+  perform = function(actor, battle, action)
+    (actor.side == "party" and battle.monsters or battle.party)[1]:damage(action.attack == "jab" and 1 or 5)
+  end,
+}
+creature "red" { ruleset = "duel", hp = 30 }
+creature "blue" { ruleset = "duel", hp = 30 }
+fight "bout" { ruleset = "duel", party = { "red" }, monsters = { "blue" } }
+"#;
+
+pub fn ogre() -> Pack {
+    Pack::named("test").file("battle.toml", OGRE)
+}
+
+pub fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+fn sim(pack: &Pack, arguments: &str) -> Ran {
+    pack.run("sim", &words(arguments))
+}
+
+fn summary(pack: &Pack, arguments: &str) -> Value {
+    sim(pack, &format!("{arguments} --json")).ok().json().remove(0)
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().unwrap().iter()
+}
+
+fn total<'a>(rows: impl IntoIterator<Item = &'a Value>, key: &str) -> i64 {
+    rows.into_iter().map(|row| row[key].as_i64().unwrap()).sum()
+}
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    let mut fights = vec![["ember".to_owned(), "gauntlet".into()], ["retail".into(), "Gimard,Gimard".into()]];
+    fights.extend(sample_pack().map(|sample| [sample.to_str().unwrap().to_owned(), "cinder_warden".into()]));
+    for ([pack, fight], format) in fights.iter().flat_map(|fight| [(fight, "--json"), (fight, "--seed=9")]) {
+        let printed =
+            ["1", "2", "7"].map(|n| run(&["sim", pack, fight, format, "--runs=150", "--threads", n]).ok().stdout);
+        assert!(printed[0].contains("150"));
+        assert_eq!([&printed[1], &printed[2]], [&printed[0]; 2]);
+    }
+}
+
+#[test]
+fn the_totals_are_those_of_the_single_fights_and_seeds_wrap() {
+    let (pack, first) = (ogre(), u64::MAX - 20);
+    let summary = summary(&pack, &format!("ogre --level 10 --runs 60 --seed {first}"));
+    let (game, setup) = (pack.game(), Setup::new("ogre").level(10));
+    let events: Vec<Value> = (0..60).flat_map(|run| play(&game, &setup, first.wrapping_add(run))).collect();
+    let count = |kind, key: &str, value: Value| of_kind(&events, kind).iter().filter(|it| it[key] == value).count();
+
+    assert_eq!(summary["wins"], count("end", "outcome", json!("victory")));
+    assert_eq!(summary["actions"], of_kind(&events, "action").len());
+    assert_eq!(summary["rounds"]["mean"], total(of_kind(&events, "end"), "round") as f64 / 60.0);
+    assert_eq!(summary["phases"][1]["fights"], count("phase", "phase", json!(2)));
+    for (key, expected) in [
+        ("damage", total(of_kind(&events, "damage"), "amount")),
+        ("healing", total(of_kind(&events, "heal"), "amount")),
+        ("charges", count("action", "kind", json!("charge")) as i64),
+    ] {
+        assert!(expected > 0 && total(list(&summary["moves"]), key) == expected, "{key}: {expected}");
+    }
+    assert_eq!(total(list(&summary["items"]), "spent"), count("action", "kind", json!("item")) as i64);
+    let falls = of_kind(&events, "down").len() - count("down", "actor", json!("ogre"));
+    assert!(falls > 0 && total(list(&summary["falls"]), "falls") == falls as i64, "{falls}");
+    assert_eq!(summary["hp"][0], json!({ "round": 0, "fights": 60, "party": vec![100; 5], "monsters": vec![100; 5] }));
+}
+
+#[test]
+fn moves_stand_beside_their_lines_and_what_never_ran_is_named() {
+    let hooks = "monster \"ogre\" {\n  on_heal = function() end,\n  on_damage = function() end,\n}\n\
+                 monster \"Gimard\" { on_turn = function() end }";
+    let pack = ogre().file("scripts/ogre.lua", hooks);
+    let summary = summary(&pack, "ogre --level 10 --runs 30");
+    assert_eq!(summary["moves"][0]["source"]["text"], "{ attack = 0, hits = 2 },");
+    let idle = list(&summary["never_ran"]).map(|it| json!([it["name"], it["source"]["line"]]));
+    let expected = json!([["ogre phase 3", 16], ["attack 0 x8 (ogre, phase 3)", 18], ["on_heal of ogre", 2]]);
+    assert_eq!(idle.collect::<Value>(), expected);
+    let text = sim(&pack, "ogre --level 10 --runs 30").ok().stdout;
+    assert!(text.lines().any(|line| line.contains("attack 0 x2") && line.ends_with("9  { attack = 0, hits = 2 },")));
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+}
+
+#[test]
+fn each_named_seed_comes_with_a_command_that_plays_it() {
+    let pack = Pack::scripted(GAMBLE).file("it's set.lua", "-- nothing");
+    let arguments = ["dummy", "--level=5", "--runs=40", "--json", "--set=params.luck=0.4", "--setup=it's set.lua"];
+    let seeds = pack.run("sim", &arguments).ok().json().remove(0)["seeds"].take();
+    for (name, outcome) in [("quickest_win", "victory"), ("closest_win", "victory"), ("quickest_loss", "defeat")] {
+        let mut command = shlex::split(seeds[name]["command"].as_str().unwrap()).unwrap();
+        assert!(
+            command[1] == "repl"
+                && command.contains(&"params.luck=0.4".into())
+                && command.contains(&"it's set.lua".into())
+        );
+        command.splice(..2, ["fight".into(), "--json".into()]);
+        let end = Ran::of(binary(command).current_dir(pack.path()), "").ok().json().pop().unwrap();
+        assert_eq!((&end["outcome"], &end["round"]), (&json!(outcome), &seeds[name]["rounds"]));
+    }
+}
+
+#[test]
+fn a_lua_rulesets_moves_are_told_apart_by_name() {
+    let pack = Pack::scripted(DUEL);
+    let summary = summary(&pack, "bout --runs 40 --threads 1");
+    assert_eq!((&summary["level"], list(&summary["moves"]).count()), (&Value::Null, 4));
+    for row in list(&summary["moves"]) {
+        assert_eq!(
+            row["damage_per_use"],
+            json!({ "mean": if row["name"] == "jab" { 1.0 } else { 5.0 }, "error": 0.0 })
+        );
+    }
+    assert_eq!(sim(&pack, "bout --runs 40 --threads 7 --json --html out.html").ok().json(), [summary]);
+}
+
+#[test]
+fn every_run_starts_from_the_same_storage() {
+    let once = r#"monster "dummy" { on_turn = function(self)
+        assert(not storage.met, "met before"); storage.met = true; self:damage(self.hp)
+    end }"#;
+    assert_eq!(summary(&Pack::scripted(once), "dummy --level 5 --runs 20 --threads 1")["wins"], 20);
+}
+
+#[test]
+fn versions_are_compared_seed_by_seed() {
+    let pack = Pack::scripted(GAMBLE);
+    let against = |other: Pack| summary(&pack, &format!("dummy --level 5 --runs 200 --vs {}", other.arg()));
+    let same = against(Pack::scripted(GAMBLE));
+    let nothing = json!({ "win_rate": 0.0, "win_rate_ci": [0.0, 0.0], "gained": 0, "lost": 0, "rounds": { "mean": 0.0, "error": 0.0 } });
+    assert_eq!(same["difference"], nothing);
+    let harder = against(Pack::scripted(&GAMBLE.replace("0.5", "0.4")));
+    let gained = total([&harder], "wins") - total([&harder["vs"]], "wins");
+    assert_eq!((&harder["difference"]["gained"], &harder["difference"]["lost"]), (&json!(gained), &json!(0)));
+    assert!(harder["difference"]["win_rate_ci"][0].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn both_versions_are_played_at_one_level() {
+    let stronger = Pack::named("test").file("battle.toml", OGRE.replace("190", "900").replace("4000", "60000"));
+    let (alone, both) =
+        (summary(&stronger, "ogre --runs 1"), summary(&ogre(), &format!("ogre --runs 1 --vs {}", stronger.arg())));
+    assert!(both["level"] == both["vs"]["level"] && both["level"] != alone["level"]);
+}
+
+#[test]
+fn a_fault_is_reported_at_its_lowest_seed() {
+    let pack = Pack::scripted(&GAMBLE.replace("if math", "assert(math.random(12) > 1, 'unlucky')\n if math"));
+    let arena = pack.game().arena(&Setup::new("dummy").level(5)).unwrap();
+    let lowest = (100..).find(|seed| arena.start(*seed).play().is_err()).unwrap();
+    for threads in [1, 2, 7] {
+        let ran = sim(&pack, &format!("dummy --level 5 --seed 100 --threads {threads}"));
+        let said = ["unlucky", "boss.lua:5", &format!("repl . dummy --level 5 --seed {lowest}\n")];
+        assert_eq!(ran.fails(1, &said).stdout, "");
+    }
+}
+
+#[test]
+fn expect_win_sets_the_exit_status() {
+    let pack = Pack::scripted(GAMBLE);
+    sim(&pack, "dummy --level 5 --runs 200 --expect-win 35..65").ok();
+    let ran =
+        sim(&pack, "dummy --level 5 --runs 200 --expect-win 80..100").fails(1, &["outside the expected 80% to 100%"]);
+    assert!(ran.stdout.contains("Win rate"));
+}
+
+#[test]
+fn a_sweep_and_the_boss_table_have_a_row_for_each() {
+    let pack = ogre().append("battle.toml", crate::support::DUMMY).file("scripts/boss.lua", GAMBLE);
+    let rows = sim(&pack, "--level 9..10 --runs 20 --json").ok().json();
+    let rows: BTreeMap<String, &Value> =
+        rows.iter().map(|row| (format!("{} {}", row["fight"].as_str().unwrap(), row["level"]), row)).collect();
+    assert_eq!(Vec::from_iter(rows.keys()), ["dummy 10", "dummy 9", "ogre 10", "ogre 9"]);
+    assert_eq!(*rows["ogre 10"], summary(&pack, "ogre --level 10 --runs 20"));
+    assert_eq!(sim(&pack, "--runs 5").ok().stdout.lines().filter(|line| line.contains('%')).count(), 3);
+}
+
+#[test]
+fn only_the_profile_holds_timing() {
+    let pack = Pack::scripted(GAMBLE);
+    let mut profiled = summary(&pack, "dummy --level 5 --runs 25 --profile");
+    let profile = profiled.as_object_mut().unwrap().shift_remove("profile").unwrap();
+    assert_eq!((&profile[0]["name"], &profile[0]["calls"]), (&json!("on_turn of dummy"), &json!(25)));
+    assert!(total([&profile[0]], "steps") > 25);
+    assert_eq!(profiled, summary(&pack, "dummy --level 5 --runs 25"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reports_the_runs_that_had_finished() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
+    let pack = ogre();
+    let mut command = binary(words("sim . ogre --runs 1000000000 --threads 3 --json"));
+    let mut child = command.current_dir(pack.path()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The first note comes once Ctrl-C is being watched for.
+    let (mut stderr, mut notes) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    stderr.read_line(&mut notes).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let mut partial: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+    stderr.read_to_string(&mut notes).unwrap();
+    assert!(notes.contains("interrupted") && partial["interrupted"] == true, "{notes}");
+    partial["interrupted"] = false.into();
+    assert_eq!(partial, summary(&pack, &format!("ogre --runs {}", partial["runs"])));
+}
+
+#[test]
+fn the_page_stands_alone_and_a_packs_text_stays_text() {
+    let hostile = r#"monster "dummy" { phases = {
+        { name = "</style><img src=x>", moves = { { wait = true } } }, --</code><script>
+        { name = "</svg><script>", when = { round = 1 } },
+    } }"#;
+    let pack = Pack::scripted(&format!("{hostile}{GAMBLE}"));
+    sim(&pack, "dummy --level 5 --runs 10 --html out.html").ok();
+    let page = std::fs::read_to_string(pack.path().join("out.html")).unwrap();
+    assert_eq!((page.matches("<svg").count(), page.matches("</svg>").count()), (4, 4));
+    assert!(page.contains("&lt;/svg&gt;&lt;script&gt;") && page.contains("--&lt;/code&gt;"));
+    assert!(["<script", "<img", "<link", "href=\"http", "url("].iter().all(|part| !page.contains(part)));
+    let ran =
+        sim(&pack, "dummy --level 5 --runs 2 --html nowhere/out.html").fails(1, &["cannot write `nowhere/out.html`"]);
+    assert!(ran.stdout.contains("Win rate"));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    for (arguments, said) in [
+        ("Gimard --runs 0", "--runs"),
+        ("Gimard --threads 0", "--threads"),
+        ("Gimard --level 9..3", "rising range"),
+        ("Gimard --level 1..100", "from 1 to 99"),
+        ("Gimard --expect-win 50", "write a range"),
+        ("Gimard --expect-win 50..101", "from 0 to 100"),
+        ("Gimard --expect-win NaN..5", "must be a number"),
+        ("Gimard --policy bold", "unknown policy"),
+        ("Gimerd", "did you mean"),
+        ("--runs 5", "name a fight"),
+    ] {
+        run(&words(&format!("sim retail {arguments}"))).fails(2, &[said]);
+    }
+}

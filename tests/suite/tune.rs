@@ -1,0 +1,78 @@
+//! `tune`: what it finds holds in `sim`, and it refuses what it cannot find.
+
+use serde_json::{Value, json};
+
+use crate::sim::{DUEL, GAMBLE, ogre, words};
+use crate::support::{Pack, run};
+
+fn tuned(pack: &Pack, arguments: &str) -> Value {
+    pack.run("tune", &words(&format!("{arguments} --runs 150 --json"))).ok().json().remove(0)
+}
+
+#[test]
+fn a_figure_is_found_confirmed_on_fresh_seeds_and_given_as_an_edit() {
+    let pack = ogre();
+    let answer = tuned(&pack, "ogre --level 10 --vary monsters.ogre.hp --win 50 --within 15");
+    let (value, nearest) = (answer["value"].as_i64().unwrap(), &answer["nearest"]);
+    assert_eq!(
+        (&answer["edit"]["text"], &answer["edit"]["source"]["line"]),
+        (&json!(format!("hp = {value}")), &json!(4))
+    );
+    assert!(answer["tried"].as_array().unwrap().iter().all(|probe| probe["seed"] == 1) && nearest["seed"] == 151);
+    let again =
+        format!("ogre --level 10 --seed 151 --runs 150 --expect-win 35..65 --json --set monsters.ogre.hp={value}");
+    assert_eq!(pack.run("sim", &words(&again)).ok().json()[0]["wins"], nearest["wins"]);
+}
+
+#[test]
+fn a_fractional_param_is_found_where_the_win_rate_rises() {
+    let answer = tuned(&Pack::scripted(GAMBLE), "dummy --level 5 --vary params.luck --win 80 --within 10");
+    assert!((0.7..0.9).contains(&answer["value"].as_f64().unwrap()), "{answer}");
+    assert_eq!(answer["edit"]["source"]["line"], 2);
+}
+
+#[test]
+fn a_creatures_figure_is_found() {
+    let answer = tuned(&Pack::scripted(DUEL), "bout --vary creatures.blue.hp --win 20 --within 10");
+    assert!((33..50).contains(&answer["value"].as_i64().unwrap()), "{answer}");
+}
+
+#[test]
+fn a_level_is_found() {
+    let pack = Pack::scripted(&GAMBLE.replace("< luck", "< battle.party[1].level / 40"));
+    let answer = tuned(&pack, "dummy --vary level --range 1..40 --win 50 --within 12");
+    assert!((15..=25).contains(&answer["value"].as_i64().unwrap()), "{answer}");
+}
+
+#[test]
+fn a_rate_that_is_jumped_over_or_out_of_reach_is_refused() {
+    let cliff = Pack::scripted(&GAMBLE.replace("math.random()", "0.7"));
+    let ran = cliff.run("tune", &words("dummy --level 5 --vary params.luck --win 50 --runs 30 --json"));
+    assert_eq!(ran.fails(1, &["holds no value", "jumps past"]).json()[0]["value"], Value::Null);
+    let arguments = "tune retail Gimard --level 99 --vary monsters.gimard.hp --range 1..900000 --win 1 --runs 5";
+    run(&words(arguments)).fails(1, &["the range 1..65535 holds no value"]);
+}
+
+#[test]
+fn the_default_range_keeps_within_the_formats_limits() {
+    let arguments = "ogre --level 60 --vary monsters.ogre.script.phases[1].when.hp_below_pct --win 100";
+    assert_eq!(tuned(&ogre(), arguments)["range"], json!([6, 99]));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let pack = ogre().file("scripts/a.lua", "param('luck', 1)");
+    for (arguments, said) in [
+        ("monsters.ogre.hp --win 101", "from 0 to 100"),
+        ("monsters.ogre.hp --win 50 --range 9..1", "lower end first"),
+        ("monsters.ogre.hp --win 50 --range 70000..80000", "65535"),
+        ("monsters.ogre.atack --win 50", "`attack`"),
+        ("monsters.ogr.hp --win 50", "did you mean"),
+        ("monsters.ogre.base --win 50", "not a number"),
+        ("params.luk --win 50", "did you mean `luck`"),
+        ("hp --win 50", "monsters.KEY.hp"),
+        ("level --win 50 --level 5", "--range"),
+    ] {
+        pack.run("tune", &words(&format!("ogre --vary {arguments}"))).fails(2, &[said]);
+    }
+}
