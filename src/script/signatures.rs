@@ -121,22 +121,3 @@ pub(super) const BATTLE_MEMBERS: [&str; 17] = [
 ];
 
 pub(super) const HIT_FIELDS: [&str; 6] = ["action", "amount", "element", "kind", "source", "target"];
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::{Game, Setup};
-
-    #[test]
-    fn the_member_lists_are_what_the_bindings_offer() {
-        let game = Game::load("retail").unwrap();
-        let mut fight = game.arena(&Setup::new("Gimard")).unwrap().start(1);
-        let hero = fight.battle.find("vahn");
-        let mut names = |actor| fight.look(|scripts, battle| scripts.member_names(battle, actor)).unwrap();
-        assert_eq!(names(None), BATTLE_MEMBERS);
-        let stats = &game.0.program.vocabulary(None).stats;
-        let mut built_in = names(hero);
-        built_in.retain(|name| stats.iter().all(|stat| stat.name != *name));
-        assert_eq!(built_in, BUILT_IN_ACTOR_MEMBERS);
-    }
-}

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, HIT_FIELDS, STATUS_HOOKS, Topic};
+use super::signatures::{
+    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, STATUS_HOOKS, Topic,
+};
 use super::{Console, lua_files};
 use crate::game::{ArenaOptions, Desk, Game};
 
@@ -71,6 +73,15 @@ fn each_noun_has_the_members_of_its_stub() {
         assert_same(class, &stubbed(class), &console.completions(&[class], None).into_iter().collect());
     }
     assert_same("Hit", &stubbed("Hit"), &names(HIT_FIELDS));
+}
+
+/// The stubs match the bindings, so this holds the lists that `check` uses to them too.
+#[test]
+fn check_knows_the_members_of_the_stubs() {
+    let vocabulary = crate::retail::Stage::vocabulary();
+    let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
+    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS)));
+    assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));
 }
 
 #[test]
