@@ -9,7 +9,8 @@ const LAYERS: [&str; 8] = ["battle", "retail", "pack", "compile", "script", "gam
 fn code_of(layer: &str) -> impl Iterator<Item = (String, String)> {
     let files = walkdir::WalkDir::new(checkout().join("src").join(layer)).into_iter().map(Result::unwrap);
     let read = |path: &Path| (path.display().to_string(), std::fs::read_to_string(path).unwrap());
-    files.filter(|file| file.file_type().is_file()).map(move |file| read(file.path()))
+    // The stubs are checked by tests, which may drive a whole game.
+    files.filter(|file| file.file_type().is_file() && file.file_name() != "stubs.rs").map(move |file| read(file.path()))
 }
 
 #[test]
