@@ -110,7 +110,10 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     methods.add("say", |_, shared, (this, line): Two| {
         battle_receiver(&this)?;
         let text = arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?;
-        shared.change("say", text.len(), |battle| Ok(battle.say(text)))
+        shared.change("say", text.len(), |battle| {
+            battle.say(text);
+            Ok(())
+        })
     })?;
     methods.add("give", |_, shared, (this, item, count): Three| {
         battle_receiver(&this)?;
@@ -119,7 +122,8 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         shared.change("give", item.as_str().map_or(0, str::len), |battle| {
             let name = battle.rules.item_name(&item, from)?;
             battle.rules.give(&item, count, from)?;
-            Ok(battle.emit(Event::Give { item: name.into(), count }))
+            battle.emit(Event::Give { item: name.into(), count });
+            Ok(())
         })
     })?;
     methods.add("finish", |_, shared, (this, outcome): Two| {
@@ -127,7 +131,10 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         let name = arguments::words(&outcome, "outcome")?;
         let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
         let outcome = outcome.ok_or_else(|| text::unknown("outcome", &name, Outcome::ALL.map(Outcome::name)))?;
-        shared.change("finish", 0, |battle| Ok(battle.finish(outcome)))
+        shared.change("finish", 0, |battle| {
+            battle.finish(outcome);
+            Ok(())
+        })
     })?;
     methods.add("emit", |_, shared, (this, kind, fields): Three| {
         battle_receiver(&this)?;
@@ -142,6 +149,9 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         if let Some(key) = ["event", "round"].iter().find(|key| fields.get(key).is_some()) {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
-        shared.change("emit", kind.len() + fields.to_string().len(), |battle| Ok(battle.emit_other(&kind, fields)))
+        shared.change("emit", kind.len() + fields.to_string().len(), |battle| {
+            battle.emit_other(&kind, fields);
+            Ok(())
+        })
     })
 }

@@ -34,7 +34,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| apply(shared, owner(handle)?, effect))?;
     host.add("begin_phase", |_, shared, (handle, phase, name): (LightUserData, u32, Option<String>)| {
         let actor = owner(handle)?;
-        shared.change("enter_phase", 0, |battle| Ok(battle.begin_phase(actor, phase, name.map(Rc::from))))
+        shared.change("enter_phase", 0, |battle| {
+            battle.begin_phase(actor, phase, name.map(Rc::from));
+            Ok(())
+        })
     })?;
     host.add("watch", |_, shared, (handle, hp_below_pct, round, allies_down): (LightUserData, i64, f64, f64)| {
         let (actor, mut watches) = (owner(handle)?.index(), shared.watches.borrow_mut());
@@ -60,7 +63,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             LuaValue::Nil => stock_line(shared, actor, &stock.to_str()?)?.to_owned(),
             _ => arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?,
         };
-        shared.change("say", text.len(), |battle| Ok(say(battle, actor, &text)))
+        shared.change("say", text.len(), |battle| {
+            say(battle, actor, &text);
+            Ok(())
+        })
     })?;
     host.add("propose", |lua, shared, call| {
         let (actor, action) = actor::read_action(shared, &call)?;
@@ -90,9 +96,13 @@ fn bind_reports(host: &Binder) -> mlua::Result<()> {
         Ok(format!("{}{aim}{}", listed.label, shared.program.whereabouts(&listed.site)))
     })?;
     host.add("enter", |_, shared, id: u32| {
-        Ok(shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps()))
+        shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps());
+        Ok(())
     })?;
-    host.add("leave", |_, shared, ()| Ok(shared.profiler.borrow_mut().leave(shared.meter.steps())))
+    host.add("leave", |_, shared, ()| {
+        shared.profiler.borrow_mut().leave(shared.meter.steps());
+        Ok(())
+    })
 }
 
 fn say(battle: &mut Battle, actor: ActorId, line: &str) {
@@ -115,7 +125,10 @@ fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> Bound<&'a st
 fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
     match shared.program.effects.get(number).ok_or("no such effect")? {
         Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor)?)),
-        Effect::Line(line) => shared.change("say", line.len(), |battle| Ok(say(battle, actor, line))),
+        Effect::Line(line) => shared.change("say", line.len(), |battle| {
+            say(battle, actor, line);
+            Ok(())
+        }),
         Effect::Cues(cues) => {
             let ready = || cues.iter().map(|(kind, fields)| (kind.as_str().into(), Rc::new(fields.clone()))).collect();
             let cues = shared.ready_cues[number].get_or_init(ready);

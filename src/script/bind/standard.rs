@@ -46,9 +46,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("random", |_, shared, (first, second): (LuaValue, LuaValue)| random(shared, &first, &second))?;
     host.add("print", |_, shared, text: mlua::LuaString| print(shared, text.to_string_lossy()))?;
     host.add("charge", |lua, shared, steps: f64| {
-        Ok(if shared.meter.charge(steps as u64) {
-            shared.check_limits(lua)?
-        })
+        if shared.meter.charge(steps as u64) {
+            shared.check_limits(lua)?;
+        }
+        Ok(())
     })?;
     host.add(
         "reserve",
@@ -88,7 +89,10 @@ fn print(shared: &Shared, text: String) -> Bound {
         shared.asides.borrow_mut().push(text);
         return Ok(());
     }
-    shared.change("print", text.len(), |battle| Ok(battle.emit(Event::Print(text.into()))))
+    shared.change("print", text.len(), |battle| {
+        battle.emit(Event::Print(text.into()));
+        Ok(())
+    })
 }
 
 /// A number from 0 up to but not including `count`.
