@@ -45,7 +45,7 @@ pub(crate) struct Tuning {
 }
 
 /// With a fault comes the value that met it.
-type Searched<T> = Result<T, (Value, Halt)>;
+type Searched<T> = Result<T, (Box<Value>, Halt)>;
 
 struct Search<'a> {
     batch: &'a Batch,
@@ -80,7 +80,8 @@ impl Search<'_> {
     fn probe(&self, tick: i64, seed: u64) -> Searched<Probe> {
         let (value, contest) = (self.knob.value(tick), self.knob.contest_at(tick).map_err(Halt::from));
         let played = contest.and_then(|contest| self.batch.play(&contest, None, seed, self.goal.runs));
-        let super::Summary { runs, wins, win_rate, win_rate_ci, .. } = played.map_err(|halt| (value.clone(), halt))?;
+        let super::Summary { runs, wins, win_rate, win_rate_ci, .. } =
+            played.map_err(|halt| (Box::new(value.clone()), halt))?;
         Ok(Probe { value, seed, runs, wins, win_rate, win_rate_ci })
     }
 

@@ -186,7 +186,9 @@ fn versions_are_compared_seed_by_seed() {
     let pack = Pack::scripted(GAMBLE);
     let against = |other: Pack| summary(&pack, &format!("dummy --level 5 --runs 200 --vs {}", other.arg()));
     let same = against(Pack::scripted(GAMBLE));
-    let nothing = json!({ "win_rate": 0.0, "win_rate_ci": [0.0, 0.0], "gained": 0, "lost": 0, "rounds": { "mean": 0.0, "error": 0.0 } });
+    let nothing = json!({
+        "win_rate": 0.0, "win_rate_ci": [0.0, 0.0], "gained": 0, "lost": 0, "rounds": { "mean": 0.0, "error": 0.0 },
+    });
     assert_eq!(same["difference"], nothing);
     let harder = against(Pack::scripted(&GAMBLE.replace("0.5", "0.4")));
     let gained = total([&harder], "wins") - total([&harder["vs"]], "wins");

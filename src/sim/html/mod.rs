@@ -61,9 +61,13 @@ fn table(title: &str, headings: &[&str], rows: impl Iterator<Item = Vec<Markup>>
             div.card {
                 h2 { (title) }
                 table {
-                    tr { @for heading in headings { th.number[heading.starts_with('#')] { (heading.trim_start_matches('#')) } } }
+                    tr {
+                        @for heading in headings { th.number[heading.starts_with('#')] { (heading.trim_start_matches('#')) } }
+                    }
                     @for row in &rows {
-                        tr { @for (cell, heading) in row.iter().zip(headings) { td.number[heading.starts_with('#')] { (cell) } } }
+                        tr {
+                            @for (cell, heading) in row.iter().zip(headings) { td.number[heading.starts_with('#')] { (cell) } }
+                        }
                     }
                 }
             }
@@ -104,12 +108,18 @@ fn section(game: &Game, chapter: &Chapter) -> Rendered {
         (seeds(summary))
         (profile(summary))
         details { summary { "The party's moves" } (move_table("Party's moves", &party)) }
-        @if !chapter.stand_ins.is_empty() { p.aside { "Leans on stand-in figures: " (chapter.stand_ins.join("; ")) "." } }
+        @if !chapter.stand_ins.is_empty() {
+            p.aside { "Leans on stand-in figures: " (chapter.stand_ins.join("; ")) "." }
+        }
     })
 }
 
 fn tiles(summary: &Summary) -> Markup {
-    let tile = |label: &str, figure: String, detail: String| html! { div.card { h2 { (label) } b { (figure) } p { (detail) } } };
+    let tile = |label: &str, figure: String, detail: String| {
+        html! {
+            div.card { h2 { (label) } b { (figure) } p { (detail) } }
+        }
+    };
     let spreads = [("Rounds", &summary.rounds), ("Rounds to win", &summary.rounds_to_win)];
     let ending = if summary.interrupted { ", interrupted" } else { "" };
     html! {
@@ -133,21 +143,26 @@ fn figures(game: &Game, chapter: &Chapter) -> Rendered {
     let figure = |title: &str, legend: &[(&str, &str)], svg: Markup| {
         html! {
             figure.card {
-                figcaption { h2 { (title) } @for (class, meaning) in legend { span class={ "key " (class) } { (meaning) } } }
+                figcaption {
+                    h2 { (title) } @for (class, meaning) in legend { span class={ "key " (class) } { (meaning) } }
+                }
                 (svg)
             }
         }
     };
     let versions = [("party", "this pack"), ("neutral", "the other version")];
     let versions = if summary.vs.is_some() { &versions[..] } else { &[] };
+    let sides = [("party", "party"), ("monsters", "monsters")];
     let (world, retail) = (&game.0, retail_curve());
     let has_exp = matches!(world.find_bout(&summary.fight, world.main.as_deref()), Ok(Bout::Retail(_)));
     let curves = [("party", "this pack"), ("neutral", "retail")];
     let curves = if world.content.exp_curve == retail { &[("party", "the same as retail")][..] } else { &curves };
     Ok(html! {
-        @if chapter.levels.len() > 1 { (figure("Win rate by level", versions, charts::win_rates(&chapter.levels, summary)?)) }
+        @if chapter.levels.len() > 1 {
+            (figure("Win rate by level", versions, charts::win_rates(&chapter.levels, summary)?))
+        }
         (figure("Length of a fight", &[("party", "won"), ("monsters", "not won")], charts::rounds(summary)?))
-        (figure("HP: median, middle 50% and 90%", &[("party", "party"), ("monsters", "monsters")], charts::hp(summary)?))
+        (figure("HP: median, middle 50% and 90%", &sides, charts::hp(summary)?))
         @if has_exp { (figure("Total EXP by level", curves, charts::exp_curves(&world.content.exp_curve, &retail)?)) }
     })
 }
@@ -155,10 +170,16 @@ fn figures(game: &Game, chapter: &Chapter) -> Rendered {
 fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
     let total = moves.iter().map(|row| row.damage).sum::<i128>().max(1) as f64;
     let rows = moves.iter().map(|row| {
-        let whose = html! { (row.actor.as_deref().unwrap_or("nobody")) @if let Some(list) = &row.list { br; span.place { (list) } } };
-        let source = html! { @if let Some(source) = &row.source { code { (source.text) } br; } (cited(row.source.as_ref())) };
+        let whose = html! {
+            (row.actor.as_deref().unwrap_or("nobody")) @if let Some(list) = &row.list { br; span.place { (list) } }
+        };
+        let source = html! {
+            @if let Some(source) = &row.source { code { (source.text) } br; } (cited(row.source.as_ref()))
+        };
         let share = row.damage as f64 / total;
-        let bar = html! { span.bar title=(percent(share)) { i style={ "width:" (format!("{:.1}", share * 100.0)) "%" } {} } };
+        let bar = html! {
+            span.bar title=(percent(share)) { i style={ "width:" (format!("{:.1}", share * 100.0)) "%" } {} }
+        };
         [whose, text(&row.name)].into_iter().chain(row.figures().map(text)).chain([bar, source]).collect()
     });
     table(title, &["Actor", "Move", "#Uses a fight", "#Damage", "#Healing", "Share of damage", "Source"], rows)
