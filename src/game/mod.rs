@@ -25,7 +25,7 @@ pub(crate) use desk::Desk;
 pub(crate) use disk::write_atomically;
 pub use error::Error;
 pub use fight::Fight;
-pub(crate) use history::{Command, Entry, History, Mark, Stop};
+pub(crate) use history::{Command, History, Mark, Stop};
 pub use loader::Loader;
 pub(crate) use loader::Sources;
 pub(crate) use replay::{Difference, OpeningSheet, Playback, Replay};

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::commands::{first_word, last_word, number, unquoted};
 use super::session::{Session, refusal};
+use super::transcribe::literal;
 use crate::battle::{Side, TargetRule};
 use crate::cli::narrate::words;
 use crate::cli::terminal::{BOLD, DIM, Done, Failure, PLAIN, Terminal};
@@ -52,21 +53,28 @@ fn give(fight: &mut Fight, hero: &str, mut action: Value, target: Option<String>
     Ok(fight.order(hero, &action)?)
 }
 
+/// What a listed order says beyond its kind and name, in brackets.
+fn details(order: &Value) -> String {
+    let idle = [order["name"].clone(), json!(true), json!([]), json!({})];
+    let fields = order.as_object().into_iter().flatten();
+    let telling =
+        fields.filter(|(key, value)| *key != "kind" && !idle.contains(value) && (*key != "cost" || **value != 0));
+    let parts: Vec<String> = telling
+        .map(|(key, value)| format!("{key} {}", if value.is_object() { literal(value) } else { words(value) }))
+        .collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
+}
+
 impl Session {
     pub(super) fn list_orders(&mut self, text: &str, terminal: &mut Terminal) -> Done {
         let fight = self.unfinished_fight()?;
         let actor = lone_target(fight, text).map_or_else(|| hero_and_rest(fight, "").map(|(hero, _)| hero), Ok)?;
         let orders = fight.orders(&actor)?;
         terminal.styled(BOLD, format_args!("Orders for {actor}"))?;
+        let width = orders.iter().map(|order| words(&order["kind"]).chars().count()).max().unwrap_or_default();
         for (place, order) in (1..).zip(&orders) {
-            let details = order.as_object().into_iter().flatten().filter(|(key, value)| {
-                let is_idle =
-                    [&order["name"], &json!(true), &json!([])].contains(value) || *key == "cost" && **value == 0;
-                !is_idle && *key != "kind"
-            });
-            let details: Vec<String> = details.map(|(key, value)| format!("{key} {}", words(value))).collect();
-            let title = format!("{place:>3}  {:<7} {}", words(&order["kind"]), words(&order["name"]));
-            let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join("; ")) };
+            let title = format!("{place:>3}  {:<width$}  {}", words(&order["kind"]), words(&order["name"]));
+            let details = details(order);
             terminal.spans(&[(PLAIN, &title), (DIM, &details)])?;
         }
         Ok(())
