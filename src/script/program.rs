@@ -108,6 +108,8 @@ pub(super) struct StatusDefinition {
 pub(super) struct RulesetDefinition {
     pub(super) name: String,
     pub(super) vocabulary: Vocabulary,
+    /// The stats of a creature that does not give its own.
+    pub(super) defaults: Edits,
     pub(super) round_ms: i64,
     pub(super) next_actor: CallbackId,
     pub(super) orders: CallbackId,

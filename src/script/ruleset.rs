@@ -29,14 +29,23 @@ pub(crate) struct LuaRules {
     /// The action tables of this fight, by [`Action::subject`].
     actions: RefCell<Vec<Fields>>,
     action_bytes: Cell<usize>,
-    /// A turn that falls in a later round.
-    held: Cell<Option<(ActorId, i64)>>,
+    /// What falls in a later round.
+    held: Cell<Option<Next>>,
+}
+
+/// What `next_actor` answered: a turn or, with no actor, only a time at which to ask again.
+#[derive(Clone, Copy)]
+struct Next {
+    actor: Option<ActorId>,
+    time: i64,
 }
 
 /// The kind and the name of an action table of any ruleset.
 pub(super) fn label_of(fields: &Fields) -> Label {
     let common = COMMON_KINDS.iter().find_map(|kind| fields.get_key_value(*kind));
-    let Some((kind, subject)) = common.or_else(|| fields.iter().next()) else { return Label::default() };
+    // In `{ walk = true, dx = 3 }` the number is a detail of the action.
+    let verb = || fields.iter().min_by_key(|(key, value)| (!(value.is_string() || **value == true), *key));
+    let Some((kind, subject)) = common.or_else(verb) else { return Label::default() };
     let name = match subject {
         Value::String(name) => name.clone(),
         Value::Number(number) => format!("{kind} {number}"),
@@ -61,15 +70,17 @@ impl LuaRules {
         i64::from(battle.round) * self.definition().round_ms
     }
 
-    fn ask_next(&self, battle: &mut Battle) -> Played<Option<(ActorId, i64)>> {
+    fn ask_next(&self, battle: &mut Battle) -> Played<Option<Next>> {
         let (callback, now) = (self.definition().next_actor, battle.time);
         self.scripts.vm()?.lend(battle, Some(callback), None, |vm| {
             let (actor, time): (LuaValue, LuaValue) = vm.entries.call.call((callback.0, battle_handle()))?;
-            if actor.is_nil() {
-                return Ok(None);
+            let actor = (!actor.is_nil()).then(|| arguments::actor(&actor, "the returned actor")).transpose()?;
+            if time.is_nil() {
+                return Ok(actor.is_some().then_some(Next { actor, time: now }));
             }
-            let time = if time.is_nil() { now } else { arguments::amount(&time, "the returned time", now)? };
-            Ok(Some((arguments::actor(&actor, "the returned actor")?, time)))
+            // A wait must move the clock, or it would never end.
+            let time = arguments::amount(&time, "the returned time", now + i64::from(actor.is_none()))?;
+            Ok(Some(Next { actor, time }))
         })
     }
 
@@ -111,18 +122,22 @@ impl Ruleset for LuaRules {
     }
 
     fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>> {
-        let next = match self.held.take() {
-            Some(held) => Some(held),
-            None => self.ask_next(battle)?,
-        };
-        let Some((actor, time)) = next else { return Ok(None) };
-        if time >= self.round_end(battle) {
-            self.held.set(next);
-            battle.time = self.round_end(battle);
-            return Ok(None);
+        loop {
+            let next = match self.held.take() {
+                Some(held) => Some(held),
+                None => self.ask_next(battle)?,
+            };
+            // The callback may have dealt damage, with all that follows from it.
+            battle.settle()?;
+            let Some(next) = next.filter(|_| battle.outcome().is_none()) else { return Ok(None) };
+            battle.time = next.time.min(self.round_end(battle));
+            if next.time >= self.round_end(battle) {
+                self.held.set(Some(next));
+                return Ok(None);
+            } else if next.actor.is_some() {
+                return Ok(next.actor);
+            }
         }
-        battle.time = time;
-        Ok(Some(actor))
     }
 
     fn close_round(&self, battle: &mut Battle) -> Played {

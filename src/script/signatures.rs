@@ -76,7 +76,7 @@ pub(super) fn is_callback(key: &str) -> bool {
 }
 
 /// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
-pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 36] = [
+pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
     "act",
     "add_status",
     "add_turn",
@@ -86,6 +86,7 @@ pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 36] = [
     "damage",
     "element",
     "enter_phase",
+    "explain",
     "flee",
     "grow",
     "has_status",

@@ -1,6 +1,6 @@
 //! An actor's fields and methods.
 
-use mlua::{IntoLua, LightUserData, Lua, Value as LuaValue};
+use mlua::{IntoLua, LightUserData, Lua, Value as LuaValue, Variadic};
 use serde_json::{Value, json};
 
 use super::Binder;
@@ -142,6 +142,16 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
     methods.add("heal", |_, shared, call: Three| {
         let (hit, _) = read_hit(shared, &call, &["source", "element", "kind"])?;
         shared.change("heal", 0, |battle| Ok(battle.restore_hp(hit)?.unwrap_or(0)))
+    })?;
+    // Nothing here may fail or cost steps only while explanations are kept, or a fight would play differently then.
+    methods.add("explain", |_, shared, (actor, parts): (LuaValue, Variadic<LuaValue>)| {
+        let actor = receiver(&actor)?;
+        if let Some(part) = parts.iter().find(|part| !(part.is_string() || part.is_number() || part.is_integer())) {
+            return Err(arguments::refusal("part", "text or a number", part).into());
+        }
+        let bytes = parts.iter().map(|part| part.as_string().map_or(1, |text| text.as_bytes().len())).sum();
+        let text = |_: &Battle| parts.iter().filter_map(|part| part.to_string().ok()).collect();
+        shared.change("explain", bytes, |battle| Ok(battle.explain_hit(actor, text)))
     })?;
     methods.add("revive", |_, shared, (actor, hp): Two| {
         let (actor, hp) = (receiver(&actor)?, bare_or_named(shared, hp, "hp")?);

@@ -13,7 +13,7 @@ use crate::script::{CallbackId, Program, data};
 use crate::text;
 
 const FUNCTIONS: [&str; 7] = ["next_actor", "orders", "perform", "auto", "can", "check", "describe"];
-const SETTINGS: [&str; 5] = ["stats", "fractional", "elements", "seats", "round_ms"];
+const SETTINGS: [&str; 6] = ["stats", "defaults", "fractional", "elements", "seats", "round_ms"];
 const MOST_SEATS: u8 = 64;
 const DEFAULT_SEATS: i64 = 8;
 const DEFAULT_ROUND_MS: i64 = 6000;
@@ -26,6 +26,16 @@ fn names<'a>(block: &Node<'a>, key: &str, most: usize) -> Vec<(&'a str, Node<'a>
         extra.refuse::<()>(&format!("past the limit of {most} in `{key}`"));
     }
     items.into_iter().take(most).filter_map(|item| Some((item.text()?, item))).collect()
+}
+
+fn read_defaults(node: &Node, vocabulary: &Vocabulary) -> Option<Edits> {
+    let stats: Vec<&str> = vocabulary.stats.iter().map(|stat| stat.name.as_str()).collect();
+    node.record(&stats)?;
+    let mut defaults = Edits::default();
+    for stat in stats.iter().filter_map(|stat| node.get(stat)) {
+        stat.or_refuse(defaults.add(stat.key(), stat.value, vocabulary));
+    }
+    Some(defaults)
 }
 
 /// Reads all but the functions, which are numbered later, in load order.
@@ -67,10 +77,12 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
         felling: Statuses::NONE,
         timing: OrderTiming::OwnTurn,
     };
+    let defaults = body.get("defaults").and_then(|defaults| read_defaults(&defaults, &vocabulary)).unwrap_or_default();
     let unset = CallbackId(0);
     program.rulesets.push(RulesetDefinition {
         name: name.to_owned(),
         vocabulary,
+        defaults,
         round_ms: body.get("round_ms").and_then(|length| length.whole(1..=MOST_ROUND_MS)).unwrap_or(DEFAULT_ROUND_MS),
         next_actor: unset,
         orders: unset,
@@ -155,6 +167,7 @@ pub(super) fn read_creature(program: &mut Program, block: &Block, key: &str, ove
     let mut creature =
         Creature { name: key.clone(), key, ruleset, pack, original: template, actor, state: Fields::new() };
     let vocabulary = program.vocabulary(Some(ruleset));
+    program.rulesets[ruleset].defaults.shape(&mut creature.actor, vocabulary);
     creature.alter_all(&block.body, "ruleset", vocabulary);
     for change in overrides.iter().filter(|change| change.key(1) == Some(&creature.key)).collect::<Vec<_>>() {
         let altered = change.figure().and_then(|(figure, value)| creature.alter(figure, &value, vocabulary));
