@@ -1,0 +1,103 @@
+-- A real-time d20 ruleset. Requiring this file declares it, under the name "d20".
+--
+-- The rules and figures are those of crpg-realm (https://github.com/nddipiazza/robos), which follows D&D 5e.
+
+local actions = require "bosswright/d20/actions"
+local clock = require "bosswright/d20/clock"
+local conditions = require "bosswright/d20/conditions"
+local enemies = require "bosswright/d20/enemies"
+local spells = require "bosswright/d20/spells"
+local tactics = require "bosswright/d20/tactics"
+local units = require "bosswright/d20/units"
+
+---@class Actor
+---@field ac integer d20: armour class.
+---@field attack_bonus integer d20: added to its attack rolls.
+---@field damage_min integer d20: the least damage of a hit.
+---@field damage_max integer d20: the most damage of a hit.
+---@field range integer d20: the pixels that it shoots from; 0 for melee.
+---@field cadence integer d20: milliseconds from one turn to the next.
+---@field dex integer d20: dexterity score.
+---@field wis integer d20: wisdom score.
+---@field dex_save integer d20: added to its DEX saves.
+---@field con_save integer d20: added to its CON saves.
+---@field wis_save integer d20: added to its WIS saves.
+---@field aggro_radius integer d20: it notices a hero this near.
+---@field rally_radius integer d20: allies this near join in when it does.
+---@field alert_radius integer d20: allies this near join in when it is hurt.
+---@field x number d20: pixels from the left.
+---@field y number d20: pixels from the top.
+
+ruleset "d20" {
+  stats = {
+    "ac", "attack_bonus", "damage_min", "damage_max", "range", "cadence", "speed", "dex", "wis",
+    "dex_save", "con_save", "wis_save", "aggro_radius", "rally_radius", "alert_radius", "x", "y",
+  },
+  fractional = { "x", "y" },
+  defaults = {
+    ac = 13, attack_bonus = 4, damage_min = 4, damage_max = 10, cadence = 2400, dex = 10, wis = 10,
+    dex_save = 2, con_save = 1, wis_save = 1, aggro_radius = 280, rally_radius = 480, alert_radius = 950,
+    speed = 180, -- stand-in
+  },
+  elements = {
+    "slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder", "force", "poison", "necrotic",
+    "psychic",
+  },
+  seats = 12,
+  round_ms = units.ROUND,
+
+  next_actor = clock.next_actor,
+  orders = actions.orders,
+  can = actions.can,
+  check = actions.check,
+  perform = actions.perform,
+  auto = tactics.auto,
+  -- Required here, so that only a fight that is looked at pays for it.
+  describe = function(battle) return require("bosswright/d20/map").describe(battle) end,
+
+  before_action = actions.before_action,
+  before_damage = conditions.before_damage,
+  before_status = conditions.before_status,
+
+  on_battle_start = function(battle)
+    if battle.state.initiative then
+      clock.roll_initiative(battle)
+    end
+  end,
+  -- Not at the start of the battle, when a pack's own spells may be yet to come.
+  on_round_start = function(battle)
+    for _, hero in ipairs(battle.round == 1 and battle.party or {}) do
+      for _, id in ipairs(hero.state.spells or {}) do
+        if spells.fault(id, battle) then
+          error("the spells of " .. hero.id .. ": " .. spells.fault(id, battle), 0)
+        end
+      end
+    end
+  end,
+  on_arrive = function(self, battle)
+    if self.side == "monsters" then
+      self.state.mode = "patrol"
+      if battle.round > 0 then
+        enemies.join(self, battle)
+      end
+    end
+  end,
+  on_damage = function(self, battle, hit)
+    self:remove_status("asleep")
+    if self.side == "monsters" then
+      enemies.on_damage(self, battle, hit)
+    end
+  end,
+  on_down = function(self)
+    self.state.goal = nil
+    self.state.mode = self.side == "monsters" and "dead" or nil
+  end,
+}
+
+return {
+  spell = spells.add,
+  target = enemies.target,
+  inflict = conditions.inflict,
+  save = require("bosswright/d20/rolls").save,
+  distance = require("bosswright/d20/space").distance,
+}

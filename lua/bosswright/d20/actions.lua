@@ -1,0 +1,207 @@
+-- Judging, aiming and performing an action of any kind.
+
+local VERBS = require "bosswright/d20/verbs"
+local casting = require "bosswright/d20/casting"
+local conditions = require "bosswright/d20/conditions"
+local enemies = require "bosswright/d20/enemies"
+local formations = require "bosswright/d20/formations"
+local space = require "bosswright/d20/space"
+local spells = require "bosswright/d20/spells"
+local units = require "bosswright/d20/units"
+
+local actions = {}
+
+-- The keys that any action may arrive with.
+local COMMON = {
+  target = true, targets = true, kind = true, name = true, actor = true, arts_used = true, reaction = true, cost = true,
+}
+local FURTHEST = 100000
+
+---@param action table
+---@return D20Verb?
+local function verb_of(action)
+  for _, verb in ipairs(VERBS) do
+    if action[verb.name] then
+      return verb
+    end
+  end
+end
+
+-- What is wrong with the table itself, if anything.
+---@param action table
+---@param battle Battle?
+---@return string?
+function actions.check(action, battle)
+  local verb = verb_of(action)
+  if not verb then
+    return "an action needs one of attack, spell, item, taunt, approach, walk, formation or wait"
+  end
+  for key, value in pairs(action) do
+    local wanted = verb.keys[key]
+    if wanted and type(value) ~= wanted then
+      return "`" .. key .. "` must be a " .. wanted
+    elseif not (wanted or COMMON[key] or key == verb.name) then
+      return "`" .. verb.name .. "` takes no `" .. tostring(key) .. "`"
+    end
+  end
+  if (action.x == nil) ~= (action.y == nil) then
+    return "a point needs both `x` and `y`"
+  elseif action.x and math.max(math.abs(action.x), math.abs(action.y)) > FURTHEST then
+    return "a point must lie within " .. FURTHEST .. " px of the origin"
+  end
+  return verb.fault and verb.fault(action, battle)
+end
+
+-- Why `target` is no target for this, if it is none.
+---@param actor Actor
+---@param aim D20Aim
+---@param target Actor
+---@return string?
+local function unfit(actor, aim, target)
+  local is_ally = target.side == actor.side
+  if not target.alive and not (aim.heal and is_ally and target.side == "party" and target.hp == 0) then
+    return "is down"
+  elseif aim.aim == "ally" and not is_ally then
+    return "is not an ally"
+  elseif aim.aim == "foe" and is_ally then
+    return "is not a foe"
+  end
+  return conditions.cover(actor, target, aim.passes_sanctuary)
+end
+
+-- The actor or the point that an action is aimed at, or why there is none.
+---@param actor Actor
+---@param battle Battle
+---@param action table
+---@param aim D20Aim
+---@return Point?, string?
+local function mark_of(actor, battle, action, aim)
+  local kind = aim.aim
+  if kind == "self" or kind == "party" or kind == "area" and not aim.range then
+    return actor
+  elseif action.x then
+    if kind == "area" or kind == "point" then
+      return { x = action.x, y = action.y }
+    end
+    return nil, "this takes a `target`, not a point"
+  elseif kind == "point" then
+    return nil, "say where, with `x` and `y`"
+  elseif type(action.target) == "string" then
+    -- A target rule, which is drawn only when the turn comes.
+    return actor
+  end
+  local target = action.target or kind == "ally" and actor or enemies.target(actor) or space.nearest_foe(actor, battle)
+  if not target then
+    return nil, "there is no foe to be seen"
+  end
+  local why = unfit(actor, aim, target)
+  if why then
+    return nil, target.name .. " " .. why
+  end
+  return target
+end
+
+-- How near `actor` must walk to `mark` first, if it is out of range.
+---@param actor Actor
+---@param mark Point
+---@param range number?
+---@return number?
+function actions.must_close_to(actor, mark, range)
+  local reach = range and math.max(range, units.CONTACT)
+  return reach and not space.within(actor, mark, reach + units.SLACK) and reach or nil
+end
+
+---@param actor Actor
+---@param battle Battle
+---@param action table
+---@param verb D20Verb
+---@return Point? mark, string? objection, number? close_to
+local function plan(actor, battle, action, verb)
+  local lack = verb.lack and verb.lack(actor, battle, action)
+  if lack then
+    return nil, lack
+  end
+  local aim = verb.aim(actor, battle, action)
+  local mark, why = mark_of(actor, battle, action, aim)
+  return mark, why, mark and actions.must_close_to(actor, mark, aim.range)
+end
+
+---@param actor Actor
+---@param battle Battle
+---@param action table
+---@return boolean, string?
+function actions.can(actor, battle, action)
+  local why = actions.check(action, battle) or select(2, plan(actor, battle, action, verb_of(action) --[[@as D20Verb]]))
+  return why == nil, why --[[@as string?]]
+end
+
+-- A `before_action` hook: what is out of range becomes a walk into range.
+---@param actor Actor
+---@param battle Battle
+---@param action table
+---@return table?
+function actions.before_action(actor, battle, action)
+  if action.wait or action.move or action.charge then
+    return nil
+  end
+  local fault = actions.check(action, battle)
+  if fault then
+    error(fault, 0)
+  end
+  local mark, _, close_to = plan(actor, battle, action, verb_of(action) --[[@as D20Verb]])
+  if close_to and not action.reaction then
+    return { approach = true, within = close_to, target = not action.x and mark or nil, x = action.x, y = action.y }
+  end
+end
+
+-- An order may have waited for its turn, so it is judged again here. One that no longer holds wastes the turn.
+---@param actor Actor
+---@param battle Battle
+---@param action table
+function actions.perform(actor, battle, action)
+  local verb = verb_of(action) or error(actions.check(action, battle), 0)
+  local fault = verb.fault and verb.fault(action, battle)
+  if fault then
+    error(fault, 0)
+  end
+  local mark, why, close_to = plan(actor, battle, action, verb)
+  local helpless = conditions.with(actor.statuses, "helpless")
+  why = why or helpless and actor.name .. " is " .. helpless or close_to and "out of range" or nil
+  if why then
+    battle:emit("fizzle", { actor = actor, why = why })
+  else
+    verb.run(actor, battle, action, mark)
+  end
+end
+
+---@param actor Actor
+---@param battle Battle
+---@return table[]
+function actions.orders(actor, battle)
+  local wanted = { { attack = true } }
+  for _, id in ipairs(actor.state.spells or {}) do
+    wanted[#wanted + 1] = { spell = id }
+  end
+  table.move({ { item = "potion" }, { taunt = true }, { approach = true } }, 1, 3, #wanted + 1, wanted)
+  wanted[#wanted + 1] = { walk = true, x = actor.x, y = actor.y }
+  for _, name in ipairs(formations.NAMES) do
+    wanted[#wanted + 1] = { formation = name, x = actor.x, y = actor.y }
+  end
+  local legal = {}
+  for _, order in ipairs(wanted) do
+    if actions.can(actor, battle, order) then
+      local aim = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order)
+      order.targets = {}
+      for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
+        order.targets[#order.targets + 1] = not unfit(actor, aim, target) and target or nil
+      end
+      local spell = order.spell and spells.find(order.spell, battle)
+      order.cost = spell and casting.uses_left(actor, spell) < math.huge and { slot = spell.level } or nil
+      legal[#legal + 1] = order
+    end
+  end
+  legal[#legal + 1] = { wait = true }
+  return legal
+end
+
+return actions

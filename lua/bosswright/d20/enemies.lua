@@ -1,0 +1,126 @@
+-- What a monster does between its turns: it patrols, notices, chases, and calls its pack.
+
+local conditions = require "bosswright/d20/conditions"
+local space = require "bosswright/d20/space"
+local threat = require "bosswright/threat"
+local units = require "bosswright/d20/units"
+
+local enemies = {}
+
+local RALLY_THREAT = 25
+local NONE = {}
+
+-- Whom a monster is after. It also serves as the `target` of a `monster` block.
+---@param self Actor
+---@return Actor?
+function enemies.target(self)
+  local known = self.state.threat
+  return known and known.target
+end
+
+---@param a Actor
+---@param b Actor
+---@return boolean
+local function names_as_friend(a, b)
+  local friends = a.state.friends
+  return friends ~= nil and (table.find(friends, b.id) or table.find(friends, b.key)) ~= nil
+end
+
+-- Visits the allies that answer a call from `self`: its friends anywhere, and the others within `radius`.
+---@param self Actor
+---@param battle Battle
+---@param radius number
+---@param visit fun(ally: Actor, linked: boolean)
+local function call_pack(self, battle, radius, visit)
+  for _, ally in ipairs(battle.monsters) do
+    local state = ally.state
+    if ally ~= self and not state.passive and not state.plain_chase then
+      local linked = names_as_friend(self, ally) or names_as_friend(ally, self)
+      if linked or space.within(self, ally, radius) then
+        visit(ally, linked)
+      end
+    end
+  end
+end
+
+---@param self Actor
+---@param battle Battle
+---@param hit Hit
+function enemies.on_damage(self, battle, hit)
+  local source = hit.source
+  if source and source.side == "party" and not self.state.plain_chase then
+    threat.on_damage(self, battle, hit)
+    call_pack(self, battle, self.alert_radius, function(ally, linked)
+      threat.alert(ally, battle, source, hit.amount, linked)
+    end)
+  end
+end
+
+---@param self Actor
+---@param battle Battle
+local function look_around(self, battle)
+  local hero, is_plain = space.nearest_foe(self, battle, self.aggro_radius), self.state.plain_chase
+  if hero or is_plain then
+    threat.turn(self, battle, hero, "proximity")
+  end
+  if hero and not is_plain then
+    call_pack(self, battle, self.rally_radius, function(ally)
+      if not enemies.target(ally) then
+        threat.add(ally, battle, hero, RALLY_THREAT, "rally")
+      end
+    end)
+  end
+end
+
+-- Keeps the monster's target and `state.mode` up to date.
+---@param self Actor
+---@param battle Battle
+---@param is_watching boolean Whether a proximity check is due.
+function enemies.think(self, battle, is_watching)
+  local state = self.state
+  local target = threat.target(self, battle, conditions.may_target)
+  if is_watching and not state.passive and (not target or state.plain_chase) then
+    look_around(self, battle)
+    target = enemies.target(self)
+  end
+  if not target then
+    state.mode = "patrol"
+  else
+    local reach = math.max(self.range, units.CONTACT) + (state.mode == "attack" and units.SLACK or 0)
+    state.mode = space.within(self, target, reach) and "attack" or "chase"
+  end
+end
+
+-- Where the monster is walking to, if anywhere, and how far short of it it stops.
+---@param self Actor
+---@return Point?, number
+function enemies.course(self)
+  local state = self.state
+  if state.mode == "chase" then
+    return enemies.target(self), math.max(self.range, units.CONTACT)
+  end
+  local route = state.mode == "patrol" and state.waypoints or NONE
+  if #route == 0 then
+    return nil, 0
+  end
+  state.waypoint = state.waypoint or 1
+  if not route[state.waypoint] or space.within(self, route[state.waypoint], 0) then
+    state.waypoint = state.waypoint % #route + 1
+  end
+  return route[state.waypoint], 0
+end
+
+-- A monster summoned with no place of its own appears beside the first of its side, and joins its fight. Stand-in.
+---@param self Actor
+---@param battle Battle
+function enemies.join(self, battle)
+  local pack = battle.monsters
+  local host = pack[1] ~= self and pack[1] or pack[2]
+  if host and self.x == 0 and self.y == 0 then
+    local rank = math.floor(#pack / 2)
+    self:set { x = host.x, y = host.y + units.CONTACT * (#pack % 2 == 0 and -rank or rank) }
+    self.state.threat = { target = enemies.target(host), scores = {}, hurt_by = {} }
+  end
+end
+
+return enemies

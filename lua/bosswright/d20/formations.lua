@@ -1,0 +1,80 @@
+-- The party's formations, turned to the direction of travel.
+
+local space = require "bosswright/d20/space"
+
+local formations = {}
+
+-- A follower lets its slot get this far away before it walks.
+local LEASH = 65
+local SPACING = 48
+
+formations.NAMES = { "rank", "wedge", "line", "column", "square", "scatter" }
+
+-- Six slots each as x, y pairs, the leader's first, for a party that walks up the screen.
+local SLOTS = {
+  rank = { 0, 0, 48, 0, 0, 48, 48, 48, 0, 96, 48, 96 },
+  wedge = { 0, 0, -48, 44, 48, 44, -96, 88, 96, 88, 0, 75 },
+  line = { 0, 0, 48, 0, -48, 0, 96, 0, -96, 0, 144, 0 },
+  column = { 0, 0, 0, 48, 0, 96, 0, 144, 0, 192, 0, 240 },
+  square = { -35, 0, 35, 0, -35, 70, 35, 70, 0, 35, 0, 100 },
+  scatter = { 0, 0, -70, 35, 65, 50, -40, 85, 80, 100, 0, 120 },
+}
+
+-- Where slot number `slot`, from 0, lies around `centre`. Those past the sixth trail behind in a file.
+---@param name string
+---@param slot integer
+---@param centre Point
+---@param heading Point
+---@return Point
+function formations.place(name, slot, centre, heading)
+  local right, behind = SLOTS[name][slot * 2 + 1] or 0, SLOTS[name][slot * 2 + 2] or SPACING * slot
+  return {
+    x = centre.x - right * heading.y - behind * heading.x,
+    y = centre.y + right * heading.x - behind * heading.y,
+  }
+end
+
+-- The standing party in slot order.
+---@param leader Actor
+---@param battle Battle
+---@return Actor[]
+local function file(leader, battle)
+  local members = { leader }
+  for _, hero in ipairs(battle.party) do
+    members[#members + 1] = hero ~= leader and hero or nil
+  end
+  return members
+end
+
+-- Makes `leader` the leader, and sends the whole party to its places around `point`.
+---@param leader Actor
+---@param battle Battle
+---@param name string
+---@param point Point
+function formations.march(leader, battle, name, point)
+  local heading, state = space.heading(leader, point), battle.state
+  state.leader, state.formation = leader, name
+  for index, hero in ipairs(file(leader, battle)) do
+    hero.state.goal = { at = formations.place(name, index - 1, point, heading), short = 0 }
+  end
+end
+
+-- Sends idle stragglers after a leader who is walking alone.
+---@param battle Battle
+function formations.follow(battle)
+  local state = battle.state
+  local leader = state.leader and state.leader.alive and state.leader or battle.party[1]
+  local goal = leader.state.goal
+  if not goal then
+    return
+  end
+  local heading = space.heading(leader, goal.at)
+  for index, hero in ipairs(file(leader, battle)) do
+    local place = formations.place(state.formation or "rank", index - 1, leader, heading)
+    if not hero.state.goal and not space.within(hero, place, LEASH) then
+      hero.state.goal = { at = place, short = 0 }
+    end
+  end
+end
+
+return formations

@@ -1,0 +1,86 @@
+-- The two rolls of a d20: the attack and the saving throw.
+
+local conditions = require "bosswright/d20/conditions"
+local dice = require "bosswright/d20/dice"
+
+local rolls = {}
+
+local SAVE_DC = 14
+local EDGES = { [1] = "advantage", [-1] = "disadvantage" }
+
+---@param actor Actor
+---@param battle Battle
+---@param die Die
+---@param target Actor
+---@param bonus integer
+---@param is_ranged boolean
+---@return "miss"|"hit"|"critical"
+local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
+  local theirs = target.statuses
+  local open = conditions.with(theirs, is_ranged and "open_ranged" or "open_melee")
+  local poor = conditions.with(actor.statuses, is_ranged and "poor_ranged" or "poor_melee")
+  local edge = (open and 1 or 0) - (poor and 1 or 0)
+  local face, ac = dice.d20(die, edge), conditions.armor_class(target)
+  local blessing = actor:has_status("blessed") and die(4) or 0
+  local total = face + bonus + blessing
+  local doomed = not is_ranged and conditions.with(theirs, "doomed")
+  local result = face == 1 and "miss" or (face == 20 or doomed) and "critical" or total >= ac and "hit" or "miss"
+  if open then
+    target:explain("advantage: the target is ", open)
+  end
+  if poor then
+    target:explain("disadvantage: the attacker is ", poor)
+  end
+  target:explain("d20 ", face, " + bonus ", bonus, blessing > 0 and " + bless " .. blessing or "", " = ", total,
+    " against AC ", ac, ": ", result)
+  battle:emit("attack_roll", { d20 = face, total = total, ac = ac, edge = EDGES[edge], result = result })
+  return result
+end
+
+-- One attack, with the actor's own numbers where the action has none.
+---@param actor Actor
+---@param battle Battle
+---@param target Actor
+---@param action table
+function rolls.attack(actor, battle, target, action)
+  local die, result = dice.of(actor, battle), "hit"
+  if actor.state.always_hits then
+    target:explain("the attacker always hits")
+  else
+    result = roll_to_hit(actor, battle, die, target, action.bonus or actor.attack_bonus,
+      (action.range or actor.range) > 0)
+  end
+  if result == "miss" then
+    return
+  end
+  local least, amount = actor.damage_min, 0
+  local most = math.max(least, actor.damage_max)
+  for _ = 1, result == "critical" and 2 or 1 do
+    local rolled = action.damage and dice.roll(die, action.damage) or least - 1 + die(most - least + 1)
+    target:explain("damage ", action.damage or least .. " to " .. most, " rolls ", rolled)
+    amount = amount + rolled
+  end
+  target:damage(math.max(0, amount), { source = actor, element = action.element or actor.element, kind = "attack" })
+end
+
+-- Whether `actor` passes a saving throw.
+---@param actor Actor
+---@param battle Battle
+---@param ability "dex"|"con"|"wis"
+---@return boolean
+function rolls.save(actor, battle, ability)
+  local statuses = ability == "dex" and actor.statuses or {}
+  local limp = conditions.with(statuses, "limp")
+  if limp then
+    actor:explain("no dex save: it is ", limp)
+    return false
+  end
+  local face = dice.d20(dice.of(actor, battle), conditions.with(statuses, "clumsy") and -1 or 0)
+  local total = face + actor[ability .. "_save"]
+  local result = total >= SAVE_DC and "pass" or "fail"
+  actor:explain(ability, " save: d20 ", face, " makes ", total, " against DC ", SAVE_DC, ": ", result)
+  battle:emit("saving_throw", { actor = actor, ability = ability, d20 = face, total = total, result = result })
+  return result == "pass"
+end
+
+return rolls

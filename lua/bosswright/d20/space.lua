@@ -1,0 +1,95 @@
+-- Distances and straight walks. An actor is a point too.
+
+local conditions = require "bosswright/d20/conditions"
+
+local space = {}
+
+---@alias Point { x: number, y: number }|Actor
+
+-- Positions are kept to thousandths, so a walk ends this near to its mark.
+local ROUNDING = 0.01
+
+---@param a Point
+---@param b Point
+---@return number
+function space.distance(a, b)
+  local dx, dy = b.x - a.x, b.y - a.y
+  return math.sqrt(dx * dx + dy * dy)
+end
+
+---@param a Point
+---@param b Point
+---@param radius number
+---@return boolean
+function space.within(a, b, radius)
+  return space.distance(a, b) <= radius + ROUNDING
+end
+
+-- The unit vector from one point to another, and their distance. Going nowhere counts as up the screen.
+---@param from Point
+---@param to Point
+---@return Point, number
+function space.heading(from, to)
+  local dx, dy = to.x - from.x, to.y - from.y
+  local length = math.sqrt(dx * dx + dy * dy)
+  return length > 0 and { x = dx / length, y = dy / length } or { x = 0, y = -1 }, length
+end
+
+---@param from Point
+---@param heading Point
+---@param length number
+---@return { x: number, y: number }
+function space.along(from, heading, length)
+  return { x = from.x + heading.x * length, y = from.y + heading.y * length }
+end
+
+-- Whether `point` is within `width` of the line that runs from `from` to `overshoot` past `aim`.
+---@param point Point
+---@param from Point
+---@param aim Point
+---@param width number
+---@param overshoot number
+---@return boolean
+function space.near_line(point, from, aim, width, overshoot)
+  local heading, length = space.heading(from, aim)
+  local dx, dy = point.x - from.x, point.y - from.y
+  local ahead, aside = dx * heading.x + dy * heading.y, dx * heading.y - dy * heading.x
+  return ahead >= 0 and ahead <= length + overshoot and math.abs(aside) <= width
+end
+
+-- Walks `actor` towards `goal` for `duration` milliseconds, stopping `short` of it.
+---@param actor Actor
+---@param goal Point
+---@param short number
+---@param duration number
+function space.walk(actor, goal, short, duration)
+  local heading, length = space.heading(actor, goal)
+  if length > short then
+    actor:set(space.along(actor, heading, math.min(length - short, actor.speed * duration / 1000)))
+  end
+end
+
+---@param actor Actor
+---@param battle Battle
+---@return Actor[]
+function space.foes(actor, battle)
+  return actor.side == "party" and battle.monsters or battle.party
+end
+
+-- The nearest foe that `actor` may target, if one is within `radius`.
+---@param actor Actor
+---@param battle Battle
+---@param radius number?
+---@return Actor?
+function space.nearest_foe(actor, battle, radius)
+  local nearest, least = nil, (radius or math.huge) + ROUNDING
+  for _, foe in ipairs(space.foes(actor, battle)) do
+    local distance = space.distance(actor, foe)
+    if distance < least and conditions.may_target(actor, foe) then
+      nearest, least = foe, distance
+    end
+  end
+  return nearest
+end
+
+return space

@@ -1,0 +1,88 @@
+-- Auto-play. A monster attacks its target; a hero looks after the party, and then does the most damage that it can.
+
+local casting = require "bosswright/d20/casting"
+local conditions = require "bosswright/d20/conditions"
+local dice = require "bosswright/d20/dice"
+local enemies = require "bosswright/d20/enemies"
+local space = require "bosswright/d20/space"
+local spells = require "bosswright/d20/spells"
+
+local tactics = {}
+
+-- A hero is healed below this share of its HP.
+local IN_DANGER = 0.35
+
+---@param notation string
+---@return number
+local function mean(notation)
+  local count, sides, bonus = dice.read(notation)
+  return count * (sides + 1) / 2 + bonus
+end
+
+-- The hero who most needs healing, if any does.
+---@param battle Battle
+---@return Actor?
+local function patient(battle)
+  local worst, least = nil, IN_DANGER
+  for _, hero in ipairs(battle:actors { side = "party" }) do
+    local share = hero.hp / hero.max_hp
+    if share < least and (hero.alive or share == 0) then
+      worst, least = hero, share
+    end
+  end
+  return worst
+end
+
+---@param hero Actor
+---@param battle Battle
+---@return table?
+local function care(hero, battle)
+  local hurt = patient(battle)
+  if not hurt or conditions.cover(hero, hurt, true) then
+    return nil
+  end
+  for _, id in ipairs(hero.state.spells or {}) do
+    local spell = spells.find(id, battle)
+    if spell.heal and spell.aim ~= "self" and casting.uses_left(hero, spell) > 0 then
+      return { spell = id, target = spell.aim == "ally" and hurt or nil }
+    end
+  end
+  return hurt == hero and (hero.state.potions or 0) > 0 and { item = "potion", target = hero } or nil
+end
+
+-- The attack or the spell that would take the most HP, were it to land in full.
+---@param hero Actor
+---@param battle Battle
+---@param foe Actor
+---@return table
+local function offence(hero, battle, foe)
+  ---@type table
+  local best = { attack = true, target = foe }
+  local most = math.min(foe.hp, (hero.damage_min + hero.damage_max) / 2)
+  for _, id in ipairs(hero.state.spells or {}) do
+    local spell = spells.find(id, battle)
+    if spell.damage and casting.uses_left(hero, spell) > 0 then
+      local worth, each = 0, mean(spell.damage)
+      for _, target in ipairs(casting.reached(hero, battle, spell, spell.range and foe or hero)) do
+        worth = worth + math.min(target.hp, each)
+      end
+      if worth > most then
+        best, most = { spell = id, target = spell.range and foe or nil }, worth
+      end
+    end
+  end
+  return best
+end
+
+---@param actor Actor
+---@param battle Battle
+---@return table
+function tactics.auto(actor, battle)
+  if actor.side == "monsters" then
+    return { attack = true, target = enemies.target(actor) }
+  end
+  local foe = space.nearest_foe(actor, battle)
+  return care(actor, battle) or foe and offence(actor, battle, foe) or { wait = true }
+end
+
+return tactics

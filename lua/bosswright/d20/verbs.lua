@@ -1,0 +1,151 @@
+-- Each kind of action: its keys, whom it is aimed at, how far it reaches and what it does.
+
+local casting = require "bosswright/d20/casting"
+local dice = require "bosswright/d20/dice"
+local formations = require "bosswright/d20/formations"
+local rolls = require "bosswright/d20/rolls"
+local spells = require "bosswright/d20/spells"
+local threat = require "bosswright/threat"
+local units = require "bosswright/d20/units"
+
+---@class D20Verb
+---@field name string The key that names it.
+---@field keys table<string, string> Its other keys, with their types.
+---@field fault (fun(action: table, battle: Battle?): string?)? What is wrong with it, whoever does it.
+---@field lack (fun(actor: Actor, battle: Battle, action: table): string?)? Why this actor cannot do it.
+---@field aim fun(actor: Actor, battle: Battle, action: table): D20Aim
+---@field run fun(actor: Actor, battle: Battle, action: table, aim: any)
+
+-- The part of a spell's table that says where it may go. A `range` of nil is no limit.
+---@alias D20Aim { aim: string, range: number?, heal: string?, passes_sanctuary: boolean? }|D20Spell
+
+local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
+local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
+local PLACE = { x = "number", y = "number" }
+
+-- Setting off takes no more than a tick of the actor's cadence.
+---@param actor Actor
+---@param battle Battle
+local function refund_turn(actor, battle)
+  actor.state.ready_at = battle.time + units.TICK
+end
+
+---@param actor Actor
+---@param is_hostile boolean
+local function break_cover(actor, is_hostile)
+  actor:remove_status("invisible")
+  if is_hostile then
+    actor:remove_status("sanctuary")
+  end
+end
+
+---@type D20Verb
+local attack = {
+  name = "attack",
+  keys = { bonus = "number", damage = "string", element = "string", range = "number" },
+  fault = function(action) return action.damage and dice.fault(action.damage) end,
+  lack = function(actor, _, action)
+    if actor.side == "party" and (action.bonus or action.damage or action.element or action.range) then
+      return "a hero attacks with its own numbers"
+    end
+  end,
+  aim = function(actor, _, action) return { aim = "foe", range = action.range or actor.range } end,
+  run = function(actor, battle, action, target)
+    break_cover(actor, true)
+    rolls.attack(actor, battle, target, action)
+  end,
+}
+
+---@type D20Verb
+local spell = {
+  name = "spell",
+  keys = PLACE,
+  fault = function(action, battle) return spells.fault(action.spell, battle) end,
+  lack = function(actor, battle, action)
+    if actor.side == "party" and not table.find(actor.state.spells or {}, action.spell) then
+      return actor.name .. " does not know " .. action.spell
+    elseif casting.uses_left(actor, spells.find(action.spell, battle)) <= 0 then
+      return actor.name .. " has no slot left for " .. action.spell
+    end
+  end,
+  aim = function(_, battle, action) return spells.find(action.spell, battle) end,
+  run = function(actor, battle, action, aim)
+    local cast, state = spells.find(action.spell, battle), actor.state
+    break_cover(actor, cast.aim == "foe" or cast.aim == "area")
+    if cast.quick and battle.time >= (state.quick_at or 0) then
+      state.quick_at = battle.time + actor.cadence
+      refund_turn(actor, battle)
+    end
+    casting.cast(actor, battle, cast, aim)
+  end,
+}
+
+---@type D20Verb
+local item = {
+  name = "item",
+  keys = {},
+  fault = function(action)
+    return action.item ~= "potion" and "unknown item `" .. tostring(action.item) .. "`; use `potion`" or nil
+  end,
+  lack = function(actor) return (actor.state.potions or 0) <= 0 and actor.name .. " has no potion" or nil end,
+  aim = function() return POTION end,
+  run = function(actor, battle, _, target)
+    actor.state.potions = actor.state.potions - 1
+    casting.restore(actor, target, dice.roll(dice.of(actor, battle), POTION.heal), "item")
+  end,
+}
+
+---@type D20Verb
+local taunt = {
+  name = "taunt",
+  keys = {},
+  aim = function() return ANY_FOE end,
+  run = function(actor, battle, _, target) threat.taunt(target, battle, actor) end,
+}
+
+---@type D20Verb
+local approach = {
+  name = "approach",
+  keys = { within = "number", x = "number", y = "number" },
+  aim = function(_, _, action) return action.x and POINT or ANYONE end,
+  run = function(actor, battle, action, at)
+    local short = math.max(action.within or units.CONTACT, 0)
+    actor.state.goal = { at = at, short = short, gives_up = battle.time + actor.cadence }
+    if actor.side == "monsters" and not action.x and at.side == "party" then
+      threat.turn(actor, battle, at, "its move")
+    end
+    if actor.speed > 0 then
+      refund_turn(actor, battle)
+    end
+  end,
+}
+
+---@type D20Verb
+local walk = {
+  name = "walk",
+  keys = PLACE,
+  aim = function() return POINT end,
+  run = function(actor, battle, _, at)
+    actor.state.goal = { at = at, short = 0 }
+    refund_turn(actor, battle)
+  end,
+}
+
+---@type D20Verb
+local formation = {
+  name = "formation",
+  keys = PLACE,
+  fault = function(action)
+    if not table.find(formations.NAMES, action.formation) then
+      return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(formations.NAMES, ", ")
+    end
+  end,
+  lack = function(actor) return actor.side ~= "party" and "only the party has formations" or nil end,
+  aim = function() return POINT end,
+  run = function(actor, battle, action, at)
+    formations.march(actor, battle, action.formation, at)
+    refund_turn(actor, battle)
+  end,
+}
+
+return { attack, spell, item, taunt, approach, walk, formation }
