@@ -62,6 +62,10 @@ function Actor:heal(amount, options) end
 ---@return boolean revived False if it is not down, or no seat is free.
 function Actor:revive(hp) end
 
+---Adds a line to what `:why` shows of the next hit on this actor. The parts are joined.
+---@param ... string|number
+function Actor:explain(...) end
+
 ---Leaves the fight without falling.
 ---@return boolean left
 function Actor:flee() end

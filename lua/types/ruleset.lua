@@ -6,10 +6,11 @@
 ---@class RulesetBlock: Hooks
 ---@field stats? string[] The names that fields, `set` and phases then accept.
 ---@field fractional? string[] The stats that keep thousandths.
+---@field defaults? table<string, number> The stats of a creature that does not give its own.
 ---@field elements? string[]
 ---@field seats? integer How many monsters can stand at once.
 ---@field round_ms? integer
----@field next_actor fun(battle: any): Actor?, number? Who acts next, and at what time in milliseconds.
+---@field next_actor fun(battle: any): Actor?, number? Who acts next, if anyone, and when in milliseconds.
 ---@field orders fun(actor: any, battle: any): table[] The legal actions.
 ---@field perform fun(actor: any, battle: any, action: any)
 ---@field auto fun(actor: any, battle: any): table? Its AI and its auto-play.

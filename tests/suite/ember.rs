@@ -19,6 +19,7 @@ fn each_lua_boss_is_a_fair_fight_that_shows_its_idea_at_once() {
         ("old_boiler", "action", "name", json!("Burst")),
         ("twins", "revive", "actor", json!("tinder")),
         ("glass_mimic", "banner", "event", json!("banner")),
+        ("forge_bull", "aggro", "cause", json!("damage")),
         ("colossus", "phase", "name", json!("disarmed")),
         ("ash_phoenix", "phase", "name", json!("firebird")),
     ] {

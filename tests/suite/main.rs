@@ -11,6 +11,7 @@ mod lua_api;
 mod manual;
 mod new;
 mod progress;
+mod realm;
 mod repl;
 mod replays;
 mod sample;

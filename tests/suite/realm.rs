@@ -1,0 +1,140 @@
+//! Rulesets written in Lua: the seam itself, and every command on `realm`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Pack, Ran, binary, checkout, of_kind, run};
+
+const FIGHTS: [&str; 5] = ["wolf_pack", "malakor", "malakor_classic", "hounds", "catacombs"];
+
+fn scripted(lua: &str) -> Pack {
+    Pack::named("test").file("scripts/game.lua", lua)
+}
+
+/// The first block of Lua on a docs page that holds `mark`.
+fn example(page: &str, mark: &str) -> String {
+    let page = std::fs::read_to_string(checkout().join("docs").join(page)).unwrap();
+    let mut blocks = page.split("```lua").skip(1).map(|block| block.split("```").next().unwrap());
+    blocks.find(|block| block.contains(mark)).unwrap().trim().to_owned()
+}
+
+/// A one-on-one fight called `bout`, under a ruleset with these keys added.
+fn bout(keys: &str) -> Pack {
+    scripted(&format!(
+        r#"ruleset "r" {{
+          orders = function() return {{}} end, perform = function() end,
+          auto = function() return {{ dx = 3, step = true }} end, {keys}
+        }}
+        creature "a" {{ ruleset = "r", hp = 5 }}
+        fight "bout" {{ ruleset = "r", party = {{ "a" }}, monsters = {{ "a" }} }}"#
+    ))
+}
+
+fn repl(arguments: &[&str], input: &str) -> Ran {
+    Ran::of(&mut binary(["repl", "realm"].iter().chain(arguments)), input).ok()
+}
+
+#[test]
+fn the_packs_own_tests_pass() {
+    assert!(run(&["test", "realm"]).ok().stdout.contains(" 0 failed"));
+}
+
+#[test]
+fn the_tiny_ruleset_of_the_docs_plays() {
+    let lua = example("rulesets.md", "ruleset \"duel\"");
+    assert!(lua.lines().count() < 60);
+    let pack = scripted(&lua).file("tests/duel.lua", example("rulesets.md", "test("));
+    assert!(pack.run("test", &[]).ok().stdout.contains("1 passed"));
+    let rate = pack.run("sim", &["bridge", "--runs", "200", "--json"]).ok().json()[0]["win_rate"].as_f64().unwrap();
+    assert!(rate > 0.0 && rate < 1.0, "{rate}");
+}
+
+#[test]
+fn a_spell_added_as_the_docs_show_is_cast_by_auto_play() {
+    let events = scripted(&example("realm.md", "d20.spell")).run("fight", &["cellar", "--json"]).ok().json();
+    assert_eq!(of_kind(&events, "action")[0]["name"], "frost-nova");
+    assert_eq!(of_kind(&events, "damage")[0]["kind"], "spell");
+}
+
+#[test]
+fn an_unknown_spell_or_a_misspelt_key_is_an_error_at_load() {
+    let boss = r#"require "bosswright/d20"
+        creature "imp" { ruleset = "d20", hp = 5 }
+        monster "imp" { phases = { { moves = { { spell = "firebal" } } } } }"#;
+    scripted(boss).run("check", &[]).fails(1, &["game.lua:3", "did you mean `fireball`?"]);
+    let spell = r#"require("bosswright/d20").spell("zap", { level = 1, aim = "self", damge = "1d4" })"#;
+    scripted(spell).run("check", &[]).fails(1, &["game.lua:1", "unknown key `damge`"]);
+}
+
+#[test]
+fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
+    let pack = bout(
+        "next_actor = function(battle)
+           if battle.time == 0 then return nil, 13000 end
+           battle.monsters[1]:damage(5)
+           return nil, battle.time + 1
+         end",
+    );
+    let events = pack.run("fight", &["bout", "--json"]).ok().json();
+    let end = events.last().unwrap();
+    assert_eq!([&end["outcome"], &end["round"], &end["clock_ms"]], [&json!("victory"), &json!(3), &json!(13000)]);
+}
+
+#[test]
+fn a_wait_that_moves_no_clock_is_a_fault() {
+    bout("next_actor = function() return nil, 0 end").run("fight", &["bout"]).fails(1, &["at least 1"]);
+}
+
+#[test]
+fn defaults_fill_stats_and_a_number_never_names_an_action() {
+    let keys = r#"stats = { "luck" }, defaults = { luck = 7 },
+        next_actor = function(battle) return battle.party[1], battle.time + 6000 end"#;
+    let events = bout(keys).run("fight", &["bout", "--json"]).ok().json();
+    assert_eq!(events[0]["luck"], 7);
+    assert_eq!(of_kind(&events, "action")[0]["kind"], "step");
+    bout(&keys.replace("luck = 7", "lukc = 7")).run("check", &[]).fails(1, &["lukc", "luck"]);
+}
+
+#[test]
+fn every_fight_ends_and_replays_to_the_same_events() {
+    let folder = Pack::named("recordings");
+    let file = folder.path().join("fight.json");
+    let file = file.to_str().unwrap();
+    for fight in FIGHTS {
+        let events = run(&["fight", "realm", fight, "--seed", "3", "--json", "--record", file]).ok().json();
+        assert_eq!(of_kind(&events, "end").len(), 1);
+        assert_ne!(events.last().unwrap()["outcome"], "stalemate", "{fight}");
+        assert_eq!(run(&["replay", file, "--json"]).ok().json(), events, "{fight}");
+    }
+}
+
+#[test]
+fn sim_gives_the_same_result_on_any_number_of_threads() {
+    let sim = |threads| run(&["sim", "realm", "malakor", "--runs", "60", "--threads", threads, "--json"]).ok().json();
+    let result: Vec<Value> = sim("1");
+    assert_eq!(result, sim("2"));
+    assert!((1..60).contains(&result[0]["wins"].as_u64().unwrap()));
+}
+
+#[test]
+fn tune_finds_a_tougher_malakor() {
+    let arguments = ["tune", "realm", "malakor_classic", "--vary", "creatures.malakor_classic.hp", "--win", "50"];
+    let found = run(&[&arguments[..], &["--within", "10", "--runs", "300", "--json"]].concat()).ok().json();
+    assert!(found[0]["value"].as_f64().unwrap() > 48.0, "{found:?}");
+}
+
+#[test]
+fn the_repl_walks_draws_the_map_and_undoes() {
+    let session =
+        "fight:order(vance, { walk = true, x = 480, y = 300 })\nfight:play { steps = 4 }\n:status\n:undo\n:status\n";
+    let said = repl(&["wolf_pack"], session).stdout;
+    let (before, after) = said.rsplit_once("px to a column").unwrap();
+    assert!(before.contains("walks to 480,300") && before.contains("..A"), "{said}");
+    assert!(after.contains("A vance at 480,540"), "{said}");
+}
+
+#[test]
+fn why_shows_the_roll_behind_a_hit() {
+    let session = "vance:set { state = { loaded_dice = { 11, 3 } } }\nfight:play { steps = 2 }\n:why\n";
+    let said = repl(&["malakor_classic"], session).stdout;
+    assert!(said.contains("d20 11 + bonus 8 = 19 against AC 14: hit"), "{said}");
+}
