@@ -191,12 +191,13 @@ function actions.orders(actor, battle)
   for _, order in ipairs(wanted) do
     if actions.can(actor, battle, order) then
       local aim = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order)
-      order.targets = {}
+      local targets = {}
       for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
-        order.targets[#order.targets + 1] = not unfit(actor, aim, target) and target or nil
+        targets[#targets + 1] = not unfit(actor, aim, target) and target or nil
       end
+      order.targets = targets[1] and targets
       local spell = order.spell and spells.find(order.spell, battle)
-      order.cost = spell and casting.uses_left(actor, spell) < math.huge and { slot = spell.level } or nil
+      order.cost = spell and casting.uses_left(actor, spell) < math.huge and "slot " .. spell.level or nil
       legal[#legal + 1] = order
     end
   end
