@@ -151,7 +151,10 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
         }
         let bytes = parts.iter().map(|part| part.as_string().map_or(1, |text| text.as_bytes().len())).sum();
         let text = |_: &Battle| parts.iter().filter_map(|part| part.to_string().ok()).collect();
-        shared.change("explain", bytes, |battle| Ok(battle.explain_hit(actor, text)))
+        shared.change("explain", bytes, |battle| {
+            battle.explain_hit(actor, text);
+            Ok(())
+        })
     })?;
     methods.add("revive", |_, shared, (actor, hp): Two| {
         let (actor, hp) = (receiver(&actor)?, bare_or_named(shared, hp, "hp")?);
