@@ -31,8 +31,10 @@ pub use fault::Fault;
 pub(crate) use fault::{Played, Site};
 pub use harm::Hit;
 pub(crate) use harm::HitKind;
+pub(crate) use hooks::Milestone;
+#[cfg(test)]
+pub(crate) use hooks::NoHooks;
 pub use hooks::{Hook, HookSet, Hooks, Verdict};
-pub(crate) use hooks::{Milestone, NoHooks};
 pub(crate) use round::{LAST_ROUND, Moment};
 pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
 pub(crate) use seating::{Refill, Wave};

@@ -136,14 +136,10 @@ fn ending(event: &Value) -> String {
     let round = &event["round"];
     match event["outcome"].as_str() {
         Some("victory") => {
-            let items =
-                Some(words(&event["items"])).filter(|items| !items.is_empty()).map(|items| format!(", {items}"));
-            format!(
-                "Victory in round {round}: {} EXP each, {} gold{}",
-                event["exp"],
-                event["gold"],
-                items.unwrap_or_default()
-            )
+            let paid = [("exp", "EXP each"), ("gold", "gold")].into_iter().filter(|(key, _)| event[key] != 0);
+            let items = event["items"].as_array().into_iter().flatten().map(words);
+            let spoils: Vec<String> = paid.map(|(key, unit)| format!("{} {unit}", event[key])).chain(items).collect();
+            format!("Victory in round {round}{}{}", if spoils.is_empty() { "" } else { ": " }, spoils.join(", "))
         }
         Some("defeat") => format!("Defeat in round {round}"),
         Some("escape") => format!("Escape in round {round}"),

@@ -8,7 +8,9 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, World};
-use crate::retail::{ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK};
+use crate::retail::{
+    ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named,
+};
 use crate::retail::{Party, Stat, Who};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ pub(crate) struct PackFiles {
 }
 
 impl PackFiles {
+    #[cfg(test)]
     pub(crate) fn new<P: Into<String>, T: Into<String>>(label: &str, files: impl IntoIterator<Item = (P, T)>) -> Self {
         let files = files.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
         Self { label: label.to_owned(), files, unplayed: BTreeSet::new() }

@@ -27,8 +27,8 @@ pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
 pub(crate) use party::{Bag, Hero, Party, suited_level};
 pub(crate) use passive::Passives;
 pub(crate) use terms::{
-    Element, ItemId, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Power, Rider, Shape, SpellId,
-    Stat, Stats, Status, Statuses, Who,
+    Element, ItemId, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named, Power, Rider, Shape,
+    SpellId, Stat, Stats, Status, Statuses, Who,
 };
 #[cfg(test)]
 pub(crate) use {catalog::Seru, content::Spell, party::KnownSpell};

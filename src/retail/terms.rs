@@ -18,6 +18,20 @@ pub(crate) const MAX_EXP: i64 = 9_999_999;
 pub(crate) const MAX_GOLD: i64 = 99_999_999;
 pub(crate) const MAX_STACK: u8 = 99;
 
+pub(crate) trait Named: Copy + 'static {
+    const NOUN: &str;
+    /// The names, and the variants in the same order.
+    const CHOICES: (&[&str], &[Self]);
+
+    /// Finds one by its name, in any case, or by its number.
+    fn find(text: &str) -> Result<Self, String> {
+        let (names, variants) = Self::CHOICES;
+        let named = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+        let found = named.or_else(|| text.parse().ok()).and_then(|index| variants.get(index));
+        found.copied().ok_or_else(|| crate::text::unknown(Self::NOUN, text, names))
+    }
+}
+
 /// Declares an enum whose variants go by a lower-case name, in files and in messages.
 macro_rules! named {
     ($(#[$doc:meta])* $kind:ident, $noun:literal: $($variant:ident $name:literal),+) => {
@@ -34,13 +48,11 @@ macro_rules! named {
             pub(crate) fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
+        }
 
-            /// Finds one by its name, in any case, or by its number.
-            pub(crate) fn find(text: &str) -> Result<Self, String> {
-                let named = Self::NAMES.iter().position(|name| name.eq_ignore_ascii_case(text));
-                let found = named.or_else(|| text.parse().ok()).and_then(|index| Self::ALL.get(index));
-                found.copied().ok_or_else(|| crate::text::unknown($noun, text, Self::NAMES))
-            }
+        impl Named for $kind {
+            const NOUN: &str = $noun;
+            const CHOICES: (&[&str], &[Self]) = (Self::NAMES, &Self::ALL);
         }
     };
 }

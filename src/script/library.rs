@@ -18,11 +18,6 @@ const PUBLIC_FOLDER: &str = "bosswright";
 /// A table's mark is its unit's number times this, plus its place in the unit.
 const SITES_A_UNIT: u64 = 1 << 24;
 
-/// An embedded file, by its path under `lua/`.
-pub(crate) fn lua_file(path: &str) -> Option<&'static str> {
-    LUA.get_file(path)?.contents_utf8()
-}
-
 /// The path and text of each embedded file under a folder of `lua/`, in order of path.
 pub(crate) fn lua_files(folder: &str) -> Vec<(String, &'static str)> {
     let mut files = Vec::new();

@@ -29,7 +29,7 @@ mod vm;
 pub(crate) use console::{Console, Driver, Evaluated, Loose};
 pub(crate) use data::with_plain_ids;
 pub(crate) use driving::Member;
-pub(crate) use library::{Library, lua_file, lua_files};
+pub(crate) use library::{Library, lua_files};
 pub(crate) use meter::Cancel;
 pub(crate) use pool::{Pool, Scripts, Storage};
 pub(crate) use profile::Cost;

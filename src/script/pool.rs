@@ -31,7 +31,7 @@ pub(crate) struct Pool {
     pub(super) battle_state: Fields,
     pub(super) profiling: bool,
     cancel: Cancel,
-    idle: RefCell<Vec<Box<Vm>>>,
+    idle: RefCell<Vec<Vm>>,
 }
 
 impl Pool {
@@ -64,13 +64,13 @@ impl Pool {
         costs
     }
 
-    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Box<Vm>> {
+    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Vm> {
         let vm = match self.idle.borrow_mut().pop() {
             Some(vm) => vm,
             None => {
                 let vm = Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?;
                 vm.shared().battle_state.replace(self.battle_state.clone());
-                Box::new(vm)
+                vm
             }
         };
         let shared = vm.shared();
@@ -95,7 +95,7 @@ pub(crate) struct Scripts {
     /// As the fight began, and then as it ended.
     pub(super) storage: RefCell<Rc<Storage>>,
     explaining: bool,
-    pub(super) vm: OnceCell<Box<Vm>>,
+    pub(super) vm: OnceCell<Vm>,
     /// What policies have used, which is counted apart from the fight's own.
     looking_usage: std::cell::Cell<Usage>,
 }

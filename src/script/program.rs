@@ -32,8 +32,6 @@ pub(crate) struct Callback {
     pub(crate) name: String,
     /// The monster or creature that it belongs to, if it belongs to one.
     pub(crate) owner: Option<Template>,
-    /// It can run only in this ruleset's fights.
-    pub(crate) ruleset: Option<usize>,
 }
 
 impl Callback {

@@ -4,6 +4,7 @@ mod mutation;
 mod support;
 
 mod boss_scripts;
+mod command_line;
 mod ember;
 mod identity;
 mod layers;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::game::sheet::SpellSheet;
 use crate::game::{HeroSheet, PartySheet, World};
-use crate::retail::{Hero, MAX_STACK, Who};
+use crate::retail::{Hero, MAX_STACK, Named, Who};
 
 #[derive(Default)]
 pub(super) struct Absent {

@@ -13,7 +13,7 @@ use self::absent::Absent;
 use super::sheet::SheetFault;
 use super::{Campaign, Error, Game, HeroSheet, PartySheet, Progress, Setup, disk};
 use crate::pack::{Diagnostic, Place, read_text_within};
-use crate::retail::{Party, Who};
+use crate::retail::{Named, Party, Who};
 use crate::script::Storage;
 
 const FORMAT: &str = "bosswright save";

@@ -1,7 +1,7 @@
 //! Which unpublished figures a fight leans on.
 
 use super::Stage;
-use crate::battle::{ActionKind, Battle, Template};
+use crate::battle::Template;
 use crate::retail::terms::{SpellId, Stat};
 
 /// The marked fields of a monster that any fight with it reads.
@@ -35,14 +35,5 @@ impl Stage {
             labels.push("hero growth".to_owned());
         }
         labels
-    }
-
-    /// The same for a fight that was played: everyone who arrived, and every spell that was cast.
-    pub(crate) fn stand_ins_of(&self, battle: &Battle) -> Vec<String> {
-        let casts = battle.deeds.iter().filter(|deed| deed.action.kind == ActionKind::Spell);
-        self.stand_ins(
-            battle.actors.iter().map(|actor| actor.template),
-            casts.map(|deed| deed.action.subject as SpellId),
-        )
     }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{RETAIL, Recorded, arrows};
 use crate::battle::{Dice, Roll};
+use crate::retail::Named;
 use crate::retail::catalog::Growth;
 use crate::retail::formula::ai::{self, Aim, Chooser, SpellSlot};
 use crate::retail::formula::gauges::{self, LastCommand};

@@ -83,7 +83,7 @@ impl Program {
 
     fn add_callback(&mut self, node: &Node, name: String, owner: Owner) -> CallbackId {
         let (unit, path, site) = (node.unit, node.path.clone(), node.site());
-        self.callbacks.push(Callback { unit, path, site, name, owner: owner.template, ruleset: owner.ruleset });
+        self.callbacks.push(Callback { unit, path, site, name, owner: owner.template });
         CallbackId(self.callbacks.len() as u32)
     }
 
