@@ -1,17 +1,19 @@
 //! What scripts cost. Every fight runs with the sandbox's limits on, and includes the reset of its scripts.
 
 mod native;
-mod summary;
+mod ratios;
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bosswright::{Arena, Fight, Game, Loader, Setup};
 use criterion::{BatchSize, Criterion};
 use serde_json::{Value, json};
+
+use self::ratios::Bench;
 
 /// Fights cycle through this many seeds, so that no one fight's luck decides the figure.
 const SEEDS: u64 = 64;
@@ -38,44 +40,45 @@ fn events(start: &impl Fn(u64) -> Fight) -> Vec<Value> {
 }
 
 /// Measures whole fights, once they are known to be `expected`, final dice and all.
-fn measure(criterion: &mut Criterion, name: &str, expected: &[Value], start: impl Fn(u64) -> Fight) {
+fn measure(bench: &mut Bench, name: &str, expected: &[Value], start: impl Fn(u64) -> Fight + 'static) {
     assert!(events(&start) == expected, "{name} plays a different fight from its baseline");
-    let (group, function) = name.split_once('/').unwrap();
     let mut seeds = (0..SEEDS).cycle();
-    criterion.benchmark_group(group).bench_function(function, |bencher| {
-        bencher.iter(|| start(seeds.next().unwrap()).play().unwrap());
+    bench.add(name, SEEDS, move || _ = black_box(start(seeds.next().unwrap()).play().unwrap()));
+}
+
+fn floor(bench: &mut Bench) {
+    let lua = mlua::Lua::new();
+    let empty: mlua::Function = lua.load("return function() end").eval().unwrap();
+    bench.add("floor/call", 20_000, move || {
+        let _kept_alive = &lua;
+        empty.call::<()>(()).unwrap();
     });
 }
 
-fn floor(criterion: &mut Criterion) {
-    let lua = mlua::Lua::new();
-    let empty: mlua::Function = lua.load("return function() end").eval().unwrap();
-    criterion.benchmark_group("floor").bench_function("call", |bencher| bencher.iter(|| empty.call::<()>(()).unwrap()));
-}
-
-fn overhead(criterion: &mut Criterion) {
+fn overhead(bench: &mut Bench) {
     let toml = Loader::new(boss_pack("toml"));
     let (lair, minion) = (arena(&toml, "lair"), toml.load().unwrap().monster("minion").unwrap());
-    let native = |seed| lair.start_with(seed, Rc::new(native::Boss::new(minion)));
+    let unscripted = lair.clone();
+    let native = move |seed| unscripted.start_with(seed, Rc::new(native::Boss::new(minion)));
     let expected = events(&native);
     let mean = |kind: &str, field: &str| {
         let of_kind = expected.iter().filter(|event| event["event"] == kind);
         of_kind.map(|event| event[field].as_f64().unwrap_or(1.0)).sum::<f64>() / SEEDS as f64
     };
     println!("The boss fight lasts {:.1} rounds and {:.1} actions.", mean("end", "round"), mean("action", "actor"));
-    measure(criterion, "overhead/native", &expected, native);
-    measure(criterion, "overhead/toml", &expected, |seed| lair.start(seed));
+    measure(bench, "overhead/native", &expected, native);
+    measure(bench, "overhead/toml", &expected, move |seed| lair.start(seed));
     for variant in ["lua", "timeline"] {
         let lair = arena(&toml.clone().with(boss_pack(variant)), "lair");
-        measure(criterion, &format!("overhead/{variant}"), &expected, |seed| lair.start(seed));
+        measure(bench, &format!("overhead/{variant}"), &expected, move |seed| lair.start(seed));
     }
 }
 
-fn identity(criterion: &mut Criterion) {
+fn identity(bench: &mut Bench) {
     let [bare, loaded] = ["retail", "ember"].map(|pack| arena(&Loader::new(pack), "Dohati"));
     let expected = events(&|seed| bare.start(seed));
-    measure(criterion, "identity/bare", &expected, |seed| bare.start(seed));
-    measure(criterion, "identity/loaded", &expected, |seed| loaded.start(seed));
+    measure(bench, "identity/bare", &expected, move |seed| bare.start(seed));
+    measure(bench, "identity/loaded", &expected, move |seed| loaded.start(seed));
 }
 
 /// A retail fight with `lua` as its only script.
@@ -88,15 +91,15 @@ fn watched(lua: &str) -> Arena {
 }
 
 /// Gives how often each hook runs in a fight.
-fn callbacks(criterion: &mut Criterion) -> BTreeMap<&'static str, f64> {
+fn callbacks(bench: &mut Bench) -> BTreeMap<&'static str, f64> {
     let (none, reset) = (watched(""), watched("hooks { on_battle_start = function() end }"));
     let expected = events(&|seed| none.start(seed));
-    measure(criterion, "callback/none", &expected, |seed| none.start(seed));
-    measure(criterion, "callback/reset", &expected, |seed| reset.start(seed));
+    measure(bench, "callback/none", &expected, move |seed| none.start(seed));
+    measure(bench, "callback/reset", &expected, move |seed| reset.start(seed));
     let calls = HOOKS.map(|hook| {
         let [empty, counting] =
             ["", "print()"].map(|body| watched(&format!("hooks {{ {hook} = function() {body} end }}")));
-        measure(criterion, &format!("callback/{hook}"), &expected, |seed| empty.start(seed));
+        measure(bench, &format!("callback/{hook}"), &expected, move |seed| empty.start(seed));
         (hook, (events(&|seed| counting.start(seed)).len() - expected.len()) as f64 / SEEDS as f64)
     });
     calls.into()
@@ -130,14 +133,13 @@ fn undo(criterion: &mut Criterion) {
 }
 
 fn main() {
-    let (began, folder) = (SystemTime::now(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("criterion"));
-    let criterion = Criterion::default().warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(3));
-    let mut criterion = criterion.output_directory(&folder).configure_from_args();
-    floor(&mut criterion);
-    overhead(&mut criterion);
-    identity(&mut criterion);
-    let calls = callbacks(&mut criterion);
-    load(&mut criterion);
-    undo(&mut criterion);
-    summary::Summary { folder, began, calls }.print();
+    let criterion = Criterion::default().warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(2));
+    let mut bench = Bench::new(criterion.configure_from_args());
+    floor(&mut bench);
+    overhead(&mut bench);
+    identity(&mut bench);
+    let calls = callbacks(&mut bench);
+    load(&mut bench.criterion);
+    undo(&mut bench.criterion);
+    bench.print_ratios(&calls);
 }

@@ -19,8 +19,8 @@ local units = {}
 ---@field kind string
 ---@field name any
 ---@field block any
----@field line integer
----@field chunk string
+---@field line integer?
+---@field chunk string?
 
 ---@return Realm
 local function new_realm()
@@ -52,8 +52,10 @@ local function declare(kind, name, block)
   if not declared then
     error("`" .. kind .. "` can only be declared while a file loads, not inside a callback", 0)
   end
-  local chunk, line = debug.info(3, "sl")
-  local declaration = { kind = kind, name = name, block = block, chunk = chunk, line = line }
+  local declaration = { kind = kind, name = name, block = block }
+  if host.is_indexing then
+    declaration.chunk, declaration.line = debug.info(3, "sl")
+  end
   declared[#declared + 1] = declaration
   return declaration
 end
@@ -170,7 +172,7 @@ end
 ---@param id integer
 ---@param body function
 ---@return any, any
-function units.call_as(id, body, a, b, c, d)
+local function call_as(id, body, a, b, c, d)
   local outer, profiling = running.callback, units.profiling
   running.callback = id
   calls[id] = (calls[id] or 0) + 1
@@ -185,7 +187,8 @@ function units.call_as(id, body, a, b, c, d)
   return first, second
 end
 
-local call_as = units.call_as
+-- A local function, so that Luau inlines it below.
+units.call_as = call_as
 
 ---@param id integer
 ---@return any, any

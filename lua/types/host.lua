@@ -14,6 +14,7 @@
 ---@field elements string[]
 ---@field stat_slots table<string, integer>
 ---@field pack_count integer
+---@field is_indexing boolean Whether this VM runs the files at load, to see what they declare.
 ---@field callback_count integer
 ---@field charge fun(steps: number)
 ---@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.

@@ -115,6 +115,14 @@ pub(crate) enum Event {
     },
 }
 
+impl Event {
+    /// `fields` is an object, or null.
+    pub(crate) fn other(kind: &str, fields: serde_json::Value) -> Event {
+        let fields = if let serde_json::Value::Object(fields) = fields { fields } else { Fields::new() };
+        Event::Other { kind: kind.into(), fields: Rc::new(fields) }
+    }
+}
+
 /// An event with the moment it happened.
 #[derive(Clone, Debug)]
 pub(crate) struct Logged {

@@ -247,8 +247,7 @@ impl Battle {
 
     /// Records an event of a kind that has no variant. `fields` is an object, or null.
     pub(crate) fn emit_other(&mut self, kind: &str, fields: Value) {
-        let fields = if let Value::Object(fields) = fields { fields } else { super::Fields::new() };
-        self.emit(Event::Other { kind: kind.into(), fields: Rc::new(fields) });
+        self.emit(Event::other(kind, fields));
     }
 
     /// Moves the fight out, leaving an empty field under the same rules.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::learning::Learned;
 use super::{Bout, Campaign, Desk, Error, Fight, Game, History, Stop};
-use crate::battle::{Battle, Hooks, Ruleset, Setting, Streams, Wave};
+use crate::battle::{Battle, Event, Hooks, Ruleset, Setting, Streams, Wave};
 use crate::compile::Lineup;
 use crate::pack::Diagnostic;
 use crate::retail::{Conditions, Retail, Stage};
@@ -50,6 +50,8 @@ pub(crate) struct Prepared {
     pub(crate) stage: Option<Rc<Stage>>,
     pub(super) policy: Option<CallbackId>,
     pub(super) learned_on_load: Vec<Learned>,
+    /// The stage and the music.
+    pub(super) cues: Vec<Event>,
     setting: Rc<Setting>,
     pool: Rc<Pool>,
     storage: Rc<Storage>,
@@ -85,11 +87,18 @@ impl Arena {
                 Desk::open(game, ArenaOptions { cancel: Arc::clone(&options.cancel), ..Default::default() })?;
             console.load_file(label, text).map(|file| SetupScript { desk, console, file })
         });
+        let cues = match &opening.bout {
+            Bout::Retail(lineup) => {
+                lineup.cues.iter().map(|(kind, fields)| Event::other(kind, fields.clone())).collect()
+            }
+            Bout::Lua(_) => Vec::new(),
+        };
         Ok(Arena(Rc::new(Prepared {
             game: game.clone(),
             stage,
             policy: policy.transpose()?,
             learned_on_load,
+            cues,
             setting: Rc::new(setting),
             pool: Rc::new(Pool::new(Arc::clone(program), lua_fight, options.profiling, Arc::clone(&options.cancel))),
             storage: Rc::new(opening.campaign.storage.clone()),
@@ -202,7 +211,7 @@ fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(Stage, 
     let scaling = world.scaling_of(lineup);
     let conditions = Conditions {
         scripted: lineup.scripted,
-        scaling: scaling.map(|scaling| scaling.at(party.highest_level())),
+        scaling: scaling.map(|scaling| scaling.at(party.highest_level())).filter(|thousandths| *thousandths != 1000),
         scaled_rewards: scaling.is_some_and(|scaling| scaling.rewards),
         reward_items: lineup.reward_items.clone(),
         reward_gold: lineup.reward_gold,

@@ -70,9 +70,7 @@ impl Fight {
 
     pub(super) fn begin(&mut self) {
         let arena = self.arena.clone();
-        for (kind, fields) in arena.lineup().iter().flat_map(|lineup| &lineup.cues) {
-            self.battle.emit_other(kind, fields.clone());
-        }
+        arena.0.cues.iter().for_each(|cue| self.battle.emit(cue.clone()));
         if self.run(Battle::begin).is_ok() {
             self.announce(&arena.0.learned_on_load);
         }
@@ -319,7 +317,7 @@ impl Fight {
 
     fn learn_from_the_fight(&mut self) {
         let game = &self.arena.0.game;
-        if !game.0.lessons.is_empty() && self.retail.is_some() {
+        if self.retail.as_ref().is_some_and(|retail| game.0.has_lessons_for(&retail.party.borrow())) {
             let (mut party, progress) = self.aftermath();
             let learned = game.0.teach(&mut party, Some(&progress));
             // `end` stays the last event.

@@ -34,6 +34,11 @@ impl Lesson {
 }
 
 impl World {
+    /// Whether any hero is of a level for a lesson; if none is, `teach` has nothing to do.
+    pub(crate) fn has_lessons_for(&self, party: &Party) -> bool {
+        self.lessons.iter().any(|lesson| lesson.capture.is_none() && lesson.level <= party.highest_level())
+    }
+
     /// Teaches the party whatever it now qualifies for. With no `progress`, gates count as open.
     pub(crate) fn teach(&self, party: &mut Party, progress: Option<&Progress>) -> Vec<Learned> {
         let mut learned = Vec::new();

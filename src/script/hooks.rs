@@ -146,7 +146,7 @@ impl Scripts {
 
     /// Keeps what the scripts have put in `storage`.
     pub(super) fn keep_storage(&self) -> Played {
-        let Some(vm) = self.vm.get() else { return Ok(()) };
+        let Some(vm) = self.vm.get().filter(|vm| vm.shared().storage_used.get()) else { return Ok(()) };
         let used = || vm.entries.storages.call::<Table>(())?.pairs().collect::<mlua::Result<Vec<(usize, LuaValue)>>>();
         let mut used = used().map_err(|error| vm.shared().fault(error.into(), None))?;
         used.sort_by_key(|(pack, _)| *pack);
@@ -391,7 +391,11 @@ impl Hooks for Scripts {
     }
 
     fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> Played {
-        if !self.pool.listeners.is_empty() {
+        let is_of_a_status = matches!(
+            milestone,
+            Milestone::StatusApplied(..) | Milestone::StatusExpired(..) | Milestone::StatusRemoved(..)
+        );
+        if is_of_a_status || self.pool.hears_of_the_battle {
             let (topic, subject, extra) = match milestone {
                 Milestone::BattleStart => (Topic::BattleStart, Subject::Battle, Value::Null),
                 Milestone::RoundStart => (Topic::RoundStart, Subject::Battle, Value::Null),

@@ -28,6 +28,8 @@ pub(crate) struct Pool {
     pub(super) listeners: Vec<Listener>,
     /// What those listeners want to hear of every actor.
     pub(super) interest: HookSet,
+    /// Whether any of them is for more than a status's holders.
+    pub(super) hears_of_the_battle: bool,
     pub(super) battle_state: Fields,
     pub(super) profiling: bool,
     cancel: Cancel,
@@ -48,7 +50,18 @@ impl Pool {
                 _ => interest,
             });
         let battle_state = fight.map(|fight| fight.state.clone()).unwrap_or_default();
-        Pool { ruleset, listeners, interest, battle_state, profiling, cancel, idle: RefCell::default(), program }
+        let hears_of_the_battle = listeners.iter().any(|listener| !matches!(listener.audience, Audience::Holders(_)));
+        Pool {
+            ruleset,
+            listeners,
+            interest,
+            hears_of_the_battle,
+            battle_state,
+            profiling,
+            cancel,
+            idle: RefCell::default(),
+            program,
+        }
     }
 
     /// What each callback has cost in the fights that are over and dropped, by [`CallbackId::index`].
@@ -76,6 +89,7 @@ impl Pool {
         let shared = vm.shared();
         shared.meter.restart();
         shared.looking.set(false);
+        shared.storage_used.set(false);
         shared.watches.borrow_mut().clear();
         shared.asides.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();

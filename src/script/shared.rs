@@ -94,6 +94,8 @@ pub(super) struct Shared {
     /// The action that a timeline is pausing on.
     pub(super) proposed: Cell<Option<Action>>,
     pub(super) storage: RefCell<Rc<Storage>>,
+    /// Whether a script has asked for its `storage` in this fight.
+    pub(super) storage_used: Cell<bool>,
     pub(super) battle_state: RefCell<Fields>,
     /// What was printed outside any fight's record.
     pub(super) asides: RefCell<Vec<String>>,
@@ -117,6 +119,7 @@ impl Shared {
             watches: RefCell::default(),
             proposed: Cell::default(),
             storage: RefCell::default(),
+            storage_used: Cell::default(),
             battle_state: RefCell::default(),
             asides: RefCell::default(),
             loose_stream: RefCell::new(Pcg32::new(0, 0)),

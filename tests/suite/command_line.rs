@@ -27,7 +27,7 @@ fn the_readmes_command_plays_a_scripted_boss() {
 fn the_readmes_boss_changes_phase_and_strikes_back() {
     let readme = page("README.md");
     let lua = readme.split("```lua").nth(1).unwrap().split("```").next().unwrap();
-    let events = Pack::named("readme").file("scripts/boss.lua", lua).run("fight", &["Caruban", "--json"]).ok().json();
+    let events = Pack::named("readme").file("scripts/boss.lua", lua).run("fight", &["Zeto", "--json"]).ok().json();
     assert_eq!(of_kind(&events, "phase").len(), 2);
     assert!(of_kind(&events, "action").iter().any(|action| action["reaction"] == true));
 }

@@ -1,6 +1,6 @@
 //! Numbered things that are also found by name or key.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::retail::catalog::parse_id;
 use crate::text;
@@ -48,13 +48,13 @@ pub(crate) struct Shelf<T> {
     noun: &'static str,
     entries: Vec<Option<T>>,
     /// Lower-case names, keys and qualified keys. Never iterated.
-    index: HashMap<String, Vec<u16>>,
+    index: FxHashMap<String, Vec<u16>>,
 }
 
 impl<T: AsRef<Label>> Shelf<T> {
     /// A shelf whose first `retail_ids` places are kept for retail.
     pub(in crate::retail) fn new(noun: &'static str, retail_ids: usize) -> Self {
-        Shelf { noun, entries: std::iter::repeat_with(|| None).take(retail_ids).collect(), index: HashMap::new() }
+        Shelf { noun, entries: std::iter::repeat_with(|| None).take(retail_ids).collect(), index: FxHashMap::default() }
     }
 
     pub(in crate::retail) fn put(&mut self, id: usize, thing: T) {

@@ -70,8 +70,13 @@ impl Retail {
         let exp = spoils::exp_share(earned, battle.living(Side::Party).count() as i64, content.xp_mul);
         let rewards =
             stage.conditions.reward_items.iter().flat_map(|stack| std::iter::repeat_n(stack.item, stack.count.into()));
-        let items = self.foresee_drop(battle, exp).into_iter().chain(rewards).map(|item| content.items.spelling(item));
-        let mut spoils = Spoils { exp, gold, items: items.collect() };
+        let due: Vec<_> = self
+            .foresee_drop(battle, exp)
+            .into_iter()
+            .chain(rewards)
+            .map(|id| (id, content.items.spelling(id)))
+            .collect();
+        let mut spoils = Spoils { exp, gold, items: due.iter().map(|(_, name)| name.clone()).collect() };
         battle.review_spoils(&mut spoils)?;
 
         (spoils.exp, spoils.gold) = (spoils.exp.clamp(0, MAX_EXP), spoils.gold.clamp(0, MAX_GOLD));
@@ -88,9 +93,12 @@ impl Retail {
         *battle.dice() = dice;
 
         for name in std::mem::take(&mut spoils.items) {
-            let item = content.items.find(&name, None).map_err(|problem| format!("in `spoils.items`: {problem}"))?;
+            let item = match due.iter().find(|(_, known)| *known == name) {
+                Some((item, _)) => *item,
+                None => content.items.find(&name, None).map_err(|problem| format!("in `spoils.items`: {problem}"))?,
+            };
             if self.party.borrow_mut().bag.add(item, 1) > 0 {
-                spoils.items.push(content.items.spelling(item));
+                spoils.items.push(name);
             }
         }
         Ok(spoils)

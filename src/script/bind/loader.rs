@@ -32,6 +32,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         Ok(fresh)
     })?;
     host.table.raw_set("pack_count", host.shared.program.library.packs.len())?;
+    host.table.raw_set("is_indexing", host.shared.program.indexed.is_empty())?;
     host.table.raw_set("callback_count", host.shared.program.callbacks.len())?;
     host.add("callback", |lua, shared, id: u32| {
         let callback = shared.program.callback(CallbackId(id)).ok_or("no such callback")?;
@@ -46,6 +47,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         Ok(value)
     })?;
     host.add("storage", |lua, shared, pack: usize| {
+        shared.storage_used.set(true);
         let storage = shared.storage.borrow().clone();
         match shared.program.library.pack_id(Some(pack)).and_then(|id| storage.get(id)) {
             Some(stored) if stored.is_object() || stored.is_array() => Ok(data::import(lua, stored, &|_| None)?),
