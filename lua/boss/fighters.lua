@@ -21,11 +21,12 @@ local host = require "host"
 ---@field on_enter integer?
 ---@field moves PlanMoves?
 
+-- A threshold that the rule does not name is one that is never met.
 ---@class PlanRule
----@field hp_below_pct integer?
----@field round integer?
----@field allies_down integer?
----@field callback integer?
+---@field hp_below_pct integer
+---@field round integer
+---@field allies_down integer
+---@field callback integer|false
 
 ---@class PlanMoves
 ---@field [integer] PlanMove
@@ -49,9 +50,10 @@ local host = require "host"
 ---@field plan Plan
 ---@field phase integer
 ---@field moves PlanMoves?
----@field waits integer[] The cooldown counter of each move.
----@field cooling boolean Whether any counter may be above 0.
----@field enraged boolean?
+---@field picks integer How often it has picked a move.
+---@field ready_at integer[] The pick at which each move's cooldown ends.
+---@field all_ready_at integer
+---@field enraged boolean
 ---@field has_stood boolean?
 ---@field charged_move PlanMove?
 ---@field charged_action Action?
@@ -59,19 +61,20 @@ local host = require "host"
 
 ---@type Plan
 local NO_PLAN = { phases = {}, immune = {} }
+local NO_COOLDOWNS = {}
 
 local fighters = {}
 
 ---@type table<Actor, Fighter>
 fighters.of = setmetatable({}, {
   __index = function(all, actor)
-    all[actor] = { plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, waits = {}, cooling = false }
-    return all[actor]
+    local fighter = {
+      plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, enraged = false,
+      picks = 0, ready_at = NO_COOLDOWNS, all_ready_at = 0,
+    }
+    rawset(all, actor, fighter)
+    return fighter
   end,
 })
-
-function fighters.reset()
-  table.clear(fighters.of)
-end
 
 return fighters

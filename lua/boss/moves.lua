@@ -1,10 +1,10 @@
--- Weighted move lists and their cooldowns.
+-- Weighted move lists and their cooldowns. A cooldown is kept as the number of the pick at which it ends.
 
 local host = require "host"
 local fighters = require "boss/fighters"
 local units = require "runtime/units"
 
-local BATTLE, roll = host.BATTLE, host.battle_methods.roll
+local BATTLE, roll = host.BATTLE, host.roll
 
 local LONGEST_WAIT = 255
 
@@ -15,21 +15,28 @@ local moves = { explaining = false }
 ---@param list PlanMoves
 function moves.install(fighter, list)
   if not fighter.moves or fighter.moves.content ~= list.content then
-    fighter.waits = table.create(#list, 0)
+    fighter.ready_at, fighter.all_ready_at = table.create(#list, 0), 0
   end
   fighter.moves = list
 end
 
 ---@param self Actor
----@param move PlanMove
----@return integer
-local function ask_weight(self, move)
-  local weight = units.call(move.weight_callback, self, BATTLE)
-  if type(weight) ~= "number" or not (weight >= 0 and weight < math.huge) then
-    host.running.callback = move.weight_callback
-    error("`weight` must return a finite number from 0 up", 0)
+---@param list PlanMoves
+---@return integer[]
+local function ask_weights(self, list)
+  local weights = table.clone(list.weights)
+  for index = 1, #list do
+    local callback = list[index].weight_callback
+    if callback then
+      local weight = units.call(callback, self, BATTLE)
+      if type(weight) ~= "number" or not (weight >= 0 and weight < math.huge) then
+        host.running.callback = callback
+        error("`weight` must return a finite number from 0 up", 0)
+      end
+      weights[index] = math.floor(weight)
+    end
   end
-  return math.floor(weight)
+  return weights
 end
 
 ---@param self Actor
@@ -40,7 +47,7 @@ end
 local function explain(self, fighter, weights, chosen, draw)
   local lines = { "picks from its moves, " .. (fighter.enraged and "enraged, " or "") .. "in phase " .. fighter.phase }
   for index, move in ipairs(fighter.moves) do
-    local wait = fighter.waits[index]
+    local wait = fighter.ready_at[index] - fighter.picks
     lines[#lines + 1] = string.format("%s weight %-3d %-11s %s", index == chosen and ">" or " ", weights[index],
       wait > 0 and "cooldown " .. wait or "ready", host.describe_move(move.action))
   end
@@ -48,57 +55,56 @@ local function explain(self, fighter, weights, chosen, draw)
   host.explain(self, table.concat(lines, "\n"))
 end
 
--- Ticks the cooldowns, and gives each move's share of the draw: its weight if no move has less left to wait, or 0.
----@param self Actor
----@param fighter Fighter
----@param list PlanMoves
----@return integer[] shares, integer total, integer[] weights
-local function tick(self, fighter, list)
-  local waits, weights, least = fighter.waits, list.weights, LONGEST_WAIT
-  if list.asks_weights then
-    weights = table.clone(weights)
-  end
-  fighter.cooling = false
-  for index = 1, #list do
-    if list[index].weight_callback then
-      weights[index] = ask_weight(self, list[index])
-    end
-    local wait = waits[index]
-    if wait > 0 then
-      wait = wait - 1
-      waits[index], fighter.cooling = wait, fighter.cooling or wait > 0
-    end
-    if wait < least and weights[index] > 0 then
-      least = wait
+-- The moves in the draw are those ready by `pick`, or failing any, those ready soonest.
+---@param weights integer[]
+---@param ready_at integer[]
+---@param pick integer
+---@return number horizon The pick by which they are ready.
+---@return integer total Their weight.
+local function in_the_draw(weights, ready_at, pick)
+  local horizon, total = math.huge, 0
+  for index = 1, #weights do
+    local weight, ready = weights[index], math.max(ready_at[index], pick)
+    if weight > 0 and ready < horizon then
+      horizon, total = ready, weight
+    elseif ready == horizon then
+      total = total + weight
     end
   end
-  local shares, total = fighter.cooling and table.clone(weights) or weights, 0
-  for index = 1, #list do
-    if waits[index] > least then
-      shares[index] = 0
-    end
-    total = total + shares[index]
-  end
-  return shares, total, weights
+  return horizon, total
 end
 
--- One pick: a draw chooses by share, unless one move has it all.
+-- One pick: a draw chooses by weight, unless one move has it all.
 ---@param self Actor
 ---@param fighter Fighter
 ---@param list PlanMoves
 ---@return PlanMove?
 function moves.pick(self, fighter, list)
-  local shares, total, weights = list.weights, list.total, list.weights
-  if fighter.cooling or list.asks_weights then
-    shares, total, weights = tick(self, fighter, list)
+  local ready_at, pick = fighter.ready_at, fighter.picks + 1
+  fighter.picks = pick
+  ---@type integer[], number, integer
+  local weights, horizon, total = list.weights, pick, list.total
+  if list.asks_weights then
+    weights = ask_weights(self, list)
+    horizon, total = in_the_draw(weights, ready_at, pick)
+  elseif pick < fighter.all_ready_at then
+    horizon, total = in_the_draw(weights, ready_at, pick)
   end
-  local chosen, drawn = total > 0 and table.find(shares, total) or nil, nil
-  if not chosen and total > 0 then
-    drawn, chosen = roll(BATTLE, total), 1
-    local reach = shares[1]
-    while drawn >= reach do
+  local chosen, drawn
+  if total > 0 then
+    chosen = 1
+    while weights[chosen] == 0 or ready_at[chosen] > horizon do
       chosen = chosen + 1
-      reach = reach + shares[chosen]
+    end
+    local reach = weights[chosen]
+    if reach < total then
+      drawn = roll(total)
+      while drawn >= reach do
+        chosen = chosen + 1
+        if ready_at[chosen] <= horizon then
+          reach = reach + weights[chosen]
+        end
+      end
     end
   end
   if moves.explaining then
@@ -112,9 +118,10 @@ end
 ---@param fighter Fighter
 ---@param move PlanMove
 function moves.start_cooldown(fighter, move)
-  for index, standing in ipairs(fighter.moves) do
-    if standing.content == move.content then
-      fighter.waits[index], fighter.cooling = math.min(move.cooldown + 1, LONGEST_WAIT), true
+  local list, ready = fighter.moves or {}, fighter.picks + math.min(move.cooldown + 1, LONGEST_WAIT)
+  for index = 1, #list do
+    if list[index].content == move.content then
+      fighter.ready_at[index], fighter.all_ready_at = ready, math.max(fighter.all_ready_at, ready)
       return
     end
   end
@@ -125,9 +132,10 @@ end
 ---@return { move: string, turns: integer }[]
 function moves.cooldowns(self)
   local fighter, waiting = fighters.of[self], {}
-  for index, wait in ipairs(fighter.waits) do
-    if wait > 1 then
-      waiting[#waiting + 1] = { move = host.describe_move(fighter.moves[index].action), turns = wait - 1 }
+  for index, ready in ipairs(fighter.ready_at) do
+    local turns = ready - fighter.picks - 1
+    if turns > 0 then
+      waiting[#waiting + 1] = { move = host.describe_move(fighter.moves[index].action), turns = turns }
     end
   end
   return waiting

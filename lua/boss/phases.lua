@@ -5,7 +5,7 @@ local fighters = require "boss/fighters"
 local moves = require "boss/moves"
 local units = require "runtime/units"
 
-local BATTLE, NEVER = host.BATTLE, math.huge
+local BATTLE = host.BATTLE
 
 local phases = {}
 
@@ -22,7 +22,7 @@ local function upcoming(fighter)
 end
 
 ---@type PlanRule
-local NO_RULE = {}
+local NO_RULE = { hp_below_pct = 0, round = math.huge, allies_down = math.huge, callback = false }
 
 -- Tells the kernel the thresholds short of which it need not ask for a check.
 ---@param self Actor
@@ -32,9 +32,7 @@ local function watch(self, fighter)
   local enrage = not fighter.enraged and fighter.plan.enrage
   local a, b = rule or NO_RULE, enrage and enrage.when or NO_RULE
   host.watch(self,
-    math.max(a.hp_below_pct or 0, b.hp_below_pct or 0),
-    (a.callback or b.callback) and 0 or math.min(a.round or NEVER, b.round or NEVER),
-    math.min(a.allies_down or NEVER, b.allies_down or NEVER))
+    math.max(a.hp_below_pct, b.hp_below_pct), math.min(a.round, b.round), math.min(a.allies_down, b.allies_down))
 end
 
 ---@param self Actor
@@ -90,9 +88,7 @@ local function holds(rule, self, hp, max_hp, round, fallen)
   if rule.callback then
     return units.call(rule.callback, self, BATTLE)
   end
-  return hp * 100 < max_hp * (rule.hp_below_pct or 0)
-    or round >= (rule.round or NEVER)
-    or fallen >= (rule.allies_down or NEVER)
+  return hp * 100 < max_hp * rule.hp_below_pct or round >= rule.round or fallen >= rule.allies_down
 end
 
 -- Begins every phase that is due, in order, and then the enrage. The figures are sampled once, so a phase's own

@@ -11,6 +11,7 @@ local turns = require "boss/turns"
 local units = require "runtime/units"
 
 local BATTLE, call, elements, hit_kinds = host.BATTLE, units.call, host.elements, host.hit_kinds
+local running = host.running
 
 units.storage = memory.storage
 units.prepare()
@@ -45,14 +46,18 @@ local entries = {
 ---@param profiling boolean
 ---@param explaining boolean
 function entries.reset(profiling, explaining)
-  units.reset()
-  memory.reset()
-  fighters.reset()
+  if running.has_traces then
+    running.has_traces = false
+    units.reset()
+    memory.reset()
+  end
+  table.clear(fighters.of)
   units.profiling, moves.explaining = profiling, explaining
 end
 
 ---@param is_looking boolean
 function entries.look(is_looking)
+  running.has_traces = true
   units.look(is_looking)
   memory.look(is_looking)
 end
@@ -85,6 +90,7 @@ end
 ---@param method string
 ---@return any ...
 function entries.invoke(handle, method, ...)
+  running.has_traces = true
   return handle[method](handle, ...)
 end
 

@@ -111,7 +111,7 @@ function units.run(unit)
     local pack, may_declare = host.unit(unit)
     local outer = running.unit
     realm.results[unit], realm.declared[unit] = IN_PROGRESS, may_declare and {} or nil
-    running.unit = unit
+    running.unit, running.has_traces = unit, true
     result = host.chunk(unit, setmetatable({}, units.scope(pack)))()
     running.unit = outer
     if result == nil then
@@ -209,10 +209,7 @@ function units.look(is_looking)
 end
 
 function units.reset()
-  if next(realm.results) then
-    realm = new_realm()
-  end
-  playing, looking = nil, nil
+  realm, playing, looking = new_realm(), nil, nil
   running.callback, running.unit = 0, false
   iterate.forget()
 end

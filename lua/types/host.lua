@@ -35,6 +35,7 @@
 ---@field action fun(deed: integer): Action
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
+---@field roll fun(faces: integer): integer `battle:roll` without the checks.
 ---@field plan fun(actor: Actor): Plan?
 ---@field apply fun(actor: Actor, effect: integer)
 ---@field begin_phase fun(actor: Actor, phase: integer, name?: string)
@@ -52,6 +53,7 @@
 ---@class Running
 ---@field callback integer The callback in progress, or 0.
 ---@field unit integer|false The file whose top level is running.
+---@field has_traces boolean? Something other than the boss library has run since the last reset.
 
 ---@param level integer
 ---@param options string

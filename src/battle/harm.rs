@@ -50,11 +50,12 @@ impl Battle {
     }
 
     /// Shows one rolled hit to `before_damage`. `None` means that it is cancelled, riders and all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn review_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
         if self[hit.target].interest.contains(Hook::BeforeDamage) { self.show_hit(hit) } else { Ok(Some(hit.amount)) }
     }
 
+    #[inline(never)]
     fn show_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
         let verdict = self.hooks.clone().before_damage(self, &hit)?;
         let amount = reviewed(verdict, hit.amount);

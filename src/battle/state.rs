@@ -68,6 +68,8 @@ pub struct Battle {
     pub(crate) deeds: Vec<Deed>,
     pub(crate) events: Vec<Logged>,
     pub(crate) explanations: Option<Vec<Explanation>>,
+    /// The empty field that stands in while the fight is lent out, kept for the next time.
+    vacant: Option<Box<Battle>>,
 }
 
 impl Index<ActorId> for Battle {
@@ -111,6 +113,7 @@ impl Battle {
             deeds: Vec::new(),
             events: Vec::new(),
             explanations: None,
+            vacant: None,
         }
     }
 
@@ -187,6 +190,7 @@ impl Battle {
     }
 
     /// Whether an actor is still in the fight.
+    #[inline]
     pub fn is_standing(&self, actor: ActorId) -> bool {
         self[actor].living() && !self.is_felled_by_status(actor)
     }
@@ -233,6 +237,7 @@ impl Battle {
         self.decided.filter(|_| self.over)
     }
 
+    #[inline]
     pub(crate) fn emit(&mut self, event: Event) {
         self.events.push(Logged { round: self.round, time: self.time, event });
     }
@@ -250,10 +255,18 @@ impl Battle {
         self.emit(Event::other(kind, fields));
     }
 
-    /// Moves the fight out, leaving an empty field under the same rules.
-    pub(crate) fn take(&mut self) -> Battle {
-        let vacant = Battle::new(self.rules.clone(), self.hooks.clone(), self.setting.clone(), self.streams.clone());
-        std::mem::replace(self, vacant)
+    /// Moves the fight out, leaving an empty field until it is put back.
+    pub(crate) fn take(&mut self) -> Box<Battle> {
+        let mut other = self.vacant.take().unwrap_or_else(|| {
+            Box::new(Battle::new(self.rules.clone(), self.hooks.clone(), self.setting.clone(), self.streams.clone()))
+        });
+        std::mem::swap(self, &mut other);
+        other
+    }
+
+    pub(crate) fn put_back(&mut self, mut taken: Box<Battle>) {
+        std::mem::swap(self, &mut taken);
+        self.vacant = Some(taken);
     }
 
     /// Shows a banner.

@@ -77,6 +77,7 @@ impl Fight {
     }
 
     /// Does something that may run scripts. After a fault the fight only repeats it.
+    #[inline]
     pub(super) fn run<T>(&mut self, play: impl FnOnce(&mut Battle) -> Played<T>) -> Result<T, Error> {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
@@ -96,6 +97,7 @@ impl Fight {
         look(&self.scripts, &mut self.battle).map_err(|fault| self.diagnose(&fault))
     }
 
+    #[cold]
     fn diagnose(&self, fault: &Fault) -> Error {
         let diagnostic = self.arena.0.game.0.program.library.diagnose(fault);
         let hook = fault.0.hook.as_ref().map(|hook| format!("in {hook}, "));
@@ -159,6 +161,11 @@ impl Fight {
         [std::mem::take(&mut self.asides), self.scripts.take_asides()].concat()
     }
 
+    pub(crate) fn drop_asides(&mut self) {
+        self.asides.clear();
+        self.scripts.take_asides();
+    }
+
     /// Plays until an order is needed or the fight is over.
     ///
     /// # Errors
@@ -220,8 +227,11 @@ impl Fight {
     }
 
     /// Each automatic order draws from a stream of its own. A replay runs no policy, so one stream for them all would
-    /// stand elsewhere after an undo.
+    /// stand elsewhere after an undo. Retail auto-play draws nothing.
     pub(super) fn deal_player_stream(&mut self, hero: ActorId) {
+        if self.policy.is_none() && self.retail.is_some() {
+            return;
+        }
         let Moment { round, step } = self.battle.moment();
         let occasion = u64::from(round) << 48 | u64::from(step) << 16 | hero.index() as u64;
         self.battle.streams.player = Pcg32::seed_from_u64(self.dice_seed.wrapping_mul(SEED_SPREAD) ^ occasion);

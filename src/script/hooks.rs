@@ -391,27 +391,23 @@ impl Hooks for Scripts {
     }
 
     fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> Played {
-        let is_of_a_status = matches!(
-            milestone,
-            Milestone::StatusApplied(..) | Milestone::StatusExpired(..) | Milestone::StatusRemoved(..)
-        );
-        if is_of_a_status || self.pool.hears_of_the_battle {
-            let (topic, subject, extra) = match milestone {
-                Milestone::BattleStart => (Topic::BattleStart, Subject::Battle, Value::Null),
-                Milestone::RoundStart => (Topic::RoundStart, Subject::Battle, Value::Null),
-                Milestone::RoundEnd => (Topic::RoundEnd, Subject::Battle, Value::Null),
-                Milestone::Wave => (Topic::Wave, Subject::Battle, battle.wave().into()),
-                Milestone::LevelUp { hero, level } => (Topic::LevelUp, Subject::Actor(hero), level.into()),
-                Milestone::BattleEnd(outcome) => (Topic::BattleEnd, Subject::Battle, outcome.name().into()),
-                Milestone::StatusApplied(actor, status) => {
-                    (Topic::StatusApplied, Subject::Status(actor, status), Value::Null)
-                }
-                Milestone::StatusExpired(actor, status) => {
-                    (Topic::StatusExpired, Subject::Status(actor, status), Value::Null)
-                }
-                Milestone::StatusRemoved(actor, status) => {
-                    (Topic::StatusRemoved, Subject::Status(actor, status), Value::Null)
-                }
+        let (topic, subject) = match milestone {
+            Milestone::BattleStart => (Topic::BattleStart, Subject::Battle),
+            Milestone::RoundStart => (Topic::RoundStart, Subject::Battle),
+            Milestone::RoundEnd => (Topic::RoundEnd, Subject::Battle),
+            Milestone::Wave => (Topic::Wave, Subject::Battle),
+            Milestone::LevelUp { hero, .. } => (Topic::LevelUp, Subject::Actor(hero)),
+            Milestone::BattleEnd(_) => (Topic::BattleEnd, Subject::Battle),
+            Milestone::StatusApplied(actor, status) => (Topic::StatusApplied, Subject::Status(actor, status)),
+            Milestone::StatusExpired(actor, status) => (Topic::StatusExpired, Subject::Status(actor, status)),
+            Milestone::StatusRemoved(actor, status) => (Topic::StatusRemoved, Subject::Status(actor, status)),
+        };
+        if self.pool.hears(topic) {
+            let extra = match milestone {
+                Milestone::Wave => battle.wave().into(),
+                Milestone::LevelUp { level, .. } => level.into(),
+                Milestone::BattleEnd(outcome) => outcome.name().into(),
+                _ => Value::Null,
             };
             self.tell(battle, topic, subject, &extra)?;
         }

@@ -14,6 +14,9 @@ const MOST_STEPS_A_FIGHT: u64 = 25_000_000;
 pub(super) const MOST_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
 const MOST_ALLOCATED: usize = 512 << 20;
+/// Memory is looked at on every step above this, and below it only now and then.
+const SMALL_HEAP: usize = 1 << 20;
+const TICKS_BETWEEN_LOOKS: u8 = 8;
 pub(super) const MOST_HOOK_DEPTH: usize = 16;
 const MOST_TEXT_BYTES: usize = 1 << 20;
 /// How often a running script looks for Ctrl-C.
@@ -59,6 +62,7 @@ pub(super) struct Meter {
     /// The step at which the limits are next looked at.
     alarm: Cell<u64>,
     call_began: Cell<u64>,
+    ticks: Cell<u8>,
     memory_seen: Cell<usize>,
     allocated: Cell<usize>,
     text_bytes: Cell<usize>,
@@ -79,10 +83,16 @@ impl Meter {
     /// Counts one step; `true` if `breach` should be asked.
     #[inline]
     pub(super) fn tick(&self, lua: &Lua) -> bool {
+        self.ticks.set(self.ticks.get().wrapping_add(1));
+        let is_watched = self.ticks.get().is_multiple_of(TICKS_BETWEEN_LOOKS) || self.memory_seen.get() > SMALL_HEAP;
+        self.charge(1) | (is_watched && self.has_allocated_too_much(lua))
+    }
+
+    #[inline(never)]
+    fn has_allocated_too_much(&self, lua: &Lua) -> bool {
         let memory = lua.used_memory();
-        let allocated = self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory));
-        self.allocated.set(allocated);
-        self.charge(1) || allocated > MOST_ALLOCATED
+        self.allocated.set(self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory)));
+        self.allocated.get() > MOST_ALLOCATED
     }
 
     /// Counts work worth several steps; `true` if `breach` should be asked.

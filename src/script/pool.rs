@@ -28,12 +28,12 @@ pub(crate) struct Pool {
     pub(super) listeners: Vec<Listener>,
     /// What those listeners want to hear of every actor.
     pub(super) interest: HookSet,
-    /// Whether any of them is for more than a status's holders.
-    pub(super) hears_of_the_battle: bool,
+    /// The topics that any of them hears, as [`Topic::bit`]s.
+    topics: u32,
     pub(super) battle_state: Fields,
     pub(super) profiling: bool,
     cancel: Cancel,
-    idle: RefCell<Vec<Vm>>,
+    idle: RefCell<Vec<Rc<Vm>>>,
 }
 
 impl Pool {
@@ -50,18 +50,23 @@ impl Pool {
                 _ => interest,
             });
         let battle_state = fight.map(|fight| fight.state.clone()).unwrap_or_default();
-        let hears_of_the_battle = listeners.iter().any(|listener| !matches!(listener.audience, Audience::Holders(_)));
+        let topics = listeners.iter().fold(0, |topics, listener| topics | listener.topic.bit());
         Pool {
             ruleset,
             listeners,
             interest,
-            hears_of_the_battle,
+            topics,
             battle_state,
             profiling,
             cancel,
             idle: RefCell::default(),
             program,
         }
+    }
+
+    /// Whether a listener that is not one monster's may hear of `topic`.
+    pub(super) fn hears(&self, topic: Topic) -> bool {
+        self.topics & topic.bit() != 0
     }
 
     /// What each callback has cost in the fights that are over and dropped, by [`CallbackId::index`].
@@ -77,13 +82,13 @@ impl Pool {
         costs
     }
 
-    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Vm> {
+    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Rc<Vm>> {
         let vm = match self.idle.borrow_mut().pop() {
             Some(vm) => vm,
             None => {
                 let vm = Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?;
                 vm.shared().battle_state.replace(self.battle_state.clone());
-                vm
+                Rc::new(vm)
             }
         };
         let shared = vm.shared();
@@ -109,7 +114,7 @@ pub(crate) struct Scripts {
     /// As the fight began, and then as it ended.
     pub(super) storage: RefCell<Rc<Storage>>,
     explaining: bool,
-    pub(super) vm: OnceCell<Vm>,
+    pub(super) vm: OnceCell<Rc<Vm>>,
     /// What policies have used, which is counted apart from the fight's own.
     looking_usage: std::cell::Cell<Usage>,
 }

@@ -84,7 +84,7 @@ pub(super) struct Shared {
     pub(super) meter: Meter,
     /// Lua's record of the callback and the file in progress.
     pub(super) running: Table,
-    pub(super) battle: RefCell<Option<Battle>>,
+    pub(super) battle: RefCell<Option<Box<Battle>>>,
     /// Scripts may look but not change anything.
     pub(super) looking: Cell<bool>,
     /// The calls from the kernel that are in progress, outermost first.
@@ -197,13 +197,13 @@ impl Shared {
     /// Reads the battle. `view` must not call Lua.
     #[inline]
     pub(super) fn view<T>(&self, view: impl FnOnce(&Battle) -> T) -> Bound<T> {
-        self.battle.borrow().as_ref().map(view).ok_or_else(no_battle)
+        self.battle.borrow().as_deref().map(view).ok_or_else(no_battle)
     }
 
     /// Alters the battle in a way that runs no hook.
     #[inline]
     pub(super) fn touch<T>(&self, touch: impl FnOnce(&mut Battle) -> T) -> Bound<T> {
-        self.battle.borrow_mut().as_mut().map(touch).ok_or_else(no_battle)
+        self.battle.borrow_mut().as_deref_mut().map(touch).ok_or_else(no_battle)
     }
 
     /// Takes the battle back for a call into the kernel, which may lend it to Lua again.

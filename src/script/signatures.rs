@@ -23,6 +23,26 @@ pub(super) enum Topic {
     StatusRemoved,
 }
 
+impl Topic {
+    /// All actor hooks share one.
+    pub(super) fn bit(self) -> u32 {
+        1 << match self {
+            Topic::Actor(_) => 0,
+            Topic::BattleStart => 1,
+            Topic::RoundStart => 2,
+            Topic::RoundEnd => 3,
+            Topic::Wave => 4,
+            Topic::Spoils => 5,
+            Topic::LevelUp => 6,
+            Topic::BattleEnd => 7,
+            Topic::Encounter => 8,
+            Topic::StatusApplied => 9,
+            Topic::StatusExpired => 10,
+            Topic::StatusRemoved => 11,
+        }
+    }
+}
+
 pub(super) const ACTOR_HOOKS: [(&str, Topic); 14] = [
     ("on_arrive", Topic::Actor(Hook::OnArrive)),
     ("on_round", Topic::Actor(Hook::OnRound)),

@@ -74,7 +74,7 @@ impl Vm {
         shared.battle.replace(Some(battle.take()));
         let result = call(self).map_err(|trouble| shared.fault(trouble, callback));
         if let Some(lent) = shared.battle.take() {
-            *battle = lent;
+            battle.put_back(lent);
         }
         shared.chain.borrow_mut().pop();
         result

@@ -67,7 +67,7 @@ impl Recorder {
         let outcome = loop {
             fight.play_to_round(round + 1)?;
             self.sample_hp(&fight.battle, round);
-            fight.take_asides();
+            fight.drop_asides();
             match fight.outcome() {
                 Some(outcome) if fight.round() <= round => break outcome,
                 _ => round += 1,

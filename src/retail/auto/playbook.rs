@@ -52,6 +52,7 @@ impl Yardstick {
     }
 }
 
+#[inline(always)]
 fn average_hit(power: Power, art: bool, gear: i64, attacker: &Fighter, defender: &Fighter) -> i64 {
     let contest = melee::strike(&mut Average, &Blow::new(power, art, gear, 100, false), attacker, defender, false);
     contest.margin().clamp(1, MAX_DAMAGE)
@@ -90,24 +91,29 @@ pub(super) struct Grimoire {
     pub(super) reserve: i64,
 }
 
+/// For each gauge from 0 to the dearest play's, the plays that it allows and that none beats for the same AP or less.
+/// The strongest come first.
+type Plays = Vec<Vec<Play>>;
+
 #[derive(Debug, Default)]
 pub(crate) struct Playbook {
-    /// For each set of rotten limbs, the plays that nothing cheaper beats, the strongest first.
-    plays: [OnceCell<Vec<Play>>; 8],
+    /// For each set of rotten limbs.
+    plays: [OnceCell<Plays>; 8],
     grimoire: OnceCell<Grimoire>,
 }
 
 impl Stage {
     pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
         let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.rank_plays(who, rotten));
-        plays.iter().find(|play| play.gauge <= gauge && play.ap <= ap)
+        plays.get(usize::try_from(gauge).ok()?).or(plays.last())?.iter().find(|play| play.ap <= ap)
     }
 
+    #[inline]
     pub(super) fn grimoire(&self, who: Who) -> &Grimoire {
         self.playbooks[who].grimoire.get_or_init(|| self.rank_spells(who))
     }
 
-    fn rank_plays(&self, who: Who, rotten: Limbs) -> Vec<Play> {
+    fn rank_plays(&self, who: Who, rotten: Limbs) -> Plays {
         let (bank, loadout) = (&self.content.arts[who], &self.loadouts[who]);
         let performer = loadout.performer(self.party.hero(who).map(|hero| hero.arts).unwrap_or_default(), MAX_AP);
         // The foe that plays are ranked against has as much defence as the hero has attack.
@@ -154,7 +160,10 @@ impl Stage {
             }
         }
         plays.sort_by_cached_key(|play| (Reverse(play.damage(yardstick)), play.ap, play.gauge));
-        unbeaten(plays, |better, play| better.gauge <= play.gauge && better.ap <= play.ap)
+        let plays = unbeaten(plays, |better, play| better.gauge <= play.gauge && better.ap <= play.ap);
+        let within = |gauge| plays.iter().copied().filter(move |play| play.gauge <= gauge);
+        let dearest = plays.iter().map(|play| play.gauge).max().unwrap_or(0);
+        (0..=dearest).map(|gauge| unbeaten(within(gauge), |better, play| better.ap <= play.ap)).collect()
     }
 
     fn rank_spells(&self, who: Who) -> Grimoire {
@@ -182,6 +191,7 @@ impl Stage {
     }
 
     /// About what a summon does to `defender`, affinity aside.
+    #[inline]
     pub(super) fn summon_damage(&self, who: Who, cast: Cast, caster: &Fighter, defender: &Fighter) -> i64 {
         let Some(spell) = self.content.spells.get(cast.spell) else { return 0 };
         let contest =

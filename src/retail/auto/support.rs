@@ -100,6 +100,7 @@ impl Retail {
         }
     }
 
+    #[inline]
     fn patient(&self, id: ActorId, hero: &Actor) -> Patient {
         let reserve = hero.who().map_or(0, |who| self.stage.grimoire(who).reserve).min(hero.max_mp);
         // Half the reserve is one cast of the dearest heal.
@@ -110,11 +111,11 @@ impl Retail {
     /// The most useful spell or item for the party, leaving out what other heroes' orders already see to.
     pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who) -> Option<Action> {
         let present = battle.seats(Side::Party).iter().copied().filter(|hero| !battle[*hero].gone);
-        let mut patients: ArrayVec<Patient, 3> =
-            present.clone().take(3).map(|hero| self.patient(hero, &battle[hero])).collect();
-        if !patients.iter().any(Patient::needs_care) {
+        let patients = present.clone().take(3).map(|hero| self.patient(hero, &battle[hero]));
+        if !patients.clone().any(|patient| patient.needs_care()) {
             return None;
         }
+        let mut patients: ArrayVec<Patient, 3> = patients.collect();
         for other in present.filter(|other| *other != id) {
             let Some(order) = battle[other].order else { continue };
             let Some(remedy) = self.remedy(&battle[other], &order) else { continue };

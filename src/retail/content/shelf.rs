@@ -1,5 +1,7 @@
 //! Numbered things that are also found by name or key.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use crate::retail::catalog::parse_id;
@@ -49,15 +51,19 @@ pub(crate) struct Shelf<T> {
     entries: Vec<Option<T>>,
     /// Lower-case names, keys and qualified keys. Never iterated.
     index: FxHashMap<String, Vec<u16>>,
+    /// What `spelling` has worked out, by id, since the last thing was added.
+    spellings: OnceLock<Vec<OnceLock<String>>>,
 }
 
 impl<T: AsRef<Label>> Shelf<T> {
     /// A shelf whose first `retail_ids` places are kept for retail.
     pub(in crate::retail) fn new(noun: &'static str, retail_ids: usize) -> Self {
-        Shelf { noun, entries: std::iter::repeat_with(|| None).take(retail_ids).collect(), index: FxHashMap::default() }
+        let entries = std::iter::repeat_with(|| None).take(retail_ids).collect();
+        Shelf { noun, entries, index: FxHashMap::default(), spellings: OnceLock::new() }
     }
 
     pub(in crate::retail) fn put(&mut self, id: usize, thing: T) {
+        self.spellings.take();
         let label = thing.as_ref();
         for spelling in [label.name.to_lowercase(), label.key.clone(), label.qualified()] {
             let ids = self.index.entry(spelling).or_default();
@@ -121,11 +127,13 @@ impl<T: AsRef<Label>> Shelf<T> {
 
     /// Its name if that alone finds it, and otherwise what does.
     pub(crate) fn spelling(&self, id: u16) -> String {
-        match self.get(id).map(AsRef::as_ref) {
+        let spell = || match self.get(id).map(AsRef::as_ref) {
             Some(label) if self.find(&label.name, None) == Ok(id) => label.name.clone(),
             Some(label) if label.pack.is_some() => label.qualified(),
             _ => id.to_string(),
-        }
+        };
+        let known = self.spellings.get_or_init(|| vec![OnceLock::new(); self.entries.len()]);
+        known.get(usize::from(id)).map_or_else(spell, |known| known.get_or_init(spell).clone())
     }
 
     fn unknown(&self, written: &str, from: Option<&str>) -> String {

@@ -41,19 +41,22 @@ pub(super) fn ride(battle: &mut Battle, target: ActorId, rider: Rider, wound: bo
 }
 
 /// Ends whichever of `statuses` the target has, and says whether it had any.
-#[inline]
+#[inline(always)]
 pub(super) fn cure(battle: &mut Battle, target: ActorId, statuses: Statuses) -> Played<bool> {
     let held = Statuses(battle[target].ailments().0 & statuses.0);
     if held == Statuses::NONE {
         return Ok(false);
     }
-    held.iter().try_for_each(|status| battle.remove_status(target, status.into()).map(drop))?;
-    Ok(true)
+    end_all(battle, target, held).map(|()| true)
+}
+
+fn end_all(battle: &mut Battle, target: ActorId, held: Statuses) -> Played {
+    held.iter().try_for_each(|status| battle.remove_status(target, status.into()).map(drop))
 }
 
 /// One rolled hit reaches its target: scripts review it, and the target gains AP and wakes. Gives the damage that is
 /// still to be taken from HP, or `None` if a script cancelled the hit.
-#[inline]
+#[inline(always)]
 pub(super) fn land(battle: &mut Battle, hit: Hit) -> Played<Option<i64>> {
     let stone = battle[hit.target].has(Status::Stone.into());
     let Some(amount) = (if stone { Some(hit.amount) } else { battle.review_hit(hit)? }) else { return Ok(None) };

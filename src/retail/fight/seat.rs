@@ -23,12 +23,17 @@ pub(super) const ROTTEN: usize = 11;
 pub(super) const PASSIVES: usize = 12;
 
 /// The slot of any stat but HP and MP, which the kernel keeps itself.
+#[inline]
 pub(in crate::retail) const fn slot(stat: Stat) -> usize {
-    let mut index = 0;
-    while index < STATS.len() - 1 && STATS[index] as u8 != stat as u8 {
-        index += 1;
-    }
-    AP + 1 + index
+    const SLOTS: [usize; Stat::ALL.len()] = {
+        let (mut slots, mut index) = ([AP; Stat::ALL.len()], 0);
+        while index < STATS.len() {
+            slots[STATS[index] as usize] = AP + 1 + index;
+            index += 1;
+        }
+        slots
+    };
+    SLOTS[stat as usize]
 }
 
 /// The kernel's name for a stat. HP and MP are the maxima.

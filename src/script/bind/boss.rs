@@ -31,6 +31,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         let plan = shared.program.boss(template).map(|boss| data::import(lua, &boss.plan, &|_| None)).transpose()?;
         Ok(plans.borrow_mut().entry(template).or_insert(plan.unwrap_or_default()).clone())
     })?;
+    host.add("roll", |_, shared, faces: f64| shared.touch(|battle| battle.roll(faces as i64) as f64))?;
     host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| apply(shared, owner(handle)?, effect))?;
     host.add("begin_phase", |_, shared, (handle, phase, name): (LightUserData, u32, Option<String>)| {
         let actor = owner(handle)?;

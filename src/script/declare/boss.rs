@@ -12,12 +12,12 @@ use super::{Block, Owner, hook_names, interest_of, with_hook};
 use crate::battle::{Fields, Hook, Quantity, Template};
 use crate::pack::limits;
 use crate::pack::schema::{Flash, Music, Sound, Tint};
-use crate::script::Program;
 use crate::script::bind::arguments;
 use crate::script::edits::Edits;
 use crate::script::library::Role;
 use crate::script::program::{Audience, Boss, Effect};
 use crate::script::signatures::ACTOR_HOOKS;
+use crate::script::{CallbackId, Program};
 
 const DATA_KEYS: [&str; 6] = ["phases", "enrage", "target", "immune", "last_stand", "timeline"];
 const PHASE_KEYS: [&str; 12] =
@@ -172,7 +172,7 @@ impl Planner<'_> {
 
     fn read_when(&mut self, phase: &Node, number: Option<usize>) -> Option<Value> {
         let when = match (phase.get("when"), number) {
-            (None, Some(1)) => return Some(json!({ "round": 0 })),
+            (None, Some(1)) => return Some(planned_rule(None, Some(0), None, None)),
             (Some(when), Some(1)) => return when.refuse("the first phase opens the fight, so it takes no `when`"),
             (None, _) => {
                 return phase.refuse("this needs a `when`: a rule, a function, or `false` for `enter_phase` alone");
@@ -182,18 +182,20 @@ impl Planner<'_> {
         if *when.value == false {
             return None;
         } else if when.is_function() {
-            return Some(json!({ "callback": self.program.read_callback(&when, self.owner)?.0 }));
+            // Round 0 has the kernel ask at every check.
+            return Some(planned_rule(None, Some(0), None, Some(self.program.read_callback(&when, self.owner)?)));
         }
         when.record(&["hp_below_pct", "round", "allies_down"])?;
         if when.keys()?.is_empty() {
             return when
                 .refuse("an empty `when` never holds; write `false` for a phase that only `enter_phase` begins");
         }
-        Some(json!({
-            "hp_below_pct": when.get("hp_below_pct").and_then(|percent| percent.whole(limits::HP_BELOW_PCT)),
-            "round": when.get("round").and_then(|round| round.whole(limits::ROUND)),
-            "allies_down": when.get("allies_down").and_then(|count| count.whole(limits::ALLIES_DOWN)),
-        }))
+        Some(planned_rule(
+            when.get("hp_below_pct").and_then(|percent| percent.whole(limits::HP_BELOW_PCT)),
+            when.get("round").and_then(|round| round.whole(limits::ROUND)),
+            when.get("allies_down").and_then(|count| count.whole(limits::ALLIES_DOWN)),
+            None,
+        ))
     }
 
     fn read_summon(&mut self, node: &Node) -> Option<Template> {
@@ -209,6 +211,15 @@ impl Planner<'_> {
         let text = node.or_refuse(arguments::line(node.report.library, Some(node.pack()), node.value))?;
         Some(self.program.add_effect(Effect::Line(text)))
     }
+}
+
+/// Every key is present, since Luau is slower to find that one is not.
+fn planned_rule(hp_pct: Option<i64>, round: Option<i64>, down: Option<i64>, callback: Option<CallbackId>) -> Value {
+    let never = i64::from(u32::MAX);
+    json!({
+        "hp_below_pct": hp_pct.unwrap_or(0), "round": round.unwrap_or(never), "allies_down": down.unwrap_or(never),
+        "callback": callback.map_or(false.into(), |id| Value::from(id.0)),
+    })
 }
 
 fn read_cues(phase: &Node) -> Vec<(String, Fields)> {
