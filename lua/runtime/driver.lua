@@ -99,7 +99,7 @@ local function new_globals(pack)
       elseif in_scope and (name == "battle" or name == "storage") then
         return lent[in_scope][name]
       end
-      return rawget(shared, name) or in_scope and host.request("actor", in_scope, name)
+      return rawget(shared, name) or in_scope and host.request("global", in_scope, name)
     end,
   })
 end

@@ -4,29 +4,42 @@ use serde_json::{Value, json};
 
 use super::{ActorId, Battle, DeedId, Event, Fields, Hit, Logged};
 
+/// The kinds that the kernel itself records, and the fields that each may have.
+const KINDS: [(&str, &[&str]); 19] = [
+    ("arrive", &["actor", "name", "side", "hp", "max_hp"]),
+    ("action", &["actor", "kind", "name", "targets", "arts_used", "reaction"]),
+    ("damage", &["actor", "source", "amount", "hp", "kind"]),
+    ("heal", &["actor", "source", "amount", "hp", "kind"]),
+    ("miss", &["actor", "source", "reason"]),
+    ("down", &["actor"]),
+    ("revive", &["actor", "hp"]),
+    ("flee", &["actor"]),
+    ("status", &["actor", "status"]),
+    ("status_end", &["actor", "status"]),
+    ("set", &["actor", "stat", "value"]),
+    ("phase", &["actor", "phase", "name"]),
+    ("wave", &["wave", "of"]),
+    ("banner", &["text"]),
+    ("print", &["text"]),
+    ("level_up", &["actor", "level"]),
+    ("learn", &["actor", "kind", "name"]),
+    ("give", &["item", "count"]),
+    ("end", &["outcome", "exp", "gold", "items", "rng"]),
+];
+
 impl Battle {
-    /// The kinds that the kernel itself records, which a script may not imitate.
-    pub(crate) const EVENT_KINDS: [&str; 19] = [
-        "arrive",
-        "action",
-        "damage",
-        "heal",
-        "miss",
-        "down",
-        "revive",
-        "flee",
-        "status",
-        "status_end",
-        "set",
-        "phase",
-        "wave",
-        "banner",
-        "print",
-        "level_up",
-        "learn",
-        "give",
-        "end",
-    ];
+    /// The kinds that a script may not imitate.
+    pub(crate) fn event_kinds() -> impl Iterator<Item = &'static str> {
+        KINDS.iter().map(|(kind, _)| *kind)
+    }
+
+    /// The fields that an event of one of those kinds may have.
+    pub(crate) fn event_fields(&self, kind: &str) -> Option<Vec<&str>> {
+        let (_, own) = KINDS.iter().find(|(known, _)| *known == kind)?;
+        let stats = self.rules.vocabulary().stats.iter().filter(|spec| spec.announced && kind == "arrive");
+        let fields = own.iter().copied().chain(stats.map(|spec| spec.name.as_str()));
+        Some(fields.chain(["event", "round", "clock_ms"]).collect())
+    }
 
     /// One event as a JSON object.
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Arena, ArenaOptions, Error, Fight, Game, HeroSheet, PartySheet, Setup};
+use super::{Arena, ArenaOptions, Error, Fight, Game, HeroSheet, PartySheet, Setup, event_filter};
 use crate::battle::{Fields, LAST_ROUND};
 use crate::pack::Diagnostic;
-use crate::script::{Console, Driver, Member, with_plain_ids};
+use crate::script::{Console, Driver, Member};
 use crate::text;
 
 /// Each fight that is held keeps a VM.
@@ -181,8 +181,9 @@ fn answer(fight: &mut Fight, operation: &str, arguments: &[Value]) -> Result<Vec
             let mut storage = fight.look(|scripts, battle| scripts.storage_now(battle))?;
             fight.arena.0.game.0.main.as_ref().and_then(|main| storage.remove(main)).unwrap_or_else(|| json!({}))
         }
-        "actor" => fight.battle.find(text(0)).map(|actor| fight.battle.actor_value(actor)).into(),
-        "events" => events(fight, arguments.first())?.into(),
+        "actor" if fight.battle.find(text(0)).is_none() => event_filter::refuse_misspelt_actor(fight, text(0))?.into(),
+        "actor" | "global" => fight.battle.find(text(0)).map(|actor| fight.battle.actor_value(actor)).into(),
+        "events" => event_filter::matching(fight, arguments.first())?.into(),
         "order" => {
             let hero = actor_id(arguments.first())?.unwrap_or_default();
             return Ok(fight.order(hero, arguments.get(1).unwrap_or(&Value::Null)).map(|()| Vec::new())?);
@@ -204,24 +205,6 @@ fn answer(fight: &mut Fight, operation: &str, arguments: &[Value]) -> Result<Vec
         }
         _ => return Err(format!("no such request: {operation}").into()),
     }])
-}
-
-/// The events that have every field of the filter.
-fn events(fight: &Fight, filter: Option<&Value>) -> Result<Vec<Value>, String> {
-    let filter = with_plain_ids(filter.cloned().filter(|filter| !filter.is_null()).unwrap_or_else(|| json!({})));
-    let filter =
-        filter.as_object().ok_or("`events` takes a table of the fields to match, such as { event = \"phase\" }")?;
-    let all: Vec<Value> = fight.events(0).collect();
-    let kind =
-        filter.get("event").and_then(Value::as_str).filter(|kind| !all.iter().any(|event| event["event"] == *kind));
-    // A misspelt kind would match nothing, and so pass a test that counts none.
-    if let Some((kind, nearest)) =
-        kind.and_then(|kind| Some((kind, text::nearest(kind, crate::battle::Battle::EVENT_KINDS)?)))
-        && kind != nearest
-    {
-        return Err(text::unknown("event", kind, [nearest]));
-    }
-    Ok(all.into_iter().filter(|event| filter.iter().all(|(key, wanted)| event.get(key) == Some(wanted))).collect())
 }
 
 fn play(fight: &mut Fight, options: Option<&Value>) -> Result<(), Refusal> {

@@ -5,6 +5,7 @@ mod campaign;
 mod desk;
 mod disk;
 mod error;
+mod event_filter;
 mod fight;
 mod history;
 mod learning;

@@ -148,9 +148,9 @@ pub(crate) struct Program {
     pub(super) listeners: Vec<Listener>,
     pub(super) bosses: BTreeMap<Template, Boss>,
     pub(crate) listed_moves: Vec<ListedMove>,
-    pub(super) effects: Vec<Effect>,
+    pub(super) effects: Vec<(Effect, Site)>,
     pub(super) statuses: Vec<StatusDefinition>,
-    pub(super) move_names: Vec<String>,
+    pub(crate) move_names: Vec<String>,
     pub(super) move_callbacks: Vec<CallbackId>,
     pub(super) policies: Vec<(String, CallbackId)>,
     pub(super) rulesets: Vec<RulesetDefinition>,
@@ -323,7 +323,7 @@ impl Program {
         self.statuses.iter().map(|status| status.name.as_str())
     }
 
-    pub(super) fn find_status(&self, name: &str) -> Result<Status, String> {
+    pub(crate) fn find_status(&self, name: &str) -> Result<Status, String> {
         let found = self.status_names().position(|known| known == name);
         found.map(|index| Status(index as u8)).ok_or_else(|| crate::text::unknown("status", name, self.status_names()))
     }

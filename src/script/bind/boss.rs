@@ -10,7 +10,7 @@ use super::{Binder, actor, arguments};
 use crate::battle::{ActorId, Aim, Battle, Event, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::program::Effect;
-use crate::script::shared::{Bound, Shared, Watch, handle_actor};
+use crate::script::shared::{Bound, Shared, Trouble, Watch, handle_actor};
 use crate::script::{CallbackId, data};
 
 /// The wording of each of [`STOCK_LINES`] in a pack that has none of its own.
@@ -124,7 +124,8 @@ fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> Bound<&'a st
 }
 
 fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
-    match shared.program.effects.get(number).ok_or("no such effect")? {
+    let (effect, site) = shared.program.effects.get(number).ok_or("no such effect")?;
+    let applied = match effect {
         Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor)?)),
         Effect::Line(line) => shared.change("say", line.len(), |battle| {
             say(battle, actor, line);
@@ -137,5 +138,9 @@ fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
                 cues.iter().cloned().for_each(|(kind, fields)| battle.emit(Event::Other { kind, fields }));
             })
         }
-    }
+    };
+    applied.map_err(|trouble| match trouble {
+        Trouble::Fatal(fault) if fault.0.site.is_none() => Trouble::Fatal(fault.at(site.clone())),
+        other => other,
+    })
 }

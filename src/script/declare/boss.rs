@@ -160,11 +160,11 @@ impl Planner<'_> {
         Some(json!({
             "name": name,
             "when": self.read_when(node, number),
-            "changes": (!edits.is_empty()).then(|| self.program.add_effect(Effect::Edits(edits))),
+            "changes": (!edits.is_empty()).then(|| self.program.add_effect(node, Effect::Edits(edits))),
             "heal_pct": node.get("heal_pct").and_then(|percent| percent.whole(limits::HEAL_PCT)),
             "summon": summon.iter().map(|template| template.0).collect::<Vec<_>>(),
             "line": self.read_line(node, "line"),
-            "cues": (!cues.is_empty()).then(|| self.program.add_effect(Effect::Cues(cues))),
+            "cues": (!cues.is_empty()).then(|| self.program.add_effect(node, Effect::Cues(cues))),
             "on_enter": node.get("on_enter").and_then(|hook| self.program.read_callback(&hook, self.owner)).map(|id| id.0),
             "moves": self.read_moves(&node.items_of("moves"), &list),
         }))
@@ -209,7 +209,7 @@ impl Planner<'_> {
     pub(super) fn read_line(&mut self, parent: &Node, key: &str) -> Option<usize> {
         let node = parent.get(key)?;
         let text = node.or_refuse(arguments::line(node.report.library, Some(node.pack()), node.value))?;
-        Some(self.program.add_effect(Effect::Line(text)))
+        Some(self.program.add_effect(&node, Effect::Line(text)))
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::moves::RETAIL_ACTION_KEYS;
 use super::node::Report;
-use crate::battle::TargetRule;
+use crate::battle::{HitKind, Side, TargetRule};
 use crate::script::library::Role;
 use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS};
 use crate::script::source::{Mention, Noun};
@@ -89,8 +89,28 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
             let stats = vocabularies().flat_map(|vocabulary| &vocabulary.stats).map(|stat| stat.name.as_str());
             among("actor field", name, BUILT_IN_ACTOR_MEMBERS.into_iter().chain(stats))
         }
+        Noun::BattleField if HIT_FIELDS.contains(&name) => {
+            Err(format!("the battle has no `{name}`; a hit comes third, as in `function(self, battle, hit)`"))
+        }
         Noun::BattleField => among("battle field", name, BATTLE_MEMBERS.into_iter()),
         Noun::HitField => among("hit field", name, HIT_FIELDS.into_iter()),
+        Noun::WrittenField => {
+            Err(format!("`{name}` is read-only; use `actor:set {{ {name} = ... }}`, or keep it in `state`"))
+        }
+        Noun::DotCall => Err(format!("call a method with a colon: `:{name}`, not `.{name}`")),
+        Noun::DroppedKey => Err("an action returned here is dropped; use `self:react`, `self:act` in a timeline, \
+            or return it from `on_turn`"
+            .to_owned()),
+        Noun::Element => {
+            let elements = vocabularies().flat_map(|vocabulary| &vocabulary.elements);
+            among("element", name, elements.map(String::as_str))
+        }
+        Noun::Side => among("side", name, Side::BOTH.map(Side::name).into_iter()),
+        Noun::HitKind => among("kind of hit", name, HitKind::ALL.map(HitKind::name).into_iter()),
+        Noun::Phase => {
+            let phases = program.bosses.values().flat_map(|boss| &boss.phases);
+            among("phase", name, phases.filter_map(|(name, _)| name.as_deref()))
+        }
         Noun::SetKey => among("stat", name, vocabularies().flat_map(edits::keys).collect::<Vec<_>>().into_iter()),
         Noun::Status => program.find_status(name).map(drop),
         Noun::Monster => program.find_monster(&Value::from(name), Some(pack)).map(drop),

@@ -109,8 +109,8 @@ impl Program {
             .collect()
     }
 
-    fn add_effect(&mut self, effect: Effect) -> usize {
-        self.effects.push(effect);
+    fn add_effect(&mut self, node: &Node, effect: Effect) -> usize {
+        self.effects.push((effect, node.site()));
         self.effects.len() - 1
     }
 }

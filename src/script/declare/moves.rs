@@ -128,7 +128,7 @@ impl Planner<'_> {
             "cooldown": cooldown,
             "charge": charge,
             "charge_line": self.read_line(node, "charge_line"),
-            "charge_cues": charge_sound.map(|cue| self.program.add_effect(Effect::Cues(vec![cue]))),
+            "charge_cues": charge_sound.map(|cue| self.program.add_effect(node, Effect::Cues(vec![cue]))),
         }))
     }
 

@@ -1,8 +1,10 @@
 //! From a Lua file's text to what the VM runs and what `check` can say about it without running it.
 
 mod mentions;
+mod reader;
 mod rewrite;
 mod scopes;
+mod syntax;
 
 use full_moon::LuaVersion;
 use full_moon::node::Node;
@@ -92,7 +94,7 @@ fn compile_here(text: &str, first_site: u64) -> Result<Code, SourceError> {
         bytecode: to_bytecode(&rewriter.apply(text, false))?,
         marked_bytecode: to_bytecode(&rewriter.apply(text, true))?,
         tables: rewriter.tables,
-        mentions: mentions::collect(&ast),
+        mentions: reader::collect(&ast),
     })
 }
 

@@ -1,0 +1,66 @@
+//! `fight:events(filter)`. A misspelt filter would match nothing, and so pass a test that counts none: it is refused.
+
+use serde_json::{Value, json};
+
+use super::Fight;
+use crate::battle::{Battle, Fields, Template};
+use crate::retail::Who;
+use crate::script::with_plain_ids;
+use crate::text;
+
+/// The events that have every field of the filter.
+pub(super) fn matching(fight: &Fight, filter: Option<&Value>) -> Result<Vec<Value>, String> {
+    let filter = with_plain_ids(filter.cloned().filter(|filter| !filter.is_null()).unwrap_or_else(|| json!({})));
+    let filter =
+        filter.as_object().ok_or("`events` takes a table of the fields to match, such as { event = \"phase\" }")?;
+    let all: Vec<Value> = fight.events(0).collect();
+    let is_match = |event: &&Value| filter.iter().all(|(key, wanted)| event.get(key) == Some(wanted));
+    let found: Vec<Value> = all.iter().filter(is_match).cloned().collect();
+    if found.is_empty() {
+        refuse_slips(fight, filter, &all)?;
+    }
+    Ok(found)
+}
+
+fn refuse_slips(fight: &Fight, filter: &Fields, all: &[Value]) -> Result<(), String> {
+    let unmet = |key: &str| filter.get(key)?.as_str().filter(|wanted| !all.iter().any(|event| event[key] == *wanted));
+    unmet("event").map_or(Ok(()), |kind| refuse_near_miss("event", kind, Battle::event_kinds()))?;
+    ["actor", "source"].into_iter().filter_map(unmet).try_for_each(|id| refuse_misspelt_actor(fight, id))?;
+
+    let kind = filter.get("event").and_then(Value::as_str).unwrap_or_default();
+    let Some(fields) = fight.battle.event_fields(kind) else { return Ok(()) };
+    if let Some(key) = filter.keys().find(|key| !fields.contains(&key.as_str())) {
+        return Err(text::unknown(&format!("`{kind}` field"), key, fields));
+    }
+    let (content, program) = (&fight.arena.0.game.0.content, &fight.arena.0.game.0.program);
+    if let Some(status) = unmet("status") {
+        program.find_status(status)?;
+    }
+    // A Lua ruleset names its actions as it likes.
+    let is_retail = fight.battle.everyone().all(|actor| program.ruleset_of(fight.battle[actor].template).is_none());
+    let Some(name) = unmet("name").filter(|_| kind == "action" && is_retail) else { return Ok(()) };
+    let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
+    let things = content.spells.iter().map(|(_, spell)| &spell.label.name);
+    let things = things.chain(content.items.iter().map(|(_, item)| &item.label.name));
+    refuse_near_miss("action", name, things.chain(arts).chain(&program.move_names).map(String::as_str))
+}
+
+fn refuse_near_miss<'a>(noun: &str, written: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    let known: Vec<&str> = known.collect();
+    let meant = text::nearest(written, &known).filter(|_| !known.contains(&written));
+    meant.map_or(Ok(()), |meant| Err(text::unknown(noun, written, [meant])))
+}
+
+/// Refuses an id that is nearly that of someone in the fight, unless it is that of someone who could still arrive.
+pub(super) fn refuse_misspelt_actor(fight: &Fight, id: &str) -> Result<(), String> {
+    let (battle, world) = (&fight.battle, &fight.arena.0.game.0);
+    let key = id.split('#').next().unwrap_or(id);
+    let monsters = world.content.monsters().map(|(template, _): (Template, _)| world.program.key_of(template));
+    let creatures = world.program.declared_creatures().map(|creature| creature.key.as_str());
+    if monsters.chain(creatures).chain(Who::ALL.map(Who::name)).any(|real| real == key) {
+        return Ok(());
+    }
+    let is_meant = |actor: &_| text::nearest(key, [battle.key(*actor), battle.name(*actor)]).is_some();
+    let meant = battle.everyone().find(is_meant).map(|actor| battle.id(actor));
+    meant.map_or(Ok(()), |meant| Err(format!("unknown actor `{id}`; did you mean `{meant}`?")))
+}
