@@ -49,7 +49,17 @@ impl TargetRule {
 
     pub(crate) fn named(name: &str) -> Result<TargetRule, String> {
         let found = Self::NAMED.iter().find(|(known, _)| *known == name);
-        found.map(|(_, rule)| *rule).ok_or_else(|| crate::text::unknown("target rule", name, Self::names()))
+        found.map(|(_, rule)| *rule).ok_or_else(|| Self::unknown("target rule", name, Self::names()))
+    }
+
+    pub(super) fn unknown<S: AsRef<str>>(noun: &str, name: &str, known: impl Iterator<Item = S>) -> String {
+        match name {
+            "self" => format!(
+                "`self` is no {noun}; in a hook write `target = self` with no quotes, \
+                 and in a list of moves `target = function(self) return self end`"
+            ),
+            _ => crate::text::unknown(noun, name, known),
+        }
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -82,7 +82,7 @@ impl Battle {
         let refusal = if self.over {
             Some("the fight is over".to_owned())
         } else if self[hero].side != Side::Party {
-            Some(format!("{} is not in the party", self.name(hero)))
+            Some(format!("{} is not in the party, so it takes no orders; use its `react`", self.name(hero)))
         } else if action.charge {
             Some("an order cannot be charged".to_owned())
         } else if !due {
@@ -125,7 +125,7 @@ impl Battle {
         let name = name.ok_or("`target` must be an actor, an actor's id or a target rule")?;
         self.find(name).map(Aim::At).or_else(|| TargetRule::named(name).ok().map(Aim::By)).ok_or_else(|| {
             let ids = self.everyone().map(|actor| self.id(actor));
-            crate::text::unknown("target", name, ids.chain(TargetRule::names().map(str::to_owned)))
+            TargetRule::unknown("target", name, ids.chain(TargetRule::names().map(str::to_owned)))
         })
     }
 

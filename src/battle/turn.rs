@@ -33,7 +33,10 @@ impl Battle {
             return Ok(Some(Deed::untargeted(actor, action)));
         }
         if action.kind != ActionKind::Move {
-            return self.rules.clone().aim(self, actor, action);
+            // The ruleset may do something else in its place, which is as much a reaction.
+            let mut deed = self.rules.clone().aim(self, actor, action)?;
+            deed.iter_mut().for_each(|deed| deed.action.reaction = action.reaction);
+            return Ok(deed);
         }
         let foes = self[actor].side.opposite();
         let target = match action.aim {

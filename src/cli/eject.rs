@@ -20,17 +20,24 @@ impl Eject {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
         let world = &game.0;
-        let (pack, path) = if self.monster == "level_rewards" {
-            (world.main.as_deref(), self.monster.clone())
-        } else {
-            let label = world.content.monster(game.monster(&self.monster)?).map(|monster| &monster.label);
-            (
-                label.and_then(|label| label.pack.as_deref()),
-                format!("monsters.{}.script", label.map_or("", |label| &label.key)),
-            )
+        let compiled = |pack: Option<&str>, path: &str| {
+            let lua = pack.and_then(|pack| world.program.library.compiled_text(pack, path));
+            lua.ok_or_else(|| format!("there is no TOML at `{path}` to compile"))
         };
-        let lua = pack.and_then(|pack| world.program.library.compiled_text(pack, &path));
-        let lua = lua.ok_or_else(|| Error::usage(format!("there is no TOML at `{path}` to compile")))?;
+        if self.monster == "level_rewards" {
+            let lua = compiled(world.main.as_deref(), &self.monster).map_err(Error::usage)?;
+            terminal.note("note: if you save this under scripts/, delete the TOML's level_rewards, or both will pay");
+            return terminal.line(lua.trim_end());
+        }
+        let template = game.monster(&self.monster)?;
+        let pack = world.content.monster(template).and_then(|monster| monster.label.pack.as_deref());
+        let lua = compiled(pack, &format!("monsters.{}.script", world.program.key_of(template))).map_err(|lack| {
+            let first = world.program.callbacks.iter().find(|callback| callback.owner == Some(template));
+            Error::usage(match first.and_then(|callback| world.program.callback_place(callback)) {
+                Some(place) => format!("{lack}; its script is Lua already, at {}:{}", place.file, place.line),
+                None => lack,
+            })
+        })?;
         terminal.line(lua.trim_end())
     }
 }

@@ -53,6 +53,8 @@ pub(super) enum Kind {
     Policy,
     #[value(name = "statuses", alias = "status")]
     Status,
+    #[value(name = "moves", alias = "move")]
+    Move,
 }
 
 /// Where a thing is to be found in the game.
@@ -161,6 +163,7 @@ pub(super) fn rows(world: &World, kind: Kind) -> Vec<Row> {
         Kind::Param => Vec::from_iter(program.params.iter().map(|(name, value)| {
             Row::new(kind, Thing::Param, name, "", value.map(|value| value.to_string()).unwrap_or_default())
         })),
+        Kind::Move => Vec::from_iter(program.move_names.iter().map(|name| Row::new(kind, Thing::Word, name, "", ""))),
         Kind::Policy | Kind::Status => {
             let (retail, names): (&[&str], Vec<&str>) = match kind {
                 Kind::Policy => (&["auto"], ["auto"].into_iter().chain(program.policy_names()).collect()),

@@ -99,7 +99,7 @@ impl Narrator {
             "enrage" => (YELLOW, aside, format!("{actor} enrages")),
             "interrupt" => (YELLOW, 2, format!("{actor} is interrupted")),
             "label" if event["text"].is_null() => (DIM, 2, format!("{actor} loses the note `{}`", field("key"))),
-            "label" => (DIM, 2, format!("{actor} [{}]", field("text"))),
+            "label" => (DIM, 2, format!("{actor} [{}: {}]", field("key"), field("text"))),
             "wave" => (BOLD, aside, format!("Wave {} / {}", field("wave"), field("of"))),
             "banner" => (YELLOW.bold(), aside, format!("* {}", field("text"))),
             "print" => (DIM, aside, format!("print: {}", field("text"))),

@@ -28,7 +28,7 @@ pub(super) struct Tune {
     #[arg(long, value_name = "PATH")]
     vary: String,
     /// The win rate to reach
-    #[arg(long, value_name = "PERCENT", value_parser = share)]
+    #[arg(long, value_name = "PERCENT", value_parser = win_rate)]
     win: f64,
     /// How many percentage points from it will do
     #[arg(long, value_name = "POINTS", value_parser = share, default_value = "5")]
@@ -55,6 +55,14 @@ fn share(written: &str) -> Result<f64, String> {
     percentage.map(|number: f64| number / 100.0).ok_or_else(|| "write a number from 0 to 100".to_owned())
 }
 
+fn win_rate(written: &str) -> Result<f64, String> {
+    let rate = share(written)?;
+    if rate > 0.0 && rate < 0.01 && !written.ends_with('%') {
+        return Err(format!("this is a percentage; write {:.0}, or {written}% if you mean that", rate * 10_000.0));
+    }
+    Ok(rate)
+}
+
 /// How to keep the value.
 #[derive(Serialize)]
 struct Edit {
@@ -75,6 +83,14 @@ struct Answer<'a> {
     tuning: &'a Tuning,
 }
 
+/// `line` with another default in its `param(name, number)`.
+fn with_default(line: &str, name: &str, value: &Value) -> Option<String> {
+    let quoted = ['"', '\''].map(|quote| format!("{quote}{name}{quote},"));
+    let (front, rest) = line.split_at(quoted.iter().find_map(|quoted| Some(line.find(quoted)? + quoted.len()))?);
+    let (default, back) = rest.split_once(')')?;
+    default.trim().parse::<f64>().ok().map(|_| format!("{front} {value}){back}"))
+}
+
 impl Edit {
     fn new(knob: &Knob, value: &Value) -> Edit {
         let key = knob.path.rsplit('.').next().unwrap_or_default();
@@ -86,7 +102,8 @@ impl Edit {
                 (action.to_owned(), Some(place), format!("{key} = {value}"))
             }
             Home::Param { name, place } => {
-                ("change the default".to_owned(), place.as_ref(), format!("param({name:?}, {value})"))
+                let line = place.as_ref().and_then(|place| with_default(place.source_line.trim(), name, value));
+                ("change the default".to_owned(), place.as_ref(), line.unwrap_or(format!("param({name:?}, {value})")))
             }
             Home::Creature { key, figure } => {
                 (format!("in the script's `creature {key:?}`, write"), None, format!("{figure} = {value}"))
@@ -127,6 +144,11 @@ impl Tune {
 
     fn refusal(&self, Tuning { range: (low, high), nearest, tried, .. }: &Tuning) -> Diagnostic {
         let is_crossed = tried.iter().any(|it| it.win_rate > self.win) && tried.iter().any(|it| it.win_rate < self.win);
+        if tried.iter().any(|it| it.value == nearest.value && (it.win_rate - self.win).abs() <= self.within) {
+            let (value, rate) = (&nearest.value, percent(nearest.win_rate));
+            return Diagnostic::error(format!("{value} met the goal in the search, but wins {rate} on fresh seeds"))
+                .help("raise --runs, so that luck counts for less, or accept more with --within");
+        }
         let refusal = Diagnostic::error(format!(
             "the range {low}..{high} holds no value of `{}` that wins {}; the nearest is {}, which wins {}",
             self.vary,

@@ -72,6 +72,10 @@ impl Setup {
             Some((file, text)) if text.trim().is_empty() => {
                 return Err(Diagnostic::error(format!("the party file `{}` is empty", file.display())).into());
             }
+            Some((file, text)) if text.starts_with('{') => {
+                let fault = Diagnostic::error(format!("`{}` is JSON, and a party file is TOML", file.display()));
+                return Err(fault.help("if it is a save, give it to `fight` or `walk` with --save").into());
+            }
             Some((file, text)) => parse_toml(&file.display().to_string(), text)?,
             None => self.party.clone().unwrap_or_default(),
         };

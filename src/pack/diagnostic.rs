@@ -75,14 +75,18 @@ impl Diagnostic {
         if let Some(place) = &self.place {
             group = quote(group, place, AnnotationKind::Primary);
         }
-        if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+        let mut help = self.help.as_deref().map(printable);
+        if let Some(help) = help.take_if(|_| self.place.is_some()) {
+            group = group.element(Level::HELP.message(help));
         }
         let notes = self.also.iter().map(|(place, label)| {
             quote(Group::with_title(Level::NOTE.secondary_title(printable(label))), place, AnnotationKind::Context)
         });
         let report: Vec<Group<'_>> = std::iter::once(group).chain(notes).collect();
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&report)
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        // In the same report, help with no source line above it gets a stray margin.
+        let help = help.map(|help| renderer.render(&[Group::with_title(Level::HELP.secondary_title(help))]));
+        help.into_iter().fold(renderer.render(&report), |report, help| report + "\n" + &help)
     }
 }
 

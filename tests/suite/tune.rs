@@ -29,6 +29,8 @@ fn a_fractional_param_is_found_where_the_win_rate_rises() {
     let answer = tuned(&Pack::scripted(GAMBLE), "dummy --level 5 --vary params.luck --win 80 --within 10");
     assert!((0.7..0.9).contains(&answer["value"].as_f64().unwrap()), "{answer}");
     assert_eq!(answer["edit"]["source"]["line"], 2);
+    let edit = answer["edit"]["text"].as_str().unwrap();
+    assert!(edit.starts_with("local luck = param(") && edit.ends_with(&format!(" {})", answer["value"])), "{edit}");
 }
 
 #[test]
@@ -64,6 +66,7 @@ fn wrong_usage_exits_with_2() {
     let pack = ogre().file("scripts/a.lua", "param('luck', 1)");
     for (arguments, said) in [
         ("monsters.ogre.hp --win 101", "from 0 to 100"),
+        ("monsters.ogre.hp --win 0.6", "write 60"),
         ("monsters.ogre.hp --win 50 --range 9..1", "lower end first"),
         ("monsters.ogre.hp --win 50 --range 70000..80000", "65535"),
         ("monsters.ogre.atack --win 50", "`attack`"),

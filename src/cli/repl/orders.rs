@@ -13,9 +13,12 @@ use crate::game::Fight;
 use crate::script::Evaluated;
 use crate::text::counted;
 
-/// The id of the actor that a word names, whatever its case.
-pub(super) fn actor_named(fight: &Fight, word: &str) -> Option<String> {
-    fight.battle.everyone().map(|actor| fight.battle.id(actor)).find(|id| id.eq_ignore_ascii_case(word))
+/// The id of the actor that has this id or else this name, whatever its case.
+pub(super) fn actor_named(fight: &Fight, words: &str) -> Option<String> {
+    let battle = &fight.battle;
+    let by_id = battle.everyone().map(|actor| battle.id(actor)).find(|id| id.eq_ignore_ascii_case(words));
+    let namesakes = battle.everyone().filter(|actor| battle.name(*actor).eq_ignore_ascii_case(unquoted(words)));
+    by_id.or_else(|| namesakes.min_by_key(|actor| !battle[*actor].living()).map(|actor| battle.id(actor)))
 }
 
 /// Splits the hero from the front of `[HERO] ...`.
@@ -31,11 +34,15 @@ pub(super) fn hero_and_rest<'a>(fight: &Fight, text: &'a str) -> Result<(String,
 
 /// Splits the target from the end of `NAME [[on] TARGET]`. A lone word is the name, as a spell may share a monster's.
 fn name_and_target<'a>(fight: &Fight, text: &'a str) -> (&'a str, Option<String>) {
+    let mut splits = text.match_indices(' ').map(|(at, _)| text.split_at(at));
+    if let Some((front, target)) = splits.find_map(|(front, back)| Some((front, actor_named(fight, back.trim())?))) {
+        return (front.strip_suffix(" on").unwrap_or(front).trim(), Some(target));
+    }
     let (front, word) = last_word(text);
-    let known = actor_named(fight, word).or_else(|| TargetRule::named(word).ok().map(|_| word.to_owned()));
-    match (last_word(front), known) {
-        ((name, "on"), known) => (name, known.or_else(|| Some(word.to_owned()))),
-        (_, Some(target)) if !front.is_empty() => (front, Some(target)),
+    let is_rule = TargetRule::named(word).is_ok();
+    match last_word(front) {
+        (name, "on") => (name, Some(word.to_owned())),
+        _ if is_rule && !front.is_empty() => (front, Some(word.to_owned())),
         _ => (text, None),
     }
 }

@@ -50,7 +50,7 @@ fn remarks(battle: &Battle, id: ActorId) -> Vec<String> {
         .into_iter()
         .flatten()
         .chain(statuses)
-        .chain(actor.labels.iter().map(|(_, text)| format!("[{text}]")))
+        .chain(actor.labels.iter().map(|(key, text)| format!("[{key}: {text}]")))
         .collect()
 }
 

@@ -87,7 +87,7 @@ impl Inspector<'_> {
             layers.fact("blocks", monster.blocks),
             layers.fact("large", monster.large),
         ]);
-        facts.extend(self.phases(template));
+        facts.extend(self.phases(template).chain(self.callbacks(template)));
         Some(facts)
     }
 
@@ -99,6 +99,14 @@ impl Inspector<'_> {
             lists.entry(&listed.list).or_insert_with(|| (Vec::new(), source())).0.push(&listed.label);
         }
         lists.into_iter().map(|(list, (moves, source))| Fact::new(list, moves, source))
+    }
+
+    fn callbacks(&self, template: Template) -> Option<Fact> {
+        let program = &self.world.program;
+        let own = program.callbacks.iter().filter(|it| it.owner == Some(template) && it.is_written());
+        let (names, places): (Vec<_>, Vec<_>) =
+            own.map(|it| (it.name.split(' ').next(), program.callback_place(it))).unzip();
+        places.first().map(|first| Fact::new("callbacks", names, first.as_ref().map(cite).unwrap_or_default()))
     }
 
     pub(super) fn hero(&self, who: Who) -> Option<Vec<Fact>> {

@@ -15,6 +15,11 @@ fn a_diagnostic_shows_its_place_line_and_help() {
 }
 
 #[test]
+fn help_with_no_place_has_no_margin() {
+    assert_eq!(Diagnostic::error("too damp").help("dry it").render(false), "error: too damp\nhelp: dry it");
+}
+
+#[test]
 fn a_huge_line_is_clipped_and_keeps_its_column() {
     let text = format!("{0}here{0}", "é".repeat(50_000));
     let shown = Diagnostic::error("far").at(Place::from_span("f", &text, 100_000..100_004)).render(false);

@@ -105,7 +105,10 @@ impl Retail {
                     return fail(battle, id, "none left");
                 }
             }
-            _ => return self.unscripted_deed(battle, id),
+            _ => {
+                battle.explain_choice(id, |_| "it has no such swing or command, so the retail AI chooses".to_owned());
+                return self.unscripted_deed(battle, id);
+            }
         }
         let mark = self.mark(battle, id, &action, self.shape_of(&action)?)?;
         self.settle_targets(battle, deed, mark)

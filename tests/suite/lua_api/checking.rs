@@ -33,9 +33,37 @@ fn names_are_checked_in_code_that_never_runs() {
         ("battle:give('Healing Lef')", "Healing Leaf"),
         ("battle:pick('heeler')", "healer"),
         ("pritn(1)", "print"),
+        ("print(self.element == 'Fire')", "fire"),
+        ("self:set { element = 'fier' }", "fire"),
+        ("print('monster' ~= self.side)", "monsters"),
     ] {
         let pack = Pack::scripted(&on_turn(&format!("if false then {code} end")));
         assert_load_fails(&pack, &[&format!("did you mean `{nearest}`"), "scripts/boss.lua:2:"]);
+    }
+}
+
+#[test]
+fn slips_in_a_hook_are_found_however_it_is_bound() {
+    for (code, advice) in [
+        ("self.hp = 5", "actor:set { hp"),
+        ("hit.source.mp -= 5", "actor:set { mp"),
+        ("self.heal(5)", "with a colon"),
+        ("print(battle.amount)", "(self, battle, hit)"),
+        ("print(hit.kind == 'spel')", "did you mean `spell`"),
+        ("self:enter_phase('angy')", "did you mean `angry`"),
+        ("return { attack = 0 }", "self:react"),
+    ] {
+        let body = format!("(self, battle, hit)\n{code} end");
+        for (before, hook) in [
+            (String::new(), format!("function{body}")),
+            (format!("local function hurt{body}"), "hurt".to_owned()),
+            (format!("local hurt = function{body}"), "hurt".to_owned()),
+            (format!("function hurt{body}"), "hurt".to_owned()),
+        ] {
+            let block =
+                format!("{before} monster 'dummy' {{ phases = {{ {{ name = 'angry' }} }}, on_damage = {hook} }}");
+            assert_load_fails(&Pack::scripted(&block), &[advice, "boss.lua:2:"]);
+        }
     }
 }
 
@@ -84,7 +112,11 @@ fn legitimate_lua_draws_no_complaint() {
          function later() return 1 end
          function defined_below() return 1 end
          local options = { run = function(job) return job.speedy end, on_turn = function() return { own = 1 } end }
+         local function either(first) return first.hpp end
+         status 'mark' { on_apply = either }
+         policy 'idle' { on_turn = either }
          monster 'dummy' { on_turn = function(self, battle)
+           self.state.mine = self.heal(self, 0) > 0
            repeat local done = true until done
            do local self = { hpp = 1 } self.hpp += 1 end
            local function inner(battle) return battle.whatever end

@@ -40,9 +40,10 @@ fn a_name_that_only_a_fight_reveals_gets_the_nearest() {
 #[test]
 fn common_slips_say_what_to_write() {
     for (body, advice) in [
-        ("self.heal(5)", "with a colon"),
-        ("battle.roll(5)", "with a colon"),
-        ("self.hp = 5", "actor:set { hp"),
+        ("self['heal'](5)", "with a colon"),
+        ("battle['roll'](5)", "with a colon"),
+        ("self['hp'] = 5", "actor:set { hp"),
+        ("self:react { attack = 0, target = 'self' }", "with no quotes"),
         ("hooks {}", "while a file loads"),
         ("error {}", "give it text"),
         ("self:act { wait = true }", "`timeline`"),
@@ -98,7 +99,7 @@ fn a_fault_in_compiled_toml_points_at_the_toml_with_the_whole_path() {
     let talkative = Pack::scripted("hooks { on_battle_start = function() print(('x'):rep(2 ^ 20)) end }")
         .append("battle.toml", script)
         .file("dialog.toml", "lines.hi.text = 'Hi'");
-    assert_fight_fails(&talkative, &["output limit", "battle.toml:", "monsters.dummy.script"]);
+    assert_fight_fails(&talkative, &["output limit", "battle.toml:", "monsters.dummy.script.phases[0].line"]);
 }
 
 #[test]

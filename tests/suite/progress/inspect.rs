@@ -43,6 +43,15 @@ fn show_traces_a_number_through_every_layer_to_the_one_that_fights() {
 }
 
 #[test]
+fn a_lua_boss_is_listed_shown_and_not_ejected() {
+    let pack = farm().file("scripts/a.lua", "move 'Nap' { run = print }\nmonster 'dummy' { on_turn = print }");
+    assert_eq!(pack.events("list moves")[0]["key"], "Nap");
+    let shown = pack.cli("show monster:dummy").ok().stdout;
+    assert!(shown.lines().any(|line| line.contains("on_turn") && line.contains("a.lua:2")), "{shown}");
+    pack.cli("eject dummy").fails(2, &["Lua already", "a.lua:2"]);
+}
+
+#[test]
 fn show_takes_retail_names_ids_and_heroes() {
     let cards = run(&["show", "retail", "Gimard", "--json", "--set", "monsters.gimard.hp=5"]).ok().json();
     assert_eq!(Vec::from_iter(cards.iter().map(|card| &card["kind"])), ["monster", "spell"]);

@@ -10,7 +10,7 @@ fn status_shows_bars_statuses_phases_charges_and_cooldowns() {
     prompt.say("dummy:set { hp = 15000 } noa:add_status('venom') dummy:label('fuse', '3 left')\n:spirit");
     prompt.expect(
         ":status",
-        &["dummy #####............... 15000/60000", "venom", "[3 left]", "ordered: Spirit", "Noa awaits"],
+        &["dummy #####............... 15000/60000", "venom", "[fuse: 3 left]", "ordered: Spirit", "Noa awaits"],
     );
     prompt.expect(":until dummy.charging\n:status", &["phase 2 (angry), charging Attack"]);
     prompt.expect(":until not dummy.charging\n:status", &["cooling for 4 turns"]);

@@ -15,6 +15,14 @@ fn each_kind_of_order_is_carried_out() {
 }
 
 #[test]
+fn a_target_goes_by_its_name_too() {
+    let pack = Pack::scripted("hooks { on_battle_start = function(b) b.monsters[1]:set { name = 'Old Post' } end }");
+    let mut prompt = Prompt::open(&pack, &DUMMY_FIGHT);
+    let orders = ":arts Somersault on old post\n:arts L Old Post\n:round";
+    prompt.expect(orders, &["Vahn: Somersault -> Old Post", "Noa: Attack -> Old Post"]);
+}
+
+#[test]
 fn a_listed_order_is_given_by_its_number() {
     let pack = Pack::scripted("");
     let mut prompt = Prompt::open(&pack, &DUMMY_FIGHT);

@@ -66,3 +66,10 @@ test("can says why not", function()
   local ok, why = vahn:can { spell = 0x81 }
   expect({ ok, why:match("MP") }, { false, "MP" })
 end)
+
+test("a reaction with a swing that the monster lacks is still a reaction", function()
+  local fight = start("post", { level = 30 })
+  fight:actor("post"):react { attack = 7 }
+  fight:play { steps = 1 }
+  expect(#fight:events { event = "action", actor = "post", reaction = true }, 1)
+end)
