@@ -31,8 +31,8 @@ local host = require "host"
 ---@class PlanMoves
 ---@field [integer] PlanMove
 ---@field weights integer[]
----@field total integer
----@field asks_weights boolean Whether a function gives any of the weights.
+---@field total integer The sum of the fixed weights.
+---@field asked integer[]|false The places of the weights that functions give.
 ---@field content integer Equal for lists of identical moves.
 
 ---@class PlanMove
@@ -40,7 +40,7 @@ local host = require "host"
 ---@field content integer Equal for identical moves.
 ---@field weight integer
 ---@field weight_callback integer?
----@field target_callback integer?
+---@field target_callback integer|false
 ---@field cooldown integer
 ---@field charge boolean
 ---@field charge_line integer?
@@ -57,7 +57,7 @@ local host = require "host"
 ---@field has_stood boolean?
 ---@field charged_move PlanMove?
 ---@field charged_action Action?
----@field timeline thread|false|nil
+---@field timeline thread|boolean `true` until it starts, and `false` with none left.
 
 ---@type Plan
 local NO_PLAN = { phases = {}, immune = {} }
@@ -68,8 +68,9 @@ local fighters = {}
 ---@type table<Actor, Fighter>
 fighters.of = setmetatable({}, {
   __index = function(all, actor)
+    local plan = host.plan(actor) or NO_PLAN
     local fighter = {
-      plan = host.plan(actor) or NO_PLAN, phase = 0, moves = nil, enraged = false,
+      plan = plan, phase = 0, moves = nil, enraged = false, timeline = plan.timeline ~= nil,
       picks = 0, ready_at = NO_COOLDOWNS, all_ready_at = 0,
     }
     rawset(all, actor, fighter)

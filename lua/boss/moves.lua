@@ -4,7 +4,7 @@ local host = require "host"
 local fighters = require "boss/fighters"
 local units = require "runtime/units"
 
-local BATTLE, roll = host.BATTLE, host.roll
+local BATTLE, roll, call = host.BATTLE, host.roll, units.call
 
 local LONGEST_WAIT = 255
 
@@ -20,23 +20,25 @@ function moves.install(fighter, list)
   fighter.moves = list
 end
 
+-- Brings the weights that functions give up to date. Every pick does, so none outlives its pick.
 ---@param self Actor
 ---@param list PlanMoves
----@return integer[]
-local function ask_weights(self, list)
-  local weights = table.clone(list.weights)
-  for index = 1, #list do
-    local callback = list[index].weight_callback
-    if callback then
-      local weight = units.call(callback, self, BATTLE)
-      if type(weight) ~= "number" or not (weight >= 0 and weight < math.huge) then
-        host.running.callback = callback
-        error("`weight` must return a finite number from 0 up", 0)
-      end
-      weights[index] = math.floor(weight)
+---@param asked integer[]
+---@return integer total Their sum.
+local function ask_weights(self, list, asked)
+  local total = 0
+  for place = 1, #asked do
+    local index = asked[place]
+    local callback = list[index].weight_callback --[[@as integer]]
+    local weight = call(callback, self, BATTLE)
+    if type(weight) ~= "number" or not (weight >= 0 and weight < math.huge) then
+      host.running.callback = callback
+      error("`weight` must return a finite number from 0 up", 0)
     end
+    weight = math.floor(weight)
+    list.weights[index], total = weight, total + weight
   end
-  return weights
+  return total
 end
 
 ---@param self Actor
@@ -84,10 +86,11 @@ function moves.pick(self, fighter, list)
   fighter.picks = pick
   ---@type integer[], number, integer
   local weights, horizon, total = list.weights, pick, list.total
-  if list.asks_weights then
-    weights = ask_weights(self, list)
-    horizon, total = in_the_draw(weights, ready_at, pick)
-  elseif pick < fighter.all_ready_at then
+  local asked = list.asked
+  if asked then
+    total = total + ask_weights(self, list, asked)
+  end
+  if pick < fighter.all_ready_at then
     horizon, total = in_the_draw(weights, ready_at, pick)
   end
   local chosen, drawn

@@ -24,15 +24,15 @@ end
 ---@type PlanRule
 local NO_RULE = { hp_below_pct = 0, round = math.huge, allies_down = math.huge, callback = false }
 
--- Tells the kernel the thresholds short of which it need not ask for a check.
+-- Tells the kernel the thresholds and the function short of which it need not ask for a check.
 ---@param self Actor
 ---@param fighter Fighter
 local function watch(self, fighter)
   local _, rule = upcoming(fighter)
   local enrage = not fighter.enraged and fighter.plan.enrage
   local a, b = rule or NO_RULE, enrage and enrage.when or NO_RULE
-  host.watch(self,
-    math.max(a.hp_below_pct, b.hp_below_pct), math.min(a.round, b.round), math.min(a.allies_down, b.allies_down))
+  host.watch(self, math.max(a.hp_below_pct, b.hp_below_pct), b.callback and 0 or math.min(a.round, b.round),
+    math.min(a.allies_down, b.allies_down), a.callback or nil)
 end
 
 ---@param self Actor
@@ -98,11 +98,19 @@ end
 ---@param max_hp integer
 ---@param round integer
 ---@param fallen integer
-function phases.check(self, hp, max_hp, round, fallen)
+---@param asked integer? The `when` function that the kernel has just called.
+---@param answer boolean?
+function phases.check(self, hp, max_hp, round, fallen, asked, answer)
   local fighter = fighters.of[self]
   local moved = fighter.phase == 0
   local index, rule = upcoming(fighter)
-  while index and rule and holds(rule, self, hp, max_hp, round, fallen) do
+  while index and rule do
+    if rule.callback ~= asked then
+      answer = holds(rule, self, hp, max_hp, round, fallen)
+    end
+    if not answer then
+      break
+    end
     enter(self, fighter, index, false)
     moved = true
     if fighter.plan.phases[index].on_enter and (fighter.phase ~= index or not self.alive) then

@@ -8,7 +8,7 @@ local fighters = require "boss/fighters"
 local moves = require "boss/moves"
 local units = require "runtime/units"
 
-local BATTLE = host.BATTLE
+local BATTLE, call, pick, fighter_of = host.BATTLE, units.call, moves.pick, fighters.of
 
 local turns = {}
 
@@ -32,7 +32,7 @@ local function offer(self, action)
   if type(action) ~= "table" or action.charge ~= true then
     return turns.aimed(self, action)
   end
-  local fighter, released = fighters.of[self], table.clone(action)
+  local fighter, released = fighter_of[self], table.clone(action)
   released.charge, released.charge_line = nil, nil
   fighter.charged_move, fighter.charged_action = nil, released
   if self.alive then
@@ -51,13 +51,13 @@ local function perform(self, fighter, move)
   if move.cooldown > 0 then
     moves.start_cooldown(fighter, move)
   end
-  return move.action, move.target_callback and (units.call(move.target_callback, self, BATTLE))
+  return move.action, move.target_callback and (call(move.target_callback, self, BATTLE))
 end
 
 ---@param self Actor
 ---@return any, any
 function turns.release(self)
-  local fighter = fighters.of[self]
+  local fighter = fighter_of[self]
   local move, action = fighter.charged_move, fighter.charged_action
   fighter.charged_move, fighter.charged_action = nil, nil
   if move then
@@ -71,7 +71,7 @@ end
 ---@param self Actor
 ---@return any
 function turns.choose(id, self)
-  local action = units.call(id, self, BATTLE)
+  local action = call(id, self, BATTLE)
   if not action then
     return nil
   elseif type(action) ~= "table" then
@@ -88,7 +88,7 @@ local ACTED = {}
 ---@param action Action
 function turns.act(self, action)
   local thread = coroutine.running()
-  if not thread or thread ~= fighters.of[self].timeline then
+  if not thread or thread ~= fighter_of[self].timeline then
     error("`act` is legal only in the actor's own `timeline`; return the action from `on_turn`, or use `react`", 0)
   end
   -- Read here, so that a mistake in the action is reported at this line of the timeline.
@@ -104,7 +104,7 @@ local function resume(self, thread)
   if not ok then
     error(type(signal) == "string" and signal .. "\nstack traceback:\n" .. debug.traceback(thread) or signal, 0)
   elseif coroutine.status(thread) == "dead" then
-    fighters.of[self].timeline = false
+    fighter_of[self].timeline = false
     return false
   elseif signal ~= ACTED then
     error("a `timeline` pauses with `self:act(action)`, not with `coroutine.yield`", 0)
@@ -116,15 +116,18 @@ end
 ---@param self Actor
 ---@return any, any, boolean?
 function turns.take(self)
-  local fighter = fighters.of[self]
-  local timeline = fighter.plan.timeline
-  if timeline and fighter.timeline ~= false then
-    fighter.timeline = fighter.timeline or coroutine.create(units.callback(timeline))
+  local fighter = fighter_of[self]
+  if fighter.timeline then
+    local timeline = fighter.plan.timeline --[[@as integer]]
+    if fighter.timeline == true then
+      fighter.timeline = coroutine.create(units.written(timeline))
+    end
     if units.call_as(timeline, resume, self, fighter.timeline) then
       return true
     end
   end
-  local move = fighter.moves and moves.pick(self, fighter, fighter.moves)
+  local list = fighter.moves
+  local move = list and pick(self, fighter, list)
   if not move then
     return nil
   elseif not move.charge then

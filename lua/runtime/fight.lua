@@ -33,6 +33,7 @@ local entries = {
   names = handles.names,
   calls = units.calls,
   call = call,
+  callback = units.callback,
   storages = memory.storages,
   check_phases = phases.check,
   is_immune = resilience.is_immune,

@@ -6,7 +6,7 @@ local memory = require "runtime/memory"
 local phases = require "boss/phases"
 local turns = require "boss/turns"
 
-local BATTLE, stat, stat_slots = host.BATTLE, host.stat, host.stat_slots
+local BATTLE = host.BATTLE
 local actor_fields, actor_methods = host.actor_fields, host.actor_methods
 local battle_fields, battle_methods = host.battle_fields, host.battle_methods
 
@@ -38,13 +38,19 @@ function actor_methods.react(self, action)
   return react(self, turns.aimed(self, action))
 end
 
+---@type table<string, function|integer>
+local actor_members = table.clone(actor_methods)
+for name, slot in pairs(host.number_slots) do
+  actor_members[name] = slot
+end
+
 local handles = {}
 
 ---@param handle Actor|Battle
 ---@return string[]
 function handles.names(handle)
   local names = {}
-  local groups = handle == BATTLE and { battle_fields, battle_methods } or { actor_fields, actor_methods, stat_slots }
+  local groups = handle == BATTLE and { battle_fields, battle_methods } or { actor_fields, actor_members }
   for _, group in ipairs(groups) do
     for name in pairs(group) do
       names[#names + 1] = name
@@ -54,23 +60,20 @@ function handles.names(handle)
   return names
 end
 
+-- A field that is neither a method nor a number.
+---@param handle any
+---@param key any
+---@return any
+local function other_field(handle, key)
+  local read = (handle == BATTLE and battle_fields or actor_fields)[key]
+  if not read then
+    error(host.unknown(handle == BATTLE and "battle field" or "actor field", key, handles.names(handle)), 0)
+  end
+  return read(handle)
+end
+
 handles.metatable = table.freeze {
-  __index = function(handle, key)
-    if handle == BATTLE then
-      local found = battle_fields[key]
-      if found then
-        return found(handle)
-      end
-      return battle_methods[key] or error(host.unknown("battle field", key, handles.names(handle)), 0)
-    end
-    local found = actor_fields[key]
-    if found then
-      return found(handle)
-    elseif stat_slots[key] then
-      return stat(handle, stat_slots[key])
-    end
-    return actor_methods[key] or error(host.unknown("actor field", key, handles.names(handle)), 0)
-  end,
+  __index = host.index_function(actor_members, battle_methods, other_field),
   __newindex = memory.refuse_write,
   __tostring = host.handle_name,
   __metatable = false,

@@ -22,9 +22,12 @@ local units = {}
 ---@field line integer?
 ---@field chunk string?
 
+-- Room for a small pack's files, so that these tables seldom have to grow.
+local FEW = 8
+
 ---@return Realm
 local function new_realm()
-  return { results = {}, declared = {}, callbacks = {} }
+  return { results = table.create(FEW), declared = table.create(FEW), callbacks = table.create(2 * FEW) }
 end
 
 local realm = new_realm()
@@ -61,11 +64,14 @@ local function declare(kind, name, block)
 end
 
 for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
+  ---@param name any
+  ---@param given any
   ---@return function
-  globals[kind] = function(name, given)
+  local function declarer(name, given)
     local declaration = declare(kind, name, given)
     return function(block) declaration.block = block end
   end
+  globals[kind] = declarer
 end
 
 function globals.hooks(block)
@@ -133,7 +139,9 @@ end
 ---@param path any[]
 ---@return function
 function units.find(unit, path)
-  units.run(unit)
+  if realm.results[unit] ~= true then
+    units.run(unit)
+  end
   ---@type any
   local found = realm.declared[unit]
   for index = 1, #path do
@@ -155,45 +163,64 @@ function units.prepare()
   end
   for id = 1, host.callback_count do
     local unit, path = host.callback(id)
-    addresses[id] = { unit = unit, path = path }
+    addresses[id], calls[id] = { unit = unit, path = path }, 0
   end
+end
+
+-- The function as the script wrote it.
+---@param id integer
+---@return function
+function units.written(id)
+  local address = addresses[id]
+  return units.find(address.unit, address.path)
+end
+
+---@param id integer
+---@param body function
+---@return function
+local function profiled(id, body)
+  return units.profiling and function(a, b, c)
+    host.enter(id)
+    local first, second = body(a, b, c)
+    host.leave()
+    return first, second
+  end or body
 end
 
 ---@param id integer
 ---@return function
 function units.callback(id)
-  local address = addresses[id]
-  local found = units.find(address.unit, address.path)
-  realm.callbacks[id] = found
-  return found
+  local body = realm.callbacks[id] or profiled(id, units.written(id))
+  realm.callbacks[id] = body
+  return body
+end
+
+-- A local function, so that Luau inlines it.
+---@param id integer
+---@param body function
+---@return any, any
+local function call_as(id, body, a, b, c)
+  local state = running
+  local outer = state.callback
+  state.callback = id
+  calls[id] = calls[id] + 1
+  local first, second = body(a, b, c)
+  state.callback = outer
+  return first, second
 end
 
 -- Calls `body` on behalf of callback `id`.
 ---@param id integer
 ---@param body function
 ---@return any, any
-local function call_as(id, body, a, b, c, d)
-  local outer, profiling = running.callback, units.profiling
-  running.callback = id
-  calls[id] = (calls[id] or 0) + 1
-  if profiling then
-    host.enter(id)
-  end
-  local first, second = body(a, b, c, d)
-  if profiling then
-    host.leave()
-  end
-  running.callback = outer
-  return first, second
+function units.call_as(id, body, a, b)
+  return call_as(id, profiled(id, body), a, b)
 end
-
--- A local function, so that Luau inlines it below.
-units.call_as = call_as
 
 ---@param id integer
 ---@return any, any
-function units.call(id, a, b, c, d)
-  return call_as(id, realm.callbacks[id] or units.callback(id), a, b, c, d)
+function units.call(id, a, b, c)
+  return call_as(id, realm.callbacks[id] or units.callback(id), a, b, c)
 end
 
 ---@param is_looking boolean

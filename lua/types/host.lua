@@ -12,7 +12,7 @@
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
 ---@field elements string[]
----@field stat_slots table<string, integer>
+---@field number_slots table<string, integer>
 ---@field pack_count integer
 ---@field is_indexing boolean Whether this VM runs the files at load, to see what they declare.
 ---@field callback_count integer
@@ -31,7 +31,7 @@
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
----@field stat fun(actor: Actor, slot: integer): number
+---@field index_function fun(actor_members: table, battle_members: table, otherwise: function): function
 ---@field action fun(deed: integer): Action
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
@@ -39,7 +39,7 @@
 ---@field plan fun(actor: Actor): Plan?
 ---@field apply fun(actor: Actor, effect: integer)
 ---@field begin_phase fun(actor: Actor, phase: integer, name?: string)
----@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number)
+---@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number, when: integer?)
 ---@field summon fun(actor: Actor, template: integer, at_once: boolean)
 ---@field say fun(actor: Actor, line: any, stock: string)
 ---@field propose fun(actor: Actor, action: any)

@@ -80,8 +80,8 @@ impl Scripts {
         let told = self.each::<()>(battle, topic, subject, |vm, id| {
             let extra = if extra.is_null() { LuaValue::Nil } else { vm.shared().import(vm.lua(), extra)? };
             match subject.actor() {
-                Some(actor) => vm.entries.call.call::<()>((id, actor_handle(actor), battle_handle(), extra))?,
-                None => vm.entries.call.call::<()>((id, battle_handle(), extra))?,
+                Some(actor) => call_on::<()>(vm, id, actor, extra)?,
+                None => vm.call::<()>(id, (battle_handle(), extra))?,
             }
             Ok(ControlFlow::Continue(()))
         });
@@ -127,11 +127,14 @@ impl Scripts {
         let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
         let watch = self.vm.get().and_then(|vm| vm.shared().watches.borrow().get(actor.index()).copied());
         let watch = watch.unwrap_or_default();
-        if hp * 100 >= max_hp * watch.hp_below_pct && round < watch.round && fallen < watch.allies_down {
+        let ask = |id: CallbackId| self.vm()?.lend(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
+        let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
+        let is_met = hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= watch.allies_down;
+        if !is_met && answer != Some(true) {
             return Ok(());
         }
         self.library(battle, actor, |vm| {
-            Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen))?)
+            Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
         })
     }
 
@@ -167,7 +170,7 @@ fn call_with_hit<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, hit: &Hit) -
 }
 
 pub(super) fn call_on<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, rest: impl IntoLuaMulti) -> Bound<R> {
-    Ok(vm.entries.call.call((id, actor_handle(actor), battle_handle(), rest))?)
+    vm.call(id, (actor_handle(actor), battle_handle(), rest))
 }
 
 /// An action table that a callback returned.
@@ -383,7 +386,7 @@ impl Hooks for Scripts {
         let told = self.each::<()>(battle, Topic::Spoils, Subject::Battle, |vm, id| {
             let table = json!({ "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items });
             let table = vm.shared().import(vm.lua(), &table)?;
-            vm.entries.call.call::<()>((id, battle_handle(), &table))?;
+            vm.call::<()>(id, (battle_handle(), &table))?;
             *spoils = read_spoils(vm, &table)?;
             Ok(ControlFlow::Continue(()))
         });

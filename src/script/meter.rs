@@ -15,8 +15,8 @@ pub(super) const MOST_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
 const MOST_ALLOCATED: usize = 512 << 20;
 /// Memory is looked at on every step above this, and below it only now and then.
-const SMALL_HEAP: usize = 1 << 20;
-const TICKS_BETWEEN_LOOKS: u8 = 8;
+const SMALL_HEAP: usize = 4 << 20;
+const TICKS_BETWEEN_LOOKS: u8 = 7;
 pub(super) const MOST_HOOK_DEPTH: usize = 16;
 const MOST_TEXT_BYTES: usize = 1 << 20;
 /// How often a running script looks for Ctrl-C.
@@ -62,7 +62,7 @@ pub(super) struct Meter {
     /// The step at which the limits are next looked at.
     alarm: Cell<u64>,
     call_began: Cell<u64>,
-    ticks: Cell<u8>,
+    ticks_to_look: Cell<u8>,
     memory_seen: Cell<usize>,
     allocated: Cell<usize>,
     text_bytes: Cell<usize>,
@@ -80,17 +80,28 @@ impl Meter {
         self.steps.get()
     }
 
-    /// Counts one step; `true` if `breach` should be asked.
+    /// Counts one step, unless it is one at which `tick` has something to look at.
     #[inline]
+    pub(super) fn tick_quietly(&self) -> bool {
+        let is_quiet = self.ticks_to_look.get() > 0 && self.steps.get() < self.alarm.get();
+        if is_quiet {
+            self.ticks_to_look.update(|ticks| ticks - 1);
+            self.steps.update(|steps| steps + 1);
+        }
+        is_quiet
+    }
+
+    /// Counts one step; `true` if `breach` should be asked.
     pub(super) fn tick(&self, lua: &Lua) -> bool {
-        self.ticks.set(self.ticks.get().wrapping_add(1));
-        let is_watched = self.ticks.get().is_multiple_of(TICKS_BETWEEN_LOOKS) || self.memory_seen.get() > SMALL_HEAP;
-        self.charge(1) | (is_watched && self.has_allocated_too_much(lua))
+        let ticks_left = self.ticks_to_look.get();
+        self.ticks_to_look.set(ticks_left.wrapping_sub(1));
+        self.charge(1) | (ticks_left == 0 && self.has_allocated_too_much(lua))
     }
 
     #[inline(never)]
     fn has_allocated_too_much(&self, lua: &Lua) -> bool {
         let memory = lua.used_memory();
+        self.ticks_to_look.set(if memory > SMALL_HEAP { 0 } else { TICKS_BETWEEN_LOOKS });
         self.allocated.set(self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory)));
         self.allocated.get() > MOST_ALLOCATED
     }

@@ -19,6 +19,7 @@ mod program;
 mod ruleset;
 mod sandbox;
 mod shared;
+mod shortcuts;
 mod signatures;
 mod source;
 #[cfg(test)]

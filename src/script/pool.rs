@@ -96,6 +96,7 @@ impl Pool {
         shared.looking.set(false);
         shared.storage_used.set(false);
         shared.watches.borrow_mut().clear();
+        vm.found.borrow_mut().clear();
         shared.asides.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));

@@ -73,7 +73,7 @@ impl LuaRules {
     fn ask_next(&self, battle: &mut Battle) -> Played<Option<Next>> {
         let (callback, now) = (self.definition().next_actor, battle.time);
         self.scripts.vm()?.lend(battle, Some(callback), None, |vm| {
-            let (actor, time): (LuaValue, LuaValue) = vm.entries.call.call((callback.0, battle_handle()))?;
+            let (actor, time): (LuaValue, LuaValue) = vm.call(callback.0, battle_handle())?;
             let actor = (!actor.is_nil()).then(|| arguments::actor(&actor, "the returned actor")).transpose()?;
             if time.is_nil() {
                 return Ok(actor.is_some().then_some(Next { actor, time: now }));
@@ -255,7 +255,7 @@ impl Ruleset for LuaRules {
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
         let Some(callback) = self.definition().describe else { return Ok(Vec::new()) };
         self.scripts.look(battle, Some(callback), None, |vm| {
-            let lines = displayed(vm, &vm.entries.call.call((callback.0, battle_handle()))?)?;
+            let lines = displayed(vm, &vm.call(callback.0, battle_handle())?)?;
             let lines = data::list(&lines).unwrap_or(std::slice::from_ref(&lines));
             Ok(lines.iter().filter_map(|line| Some(line.as_str()?.to_owned())).collect())
         })

@@ -10,7 +10,7 @@ use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value as LuaValu
 use super::failure::RUNTIME_CHUNK;
 use super::meter::{Cancel, MOST_MEMORY};
 use super::shared::Shared;
-use super::{Program, bind, lua_files, source};
+use super::{Program, bind, lua_files, shortcuts, source};
 
 /// The runtime's modules, compiled once for all VMs.
 static RUNTIME: LazyLock<BTreeMap<String, Result<Vec<u8>, String>>> = LazyLock::new(|| {
@@ -92,7 +92,7 @@ impl Sandbox {
             }
             Ok(VmState::Continue)
         });
-        Ok(())
+        shortcuts::install(&self.lua, &self.shared)
     }
 }
 

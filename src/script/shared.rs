@@ -72,6 +72,8 @@ pub(super) struct Watch {
     pub(super) hp_below_pct: i64,
     pub(super) round: u32,
     pub(super) allies_down: usize,
+    /// The next phase's rule, if that is a function.
+    pub(super) when: Option<CallbackId>,
 }
 
 /// An effect's text and cues in the form that events hold, made once a VM so that threads share no counts.

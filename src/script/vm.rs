@@ -1,8 +1,10 @@
 //! A sandbox that can play fights, and the lending of a battle to it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use mlua::{Function, LightUserData, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
+use rustc_hash::FxHashMap;
 
 use super::bind::{self, Binder};
 use super::meter::{Cancel, MOST_HOOK_DEPTH, price};
@@ -27,7 +29,7 @@ macro_rules! entries {
 }
 
 entries!(
-    reset look call call_with_hit check_phases is_immune stands_last choose release take_turn cooldowns storages read
+    reset look call callback call_with_hit check_phases is_immune stands_last choose release take_turn cooldowns storages read
     invoke names
 );
 
@@ -35,6 +37,8 @@ pub(super) struct Vm {
     pub(super) entries: Entries,
     /// How often each callback has run, by id.
     pub(super) calls: Table,
+    /// The callbacks that this fight has called directly, by id.
+    pub(super) found: RefCell<FxHashMap<u32, Function>>,
     pub(super) sandbox: Sandbox,
 }
 
@@ -44,7 +48,7 @@ impl Vm {
         bind::add_fight(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() })?;
         let module = sandbox.module("runtime/fight")?;
         sandbox.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
-        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, sandbox })
+        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, found: RefCell::default(), sandbox })
     }
 
     pub(super) fn lua(&self) -> &Lua {
@@ -53,6 +57,25 @@ impl Vm {
 
     pub(super) fn shared(&self) -> &Shared {
         &self.sandbox.shared
+    }
+
+    /// Calls the callback that the battle is lent for.
+    pub(super) fn call<R: FromLuaMulti>(&self, id: u32, arguments: impl IntoLuaMulti) -> Bound<R> {
+        let shared = self.shared();
+        if shared.looking.get() || shared.chain.borrow().len() != 1 {
+            return Ok(self.entries.call.call((id, arguments))?);
+        }
+        // With no other callback in progress the chain says which is running, so Lua need not keep track.
+        let known = self.found.borrow().get(&id).cloned();
+        let body = match known {
+            Some(body) => body,
+            None => {
+                let body: Function = self.entries.callback.call(id)?;
+                self.found.borrow_mut().entry(id).or_insert(body).clone()
+            }
+        };
+        shared.profiler.borrow_mut().cost(CallbackId(id)).calls += 1;
+        Ok(body.call(arguments)?)
     }
 
     /// Runs `call` with the battle within Lua's reach, on behalf of `callback` and `actor`.

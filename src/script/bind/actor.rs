@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{Action, ActorId, Battle, Deed, DeedId, Hit, HitKind, Status};
+use crate::battle::{Action, Actor, ActorId, Battle, Deed, DeedId, Hit, HitKind, Status};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::meter::price;
@@ -14,6 +14,17 @@ use crate::text;
 
 const MOST_LABELS: usize = 16;
 
+/// The numbers that every actor has. The slots after these are the ruleset's stats.
+const NUMBERS: [(&str, ReadNumber); 6] = [
+    ("level", |actor| actor.level),
+    ("hp", |actor| actor.hp),
+    ("max_hp", |actor| actor.max_hp),
+    ("mp", |actor| actor.mp),
+    ("max_mp", |actor| actor.max_mp),
+    ("phase", |actor| actor.phase.into()),
+];
+
+type ReadNumber = fn(&Actor) -> i64;
 type Two = (LuaValue, LuaValue);
 type Three = (LuaValue, LuaValue, LuaValue);
 
@@ -26,16 +37,12 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     bind_growth(&methods)?;
 
     let vocabulary = host.shared.vocabulary();
-    let slots = vocabulary.stats.iter().enumerate().map(|(slot, spec)| (spec.name.as_str(), slot));
-    host.table.raw_set("stat_slots", host.lua.create_table_from(slots)?)?;
+    let numbers = NUMBERS.iter().map(|(name, _)| *name).chain(vocabulary.stats.iter().map(|spec| spec.name.as_str()));
+    host.table.raw_set("number_slots", host.lua.create_table_from(numbers.zip(0_usize..))?)?;
     host.table
         .raw_set("elements", host.lua.create_table_from(vocabulary.elements.iter().map(String::as_str).enumerate())?)?;
     host.table.raw_set("hit_kinds", host.lua.create_table_from(HitKind::ALL.map(|kind| (kind as u8, kind.name())))?)?;
     host.table.raw_set("hit_fields", crate::script::signatures::HIT_FIELDS)?;
-    host.add("stat", |_, shared, (handle, slot): (LightUserData, usize)| {
-        let (actor, spec) = handle_actor(handle).zip(shared.vocabulary().stats.get(slot)).ok_or("no such stat")?;
-        shared.view(|battle| spec.shown(battle[actor].stats[slot]))
-    })?;
     host.add("action", |lua, shared, deed: u32| {
         let action = shared.view(|battle| battle.deed(DeedId(deed)).map(|deed| deed_value(battle, deed)))?;
         shared.import(lua, &action.into())
@@ -52,6 +59,17 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         };
         Ok(data::import(lua, &Value::Object(state.unwrap_or_default()), &|_| None)?)
     })
+}
+
+/// The number in one of the slots that `number_slots` names.
+pub(in crate::script) fn actor_number(shared: &Shared, actor: ActorId, slot: usize) -> Option<f64> {
+    shared.meter.charge(price::CROSSING);
+    let battle = shared.battle.try_borrow().ok()?;
+    let actor = battle.as_ref()?.actors.get(actor.index())?;
+    match slot.checked_sub(NUMBERS.len()) {
+        None => Some(NUMBERS[slot].1(actor) as f64),
+        Some(stat) => Some(shared.vocabulary().stats.get(stat)?.shown(*actor.stats.get(stat)?)),
+    }
 }
 
 /// A deed as the action table that hooks are given.
@@ -79,17 +97,11 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     field(fields, "key", |battle, actor| battle.key(actor).to_owned())?;
     field(fields, "name", |battle, actor| battle.name(actor).to_owned())?;
     field(fields, "side", |battle, actor| battle[actor].side.name())?;
-    field(fields, "level", |battle, actor| battle[actor].level)?;
-    field(fields, "hp", |battle, actor| battle[actor].hp)?;
-    field(fields, "max_hp", |battle, actor| battle[actor].max_hp)?;
-    field(fields, "mp", |battle, actor| battle[actor].mp)?;
-    field(fields, "max_mp", |battle, actor| battle[actor].max_mp)?;
     field(fields, "alive", Battle::is_standing)?;
     field(fields, "targetable", |battle, actor| battle[actor].targetable)?;
     field(fields, "element", |battle, actor| {
         battle.rules.vocabulary().elements.get(usize::from(battle[actor].element)).cloned()
     })?;
-    field(fields, "phase", |battle, actor| battle[actor].phase)?;
     field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref().map(str::to_owned))?;
     field(fields, "charging", Battle::is_charging)?;
     field(fields, "statuses", |battle, actor| {

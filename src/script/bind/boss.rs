@@ -40,11 +40,13 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(())
         })
     })?;
-    host.add("watch", |_, shared, (handle, hp_below_pct, round, allies_down): (LightUserData, i64, f64, f64)| {
+    host.add("watch", |_, shared, call: (LightUserData, i64, f64, f64, Option<u32>)| {
+        let (handle, hp_below_pct, round, allies_down, when) = call;
         let (actor, mut watches) = (owner(handle)?.index(), shared.watches.borrow_mut());
         let length = watches.len().max(actor + 1);
         watches.resize(length, Watch::default());
-        watches[actor] = Watch { hp_below_pct, round: round as u32, allies_down: allies_down as usize };
+        watches[actor] =
+            Watch { hp_below_pct, round: round as u32, allies_down: allies_down as usize, when: when.map(CallbackId) };
         Ok(())
     })?;
     host.add("summon", |_, shared, (handle, template, at_once): (LightUserData, u32, bool)| {

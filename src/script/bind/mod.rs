@@ -12,8 +12,9 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
 use super::shared::{Bound, Shared};
+use super::shortcuts;
 
-pub(super) use actor::deed_value;
+pub(super) use actor::{actor_number, deed_value};
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {
@@ -49,6 +50,7 @@ pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Tabl
 
 /// What a VM needs to play a fight.
 pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
+    host.add("index_function", |lua, _, parts| Ok(shortcuts::index_function(lua, parts)?))?;
     actor::bind(host)?;
     battle::bind(host)?;
     boss::bind(host)

@@ -182,8 +182,7 @@ impl Planner<'_> {
         if *when.value == false {
             return None;
         } else if when.is_function() {
-            // Round 0 has the kernel ask at every check.
-            return Some(planned_rule(None, Some(0), None, Some(self.program.read_callback(&when, self.owner)?)));
+            return Some(planned_rule(None, None, None, Some(self.program.read_callback(&when, self.owner)?)));
         }
         when.record(&["hp_below_pct", "round", "allies_down"])?;
         if when.keys()?.is_empty() {

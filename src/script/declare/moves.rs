@@ -61,11 +61,13 @@ impl Planner<'_> {
         let moves: Vec<Value> = entries.iter().filter_map(|entry| self.read_move(entry, list)).collect();
         let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
         let weights: Vec<i64> = moves.iter().filter_map(|entry| entry["weight"].as_i64()).collect();
+        let asked = (1..).zip(&moves).filter(|(_, entry)| !entry["weight_callback"].is_null());
+        let asked: Vec<usize> = asked.map(|(place, _)| place).collect();
         let named = [
             json!(["content", content]),
             json!(["total", weights.iter().sum::<i64>()]),
             json!(["weights", weights]),
-            json!(["asks_weights", moves.iter().any(|entry| !entry["weight_callback"].is_null())]),
+            json!(["asked", if asked.is_empty() { json!(false) } else { json!(asked) }]),
         ];
         let numbered = (1..).zip(&moves).map(|(place, entry)| json!([place, entry]));
         (!moves.is_empty()).then(|| json!({ PAIRS_KEY: numbered.chain(named).collect::<Vec<_>>() }))
@@ -122,9 +124,9 @@ impl Planner<'_> {
         Some(json!({
             "action": self.program.listed_moves.len() - 1,
             "content": content,
-            "weight": fixed_weight,
+            "weight": if weight_callback.is_some() { 0 } else { fixed_weight },
             "weight_callback": weight_callback.map(|id| id.0),
-            "target_callback": rule.and_then(Result::err).map(|id| id.0),
+            "target_callback": rule.and_then(Result::err).map_or(false.into(), |id| Value::from(id.0)),
             "cooldown": cooldown,
             "charge": charge,
             "charge_line": self.read_line(node, "charge_line"),

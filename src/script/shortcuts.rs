@@ -1,0 +1,96 @@
+//! The two things that scripts do most, a step and a read of an actor's number, served without mlua's callback wrapper.
+//! Through the wrapper they are a quarter of what a boss with function rules costs (`overhead/lua`).
+//!
+//! Invariant: the main thread's data points at the `Shortcuts` in the VM's app data. Nothing removes or replaces that,
+//! and mlua drops it only after it has closed the VM. The C functions here hold no borrow and nothing that needs dropping
+//! while they call anything that can raise a Lua error.
+
+#![expect(unsafe_code, reason = "measured: see the module's comment")]
+
+use std::ffi::c_int;
+use std::rc::Rc;
+
+use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
+
+use super::bind::actor_number;
+use super::shared::{Shared, handle_actor};
+
+type Interrupt = unsafe extern "C-unwind" fn(*mut lua_State, c_int);
+
+struct Shortcuts {
+    shared: Rc<Shared>,
+    /// mlua's own, which runs the closure given to `set_interrupt` and can raise its error.
+    full_step: Interrupt,
+}
+
+/// Puts `step` in front of the interrupt that `lua` has. Call it once, before `index_function`.
+pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<()> {
+    // SAFETY: `state` is a live thread of this VM. The `Rc` in the app data keeps the pointer valid: the invariant.
+    unsafe {
+        lua.exec_raw((), |state| {
+            let callbacks = ffi::lua_callbacks(state);
+            let Some(full_step) = (*callbacks).interrupt else { return };
+            let shortcuts = Rc::new(Shortcuts { shared: Rc::clone(shared), full_step });
+            ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(&shortcuts).cast_mut().cast());
+            lua.set_app_data(shortcuts);
+            (*callbacks).interrupt = Some(step);
+        })
+    }
+}
+
+/// The `__index` of handles. Each table holds methods by name, and the actor's holds slots for `actor_number` too.
+/// Every other key goes to `otherwise`.
+pub(super) fn index_function(
+    lua: &Lua,
+    (actor, battle, otherwise): (Table, Table, Function),
+) -> mlua::Result<Function> {
+    // SAFETY: the stack holds exactly the three upvalues that `index` reads, and their types are as it expects.
+    unsafe { lua.exec_raw((actor, battle, otherwise), |state| ffi::lua_pushcclosure(state, index, 3)) }
+}
+
+/// # Safety
+/// `state` is a live thread, and the result is not kept past the call from Lua.
+unsafe fn shortcuts<'a>(state: *mut lua_State) -> Option<&'a Shortcuts> {
+    // SAFETY: the data is null until `install` sets it, and from then on the invariant holds.
+    unsafe { ffi::lua_getthreaddata(ffi::lua_mainthread(state)).cast::<Shortcuts>().as_ref() }
+}
+
+unsafe extern "C-unwind" fn step(state: *mut lua_State, gc_state: c_int) {
+    // SAFETY: Luau calls this with a live thread, and `full_step` gets the arguments that Luau would have given it.
+    unsafe {
+        // The collector interrupts too, at moments that depend on earlier fights.
+        if gc_state < 0
+            && let Some(shortcuts) = shortcuts(state)
+            && !shortcuts.shared.meter.tick_quietly()
+        {
+            (shortcuts.full_step)(state, gc_state);
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
+    let [actor_members, battle_members, otherwise] = [1, 2, 3].map(ffi::lua_upvalueindex);
+    // SAFETY: the stack is set to a handle and a key, and Luau gives a C function room for 20 more values.
+    unsafe {
+        ffi::lua_settop(state, 2);
+        let actor = handle_actor(LightUserData(ffi::lua_tolightuserdata(state, 1)));
+        ffi::lua_pushvalue(state, 2);
+        match ffi::lua_rawget(state, if actor.is_some() { actor_members } else { battle_members }) {
+            ffi::LUA_TFUNCTION => return 1,
+            ffi::LUA_TNUMBER => {
+                let slot = ffi::lua_tonumber(state, -1) as usize;
+                let number = actor.zip(shortcuts(state)).and_then(|(actor, it)| actor_number(&it.shared, actor, slot));
+                if let Some(number) = number {
+                    ffi::lua_pushnumber(state, number);
+                    return 1;
+                }
+            }
+            _ => {}
+        }
+        for value in [otherwise, 1, 2] {
+            ffi::lua_pushvalue(state, value);
+        }
+        ffi::lua_call(state, 2, 1);
+        1
+    }
+}
