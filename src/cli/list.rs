@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::flags::PackFlags;
+use super::table::{column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
 use crate::battle::Template;
 use crate::compile::LineupKind;
@@ -197,16 +198,11 @@ impl List {
     }
 }
 
-/// The width of a column. One very long entry overflows it, so that it cannot widen all the others.
-pub(super) fn column_width<'a>(entries: impl Iterator<Item = &'a String>) -> usize {
-    entries.map(|entry| entry.chars().count()).filter(|width| *width <= 32).max().unwrap_or(0)
-}
-
 fn print_table(rows: &[Row], terminal: &mut Terminal) -> Done {
     let (keys, names) = (column_width(rows.iter().map(|row| &row.key)), column_width(rows.iter().map(|row| &row.name)));
     rows.iter().try_for_each(|row| {
         let id = row.id.map(|id| format!("{id:>3}  ")).unwrap_or_default();
-        let start = format!("  {id}{:keys$}  {:names$}  ", row.key, row.name);
+        let start = format!("  {id}{}  {}  ", padded(&row.key, keys), padded(&row.name, names));
         terminal.spans(&[(PLAIN, if row.about.is_empty() { start.trim_end() } else { &start }), (DIM, &row.about)])
     })
 }

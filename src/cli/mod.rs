@@ -13,6 +13,7 @@ mod saving;
 mod serve;
 mod show;
 mod sim;
+mod table;
 mod terminal;
 mod test;
 mod tune;

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
 use super::sim::running::{Reopener, Runner, ThreadsFlag, run_count};
-use super::sim::table::Column::Number;
-use super::sim::table::Table;
+use super::table::Column::Number;
+use super::table::Table;
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, Terminal};
 use crate::game::Error;
 use crate::pack::Diagnostic;

@@ -4,6 +4,7 @@ use super::commands::number;
 use super::session::Session;
 use crate::battle::{Action, ActorId, Battle, Deed, Side};
 use crate::cli::narrate::{Narrator, words};
+use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
 use crate::game::{Error, Fight};
 use crate::text::counted;
@@ -73,8 +74,9 @@ impl Session {
         let clock = clock.unwrap_or_default();
         terminal.styled(BOLD, format_args!("{}{level}, seed {}{clock}", fight.arena.title(), fight.seed))?;
         let seated: Vec<ActorId> = [Side::Monsters, Side::Party].map(|side| fight.battle.seats(side)).concat();
-        let width = seated.iter().map(|id| fight.battle.id(*id).chars().count()).max().unwrap_or_default();
-        for id in seated {
+        let names: Vec<String> = seated.iter().map(|id| fight.battle.id(*id)).collect();
+        let width = column_width(names.iter());
+        for (id, name) in seated.into_iter().zip(&names) {
             let (battle, (hp, max_hp)) = (&fight.battle, fight.battle.hp(id));
             let colour = match hp.saturating_mul(4) / max_hp.max(1) {
                 ..=0 => RED,
@@ -82,7 +84,7 @@ impl Session {
                 _ => GREEN,
             };
             let figures = format!(" {:>11}  {}", format!("{hp}/{max_hp}"), remarks(battle, id).join(", "));
-            let name = format!("  {:<width$} ", battle.id(id));
+            let name = format!("  {} ", padded(name, width));
             terminal.spans(&[(PLAIN, &name), (colour, &bar(hp, max_hp)), (PLAIN, figures.trim_end())])?;
             cooldowns(fight, id)?.iter().try_for_each(|line| terminal.styled(DIM, line))?;
         }

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use self::facts::{Fact, Inspector};
 use super::flags::{LevelFlag, PackFlags};
-use super::list::{Kind, Row, Thing, column_width, rows, word};
+use super::list::{Kind, Row, Thing, rows, word};
+use super::table::{column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal, YELLOW};
 use crate::game::{Error, World};
 use crate::text;
@@ -94,7 +95,7 @@ fn print_card(row: &Row, facts: &[Fact], terminal: &mut Terminal) -> Done {
     let (names, values) = (column_width(facts.iter().map(|fact| &fact.name)), column_width(shown.iter()));
     facts.iter().zip(&shown).try_for_each(|(fact, value)| {
         let mark = if fact.stand_in { " (stand-in)" } else { "" };
-        let start = format!("  {:names$}  {value:values$}  ", fact.name);
+        let start = format!("  {}  {}  ", padded(&fact.name, names), padded(value, values));
         terminal.spans(&[(PLAIN, &start), (DIM, &fact.history()), (YELLOW, mark)])
     })
 }

@@ -3,7 +3,6 @@
 mod page;
 mod report;
 pub(super) mod running;
-pub(super) mod table;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};

@@ -2,8 +2,8 @@
 
 use indicatif::HumanCount;
 
-use super::table::Column::{Excerpt, Number, Reference, Text};
-use super::table::Table;
+use crate::cli::table::Column::{Excerpt, Number, Reference, Text};
+use crate::cli::table::Table;
 use crate::cli::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
 use crate::sim::{Line, MoveRow, Summary, percent};
 

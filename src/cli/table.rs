@@ -3,16 +3,17 @@
 use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::cli::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
+use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
 use crate::text::printable;
 
 const PAGE_WIDTH: usize = 100;
 /// No cell but a row's last is wider.
 const WIDEST_CELL: usize = 44;
+const WIDEST_UNCUT: usize = 32;
 const GAP: &str = "  ";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::cli) enum Column {
+pub(super) enum Column {
     Text,
     Number,
     /// A dimmed last column that is cut at the edge of the page.
@@ -27,7 +28,7 @@ enum Row {
     Across(String),
 }
 
-pub(in crate::cli) struct Table {
+pub(super) struct Table {
     columns: Vec<Column>,
     headings: Vec<String>,
     rows: Vec<Row>,
@@ -47,14 +48,24 @@ fn fitted(text: &str, width: usize) -> String {
     kept.chain(['…']).collect()
 }
 
+/// The width of a column whose entries are never cut. A very long one overflows, so that it cannot widen the others.
+pub(super) fn column_width<'a>(entries: impl Iterator<Item = &'a String>) -> usize {
+    entries.map(|entry| entry.width()).filter(|width| *width <= WIDEST_UNCUT).max().unwrap_or(0)
+}
+
+/// `text` and the spaces that bring it to `width` columns. `format!` counts characters, and some fill two.
+pub(super) fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
+
 impl Table {
     /// The first heading is the table's title.
-    pub(in crate::cli) fn new(columns: &[(&str, Column)]) -> Table {
+    pub(super) fn new(columns: &[(&str, Column)]) -> Table {
         let (headings, columns) = columns.iter().map(|(heading, column)| ((*heading).to_owned(), *column)).unzip();
         Table { columns, headings, rows: Vec::new() }
     }
 
-    pub(in crate::cli) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+    pub(super) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         let mut cells: Vec<String> = cells.into_iter().collect();
         cells.resize(self.columns.len(), String::new());
         cells[0].insert_str(0, GAP);
@@ -66,7 +77,7 @@ impl Table {
     }
 
     /// Prints a blank line and the table, less its empty columns. A table with no rows prints nothing.
-    pub(in crate::cli) fn print(&self, terminal: &mut Terminal) -> Done {
+    pub(super) fn print(&self, terminal: &mut Terminal) -> Done {
         if self.rows.is_empty() {
             return Ok(());
         }
