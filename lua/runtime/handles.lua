@@ -60,20 +60,14 @@ function handles.names(handle)
   return names
 end
 
--- A field that is neither a method nor a number.
----@param handle any
+---@param handle Actor|Battle
 ---@param key any
----@return any
-local function other_field(handle, key)
-  local read = (handle == BATTLE and battle_fields or actor_fields)[key]
-  if not read then
-    error(host.unknown(handle == BATTLE and "battle field" or "actor field", key, handles.names(handle)), 0)
-  end
-  return read(handle)
+local function refuse(handle, key)
+  error(host.unknown(handle == BATTLE and "battle field" or "actor field", key, handles.names(handle)), 0)
 end
 
 handles.metatable = table.freeze {
-  __index = host.index_function(actor_members, battle_methods, other_field),
+  __index = host.index_function(actor_members, actor_fields, battle_methods, battle_fields, refuse),
   __newindex = memory.refuse_write,
   __tostring = host.handle_name,
   __metatable = false,

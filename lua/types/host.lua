@@ -31,7 +31,7 @@
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
----@field index_function fun(actor_members: table, battle_members: table, otherwise: function): function
+---@field index_function fun(actor: table, actor_fields: table, battle: table, fields: table, refuse: function): function
 ---@field action fun(deed: integer): Action
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()

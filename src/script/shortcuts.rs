@@ -38,14 +38,14 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<()> {
     }
 }
 
-/// The `__index` of handles. Each table holds methods by name, and the actor's holds slots for `actor_number` too.
-/// Every other key goes to `otherwise`.
-pub(super) fn index_function(
-    lua: &Lua,
-    (actor, battle, otherwise): (Table, Table, Function),
-) -> mlua::Result<Function> {
-    // SAFETY: the stack holds exactly the three upvalues that `index` reads, and their types are as it expects.
-    unsafe { lua.exec_raw((actor, battle, otherwise), |state| ffi::lua_pushcclosure(state, index, 3)) }
+/// By name: methods, or for an actor slots for `actor_number` too; and the functions that read its other fields.
+type Members = (Table, Table);
+
+/// The `__index` of handles. `refuse` is called with the handle and a key that no table has.
+pub(super) fn index_function(lua: &Lua, actor: Members, battle: Members, refuse: Function) -> mlua::Result<Function> {
+    let upvalues = (actor.0, actor.1, battle.0, battle.1, refuse);
+    // SAFETY: the stack holds exactly the five upvalues that `index` reads, and their types are as it expects.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, index, 5)) }
 }
 
 /// # Safety
@@ -69,13 +69,15 @@ unsafe extern "C-unwind" fn step(state: *mut lua_State, gc_state: c_int) {
 }
 
 unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
-    let [actor_members, battle_members, otherwise] = [1, 2, 3].map(ffi::lua_upvalueindex);
+    const HANDLE: c_int = 1;
+    const KEY: c_int = 2;
     // SAFETY: the stack is set to a handle and a key, and Luau gives a C function room for 20 more values.
     unsafe {
-        ffi::lua_settop(state, 2);
-        let actor = handle_actor(LightUserData(ffi::lua_tolightuserdata(state, 1)));
-        ffi::lua_pushvalue(state, 2);
-        match ffi::lua_rawget(state, if actor.is_some() { actor_members } else { battle_members }) {
+        ffi::lua_settop(state, KEY);
+        let actor = handle_actor(LightUserData(ffi::lua_tolightuserdata(state, HANDLE)));
+        let [members, readers, refuse] = if actor.is_some() { [1, 2, 5] } else { [3, 4, 5] }.map(ffi::lua_upvalueindex);
+        ffi::lua_pushvalue(state, KEY);
+        match ffi::lua_rawget(state, members) {
             ffi::LUA_TFUNCTION => return 1,
             ffi::LUA_TNUMBER => {
                 let slot = ffi::lua_tonumber(state, -1) as usize;
@@ -87,9 +89,12 @@ unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
             }
             _ => {}
         }
-        for value in [otherwise, 1, 2] {
-            ffi::lua_pushvalue(state, value);
+        ffi::lua_pushvalue(state, KEY);
+        if ffi::lua_rawget(state, readers) != ffi::LUA_TFUNCTION {
+            ffi::lua_pushvalue(state, refuse);
         }
+        ffi::lua_pushvalue(state, HANDLE);
+        ffi::lua_pushvalue(state, KEY);
         ffi::lua_call(state, 2, 1);
         1
     }

@@ -133,3 +133,12 @@ fn a_folder_with_spaces_and_accents_plays_the_same_fight() {
     });
     assert!(fights[0].is_u64() && fights[0] == fights[1]);
 }
+
+#[test]
+fn columns_line_up_after_wide_characters() {
+    let monster =
+        |key, name| format!("[monsters.{key}]\nbase = {{ kind = \"monster\", id = 10 }}\nname = \"{name}\"\nhp = 5\n");
+    let pack = Pack::named("wide").file("battle.toml", &(monster("a", "竜王") + &monster("b", "Wyrm")));
+    let listed = pack.run("list", &["monsters"]).ok().stdout;
+    assert!(listed.contains("a  竜王  5 HP") && listed.contains("b  Wyrm  5 HP"), "{listed}");
+}

@@ -50,7 +50,9 @@ pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Tabl
 
 /// What a VM needs to play a fight.
 pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
-    host.add("index_function", |lua, _, parts| Ok(shortcuts::index_function(lua, parts)?))?;
+    host.add("index_function", |lua, _, (members, readers, battle_members, battle_readers, refuse)| {
+        Ok(shortcuts::index_function(lua, (members, readers), (battle_members, battle_readers), refuse)?)
+    })?;
     actor::bind(host)?;
     battle::bind(host)?;
     boss::bind(host)
