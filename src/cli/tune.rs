@@ -156,7 +156,11 @@ impl Tune {
             nearest.value,
             percent(nearest.win_rate)
         ));
-        refusal.help(if is_crossed {
+        let is_idle =
+            tried.len() > 1 && tried.iter().all(|it| it.wins == tried[0].wins && (1..it.runs).contains(&it.wins));
+        refusal.help(if is_idle {
+            "every value wins exactly as often; check that this fight uses the number"
+        } else if is_crossed {
             "the win rate jumps past it; accept more with --within, or vary a finer number"
         } else {
             "try another --range or --level, or vary another number"

@@ -56,6 +56,12 @@ fn a_rate_that_is_jumped_over_or_out_of_reach_is_refused() {
 }
 
 #[test]
+fn a_number_that_the_fight_never_uses_is_pointed_out() {
+    let arguments = "dummy --level 5 --vary monsters.zeto.hp --win 99 --within 1 --runs 30";
+    Pack::scripted(GAMBLE).run("tune", &words(arguments)).fails(1, &["check that this fight uses the number"]);
+}
+
+#[test]
 fn the_default_range_keeps_within_the_formats_limits() {
     let arguments = "ogre --level 60 --vary monsters.ogre.script.phases[1].when.hp_below_pct --win 100";
     assert_eq!(tuned(&ogre(), arguments)["range"], json!([6, 99]));
