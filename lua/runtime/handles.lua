@@ -13,6 +13,11 @@ local battle_fields, battle_methods = host.battle_fields, host.battle_methods
 actor_fields.state, battle_fields.state = memory.state, memory.state
 actor_methods.act, actor_methods.enter_phase = turns.act, phases.enter_named
 
+-- Lua packs a list several times as fast as mlua does.
+for side, standing in pairs(host.standing) do
+  battle_fields[side] = function() return { standing() } end
+end
+
 local set, react = actor_methods.set, actor_methods.react
 
 ---@param self Actor

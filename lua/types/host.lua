@@ -9,6 +9,7 @@
 ---@field actor_methods table<string, function>
 ---@field battle_fields table<string, fun(battle: Battle): any>
 ---@field battle_methods table<string, function>
+---@field standing table<string, fun(): Actor, ...> By side.
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
 ---@field elements string[]

@@ -1,6 +1,6 @@
 //! The battle's fields and methods.
 
-use mlua::{LightUserData, Value as LuaValue};
+use mlua::{LightUserData, Value as LuaValue, Variadic};
 use serde_json::Value;
 
 use super::arguments::{self, battle_receiver, catalog_name};
@@ -23,9 +23,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     fields.add("wave", |_, shared, ()| shared.view(Battle::wave))?;
     fields.add("time", |_, shared, ()| shared.view(|battle| battle.time))?;
     fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
+    let sides = host.section("standing")?;
     for side in Side::BOTH {
-        fields.add(side.name(), move |_, shared, ()| {
-            let standing: Vec<_> = shared.view(|battle| battle.standing(side).map(actor_handle).collect())?;
+        sides.add(side.name(), move |_, shared, ()| {
+            let standing: Variadic<_> = shared.view(|battle| battle.standing(side).map(actor_handle).collect())?;
             shared.meter.charge(price::VALUE + standing.len() as u64);
             Ok(standing)
         })?;
