@@ -7,6 +7,7 @@ use super::session::{Session, refusal};
 use super::transcribe::literal;
 use crate::battle::{Side, TargetRule};
 use crate::cli::narrate::words;
+use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, Failure, PLAIN, Terminal};
 use crate::compile::quoted;
 use crate::game::Fight;
@@ -78,9 +79,10 @@ impl Session {
         let actor = lone_target(fight, text).map_or_else(|| hero_and_rest(fight, "").map(|(hero, _)| hero), Ok)?;
         let orders = fight.orders(&actor)?;
         terminal.styled(BOLD, format_args!("Orders for {actor}"))?;
-        let width = orders.iter().map(|order| words(&order["kind"]).chars().count()).max().unwrap_or_default();
-        for (place, order) in (1..).zip(&orders) {
-            let title = format!("{place:>3}  {:<width$}  {}", words(&order["kind"]), words(&order["name"]));
+        let kinds: Vec<String> = orders.iter().map(|order| words(&order["kind"])).collect();
+        let width = column_width(kinds.iter());
+        for ((place, order), kind) in (1..).zip(&orders).zip(&kinds) {
+            let title = format!("{place:>3}  {}  {}", padded(kind, width), words(&order["name"]));
             let details = details(order);
             terminal.spans(&[(PLAIN, &title), (DIM, &details)])?;
         }
