@@ -13,6 +13,7 @@ mod manual;
 mod new;
 mod progress;
 mod realm;
+mod released;
 mod repl;
 mod replays;
 mod sample;
