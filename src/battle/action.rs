@@ -139,13 +139,13 @@ impl Action {
     }
 }
 
-/// An index into the fight's deeds.
+/// An index into the fight's actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DeedId(pub(crate) u32);
+pub(crate) struct AimedActionId(pub(crate) u32);
 
 /// An action with its targets settled, ready to resolve.
 #[derive(Debug)]
-pub(crate) struct Deed {
+pub(crate) struct AimedAction {
     pub(crate) actor: ActorId,
     pub(crate) action: Action,
     pub(crate) targets: ArrayVec<ActorId, 8>,
@@ -157,20 +157,20 @@ pub(crate) struct Deed {
     pub(crate) cost: i64,
 }
 
-impl Clone for Deed {
+impl Clone for AimedAction {
     /// The derived clone walks the whole capacity of `steps` a byte at a time, which is a twentieth of a fight.
     fn clone(&self) -> Self {
-        Deed { targets: self.targets.clone(), steps: self.steps[..].try_into().unwrap_or_default(), ..*self }
+        AimedAction { targets: self.targets.clone(), steps: self.steps[..].try_into().unwrap_or_default(), ..*self }
     }
 }
 
-impl Deed {
+impl AimedAction {
     pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
-        Deed { actor, action, targets: ArrayVec::new(), single: false, steps: ArrayVec::new(), cost: 0 }
+        AimedAction { actor, action, targets: ArrayVec::new(), single: false, steps: ArrayVec::new(), cost: 0 }
     }
 
     pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {
-        Deed { targets: [target].into_iter().collect(), single: true, ..Deed::untargeted(actor, action) }
+        AimedAction { targets: [target].into_iter().collect(), single: true, ..AimedAction::untargeted(actor, action) }
     }
 
     pub(crate) fn single_target(&self) -> Option<ActorId> {

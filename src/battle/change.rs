@@ -3,7 +3,7 @@
 use super::{Actor, ActorId, Battle, Event, Fault, Played, StatSpec, Vocabulary};
 
 /// The most HP or MP that an actor can have, or one hit can move.
-pub(crate) const MOST_POINTS: i64 = 1_000_000_000;
+pub(crate) const MAX_POINTS: i64 = 1_000_000_000;
 
 /// A multiplier as whole thousandths, so that what follows is integer arithmetic. One below zero or not finite is 0.
 pub(crate) fn thousandths(multiplier: f64) -> i64 {
@@ -112,8 +112,8 @@ impl Change {
     /// Makes the change within the quantity's bounds, and gives the new value if it differs.
     pub(crate) fn apply(self, actor: &mut Actor, vocabulary: &Vocabulary) -> Option<i64> {
         let (least, most) = match self.quantity {
-            Quantity::MaxHp => (1, MOST_POINTS),
-            Quantity::MaxMp => (0, MOST_POINTS),
+            Quantity::MaxHp => (1, MAX_POINTS),
+            Quantity::MaxMp => (0, MAX_POINTS),
             Quantity::Hp => (0, actor.max_hp),
             Quantity::Mp => (0, actor.max_mp),
             Quantity::Stat(_) => self.quantity.spec(vocabulary).map(|spec| (spec.least, spec.most))?,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ActorId, DeedId, Fields, Hit, Quantity, Status};
+use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Status};
 
 /// How a fight ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(crate) struct Spoils {
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     Arrive(ActorId),
-    Action(DeedId),
+    Action(AimedActionId),
     Damage {
         hit: Hit,
         hp: i64,

@@ -1,6 +1,6 @@
 //! Damage, healing, falling and getting up.
 
-use super::{ActorId, Battle, DeedId, Event, Fault, Hook, MOST_POINTS, Played, Verdict};
+use super::{ActorId, AimedActionId, Battle, Event, Fault, Hook, MAX_POINTS, Played, Verdict};
 
 /// What caused a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,13 +40,13 @@ pub struct Hit {
     pub amount: i64,
     pub(crate) element: Option<u8>,
     pub(crate) kind: HitKind,
-    pub(crate) deed: Option<DeedId>,
+    pub(crate) aimed: Option<AimedActionId>,
 }
 
 impl Battle {
-    /// A hit with no element, as part of the deed in progress.
+    /// A hit with no element, as part of the action in progress.
     pub(crate) fn hit(&self, source: Option<ActorId>, target: ActorId, amount: i64, kind: HitKind) -> Hit {
-        Hit { source, target, amount, element: None, kind, deed: self.resolving }
+        Hit { source, target, amount, element: None, kind, aimed: self.resolving }
     }
 
     /// Shows one rolled hit to `before_damage`. `None` means that it is cancelled, riders and all.
@@ -150,7 +150,7 @@ impl Battle {
     /// # Errors
     /// When a hook that this runs fails.
     pub fn heal(&mut self, actor: ActorId, amount: i64) -> Result<(), Fault> {
-        self.restore_hp(self.hit(Some(actor), actor, amount.clamp(0, MOST_POINTS), HitKind::Script)).map(drop)
+        self.restore_hp(self.hit(Some(actor), actor, amount.clamp(0, MAX_POINTS), HitKind::Script)).map(drop)
     }
 
     /// Stands a fallen actor up. `false` if it is not down, has fled or finds no seat.
@@ -179,7 +179,7 @@ impl Battle {
 fn reviewed(verdict: Verdict<i64>, amount: i64) -> Option<i64> {
     match verdict {
         Verdict::Keep => Some(amount),
-        Verdict::Replace(amount) => Some(amount.clamp(0, MOST_POINTS)),
+        Verdict::Replace(amount) => Some(amount.clamp(0, MAX_POINTS)),
         Verdict::Cancel => None,
     }
 }

@@ -1,6 +1,6 @@
 //! The places where a script may interfere with a fight.
 
-use super::{Action, ActorId, Battle, Deed, DeedId, Fault, Hit, Outcome, Played, Spoils, Status};
+use super::{Action, ActorId, AimedAction, AimedActionId, Battle, Fault, Hit, Outcome, Played, Spoils, Status};
 
 /// The hooks that concern one actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +160,7 @@ pub trait Hooks {
     }
 
     #[doc(hidden)]
-    fn run_move(&self, battle: &mut Battle, deed: &Deed) -> Played {
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         Ok(())
     }
 
@@ -210,8 +210,8 @@ impl Battle {
         self.actors.iter_mut().for_each(|actor| actor.interest = HookSet::NONE);
     }
 
-    /// The deed that is resolving, or about to.
-    pub(crate) fn current_deed(&self) -> Option<DeedId> {
+    /// The action that is resolving, or about to.
+    pub(crate) fn current_action(&self) -> Option<AimedActionId> {
         self.resolving
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ActorId, Battle, DeedId, Event, Fields, Hit, Logged};
+use super::{ActorId, AimedActionId, Battle, Event, Fields, Hit, Logged};
 
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
@@ -60,7 +60,7 @@ impl Battle {
             |actor: &ActorId, status| json!({ "actor": self.id(*actor), "status": self.status_name(status) });
         match event {
             Event::Arrive(actor) => ("arrive", self.arrival_details(*actor)),
-            Event::Action(deed) => ("action", self.deed_details(*deed)),
+            Event::Action(aimed) => ("action", self.action_details(*aimed)),
             Event::Damage { hit, hp } => ("damage", self.hit_details(hit, *hp)),
             Event::Heal { hit, hp } => ("heal", self.hit_details(hit, *hp)),
             Event::Miss { actor, source, reason } => {
@@ -108,16 +108,16 @@ impl Battle {
         details
     }
 
-    fn deed_details(&self, deed: DeedId) -> Value {
-        let Some(deed) = self.deed(deed) else { return Value::Null };
-        let label = self.label(deed);
+    fn action_details(&self, aimed: AimedActionId) -> Value {
+        let Some(aimed) = self.aimed_action(aimed) else { return Value::Null };
+        let label = self.label(aimed);
         json!({
-            "actor": self.id(deed.actor),
+            "actor": self.id(aimed.actor),
             "kind": label.kind,
             "name": label.name,
-            "targets": deed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
+            "targets": aimed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
             "arts_used": Some(label.arts_used).filter(|arts| !arts.is_empty()),
-            "reaction": deed.action.reaction.then_some(true),
+            "reaction": aimed.action.reaction.then_some(true),
         })
     }
 

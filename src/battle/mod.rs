@@ -20,10 +20,10 @@ mod status;
 mod turn;
 
 pub use action::{Action, TargetRule};
-pub(crate) use action::{ActionKind, Aim, Deed, DeedId, Fields};
+pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields};
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
-pub(crate) use change::{Amount, Change, MOST_POINTS, Quantity, scale, thousandths};
+pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub(crate) use dice::{Dice, Roll, Streams};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
@@ -40,4 +40,4 @@ pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
 pub(crate) use seating::{Refill, Wave};
 pub use state::Battle;
 pub(crate) use state::{Explanation, Setting};
-pub(crate) use status::{MOST_STATUSES, Status, Statuses};
+pub(crate) use status::{MAX_STATUSES, Status, Statuses};

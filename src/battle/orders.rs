@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Action, ActionKind, ActorId, Aim, Battle, Deed, Fields, Label, OrderTiming, Played, Side, TargetRule};
+use super::{
+    Action, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, OrderTiming, Played, Side, TargetRule,
+};
 
 /// Keys that describe an action that was handed out, so it may come back with them.
 const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", "arts_used", "reaction", "cost"];
@@ -150,13 +152,13 @@ impl Battle {
         self.setting.moves.get(action.subject as usize).map_or("", String::as_str)
     }
 
-    pub(crate) fn label(&self, deed: &Deed) -> Label {
+    pub(crate) fn label(&self, aimed: &AimedAction) -> Label {
         let plain = |kind: &str, name: &str| Label { kind: kind.into(), name: name.into(), arts_used: Vec::new() };
-        let label = match deed.action.kind {
+        let label = match aimed.action.kind {
             ActionKind::Wait => plain("wait", "Wait"),
-            ActionKind::Move => plain("move", self.move_name(&deed.action)),
-            _ => self.rules.label(self, deed),
+            ActionKind::Move => plain("move", self.move_name(&aimed.action)),
+            _ => self.rules.label(self, aimed),
         };
-        if deed.action.charge { plain("charge", &label.name) } else { label }
+        if aimed.action.charge { plain("charge", &label.name) } else { label }
     }
 }

@@ -6,7 +6,7 @@ use super::{ActorId, Battle, Event, Hook, Milestone, OrderTiming, Outcome, Playe
 
 /// A fight that outlasts this round is a stalemate.
 pub(crate) const LAST_ROUND: u32 = 200;
-const MOST_STEPS_A_ROUND: u32 = 10_000;
+const MAX_STEPS_PER_ROUND: u32 = 10_000;
 
 /// A point at which a fight rests. Round 0 is before the first opens; step 0 is just after a round has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,8 +30,8 @@ impl Battle {
             return self.open_round();
         }
         self.step += 1;
-        if self.step > MOST_STEPS_A_ROUND {
-            return Err(format!("past the limit of {MOST_STEPS_A_ROUND} turns in one round").into());
+        if self.step > MAX_STEPS_PER_ROUND {
+            return Err(format!("past the limit of {MAX_STEPS_PER_ROUND} turns in one round").into());
         }
         self.check_record()?;
         if let Some(hero) = self.up.take() {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, Battle, Deed, Fields, Played, Side, Spoils, Status, Statuses, TargetRule, Template,
+    Action, Actor, ActorId, AimedAction, Battle, Fields, Played, Side, Spoils, Status, Statuses, TargetRule, Template,
 };
 
 /// One stat that scripts may read and set.
@@ -35,11 +35,11 @@ pub(crate) struct Vocabulary {
     pub(crate) elements: Vec<String>,
     pub(crate) monster_seats: usize,
     /// A living actor with one of these counts as fallen, and takes no damage.
-    pub(crate) felling: Statuses,
+    pub(crate) incapacitating: Statuses,
     pub(crate) timing: OrderTiming,
 }
 
-/// How events and scripts name a deed.
+/// How events and scripts name an action.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Label {
     pub(crate) kind: String,
@@ -100,15 +100,15 @@ pub(crate) trait Ruleset {
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
 
     /// The AI: what an actor with no script and no order does, already aimed. `None` loses the turn.
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>>;
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>>;
 
     /// Settles the targets and steps of an order or a script's action, which need not be legal. `None` loses the
     /// turn. The kernel aims charges, `Wait` and `Move` itself.
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>>;
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>>;
 
-    /// Resolves a deed of any kind but `Wait` and `Move`. Hooks may have changed a single target since it
-    /// was aimed. It stops once the deed's actor is no longer standing.
-    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played;
+    /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed a single target since it
+    /// was aimed. It stops once the action's actor is no longer standing.
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played;
 
     /// How well `actor` suits a rule that the kernel cannot judge. The highest is picked.
     fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
@@ -133,8 +133,8 @@ pub(crate) trait Ruleset {
     /// The inverse of `read_action`. Replays store this, so it names things in a way that outlasts a pack's edits.
     fn write_action(&self, action: &Action) -> Fields;
 
-    /// A charged deed comes here unaimed, with no targets or steps.
-    fn label(&self, battle: &Battle, deed: &Deed) -> Label;
+    /// A charged action comes here unaimed, with no targets or steps.
+    fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;
 
     /// A spell's `id`, `name`, `mp`, `target`, `element` and `power`.
     fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {

@@ -3,7 +3,7 @@
 use super::{ActorId, Battle, Event, Hook, Milestone, Played, Side, Template};
 
 /// More than 16 full waves with summons could bring.
-const MOST_ACTORS: usize = 2000;
+const MAX_ACTORS: usize = 2000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Wave {
@@ -33,7 +33,7 @@ impl Battle {
         let setting = self.setting.clone();
         self.actors.reserve(8);
         self.arrivals.reserve(8);
-        self.deeds.reserve(64);
+        self.aimed_actions.reserve(64);
         self.events.reserve(192);
         self.waves = WaveProgress { current: 1, next: 1, sent: 0 };
         let party = setting.party.iter().map(|hero| (*hero, Side::Party));
@@ -54,8 +54,8 @@ impl Battle {
     }
 
     fn seat(&mut self, template: Template, side: Side, seat: usize) -> Played<ActorId> {
-        if self.actors.len() >= MOST_ACTORS {
-            return Err(format!("past the limit of {MOST_ACTORS} actors in one fight").into());
+        if self.actors.len() >= MAX_ACTORS {
+            return Err(format!("past the limit of {MAX_ACTORS} actors in one fight").into());
         }
         let actor = ActorId(self.actors.len() as u16);
         self.actors.push(self.rules.recruit(self, template, side));

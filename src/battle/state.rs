@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
-    Action, Actor, ActorId, Deed, DeedId, Dice, Event, Hooks, Logged, Outcome, Played, Roll, Ruleset, Side, Streams,
-    TargetRule, Template, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Dice, Event, Hooks, Logged, Outcome, Played, Roll, Ruleset,
+    Side, Streams, TargetRule, Template, Wave,
 };
 
-const MOST_EVENTS: usize = 200_000;
+const MAX_EVENTS: usize = 200_000;
 
 /// Who fights, and the names that scripts add to the game. It is the same for every seed.
 #[derive(Clone, Debug, Default)]
@@ -62,10 +62,10 @@ pub struct Battle {
     pub(super) reactions: VecDeque<(ActorId, Action)>,
     /// Extra turns and reactions since the ruleset last gave a turn.
     pub(super) interjections: u32,
-    pub(super) resolving: Option<DeedId>,
+    pub(super) resolving: Option<AimedActionId>,
     pub(super) decided: Option<Outcome>,
     pub(super) over: bool,
-    pub(crate) deeds: Vec<Deed>,
+    pub(crate) aimed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
     pub(crate) explanations: Option<Vec<Explanation>>,
     /// The empty field that stands in while the fight is lent out, kept for the next time.
@@ -110,7 +110,7 @@ impl Battle {
             resolving: None,
             decided: None,
             over: false,
-            deeds: Vec::new(),
+            aimed_actions: Vec::new(),
             events: Vec::new(),
             explanations: None,
             vacant: None,
@@ -192,12 +192,12 @@ impl Battle {
     /// Whether an actor is still in the fight.
     #[inline]
     pub fn is_standing(&self, actor: ActorId) -> bool {
-        self[actor].living() && !self.is_felled_by_status(actor)
+        self[actor].living() && !self.is_incapacitated(actor)
     }
 
-    pub(super) fn is_felled_by_status(&self, actor: ActorId) -> bool {
+    pub(super) fn is_incapacitated(&self, actor: ActorId) -> bool {
         let statuses = self[actor].statuses;
-        !statuses.is_empty() && statuses.intersects(self.rules.vocabulary().felling)
+        !statuses.is_empty() && statuses.intersects(self.rules.vocabulary().incapacitating)
     }
 
     /// A side's standing actors in seat order.
@@ -228,8 +228,8 @@ impl Battle {
         })
     }
 
-    pub(crate) fn deed(&self, deed: DeedId) -> Option<&Deed> {
-        self.deeds.get(deed.0 as usize)
+    pub(crate) fn aimed_action(&self, aimed: AimedActionId) -> Option<&AimedAction> {
+        self.aimed_actions.get(aimed.0 as usize)
     }
 
     /// How the fight ended, once it has.
@@ -244,8 +244,8 @@ impl Battle {
 
     /// Refuses a fight whose record has outgrown any real one's.
     pub(crate) fn check_record(&self) -> Played {
-        if self.events.len() > MOST_EVENTS {
-            return Err(format!("past the output limit of {MOST_EVENTS} events in one fight").into());
+        if self.events.len() > MAX_EVENTS {
+            return Err(format!("past the output limit of {MAX_EVENTS} events in one fight").into());
         }
         Ok(())
     }
@@ -283,7 +283,7 @@ impl Battle {
 
     /// Explanations are no part of the fight, so too many of them are dropped and stop nothing.
     pub(crate) fn explaining(&self) -> bool {
-        self.explanations.as_ref().is_some_and(|kept| kept.len() < MOST_EVENTS)
+        self.explanations.as_ref().is_some_and(|kept| kept.len() < MAX_EVENTS)
     }
 
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.

@@ -2,7 +2,7 @@
 
 use super::{ActorId, Battle, Event, Hook, Milestone, Played};
 
-pub(crate) const MOST_STATUSES: usize = 128;
+pub(crate) const MAX_STATUSES: usize = 128;
 
 /// An index into the setting's status names. The retail ruleset's come first, then those of scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl Battle {
             self[actor].statuses = self[actor].statuses.with(status);
             self.refresh_interest(actor);
             self.emit(Event::Status { actor, status });
-            if self.is_felled_by_status(actor) {
+            if self.is_incapacitated(actor) {
                 self.abandon_plans(actor);
             }
             self.announce(Milestone::StatusApplied(actor, status))?;

@@ -1,9 +1,12 @@
 //! One turn: choosing, aiming and resolving an action, and what may follow it.
 
-use super::{Action, ActionKind, ActorId, Aim, Battle, Deed, DeedId, Event, Hook, Played, Side, TargetRule, Verdict};
+use super::{
+    Action, ActionKind, ActorId, Aim, AimedAction, AimedActionId, Battle, Event, Hook, Played, Side, TargetRule,
+    Verdict,
+};
 
 /// Reactions and extra turns that may follow one ordinary turn.
-const MOST_INTERJECTIONS: u32 = 64;
+const MAX_INTERJECTIONS: u32 = 64;
 
 impl Battle {
     pub(super) fn can_act(&self, actor: ActorId) -> bool {
@@ -18,25 +21,25 @@ impl Battle {
             }
             self[actor].charging = None;
             if self.can_act(actor) {
-                let deed = match scripted.or_else(|| self[actor].order.take()) {
+                let aimed = match scripted.or_else(|| self[actor].order.take()) {
                     Some(action) => self.aim(actor, action)?,
                     None => self.rules.clone().choose(self, actor)?,
                 };
-                self.resolve(deed)?;
+                self.resolve(aimed)?;
             }
         }
         self.settle()
     }
 
-    pub(crate) fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<Deed>> {
+    pub(crate) fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
         if action.charge || action.kind == ActionKind::Wait {
-            return Ok(Some(Deed::untargeted(actor, action)));
+            return Ok(Some(AimedAction::untargeted(actor, action)));
         }
         if action.kind != ActionKind::Move {
             // The ruleset may do something else in its place, which is as much a reaction.
-            let mut deed = self.rules.clone().aim(self, actor, action)?;
-            deed.iter_mut().for_each(|deed| deed.action.reaction = action.reaction);
-            return Ok(deed);
+            let mut aimed = self.rules.clone().aim(self, actor, action)?;
+            aimed.iter_mut().for_each(|aimed| aimed.action.reaction = action.reaction);
+            return Ok(aimed);
         }
         let foes = self[actor].side.opposite();
         let target = match action.aim {
@@ -44,14 +47,14 @@ impl Battle {
             Aim::By(rule) => self.pick(foes, rule),
             Aim::Open => self.pick(foes, TargetRule::Random),
         };
-        Ok(target.map(|target| Deed::on(actor, action, target)))
+        Ok(target.map(|target| AimedAction::on(actor, action, target)))
     }
 
-    fn resolve(&mut self, deed: Option<Deed>) -> Played {
-        let Some(deed) = deed else { return Ok(()) };
-        let actor = deed.actor;
-        self.resolving = Some(DeedId(self.deeds.len() as u32));
-        self.deeds.push(deed);
+    fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
+        let Some(aimed) = aimed else { return Ok(()) };
+        let actor = aimed.actor;
+        self.resolving = Some(AimedActionId(self.aimed_actions.len() as u32));
+        self.aimed_actions.push(aimed);
         if self.review_action(actor)? && self.review_target()? && self.can_act(actor) {
             self.perform(actor)?;
         }
@@ -59,40 +62,40 @@ impl Battle {
         Ok(())
     }
 
-    /// Shows the newest deed to `before_action`; `false` if nothing is left to do.
+    /// Shows the newest action to `before_action`; `false` if nothing is left to do.
     fn review_action(&mut self, actor: ActorId) -> Played<bool> {
         match self.ask(actor, Hook::BeforeAction, Verdict::Keep, |hooks, battle| hooks.before_action(battle, actor))? {
             Verdict::Keep => Ok(true),
             Verdict::Cancel => Ok(false),
             Verdict::Replace(action) => {
-                let reaction = self.deeds.last().is_some_and(|deed| deed.action.reaction);
-                let Some(deed) = self.aim(actor, Action { reaction, ..action })? else { return Ok(false) };
-                self.deeds.pop();
-                self.deeds.push(deed);
+                let reaction = self.aimed_actions.last().is_some_and(|aimed| aimed.action.reaction);
+                let Some(aimed) = self.aim(actor, Action { reaction, ..action })? else { return Ok(false) };
+                self.aimed_actions.pop();
+                self.aimed_actions.push(aimed);
                 Ok(true)
             }
         }
     }
 
-    /// Shows the newest deed's single target to `before_targeted`; `false` if nothing is left to do.
+    /// Shows the newest action's single target to `before_targeted`; `false` if nothing is left to do.
     fn review_target(&mut self) -> Played<bool> {
-        let Some(target) = self.deeds.last().and_then(Deed::single_target) else { return Ok(true) };
+        let Some(target) = self.aimed_actions.last().and_then(AimedAction::single_target) else { return Ok(true) };
         let verdict = self
             .ask(target, Hook::BeforeTargeted, Verdict::Keep, |hooks, battle| hooks.before_targeted(battle, target))?;
-        if let (Verdict::Replace(other), Some(deed)) = (verdict, self.deeds.last_mut()) {
-            deed.targets[0] = other;
+        if let (Verdict::Replace(other), Some(aimed)) = (verdict, self.aimed_actions.last_mut()) {
+            aimed.targets[0] = other;
         }
         Ok(verdict != Verdict::Cancel)
     }
 
     fn perform(&mut self, actor: ActorId) -> Played {
-        let (Some(id), Some(deed)) = (self.resolving, self.deeds.last().cloned()) else { return Ok(()) };
+        let (Some(id), Some(aimed)) = (self.resolving, self.aimed_actions.last().cloned()) else { return Ok(()) };
         self.emit(Event::Action(id));
-        match deed.action.kind {
-            _ if deed.action.charge => self[actor].charging = Some(Action { charge: false, ..deed.action }),
+        match aimed.action.kind {
+            _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),
             ActionKind::Wait => {}
-            ActionKind::Move => self.hooks.clone().run_move(self, &deed)?,
-            _ => self.rules.clone().perform(self, &deed)?,
+            ActionKind::Move => self.hooks.clone().run_move(self, &aimed)?,
+            _ => self.rules.clone().perform(self, &aimed)?,
         }
         if !self[actor].living() {
             return Ok(());
@@ -120,9 +123,9 @@ impl Battle {
 
     fn count_interjection(&mut self) -> Played {
         self.interjections += 1;
-        if self.interjections > MOST_INTERJECTIONS {
+        if self.interjections > MAX_INTERJECTIONS {
             return Err(format!(
-                "past the limit of {MOST_INTERJECTIONS} reactions and extra turns in a row; \
+                "past the limit of {MAX_INTERJECTIONS} reactions and extra turns in a row; \
                  do not react when `action.reaction` is true, and add a turn only once a round"
             )
             .into());
@@ -133,8 +136,8 @@ impl Battle {
     pub(super) fn play_reactions(&mut self) -> Played {
         while let Some((actor, action)) = self.reactions.pop_front() {
             if self.can_act(actor) && !Side::BOTH.iter().any(|side| self.is_cleared(*side)) {
-                let deed = self.aim(actor, action)?;
-                self.resolve(deed)?;
+                let aimed = self.aim(actor, action)?;
+                self.resolve(aimed)?;
             }
         }
         Ok(())

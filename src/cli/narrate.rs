@@ -38,7 +38,7 @@ impl Narrator {
 
     /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
-        fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
+        fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
         self.tell_events(&fight.events(first).collect::<Vec<_>>(), fight, terminal)
     }
 

@@ -13,7 +13,7 @@ use crate::game::{Error, Fight, Game, PartySheet};
 use crate::pack::Diagnostic;
 use crate::pack::limits::MEBIBYTE;
 
-const MOST_REQUEST_BYTES: usize = MEBIBYTE;
+const MAX_REQUEST_BYTES: usize = MEBIBYTE;
 
 /// Host fights for another program: JSON requests on stdin, events and replies on stdout
 #[derive(Args)]
@@ -58,7 +58,7 @@ impl Serve {
         let mut input = io::stdin().lock();
         let unreadable = |error| Diagnostic::error(format!("cannot read a request: {error}"));
         while let Some(line) = read_line(&mut input).map_err(unreadable)? {
-            if !line.trim_ascii().is_empty() || line.len() > MOST_REQUEST_BYTES {
+            if !line.trim_ascii().is_empty() || line.len() > MAX_REQUEST_BYTES {
                 server.answer(&line, terminal)?;
             }
         }
@@ -69,7 +69,7 @@ impl Serve {
 /// The next line without its end. Of one that is too long, only enough is kept to show that.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    if input.take(MOST_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+    if input.take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }
     if line.pop_if(|byte| *byte == b'\n').is_none() {
@@ -86,7 +86,7 @@ impl Server {
         reply.append(&mut self.reply);
         reply.extend(done.err().map(|error| ("error".to_owned(), error.brief().into())));
         if let Some(fight) = &mut self.fight {
-            fight.take_asides().into_iter().for_each(|aside| terminal.note(aside));
+            fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
             fight.events(self.sent).try_for_each(|event| terminal.json(&event))?;
             self.sent = fight.battle.events.len();
             let position = [
@@ -102,11 +102,8 @@ impl Server {
     }
 
     fn read(&mut self, line: &[u8]) -> Result<Request, Error> {
-        if line.len() > MOST_REQUEST_BYTES {
-            return Err(Error::usage(format!(
-                "the request is over the limit of {} MiB",
-                MOST_REQUEST_BYTES / MEBIBYTE
-            )));
+        if line.len() > MAX_REQUEST_BYTES {
+            return Err(Error::usage(format!("the request is over the limit of {} MiB", MAX_REQUEST_BYTES / MEBIBYTE)));
         }
         let fields = serde_json::from_slice::<Fields>(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
         let mut fields =

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Failure, GREEN, PLAIN, RED, Terminal};
-use crate::game::{ArenaOptions, Desk, Error};
+use crate::game::{ArenaOptions, Error, LuaDriver};
 use crate::pack::Diagnostic;
 use crate::text::counted;
 
@@ -24,7 +24,7 @@ pub(super) struct Test {
 
 impl Test {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let (desk, console) = Desk::open(&self.pack.load()?, ArenaOptions::default())?;
+        let (driver, console) = LuaDriver::open(&self.pack.load()?, ArenaOptions::default())?;
         let is_wanted =
             |text: &str| self.filter.as_ref().is_none_or(|filter| text.to_lowercase().contains(&filter.to_lowercase()));
         let mut results = Vec::new();
@@ -36,7 +36,7 @@ impl Test {
             for (number, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(name) || is_wanted(&path)) {
                 console.take_output();
                 let fault = console.run_test(file, number).err();
-                let last_fight = desk.clear().filter(|_| fault.is_some());
+                let last_fight = driver.clear().filter(|_| fault.is_some());
                 let fault = fault.map(|fault| match &last_fight {
                     Some(fight) => fault.help(format!(
                         "its fight stood at round {}, seed {}; open it with `bosswright repl {} --test {name:?}`",

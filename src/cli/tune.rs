@@ -12,7 +12,7 @@ use super::table::Table;
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, Terminal};
 use crate::game::Error;
 use crate::pack::Diagnostic;
-use crate::sim::{Contest, Goal, Home, Knob, Line, Span, Tuning, interval, percent, tune};
+use crate::sim::{Goal, Home, Line, Scenario, Span, TunedParam, Tuning, interval, percent, tune};
 
 /// Find the value of one number that gives a wanted win rate
 #[derive(Args)]
@@ -92,11 +92,11 @@ fn with_default(line: &str, name: &str, value: &Value) -> Option<String> {
 }
 
 impl Edit {
-    fn new(knob: &Knob, value: &Value) -> Edit {
-        let key = knob.path.rsplit('.').next().unwrap_or_default();
-        let (action, place, text) = match &knob.home {
+    fn new(tuned_param: &TunedParam, value: &Value) -> Edit {
+        let key = tuned_param.path.rsplit('.').next().unwrap_or_default();
+        let (action, place, text) = match &tuned_param.home {
             Home::Level => ("play it with".to_owned(), None, format!("--level {value}")),
-            Home::RetailMonster => ("play it with".to_owned(), None, format!("--set {}={value}", knob.path)),
+            Home::RetailMonster => ("play it with".to_owned(), None, format!("--set {}={value}", tuned_param.path)),
             Home::Toml { place, is_written } => {
                 let action = if *is_written { "change the value" } else { "add this to the table" };
                 (action.to_owned(), Some(place), format!("{key} = {value}"))
@@ -119,25 +119,26 @@ impl Tune {
         if varies_level && self.level.level.is_some() {
             return Err(Error::usage("`--vary level` chooses the level; bound it with --range, not --level").into());
         }
-        let contest = Contest::new(&self.pack.load()?, self.play.setup(&self.fight, self.level.level), false)?;
-        let knob = Knob::new(contest.clone(), &self.vary, self.range)?;
-        let noted = if varies_level { contest.setup.clone().level(1) } else { contest.setup.clone() };
-        note_assumptions(terminal, &noted, &contest.arena()?);
+        let scenario = Scenario::new(&self.pack.load()?, self.play.setup(&self.fight, self.level.level), false)?;
+        let tuned_param = TunedParam::new(scenario.clone(), &self.vary, self.range)?;
+        let noted = if varies_level { scenario.setup.clone().level(1) } else { scenario.setup.clone() };
+        note_assumptions(terminal, &noted, &scenario.arena()?);
 
         let runner = Runner::new(&self.threads, None)?;
         let goal = Goal { win_rate: self.win, tolerance: self.within, seed: self.play.seed, runs: self.runs };
-        let tuning = tune(&runner.batch, &knob, goal).map_err(|(value, halt)| {
-            let level = value.as_u64().filter(|_| varies_level).and_then(|level| contest.at_level(level as u8).ok());
+        let tuning = tune(&runner.batch, &tuned_param, goal).map_err(|(value, halt)| {
+            let level = value.as_u64().filter(|_| varies_level).and_then(|level| scenario.at_level(level as u8).ok());
             let mut reopener =
-                Reopener::new(&self.pack.pack, &self.pack.changes, &self.play, level.as_ref().unwrap_or(&contest));
+                Reopener::new(&self.pack.pack, &self.pack.changes, &self.play, level.as_ref().unwrap_or(&scenario));
             reopener.add("set", (!varies_level).then(|| format!("{}={value}", self.vary)));
             runner.explain(terminal, &reopener, halt)
         })?;
         runner.clear();
 
         let value = tuning.found.then_some(&tuning.nearest.value);
-        let edit = value.map(|value| Edit::new(&knob, value));
-        let answer = Answer { vary: &self.vary, goal: self.win, current: knob.current, value, edit, tuning: &tuning };
+        let edit = value.map(|value| Edit::new(&tuned_param, value));
+        let answer =
+            Answer { vary: &self.vary, goal: self.win, current: tuned_param.current, value, edit, tuning: &tuning };
         let printed = if self.json { terminal.json(&answer) } else { answer.print(terminal) };
         if tuning.found { printed } else { Err(self.refusal(&tuning).into()) }
     }

@@ -91,7 +91,7 @@ impl Walk {
         // With a save to write, the walk outlasts a reader who has stopped listening.
         while told.is_ok() || save.is_some() {
             let next = walk.next_fight(self.steps.into());
-            walk.asides.drain(..).for_each(|aside| terminal.note(aside));
+            walk.debug_output.drain(..).for_each(|aside| terminal.note(aside));
             let Some(mut encounter) = next? else { break };
             told = told.and_then(|()| self.tell(&mut encounter, terminal));
             encounter.fight.fault().cloned().map_or(Ok(()), Err)?;

@@ -4,12 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::learning::Learned;
-use super::{Bout, Campaign, Desk, Error, Fight, Game, History, Stop};
+use super::{Bout, Campaign, Error, Fight, Game, History, LuaDriver, Stop};
 use crate::battle::{Battle, Event, Hooks, Ruleset, Setting, Streams, Wave};
 use crate::compile::Lineup;
 use crate::pack::Diagnostic;
-use crate::retail::{Conditions, Retail, Stage};
-use crate::script::{CallbackId, Cancel, Console, Cost, Loose, LuaRules, Pool, Scripts, Storage};
+use crate::retail::{Conditions, PreparedFight, Retail};
+use crate::script::{CallbackId, Cancel, Console, Cost, LuaRules, Pool, Scripts, SetupFile, Storage};
 use crate::text;
 
 /// With the game and a seed, this is all that decides how a fight begins.
@@ -47,7 +47,7 @@ pub(crate) struct Prepared {
     pub(crate) opening: Opening,
     pub(crate) options: ArenaOptions,
     /// `None` under a Lua ruleset.
-    pub(crate) stage: Option<Rc<Stage>>,
+    pub(crate) stage: Option<Rc<PreparedFight>>,
     pub(super) policy: Option<CallbackId>,
     pub(super) learned_on_load: Vec<Learned>,
     /// The stage and the music.
@@ -59,9 +59,9 @@ pub(crate) struct Prepared {
 }
 
 struct SetupScript {
-    desk: Rc<Desk>,
+    driver: Rc<LuaDriver>,
     console: Console,
-    file: Loose,
+    file: SetupFile,
 }
 
 impl Arena {
@@ -83,9 +83,9 @@ impl Arena {
             }
         };
         let script = options.script.as_ref().map(|(label, text)| {
-            let (desk, console) =
-                Desk::open(game, ArenaOptions { cancel: Arc::clone(&options.cancel), ..Default::default() })?;
-            console.load_file(label, text).map(|file| SetupScript { desk, console, file })
+            let (driver, console) =
+                LuaDriver::open(game, ArenaOptions { cancel: Arc::clone(&options.cancel), ..Default::default() })?;
+            console.load_file(label, text).map(|file| SetupScript { driver, console, file })
         });
         let cues = match &opening.bout {
             Bout::Retail(lineup) => {
@@ -113,9 +113,9 @@ impl Arena {
         let mut fight = self.seat(seed, None);
         fight.begin();
         match &self.0.script {
-            Some(SetupScript { desk, console, file }) if fight.fault().is_none() => {
-                let (mut fight, ran) = desk.lend(fight, |number| console.run_file(file, number));
-                fight.asides.extend(console.take_output());
+            Some(SetupScript { driver, console, file }) if fight.fault().is_none() => {
+                let (mut fight, ran) = driver.lend(fight, |number| console.run_file(file, number));
+                fight.debug_output.extend(console.take_output());
                 if let Err(fault) = ran {
                     fight.fail_unless_failed(fault.into());
                 }
@@ -155,7 +155,7 @@ impl Arena {
     }
 
     /// Scripts for something other than a fight, such as an encounter roll.
-    pub(crate) fn loose_scripts(game: &Game, storage: &Storage, cancel: Cancel) -> Scripts {
+    pub(crate) fn standalone_scripts(game: &Game, storage: &Storage, cancel: Cancel) -> Scripts {
         Scripts::new(
             &Rc::new(Pool::new(Arc::clone(&game.0.program), None, false, cancel)),
             &Rc::new(storage.clone()),
@@ -197,7 +197,7 @@ impl Arena {
     }
 }
 
-fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(Stage, Vec<Learned>), Error> {
+fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(PreparedFight, Vec<Learned>), Error> {
     let (world, progress) = (&game.0, &opening.campaign.progress);
     if progress.bars(lineup) {
         let refusal = format!("`{}` can be fought only once, and this party has beaten it", lineup.key);
@@ -217,5 +217,5 @@ fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(Stage, 
         reward_gold: lineup.reward_gold,
         captures: world.open_captures(&party, progress),
     };
-    Ok((Stage::new(Arc::clone(&world.content), party, conditions), learned))
+    Ok((PreparedFight::new(Arc::clone(&world.content), party, conditions), learned))
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::pack::Diagnostic;
 
 /// As many links as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic> {
     replace(path, text.as_bytes()).map_err(|error| {
@@ -23,7 +23,7 @@ pub(crate) fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic
 /// The file that `path` leads to, which need not exist yet.
 fn behind_links(path: &Path) -> PathBuf {
     let step = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), step).take(MOST_LINKS + 1).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), step).take(MAX_LINKS + 1).last().unwrap_or_default()
 }
 
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

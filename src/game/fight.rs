@@ -36,7 +36,7 @@ pub struct Fight {
     pub(super) sound: Mark,
     fault: Option<Error>,
     /// What a set-up script printed.
-    pub(super) asides: Vec<String>,
+    pub(super) debug_output: Vec<String>,
     has_ended: bool,
 }
 
@@ -49,7 +49,7 @@ impl Fight {
         retail: Option<Rc<Retail>>,
         is_native: bool,
     ) -> Fight {
-        let (noted, sound, asides) = (Vec::with_capacity(48), Mark::default(), Vec::new());
+        let (noted, sound, debug_output) = (Vec::with_capacity(48), Mark::default(), Vec::new());
         let policy = arena.0.policy;
         Fight {
             arena,
@@ -63,7 +63,7 @@ impl Fight {
             noted,
             sound,
             fault: None,
-            asides,
+            debug_output,
             has_ended: false,
         }
     }
@@ -157,13 +157,13 @@ impl Fight {
     }
 
     /// What policies and the set-up script have printed since this was last asked. It is no part of the fight.
-    pub(crate) fn take_asides(&mut self) -> Vec<String> {
-        [std::mem::take(&mut self.asides), self.scripts.take_asides()].concat()
+    pub(crate) fn take_debug_output(&mut self) -> Vec<String> {
+        [std::mem::take(&mut self.debug_output), self.scripts.take_debug_output()].concat()
     }
 
-    pub(crate) fn drop_asides(&mut self) {
-        self.asides.clear();
-        self.scripts.take_asides();
+    pub(crate) fn drop_debug_output(&mut self) {
+        self.debug_output.clear();
+        self.scripts.take_debug_output();
     }
 
     /// Plays until an order is needed or the fight is over.

@@ -2,8 +2,8 @@
 
 mod arena;
 mod campaign;
-mod desk;
 mod disk;
+mod driver;
 mod error;
 mod event_filter;
 mod fight;
@@ -22,8 +22,8 @@ mod world;
 pub use arena::Arena;
 pub(crate) use arena::{ArenaOptions, Opening};
 pub(crate) use campaign::{Campaign, Progress};
-pub(crate) use desk::Desk;
 pub(crate) use disk::write_atomically;
+pub(crate) use driver::LuaDriver;
 pub use error::Error;
 pub use fight::Fight;
 pub(crate) use history::{Command, History, Mark, Stop};

@@ -66,7 +66,7 @@ pub(crate) struct SheetFault {
 type Read<T> = Result<T, SheetFault>;
 
 /// The highest that a script may raise a stat, which a sheet must be able to hold.
-const MOST_STAT: i64 = 32_766;
+const MAX_STAT: i64 = 32_766;
 
 fn at<T>(path: String, result: Result<T, String>) -> Read<T> {
     result.map_err(|message| SheetFault { path, message })
@@ -178,7 +178,7 @@ impl HeroSheet {
     fn outfit(&self, content: &Content, from: Option<&str>, hero: &mut Hero, path: &str) -> Read<()> {
         for (name, value) in &self.stats {
             let stat = at(format!("{path}.stats.{name}"), Stat::find(name))?;
-            hero.base[stat] = within(format!("{path}.stats.{name}"), *value, i64::from(stat == Stat::Hp)..=MOST_STAT)?;
+            hero.base[stat] = within(format!("{path}.stats.{name}"), *value, i64::from(stat == Stat::Hp)..=MAX_STAT)?;
         }
         if self.gear.is_some() {
             (hero.gear, hero.accessories) = Default::default();

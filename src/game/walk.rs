@@ -98,7 +98,7 @@ pub(crate) struct Walk {
     pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
     /// What `on_encounter` has printed.
-    pub(crate) asides: Vec<String>,
+    pub(crate) debug_output: Vec<String>,
 }
 
 impl Walk {
@@ -112,7 +112,18 @@ impl Walk {
     ) -> Walk {
         let (game, mut streams) = (game.clone(), Streams::split(seed));
         let due = grounds.draw_gap(&mut streams.battle);
-        Walk { game, grounds, options, streams, due, resumed, campaign, walked: 0, is_defeated: false, asides: vec![] }
+        Walk {
+            game,
+            grounds,
+            options,
+            streams,
+            due,
+            resumed,
+            campaign,
+            walked: 0,
+            is_defeated: false,
+            debug_output: vec![],
+        }
     }
 
     /// Walks on to the next fight and plays it. There is none after a defeat, or past step `last`.
@@ -136,9 +147,9 @@ impl Walk {
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
     fn review(&mut self, rolled: Lineup) -> Result<Option<(String, Bout)>, Error> {
         let (world, scene) = (&self.game.0, &self.grounds.scene);
-        let scripts = Arena::loose_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
+        let scripts = Arena::standalone_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
         let answer = scripts.review_encounter(scene, &rolled.key, &mut self.streams.script);
-        self.asides.extend(scripts.take_asides());
+        self.debug_output.extend(scripts.take_debug_output());
         let located = |fault: Diagnostic| Diagnostic {
             message: format!("{} (in on_encounter, step {})", fault.message, self.walked),
             ..fault

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::arrows::{Arrow, Arrows, MAX_ARROWS};
 use super::catalog::{ArtKind, HeroRecord};
-use super::content::{Label, Shelf};
+use super::content::{Label, Registry};
 use super::terms::{Element, Power, Rider};
 
 /// An entry of the queue. An art goes by its first token.
@@ -161,7 +161,7 @@ type Openings = [Vec<Token>; 16];
 /// Every art of one hero.
 #[derive(Clone, Debug)]
 pub(crate) struct ArtBank {
-    pub(super) arts: Shelf<Art>,
+    pub(super) arts: Registry<Art>,
     clips: Vec<Clip>,
     retail: Openings,
     /// Absent until a pack adds an art, so that retail takes one walk.
@@ -174,7 +174,7 @@ pub(crate) struct ArtBank {
 impl ArtBank {
     pub(super) fn new(hero: &HeroRecord) -> Self {
         let mut bank = ArtBank {
-            arts: Shelf::new("art", FIRST_PACK_ART.into()),
+            arts: Registry::new("art", FIRST_PACK_ART.into()),
             clips: vec![Clip::default(); FIRST_PACK_ART.into()],
             retail: Openings::default(),
             pack: None,

@@ -1,6 +1,6 @@
 //! The rules of Legend of Legaia.
 //!
-//! A [`Catalog`] holds the game's figures, and [`Content`] those with the packs' additions. A [`Stage`] fixes
+//! A [`Catalog`] holds the game's figures, and [`Content`] those with the packs' additions. A [`PreparedFight`] fixes
 //! everything about a fight but its seed, and [`Retail`] is the kernel's ruleset for one fight on it.
 
 mod arrows;
@@ -21,7 +21,7 @@ pub(crate) use arrows::Arrows;
 pub(crate) use arts::{ArtSet, Chain, PackArt, Performer, Token, Twist};
 pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, Stack};
 pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set};
-pub(crate) use fight::{Capture, Conditions, Retail, Stage};
+pub(crate) use fight::{Capture, Conditions, PreparedFight, Retail};
 pub(crate) use formula::levels::retail_curve;
 pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
 pub(crate) use party::{Bag, Hero, Party, suited_level};

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::bind::Binder;
 use super::data::{self, Exporter, Strictness};
-use super::failure::LOOSE_CHUNK;
+use super::failure::EXTERNAL_CHUNK;
 use super::library::Role;
 use super::sandbox::Sandbox;
 use super::source::{self, SourceError};
@@ -40,7 +40,7 @@ pub(crate) enum Evaluated {
 }
 
 /// A file that is no part of a pack, compiled.
-pub(crate) struct Loose {
+pub(crate) struct SetupFile {
     label: String,
     text: String,
     chunk: Function,
@@ -79,7 +79,7 @@ impl Console {
 
     /// What has been printed since this was last asked.
     pub(crate) fn take_output(&self) -> Vec<String> {
-        self.sandbox.shared.asides.take()
+        self.sandbox.shared.debug_output.take()
     }
 
     /// The main pack's test files, each with its number and its path in the pack.
@@ -104,22 +104,22 @@ impl Console {
     fn load(&self, name: &str, text: &str) -> Result<Function, SourceError> {
         let code = source::compile(text, 0)?;
         let lua = &self.sandbox.lua;
-        let chunk = lua.load(code.bytecode).set_mode(ChunkMode::Binary).set_name(format!("={LOOSE_CHUNK}{name}"));
+        let chunk = lua.load(code.bytecode).set_mode(ChunkMode::Binary).set_name(format!("={EXTERNAL_CHUNK}{name}"));
         let loaded = lua.create_table().and_then(|globals| chunk.set_environment(globals).into_function());
         loaded.map_err(|error| SourceError { position: Default::default(), message: error.to_string() })
     }
 
-    pub(crate) fn load_file(&self, label: &str, text: &str) -> Result<Loose, Diagnostic> {
+    pub(crate) fn load_file(&self, label: &str, text: &str) -> Result<SetupFile, Diagnostic> {
         let chunk = self.load("setup", text).map_err(|error| error.in_file(label, text))?;
-        Ok(Loose { label: label.to_owned(), text: text.to_owned(), chunk })
+        Ok(SetupFile { label: label.to_owned(), text: text.to_owned(), chunk })
     }
 
     /// Runs a file in fresh globals, with `fight`, `battle` and the actors of fight number `fight` in scope.
-    pub(crate) fn run_file(&self, file: &Loose, fight: usize) -> Result<(), Diagnostic> {
-        self.sandbox.shared.loose_stream.replace(rand_pcg::Pcg32::new(0, 0));
+    pub(crate) fn run_file(&self, file: &SetupFile, fight: usize) -> Result<(), Diagnostic> {
+        self.sandbox.shared.fallback_stream.replace(rand_pcg::Pcg32::new(0, 0));
         self.call("run_file", (&file.chunk, self.program().library.main_pack, fight)).map_err(|fault| {
             match &fault.0.site {
-                Some(site) if site.file.starts_with(LOOSE_CHUNK) => {
+                Some(site) if site.file.starts_with(EXTERNAL_CHUNK) => {
                     Diagnostic::error(fault.to_string()).at(Place::from_line(&file.label, &file.text, site.line, None))
                 }
                 _ => self.program().library.diagnose(&fault),

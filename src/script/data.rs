@@ -13,8 +13,8 @@ use crate::battle::Fields;
 
 const DEEPEST: usize = 32;
 /// Shared subtables can make a small table unfold into a vast one.
-const MOST_VALUES: usize = 100_000;
-const MOST_TEXT_BYTES: usize = 4 << 20;
+const MAX_VALUES: usize = 100_000;
+const MAX_TEXT_BYTES: usize = 4 << 20;
 /// Above this a float no longer holds every whole number.
 const LARGEST_WHOLE: f64 = 9_007_199_254_740_992.0;
 
@@ -89,8 +89,8 @@ impl<'a> Exporter<'a> {
         self.meter.charge(price::VALUE + price::text(text_bytes));
         self.values += 1;
         self.text_bytes += text_bytes;
-        if self.values > MOST_VALUES || self.text_bytes > MOST_TEXT_BYTES {
-            return Err(format!("is past the limit of {MOST_VALUES} values or {} MiB", MOST_TEXT_BYTES >> 20).into());
+        if self.values > MAX_VALUES || self.text_bytes > MAX_TEXT_BYTES {
+            return Err(format!("is past the limit of {MAX_VALUES} values or {} MiB", MAX_TEXT_BYTES >> 20).into());
         }
         let cause = match value {
             LuaValue::Nil => return Ok(Value::Null),
@@ -128,7 +128,7 @@ impl<'a> Exporter<'a> {
     fn convert_table(&mut self, table: &Table) -> Result<Value, Refusal> {
         let mut pairs = Vec::new();
         let mut site = None;
-        for pair in table.pairs::<LuaValue, LuaValue>().take(MOST_VALUES + 1) {
+        for pair in table.pairs::<LuaValue, LuaValue>().take(MAX_VALUES + 1) {
             let (key, value) = pair.map_err(|error| error.to_string())?;
             match &key {
                 LuaValue::String(name) if *name == SITE_KEY => site = Some(self.convert(&value)?),

@@ -127,9 +127,9 @@ impl Scripts {
         for listener in self.pool.listeners.iter().filter(|listener| listener.topic == Topic::Encounter) {
             let (vm, id) = (self.vm()?, listener.callback);
             vm.shared().meter.begin_call();
-            std::mem::swap(stream, &mut vm.shared().loose_stream.borrow_mut());
+            std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
             let answer = vm.entries.call.call((id.0, scene, chosen.0.as_str()));
-            std::mem::swap(stream, &mut vm.shared().loose_stream.borrow_mut());
+            std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
             let flow = answer.map_err(Into::into).and_then(|answer: LuaValue| match answer {
                 LuaValue::Boolean(false) => Ok(ControlFlow::Break(())),
                 LuaValue::Nil | LuaValue::Boolean(true) => Ok(ControlFlow::Continue(None)),

@@ -6,9 +6,9 @@ use super::meter::out_of_memory;
 use crate::battle::{Fault, Site};
 
 const TRACEBACK: &str = "\nstack traceback:";
-const MOST_MESSAGE_BYTES: usize = 4096;
+const MAX_MESSAGE_BYTES: usize = 4096;
 /// Chunks that are not files of a pack (the prompt, a set-up file) are named with this in front.
-pub(super) const LOOSE_CHUNK: &str = "*";
+pub(super) const EXTERNAL_CHUNK: &str = "*";
 /// The runtime's own chunks, whose lines mean nothing to a modder.
 pub(super) const RUNTIME_CHUNK: &str = "<runtime>";
 
@@ -26,7 +26,7 @@ fn leading_site(text: &str) -> Option<(Site, &str)> {
 fn merit(library: &Library, site: &Site) -> Option<u8> {
     match library.unit_named(&site.file) {
         Some(unit) => Some(u8::from(library.units[unit].role == Role::Standard)),
-        None => site.file.starts_with(LOOSE_CHUNK).then_some(0),
+        None => site.file.starts_with(EXTERNAL_CHUNK).then_some(0),
     }
 }
 
@@ -82,8 +82,8 @@ pub(super) fn fault(library: &Library, error: &mlua::Error) -> Fault {
             "{message}: the standard library and a hit cannot be changed (return the new amount), \
              and outside a hook `state` is a copy (use `actor:set {{ state = {{ key = value }} }}`)"
         ),
-        _ if message.len() > MOST_MESSAGE_BYTES => {
-            format!("{}...", &message[..message.floor_char_boundary(MOST_MESSAGE_BYTES)])
+        _ if message.len() > MAX_MESSAGE_BYTES => {
+            format!("{}...", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)])
         }
         _ => message.to_owned(),
     };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value as LuaValue};
 use serde_json::{Value, json};
 
-use super::bind::{arguments, deed_value};
+use super::bind::{action_value, arguments};
 use super::data::{self, Exporter, Strictness};
 use super::program::{Audience, Boss, Listener};
 use super::shared::{Bound, actor_handle, battle_handle};
@@ -14,7 +14,7 @@ use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
 use crate::battle::{
-    Action, ActorId, Aim, Battle, Deed, Hit, Hook, HookSet, Hooks, MOST_POINTS, Milestone, Played, Side, Spoils,
+    Action, ActorId, Aim, AimedAction, Battle, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Played, Side, Spoils,
     Status, Verdict,
 };
 
@@ -101,7 +101,7 @@ impl Scripts {
             match call_with_hit(vm, id, hit.target, &hit)? {
                 LuaValue::Boolean(false) => return Ok(ControlFlow::Break(())),
                 LuaValue::Nil | LuaValue::Boolean(true) => {}
-                amount => hit.amount = arguments::whole(&amount, "the returned amount")?.clamp(0, MOST_POINTS),
+                amount => hit.amount = arguments::whole(&amount, "the returned amount")?.clamp(0, MAX_POINTS),
             }
             Ok(ControlFlow::Continue(()))
         })?;
@@ -164,8 +164,9 @@ impl Scripts {
 }
 
 fn call_with_hit<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, hit: &Hit) -> Bound<R> {
-    let (source, target, deed) = (hit.source.map(actor_handle), actor_handle(hit.target), hit.deed.map(|deed| deed.0));
-    let arguments = (id, actor_handle(actor), source, target, hit.amount, hit.element, hit.kind as u8, deed);
+    let (source, target, aimed) =
+        (hit.source.map(actor_handle), actor_handle(hit.target), hit.aimed.map(|aimed| aimed.0));
+    let arguments = (id, actor_handle(actor), source, target, hit.amount, hit.element, hit.kind as u8, aimed);
     Ok(vm.entries.call_with_hit.call(arguments)?)
 }
 
@@ -214,7 +215,7 @@ fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool
 }
 
 fn current_action(battle: &Battle) -> Value {
-    battle.current_deed().and_then(|deed| battle.deed(deed)).map(|deed| deed_value(battle, deed)).into()
+    battle.current_action().and_then(|aimed| battle.aimed_action(aimed)).map(|aimed| action_value(battle, aimed)).into()
 }
 
 /// Whether two action tables say the same. An empty list comes back from Lua as an empty record.
@@ -230,7 +231,7 @@ fn read_spoils(vm: &Vm, table: &LuaValue) -> Bound<Spoils> {
         let value = fields.get(key).unwrap_or(&Value::Null);
         let number =
             value.as_f64().ok_or_else(|| format!("`spoils.{key}` must be a number, not {}", data::described(value)));
-        number.map(|number| (number.floor() as i64).clamp(0, MOST_POINTS))
+        number.map(|number| (number.floor() as i64).clamp(0, MAX_POINTS))
     };
     let items = fields.get("items").and_then(data::list).ok_or("`spoils.items` must be a list of items")?;
     let items = shared
@@ -358,11 +359,11 @@ impl Hooks for Scripts {
                 same if same_action(vm, &same, &shown)? => {}
                 other => {
                     let action = returned_action(vm, actor, &other)?;
-                    let deed = match action.aim {
-                        Aim::At(target) => Deed::on(actor, action, target),
-                        _ => Deed::untargeted(actor, action),
+                    let aimed = match action.aim {
+                        Aim::At(target) => AimedAction::on(actor, action, target),
+                        _ => AimedAction::untargeted(actor, action),
                     };
-                    shown = vm.shared().view(|battle| deed_value(battle, &deed))?;
+                    shown = vm.shared().view(|battle| action_value(battle, &aimed))?;
                     verdict = Verdict::Replace(action);
                 }
             }
@@ -376,10 +377,10 @@ impl Hooks for Scripts {
         self.tell(battle, Topic::Actor(Hook::OnAction), Subject::Actor(actor), &action)
     }
 
-    fn run_move(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let callback = *self.program().move_callbacks.get(deed.action.subject as usize).ok_or("no such move")?;
-        let target = deed.single_target().map(actor_handle);
-        self.vm()?.lend(battle, Some(callback), Some(deed.actor), |vm| call_on(vm, callback.0, deed.actor, target))
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let callback = *self.program().move_callbacks.get(aimed.action.subject as usize).ok_or("no such move")?;
+        let target = aimed.single_target().map(actor_handle);
+        self.vm()?.lend(battle, Some(callback), Some(aimed.actor), |vm| call_on(vm, callback.0, aimed.actor, target))
     }
 
     fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> Played {

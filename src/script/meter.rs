@@ -9,16 +9,16 @@ use mlua::Lua;
 use crate::battle::Fault;
 
 /// A step is a function call, a return or one turn of a loop.
-const MOST_STEPS_A_CALL: u64 = 5_000_000;
-const MOST_STEPS_A_FIGHT: u64 = 25_000_000;
-pub(super) const MOST_MEMORY: usize = 64 << 20;
+const MAX_STEPS_PER_CALL: u64 = 5_000_000;
+const MAX_STEPS_PER_FIGHT: u64 = 25_000_000;
+pub(super) const MAX_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
-const MOST_ALLOCATED: usize = 512 << 20;
+const MAX_ALLOCATED: usize = 512 << 20;
 /// Memory is looked at on every step above this, and below it only now and then.
 const SMALL_HEAP: usize = 4 << 20;
 const TICKS_BETWEEN_LOOKS: u8 = 7;
-pub(super) const MOST_HOOK_DEPTH: usize = 16;
-const MOST_TEXT_BYTES: usize = 1 << 20;
+pub(super) const MAX_HOOK_DEPTH: usize = 16;
+const MAX_TEXT_BYTES: usize = 1 << 20;
 /// How often a running script looks for Ctrl-C.
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
@@ -43,7 +43,7 @@ pub(super) mod price {
 }
 
 pub(super) fn out_of_memory() -> String {
-    format!("past the memory limit of {} MiB", MOST_MEMORY >> 20)
+    format!("past the memory limit of {} MiB", MAX_MEMORY >> 20)
 }
 
 /// A flag that stops running scripts when another thread raises it.
@@ -103,7 +103,7 @@ impl Meter {
         let memory = lua.used_memory();
         self.ticks_to_look.set(if memory > SMALL_HEAP { 0 } else { TICKS_BETWEEN_LOOKS });
         self.allocated.set(self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory)));
-        self.allocated.get() > MOST_ALLOCATED
+        self.allocated.get() > MAX_ALLOCATED
     }
 
     /// Counts work worth several steps; `true` if `breach` should be asked.
@@ -118,12 +118,12 @@ impl Meter {
     pub(super) fn breach(&self) -> Option<String> {
         let steps = self.steps.get();
         let advice = "look for a loop that never ends";
-        if steps - self.call_began.get() > MOST_STEPS_A_CALL {
-            Some(format!("past the step limit of {MOST_STEPS_A_CALL} for one callback; {advice}"))
-        } else if steps > MOST_STEPS_A_FIGHT {
-            Some(format!("past the step limit of {MOST_STEPS_A_FIGHT} for one fight; do less work in each hook"))
-        } else if self.allocated.get() > MOST_ALLOCATED {
-            Some(format!("past the memory limit of {} MiB allocated in one fight; {advice}", MOST_ALLOCATED >> 20))
+        if steps - self.call_began.get() > MAX_STEPS_PER_CALL {
+            Some(format!("past the step limit of {MAX_STEPS_PER_CALL} for one callback; {advice}"))
+        } else if steps > MAX_STEPS_PER_FIGHT {
+            Some(format!("past the step limit of {MAX_STEPS_PER_FIGHT} for one fight; do less work in each hook"))
+        } else if self.allocated.get() > MAX_ALLOCATED {
+            Some(format!("past the memory limit of {} MiB allocated in one fight; {advice}", MAX_ALLOCATED >> 20))
         } else if self.cancel.load(Ordering::Relaxed) {
             Some("interrupted".to_owned())
         } else {
@@ -133,7 +133,7 @@ impl Meter {
     }
 
     fn set_alarm(&self) {
-        let limit = MOST_STEPS_A_FIGHT.min(self.call_began.get() + MOST_STEPS_A_CALL);
+        let limit = MAX_STEPS_PER_FIGHT.min(self.call_began.get() + MAX_STEPS_PER_CALL);
         let stopped = self.stopped.borrow().is_some();
         self.alarm.set(if stopped { 0 } else { limit.min(self.steps.get() + STEPS_BETWEEN_POLLS) });
     }
@@ -165,8 +165,8 @@ impl Meter {
     /// Counts `bytes` of text that a script has put out.
     pub(super) fn output(&self, bytes: usize) -> Result<(), String> {
         self.text_bytes.set(self.text_bytes.get() + bytes);
-        if self.text_bytes.get() > MOST_TEXT_BYTES {
-            Err(format!("past the output limit of {} MiB of text in one fight", MOST_TEXT_BYTES >> 20))
+        if self.text_bytes.get() > MAX_TEXT_BYTES {
+            Err(format!("past the output limit of {} MiB of text in one fight", MAX_TEXT_BYTES >> 20))
         } else {
             Ok(())
         }

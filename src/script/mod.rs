@@ -27,7 +27,7 @@ mod stubs;
 mod survey;
 mod vm;
 
-pub(crate) use console::{Console, Driver, Evaluated, Loose};
+pub(crate) use console::{Console, Driver, Evaluated, SetupFile};
 pub(crate) use data::with_plain_ids;
 pub(crate) use driving::Member;
 pub(crate) use library::{Library, lua_files};

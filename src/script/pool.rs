@@ -97,7 +97,7 @@ impl Pool {
         shared.storage_used.set(false);
         shared.watches.borrow_mut().clear();
         vm.found.borrow_mut().clear();
-        shared.asides.borrow_mut().clear();
+        shared.debug_output.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));
         vm.entries.reset.call::<()>((self.profiling, explaining))?;
@@ -145,8 +145,8 @@ impl Scripts {
     }
 
     /// What policies and `on_encounter` have printed since this was last asked.
-    pub(crate) fn take_asides(&self) -> Vec<String> {
-        self.vm.get().map(|vm| vm.shared().asides.take()).unwrap_or_default()
+    pub(crate) fn take_debug_output(&self) -> Vec<String> {
+        self.vm.get().map(|vm| vm.shared().debug_output.take()).unwrap_or_default()
     }
 
     /// Runs `call` so that it can change nothing. Inside a hook it is simply part of that hook.

@@ -183,7 +183,7 @@ impl Program {
             fights: Vec::new(),
             params: BTreeMap::new(),
             indexed: Vec::new(),
-            retail_vocabulary: retail::Stage::vocabulary(),
+            retail_vocabulary: retail::PreparedFight::vocabulary(),
         }
     }
 

@@ -6,19 +6,19 @@ use std::rc::Rc;
 use mlua::Value as LuaValue;
 use serde_json::Value;
 
-use super::bind::{arguments, deed_value};
+use super::bind::{action_value, arguments};
 use super::driving::displayed;
 use super::hooks::{call_on, returned_action};
 use super::program::RulesetDefinition;
 use super::shared::battle_handle;
 use super::{Scripts, data};
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, Battle, Deed, Fields, Label, Played, Ruleset, Side, Spoils, TargetRule,
-    Template, Vocabulary,
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Fields, Label, Played, Ruleset, Side, Spoils,
+    TargetRule, Template, Vocabulary,
 };
 
 /// Actions are kept outside the VM, so its memory limit does not cover them.
-const MOST_ACTION_BYTES: usize = 8 << 20;
+const MAX_ACTION_BYTES: usize = 8 << 20;
 /// When an action has several keys, one of these names its kind.
 const COMMON_KINDS: [&str; 3] = ["attack", "spell", "item"];
 
@@ -189,7 +189,7 @@ impl Ruleset for LuaRules {
         Ok(action.unwrap_or(Action::WAIT))
     }
 
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>> {
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
         let callback = self.definition().auto;
         let action =
             self.scripts.vm()?.lend(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
@@ -197,20 +197,20 @@ impl Ruleset for LuaRules {
         action.map_or(Ok(None), |action| battle.aim(actor, action))
     }
 
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>> {
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
         Ok(match action.aim {
-            Aim::Open => Some(Deed::untargeted(actor, action)),
-            Aim::At(target) => Some(Deed::on(actor, action, target)),
+            Aim::Open => Some(AimedAction::untargeted(actor, action)),
+            Aim::At(target) => Some(AimedAction::on(actor, action, target)),
             Aim::By(rule) => {
-                battle.pick(battle[actor].side.opposite(), rule).map(|target| Deed::on(actor, action, target))
+                battle.pick(battle[actor].side.opposite(), rule).map(|target| AimedAction::on(actor, action, target))
             }
         })
     }
 
-    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let (callback, action) = (self.definition().perform, deed_value(battle, deed));
-        self.scripts.vm()?.lend(battle, Some(callback), Some(deed.actor), |vm| {
-            call_on(vm, callback.0, deed.actor, vm.shared().import(vm.lua(), &action)?)
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let (callback, action) = (self.definition().perform, action_value(battle, aimed));
+        self.scripts.vm()?.lend(battle, Some(callback), Some(aimed.actor), |vm| {
+            call_on(vm, callback.0, aimed.actor, vm.shared().import(vm.lua(), &action)?)
         })
     }
 
@@ -237,8 +237,8 @@ impl Ruleset for LuaRules {
         self.action_bytes.set(self.action_bytes.get() + serde_json::to_string(fields).map_or(0, |text| text.len()));
         if fields.is_empty() {
             return Err("an action needs a key that says what to do".to_owned());
-        } else if self.action_bytes.get() > MOST_ACTION_BYTES {
-            return Err(format!("past the limit of {} MiB of actions in one fight", MOST_ACTION_BYTES >> 20));
+        } else if self.action_bytes.get() > MAX_ACTION_BYTES {
+            return Err(format!("past the limit of {} MiB of actions in one fight", MAX_ACTION_BYTES >> 20));
         }
         actions.push(fields.clone());
         Ok(Action::new(ActionKind::Other, actions.len() as u32 - 1))
@@ -248,8 +248,8 @@ impl Ruleset for LuaRules {
         self.actions.borrow().get(action.subject as usize).cloned().unwrap_or_default()
     }
 
-    fn label(&self, _: &Battle, deed: &Deed) -> Label {
-        self.actions.borrow().get(deed.action.subject as usize).map(label_of).unwrap_or_default()
+    fn label(&self, _: &Battle, aimed: &AimedAction) -> Label {
+        self.actions.borrow().get(aimed.action.subject as usize).map(label_of).unwrap_or_default()
     }
 
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {

@@ -8,7 +8,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value as LuaValue, VmState};
 
 use super::failure::RUNTIME_CHUNK;
-use super::meter::{Cancel, MOST_MEMORY};
+use super::meter::{Cancel, MAX_MEMORY};
 use super::shared::Shared;
 use super::{Program, bind, lua_files, shortcuts, source};
 
@@ -84,7 +84,7 @@ impl Sandbox {
     }
 
     fn limit(&self) -> mlua::Result<()> {
-        self.lua.set_memory_limit(MOST_MEMORY)?;
+        self.lua.set_memory_limit(MAX_MEMORY)?;
         let shared = Rc::clone(&self.shared);
         self.lua.set_interrupt(move |lua| {
             if shared.meter.tick(lua) {

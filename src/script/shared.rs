@@ -100,9 +100,9 @@ pub(super) struct Shared {
     pub(super) storage_used: Cell<bool>,
     pub(super) battle_state: RefCell<Fields>,
     /// What was printed outside any fight's record.
-    pub(super) asides: RefCell<Vec<String>>,
+    pub(super) debug_output: RefCell<Vec<String>>,
     /// Serves `math.random` when there is no battle.
-    pub(super) loose_stream: RefCell<Pcg32>,
+    pub(super) fallback_stream: RefCell<Pcg32>,
     pub(super) params_seen: RefCell<BTreeMap<String, f64>>,
     pub(super) profiler: RefCell<Profiler>,
     pub(super) ready_cues: Vec<OnceCell<ReadyCues>>,
@@ -123,8 +123,8 @@ impl Shared {
             storage: RefCell::default(),
             storage_used: Cell::default(),
             battle_state: RefCell::default(),
-            asides: RefCell::default(),
-            loose_stream: RefCell::new(Pcg32::new(0, 0)),
+            debug_output: RefCell::default(),
+            fallback_stream: RefCell::new(Pcg32::new(0, 0)),
             params_seen: RefCell::default(),
             profiler: RefCell::default(),
             ready_cues: vec![OnceCell::new(); program.effects.len()],

@@ -6,7 +6,7 @@ use super::signatures::{
     ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, STATUS_HOOKS, Topic,
 };
 use super::{Console, lua_files};
-use crate::game::{ArenaOptions, Desk, Game};
+use crate::game::{ArenaOptions, Game, LuaDriver};
 
 type Names = BTreeSet<String>;
 
@@ -54,7 +54,7 @@ fn names<'a>(list: impl IntoIterator<Item = &'a str>) -> Names {
 }
 
 fn console() -> Console {
-    Desk::open(&Game::load("retail").unwrap(), ArenaOptions::default()).unwrap().1
+    LuaDriver::open(&Game::load("retail").unwrap(), ArenaOptions::default()).unwrap().1
 }
 
 #[track_caller]
@@ -78,7 +78,7 @@ fn each_noun_has_the_members_of_its_stub() {
 /// The stubs match the bindings, so this holds the lists that `check` uses to them too.
 #[test]
 fn check_knows_the_members_of_the_stubs() {
-    let vocabulary = crate::retail::Stage::vocabulary();
+    let vocabulary = crate::retail::PreparedFight::vocabulary();
     let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
     assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS)));
     assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));

@@ -7,7 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
 use rustc_hash::FxHashMap;
 
 use super::bind::{self, Binder};
-use super::meter::{Cancel, MOST_HOOK_DEPTH, price};
+use super::meter::{Cancel, MAX_HOOK_DEPTH, price};
 use super::sandbox::Sandbox;
 use super::shared::{Bound, Shared, Trouble};
 use super::{CallbackId, Program, failure};
@@ -89,7 +89,7 @@ impl Vm {
         let shared = self.shared();
         match shared.chain.borrow().len() {
             0 => shared.meter.begin_call(),
-            MOST_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
+            MAX_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
             _ => {}
         }
         shared.meter.charge(price::KERNEL_CALL);
@@ -126,5 +126,5 @@ fn too_deep(shared: &Shared, battle: &Battle) -> Fault {
         Some(shared.program.cite((*callback)?) + &holder.unwrap_or_default())
     });
     let cycle = links.collect::<Vec<_>>().join(" -> ");
-    format!("hooks set each other off past the depth limit of {MOST_HOOK_DEPTH}: {cycle}").into()
+    format!("hooks set each other off past the depth limit of {MAX_HOOK_DEPTH}: {cycle}").into()
 }

@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::recorder::Recorder;
 use super::stats::Sums;
 use super::tally::Tally;
-use super::{Contest, Difference, Summary};
+use super::{Difference, Scenario, Summary};
 use crate::game::Error;
 use crate::pack::Diagnostic;
 
@@ -29,7 +29,7 @@ pub(crate) struct Halt {
     pub(crate) error: Error,
     /// The first seed at which a script faulted, if that is the cause.
     pub(crate) seed: Option<u64>,
-    /// It happened in the second of two contests.
+    /// It happened in the second of two scenarios.
     pub(crate) in_rival: bool,
 }
 
@@ -52,7 +52,7 @@ struct Queue {
 /// One thread's results.
 struct Share {
     tallies: Vec<Tally>,
-    /// The first contest's wins less the second's, seed by seed.
+    /// The first scenario's wins less the second's, seed by seed.
     wins_apart: Sums,
     rounds_apart: Sums,
 }
@@ -69,20 +69,20 @@ impl Batch {
         Ok(Batch { threads, interrupted, on_progress: Box::new(on_progress) })
     }
 
-    /// Plays `runs` seeds from `first_seed` on, in `contest` and in its `rival` if it has one. If it is interrupted
+    /// Plays `runs` seeds from `first_seed` on, in `scenario` and in its `rival` if it has one. If it is interrupted
     /// it plays fewer, but never none.
     pub(crate) fn play(
         &self,
-        contest: &Contest,
-        rival: Option<&Contest>,
+        scenario: &Scenario,
+        rival: Option<&Scenario>,
         first_seed: u64,
         runs: u64,
     ) -> Result<Summary, Halt> {
-        let contests: Vec<&Contest> = [contest].into_iter().chain(rival).collect();
+        let scenarios: Vec<&Scenario> = [scenario].into_iter().chain(rival).collect();
         let queue = Queue { next: AtomicU64::new(0), faulted: AtomicBool::new(false), first_seed, runs };
-        let shares = self.threads.broadcast(|_| self.work(&contests, &queue));
+        let shares = self.threads.broadcast(|_| self.work(&scenarios, &queue));
 
-        let mut tallies: Vec<Tally> = contests.iter().map(|_| Tally::default()).collect();
+        let mut tallies: Vec<Tally> = scenarios.iter().map(|_| Tally::default()).collect();
         let (mut wins_apart, mut rounds_apart, mut halts) = (Sums::default(), Sums::default(), Vec::new());
         for share in shares {
             let Ok(share) = share.map_err(|halt| halts.push(halt)) else { continue };
@@ -93,7 +93,7 @@ impl Batch {
         if let Some(halt) = halts.into_iter().min_by_key(|halt| halt.seed.map(|seed| seed.wrapping_sub(first_seed))) {
             return Err(halt);
         }
-        let mut summary = Summary::new(contest, &tallies[0], first_seed, runs);
+        let mut summary = Summary::new(scenario, &tallies[0], first_seed, runs);
         if let Some(rival) = rival {
             summary.vs = Some(Box::new(Summary::new(rival, &tallies[1], first_seed, runs)));
             summary.difference = Some(Difference::new(wins_apart, rounds_apart));
@@ -101,8 +101,8 @@ impl Batch {
         Ok(summary)
     }
 
-    fn work(&self, contests: &[&Contest], queue: &Queue) -> Result<Share, Halt> {
-        let recorders = contests.iter().map(|contest| contest.arena().map(Recorder::new));
+    fn work(&self, scenarios: &[&Scenario], queue: &Queue) -> Result<Share, Halt> {
+        let recorders = scenarios.iter().map(|scenario| scenario.arena().map(Recorder::new));
         let mut recorders = recorders.collect::<Result<Vec<_>, _>>()?;
         let (mut wins_apart, mut rounds_apart) = (Sums::default(), Sums::default());
         while let Some(run) = self.take(queue) {

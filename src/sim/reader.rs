@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 
 use super::stats::Histogram;
 use super::summary::{Cause, CostRow, FallRow, HP_PERCENTILES, HpRow, Idle, ItemRow, Notable, PhaseRow};
-use super::tally::{Least, Milestone, MoveName, MoveTally, PerFight, Stage, Tally};
-use super::{Contest, Line, MoveRow, Summary, wilson};
+use super::tally::{Escalation, Least, Milestone, MoveName, MoveTally, PerFight, Tally};
+use super::{Line, MoveRow, Scenario, Summary, wilson};
 use crate::battle::{Outcome, Template};
 use crate::game::Bout;
 use crate::script::Program;
 
 impl Summary {
-    pub(super) fn new(contest: &Contest, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
-        let program = &*contest.game.0.program;
-        let (title, planned, waves) = match &contest.opening.bout {
+    pub(super) fn new(scenario: &Scenario, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
+        let program = &*scenario.game.0.program;
+        let (title, planned, waves) = match &scenario.opening.bout {
             Bout::Retail(lineup) => (&lineup.label, lineup.monsters().collect(), lineup.waves.len()),
             Bout::Lua(place) => (&program.fights[*place].name, Vec::new(), 1),
         };
@@ -41,9 +41,9 @@ impl Summary {
         let mut items: Vec<ItemRow> = tally.items.iter().map(spent).collect();
         items.sort_by_key(|item| Reverse(item.spent));
         Summary {
-            fight: contest.opening.fight.clone(),
+            fight: scenario.opening.fight.clone(),
             title: title.clone(),
-            level: contest.level(),
+            level: scenario.level(),
             seed,
             runs,
             interrupted: runs < asked_runs,
@@ -56,12 +56,12 @@ impl Summary {
             actions: tally.actions,
             falls: reader.falls(&moves),
             items,
-            never_ran: reader.never_ran(contest, &phases, &moves),
+            never_ran: reader.never_ran(scenario, &phases, &moves),
             phases,
             moves,
             seeds: examples.into_iter().filter_map(notable).collect(),
             hp: reader.hp(),
-            profile: contest.options.profiling.then(|| reader.profile()),
+            profile: scenario.options.profiling.then(|| reader.profile()),
             vs: None,
             difference: None,
         }
@@ -80,8 +80,8 @@ impl Reader<'_> {
     fn phases(&self, waves: usize) -> Vec<PhaseRow> {
         let declared = self.cast.iter().flat_map(|&owner| {
             let phases = self.program.boss(owner).map_or(0, |boss| boss.phases.len() as u32);
-            let enrage = self.program.can_enrage(owner).then_some(Stage::Enrage);
-            (1..=phases).map(Stage::Phase).chain(enrage).map(move |stage| Milestone::Of(owner, stage))
+            let enrage = self.program.can_enrage(owner).then_some(Escalation::Enrage);
+            (1..=phases).map(Escalation::Phase).chain(enrage).map(move |escalation| Milestone::Of(owner, escalation))
         });
         let reached = self.tally.milestones.keys().copied();
         let milestones: BTreeSet<Milestone> = declared.chain((2..=waves).map(Milestone::Wave)).chain(reached).collect();
@@ -89,10 +89,10 @@ impl Reader<'_> {
     }
 
     fn phase(&self, milestone: Milestone) -> PhaseRow {
-        let (owner, stage, declared) = match milestone {
+        let (owner, escalation, declared) = match milestone {
             Milestone::Wave(wave) => (None, format!("wave {wave}"), None),
-            Milestone::Of(owner, Stage::Enrage) => (Some(owner), "enrage".to_owned(), None),
-            Milestone::Of(owner, Stage::Phase(phase)) => {
+            Milestone::Of(owner, Escalation::Enrage) => (Some(owner), "enrage".to_owned(), None),
+            Milestone::Of(owner, Escalation::Phase(phase)) => {
                 let declared =
                     self.program.boss(owner).and_then(|boss| boss.phases.get((phase as usize).checked_sub(1)?));
                 (Some(owner), format!("phase {phase}"), declared)
@@ -101,7 +101,7 @@ impl Reader<'_> {
         let rounds = self.tally.milestones.get(&milestone).cloned().unwrap_or_default();
         PhaseRow {
             actor: owner.map(|owner| self.program.key_of(owner).to_owned()),
-            stage,
+            escalation,
             name: declared.and_then(|(name, _)| name.clone()),
             source: declared.and_then(|(_, site)| self.program.place(site)).map(Line::from),
             fights: rounds.count(),
@@ -166,12 +166,12 @@ impl Reader<'_> {
         rows.collect()
     }
 
-    fn never_ran(&self, contest: &Contest, phases: &[PhaseRow], moves: &[MoveRow]) -> Vec<Idle> {
+    fn never_ran(&self, scenario: &Scenario, phases: &[PhaseRow], moves: &[MoveRow]) -> Vec<Idle> {
         let phases = phases.iter().filter(|row| row.fights == 0);
         let phases = phases.map(|row| Idle { kind: "phase", name: row.title(), source: row.source.clone() });
         let moves = moves.iter().filter(|row| row.list.is_some() && row.uses == 0);
         let moves = moves.map(|row| Idle { kind: "move", name: row.title(), source: row.source.clone() });
-        let hooks = self.program.expected_callbacks(contest.ruleset(), &self.cast).into_iter();
+        let hooks = self.program.expected_callbacks(scenario.ruleset(), &self.cast).into_iter();
         let hooks =
             hooks.filter(|index| self.tally.costs.get(*index).is_none_or(|cost| cost.calls == 0)).map(|index| {
                 let callback = &self.program.callbacks[index];

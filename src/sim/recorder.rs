@@ -6,8 +6,10 @@ use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::stats::grown;
-use super::tally::{Example, Milestone, MoveName, Stage, Tally};
-use crate::battle::{ActionKind, ActorId, Battle, Deed, DeedId, Event, Hit, HitKind, Outcome, Side, Template};
+use super::tally::{Escalation, Example, Milestone, MoveName, Tally};
+use crate::battle::{
+    ActionKind, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Outcome, Side, Template,
+};
 use crate::game::{Arena, Error};
 
 /// Everything that a [`MoveName`] follows from.
@@ -15,7 +17,7 @@ use crate::game::{Arena, Error};
 enum Key {
     Listed { is_partys: bool, origin: u32 },
     Chosen { is_partys: bool, template: Template, kind: u8, subject: u32, steps: ArrayVec<u8, 96> },
-    Loose { is_partys: bool, template: Option<Template>, kind: u8 },
+    SetupFile { is_partys: bool, template: Option<Template>, kind: u8 },
 }
 
 /// One action of the fight being read.
@@ -32,7 +34,7 @@ pub(super) struct Recorder {
     tally: Tally,
     /// Places in the tally's moves. Never iterated.
     slots: FxHashMap<Key, usize>,
-    /// By deed.
+    /// By action.
     uses: Vec<Option<Use>>,
     reached: Vec<Milestone>,
 }
@@ -67,7 +69,7 @@ impl Recorder {
         let outcome = loop {
             fight.play_to_round(round + 1)?;
             self.sample_hp(&fight.battle, round);
-            fight.drop_asides();
+            fight.drop_debug_output();
             match fight.outcome() {
                 Some(outcome) if fight.round() <= round => break outcome,
                 _ => round += 1,
@@ -111,32 +113,32 @@ impl Recorder {
 
     fn read_events(&mut self, battle: &Battle, run: u64) {
         self.uses.clear();
-        self.uses.resize(battle.deeds.len(), None);
+        self.uses.resize(battle.aimed_actions.len(), None);
         self.reached.clear();
-        let (mut last_deed, mut last_blow) = (None, None);
-        let felling = battle.rules.vocabulary().felling;
+        let (mut last_action, mut last_blow) = (None, None);
+        let incapacitating = battle.rules.vocabulary().incapacitating;
         let is_hero = |actor: ActorId| battle[actor].side == Side::Party;
         for logged in &battle.events {
             let blow = last_blow.take();
             match &logged.event {
                 Event::Arrive(actor) => _ = self.tally.cast.insert(battle[*actor].template),
-                Event::Action(deed) => last_deed = self.note_action(battle, *deed, run).map(|()| *deed),
+                Event::Action(aimed) => last_action = self.note_action(battle, *aimed, run).map(|()| *aimed),
                 Event::Damage { hit, .. } => last_blow = Some(self.note_hit(battle, hit, false)),
                 Event::Heal { hit, .. } => _ = self.note_hit(battle, hit, true),
                 Event::Down(actor) if is_hero(*actor) => self.note_fall(battle, *actor, blow, run),
-                Event::Status { actor, status } if felling.contains(*status) && is_hero(*actor) => {
-                    let aimed =
-                        last_deed.filter(|deed| battle.deed(*deed).is_some_and(|it| it.targets.contains(actor)));
-                    let cause = aimed.and_then(|deed| self.uses[deed.0 as usize]).map(|used| used.slot);
+                Event::Status { actor, status } if incapacitating.contains(*status) && is_hero(*actor) => {
+                    let aimed = last_action
+                        .filter(|aimed| battle.aimed_action(*aimed).is_some_and(|it| it.targets.contains(actor)));
+                    let cause = aimed.and_then(|aimed| self.uses[aimed.0 as usize]).map(|used| used.slot);
                     self.note_fall(battle, *actor, cause, run);
                 }
                 Event::Phase { actor, phase, .. } => {
-                    self.note_stage(battle, *actor, Stage::Phase(*phase), logged.round)
+                    self.note_escalation(battle, *actor, Escalation::Phase(*phase), logged.round)
                 }
                 Event::Wave { wave } => self.reach(Milestone::Wave(*wave), logged.round),
                 Event::Other { kind, fields } if &**kind == "enrage" => {
                     if let Some(actor) = fields.get("actor").and_then(|id| battle.find(id.as_str()?)) {
-                        self.note_stage(battle, actor, Stage::Enrage, logged.round);
+                        self.note_escalation(battle, actor, Escalation::Enrage, logged.round);
                     }
                 }
                 _ => {}
@@ -149,12 +151,12 @@ impl Recorder {
         }
     }
 
-    fn note_action(&mut self, battle: &Battle, id: DeedId, run: u64) -> Option<()> {
-        let deed = battle.deed(id)?;
-        let slot = self.slot_of(battle, deed);
+    fn note_action(&mut self, battle: &Battle, id: AimedActionId, run: u64) -> Option<()> {
+        let aimed = battle.aimed_action(id)?;
+        let slot = self.slot_of(battle, aimed);
         let (name, tally) = self.tally.moves.get_index_mut(slot)?;
         self.tally.actions += 1;
-        if deed.action.charge {
+        if aimed.action.charge {
             tally.charges += 1;
             return None;
         }
@@ -166,22 +168,22 @@ impl Recorder {
         Some(())
     }
 
-    fn slot_of(&mut self, battle: &Battle, deed: &Deed) -> usize {
-        let (action, template) = (deed.action, battle[deed.actor].template);
-        let is_partys = battle[deed.actor].side == Side::Party;
+    fn slot_of(&mut self, battle: &Battle, aimed: &AimedAction) -> usize {
+        let (action, template) = (aimed.action, battle[aimed.actor].template);
+        let is_partys = battle[aimed.actor].side == Side::Party;
         let chosen = |subject, steps| Key::Chosen { is_partys, template, kind: action.kind as u8, subject, steps };
         let key = match (action.origin, action.kind) {
             (Some(origin), _) => Some(Key::Listed { is_partys, origin }),
             // A Lua ruleset numbers its actions afresh in each fight.
             (None, ActionKind::Other) => None,
-            (None, ActionKind::Combo) => Some(chosen(0, deed.steps.clone())),
+            (None, ActionKind::Combo) => Some(chosen(0, aimed.steps.clone())),
             (None, _) => Some(chosen(action.subject, ArrayVec::new())),
         };
         self.slot(key, || {
-            let mut released = deed.clone();
+            let mut released = aimed.clone();
             released.action.charge = false;
             let label = battle.label(&released);
-            let actor = Some(battle.key(deed.actor).to_owned());
+            let actor = Some(battle.key(aimed.actor).to_owned());
             MoveName { is_partys, actor, origin: action.origin, kind: label.kind, name: label.name }
         })
     }
@@ -200,7 +202,8 @@ impl Recorder {
     /// The row for what no move did. With no `source`, it is put down to `side`.
     fn loose_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, kind: HitKind) -> usize {
         let is_partys = source.map_or(side, |source| battle[source].side) == Side::Party;
-        let key = Key::Loose { is_partys, template: source.map(|source| battle[source].template), kind: kind as u8 };
+        let key =
+            Key::SetupFile { is_partys, template: source.map(|source| battle[source].template), kind: kind as u8 };
         self.slot(Some(key), || MoveName {
             is_partys,
             actor: source.map(|source| battle.key(source).to_owned()),
@@ -215,9 +218,11 @@ impl Recorder {
         let receivers = battle[hit.target].side;
         let givers = if heals { receivers } else { receivers.opposite() };
         let is_its_own =
-            |deed: &Deed| hit.source.map_or(battle[deed.actor].side == givers, |source| source == deed.actor);
-        let deed = hit.deed.filter(|deed| hit.kind != HitKind::Status && battle.deed(*deed).is_some_and(is_its_own));
-        if let Some(used) = deed.and_then(|deed| self.uses[deed.0 as usize].as_mut()) {
+            |aimed: &AimedAction| hit.source.map_or(battle[aimed.actor].side == givers, |source| source == aimed.actor);
+        let aimed = hit
+            .aimed
+            .filter(|aimed| hit.kind != HitKind::Status && battle.aimed_action(*aimed).is_some_and(is_its_own));
+        if let Some(used) = aimed.and_then(|aimed| self.uses[aimed.0 as usize].as_mut()) {
             *if heals { &mut used.healing } else { &mut used.damage } += hit.amount;
             return used.slot;
         }
@@ -233,9 +238,9 @@ impl Recorder {
         entry(&mut self.tally.moves[cause].felled, battle.key(hero), |count| *count += 1);
     }
 
-    fn note_stage(&mut self, battle: &Battle, actor: ActorId, stage: Stage, round: u32) {
+    fn note_escalation(&mut self, battle: &Battle, actor: ActorId, escalation: Escalation, round: u32) {
         let owner = self.arena.0.game.0.program.original(battle[actor].template);
-        self.reach(Milestone::Of(owner, stage), round);
+        self.reach(Milestone::Of(owner, escalation), round);
     }
 
     fn reach(&mut self, milestone: Milestone, round: u32) {

@@ -1,11 +1,11 @@
-//! Finding the value of a knob that gives a wanted win rate.
+//! Finding the value of a tuned value that gives a wanted win rate.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Batch, Halt, Knob};
+use super::{Batch, Halt, TunedParam};
 
 /// Into how many parts a range is cut when its ends do not lie on both sides of the goal.
 const PARTS: i64 = 8;
@@ -49,16 +49,16 @@ type Searched<T> = Result<T, (Box<Value>, Halt)>;
 
 struct Search<'a> {
     batch: &'a Batch,
-    knob: &'a Knob,
+    tuned_param: &'a TunedParam,
     goal: Goal,
     /// By tick. All share their seeds, so that two of them differ by the value and not by luck.
     tried: BTreeMap<i64, Probe>,
 }
 
-pub(crate) fn tune(batch: &Batch, knob: &Knob, goal: Goal) -> Searched<Tuning> {
-    let mut search = Search { batch, knob, goal, tried: BTreeMap::new() };
-    let (low, high) = (*knob.ticks.start(), *knob.ticks.end());
-    search.try_each([low, high].into_iter().chain(knob.current_tick()))?;
+pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Searched<Tuning> {
+    let mut search = Search { batch, tuned_param, goal, tried: BTreeMap::new() };
+    let (low, high) = (*tuned_param.ticks.start(), *tuned_param.ticks.end());
+    search.try_each([low, high].into_iter().chain(tuned_param.current_tick()))?;
     if search.crossing().is_none() && !search.is_near_enough() {
         search.try_each((1..PARTS).map(|part| low + (high - low) * part / PARTS))?;
     }
@@ -69,7 +69,7 @@ pub(crate) fn tune(batch: &Batch, knob: &Knob, goal: Goal) -> Searched<Tuning> {
     // With few runs the interval is wider than the tolerance, and then it is all that can be asked.
     let is_plausible = (nearest.win_rate_ci.0..=nearest.win_rate_ci.1).contains(&goal.win_rate);
     Ok(Tuning {
-        range: (knob.value(low), knob.value(high)),
+        range: (tuned_param.value(low), tuned_param.value(high)),
         found: is_plausible || search.miss(&nearest).abs() <= goal.tolerance,
         nearest,
         tried: search.tried.into_values().collect(),
@@ -78,8 +78,8 @@ pub(crate) fn tune(batch: &Batch, knob: &Knob, goal: Goal) -> Searched<Tuning> {
 
 impl Search<'_> {
     fn probe(&self, tick: i64, seed: u64) -> Searched<Probe> {
-        let (value, contest) = (self.knob.value(tick), self.knob.contest_at(tick).map_err(Halt::from));
-        let played = contest.and_then(|contest| self.batch.play(&contest, None, seed, self.goal.runs));
+        let (value, scenario) = (self.tuned_param.value(tick), self.tuned_param.scenario_at(tick).map_err(Halt::from));
+        let played = scenario.and_then(|scenario| self.batch.play(&scenario, None, seed, self.goal.runs));
         let super::Summary { runs, wins, win_rate, win_rate_ci, .. } =
             played.map_err(|halt| (Box::new(value.clone()), halt))?;
         Ok(Probe { value, seed, runs, wins, win_rate, win_rate_ci })
@@ -100,14 +100,14 @@ impl Search<'_> {
 
     /// How big an edit it would be.
     fn distance(&self, tick: i64) -> u64 {
-        tick.abs_diff(self.knob.current_tick().unwrap_or(*self.knob.ticks.start()))
+        tick.abs_diff(self.tuned_param.current_tick().unwrap_or(*self.tuned_param.ticks.start()))
     }
 
     fn best(&self) -> i64 {
         // The bits of floats that are not negative are in the floats' order.
         let best =
             self.tried.iter().min_by_key(|(tick, probe)| (self.miss(probe).abs().to_bits(), self.distance(**tick)));
-        best.map_or(*self.knob.ticks.start(), |(tick, _)| *tick)
+        best.map_or(*self.tuned_param.ticks.start(), |(tick, _)| *tick)
     }
 
     fn is_near_enough(&self) -> bool {

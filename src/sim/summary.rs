@@ -90,7 +90,7 @@ impl From<&Histogram> for Spread {
 pub(crate) struct PhaseRow {
     pub(crate) actor: Option<String>,
     /// Such as `phase 2`, `enrage` or `wave 3`.
-    pub(crate) stage: String,
+    pub(crate) escalation: String,
     pub(crate) name: Option<String>,
     pub(crate) source: Option<Line>,
     pub(crate) fights: u64,
@@ -101,7 +101,7 @@ impl PhaseRow {
     pub(crate) fn title(&self) -> String {
         let actor = self.actor.as_ref().map(|actor| format!("{actor} "));
         let name = self.name.as_ref().map(|name| format!(" ({name})"));
-        format!("{}{}{}", actor.unwrap_or_default(), self.stage, name.unwrap_or_default())
+        format!("{}{}{}", actor.unwrap_or_default(), self.escalation, name.unwrap_or_default())
     }
 }
 
@@ -224,7 +224,7 @@ impl CostRow {
     }
 }
 
-/// One contest less another, over the same seeds.
+/// One scenario less another, over the same seeds.
 #[derive(Serialize)]
 pub(crate) struct Difference {
     pub(crate) win_rate: f64,

@@ -61,11 +61,11 @@ pub(super) struct MoveTally {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Milestone {
     Wave(usize),
-    Of(Template, Stage),
+    Of(Template, Escalation),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
+pub(super) enum Escalation {
     Phase(u32),
     Enrage,
 }

@@ -12,7 +12,9 @@ use super::transcribe::{actor, begins_before_round_one, literal, statements};
 use crate::battle::Side;
 use crate::cli::terminal::{Done, Terminal};
 use crate::compile::quoted;
-use crate::game::{ArenaOptions, Command, Desk, Error, Fight, Game, OpeningSheet, PartySheet, Setup, write_atomically};
+use crate::game::{
+    ArenaOptions, Command, Error, Fight, Game, LuaDriver, OpeningSheet, PartySheet, Setup, write_atomically,
+};
 use crate::pack::{Diagnostic, read_text};
 use crate::retail::Catalog;
 
@@ -64,7 +66,7 @@ fn try_out(saved: &Game, lua: &str) -> Result<(), Error> {
     let main = sources.main.as_mut().ok_or_else(|| Error::usage("a test belongs to a pack, and none is loaded"))?;
     main.files.retain(|path, _| !path.starts_with("tests/"));
     main.files.insert(TRIAL_PATH.to_owned(), lua.to_owned());
-    let (_, console) = Desk::open(&Game::build(sources, Vec::new())?, ArenaOptions::default())?;
+    let (_, console) = LuaDriver::open(&Game::build(sources, Vec::new())?, ArenaOptions::default())?;
     let ran = console.test_files().into_iter().try_for_each(|(file, _)| console.run_test(file, 0));
     ran.map_err(|fault| {
         let advice = "`:reload` if the pack has changed, and move any --set or --catalog figures into it";

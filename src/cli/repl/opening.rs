@@ -89,7 +89,7 @@ impl Session {
     }
 
     pub(super) fn replace_game(&mut self, game: Game) {
-        self.desk.replace_game(&game);
+        self.driver.replace_game(&game);
         self.game = game;
     }
 
@@ -145,9 +145,9 @@ impl Session {
             self.console.take_output();
             let fault = self.console.run_test(*file, *number).err();
             if opened.is_none() || fault.is_some() {
-                opened = Some((name, self.console.take_output(), fault.clone(), self.desk.clear()));
+                opened = Some((name, self.console.take_output(), fault.clone(), self.driver.clear()));
             }
-            self.desk.clear();
+            self.driver.clear();
             if fault.is_some() {
                 break;
             }

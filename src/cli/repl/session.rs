@@ -9,7 +9,7 @@ use super::opening::Origin;
 use crate::cli::flags::{PackFlags, PlayFlags};
 use crate::cli::narrate::Narrator;
 use crate::cli::terminal::{DIM, Done, Failure, Terminal};
-use crate::game::{ArenaOptions, Desk, Error, Fight, Game, History};
+use crate::game::{ArenaOptions, Error, Fight, Game, History, LuaDriver};
 use crate::pack::Diagnostic;
 use crate::script::{Cancel, Console, Evaluated};
 
@@ -25,7 +25,7 @@ pub(super) struct Session {
     pub(super) play: PlayFlags,
     pub(super) level: Option<u8>,
     pub(super) game: Game,
-    pub(super) desk: Rc<Desk>,
+    pub(super) driver: Rc<LuaDriver>,
     pub(super) console: Console,
     pub(super) cancel: Cancel,
     pub(super) fight: Option<Fight>,
@@ -68,9 +68,9 @@ fn options(cancel: &Cancel) -> ArenaOptions {
 impl Session {
     pub(super) fn new(game: Game, pack: Option<PackFlags>, play: PlayFlags, level: Option<u8>) -> Result<Self, Error> {
         let cancel = Cancel::default();
-        let (desk, console) = Desk::open(&game, options(&cancel))?;
+        let (driver, console) = LuaDriver::open(&game, options(&cancel))?;
         let (fight, past, unfinished) = Default::default();
-        Ok(Session { pack, play, level, game, desk, console, cancel, fight, past, unfinished, has_failed: false })
+        Ok(Session { pack, play, level, game, driver, console, cancel, fight, past, unfinished, has_failed: false })
     }
 
     pub(super) fn options(&self) -> ArenaOptions {
@@ -190,7 +190,7 @@ impl Session {
     /// Lends the fight, if there is one, to Lua.
     pub(super) fn with_console<T>(&mut self, drive: impl FnOnce(&Console, Option<usize>) -> T) -> T {
         let Some(fight) = self.fight.take() else { return drive(&self.console, None) };
-        let (fight, result) = self.desk.lend(fight, |number| drive(&self.console, Some(number)));
+        let (fight, result) = self.driver.lend(fight, |number| drive(&self.console, Some(number)));
         self.fight = Some(fight);
         result
     }

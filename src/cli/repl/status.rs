@@ -2,7 +2,7 @@
 
 use super::commands::number;
 use super::session::Session;
-use crate::battle::{Action, ActorId, Battle, Deed, Side};
+use crate::battle::{Action, ActorId, AimedAction, Battle, Side};
 use crate::cli::narrate::{Narrator, words};
 use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
@@ -23,7 +23,7 @@ fn bar(hp: i64, max_hp: i64) -> String {
 
 fn action_name(battle: &Battle, id: ActorId, action: Action) -> String {
     let arrows = battle.write_action(&action).get("arts").map(words);
-    arrows.unwrap_or_else(|| battle.label(&Deed::untargeted(id, action)).name)
+    arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(id, action)).name)
 }
 
 /// Everything about an actor that is worth a glance, after its HP.

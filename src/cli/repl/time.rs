@@ -27,7 +27,7 @@ impl Session {
             terminal.note(NOTHING_CHANGED);
             return Err(fault.into());
         }
-        fight.take_asides();
+        fight.take_debug_output();
         Ok(Followed { cut_short: stop.map(|stop| stop_sentence(&stop, history, &fight)), fight })
     }
 

@@ -44,7 +44,7 @@ impl Inquiry<'_> {
     /// Who acts in the event at `place`, if it is an action.
     fn doer(&self, place: usize) -> Option<ActorId> {
         match self.fight.battle.events.get(place)?.event {
-            Event::Action(deed) => self.fight.battle.deed(deed).map(|deed| deed.actor),
+            Event::Action(aimed) => self.fight.battle.aimed_action(aimed).map(|aimed| aimed.actor),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use crate::battle::Template;
 use crate::compile::{Lineup, LineupKind};
 use crate::game::PartySheet;
 use crate::pack::schema::{BATTLE, PROGRESSION};
-use crate::retail::{Conditions, Loot, Monster, Party, Stage, Stat, Who, installed};
+use crate::retail::{Conditions, Loot, Monster, Party, PreparedFight, Stat, Who, installed};
 
 const DEFAULT_HERO_LEVEL: u8 = 1;
 
@@ -51,7 +51,7 @@ impl Inspector<'_> {
         let place =
             scaling.and_then(|scaling| self.pack(&scaling.pack)).map(|it| it.place(PROGRESSION, "enemy_scaling"));
         let scaled = format!("enemy scaling at level {level} ({})", place.as_ref().map(cite).unwrap_or_default());
-        let stage = Stage::new(Arc::clone(content), Party::default(), conditions);
+        let stage = PreparedFight::new(Arc::clone(content), Party::default(), conditions);
         let boost = if home.scripted { "scripted-fight boost" } else { "random-encounter boost" };
         let chosen = if self.level.is_some() { "--level" } else { "suits the fight; choose another with --level" };
 

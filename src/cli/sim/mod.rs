@@ -15,7 +15,7 @@ use super::terminal::{Done, Failure, Terminal};
 use crate::compile::LineupKind;
 use crate::game::{Error, Game};
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{Contest, Span, Summary, percent};
+use crate::sim::{Scenario, Span, Summary, percent};
 use crate::text::counted;
 
 /// Play a fight many times, and report how it goes
@@ -94,14 +94,14 @@ impl Sim {
         let mut plan = Vec::new();
         for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok(vec![fight]))? {
             let setup = self.play.setup(&fight, self.level.as_ref().map(|levels| *levels.start()));
-            let contest = Contest::new(&game, setup, self.profile)?;
-            self.note_assumptions(terminal, &contest)?;
+            let scenario = Scenario::new(&game, setup, self.profile)?;
+            self.note_assumptions(terminal, &scenario)?;
             match self.level.clone() {
-                Some(levels) => plan.extend(levels.map(|level| contest.at_level(level))),
-                None => plan.push(Ok(contest)),
+                Some(levels) => plan.extend(levels.map(|level| scenario.at_level(level))),
+                None => plan.push(Ok(scenario)),
             }
         }
-        let plan = plan.into_iter().collect::<Result<Vec<Contest>, Error>>()?;
+        let plan = plan.into_iter().collect::<Result<Vec<Scenario>, Error>>()?;
 
         let summaries = self.play_all(terminal, &plan, rival.as_ref(), self.runs)?;
         let is_whole = summaries.len() == plan.len() && summaries.iter().all(|summary| !summary.interrupted);
@@ -116,19 +116,19 @@ impl Sim {
         self.judge(terminal, &summaries, is_whole).and(printed)
     }
 
-    /// Plays each contest in turn, until Ctrl-C.
+    /// Plays each scenario in turn, until Ctrl-C.
     fn play_all(
         &self,
         terminal: &mut Terminal,
-        plan: &[Contest],
+        plan: &[Scenario],
         rival: Option<&Game>,
         runs: u64,
     ) -> Result<Vec<Summary>, Failure> {
         let runner = Runner::new(&self.threads, Some(runs.saturating_mul(plan.len() as u64)))?;
         let mut summaries = Vec::new();
-        for contest in plan {
-            let rival = rival.map(|rival| contest.in_game(rival)).transpose()?;
-            summaries.push(self.summarise(terminal, &runner, contest, rival.as_ref(), runs)?);
+        for scenario in plan {
+            let rival = rival.map(|rival| scenario.in_game(rival)).transpose()?;
+            summaries.push(self.summarise(terminal, &runner, scenario, rival.as_ref(), runs)?);
             if Runner::is_interrupted() {
                 break;
             }
@@ -138,13 +138,13 @@ impl Sim {
     }
 
     /// A table shows each fight's level, so there only the stand-ins need saying.
-    fn note_assumptions(&self, terminal: &mut Terminal, contest: &Contest) -> Done {
-        let setup = contest
+    fn note_assumptions(&self, terminal: &mut Terminal, scenario: &Scenario) -> Done {
+        let setup = scenario
             .level()
             .filter(|_| self.fight.is_none())
             .into_iter()
-            .fold(contest.setup.clone(), |it, level| it.level(level));
-        note_assumptions(terminal, &setup, &contest.arena()?);
+            .fold(scenario.setup.clone(), |it, level| it.level(level));
+        note_assumptions(terminal, &setup, &scenario.arena()?);
         Ok(())
     }
 
@@ -152,13 +152,13 @@ impl Sim {
         &self,
         terminal: &mut Terminal,
         runner: &Runner,
-        contest: &Contest,
-        rival: Option<&Contest>,
+        scenario: &Scenario,
+        rival: Option<&Scenario>,
         runs: u64,
     ) -> Result<Summary, Failure> {
-        let reopener = |pack: &Path| Reopener::new(pack, &self.pack.changes, &self.play, contest);
+        let reopener = |pack: &Path| Reopener::new(pack, &self.pack.changes, &self.play, scenario);
         let (own, rivals) = (reopener(&self.pack.pack), reopener(self.vs.as_ref().unwrap_or(&self.pack.pack)));
-        let played = runner.batch.play(contest, rival, self.play.seed, runs);
+        let played = runner.batch.play(scenario, rival, self.play.seed, runs);
         let mut summary =
             played.map_err(|halt| runner.explain(terminal, if halt.in_rival { &rivals } else { &own }, halt))?;
         own.fill_in(&mut summary);

@@ -7,28 +7,28 @@ use super::running::Runner;
 use crate::cli::terminal::{Done, Failure, Terminal};
 use crate::game::Game;
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{Chapter, Contest, Summary, page};
+use crate::sim::{Chapter, Scenario, Summary, page};
 
 /// How far from a lone level the chart of win rates looks, on each side.
 const NEIGHBOURS: [u8; 6] = [1, 2, 4, 6, 8, 10];
 /// Enough for a chart: the interval is at most 2.2 points each way.
-const MOST_RUNS_A_NEIGHBOUR: u64 = 2000;
+const MAX_RUNS_PER_NEIGHBOUR: u64 = 2000;
 
 impl Sim {
-    /// Each of `summaries` is the result of the contest at the same place in `plan`.
+    /// Each of `summaries` is the result of the scenario at the same place in `plan`.
     pub(super) fn write_page(
         &self,
         terminal: &mut Terminal,
         file: &Path,
-        plan: &[Contest],
+        plan: &[Scenario],
         rival: Option<&Game>,
         summaries: &[Summary],
     ) -> Done {
-        let Some(game) = plan.first().map(|contest| &contest.game) else { return Ok(()) };
-        let played: Vec<(&Contest, &Summary)> = plan.iter().zip(summaries).collect();
+        let Some(game) = plan.first().map(|scenario| &scenario.game) else { return Ok(()) };
+        let played: Vec<(&Scenario, &Summary)> = plan.iter().zip(summaries).collect();
         let fights: Vec<_> = played.chunk_by(|(_, a), (_, b)| a.fight == b.fight).collect();
         let neighbours = fights.iter().map(|levels| match levels {
-            [(contest, _)] => self.play_neighbours(terminal, contest, rival),
+            [(scenario, _)] => self.play_neighbours(terminal, scenario, rival),
             _ => Ok(Vec::new()),
         });
         let neighbours = neighbours.collect::<Result<Vec<_>, _>>()?;
@@ -36,10 +36,10 @@ impl Sim {
         let mut chapters = Vec::new();
         for (played, neighbours) in fights.iter().zip(&neighbours) {
             let most_even = played.iter().min_by_key(|(_, it)| (it.win_rate - 0.5).abs().to_bits());
-            let Some((contest, detail)) = most_even else { continue };
+            let Some((scenario, detail)) = most_even else { continue };
             let mut levels: Vec<&Summary> = played.iter().map(|(_, summary)| *summary).chain(neighbours).collect();
             levels.sort_by_key(|summary| summary.level);
-            chapters.push(Chapter { detail, levels, stand_ins: contest.arena()?.stand_ins() });
+            chapters.push(Chapter { detail, levels, stand_ins: scenario.arena()?.stand_ins() });
         }
         let written = page(game, &chapters).and_then(|page| Ok(std::fs::write(file, page)?));
         written.map_err(|error| Diagnostic::error(format!("cannot write `{}`: {error}", file.display())))?;
@@ -50,14 +50,14 @@ impl Sim {
     fn play_neighbours(
         &self,
         terminal: &mut Terminal,
-        contest: &Contest,
+        scenario: &Scenario,
         rival: Option<&Game>,
     ) -> Result<Vec<Summary>, Failure> {
-        let Some(level) = contest.level() else { return Ok(Vec::new()) };
+        let Some(level) = scenario.level() else { return Ok(Vec::new()) };
         let levels = NEIGHBOURS.into_iter().flat_map(|step| [level.saturating_sub(step), level.saturating_add(step)]);
         let levels = levels.filter(|level| limits::LEVELS.contains(level));
-        let plan = levels.map(|level| contest.at_level(level)).collect::<Result<Vec<_>, _>>()?;
-        let runs = self.runs.min(MOST_RUNS_A_NEIGHBOUR);
+        let plan = levels.map(|level| scenario.at_level(level)).collect::<Result<Vec<_>, _>>()?;
+        let runs = self.runs.min(MAX_RUNS_PER_NEIGHBOUR);
         if Runner::is_interrupted() { Ok(Vec::new()) } else { self.play_all(terminal, &plan, rival, runs) }
     }
 }

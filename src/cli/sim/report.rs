@@ -9,7 +9,7 @@ use crate::sim::{Line, MoveRow, Summary, percent};
 
 const BAR_WIDTH: f64 = 20.0;
 const SPARKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const MOST_SPARKS: usize = 50;
+const MAX_SPARKS: usize = 50;
 const MOVES_A_HERO: usize = 4;
 
 fn cited(source: Option<&Line>) -> String {
@@ -62,7 +62,7 @@ fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
 }
 
 fn sparkline(counts: &[u64]) -> String {
-    let bins: Vec<u64> = counts.chunks(counts.len().div_ceil(MOST_SPARKS).max(1)).map(|bin| bin.iter().sum()).collect();
+    let bins: Vec<u64> = counts.chunks(counts.len().div_ceil(MAX_SPARKS).max(1)).map(|bin| bin.iter().sum()).collect();
     let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
     bins.iter().map(|count| SPARKS[(count * 8).div_ceil(tallest) as usize]).collect()
 }

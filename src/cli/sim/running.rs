@@ -11,23 +11,23 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::cli::flags::{ChangeFlags, PlayFlags};
 use crate::cli::terminal::{Failure, Terminal};
 use crate::game::Error;
-use crate::sim::{Batch, Contest, Halt, Summary};
+use crate::sim::{Batch, Halt, Scenario, Summary};
 
-const MOST_RUNS: u64 = 1_000_000_000_000;
-const MOST_THREADS: i64 = 1024;
+const MAX_RUNS: u64 = 1_000_000_000_000;
+const MAX_THREADS: i64 = 1024;
 /// What a shell reports for a process that Ctrl-C ended.
 const EXIT_INTERRUPTED: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(in crate::cli) fn run_count() -> RangedU64ValueParser {
-    clap::value_parser!(u64).range(1..=MOST_RUNS)
+    clap::value_parser!(u64).range(1..=MAX_RUNS)
 }
 
 #[derive(Args)]
 pub(in crate::cli) struct ThreadsFlag {
     /// How many threads play; it never changes the result [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 }
 
@@ -87,11 +87,11 @@ impl Runner {
 pub(in crate::cli) struct Reopener(Vec<String>);
 
 impl Reopener {
-    pub(in crate::cli) fn new(pack: &Path, changes: &ChangeFlags, play: &PlayFlags, contest: &Contest) -> Reopener {
-        let words = ["bosswright", "repl", &pack.to_string_lossy(), &contest.setup.fight];
+    pub(in crate::cli) fn new(pack: &Path, changes: &ChangeFlags, play: &PlayFlags, scenario: &Scenario) -> Reopener {
+        let words = ["bosswright", "repl", &pack.to_string_lossy(), &scenario.setup.fight];
         let mut reopener = Reopener(words.map(str::to_owned).into());
         // A party file may give each hero a level of its own.
-        let level = if play.party.is_some() { contest.setup.level } else { contest.level() };
+        let level = if play.party.is_some() { scenario.setup.level } else { scenario.level() };
         reopener.add("level", level.map(|level| level.to_string()));
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);

@@ -18,7 +18,7 @@ use crate::pack::{Diagnostic, PackFiles, read_text_within};
 
 const FORMAT: &str = "bosswright-replay";
 const VERSION: u64 = 1;
-const MOST_BYTES: usize = 128 * MEBIBYTE;
+const MAX_BYTES: usize = 128 * MEBIBYTE;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -89,7 +89,7 @@ impl Replay {
     pub(crate) fn write(&self, path: &Path) -> Result<bool, Error> {
         let (shown, existed) = (path.display().to_string(), path.exists());
         let is_replaceable = |text: String| text.is_empty() || claims_to_be_a_replay(&text);
-        if existed && !read_text_within(path, &shown, MOST_BYTES).is_ok_and(is_replaceable) {
+        if existed && !read_text_within(path, &shown, MAX_BYTES).is_ok_and(is_replaceable) {
             let refusal = Diagnostic::error(format!("`{shown}` exists and is not a replay, so it was left alone"));
             return Err(refusal.help("record to another name").into());
         }
@@ -100,7 +100,7 @@ impl Replay {
 
     pub(crate) fn read(path: &Path) -> Result<Replay, Error> {
         let shown = path.display().to_string();
-        let text = read_text_within(path, &shown, MOST_BYTES)?;
+        let text = read_text_within(path, &shown, MAX_BYTES)?;
         let damaged = |cause: String| Diagnostic::error(format!("the replay `{shown}` is damaged: {cause}"));
         let value = match serde_json::from_str::<Value>(&text) {
             Ok(value) if value["format"] == FORMAT => value,

@@ -18,7 +18,7 @@ use crate::script::Storage;
 
 const FORMAT: &str = "bosswright save";
 const VERSION: u64 = 1;
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 /// What every version of the format begins with.
 #[derive(Deserialize)]
@@ -59,7 +59,7 @@ fn damaged(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
 
 fn read(path: &Path) -> Result<Option<String>, Diagnostic> {
     let is_missing = path.try_exists().is_ok_and(|exists| !exists);
-    (!is_missing).then(|| read_text_within(path, &path.display().to_string(), MOST_BYTES)).transpose()
+    (!is_missing).then(|| read_text_within(path, &path.display().to_string(), MAX_BYTES)).transpose()
 }
 
 fn holds_null(value: &Value) -> bool {
@@ -184,8 +184,8 @@ impl Save {
         let unwritten = |cause: &dyn std::fmt::Display| refusal(&self.path, format_args!("was not written: {cause}"));
         self.contents.storage = storage;
         let text = serde_json::to_string_pretty(&self.contents).map_err(|error| unwritten(&error))? + "\n";
-        if text.len() > MOST_BYTES {
-            return Err(unwritten(&format_args!("it would pass the limit of {} MiB", MOST_BYTES >> 20)));
+        if text.len() > MAX_BYTES {
+            return Err(unwritten(&format_args!("it would pass the limit of {} MiB", MAX_BYTES >> 20)));
         }
         if read(&self.path)? != self.text {
             return Err(unwritten(&"something else changed it while this command ran"));

@@ -17,7 +17,7 @@ const SPIRIT: Action = Action::new(ActionKind::Guard, 0);
 
 impl Retail {
     fn affordable_play(&self, hero: &Actor, who: Who) -> Option<&Play> {
-        self.stage.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], hero.stats[seat::AP])
+        self.prepared.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], hero.stats[seat::AP])
     }
 
     /// The strongest arrows that the hero's gauge, AP and sound limbs allow.
@@ -32,7 +32,7 @@ impl Retail {
             return self.support(battle, id, who).unwrap_or(SPIRIT);
         };
         let play = self.affordable_play(hero, who);
-        let yardstick = Yardstick::new(&self.stage.loadouts[who], &hero.fighter(), &battle[target].fighter());
+        let yardstick = Yardstick::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
         let damage = play.map_or(0, |play| play.damage(yardstick));
         let attack = play.map_or(SPIRIT, |play| Action::new(ActionKind::Combo, play.arrows.packed()).at(target));
 
@@ -61,19 +61,19 @@ impl Retail {
     fn spirit_brings_an_art(&self, hero: &Actor, who: Who) -> bool {
         let gauge = gauges::extended_gauge(hero.stat(Stat::Agility));
         let ap = gauges::ap_after_acting(hero.stats[seat::AP], 0, true, hero.passives());
-        self.stage.best_play(who, hero.rotten(), gauge, ap).is_some_and(|play| play.ap > 0)
+        self.prepared.best_play(who, hero.rotten(), gauge, ap).is_some_and(|play| play.ap > 0)
     }
 
     /// The strongest summon that leaves MP for healing, if it does clearly more than an attack's `damage`.
     fn summon_beating(&self, battle: &Battle, id: ActorId, who: Who, target: ActorId, damage: i64) -> Option<Action> {
-        let (hero, grimoire) = (&battle[id], self.stage.grimoire(who));
+        let (hero, grimoire) = (&battle[id], self.prepared.grimoire(who));
         if hero.has(Status::Curse.into()) {
             return None;
         }
         let [single, group] =
             grimoire.summons.each_ref().map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - grimoire.reserve));
         let useful = |cast, foe: ActorId| {
-            self.stage.summon_damage(who, cast, &hero.fighter(), &battle[foe].fighter()).min(battle[foe].hp)
+            self.prepared.summon_damage(who, cast, &hero.fighter(), &battle[foe].fighter()).min(battle[foe].hp)
         };
         let single = single.map(|cast| (useful(*cast, target), cast));
         let group = group.map(|cast| (foes(battle).map(|foe| useful(*cast, foe)).sum(), cast));

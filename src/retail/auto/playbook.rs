@@ -1,4 +1,4 @@
-//! A hero's best attacks and spells, worked out once for a stage. They depend on the party as it enters and on
+//! A hero's best attacks and spells, worked out once for a prepared fight. They depend on the party as it enters and on
 //! nothing that happens in a fight, so it makes no difference which fight asks first.
 
 use std::cell::OnceCell;
@@ -9,7 +9,7 @@ use crate::battle::Roll;
 use crate::retail::arrows::{Arrow, Arrows, MAX_ARROWS};
 use crate::retail::arts::{ArtBank, ArtSet, Performer};
 use crate::retail::catalog::{ArtKind, SpellKind};
-use crate::retail::fight::Stage;
+use crate::retail::fight::PreparedFight;
 use crate::retail::formula::melee::{self, Blow};
 use crate::retail::formula::status::Limbs;
 use crate::retail::formula::{Fighter, gauges, magic};
@@ -17,7 +17,7 @@ use crate::retail::loadout::Loadout;
 use crate::retail::terms::{MAX_AP, MAX_DAMAGE, Power, SpellId, Who};
 
 /// Packs can define so many short arts that their combinations are not worth listing in full.
-const MOST_COMBINATIONS: usize = 4000;
+const MAX_COMBINATIONS: usize = 4000;
 /// What a weight of one whole hit is.
 const WHOLE: i64 = 256;
 
@@ -54,8 +54,8 @@ impl Yardstick {
 
 #[inline(always)]
 fn average_hit(power: Power, art: bool, gear: i64, attacker: &Fighter, defender: &Fighter) -> i64 {
-    let contest = melee::strike(&mut Average, &Blow::new(power, art, gear, 100, false), attacker, defender, false);
-    contest.margin().clamp(1, MAX_DAMAGE)
+    let rolls = melee::strike(&mut Average, &Blow::new(power, art, gear, 100, false), attacker, defender, false);
+    rolls.margin().clamp(1, MAX_DAMAGE)
 }
 
 /// Arrows, what they cost, and how many standard hits they are worth.
@@ -102,7 +102,7 @@ pub(crate) struct Playbook {
     grimoire: OnceCell<Grimoire>,
 }
 
-impl Stage {
+impl PreparedFight {
     pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
         let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.rank_plays(who, rotten));
         plays.get(usize::try_from(gauge).ok()?).or(plays.last())?.iter().find(|play| play.ap <= ap)
@@ -194,11 +194,11 @@ impl Stage {
     #[inline]
     pub(super) fn summon_damage(&self, who: Who, cast: Cast, caster: &Fighter, defender: &Fighter) -> i64 {
         let Some(spell) = self.content.spells.get(cast.spell) else { return 0 };
-        let contest =
+        let rolls =
             magic::summon(&mut Average, magic::Creature::of(spell, cast.level), caster.intelligence, 100, defender);
         let record = &self.content.catalog.heroes[who];
         let share = record.summon_share(spell.element.unwrap_or(record.element));
-        spell.magnitude(contest.margin() * share / 100, cast.level).min(MAX_DAMAGE)
+        spell.magnitude(rolls.margin() * share / 100, cast.level).min(MAX_DAMAGE)
     }
 }
 
@@ -225,7 +225,7 @@ fn combinations(bank: &ArtBank, performer: &Performer, rotten: Limbs) -> Vec<Arr
     let mut found = vec![Arrows::default()];
     let mut seen = BTreeSet::new();
     let mut next = 0;
-    while let Some(&start) = found.get(next).filter(|_| found.len() < MOST_COMBINATIONS) {
+    while let Some(&start) = found.get(next).filter(|_| found.len() < MAX_COMBINATIONS) {
         next += 1;
         for art in &arts {
             // An art may begin with the arrows that end the one before.

@@ -85,7 +85,7 @@ impl Retail {
 
     fn remedy(&self, user: &Actor, action: &Action) -> Option<Remedy> {
         if action.kind == ActionKind::Spell {
-            let heals = &self.stage.grimoire(user.who()?).heals;
+            let heals = &self.prepared.grimoire(user.who()?).heals;
             let cast = heals.iter().find(|cast| u32::from(cast.spell) == action.subject)?;
             return self.spell_remedy(cast.spell, cast.level);
         }
@@ -102,7 +102,7 @@ impl Retail {
 
     #[inline]
     fn patient(&self, id: ActorId, hero: &Actor) -> Patient {
-        let reserve = hero.who().map_or(0, |who| self.stage.grimoire(who).reserve).min(hero.max_mp);
+        let reserve = hero.who().map_or(0, |who| self.prepared.grimoire(who).reserve).min(hero.max_mp);
         // Half the reserve is one cast of the dearest heal.
         let mp_short = if hero.mp < reserve / 2 { reserve - hero.mp } else { 0 };
         Patient { id, hp: hero.hp, max_hp: hero.max_hp, mp_short, ailments: hero.ailments() }
@@ -129,8 +129,12 @@ impl Retail {
         }
 
         let hero = &battle[id];
-        let heals =
-            self.stage.grimoire(who).heals.iter().filter(|cast| cast.mp <= hero.mp && !hero.has(Status::Curse.into()));
+        let heals = self
+            .prepared
+            .grimoire(who)
+            .heals
+            .iter()
+            .filter(|cast| cast.mp <= hero.mp && !hero.has(Status::Curse.into()));
         let spells = heals.map(|cast| (Action::spell(cast.spell.into()), cast.mp));
         let party = self.party.borrow();
         let items = party.bag.stacks().map(|stack| (Action::new(ActionKind::Item, stack.item.into()), 0));

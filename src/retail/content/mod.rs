@@ -1,11 +1,11 @@
 //! Everything that can appear in a fight: the catalog's things, and those that packs add.
 
-mod shelf;
+mod registry;
 mod things;
 
 use std::sync::Arc;
 
-pub(crate) use shelf::{Label, Shelf};
+pub(crate) use registry::{Label, Registry};
 pub(crate) use things::{Bonus, Effect, Item, Monster, Set, Spell};
 
 use super::arts::{ArtBank, Token};
@@ -44,9 +44,9 @@ fn monster_id(template: Template) -> Option<u16> {
 #[derive(Clone, Debug)]
 pub(crate) struct Content {
     pub(crate) catalog: Arc<Catalog>,
-    monsters: Shelf<Monster>,
-    pub(crate) spells: Shelf<Spell>,
-    pub(crate) items: Shelf<Item>,
+    monsters: Registry<Monster>,
+    pub(crate) spells: Registry<Spell>,
+    pub(crate) items: Registry<Item>,
     pub(crate) sets: Vec<Set>,
     pub(crate) arts: Trio<ArtBank>,
     pub(crate) exp_curve: ExpCurve,
@@ -61,9 +61,9 @@ impl Content {
     pub(crate) fn new(catalog: impl Into<Arc<Catalog>>) -> Self {
         let catalog = catalog.into();
         let mut content = Content {
-            monsters: Shelf::new("monster", 1),
-            spells: Shelf::new("spell", RETAIL_IDS),
-            items: Shelf::new("item", RETAIL_IDS),
+            monsters: Registry::new("monster", 1),
+            spells: Registry::new("spell", RETAIL_IDS),
+            items: Registry::new("item", RETAIL_IDS),
             sets: Vec::new(),
             arts: Trio::from_fn(|who| ArtBank::new(&catalog.heroes[who])),
             exp_curve: levels::retail_curve(),
@@ -100,7 +100,7 @@ impl Content {
         self.monsters.push(monster).map(monster_template)
     }
 
-    /// Finds a monster, as [`Shelf::find`] does.
+    /// Finds a monster, as [`Registry::find`] does.
     pub(crate) fn find_monster(&self, written: &str, from: Option<&str>) -> Result<Template, String> {
         self.monsters.find(written, from).map(monster_template)
     }
@@ -114,7 +114,7 @@ impl Content {
         self.monsters.find_id(id).map(monster_template)
     }
 
-    /// Finds one of a hero's arts, as [`Shelf::find`] does.
+    /// Finds one of a hero's arts, as [`Registry::find`] does.
     pub(crate) fn find_art(&self, who: Who, written: &str, from: Option<&str>) -> Result<Token, String> {
         self.arts[who].arts.find(written, from).map(|token| token as Token)
     }

@@ -1,10 +1,10 @@
-//! From an order, a script's action or the monster AI to a deed with its targets and steps.
+//! From an order, a script's action or the monster AI to an action with its targets and steps.
 
 use arrayvec::ArrayVec;
 
 use super::seat::{self, MONSTER_SEATS, Seated};
 use super::{Retail, miss};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Deed, Side, TargetRule};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Side, TargetRule};
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::arts::Queue;
 use crate::retail::content::{Effect, Item, Monster, Spell};
@@ -15,7 +15,7 @@ use crate::retail::terms::{Shape, Stat, Status, Who};
 
 const SPELL_SLOTS: usize = 3;
 
-/// Whom a deed is for, before the fallen and confusion have their say.
+/// Whom an action is for, before the fallen and confusion have their say.
 #[derive(Clone, Copy)]
 enum Mark {
     /// Replaced by another of its side if it cannot be hit.
@@ -60,41 +60,41 @@ impl Retail {
             arrows = arrows.iter().filter(|arrow| arrow.limb() & rotten == 0).collect();
         }
         let known = self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default();
-        self.content().arts[who].queue(arrows, &self.stage.loadouts[who].performer(known, hero.stats[seat::AP]))
+        self.content().arts[who].queue(arrows, &self.prepared.loadouts[who].performer(known, hero.stats[seat::AP]))
     }
 
     /// Gives a hero's attack its steps and its cost in AP.
-    pub(super) fn fill_queue(&self, deed: &mut Deed, hero: &Actor, who: Who) {
-        let queue = self.queue(hero, who, Arrows::unpacked(deed.action.subject));
-        deed.steps.extend(queue.tokens.iter().copied().take(deed.steps.capacity()));
-        deed.cost = queue.ap_cost;
+    pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
+        let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject));
+        aimed.steps.extend(queue.tokens.iter().copied().take(aimed.steps.capacity()));
+        aimed.cost = queue.ap_cost;
     }
 
-    pub(super) fn deed_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Option<Deed> {
+    pub(super) fn action_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Option<AimedAction> {
         let actor = &battle[id];
         if actor.side == Side::Party && actor.has(Status::Confuse.into()) {
             return flail(battle, id);
         }
-        let mut deed = Deed::untargeted(id, action);
+        let mut aimed = AimedAction::untargeted(id, action);
         match (action.kind, actor.who(), self.monster(actor)) {
-            (ActionKind::Guard | ActionKind::Escape, ..) => return Some(deed),
-            (ActionKind::Combo, Some(who), _) => self.fill_queue(&mut deed, actor, who),
+            (ActionKind::Guard | ActionKind::Escape, ..) => return Some(aimed),
+            (ActionKind::Combo, Some(who), _) => self.fill_queue(&mut aimed, actor, who),
             (ActionKind::Attack | ActionKind::Flurry, Some(who), _) => {
                 let subject = self.best_attack(actor, who).map_or(0, Arrows::packed);
-                return self.deed_of(battle, id, Action { kind: ActionKind::Combo, subject, ..action });
+                return self.action_of(battle, id, Action { kind: ActionKind::Combo, subject, ..action });
             }
             (ActionKind::Attack, _, Some(monster)) if (action.subject as usize) < monster.swings.len() => {
-                deed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
+                aimed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
             }
             (ActionKind::Flurry, _, Some(monster)) => {
                 let mark = self.mark(battle, id, &action, Shape::OneEnemy)?;
-                draw_swings(battle, monster, &mut deed);
-                return self.settle_targets(battle, deed, mark);
+                draw_swings(battle, monster, &mut aimed);
+                return self.settle_targets(battle, aimed, mark);
             }
             (ActionKind::Spell, who, _) if let Some(spell) = self.spell_of(&action) => {
-                deed.cost = self.mp_cost(actor, spell, &action);
+                aimed.cost = self.mp_cost(actor, spell, &action);
                 let cursed = actor.has(Status::Curse.into());
-                match (cursed || deed.cost > actor.mp, who) {
+                match (cursed || aimed.cost > actor.mp, who) {
                     (false, _) => {}
                     (true, Some(_)) => return fail(battle, id, if cursed { "cursed" } else { "not enough MP" }),
                     (true, None) => return self.swing_instead(battle, id, action, spell),
@@ -107,19 +107,19 @@ impl Retail {
             }
             _ => {
                 battle.explain_choice(id, |_| "it has no such swing or command, so the retail AI chooses".to_owned());
-                return self.unscripted_deed(battle, id);
+                return self.unscripted_action(battle, id);
             }
         }
         let mark = self.mark(battle, id, &action, self.shape_of(&action)?)?;
-        self.settle_targets(battle, deed, mark)
+        self.settle_targets(battle, aimed, mark)
     }
 
     /// A scripted spell that a monster cannot cast becomes its first swing.
-    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Option<Deed> {
+    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Option<AimedAction> {
         battle.explain_choice(id, |_| format!("it cannot cast {}, so it swings", spell.label.name));
         let meant_for_a_friend = matches!(action.aim, Aim::At(_)) && !spell.target.is_hostile();
         let aim = if meant_for_a_friend { Aim::Open } else { action.aim };
-        self.deed_of(battle, id, Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..action })
+        self.action_of(battle, id, Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..action })
     }
 
     fn mark(&self, battle: &mut Battle, id: ActorId, action: &Action, shape: Shape) -> Option<Mark> {
@@ -143,30 +143,32 @@ impl Retail {
         })
     }
 
-    fn settle_targets(&self, battle: &mut Battle, mut deed: Deed, mut mark: Mark) -> Option<Deed> {
-        if battle[deed.actor].has(Status::Confuse.into()) {
-            let Some(mistaken) = mistake(battle, deed.actor, mark) else { return fail(battle, deed.actor, "confused") };
+    fn settle_targets(&self, battle: &mut Battle, mut aimed: AimedAction, mut mark: Mark) -> Option<AimedAction> {
+        if battle[aimed.actor].has(Status::Confuse.into()) {
+            let Some(mistaken) = mistake(battle, aimed.actor, mark) else {
+                return fail(battle, aimed.actor, "confused");
+            };
             mark = mistaken;
         }
-        deed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
+        aimed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
         match mark {
             Mark::Foe(target) if !can_be_hit(&battle[target]) => {
-                deed.targets.push(redraw(battle, battle[target].side)?)
+                aimed.targets.push(redraw(battle, battle[target].side)?)
             }
-            Mark::Foe(target) | Mark::Friend(target) => deed.targets.push(target),
+            Mark::Foe(target) | Mark::Friend(target) => aimed.targets.push(target),
             Mark::Foes(side) => {
-                deed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
+                aimed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
             }
-            Mark::Friends(side) if self.revives(&deed.action) => {
-                deed.targets.extend(battle.seats(side).iter().copied())
+            Mark::Friends(side) if self.revives(&aimed.action) => {
+                aimed.targets.extend(battle.seats(side).iter().copied())
             }
-            Mark::Friends(side) => deed.targets.extend(battle.living(side)),
+            Mark::Friends(side) => aimed.targets.extend(battle.living(side)),
         }
-        Some(deed)
+        Some(aimed)
     }
 
     /// What an actor does with no script and no order.
-    pub(super) fn unscripted_deed(&self, battle: &mut Battle, id: ActorId) -> Option<Deed> {
+    pub(super) fn unscripted_action(&self, battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
         let actor = &battle[id];
         let Some(monster) = self.monster(actor) else {
             return if actor.has(Status::Confuse.into()) { flail(battle, id) } else { None };
@@ -186,14 +188,14 @@ impl Retail {
             Chooser { spells: &slots, cast_clips, mp: actor.mp, party_size, monsters: &monsters, own: actor.seat };
         let choice = chooser.choose(battle.dice());
 
-        let mut deed = Deed::untargeted(id, Action::new(ActionKind::Flurry, 0));
+        let mut aimed = AimedAction::untargeted(id, Action::new(ActionKind::Flurry, 0));
         match choice.spell.map(|slot| spells[slot]) {
-            Some((spell, record)) => (deed.action, deed.cost) = (Action::spell(spell.into()), record.mp),
-            None => draw_swings(battle, monster, &mut deed),
+            Some((spell, record)) => (aimed.action, aimed.cost) = (Action::spell(spell.into()), record.mp),
+            None => draw_swings(battle, monster, &mut aimed),
         }
         if !self.flight_tested.replace(true) && self.wants_to_flee(battle, id) {
             battle.explain_choice(id, |_| "the retail AI finds the party too strong".to_owned());
-            return Some(Deed::untargeted(id, Action::new(ActionKind::Escape, 0)));
+            return Some(AimedAction::untargeted(id, Action::new(ActionKind::Escape, 0)));
         }
         battle.explain_choice(id, |_| match slots.len() {
             0 => "the retail AI attacks: it has no spell to cast".to_owned(),
@@ -205,7 +207,7 @@ impl Retail {
             ai::Aim::Party => Mark::Foes(Side::Party),
             ai::Aim::Monsters => Mark::Friends(Side::Monsters),
         };
-        self.settle_targets(battle, deed, mark)
+        self.settle_targets(battle, aimed, mark)
     }
 
     fn wants_to_flee(&self, battle: &mut Battle, id: ActorId) -> bool {
@@ -223,14 +225,14 @@ impl Retail {
 }
 
 /// Loses the turn, for this reason.
-fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<Deed> {
+fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<AimedAction> {
     miss(battle, id, id, reason);
     None
 }
 
-fn draw_swings(battle: &mut Battle, monster: &Monster, deed: &mut Deed) {
-    let (gauge, swings) = (battle[deed.actor].stat(Stat::Agility), &monster.swings);
-    deed.steps.extend(ai::swings(battle.dice(), gauge, swings.len(), |swing| swings[swing].cost.into()));
+fn draw_swings(battle: &mut Battle, monster: &Monster, aimed: &mut AimedAction) {
+    let (gauge, swings) = (battle[aimed.actor].stat(Stat::Agility), &monster.swings);
+    aimed.steps.extend(ai::swings(battle.dice(), gauge, swings.len(), |swing| swings[swing].cost.into()));
 }
 
 pub(super) fn can_be_hit(actor: &Actor) -> bool {
@@ -249,7 +251,7 @@ fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
     }
 }
 
-/// Where a Confused monster's deed goes; nowhere if it loses the turn.
+/// Where a Confused monster's action goes; nowhere if it loses the turn.
 fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
     match mark {
         Mark::Foe(target) | Mark::Friend(target) => {
@@ -261,12 +263,12 @@ fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
 }
 
 /// A Confused hero swings twice at an ally.
-fn flail(battle: &mut Battle, id: ActorId) -> Option<Deed> {
+fn flail(battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
     let Some(target) = redraw(battle, Side::Party).filter(|ally| *ally != id) else {
         return fail(battle, id, "confused");
     };
     let arrows: Arrows = (0..2).map(|_| if battle.roll(2) == 0 { Arrow::Left } else { Arrow::Right }).collect();
-    let mut deed = Deed::on(id, Action::new(ActionKind::Combo, arrows.packed()), target);
-    deed.steps.extend(arrows.iter().map(Arrow::token));
-    Some(deed)
+    let mut aimed = AimedAction::on(id, Action::new(ActionKind::Combo, arrows.packed()), target);
+    aimed.steps.extend(arrows.iter().map(Arrow::token));
+    Some(aimed)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::seat::{self, Seated};
 use super::{Retail, afflict, miss};
-use crate::battle::{ActorId, Battle, Deed, Event, Fields, Hit, HitKind, Played, Quantity, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
 use crate::retail::formula::magic::{self, Creature, Finish, Hex};
@@ -30,16 +30,16 @@ impl Casting<'_> {
 }
 
 impl Retail {
-    pub(super) fn cast_spell(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let (id, Some(spell)) = (deed.action.subject as SpellId, self.spell_of(&deed.action)) else { return Ok(()) };
-        let caster = &mut battle[deed.actor];
-        caster.mp = (caster.mp - deed.cost).max(0);
+    pub(super) fn cast_spell(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let (id, Some(spell)) = (aimed.action.subject as SpellId, self.spell_of(&aimed.action)) else { return Ok(()) };
+        let caster = &mut battle[aimed.actor];
+        caster.mp = (caster.mp - aimed.cost).max(0);
         let who = caster.who();
         let level = who.and_then(|who| Some(self.party.borrow().hero(who)?.spell(id)?.level)).unwrap_or(1);
-        let xp = self.cast(battle, deed, spell, level, HitKind::Spell)?;
+        let xp = self.cast(battle, aimed, spell, level, HitKind::Spell)?;
         if let Some(level) = who.and_then(|who| self.practise(who, id, spell, xp)) {
             let details = [
-                ("actor", battle.id(deed.actor).into()),
+                ("actor", battle.id(aimed.actor).into()),
                 ("name", spell.label.name.as_str().into()),
                 ("level", level.into()),
             ];
@@ -58,21 +58,21 @@ impl Retail {
         (std::mem::replace(&mut known.level, level) != level).then_some(level)
     }
 
-    /// Plays a spell on each of the deed's targets, and gives the spell XP that it earned.
+    /// Plays a spell on each of the action's targets, and gives the spell XP that it earned.
     pub(super) fn cast(
         &self,
         battle: &mut Battle,
-        deed: &Deed,
+        aimed: &AimedAction,
         spell: &Spell,
         level: u8,
         kind: HitKind,
     ) -> Played<i64> {
-        let (caster, level) = (deed.actor, level.clamp(1, MAX_SPELL_LEVEL));
+        let (caster, level) = (aimed.actor, level.clamp(1, MAX_SPELL_LEVEL));
         let element = spell.element.unwrap_or(battle[caster].element());
-        let saps = spell.side_effect && self.roll_side_effect(battle, deed, level, element);
+        let saps = spell.side_effect && self.roll_side_effect(battle, aimed, level, element);
         let casting = Casting { caster, spell, level, element, kind, saps };
         let mut xp = 0;
-        for &target in &deed.targets {
+        for &target in &aimed.targets {
             if !battle.is_standing(caster) {
                 break;
             }
@@ -98,10 +98,10 @@ impl Retail {
         Ok(xp)
     }
 
-    fn roll_side_effect(&self, battle: &mut Battle, deed: &Deed, level: u8, element: Element) -> bool {
-        let first_target = deed.targets.iter().map(|target| &battle[*target]).find(|target| target.living());
+    fn roll_side_effect(&self, battle: &mut Battle, aimed: &AimedAction, level: u8, element: Element) -> bool {
+        let first_target = aimed.targets.iter().map(|target| &battle[*target]).find(|target| target.living());
         let untouched = first_target.zip(magic::sapped_stats(element).first()).is_some_and(|(target, stat)| {
-            self.monster(target).is_some_and(|monster| self.stage.record(monster)[*stat] == target.stat(*stat))
+            self.monster(target).is_some_and(|monster| self.prepared.record(monster)[*stat] == target.stat(*stat))
         });
         let leader = battle.seats(Side::Monsters).first().map_or(Element::Neutral, |id| battle[*id].element());
         magic::saps(
@@ -119,7 +119,7 @@ impl Retail {
         let (caster, defender) = (battle[casting.caster].fighter(), battle[target].fighter());
         let affinity = self.content().affinity(element, battle[target].element());
         let summoned = spell.kind == SpellKind::Summon;
-        let contest = if summoned {
+        let rolls = if summoned {
             magic::summon(battle.dice(), Creature::of(spell, level), caster.intelligence, affinity, &defender)
         } else {
             magic::special(battle.dice(), (spell.kind, spell.power), affinity, &caster, &defender)
@@ -128,7 +128,7 @@ impl Retail {
         let summoner = battle[casting.caster].who().filter(|_| summoned);
         let caster_pct = summoner.map_or(100, |who| self.content().catalog.heroes[who].summon_share(element));
         let finish = Finish { guardable: (!caster.hero && !piercing).then_some(element), shield: false, caster_pct };
-        let finished = magic::finish(battle.dice(), contest.margin(), finish, &defender);
+        let finished = magic::finish(battle.dice(), rolls.margin(), finish, &defender);
         let amount = spell.magnitude(finished, level).min(MAX_DAMAGE);
         battle.explain_hit(target, |_| {
             let (name, power) = (&spell.label.name, spell.power);
@@ -144,8 +144,8 @@ impl Retail {
             let offence = format!("{name}: power {power} + {offence}, affinity {affinity}%");
             let offence = if summoned { format!("{offence}, level {level}") } else { caster.noting_poison(offence) };
             let defence = defender.noting_poison(defence + if defender.spirit { ", Spirit x2" } else { "" });
-            let mut text = contest.explained(&offence, &defence);
-            if finished != contest.margin() {
+            let mut text = rolls.explained(&offence, &defence);
+            if finished != rolls.margin() {
                 text += &format!("; after guards, stance, the caster's {caster_pct}% and the cap: {finished}");
             }
             if amount != finished {

@@ -1,7 +1,7 @@
 //! Consumables.
 
 use super::{Retail, afflict, miss, seat};
-use crate::battle::{ActionKind, ActorId, Battle, Deed, Hit, HitKind, Played, Side};
+use crate::battle::{ActionKind, ActorId, AimedAction, Battle, Hit, HitKind, Played, Side};
 use crate::retail::content::{Effect, Item};
 use crate::retail::terms::ItemId;
 
@@ -15,19 +15,19 @@ impl Retail {
         usize::from(self.party.borrow().bag.count(item)) > claimed.count()
     }
 
-    pub(super) fn use_item(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let Some(item) = self.item_of(&deed.action) else { return Ok(()) };
-        if battle[deed.actor].side == Side::Party {
-            self.party.borrow_mut().bag.take(deed.action.subject as ItemId);
+    pub(super) fn use_item(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let Some(item) = self.item_of(&aimed.action) else { return Ok(()) };
+        if battle[aimed.actor].side == Side::Party {
+            self.party.borrow_mut().bag.take(aimed.action.subject as ItemId);
         }
         if let Some(Effect::Cast(spell)) = item.effect
             && let Some(spell) = self.content().spells.get(spell)
         {
-            return self.cast(battle, deed, spell, 1, HitKind::Item).map(drop);
+            return self.cast(battle, aimed, spell, 1, HitKind::Item).map(drop);
         }
-        for &target in &deed.targets {
-            if battle.is_standing(deed.actor) && !apply(battle, deed.actor, item, target)? && deed.single {
-                miss(battle, deed.actor, target, "no effect");
+        for &target in &aimed.targets {
+            if battle.is_standing(aimed.actor) && !apply(battle, aimed.actor, item, target)? && aimed.single {
+                miss(battle, aimed.actor, target, "no effect");
             }
         }
         Ok(())

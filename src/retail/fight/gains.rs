@@ -63,13 +63,16 @@ impl Retail {
 
     /// Scripts review the spoils before any level is gained, yet must see the drop, which the game draws afterwards.
     pub(super) fn pay_victory(&self, battle: &mut Battle) -> Played<Spoils> {
-        let (content, stage) = (self.content(), &self.stage);
-        let purses = self.defeated(battle).map(|monster| stage.reward(monster.gold));
-        let gold = spoils::gold(purses, seat::party_has(battle), content.gold_mul) + stage.conditions.reward_gold;
-        let earned = self.defeated(battle).map(|monster| stage.reward(monster.exp)).sum();
+        let (content, prepared) = (self.content(), &self.prepared);
+        let purses = self.defeated(battle).map(|monster| prepared.reward(monster.gold));
+        let gold = spoils::gold(purses, seat::party_has(battle), content.gold_mul) + prepared.conditions.reward_gold;
+        let earned = self.defeated(battle).map(|monster| prepared.reward(monster.exp)).sum();
         let exp = spoils::exp_share(earned, battle.living(Side::Party).count() as i64, content.xp_mul);
-        let rewards =
-            stage.conditions.reward_items.iter().flat_map(|stack| std::iter::repeat_n(stack.item, stack.count.into()));
+        let rewards = prepared
+            .conditions
+            .reward_items
+            .iter()
+            .flat_map(|stack| std::iter::repeat_n(stack.item, stack.count.into()));
         let due: Vec<_> = self
             .foresee_drop(battle, exp)
             .into_iter()
@@ -204,8 +207,8 @@ impl Retail {
     pub(super) fn capture(&self, battle: &mut Battle, captor: ActorId, monster: ActorId, seru: SpellId) {
         let template = battle[monster].template;
         let mut lessons =
-            self.stage.conditions.captures.iter().filter(|capture| capture.monster == template).peekable();
-        if lessons.peek().is_none() && battle[captor].who().is_some_and(|who| self.stage.loadouts[who].ra_seru) {
+            self.prepared.conditions.captures.iter().filter(|capture| capture.monster == template).peekable();
+        if lessons.peek().is_none() && battle[captor].who().is_some_and(|who| self.prepared.loadouts[who].ra_seru) {
             self.teach_spell(battle, captor, seru);
         }
         for capture in lessons {

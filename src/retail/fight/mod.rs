@@ -6,9 +6,9 @@ mod cast;
 mod consume;
 mod gains;
 mod orders;
+mod prepared;
 mod round;
 pub(super) mod seat;
-mod stage;
 mod stand_ins;
 mod strike;
 mod wording;
@@ -18,8 +18,8 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub(crate) use prepared::{Capture, Conditions, PreparedFight};
 use seat::{Command, Seated};
-pub(crate) use stage::{Capture, Conditions, Stage};
 
 use super::content::{Content, Monster};
 use super::formula::order::Advantage;
@@ -27,13 +27,13 @@ use super::formula::{escape, gauges};
 use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKind, Actor, ActorId, Battle, Deed, Event, Fields, Label, Outcome, Played, Ruleset, Side,
-    Spoils, TargetRule, Template, Vocabulary,
+    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, Event, Fields, Label, Outcome, Played, Ruleset,
+    Side, Spoils, TargetRule, Template, Vocabulary,
 };
 
 /// The ruleset of one fight.
 pub(crate) struct Retail {
-    pub(crate) stage: Rc<Stage>,
+    pub(crate) prepared: Rc<PreparedFight>,
     /// The bag, and what the heroes know and have earned. Their HP, MP and AP are on the actors.
     /// Hooks re-enter the ruleset, so no borrow may last across a call into the battle.
     pub(crate) party: RefCell<Party>,
@@ -43,9 +43,9 @@ pub(crate) struct Retail {
 }
 
 impl Retail {
-    pub(crate) fn new(stage: Rc<Stage>) -> Self {
-        let party = RefCell::new(stage.party.clone());
-        Retail { stage, party, advantage: Cell::default(), flight_tested: Cell::default() }
+    pub(crate) fn new(prepared: Rc<PreparedFight>) -> Self {
+        let party = RefCell::new(prepared.party.clone());
+        Retail { prepared, party, advantage: Cell::default(), flight_tested: Cell::default() }
     }
 
     /// The party as the fight leaves it: statuses and buffs end, and the fallen have 1 HP.
@@ -60,7 +60,7 @@ impl Retail {
     }
 
     pub(super) fn content(&self) -> &Content {
-        &self.stage.content
+        &self.prepared.content
     }
 
     fn monster(&self, actor: &Actor) -> Option<&Monster> {
@@ -68,7 +68,7 @@ impl Retail {
     }
 
     fn is_scripted(&self) -> bool {
-        self.stage.conditions.scripted
+        self.prepared.conditions.scripted
     }
 
     /// The side that does not act this round.
@@ -102,7 +102,7 @@ fn miss(battle: &mut Battle, source: ActorId, actor: ActorId, reason: &'static s
 
 impl Ruleset for Retail {
     fn vocabulary(&self) -> &Vocabulary {
-        &self.stage.vocabulary
+        &self.prepared.vocabulary
     }
 
     fn key(&self, template: Template) -> &str {
@@ -120,7 +120,7 @@ impl Ruleset for Retail {
     }
 
     fn recruit(&self, _: &Battle, template: Template, side: Side) -> Actor {
-        self.stage.recruit(template, side)
+        self.prepared.recruit(template, side)
     }
 
     fn begin(&self, battle: &mut Battle) -> Played {
@@ -168,26 +168,26 @@ impl Ruleset for Retail {
         Ok(self.auto_order(battle, hero))
     }
 
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Deed>> {
-        Ok(self.unscripted_deed(battle, actor))
+    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
+        Ok(self.unscripted_action(battle, actor))
     }
 
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<Deed>> {
-        Ok(self.deed_of(battle, actor, action))
+    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
+        Ok(self.action_of(battle, actor, action))
     }
 
-    fn perform(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let kind = deed.action.kind;
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let kind = aimed.action.kind;
         match kind {
-            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => self.attack(battle, deed)?,
-            ActionKind::Spell => self.cast_spell(battle, deed)?,
-            ActionKind::Item => self.use_item(battle, deed)?,
-            ActionKind::Guard => Command::Spirit.put_on(&mut battle[deed.actor]),
-            ActionKind::Escape => self.run(battle, deed.actor),
+            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => self.attack(battle, aimed)?,
+            ActionKind::Spell => self.cast_spell(battle, aimed)?,
+            ActionKind::Item => self.use_item(battle, aimed)?,
+            ActionKind::Guard => Command::Spirit.put_on(&mut battle[aimed.actor]),
+            ActionKind::Escape => self.run(battle, aimed.actor),
             ActionKind::Other | ActionKind::Wait | ActionKind::Move => {}
         }
-        let actor = &mut battle[deed.actor];
-        let cost = if kind == ActionKind::Combo { deed.cost } else { 0 };
+        let actor = &mut battle[aimed.actor];
+        let cost = if kind == ActionKind::Combo { aimed.cost } else { 0 };
         actor.stats[seat::AP] =
             gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == ActionKind::Guard, actor.passives());
         Ok(())
@@ -200,7 +200,7 @@ impl Ruleset for Retail {
         }
         let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
         let healer = self.with_spells(actor, |mut spells| (&mut spells).any(is_for_allies));
-        actor.mp + i64::from(healer) * (battle::MOST_POINTS + 1)
+        actor.mp + i64::from(healer) * (battle::MAX_POINTS + 1)
     }
 
     fn disturb(&self, battle: &mut Battle, actor: ActorId) -> Played {
@@ -232,8 +232,8 @@ impl Ruleset for Retail {
         self.content().write_action(action)
     }
 
-    fn label(&self, battle: &Battle, deed: &Deed) -> Label {
-        self.content().label(battle[deed.actor].who(), deed)
+    fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label {
+        self.content().label(battle[aimed.actor].who(), aimed)
     }
 
     fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {

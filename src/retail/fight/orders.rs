@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Retail;
 use super::aim::can_be_hit;
 use super::seat::{self, Command, Seated};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Deed, Ruleset, Side};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Ruleset, Side};
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::catalog::ArtKind;
 use crate::retail::terms::{ItemId, Shape, SpellId, Status, Who};
@@ -20,7 +20,7 @@ impl Retail {
         let party = self.party.borrow();
         match actor.who().and_then(|who| party.hero(who)) {
             Some(hero) => {
-                let lent = self.stage.loadouts[hero.who].lent.iter().copied().filter(|id| hero.spell(*id).is_none());
+                let lent = self.prepared.loadouts[hero.who].lent.iter().copied().filter(|id| hero.spell(*id).is_none());
                 read(&mut hero.spells.iter().map(|known| known.spell).chain(lent))
             }
             None => read(&mut self.monster(actor).into_iter().flat_map(|monster| monster.spells.iter().copied())),
@@ -59,7 +59,7 @@ impl Retail {
         if let Some(arrow) = arrows.iter().find(|arrow| arrow.limb() & hero.rotten() != 0) {
             return Err(format!("Rot keeps {name} from using {}", arrow.letter()));
         }
-        let (cost, gauge) = (self.stage.loadouts[who].gauge_cost(arrows), hero.stats[seat::GAUGE]);
+        let (cost, gauge) = (self.prepared.loadouts[who].gauge_cost(arrows), hero.stats[seat::GAUGE]);
         require(cost <= gauge, || format!("{arrows} takes a gauge of {cost}, and {name}'s is {gauge}"))
     }
 
@@ -161,18 +161,18 @@ impl Retail {
         if shape.is_some() && targets.is_empty() {
             return None;
         }
-        let mut deed = Deed::untargeted(id, *action);
+        let mut aimed = AimedAction::untargeted(id, *action);
         match (action.kind, actor.who()) {
-            (ActionKind::Combo, Some(who)) => self.fill_queue(&mut deed, actor, who),
-            (ActionKind::Spell, _) => deed.cost = self.mp_cost(actor, self.spell_of(action)?, action),
+            (ActionKind::Combo, Some(who)) => self.fill_queue(&mut aimed, actor, who),
+            (ActionKind::Spell, _) => aimed.cost = self.mp_cost(actor, self.spell_of(action)?, action),
             _ => {}
         }
-        let label = self.content().label(actor.who(), &deed);
+        let label = self.content().label(actor.who(), &aimed);
         let mut fields = self.content().write_action(action);
         let details = [
             ("kind", label.kind.into()),
             ("name", label.name.into()),
-            ("cost", deed.cost.into()),
+            ("cost", aimed.cost.into()),
             ("targets", targets.into()),
         ];
         fields.extend(details.map(|(key, value)| (key.to_owned(), value)));

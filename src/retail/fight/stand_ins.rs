@@ -1,6 +1,6 @@
 //! Which unpublished figures a fight leans on.
 
-use super::Stage;
+use super::PreparedFight;
 use crate::battle::Template;
 use crate::retail::terms::{SpellId, Stat};
 
@@ -8,7 +8,7 @@ use crate::retail::terms::{SpellId, Stat};
 const MONSTER_FIELDS: [(&str, &str); 3] =
     [("swings", "monster swings"), ("spells", "monster spell lists"), ("blocks", "monster blocking")];
 
-impl Stage {
+impl PreparedFight {
     /// Short labels for the stand-ins behind the party, these monsters, their spells and the `scripted` spells.
     pub(crate) fn stand_ins(
         &self,

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use super::seat::{self, Command, Seated};
 use super::{Retail, afflict, miss};
-use crate::battle::{ActorId, Battle, Deed, Hit, HitKind, MOST_POINTS, Played, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Hit, HitKind, MAX_POINTS, Played, Side};
 use crate::retail::arrows::Arrow;
 use crate::retail::arts::{Token, Twist};
 use crate::retail::catalog::Seru;
 use crate::retail::content::Monster;
 use crate::retail::formula::melee::{self, Blow};
-use crate::retail::formula::{Contest, Fighter, magic, spoils};
+use crate::retail::formula::{Fighter, OpposedRolls, magic, spoils};
 use crate::retail::passive::Passive;
 use crate::retail::terms::{Element, Height, MAX_DAMAGE, Power, Rider, Status};
 
@@ -41,18 +41,18 @@ struct Assault<'a> {
 }
 
 impl Retail {
-    pub(super) fn attack(&self, battle: &mut Battle, deed: &Deed) -> Played {
-        let (attacker, Some(target)) = (deed.actor, deed.single_target()) else { return Ok(()) };
+    pub(super) fn attack(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+        let (attacker, Some(target)) = (aimed.actor, aimed.single_target()) else { return Ok(()) };
         let (quarry, element) = (self.monster(&battle[target]), battle[attacker].element());
         let mut assault =
             Assault { attacker, target, quarry, total: 0, element, opening: true, rider: None, excuse: "no effect" };
         if let Some(who) = battle[attacker].who() {
-            if !Command::Spirit.is_on(&battle[attacker]) && !deed.action.reaction {
+            if !Command::Spirit.is_on(&battle[attacker]) && !aimed.action.reaction {
                 Command::Attack.put_on(&mut battle[attacker]);
             }
-            self.learn_by_doing(battle, attacker, who, &deed.steps);
-            let (bank, worn) = (&self.content().arts[who], &self.stage.loadouts[who].gear_attack);
-            for &token in &deed.steps {
+            self.learn_by_doing(battle, attacker, who, &aimed.steps);
+            let (bank, worn) = (&self.content().arts[who], &self.prepared.loadouts[who].gear_attack);
+            for &token in &aimed.steps {
                 if let Some(arrow) = Arrow::from_token(token) {
                     let stroke = Stroke {
                         power: arrow.power(),
@@ -71,7 +71,7 @@ impl Retail {
                 }
             }
         } else if let Some(monster) = self.monster(&battle[attacker]) {
-            for swing in deed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
+            for swing in aimed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
                 let rider = swing.status.map(|status| Rider { status, chance: None });
                 self.deal(battle, &mut assault, Stroke { power: swing.power, gear: 0, art: None, twist: None, rider })?;
             }
@@ -109,12 +109,9 @@ impl Retail {
 
         let running_safely = Command::Run.is_on(&battle[target]) && seat::party_has(battle).has(Passive::SafeEscape);
         let braced = defender.spirit || running_safely;
-        let contest = melee::strike(battle.dice(), &blow, &attacker, &defender, braced);
-        let guarded = if attacker.hero {
-            contest.margin()
-        } else {
-            magic::guarded(contest.margin(), own_element, defender.passives)
-        };
+        let rolls = melee::strike(battle.dice(), &blow, &attacker, &defender, braced);
+        let guarded =
+            if attacker.hero { rolls.margin() } else { magic::guarded(rolls.margin(), own_element, defender.passives) };
         let plain = guarded.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
         let element = stroke.twist.and_then(|twist| twist.element);
         let amount = stroke.twist.map_or(plain, |twist| {
@@ -123,10 +120,10 @@ impl Retail {
         });
         battle.explain_hit(target, |battle| {
             let mut text =
-                self.stroke_name(battle, source, &stroke) + ": " + &terms(&blow, &attacker, &defender, braced, contest);
+                self.stroke_name(battle, source, &stroke) + ": " + &terms(&blow, &attacker, &defender, braced, rolls);
             let through_block = if blocked { "through a block" } else { "capped" };
             let steps = [
-                (contest.margin(), guarded, "element guard"),
+                (rolls.margin(), guarded, "element guard"),
                 (guarded, plain, through_block),
                 (plain, amount, "the art's own percent and element"),
             ];
@@ -137,7 +134,7 @@ impl Retail {
         let struck = element.unwrap_or(own_element);
         let hit = Hit { element: Some(struck as u8), ..battle.hit(Some(source), target, amount, HitKind::Attack) };
         if let Some(amount) = afflict::land(battle, hit)? {
-            assault.total = (assault.total + amount).min(MOST_POINTS);
+            assault.total = (assault.total + amount).min(MAX_POINTS);
             assault.element = element.unwrap_or(assault.element);
             assault.rider = stroke.rider.map(|rider| (rider, amount > 0 && assault.total < battle[target].hp));
         }
@@ -177,7 +174,7 @@ impl Retail {
 }
 
 /// How a blow came to its margin.
-fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, contest: Contest) -> String {
+fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, rolls: OpposedRolls) -> String {
     let mut text = format!("attack {}", attacker.attack);
     if blow.gear != 0 {
         _ = write!(text, " + gear {}/2", blow.gear);
@@ -190,7 +187,7 @@ fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, cont
         _ = write!(text, ", affinity {}%{}", blow.affinity, if blow.art { " twice" } else { "" });
     }
     let guard = format!("{} {}", if blow.power.is_upper() { "udf" } else { "ldf" }, blow.defence(defender));
-    contest.explained(
+    rolls.explained(
         &attacker.noting_poison(text),
         &defender.noting_poison(guard + if braced { ", braced x3" } else { "" }),
     )

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::battle::{Action, ActionKind, Deed, Fields, Label};
+use crate::battle::{Action, ActionKind, AimedAction, Fields, Label};
 use crate::retail::arrows::Arrows;
-use crate::retail::content::{Content, Label as Name, Shelf};
+use crate::retail::content::{Content, Label as Name, Registry};
 use crate::retail::terms::{Element, Who};
 use crate::text;
 
@@ -14,14 +14,14 @@ const VERBS: [&str; 6] = ["attack", "arts", "spell", "item", "spirit", "escape"]
 const MODIFIERS: [(&str, &str); 2] = [("hits", "attack"), ("ignore_mp", "spell")];
 /// The kernel's keys, which are still what a misspelling may have meant.
 const SHARED_KEYS: [&str; 4] = ["target", "charge", "wait", "move"];
-const MOST_HITS: i64 = 8;
+const MAX_HITS: i64 = 8;
 
 /// A whole number, which Lua may have handed over as a float.
 fn whole(value: &Value) -> Option<i64> {
     value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64)
 }
 
-impl<T: AsRef<Name>> Shelf<T> {
+impl<T: AsRef<Name>> Registry<T> {
     /// Finds a thing by a number or by text.
     pub(crate) fn find_value(&self, written: &Value, from: Option<&str>) -> Result<u16, String> {
         match (written.as_str(), whole(written)) {
@@ -112,14 +112,14 @@ impl Content {
         fields
     }
 
-    pub(super) fn label(&self, who: Option<Who>, deed: &Deed) -> Label {
+    pub(super) fn label(&self, who: Option<Who>, aimed: &AimedAction) -> Label {
         let performed = who.into_iter().flat_map(|who| {
             let bank = &self.arts[who];
-            bank.performed(&deed.steps).map(|art| bank.arts.name(art.into()).to_owned())
+            bank.performed(&aimed.steps).map(|art| bank.arts.name(art.into()).to_owned())
         });
         let arts_used: Vec<String> = performed.collect();
-        let subject = deed.action.subject as u16;
-        let (kind, name) = match deed.action.kind {
+        let subject = aimed.action.subject as u16;
+        let (kind, name) = match aimed.action.kind {
             ActionKind::Combo if !arts_used.is_empty() => ("attack", arts_used.join(" + ")),
             ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => ("attack", "Attack".to_owned()),
             ActionKind::Spell => ("spell", self.spells.name(subject).to_owned()),
@@ -156,9 +156,9 @@ fn read_attack(who: Option<Who>, value: &Value, hits: Option<&Value>) -> Result<
         return Err("a hero takes `arts = \"UDU\"`, or `attack = true` for the best that fits".to_owned());
     }
     let swing = whole(value).and_then(|swing| u32::try_from(swing).ok());
-    let hits = hits.map_or(Some(1), whole).filter(|hits| (1..=MOST_HITS).contains(hits));
+    let hits = hits.map_or(Some(1), whole).filter(|hits| (1..=MAX_HITS).contains(hits));
     Ok(Action::attack(
         swing.ok_or("`attack` must be a swing's number, from 0")?,
-        hits.ok_or_else(|| format!("`hits` must be a whole number from 1 to {MOST_HITS}"))? as u8,
+        hits.ok_or_else(|| format!("`hits` must be a whole number from 1 to {MAX_HITS}"))? as u8,
     ))
 }

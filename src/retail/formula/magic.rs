@@ -1,6 +1,6 @@
 //! Monster specials, Seru summons and heals.
 
-use super::{Contest, Fighter};
+use super::{Fighter, OpposedRolls};
 use crate::battle::Roll;
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
@@ -24,7 +24,7 @@ pub(crate) fn special(
     affinity: i64,
     caster: &Fighter,
     defender: &Fighter,
-) -> Contest {
+) -> OpposedRolls {
     let (piercing, intelligence) = (kind == SpellKind::Piercing, caster.intelligence);
     let force = roll.below(power / 4 + 1) + caster.hp / 256 + power;
     let skill = if piercing { caster.attack } else { roll.below(intelligence / 2 + 1) + 2 * intelligence };
@@ -36,7 +36,7 @@ pub(crate) fn special(
         SpellKind::Plain => floor + roll.below(power / 8 + 1) + roll.below(intelligence / 8 + 1),
         _ => floor + roll.below(power / 4 + 1),
     };
-    Contest { rolled, offence, defence }
+    OpposedRolls { rolled, offence, defence }
 }
 
 /// A summoned creature, and its caster's level in the spell.
@@ -59,13 +59,13 @@ pub(crate) fn summon(
     caster_intelligence: i64,
     affinity: i64,
     defender: &Fighter,
-) -> Contest {
+) -> OpposedRolls {
     let rolled = (roll.below(creature.intelligence + 1) + creature.hp + 2 * caster_intelligence) * affinity / 100;
     let rolled = rolled + rolled * (i64::from(creature.level) - 1) / 8;
     let defence = resistance(roll, defender, false);
     let floor = defence + creature.hp;
     let offence = if rolled < floor { floor + roll.below(creature.intelligence / 2 + 1) } else { rolled };
-    Contest { rolled, offence, defence }
+    OpposedRolls { rolled, offence, defence }
 }
 
 /// What a hero's element guards leave of a monster's damage.

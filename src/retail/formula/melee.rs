@@ -1,6 +1,6 @@
 //! One hit of a swing or an art, from either side.
 
-use super::{Contest, Fighter};
+use super::{Fighter, OpposedRolls};
 use crate::battle::Roll;
 use crate::retail::passive::Passive;
 use crate::retail::terms::{Power, Status};
@@ -78,7 +78,7 @@ pub(crate) fn strike(
     attacker: &Fighter,
     defender: &Fighter,
     braced: bool,
-) -> Contest {
+) -> OpposedRolls {
     let (attack, guard) = (blow.attack(attacker), blow.defence(defender));
     let (multiplier, juggle) = (blow.power.multiplier(), blow.juggle);
     let scale = |mut offence: i64, tenths: i64| {
@@ -97,12 +97,12 @@ pub(crate) fn strike(
 
     let lift = juggle * rolled / 64 + juggle;
     if rolled > defence + rolled * multiplier / 64 + lift {
-        return Contest { rolled, offence: rolled, defence };
+        return OpposedRolls { rolled, offence: rolled, defence };
     }
     let mut offence = scale(defence + (rolled * 3 / 4 + roll.below(rolled / 4 + 1)) * multiplier / 64 + lift, 11);
     let (least, spread) = if blow.art { (5, 4) } else { (3, 3) };
     if offence <= defence + juggle + least {
         offence = defence + juggle + least + roll.below(spread);
     }
-    Contest { rolled, offence, defence }
+    OpposedRolls { rolled, offence, defence }
 }

@@ -64,7 +64,7 @@ impl Fighter {
 
 /// The two rolls of a hit, whose difference is its damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Contest {
+pub(crate) struct OpposedRolls {
     /// The attacker's roll as it first fell.
     pub(crate) rolled: i64,
     /// The attacker's roll that counts: one too weak for the defence is rolled anew above it.
@@ -72,10 +72,10 @@ pub(crate) struct Contest {
     pub(crate) defence: i64,
 }
 
-impl Contest {
+impl OpposedRolls {
     /// The rolls in words, given what went into each.
     pub(crate) fn explained(&self, attacker: &str, defender: &str) -> String {
-        let Contest { rolled, offence, defence } = *self;
+        let OpposedRolls { rolled, offence, defence } = *self;
         let raised = if offence == rolled {
             String::new()
         } else {

@@ -59,24 +59,24 @@ impl Plan {
         self
     }
 
-    pub(super) fn stage(&self) -> Rc<Stage> {
-        Rc::new(Stage::new(self.content.clone(), self.party.clone(), self.conditions.clone()))
+    pub(super) fn prepared(&self) -> Rc<PreparedFight> {
+        Rc::new(PreparedFight::new(self.content.clone(), self.party.clone(), self.conditions.clone()))
     }
 
     /// The fight with its first round open.
     pub(super) fn start(&self, seed: u64) -> Duel {
-        self.start_on(self.stage(), seed)
+        self.start_on(self.prepared(), seed)
     }
 
-    pub(super) fn start_on(&self, stage: Rc<Stage>, seed: u64) -> Duel {
+    pub(super) fn start_on(&self, prepared: Rc<PreparedFight>, seed: u64) -> Duel {
         let monsters = self.monsters.iter().map(|name| self.content.find_monster(name, None).unwrap()).collect();
         let setting = Setting {
-            party: stage.party_templates(),
+            party: prepared.party_templates(),
             waves: vec![Wave { monsters, refill: None }],
             statuses: Status::NAMES.iter().map(|name| (*name).to_owned()).collect(),
             ..Setting::default()
         };
-        let rules = Rc::new(Retail::new(stage));
+        let rules = Rc::new(Retail::new(prepared));
         let mut battle = Battle::new(rules.clone(), self.hooks.clone(), Rc::new(setting), Streams::split(seed));
         battle.begin().unwrap();
         battle.step().unwrap();
@@ -85,8 +85,8 @@ impl Plan {
 
     /// In how many of `runs` seeds `happens`.
     pub(super) fn count(&self, runs: u64, mut happens: impl FnMut(&mut Duel) -> bool) -> usize {
-        let stage = self.stage();
-        (0..runs).filter(|seed| happens(&mut self.start_on(stage.clone(), *seed))).count()
+        let prepared = self.prepared();
+        (0..runs).filter(|seed| happens(&mut self.start_on(prepared.clone(), *seed))).count()
     }
 }
 

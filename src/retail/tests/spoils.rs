@@ -123,6 +123,6 @@ fn learning_and_growing_outlast_the_fight() {
 #[test]
 fn a_fight_names_the_stand_ins_that_it_leans_on() {
     let duel = Plan::new(3, "Gimard").start(1);
-    let labels = duel.rules.stage.stand_ins(duel.battle.actors.iter().map(|actor| actor.template), []);
+    let labels = duel.rules.prepared.stand_ins(duel.battle.actors.iter().map(|actor| actor.template), []);
     assert_eq!(labels, ["monster swings", "monster blocking", "Tail Fire (power, target)", "hero growth"]);
 }

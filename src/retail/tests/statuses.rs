@@ -53,8 +53,8 @@ fn the_confused_strike_their_own_side_or_lose_the_turn() {
     for (actor, id, friends) in [(VAHN, "vahn", &["noa", "gala"][..]), (FOE, "gimard", &["gimard#2"][..])] {
         let struck = dummy(9, "Gimard,Gimard").count(60, |duel| {
             duel.inflict(actor, Status::Confuse);
-            let deed = duel.round().events("action").into_iter().find(|deed| deed["actor"] == id);
-            deed.inspect(|deed| assert!(friends.contains(&deed["targets"][0].as_str().unwrap()))).is_some()
+            let aimed = duel.round().events("action").into_iter().find(|aimed| aimed["actor"] == id);
+            aimed.inspect(|aimed| assert!(friends.contains(&aimed["targets"][0].as_str().unwrap()))).is_some()
         });
         assert!((15..55).contains(&struck), "{struck}");
     }

@@ -13,7 +13,7 @@ use crate::retail::formula::gauges::{self, LastCommand};
 use crate::retail::formula::magic::{self, Creature, Finish};
 use crate::retail::formula::melee::{self, Blow};
 use crate::retail::formula::order::{self, Advantage};
-use crate::retail::formula::{Contest, Fighter, escape, levels, spoils, stats, status};
+use crate::retail::formula::{Fighter, OpposedRolls, escape, levels, spoils, stats, status};
 use crate::retail::loadout::GearAttack;
 use crate::retail::passive::Passive;
 use crate::retail::terms::MAX_DAMAGE;
@@ -111,8 +111,8 @@ impl<'a> Given<'a> {
     }
 }
 
-fn contest(contest: Contest) -> Value {
-    json!({ "offence": contest.offence, "defence": contest.defence, "margin": contest.margin() })
+fn rolls(rolls: OpposedRolls) -> Value {
+    json!({ "offence": rolls.offence, "defence": rolls.defence, "margin": rolls.margin() })
 }
 
 fn play(formula: &str, given: Given, roll: &mut Recorded) -> Value {
@@ -162,7 +162,7 @@ fn play(formula: &str, given: Given, roll: &mut Recorded) -> Value {
         "monster_special" => {
             let special = (serde_json::from_value(given.0["kind"].clone()).unwrap(), given.int("power"));
             let (caster, defender) = (given.at("attacker").fighter(false), given.at("defender").fighter(true));
-            contest(magic::special(roll, special, given.int("affinity"), &caster, &defender))
+            rolls(magic::special(roll, special, given.int("affinity"), &caster, &defender))
         }
         "summon" => {
             let creature = Creature {
@@ -171,7 +171,7 @@ fn play(formula: &str, given: Given, roll: &mut Recorded) -> Value {
                 level: given.int("level") as u8,
             };
             let defender = given.at("defender").fighter(false);
-            contest(magic::summon(roll, creature, given.int("caster_int"), given.int("affinity"), &defender))
+            rolls(magic::summon(roll, creature, given.int("caster_int"), given.int("affinity"), &defender))
         }
         "finisher" => {
             let summon = given.text("source") == "summon";

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{Action, Actor, ActorId, Battle, Deed, DeedId, Hit, HitKind, Status};
+use crate::battle::{Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Hit, HitKind, Status};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared, handle_actor};
 use crate::text;
 
-const MOST_LABELS: usize = 16;
+const MAX_LABELS: usize = 16;
 
 /// The numbers that every actor has. The slots after these are the ruleset's stats.
 const NUMBERS: [(&str, ReadNumber); 6] = [
@@ -43,8 +43,9 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         .raw_set("elements", host.lua.create_table_from(vocabulary.elements.iter().map(String::as_str).enumerate())?)?;
     host.table.raw_set("hit_kinds", host.lua.create_table_from(HitKind::ALL.map(|kind| (kind as u8, kind.name())))?)?;
     host.table.raw_set("hit_fields", crate::script::signatures::HIT_FIELDS)?;
-    host.add("action", |lua, shared, deed: u32| {
-        let action = shared.view(|battle| battle.deed(DeedId(deed)).map(|deed| deed_value(battle, deed)))?;
+    host.add("action", |lua, shared, aimed: u32| {
+        let action =
+            shared.view(|battle| battle.aimed_action(AimedActionId(aimed)).map(|aimed| action_value(battle, aimed)))?;
         shared.import(lua, &action.into())
     })?;
     host.add("handle_name", |_, shared, handle: LightUserData| {
@@ -72,16 +73,16 @@ pub(in crate::script) fn actor_number(shared: &Shared, actor: ActorId, slot: usi
     }
 }
 
-/// A deed as the action table that hooks are given.
-pub(in crate::script) fn deed_value(battle: &Battle, deed: &Deed) -> Value {
-    let label = battle.label(deed);
-    let mut fields = battle.write_action(&deed.single_target().map_or(deed.action, |target| deed.action.at(target)));
+/// A action as the action table that hooks are given.
+pub(in crate::script) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
+    let label = battle.label(aimed);
+    let mut fields = battle.write_action(&aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target)));
     fields.insert("kind".into(), label.kind.into());
     fields.insert("name".into(), label.name.into());
-    fields.insert("actor".into(), battle.actor_value(deed.actor));
-    fields.insert("targets".into(), deed.targets.iter().map(|target| battle.actor_value(*target)).collect());
+    fields.insert("actor".into(), battle.actor_value(aimed.actor));
+    fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
     fields.insert("arts_used".into(), label.arts_used.into());
-    fields.insert("reaction".into(), deed.action.reaction.into());
+    fields.insert("reaction".into(), aimed.action.reaction.into());
     Value::Object(fields)
 }
 
@@ -200,8 +201,8 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
 fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -> Bound {
     let labels = &mut battle[actor].labels;
     labels.retain(|(known, _)| **known != *key);
-    if labels.len() >= MOST_LABELS {
-        return Err(format!("past the limit of {MOST_LABELS} labels on one actor").into());
+    if labels.len() >= MAX_LABELS {
+        return Err(format!("past the limit of {MAX_LABELS} labels on one actor").into());
     }
     labels.extend(note.as_deref().map(|note| (key.into(), note.into())));
     battle.emit_other("label", json!({ "actor": battle.id(actor), "key": key, "text": note }));

@@ -3,13 +3,13 @@
 use mlua::Value as LuaValue;
 use serde_json::Value;
 
-use crate::battle::{Action, ActorId, Battle, Fields, MOST_POINTS, Side};
+use crate::battle::{Action, ActorId, Battle, Fields, MAX_POINTS, Side};
 use crate::script::data::{self, Strictness};
 use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared, handle_actor};
 use crate::text;
 
-const MOST_NAME_BYTES: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 
 fn described(value: &LuaValue) -> String {
     match value {
@@ -72,7 +72,7 @@ pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Res
     if amount < least {
         return Err(refusal(name, &format!("at least {least}"), value));
     }
-    Ok(amount.min(MOST_POINTS))
+    Ok(amount.min(MAX_POINTS))
 }
 
 /// A name or a short note.
@@ -84,8 +84,8 @@ pub(super) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
 
 /// A name is repeated in every event that concerns it, so a long one would get round the limit on output.
 pub(in crate::script) fn check_length(bytes: usize, name: &str) -> Result<(), String> {
-    if bytes > MOST_NAME_BYTES {
-        return Err(format!("`{name}` is past the limit of {MOST_NAME_BYTES} bytes for a name or a label"));
+    if bytes > MAX_NAME_BYTES {
+        return Err(format!("`{name}` is past the limit of {MAX_NAME_BYTES} bytes for a name or a label"));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::script::meter::price;
 use crate::script::shared::{Bound, Shared, actor_handle, battle_handle};
 use crate::text;
 
-const MOST_ITEMS_GIVEN: i64 = 99;
+const MAX_ITEMS_GIVEN: i64 = 99;
 
 type Two = (LuaValue, LuaValue);
 type Three = (LuaValue, LuaValue, LuaValue);
@@ -119,7 +119,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     methods.add("give", |_, shared, (this, item, count): Three| {
         battle_receiver(&this)?;
         let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
-        let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MOST_ITEMS_GIVEN) };
+        let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MAX_ITEMS_GIVEN) };
         shared.change("give", item.as_str().map_or(0, str::len), |battle| {
             let name = battle.rules.item_name(&item, from)?;
             battle.rules.give(&item, count, from)?;

@@ -14,7 +14,7 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 use super::shared::{Bound, Shared};
 use super::shortcuts;
 
-pub(super) use actor::{actor_number, deed_value};
+pub(super) use actor::{action_value, actor_number};
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {

@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
 use crate::battle::{Event, Fault};
-use crate::script::meter::{MOST_MEMORY, out_of_memory, price};
+use crate::script::meter::{MAX_MEMORY, out_of_memory, price};
 use crate::script::shared::{Bound, Shared};
 use crate::script::{data, failure};
 
@@ -54,7 +54,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add(
         "reserve",
         |_, _, bytes: f64| {
-            if bytes > MOST_MEMORY as f64 { Err(Fault::from(out_of_memory()).into()) } else { Ok(()) }
+            if bytes > MAX_MEMORY as f64 { Err(Fault::from(out_of_memory()).into()) } else { Ok(()) }
         },
     )?;
     host.add("caught", |lua, shared, failure: LuaValue| {
@@ -86,7 +86,7 @@ fn print(shared: &Shared, text: String) -> Bound {
     shared.meter.charge(price::VALUE + price::text(text.len()));
     if shared.looking.get() || shared.battle.borrow().is_none() {
         shared.meter.output(text.len() + 1).map_err(Fault::from)?;
-        shared.asides.borrow_mut().push(text);
+        shared.debug_output.borrow_mut().push(text);
         return Ok(());
     }
     shared.change("print", text.len(), |battle| {
@@ -117,7 +117,7 @@ fn random(shared: &Shared, first: &LuaValue, second: &LuaValue) -> Bound<f64> {
     let drawn = match shared.battle.borrow_mut().as_mut() {
         Some(battle) if shared.looking.get() => below(&mut battle.streams.player, count),
         Some(battle) => below(&mut battle.streams.script, count),
-        None => below(&mut shared.loose_stream.borrow_mut(), count),
+        None => below(&mut shared.fallback_stream.borrow_mut(), count),
     };
     Ok(bounds.map_or(drawn as f64 / FRACTIONS as f64, |(low, _)| low as f64 + drawn as f64))
 }

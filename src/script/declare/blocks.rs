@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::node::Spot;
 use super::{Block, Owner, boss, game, hook_names, interest_of};
-use crate::battle::{HookSet, MOST_STATUSES};
+use crate::battle::{HookSet, MAX_STATUSES};
 use crate::pack::Override;
 use crate::script::Program;
 use crate::script::library::Role;
 use crate::script::program::{Audience, StatusDefinition};
 use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, STATUS_HOOKS};
 
-const MOST_ROUNDS: u32 = 65_535;
+const MAX_ROUNDS: u32 = 65_535;
 
 /// Reads every block; `false` if one's name could not be read.
 pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Override]) -> bool {
@@ -74,8 +74,8 @@ fn reserve_name(program: &mut Program, block: &Block, name: &str) -> Option<()> 
         "status" if program.find_status(name).is_ok() => {
             block.name.refuse(&format!("`{name}` is a retail status; give yours another name"))
         }
-        "status" if program.statuses.len() >= MOST_STATUSES => {
-            block.name.refuse(&format!("past the limit of {MOST_STATUSES} statuses"))
+        "status" if program.statuses.len() >= MAX_STATUSES => {
+            block.name.refuse(&format!("past the limit of {MAX_STATUSES} statuses"))
         }
         "status" => {
             program.statuses.push(StatusDefinition { name: name.to_owned(), rounds: None, interest: HookSet::NONE });
@@ -109,7 +109,7 @@ fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let listeners = program.read_listeners(&block.body, &hooks, Audience::Holders(status), owner);
     let definition = &mut program.statuses[usize::from(status.0)];
     definition.rounds =
-        block.body.get("rounds").and_then(|rounds| rounds.whole(1..=MOST_ROUNDS)).map(|rounds| rounds as u32);
+        block.body.get("rounds").and_then(|rounds| rounds.whole(1..=MAX_ROUNDS)).map(|rounds| rounds as u32);
     definition.interest = interest_of(&listeners);
     program.listeners.extend(listeners);
     Some(())

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::{Block, Owner, hook_names};
 use crate::battle::{
-    Actor, Fields, MOST_POINTS, OrderTiming, Quantity, STAT_SLOTS, Side, StatSpec, Statuses, Template, Vocabulary,
+    Actor, Fields, MAX_POINTS, OrderTiming, Quantity, STAT_SLOTS, Side, StatSpec, Statuses, Template, Vocabulary,
 };
 use crate::pack::Override;
 use crate::script::edits::{self, Edits};
@@ -14,11 +14,11 @@ use crate::text;
 
 const FUNCTIONS: [&str; 7] = ["next_actor", "orders", "perform", "auto", "can", "check", "describe"];
 const SETTINGS: [&str; 6] = ["stats", "defaults", "fractional", "elements", "seats", "round_ms"];
-const MOST_SEATS: u8 = 64;
+const MAX_SEATS: u8 = 64;
 const DEFAULT_SEATS: i64 = 8;
 const DEFAULT_ROUND_MS: i64 = 6000;
-const MOST_ROUND_MS: u32 = 3_600_000;
-const MOST_ELEMENTS: usize = 64;
+const MAX_ROUND_MS: u32 = 3_600_000;
+const MAX_ELEMENTS: usize = 64;
 
 fn names<'a>(block: &Node<'a>, key: &str, most: usize) -> Vec<(&'a str, Node<'a>)> {
     let items = block.items_of(key);
@@ -56,8 +56,8 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
         }
         stats.push(StatSpec {
             name: stat.to_owned(),
-            least: -MOST_POINTS,
-            most: MOST_POINTS,
+            least: -MAX_POINTS,
+            most: MAX_POINTS,
             continuous: false,
             announced: true,
         });
@@ -71,10 +71,9 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
     let vocabulary = Vocabulary {
         stats,
         stat_groups: Vec::new(),
-        elements: names(body, "elements", MOST_ELEMENTS).into_iter().map(|(element, _)| element.to_owned()).collect(),
-        monster_seats: body.get("seats").and_then(|seats| seats.whole(1..=MOST_SEATS)).unwrap_or(DEFAULT_SEATS)
-            as usize,
-        felling: Statuses::NONE,
+        elements: names(body, "elements", MAX_ELEMENTS).into_iter().map(|(element, _)| element.to_owned()).collect(),
+        monster_seats: body.get("seats").and_then(|seats| seats.whole(1..=MAX_SEATS)).unwrap_or(DEFAULT_SEATS) as usize,
+        incapacitating: Statuses::NONE,
         timing: OrderTiming::OwnTurn,
     };
     let defaults = body.get("defaults").and_then(|defaults| read_defaults(&defaults, &vocabulary)).unwrap_or_default();
@@ -83,7 +82,7 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
         name: name.to_owned(),
         vocabulary,
         defaults,
-        round_ms: body.get("round_ms").and_then(|length| length.whole(1..=MOST_ROUND_MS)).unwrap_or(DEFAULT_ROUND_MS),
+        round_ms: body.get("round_ms").and_then(|length| length.whole(1..=MAX_ROUND_MS)).unwrap_or(DEFAULT_ROUND_MS),
         next_actor: unset,
         orders: unset,
         perform: unset,
@@ -196,7 +195,7 @@ pub(super) fn read_fight(program: &mut Program, block: &Block, key: &str) -> Opt
     let body = &block.body;
     body.record(&["ruleset", "name", "party", "monsters", "state"])?;
     let ruleset = find_ruleset(program, body)?;
-    let seats = [("party", usize::from(MOST_SEATS)), ("monsters", program.vocabulary(Some(ruleset)).monster_seats)];
+    let seats = [("party", usize::from(MAX_SEATS)), ("monsters", program.vocabulary(Some(ruleset)).monster_seats)];
     let [party, monsters] = seats.map(|(side, seats)| {
         let list = body.need(side)?;
         let entrants = list.items();

@@ -130,12 +130,12 @@ pub(super) fn hp(summary: &Summary) -> Svg {
             band(chart, points.clone().map(|(x, [_, low, _, high, _])| (x, low, high)), colour)?;
             line(chart, points.map(|(x, [_, _, median, ..])| (x, median)), colour)?;
         }
-        let marks = summary.phases.iter().filter(|row| row.stage != "phase 1");
-        let marks = marks.filter_map(|row| Some((row.round.mean.filter(|round| *round <= last)?, &row.stage)));
-        for (number, (round, stage)) in marks.enumerate() {
+        let marks = summary.phases.iter().filter(|row| row.escalation != "phase 1");
+        let marks = marks.filter_map(|row| Some((row.round.mean.filter(|round| *round <= last)?, &row.escalation)));
+        for (number, (round, escalation)) in marks.enumerate() {
             chart.draw_series(DashedLineSeries::new([(round, 0.0), (round, 100.0)], 4, 4, NEUTRAL.into()))?;
             let offset = (if round > last * 0.85 { -50 } else { 4 }, -14 * (1 + number % LABEL_ROWS) as i32);
-            chart.draw_series([EmptyElement::at((round, 0.0)) + Text::new(stage.clone(), offset, font())])?;
+            chart.draw_series([EmptyElement::at((round, 0.0)) + Text::new(escalation.clone(), offset, font())])?;
         }
         Ok(())
     })

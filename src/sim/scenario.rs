@@ -3,29 +3,29 @@
 use crate::game::{Arena, ArenaOptions, Bout, Error, Game, Opening, Setup};
 
 #[derive(Clone)]
-pub(crate) struct Contest {
+pub(crate) struct Scenario {
     pub(crate) game: Game,
     pub(crate) setup: Setup,
     pub(super) opening: Opening,
     pub(super) options: ArenaOptions,
 }
 
-impl Contest {
-    pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Contest, Error> {
+impl Scenario {
+    pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Scenario, Error> {
         let options = ArenaOptions { profiling, ..setup.options()? };
-        Ok(Contest { game: game.clone(), opening: game.opening(&setup)?, options, setup })
+        Ok(Scenario { game: game.clone(), opening: game.opening(&setup)?, options, setup })
     }
 
     /// The same fight in another game. A level that was left open stays the one that suits this game.
-    pub(crate) fn in_game(&self, game: &Game) -> Result<Contest, Error> {
+    pub(crate) fn in_game(&self, game: &Game) -> Result<Scenario, Error> {
         let campaign = self.setup.campaign(game, self.game.0.suited_level(&self.opening.bout))?;
         let opening = Opening { campaign, ..game.opening(&self.setup)? };
-        Ok(Contest { game: game.clone(), opening, ..self.clone() })
+        Ok(Scenario { game: game.clone(), opening, ..self.clone() })
     }
 
-    pub(crate) fn at_level(&self, level: u8) -> Result<Contest, Error> {
+    pub(crate) fn at_level(&self, level: u8) -> Result<Scenario, Error> {
         let setup = self.setup.clone().level(level);
-        Ok(Contest { opening: self.game.opening(&setup)?, setup, ..self.clone() })
+        Ok(Scenario { opening: self.game.opening(&setup)?, setup, ..self.clone() })
     }
 
     pub(crate) fn arena(&self) -> Result<Arena, Error> {

@@ -46,7 +46,7 @@ impl Label {
 
 /// Retail things at their ids, and the packs' things after them.
 #[derive(Clone, Debug)]
-pub(crate) struct Shelf<T> {
+pub(crate) struct Registry<T> {
     noun: &'static str,
     entries: Vec<Option<T>>,
     /// Lower-case names, keys and qualified keys. Never iterated.
@@ -55,11 +55,11 @@ pub(crate) struct Shelf<T> {
     spellings: OnceLock<Vec<OnceLock<String>>>,
 }
 
-impl<T: AsRef<Label>> Shelf<T> {
-    /// A shelf whose first `retail_ids` places are kept for retail.
+impl<T: AsRef<Label>> Registry<T> {
+    /// A registry whose first `retail_ids` places are kept for retail.
     pub(in crate::retail) fn new(noun: &'static str, retail_ids: usize) -> Self {
         let entries = std::iter::repeat_with(|| None).take(retail_ids).collect();
-        Shelf { noun, entries, index: FxHashMap::default(), spellings: OnceLock::new() }
+        Registry { noun, entries, index: FxHashMap::default(), spellings: OnceLock::new() }
     }
 
     pub(in crate::retail) fn put(&mut self, id: usize, thing: T) {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Contest;
+use super::Scenario;
 use crate::game::{Error, Game};
 use crate::pack::{Override, Pack, Place, Step, limits};
 use crate::retail::{MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
@@ -59,13 +59,13 @@ pub(crate) enum Home {
 }
 
 /// Values are counted in ticks: 1 for a whole number, and a thousandth otherwise.
-pub(crate) struct Knob {
+pub(crate) struct TunedParam {
     pub(crate) path: String,
     pub(crate) home: Home,
     pub(crate) current: Option<f64>,
     pub(super) ticks: RangeInclusive<i64>,
     ticks_a_unit: f64,
-    contest: Contest,
+    scenario: Scenario,
 }
 
 /// What a path turned out to name.
@@ -84,11 +84,11 @@ impl Found {
     }
 }
 
-impl Knob {
+impl TunedParam {
     /// `path` is `level`, or what `--set` takes before its `=`.
-    pub(crate) fn new(contest: Contest, path: &str, range: Option<Span>) -> Result<Knob, Error> {
+    pub(crate) fn new(scenario: Scenario, path: &str, range: Option<Span>) -> Result<TunedParam, Error> {
         let refuse = |cause: String| Error::usage(format!("`--vary {path}`: {cause}"));
-        let Found { home, current, is_fractional, bounds } = find(&contest, path).map_err(refuse)?;
+        let Found { home, current, is_fractional, bounds } = find(&scenario, path).map_err(refuse)?;
         let is_level = matches!(home, Home::Level);
         let is_fractional = is_fractional || (!is_level && range.is_some_and(|range| range.has_decimal_point));
         let ticks_a_unit = if is_fractional { TICKS_A_UNIT } else { 1.0 };
@@ -108,11 +108,12 @@ impl Knob {
                 bounds.end()
             )));
         }
-        let mut knob = Knob { path: path.to_owned(), home, current, ticks, ticks_a_unit, contest };
-        if let Some(now) = knob.current_tick().filter(|_| range.is_none() && !is_level) {
-            knob.ticks = knob.furthest_legal(now, *knob.ticks.start())..=knob.furthest_legal(now, *knob.ticks.end());
+        let mut tuned_param = TunedParam { path: path.to_owned(), home, current, ticks, ticks_a_unit, scenario };
+        if let Some(now) = tuned_param.current_tick().filter(|_| range.is_none() && !is_level) {
+            tuned_param.ticks = tuned_param.furthest_legal(now, *tuned_param.ticks.start())
+                ..=tuned_param.furthest_legal(now, *tuned_param.ticks.end());
         }
-        Ok(knob)
+        Ok(tuned_param)
     }
 
     pub(super) fn current_tick(&self) -> Option<i64> {
@@ -125,32 +126,32 @@ impl Knob {
 
     /// The format has its own limits, such as 1 to 99 for a percentage, and loading is what knows them.
     fn furthest_legal(&self, mut legal: i64, mut refused: i64) -> i64 {
-        if self.contest_at(refused).is_ok() {
+        if self.scenario_at(refused).is_ok() {
             return refused;
         }
         while legal.abs_diff(refused) > 1 {
             let middle = legal.midpoint(refused);
-            *if self.contest_at(middle).is_ok() { &mut legal } else { &mut refused } = middle;
+            *if self.scenario_at(middle).is_ok() { &mut legal } else { &mut refused } = middle;
         }
         legal
     }
 
-    pub(super) fn contest_at(&self, tick: i64) -> Result<Contest, Error> {
+    pub(super) fn scenario_at(&self, tick: i64) -> Result<Scenario, Error> {
         if matches!(self.home, Home::Level) {
-            return self.contest.at_level(tick as u8);
+            return self.scenario.at_level(tick as u8);
         }
-        let mut sources = self.contest.game.0.sources.clone();
+        let mut sources = self.scenario.game.0.sources.clone();
         sources.sets.push(format!("{}={}", self.path, self.value(tick)));
-        self.contest.in_game(&Game::build(sources, Vec::new())?)
+        self.scenario.in_game(&Game::build(sources, Vec::new())?)
     }
 }
 
-fn find(contest: &Contest, path: &str) -> Result<Found, String> {
+fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
     if path == "level" {
         let bounds = f64::from(*limits::LEVELS.start())..=f64::from(*limits::LEVELS.end());
-        return Ok(Found { bounds, ..Found::new(Home::Level, contest.level().map(f64::from)) });
+        return Ok(Found { bounds, ..Found::new(Home::Level, scenario.level().map(f64::from)) });
     }
-    let (world, program) = (&contest.game.0, &contest.game.0.program);
+    let (world, program) = (&scenario.game.0, &scenario.game.0.program);
     let change = Override::parse(&format!("{path}=0")).ok().filter(|_| !path.contains('='));
     let change = change.ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
     let (key, steps) = (change.key(1).unwrap_or_default(), change.segments());
@@ -183,14 +184,14 @@ fn find(contest: &Contest, path: &str) -> Result<Found, String> {
     }
     found.is_fractional |= steps.last().and_then(Step::key).is_some_and(|key| key.ends_with("mul"));
     if found.current.is_none() {
-        try_loading(contest, path)?;
+        try_loading(scenario, path)?;
     }
     Ok(found)
 }
 
 /// A path with no value may be misspelt, and loading says so better than a plea for a range would.
-fn try_loading(contest: &Contest, path: &str) -> Result<(), String> {
-    let mut sources = contest.game.0.sources.clone();
+fn try_loading(scenario: &Scenario, path: &str) -> Result<(), String> {
+    let mut sources = scenario.game.0.sources.clone();
     sources.sets.push(format!("{path}=1"));
     let refusals = Game::build(sources, Vec::new()).err().into_iter().flat_map(|error| error.diagnostics);
     let mut unknown = refusals.filter(|refusal| refusal.is_error() && refusal.message.contains("unknown"));

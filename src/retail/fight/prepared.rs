@@ -14,7 +14,7 @@ use crate::retail::passive::Passive;
 use crate::retail::terms::{Element, MAX_AP, SpellId, Stat, Stats, Status, Trio, Who};
 
 /// The highest that a script may set a stat.
-const MOST_STAT: i64 = 32766;
+const MAX_STAT: i64 = 32766;
 
 /// A pack spell that capturing a monster teaches, in place of the Seru that it carries.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub(crate) struct Conditions {
 }
 
 /// Build it once a thread, and share it among that thread's fights.
-pub(crate) struct Stage {
+pub(crate) struct PreparedFight {
     pub(crate) content: Arc<Content>,
     /// As it enters the fight.
     pub(crate) party: Party,
@@ -50,23 +50,30 @@ pub(crate) struct Stage {
     pub(in crate::retail) playbooks: Trio<Playbook>,
 }
 
-impl Stage {
+impl PreparedFight {
     pub(crate) fn new(content: Arc<Content>, party: Party, conditions: Conditions) -> Self {
         let loadouts = Trio::from_fn(|who| party.hero(who).map(|hero| Loadout::of(&content, hero)).unwrap_or_default());
-        Stage { content, party, conditions, vocabulary: Stage::vocabulary(), loadouts, playbooks: Trio::default() }
+        PreparedFight {
+            content,
+            party,
+            conditions,
+            vocabulary: PreparedFight::vocabulary(),
+            loadouts,
+            playbooks: Trio::default(),
+        }
     }
 
     /// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a setting must list first.
     pub(crate) fn vocabulary() -> Vocabulary {
         let spec =
             |name: &str, most, announced| StatSpec { name: name.into(), least: 0, most, continuous: false, announced };
-        let stats = seat::STATS.map(|stat| spec(stat.name(), MOST_STAT, true));
+        let stats = seat::STATS.map(|stat| spec(stat.name(), MAX_STAT, true));
         Vocabulary {
             stats: [spec("ap", MAX_AP, false)].into_iter().chain(stats).collect(),
             stat_groups: vec![("defence".into(), vec![seat::slot(Stat::Udf), seat::slot(Stat::Ldf)])],
             elements: Element::NAMES.iter().map(|name| (*name).into()).collect(),
             monster_seats: MONSTER_SEATS,
-            felling: battle::Statuses::NONE.with(Status::Stone.into()),
+            incapacitating: battle::Statuses::NONE.with(Status::Stone.into()),
             timing: OrderTiming::RoundStart,
         }
     }

@@ -15,12 +15,12 @@ use crate::script::{Console, Driver, Member};
 use crate::text;
 
 /// Each fight that is held keeps a VM.
-const MOST_FIGHTS_HELD: usize = 64;
-const MOST_ARENAS_KEPT: usize = 16;
+const MAX_FIGHTS_HELD: usize = 64;
+const MAX_ARENAS_KEPT: usize = 16;
 /// The number of a fight that Rust has lent; those that Lua starts count from 1.
 const LENT: usize = 0;
 
-pub(crate) struct Desk {
+pub(crate) struct LuaDriver {
     game: RefCell<Game>,
     options: ArenaOptions,
     /// By number. The oldest is dropped when too many are held.
@@ -76,13 +76,14 @@ fn party_sheet(mut party: Value) -> Result<PartySheet, String> {
     serde_json::from_value(party).map_err(|error| format!("`party`: {error}"))
 }
 
-impl Desk {
-    /// A desk and the console that drives it. Fights that Lua starts are played with `options`.
-    pub(crate) fn open(game: &Game, options: ArenaOptions) -> Result<(Rc<Desk>, Console), Diagnostic> {
+impl LuaDriver {
+    /// A driver and the console that drives it. Fights that Lua starts are played with `options`.
+    pub(crate) fn open(game: &Game, options: ArenaOptions) -> Result<(Rc<LuaDriver>, Console), Diagnostic> {
         let cancel = Arc::clone(&options.cancel);
         let (fights, last_used, started, arenas) = Default::default();
-        let desk = Rc::new(Desk { game: RefCell::new(game.clone()), options, fights, last_used, started, arenas });
-        Ok((Rc::clone(&desk), Console::new(Arc::clone(&game.0.program), desk, cancel)?))
+        let driver =
+            Rc::new(LuaDriver { game: RefCell::new(game.clone()), options, fights, last_used, started, arenas });
+        Ok((Rc::clone(&driver), Console::new(Arc::clone(&game.0.program), driver, cancel)?))
     }
 
     /// Has `start` use another game from now on.
@@ -117,7 +118,7 @@ impl Desk {
         let arena = kept.map_or_else(|| self.prepare(name, &options), Ok)?;
         let mut fight = arena.start(options.seed.unwrap_or(1));
         let (mut arenas, mut fights) = (self.arenas.borrow_mut(), self.fights.borrow_mut());
-        if arenas.len() >= MOST_ARENAS_KEPT {
+        if arenas.len() >= MAX_ARENAS_KEPT {
             arenas.clear();
         }
         arenas.insert(key, arena);
@@ -126,7 +127,7 @@ impl Desk {
         self.started.set(number);
         self.last_used.set(number);
         fights.insert(number, fight);
-        fights.retain(|held, _| *held == LENT || held + MOST_FIGHTS_HELD > number);
+        fights.retain(|held, _| *held == LENT || held + MAX_FIGHTS_HELD > number);
         opened.map(|()| number).map_err(|fault| fault.brief())
     }
 
@@ -141,13 +142,13 @@ impl Desk {
     }
 }
 
-impl Driver for Desk {
+impl Driver for LuaDriver {
     fn request(&self, operation: &str, number: usize, arguments: &[Value]) -> Result<Vec<Value>, String> {
         if operation == "start" {
             return self.start(arguments).map(|number| vec![number.into()]);
         }
         let mut fights = self.fights.borrow_mut();
-        let gone = || format!("this fight is gone: only the last {MOST_FIGHTS_HELD} that were started are kept");
+        let gone = || format!("this fight is gone: only the last {MAX_FIGHTS_HELD} that were started are kept");
         let fight = fights.get_mut(&number).ok_or_else(gone)?;
         self.last_used.set(number);
         answer(fight, operation, arguments).map_err(|Refusal(message)| message)
