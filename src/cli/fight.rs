@@ -9,7 +9,7 @@ use super::narrate::Narrator;
 use super::replay::record;
 use super::saving::{SaveFlags, store_fight};
 use super::terminal::{Done, Terminal};
-use crate::game::Arena;
+use crate::game::{Arena, Error, Replay};
 
 /// Auto-play one fight
 #[derive(Args)]
@@ -39,16 +39,20 @@ impl Fight {
         let game = self.pack.load()?;
         let mut opening = game.opening(&setup)?;
         let save = self.saving.resume_fight(terminal, &game, &setup, &mut opening)?;
+        if save.iter().zip(&self.record).any(|(save, record)| save.output().is_for(record)) {
+            return Err(Error::usage("--save and --record name the same file").into());
+        }
+        let replay = self.record.map(|file| terminal.claim(&file, Replay::KIND)).transpose()?;
         let arena = Arena::new(&game, opening, setup.options()?)?;
         note_assumptions(terminal, &setup, &arena);
         let mut fight = arena.start(self.play.seed);
         let played = fight.play();
-        // Before anything is told, so that a reader who stops early loses nothing.
-        let saved = save.map_or(Ok(()), |save| store_fight(terminal, save, &fight));
-        let recorded = self.record.map_or(Ok(()), |file| record(&fight, &file, terminal));
+        // Before anything is told, so that a reader who stops early loses nothing. The save goes last, so that a
+        // command which fails has not advanced it.
+        let recorded = replay.map_or(Ok(()), |replay| record(&fight, replay, terminal));
+        let stored = recorded.and_then(|()| Ok(save.map_or(Ok(()), |save| store_fight(terminal, save, &fight))?));
         let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
         played?;
-        saved?;
-        recorded.and(told)
+        stored.and(told)
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::flags::ChangeFlags;
 use super::narrate::{Narrator, difference_lines, stop_sentence};
 use super::terminal::{Done, Failure, Terminal};
-use crate::game::{self, ArenaOptions, Error, Fight, Game, Playback, Sources, Stop};
+use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback, Sources, Stop};
 use crate::pack::Diagnostic;
 use crate::text::counted;
 
@@ -28,8 +28,9 @@ pub(super) struct Replay {
 }
 
 /// Writes a fight's replay, and says so.
-pub(super) fn record(fight: &Fight, file: &Path, terminal: &mut Terminal) -> Done {
-    let replaced = game::Replay::of(fight).write(file)?;
+pub(super) fn record(fight: &Fight, output: Output, terminal: &mut Terminal) -> Done {
+    let file = output.path().to_owned();
+    let replaced = game::Replay::of(fight).write(output)?;
     let extent = if fight.fault().is_some() { " up to the fault" } else { "" };
     let older = if replaced { ", in place of an older replay" } else { "" };
     terminal.note(format_args!("recorded{extent} in {}{older}", file.display()));

@@ -31,7 +31,7 @@ impl SaveFlags {
         suited: u8,
     ) -> Result<Option<(Save, Campaign)>, Error> {
         let Some(path) = &self.save else { return Ok(None) };
-        let mut save = Save::open(path)?;
+        let mut save = Save::open(path, || terminal.note_wait(path))?;
         let is_new = self.new_game_plus || !save.has_party();
         if self.new_game_plus {
             save.start_over(game, setup, suited)?;
@@ -65,7 +65,7 @@ impl SaveFlags {
             if self.rest || self.new_game_plus {
                 return Err(Error::usage("--rest and --new-game-plus are for fights under the retail rules"));
             }
-            let save = Save::open(path)?;
+            let save = Save::open(path, || terminal.note_wait(path))?;
             opening.campaign.storage = save.storage().clone();
             return Ok(Some(save));
         }

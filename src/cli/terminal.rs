@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use crate::game::Error;
+use crate::game::{Error, FileKind, Output};
 use crate::pack::Diagnostic;
 use crate::text::printable;
 
@@ -103,6 +104,16 @@ impl Terminal {
     /// A line on stderr, after the results so far.
     pub(super) fn note(&mut self, text: impl Display) {
         self.aside(format_args!("{DIM}{}{DIM:#}", printable(&text.to_string())));
+    }
+
+    /// Says why nothing is happening.
+    pub(super) fn note_wait(&mut self, file: &Path) {
+        self.note(format_args!("note: waiting for another command to finish with {}", file.display()));
+    }
+
+    /// Claims a file that the command will write.
+    pub(super) fn claim(&mut self, file: &Path, kind: FileKind) -> Result<Output, Diagnostic> {
+        Output::claim(file, kind, || self.note_wait(file))
     }
 
     /// A diagnostic on stderr, after the results so far.

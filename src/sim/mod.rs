@@ -15,7 +15,7 @@ mod tally;
 mod tuned_param;
 
 pub(crate) use batch::{Batch, Halt};
-pub(crate) use html::{Chapter, page};
+pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
 pub(crate) use search::{Goal, Tuning, tune};
 pub(crate) use stats::{Mean, interval, percent, wilson};

@@ -12,10 +12,8 @@ use super::transcribe::{actor, begins_before_round_one, literal, statements};
 use crate::battle::Side;
 use crate::cli::terminal::{Done, Terminal};
 use crate::compile::quoted;
-use crate::game::{
-    ArenaOptions, Command, Error, Fight, Game, LuaDriver, OpeningSheet, PartySheet, Setup, write_atomically,
-};
-use crate::pack::{Diagnostic, read_text};
+use crate::game::{ArenaOptions, Command, Error, Fight, FileKind, Game, LuaDriver, OpeningSheet, PartySheet, Setup};
+use crate::pack::Diagnostic;
 use crate::retail::Catalog;
 
 /// The first line of an exported test. While a file has it, another export may replace the file.
@@ -79,10 +77,6 @@ fn destination(pack: &Path, typed: PathBuf) -> Result<PathBuf, Error> {
     let is_bare = typed.extension().is_none() && typed.components().count() == 1;
     let path = if is_bare && pack.is_dir() { pack.join("tests").join(typed) } else { typed };
     let path = if path.extension().is_none() { path.with_extension("lua") } else { path };
-    if path.exists() && !read_text(&path).is_ok_and(|text| text.starts_with(HEADER)) {
-        let refusal = format!("`{}` exists and is not an exported test, so it was left alone", path.display());
-        return Err(Diagnostic::error(refusal).help("export to another name").into());
-    }
     Ok(path)
 }
 
@@ -108,7 +102,9 @@ impl Session {
         let older = if path.exists() { ", in place of an older export" } else { "" };
         // If the folder cannot be made, writing says why.
         _ = path.parent().filter(|folder| folder.ends_with("tests")).map(std::fs::create_dir);
-        write_atomically(&path, &lua)?;
+        terminal
+            .claim(&path, FileKind { noun: "an exported test", recognises: |text| text.starts_with(HEADER) })?
+            .write(&lua)?;
         terminal.note(format_args!("wrote the test `{name}` to {}{older}; it passes", path.display()));
         Ok(())
     }

@@ -94,7 +94,7 @@ impl Session {
     }
 
     pub(super) fn record(&mut self, text: &str, terminal: &mut Terminal) -> Done {
-        record(self.fight()?, &file(text)?, terminal)
+        record(self.fight()?, terminal.claim(&file(text)?, Replay::KIND)?, terminal)
     }
 
     pub(super) fn open(&mut self, text: &str, terminal: &mut Terminal) -> Done {

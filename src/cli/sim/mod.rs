@@ -15,7 +15,7 @@ use super::terminal::{Done, Failure, Terminal};
 use crate::compile::LineupKind;
 use crate::game::{Error, Game};
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{Scenario, Span, Summary, percent};
+use crate::sim::{REPORT, Scenario, Span, Summary, percent};
 use crate::text::counted;
 
 /// Play a fight many times, and report how it goes
@@ -90,6 +90,7 @@ impl Sim {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
         let rival = self.vs.as_ref().map(|pack| self.pack.changes.loader(pack).load()).transpose()?;
+        let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
         Runner::stop_at_ctrl_c(terminal);
         let mut plan = Vec::new();
         for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok(vec![fight]))? {
@@ -110,8 +111,8 @@ impl Sim {
             let played = counted(summaries.iter().map(|summary| summary.runs).sum::<u64>(), "run");
             terminal.note(format_args!("note: interrupted; this is the result of the {played} that had finished"));
         }
-        if let Some(file) = &self.html {
-            self.write_page(terminal, file, &plan, rival.as_ref(), &summaries)?;
+        if let Some(output) = html {
+            self.write_page(terminal, output, &plan, rival.as_ref(), &summaries)?;
         }
         self.judge(terminal, &summaries, is_whole).and(printed)
     }

@@ -1,11 +1,9 @@
 //! `sim --html`: choosing what the page shows, playing the levels that it still lacks, and writing it.
 
-use std::path::Path;
-
 use super::Sim;
 use super::running::Runner;
 use crate::cli::terminal::{Done, Failure, Terminal};
-use crate::game::Game;
+use crate::game::{Game, Output};
 use crate::pack::{Diagnostic, limits};
 use crate::sim::{Chapter, Scenario, Summary, page};
 
@@ -19,7 +17,7 @@ impl Sim {
     pub(super) fn write_page(
         &self,
         terminal: &mut Terminal,
-        file: &Path,
+        output: Output,
         plan: &[Scenario],
         rival: Option<&Game>,
         summaries: &[Summary],
@@ -41,8 +39,10 @@ impl Sim {
             levels.sort_by_key(|summary| summary.level);
             chapters.push(Chapter { detail, levels, stand_ins: scenario.arena()?.stand_ins() });
         }
-        let written = page(game, &chapters).and_then(|page| Ok(std::fs::write(file, page)?));
-        written.map_err(|error| Diagnostic::error(format!("cannot write `{}`: {error}", file.display())))?;
+        let page =
+            page(game, &chapters).map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")))?;
+        let file = output.path().to_owned();
+        output.write(&page)?;
         terminal.note(format_args!("note: wrote {}", file.display()));
         Ok(())
     }

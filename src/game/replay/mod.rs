@@ -12,13 +12,12 @@ use serde_json::Value;
 
 pub(crate) use self::compare::Difference;
 pub(crate) use self::opening::OpeningSheet;
-use super::{Arena, ArenaOptions, Error, Fight, Game, History, Sources, Stop, write_atomically};
+use super::{Arena, ArenaOptions, Error, Fight, FileKind, Game, History, MAX_OUTPUT_BYTES, Output, Sources, Stop};
 use crate::pack::limits::{MAX_FILE_BYTES, MEBIBYTE};
 use crate::pack::{Diagnostic, PackFiles, read_text_within};
 
 const FORMAT: &str = "bosswright-replay";
 const VERSION: u64 = 1;
-const MAX_BYTES: usize = 128 * MEBIBYTE;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,6 +63,8 @@ fn claims_to_be_a_replay(text: &str) -> bool {
 }
 
 impl Replay {
+    pub(crate) const KIND: FileKind = FileKind { noun: "a replay", recognises: claims_to_be_a_replay };
+
     /// The fight so far or, after a fault, up to the last point at which it was whole.
     pub(crate) fn of(fight: &Fight) -> Replay {
         let (game, history) = (&fight.arena.0.game, fight.history());
@@ -85,22 +86,15 @@ impl Replay {
         }
     }
 
-    /// Writes the replay in place of an older one, but of no other kind of file. `true` if it replaced one.
-    pub(crate) fn write(&self, path: &Path) -> Result<bool, Error> {
-        let (shown, existed) = (path.display().to_string(), path.exists());
-        let is_replaceable = |text: String| text.is_empty() || claims_to_be_a_replay(&text);
-        if existed && !read_text_within(path, &shown, MAX_BYTES).is_ok_and(is_replaceable) {
-            let refusal = Diagnostic::error(format!("`{shown}` exists and is not a replay, so it was left alone"));
-            return Err(refusal.help("record to another name").into());
-        }
+    /// `true` if it replaced an older replay.
+    pub(crate) fn write(&self, output: Output) -> Result<bool, Error> {
         let text = serde_json::to_string(self).map_err(|error| Diagnostic::error(error.to_string()))?;
-        write_atomically(path, &(text + "\n"))?;
-        Ok(existed)
+        Ok(output.write(&(text + "\n"))?)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Replay, Error> {
         let shown = path.display().to_string();
-        let text = read_text_within(path, &shown, MAX_BYTES)?;
+        let text = read_text_within(path, &shown, MAX_OUTPUT_BYTES)?;
         let damaged = |cause: String| Diagnostic::error(format!("the replay `{shown}` is damaged: {cause}"));
         let value = match serde_json::from_str::<Value>(&text) {
             Ok(value) if value["format"] == FORMAT => value,

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use self::absent::Absent;
 use super::sheet::SheetFault;
-use super::{Campaign, Error, Game, HeroSheet, PartySheet, Progress, Setup, disk};
+use super::{Campaign, Error, FileKind, Game, HeroSheet, Output, PartySheet, Progress, Setup};
 use crate::pack::{Diagnostic, Place, read_text_within};
 use crate::retail::{Named, Party, Who};
 use crate::script::Storage;
@@ -40,8 +40,10 @@ struct Contents {
     storage: Storage,
 }
 
+/// No other command can open the file until this is stored or dropped.
 pub(crate) struct Save {
     path: PathBuf,
+    output: Output,
     /// The file as it was read, if there was one.
     text: Option<String>,
     contents: Contents,
@@ -114,11 +116,18 @@ impl Contents {
 }
 
 impl Save {
-    /// Reads a save. A file that is not there is a campaign yet to begin.
-    pub(crate) fn open(path: &Path) -> Result<Save, Diagnostic> {
+    /// Reads a save. A file that is not there is a campaign yet to begin. `on_wait` runs if another command has it.
+    pub(crate) fn open(path: &Path, on_wait: impl FnOnce()) -> Result<Save, Diagnostic> {
+        // Parsing tells a save from any other file, and says more about what is wrong.
+        let output = Output::claim(path, FileKind { noun: "a save", recognises: |_| true }, on_wait)
+            .or_else(|refusal| read(path).and(Err(refusal)))?;
         let text = read(path)?;
         let contents = text.as_ref().map_or_else(|| Ok(Contents::empty()), |text| Contents::parse(path, text))?;
-        Ok(Save { path: path.to_owned(), text, contents, absent: Absent::default() })
+        Ok(Save { path: path.to_owned(), output, text, contents, absent: Absent::default() })
+    }
+
+    pub(crate) fn output(&self) -> &Output {
+        &self.output
     }
 
     pub(crate) fn has_party(&self) -> bool {
@@ -190,6 +199,6 @@ impl Save {
         if read(&self.path)? != self.text {
             return Err(unwritten(&"something else changed it while this command ran"));
         }
-        disk::write_atomically(&self.path, &text)
+        self.output.write(&text).map(drop)
     }
 }

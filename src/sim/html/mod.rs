@@ -8,9 +8,14 @@ use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Line, MoveRow, Summary, percent};
-use crate::game::{Bout, Game};
+use crate::game::{Bout, FileKind, Game};
 use crate::retail::retail_curve;
 
+const SIGNATURE: &str = "Made by Bosswright";
+pub(crate) const REPORT: FileKind = FileKind {
+    noun: "a report",
+    recognises: |text| text.starts_with(DOCTYPE.0) && text.contains(&format!("<footer>{SIGNATURE}")),
+};
 const STYLE: &str = include_str!("report.css");
 
 type Rendered<T = Markup> = Result<T, Box<dyn Error>>;
@@ -46,7 +51,7 @@ pub(crate) fn page(game: &Game, chapters: &[Chapter]) -> Rendered<String> {
                 }
                 @if chapters.len() > 1 { (overview(chapters)) }
                 @for (number, section) in sections.iter().enumerate() { section id={ "fight-" (number) } { (section) } }
-                footer { "Made by Bosswright from auto-played fights. Every interval and ± is at 95%." }
+                footer { (SIGNATURE) " from auto-played fights. Every interval and ± is at 95%." }
             }
         }
     };

@@ -1,0 +1,179 @@
+//! The one way that a file is written: atomically, by one command at a time, and never over a file of another kind.
+//!
+//! The text goes to a temporary file beside the target, which then takes its name. That file is also the lock, so a
+//! process that is killed leaves nothing that blocks the next.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use crate::pack::limits::MEBIBYTE;
+use crate::pack::{Diagnostic, read_text_within};
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+/// No file that we write is larger.
+pub(crate) const MAX_OUTPUT_BYTES: usize = 128 * MEBIBYTE;
+/// How much of the target's name the temporary file's holds, so that it stays within every system's limit.
+const MAX_STEM_BYTES: usize = 200;
+const TEMPORARY: (&str, &str) = (".bosswright-", ".tmp");
+
+/// A kind of file that we write.
+#[derive(Clone, Copy)]
+pub(crate) struct FileKind {
+    /// With its article, as in `a replay`.
+    pub(crate) noun: &'static str,
+    /// Whether a file with this text is of the kind, and so may be replaced.
+    pub(crate) recognises: fn(&str) -> bool,
+}
+
+/// The right to write one file. Claim it before the work that fills it, so that a bad path costs nothing.
+pub(crate) struct Output {
+    /// As the user gave it.
+    path: PathBuf,
+    kind: FileKind,
+    /// The temporary file's path and its locked handle; `None` for a pipe or a device, which is written directly.
+    temporary: Option<(PathBuf, File)>,
+}
+
+/// The file that `path` leads to, which need not exist yet.
+fn behind_links(path: &Path) -> PathBuf {
+    let step = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), step).take(MAX_LINKS + 1).last().unwrap_or_default()
+}
+
+fn temporary_path(path: &Path) -> PathBuf {
+    let target = behind_links(path);
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let name = format!("{}{}{}", TEMPORARY.0, &name[..name.floor_char_boundary(MAX_STEM_BYTES)], TEMPORARY.1);
+    Path::new(".").join(target.with_file_name(name))
+}
+
+fn is_at(file: &File, path: &Path) -> bool {
+    let held = file.try_clone().and_then(Handle::from_file);
+    held.is_ok_and(|held| Handle::from_path(path).is_ok_and(|named| named == held))
+}
+
+/// Opens a temporary file that another process made. A link there would lead the write elsewhere.
+fn reopen(path: &Path) -> io::Result<File> {
+    if !path.symlink_metadata()?.is_file() {
+        return Err(io::Error::other(format!("`{}` is in the way", path.display())));
+    }
+    File::options().write(true).open(path)
+}
+
+/// Makes the temporary file at `path` and locks it, after whoever holds it has finished.
+fn lock(path: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
+    let mut on_wait = Some(on_wait);
+    loop {
+        let file = match File::create_new(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => match reopen(path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                reopened => reopened?,
+            },
+            made => made?,
+        };
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                on_wait.take().into_iter().for_each(|on_wait| on_wait());
+                file.lock()?;
+            }
+            locked => locked?,
+        }
+        // The last holder may have renamed or removed it meanwhile.
+        if is_at(&file, path) {
+            return file.set_len(0).map(|()| file);
+        }
+    }
+}
+
+/// Removes the temporary files that killed processes left in `folder`: those that nobody has locked.
+fn sweep(folder: &Path) {
+    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let file = (name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1)).then(|| reopen(&path).ok());
+        if let Some(_locked) = file.flatten().filter(|file| file.try_lock().is_ok() && is_at(file, &path)) {
+            _ = fs::remove_file(&path);
+        }
+    }
+}
+
+impl Output {
+    /// Makes sure that `path` can be written, and keeps other commands from it. `on_wait` runs if one has it now.
+    pub(crate) fn claim(path: &Path, kind: FileKind, on_wait: impl FnOnce()) -> Result<Output, Diagnostic> {
+        let mut output = Output { path: path.to_owned(), kind, temporary: None };
+        if !output.is_stream() {
+            output.check_target()?;
+            let temporary = temporary_path(path);
+            let file = lock(&temporary, on_wait).map_err(|error| output.failure(&error))?;
+            output.temporary = Some((temporary, file));
+        }
+        Ok(output)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether `path` names this same file. One command must not claim a file twice, or it would wait for itself.
+    pub(crate) fn is_for(&self, path: &Path) -> bool {
+        self.temporary.as_ref().is_some_and(|(_, file)| is_at(file, &temporary_path(path)))
+    }
+
+    /// Gives the file this text. `true` if that replaced an older one.
+    pub(crate) fn write(mut self, text: &str) -> Result<bool, Diagnostic> {
+        let existed = self.temporary.is_some() && self.check_target()?;
+        self.replace(text.as_bytes()).map_err(|error| self.failure(&error))?;
+        Ok(existed)
+    }
+
+    fn is_stream(&self) -> bool {
+        self.path.metadata().is_ok_and(|target| !target.is_file() && !target.is_dir())
+    }
+
+    /// Whether there is a file to replace. It is an error if there is one that must stay.
+    fn check_target(&self) -> Result<bool, Diagnostic> {
+        let (shown, FileKind { noun, recognises }) = (self.path.display().to_string(), self.kind);
+        let Ok(target) = self.path.metadata() else {
+            let is_folder_name = self.path.file_name().is_none() || shown.ends_with(std::path::is_separator);
+            return if is_folder_name { Err(self.failure(&io::Error::other("it names no file"))) } else { Ok(false) };
+        };
+        let text = read_text_within(&self.path, &shown, MAX_OUTPUT_BYTES);
+        if !text.is_ok_and(|text| text.is_empty() || recognises(&text)) {
+            let refusal = Diagnostic::error(format!("`{shown}` exists and is not {noun}, so it was left alone"));
+            return Err(refusal.help("write to another name"));
+        }
+        if target.permissions().readonly() { Err(self.failure(&io::Error::other("it is read-only"))) } else { Ok(true) }
+    }
+
+    fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let Some((temporary, file)) = &mut self.temporary else { return fs::write(&self.path, bytes) };
+        let target = behind_links(&self.path);
+        file.write_all(bytes)?;
+        fs::metadata(&target).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.sync_all()?;
+        fs::rename(&temporary, target)?;
+        let folder = temporary.parent().unwrap_or(Path::new("."));
+        // The new file is in place either way, and not every system can sync a folder.
+        _ = File::open(folder).and_then(|folder| folder.sync_all());
+        sweep(folder);
+        Ok(())
+    }
+
+    fn failure(&self, error: &io::Error) -> Diagnostic {
+        let is_lost = error.kind() == io::ErrorKind::NotFound;
+        let cause = if is_lost { "its folder does not exist".to_owned() } else { error.to_string() };
+        Diagnostic::error(format!("cannot write `{}`: {cause}", self.path.display()))
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // After a write the name is free, and may be another process's already.
+        if let Some((path, _)) = self.temporary.as_ref().filter(|(path, file)| is_at(file, path)) {
+            _ = fs::remove_file(path);
+        }
+    }
+}
