@@ -12,6 +12,7 @@ mod harm;
 mod hooks;
 mod journal;
 mod orders;
+mod revision;
 mod round;
 mod ruleset;
 mod seating;
@@ -35,6 +36,7 @@ pub(crate) use hooks::Milestone;
 #[cfg(test)]
 pub(crate) use hooks::NoHooks;
 pub use hooks::{Hook, HookSet, Hooks, Verdict};
+pub(crate) use revision::{Correction, Revision};
 pub(crate) use round::{LAST_ROUND, Moment};
 pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
 pub(crate) use seating::{Refill, Wave};

@@ -16,6 +16,8 @@ pub(crate) struct StatSpec {
     pub(crate) continuous: bool,
     /// The `arrive` event lists it.
     pub(crate) announced: bool,
+    /// Heroes spend it as they do MP, so a display shows it beside their HP.
+    pub(crate) pool: bool,
 }
 
 /// When heroes are told what to do.
@@ -135,6 +137,11 @@ pub(crate) trait Ruleset {
 
     /// A charged action comes here unaimed, with no targets or steps.
     fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;
+
+    /// How a display names an action that is ordered or charged, and not yet aimed.
+    fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
+        battle.label(&AimedAction::untargeted(actor, action)).name
+    }
 
     /// A spell's `id`, `name`, `mp`, `target`, `element` and `power`.
     fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {

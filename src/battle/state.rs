@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Dice, Event, Hooks, Logged, Outcome, Played, Roll, Ruleset,
-    Side, Streams, TargetRule, Template, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Hooks, Logged, Outcome, Played,
+    Revision, Roll, Ruleset, Side, Streams, TargetRule, Template, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -24,6 +24,7 @@ pub(crate) struct Setting {
     pub(crate) statuses: Vec<String>,
     /// The name of each scripted move.
     pub(crate) moves: Vec<String>,
+    pub(crate) revision: Revision,
 }
 
 /// The reasons behind a choice or a hit, kept beside the events when someone may ask.
@@ -115,6 +116,11 @@ impl Battle {
             explanations: None,
             vacant: None,
         }
+    }
+
+    /// Whether this fight's rule revision includes `correction`.
+    pub(crate) fn has(&self, correction: Correction) -> bool {
+        self.setting.revision.has(correction)
     }
 
     /// The battle stream.

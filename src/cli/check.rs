@@ -21,7 +21,7 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let diagnostics = match self.pack.load() {
-            Ok(game) => [game.0.warnings.clone(), game.0.program.library.test_syntax_errors()].concat(),
+            Ok(game) => [game.world().warnings.clone(), game.program().library.test_syntax_errors()].concat(),
             Err(error) if error.is_usage => return Err(error.into()),
             Err(error) => error.diagnostics,
         };

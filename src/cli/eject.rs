@@ -19,7 +19,7 @@ pub(super) struct Eject {
 impl Eject {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
-        let world = &game.0;
+        let world = game.world();
         let compiled = |pack: Option<&str>, path: &str| {
             let lua = pack.and_then(|pack| world.program.library.compiled_text(pack, path));
             lua.ok_or_else(|| format!("there is no TOML at `{path}` to compile"))

@@ -26,15 +26,19 @@ pub(super) struct ChangeFlags {
     /// Lay your own figures over the built-in catalog
     #[arg(long, value_name = "FILE")]
     pub(super) catalog: Option<PathBuf>,
+    /// Play under an earlier revision of the rules [default: the latest]
+    #[arg(long, value_name = "N")]
+    pub(super) revision: Option<u32>,
 }
 
 impl ChangeFlags {
     pub(super) fn is_empty(&self) -> bool {
-        self.with.is_empty() && self.set.is_empty() && self.catalog.is_none()
+        self.with.is_empty() && self.set.is_empty() && self.catalog.is_none() && self.revision.is_none()
     }
 
     pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
         let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
+        let loader = self.revision.into_iter().fold(loader, Loader::revision);
         self.catalog.iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
     }
 }
@@ -83,7 +87,7 @@ impl PlayFlags {
 
 /// Says what was chosen for the user, and which unpublished figures the fight leans on.
 pub(super) fn note_assumptions(terminal: &mut Terminal, setup: &Setup, arena: &Arena) {
-    if let Some(level) = arena.level().filter(|_| setup.leaves_level_open() && !arena.0.opening.resumed) {
+    if let Some(level) = arena.level().filter(|_| setup.leaves_level_open() && !arena.opening().resumed) {
         terminal.note(format_args!("note: level {level} suits this fight; choose another with --level"));
     }
     let stand_ins = arena.stand_ins();

@@ -181,8 +181,8 @@ impl List {
         let game = self.pack.load()?;
         let mut is_empty = true;
         for kind in Kind::value_variants().iter().filter(|kind| self.kind.is_none_or(|wanted| wanted == **kind)) {
-            let mut rows = rows(&game.0, *kind);
-            rows.retain(|row| !row.is_retail || game.0.main.is_none());
+            let mut rows = rows(game.world(), *kind);
+            rows.retain(|row| !row.is_retail || game.world().main.is_none());
             is_empty &= rows.is_empty();
             if self.json {
                 rows.iter().try_for_each(|row| terminal.json(row))?;

@@ -7,7 +7,8 @@ use clap::Args;
 use super::flags::ChangeFlags;
 use super::narrate::{Narrator, difference_lines, stop_sentence};
 use super::terminal::{Done, Failure, Terminal};
-use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback, Sources, Stop};
+use crate::battle::Revision;
+use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback, Stop};
 use crate::pack::Diagnostic;
 use crate::text::counted;
 
@@ -52,7 +53,7 @@ impl Replay {
         let game = match &self.against {
             Some(pack) => self.todays_game(pack, &replay, terminal)?,
             None if self.changes.is_empty() => replay.game()?,
-            None => return Err(Error::usage("--with, --set and --catalog go with --against PACK").into()),
+            None => return Err(Error::usage("--with, --set, --catalog and --revision go with --against PACK").into()),
         };
         let playback = replay.play(&game, ArenaOptions::default())?;
         let (findings, Playback { mut fight, stop, .. }) = (findings(&replay, &playback), playback);
@@ -76,13 +77,17 @@ impl Replay {
         Ok(())
     }
 
-    /// The recording's `--set`s hold unless the user gives others.
+    /// The recording's `--set`s and rule revision hold unless the user gives others.
     fn todays_game(&self, pack: &Path, replay: &game::Replay, terminal: &mut Terminal) -> Result<Game, Error> {
-        let game = self.changes.loader(pack).load()?;
-        if replay.sets.is_empty() || !game.0.sources.sets.is_empty() {
-            return Ok(game);
+        let mut changes = self.changes.clone();
+        if changes.set.is_empty() && !replay.sets.is_empty() {
+            terminal.note(format_args!("note: keeps the recording's --set {}", replay.sets.join(" --set ")));
+            changes.set.clone_from(&replay.sets);
         }
-        terminal.note(format_args!("note: keeps the recording's --set {}", replay.sets.join(" --set ")));
-        Game::build(Sources { sets: replay.sets.clone(), ..game.0.sources.clone() }, Vec::new())
+        if changes.revision.is_none() && replay.revision != Revision::LATEST {
+            terminal.note(format_args!("note: keeps the recording's --revision {}", replay.revision));
+            changes.revision = Some(replay.revision.into());
+        }
+        changes.loader(pack).load()
     }
 }

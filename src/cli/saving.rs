@@ -38,7 +38,7 @@ impl SaveFlags {
         }
         let mut campaign = save.resume(game, setup, suited)?;
         if self.rest {
-            campaign.party.heroes.iter_mut().for_each(|hero| hero.rest(&game.0.content));
+            campaign.party.heroes.iter_mut().for_each(|hero| hero.rest(&game.world().content));
         }
         let (path, level) = (path.display(), campaign.party.highest_level());
         if is_new {
@@ -69,7 +69,7 @@ impl SaveFlags {
             opening.campaign.storage = save.storage().clone();
             return Ok(Some(save));
         }
-        let resumed = self.resume(terminal, game, setup, game.0.suited_level(&opening.bout))?;
+        let resumed = self.resume(terminal, game, setup, game.world().suited_level(&opening.bout))?;
         Ok(resumed.map(|(save, campaign)| {
             (opening.campaign, opening.resumed) = (campaign, true);
             save
@@ -80,11 +80,9 @@ impl SaveFlags {
 /// Saves what a fight hands on, which after a fault is nothing.
 pub(super) fn store_fight(terminal: &mut Terminal, save: Save, fight: &Fight) -> Result<(), Error> {
     let Some(campaign) = fight.campaign_after() else { return Ok(()) };
-    match fight.arena.0.opening.bout {
+    match fight.arena.opening().bout {
         Bout::Lua(_) => Ok(save.store_storage(campaign.storage)?),
-        Bout::Retail(_) => {
-            store(terminal, save, &fight.arena.0.game, campaign, fight.outcome() == Some(Outcome::Defeat))
-        }
+        Bout::Retail(_) => store(terminal, save, fight.game(), campaign, fight.outcome() == Some(Outcome::Defeat)),
     }
 }
 

@@ -75,8 +75,8 @@ fn tallied(counts: &BTreeMap<String, impl std::fmt::Display>) -> impl Iterator<I
 impl Walk {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let (game, setup) = (self.pack.load()?, self.play.setup(&self.scene, self.level.level));
-        let grounds = game.0.grounds(&self.scene)?;
-        let suited = grounds.suited_level(&game.0);
+        let grounds = game.world().grounds(&self.scene)?;
+        let suited = grounds.suited_level(game.world());
         let (save, campaign) = match self.saving.resume(terminal, &game, &setup, suited)? {
             Some((save, campaign)) => (Some(save), campaign),
             None => (None, setup.campaign(&game, suited)?),
@@ -110,7 +110,7 @@ impl Walk {
     fn tell(&self, Encounter { step, fight }: &mut Encounter, terminal: &mut Terminal) -> Done {
         let mut narrator = Narrator::new(self.json);
         if self.json {
-            let (key, name) = (&fight.arena.0.opening.fight, fight.arena.title());
+            let (key, name) = (&fight.arena.opening().fight, fight.arena.title());
             terminal.json(
                 &json!({ "event": "encounter", "round": 0, "step": step, "fight": key, "name": name, "seed": fight.seed }),
             )?;
@@ -142,7 +142,7 @@ impl Walk {
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
         tallied(&totals.met).try_for_each(|met| terminal.line(format_args!("  Met: {met}")))?;
         let levels = levels.map(|(who, from, to)| {
-            let name = &game.0.content.catalog.heroes[who].name;
+            let name = &game.world().content.catalog.heroes[who].name;
             if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") }
         });
         terminal.line(format_args!("  Levels: {}", Vec::from_iter(levels).join(", ")))?;

@@ -40,7 +40,7 @@ pub(crate) struct ArenaOptions {
 
 /// A fight ready to start from any seed. It keeps its Lua VM from one start to the next, and stays on its thread.
 #[derive(Clone)]
-pub struct Arena(pub(crate) Rc<Prepared>);
+pub struct Arena(pub(super) Rc<Prepared>);
 
 pub(crate) struct Prepared {
     pub(crate) game: Game,
@@ -66,7 +66,7 @@ struct SetupScript {
 
 impl Arena {
     pub(crate) fn new(game: &Game, opening: Opening, options: ArenaOptions) -> Result<Arena, Error> {
-        let program = &game.0.program;
+        let program = game.program();
         let policy = options.policy.as_deref().filter(|name| *name != "auto").map(|name| {
             let known = program.policy_names().chain(["auto"]);
             program.find_policy(name).ok_or_else(|| Error::usage(text::unknown("policy", name, known)))
@@ -106,6 +106,18 @@ impl Arena {
             opening,
             options,
         })))
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.0.game
+    }
+
+    pub(crate) fn opening(&self) -> &Opening {
+        &self.0.opening
+    }
+
+    pub(crate) fn options(&self) -> &ArenaOptions {
+        &self.0.options
     }
 
     /// Seats both sides. A script's fault on the way is kept, and returned by the first call that plays.
@@ -157,7 +169,7 @@ impl Arena {
     /// Scripts for something other than a fight, such as an encounter roll.
     pub(crate) fn standalone_scripts(game: &Game, storage: &Storage, cancel: Cancel) -> Scripts {
         Scripts::new(
-            &Rc::new(Pool::new(Arc::clone(&game.0.program), None, false, cancel)),
+            &Rc::new(Pool::new(Arc::clone(game.program()), None, false, cancel)),
             &Rc::new(storage.clone()),
             false,
         )
@@ -179,7 +191,7 @@ impl Arena {
     pub(crate) fn title(&self) -> &str {
         match &self.0.opening.bout {
             Bout::Retail(lineup) => &lineup.label,
-            Bout::Lua(place) => &self.0.game.0.program.fights[*place].name,
+            Bout::Lua(place) => &self.game().program().fights[*place].name,
         }
     }
 
@@ -191,14 +203,14 @@ impl Arena {
     /// The unpublished figures that this fight may lean on.
     pub(crate) fn stand_ins(&self) -> Vec<String> {
         let (Some(stage), Some(lineup)) = (&self.0.stage, self.lineup()) else { return Vec::new() };
-        let program = &self.0.game.0.program;
+        let program = self.game().program();
         let monsters = program.with_summons(lineup.monsters());
         stage.stand_ins(monsters.iter().copied(), program.listed_spells(&monsters))
     }
 }
 
 fn stage_for(game: &Game, opening: &Opening, lineup: &Lineup) -> Result<(PreparedFight, Vec<Learned>), Error> {
-    let (world, progress) = (&game.0, &opening.campaign.progress);
+    let (world, progress) = (game.world(), &opening.campaign.progress);
     if progress.bars(lineup) {
         let refusal = format!("`{}` can be fought only once, and this party has beaten it", lineup.key);
         return Err(Diagnostic::error(refusal)

@@ -83,7 +83,7 @@ impl LuaDriver {
         let (fights, last_used, started, arenas) = Default::default();
         let driver =
             Rc::new(LuaDriver { game: RefCell::new(game.clone()), options, fights, last_used, started, arenas });
-        Ok((Rc::clone(&driver), Console::new(Arc::clone(&game.0.program), driver, cancel)?))
+        Ok((Rc::clone(&driver), Console::new(Arc::clone(game.program()), driver, cancel)?))
     }
 
     /// Has `start` use another game from now on.
@@ -136,7 +136,7 @@ impl LuaDriver {
         let mut setup = Setup::new(name);
         (setup.level, setup.party) = (options.level, options.party.clone().map(party_sheet).transpose()?);
         let mut opening = game.opening(&setup).map_err(|fault| fault.brief())?;
-        opening.campaign.storage.extend(game.0.main.clone().zip(options.storage.clone()));
+        opening.campaign.storage.extend(game.world().main.clone().zip(options.storage.clone()));
         Arena::new(&game, opening, ArenaOptions { policy: options.policy.clone(), ..self.options.clone() })
             .map_err(|fault| fault.brief())
     }
@@ -180,7 +180,7 @@ fn answer(fight: &mut Fight, operation: &str, arguments: &[Value]) -> Result<Vec
         "outcome" => outcome(fight),
         "storage" => {
             let mut storage = fight.look(|scripts, battle| scripts.storage_now(battle))?;
-            fight.arena.0.game.0.main.as_ref().and_then(|main| storage.remove(main)).unwrap_or_else(|| json!({}))
+            fight.game().world().main.as_ref().and_then(|main| storage.remove(main)).unwrap_or_else(|| json!({}))
         }
         "actor" if fight.battle.find(text(0)).is_none() => event_filter::refuse_misspelt_actor(fight, text(0))?.into(),
         "actor" | "global" => fight.battle.find(text(0)).map(|actor| fight.battle.actor_value(actor)).into(),

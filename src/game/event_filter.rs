@@ -32,7 +32,7 @@ fn refuse_slips(fight: &Fight, filter: &Fields, all: &[Value]) -> Result<(), Str
     if let Some(key) = filter.keys().find(|key| !fields.contains(&key.as_str())) {
         return Err(text::unknown(&format!("`{kind}` field"), key, fields));
     }
-    let (content, program) = (&fight.arena.0.game.0.content, &fight.arena.0.game.0.program);
+    let (content, program) = (&fight.game().world().content, fight.game().program());
     if let Some(status) = unmet("status") {
         program.find_status(status)?;
     }
@@ -53,7 +53,7 @@ fn refuse_near_miss<'a>(noun: &str, written: &str, known: impl Iterator<Item = &
 
 /// Refuses an id that is nearly that of someone in the fight, unless it is that of someone who could still arrive.
 pub(super) fn refuse_misspelt_actor(fight: &Fight, id: &str) -> Result<(), String> {
-    let (battle, world) = (&fight.battle, &fight.arena.0.game.0);
+    let (battle, world) = (&fight.battle, fight.game().world());
     let key = id.split('#').next().unwrap_or(id);
     let monsters = world.content.monsters().map(|(template, _): (Template, _)| world.program.key_of(template));
     let creatures = world.program.declared_creatures().map(|creature| creature.key.as_str());

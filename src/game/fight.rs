@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::history::Noted;
 use super::learning::Learned;
-use super::{Arena, Campaign, Command, Error, Mark};
+use super::{Arena, Campaign, Command, Error, Game, Mark};
 use crate::battle::{ActorId, Battle, Event, Fault, Fields, Logged, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
 use crate::retail::{Party, Retail};
@@ -68,6 +68,10 @@ impl Fight {
         }
     }
 
+    pub(crate) fn game(&self) -> &Game {
+        self.arena.game()
+    }
+
     pub(super) fn begin(&mut self) {
         let arena = self.arena.clone();
         arena.0.cues.iter().for_each(|cue| self.battle.emit(cue.clone()));
@@ -99,7 +103,7 @@ impl Fight {
 
     #[cold]
     fn diagnose(&self, fault: &Fault) -> Error {
-        let diagnostic = self.arena.0.game.0.program.library.diagnose(fault);
+        let diagnostic = self.game().program().library.diagnose(fault);
         let hook = fault.0.hook.as_ref().map(|hook| format!("in {hook}, "));
         let circumstances = format!("{}round {}, seed {}", hook.unwrap_or_default(), self.battle.round, self.seed);
         Diagnostic { message: format!("{} ({circumstances})", diagnostic.message), ..diagnostic }.into()
@@ -276,7 +280,7 @@ impl Fight {
 
     pub(super) fn give_order(&mut self, hero: &str, fields: &Fields, by_host: bool) -> Result<(), Error> {
         let hero = self.actor(hero)?;
-        let from = self.arena.0.game.0.main.as_deref();
+        let from = self.game().world().main.as_deref();
         let action = self.battle.read_action(hero, fields.clone(), from).map_err(Error::usage)?;
         if self.battle.round == 0 {
             self.run(Battle::step)?;
@@ -316,7 +320,7 @@ impl Fight {
 
     /// The party and its progress as the finished fight leaves them, before anything is learned from that.
     fn aftermath(&self) -> (Party, super::Progress) {
-        let before = &self.arena.0.opening.campaign;
+        let before = &self.arena.opening().campaign;
         let party =
             self.retail.as_ref().map_or_else(|| before.party.clone(), |retail| retail.party_after(&self.battle));
         let mut progress = before.progress.clone();
@@ -326,10 +330,10 @@ impl Fight {
     }
 
     fn learn_from_the_fight(&mut self) {
-        let game = &self.arena.0.game;
-        if self.retail.as_ref().is_some_and(|retail| game.0.has_lessons_for(&retail.party.borrow())) {
+        let game = self.game();
+        if self.retail.as_ref().is_some_and(|retail| game.world().has_lessons_for(&retail.party.borrow())) {
             let (mut party, progress) = self.aftermath();
-            let learned = game.0.teach(&mut party, Some(&progress));
+            let learned = game.world().teach(&mut party, Some(&progress));
             // `end` stays the last event.
             let end = self.battle.events.pop();
             self.announce(&learned);
@@ -339,7 +343,7 @@ impl Fight {
 
     fn announce(&mut self, learned: &[Learned]) {
         for learned in learned {
-            let (kind, name) = learned.describe(&self.arena.0.game.0.content);
+            let (kind, name) = learned.describe(&self.game().world().content);
             let hero = self
                 .battle
                 .seats(Side::Party)
@@ -356,7 +360,7 @@ impl Fight {
         self.outcome()?;
         let (mut party, progress) = self.aftermath();
         if self.retail.is_some() {
-            self.arena.0.game.0.teach(&mut party, Some(&progress));
+            self.game().world().teach(&mut party, Some(&progress));
         }
         Some(Campaign { party, progress, storage: (*self.scripts.storage()).clone() })
     }

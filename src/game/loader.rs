@@ -1,12 +1,13 @@
 //! Finding and reading what a game is made from.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
-use serde::{Deserialize, Serialize};
 
 use super::{Error, Game};
+use crate::battle::Revision;
 use crate::pack::{Diagnostic, PackFiles, Source, read_text, toml_fault};
 use crate::retail::Catalog;
 
@@ -17,8 +18,7 @@ static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::embe
 const RETAIL: &str = "retail";
 
 /// Everything that a game is built from, as plain data.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sources {
     /// The pack that the user named, unless that was `retail`.
     pub(crate) main: Option<PackFiles>,
@@ -26,6 +26,9 @@ pub(crate) struct Sources {
     /// Each `path=value`.
     pub(crate) sets: Vec<String>,
     pub(crate) catalog: Arc<Catalog>,
+    pub(crate) revision: Revision,
+    /// The `bosswright/` Lua modules that a replay carries, by path.
+    pub(crate) modules: BTreeMap<String, String>,
 }
 
 /// Says which packs to load, and how to alter them.
@@ -36,12 +39,13 @@ pub struct Loader {
     with: Vec<PathBuf>,
     sets: Vec<String>,
     catalog: Option<PathBuf>,
+    revision: Option<u32>,
 }
 
 impl Loader {
     /// `pack` is a folder, or a built-in name: `retail` (no pack), `ember` or `realm`.
     pub fn new(pack: impl Into<PathBuf>) -> Loader {
-        Loader { pack: pack.into(), with: Vec::new(), sets: Vec::new(), catalog: None }
+        Loader { pack: pack.into(), with: Vec::new(), sets: Vec::new(), catalog: None, revision: None }
     }
 
     /// Loads another pack beside the first.
@@ -62,19 +66,27 @@ impl Loader {
         self
     }
 
+    /// Plays under the rules of an earlier revision, in which seeds give the fights that they gave then.
+    pub fn revision(mut self, revision: u32) -> Loader {
+        self.revision = Some(revision);
+        self
+    }
+
     /// Reads and checks everything, and runs each script once to see what it declares.
     ///
     /// # Errors
     /// With every fault found in the packs, their scripts or the catalog file.
     pub fn load(&self) -> Result<Game, Error> {
+        let revision = self.revision.map_or(Ok(Revision::LATEST), Revision::try_from).map_err(Error::usage)?;
         let mut found = Vec::new();
         let main = read_pack(&self.pack, &mut found);
         let with = self.with.iter().filter_map(|pack| read_pack(pack, &mut found)).collect();
         let catalog = self.catalog.as_deref().map_or_else(|| Ok(Arc::clone(&CATALOG)), read_catalog);
         match catalog.map_err(|fault| found.push(fault)) {
-            Ok(catalog) if !found.iter().any(Diagnostic::is_error) => {
-                Game::build(Sources { main, with, sets: self.sets.clone(), catalog }, found)
-            }
+            Ok(catalog) if !found.iter().any(Diagnostic::is_error) => Game::build(
+                Sources { main, with, sets: self.sets.clone(), catalog, revision, modules: BTreeMap::new() },
+                found,
+            ),
             _ => Err(found.into()),
         }
     }

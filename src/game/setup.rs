@@ -86,7 +86,7 @@ impl Setup {
     /// The party that this describes; `suited` is the level if it gives none. With no `progress`, gates count as open.
     pub(super) fn party_under(&self, game: &Game, suited: u8, progress: Option<&Progress>) -> Result<Party, Error> {
         let (sheet, text) = self.sheet()?;
-        sheet.resolve_under(&game.0, suited, progress).map_err(|SheetFault { path, message }| {
+        sheet.resolve_under(game.world(), suited, progress).map_err(|SheetFault { path, message }| {
             let file = self.party_file.iter().zip(&text);
             let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &path));
             places.fold(Diagnostic::error(format!("{path}: {message}")), Diagnostic::at).into()
@@ -119,8 +119,8 @@ impl Game {
 
     /// Settles everything that `setup` leaves open.
     pub(crate) fn opening(&self, setup: &Setup) -> Result<Opening, Error> {
-        let bout = self.0.find_bout(&setup.fight, self.0.main.as_deref()).map_err(Error::usage)?;
-        let campaign = setup.campaign(self, self.0.suited_level(&bout))?;
+        let bout = self.world().find_bout(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
+        let campaign = setup.campaign(self, self.world().suited_level(&bout))?;
         Ok(Opening { fight: setup.fight.clone(), bout, creature_level: setup.level, campaign, resumed: false })
     }
 }

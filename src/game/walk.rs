@@ -134,7 +134,7 @@ impl Walk {
                 break;
             }
             self.due += self.grounds.draw_gap(&mut self.streams.battle);
-            let rolled = self.grounds.draw_fight(&self.game.0, &mut self.streams.battle).cloned();
+            let rolled = self.grounds.draw_fight(self.game.world(), &mut self.streams.battle).cloned();
             // Drawn for every roll, so that a script which cancels one fight leaves the others as they were.
             let seed = self.streams.player.next_u32().into();
             if let Some((fight, bout)) = rolled.map(|lineup| self.review(lineup)).transpose()?.flatten() {
@@ -146,7 +146,7 @@ impl Walk {
 
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
     fn review(&mut self, rolled: Lineup) -> Result<Option<(String, Bout)>, Error> {
-        let (world, scene) = (&self.game.0, &self.grounds.scene);
+        let (world, scene) = (self.game.world(), &self.grounds.scene);
         let scripts = Arena::standalone_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
         let answer = scripts.review_encounter(scene, &rolled.key, &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());

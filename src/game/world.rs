@@ -14,7 +14,7 @@ use crate::text;
 
 /// The loaded packs. It never changes, is cheap to clone and can be shared between threads.
 #[derive(Clone)]
-pub struct Game(pub(crate) Arc<World>);
+pub struct Game(Arc<World>);
 
 pub(crate) struct World {
     pub(crate) sources: Sources,
@@ -91,6 +91,15 @@ impl Game {
         self.0.content.find_monster(name, self.0.main.as_deref()).map_err(Error::usage)
     }
 
+    pub(crate) fn world(&self) -> &World {
+        &self.0
+    }
+
+    /// What the packs' scripts declare.
+    pub(crate) fn program(&self) -> &Arc<Program> {
+        &self.0.program
+    }
+
     /// `found` is what reading the sources had to say.
     pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game, Error> {
         let files: Vec<&PackFiles> = sources.main.iter().chain(&sources.with).collect();
@@ -114,7 +123,8 @@ impl Game {
         let content = Arc::new(compiled.content);
         let main_pack = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
         let params = changes.params.iter().map(|(name, (value, _))| (name.clone(), *value)).collect();
-        let library = Library::new(Arc::clone(&content), compiled.scripts, main_pack, params);
+        let library =
+            Library::new(Arc::clone(&content), compiled.scripts, main_pack, params, sources.revision, &sources.modules);
         let (program, diagnostics) = Program::load(library, &changes.of_fighters);
         found.extend(diagnostics);
         if !found.iter().any(Diagnostic::is_error) {

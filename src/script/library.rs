@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use include_dir::{Dir, include_dir};
 
 use super::source::{self, Code, Position, SourceError, TableSite};
-use crate::battle::{Fault, Site};
+use crate::battle::{Fault, Revision, Site};
 use crate::compile::{Chunk, PackScripts};
 use crate::pack::{Diagnostic, Place, Source};
 use crate::retail::Content;
@@ -62,31 +62,44 @@ pub(crate) struct Library {
     /// The pack that the user named.
     pub(super) main_pack: Option<usize>,
     pub(super) params: BTreeMap<String, f64>,
+    pub(super) revision: Revision,
     pub(super) units: Vec<Unit>,
     /// Never iterated.
     by_name: HashMap<String, usize>,
 }
 
 impl Library {
+    /// `modules` are `bosswright/` files by path, in place of this release's.
     pub(crate) fn new(
         content: Arc<Content>,
         mut packs: Vec<PackScripts>,
         main_pack: Option<usize>,
         params: BTreeMap<String, f64>,
+        revision: Revision,
+        modules: &BTreeMap<String, String>,
     ) -> Library {
+        let mut standard: BTreeMap<String, &str> = lua_files(PUBLIC_FOLDER).into_iter().collect();
+        let carried =
+            modules.iter().filter(|(path, _)| path.split_once('/').is_some_and(|(top, _)| top == PUBLIC_FOLDER));
+        standard.extend(carried.map(|(path, text)| (path.clone(), text.as_str())));
         let mut units = Vec::new();
         for (number, pack) in packs.iter_mut().enumerate() {
             let mut chunks = std::mem::take(&mut pack.chunks);
             if chunks.iter().any(|chunk| chunk.origins.is_empty()) {
-                let standard = lua_files(PUBLIC_FOLDER).into_iter();
-                chunks.extend(standard.map(|(path, text)| Chunk::written(&path, path.clone(), text)));
+                chunks.extend(standard.iter().map(|(path, text)| Chunk::written(path, path.clone(), text)));
             }
             let first = units.len();
             units.extend(chunks.into_iter().map(|chunk| Unit::new(number, &pack.id, chunk)));
             units[first..].sort_by_key(|unit| unit.role);
         }
         let by_name = units.iter().enumerate().map(|(number, unit)| (unit.name.clone(), number)).collect();
-        Library { content, packs, main_pack, params, units, by_name }
+        Library { content, packs, main_pack, params, revision, units, by_name }
+    }
+
+    /// The `bosswright/` modules that have been required so far, by path.
+    pub(crate) fn modules_used(&self) -> BTreeMap<String, String> {
+        let used = self.units.iter().filter(|unit| unit.role == Role::Standard && unit.code.get().is_some());
+        used.map(|unit| (unit.chunk.path.clone(), unit.chunk.text.to_string())).collect()
     }
 
     pub(super) fn unit_named(&self, name: &str) -> Option<usize> {

@@ -193,6 +193,7 @@ impl Program {
             waves,
             statuses: self.status_names().map(str::to_owned).collect(),
             moves: self.move_names.clone(),
+            revision: self.library.revision,
         }
     }
 

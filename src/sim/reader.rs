@@ -13,7 +13,7 @@ use crate::script::Program;
 
 impl Summary {
     pub(super) fn new(scenario: &Scenario, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
-        let program = &*scenario.game.0.program;
+        let program = &*scenario.game.program();
         let (title, planned, waves) = match &scenario.opening.bout {
             Bout::Retail(lineup) => (&lineup.label, lineup.monsters().collect(), lineup.waves.len()),
             Bout::Lua(place) => (&program.fights[*place].name, Vec::new(), 1),

@@ -239,7 +239,7 @@ impl Recorder {
     }
 
     fn note_escalation(&mut self, battle: &Battle, actor: ActorId, escalation: Escalation, round: u32) {
-        let owner = self.arena.0.game.0.program.original(battle[actor].template);
+        let owner = self.arena.game().program().original(battle[actor].template);
         self.reach(Milestone::Of(owner, escalation), round);
     }
 

@@ -18,7 +18,7 @@ impl Scenario {
 
     /// The same fight in another game. A level that was left open stays the one that suits this game.
     pub(crate) fn in_game(&self, game: &Game) -> Result<Scenario, Error> {
-        let campaign = self.setup.campaign(game, self.game.0.suited_level(&self.opening.bout))?;
+        let campaign = self.setup.campaign(game, self.game.world().suited_level(&self.opening.bout))?;
         let opening = Opening { campaign, ..game.opening(&self.setup)? };
         Ok(Scenario { game: game.clone(), opening, ..self.clone() })
     }
@@ -43,7 +43,7 @@ impl Scenario {
     pub(super) fn ruleset(&self) -> Option<usize> {
         match self.opening.bout {
             Bout::Retail(_) => None,
-            Bout::Lua(place) => Some(self.game.0.program.fights[place].ruleset),
+            Bout::Lua(place) => Some(self.game.program().fights[place].ruleset),
         }
     }
 }

@@ -140,7 +140,7 @@ impl TunedParam {
         if matches!(self.home, Home::Level) {
             return self.scenario.at_level(tick as u8);
         }
-        let mut sources = self.scenario.game.0.sources.clone();
+        let mut sources = self.scenario.game.world().sources.clone();
         sources.sets.push(format!("{}={}", self.path, self.value(tick)));
         self.scenario.in_game(&Game::build(sources, Vec::new())?)
     }
@@ -151,7 +151,7 @@ fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
         let bounds = f64::from(*limits::LEVELS.start())..=f64::from(*limits::LEVELS.end());
         return Ok(Found { bounds, ..Found::new(Home::Level, scenario.level().map(f64::from)) });
     }
-    let (world, program) = (&scenario.game.0, &scenario.game.0.program);
+    let (world, program) = (scenario.game.world(), scenario.game.program());
     let change = Override::parse(&format!("{path}=0")).ok().filter(|_| !path.contains('='));
     let change = change.ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
     let (key, steps) = (change.key(1).unwrap_or_default(), change.segments());
@@ -191,7 +191,7 @@ fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
 
 /// A path with no value may be misspelt, and loading says so better than a plea for a range would.
 fn try_loading(scenario: &Scenario, path: &str) -> Result<(), String> {
-    let mut sources = scenario.game.0.sources.clone();
+    let mut sources = scenario.game.world().sources.clone();
     sources.sets.push(format!("{path}=1"));
     let refusals = Game::build(sources, Vec::new()).err().into_iter().flat_map(|error| error.diagnostics);
     let mut unknown = refusals.filter(|refusal| refusal.is_error() && refusal.message.contains("unknown"));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use bosswright::{Game, Setup};
+use bosswright::{Game, Loader, Setup};
 use flate2::read::GzDecoder;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -33,7 +33,7 @@ fn events_of(game: &Game, pack: &str, fight: &str, level: u8, seeds: u64) -> Vec
     if let Some(scene) = fight.strip_prefix("walk:") {
         let level = Vec::from_iter((level > 0).then(|| format!("--level={level}")));
         let walk = |seed| {
-            let mut command = binary(["walk", pack, scene, "--json", &format!("--seed={seed}")]);
+            let mut command = binary(["walk", pack, scene, "--json", "--revision=1", &format!("--seed={seed}")]);
             Ran::of(command.args(&level), "").ok().json()
         };
         return (1..=seeds).flat_map(walk).collect();
@@ -49,7 +49,8 @@ fn events_of(game: &Game, pack: &str, fight: &str, level: u8, seeds: u64) -> Vec
 
 /// Plays every row of the pack `name`, which is found at `pack`.
 fn assert_hashes_hold(name: &str, pack: &str) {
-    let (game, table) = (Game::load(pack).unwrap(), std::fs::read_to_string(fixture("event-hashes.tsv")).unwrap());
+    let (game, table) =
+        (Loader::new(pack).revision(1).load().unwrap(), std::fs::read_to_string(fixture("event-hashes.tsv")).unwrap());
     let rows: Vec<Vec<&str>> = table.lines().map(|row| row.split('\t').collect()).collect();
     let rows: Vec<_> = rows.iter().filter(|row| row[0] == name).collect();
     assert!(!rows.is_empty());

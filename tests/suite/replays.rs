@@ -97,7 +97,8 @@ fn a_bad_replay_is_refused_by_name() {
         altered.to_string()
     };
     for (text, cause) in [
-        (altered("/version", json!(2)), "version 2"),
+        (altered("/version", json!(3)), "version 3"),
+        (altered("/revision", json!(99)), "no rule revision 99"),
         (recording.to_string()[..5000].to_owned(), "damaged"),
         (altered("/catalog/tables/exp_divisors", json!([])), "exp_divisors"),
         (altered("/seed", json!("one")), "damaged"),

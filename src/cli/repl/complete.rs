@@ -66,8 +66,8 @@ impl Session {
             "until" => self.lua_candidates(rest),
             "order" if rest.contains('{') => self.lua_candidates(rest),
             "start" => {
-                let monsters = self.game.0.content.monsters().map(|(_, monster)| monster.label.key.as_str());
-                (word, self.game.0.fight_names().into_iter().chain(monsters).map(str::to_owned).collect())
+                let monsters = self.game.world().content.monsters().map(|(_, monster)| monster.label.key.as_str());
+                (word, self.game.world().fight_names().into_iter().chain(monsters).map(str::to_owned).collect())
             }
             "arts" | "spell" | "item" => self.order_candidates(command, rest.trim_start(), word),
             _ => (word, self.ids(&Side::BOTH)),

@@ -23,15 +23,15 @@ const TRIAL_PATH: &str = "tests/exported.lua";
 /// The call that starts the same fight.
 fn start(fight: &Fight) -> String {
     let (arena, sheet) = (&fight.arena, OpeningSheet::of(&fight.arena));
-    let (game, level) = (&arena.0.game, arena.level().or(sheet.level));
+    let (game, level) = (arena.game(), arena.level().or(sheet.level));
     let usual = game.opening(&level.into_iter().fold(Setup::new(&sheet.fight), Setup::level));
-    let is_usual = usual.is_ok_and(|usual| PartySheet::of(&game.0.content, &usual.campaign.party) == sheet.party);
+    let is_usual = usual.is_ok_and(|usual| PartySheet::of(&game.world().content, &usual.campaign.party) == sheet.party);
     let options = json!({
         "level": level,
         "seed": fight.seed,
         "round": begins_before_round_one(&fight.history()).then_some(0),
         "party": Some(&sheet.party).filter(|_| !is_usual && arena.level().is_some()),
-        "storage": game.0.main.as_ref().and_then(|main| sheet.storage.get(main)),
+        "storage": game.world().main.as_ref().and_then(|main| sheet.storage.get(main)),
     });
     format!("local fight = start({}, {})", quoted(&sheet.fight), literal(&options))
 }
@@ -59,7 +59,7 @@ fn facts(fight: &Fight) -> Vec<String> {
 
 /// Runs a test as `bosswright test` would: on the pack as it is saved, with no `--set` or `--catalog`.
 fn try_out(saved: &Game, lua: &str) -> Result<(), Error> {
-    let mut sources = saved.0.sources.clone();
+    let mut sources = saved.world().sources.clone();
     (sources.sets, sources.catalog) = (Vec::new(), Arc::new(Catalog::embedded()));
     let main = sources.main.as_mut().ok_or_else(|| Error::usage("a test belongs to a pack, and none is loaded"))?;
     main.files.retain(|path, _| !path.starts_with("tests/"));

@@ -18,9 +18,9 @@ impl Session {
     pub(super) fn odds(&mut self, futures: &str, terminal: &mut Terminal) -> Done {
         let futures = u64::from(count(futures, USUAL_FUTURES)?);
         let fight = self.unfinished_fight()?;
-        let (history, seed, prepared) = (fight.history(), fight.seed, &fight.arena.0);
-        let (game, opening) = (&prepared.game, &prepared.opening);
-        let options = ArenaOptions { explaining: false, script: None, ..prepared.options.clone() };
+        let (history, seed) = (fight.history(), fight.seed);
+        let (game, opening) = (fight.game(), fight.arena.opening());
+        let options = ArenaOptions { explaining: false, script: None, ..fight.arena.options().clone() };
         let wins = AtomicU64::new(0);
         let play = |arena: &Arena, dice: u64| -> Result<(), Error> {
             if options.cancel.load(Ordering::Relaxed) {

@@ -46,13 +46,13 @@ struct StartLine {
 impl Session {
     pub(super) fn start(&mut self, text: &str, terminal: &mut Terminal) -> Done {
         if text.is_empty() {
-            let fights = self.game.0.fight_names();
+            let fights = self.game.world().fight_names();
             let listed = if fights.is_empty() { String::new() } else { format!("{}, or ", fights.join(", ")) };
             return terminal.line(format_args!("Fights: {listed}monsters joined by commas"));
         }
         let line = StartLine::try_parse_from(text.split_whitespace()).ok();
         let line = line.ok_or_else(|| refusal("write `:start FIGHT [--level 1..99] [--seed N]`"))?;
-        let same_fight = self.fight.as_ref().map(|fight| fight.arena.0.opening.fight.clone());
+        let same_fight = self.fight.as_ref().map(|fight| fight.arena.opening().fight.clone());
         let name = same_fight.filter(|_| line.fight.is_empty()).unwrap_or_else(|| line.fight.join(" "));
         self.open_fight(unquoted(&name), line.level.level, line.seed, terminal)
     }
@@ -66,7 +66,7 @@ impl Session {
     ) -> Done {
         let setup = self.play.setup(name, level.or(self.level));
         let opening = self.game.opening(&setup)?;
-        let suited = self.game.0.suited_level(&opening.bout);
+        let suited = self.game.world().suited_level(&opening.bout);
         let arena =
             Arena::new(&self.game, opening, ArenaOptions { script: setup.options()?.script, ..self.options() })?;
         note_assumptions(terminal, &setup, &arena);
@@ -84,7 +84,7 @@ impl Session {
     }
 
     pub(super) fn replace_fight(&mut self, fight: Fight) {
-        self.replace_game(fight.arena.0.game.clone());
+        self.replace_game(fight.game().clone());
         self.fight = Some(fight);
     }
 

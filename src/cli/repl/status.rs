@@ -2,7 +2,7 @@
 
 use super::commands::number;
 use super::session::Session;
-use crate::battle::{Action, ActorId, AimedAction, Battle, Side};
+use crate::battle::{Action, ActorId, Battle, Side};
 use crate::cli::narrate::{Narrator, words};
 use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
@@ -22,8 +22,7 @@ fn bar(hp: i64, max_hp: i64) -> String {
 }
 
 fn action_name(battle: &Battle, id: ActorId, action: Action) -> String {
-    let arrows = battle.write_action(&action).get("arts").map(words);
-    arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(id, action)).name)
+    battle.rules.pending_name(battle, id, action)
 }
 
 /// Everything about an actor that is worth a glance, after its HP.
@@ -32,7 +31,7 @@ fn remarks(battle: &Battle, id: ActorId) -> Vec<String> {
     if !actor.living() {
         return vec![if actor.fled { "fled" } else { "down" }.to_owned()];
     }
-    let ap = battle.rules.vocabulary().stats.iter().zip(actor.stats).find(|(spec, _)| spec.name == "ap");
+    let ap = battle.rules.vocabulary().stats.iter().zip(actor.stats).find(|(spec, _)| spec.pool);
     let statuses = actor.statuses.iter().map(|status| {
         let timer = actor.timers.iter().find(|(timed, _)| *timed == status);
         let left = timer.map(|(_, rounds)| format!(" ({})", counted(rounds, "round")));

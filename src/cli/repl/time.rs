@@ -65,7 +65,7 @@ impl Session {
         let no_folder = "this replay brought its own packs; to edit one, run `bosswright repl PACK --replay FILE`";
         let loaded = self.pack.as_ref().ok_or_else(|| refusal(no_folder))?.load();
         let reopened = loaded.and_then(|game| {
-            let policy = self.fight.as_ref().and_then(|fight| fight.arena.0.options.policy.clone());
+            let policy = self.fight.as_ref().and_then(|fight| fight.arena.options().policy.clone());
             let reopen = |opening| Arena::new(&game, opening, ArenaOptions { policy, ..self.options() });
             let arena = self.past.origin.as_ref().map(|origin| origin.opening(&game).and_then(reopen)).transpose()?;
             Ok((game, arena))

@@ -55,8 +55,8 @@ fn named(world: &World, written: &str) -> Result<Vec<Row>, String> {
 impl Show {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
-        let inspector = Inspector::new(&game.0, self.level.level);
-        for (place, row) in named(&game.0, &self.key).map_err(Error::usage)?.into_iter().enumerate() {
+        let inspector = Inspector::new(game.world(), self.level.level);
+        for (place, row) in named(game.world(), &self.key).map_err(Error::usage)?.into_iter().enumerate() {
             let facts = match row.thing {
                 Thing::Lineup(place) => inspector.lineup(place),
                 Thing::Fight(place) => inspector.lua_fight(place),

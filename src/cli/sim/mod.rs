@@ -70,7 +70,7 @@ fn percentages(written: &str) -> Result<Span, String> {
 
 /// The bosses and Lua fights of the pack that was named, or of those beside it if it has none.
 fn bosses(game: &Game) -> Result<Vec<String>, Error> {
-    let world = &game.0;
+    let world = game.world();
     let bosses = world.lineups.iter().filter(|lineup| lineup.kind == LineupKind::Boss);
     let (own, others): (Vec<_>, Vec<_>) = bosses.partition(|lineup| lineup.pack == world.main);
     let own = own.iter().map(|lineup| &lineup.key).chain(world.program.fights.iter().map(|fight| &fight.key));

@@ -96,6 +96,7 @@ impl Reopener {
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);
         reopener.add("catalog", &changes.catalog);
+        reopener.add("revision", changes.revision.map(|revision| revision.to_string()));
         reopener.add("party", &play.party);
         reopener.add("policy", &play.policy);
         reopener.add("setup", &play.setup);

@@ -4,6 +4,7 @@ mod compare;
 mod figures;
 mod opening;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,11 +14,13 @@ use serde_json::Value;
 pub(crate) use self::compare::Difference;
 pub(crate) use self::opening::OpeningSheet;
 use super::{Arena, ArenaOptions, Error, Fight, FileKind, Game, History, MAX_OUTPUT_BYTES, Output, Sources, Stop};
+use crate::battle::Revision;
 use crate::pack::limits::{MAX_FILE_BYTES, MEBIBYTE};
 use crate::pack::{Diagnostic, PackFiles, read_text_within};
 
 const FORMAT: &str = "bosswright-replay";
-const VERSION: u64 = 1;
+/// Version 1 has no `revision` and no `modules`.
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +29,8 @@ pub(crate) struct Replay {
     version: u64,
     /// The release that wrote it.
     release: String,
+    #[serde(default = "first_revision")]
+    pub(crate) revision: Revision,
     pub(crate) seed: u64,
     pub(crate) opening: OpeningSheet,
     /// Each `--set`.
@@ -37,7 +42,14 @@ pub(crate) struct Replay {
     events: Vec<Value>,
     main: Option<PackFiles>,
     with: Vec<PackFiles>,
+    /// The `bosswright/` Lua modules that the packs required, by path.
+    #[serde(default)]
+    modules: BTreeMap<String, String>,
     catalog: Value,
+}
+
+fn first_revision() -> Revision {
+    Revision::FIRST
 }
 
 /// What came of playing a replay.
@@ -50,7 +62,7 @@ pub(crate) struct Playback {
 
 /// A pack's played files, under its id in place of a path of this machine.
 fn portable(game: &Game, files: &PackFiles) -> PackFiles {
-    let pack = game.0.packs.iter().find(|pack| pack.files.label == files.label);
+    let pack = game.world().packs.iter().find(|pack| pack.files.label == files.label);
     let mut files = PackFiles { label: pack.map_or("pack", |pack| pack.id()).to_owned(), ..files.clone() };
     files.files.retain(|path, _| !path.starts_with("tests/"));
     files
@@ -67,13 +79,14 @@ impl Replay {
 
     /// The fight so far or, after a fault, up to the last point at which it was whole.
     pub(crate) fn of(fight: &Fight) -> Replay {
-        let (game, history) = (&fight.arena.0.game, fight.history());
+        let (game, history) = (fight.game(), fight.history());
         let whole = fight.fault().map(|_| fight.arena.replay(fight.seed, &history).0);
-        let sources = &game.0.sources;
+        let sources = &game.world().sources;
         Replay {
             format: FORMAT.to_owned(),
             version: VERSION,
             release: env!("CARGO_PKG_VERSION").to_owned(),
+            revision: sources.revision,
             seed: fight.seed,
             opening: OpeningSheet::of(&fight.arena),
             sets: sources.sets.clone(),
@@ -82,6 +95,7 @@ impl Replay {
             events: compare::lasting(whole.as_ref().unwrap_or(fight).events(0)),
             main: sources.main.as_ref().map(|files| portable(game, files)),
             with: sources.with.iter().map(|files| portable(game, files)).collect(),
+            modules: game.program().library.modules_used(),
             catalog: serde_json::to_value(&sources.catalog).unwrap_or_default(),
         }
     }
@@ -105,7 +119,7 @@ impl Replay {
             }
         };
         match value["version"].as_u64() {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(version) if version > VERSION => {
                 let refusal =
                     format!("`{shown}` is a version {version} replay, and this release reads up to {VERSION}");
@@ -113,18 +127,30 @@ impl Replay {
             }
             _ => return Err(damaged("it has no version".to_owned()).into()),
         }
+        if let Some(Err(unknown)) =
+            value["revision"].as_u64().and_then(|it| u32::try_from(it).ok()).map(Revision::try_from)
+        {
+            return Err(Diagnostic::error(format!("`{shown}`: {unknown}")).help("update Bosswright").into());
+        }
         let replay: Replay = serde_json::from_value(value).map_err(|error| damaged(error.to_string()))?;
         replay.sources().map_err(damaged)?;
         Ok(replay)
     }
 
     fn sources(&self) -> Result<Sources, String> {
-        let mut files = self.main.iter().chain(&self.with).flat_map(|pack| &pack.files);
+        let mut files = self.main.iter().chain(&self.with).flat_map(|pack| &pack.files).chain(&self.modules);
         if let Some((path, _)) = files.find(|(_, text)| text.len() > MAX_FILE_BYTES) {
             return Err(format!("`{path}` is over the limit of {} MiB for a file", MAX_FILE_BYTES / MEBIBYTE));
         }
         let catalog = Arc::new(figures::read(&self.catalog).map_err(|flaw| format!("in its catalog, {flaw}"))?);
-        Ok(Sources { main: self.main.clone(), with: self.with.clone(), sets: self.sets.clone(), catalog })
+        Ok(Sources {
+            main: self.main.clone(),
+            with: self.with.clone(),
+            sets: self.sets.clone(),
+            catalog,
+            revision: self.revision,
+            modules: self.modules.clone(),
+        })
     }
 
     /// The game as it was when the fight was recorded.

@@ -20,11 +20,11 @@ pub(crate) struct OpeningSheet {
 
 impl OpeningSheet {
     pub(crate) fn of(arena: &Arena) -> OpeningSheet {
-        let Opening { fight, creature_level, campaign, resumed, .. } = &arena.0.opening;
+        let Opening { fight, creature_level, campaign, resumed, .. } = arena.opening();
         OpeningSheet {
             fight: fight.clone(),
             level: *creature_level,
-            party: PartySheet::of(&arena.0.game.0.content, &campaign.party),
+            party: PartySheet::of(&arena.game().world().content, &campaign.party),
             progress: campaign.progress.clone(),
             storage: campaign.storage.clone(),
             resumed: *resumed,
@@ -32,7 +32,7 @@ impl OpeningSheet {
     }
 
     pub(crate) fn resolve(&self, game: &Game) -> Result<Opening, Error> {
-        let world = &game.0;
+        let world = game.world();
         if let Some(level) = self.level.filter(|level| !limits::LEVELS.contains(level)) {
             return Err(Diagnostic::error(format!("the recorded level, {level}, is not one that exists")).into());
         }

@@ -145,8 +145,8 @@ impl Save {
 
     fn party(&mut self, game: &Game) -> Result<Option<Party>, Diagnostic> {
         let Some(mut sheet) = self.contents.party.clone() else { return Ok(None) };
-        self.absent = Absent::take_from(&mut sheet, &game.0);
-        let party = sheet.resolve_under(&game.0, 1, Some(&self.contents.progress));
+        self.absent = Absent::take_from(&mut sheet, game.world());
+        let party = sheet.resolve_under(game.world(), 1, Some(&self.contents.progress));
         party.map(Some).map_err(|SheetFault { path, message }| damaged(&self.path, format!("party.{path}: {message}")))
     }
 
@@ -168,7 +168,8 @@ impl Save {
         let roster = veterans.heroes.iter().map(|hero| HeroSheet { name: hero.name.clone(), ..HeroSheet::default() });
         let mut setup = setup.clone();
         setup.party = Some(PartySheet { heroes: roster.collect(), ..PartySheet::default() });
-        let mut sheet = PartySheet::of(&game.0.content, &setup.party_under(game, suited, Some(&Progress::default()))?);
+        let mut sheet =
+            PartySheet::of(&game.world().content, &setup.party_under(game, suited, Some(&Progress::default()))?);
         for veteran in veterans.heroes {
             let Some(hero) = sheet.heroes.iter_mut().find(|hero| Who::find(&hero.name) == Who::find(&veteran.name))
             else {
@@ -182,7 +183,7 @@ impl Save {
 
     /// Replaces the file with `campaign`.
     pub(crate) fn store(mut self, game: &Game, campaign: Campaign) -> Result<(), Diagnostic> {
-        let mut sheet = PartySheet::of(&game.0.content, &campaign.party);
+        let mut sheet = PartySheet::of(&game.world().content, &campaign.party);
         std::mem::take(&mut self.absent).return_to(&mut sheet);
         (self.contents.party, self.contents.progress) = (Some(sheet), campaign.progress);
         self.store_storage(campaign.storage)

@@ -236,6 +236,11 @@ impl Ruleset for Retail {
         self.content().label(battle[aimed.actor].who(), aimed)
     }
 
+    fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
+        let arrows = battle.write_action(&action).get("arts").and_then(Value::as_str).map(str::to_owned);
+        arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(actor, action)).name)
+    }
+
     fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {
         self.content().spell_facts(spell, from)
     }

@@ -65,8 +65,14 @@ impl PreparedFight {
 
     /// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a setting must list first.
     pub(crate) fn vocabulary() -> Vocabulary {
-        let spec =
-            |name: &str, most, announced| StatSpec { name: name.into(), least: 0, most, continuous: false, announced };
+        let spec = |name: &str, most, announced| StatSpec {
+            name: name.into(),
+            least: 0,
+            most,
+            continuous: false,
+            announced,
+            pool: !announced,
+        };
         let stats = seat::STATS.map(|stat| spec(stat.name(), MAX_STAT, true));
         Vocabulary {
             stats: [spec("ap", MAX_AP, false)].into_iter().chain(stats).collect(),

@@ -71,6 +71,7 @@ impl Plan {
     pub(super) fn start_on(&self, prepared: Rc<PreparedFight>, seed: u64) -> Duel {
         let monsters = self.monsters.iter().map(|name| self.content.find_monster(name, None).unwrap()).collect();
         let setting = Setting {
+            revision: Default::default(),
             party: prepared.party_templates(),
             waves: vec![Wave { monsters, refill: None }],
             statuses: Status::NAMES.iter().map(|name| (*name).to_owned()).collect(),

@@ -55,6 +55,7 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
             node.refuse::<()>(&format!("an actor already has `{stat}`; give the stat another name"));
         }
         stats.push(StatSpec {
+            pool: false,
             name: stat.to_owned(),
             least: -MAX_POINTS,
             most: MAX_POINTS,

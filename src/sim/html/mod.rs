@@ -31,7 +31,7 @@ pub(crate) struct Chapter<'a> {
 }
 
 pub(crate) fn page(game: &Game, chapters: &[Chapter]) -> Rendered<String> {
-    let world = &game.0;
+    let world = game.world();
     let pack = world.packs.iter().find(|pack| Some(pack.id()) == world.main.as_deref());
     let name = pack.map_or("Retail", |pack| &pack.manifest.name);
     let sections = chapters.iter().map(|chapter| section(game, chapter)).collect::<Rendered<Vec<_>>>()?;
@@ -158,7 +158,7 @@ fn figures(game: &Game, chapter: &Chapter) -> Rendered {
     let versions = [("party", "this pack"), ("neutral", "the other version")];
     let versions = if summary.vs.is_some() { &versions[..] } else { &[] };
     let sides = [("party", "party"), ("monsters", "monsters")];
-    let (world, retail) = (&game.0, retail_curve());
+    let (world, retail) = (game.world(), retail_curve());
     let has_exp = matches!(world.find_bout(&summary.fight, world.main.as_deref()), Ok(Bout::Retail(_)));
     let curves = [("party", "this pack"), ("neutral", "retail")];
     let curves = if world.content.exp_curve == retail { &[("party", "the same as retail")][..] } else { &curves };

@@ -1,0 +1,61 @@
+//! Rule revisions. A correction that changes what a seed plays is an entry here, so that older replays still verify.
+
+use serde::{Deserialize, Serialize};
+
+/// Which corrections a fight is played with: those of this revision and of every earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+pub(crate) struct Revision(u32);
+
+/// A change to the rules. Once its revision is released, an entry never moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Correction {
+    /// A script cannot emit a kind of event that the kernel or the boss library reports.
+    ReservedEvents,
+}
+
+impl Correction {
+    const fn since(self) -> Revision {
+        match self {
+            Correction::ReservedEvents => Revision(2),
+        }
+    }
+}
+
+impl Revision {
+    /// The rules of the first release, and of any replay that names no revision.
+    pub(crate) const FIRST: Revision = Revision(1);
+    pub(crate) const LATEST: Revision = Revision(2);
+
+    pub(crate) fn has(self, correction: Correction) -> bool {
+        self >= correction.since()
+    }
+}
+
+impl Default for Revision {
+    fn default() -> Revision {
+        Revision::LATEST
+    }
+}
+
+impl TryFrom<u32> for Revision {
+    type Error = String;
+
+    fn try_from(number: u32) -> Result<Revision, String> {
+        let known = Revision::FIRST.0..=Revision::LATEST.0;
+        let unknown = || format!("there is no rule revision {number}; this release plays 1 to {}", known.end());
+        known.contains(&number).then_some(Revision(number)).ok_or_else(unknown)
+    }
+}
+
+impl From<Revision> for u32 {
+    fn from(revision: Revision) -> u32 {
+        revision.0
+    }
+}
+
+impl std::fmt::Display for Revision {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
