@@ -21,6 +21,7 @@ mod game;
 mod pack;
 mod retail;
 mod script;
+mod session;
 mod sim;
 mod text;
 

@@ -140,7 +140,7 @@ impl Action {
 }
 
 /// An index into the fight's actions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct AimedActionId(pub(crate) u32);
 
 /// An action with its targets settled, ready to resolve.

@@ -57,7 +57,7 @@ impl Battle {
 
     #[inline(never)]
     fn show_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
-        let verdict = self.hooks.clone().before_damage(self, &hit)?;
+        let verdict = self.apart_from_hit(hit.target, |battle| battle.hooks.clone().before_damage(battle, &hit))?;
         let amount = reviewed(verdict, hit.amount);
         if amount != Some(hit.amount) {
             self.explain_hit(hit.target, |_| match amount {
@@ -72,16 +72,20 @@ impl Battle {
     pub(crate) fn take_hp(&mut self, hit: Hit) -> Played<i64> {
         let target = hit.target;
         if hit.amount <= 0 || !self.is_standing(target) {
+            self.explain_misses(Some(target));
             return Ok(0);
         }
         let holds = hit.amount >= self[target].hp
-            && self.ask(target, Hook::OnLethal, false, |hooks, battle| hooks.on_lethal(battle, &hit))?;
+            && self.apart_from_hit(target, |battle| {
+                battle.ask(target, Hook::OnLethal, false, |hooks, battle| hooks.on_lethal(battle, &hit))
+            })?;
         // `on_lethal` may itself have felled or healed the target.
         if !self[target].living() {
             return Ok(0);
         }
         let lost = hit.amount.min(self[target].hp - i64::from(holds));
         self[target].hp -= lost;
+        self.explain_next_event(target);
         self.emit(Event::Damage { hit, hp: self[target].hp });
         self.follow_loss(target, (lost > 0).then_some(hit))?;
         Ok(lost)
@@ -124,7 +128,10 @@ impl Battle {
         }
         self.explain_hit(hit.target, |_| format!("a script deals {}", hit.amount));
         let amount = if raw { Some(hit.amount) } else { self.review_hit(hit)? };
-        let Some(amount) = amount.filter(|amount| *amount > 0) else { return Ok(0) };
+        let Some(amount) = amount.filter(|amount| *amount > 0) else {
+            self.explain_misses(Some(hit.target));
+            return Ok(0);
+        };
         self.rules.clone().disturb(self, hit.target)?;
         self.take_hp(Hit { amount, ..hit })
     }

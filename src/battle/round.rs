@@ -87,6 +87,7 @@ impl Battle {
             return Ok(());
         }
         self.rules.clone().close_round(self)?;
+        self.explain_misses(None);
         self.for_each_living(Battle::age_statuses)?;
         self.announce(Milestone::RoundEnd)?;
         self.settle()?;

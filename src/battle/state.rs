@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Hooks, Logged, Outcome, Played,
-    Revision, Roll, Ruleset, Side, Streams, TargetRule, Template, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, Hooks, Logged, Outcome,
+    Played, Revision, Roll, Ruleset, Side, Streams, TargetRule, Template, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -25,17 +25,6 @@ pub(crate) struct Setting {
     /// The name of each scripted move.
     pub(crate) moves: Vec<String>,
     pub(crate) revision: Revision,
-}
-
-/// The reasons behind a choice or a hit, kept beside the events when someone may ask.
-#[derive(Clone, Debug)]
-pub(crate) struct Explanation {
-    /// How many events came before it.
-    pub(crate) position: usize,
-    /// Who chose, or who was hit.
-    pub(crate) actor: ActorId,
-    pub(crate) is_choice: bool,
-    pub(crate) text: String,
 }
 
 /// One fight in progress, as [`Hooks`] see it.
@@ -68,8 +57,8 @@ pub struct Battle {
     pub(super) over: bool,
     pub(crate) aimed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
-    pub(crate) explanations: Option<Vec<Explanation>>,
-    /// The empty field that stands in while the fight is lent out, kept for the next time.
+    pub(crate) explanations: Option<Box<Explanations>>,
+    /// A placeholder for while the VM owns the battle, kept to save an allocation.
     vacant: Option<Box<Battle>>,
 }
 
@@ -285,32 +274,5 @@ impl Battle {
         self[actor].phase = phase;
         self[actor].phase_name = name.as_deref().map(Into::into);
         self.emit(Event::Phase { actor, phase, name });
-    }
-
-    /// Explanations are no part of the fight, so too many of them are dropped and stop nothing.
-    pub(crate) fn explaining(&self) -> bool {
-        self.explanations.as_ref().is_some_and(|kept| kept.len() < MAX_EVENTS)
-    }
-
-    /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
-    #[inline]
-    pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.explaining() {
-            self.explain(target, false, text);
-        }
-    }
-
-    /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
-    #[inline]
-    pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.explaining() {
-            self.explain(actor, true, text);
-        }
-    }
-
-    #[cold]
-    fn explain(&mut self, actor: ActorId, is_choice: bool, text: impl FnOnce(&Battle) -> String) {
-        let explanation = Explanation { position: self.events.len(), actor, is_choice, text: text(self) };
-        self.explanations.get_or_insert_default().push(explanation);
     }
 }

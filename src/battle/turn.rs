@@ -27,6 +27,7 @@ impl Battle {
                 };
                 self.resolve(aimed)?;
             }
+            self.explain_action(actor, None);
         }
         self.settle()
     }
@@ -53,11 +54,13 @@ impl Battle {
     fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
         let Some(aimed) = aimed else { return Ok(()) };
         let actor = aimed.actor;
+        self.explain_misses(None);
         self.resolving = Some(AimedActionId(self.aimed_actions.len() as u32));
         self.aimed_actions.push(aimed);
         if self.review_action(actor)? && self.review_target()? && self.can_act(actor) {
             self.perform(actor)?;
         }
+        self.explain_misses(None);
         self.resolving = None;
         Ok(())
     }
@@ -90,6 +93,7 @@ impl Battle {
 
     fn perform(&mut self, actor: ActorId) -> Played {
         let (Some(id), Some(aimed)) = (self.resolving, self.aimed_actions.last().cloned()) else { return Ok(()) };
+        self.explain_action(actor, Some(id));
         self.emit(Event::Action(id));
         match aimed.action.kind {
             _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),

@@ -162,7 +162,7 @@ impl Arena {
         let is_native = native.is_some();
         let hooks = native.unwrap_or_else(|| scripts.clone());
         let mut battle = Battle::new(rules, hooks, Rc::clone(&prepared.setting), Streams::split(seed));
-        battle.explanations = prepared.options.explaining.then(Vec::new);
+        battle.explanations = prepared.options.explaining.then(Box::default);
         Fight::new(self.clone(), seed, battle, scripts, retail, is_native)
     }
 

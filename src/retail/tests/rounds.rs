@@ -29,6 +29,11 @@ pub(super) fn draws(duel: &mut Duel, act: impl FnOnce(&mut Duel)) -> usize {
     taken
 }
 
+/// Every line that explains a hit, landed or not.
+fn hit_lines(battle: &crate::battle::Battle) -> impl Iterator<Item = &String> + Clone {
+    battle.explanations.iter().flat_map(|kept| kept.hits.values().chain(kept.misses.values())).flatten()
+}
+
 #[test]
 fn everyone_acts_once_a_round_from_the_fastest_down() {
     let mut plan = dummy(1, "Gimard");
@@ -82,9 +87,9 @@ fn the_untargetable_are_passed_over_and_with_nobody_left_the_turn_is_lost() {
 fn a_narrow_hit_misses_without_a_draw() {
     let taken = |monster| {
         let mut duel = dummy(20, monster).start(1);
-        duel.battle.explanations = Some(Vec::new());
+        duel.battle.explanations = Some(Box::default());
         duel.act(GALA, json!({ "arts": "Side Kick", "target": "lowest_hp" }));
-        duel.battle.explanations.unwrap().iter().filter(|why| why.text == "Side Kick L18 is out of reach").count()
+        hit_lines(&duel.battle).filter(|line| *line == "Side Kick L18 is out of reach").count()
     };
     assert_eq!([taken("Evil Fly"), taken("Frog"), taken("Gimard")], [1, 0, 0]);
     let mut plan = dummy(20, "Evil Fly");
@@ -101,14 +106,9 @@ fn a_narrow_hit_misses_without_a_draw() {
 #[test]
 fn a_combo_takes_hp_once_and_explains_each_hit() {
     let mut duel = dummy(20, "Gimard").start(1);
-    duel.battle.explanations = Some(Vec::new());
+    duel.battle.explanations = Some(Box::default());
     duel.act(VAHN, json!({ "arts": "UDU" }));
-    let hits = duel
-        .battle
-        .explanations
-        .iter()
-        .flatten()
-        .map(|why| why.text.rsplit_once("= ").unwrap().1.parse::<i64>().unwrap());
+    let hits = hit_lines(&duel.battle).map(|line| line.rsplit_once("= ").unwrap().1.parse::<i64>().unwrap());
     assert_eq!((hits.clone().count(), duel.column("damage", "amount")), (3, vec![json!(hits.sum::<i64>())]));
     assert_eq!(duel.column("action", "arts_used"), [json!(["Somersault"])]);
 }
@@ -200,8 +200,8 @@ fn every_listed_order_is_legal_and_reads_back() {
 fn a_scripted_attack_ignores_the_gauge_and_a_bad_one_falls_to_the_ai() {
     let hits = |action| {
         let mut duel = dummy(1, "Gimard").start(1);
-        duel.battle.explanations = Some(Vec::new());
-        duel.act(FOE, action).battle.explanations.iter().flatten().filter(|why| !why.is_choice).count()
+        duel.battle.explanations = Some(Box::default());
+        hit_lines(&duel.act(FOE, action).battle).count()
     };
     assert_eq!(hits(json!({ "attack": 1, "hits": 5 })), 5);
     assert_eq!([hits(json!({ "attack": 2, "hits": 5 })), hits(json!({ "spell": 1 }))], [0, 0]);

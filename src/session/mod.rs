@@ -1,0 +1,3 @@
+//! One session over any game.
+
+pub(crate) mod why;
