@@ -23,17 +23,62 @@ pub(crate) fn nearest<S: AsRef<str>>(written: &str, candidates: impl IntoIterato
         .map(|(_, candidate)| candidate)
 }
 
-/// "unknown `noun` `written`", with the nearest real name or else a short list of them.
-pub(crate) fn unknown<S: AsRef<str>>(noun: &str, written: &str, candidates: impl IntoIterator<Item = S>) -> String {
-    let candidates: Vec<S> = candidates.into_iter().collect();
-    let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
-    match nearest(written, &names) {
-        Some(name) => format!("unknown {noun} `{written}`; did you mean `{name}`?"),
-        None if (1..=LISTED_CHOICES).contains(&names.len()) => {
-            format!("unknown {noun} `{written}`; use one of: {}", names.join(", "))
-        }
-        None => format!("unknown {noun} `{written}`"),
+/// A name that does not find exactly one thing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unknown {
+    pub(crate) message: String,
+    pub(crate) kind: UnknownKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UnknownKind {
+    /// Nothing has that name or one close to it.
+    NoMatch,
+    /// The message suggests a close name.
+    NearMatch,
+    /// Several things have that name, and the message lists them.
+    Ambiguous,
+}
+
+impl Unknown {
+    /// "unknown `noun` `written`", with the nearest real name or else a short list of them.
+    pub(crate) fn new<S: AsRef<str>>(noun: &str, written: &str, candidates: impl IntoIterator<Item = S>) -> Self {
+        let candidates: Vec<S> = candidates.into_iter().collect();
+        let names: Vec<&str> = candidates.iter().map(AsRef::as_ref).collect();
+        let (kind, advice) = match nearest(written, &names) {
+            Some(name) => (UnknownKind::NearMatch, format!("; did you mean `{name}`?")),
+            None if (1..=LISTED_CHOICES).contains(&names.len()) => {
+                (UnknownKind::NoMatch, format!("; use one of: {}", names.join(", ")))
+            }
+            None => (UnknownKind::NoMatch, String::new()),
+        };
+        Unknown { message: format!("unknown {noun} `{written}`{advice}"), kind }
     }
+
+    pub(crate) fn has_near_name(&self) -> bool {
+        self.kind == UnknownKind::NearMatch
+    }
+
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        self.kind == UnknownKind::Ambiguous
+    }
+}
+
+impl From<Unknown> for String {
+    fn from(unknown: Unknown) -> String {
+        unknown.message
+    }
+}
+
+impl std::fmt::Display for Unknown {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+/// The message of [`Unknown::new`].
+pub(crate) fn unknown<S: AsRef<str>>(noun: &str, written: &str, candidates: impl IntoIterator<Item = S>) -> String {
+    Unknown::new(noun, written, candidates).message
 }
 
 /// `text` with its control characters spelt out, so that a terminal shows them instead of obeying them.

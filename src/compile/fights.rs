@@ -137,7 +137,9 @@ impl Compiler<'_> {
     fn templates(&mut self, monsters: &[MonsterRef], path: &str) -> Vec<Template> {
         let templates = monsters.iter().filter_map(|monster| {
             let found = match monster {
-                MonsterRef::Pack(key) => self.out.content.find_monster(&self.qualified(key), None),
+                MonsterRef::Pack(key) => {
+                    self.out.content.find_monster(&self.qualified(key), None).map_err(String::from)
+                }
                 MonsterRef::Retail(retail) => self.out.content.retail_monster(retail.id.into()),
             };
             self.checked(found, (BATTLE, &format!("{path}.monsters")))

@@ -44,7 +44,7 @@ impl Compiler<'_> {
             Some(monster) => {
                 let found = self.out.content.find_monster(&self.qualified(monster), None);
                 let at = (file, &*format!("{path}.learn.capture"));
-                let template = self.checked(found, at)?;
+                let template = self.checked(found.map_err(String::from), at)?;
                 if self.out.content.monster(template).is_some_and(|monster| monster.seru.is_none()) {
                     let warning = Diagnostic::warning("this monster's base carries no Seru, so it is never captured");
                     self.report(warning.help("build it on a Seru monster, such as Gimard (id 10)"), at);

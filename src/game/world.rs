@@ -130,7 +130,7 @@ impl Game {
         if !found.iter().any(Diagnostic::is_error) {
             let is_creature = |change: &Override| program.find_creature(change.key(1).unwrap_or_default());
             found.extend(unclaimed.into_iter().filter_map(|(change, refusal)| match is_creature(change) {
-                Err(unknown) if unknown.ends_with('?') => Some(change.fault(unknown)),
+                Err(unknown) if unknown.has_near_name() => Some(change.fault(unknown.message)),
                 creature => creature.is_err().then(|| change.fault(refusal)),
             }));
             let unknown = changes.params.iter().filter(|(name, _)| !program.params.contains_key(*name));
@@ -193,11 +193,11 @@ impl World {
         }
         let monsters = name.split(',').map(|monster| self.content.find_monster(monster, from));
         let monsters = monsters.collect::<Result<Vec<_>, _>>().map_err(|no_monster| {
-            let is_about_monsters = name.contains(',') || no_monster.starts_with("several");
+            let is_about_monsters = name.contains(',') || no_monster.is_ambiguous();
             let fights = self.fight_names();
-            let is_near_monster = text::nearest(key, &fights).is_none() && no_monster.ends_with('?');
+            let is_near_monster = text::nearest(key, &fights).is_none() && no_monster.has_near_name();
             if is_about_monsters || is_near_monster || fights.is_empty() {
-                no_monster
+                no_monster.message
             } else {
                 text::unknown("fight", key, fights)
             }

@@ -11,6 +11,7 @@ use super::signatures::Topic;
 use crate::battle::{Actor, Aim, Fields, HookSet, Setting, Site, Status, Template, Vocabulary, Wave};
 use crate::pack::Place;
 use crate::retail;
+use crate::text::Unknown;
 
 /// Numbers a declared function, from 1 and in load order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -255,10 +256,10 @@ impl Program {
         pools.into_iter().map(|(name, value)| (name.to_owned(), value.into())).chain(stats).collect()
     }
 
-    pub(crate) fn find_creature(&self, written: &str) -> Result<&Creature, String> {
+    pub(crate) fn find_creature(&self, written: &str) -> Result<&Creature, Unknown> {
         let key = written.split_once(':').map_or(written, |(_, key)| key);
         let found = self.declared_creatures().find(|creature| creature.key == key);
-        found.ok_or_else(|| crate::text::unknown("creature", written, self.declared_creatures().map(|it| &it.key)))
+        found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|it| &it.key)))
     }
 
     /// A monster by key, name or id. Creatures are the monsters of a Lua ruleset.
@@ -270,11 +271,12 @@ impl Program {
         };
         let monster = content.find_monster(name, from);
         let is_own = |template: &Template| name.contains(':') || (pack.is_some() && self.pack_of(*template) == pack);
-        match self.find_creature(name) {
+        let found = match self.find_creature(name) {
             _ if monster.as_ref().is_ok_and(is_own) => monster,
             Ok(creature) => Ok(creature.original),
-            Err(unknown) => monster.map_err(|no_monster| if unknown.ends_with('?') { unknown } else { no_monster }),
-        }
+            Err(unknown) => monster.map_err(|no_monster| if unknown.has_near_name() { unknown } else { no_monster }),
+        };
+        Ok(found?)
     }
 
     /// These monsters, and those that their phases summon, and so on.

@@ -173,7 +173,7 @@ fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
             let current = figures.get(figure).ok_or_else(|| text::unknown("figure", figure, figures.keys()))?;
             Found::new(Home::Creature { key: key.to_owned(), figure: figure.to_owned() }, current.as_f64())
         }
-        (Some("creatures"), None, Err(unknown)) => return Err(unknown),
+        (Some("creatures"), None, Err(unknown)) => return Err(unknown.into()),
         (Some("monsters"), None, _) => monster.map(|_| Found::new(Home::RetailMonster, None))?,
         _ => in_toml(owner.or(main).ok_or("no pack is loaded")?, &change, path, record.is_some())?,
     };

@@ -13,6 +13,7 @@ use super::catalog::Catalog;
 use super::formula::levels;
 use super::terms::{Element, MAX_LEVEL, Shape, Trio, Who};
 use crate::battle::Template;
+use crate::text::Unknown;
 
 /// The total EXP that reaches each level from 2 to 99, before a hero's own correction.
 pub(crate) type ExpCurve = [i64; MAX_LEVEL as usize - 1];
@@ -101,8 +102,8 @@ impl Content {
     }
 
     /// Finds a monster, as [`Registry::find`] does.
-    pub(crate) fn find_monster(&self, written: &str, from: Option<&str>) -> Result<Template, String> {
-        self.monsters.find(written, from).map(monster_template)
+    pub(crate) fn find_monster(&self, written: &str, from: Option<&str>) -> Result<Template, Unknown> {
+        self.monsters.look_up(written, from).map(monster_template)
     }
 
     /// A monster's name if that alone finds it, and otherwise what does.

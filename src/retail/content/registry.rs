@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::retail::catalog::parse_id;
-use crate::text;
+use crate::text::{Unknown, UnknownKind};
 
 /// What a monster, spell, item or art is called.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -109,9 +109,15 @@ impl<T: AsRef<Label>> Registry<T> {
 
     /// Finds a thing by key, `pack:key`, name in any case, or retail id. The keys of the pack `from` win.
     pub(crate) fn find(&self, written: &str, from: Option<&str>) -> Result<u16, String> {
+        Ok(self.look_up(written, from)?)
+    }
+
+    /// As [`Self::find`], with an error that says which way the name failed.
+    pub(super) fn look_up(&self, written: &str, from: Option<&str>) -> Result<u16, Unknown> {
         let written = written.trim();
         let Some(ids) = self.index.get(written).or_else(|| self.index.get(&written.to_lowercase())) else {
-            return parse_id(written).map_or_else(|| Err(self.unknown(written, from)), |id| self.find_id(id.into()));
+            let id = parse_id(written).ok_or_else(|| self.unknown(written, from))?;
+            return self.find_id(id.into()).map_err(|message| Unknown { message, kind: UnknownKind::NoMatch });
         };
         let labelled = || ids.iter().filter_map(|id| Some((*id, self.get(*id)?.as_ref())));
         let best = labelled().map(|(_, label)| label.rank(written, from)).min();
@@ -122,7 +128,8 @@ impl<T: AsRef<Label>> Registry<T> {
         let spell_out =
             |(id, label): (u16, &Label)| if label.pack.is_some() { label.qualified() } else { id.to_string() };
         let choices: Vec<String> = matches.by_ref().map(spell_out).collect();
-        Err(format!("several {}s are called `{written}`; use one of: {}", self.noun, choices.join(", ")))
+        let message = format!("several {}s are called `{written}`; use one of: {}", self.noun, choices.join(", "));
+        Err(Unknown { message, kind: UnknownKind::Ambiguous })
     }
 
     /// Its name if that alone finds it, and otherwise what does.
@@ -136,11 +143,11 @@ impl<T: AsRef<Label>> Registry<T> {
         known.get(usize::from(id)).map_or_else(spell, |known| known.get_or_init(spell).clone())
     }
 
-    fn unknown(&self, written: &str, from: Option<&str>) -> String {
+    fn unknown(&self, written: &str, from: Option<&str>) -> Unknown {
         let spellings = self.iter().map(|(_, thing)| thing.as_ref()).flat_map(|label| {
             let bare = label.pack.is_none() || (label.pack.as_deref() == from && !written.contains(':'));
             [label.name.clone(), if bare { label.key.clone() } else { label.qualified() }]
         });
-        text::unknown(self.noun, written, spellings)
+        Unknown::new(self.noun, written, spellings)
     }
 }

@@ -47,12 +47,15 @@ fn a_fault_in_an_overlay_points_into_it() {
 #[test]
 fn things_are_found_by_id_name_or_key() {
     for written in ["11", "0x0B", "gimard LV2", "gimard_lv2"] {
-        assert_eq!(RETAIL.find_monster(written, None), RETAIL.retail_monster(11));
+        assert_eq!(RETAIL.find_monster(written, None), Ok(RETAIL.retail_monster(11).unwrap()));
     }
     assert_eq!(RETAIL.find_art(Who::Vahn, "vahns_craze", None), Ok(0x1B));
-    assert_eq!(RETAIL.find_monster("Gimrad", None).unwrap_err(), "unknown monster `Gimrad`; did you mean `Gimard`?");
     assert_eq!(
-        RETAIL.find_monster("Gaza", None).unwrap_err(),
+        RETAIL.find_monster("Gimrad", None).unwrap_err().message,
+        "unknown monster `Gimrad`; did you mean `Gimard`?"
+    );
+    assert_eq!(
+        RETAIL.find_monster("Gaza", None).unwrap_err().message,
         "several monsters are called `Gaza`; use one of: 165, 166"
     );
     assert!(RETAIL.spells.find("Heal", None).unwrap_err().ends_with("13, 46"));
@@ -67,7 +70,7 @@ fn a_packs_own_key_wins_but_its_borrowed_name_does_not() {
         content.add_monster(Monster { label, ..RETAIL.monster(gimard).unwrap().clone() }).unwrap()
     });
     assert_eq!(content.find_monster("wolf", Some("den")), Ok(wolf));
-    assert_eq!(content.find_monster("wolf", None), content.retail_monster(40));
+    assert_eq!(content.find_monster("wolf", None), Ok(content.retail_monster(40).unwrap()));
     assert_eq!(content.find_monster("den:cub", None), Ok(cub));
     assert_eq!(content.find_monster("Gimard", Some("den")), Ok(gimard));
 }

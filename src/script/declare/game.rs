@@ -180,7 +180,7 @@ pub(super) fn read_creature(program: &mut Program, block: &Block, key: &str, ove
 /// One fighter of a fight: a creature's key, or a table that names one and alters it for this fight.
 fn read_entrant(program: &mut Program, node: &Node, ruleset: usize) -> Option<Template> {
     let key = if node.value.is_string() { node.clone() } else { node.keys().and_then(|_| node.need("creature"))? };
-    let mut creature = key.or_refuse(program.find_creature(key.text()?))?.clone();
+    let mut creature = key.or_refuse(program.find_creature(key.text()?).map_err(String::from))?.clone();
     if creature.ruleset != ruleset {
         return key.refuse(&format!("`{}` belongs to another ruleset", creature.key));
     } else if node.value.is_string() {
