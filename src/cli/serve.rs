@@ -57,7 +57,9 @@ impl Serve {
         let mut server = Server { game: self.pack.load()?, flags: self, fight: None, sent: 0, reply: Fields::new() };
         let mut input = io::stdin().lock();
         let unreadable = |error| Diagnostic::error(format!("cannot read a request: {error}"));
-        while let Some(line) = read_line(&mut input).map_err(unreadable)? {
+        while !terminal.is_closed()
+            && let Some(line) = read_line(&mut input).map_err(unreadable)?
+        {
             if !line.trim_ascii().is_empty() || line.len() > MAX_REQUEST_BYTES {
                 server.answer(&line, terminal)?;
             }

@@ -50,8 +50,34 @@ impl From<io::Error> for Failure {
 
 pub(super) type Done = Result<(), Failure>;
 
+/// Stdout, which drops what it is given once its reader has left. A command thus runs on to its true status.
+struct Results {
+    /// `None` once the pipe has closed.
+    stream: Option<AutoStream<io::Stdout>>,
+}
+
+impl Results {
+    fn while_open(&mut self, write: impl FnOnce(&mut AutoStream<io::Stdout>) -> io::Result<()>) -> io::Result<()> {
+        match self.stream.as_mut().map_or(Ok(()), write) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.stream = None,
+            written => written?,
+        }
+        Ok(())
+    }
+}
+
+impl Write for Results {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.while_open(|stream| stream.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.while_open(Write::flush)
+    }
+}
+
 pub(super) struct Terminal {
-    results: BufWriter<AutoStream<io::Stdout>>,
+    results: BufWriter<Results>,
     has_colour: bool,
 }
 
@@ -60,7 +86,12 @@ impl Terminal {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         // Text is made printable before it is styled, so the stream has nothing to strip.
         let stream = if has_colour { AutoStream::auto(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
-        Terminal { results: BufWriter::new(stream), has_colour }
+        Terminal { results: BufWriter::new(Results { stream: Some(stream) }), has_colour }
+    }
+
+    /// Whether the reader of the results has left. Only work that has no end, or no verdict, should stop for that.
+    pub(super) fn is_closed(&self) -> bool {
+        self.results.get_ref().stream.is_none()
     }
 
     /// One line of results.
@@ -139,8 +170,6 @@ impl Terminal {
     pub(super) fn finish(&mut self, done: Done) -> ExitCode {
         match done.and_then(|()| self.flush()) {
             Ok(()) => ExitCode::SUCCESS,
-            // The reader has all that it wants.
-            Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
             Err(Failure::Output(error)) => {
                 self.report(&Diagnostic::error(format!("cannot write the results: {error}")));
                 EXIT_FAULT.into()

@@ -89,7 +89,7 @@ impl Walk {
         let mut walk = game::Walk::new(&game, grounds, (campaign, save.is_some()), setup.options()?, self.play.seed);
         let mut told = Ok(());
         // With a save to write, the walk outlasts a reader who has stopped listening.
-        while told.is_ok() || save.is_some() {
+        while (told.is_ok() && !terminal.is_closed()) || save.is_some() {
             let next = walk.next_fight(self.steps.into());
             walk.debug_output.drain(..).for_each(|aside| terminal.note(aside));
             let Some(mut encounter) = next? else { break };

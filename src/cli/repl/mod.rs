@@ -32,6 +32,8 @@ use crate::game::{Error, Replay};
 use crate::pack::Diagnostic;
 
 const LINES_REMEMBERED: usize = 2000;
+/// Piped lines still run once the reader has left, since any of them may fail. Endless input must stop somewhere.
+const MAX_UNREAD_LINES: usize = 10_000;
 
 /// Play a fight by hand, rewind it, edit its scripts and ask why
 #[derive(Args)]
@@ -94,7 +96,12 @@ impl Repl {
 
 /// Takes lines from a pipe or a file, with no prompts. A line that fails does not stop the rest.
 fn read_piped(mut session: Session, terminal: &mut Terminal) -> Done {
+    let mut unread = 0;
     for line in io::stdin().lock().split(b'\n') {
+        unread += usize::from(terminal.is_closed());
+        if unread > MAX_UNREAD_LINES {
+            return Err(Diagnostic::error("nothing reads the results, so the rest of the input was not run").into());
+        }
         let line = line.map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?;
         if session.take_line(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0, terminal)? == Flow::Quit {
             break;
