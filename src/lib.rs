@@ -28,7 +28,7 @@ mod text;
 pub use battle::Outcome;
 #[doc(hidden)]
 pub use cli::main;
-pub use game::{Arena, Error, Fight, Game, Loader, Setup};
+pub use game::{Arena, Card, Error, Fact, Fight, Game, Kind, Loader, Row, Setup};
 
 /// Bosses written in Rust, for [`Arena::start_with`].
 pub mod native {

@@ -30,7 +30,7 @@ impl Eject {
             return terminal.line(lua.trim_end());
         }
         let template = game.monster(&self.monster)?;
-        let pack = world.content.monster(template).and_then(|monster| monster.label.pack.as_deref());
+        let pack = world.pack_of(template);
         let lua = compiled(pack, &format!("monsters.{}.script", world.program.key_of(template))).map_err(|lack| {
             let first = world.program.callbacks.iter().find(|callback| callback.owner == Some(template));
             Error::usage(match first.and_then(|callback| world.program.callback_place(callback)) {

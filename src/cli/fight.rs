@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
+use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
 use super::replay::record;
-use super::saving::{SaveFlags, store_fight};
+use super::saving::{SaveFlags, print_notes};
 use super::terminal::{Done, Terminal};
 use crate::game::{Arena, Error, Replay};
 
@@ -38,19 +38,26 @@ impl Fight {
         let setup = self.play.setup(&self.fight, self.level.level);
         let game = self.pack.load()?;
         let mut opening = game.opening(&setup)?;
-        let save = self.saving.resume_fight(terminal, &game, &setup, &mut opening)?;
-        if save.iter().zip(&self.record).any(|(save, record)| save.output().is_for(record)) {
+        let mut save = None;
+        if let Some((opened, options)) = self.saving.open(terminal)? {
+            print_notes(terminal, save.insert(opened).resume_fight(&mut opening, &setup, options)?);
+        }
+        if save.iter().zip(&self.record).any(|(save, record)| save.has_locked(record)) {
             return Err(Error::usage("--save and --record name the same file").into());
         }
         let replay = self.record.map(|file| terminal.claim(&file, Replay::KIND)).transpose()?;
         let arena = Arena::new(&game, opening, setup.options()?)?;
-        note_assumptions(terminal, &setup, &arena);
+        print_notes(terminal, arena.assumptions(&setup));
         let mut fight = arena.start(self.play.seed);
         let played = fight.play();
         // Before anything is told, so that a reader who stops early loses nothing. The save goes last, so that a
         // command which fails has not advanced it.
         let recorded = replay.map_or(Ok(()), |replay| record(&fight, replay, terminal));
-        let stored = recorded.and_then(|()| Ok(save.map_or(Ok(()), |save| store_fight(terminal, save, &fight))?));
+        let stored = recorded.and_then(|()| {
+            let notes = save.map(|mut save| save.store_fight(&fight, || ())).transpose()?;
+            print_notes(terminal, notes.unwrap_or_default());
+            Ok(())
+        });
         let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
         played?;
         stored.and(told)

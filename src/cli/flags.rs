@@ -87,11 +87,5 @@ impl PlayFlags {
 
 /// Says what was chosen for the user, and which unpublished figures the fight leans on.
 pub(super) fn note_assumptions(terminal: &mut Terminal, setup: &Setup, arena: &Arena) {
-    if let Some(level) = arena.level().filter(|_| setup.leaves_level_open() && !arena.opening().resumed) {
-        terminal.note(format_args!("note: level {level} suits this fight; choose another with --level"));
-    }
-    let stand_ins = arena.stand_ins();
-    if !stand_ins.is_empty() {
-        terminal.note(format_args!("note: leans on stand-in figures: {}", stand_ins.join("; ")));
-    }
+    super::saving::print_notes(terminal, arena.assumptions(setup));
 }

@@ -5,7 +5,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::flags::{LevelFlag, PackFlags, PlayFlags, note_assumptions};
+use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::sim::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::table::Column::Number;
 use super::table::Table;
@@ -96,7 +96,7 @@ impl Edit {
         let key = tuned_param.path.rsplit('.').next().unwrap_or_default();
         let (action, place, text) = match &tuned_param.home {
             Home::Level => ("play it with".to_owned(), None, format!("--level {value}")),
-            Home::RetailMonster => ("play it with".to_owned(), None, format!("--set {}={value}", tuned_param.path)),
+            Home::BuiltIn => ("play it with".to_owned(), None, format!("--set {}={value}", tuned_param.path)),
             Home::Toml { place, is_written } => {
                 let action = if *is_written { "change the value" } else { "add this to the table" };
                 (action.to_owned(), Some(place), format!("{key} = {value}"))
@@ -105,8 +105,8 @@ impl Edit {
                 let line = place.as_ref().and_then(|place| with_default(place.source_line.trim(), name, value));
                 ("change the default".to_owned(), place.as_ref(), line.unwrap_or(format!("param({name:?}, {value})")))
             }
-            Home::Creature { key, figure } => {
-                (format!("in the script's `creature {key:?}`, write"), None, format!("{figure} = {value}"))
+            Home::Script { declaration } => {
+                (format!("in the script's `{declaration}`, write"), None, format!("{key} = {value}"))
             }
         };
         Edit { action, source: place.cloned().map(Line::from), text }
@@ -122,7 +122,7 @@ impl Tune {
         let scenario = Scenario::new(&self.pack.load()?, self.play.setup(&self.fight, self.level.level), false)?;
         let tuned_param = TunedParam::new(scenario.clone(), &self.vary, self.range)?;
         let noted = if varies_level { scenario.setup.clone().level(1) } else { scenario.setup.clone() };
-        note_assumptions(terminal, &noted, &scenario.arena()?);
+        super::saving::print_notes(terminal, scenario.arena()?.assumptions(&noted));
 
         let runner = Runner::new(&self.threads, None)?;
         let goal = Goal { win_rate: self.win, tolerance: self.within, seed: self.play.seed, runs: self.runs };

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 
 use clap::Args;
-use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
-use super::saving::{self, SaveFlags};
+use super::saving::{SaveFlags, print_notes};
 use super::terminal::{BOLD, Done, Terminal};
-use crate::game::{self, Encounter, Game};
-use crate::retail::Party;
+use crate::game::{self, Encounter, HeroLevels};
 use crate::text::counted;
 
 /// The events that outlast a fight, which is all that a walk tells in words.
@@ -39,35 +37,6 @@ pub(super) struct Walk {
     json: bool,
 }
 
-#[derive(Default)]
-struct Totals {
-    /// By the fight's title.
-    met: BTreeMap<String, u64>,
-    wins: u64,
-    gold: i64,
-    loot: BTreeMap<String, i64>,
-    stand_ins: IndexSet<String>,
-}
-
-impl Totals {
-    fn count(&mut self, fight: &game::Fight) {
-        *self.met.entry(fight.arena.title().to_owned()).or_default() += 1;
-        self.stand_ins.extend(fight.arena.stand_ins());
-        for event in fight.events(0) {
-            let mut gain = |item: &Value, count: i64| {
-                *self.loot.entry(item.as_str().unwrap_or_default().to_owned()).or_default() += count;
-            };
-            if event["event"] == "give" {
-                gain(&event["item"], event["count"].as_i64().unwrap_or(0));
-            } else if event["event"] == "end" {
-                event["items"].as_array().into_iter().flatten().for_each(|item| gain(item, 1));
-                self.gold = self.gold.saturating_add(event["gold"].as_i64().unwrap_or(0));
-                self.wins += u64::from(event["outcome"] == "victory");
-            }
-        }
-    }
-}
-
 fn tallied(counts: &BTreeMap<String, impl std::fmt::Display>) -> impl Iterator<Item = String> {
     counts.iter().map(|(name, count)| format!("{name} x{count}"))
 }
@@ -75,36 +44,21 @@ fn tallied(counts: &BTreeMap<String, impl std::fmt::Display>) -> impl Iterator<I
 impl Walk {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let (game, setup) = (self.pack.load()?, self.play.setup(&self.scene, self.level.level));
-        let grounds = game.world().grounds(&self.scene)?;
-        let suited = grounds.suited_level(game.world());
-        let (save, campaign) = match self.saving.resume(terminal, &game, &setup, suited)? {
-            Some((save, campaign)) => (Some(save), campaign),
-            None => (None, setup.campaign(&game, suited)?),
-        };
-        if save.is_none() && setup.leaves_level_open() {
-            terminal.note(format_args!("note: level {suited} suits this scene; choose another with --level"));
-        }
-        let mut totals = Totals { stand_ins: grounds.stand_ins.iter().cloned().collect(), ..Totals::default() };
-        let before = campaign.party.clone();
-        let mut walk = game::Walk::new(&game, grounds, (campaign, save.is_some()), setup.options()?, self.play.seed);
+        let scene = game.world().find_scene(&self.scene)?;
+        let (mut walk, notes) = game::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.seed)?;
+        print_notes(terminal, notes);
         let mut told = Ok(());
         // With a save to write, the walk outlasts a reader who has stopped listening.
-        while (told.is_ok() && !terminal.is_closed()) || save.is_some() {
+        while (told.is_ok() && !terminal.is_closed()) || walk.has_save() {
             let next = walk.next_fight(self.steps.into());
-            walk.debug_output.drain(..).for_each(|aside| terminal.note(aside));
+            walk.debug_output.drain(..).for_each(|line| terminal.note(line));
             let Some(mut encounter) = next? else { break };
             told = told.and_then(|()| self.tell(&mut encounter, terminal));
             encounter.fight.fault().cloned().map_or(Ok(()), Err)?;
-            totals.count(&encounter.fight);
         }
-        if !totals.stand_ins.is_empty() {
-            let stand_ins = Vec::from_iter(totals.stand_ins.iter().map(String::as_str));
-            terminal.note(format_args!("note: leans on stand-in figures: {}", stand_ins.join("; ")));
-        }
-        if let Some(save) = save {
-            saving::store(terminal, save, &game, walk.campaign.clone(), walk.is_defeated)?;
-        }
-        told.and_then(|()| self.sum_up(&game, &walk, &before, &totals, terminal))
+        print_notes(terminal, walk.totals.stand_in_note());
+        print_notes(terminal, walk.store(|| ())?);
+        told.and_then(|()| self.sum_up(&walk, terminal))
     }
 
     fn tell(&self, Encounter { step, fight }: &mut Encounter, terminal: &mut Terminal) -> Done {
@@ -125,12 +79,11 @@ impl Walk {
         })
     }
 
-    fn sum_up(&self, game: &Game, walk: &game::Walk, before: &Party, totals: &Totals, terminal: &mut Terminal) -> Done {
-        let levels = before.heroes.iter().zip(&walk.campaign.party.heroes);
-        let levels = levels.map(|(before, after)| (before.who, before.level, after.level));
+    fn sum_up(&self, walk: &game::Walk, terminal: &mut Terminal) -> Done {
+        let (totals, levels) = (&walk.totals, walk.levels().into_iter());
         let fights: u64 = totals.met.values().sum();
         if self.json {
-            let levels = levels.map(|(who, from, to)| (who.name(), json!({ "from": from, "to": to })));
+            let levels = levels.map(|HeroLevels { key, from, to, .. }| (key, json!({ "from": from, "to": to })));
             return terminal.json(&json!({
                 "event": "walk", "round": 0, "scene": self.scene, "steps": walk.walked, "defeated": walk.is_defeated,
                 "fights": fights, "wins": totals.wins, "met": totals.met, "levels": Value::from_iter(levels),
@@ -141,10 +94,11 @@ impl Walk {
         let (steps, fights) = (counted(walk.walked, "step"), counted(fights, "fight"));
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
         tallied(&totals.met).try_for_each(|met| terminal.line(format_args!("  Met: {met}")))?;
-        let levels = levels.map(|(who, from, to)| {
-            let name = &game.world().content.catalog.heroes[who].name;
-            if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") }
-        });
+        let levels = levels.map(
+            |HeroLevels { name, from, to, .. }| {
+                if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") }
+            },
+        );
         terminal.line(format_args!("  Levels: {}", Vec::from_iter(levels).join(", ")))?;
         let loot = std::iter::once(format!("{} gold", totals.gold)).chain(tallied(&totals.loot));
         terminal.line(format_args!("  Loot: {}", Vec::from_iter(loot).join(", ")))

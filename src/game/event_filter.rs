@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Fight;
-use crate::battle::{Battle, Fields, Template};
-use crate::retail::Who;
+use crate::battle::{Battle, Fields};
 use crate::script::with_plain_ids;
 use crate::text;
 
@@ -32,17 +31,11 @@ fn refuse_slips(fight: &Fight, filter: &Fields, all: &[Value]) -> Result<(), Str
     if let Some(key) = filter.keys().find(|key| !fields.contains(&key.as_str())) {
         return Err(text::unknown(&format!("`{kind}` field"), key, fields));
     }
-    let (content, program) = (&fight.game().world().content, fight.game().program());
     if let Some(status) = unmet("status") {
-        program.find_status(status)?;
+        fight.game().program().find_status(status)?;
     }
-    // A Lua ruleset names its actions as it likes.
-    let is_retail = fight.battle.everyone().all(|actor| program.ruleset_of(fight.battle[actor].template).is_none());
-    let Some(name) = unmet("name").filter(|_| kind == "action" && is_retail) else { return Ok(()) };
-    let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
-    let things = content.spells.iter().map(|(_, spell)| &spell.label.name);
-    let things = things.chain(content.items.iter().map(|(_, item)| &item.label.name));
-    refuse_near_miss("action", name, things.chain(arts).chain(&program.move_names).map(String::as_str))
+    let Some(name) = unmet("name").filter(|_| kind == "action") else { return Ok(()) };
+    refuse_near_miss("action", name, fight.system().action_names().into_iter())
 }
 
 fn refuse_near_miss<'a>(noun: &str, written: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
@@ -55,9 +48,7 @@ fn refuse_near_miss<'a>(noun: &str, written: &str, known: impl Iterator<Item = &
 pub(super) fn refuse_misspelt_actor(fight: &Fight, id: &str) -> Result<(), String> {
     let (battle, world) = (&fight.battle, fight.game().world());
     let key = id.split('#').next().unwrap_or(id);
-    let monsters = world.content.monsters().map(|(template, _): (Template, _)| world.program.key_of(template));
-    let creatures = world.program.declared_creatures().map(|creature| creature.key.as_str());
-    if monsters.chain(creatures).chain(Who::ALL.map(Who::name)).any(|real| real == key) {
+    if world.systems.iter().any(|system| system.fighter_keys().contains(&key)) {
         return Ok(());
     }
     let is_meant = |actor: &_| text::nearest(key, [battle.key(*actor), battle.name(*actor)]).is_some();

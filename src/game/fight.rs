@@ -6,12 +6,11 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 use serde_json::{Value, json};
 
-use super::history::Noted;
-use super::learning::Learned;
+use super::history::Input;
+use super::system::{FightRules, GameSystem};
 use super::{Arena, Campaign, Command, Error, Game, Mark};
-use crate::battle::{ActorId, Battle, Event, Fault, Fields, Logged, Moment, Outcome, Played, Side};
+use crate::battle::{ActorId, Battle, Fault, Fields, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
-use crate::retail::{Party, Retail};
 use crate::script::{CallbackId, Scripts};
 
 /// An odd multiplier that sends neighbouring seeds far apart.
@@ -28,10 +27,10 @@ pub struct Fight {
     pub(super) policy: Option<CallbackId>,
     pub(crate) battle: Battle,
     pub(crate) scripts: Rc<Scripts>,
-    retail: Option<Rc<Retail>>,
+    rules: Box<dyn FightRules>,
     /// Its hooks are a host's own, whose state no replay can restore.
     pub(super) is_native: bool,
-    pub(super) noted: Vec<(Moment, Noted)>,
+    pub(super) inputs: Vec<(Moment, Input)>,
     /// The last point at which it was whole.
     pub(super) sound: Mark,
     fault: Option<Error>,
@@ -46,11 +45,11 @@ impl Fight {
         seed: u64,
         battle: Battle,
         scripts: Rc<Scripts>,
-        retail: Option<Rc<Retail>>,
+        rules: Box<dyn FightRules>,
         is_native: bool,
     ) -> Fight {
-        let (noted, sound, debug_output) = (Vec::with_capacity(48), Mark::default(), Vec::new());
-        let policy = arena.0.policy;
+        let (inputs, sound, debug_output) = (Vec::with_capacity(48), Mark::default(), Vec::new());
+        let policy = arena.policy();
         Fight {
             arena,
             seed,
@@ -58,9 +57,9 @@ impl Fight {
             policy,
             battle,
             scripts,
-            retail,
+            rules,
             is_native,
-            noted,
+            inputs,
             sound,
             fault: None,
             debug_output,
@@ -72,11 +71,14 @@ impl Fight {
         self.arena.game()
     }
 
+    pub(crate) fn system(&self) -> &dyn GameSystem {
+        self.arena.opening().lineup.system()
+    }
+
     pub(super) fn begin(&mut self) {
-        let arena = self.arena.clone();
-        arena.0.cues.iter().for_each(|cue| self.battle.emit(cue.clone()));
+        self.arena.cues().iter().for_each(|cue| self.battle.emit(cue.clone()));
         if self.run(Battle::begin).is_ok() {
-            self.announce(&arena.0.learned_on_load);
+            self.rules.after_begin(&mut self.battle);
         }
     }
 
@@ -90,7 +92,7 @@ impl Fight {
         let result = play(&mut self.battle).map_err(|fault| self.fault.insert(self.diagnose(&fault)).clone())?;
         if !self.has_ended && self.battle.outcome().is_some() {
             self.has_ended = true;
-            self.learn_from_the_fight();
+            self.rules.after_end(&mut self.battle);
         }
         Ok(result)
     }
@@ -224,16 +226,16 @@ impl Fight {
     pub fn auto_order(&mut self) -> Result<(), Error> {
         let Some(hero) = self.battle.awaited() else { return Ok(()) };
         self.order_automatically(hero)?;
-        if let Some((_, Noted::Order { by_host, .. })) = self.noted.last_mut() {
+        if let Some((_, Input::Order { by_host, .. })) = self.inputs.last_mut() {
             *by_host = true;
         }
         Ok(())
     }
 
     /// Each automatic order draws from a stream of its own. A replay runs no policy, so one stream for them all would
-    /// stand elsewhere after an undo. Retail auto-play draws nothing.
+    /// stand elsewhere after an undo.
     pub(super) fn deal_player_stream(&mut self, hero: ActorId) {
-        if self.policy.is_none() && self.retail.is_some() {
+        if self.policy.is_none() && !self.arena.auto_play_draws() {
             return;
         }
         let Moment { round, step } = self.battle.moment();
@@ -251,7 +253,7 @@ impl Fight {
             battle.give_legal_order(hero, action);
             Ok(action)
         })?;
-        self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host: false }));
+        self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: false }));
         Ok(())
     }
 
@@ -286,7 +288,7 @@ impl Fight {
             self.run(Battle::step)?;
         }
         self.run(|battle| battle.order(hero, action))?.map_err(Error::usage)?;
-        self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host }));
+        self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host }));
         Ok(())
     }
 
@@ -314,54 +316,17 @@ impl Fight {
         })?;
         let call =
             Command::Call { actor: id.map(str::to_owned), method: method.to_owned(), arguments: arguments.to_vec() };
-        self.noted.push((at, Noted::Other(call)));
+        self.inputs.push((at, Input::Other(call)));
         Ok(results)
-    }
-
-    /// The party and its progress as the finished fight leaves them, before anything is learned from that.
-    fn aftermath(&self) -> (Party, super::Progress) {
-        let before = &self.arena.opening().campaign;
-        let party =
-            self.retail.as_ref().map_or_else(|| before.party.clone(), |retail| retail.party_after(&self.battle));
-        let mut progress = before.progress.clone();
-        let cleared = self.arena.lineup().filter(|lineup| lineup.once && self.outcome() == Some(Outcome::Victory));
-        progress.cleared.extend(cleared.map(|lineup| lineup.qualified()));
-        (party, progress)
-    }
-
-    fn learn_from_the_fight(&mut self) {
-        let game = self.game();
-        if self.retail.as_ref().is_some_and(|retail| game.world().has_lessons_for(&retail.party.borrow())) {
-            let (mut party, progress) = self.aftermath();
-            let learned = game.world().teach(&mut party, Some(&progress));
-            // `end` stays the last event.
-            let end = self.battle.events.pop();
-            self.announce(&learned);
-            self.battle.events.extend::<Option<Logged>>(end);
-        }
-    }
-
-    fn announce(&mut self, learned: &[Learned]) {
-        for learned in learned {
-            let (kind, name) = learned.describe(&self.game().world().content);
-            let hero = self
-                .battle
-                .seats(Side::Party)
-                .iter()
-                .find(|hero| self.battle[**hero].template == learned.who.template());
-            if let Some(&actor) = hero {
-                self.battle.emit(Event::Learn { actor, kind, name: name.into() });
-            }
-        }
     }
 
     /// What the fight hands on to the next, once it has ended without a fault.
     pub(crate) fn campaign_after(&self) -> Option<Campaign> {
         self.outcome()?;
-        let (mut party, progress) = self.aftermath();
-        if self.retail.is_some() {
-            self.game().world().teach(&mut party, Some(&progress));
-        }
-        Some(Campaign { party, progress, storage: (*self.scripts.storage()).clone() })
+        let Campaign { party, progress, .. } = &self.arena.opening().campaign;
+        let storage = (*self.scripts.storage()).clone();
+        let mut campaign = Campaign { party: party.clone(), progress: progress.clone(), storage };
+        self.rules.hand_on(&self.battle, &mut campaign);
+        Some(campaign)
     }
 }

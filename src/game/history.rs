@@ -77,26 +77,26 @@ pub(crate) enum Stop {
 
 /// A command as a running fight keeps it. Orders are many, and are spelt out only when asked for.
 #[derive(Clone, Debug)]
-pub(super) enum Noted {
+pub(super) enum Input {
     Order { hero: ActorId, action: Action, by_host: bool },
     Other(Command),
 }
 
 impl Fight {
     pub(crate) fn mark(&self) -> Mark {
-        Mark { moment: self.battle.moment(), entries: self.noted.len() }
+        Mark { moment: self.battle.moment(), entries: self.inputs.len() }
     }
 
     /// Everything up to now or, after a fault, up to the last point at which the fight was whole.
     pub(crate) fn history(&self) -> History {
-        let entries = self.noted.iter().map(|(at, noted)| {
-            let command = match noted {
-                Noted::Order { hero, action, by_host } => Command::Order {
+        let entries = self.inputs.iter().map(|(at, input)| {
+            let command = match input {
+                Input::Order { hero, action, by_host } => Command::Order {
                     actor: self.battle.id(*hero),
                     action: self.battle.write_action(action),
                     auto: !by_host,
                 },
-                Noted::Other(command) => command.clone(),
+                Input::Other(command) => command.clone(),
             };
             Entry { at: *at, command }
         });
@@ -121,8 +121,8 @@ impl Fight {
     /// Takes back the last order given through [`Fight::order`] or [`Fight::auto_order`], and all that followed it.
     /// `false` if there is none, or if the fight has a host's own hooks.
     pub fn undo(&mut self) -> bool {
-        let last = self.noted.iter().rposition(|(_, noted)| matches!(noted, Noted::Order { by_host: true, .. }));
-        let mark = last.filter(|_| !self.is_native).map(|entries| Mark { moment: self.noted[entries].0, entries });
+        let last = self.inputs.iter().rposition(|(_, input)| matches!(input, Input::Order { by_host: true, .. }));
+        let mark = last.filter(|_| !self.is_native).map(|entries| Mark { moment: self.inputs[entries].0, entries });
         mark.map(|mark| self.rewind(mark)).is_some()
     }
 
@@ -133,7 +133,7 @@ impl Fight {
         if self.fault().is_none() {
             self.battle.drop_hooks();
             self.policy = None;
-            self.noted.push((history.end, Noted::Other(Command::DropScripts)));
+            self.inputs.push((history.end, Input::Other(Command::DropScripts)));
         } else if !self.is_native {
             *self = self.arena.replay(self.seed, &history).0;
         }
@@ -142,7 +142,7 @@ impl Fight {
     /// Plays on with the random streams of another seed.
     pub(crate) fn reseed(&mut self, seed: u64) {
         (self.battle.streams, self.dice_seed) = (Streams::split(seed), seed);
-        self.noted.push((self.battle.moment(), Noted::Other(Command::Reseed(seed))));
+        self.inputs.push((self.battle.moment(), Input::Other(Command::Reseed(seed))));
     }
 
     /// Begins a fight that is newly seated, and plays `history` on it.
@@ -190,7 +190,7 @@ impl Fight {
         match self.look(|_, battle| battle.rules.clone().auto(battle, hero)) {
             Ok(action) if self.battle.write_action(&action) == *recorded => {
                 self.battle.give_legal_order(hero, action);
-                self.noted.push((self.battle.moment(), Noted::Order { hero, action, by_host: !auto }));
+                self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: !auto }));
                 Ok(())
             }
             _ => Err(refusal),

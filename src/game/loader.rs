@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
+use super::build::catalog::{self, Catalog};
 use super::{Error, Game};
 use crate::battle::Revision;
 use crate::pack::{Diagnostic, PackFiles, Source, read_text, toml_fault};
-use crate::retail::Catalog;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
-static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::embedded()));
 
 /// The name that loads no pack.
 const RETAIL: &str = "retail";
@@ -81,7 +80,7 @@ impl Loader {
         let mut found = Vec::new();
         let main = read_pack(&self.pack, &mut found);
         let with = self.with.iter().filter_map(|pack| read_pack(pack, &mut found)).collect();
-        let catalog = self.catalog.as_deref().map_or_else(|| Ok(Arc::clone(&CATALOG)), read_catalog);
+        let catalog = self.catalog.as_deref().map_or_else(|| Ok(catalog::built_in()), read_catalog);
         match catalog.map_err(|fault| found.push(fault)) {
             Ok(catalog) if !found.iter().any(Diagnostic::is_error) => Game::build(
                 Sources { main, with, sets: self.sets.clone(), catalog, revision, modules: BTreeMap::new() },

@@ -1,19 +1,23 @@
 //! What outlives a fight and what drives one: the loaded packs, the party and its progress, and the fight driver.
 
 mod arena;
+mod build;
 mod campaign;
 mod driver;
 mod error;
 mod event_filter;
 mod fight;
 mod history;
-mod learning;
+mod legaia;
+mod listing;
 mod loader;
+mod lua_game;
 mod output;
 mod replay;
 mod save;
 mod setup;
 mod sheet;
+mod system;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -26,13 +30,15 @@ pub(crate) use driver::LuaDriver;
 pub use error::Error;
 pub use fight::Fight;
 pub(crate) use history::{Command, History, Mark, Stop};
+pub use listing::{Card, Fact, Kind, Row};
 pub use loader::Loader;
 pub(crate) use loader::Sources;
 pub(crate) use output::{FileKind, MAX_OUTPUT_BYTES, Output};
 pub(crate) use replay::{Difference, OpeningSheet, Playback, Replay};
-pub(crate) use save::Save;
+pub(crate) use save::{ResumeOptions, Save};
 pub use setup::Setup;
 pub(crate) use sheet::{HeroSheet, PartySheet};
-pub(crate) use walk::{Encounter, Walk};
+pub(crate) use system::Figure;
+pub(crate) use walk::{Encounter, HeroLevels, Scene, Walk};
 pub use world::Game;
-pub(crate) use world::{Bout, World};
+pub(crate) use world::World;

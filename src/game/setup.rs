@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::sheet::SheetFault;
-use super::{Arena, ArenaOptions, Bout, Campaign, Error, Game, Opening, PartySheet, Progress, World};
+use super::system::GameSystem;
+use super::{Arena, ArenaOptions, Campaign, Error, Game, Opening, PartySheet};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
-use crate::retail::Party;
 
 /// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
 #[derive(Clone, Debug, Default)]
@@ -63,10 +63,7 @@ impl Setup {
 
     /// The party as it is written, and the text of its file if it has one.
     fn sheet(&self) -> Result<(PartySheet, Option<String>), Error> {
-        if let Some(level) = self.level.filter(|level| !limits::LEVELS.contains(level)) {
-            let highest = limits::LEVELS.end();
-            return Err(Error::usage(format!("there is no level {level}; levels run from 1 to {highest}")));
-        }
+        check_level(self.level)?;
         let text = self.party_file.as_deref().map(read_text).transpose()?;
         let mut sheet = match self.party_file.as_ref().zip(text.as_ref()) {
             Some((file, text)) if text.trim().is_empty() => {
@@ -83,29 +80,26 @@ impl Setup {
         Ok((sheet, text))
     }
 
-    /// The party that this describes; `suited` is the level if it gives none. With no `progress`, gates count as open.
-    pub(super) fn party_under(&self, game: &Game, suited: u8, progress: Option<&Progress>) -> Result<Party, Error> {
+    /// Has `read` make a party of the written one. A fault gets its place in the party file.
+    pub(super) fn read_party<T>(&self, read: impl FnOnce(&PartySheet) -> Result<T, SheetFault>) -> Result<T, Error> {
         let (sheet, text) = self.sheet()?;
-        sheet.resolve_under(game.world(), suited, progress).map_err(|SheetFault { path, message }| {
+        read(&sheet).map_err(|fault| {
             let file = self.party_file.iter().zip(&text);
-            let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &path));
-            places.fold(Diagnostic::error(format!("{path}: {message}")), Diagnostic::at).into()
+            let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &fault.path));
+            places.fold(Diagnostic::error(fault.to_string()), Diagnostic::at).into()
         })
     }
 
-    /// A new campaign with the party that this describes; `suited` is the level if it gives none.
-    pub(crate) fn campaign(&self, game: &Game, suited: u8) -> Result<Campaign, Error> {
-        Ok(Campaign { party: self.party_under(game, suited, None)?, ..Campaign::default() })
+    /// A new campaign with the party that this describes; `suited_level` is for when it gives none.
+    pub(super) fn campaign(&self, system: &dyn GameSystem, suited_level: u8) -> Result<Campaign, Error> {
+        Ok(Campaign { party: self.read_party(|sheet| system.new_party(sheet, suited_level))?, ..Campaign::default() })
     }
 }
 
-impl World {
-    pub(crate) fn suited_level(&self, bout: &Bout) -> u8 {
-        match bout {
-            Bout::Retail(lineup) => lineup.suited_level(&self.content),
-            Bout::Lua(_) => 1,
-        }
-    }
+pub(super) fn check_level(level: Option<u8>) -> Result<(), Error> {
+    level.filter(|level| !limits::LEVELS.contains(level)).map_or(Ok(()), |level| {
+        Err(Error::usage(format!("there is no level {level}; levels run from 1 to {}", limits::LEVELS.end())))
+    })
 }
 
 impl Game {
@@ -119,8 +113,21 @@ impl Game {
 
     /// Settles everything that `setup` leaves open.
     pub(crate) fn opening(&self, setup: &Setup) -> Result<Opening, Error> {
-        let bout = self.world().find_bout(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
-        let campaign = setup.campaign(self, self.world().suited_level(&bout))?;
-        Ok(Opening { fight: setup.fight.clone(), bout, creature_level: setup.level, campaign, resumed: false })
+        self.opening_at(setup, None)
+    }
+
+    /// The same set-up in this game. A level that it left open stays as it was in `earlier`, and so does a campaign
+    /// that came from a save.
+    pub(crate) fn reopening(&self, setup: &Setup, earlier: &Opening) -> Result<Opening, Error> {
+        let opening = self.opening_at(setup, Some(earlier.suited_level))?;
+        let campaign = if earlier.resumed { earlier.campaign.clone() } else { opening.campaign };
+        Ok(Opening { campaign, resumed: earlier.resumed, ..opening })
+    }
+
+    fn opening_at(&self, setup: &Setup, suited_level: Option<u8>) -> Result<Opening, Error> {
+        let lineup = self.world().find_fight(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
+        let suited_level = suited_level.unwrap_or_else(|| lineup.suited_level());
+        let campaign = setup.campaign(lineup.system(), suited_level)?;
+        Ok(Opening { suited_level, asked_level: setup.level, ..Opening::new(setup.fight.clone(), lineup, campaign) })
     }
 }

@@ -1,83 +1,106 @@
 //! Walking through a scene: rolling its encounters, and carrying the party from each to the next.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use rand_pcg::rand_core::Rng;
 
-use super::{Arena, ArenaOptions, Bout, Campaign, Error, Fight, Game, Opening, World};
-use crate::battle::{Outcome, Roll, Streams};
-use crate::compile::{EncounterTable, Lineup};
+use super::arena::stand_in_note;
+use super::system::{GameSystem, Lineup};
+use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
+use crate::battle::{Event, Outcome, Roll, Streams};
 use crate::pack::Diagnostic;
-use crate::retail::suited_level;
-use crate::text;
 
-/// What a scene rolls: retail's fights, a pack's, or both.
-pub(crate) struct Grounds {
-    pub(crate) scene: String,
-    /// The fewest and the most steps between two fights.
-    steps: [u16; 2],
-    /// The retail roll's formations; none where a pack owns the rate.
-    retail: Vec<Lineup>,
-    table: Option<EncounterTable>,
-    /// The scene's unpublished figures that a walk reads.
-    pub(crate) stand_ins: Vec<String>,
-}
-
-impl World {
-    /// The packs' scenes, then retail's.
-    pub(crate) fn scene_names(&self) -> impl Iterator<Item = &String> {
-        let retail = self.content.catalog.scenes.keys().filter(|scene| !self.encounters.contains_key(*scene));
-        self.encounters.keys().chain(retail)
-    }
-
-    pub(crate) fn grounds(&self, scene: &str) -> Result<Grounds, Error> {
-        let (table, scene) = (self.encounters.get(scene).cloned(), scene.to_owned());
-        if let Some(steps) = table.as_ref().and_then(|table| table.steps) {
-            return Ok(Grounds { scene, steps, retail: Vec::new(), table, stand_ins: Vec::new() });
-        }
-        let Some(record) = self.content.catalog.scenes.get(&scene) else {
-            let no_rate = Diagnostic::error(format!("no fight ever comes in `{scene}`, which has no retail rate"));
-            let unknown = || Error::usage(text::unknown("scene", &scene, self.scene_names()));
-            return Err(table.map_or_else(unknown, |_| no_rate.help("give its encounters `steps = [40, 120]`").into()));
-        };
-        let retail = record.formations.iter().map(|ids| self.retail_encounter(ids)).collect::<Result<_, _>>();
-        let meets_retail = table.as_ref().is_none_or(|table| table.retail_weight > 0);
-        let marks = record.stand_in.iter().filter(|mark| meets_retail || *mark != "formations");
-        let stand_ins =
-            marks.map(|mark| format!("the {} of {scene}", mark.replace("steps", "encounter rate"))).collect();
-        Ok(Grounds { scene, steps: record.steps, retail: retail.map_err(Diagnostic::error)?, table, stand_ins })
-    }
-
-    /// Its key is what names it as a fight.
-    fn retail_encounter(&self, ids: &[u8]) -> Result<Lineup, String> {
-        let monsters = ids.iter().map(|id| self.content.retail_monster((*id).into())).collect::<Result<Vec<_>, _>>()?;
-        let names: Vec<String> = monsters.iter().map(|monster| self.content.monster_spelling(*monster)).collect();
-        Ok(Lineup { scripted: false, ..self.lineup_of(&names.join(","), monsters)? })
-    }
-}
-
-impl Grounds {
+/// A place with random encounters.
+pub(crate) struct Scene {
+    pub(super) name: String,
+    pub(super) system: Arc<dyn GameSystem>,
     /// A level that suits the hardest fight here.
-    pub(crate) fn suited_level(&self, world: &World) -> u8 {
-        let of_pack = self.table.iter().flat_map(|table| &table.formations).map(|(place, _)| &world.lineups[*place]);
-        let retail = self.retail.iter().filter(|_| self.table.as_ref().is_none_or(|table| table.retail_weight > 0));
-        suited_level(&world.content, of_pack.chain(retail).flat_map(Lineup::monsters))
-    }
+    pub(super) suited_level: u8,
+    /// The fewest and the most steps between two fights.
+    pub(super) steps: [u16; 2],
+    /// The scene's own fights, all equally likely.
+    pub(super) fights: Vec<Arc<dyn Lineup>>,
+    /// A pack's fights, which may take the place of the one rolled.
+    pub(super) overrides: Option<WeightedFights>,
+    /// The scene's unpublished figures that a walk reads.
+    pub(super) stand_ins: Vec<String>,
+}
 
+pub(super) struct WeightedFights {
+    pub(super) fights: Vec<(Arc<dyn Lineup>, u16)>,
+    /// Whatever the fights' weights leave of this is the chance of none.
+    pub(super) total_weight: i64,
+}
+
+impl Scene {
     fn draw_gap(&self, dice: &mut impl Roll) -> u64 {
         let [fewest, most] = self.steps.map(i64::from);
         (fewest + dice.below(most - fewest + 1)).unsigned_abs()
     }
 
-    fn draw_fight<'a>(&'a self, world: &'a World, dice: &mut impl Roll) -> Option<&'a Lineup> {
-        let retail = self.retail.get(dice.below(self.retail.len() as i64) as usize);
-        let Some(table) = &self.table else { return retail };
-        let mut left = dice.below(table.total_weight());
-        let picked = table.formations.iter().find(|(_, weight)| {
+    fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<dyn Lineup>> {
+        let own = self.fights.get(dice.below(self.fights.len() as i64) as usize);
+        let Some(overrides) = &self.overrides else { return own };
+        let mut left = dice.below(overrides.total_weight);
+        let picked = overrides.fights.iter().find(|(_, weight)| {
             left -= i64::from(*weight);
             left < 0
         });
-        picked.map(|(place, _)| &world.lineups[*place]).or(retail)
+        picked.map(|(lineup, _)| lineup).or(own)
     }
 }
+
+/// What a walk's finished fights add up to.
+#[derive(Default)]
+pub(crate) struct Totals {
+    /// By the fight's title.
+    pub(crate) met: BTreeMap<String, u64>,
+    pub(crate) wins: u64,
+    pub(crate) gold: i64,
+    /// By the item's name.
+    pub(crate) loot: BTreeMap<String, i64>,
+    stand_ins: Vec<String>,
+}
+
+impl Totals {
+    fn count(&mut self, fight: &Fight) {
+        *self.met.entry(fight.arena.title().to_owned()).or_default() += 1;
+        for stand_in in fight.arena.stand_ins() {
+            if !self.stand_ins.contains(&stand_in) {
+                self.stand_ins.push(stand_in);
+            }
+        }
+        let mut gain = |item: &str, count: i64| *self.loot.entry(item.to_owned()).or_default() += count;
+        for logged in &fight.battle.events {
+            match &logged.event {
+                Event::Give { item, count } => gain(item, *count),
+                Event::End { outcome, spoils, .. } => {
+                    spoils.items.iter().for_each(|item| gain(item, 1));
+                    self.gold = self.gold.saturating_add(spoils.gold);
+                    self.wins += u64::from(*outcome == Outcome::Victory);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Says which unpublished figures the walk leaned on, if any.
+    pub(crate) fn stand_in_note(&self) -> Option<String> {
+        stand_in_note(&self.stand_ins)
+    }
+}
+
+/// A hero's level as a walk began, and now.
+pub(crate) struct HeroLevels<'a> {
+    pub(crate) key: &'a str,
+    pub(crate) name: &'a str,
+    pub(crate) from: i64,
+    pub(crate) to: i64,
+}
+
+/// A line-up, with the name that it was found by.
+type NamedLineup = (String, Arc<dyn Lineup>);
 
 /// One fight of a walk, played to its end or to a fault.
 pub(crate) struct Encounter {
@@ -87,14 +110,16 @@ pub(crate) struct Encounter {
 
 pub(crate) struct Walk {
     game: Game,
-    grounds: Grounds,
+    scene: Scene,
     options: ArenaOptions,
     /// The battle stream rolls encounters, the script stream serves `on_encounter`, and the third seeds the fights.
     streams: Streams,
     /// The step at which the counter runs out.
     due: u64,
-    resumed: bool,
-    pub(crate) campaign: Campaign,
+    save: Option<Save>,
+    start: Campaign,
+    campaign: Campaign,
+    pub(crate) totals: Totals,
     pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
     /// What `on_encounter` has printed.
@@ -102,28 +127,57 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// `resumed` is as in an [`Opening`].
+    /// A walk with the party of the save, or else of `setup`, and notes for the player.
     pub(crate) fn new(
         game: &Game,
-        grounds: Grounds,
-        (campaign, resumed): (Campaign, bool),
-        options: ArenaOptions,
+        scene: Scene,
+        setup: &Setup,
+        mut save: Option<(Save, ResumeOptions)>,
         seed: u64,
-    ) -> Walk {
-        let (game, mut streams) = (game.clone(), Streams::split(seed));
-        let due = grounds.draw_gap(&mut streams.battle);
-        Walk {
-            game,
-            grounds,
-            options,
+    ) -> Result<(Walk, Vec<String>), Error> {
+        let (system, level) = (&*scene.system, scene.suited_level);
+        let (campaign, notes) = match &mut save {
+            Some((save, options)) => save.resume(system, setup, level, *options)?,
+            None => {
+                let note = format!("level {level} suits this scene; choose another with --level");
+                (setup.campaign(system, level)?, Vec::from_iter(setup.leaves_level_open().then_some(note)))
+            }
+        };
+        let mut streams = Streams::split(seed);
+        let walk = Walk {
+            game: game.clone(),
+            options: setup.options()?,
+            due: scene.draw_gap(&mut streams.battle),
+            totals: Totals { stand_ins: scene.stand_ins.clone(), ..Totals::default() },
+            scene,
             streams,
-            due,
-            resumed,
+            save: save.map(|(save, _)| save),
+            start: campaign.clone(),
             campaign,
             walked: 0,
             is_defeated: false,
-            debug_output: vec![],
-        }
+            debug_output: Vec::new(),
+        };
+        Ok((walk, notes))
+    }
+
+    pub(crate) fn has_save(&self) -> bool {
+        self.save.is_some()
+    }
+
+    /// Writes the campaign to the save, if there is one. Returns a note for the player.
+    pub(crate) fn store(&mut self, on_wait: impl FnOnce()) -> Result<Option<&'static str>, Error> {
+        let Some(save) = &mut self.save else { return Ok(None) };
+        save.store(self.campaign.clone(), on_wait)?;
+        Ok(self.scene.system.saved_defeat_note().filter(|_| self.is_defeated))
+    }
+
+    pub(crate) fn levels(&self) -> Vec<HeroLevels<'_>> {
+        let [before, after] = [&self.start, &self.campaign].map(|it| it.party.iter().flat_map(|party| &party.heroes));
+        Vec::from_iter(before.zip(after).filter_map(|(before, after)| {
+            let name = self.scene.system.hero_name(&before.name);
+            Some(HeroLevels { key: &before.name, name, from: before.level?, to: after.level? })
+        }))
     }
 
     /// Walks on to the next fight and plays it. There is none after a defeat, or past step `last`.
@@ -133,22 +187,22 @@ impl Walk {
             if self.due > last {
                 break;
             }
-            self.due += self.grounds.draw_gap(&mut self.streams.battle);
-            let rolled = self.grounds.draw_fight(self.game.world(), &mut self.streams.battle).cloned();
+            self.due += self.scene.draw_gap(&mut self.streams.battle);
+            let rolled = self.scene.draw_fight(&mut self.streams.battle).cloned();
             // Drawn for every roll, so that a script which cancels one fight leaves the others as they were.
             let seed = self.streams.player.next_u32().into();
-            if let Some((fight, bout)) = rolled.map(|lineup| self.review(lineup)).transpose()?.flatten() {
-                return self.play(fight, bout, seed).map(Some);
+            if let Some((fight, lineup)) = rolled.map(|lineup| self.review(lineup)).transpose()?.flatten() {
+                return self.play(fight, lineup, seed).map(Some);
             }
         }
         Ok(None)
     }
 
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
-    fn review(&mut self, rolled: Lineup) -> Result<Option<(String, Bout)>, Error> {
-        let (world, scene) = (self.game.world(), &self.grounds.scene);
+    fn review(&mut self, rolled: Arc<dyn Lineup>) -> Result<Option<NamedLineup>, Error> {
+        let (world, scene) = (self.game.world(), &self.scene.name);
         let scripts = Arena::standalone_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
-        let answer = scripts.review_encounter(scene, &rolled.key, &mut self.streams.script);
+        let answer = scripts.review_encounter(scene, rolled.key(), &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
         let located = |fault: Diagnostic| Diagnostic {
             message: format!("{} (in on_encounter, step {})", fault.message, self.walked),
@@ -158,23 +212,22 @@ impl Walk {
         self.campaign.storage = (*scripts.storage()).clone();
         let (name, callback) = match answer {
             None => return Ok(None),
-            Some((name, Some(callback))) if name != rolled.key => (name, &world.program.callbacks[callback.index()]),
-            Some(_) => return Ok(Some((rolled.key.clone(), Bout::Retail(rolled)))),
+            Some((name, Some(callback))) if name != rolled.key() => (name, &world.program.callbacks[callback.index()]),
+            Some(_) => return Ok(Some((rolled.key().to_owned(), rolled))),
         };
-        let bout = world.find_bout(&name, world.program.callback_pack(callback)).map_err(|unknown| {
+        let lineup = world.find_fight(&name, world.program.callback_pack(callback)).map_err(|unknown| {
             located(world.program.callback_place(callback).into_iter().fold(Diagnostic::error(unknown), Diagnostic::at))
         })?;
-        let is_beaten = matches!(&bout, Bout::Retail(lineup) if self.campaign.progress.bars(lineup));
-        Ok((!is_beaten).then_some((name, bout)))
+        Ok((!lineup.is_cleared(&self.campaign.progress)).then_some((name, lineup)))
     }
 
-    fn play(&mut self, fight: String, bout: Bout, seed: u64) -> Result<Encounter, Error> {
-        let campaign = self.campaign.clone();
-        let opening = Opening { fight, bout, creature_level: None, campaign, resumed: self.resumed };
+    fn play(&mut self, fight: String, lineup: Arc<dyn Lineup>, seed: u64) -> Result<Encounter, Error> {
+        let opening = Opening { resumed: self.has_save(), ..Opening::new(fight, lineup, self.campaign.clone()) };
         let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));
         if let Some(campaign) = fight.campaign_after() {
             self.campaign = campaign;
+            self.totals.count(&fight);
         }
         Ok(Encounter { step: self.walked, fight })
     }

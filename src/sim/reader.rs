@@ -8,16 +8,13 @@ use super::summary::{Cause, CostRow, FallRow, HP_PERCENTILES, HpRow, Idle, ItemR
 use super::tally::{Escalation, Least, Milestone, MoveName, MoveTally, PerFight, Tally};
 use super::{Line, MoveRow, Scenario, Summary, wilson};
 use crate::battle::{Outcome, Template};
-use crate::game::Bout;
 use crate::script::Program;
 
 impl Summary {
     pub(super) fn new(scenario: &Scenario, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
         let program = &*scenario.game.program();
-        let (title, planned, waves) = match &scenario.opening.bout {
-            Bout::Retail(lineup) => (&lineup.label, lineup.monsters().collect(), lineup.waves.len()),
-            Bout::Lua(place) => (&program.fights[*place].name, Vec::new(), 1),
-        };
+        let lineup = &scenario.opening.lineup;
+        let (planned, waves) = (lineup.waves().concat(), lineup.waves().len().max(1));
         let cast = planned.iter().chain(&tally.cast).map(|template| program.original(*template));
         let cast = program.with_summons(cast);
         let (runs, wins) = (tally.rounds.count(), tally.rounds_to_win.count());
@@ -42,7 +39,7 @@ impl Summary {
         items.sort_by_key(|item| Reverse(item.spent));
         Summary {
             fight: scenario.opening.fight.clone(),
-            title: title.clone(),
+            title: lineup.title().to_owned(),
             level: scenario.level(),
             seed,
             runs,
@@ -171,7 +168,7 @@ impl Reader<'_> {
         let phases = phases.map(|row| Idle { kind: "phase", name: row.title(), source: row.source.clone() });
         let moves = moves.iter().filter(|row| row.list.is_some() && row.uses == 0);
         let moves = moves.map(|row| Idle { kind: "move", name: row.title(), source: row.source.clone() });
-        let hooks = self.program.expected_callbacks(scenario.ruleset(), &self.cast).into_iter();
+        let hooks = scenario.opening.lineup.expected_callbacks(&self.cast).into_iter();
         let hooks =
             hooks.filter(|index| self.tally.costs.get(*index).is_none_or(|cost| cost.calls == 0)).map(|index| {
                 let callback = &self.program.callbacks[index];

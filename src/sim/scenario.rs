@@ -1,6 +1,6 @@
 //! One fight at one level, in a form that threads can share.
 
-use crate::game::{Arena, ArenaOptions, Bout, Error, Game, Opening, Setup};
+use crate::game::{Arena, ArenaOptions, Error, Game, Opening, Setup};
 
 #[derive(Clone)]
 pub(crate) struct Scenario {
@@ -18,9 +18,7 @@ impl Scenario {
 
     /// The same fight in another game. A level that was left open stays the one that suits this game.
     pub(crate) fn in_game(&self, game: &Game) -> Result<Scenario, Error> {
-        let campaign = self.setup.campaign(game, self.game.world().suited_level(&self.opening.bout))?;
-        let opening = Opening { campaign, ..game.opening(&self.setup)? };
-        Ok(Scenario { game: game.clone(), opening, ..self.clone() })
+        Ok(Scenario { game: game.clone(), opening: game.reopening(&self.setup, &self.opening)?, ..self.clone() })
     }
 
     pub(crate) fn at_level(&self, level: u8) -> Result<Scenario, Error> {
@@ -32,18 +30,8 @@ impl Scenario {
         Arena::new(&self.game, self.opening.clone(), self.options.clone())
     }
 
-    /// The party's highest level. Under a Lua ruleset there is one only if it was given.
+    /// As [`Opening::level`].
     pub(crate) fn level(&self) -> Option<u8> {
-        match self.opening.bout {
-            Bout::Retail(_) => Some(self.opening.campaign.party.highest_level()),
-            Bout::Lua(_) => self.opening.creature_level,
-        }
-    }
-
-    pub(super) fn ruleset(&self) -> Option<usize> {
-        match self.opening.bout {
-            Bout::Retail(_) => None,
-            Bout::Lua(place) => Some(self.game.program().fights[place].ruleset),
-        }
+        self.opening.level()
     }
 }

@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Scenario;
-use crate::game::{Error, Game};
-use crate::pack::{Override, Pack, Place, Step, limits};
-use crate::retail::{MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
+use crate::game::{Error, Figure, Game};
+use crate::pack::{Diagnostic, Override, Pack, Place, Step, limits};
 use crate::text;
 
 /// The default range runs from the present value over this to the present value times this.
@@ -51,11 +50,12 @@ pub(crate) enum Home {
         name: String,
         place: Option<Place>,
     },
-    Creature {
-        key: String,
-        figure: String,
+    /// A Lua declaration, such as `creature "orc"`.
+    Script {
+        declaration: String,
     },
-    RetailMonster,
+    /// No file of the user's has it.
+    BuiltIn,
 }
 
 /// Values are counted in ticks: 1 for a whole number, and a thousandth otherwise.
@@ -88,7 +88,7 @@ impl TunedParam {
     /// `path` is `level`, or what `--set` takes before its `=`.
     pub(crate) fn new(scenario: Scenario, path: &str, range: Option<Span>) -> Result<TunedParam, Error> {
         let refuse = |cause: String| Error::usage(format!("`--vary {path}`: {cause}"));
-        let Found { home, current, is_fractional, bounds } = find(&scenario, path).map_err(refuse)?;
+        let Found { home, current, is_fractional, bounds } = find(&scenario, path, range).map_err(refuse)?;
         let is_level = matches!(home, Home::Level);
         let is_fractional = is_fractional || (!is_level && range.is_some_and(|range| range.has_decimal_point));
         let ticks_a_unit = if is_fractional { TICKS_A_UNIT } else { 1.0 };
@@ -140,13 +140,11 @@ impl TunedParam {
         if matches!(self.home, Home::Level) {
             return self.scenario.at_level(tick as u8);
         }
-        let mut sources = self.scenario.game.world().sources.clone();
-        sources.sets.push(format!("{}={}", self.path, self.value(tick)));
-        self.scenario.in_game(&Game::build(sources, Vec::new())?)
+        self.scenario.in_game(&load_with(&self.scenario.game, format!("{}={}", self.path, self.value(tick)))?)
     }
 }
 
-fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
+fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, String> {
     if path == "level" {
         let bounds = f64::from(*limits::LEVELS.start())..=f64::from(*limits::LEVELS.end());
         return Ok(Found { bounds, ..Found::new(Home::Level, scenario.level().map(f64::from)) });
@@ -155,58 +153,54 @@ fn find(scenario: &Scenario, path: &str) -> Result<Found, String> {
     let change = Override::parse(&format!("{path}=0")).ok().filter(|_| !path.contains('='));
     let change = change.ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
     let (key, steps) = (change.key(1).unwrap_or_default(), change.segments());
-    let figure = change.key(2).filter(|_| steps.len() == 3);
-    let owners = || world.packs.iter().filter(|pack| pack.owns(&change));
-    let main = world.packs.iter().find(|pack| Some(pack.id()) == world.main.as_deref());
-    let owner = main.filter(|pack| pack.owns(&change)).or_else(|| owners().next());
-    let monster = world.content.find_monster(key, owner.map(Pack::id)).map(|template| world.content.monster(template));
-    let record = monster.clone().ok().flatten().filter(|_| change.key(0) == Some("monsters"));
-    let record = record.zip(figure).and_then(|(monster, figure)| record_figure(monster, figure));
+    let main = world.main_pack();
+    let owner = main.into_iter().chain(&world.packs).find(|pack| pack.owns(&change));
+    let figure = world.find_figure(&change, owner.map(Pack::id))?;
 
-    let mut found = match (change.key(0), owner, program.find_creature(key)) {
+    let mut found = match (change.key(0), owner, &figure) {
         (Some("params"), ..) if steps.len() == 2 => {
             let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
             Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
         }
-        (Some("monsters" | "creatures"), None, Ok(creature)) => {
-            let (figures, figure) = (program.creature_figures(creature), figure.unwrap_or_default());
-            let current = figures.get(figure).ok_or_else(|| text::unknown("figure", figure, figures.keys()))?;
-            Found::new(Home::Creature { key: key.to_owned(), figure: figure.to_owned() }, current.as_f64())
+        (_, None, Some(figure)) => {
+            let home = figure.declaration.clone().map_or(Home::BuiltIn, |declaration| Home::Script { declaration });
+            Found::new(home, figure.value)
         }
-        (Some("creatures"), None, Err(unknown)) => return Err(unknown.into()),
-        (Some("monsters"), None, _) => monster.map(|_| Found::new(Home::RetailMonster, None))?,
-        _ => in_toml(owner.or(main).ok_or("no pack is loaded")?, &change, path, record.is_some())?,
+        _ => in_toml(owner.or(main).ok_or("no pack is loaded")?, &change, path, figure.is_some())?,
     };
-    if let Some((current, bounds)) = record {
-        (found.current, found.bounds) = (Some(current), bounds);
-    } else if let Some(set) = latest_set(&world.sources.sets, steps) {
-        (found.current, found.is_fractional) = (number(&set), found.is_fractional || set.is_float());
+    if let Some(Figure { value, bounds: Some(bounds), .. }) = figure {
+        (found.current, found.bounds) = (value, bounds);
+    } else if let Some(set) = world.last_set(|set| set.segments() == steps) {
+        (found.current, found.is_fractional) = (number(&set.value), found.is_fractional || set.value.is_float());
     }
     found.is_fractional |= steps.last().and_then(Step::key).is_some_and(|key| key.ends_with("mul"));
     if found.current.is_none() {
-        try_loading(scenario, path)?;
+        try_loading(scenario, path, range)?;
     }
     Ok(found)
 }
 
-/// A path with no value may be misspelt, and loading says so better than a plea for a range would.
-fn try_loading(scenario: &Scenario, path: &str) -> Result<(), String> {
-    let mut sources = scenario.game.world().sources.clone();
-    sources.sets.push(format!("{path}=1"));
-    let refusals = Game::build(sources, Vec::new()).err().into_iter().flat_map(|error| error.diagnostics);
-    let mut unknown = refusals.filter(|refusal| refusal.is_error() && refusal.message.contains("unknown"));
-    unknown
-        .next()
-        .map_or(Ok(()), |refusal| Err(Error::from(crate::pack::Diagnostic { place: None, ..refusal }).brief()))
+/// A path with no value may be misspelt, and loading says so better than a plea for a range would. It is at fault if
+/// the packs load with neither 1 nor an end of the `range`.
+fn try_loading(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<(), String> {
+    let load = |value: f64| load_with(&scenario.game, format!("{path}={value}"));
+    let Err(error) = load(1.0) else { return Ok(()) };
+    if range.is_some_and(|range| load(range.low).is_ok() || load(range.high).is_ok()) {
+        return Ok(());
+    }
+    let refusal = error.diagnostics.into_iter().find(Diagnostic::is_error);
+    refusal.map_or(Ok(()), |refusal| Err(Error::from(Diagnostic { place: None, ..refusal }).brief()))
+}
+
+/// `game` with one more `--set`.
+fn load_with(game: &Game, set: String) -> Result<Game, Error> {
+    let mut sources = game.world().sources.clone();
+    sources.sets.push(set);
+    Game::build(sources, Vec::new())
 }
 
 fn number(value: &toml::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
-}
-
-fn latest_set(sets: &[String], steps: &[Step]) -> Option<toml::Value> {
-    let mut sets = sets.iter().filter_map(|set| Override::parse(set).ok());
-    sets.rfind(|set| set.segments() == steps).map(|set| set.value)
 }
 
 /// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.
@@ -232,20 +226,4 @@ fn in_toml(pack: &Pack, change: &Override, path: &str, is_record_figure: bool) -
             })
         }
     }
-}
-
-/// The value and bounds of one of a monster's figures, by its key in the format.
-fn record_figure(monster: &Monster, figure: &str) -> Option<(f64, RangeInclusive<f64>)> {
-    let stats = &monster.stats;
-    let (value, least, most) = match figure {
-        "hp" => (stats.hp, 1, MAX_RECORD_POOL),
-        "mp" => (stats.mp, 0, MAX_RECORD_POOL),
-        "attack" => (stats.attack, 0, MAX_RECORD_STAT),
-        "defence" => (stats.udf, 0, MAX_RECORD_STAT),
-        "agility" => (stats.agility, 0, MAX_RECORD_STAT),
-        "speed" => (stats.speed, 0, MAX_RECORD_STAT),
-        "intelligence" => (stats.intelligence, 0, MAX_RECORD_STAT),
-        _ => return None,
-    };
-    Some((value as f64, f64::from(least)..=most as f64))
 }

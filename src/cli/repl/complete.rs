@@ -66,7 +66,7 @@ impl Session {
             "until" => self.lua_candidates(rest),
             "order" if rest.contains('{') => self.lua_candidates(rest),
             "start" => {
-                let monsters = self.game.world().content.monsters().map(|(_, monster)| monster.label.key.as_str());
+                let monsters = self.game.world().fighter_keys();
                 (word, self.game.world().fight_names().into_iter().chain(monsters).map(str::to_owned).collect())
             }
             "arts" | "spell" | "item" => self.order_candidates(command, rest.trim_start(), word),

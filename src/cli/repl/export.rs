@@ -1,7 +1,6 @@
 //! `:export-test` and `:history`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde_json::json;
@@ -12,9 +11,8 @@ use super::transcribe::{actor, begins_before_round_one, literal, statements};
 use crate::battle::Side;
 use crate::cli::terminal::{Done, Terminal};
 use crate::compile::quoted;
-use crate::game::{ArenaOptions, Command, Error, Fight, FileKind, Game, LuaDriver, OpeningSheet, PartySheet, Setup};
+use crate::game::{ArenaOptions, Command, Error, Fight, FileKind, Game, LuaDriver, OpeningSheet};
 use crate::pack::Diagnostic;
-use crate::retail::Catalog;
 
 /// The first line of an exported test. While a file has it, another export may replace the file.
 const HEADER: &str = "-- Written by :export-test, which may replace this file for as long as this line is here.";
@@ -24,13 +22,11 @@ const TRIAL_PATH: &str = "tests/exported.lua";
 fn start(fight: &Fight) -> String {
     let (arena, sheet) = (&fight.arena, OpeningSheet::of(&fight.arena));
     let (game, level) = (arena.game(), arena.level().or(sheet.level));
-    let usual = game.opening(&level.into_iter().fold(Setup::new(&sheet.fight), Setup::level));
-    let is_usual = usual.is_ok_and(|usual| PartySheet::of(&game.world().content, &usual.campaign.party) == sheet.party);
     let options = json!({
         "level": level,
         "seed": fight.seed,
         "round": begins_before_round_one(&fight.history()).then_some(0),
-        "party": Some(&sheet.party).filter(|_| !is_usual && arena.level().is_some()),
+        "party": OpeningSheet::unusual_party(arena),
         "storage": game.world().main.as_ref().and_then(|main| sheet.storage.get(main)),
     });
     format!("local fight = start({}, {})", quoted(&sheet.fight), literal(&options))
@@ -59,8 +55,7 @@ fn facts(fight: &Fight) -> Vec<String> {
 
 /// Runs a test as `bosswright test` would: on the pack as it is saved, with no `--set` or `--catalog`.
 fn try_out(saved: &Game, lua: &str) -> Result<(), Error> {
-    let mut sources = saved.world().sources.clone();
-    (sources.sets, sources.catalog) = (Vec::new(), Arc::new(Catalog::embedded()));
+    let mut sources = saved.world().sources.without_changes();
     let main = sources.main.as_mut().ok_or_else(|| Error::usage("a test belongs to a pack, and none is loaded"))?;
     main.files.retain(|path, _| !path.starts_with("tests/"));
     main.files.insert(TRIAL_PATH.to_owned(), lua.to_owned());

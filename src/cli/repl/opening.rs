@@ -14,10 +14,10 @@ use crate::text;
 
 /// What a fight was opened from, so that `:reload` can open it again under other packs.
 pub(super) enum Origin {
-    /// `suited` is the level that was chosen for the user, which an edit to the boss must not move.
+    /// `earlier` has the level that was chosen for the user, which an edit to the boss must not move.
     Setup {
         setup: Setup,
-        suited: u8,
+        earlier: Opening,
     },
     Sheet(OpeningSheet),
 }
@@ -25,9 +25,7 @@ pub(super) enum Origin {
 impl Origin {
     pub(super) fn opening(&self, game: &Game) -> Result<Opening, Error> {
         match self {
-            Origin::Setup { setup, suited } => {
-                Ok(Opening { campaign: setup.campaign(game, *suited)?, ..game.opening(setup)? })
-            }
+            Origin::Setup { setup, earlier } => game.reopening(setup, earlier),
             Origin::Sheet(sheet) => sheet.resolve(game),
         }
     }
@@ -66,14 +64,14 @@ impl Session {
     ) -> Done {
         let setup = self.play.setup(name, level.or(self.level));
         let opening = self.game.opening(&setup)?;
-        let suited = self.game.world().suited_level(&opening.bout);
+        let earlier = opening.clone();
         let arena =
             Arena::new(&self.game, opening, ArenaOptions { script: setup.options()?.script, ..self.options() })?;
         note_assumptions(terminal, &setup, &arena);
         let mut fight = arena.start(seed.unwrap_or(self.play.seed));
         fight.play_to_round(1)?;
         Narrator::new(false).tell_from(0, &mut fight, terminal)?;
-        self.adopt(fight, Origin::Setup { setup, suited });
+        self.adopt(fight, Origin::Setup { setup, earlier });
         self.tell_position(terminal)
     }
 

@@ -12,8 +12,7 @@ use clap::Args;
 use self::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PlayFlags, note_assumptions};
 use super::terminal::{Done, Failure, Terminal};
-use crate::compile::LineupKind;
-use crate::game::{Error, Game};
+use crate::game::{Error, Game, Kind};
 use crate::pack::{Diagnostic, limits};
 use crate::sim::{REPORT, Scenario, Span, Summary, percent};
 use crate::text::counted;
@@ -71,12 +70,11 @@ fn percentages(written: &str) -> Result<Span, String> {
 /// The bosses and Lua fights of the pack that was named, or of those beside it if it has none.
 fn bosses(game: &Game) -> Result<Vec<String>, Error> {
     let world = game.world();
-    let bosses = world.lineups.iter().filter(|lineup| lineup.kind == LineupKind::Boss);
-    let (own, others): (Vec<_>, Vec<_>) = bosses.partition(|lineup| lineup.pack == world.main);
-    let own = own.iter().map(|lineup| &lineup.key).chain(world.program.fights.iter().map(|fight| &fight.key));
-    let mut names: Vec<String> = own.cloned().collect();
+    let bosses = world.fights().into_iter().filter(|fight| fight.kind != Kind::Formation);
+    let (own, others): (Vec<_>, Vec<_>) = bosses.partition(|it| it.pack.is_none() || it.pack == world.main.as_deref());
+    let mut names: Vec<String> = own.iter().map(|fight| fight.key.to_owned()).collect();
     if names.is_empty() {
-        names.extend(others.iter().map(|lineup| lineup.qualified()));
+        names.extend(others.iter().filter_map(|fight| Some(format!("{}:{}", fight.pack?, fight.key))));
     }
     if names.is_empty() {
         return Err(Error::usage(

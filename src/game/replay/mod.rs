@@ -1,7 +1,6 @@
 //! A recorded fight. It carries everything that the fight was made from, so it plays the same on any machine.
 
 mod compare;
-mod figures;
 mod opening;
 
 use std::collections::BTreeMap;
@@ -142,7 +141,9 @@ impl Replay {
         if let Some((path, _)) = files.find(|(_, text)| text.len() > MAX_FILE_BYTES) {
             return Err(format!("`{path}` is over the limit of {} MiB for a file", MAX_FILE_BYTES / MEBIBYTE));
         }
-        let catalog = Arc::new(figures::read(&self.catalog).map_err(|flaw| format!("in its catalog, {flaw}"))?);
+        let catalog = Arc::new(
+            super::build::catalog::read_recorded(&self.catalog).map_err(|flaw| format!("in its catalog, {flaw}"))?,
+        );
         Ok(Sources {
             main: self.main.clone(),
             with: self.with.clone(),

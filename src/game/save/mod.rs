@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::absent::Absent;
-use super::sheet::SheetFault;
-use super::{Campaign, Error, FileKind, Game, HeroSheet, Output, PartySheet, Progress, Setup};
+pub(crate) use self::absent::{Absent, Belongings};
+use super::system::GameSystem;
+use super::{Campaign, Error, Fight, FileKind, Opening, Output, PartySheet, Progress, Setup};
+use crate::battle::Outcome;
 use crate::pack::{Diagnostic, Place, read_text_within};
-use crate::retail::{Named, Party, Who};
 use crate::script::Storage;
 
 const FORMAT: &str = "bosswright save";
@@ -40,14 +40,59 @@ struct Contents {
     storage: Storage,
 }
 
-/// No other command can open the file until this is stored or dropped.
+/// No other command can open the file until this is stored, unlocked or dropped.
 pub(crate) struct Save {
     path: PathBuf,
-    output: Output,
-    /// The file as it was read, if there was one.
+    /// The lock, while it is held.
+    output: Option<Output>,
+    /// The file as it was last read or written, if there was one.
     text: Option<String>,
     contents: Contents,
     absent: Absent,
+}
+
+/// What to do to a saved party before it plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ResumeOptions {
+    /// Fill its HP and MP.
+    pub(crate) rest: bool,
+    /// Start over with the party of the set-up, keeping only the arts and spells learned.
+    pub(crate) new_game_plus: bool,
+}
+
+/// What a game system is asked when a save is resumed.
+pub(crate) struct ResumeRequest<'a> {
+    pub(crate) path: &'a Path,
+    /// Describes the party of a new campaign.
+    pub(crate) setup: &'a Setup,
+    /// The level of a new party that gives none.
+    pub(crate) suited_level: u8,
+    pub(crate) options: ResumeOptions,
+}
+
+impl ResumeRequest<'_> {
+    pub(crate) fn refusal(&self, cause: &str) -> Diagnostic {
+        refusal(self.path, cause)
+    }
+
+    pub(crate) fn damaged(&self, cause: impl std::fmt::Display) -> Diagnostic {
+        damaged(self.path, cause)
+    }
+}
+
+/// A game system's answer to a [`ResumeRequest`].
+#[derive(Default)]
+pub(crate) struct Resumed {
+    pub(crate) campaign: Campaign,
+    pub(crate) absent: Absent,
+    /// For the player.
+    pub(crate) notes: Vec<String>,
+}
+
+fn claim(path: &Path, on_wait: impl FnOnce()) -> Result<Output, Diagnostic> {
+    // Parsing tells a save from any other file, and says more about what is wrong.
+    Output::claim(path, FileKind { noun: "a save", recognises: |_| true }, on_wait)
+        .or_else(|refusal| read(path).and(Err(refusal)))
 }
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
@@ -118,88 +163,77 @@ impl Contents {
 impl Save {
     /// Reads a save. A file that is not there is a campaign yet to begin. `on_wait` runs if another command has it.
     pub(crate) fn open(path: &Path, on_wait: impl FnOnce()) -> Result<Save, Diagnostic> {
-        // Parsing tells a save from any other file, and says more about what is wrong.
-        let output = Output::claim(path, FileKind { noun: "a save", recognises: |_| true }, on_wait)
-            .or_else(|refusal| read(path).and(Err(refusal)))?;
+        let output = Some(claim(path, on_wait)?);
         let text = read(path)?;
         let contents = text.as_ref().map_or_else(|| Ok(Contents::empty()), |text| Contents::parse(path, text))?;
         Ok(Save { path: path.to_owned(), output, text, contents, absent: Absent::default() })
     }
 
-    pub(crate) fn output(&self) -> &Output {
-        &self.output
+    /// Lets other commands have the file. Storing locks it again, and refuses if one of them changed it.
+    pub(crate) fn unlock(&mut self) {
+        self.output = None;
     }
 
-    pub(crate) fn has_party(&self) -> bool {
-        self.contents.party.is_some()
+    /// Whether this holds the lock of the file at `path`.
+    pub(crate) fn has_locked(&self, path: &Path) -> bool {
+        self.output.as_ref().is_some_and(|output| output.is_for(path))
     }
 
-    pub(crate) fn storage(&self) -> &Storage {
-        &self.contents.storage
+    /// Puts the saved campaign into `opening`, which `setup` gave. Returns notes for the player.
+    pub(crate) fn resume_fight(
+        &mut self,
+        opening: &mut Opening,
+        setup: &Setup,
+        options: ResumeOptions,
+    ) -> Result<Vec<String>, Error> {
+        let (campaign, notes) = self.resume(opening.lineup.system(), setup, opening.suited_level, options)?;
+        (opening.campaign, opening.resumed) = (campaign, true);
+        Ok(notes)
     }
 
-    /// The names in the party that no loaded pack defines.
-    pub(crate) fn absent_names(&self) -> Vec<&str> {
-        self.absent.names()
-    }
-
-    fn party(&mut self, game: &Game) -> Result<Option<Party>, Diagnostic> {
-        let Some(mut sheet) = self.contents.party.clone() else { return Ok(None) };
-        self.absent = Absent::take_from(&mut sheet, game.world());
-        let party = sheet.resolve_under(game.world(), 1, Some(&self.contents.progress));
-        party.map(Some).map_err(|SheetFault { path, message }| damaged(&self.path, format!("party.{path}: {message}")))
-    }
-
-    /// The saved campaign. If it has no party yet, it gets the one of `setup`, by default of level `suited`.
-    pub(crate) fn resume(&mut self, game: &Game, setup: &Setup, suited: u8) -> Result<Campaign, Error> {
-        let party = match self.party(game)? {
-            Some(party) => party,
-            None => setup.party_under(game, suited, Some(&self.contents.progress))?,
-        };
-        Ok(Campaign { party, progress: self.contents.progress.clone(), storage: self.contents.storage.clone() })
-    }
-
-    /// Starts over with the party of `setup`, whose heroes keep the arts and spells that they had learned.
-    pub(crate) fn start_over(&mut self, game: &Game, setup: &Setup, suited: u8) -> Result<(), Error> {
-        self.party(game)?;
-        let Some(veterans) = self.contents.party.take() else {
-            return Err(refusal(&self.path, "has no party to start a New Game+ with").into());
-        };
-        let roster = veterans.heroes.iter().map(|hero| HeroSheet { name: hero.name.clone(), ..HeroSheet::default() });
-        let mut setup = setup.clone();
-        setup.party = Some(PartySheet { heroes: roster.collect(), ..PartySheet::default() });
-        let mut sheet =
-            PartySheet::of(&game.world().content, &setup.party_under(game, suited, Some(&Progress::default()))?);
-        for veteran in veterans.heroes {
-            let Some(hero) = sheet.heroes.iter_mut().find(|hero| Who::find(&hero.name) == Who::find(&veteran.name))
-            else {
-                return Err(Error::usage(format!("the new party lacks {}, whose arts would be lost", veteran.name)));
-            };
-            hero.inherit(veteran);
+    /// The saved campaign, and notes for the player. If it has no party yet, it gets the one of `setup`.
+    pub(crate) fn resume(
+        &mut self,
+        system: &dyn GameSystem,
+        setup: &Setup,
+        suited_level: u8,
+        options: ResumeOptions,
+    ) -> Result<(Campaign, Vec<String>), Error> {
+        let Contents { party, progress, storage, .. } = self.contents.clone();
+        let request = ResumeRequest { path: &self.path, setup, suited_level, options };
+        let Resumed { campaign, absent, mut notes } = system.resume(Campaign { party, progress, storage }, &request)?;
+        let names = absent.names();
+        if !names.is_empty() {
+            notes.push(format!("kept in the save, but not in play: {}", names.join(", ")));
         }
-        self.contents = Contents { party: Some(sheet), ..Contents::empty() };
-        Ok(())
+        self.absent = absent;
+        Ok((campaign, notes))
     }
 
-    /// Replaces the file with `campaign`.
-    pub(crate) fn store(mut self, game: &Game, campaign: Campaign) -> Result<(), Diagnostic> {
-        let mut sheet = PartySheet::of(&game.world().content, &campaign.party);
-        std::mem::take(&mut self.absent).return_to(&mut sheet);
-        (self.contents.party, self.contents.progress) = (Some(sheet), campaign.progress);
-        self.store_storage(campaign.storage)
+    /// Stores what `fight` hands on, which before its end or after a fault is nothing. Returns notes for the player.
+    pub(crate) fn store_fight(&mut self, fight: &Fight, on_wait: impl FnOnce()) -> Result<Vec<String>, Error> {
+        let Some(campaign) = fight.campaign_after() else { return Ok(Vec::new()) };
+        self.store(campaign, on_wait)?;
+        let note = fight.system().saved_defeat_note().filter(|_| fight.outcome() == Some(Outcome::Defeat));
+        Ok(note.into_iter().map(str::to_owned).collect())
     }
 
-    /// Replaces the file, with nothing changed but `storage`.
-    pub(crate) fn store_storage(mut self, storage: Storage) -> Result<(), Diagnostic> {
+    /// Replaces the file with `campaign`, and unlocks it. `on_wait` runs if another command has it.
+    pub(crate) fn store(&mut self, campaign: Campaign, on_wait: impl FnOnce()) -> Result<(), Diagnostic> {
+        let output = self.output.take().map_or_else(|| claim(&self.path, on_wait), Ok)?;
         let unwritten = |cause: &dyn std::fmt::Display| refusal(&self.path, format_args!("was not written: {cause}"));
-        self.contents.storage = storage;
-        let text = serde_json::to_string_pretty(&self.contents).map_err(|error| unwritten(&error))? + "\n";
+        let Campaign { mut party, progress, storage } = campaign;
+        party.iter_mut().for_each(|party| self.absent.clone().return_to(party));
+        let contents = Contents { party, progress, storage, ..Contents::empty() };
+        let text = serde_json::to_string_pretty(&contents).map_err(|error| unwritten(&error))? + "\n";
         if text.len() > MAX_BYTES {
             return Err(unwritten(&format_args!("it would pass the limit of {} MiB", MAX_BYTES >> 20)));
         }
         if read(&self.path)? != self.text {
             return Err(unwritten(&"something else changed it while this command ran"));
         }
-        self.output.write(&text).map(drop)
+        output.write(&text)?;
+        (self.text, self.contents) = (Some(text), contents);
+        Ok(())
     }
 }

@@ -142,11 +142,11 @@ pub(super) fn hp(summary: &Summary) -> Svg {
 }
 
 /// Each curve is the total EXP that levels 2 and up need.
-pub(super) fn exp_curves(own: &[i64], retail: &[i64]) -> Svg {
-    let top = own.iter().chain(retail).copied().max().unwrap_or(1) as f64 * 1.05;
+pub(super) fn exp_curves(own: &[i64], original: &[i64]) -> Svg {
+    let top = own.iter().chain(original).copied().max().unwrap_or(1) as f64 * 1.05;
     let x = 1.0..own.len() as f64 + 1.0;
     chart(Axes { x_name: "level", x, top, y_label: |exp| format!("{}M", exp / 1e6) }, |chart| {
-        for (curve, colour) in [(retail, NEUTRAL), (own, PARTY)] {
+        for (curve, colour) in [(original, NEUTRAL), (own, PARTY)] {
             line(chart, (2..).map(f64::from).zip(curve.iter().map(|total| *total as f64)), colour)?;
         }
         Ok(())

@@ -8,8 +8,7 @@ use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Line, MoveRow, Summary, percent};
-use crate::game::{Bout, FileKind, Game};
-use crate::retail::retail_curve;
+use crate::game::{FileKind, Game};
 
 const SIGNATURE: &str = "Made by Bosswright";
 pub(crate) const REPORT: FileKind = FileKind {
@@ -31,9 +30,7 @@ pub(crate) struct Chapter<'a> {
 }
 
 pub(crate) fn page(game: &Game, chapters: &[Chapter]) -> Rendered<String> {
-    let world = game.world();
-    let pack = world.packs.iter().find(|pack| Some(pack.id()) == world.main.as_deref());
-    let name = pack.map_or("Retail", |pack| &pack.manifest.name);
+    let name = game.world().main_pack().map_or("Retail", |pack| &pack.manifest.name);
     let sections = chapters.iter().map(|chapter| section(game, chapter)).collect::<Rendered<Vec<_>>>()?;
     let page = html! {
         (DOCTYPE)
@@ -47,7 +44,7 @@ pub(crate) fn page(game: &Game, chapters: &[Chapter]) -> Rendered<String> {
             body {
                 header {
                     "Balance report · " (name)
-                    @for change in &world.sources.sets { " · " code { (change) } }
+                    @for change in &game.world().sources.sets { " · " code { (change) } }
                 }
                 @if chapters.len() > 1 { (overview(chapters)) }
                 @for (number, section) in sections.iter().enumerate() { section id={ "fight-" (number) } { (section) } }
@@ -158,17 +155,18 @@ fn figures(game: &Game, chapter: &Chapter) -> Rendered {
     let versions = [("party", "this pack"), ("neutral", "the other version")];
     let versions = if summary.vs.is_some() { &versions[..] } else { &[] };
     let sides = [("party", "party"), ("monsters", "monsters")];
-    let (world, retail) = (game.world(), retail_curve());
-    let has_exp = matches!(world.find_bout(&summary.fight, world.main.as_deref()), Ok(Bout::Retail(_)));
+    let lineup = game.world().find_fight(&summary.fight, game.world().main.as_deref());
+    let exp = lineup.ok().and_then(|lineup| lineup.system().exp_curves());
     let curves = [("party", "this pack"), ("neutral", "retail")];
-    let curves = if world.content.exp_curve == retail { &[("party", "the same as retail")][..] } else { &curves };
+    let is_unchanged = exp.as_ref().is_some_and(|exp| exp.loaded == exp.original);
+    let curves = if is_unchanged { &[("party", "the same as retail")][..] } else { &curves };
     Ok(html! {
         @if chapter.levels.len() > 1 {
             (figure("Win rate by level", versions, charts::win_rates(&chapter.levels, summary)?))
         }
         (figure("Length of a fight", &[("party", "won"), ("monsters", "not won")], charts::rounds(summary)?))
         (figure("HP: median, middle 50% and 90%", &sides, charts::hp(summary)?))
-        @if has_exp { (figure("Total EXP by level", curves, charts::exp_curves(&world.content.exp_curve, &retail)?)) }
+        @if let Some(exp) = &exp { (figure("Total EXP by level", curves, charts::exp_curves(&exp.loaded, &exp.original)?)) }
     })
 }
 

@@ -1,21 +1,22 @@
-//! What bosses, formations, Lua fights and scenes are made of.
+//! What bosses, formations and scenes are made of.
 
 use serde_json::json;
 
-use super::facts::{Entry, Fact, Inspector};
+use super::{Entry, Inspector};
 use crate::battle::Template;
-use crate::compile::LineupKind;
+use crate::compile::{Lineup, LineupKind};
+use crate::game::Fact;
 use crate::pack::Reference;
 use crate::pack::schema::BATTLE;
 
 impl Inspector<'_> {
     fn keys(&self, fighters: &[Template]) -> Vec<&str> {
-        fighters.iter().map(|fighter| self.world.program.key_of(*fighter)).collect()
+        fighters.iter().map(|fighter| self.legaia.program.key_of(*fighter)).collect()
     }
 
-    pub(super) fn lineup(&self, place: usize) -> Option<Vec<Fact>> {
-        let (lineup, content) = (self.world.lineups.get(place)?, &self.world.content);
-        let pack = self.pack(lineup.pack.as_ref()?)?;
+    pub(in crate::game::legaia) fn lineup(&self, lineup: &Lineup) -> Option<Vec<Fact>> {
+        let content = &self.legaia.content;
+        let pack = self.world.pack(lineup.pack.as_ref()?)?;
         let entry = |path| Entry { pack, file: BATTLE, path };
         let boss = pack.battle.bosses.get(&lineup.key).filter(|_| lineup.kind == LineupKind::Boss);
         let key = boss.map_or(&*lineup.key, |boss| Reference::parse(&boss.formation).key);
@@ -51,20 +52,11 @@ impl Inspector<'_> {
         Some(facts)
     }
 
-    pub(super) fn lua_fight(&self, place: usize) -> Option<Vec<Fact>> {
-        let fight = self.world.program.fights.get(place)?;
-        Some(vec![
-            Fact::new("ruleset", self.world.program.ruleset_name(fight.ruleset), "script"),
-            Fact::new("party", self.keys(&fight.party), "script"),
-            Fact::new("monsters", self.keys(&fight.monsters), "script"),
-        ])
-    }
-
-    pub(super) fn scene(&self, scene: &str) -> Option<Vec<Fact>> {
-        let (world, content) = (self.world, &self.world.content);
-        let (table, record) = (world.encounters.get(scene), content.catalog.scenes.get(scene));
+    pub(in crate::game::legaia) fn scene(&self, scene: &str) -> Option<Vec<Fact>> {
+        let (legaia, content) = (self.legaia, &self.legaia.content);
+        let (table, record) = (legaia.encounters.get(scene), content.catalog.scenes.get(scene));
         let entry = table.and_then(|table| {
-            let pack = self.pack(&table.pack)?;
+            let pack = self.world.pack(&table.pack)?;
             let index = pack.battle.encounters.iter().rposition(|encounter| encounter.scene == scene)?;
             Some(Entry { pack, file: BATTLE, path: format!("encounters[{index}]") })
         });
@@ -75,7 +67,7 @@ impl Inspector<'_> {
             let weighted = table
                 .formations
                 .iter()
-                .map(|(place, weight)| json!({ "formation": world.lineups[*place].key, "weight": weight }));
+                .map(|(place, weight)| json!({ "formation": legaia.lineups[*place].key, "weight": weight }));
             facts.push(entry.fact("formations", Vec::from_iter(weighted)));
             facts.extend(table.steps.is_none().then(|| entry.fact("retail_weight", table.retail_weight)));
         }

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use super::facts::{Fact, Inspector, Layers};
+use super::{Inspector, Layers, with_source_of};
 use crate::compile::Skill;
+use crate::game::Fact;
 use crate::pack::schema::{ARTS, ITEMS, SPELLS};
 use crate::retail::{ArtKind, Bonus, Content, Effect, ItemKind, Rider, Stat, Token, Who};
 
@@ -42,8 +43,8 @@ fn renamed(layers: &Layers, field: &str, keys: &[&str], value: impl serde::Seria
 }
 
 impl Inspector<'_> {
-    pub(super) fn item(&self, id: u16) -> Option<Vec<Fact>> {
-        let content = &self.world.content;
+    pub(in crate::game::legaia) fn item(&self, id: u16) -> Option<Vec<Fact>> {
+        let content = &self.legaia.content;
         let item = content.items.get(id)?;
         let entry = self.entry(&item.label, ITEMS, "items");
         let layers = self.layers(entry, |catalog| json!(u8::try_from(id).ok().and_then(|id| catalog.items.get(&id))));
@@ -52,7 +53,8 @@ impl Inspector<'_> {
             let effect = layers.fact("effect", item.effect.as_ref().map(|effect| describe_effect(effect, content)));
             let amount = layers.recorded("", "amount", ());
             let is_guessed = effect.stand_in || amount.stand_in;
-            facts.extend([effect.or_source_of(amount).marked(is_guessed), layers.fact("all_party", item.all_party)]);
+            facts
+                .extend([with_source_of(effect, &amount).marked(is_guessed), layers.fact("all_party", item.all_party)]);
         } else if item.kind != ItemKind::Key {
             facts.extend(GEAR_STATS.into_iter().filter(|stat| item.bonus.stats[*stat] != 0).map(|stat| {
                 let keys = [stat.name(), "defence"];
@@ -78,8 +80,8 @@ impl Inspector<'_> {
         Some(facts)
     }
 
-    pub(super) fn spell(&self, id: u16) -> Option<Vec<Fact>> {
-        let content = &self.world.content;
+    pub(in crate::game::legaia) fn spell(&self, id: u16) -> Option<Vec<Fact>> {
+        let content = &self.legaia.content;
         let (spell, base) = content.spells.get(id).and_then(|spell| Some((spell, u8::try_from(spell.base).ok()?)))?;
         let layers =
             self.layers(self.entry(&spell.label, SPELLS, "spells"), |catalog| json!(catalog.spells.get(&base)));
@@ -100,8 +102,8 @@ impl Inspector<'_> {
         Some(facts)
     }
 
-    pub(super) fn art(&self, who: Who, token: Token) -> Option<Vec<Fact>> {
-        let bank = &self.world.content.arts[who];
+    pub(in crate::game::legaia) fn art(&self, who: Who, token: Token) -> Option<Vec<Fact>> {
+        let bank = &self.legaia.content.arts[who];
         let art = bank.art(token)?;
         let entry = self.entry(&art.label, ARTS, "arts");
         let layers = self.layers(entry, |catalog| json!(catalog.heroes[who].arts.get(&token)));
@@ -132,7 +134,7 @@ impl Inspector<'_> {
 
     /// What learning a pack's art or spell takes, in words.
     fn conditions(&self, skill: Skill, who: Option<Who>) -> Option<Vec<String>> {
-        let (content, mut lessons) = (&self.world.content, self.world.lessons.iter());
+        let (content, mut lessons) = (&self.legaia.content, self.legaia.lessons.iter());
         let lesson = lessons.find(|it| it.skill == skill && who.is_none_or(|who| it.heroes.contains(&who)))?;
         let gate = &lesson.gate;
         let mut conditions = vec![format!("level {}", lesson.level)];
@@ -149,7 +151,7 @@ impl Inspector<'_> {
             conditions.extend(flags.iter().map(|flag| format!("story flag {flag} {state}")));
         }
         conditions.extend(lesson.item.map(|item| format!("{} held", content.items.name(item))));
-        conditions.extend(lesson.capture.map(|monster| format!("{} captured", self.world.program.key_of(monster))));
+        conditions.extend(lesson.capture.map(|monster| format!("{} captured", self.legaia.program.key_of(monster))));
         Some(conditions)
     }
 }

@@ -1,13 +1,13 @@
-//! The numbers of monsters, heroes and creatures.
+//! The numbers of monsters and heroes.
 
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::facts::{Entry, Fact, Inspector, Layers, cite};
+use super::{Entry, Inspector, Layers, cite};
 use crate::battle::Template;
 use crate::compile::{Lineup, LineupKind};
-use crate::game::PartySheet;
+use crate::game::{Fact, PartySheet};
 use crate::pack::schema::{BATTLE, PROGRESSION};
 use crate::retail::{Conditions, Loot, Monster, Party, PreparedFight, Stat, Who, installed};
 
@@ -16,42 +16,42 @@ const DEFAULT_HERO_LEVEL: u8 = 1;
 impl Inspector<'_> {
     /// The fight that a monster's numbers are shown for: its first boss fight, else its first formation, else itself.
     fn home_of(&self, template: Template, monster: &Monster) -> Option<Lineup> {
-        let world = self.world;
-        let homes = world.lineups.iter().filter(|lineup| {
-            monster.label.pack.is_some() && world.program.with_summons(lineup.monsters()).contains(&template)
+        let legaia = self.legaia;
+        let homes = legaia.lineups.iter().filter(|lineup| {
+            monster.label.pack.is_some() && legaia.program.with_summons(lineup.monsters()).contains(&template)
         });
         let home = homes.min_by_key(|lineup| lineup.kind != LineupKind::Boss).cloned();
-        home.or_else(|| world.lineup_of(&monster.label.key, vec![template]).ok())
+        home.or_else(|| legaia.lineup_of(&monster.label.key, vec![template]).ok())
     }
 
     /// A figure as the record has it, and then as the pack's `key` or a `--set` leaves it.
     fn figure(&self, layers: &Layers, template: Template, [name, key]: [&str; 2], [base, own]: [i64; 2]) -> Fact {
-        let set = self.set(|change| {
-            let named = self.world.content.find_monster(change.key(1).unwrap_or_default(), None);
+        let set = self.world.cite_set(|change| {
+            let named = self.legaia.content.find_monster(change.key(1).unwrap_or_default(), None);
             named == Ok(template) && change.key(2) == Some(key)
         });
         let source = layers.written(key).or(set);
         source.into_iter().fold(layers.recorded(name, name, base), |fact, source| fact.then(own, source))
     }
 
-    pub(super) fn monster(&self, template: Template) -> Option<Vec<Fact>> {
-        let (world, content) = (self.world, &self.world.content);
+    pub(in crate::game::legaia) fn monster(&self, template: Template) -> Option<Vec<Fact>> {
+        let (legaia, content) = (self.legaia, &self.legaia.content);
         let monster = content.monster(template)?;
         let record = content.catalog.monsters.get(&monster.base)?;
         let entry = self.entry(&monster.label, BATTLE, "monsters");
         let layers = self.layers(entry, |catalog| json!(catalog.monsters.get(&monster.base)));
         let home = self.home_of(template, monster)?;
         let level = self.level.unwrap_or_else(|| home.suited_level(content));
-        let scaling = world.scaling_of(&home);
+        let scaling = legaia.scaling_of(&home);
         let conditions = Conditions {
             scaling: scaling.map(|scaling| scaling.at(level)),
             scaled_rewards: scaling.is_some_and(|scaling| scaling.rewards),
             ..Conditions::default()
         };
         let place =
-            scaling.and_then(|scaling| self.pack(&scaling.pack)).map(|it| it.place(PROGRESSION, "enemy_scaling"));
+            scaling.and_then(|scaling| self.world.pack(&scaling.pack)).map(|it| it.place(PROGRESSION, "enemy_scaling"));
         let scaled = format!("enemy scaling at level {level} ({})", place.as_ref().map(cite).unwrap_or_default());
-        let stage = PreparedFight::new(Arc::clone(content), Party::default(), conditions);
+        let prepared = PreparedFight::new(Arc::clone(content), Party::default(), conditions);
         let boost = if home.scripted { "scripted-fight boost" } else { "random-encounter boost" };
         let chosen = if self.level.is_some() { "--level" } else { "suits the fight; choose another with --level" };
 
@@ -63,12 +63,12 @@ impl Inspector<'_> {
         facts.extend(Stat::ALL.map(|stat| {
             let key = if matches!(stat, Stat::Udf | Stat::Ldf) { "defence" } else { stat.name() };
             self.figure(&layers, template, [stat.name(), key], [record.stats()[stat], monster.stats[stat]])
-                .changed(stage.record(monster)[stat], &scaled)
-                .changed(installed(stage.record(monster), home.scripted)[stat], boost)
+                .changed(prepared.record(monster)[stat], &scaled)
+                .changed(installed(prepared.record(monster), home.scripted)[stat], boost)
         }));
         facts.extend([("exp", record.exp, monster.exp), ("gold", record.gold, monster.gold)].map(
             |(key, base, own)| {
-                self.figure(&layers, template, [key, key], [base.into(), own]).changed(stage.reward(own), &scaled)
+                self.figure(&layers, template, [key, key], [base.into(), own]).changed(prepared.reward(own), &scaled)
             },
         ));
         let loot = |loot: Option<Loot>| {
@@ -92,7 +92,7 @@ impl Inspector<'_> {
     }
 
     fn phases(&self, template: Template) -> impl Iterator<Item = Fact> {
-        let program = &self.world.program;
+        let program = &self.legaia.program;
         let mut lists: indexmap::IndexMap<&str, (Vec<&str>, String)> = indexmap::IndexMap::new();
         for listed in program.listed_moves.iter().filter(|listed| listed.owner == template) {
             let source = || program.place(&listed.site).as_ref().map(cite).unwrap_or_default();
@@ -102,19 +102,19 @@ impl Inspector<'_> {
     }
 
     fn callbacks(&self, template: Template) -> Option<Fact> {
-        let program = &self.world.program;
+        let program = &self.legaia.program;
         let own = program.callbacks.iter().filter(|it| it.owner == Some(template) && it.is_written());
         let (names, places): (Vec<_>, Vec<_>) =
             own.map(|it| (it.name.split(' ').next(), program.callback_place(it))).unzip();
         places.first().map(|first| Fact::new("callbacks", names, first.as_ref().map(cite).unwrap_or_default()))
     }
 
-    pub(super) fn hero(&self, who: Who) -> Option<Vec<Fact>> {
-        let (world, content) = (self.world, &self.world.content);
+    pub(in crate::game::legaia) fn hero(&self, who: Who) -> Option<Vec<Fact>> {
+        let (legaia, content) = (self.legaia, &self.legaia.content);
         let level = self.level.unwrap_or(DEFAULT_HERO_LEVEL);
-        let party = PartySheet::default().resolve(world, level).ok()?;
+        let party = legaia.party_of(&PartySheet::default(), level, None).ok()?;
         let hero = party.hero(who)?;
-        let curves = world.packs.iter().map(|pack| Entry { pack, file: PROGRESSION, path: String::new() });
+        let curves = self.world.packs.iter().map(|pack| Entry { pack, file: PROGRESSION, path: String::new() });
         let curve = curves.rev().find_map(|entry| entry.written("xp_curve")).unwrap_or("retail curve".to_owned());
         let mut facts = vec![
             Fact::new("level", level, if self.level.is_some() { "--level" } else { "choose another with --level" }),
@@ -136,30 +136,5 @@ impl Inspector<'_> {
             outfit.recorded("spells", "seru", Vec::from_iter(spells)),
         ]);
         Some(facts)
-    }
-
-    pub(super) fn creature(&self, key: &str) -> Option<Vec<Fact>> {
-        let program = &self.world.program;
-        let creature = program.find_creature(key).ok()?;
-        let figures = program.creature_figures(creature).into_iter().map(|(name, value)| {
-            let set = self.set(|change| {
-                let named = program.find_creature(change.key(1).unwrap_or_default());
-                named.is_ok_and(|named| named.key == key) && change.key(2) == Some(&name)
-            });
-            Fact::new(&name, value, set.unwrap_or("script".to_owned()))
-        });
-        Some(
-            [Fact::new("ruleset", program.ruleset_name(creature.ruleset), "script")]
-                .into_iter()
-                .chain(figures)
-                .collect(),
-        )
-    }
-
-    pub(super) fn param(&self, name: &str) -> Option<Vec<Fact>> {
-        let set = self.set(|change| change.key(0) == Some("params") && change.key(1) == Some(name));
-        let value = self.world.program.params.get(name)?;
-        let source = if value.is_some() { "script" } else { "read inside a callback, so known only in a fight" };
-        Some(vec![Fact::new("value", value, set.unwrap_or(source.to_owned()))])
     }
 }

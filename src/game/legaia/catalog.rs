@@ -1,15 +1,23 @@
-//! The catalog in a replay, which an older release may have written.
+//! The built-in catalog, and the one in a replay, which an older release may have written.
+
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use crate::retail::Catalog;
+pub(crate) use crate::retail::Catalog;
+
+static BUILT_IN: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(Catalog::embedded()));
 
 /// The tables that hold records by id or name. A record that the replay lacks was not in its game.
 const KEYED: [&str; 6] = ["monsters", "spells", "items", "scenes", "outfits", "arts"];
 
-pub(super) fn read(stored: &Value) -> Result<Catalog, String> {
+pub(crate) fn built_in() -> Arc<Catalog> {
+    Arc::clone(&BUILT_IN)
+}
+
+pub(crate) fn read_recorded(stored: &Value) -> Result<Catalog, String> {
     let mut figures = stored.clone();
-    add_newer_fields(&mut figures, &serde_json::to_value(Catalog::embedded()).unwrap_or_default(), false);
+    add_newer_fields(&mut figures, &serde_json::to_value(built_in()).unwrap_or_default(), false);
     let catalog: Catalog = serde_json::from_value(figures).map_err(|error| error.to_string())?;
     catalog.validate().map(|()| catalog)
 }

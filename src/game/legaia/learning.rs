@@ -1,24 +1,38 @@
 //! When heroes come to know a pack's arts and spells.
 
-use super::{Progress, World};
-use crate::compile::{Lesson, Skill};
+use std::collections::BTreeSet;
+
+use super::Legaia;
+use crate::compile::{Gate, Lesson, Skill};
+use crate::game::Progress;
 use crate::retail::{Capture, Content, Hero, Party, Who};
 
-/// One thing that a hero has just learned.
+/// An art or a spell that a hero has just learned.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Learned {
-    pub(crate) who: Who,
-    pub(crate) skill: Skill,
+pub(super) struct Learned {
+    pub(super) who: Who,
+    pub(super) skill: Skill,
 }
 
 impl Learned {
     /// `art` or `spell`, and its name.
-    pub(crate) fn describe(self, content: &Content) -> (&'static str, &str) {
+    pub(super) fn describe(self, content: &Content) -> (&'static str, &str) {
         match self.skill {
             Skill::Art(token) => ("art", content.arts[self.who].art(token).map_or("", |art| &art.label.name)),
             Skill::Spell(spell) => ("spell", content.spells.name(spell)),
         }
     }
+}
+
+/// Whether the gate's conditions on the story hold; its `min_level` is the party's matter.
+fn is_open(gate: &Gate, progress: &Progress) -> bool {
+    fn holds<T: Ord>(set: &BTreeSet<T>, present: &[T], absent: &[T]) -> bool {
+        present.iter().all(|name| set.contains(name)) && !absent.iter().any(|name| set.contains(name))
+    }
+    holds(&progress.cleared, &gate.bosses, &gate.bosses_unbeaten)
+        && holds(&progress.flags, &gate.flags, &gate.flags_clear)
+        && holds(&progress.quests, &gate.quests, &[])
+        && holds(&progress.story_flags, &gate.story_flags, &gate.story_flags_clear)
 }
 
 impl Lesson {
@@ -28,19 +42,19 @@ impl Lesson {
         self.heroes.contains(&hero.who)
             && hero.level >= self.level
             && party.highest_level() >= self.gate.min_level.unwrap_or(0)
-            && progress.is_none_or(|progress| progress.opens(&self.gate))
+            && progress.is_none_or(|progress| is_open(&self.gate, progress))
             && self.item.is_none_or(|item| party.bag.count(item) > 0 || is_worn(item))
     }
 }
 
-impl World {
+impl Legaia {
     /// Whether any hero is of a level for a lesson; if none is, `teach` has nothing to do.
-    pub(crate) fn has_lessons_for(&self, party: &Party) -> bool {
+    pub(super) fn has_lessons_for(&self, party: &Party) -> bool {
         self.lessons.iter().any(|lesson| lesson.capture.is_none() && lesson.level <= party.highest_level())
     }
 
     /// Teaches the party whatever it now qualifies for. With no `progress`, gates count as open.
-    pub(crate) fn teach(&self, party: &mut Party, progress: Option<&Progress>) -> Vec<Learned> {
+    pub(super) fn teach(&self, party: &mut Party, progress: Option<&Progress>) -> Vec<Learned> {
         let mut learned = Vec::new();
         for seat in 0..party.heroes.len() {
             for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none()) {
@@ -56,7 +70,7 @@ impl World {
     }
 
     /// The pack spells that a capture would teach this party.
-    pub(crate) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
+    pub(super) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
         let captures = self.lessons.iter().filter_map(|lesson| {
             let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { return None };
             let heroes = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));

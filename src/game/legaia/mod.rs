@@ -1,0 +1,129 @@
+//! Legend of Legaia as a game system: the retail catalog, with what the packs' TOML adds to it.
+
+mod absent;
+pub(super) mod catalog;
+mod figures;
+mod learning;
+mod lineup;
+mod list;
+mod party;
+mod resume;
+mod scenes;
+mod show;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) use self::figures::apply_sets;
+use super::listing::Listed;
+use super::save::{ResumeRequest, Resumed};
+use super::sheet::SheetFault;
+use super::system::{ExpCurves, FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
+use super::{Campaign, Error, Kind, PartySheet, Scene, World};
+use crate::battle::Template;
+use crate::compile::{self, EncounterTable, Lesson, LineupKind, Scaling};
+use crate::pack::Override;
+use crate::retail::{Content, Named, Status, Who, retail_curve};
+use crate::script::Program;
+use crate::text::Unknown;
+
+pub(super) struct Legaia {
+    pub(super) content: Arc<Content>,
+    pub(super) lineups: Vec<compile::Lineup>,
+    /// By scene.
+    pub(super) encounters: BTreeMap<String, EncounterTable>,
+    pub(super) lessons: Vec<Lesson>,
+    pub(super) scalings: Vec<Scaling>,
+    pub(super) program: Arc<Program>,
+    /// The id of the pack that the user named.
+    pub(super) main: Option<String>,
+}
+
+fn kind_of(lineup: &compile::Lineup) -> Kind {
+    if lineup.kind == LineupKind::Boss { Kind::Boss } else { Kind::Formation }
+}
+
+impl GameSystem for Legaia {
+    fn fights(&self) -> Vec<FightKey<'_>> {
+        Vec::from_iter(self.lineups.iter().enumerate().map(|(order, lineup)| FightKey {
+            kind: kind_of(lineup),
+            pack: lineup.pack.as_deref(),
+            key: &lineup.key,
+            order,
+        }))
+    }
+
+    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>> {
+        Some(self.find_lineup(name, from)?.map(|lineup| self.share(lineup.clone())))
+    }
+
+    fn fighter_keys(&self) -> Vec<&str> {
+        self.monsters().iter().map(|monster| monster.key).chain(Who::ALL.map(Who::name)).collect()
+    }
+
+    fn monsters(&self) -> Vec<MonsterKey<'_>> {
+        Vec::from_iter(self.content.monsters().map(|(template, monster)| MonsterKey {
+            template,
+            pack: monster.label.pack.as_deref(),
+            key: &monster.label.key,
+        }))
+    }
+
+    fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>> {
+        Some(self.content.find_monster(name, from))
+    }
+
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
+        Ok(self.share(self.lineup_of(name, monsters)?))
+    }
+
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault> {
+        Ok(Some(self.sheet_of(&self.party_of(written, level, None)?)))
+    }
+
+    fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
+        resume::resume(self, saved, request)
+    }
+
+    fn saved_defeat_note(&self) -> Option<&'static str> {
+        Some("the fallen are saved with 1 HP; add --rest next time")
+    }
+
+    fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
+        Who::find(key).map_or(key, |who| &self.content.catalog.heroes[who].name)
+    }
+
+    /// The packs' scenes, then retail's.
+    fn scene_names(&self) -> Vec<&str> {
+        let retail = self.content.catalog.scenes.keys().filter(|scene| !self.encounters.contains_key(*scene));
+        self.encounters.keys().chain(retail).map(String::as_str).collect()
+    }
+
+    fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
+        self.scene_names().contains(&name).then(|| self.scene(name))
+    }
+
+    fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
+        list::listed(self, world, kind)
+    }
+
+    fn built_in_statuses(&self) -> &[&str] {
+        Status::NAMES
+    }
+
+    fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>> {
+        figures::find(&self.content, path, owner)
+    }
+
+    fn action_names(&self) -> Vec<&str> {
+        let content = &self.content;
+        let spells = content.spells.iter().map(|(_, spell)| &spell.label.name);
+        let items = content.items.iter().map(|(_, item)| &item.label.name);
+        let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
+        spells.chain(items).chain(arts).chain(&self.program.move_names).map(String::as_str).collect()
+    }
+
+    fn exp_curves(&self) -> Option<ExpCurves> {
+        Some(ExpCurves { loaded: self.content.exp_curve.to_vec(), original: retail_curve().to_vec() })
+    }
+}
