@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::foreign;
 use super::limits::MAX_NESTING;
 use super::overrides::{Override, Step};
 use super::schema::Kind;
@@ -80,8 +81,7 @@ impl Document {
             errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
             let explain = |error: &toml::de::Error| toml_fault(&document.source, error.message(), error.span());
             // After a bracket is left open, every line that follows looks wrong.
-            let unclosed =
-                |error: &toml::de::Error| ["array", "inline table"].iter().any(|open| error.message().contains(open));
+            let unclosed = |error: &toml::de::Error| foreign::is_inside_brackets(error.message());
             let telling = errors.iter().position(unclosed).map_or(usize::MAX, |last| last + 1);
             let mut faults: Vec<Diagnostic> = errors.iter().take(telling.min(MAX_SYNTAX_ERRORS)).map(explain).collect();
             faults.dedup_by_key(|fault| fault.place.as_ref().map(|place| place.line));
@@ -256,17 +256,14 @@ impl Document {
 pub(crate) fn toml_fault(source: &Source, message: &str, span: Option<Range<usize>>) -> Diagnostic {
     let place = source.span(span.unwrap_or_default());
     let fault = Diagnostic::error(format!("invalid TOML: {}", message.trim_end()));
-    let help = if message.starts_with("duplicate key") {
-        Some("a key or a `[table]` may be defined only once: rename or remove one of the two")
-    } else if place.source_line.contains(['“', '”', '‘', '’']) {
+    let help = if place.source_line.contains(['“', '”', '‘', '’']) {
         Some("TOML takes only straight quotes, and this line has curly ones")
     } else if place.source_line.contains('\u{a0}') {
         Some("this line has a no-break space, which TOML does not count as a blank")
-    } else if message.starts_with("missing comma") {
-        Some("add the comma, or close a bracket that is still open above")
     } else {
         None
     };
+    let help = foreign::toml_advice(message, help);
     Diagnostic { help: help.map(str::to_owned), ..fault.at(place) }
 }
 

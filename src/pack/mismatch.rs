@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, Expected, Unexpected};
 
 use super::document::{Document, Health, NodeId, ROOT, excerpt};
+use super::foreign::{self, Wanted, integer_bounds};
 use super::{Diagnostic, Severity};
 use crate::text::{nearest, unknown};
 
@@ -67,7 +68,7 @@ impl Cause {
             }
             Self::Unfit(complaint, help) => Diagnostic { help, ..say(format!("{subject} {complaint}")) },
             Self::Custom(_) if document.health(id) == Health::Damaged => return None,
-            Self::Custom(message) if message.starts_with("data did not match any variant") => {
+            Self::Custom(message) if foreign::is_untagged_mismatch(&message) => {
                 say(format!("{subject} is in none of the forms that it may take"))
             }
             Self::Custom(message) => say(format!("{subject}: {message}")),
@@ -89,32 +90,6 @@ fn suggest(written: &str, choices: &[&str]) -> Option<String> {
     match synonym.map(|(_, ours)| ours).or_else(|| nearest(written, choices)) {
         Some(choice) => Some(format!("did you mean `{choice}`?")),
         None => (!choices.is_empty()).then(|| format!("use one of: {}", choices.join(", "))),
-    }
-}
-
-/// The least and greatest value of the integer type that serde calls `name`.
-fn integer_bounds(name: &str) -> Option<(i128, i128)> {
-    let (sign, bits) = name.split_at_checked(1)?;
-    let bits = if bits == "size" { usize::BITS } else { bits.parse().ok().filter(|bits| (8..=64).contains(bits))? };
-    match sign {
-        "u" => Some((0, (1 << bits) - 1)),
-        "i" => Some((-(1 << (bits - 1)), (1 << (bits - 1)) - 1)),
-        _ => None,
-    }
-}
-
-/// What serde expected, without Rust's names for things.
-fn wanted(expected: &str) -> &str {
-    match expected {
-        "f32" | "f64" => "a number",
-        "a boolean" => "true or false",
-        "a string" | "variant identifier" => "text in quotes",
-        "a sequence" => "a list",
-        "a map" => "a table",
-        _ if integer_bounds(expected).is_some() => "a whole number",
-        _ if expected.starts_with("an array") || expected.contains("tuple ") => "a list",
-        _ if expected.starts_with("struct ") || expected.contains("enum ") => "a table",
-        _ => expected,
     }
 }
 
@@ -145,24 +120,24 @@ impl de::Error for Mismatch {
 
     fn invalid_type(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let expected = expected.to_string();
-        let wanted = wanted(&expected);
+        let wanted = Wanted::of(&expected);
         let help = match unexpected {
-            Unexpected::Str(text) if wanted.contains("number") && text.trim().parse::<f64>().is_ok() => {
+            Unexpected::Str(text) if wanted.takes_a_number() && text.trim().parse::<f64>().is_ok() => {
                 Some(format!("the number is quoted, which makes it text: write {}", excerpt(text.trim())))
             }
-            Unexpected::Str(text @ ("true" | "false")) if expected == "a boolean" => {
+            Unexpected::Str(text @ ("true" | "false")) if wanted == Wanted::Boolean => {
                 Some(format!("write {text} without the quotes"))
             }
-            Unexpected::Map if wanted == "a list" => {
+            Unexpected::Map if wanted == Wanted::List => {
                 Some("a list of tables takes double brackets in each header, as in `[[name]]`".to_owned())
             }
-            Unexpected::Seq if wanted == "a table" => {
+            Unexpected::Seq if wanted == Wanted::Table => {
                 Some("a table takes braces, or single brackets in its header".to_owned())
             }
-            _ if wanted == "a list" => Some("put square brackets around it".to_owned()),
+            _ if wanted == Wanted::List => Some("put square brackets around it".to_owned()),
             _ => None,
         };
-        Cause::Unfit(format!("must be {wanted}, not {}", found(unexpected)), help).into()
+        Cause::Unfit(format!("must be {}, not {}", wanted.words(), found(unexpected)), help).into()
     }
 
     fn invalid_value(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {

@@ -6,6 +6,7 @@ mod decode;
 mod diagnostic;
 mod document;
 mod files;
+mod foreign;
 pub(crate) mod limits;
 mod load;
 mod markup;

@@ -129,9 +129,10 @@ impl Console {
 
     /// Runs a line typed at a prompt, as an expression if it is one. Its globals last from line to line.
     pub(crate) fn evaluate(&self, line: &str, fight: Option<usize>) -> Result<Evaluated, Diagnostic> {
-        let chunk = match (self.load(PROMPT, &format!("return {line}")), self.load(PROMPT, line)) {
+        let expression = format!("return {line}");
+        let chunk = match (self.load(PROMPT, &expression), self.load(PROMPT, line)) {
             (Ok(chunk), _) | (_, Ok(chunk)) => chunk,
-            (Err(first), Err(second)) if [&first, &second].iter().any(|error| error.is_unfinished()) => {
+            _ if is_unfinished(&expression) || is_unfinished(line) => {
                 return Ok(Evaluated::Unfinished);
             }
             (_, Err(error)) => return Err(Diagnostic::error(error.message)),
@@ -146,10 +147,13 @@ impl Console {
     }
 }
 
-impl SourceError {
-    fn is_unfinished(&self) -> bool {
-        self.message.contains("got <eof>") || self.message.contains("unfinished comment")
-    }
+/// Whether more lines could mend `text`, which does not compile: its syntax error is at the very end, or it stops
+/// inside a long comment or string. mlua's `incomplete_input` misses the errors to which Luau adds a hint.
+fn is_unfinished(text: &str) -> bool {
+    let last_line = text.split('\n').count();
+    ["", "]]", "]=]", "]==]"].iter().any(|closer| {
+        source::compile(&format!("{text}{closer}\n"), 0).err().is_none_or(|error| error.position.line > last_line)
+    })
 }
 
 fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
@@ -172,12 +176,9 @@ fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
         let name_handle =
             |number: usize| Some(json!({ "$actor": handles.borrow().get_index(number.checked_sub(1)?)?.1 }));
         let export = |argument: &LuaValue| {
-            Exporter::new(Strictness::Plain, &shared.meter, &name_handle).export(argument, "argument").map_err(
-                |refusal| {
-                    let advice = ". A fight's history keeps only data: put the function in scripts/ and reload";
-                    if refusal.contains("is a function") { refusal + advice } else { refusal }
-                },
-            )
+            Exporter::new(Strictness::Plain, &shared.meter, &name_handle)
+                .function_advice(". A fight's history keeps only data: put the function in scripts/ and reload")
+                .export(argument, "argument")
         };
         let arguments = arguments.iter().map(export).collect::<Result<Vec<_>, _>>()?;
         let results = driver.request(&operation, fight, &arguments)?;

@@ -46,6 +46,7 @@ pub(super) struct Exporter<'a> {
     strictness: Strictness,
     meter: &'a Meter,
     name_handle: &'a dyn Fn(usize) -> Option<Value>,
+    function_advice: &'static str,
     ancestors: Vec<*const c_void>,
     values: usize,
     text_bytes: usize,
@@ -69,7 +70,20 @@ impl<'a> Exporter<'a> {
         meter: &'a Meter,
         name_handle: &'a dyn Fn(usize) -> Option<Value>,
     ) -> Self {
-        Exporter { strictness, meter, name_handle, ancestors: Vec::new(), values: 0, text_bytes: 0 }
+        Exporter {
+            strictness,
+            meter,
+            name_handle,
+            function_advice: "",
+            ancestors: Vec::new(),
+            values: 0,
+            text_bytes: 0,
+        }
+    }
+
+    /// Adds `advice` to the message that refuses a function.
+    pub(super) fn function_advice(self, advice: &'static str) -> Self {
+        Exporter { function_advice: advice, ..self }
     }
 
     /// `value` as plain data. A refusal names the offending key, starting from `name`.
@@ -117,7 +131,10 @@ impl<'a> Exporter<'a> {
                 // Only ever compared for equality, to tell whether two moves are identical.
                 return Ok(json!({ FUNCTION_KEY: function.to_pointer().addr() }));
             }
-            other => format!("is a {}; only numbers, text, booleans and tables of them can go here", other.type_name()),
+            other => {
+                let (kind, advice) = (other.type_name(), if other.is_function() { self.function_advice } else { "" });
+                format!("is a {kind}; only numbers, text, booleans and tables of them can go here{advice}")
+            }
         };
         match self.strictness {
             Strictness::Display => Ok(format!("<{}>", value.type_name()).into()),

@@ -1,7 +1,7 @@
 //! What `check` finds in code that has not run, and what it leaves alone.
 
-use super::{assert_load_fails, on_turn, printed};
-use crate::support::Pack;
+use super::{assert_load_fails, assert_mentions, on_turn, printed};
+use crate::support::{Pack, Ran, binary, run};
 
 #[test]
 fn a_misspelt_hook_gets_its_position_and_the_nearest_name() {
@@ -130,4 +130,30 @@ fn legitimate_lua_draws_no_complaint() {
          end }",
     );
     assert_eq!(printed(&pack), ["3!\t2\t2", "table\ttrue\tnil"]);
+}
+
+#[test]
+fn advice_that_rests_on_the_wording_of_toml_and_serde_is_still_given() {
+    for (toml, advice) in [
+        ("hp = 1\nhp = 2", "may be defined only once"),
+        ("spells = [1 2]", "add the comma"),
+        ("hp = '5'", "the number is quoted"),
+        ("exp = -1", "cannot be negative"),
+        ("name = 5", "must be text in quotes"),
+        ("spells = 5", "put square brackets"),
+        ("script = 5", "must be a table"),
+        ("script = { phases = [{ moves = [{ attack = 0, charge = 'true' }] }] }", "without the quotes"),
+    ] {
+        let monster = format!("[monsters.toad]\nbase = {{ kind = 'monster', id = 4 }}\n{toml}\n");
+        assert_load_fails(&Pack::named("test").file("battle.toml", monster), &[advice]);
+    }
+}
+
+#[test]
+fn the_prompt_waits_for_the_rest_of_a_statement_but_not_after_a_mistake() {
+    let lines =
+        "print(1 +\n1000)\nfor i = 1, 1 do\n  if i then\nprint(2000 + i)\nend\nend\n--[[ a\nb ]] print(3000 + 1)\n";
+    let prompt = |lines| Ran::of(&mut binary(["repl", "retail"]), lines);
+    assert_mentions(&prompt(lines).ok().stdout, &["1001", "2001", "3001"]);
+    assert_mentions(&prompt("print(1))\n").stderr, &["got ')'"]);
 }
