@@ -32,7 +32,9 @@ fn refuse_slips(fight: &Fight, filter: &Fields, all: &[Value]) -> Result<(), Str
         return Err(text::unknown(&format!("`{kind}` field"), key, fields));
     }
     if let Some(status) = unmet("status") {
-        fight.game().program().find_status(status)?;
+        let program = fight.game().program();
+        let ruleset = fight.battle.actors.first().and_then(|actor| program.ruleset_of(actor.template));
+        program.find_status_of(ruleset, status)?;
     }
     let Some(name) = unmet("name").filter(|_| kind == "action") else { return Ok(()) };
     refuse_near_miss("action", name, fight.system().action_names().into_iter())

@@ -242,8 +242,7 @@ fn read_spoils(vm: &Vm, table: &LuaValue) -> Bound<Spoils> {
 impl Hooks for Scripts {
     fn interest(&self, battle: &Battle, actor: ActorId) -> HookSet {
         let own = self.boss(battle, actor).map_or(HookSet::NONE, |boss| boss.interest);
-        let statuses =
-            battle[actor].statuses.iter().filter_map(|status| self.program().statuses.get(usize::from(status.0)));
+        let statuses = battle[actor].statuses.iter().filter_map(|status| self.program().statuses.get(status));
         statuses.fold(own.union(self.pool.interest), |interest, status| interest.union(status.interest))
     }
 

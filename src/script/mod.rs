@@ -22,6 +22,7 @@ mod shared;
 mod shortcuts;
 mod signatures;
 mod source;
+mod statuses;
 #[cfg(test)]
 mod stubs;
 mod survey;

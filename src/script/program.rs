@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Library;
 use super::edits::Edits;
 use super::signatures::Topic;
+use super::statuses::{StatusScope, StatusTable};
 use crate::battle::{Actor, Aim, Fields, HookSet, Setting, Site, Status, Template, Vocabulary, Wave};
 use crate::pack::Place;
 use crate::retail;
@@ -97,13 +98,6 @@ pub(super) enum Effect {
 }
 
 #[derive(Debug)]
-pub(super) struct StatusDefinition {
-    pub(super) name: String,
-    pub(super) rounds: Option<u32>,
-    pub(super) interest: HookSet,
-}
-
-#[derive(Debug)]
 pub(super) struct RulesetDefinition {
     pub(super) name: String,
     pub(super) vocabulary: Vocabulary,
@@ -150,7 +144,9 @@ pub(crate) struct Program {
     pub(super) bosses: BTreeMap<Template, Boss>,
     pub(crate) listed_moves: Vec<ListedMove>,
     pub(super) effects: Vec<(Effect, Site)>,
-    pub(super) statuses: Vec<StatusDefinition>,
+    pub(super) statuses: StatusTable,
+    /// By pack, whether it or a pack that it requires declares a `ruleset`.
+    pub(super) has_ruleset: Vec<bool>,
     pub(crate) move_names: Vec<String>,
     pub(super) move_callbacks: Vec<CallbackId>,
     pub(super) policies: Vec<(String, CallbackId)>,
@@ -166,8 +162,6 @@ pub(crate) struct Program {
 
 impl Program {
     pub(super) fn empty(library: Arc<Library>) -> Program {
-        let retail_status =
-            |name: &&str| StatusDefinition { name: (*name).to_owned(), rounds: None, interest: HookSet::NONE };
         Program {
             library,
             callbacks: Vec::new(),
@@ -175,7 +169,8 @@ impl Program {
             bosses: BTreeMap::new(),
             listed_moves: Vec::new(),
             effects: Vec::new(),
-            statuses: retail::Status::NAMES.iter().map(retail_status).collect(),
+            statuses: StatusTable::new(),
+            has_ruleset: Vec::new(),
             move_names: Vec::new(),
             move_callbacks: Vec::new(),
             policies: Vec::new(),
@@ -322,13 +317,24 @@ impl Program {
         creature.or_else(|| Some(&self.monster(template)?.label.key)).unwrap_or_default()
     }
 
+    /// Legaia's statuses, and then those that scripts declare.
     pub(crate) fn status_names(&self) -> impl Iterator<Item = &str> {
-        self.statuses.iter().map(|status| status.name.as_str())
+        self.statuses.names()
     }
 
-    pub(crate) fn find_status(&self, name: &str) -> Result<Status, String> {
-        let found = self.status_names().position(|known| known == name);
-        found.map(|index| Status(index as u8)).ok_or_else(|| crate::text::unknown("status", name, self.status_names()))
+    /// The statuses that scripts declare.
+    pub(crate) fn declared_statuses(&self) -> impl Iterator<Item = &str> {
+        self.statuses.names_in(StatusScope::LuaRuleset)
+    }
+
+    /// Finds a status of a Lua ruleset's fights, or with `None` of Legaia's.
+    pub(crate) fn find_status_of(&self, ruleset: Option<usize>, name: &str) -> Result<Status, String> {
+        self.statuses.find(name, StatusScope::of(ruleset))
+    }
+
+    /// Whose statuses a pack's scripts name, outside any fight.
+    pub(super) fn status_scope(&self, pack: usize) -> StatusScope {
+        if self.has_ruleset.get(pack) == Some(&true) { StatusScope::LuaRuleset } else { StatusScope::Retail }
     }
 
     pub(crate) fn policy_names(&self) -> impl Iterator<Item = &str> {

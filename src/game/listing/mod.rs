@@ -124,9 +124,11 @@ impl World {
             Kind::Policy => {
                 ["auto"].into_iter().chain(program.policy_names()).map(|name| name_only(name, name == "auto")).collect()
             }
-            Kind::Status => Vec::from_iter(program.status_names().map(|name| {
-                name_only(name, self.systems.iter().any(|system| system.built_in_statuses().contains(&name)))
-            })),
+            Kind::Status => {
+                let built_in = self.systems.iter().flat_map(|system| system.built_in_statuses());
+                let declared = program.declared_statuses().map(|name| name_only(name, false));
+                built_in.map(|name| name_only(name, true)).chain(declared).collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -211,7 +211,7 @@ fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -
 
 fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> Bound<(ActorId, Status)> {
     let name = name.as_string().ok_or_else(|| arguments::refusal("status", "the name of a status", name))?;
-    Ok((receiver(actor)?, shared.program.find_status(&name.to_str()?)?))
+    Ok((receiver(actor)?, shared.program.find_status_of(shared.ruleset, &name.to_str()?)?))
 }
 
 fn bind_statuses(methods: &Binder) -> mlua::Result<()> {
@@ -231,7 +231,7 @@ fn bind_statuses(methods: &Binder) -> mlua::Result<()> {
         let (actor, status) = read_status(shared, (&actor, &name))?;
         let rounds = bare_or_named(shared, options, "rounds")?;
         let rounds = match rounds {
-            LuaValue::Nil => shared.program.statuses[usize::from(status.0)].rounds,
+            LuaValue::Nil => shared.program.statuses.get(status).and_then(|status| status.rounds),
             _ => Some(arguments::amount(&rounds, "rounds", 1)? as u32),
         };
         shared.change("add_status", 0, |battle| Ok(battle.rules.clone().inflict(battle, actor, status, rounds)?))

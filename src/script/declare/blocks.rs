@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use super::node::Spot;
 use super::{Block, Owner, boss, game, hook_names, interest_of};
-use crate::battle::{HookSet, MAX_STATUSES};
 use crate::pack::Override;
 use crate::script::Program;
 use crate::script::library::Role;
-use crate::script::program::{Audience, StatusDefinition};
+use crate::script::program::Audience;
 use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, STATUS_HOOKS};
 
 const MAX_ROUNDS: u32 = 65_535;
 
 /// Reads every block; `false` if one's name could not be read.
 pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Override]) -> bool {
+    program.has_ruleset = packs_with_a_ruleset(program, blocks);
     let mut all_named = true;
     let mut seen = BTreeMap::new();
     let mut kept = Vec::new();
@@ -54,6 +54,18 @@ pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Ove
     all_named
 }
 
+/// By pack, whether it or a pack that it requires declares a `ruleset`.
+fn packs_with_a_ruleset(program: &Program, blocks: &[Block]) -> Vec<bool> {
+    let library = &program.library;
+    let mut found = vec![false; library.packs.len()];
+    blocks.iter().filter(|block| block.kind == "ruleset").for_each(|block| found[block.body.pack()] = true);
+    // A pack loads after those that it requires, so one pass reaches indirect ones too.
+    for (number, pack) in library.packs.iter().enumerate() {
+        found[number] |= pack.requires.iter().filter_map(|id| library.pack_named(id)).any(|required| found[required]);
+    }
+    found
+}
+
 /// Reports a name that is declared twice. Two packs that require the same module of ours share its declarations.
 fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), Spot>, block: &Block<'a>, name: &'a str) -> bool {
     let spot = block.name.spot;
@@ -71,16 +83,7 @@ fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), Spot>, block: &Block<'a>
 
 fn reserve_name(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     match block.kind {
-        "status" if program.find_status(name).is_ok() => {
-            block.name.refuse(&format!("`{name}` is a retail status; give yours another name"))
-        }
-        "status" if program.statuses.len() >= MAX_STATUSES => {
-            block.name.refuse(&format!("past the limit of {MAX_STATUSES} statuses"))
-        }
-        "status" => {
-            program.statuses.push(StatusDefinition { name: name.to_owned(), rounds: None, interest: HookSet::NONE });
-            Some(())
-        }
+        "status" => block.name.or_refuse(program.statuses.declare(name, program.status_scope(block.body.pack()))),
         "move" => {
             program.move_names.push(name.to_owned());
             Some(())
@@ -104,10 +107,10 @@ fn read_hooks(program: &mut Program, block: &Block) -> Option<()> {
 fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let hooks = [&ACTOR_HOOKS[..], &STATUS_HOOKS[..]].concat();
     block.body.record(&hook_names(&hooks).chain(["rounds"]).collect::<Vec<_>>())?;
-    let status = program.find_status(name).ok()?;
+    let (status, _) = program.statuses.declared_mut(name)?;
     let owner = Owner { name: &format!("status {name}"), ..Owner::default() };
     let listeners = program.read_listeners(&block.body, &hooks, Audience::Holders(status), owner);
-    let definition = &mut program.statuses[usize::from(status.0)];
+    let (_, definition) = program.statuses.declared_mut(name)?;
     definition.rounds =
         block.body.get("rounds").and_then(|rounds| rounds.whole(1..=MAX_ROUNDS)).map(|rounds| rounds as u32);
     definition.interest = interest_of(&listeners);

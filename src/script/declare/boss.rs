@@ -99,7 +99,10 @@ impl Planner<'_> {
         let immune = data.get("immune").map(Node::items).unwrap_or_default();
         let immune: Fields = immune
             .iter()
-            .filter_map(|node| node.text().filter(|name| node.or_refuse(self.program.find_status(name)).is_some()))
+            .filter_map(|node| {
+                node.text()
+                    .filter(|name| node.or_refuse(self.program.find_status_of(self.owner.ruleset, name)).is_some())
+            })
             .map(|name| (name.to_owned(), true.into()))
             .collect();
 

@@ -112,7 +112,7 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
             among("phase", name, phases.filter_map(|(name, _)| name.as_deref()))
         }
         Noun::SetKey => among("stat", name, vocabularies().flat_map(edits::keys).collect::<Vec<_>>().into_iter()),
-        Noun::Status => program.find_status(name).map(drop),
+        Noun::Status => program.statuses.find(name, program.status_scope(pack)).map(drop),
         Noun::Monster => program.find_monster(&Value::from(name), Some(pack)).map(drop),
         Noun::Move => among("move", name, program.move_names.iter().map(String::as_str)),
         Noun::TargetRule => TargetRule::named(name).map(drop),

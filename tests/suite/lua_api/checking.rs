@@ -157,3 +157,42 @@ fn the_prompt_waits_for_the_rest_of_a_statement_but_not_after_a_mistake() {
     assert_mentions(&prompt(lines).ok().stdout, &["1001", "2001", "3001"]);
     assert_mentions(&prompt("print(1))\n").stderr, &["got ')'"]);
 }
+
+/// A ruleset whose fight `duel` runs `body` as its only turn.
+fn duel(body: &str) -> String {
+    format!(
+        "ruleset 'r' {{ next_actor = function(battle) return battle.party[1] end,
+           orders = function() return {{ {{ go = true }} }} end, auto = function() return {{ go = true }} end,
+           perform = function(self, battle) {body} battle:finish('escape') end }}
+         creature 'a' {{ ruleset = 'r', hp = 1 }}
+         fight 'duel' {{ ruleset = 'r', party = {{ 'a' }}, monsters = {{ 'a' }} }}\n"
+    )
+}
+
+const OWN_SLEEP: &str = "status 'sleep' { rounds = 7, on_apply = function() print('mine') end }\n";
+
+#[test]
+fn a_lua_game_owns_a_status_with_a_legaia_name_and_legaia_keeps_its_own() {
+    let body = "self:add_status('sleep') print(self:status('sleep').rounds)";
+    let pack = Pack::scripted(&(duel(body) + OWN_SLEEP + &on_turn(body)));
+    assert_eq!(super::texts(&crate::support::play(&pack.game(), &bosswright::Setup::new("duel"), 1)), ["mine", "7"]);
+    assert_eq!(printed(&pack), ["nil"]);
+    let listed = pack.run("list", &["status"]).ok().stdout;
+    assert!(listed.contains("sleep") && !listed.contains("venom"), "{listed}");
+}
+
+#[test]
+fn a_legaia_name_may_be_declared_only_beside_a_ruleset() {
+    assert_load_fails(&Pack::scripted(OWN_SLEEP), &["`sleep` is a retail status"]);
+    let add_on = Pack::scripted(OWN_SLEEP).append("pack.toml", "requires = ['realm']\n");
+    run(&["check", add_on.arg()]).ok();
+}
+
+#[test]
+fn a_lua_game_accepts_legaia_statuses_but_never_suggests_them() {
+    let game = |body| Pack::scripted(&(duel(body) + "status 'burn' {}"));
+    let undeclared = game("self:add_status('burn') self:add_status('venom') print(table.concat(self.statuses, ' '))");
+    assert_mentions(&undeclared.run("fight", &["duel"]).ok().stdout, &["venom burn"]);
+    assert_load_fails(&game("self:add_status('venum')"), &["`venum`; use one of: burn"]);
+    game("self:add_status(('venum'):lower())").run("fight", &["duel"]).fails(1, &["`venum`; use one of: burn"]);
+}
