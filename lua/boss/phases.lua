@@ -121,7 +121,7 @@ function phases.check(self, hp, max_hp, round, fallen, asked, answer)
   local enrage = fighter.plan.enrage
   if enrage and enrage.when and not fighter.enraged and holds(enrage.when, self, hp, max_hp, round, fallen) then
     fighter.enraged, moved = true, true
-    BATTLE:emit("enrage", { actor = self })
+    host.enrage(self)
     take_effect(self, fighter, enrage, false)
   end
   if moved then

@@ -166,7 +166,7 @@ impl Battle {
         self[actor].renamed = Some(name.into());
         let name = self.title(actor);
         if name != was && !self.is_arriving(actor) {
-            self.emit_other("rename", serde_json::json!({ "actor": self.id(actor), "name": name, "was": was }));
+            self.emit(Event::Rename { actor, name: name.into(), was: was.into() });
         }
     }
 

@@ -103,7 +103,20 @@ pub(crate) enum Event {
         item: Rc<str>,
         count: i64,
     },
-    /// Any other kind: something rare in a ruleset, a cue for a host, or a pack's own.
+    Rename {
+        actor: ActorId,
+        name: Rc<str>,
+        was: Rc<str>,
+    },
+    /// With no `text`, the label is removed.
+    Label {
+        actor: ActorId,
+        key: Rc<str>,
+        text: Option<Rc<str>>,
+    },
+    Interrupt(ActorId),
+    Enrage(ActorId),
+    /// Any other kind: a ruleset's own, a cue for a host, or a pack's own.
     Other {
         kind: Rc<str>,
         fields: Rc<Fields>,

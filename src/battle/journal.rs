@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ActorId, AimedActionId, Battle, Event, Fields, Hit, Logged};
+use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Hit, Logged};
 
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
@@ -27,8 +27,17 @@ const KINDS: [(&str, &[&str]); 19] = [
     ("end", &["outcome", "exp", "gold", "items", "rng"]),
 ];
 
+/// The kernel's other kinds, which revision 1 lets a script emit too.
+const LATER_RESERVED_KINDS: [&str; 4] = ["rename", "label", "interrupt", "enrage"];
+
 impl Battle {
-    /// The kinds that a script may not imitate.
+    /// Whether only the kernel or the ruleset may record events of this kind.
+    pub(crate) fn is_reserved_event(&self, kind: &str) -> bool {
+        let since_corrected = LATER_RESERVED_KINDS.contains(&kind) || self.rules.event_kinds().contains(&kind);
+        Battle::event_kinds().any(|own| own == kind) || (since_corrected && self.has(Correction::ReservedEvents))
+    }
+
+    /// The kinds that no script has ever been able to emit, so that their fields are known.
     pub(crate) fn event_kinds() -> impl Iterator<Item = &'static str> {
         KINDS.iter().map(|(kind, _)| *kind)
     }
@@ -86,6 +95,14 @@ impl Battle {
                 ("learn", json!({ "actor": self.id(*actor), "kind": kind, "name": name }))
             }
             Event::Give { item, count } => ("give", json!({ "item": item, "count": count })),
+            Event::Rename { actor, name, was } => {
+                ("rename", json!({ "actor": self.id(*actor), "name": name, "was": was }))
+            }
+            Event::Label { actor, key, text } => {
+                ("label", json!({ "actor": self.id(*actor), "key": key, "text": text }))
+            }
+            Event::Interrupt(actor) => ("interrupt", about(actor)),
+            Event::Enrage(actor) => ("enrage", about(actor)),
             Event::Other { kind, fields } => (kind, Value::Object((**fields).clone())),
             Event::End { outcome, spoils, rng } => (
                 "end",

@@ -10,7 +10,7 @@ pub(crate) struct Revision(u32);
 /// A change to the rules. Once its revision is released, an entry never moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Correction {
-    /// A script cannot emit a kind of event that the kernel or the boss library reports.
+    /// A script cannot emit a kind of event that the kernel, the ruleset or the boss library reports.
     ReservedEvents,
 }
 

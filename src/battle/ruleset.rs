@@ -57,6 +57,11 @@ pub(crate) struct Label {
 pub(crate) trait Ruleset {
     fn vocabulary(&self) -> &Vocabulary;
 
+    /// The kinds of [`super::Event::Other`] that it records, and that scripts may not.
+    fn event_kinds(&self) -> &[&str] {
+        &[]
+    }
+
     /// The stem of an actor's id.
     fn key(&self, template: Template) -> &str;
 

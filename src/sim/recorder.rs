@@ -136,11 +136,7 @@ impl Recorder {
                     self.note_escalation(battle, *actor, Escalation::Phase(*phase), logged.round)
                 }
                 Event::Wave { wave } => self.reach(Milestone::Wave(*wave), logged.round),
-                Event::Other { kind, fields } if &**kind == "enrage" => {
-                    if let Some(actor) = fields.get("actor").and_then(|id| battle.find(id.as_str()?)) {
-                        self.note_escalation(battle, actor, Escalation::Enrage, logged.round);
-                    }
-                }
+                Event::Enrage(actor) => self.note_escalation(battle, *actor, Escalation::Enrage, logged.round),
                 _ => {}
             }
         }

@@ -44,7 +44,7 @@ impl Retail {
                 ("level", level.into()),
             ];
             let fields: Fields = details.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-            battle.emit(Event::Other { kind: "spell_level".into(), fields: Rc::new(fields) });
+            battle.emit(Event::Other { kind: super::SPELL_LEVEL_EVENT.into(), fields: Rc::new(fields) });
         }
         Ok(())
     }

@@ -31,6 +31,9 @@ use crate::battle::{
     Side, Spoils, TargetRule, Template, Vocabulary,
 };
 
+const ADVANTAGE_EVENT: &str = "advantage";
+const SPELL_LEVEL_EVENT: &str = "spell_level";
+
 /// The ruleset of one fight.
 pub(crate) struct Retail {
     pub(crate) prepared: Rc<PreparedFight>,
@@ -101,6 +104,10 @@ fn miss(battle: &mut Battle, source: ActorId, actor: ActorId, reason: &'static s
 }
 
 impl Ruleset for Retail {
+    fn event_kinds(&self) -> &[&str] {
+        &[ADVANTAGE_EVENT, SPELL_LEVEL_EVENT]
+    }
+
     fn vocabulary(&self) -> &Vocabulary {
         &self.prepared.vocabulary
     }

@@ -37,7 +37,7 @@ impl Retail {
             Advantage::Preemptive => ("preemptive", Side::Party),
         };
         let fields = Fields::from_iter([("kind".into(), kind.into()), ("side".into(), side.name().into())]);
-        battle.emit(Event::Other { kind: "advantage".into(), fields: Rc::new(fields) });
+        battle.emit(Event::Other { kind: super::ADVANTAGE_EVENT.into(), fields: Rc::new(fields) });
     }
 
     pub(super) fn start_round(&self, battle: &mut Battle) -> Played {

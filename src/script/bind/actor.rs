@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Hit, HitKind, Status};
+use crate::battle::{Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Status};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::meter::price;
@@ -205,7 +205,7 @@ fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -
         return Err(format!("past the limit of {MAX_LABELS} labels on one actor").into());
     }
     labels.extend(note.as_deref().map(|note| (key.into(), note.into())));
-    battle.emit_other("label", json!({ "actor": battle.id(actor), "key": key, "text": note }));
+    battle.emit(Event::Label { actor, key: key.into(), text: note.map(Into::into) });
     Ok(())
 }
 
@@ -264,7 +264,7 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
         shared.change("interrupt", 0, |battle| {
             let stopped = battle.interrupt(actor);
             if stopped {
-                battle.emit_other("interrupt", json!({ "actor": battle.id(actor) }));
+                battle.emit(Event::Interrupt(actor));
             }
             Ok(stopped)
         })

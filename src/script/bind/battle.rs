@@ -140,7 +140,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     methods.add("emit", |_, shared, (this, kind, fields): Three| {
         battle_receiver(&this)?;
         let kind = arguments::words(&kind, "kind")?;
-        if Battle::event_kinds().any(|own| own == kind) {
+        if shared.view(|battle| battle.is_reserved_event(&kind))? {
             return Err(format!("the fight itself records `{kind}` events; give yours another name").into());
         }
         let fields = match shared.export(&fields, "fields")? {

@@ -40,6 +40,13 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(())
         })
     })?;
+    host.add("enrage", |_, shared, handle: LightUserData| {
+        let actor = owner(handle)?;
+        shared.change("enrage", 0, |battle| {
+            battle.emit(Event::Enrage(actor));
+            Ok(())
+        })
+    })?;
     host.add("watch", |_, shared, call: (LightUserData, i64, f64, f64, Option<u32>)| {
         let (handle, hp_below_pct, round, allies_down, when) = call;
         let (actor, mut watches) = (owner(handle)?.index(), shared.watches.borrow_mut());
