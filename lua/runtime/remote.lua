@@ -47,7 +47,7 @@ function remote.fight(number)
       return request(method, number, ...)
     end
   end
-  return table.freeze(setmetatable(fight, {
+  return table.freeze(setmetatable(fight, table.freeze {
     __index = function(_, key)
       if not table.find(FIELDS, key) then
         error(host.unknown("fight field", key, remote.FIGHT_MEMBERS), 0)

@@ -40,8 +40,11 @@ end
 ---@param meta table?
 ---@return table
 function globals.setmetatable(subject, meta)
-  if type(meta) == "table" and rawget(meta, "__mode") ~= nil then
-    error("weak tables are not allowed, because what they hold depends on when garbage is collected", 0)
+  if type(meta) == "table" then
+    if not host.allows_weak_tables and rawget(meta, "__mode") ~= nil then
+      error("weak tables are not allowed, because what they hold depends on when garbage is collected", 0)
+    end
+    host.track_metatable(meta)
   end
   setmetatable(subject, meta)
   printers[subject] = type(meta) == "table" and rawget(meta, "__metatable") ~= nil and meta or nil

@@ -21,6 +21,8 @@
 ---@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.
 ---@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.
 ---@field unknown fun(noun: string, written: any, candidates: string[]): string
+---@field allows_weak_tables boolean
+---@field track_metatable fun(metatable: table)
 ---@field rank fun(handle: any): integer
 ---@field handle_name fun(handle: any): string
 ---@field print fun(text: string)
@@ -39,6 +41,7 @@
 ---@field roll fun(faces: integer): integer `battle:roll` without the checks.
 ---@field plan fun(actor: Actor): Plan?
 ---@field apply fun(actor: Actor, effect: integer)
+---@field enrage fun(actor: Actor)
 ---@field begin_phase fun(actor: Actor, phase: integer, name?: string)
 ---@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number, when: integer?)
 ---@field summon fun(actor: Actor, template: integer, at_once: boolean)

@@ -12,12 +12,14 @@ pub(crate) struct Revision(u32);
 pub(crate) enum Correction {
     /// A script cannot emit a kind of event that the kernel, the ruleset or the boss library reports.
     ReservedEvents,
+    /// `setmetatable` accepts a `__mode`, which has no effect. It used to raise an error that a script could catch.
+    WeakTables,
 }
 
 impl Correction {
     const fn since(self) -> Revision {
         match self {
-            Correction::ReservedEvents => Revision(2),
+            Correction::ReservedEvents | Correction::WeakTables => Revision(2),
         }
     }
 }

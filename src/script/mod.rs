@@ -4,6 +4,7 @@
 //! gives each fight its [`Scripts`], which take a VM only when a hook first needs one.
 
 mod bind;
+mod collector;
 mod console;
 mod data;
 mod declare;

@@ -102,7 +102,7 @@ impl Pool {
         shared.storage.replace(Rc::clone(storage));
         vm.entries.reset.call::<()>((self.profiling, explaining))?;
         if vm.lua().used_memory() > TOLERATED_GARBAGE {
-            vm.lua().gc_collect()?;
+            vm.shared().collector.collect(vm.lua())?;
         }
         shared.meter.restart();
         Ok(vm)

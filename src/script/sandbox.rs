@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value as LuaValue, VmState};
 
+use super::collector::Collector;
 use super::failure::RUNTIME_CHUNK;
 use super::meter::{Cancel, MAX_MEMORY};
 use super::shared::Shared;
@@ -50,7 +51,7 @@ impl Sandbox {
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let running =
             lua.create_table_from([("callback", LuaValue::Integer(0)), ("unit", LuaValue::Boolean(false))])?;
-        let shared = Rc::new(Shared::new(program, ruleset, running, cancel));
+        let shared = Rc::new(Shared::new(program, ruleset, running, Collector::new(&lua, MAX_MEMORY)?, cancel));
         let host = bind::standard_host(&lua, &shared)?;
         let loaded = lua.create_table_from([("host", &host)])?;
         let require = lua.create_function(move |lua, name: String| {
@@ -90,6 +91,7 @@ impl Sandbox {
             if shared.meter.tick(lua) {
                 shared.check_limits(lua)?;
             }
+            shared.collector.poll(lua)?;
             Ok(VmState::Continue)
         });
         shortcuts::install(&self.lua, &self.shared)

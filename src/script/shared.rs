@@ -9,6 +9,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table, Valu
 use rand_pcg::Pcg32;
 use serde_json::{Value, json};
 
+use super::collector::Collector;
 use super::data::{self, Exporter, Strictness};
 use super::meter::{Cancel, Meter, price};
 use super::profile::Profiler;
@@ -84,6 +85,7 @@ pub(super) struct Shared {
     /// `None` for the retail rules.
     pub(super) ruleset: Option<usize>,
     pub(super) meter: Meter,
+    pub(super) collector: Collector,
     /// Lua's record of the callback and the file in progress.
     pub(super) running: Table,
     pub(super) battle: RefCell<Option<Box<Battle>>>,
@@ -110,10 +112,17 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn new(program: Arc<Program>, ruleset: Option<usize>, running: Table, cancel: Cancel) -> Shared {
+    pub(super) fn new(
+        program: Arc<Program>,
+        ruleset: Option<usize>,
+        running: Table,
+        collector: Collector,
+        cancel: Cancel,
+    ) -> Shared {
         Shared {
             ruleset,
             meter: Meter::new(cancel),
+            collector,
             running,
             battle: RefCell::default(),
             looking: Cell::default(),

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
-use crate::battle::{Event, Fault};
+use crate::battle::{Correction, Event, Fault};
 use crate::script::meter::{MAX_MEMORY, out_of_memory, price};
 use crate::script::shared::{Bound, Shared};
 use crate::script::{data, failure};
@@ -73,6 +73,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         }
         Ok(if failure.is_string() { failure } else { LuaValue::String(lua.create_string(message)?) })
     })?;
+    host.table.raw_set("allows_weak_tables", host.shared.program.library.revision.has(Correction::WeakTables))?;
+    host.add("track_metatable", |lua, shared, metatable: mlua::Table| Ok(shared.collector.track(lua, metatable)?))?;
     host.add("rank", |_, _, handle: LightUserData| Ok(data::handle_number(handle)))?;
     host.add("unknown", |_, shared, (noun, written, names): (String, LuaValue, Vec<String>)| {
         shared.meter.charge(price::REFUSAL);

@@ -108,3 +108,37 @@ fn a_file_plays_and_fails_the_same_however_it_was_saved() {
         super::assert_load_fails(&Pack::scripted("").file("scripts/boss.lua", bad), &["scripts/boss.lua:3:"]);
     }
 }
+
+#[test]
+fn a_weak_table_keeps_everything_however_it_was_made_weak() {
+    let routes = "
+        local function late(set) local meta = {} local weak = setmetatable({}, meta) set(meta) return weak end
+        local weak = {
+          setmetatable({}, { __mode = 'v' }),
+          setmetatable({}, table.freeze { __mode = 'kv' }),
+          late(function(meta) meta.__mode = 'v' end),
+          late(function(meta) rawset(meta, '__' .. ('MODE'):lower(), 'v') end),
+          table.clone(late(function(meta) meta.__mode = 'v' end)),
+          late(function(meta) meta.__metatable, meta.__mode = { __mode = 'v' }, 'v' end),
+        }
+        for _, each in ipairs(weak) do each.kept = {} end
+        -- More garbage than the memory limit holds, so it must have been collected.
+        coroutine.wrap(function() for _ = 1, 500 do table.create(10000, 0) end end)()
+        for index = 1, 500 do local _ = string.rep('x', 160000 + index) end
+        for _, each in ipairs(weak) do print(type(each.kept) .. getmetatable(each).__mode:sub(-1)) end
+        print(table.isfrozen(getmetatable(weak[2])))";
+    assert_eq!(printed(&Pack::scripted(&on_turn(routes))), [&["tablev"; 6][..], &["true"]].concat());
+}
+
+#[test]
+fn weak_tables_that_nothing_holds_are_freed() {
+    let body =
+        "for _ = 1, 1000 do setmetatable({}, { __mode = 'k', ballast = table.create(10000, 0) }) end print('ok')";
+    assert_eq!(printed(&Pack::scripted(&on_turn(body))), ["ok"]);
+}
+
+#[test]
+fn revision_1_refuses_a_weak_table_as_it_did() {
+    let pack = Pack::scripted(&on_turn("setmetatable({}, { __mode = 'k' })"));
+    pack.run("fight", &["dummy", "--revision", "1"]).fails(1, &["weak tables are not allowed"]);
+}

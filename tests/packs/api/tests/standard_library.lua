@@ -48,7 +48,6 @@ test("a power keeps the operator's precedence", function()
   expect({ -2 ^ 2, 2 ^ 3 ^ 2, 2 ^ -1, (1 + 1) ^ 2 * 3 }, { -4, 512, 0.5, 12 })
 end)
 
-test("weak tables and randomseed are refused", function()
-  expect(kit.refusal("weak tables", setmetatable, {}, { __mode = "k" }), "weak tables")
+test("randomseed is refused", function()
   expect(kit.refusal("seed decides", math.randomseed, 1), "seed decides")
 end)
