@@ -7,22 +7,35 @@ use super::ActorId;
 /// Plain named data: an action table, an event, an order in a history.
 pub(crate) type Fields = serde_json::Map<String, serde_json::Value>;
 
-/// The kernel plays `Wait` and `Move` itself; the rest mean what the ruleset makes of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The kernel plays `Wait` and `Move` itself, and the ruleset plays the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ActionKind {
+    /// Made by [`Action::attack`].
     Attack,
-    /// An attack whose blows the ruleset chooses.
-    Flurry,
-    Combo,
+    /// Made by [`Action::spell`].
     Spell,
-    Item,
-    Guard,
-    Escape,
-    /// Only the ruleset can read the subject.
-    Other,
+    /// One of the ruleset's own kinds, as it numbers them.
+    Custom(u8),
     Wait,
     /// A move that a script defines.
     Move,
+}
+
+/// The ruleset's breakdown of an action, such as a queue of blows.
+pub(crate) type Steps = ArrayVec<u8, 96>;
+
+/// Equal for actions of one template that have the same name, in any fight of one set-up.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ActionKey {
+    pub(crate) kind: ActionKind,
+    pub(crate) subject: u32,
+    pub(crate) steps: Steps,
+}
+
+impl ActionKey {
+    pub(crate) fn of(action: &Action) -> Self {
+        ActionKey { kind: action.kind, subject: action.subject, steps: Steps::new() }
+    }
 }
 
 /// A way to choose one foe.
@@ -84,7 +97,7 @@ pub(crate) enum Aim {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Action {
     pub(crate) kind: ActionKind,
-    /// Which swing, combo, spell, item or move.
+    /// Which attack, spell or move; the ruleset says what it means for its own kinds.
     pub(crate) subject: u32,
     pub(crate) hits: u8,
     pub(crate) aim: Aim,
@@ -104,9 +117,9 @@ impl Action {
         Action { kind, subject, hits: 1, aim: Aim::Open, free: false, charge: false, reaction: false, origin: None }
     }
 
-    /// A monster's swing number `swing` (from 0), `hits` times over.
-    pub const fn attack(swing: u32, hits: u8) -> Self {
-        Action { hits, ..Action::new(ActionKind::Attack, swing) }
+    /// A monster's attack number `index` (from 0), `hits` times over.
+    pub const fn attack(index: u32, hits: u8) -> Self {
+        Action { hits, ..Action::new(ActionKind::Attack, index) }
     }
 
     /// The spell with this id.
@@ -151,8 +164,7 @@ pub(crate) struct AimedAction {
     pub(crate) targets: ArrayVec<ActorId, 8>,
     /// It is aimed at one actor, not at a group that happens to have one member.
     pub(crate) single: bool,
-    /// The ruleset's breakdown of it, such as a queue of blows.
-    pub(crate) steps: ArrayVec<u8, 96>,
+    pub(crate) steps: Steps,
     /// What the ruleset will charge for it.
     pub(crate) cost: i64,
 }

@@ -125,7 +125,7 @@ impl Actor {
         }
     }
 
-    /// It has HP and is still on the field. A status such as Stone may yet keep it from standing.
+    /// It has HP and is still on the field. An incapacitating status may still keep it from standing.
     pub(crate) fn living(&self) -> bool {
         self.hp > 0 && !self.gone
     }

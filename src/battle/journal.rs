@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Hit, Logged};
+use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Hit, Logged, PARTS_KEY};
 
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
     ("arrive", &["actor", "name", "side", "hp", "max_hp"]),
-    ("action", &["actor", "kind", "name", "targets", "arts_used", "reaction"]),
+    ("action", &["actor", "kind", "name", "targets", PARTS_KEY, "reaction"]),
     ("damage", &["actor", "source", "amount", "hp", "kind"]),
     ("heal", &["actor", "source", "amount", "hp", "kind"]),
     ("miss", &["actor", "source", "reason"]),
@@ -133,7 +133,7 @@ impl Battle {
             "kind": label.kind,
             "name": label.name,
             "targets": aimed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
-            "arts_used": Some(label.arts_used).filter(|arts| !arts.is_empty()),
+            PARTS_KEY: Some(label.parts).filter(|parts| !parts.is_empty()),
             "reaction": aimed.action.reaction.then_some(true),
         })
     }

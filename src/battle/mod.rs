@@ -22,7 +22,7 @@ mod status;
 mod turn;
 
 pub use action::{Action, TargetRule};
-pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields};
+pub(crate) use action::{ActionKey, ActionKind, Aim, AimedAction, AimedActionId, Fields};
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
@@ -40,7 +40,7 @@ pub(crate) use hooks::NoHooks;
 pub use hooks::{Hook, HookSet, Hooks, Verdict};
 pub(crate) use revision::{Correction, Revision};
 pub(crate) use round::{LAST_ROUND, Moment};
-pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
+pub(crate) use ruleset::{Label, OrderTiming, PARTS_KEY, Ruleset, StatSpec, Vocabulary};
 pub(crate) use seating::{Refill, Wave};
 pub use state::Battle;
 pub(crate) use state::Setting;

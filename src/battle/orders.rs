@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::{
-    Action, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, OrderTiming, Played, Side, TargetRule,
+    Action, ActionKey, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, OrderTiming, PARTS_KEY, Played,
+    Side, TargetRule,
 };
 
 /// Keys that describe an action that was handed out, so it may come back with them.
-const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", "arts_used", "reaction", "cost"];
+const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", PARTS_KEY, "reaction", "cost"];
 
 impl Action {
     /// An action table without its target and the keys that only inform.
@@ -152,8 +153,16 @@ impl Battle {
         self.setting.moves.get(action.subject as usize).map_or("", String::as_str)
     }
 
+    /// See [`super::Ruleset::action_key`].
+    pub(crate) fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
+        match aimed.action.kind {
+            ActionKind::Wait | ActionKind::Move => Some(ActionKey::of(&aimed.action)),
+            _ => self.rules.action_key(aimed),
+        }
+    }
+
     pub(crate) fn label(&self, aimed: &AimedAction) -> Label {
-        let plain = |kind: &str, name: &str| Label { kind: kind.into(), name: name.into(), arts_used: Vec::new() };
+        let plain = |kind: &str, name: &str| Label { kind: kind.into(), name: name.into(), parts: Vec::new() };
         let label = match aimed.action.kind {
             ActionKind::Wait => plain("wait", "Wait"),
             ActionKind::Move => plain("move", self.move_name(&aimed.action)),

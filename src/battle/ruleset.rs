@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, AimedAction, Battle, Fields, Played, Side, Spoils, Status, Statuses, TargetRule, Template,
+    Action, ActionKey, Actor, ActorId, AimedAction, Battle, Fields, Played, Side, Spoils, Status, Statuses, TargetRule,
+    Template,
 };
 
 /// One stat that scripts may read and set.
@@ -41,13 +42,16 @@ pub(crate) struct Vocabulary {
     pub(crate) timing: OrderTiming,
 }
 
+/// The key of [`Label::parts`] in events and action tables. It is released, so it stays the same in every game.
+pub(crate) const PARTS_KEY: &str = "arts_used";
+
 /// How events and scripts name an action.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Label {
     pub(crate) kind: String,
     pub(crate) name: String,
     /// The named techniques in it, in order.
-    pub(crate) arts_used: Vec<String>,
+    pub(crate) parts: Vec<String>,
 }
 
 /// The rules of one game, for one fight. Hooks re-enter it, so it holds no borrow across a call into the battle.
@@ -143,6 +147,11 @@ pub(crate) trait Ruleset {
     /// A charged action comes here unaimed, with no targets or steps.
     fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;
 
+    /// Lets statistics group actions without making each one's label. `None` if only the label tells them apart.
+    fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
+        None
+    }
+
     /// How a display names an action that is ordered or charged, and not yet aimed.
     fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
         battle.label(&AimedAction::untargeted(actor, action)).name
@@ -163,12 +172,12 @@ pub(crate) trait Ruleset {
         Ok(())
     }
 
-    /// Teaches a hero an art or a spell for good, with a `Learn` event. `false` if it was known.
+    /// Teaches a hero a skill permanently, with a `Learn` event. `false` if it was known.
     fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {
         Err("heroes learn nothing in this ruleset".to_owned())
     }
 
-    /// Raises `max_hp`, `max_mp` or a stat of a hero, now and for good.
+    /// Raises `max_hp`, `max_mp` or a stat of a hero, now and permanently.
     fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
         Err("heroes do not grow in this ruleset".to_owned())
     }

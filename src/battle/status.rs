@@ -4,7 +4,7 @@ use super::{ActorId, Battle, Event, Hook, Milestone, Played};
 
 pub(crate) const MAX_STATUSES: usize = 128;
 
-/// An index into the setting's status names. The retail ruleset's come first, then those of scripts.
+/// An index into the setting's status names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status(pub(crate) u8);
 
@@ -31,8 +31,8 @@ impl Statuses {
     }
 
     /// Bit `n` is status `n`.
-    pub(crate) fn first_eight(self) -> u8 {
-        self.0 as u8
+    pub(crate) fn bits(self) -> u128 {
+        self.0
     }
 
     pub(crate) fn is_empty(self) -> bool {

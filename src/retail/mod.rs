@@ -3,6 +3,7 @@
 //! A [`Catalog`] holds the game's figures, and [`Content`] those with the packs' additions. A [`PreparedFight`] fixes
 //! everything about a fight but its seed, and [`Retail`] is the kernel's ruleset for one fight on it.
 
+mod action_kinds;
 mod arrows;
 mod arts;
 mod auto;

@@ -51,7 +51,7 @@ pub(super) fn label_of(fields: &Fields) -> Label {
         Value::Number(number) => format!("{kind} {number}"),
         _ => kind.clone(),
     };
-    Label { kind: kind.clone(), name, arts_used: Vec::new() }
+    Label { kind: kind.clone(), name, parts: Vec::new() }
 }
 
 impl LuaRules {
@@ -232,7 +232,7 @@ impl Ruleset for LuaRules {
         // Most fights repeat a few actions, so a recent one is likely to be the same.
         let recent = actions.iter().enumerate().rev().take(8).find(|(_, known)| *known == fields);
         if let Some((subject, _)) = recent {
-            return Ok(Action::new(ActionKind::Other, subject as u32));
+            return Ok(Action::new(ActionKind::Custom(0), subject as u32));
         }
         self.action_bytes.set(self.action_bytes.get() + serde_json::to_string(fields).map_or(0, |text| text.len()));
         if fields.is_empty() {
@@ -241,7 +241,7 @@ impl Ruleset for LuaRules {
             return Err(format!("past the limit of {} MiB of actions in one fight", MAX_ACTION_BYTES >> 20));
         }
         actions.push(fields.clone());
-        Ok(Action::new(ActionKind::Other, actions.len() as u32 - 1))
+        Ok(Action::new(ActionKind::Custom(0), actions.len() as u32 - 1))
     }
 
     fn write_action(&self, action: &Action) -> Fields {

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use super::stats::grown;
 use super::tally::{Escalation, Example, Milestone, MoveName, Tally};
 use crate::battle::{
-    ActionKind, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Outcome, Side, Template,
+    ActionKey, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Outcome, Side, Template,
 };
 use crate::game::{Arena, Error};
 
@@ -16,7 +15,7 @@ use crate::game::{Arena, Error};
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Listed { is_partys: bool, origin: u32 },
-    Chosen { is_partys: bool, template: Template, kind: u8, subject: u32, steps: ArrayVec<u8, 96> },
+    Chosen { is_partys: bool, template: Template, action: ActionKey },
     SetupFile { is_partys: bool, template: Option<Template>, kind: u8 },
 }
 
@@ -167,13 +166,9 @@ impl Recorder {
     fn slot_of(&mut self, battle: &Battle, aimed: &AimedAction) -> usize {
         let (action, template) = (aimed.action, battle[aimed.actor].template);
         let is_partys = battle[aimed.actor].side == Side::Party;
-        let chosen = |subject, steps| Key::Chosen { is_partys, template, kind: action.kind as u8, subject, steps };
-        let key = match (action.origin, action.kind) {
-            (Some(origin), _) => Some(Key::Listed { is_partys, origin }),
-            // A Lua ruleset numbers its actions afresh in each fight.
-            (None, ActionKind::Other) => None,
-            (None, ActionKind::Combo) => Some(chosen(0, aimed.steps.clone())),
-            (None, _) => Some(chosen(action.subject, ArrayVec::new())),
+        let key = match action.origin {
+            Some(origin) => Some(Key::Listed { is_partys, origin }),
+            None => battle.action_key(aimed).map(|action| Key::Chosen { is_partys, template, action }),
         };
         self.slot(key, || {
             let mut released = aimed.clone();

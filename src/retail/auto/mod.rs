@@ -11,9 +11,10 @@ use super::fight::Retail;
 use super::fight::seat::{self, Seated};
 use super::formula::gauges;
 use super::terms::{Stat, Status, Who};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Battle, Side};
+use crate::battle::{Action, Actor, ActorId, Battle, Side};
+use crate::retail::action_kinds;
 
-const SPIRIT: Action = Action::new(ActionKind::Guard, 0);
+const SPIRIT: Action = Action::new(action_kinds::SPIRIT, 0);
 
 impl Retail {
     fn affordable_play(&self, hero: &Actor, who: Who) -> Option<&Play> {
@@ -34,7 +35,7 @@ impl Retail {
         let play = self.affordable_play(hero, who);
         let yardstick = Yardstick::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
         let damage = play.map_or(0, |play| play.damage(yardstick));
-        let attack = play.map_or(SPIRIT, |play| Action::new(ActionKind::Combo, play.arrows.packed()).at(target));
+        let attack = play.map_or(SPIRIT, |play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target));
 
         let remaining: i64 = battle.standing(Side::Monsters).map(|foe| battle[foe].hp).sum();
         if damage >= remaining {

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Side};
+use crate::retail::action_kinds;
 use crate::retail::content::Effect;
 use crate::retail::fight::Retail;
 use crate::retail::fight::seat::Seated;
@@ -89,7 +90,7 @@ impl Retail {
             let cast = heals.iter().find(|cast| u32::from(cast.spell) == action.subject)?;
             return self.spell_remedy(cast.spell, cast.level);
         }
-        let item = self.item_of(action).filter(|_| action.kind == ActionKind::Item)?;
+        let item = self.item_of(action).filter(|_| action.kind == action_kinds::ITEM)?;
         let none = Remedy { group: item.all_party, ..Remedy::default() };
         match *item.effect.as_ref()? {
             Effect::HealHp(hp) => Some(Remedy { hp, ..none }),
@@ -137,7 +138,7 @@ impl Retail {
             .filter(|cast| cast.mp <= hero.mp && !hero.has(Status::Curse.into()));
         let spells = heals.map(|cast| (Action::spell(cast.spell.into()), cast.mp));
         let party = self.party.borrow();
-        let items = party.bag.stacks().map(|stack| (Action::new(ActionKind::Item, stack.item.into()), 0));
+        let items = party.bag.stacks().map(|stack| (Action::new(action_kinds::ITEM, stack.item.into()), 0));
         let options = spells.chain(items).filter_map(|(action, mp)| {
             let remedy = self.remedy(hero, &action)?;
             let (benefit, target) = if remedy.group {

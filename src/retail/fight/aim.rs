@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::seat::{self, MONSTER_SEATS, Seated};
 use super::{Retail, miss};
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Side, TargetRule};
+use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::arts::Queue;
 use crate::retail::content::{Effect, Item, Monster, Spell};
@@ -37,15 +38,15 @@ impl Retail {
     /// Whom an action reaches; none for one that needs no target, or names nothing real.
     pub(super) fn shape_of(&self, action: &Action) -> Option<Shape> {
         match action.kind {
-            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => Some(Shape::OneEnemy),
+            ActionKind::Attack | action_kinds::AUTO_ATTACK | action_kinds::ARTS => Some(Shape::OneEnemy),
             ActionKind::Spell => self.spell_of(action).map(|spell| spell.target),
-            ActionKind::Item => self.content().item_shape(self.item_of(action)?),
+            action_kinds::ITEM => self.content().item_shape(self.item_of(action)?),
             _ => None,
         }
     }
 
     pub(super) fn revives(&self, action: &Action) -> bool {
-        action.kind == ActionKind::Item
+        action.kind == action_kinds::ITEM
             && self.item_of(action).is_some_and(|item| matches!(item.effect, Some(Effect::Revive { .. })))
     }
 
@@ -77,16 +78,16 @@ impl Retail {
         }
         let mut aimed = AimedAction::untargeted(id, action);
         match (action.kind, actor.who(), self.monster(actor)) {
-            (ActionKind::Guard | ActionKind::Escape, ..) => return Some(aimed),
-            (ActionKind::Combo, Some(who), _) => self.fill_queue(&mut aimed, actor, who),
-            (ActionKind::Attack | ActionKind::Flurry, Some(who), _) => {
+            (action_kinds::SPIRIT | action_kinds::ESCAPE, ..) => return Some(aimed),
+            (action_kinds::ARTS, Some(who), _) => self.fill_queue(&mut aimed, actor, who),
+            (ActionKind::Attack | action_kinds::AUTO_ATTACK, Some(who), _) => {
                 let subject = self.best_attack(actor, who).map_or(0, Arrows::packed);
-                return self.action_of(battle, id, Action { kind: ActionKind::Combo, subject, ..action });
+                return self.action_of(battle, id, Action { kind: action_kinds::ARTS, subject, ..action });
             }
             (ActionKind::Attack, _, Some(monster)) if (action.subject as usize) < monster.swings.len() => {
                 aimed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
             }
-            (ActionKind::Flurry, _, Some(monster)) => {
+            (action_kinds::AUTO_ATTACK, _, Some(monster)) => {
                 let mark = self.mark(battle, id, &action, Shape::OneEnemy)?;
                 draw_swings(battle, monster, &mut aimed);
                 return self.settle_targets(battle, aimed, mark);
@@ -100,7 +101,7 @@ impl Retail {
                     (true, None) => return self.swing_instead(battle, id, action, spell),
                 }
             }
-            (ActionKind::Item, who, _) if self.shape_of(&action).is_some() => {
+            (action_kinds::ITEM, who, _) if self.shape_of(&action).is_some() => {
                 if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
                     return fail(battle, id, "none left");
                 }
@@ -188,14 +189,14 @@ impl Retail {
             Chooser { spells: &slots, cast_clips, mp: actor.mp, party_size, monsters: &monsters, own: actor.seat };
         let choice = chooser.choose(battle.dice());
 
-        let mut aimed = AimedAction::untargeted(id, Action::new(ActionKind::Flurry, 0));
+        let mut aimed = AimedAction::untargeted(id, Action::new(action_kinds::AUTO_ATTACK, 0));
         match choice.spell.map(|slot| spells[slot]) {
             Some((spell, record)) => (aimed.action, aimed.cost) = (Action::spell(spell.into()), record.mp),
             None => draw_swings(battle, monster, &mut aimed),
         }
         if !self.flight_tested.replace(true) && self.wants_to_flee(battle, id) {
             battle.explain_choice(id, |_| "the retail AI finds the party too strong".to_owned());
-            return Some(AimedAction::untargeted(id, Action::new(ActionKind::Escape, 0)));
+            return Some(AimedAction::untargeted(id, Action::new(action_kinds::ESCAPE, 0)));
         }
         battle.explain_choice(id, |_| match slots.len() {
             0 => "the retail AI attacks: it has no spell to cast".to_owned(),
@@ -268,7 +269,7 @@ fn flail(battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
         return fail(battle, id, "confused");
     };
     let arrows: Arrows = (0..2).map(|_| if battle.roll(2) == 0 { Arrow::Left } else { Arrow::Right }).collect();
-    let mut aimed = AimedAction::on(id, Action::new(ActionKind::Combo, arrows.packed()), target);
+    let mut aimed = AimedAction::on(id, Action::new(action_kinds::ARTS, arrows.packed()), target);
     aimed.steps.extend(arrows.iter().map(Arrow::token));
     Some(aimed)
 }

@@ -1,7 +1,8 @@
 //! Consumables.
 
 use super::{Retail, afflict, miss, seat};
-use crate::battle::{ActionKind, ActorId, AimedAction, Battle, Hit, HitKind, Played, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Hit, HitKind, Played, Side};
+use crate::retail::action_kinds;
 use crate::retail::content::{Effect, Item};
 use crate::retail::terms::ItemId;
 
@@ -11,7 +12,7 @@ impl Retail {
     pub(in crate::retail) fn spare(&self, battle: &Battle, asker: ActorId, item: ItemId) -> bool {
         let others = battle.seats(Side::Party).iter().filter(|hero| **hero != asker);
         let orders = others.filter_map(|hero| battle[*hero].order);
-        let claimed = orders.filter(|order| order.kind == ActionKind::Item && order.subject == u32::from(item));
+        let claimed = orders.filter(|order| order.kind == action_kinds::ITEM && order.subject == u32::from(item));
         usize::from(self.party.borrow().bag.count(item)) > claimed.count()
     }
 

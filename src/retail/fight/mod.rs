@@ -27,9 +27,10 @@ use super::formula::{escape, gauges};
 use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, Event, Fields, Label, Outcome, Played, Ruleset,
-    Side, Spoils, TargetRule, Template, Vocabulary,
+    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Event, Fields, Label, Outcome, Played,
+    Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
 };
+use crate::retail::action_kinds;
 
 const ADVANTAGE_EVENT: &str = "advantage";
 const SPELL_LEVEL_EVENT: &str = "spell_level";
@@ -104,6 +105,16 @@ fn miss(battle: &mut Battle, source: ActorId, actor: ActorId, reason: &'static s
 }
 
 impl Ruleset for Retail {
+    fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
+        let key = ActionKey::of(&aimed.action);
+        // Arts are named after what was performed, which the arrows alone do not decide.
+        Some(if key.kind == action_kinds::ARTS {
+            ActionKey { subject: 0, steps: aimed.steps.clone(), ..key }
+        } else {
+            key
+        })
+    }
+
     fn event_kinds(&self) -> &[&str] {
         &[ADVANTAGE_EVENT, SPELL_LEVEL_EVENT]
     }
@@ -186,17 +197,17 @@ impl Ruleset for Retail {
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         let kind = aimed.action.kind;
         match kind {
-            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => self.attack(battle, aimed)?,
+            ActionKind::Attack | action_kinds::AUTO_ATTACK | action_kinds::ARTS => self.attack(battle, aimed)?,
             ActionKind::Spell => self.cast_spell(battle, aimed)?,
-            ActionKind::Item => self.use_item(battle, aimed)?,
-            ActionKind::Guard => Command::Spirit.put_on(&mut battle[aimed.actor]),
-            ActionKind::Escape => self.run(battle, aimed.actor),
-            ActionKind::Other | ActionKind::Wait | ActionKind::Move => {}
+            action_kinds::ITEM => self.use_item(battle, aimed)?,
+            action_kinds::SPIRIT => Command::Spirit.put_on(&mut battle[aimed.actor]),
+            action_kinds::ESCAPE => self.run(battle, aimed.actor),
+            ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => {}
         }
         let actor = &mut battle[aimed.actor];
-        let cost = if kind == ActionKind::Combo { aimed.cost } else { 0 };
+        let cost = if kind == action_kinds::ARTS { aimed.cost } else { 0 };
         actor.stats[seat::AP] =
-            gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == ActionKind::Guard, actor.passives());
+            gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == action_kinds::SPIRIT, actor.passives());
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use super::Retail;
 use super::aim::can_be_hit;
 use super::seat::{self, Command, Seated};
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Ruleset, Side};
+use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::catalog::ArtKind;
 use crate::retail::terms::{ItemId, Shape, SpellId, Status, Who};
@@ -30,9 +31,9 @@ impl Retail {
     pub(super) fn check(&self, battle: &Battle, id: ActorId, action: &Action) -> Result<(), String> {
         let (actor, name) = (&battle[id], battle.name(id));
         match (action.kind, actor.who()) {
-            (ActionKind::Combo, Some(who)) => self.check_arrows(actor, who, name, Arrows::unpacked(action.subject))?,
-            (ActionKind::Combo, None) => return Err(format!("{name} has no arts")),
-            (ActionKind::Attack | ActionKind::Flurry, Some(who)) => {
+            (action_kinds::ARTS, Some(who)) => self.check_arrows(actor, who, name, Arrows::unpacked(action.subject))?,
+            (action_kinds::ARTS, None) => return Err(format!("{name} has no arts")),
+            (ActionKind::Attack | action_kinds::AUTO_ATTACK, Some(who)) => {
                 require(self.best_attack(actor, who).is_some(), || format!("{name} has no arrow left to attack with"))?;
             }
             (ActionKind::Attack, None) => {
@@ -40,7 +41,7 @@ impl Retail {
                 require((action.subject as usize) < swings, || format!("{name} has {swings} swings, counted from 0"))?;
             }
             (ActionKind::Spell, _) => self.check_spell(actor, name, action)?,
-            (ActionKind::Item, who) => {
+            (action_kinds::ITEM, who) => {
                 let item = self.content().items.name(action.subject as ItemId);
                 require(self.shape_of(action).is_some(), || format!("{item} has no use in a fight"))?;
                 let held = who.is_none() || self.spare(battle, id, action.subject as ItemId);
@@ -98,8 +99,8 @@ impl Retail {
     /// The Spirit stance holds from the moment of the order, and Run is the whole party's order.
     pub(super) fn take_order(&self, battle: &mut Battle, hero: ActorId, action: Action) {
         let command = match action.kind {
-            ActionKind::Guard => Command::Spirit,
-            ActionKind::Escape => Command::Run,
+            action_kinds::SPIRIT => Command::Spirit,
+            action_kinds::ESCAPE => Command::Run,
             _ => Command::Other,
         };
         for seat in 0..battle.seats(Side::Party).len() {
@@ -134,11 +135,11 @@ impl Retail {
         let actions: Vec<Action> = match actor.who() {
             Some(who) => {
                 let attacks =
-                    self.attacks(actor, who).into_iter().map(|arrows| Action::new(ActionKind::Combo, arrows.packed()));
+                    self.attacks(actor, who).into_iter().map(|arrows| Action::new(action_kinds::ARTS, arrows.packed()));
                 let bag = self.party.borrow().bag.clone();
-                let items = bag.stacks().map(|stack| Action::new(ActionKind::Item, stack.item.into()));
-                let escape = (!self.is_scripted()).then_some(Action::new(ActionKind::Escape, 0));
-                attacks.chain(spells).chain(items).chain([Action::new(ActionKind::Guard, 0)]).chain(escape).collect()
+                let items = bag.stacks().map(|stack| Action::new(action_kinds::ITEM, stack.item.into()));
+                let escape = (!self.is_scripted()).then_some(Action::new(action_kinds::ESCAPE, 0));
+                attacks.chain(spells).chain(items).chain([Action::new(action_kinds::SPIRIT, 0)]).chain(escape).collect()
             }
             None => {
                 let swings = self.monster(actor).map_or(0, |monster| monster.swings.len() as u32);
@@ -163,7 +164,7 @@ impl Retail {
         }
         let mut aimed = AimedAction::untargeted(id, *action);
         match (action.kind, actor.who()) {
-            (ActionKind::Combo, Some(who)) => self.fill_queue(&mut aimed, actor, who),
+            (action_kinds::ARTS, Some(who)) => self.fill_queue(&mut aimed, actor, who),
             (ActionKind::Spell, _) => aimed.cost = self.mp_cost(actor, self.spell_of(action)?, action),
             _ => {}
         }

@@ -104,7 +104,7 @@ impl Seated for Actor {
 
     #[inline]
     fn ailments(&self) -> Statuses {
-        Statuses(self.statuses.first_eight())
+        Statuses(self.statuses.bits() as u8)
     }
 
     fn rotten(&self) -> Limbs {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::battle::{Action, ActionKind, AimedAction, Fields, Label};
+use crate::retail::action_kinds;
 use crate::retail::arrows::Arrows;
 use crate::retail::content::{Content, Label as Name, Registry};
 use crate::retail::terms::{Element, Who};
@@ -64,7 +65,7 @@ impl Content {
         }
         match verb.as_str() {
             "attack" => read_attack(who, value, fields.get("hits")),
-            "arts" => self.read_arrows(who, value, from).map(|arrows| Action::new(ActionKind::Combo, arrows.packed())),
+            "arts" => self.read_arrows(who, value, from).map(|arrows| Action::new(action_kinds::ARTS, arrows.packed())),
             "spell" => {
                 let free = fields.get("ignore_mp").map_or(Some(false), Value::as_bool);
                 // A monster's script may name an id that the game has no spell for; its AI then takes the turn.
@@ -72,10 +73,10 @@ impl Content {
                 let id = unchecked.map_or_else(|| self.spells.find_value(value, from), |id| Ok(id as u16))?;
                 Ok(Action { free: free.ok_or("`ignore_mp` must be true or false")?, ..Action::spell(id.into()) })
             }
-            "item" => Ok(Action::new(ActionKind::Item, self.items.find_value(value, from)?.into())),
+            "item" => Ok(Action::new(action_kinds::ITEM, self.items.find_value(value, from)?.into())),
             _ if *value != true => Err(format!("`{verb}` must be true")),
-            "spirit" => Ok(Action::new(ActionKind::Guard, 0)),
-            _ => Ok(Action::new(ActionKind::Escape, 0)),
+            "spirit" => Ok(Action::new(action_kinds::SPIRIT, 0)),
+            _ => Ok(Action::new(action_kinds::ESCAPE, 0)),
         }
     }
 
@@ -98,13 +99,13 @@ impl Content {
     pub(super) fn write_action(&self, action: &Action) -> Fields {
         let (verb, value) = match action.kind {
             ActionKind::Attack => ("attack", action.subject.into()),
-            ActionKind::Flurry => ("attack", true.into()),
-            ActionKind::Combo => ("arts", Arrows::unpacked(action.subject).to_string().into()),
+            action_kinds::AUTO_ATTACK => ("attack", true.into()),
+            action_kinds::ARTS => ("arts", Arrows::unpacked(action.subject).to_string().into()),
             ActionKind::Spell => ("spell", self.spells.reference(action.subject)),
-            ActionKind::Item => ("item", self.items.reference(action.subject)),
-            ActionKind::Guard => ("spirit", true.into()),
-            ActionKind::Escape => ("escape", true.into()),
-            ActionKind::Other | ActionKind::Wait | ActionKind::Move => ("wait", true.into()),
+            action_kinds::ITEM => ("item", self.items.reference(action.subject)),
+            action_kinds::SPIRIT => ("spirit", true.into()),
+            action_kinds::ESCAPE => ("escape", true.into()),
+            ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => ("wait", true.into()),
         };
         let mut fields = Fields::from_iter([(verb.into(), value)]);
         fields.extend((action.kind == ActionKind::Attack).then(|| ("hits".into(), action.hits.into())));
@@ -120,15 +121,15 @@ impl Content {
         let arts_used: Vec<String> = performed.collect();
         let subject = aimed.action.subject as u16;
         let (kind, name) = match aimed.action.kind {
-            ActionKind::Combo if !arts_used.is_empty() => ("attack", arts_used.join(" + ")),
-            ActionKind::Attack | ActionKind::Flurry | ActionKind::Combo => ("attack", "Attack".to_owned()),
+            action_kinds::ARTS if !arts_used.is_empty() => ("attack", arts_used.join(" + ")),
+            ActionKind::Attack | action_kinds::AUTO_ATTACK | action_kinds::ARTS => ("attack", "Attack".to_owned()),
             ActionKind::Spell => ("spell", self.spells.name(subject).to_owned()),
-            ActionKind::Item => ("item", self.items.name(subject).to_owned()),
-            ActionKind::Guard => ("spirit", "Spirit".to_owned()),
-            ActionKind::Escape => ("escape", "Run".to_owned()),
-            ActionKind::Other | ActionKind::Wait | ActionKind::Move => ("wait", "Wait".to_owned()),
+            action_kinds::ITEM => ("item", self.items.name(subject).to_owned()),
+            action_kinds::SPIRIT => ("spirit", "Spirit".to_owned()),
+            action_kinds::ESCAPE => ("escape", "Run".to_owned()),
+            ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => ("wait", "Wait".to_owned()),
         };
-        Label { kind: kind.to_owned(), name, arts_used }
+        Label { kind: kind.to_owned(), name, parts: arts_used }
     }
 
     pub(super) fn spell_facts(&self, written: &Value, from: Option<&str>) -> Result<Value, String> {
@@ -149,8 +150,9 @@ impl Content {
 /// `true` leaves the blows to the rules: a monster's swing budget, or a hero's best arts.
 fn read_attack(who: Option<Who>, value: &Value, hits: Option<&Value>) -> Result<Action, String> {
     if *value == true {
-        return hits
-            .map_or(Ok(Action::new(ActionKind::Flurry, 0)), |_| Err("`hits` needs a swing's number".to_owned()));
+        return hits.map_or(Ok(Action::new(action_kinds::AUTO_ATTACK, 0)), |_| {
+            Err("`hits` needs a swing's number".to_owned())
+        });
     }
     if who.is_some() {
         return Err("a hero takes `arts = \"UDU\"`, or `attack = true` for the best that fits".to_owned());

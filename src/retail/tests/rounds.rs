@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::arts::{PLAIN, pack_art};
 use super::duel::*;
-use crate::battle::{Action, ActionKind, ActorId, AimedAction, Outcome, Roll};
+use crate::battle::{Action, ActorId, AimedAction, Outcome, Roll};
+use crate::retail::action_kinds;
 use crate::retail::fight::seat;
 use crate::retail::formula::order;
 use crate::retail::*;
@@ -97,7 +98,7 @@ fn a_narrow_hit_misses_without_a_draw() {
         PackArt { segments: vec![(0x23, vec![Power::from_byte(0x12).unwrap()])], ..pack_art("low", "", 0, 1, PLAIN) };
     let token = plan.content().arts.gala.add(art).unwrap();
     let mut duel = plan.start(1);
-    let mut aimed = AimedAction::on(GALA, Action::new(ActionKind::Combo, 0), FOE);
+    let mut aimed = AimedAction::on(GALA, Action::new(action_kinds::ARTS, 0), FOE);
     aimed.steps.push(token);
     assert_eq!(draws(&mut duel, |duel| duel.battle.rules.clone().perform(&mut duel.battle, &aimed).unwrap()), 0);
     assert_eq!(duel.column("miss", "reason"), ["out of reach"]);

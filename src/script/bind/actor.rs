@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Status};
+use crate::battle::{
+    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, PARTS_KEY, Status,
+};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::meter::price;
@@ -81,7 +83,7 @@ pub(in crate::script) fn action_value(battle: &Battle, aimed: &AimedAction) -> V
     fields.insert("name".into(), label.name.into());
     fields.insert("actor".into(), battle.actor_value(aimed.actor));
     fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
-    fields.insert("arts_used".into(), label.arts_used.into());
+    fields.insert(PARTS_KEY.into(), label.parts.into());
     fields.insert("reaction".into(), aimed.action.reaction.into());
     Value::Object(fields)
 }

@@ -140,7 +140,7 @@ impl Planner<'_> {
         let monster = self.program.monster(self.template);
         let read = Action::read(fields.clone(), &self.program.move_names, |rest| match monster {
             Some(_) => library.content.read_action(None, rest, library.pack_id(Some(node.pack()))),
-            None => Ok(Action::new(ActionKind::Other, 0)),
+            None => Ok(Action::new(ActionKind::Custom(0), 0)),
         });
         let action = node.or_refuse(read)?;
         let falls_back = |lack: String| {
