@@ -2,6 +2,7 @@
 //!
 //! [`PackFiles`] gathers a pack's text, [`Pack::parse`] reads and checks it, and [`load_order`] joins several packs.
 
+pub(crate) mod boss_rules;
 mod decode;
 mod diagnostic;
 mod document;

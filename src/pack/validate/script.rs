@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::At;
+use crate::pack::boss_rules;
 use crate::pack::limits::{
     ALLIES_DOWN, ELEMENTS, FLASH_FRAMES, HEAL_PCT, HITS, HP_BELOW_PCT, MAX_MOVES, MAX_PHASES, MAX_SUMMONS, ROUND,
     SPELL_IDS, TINT_FRAMES, WEIGHT,
@@ -32,12 +33,12 @@ pub(super) fn check(at: &At<'_>, script: &Script) {
 
 /// The rules that depend on where a phase stands in the list.
 fn sequence(at: &At<'_>, phases: &[Phase]) {
-    let mut threshold: Option<(u8, At<'_>)> = None;
+    let mut thresholds = Vec::new();
     for (index, (at, phase)) in at.each("phases", phases).enumerate() {
+        if let Some(broken) = phase.when.as_ref().and(boss_rules::when(index)) {
+            at.key("when").error(broken.complaint, broken.help);
+        }
         if index == 0 {
-            if phase.when.is_some() {
-                at.key("when").error("cannot be set on the first phase", "the first phase opens the fight: remove it");
-            }
             if phase.moves.is_empty() {
                 at.error("is the first phase, so it needs `moves`", "add `moves = [{ attack = 0 }]`");
             }
@@ -47,12 +48,10 @@ fn sequence(at: &At<'_>, phases: &[Phase]) {
             at.error("needs a `when` that begins it", "add one, such as `when = { hp_below_pct = 50 }`");
             continue;
         };
-        let Some(percent) = when.hp_below_pct else { continue };
-        let at = at.key("when").key("hp_below_pct");
-        if let Some((last, earlier)) = threshold.replace((percent, at.clone())).filter(|(last, _)| percent >= *last) {
-            let complaint = format_args!("is {percent}, which is not below the {last} of an earlier phase");
-            at.clash(complaint, "phases run in order, so list the thresholds from high to low", &earlier);
-        }
+        thresholds.extend(when.hp_below_pct.map(|percent| (percent.into(), at.key("when").key("hp_below_pct"))));
+    }
+    for (broken, at, earlier) in boss_rules::rising_thresholds(&thresholds) {
+        at.clash(broken.complaint, broken.help, earlier);
     }
 }
 
@@ -73,8 +72,8 @@ fn phase(at: &At<'_>, phase: &Phase) {
     at.key("sound").sound(phase.sound.as_ref());
     if let Some(flash) = &phase.flash {
         at.key("flash").key("frames").within(flash.frames, FLASH_FRAMES);
-        if flash.color == [0; 3] {
-            at.key("flash").key("color").error("is black, and a flash only adds light", "pick a brighter colour");
+        if let Some(broken) = boss_rules::flash_color(flash.color) {
+            at.key("flash").key("color").error(broken.complaint, broken.help);
         }
     }
     at.key("tint").key("frames").within(phase.tint.as_ref().and_then(|tint| tint.frames), TINT_FRAMES);
@@ -102,14 +101,12 @@ fn one_move(at: &At<'_>, entry: &Move) {
     if entry.ignore_mp == Some(true) && entry.spell.is_none() {
         at.key("ignore_mp").error("needs `spell`", "a swing costs no MP: remove it");
     }
-    if entry.charge != Some(true) {
-        let help = "add `charge = true`, or remove it";
-        if entry.charge_line.is_some() {
-            at.key("charge_line").error("needs `charge`", help);
-        }
-        if entry.charge_sound.is_some() {
-            at.key("charge_sound").warn("is never played without `charge`", help);
-        }
+    let is_charged = entry.charge == Some(true);
+    if let Some(broken) = entry.charge_line.as_ref().and(boss_rules::charge_line(is_charged)) {
+        at.key("charge_line").error(broken.complaint, broken.help);
+    }
+    if let Some(broken) = entry.charge_sound.as_ref().and(boss_rules::charge_sound(is_charged)) {
+        at.key("charge_sound").warn(broken.complaint, broken.help);
     }
 }
 

@@ -10,8 +10,8 @@ use super::moves::{Contents, MoveList};
 use super::node::Node;
 use super::{Block, Owner, hook_names, interest_of, with_hook};
 use crate::battle::{Fields, Hook, Quantity, Template};
-use crate::pack::limits;
 use crate::pack::schema::{Flash, Music, Sound, Tint};
+use crate::pack::{Severity, boss_rules, limits};
 use crate::script::bind::arguments;
 use crate::script::edits::Edits;
 use crate::script::library::Role;
@@ -86,6 +86,7 @@ impl Planner<'_> {
     fn plan(&mut self, data: &BTreeMap<&str, Node>) {
         let fallback = data.get("target").and_then(|target| self.read_target(target));
         let phases = data.get("phases").map(Node::items).unwrap_or_default();
+        check_thresholds(&phases);
         let planned: Vec<Value> = (1..)
             .zip(&phases)
             .filter_map(|(number, phase)| self.read_phase(phase, Some(number), fallback.as_ref()))
@@ -176,7 +177,10 @@ impl Planner<'_> {
     fn read_when(&mut self, phase: &Node, number: Option<usize>) -> Option<Value> {
         let when = match (phase.get("when"), number) {
             (None, Some(1)) => return Some(planned_rule(None, Some(0), None, None)),
-            (Some(when), Some(1)) => return when.refuse("the first phase opens the fight, so it takes no `when`"),
+            (Some(when), Some(number)) if let Some(broken) = boss_rules::when(number - 1) => {
+                when.violates(Severity::Error, broken);
+                return None;
+            }
             (None, _) => {
                 return phase.refuse("this needs a `when`: a rule, a function, or `false` for `enter_phase` alone");
             }
@@ -215,6 +219,12 @@ impl Planner<'_> {
     }
 }
 
+fn check_thresholds(phases: &[Node]) {
+    let written = phases.iter().skip(1).filter_map(|phase| phase.get("when")?.get("hp_below_pct"));
+    let thresholds: Vec<_> = written.filter_map(|node| Some((node.value.as_f64()? as i64, node))).collect();
+    boss_rules::rising_thresholds(&thresholds).for_each(|(broken, node, _)| node.violates(Severity::Warning, broken));
+}
+
 /// Every key is present, since Luau is slower to find that one is not.
 fn planned_rule(hp_pct: Option<i64>, round: Option<i64>, down: Option<i64>, callback: Option<CallbackId>) -> Value {
     let never = i64::from(u32::MAX);
@@ -235,6 +245,11 @@ fn read_cues(phase: &Node) -> Vec<(String, Fields)> {
     let mut tint = timed("tint", read_cue::<Tint>, limits::TINT_FRAMES, TINT_FRAMES);
     if let Some((_, fields)) = &mut tint {
         fields.entry("mode").or_insert("add".into());
+    }
+    if let Some(color) = phase.get("flash").and_then(|flash| flash.get("color"))
+        && let Some(broken) = serde_json::from_value(color.value.clone()).ok().and_then(boss_rules::flash_color)
+    {
+        color.violates(Severity::Warning, broken);
     }
     let music = phase.get("music").and_then(|node| read_cue::<Music>(&node, "music"));
     let sound = phase.get("sound").and_then(|node| read_cue::<Sound>(&node, "sound"));

@@ -9,7 +9,7 @@ use super::boss::{Planner, read_cue};
 use super::node::{Node, Report, unmarked};
 use crate::battle::{Action, ActionKind, Aim, Fault, Fields, TargetRule};
 use crate::pack::schema::Sound;
-use crate::pack::{Diagnostic, Severity, limits};
+use crate::pack::{Diagnostic, Severity, boss_rules, limits};
 use crate::retail::Shape;
 use crate::script::data::{self, PAIRS_KEY};
 use crate::script::program::{Effect, ListedMove};
@@ -100,8 +100,11 @@ impl Planner<'_> {
         let fixed_weight = fixed_weight.and_then(|weight| weight.whole(limits::WEIGHT)).unwrap_or(1);
         let cooldown = node.get("cooldown").and_then(|cooldown| cooldown.whole(limits::COOLDOWN)).unwrap_or(0);
         let charge = node.get("charge").and_then(|charge| charge.flag()).unwrap_or(false);
-        if let Some(line) = node.get("charge_line").filter(|_| !charge) {
-            line.refuse::<()>("`charge_line` needs `charge = true`");
+        if let Some((line, broken)) = node.get("charge_line").zip(boss_rules::charge_line(charge)) {
+            line.violates(Severity::Error, broken);
+        }
+        if let Some((sound, broken)) = node.get("charge_sound").zip(boss_rules::charge_sound(charge)) {
+            sound.violates(Severity::Warning, broken);
         }
         let charge_sound = node.get("charge_sound").and_then(|sound| read_cue::<Sound>(&sound, "sound"));
 

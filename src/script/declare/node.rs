@@ -6,10 +6,12 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use crate::battle::Site;
-use crate::pack::{Diagnostic, Place};
+use crate::pack::boss_rules::Violation;
+use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::Library;
 use crate::script::bind::arguments;
 use crate::script::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
+use crate::script::library::Role;
 use crate::script::source::{Position, TableSite};
 use crate::text;
 
@@ -75,6 +77,14 @@ impl<'a> Node<'a> {
     pub(super) fn refuse<T>(&self, message: &str) -> Option<T> {
         self.report.add(self.report.error(self.spot, message));
         None
+    }
+
+    /// Reports a broken boss rule here, unless this was compiled from TOML, whose own check has reported it.
+    pub(super) fn violates(&self, severity: Severity, broken: Violation) {
+        if self.report.library.units[self.unit].role != Role::Generated {
+            let error = self.report.error(self.spot, &format!("`{}` {}", self.key(), broken.complaint));
+            self.report.add(Diagnostic { severity, ..error.help(broken.help) });
+        }
     }
 
     pub(super) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {

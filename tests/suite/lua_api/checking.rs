@@ -196,3 +196,22 @@ fn a_lua_game_accepts_legaia_statuses_but_never_suggests_them() {
     assert_load_fails(&game("self:add_status('venum')"), &["`venum`; use one of: burn"]);
     game("self:add_status(('venum'):lower())").run("fight", &["duel"]).fails(1, &["`venum`; use one of: burn"]);
 }
+
+#[test]
+fn a_lua_boss_is_held_to_the_toml_rules_and_still_loads_if_it_did() {
+    let boss = |phases: &str| Pack::scripted(&format!("monster 'dummy' {{ phases = {{\n{phases} }} }}"));
+    let check = |phases| {
+        let ran = boss(phases).run("check", &[]).ok();
+        ran.stdout + &ran.stderr
+    };
+    for (phases, warning) in [
+        ("{}, { when = { hp_below_pct = 30 } }, { when = { hp_below_pct = 60 } }", "60, which is not below the 30"),
+        ("{ flash = { color = { 0, 0, 0 } } }", "`color` is black"),
+        ("{ moves = { { attack = 0, charge_sound = { kind = 'sfx', id = 1 } } } }", "never played without `charge`"),
+    ] {
+        assert_mentions(&check(phases), &["warning", warning, "boss.lua:2:"]);
+    }
+    assert!(!check("{}, { when = { hp_below_pct = 60 } }, { when = { hp_below_pct = 30 } }").contains("boss.lua"));
+    assert_load_fails(&boss("{ when = { round = 2 } }"), &["`when` cannot be set on the first phase"]);
+    assert_load_fails(&boss("{ moves = { { attack = 0, charge_line = { text = 'x' } } } }"), &["needs `charge`"]);
+}
