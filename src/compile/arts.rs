@@ -1,7 +1,7 @@
 //! A pack's arts and chains, and the retail combos that get in their way.
 
 use super::monsters::element;
-use super::things::{rider, who};
+use super::things::rider;
 use super::{At, Compiler, Skill};
 use crate::pack::Diagnostic;
 use crate::pack::schema::{self, ARTS, ArtRef};
@@ -33,7 +33,7 @@ impl Compiler<'_> {
     }
 
     fn add_art(&mut self, key: &str, art: &schema::Art) -> Option<()> {
-        let (hero, path) = (who(art.character), format!("arts.{key}"));
+        let (hero, path) = (art.character, format!("arts.{key}"));
         let segments = art.segments.iter().enumerate().map(|(index, segment)| {
             let clip = self.clip(hero, &segment.art, (ARTS, &format!("{path}.segments[{index}].art")))?;
             Some((clip, segment.power.iter().filter_map(|power| Power::from_byte(power.0)).collect()))
@@ -84,7 +84,7 @@ impl Compiler<'_> {
     }
 
     fn add_chain(&mut self, path: &str, chain: &schema::Chain) -> Option<()> {
-        let hero = who(chain.character);
+        let hero = chain.character;
         let links = chain.arts.iter().enumerate().map(|(index, link)| {
             let at = (ARTS, &*format!("{path}.arts[{index}]"));
             match link {

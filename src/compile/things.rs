@@ -3,19 +3,10 @@
 use super::monsters::element;
 use super::{Compiler, Skill};
 use crate::pack::schema::{self, ITEMS, SPELLS, SpellTarget};
-use crate::retail::{Bonus, Effect, Item, ItemKind, Label, Passives, Rider, Set, Shape, Stats, Status, Statuses, Who};
-
-/// Both lists are in the game's order.
-pub(super) fn who(character: schema::Character) -> Who {
-    Who::ALL[character as usize]
-}
-
-fn status(status: schema::Status) -> Status {
-    Status::ALL[status as usize]
-}
+use crate::retail::{Bonus, Effect, Item, ItemKind, Label, Passives, Rider, Set, Shape, Stats, Statuses, Who};
 
 pub(super) fn rider(rider: &schema::Rider) -> Rider {
-    Rider { status: status(rider.status), chance: Some(rider.chance) }
+    Rider { status: rider.status, chance: Some(rider.chance) }
 }
 
 /// `figures` are attack, defence, UDF, LDF, speed and intelligence.
@@ -66,7 +57,7 @@ impl Compiler<'_> {
             item.bonus = bonus(figures, &written.passives);
             item.bonus.passives =
                 written.element.and_then(element).map_or(Passives::NONE, Passives::guard) | item.bonus.passives;
-            item.heroes = written.characters.iter().copied().map(who).collect();
+            item.heroes = written.characters.clone();
             let set = written.set.as_ref().map(|set| self.qualified(set));
             item.set =
                 set.and_then(|set| self.out.content.sets.iter().rposition(|known| known.label.qualified() == set));
@@ -85,7 +76,7 @@ impl Compiler<'_> {
             schema::Effect::HealHp { amount, full } => Effect::HealHp(restored(amount, full)),
             schema::Effect::HealMp { amount, full } => Effect::HealMp(restored(amount, full)),
             schema::Effect::Revive { percent } => Effect::Revive { percent: percent.into(), draws: false },
-            schema::Effect::Cure { status: cured } => Effect::Cure(Statuses::of(&[status(cured)])),
+            schema::Effect::Cure { status: cured } => Effect::Cure(Statuses::of(&[cured])),
             schema::Effect::CureAll {} => Effect::Cure(Statuses::ALL),
             schema::Effect::Damage { amount } => Effect::Damage(amount.into()),
             schema::Effect::AsItem { item } => {
@@ -111,7 +102,7 @@ impl Compiler<'_> {
             (spell.percent, spell.growth) = (written.power.into(), written.growth.into());
             spell.element = written.element.and_then(element).or(spell.element);
             spell.rider = written.status.as_ref().map(rider).or(spell.rider);
-            spell.heroes = written.characters.iter().copied().map(who).collect();
+            spell.heroes = written.characters.clone();
             spell.target = written.target.map_or(spell.target, |target| match target {
                 SpellTarget::OneEnemy => Shape::OneEnemy,
                 SpellTarget::AllEnemies => Shape::AllEnemies,

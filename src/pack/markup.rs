@@ -1,6 +1,6 @@
 //! The `{hh}` and `{hh:aa}` codes in dialog text.
 
-use super::schema::Character;
+use crate::retail::Who;
 
 /// The code that stands for a party member's name.
 const MEMBER_NAME: u8 = 0xC1;
@@ -49,7 +49,7 @@ fn meaning(code: &str) -> Option<String> {
     };
     match (byte(command)?, byte(argument)?) {
         (MEMBER_NAME, member) => {
-            Some(Character::ALL.get(usize::from(member)).map_or("?", |member| member.name()).to_owned())
+            Some(Who::ALL.get(usize::from(member)).map_or("?".to_owned(), |member| member.title()))
         }
         (0xC0..=0xCF | 0x5E | 0xFF, _) => Some(String::new()),
         _ => None,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{BitOr, Index, IndexMut};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An item's place in [`Content`](super::Content): its retail id, or 256 and up for a pack's.
@@ -35,8 +36,8 @@ pub(crate) trait Named: Copy + 'static {
 /// Declares an enum whose variants go by a lower-case name, in files and in messages.
 macro_rules! named {
     ($(#[$doc:meta])* $kind:ident, $noun:literal: $($variant:ident $name:literal),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub(crate) enum $kind {
             $(#[serde(rename = $name)] $variant),+
         }
@@ -58,7 +59,8 @@ macro_rules! named {
 }
 
 named!(
-    /// One of the three heroes.
+    /// A member of the party.
+    #[schemars(rename = "Character")]
     Who, "hero": Vahn "vahn", Noa "noa", Gala "gala"
 );
 named!(
@@ -67,6 +69,7 @@ named!(
     Neutral "neutral"
 );
 named!(
+    /// A status ailment.
     Status, "status":
     Venom "venom", Toxic "toxic", Numb "numb", Sleep "sleep", Confuse "confuse", Rot "rot", Curse "curse", Stone "stone"
 );
@@ -76,6 +79,14 @@ named!(
     Hp "hp", Mp "mp", Agility "agility", Attack "attack", Udf "udf", Ldf "ldf", Speed "speed",
     Intelligence "intelligence"
 );
+
+impl Who {
+    /// The name with a capital, for a sentence.
+    pub(crate) fn title(self) -> String {
+        let (first, rest) = self.name().split_at(1);
+        first.to_uppercase() + rest
+    }
+}
 
 /// Declares a struct with one field for each variant of an enum, indexed by that enum.
 macro_rules! one_for_each {

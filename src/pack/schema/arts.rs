@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 use super::forms::{Forms, written_as};
 use super::shared::number;
-use super::{Character, Gate, ItemRef, Status};
+use super::{Gate, ItemRef};
+use crate::retail::{Status, Who};
 
 /// New Tactical Arts, and chains that end in them.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -24,7 +25,7 @@ pub(crate) struct Arts {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Art {
     /// Whose art it is.
-    pub(crate) character: Character,
+    pub(crate) character: Who,
     /// Up to 20 characters.
     pub(crate) name: String,
     /// Its entry in the journal. `|` breaks the line.
@@ -135,7 +136,7 @@ pub(crate) struct Learn {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Chain {
     /// Whose chain it is.
-    pub(crate) character: Character,
+    pub(crate) character: Who,
     /// One to six links, each a pack art's key or a retail art's constant.
     pub(crate) arts: Vec<ArtRef>,
     /// The pack art that follows.
@@ -175,7 +176,7 @@ pub(crate) struct Spell {
     pub(crate) status: Option<Rider>,
     /// Who may learn it. Everyone by default.
     #[serde(default)]
-    pub(crate) characters: Vec<Character>,
+    pub(crate) characters: Vec<Who>,
     #[serde(default)]
     pub(crate) learn: Learn,
 }

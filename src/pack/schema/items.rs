@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Character, RetailItem, Status};
+use super::RetailItem;
+use crate::retail::{Status, Who};
 
 /// New items and gear.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -38,7 +39,7 @@ pub(crate) struct Item {
     pub(crate) sell: Option<u32>,
     /// Gear: who may wear it. Everyone by default.
     #[serde(default)]
-    pub(crate) characters: Vec<Character>,
+    pub(crate) characters: Vec<Who>,
     /// Gear: added to attack, -255 to 255.
     #[serde(default)]
     pub(crate) attack: i16,

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MonsterRef, Music, Sound, Stat, Status};
+use super::{MonsterRef, Music, Sound, Stat};
+use crate::retail::Status;
 
 /// A monster's own AI.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -166,42 +166,6 @@ pub(crate) enum Sound {
     Sound(String),
 }
 
-/// A status ailment.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
-    Venom,
-    Toxic,
-    Numb,
-    Sleep,
-    Confuse,
-    Rot,
-    Curse,
-    Stone,
-}
-
-/// A member of the party.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Character {
-    Vahn,
-    Noa,
-    Gala,
-}
-
-impl Character {
-    /// In roster order.
-    pub(crate) const ALL: [Self; 3] = [Self::Vahn, Self::Noa, Self::Gala];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Vahn => "Vahn",
-            Self::Noa => "Noa",
-            Self::Gala => "Gala",
-        }
-    }
-}
-
 /// Conditions on the player's progress. Every one that is set must hold.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default)]

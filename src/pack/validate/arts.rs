@@ -6,7 +6,8 @@ use crate::pack::limits::{
     AP, ARROWS, CHAIN_LINKS, DAMAGE_PCT, ELEMENTS, LEVELS, MAX_HERO_SEGMENTS, MAX_SPELLS, PERCENT, SEGMENT_HITS,
     SEGMENTS, SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
 };
-use crate::pack::schema::{Art, ArtRef, Character, Kind, Learn, Rider, Segment, Spell};
+use crate::pack::schema::{Art, ArtRef, Kind, Learn, Rider, Segment, Spell};
+use crate::retail::Who;
 
 /// A spell that grows past this percent is more likely a slip than a design.
 const SANE_POWER: u32 = 999;
@@ -26,7 +27,7 @@ pub(super) fn check_arts(root: &At<'_>) {
         chained.extend(art_of(&at.key("finisher"), &chain.finisher, chain.character));
     }
     let mut combos = BTreeMap::new();
-    let mut segments = BTreeMap::<Character, usize>::new();
+    let mut segments = BTreeMap::<Who, usize>::new();
     for (at, key, entry) in root.entries(Kind::Art, &file.arts) {
         art(&at, entry);
         let (hero, arrows) = (entry.character, entry.arrows());
@@ -35,20 +36,20 @@ pub(super) fn check_arts(root: &At<'_>) {
                 at.warn("can never be performed", "give it `commands`, or make it a chain's `finisher`");
             }
         } else if let Some(earlier) = combos.insert((hero, arrows), at.key("commands")) {
-            let complaint = format_args!("repeats a combo of {}'s", hero.name());
+            let complaint = format_args!("repeats a combo of {}'s", hero.title());
             at.key("commands").clash(complaint, "change the arrows of one of the two", &earlier);
         }
         let total = segments.entry(hero).or_default();
         let room = MAX_HERO_SEGMENTS.checked_sub(*total);
         *total += entry.segments.len();
         if room.is_some_and(|room| entry.segments.len() > room) {
-            let complaint = format_args!("takes {} past {MAX_HERO_SEGMENTS} segments in all", hero.name());
+            let complaint = format_args!("takes {} past {MAX_HERO_SEGMENTS} segments in all", hero.title());
             at.key("segments").error(complaint, "shorten or remove some of this hero's arts");
         }
     }
 }
 
-fn art_of<'t>(at: &At<'_>, text: &'t str, hero: Character) -> Option<&'t str> {
+fn art_of<'t>(at: &At<'_>, text: &'t str, hero: Who) -> Option<&'t str> {
     let key = at.refers_for(Kind::Art, text, Some(hero))?;
     if let Some(art) = at.pack().arts.arts.get(key).filter(|art| art.character != hero) {
         at.error(another_heros(art.character, hero), "a chain holds one hero's arts");

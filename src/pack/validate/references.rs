@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use super::At;
 use crate::pack::document::{Document, Health, ROOT, excerpt};
 use crate::pack::limits::{BGM_IDS, ITEM_IDS, LEVELS, MAX_SUGGESTIONS, MONSTER_IDS, SFX_IDS};
-use crate::pack::schema::{
-    Character, Gate, ItemGrant, ItemRef, Kind, MANIFEST, MonsterRef, Music, RetailMonster, Sound,
-};
+use crate::pack::schema::{Gate, ItemGrant, ItemRef, Kind, MANIFEST, MonsterRef, Music, RetailMonster, Sound};
 use crate::pack::{Diagnostic, Reference, Severity};
+use crate::retail::Who;
 use crate::text::nearest;
 
 /// How many keys a grouped warning spells out.
@@ -21,7 +20,7 @@ pub(crate) struct Link {
     pub(crate) pack: String,
     pub(crate) key: String,
     /// For an art, whose it must be.
-    pub(crate) character: Option<Character>,
+    pub(crate) character: Option<Who>,
     /// An error at the reference. Its message ends where the complaint should start.
     pub(crate) blame: Diagnostic,
 }
@@ -43,8 +42,8 @@ impl Dangling {
     }
 }
 
-pub(crate) fn another_heros(owner: Character, wanted: Character) -> String {
-    format!("names an art of {}'s in a chain of {}'s", owner.name(), wanted.name())
+pub(crate) fn another_heros(owner: Who, wanted: Who) -> String {
+    format!("names an art of {}'s in a chain of {}'s", owner.title(), wanted.title())
 }
 
 /// Whether the author defined `key`, even where the definition could not be read.
@@ -65,7 +64,7 @@ impl At<'_> {
     }
 
     /// [`Self::refers`], for something that must belong to `character`.
-    pub(super) fn refers_for<'t>(&self, kind: Kind, text: &'t str, character: Option<Character>) -> Option<&'t str> {
+    pub(super) fn refers_for<'t>(&self, kind: Kind, text: &'t str, character: Option<Who>) -> Option<&'t str> {
         let Some((pack, key)) = self.foreign(text) else { return self.refers_locally(kind, text) };
         if self.check.required.contains(pack) {
             let blame = self.diagnose(Severity::Error, "");
