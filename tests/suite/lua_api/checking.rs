@@ -1,7 +1,7 @@
 //! What `check` finds in code that has not run, and what it leaves alone.
 
 use super::{assert_load_fails, assert_mentions, on_turn, printed};
-use crate::support::{Pack, Ran, binary, run};
+use crate::support::{Pack, Ran, binary};
 
 #[test]
 fn a_misspelt_hook_gets_its_position_and_the_nearest_name() {
@@ -136,9 +136,9 @@ fn legitimate_lua_draws_no_complaint() {
 fn advice_that_rests_on_the_wording_of_toml_and_serde_is_still_given() {
     for (toml, advice) in [
         ("hp = 1\nhp = 2", "may be defined only once"),
-        ("spells = [1 2]", "add the comma"),
+        ("spells = ['a' 'b']", "add the comma"),
         ("hp = '5'", "the number is quoted"),
-        ("exp = -1", "cannot be negative"),
+        ("element = -1", "cannot be negative"),
         ("name = 5", "must be text in quotes"),
         ("spells = 5", "put square brackets"),
         ("script = 5", "must be a table"),
@@ -185,7 +185,7 @@ fn a_lua_game_owns_a_status_with_a_legaia_name_and_legaia_keeps_its_own() {
 fn a_legaia_name_may_be_declared_only_beside_a_ruleset() {
     assert_load_fails(&Pack::scripted(OWN_SLEEP), &["`sleep` is a retail status"]);
     let add_on = Pack::scripted(OWN_SLEEP).append("pack.toml", "requires = ['realm']\n");
-    run(&["check", add_on.arg()]).ok();
+    add_on.run("check", &["--with", "realm"]).ok();
 }
 
 #[test]
@@ -193,7 +193,8 @@ fn a_lua_game_accepts_legaia_statuses_but_never_suggests_them() {
     let game = |body| Pack::scripted(&(duel(body) + "status 'burn' {}"));
     let undeclared = game("self:add_status('burn') self:add_status('venom') print(table.concat(self.statuses, ' '))");
     assert_mentions(&undeclared.run("fight", &["duel"]).ok().stdout, &["venom burn"]);
-    assert_load_fails(&game("self:add_status('venum')"), &["`venum`; use one of: burn"]);
+    let hook = "status 'burn' {} hooks { on_turn = function(self) self:add_status('venum') end }";
+    assert_load_fails(&Pack::scripted(&(duel("") + hook)), &["`venum`; use one of: burn"]);
     game("self:add_status(('venum'):lower())").run("fight", &["duel"]).fails(1, &["`venum`; use one of: burn"]);
 }
 
