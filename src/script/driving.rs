@@ -7,8 +7,9 @@ use rand_pcg::Pcg32;
 use serde_json::Value;
 
 use super::data::Strictness;
+use super::error::BindResult;
+use super::handles::{actor_handle, battle_handle};
 use super::hooks::{call_on, returned_action};
-use super::shared::{Bound, actor_handle, battle_handle};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
@@ -27,7 +28,7 @@ fn receiver(actor: Option<ActorId>) -> mlua::LightUserData {
     actor.map_or(battle_handle(), actor_handle)
 }
 
-pub(super) fn displayed(vm: &Vm, value: &LuaValue) -> Bound<Value> {
+pub(super) fn displayed(vm: &Vm, value: &LuaValue) -> BindResult<Value> {
     Ok(vm.shared().view(|battle| vm.shared().export_from(battle, value, "result", Strictness::Display))??)
 }
 
@@ -63,7 +64,7 @@ impl Scripts {
     ) -> Played<Vec<Value>> {
         let call = |vm: &Vm| {
             let arguments = arguments.iter().map(|argument| vm.shared().import(vm.lua(), argument));
-            let arguments = arguments.collect::<Bound<MultiValue>>()?;
+            let arguments = arguments.collect::<BindResult<MultiValue>>()?;
             let results: MultiValue = vm.entries.invoke.call((receiver(actor), method, arguments))?;
             results.iter().map(|result| displayed(vm, result)).collect()
         };
@@ -136,7 +137,7 @@ impl Scripts {
                 LuaValue::String(name) => Ok(ControlFlow::Continue(Some(name.to_string_lossy()))),
                 _ => Err("`on_encounter` must return the name of a fight, false or nil".into()),
             });
-            match flow.map_err(|trouble| vm.shared().fault(trouble, Some(id)))? {
+            match flow.map_err(|failed| vm.shared().fault(failed, Some(id)))? {
                 ControlFlow::Break(()) => return self.keep_storage().map(|()| None),
                 ControlFlow::Continue(name) => chosen = name.map_or(chosen, |name| (name, Some(id))),
             }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::bind::{action_value, arguments};
 use super::data::{self, Exporter, Strictness};
+use super::error::BindResult;
+use super::handles::{actor_handle, battle_handle};
 use super::program::{Audience, Boss, Listener};
-use super::shared::{Bound, actor_handle, battle_handle};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
@@ -62,7 +63,7 @@ impl Scripts {
         battle: &mut Battle,
         topic: Topic,
         subject: Subject,
-        mut call: impl FnMut(&Vm, u32) -> Bound<ControlFlow<B>>,
+        mut call: impl FnMut(&Vm, u32) -> BindResult<ControlFlow<B>>,
     ) -> Played<Option<B>> {
         let mut last = CallbackId(0);
         while let Some(callback) = self.listener_after(battle, topic, subject, last) {
@@ -109,7 +110,7 @@ impl Scripts {
     }
 
     /// Runs the boss library for `actor`.
-    fn library<T>(&self, battle: &mut Battle, actor: ActorId, call: impl FnOnce(&Vm) -> Bound<T>) -> Played<T> {
+    fn library<T>(&self, battle: &mut Battle, actor: ActorId, call: impl FnOnce(&Vm) -> BindResult<T>) -> Played<T> {
         let counted_as = self.boss(battle, actor).and_then(|boss| boss.library);
         self.vm()?.lend(battle, counted_as, Some(actor), |vm| {
             let shared = vm.shared();
@@ -125,7 +126,7 @@ impl Scripts {
     /// Asks the library for a phase check, unless it has said that nothing can be due.
     fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
         let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
-        let watch = self.vm.get().and_then(|vm| vm.shared().watches.borrow().get(actor.index()).copied());
+        let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
         let watch = watch.unwrap_or_default();
         let ask = |id: CallbackId| self.vm()?.lend(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
         let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
@@ -163,34 +164,34 @@ impl Scripts {
     }
 }
 
-fn call_with_hit<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, hit: &Hit) -> Bound<R> {
+fn call_with_hit<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, hit: &Hit) -> BindResult<R> {
     let (source, target, aimed) =
         (hit.source.map(actor_handle), actor_handle(hit.target), hit.aimed.map(|aimed| aimed.0));
     let arguments = (id, actor_handle(actor), source, target, hit.amount, hit.element, hit.kind as u8, aimed);
     Ok(vm.entries.call_with_hit.call(arguments)?)
 }
 
-pub(super) fn call_on<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, rest: impl IntoLuaMulti) -> Bound<R> {
+pub(super) fn call_on<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, rest: impl IntoLuaMulti) -> BindResult<R> {
     vm.call(id, (actor_handle(actor), battle_handle(), rest))
 }
 
 /// An action table that a callback returned.
-pub(super) fn returned_action(vm: &Vm, actor: ActorId, action: &LuaValue) -> Bound<Action> {
+pub(super) fn returned_action(vm: &Vm, actor: ActorId, action: &LuaValue) -> BindResult<Action> {
     let (shared, pack) = (vm.shared(), vm.shared().running_pack());
     Ok(shared.view(|battle| arguments::action(shared, battle, actor, action, pack))??)
 }
 
 /// A choice as `lua/boss/turns.lua` gives it.
-fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool>)) -> Bound<Option<Action>> {
+fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool>)) -> BindResult<Option<Action>> {
     let shared = vm.shared();
     let number = match &choice.0 {
         LuaValue::Nil => return Ok(None),
-        LuaValue::Boolean(_) => return Ok(shared.proposed.take()),
+        LuaValue::Boolean(_) => return Ok(shared.boss.proposed.take()),
         LuaValue::Integer(number) => *number as usize,
         table => return returned_action(vm, actor, table).map(Some),
     };
     let (listed, ready) =
-        shared.program.listed_moves.get(number).zip(shared.ready_moves.get(number)).ok_or("no such move")?;
+        shared.program.listed_moves.get(number).zip(shared.boss.ready_moves.get(number)).ok_or("no such move")?;
     let mut action = match ready.get() {
         Some(action) => *action,
         None => {
@@ -219,12 +220,12 @@ fn current_action(battle: &Battle) -> Value {
 }
 
 /// Whether two action tables say the same. An empty list comes back from Lua as an empty record.
-fn same_action(vm: &Vm, returned: &LuaValue, shown: &Value) -> Bound<bool> {
+fn same_action(vm: &Vm, returned: &LuaValue, shown: &Value) -> BindResult<bool> {
     let shared = vm.shared();
     Ok(shared.export(returned, "action")? == shared.export(&shared.import(vm.lua(), shown)?, "action")?)
 }
 
-fn read_spoils(vm: &Vm, table: &LuaValue) -> Bound<Spoils> {
+fn read_spoils(vm: &Vm, table: &LuaValue) -> BindResult<Spoils> {
     let (shared, from) = (vm.shared(), vm.shared().running_pack_id());
     let fields = arguments::options(shared.export(table, "spoils")?, &["exp", "gold", "items"])?;
     let amount = |key: &str| {

@@ -10,7 +10,9 @@ mod data;
 mod declare;
 mod driving;
 mod edits;
+mod error;
 mod failure;
+mod handles;
 mod hooks;
 mod library;
 mod meter;
@@ -23,10 +25,8 @@ mod shared;
 mod shortcuts;
 mod signatures;
 mod source;
-mod statuses;
 #[cfg(test)]
 mod stubs;
-mod survey;
 mod vm;
 
 pub(crate) use console::{Console, Driver, Evaluated, SetupFile};

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::error::BindResult;
 use super::meter::{Cancel, Usage};
 use super::program::{Audience, Listener};
-use super::shared::Bound;
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Cost, Program};
@@ -95,7 +95,7 @@ impl Pool {
         shared.meter.restart();
         shared.looking.set(false);
         shared.storage_used.set(false);
-        shared.watches.borrow_mut().clear();
+        shared.boss.watches.borrow_mut().clear();
         vm.found.borrow_mut().clear();
         shared.debug_output.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
@@ -155,7 +155,7 @@ impl Scripts {
         battle: &mut Battle,
         callback: Option<CallbackId>,
         actor: Option<ActorId>,
-        call: impl FnOnce(&Vm) -> Bound<T>,
+        call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> Played<T> {
         let vm = self.vm()?;
         let shared = vm.shared();

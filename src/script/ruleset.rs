@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::bind::{action_value, arguments};
 use super::driving::displayed;
+use super::handles::battle_handle;
 use super::hooks::{call_on, returned_action};
 use super::program::RulesetDefinition;
-use super::shared::battle_handle;
 use super::{Scripts, data};
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Fields, Label, Played, Ruleset, Side, Spoils,
@@ -84,7 +84,7 @@ impl LuaRules {
         })
     }
 
-    fn ask_auto(vm: &super::vm::Vm, id: u32, actor: ActorId) -> super::shared::Bound<Option<Action>> {
+    fn ask_auto(vm: &super::vm::Vm, id: u32, actor: ActorId) -> super::error::BindResult<Option<Action>> {
         match call_on(vm, id, actor, ())? {
             LuaValue::Nil => Ok(None),
             action => returned_action(vm, actor, &action).map(Some),

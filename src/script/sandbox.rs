@@ -98,16 +98,6 @@ impl Sandbox {
     }
 }
 
-impl Shared {
-    #[cold]
-    pub(super) fn check_limits(&self, lua: &Lua) -> mlua::Result<()> {
-        match self.meter.stopped().or_else(|| self.meter.breach().map(Into::into)) {
-            Some(fault) => Err(self.halt(lua, fault)),
-            None => Ok(()),
-        }
-    }
-}
-
 fn run_module(lua: &Lua, name: &str) -> mlua::Result<LuaValue> {
     let bytecode = RUNTIME.get(name).ok_or_else(|| mlua::Error::runtime(format!("no runtime module `{name}`")))?;
     let bytecode = bytecode.as_deref().map_err(mlua::Error::runtime)?;

@@ -13,7 +13,8 @@ use std::rc::Rc;
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
 use super::bind::actor_number;
-use super::shared::{Shared, handle_actor};
+use super::handles::handle_actor;
+use super::shared::Shared;
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut lua_State, c_int);
 

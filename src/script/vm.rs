@@ -7,10 +7,11 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
 use rustc_hash::FxHashMap;
 
 use super::bind::{self, Binder};
+use super::error::{BindError, BindResult};
 use super::meter::{Cancel, MAX_HOOK_DEPTH, price};
 use super::sandbox::Sandbox;
-use super::shared::{Bound, Shared, Trouble};
-use super::{CallbackId, Program, failure};
+use super::shared::Shared;
+use super::{CallbackId, Program};
 use crate::battle::{ActorId, Battle, Fault, Played};
 
 macro_rules! entries {
@@ -60,7 +61,7 @@ impl Vm {
     }
 
     /// Calls the callback that the battle is lent for.
-    pub(super) fn call<R: FromLuaMulti>(&self, id: u32, arguments: impl IntoLuaMulti) -> Bound<R> {
+    pub(super) fn call<R: FromLuaMulti>(&self, id: u32, arguments: impl IntoLuaMulti) -> BindResult<R> {
         let shared = self.shared();
         if shared.looking.get() || shared.chain.borrow().len() != 1 {
             return Ok(self.entries.call.call((id, arguments))?);
@@ -84,7 +85,7 @@ impl Vm {
         battle: &mut Battle,
         callback: Option<CallbackId>,
         actor: Option<ActorId>,
-        call: impl FnOnce(&Vm) -> Bound<T>,
+        call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> Played<T> {
         let shared = self.shared();
         match shared.chain.borrow().len() {
@@ -95,24 +96,12 @@ impl Vm {
         shared.meter.charge(price::KERNEL_CALL);
         shared.chain.borrow_mut().push((callback, actor));
         shared.battle.replace(Some(battle.take()));
-        let result = call(self).map_err(|trouble| shared.fault(trouble, callback));
+        let result = call(self).map_err(|failed| shared.fault(failed, callback));
         if let Some(lent) = shared.battle.take() {
             battle.put_back(lent);
         }
         shared.chain.borrow_mut().pop();
         result
-    }
-}
-
-impl Shared {
-    /// What a failed call into Lua comes to. `callback` is blamed for a value that it returned.
-    #[cold]
-    pub(super) fn fault(&self, trouble: Trouble, callback: Option<CallbackId>) -> Fault {
-        self.meter.stopped().unwrap_or_else(|| match trouble {
-            Trouble::Misuse(message) => self.blame(message.into(), callback),
-            Trouble::Fatal(fault) => self.blame(fault, callback),
-            Trouble::Lua(error) => self.blame(failure::fault(&self.program.library, &error), self.running_callback()),
-        })
     }
 }
 

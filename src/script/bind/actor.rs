@@ -10,8 +10,10 @@ use crate::battle::{
 };
 use crate::script::data;
 use crate::script::edits::{self, Edits};
+use crate::script::error::BindResult;
+use crate::script::handles::handle_actor;
 use crate::script::meter::price;
-use crate::script::shared::{Bound, Shared, handle_actor};
+use crate::script::shared::Shared;
 use crate::text;
 
 const MAX_LABELS: usize = 16;
@@ -113,7 +115,7 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
 }
 
 /// The hit that `damage` or `heal` describes, and whether it is raw.
-fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) -> Bound<(Hit, bool)> {
+fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) -> BindResult<(Hit, bool)> {
     let (target, amount) = (receiver(target)?, arguments::amount(amount, "amount", 0)?);
     let mut hit = shared.view(|battle| battle.hit(None, target, amount, HitKind::Script))?;
     let mut raw = false;
@@ -143,7 +145,7 @@ fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) 
 }
 
 /// An argument that may be written `3` or `{ key = 3 }`.
-fn bare_or_named(shared: &Shared, argument: LuaValue, key: &str) -> Bound<LuaValue> {
+fn bare_or_named(shared: &Shared, argument: LuaValue, key: &str) -> BindResult<LuaValue> {
     let LuaValue::Table(table) = &argument else { return Ok(argument) };
     arguments::options(shared.export(&argument, "")?, &[key])?;
     Ok(table.raw_get(key)?)
@@ -200,7 +202,7 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
     })
 }
 
-fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -> Bound {
+fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -> BindResult {
     let labels = &mut battle[actor].labels;
     labels.retain(|(known, _)| **known != *key);
     if labels.len() >= MAX_LABELS {
@@ -211,7 +213,7 @@ fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -
     Ok(())
 }
 
-fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> Bound<(ActorId, Status)> {
+fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> BindResult<(ActorId, Status)> {
     let name = name.as_string().ok_or_else(|| arguments::refusal("status", "the name of a status", name))?;
     Ok((receiver(actor)?, shared.program.find_status_of(shared.ruleset, &name.to_str()?)?))
 }
@@ -244,7 +246,7 @@ fn bind_statuses(methods: &Binder) -> mlua::Result<()> {
     })
 }
 
-pub(super) fn read_action(shared: &Shared, (actor, action): &Two) -> Bound<(ActorId, Action)> {
+pub(super) fn read_action(shared: &Shared, (actor, action): &Two) -> BindResult<(ActorId, Action)> {
     let (actor, pack) = (receiver(actor)?, shared.running_pack());
     Ok((actor, shared.view(|battle| arguments::action(shared, battle, actor, action, pack))??))
 }

@@ -5,8 +5,10 @@ use serde_json::Value;
 
 use crate::battle::{Action, ActorId, Battle, Fields, MAX_POINTS, Side};
 use crate::script::data::{self, Strictness};
+use crate::script::error::BindResult;
+use crate::script::handles::handle_actor;
 use crate::script::meter::price;
-use crate::script::shared::{Bound, Shared, handle_actor};
+use crate::script::shared::Shared;
 use crate::text;
 
 const MAX_NAME_BYTES: usize = 256;
@@ -91,7 +93,7 @@ pub(in crate::script) fn check_length(bytes: usize, name: &str) -> Result<(), St
 }
 
 /// A key, a name or an id that is about to be looked up.
-pub(super) fn catalog_name(shared: &Shared, value: &LuaValue, name: &str) -> Bound<Value> {
+pub(super) fn catalog_name(shared: &Shared, value: &LuaValue, name: &str) -> BindResult<Value> {
     shared.meter.charge(price::LOOK_UP);
     shared.export(value, name)
 }

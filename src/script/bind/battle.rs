@@ -7,8 +7,10 @@ use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
 use crate::battle::{Battle, Event, Outcome, Side, TargetRule};
 use crate::script::data;
+use crate::script::error::BindResult;
+use crate::script::handles::{actor_handle, battle_handle};
 use crate::script::meter::price;
-use crate::script::shared::{Bound, Shared, actor_handle, battle_handle};
+use crate::script::shared::Shared;
 use crate::text;
 
 const MAX_ITEMS_GIVEN: i64 = 99;
@@ -68,7 +70,7 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
 }
 
 /// Lends the battle stream. A script that only looks gets dice cut from the player stream instead.
-fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> Bound<T> {
+fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> BindResult<T> {
     shared.meter.charge(price::VALUE);
     shared.touch(|battle| {
         if !shared.looking.get() {
@@ -82,7 +84,7 @@ fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> Bound<T
     })
 }
 
-fn actors(shared: &Shared, filter: &LuaValue) -> Bound<Vec<LightUserData>> {
+fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> {
     let filter = arguments::options(shared.export(filter, "")?, &["side", "key", "alive"])?;
     let side = filter.get("side").map(arguments::side).transpose()?;
     let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;

@@ -9,14 +9,16 @@ use mlua::{LightUserData, Value as LuaValue};
 use super::{Binder, actor, arguments};
 use crate::battle::{ActorId, Aim, Battle, Event, Template};
 use crate::pack::schema::STOCK_LINES;
+use crate::script::error::{BindError, BindResult};
+use crate::script::handles::handle_actor;
 use crate::script::program::Effect;
-use crate::script::shared::{Bound, Shared, Trouble, Watch, handle_actor};
+use crate::script::shared::{Shared, Watch};
 use crate::script::{CallbackId, data};
 
 /// The wording of each of [`STOCK_LINES`] in a pack that has none of its own.
 const STOCK_WORDING: [&str; 3] = ["<name> is enraged!", "<name> is gathering power!", "<name> refuses to fall!"];
 
-fn owner(handle: LightUserData) -> Bound<ActorId> {
+fn owner(handle: LightUserData) -> BindResult<ActorId> {
     Ok(handle_actor(handle).ok_or("call a method with a colon, as in `actor:enter_phase(2)`")?)
 }
 
@@ -49,7 +51,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })?;
     host.add("watch", |_, shared, call: (LightUserData, i64, f64, f64, Option<u32>)| {
         let (handle, hp_below_pct, round, allies_down, when) = call;
-        let (actor, mut watches) = (owner(handle)?.index(), shared.watches.borrow_mut());
+        let (actor, mut watches) = (owner(handle)?.index(), shared.boss.watches.borrow_mut());
         let length = watches.len().max(actor + 1);
         watches.resize(length, Watch::default());
         watches[actor] =
@@ -80,7 +82,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })?;
     host.add("propose", |lua, shared, call| {
         let (actor, action) = actor::read_action(shared, &call)?;
-        shared.proposed.set(Some(action));
+        shared.boss.proposed.set(Some(action));
         shared.touch(|battle| {
             battle.explain_choice(actor, |_| {
                 let line = shared.running_line(lua).map(|site| shared.program.whereabouts(&site));
@@ -124,7 +126,7 @@ fn say(battle: &mut Battle, actor: ActorId, line: &str) {
 }
 
 /// A stock banner in the words of the monster's own pack, or else of the pack that scripts it.
-fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> Bound<&'a str> {
+fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> BindResult<&'a str> {
     let program = &shared.program;
     let home = program.pack_of(shared.view(|battle| battle[actor].template)?);
     let worded = |pack: Option<usize>| program.library.packs.get(pack?)?.lines.get(key).map(String::as_str);
@@ -132,7 +134,7 @@ fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> Bound<&'a st
     Ok(worded(home).or_else(|| worded(shared.running_pack())).or(ours).unwrap_or_default())
 }
 
-fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
+fn apply(shared: &Shared, actor: ActorId, number: usize) -> BindResult {
     let (effect, site) = shared.program.effects.get(number).ok_or("no such effect")?;
     let applied = match effect {
         Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor)?)),
@@ -142,14 +144,14 @@ fn apply(shared: &Shared, actor: ActorId, number: usize) -> Bound {
         }),
         Effect::Cues(cues) => {
             let ready = || cues.iter().map(|(kind, fields)| (kind.as_str().into(), Rc::new(fields.clone()))).collect();
-            let cues = shared.ready_cues[number].get_or_init(ready);
+            let cues = shared.boss.ready_cues[number].get_or_init(ready);
             shared.touch(|battle| {
                 cues.iter().cloned().for_each(|(kind, fields)| battle.emit(Event::Other { kind, fields }));
             })
         }
     };
-    applied.map_err(|trouble| match trouble {
-        Trouble::Fatal(fault) if fault.0.site.is_none() => Trouble::Fatal(fault.at(site.clone())),
+    applied.map_err(|failed| match failed {
+        BindError::Fatal(fault) if fault.0.site.is_none() => BindError::Fatal(fault.at(site.clone())),
         other => other,
     })
 }

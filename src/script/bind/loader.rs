@@ -7,8 +7,9 @@ use mlua::{Function, Lua, Table, Value as LuaValue};
 use serde_json::Value;
 
 use super::{Binder, arguments};
+use crate::script::error::BindResult;
 use crate::script::meter::price;
-use crate::script::shared::{Bound, Shared};
+use crate::script::shared::Shared;
 use crate::script::{CallbackId, data};
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
@@ -56,7 +57,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })
 }
 
-fn load(lua: &Lua, shared: &Shared, unit: usize) -> Bound<Function> {
+fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {
     let library = &shared.program.library;
     let code = library.code(unit)?;
     let bytecode = if shared.program.indexed.is_empty() { &code.marked_bytecode } else { &code.bytecode };

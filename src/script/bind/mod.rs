@@ -11,7 +11,8 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
-use super::shared::{Bound, Shared};
+use super::error::BindResult;
+use super::shared::Shared;
 use super::shortcuts;
 
 pub(super) use actor::{action_value, actor_number};
@@ -27,7 +28,7 @@ impl<'a> Binder<'a> {
     pub(super) fn add<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,
-        body: impl Fn(&Lua, &Shared, A) -> Bound<R> + 'static,
+        body: impl Fn(&Lua, &Shared, A) -> BindResult<R> + 'static,
     ) -> mlua::Result<()> {
         self.table.raw_set(name, self.shared.function(self.lua, body)?)
     }

@@ -6,8 +6,9 @@ use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
 use crate::battle::{Correction, Event, Fault};
+use crate::script::error::BindResult;
 use crate::script::meter::{MAX_MEMORY, out_of_memory, price};
-use crate::script::shared::{Bound, Shared};
+use crate::script::shared::Shared;
 use crate::script::{data, failure};
 
 type Unary = fn(f64) -> f64;
@@ -84,7 +85,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })
 }
 
-fn print(shared: &Shared, text: String) -> Bound {
+fn print(shared: &Shared, text: String) -> BindResult {
     shared.meter.charge(price::VALUE + price::text(text.len()));
     if shared.looking.get() || shared.battle.borrow().is_none() {
         shared.meter.output(text.len() + 1).map_err(Fault::from)?;
@@ -102,7 +103,7 @@ pub(super) fn below(stream: &mut Pcg32, count: u64) -> u64 {
     ((u128::from(stream.next_u64()) * u128::from(count)) >> 64) as u64
 }
 
-fn random(shared: &Shared, first: &LuaValue, second: &LuaValue) -> Bound<f64> {
+fn random(shared: &Shared, first: &LuaValue, second: &LuaValue) -> BindResult<f64> {
     const FRACTIONS: u64 = 1 << 53;
     let bounds = match (first, second) {
         (LuaValue::Nil, LuaValue::Nil) => None,

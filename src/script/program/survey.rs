@@ -1,23 +1,13 @@
 //! What the balancing tools ask about the scripts: which parts belong to a fight, and where a `param` stands.
 
-use super::library::Role;
-use super::program::{Audience, Callback};
-use super::signatures::Topic;
-use super::source::Noun;
-use super::{CallbackId, Program};
+use super::{Audience, Callback, CallbackId, Program};
 use crate::battle::Template;
 use crate::pack::Place;
+use crate::script::library::Role;
+use crate::script::signatures::Topic;
+use crate::script::source::Noun;
 
 impl Program {
-    /// The monster or creature whose scripts `template` runs.
-    pub(crate) fn original(&self, template: Template) -> Template {
-        self.creature(template).map_or(template, |creature| creature.original)
-    }
-
-    pub(crate) fn can_enrage(&self, template: Template) -> bool {
-        self.boss(template).is_some_and(|boss| !boss.plan["enrage"].is_null())
-    }
-
     /// The places in `callbacks` of those that an author would expect to run in a fight among `cast`.
     ///
     /// Any script may use any move or status, so those count when the cast lists them or shares their file.

@@ -1,0 +1,80 @@
+//! What `monster` blocks declare: phases, moves and their effects.
+
+use serde_json::Value;
+
+use super::{CallbackId, Listener, Program};
+use crate::battle::{Aim, Fields, HookSet, Site, Template};
+use crate::retail;
+use crate::script::edits::Edits;
+
+/// All the `monster` blocks for one monster, merged.
+#[derive(Debug, Default)]
+pub(crate) struct Boss {
+    pub(in crate::script) listeners: Vec<Listener>,
+    pub(in crate::script) interest: HookSet,
+    /// What the boss library reads.
+    pub(in crate::script) plan: Value,
+    /// What the library's work is counted under.
+    pub(in crate::script) library: Option<CallbackId>,
+    pub(in crate::script) has_phases: bool,
+    pub(in crate::script) has_turns: bool,
+    pub(in crate::script) has_immunities: bool,
+    pub(in crate::script) has_last_stand: bool,
+    /// The name, if any, and position of each phase.
+    pub(crate) phases: Vec<(Option<String>, Site)>,
+    pub(crate) summons: Vec<Template>,
+}
+
+/// One entry of a list of moves.
+#[derive(Debug)]
+pub(crate) struct ListedMove {
+    pub(crate) owner: Template,
+    pub(in crate::script) pack: usize,
+    pub(in crate::script) fields: Fields,
+    pub(in crate::script) aim: Aim,
+    pub(crate) site: Site,
+    /// Such as `phase 2` or `enrage`.
+    pub(crate) list: String,
+    /// Such as `attack 2 x2` or `Fire Breath`.
+    pub(crate) label: String,
+}
+
+/// Something fixed that a phase does, made ready at load.
+#[derive(Debug)]
+pub(in crate::script) enum Effect {
+    Edits(Edits),
+    Line(String),
+    Cues(Vec<(String, Fields)>),
+}
+
+impl Program {
+    pub(crate) fn boss(&self, template: Template) -> Option<&Boss> {
+        self.bosses.get(&self.creature(template).map_or(template, |creature| creature.original))
+    }
+
+    /// These monsters, and those that their phases summon, and so on.
+    pub(crate) fn with_summons(&self, monsters: impl IntoIterator<Item = Template>) -> Vec<Template> {
+        let mut found: indexmap::IndexSet<Template> = monsters.into_iter().collect();
+        let mut next = 0;
+        while let Some(monster) = found.get_index(next) {
+            found.extend(self.boss(*monster).iter().flat_map(|boss| boss.summons.iter().copied()));
+            next += 1;
+        }
+        found.into_iter().collect()
+    }
+
+    /// The retail-rules spells in these monsters' lists of moves.
+    pub(crate) fn listed_spells(&self, monsters: &[Template]) -> impl Iterator<Item = retail::SpellId> {
+        self.listed_moves.iter().filter(|listed| monsters.contains(&listed.owner)).filter_map(|listed| {
+            self.library
+                .content
+                .spells
+                .find_value(listed.fields.get("spell")?, self.library.pack_id(Some(listed.pack)))
+                .ok()
+        })
+    }
+
+    pub(crate) fn can_enrage(&self, template: Template) -> bool {
+        self.boss(template).is_some_and(|boss| !boss.plan["enrage"].is_null())
+    }
+}

@@ -1,0 +1,79 @@
+//! What the packs' scripts declare. It is checked once at load and shared by every thread.
+
+mod bosses;
+mod callbacks;
+mod games;
+mod monsters;
+mod statuses;
+mod survey;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) use bosses::{Boss, Effect, ListedMove};
+pub(crate) use callbacks::CallbackId;
+pub(super) use callbacks::{Audience, Callback, Listener};
+pub(super) use games::{Creature, LuaFight, RulesetDefinition};
+use statuses::StatusTable;
+
+use super::Library;
+use crate::battle::{Setting, Site, Template, Vocabulary, Wave};
+use crate::retail;
+
+pub(crate) struct Program {
+    pub(crate) library: Arc<Library>,
+    pub(crate) callbacks: Vec<Callback>,
+    /// Those that are not one monster's, in load order.
+    pub(super) listeners: Vec<Listener>,
+    pub(super) bosses: BTreeMap<Template, Boss>,
+    pub(crate) listed_moves: Vec<ListedMove>,
+    pub(super) effects: Vec<(Effect, Site)>,
+    pub(super) statuses: StatusTable,
+    /// By pack, whether it or a pack that it requires declares a `ruleset`.
+    pub(super) has_ruleset: Vec<bool>,
+    pub(crate) move_names: Vec<String>,
+    pub(super) move_callbacks: Vec<CallbackId>,
+    pub(super) policies: Vec<(String, CallbackId)>,
+    pub(super) rulesets: Vec<RulesetDefinition>,
+    pub(super) creatures: Vec<Creature>,
+    pub(crate) fights: Vec<LuaFight>,
+    /// Each `param`, with its value if the script asked for it at load.
+    pub(crate) params: BTreeMap<String, Option<f64>>,
+    /// By unit, whether it ran at load and so may declare. Empty during the load itself.
+    pub(super) indexed: Vec<bool>,
+    retail_vocabulary: Vocabulary,
+}
+
+impl Program {
+    pub(super) fn empty(library: Arc<Library>) -> Program {
+        Program {
+            library,
+            callbacks: Vec::new(),
+            listeners: Vec::new(),
+            bosses: BTreeMap::new(),
+            listed_moves: Vec::new(),
+            effects: Vec::new(),
+            statuses: StatusTable::new(),
+            has_ruleset: Vec::new(),
+            move_names: Vec::new(),
+            move_callbacks: Vec::new(),
+            policies: Vec::new(),
+            rulesets: Vec::new(),
+            creatures: Vec::new(),
+            fights: Vec::new(),
+            params: BTreeMap::new(),
+            indexed: Vec::new(),
+            retail_vocabulary: retail::PreparedFight::vocabulary(),
+        }
+    }
+
+    pub(crate) fn setting(&self, party: Vec<Template>, waves: Vec<Wave>) -> Setting {
+        Setting {
+            party,
+            waves,
+            statuses: self.status_names().map(str::to_owned).collect(),
+            moves: self.move_names.clone(),
+            revision: self.library.revision,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The ways in which a binding reaches the battle while the VM owns it.
+
+use super::Shared;
+use crate::battle::{Battle, Fault};
+use crate::script::error::{BindError, BindResult};
+use crate::script::meter::price;
+
+impl Shared {
+    /// Reads the battle. `view` must not call Lua.
+    #[inline]
+    pub(in crate::script) fn view<T>(&self, view: impl FnOnce(&Battle) -> T) -> BindResult<T> {
+        self.battle.borrow().as_deref().map(view).ok_or_else(no_battle)
+    }
+
+    /// Alters the battle in a way that runs no hook.
+    #[inline]
+    pub(in crate::script) fn touch<T>(&self, touch: impl FnOnce(&mut Battle) -> T) -> BindResult<T> {
+        self.battle.borrow_mut().as_deref_mut().map(touch).ok_or_else(no_battle)
+    }
+
+    /// Takes the battle back for a call into the kernel, which may lend it to Lua again.
+    pub(in crate::script) fn consult<T>(&self, call: impl FnOnce(&mut Battle) -> BindResult<T>) -> BindResult<T> {
+        let mut battle = self.battle.take().ok_or_else(no_battle)?;
+        self.meter.charge(price::KERNEL_CALL);
+        let result = call(&mut battle);
+        self.battle.replace(Some(battle));
+        result
+    }
+
+    pub(in crate::script) fn must_change(&self, method: &str) -> BindResult {
+        if self.looking.get() {
+            return Err(format!("`{method}` changes the fight, and a policy or a display may only look").into());
+        }
+        Ok(())
+    }
+
+    /// The same as `consult`, for a method that changes the fight and adds `text_bytes` to its record.
+    pub(in crate::script) fn change<T>(
+        &self,
+        method: &str,
+        text_bytes: usize,
+        call: impl FnOnce(&mut Battle) -> BindResult<T>,
+    ) -> BindResult<T> {
+        self.must_change(method)?;
+        self.consult(|battle| {
+            self.meter.output(text_bytes).map_err(Fault::from)?;
+            battle.check_record()?;
+            call(battle)
+        })
+    }
+}
+
+fn no_battle() -> BindError {
+    "no fight is in progress".into()
+}

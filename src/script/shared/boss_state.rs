@@ -1,0 +1,40 @@
+//! What Rust keeps for the boss library in `lua/boss/`.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use crate::battle::{Action, Fields};
+use crate::script::{CallbackId, Program};
+
+/// The thresholds at which an actor's next phase check could find something to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::script) struct Watch {
+    pub(in crate::script) hp_below_pct: i64,
+    pub(in crate::script) round: u32,
+    pub(in crate::script) allies_down: usize,
+    /// The next phase's rule, if that is a function.
+    pub(in crate::script) when: Option<CallbackId>,
+}
+
+/// An effect's text and cues in the form that events hold, made once a VM so that threads share no counts.
+pub(in crate::script) type ReadyCues = Vec<(Rc<str>, Rc<Fields>)>;
+
+pub(in crate::script) struct BossState {
+    /// By actor. One not yet listed is always checked.
+    pub(in crate::script) watches: RefCell<Vec<Watch>>,
+    /// The action that a timeline is pausing on.
+    pub(in crate::script) proposed: Cell<Option<Action>>,
+    pub(in crate::script) ready_cues: Vec<OnceCell<ReadyCues>>,
+    pub(in crate::script) ready_moves: Vec<OnceCell<Action>>,
+}
+
+impl BossState {
+    pub(in crate::script) fn new(program: &Program) -> Self {
+        BossState {
+            watches: RefCell::default(),
+            proposed: Cell::default(),
+            ready_cues: vec![OnceCell::new(); program.effects.len()],
+            ready_moves: vec![OnceCell::new(); program.listed_moves.len()],
+        }
+    }
+}

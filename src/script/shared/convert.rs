@@ -1,0 +1,49 @@
+//! Values that name actors, on their way to and from Lua.
+
+use mlua::{Lua, Value as LuaValue};
+use serde_json::{Value, json};
+
+use super::Shared;
+use crate::battle::Battle;
+use crate::script::data::{self, Exporter, Strictness};
+use crate::script::error::BindResult;
+use crate::script::handles::{actor_handle, battle_handle, handle_actor};
+
+impl Shared {
+    /// A Lua value as plain data, with actors by id.
+    pub(in crate::script) fn export(&self, value: &LuaValue, name: &str) -> BindResult<Value> {
+        Ok(self.view(|battle| self.export_from(battle, value, name, Strictness::Plain))??)
+    }
+
+    pub(in crate::script) fn export_from(
+        &self,
+        battle: &Battle,
+        value: &LuaValue,
+        name: &str,
+        strictness: Strictness,
+    ) -> Result<Value, String> {
+        let name_handle = |number| match handle_actor(data::handle(number)) {
+            Some(actor) => Some(battle.actor_value(actor)),
+            None => Some(json!({ "$actor": "" })),
+        };
+        self.charge_for_a_search(battle);
+        Exporter::new(strictness, &self.meter, &name_handle).export(value, name)
+    }
+
+    /// Finding an actor by id passes everyone who has arrived.
+    pub(in crate::script) fn charge_for_a_search(&self, battle: &Battle) {
+        self.meter.charge(battle.actors.len() as u64);
+    }
+
+    pub(in crate::script) fn import(&self, lua: &Lua, value: &Value) -> BindResult<LuaValue> {
+        self.meter.charge(data::import_price(value));
+        let imported = self.view(|battle| {
+            let find = |id: &str| {
+                self.charge_for_a_search(battle);
+                if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) }
+            };
+            data::import(lua, value, &|id| find(id).map(data::handle_number))
+        });
+        Ok(imported??)
+    }
+}

@@ -1,0 +1,119 @@
+//! The state that all of one VM's bindings share.
+
+mod access;
+mod boss_state;
+mod convert;
+mod faults;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use boss_state::BossState;
+pub(super) use boss_state::Watch;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+use rand_pcg::Pcg32;
+
+use super::collector::Collector;
+use super::error::{BindError, BindResult};
+use super::meter::{Cancel, Meter, price};
+use super::profile::Profiler;
+use super::{CallbackId, Program, Storage};
+use crate::battle::{ActorId, Battle, Fields, Vocabulary};
+
+pub(super) struct Shared {
+    pub(super) program: Arc<Program>,
+    /// `None` for the retail rules.
+    pub(super) ruleset: Option<usize>,
+    pub(super) meter: Meter,
+    pub(super) collector: Collector,
+    /// Lua's record of the callback and the file in progress.
+    pub(super) running: Table,
+    pub(super) battle: RefCell<Option<Box<Battle>>>,
+    /// Scripts may look but not change anything.
+    pub(super) looking: Cell<bool>,
+    /// The calls from the kernel that are in progress, outermost first.
+    pub(super) chain: RefCell<Vec<(Option<CallbackId>, Option<ActorId>)>>,
+    pub(super) storage: RefCell<Rc<Storage>>,
+    /// Whether a script has asked for its `storage` in this fight.
+    pub(super) storage_used: Cell<bool>,
+    pub(super) battle_state: RefCell<Fields>,
+    /// What was printed outside any fight's record.
+    pub(super) debug_output: RefCell<Vec<String>>,
+    /// Serves `math.random` when there is no battle.
+    pub(super) fallback_stream: RefCell<Pcg32>,
+    pub(super) params_seen: RefCell<BTreeMap<String, f64>>,
+    pub(super) profiler: RefCell<Profiler>,
+    pub(super) boss: BossState,
+}
+
+impl Shared {
+    pub(super) fn new(
+        program: Arc<Program>,
+        ruleset: Option<usize>,
+        running: Table,
+        collector: Collector,
+        cancel: Cancel,
+    ) -> Shared {
+        Shared {
+            ruleset,
+            meter: Meter::new(cancel),
+            collector,
+            running,
+            battle: RefCell::default(),
+            looking: Cell::default(),
+            chain: RefCell::default(),
+            storage: RefCell::default(),
+            storage_used: Cell::default(),
+            battle_state: RefCell::default(),
+            debug_output: RefCell::default(),
+            fallback_stream: RefCell::new(Pcg32::new(0, 0)),
+            params_seen: RefCell::default(),
+            profiler: RefCell::default(),
+            boss: BossState::new(&program),
+            program,
+        }
+    }
+
+    pub(super) fn vocabulary(&self) -> &Vocabulary {
+        self.program.vocabulary(self.ruleset)
+    }
+
+    /// A Lua function that runs `body`.
+    pub(super) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        self: &Rc<Self>,
+        lua: &Lua,
+        body: impl Fn(&Lua, &Shared, A) -> BindResult<R> + 'static,
+    ) -> mlua::Result<Function> {
+        let shared = Rc::clone(self);
+        lua.create_function(move |lua, arguments| {
+            shared.meter.charge(price::CROSSING);
+            body(lua, &shared, arguments).map_err(|failed| match failed {
+                BindError::Misuse(message) => mlua::Error::runtime(message),
+                BindError::Fatal(fault) => shared.halt(lua, fault),
+                BindError::Lua(error) => error,
+            })
+        })
+    }
+
+    pub(super) fn running_callback(&self) -> Option<CallbackId> {
+        let id = self.running.raw_get::<u32>("callback").ok().filter(|id| *id > 0).map(CallbackId);
+        id.or_else(|| self.chain.borrow().last()?.0)
+    }
+
+    /// The pack whose keys the running code means.
+    pub(super) fn running_pack(&self) -> Option<usize> {
+        self.pack_of(self.running_callback())
+    }
+
+    pub(super) fn pack_of(&self, callback: Option<CallbackId>) -> Option<usize> {
+        let library = &self.program.library;
+        let unit = callback.and_then(|id| library.units.get(self.program.callback(id)?.unit));
+        unit.map(|unit| unit.pack).or(library.main_pack)
+    }
+
+    pub(super) fn running_pack_id(&self) -> Option<&str> {
+        self.program.library.pack_id(self.running_pack())
+    }
+}
