@@ -1,11 +1,19 @@
-//! The directions that a hero's attack is entered in.
+//! The directions that a hero's attack is entered in, and the tokens of the queue that they become.
 
 use std::fmt::{self, Write};
 
-use super::arts::Token;
-use super::formula::status::Limbs;
 use super::terms::Power;
 
+/// An entry of the queue. An art goes by its first token.
+pub(crate) type Token = u8;
+
+/// The limbs that Rot takes: bit 0 is the left arm, 1 the right, 2 the legs.
+pub(crate) type Limbs = u8;
+
+pub(super) const FIRST_ART: Token = 0x1B;
+pub(super) const FIRST_PACK_ART: Token = 0x33;
+pub(super) const MAX_CLIP_HITS: usize = 4;
+pub(super) const MAX_WRITES: usize = 12;
 pub(crate) const MAX_ARROWS: usize = 9;
 const FIRST_ARROW: Token = 0x0C;
 

@@ -2,22 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::arrows::{Arrow, Arrows, MAX_ARROWS};
+use super::arrows::{Arrow, Arrows, FIRST_ART, FIRST_PACK_ART, MAX_ARROWS, MAX_CLIP_HITS, MAX_WRITES, Token};
 use super::catalog::{ArtKind, HeroRecord};
-use super::content::{Label, Registry};
+use super::registry::{Label, Registry};
 use super::terms::{Element, Power, Rider};
-
-/// An entry of the queue. An art goes by its first token.
-pub(crate) type Token = u8;
 
 const STARTER: Token = 0x19;
 const SPECIAL_STARTER: Token = 0x1A;
-pub(super) const FIRST_ART: Token = 0x1B;
-pub(super) const FIRST_PACK_ART: Token = 0x33;
 const TOKENS: usize = 0x80;
 
-pub(super) const MAX_CLIP_HITS: usize = 4;
-pub(super) const MAX_WRITES: usize = 12;
 /// Each arrow can end one art, and a Super and a chain may follow.
 const MAX_QUEUE: usize = (MAX_ARROWS + 2) * (MAX_WRITES + 1);
 

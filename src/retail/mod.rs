@@ -6,27 +6,27 @@
 mod action_kinds;
 mod arrows;
 mod arts;
-mod auto;
 mod catalog;
 mod content;
 mod fight;
 mod formula;
-mod loadout;
 mod party;
 mod passive;
+mod registry;
 mod terms;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arrows::Arrows;
-pub(crate) use arts::{ArtSet, Chain, PackArt, Performer, Token, Twist};
+pub(crate) use arrows::{Arrows, Token};
+pub(crate) use arts::{ArtSet, Chain, PackArt, Performer, Twist};
 pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, Stack};
-pub(crate) use content::{Bonus, Content, Effect, ExpCurve, Item, Label, Monster, Set};
+pub(crate) use content::{Bonus, Content, Effect, Item, Monster, Set};
 pub(crate) use fight::{Capture, Conditions, PreparedFight, Retail};
-pub(crate) use formula::levels::retail_curve;
+pub(crate) use formula::levels::{ExpCurve, retail_curve};
 pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
 pub(crate) use party::{Bag, Hero, Party, suited_level};
 pub(crate) use passive::Passives;
+pub(crate) use registry::Label;
 pub(crate) use terms::{
     Element, ItemId, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named, Power, Rider, Shape,
     SpellId, Stat, Stats, Status, Statuses, Who,

@@ -4,8 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::{ArtKind, ArtRecord, Catalog, EffectKind, HeroRecord, ItemRecord, MonsterRecord, Outfit, Scene, SpellKind};
-use crate::retail::arrows::Arrows;
-use crate::retail::arts;
+use crate::retail::arrows::{self, Arrows};
 use crate::retail::passive::Passives;
 use crate::retail::terms::{ItemId, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, SpellId, Stat, Who};
 
@@ -186,17 +185,17 @@ fn has_art(hero: &HeroRecord, token: u8, field: &str) -> Checked {
 }
 
 fn check_art(hero: &HeroRecord, token: u8, art: &ArtRecord) -> Checked {
-    within(token, "", arts::FIRST_ART.into()..=i64::from(arts::FIRST_PACK_ART) - 1)?;
+    within(token, "", arrows::FIRST_ART.into()..=i64::from(arrows::FIRST_PACK_ART) - 1)?;
     named(&art.name)?;
-    count(&art.power, "power", 0, arts::MAX_CLIP_HITS as i64)?;
+    count(&art.power, "power", 0, arrows::MAX_CLIP_HITS as i64)?;
     if art.kind != ArtKind::Segment {
         let readable = Arrows::parse(&art.arrows).is_ok_and(|arrows| arrows.len() >= 2);
         require(readable, "arrows", "must be from 2 to 9 of the letters L, R, D and U")?;
     }
     art.part_of.iter().try_for_each(|whole| has_art(hero, *whole, "part_of"))?;
-    count(&art.writes, "writes", 0, arts::MAX_WRITES as i64)?;
+    count(&art.writes, "writes", 0, arrows::MAX_WRITES as i64)?;
     // Only a Miracle, which ends the walk, may write arrows: they would match again.
-    let own_tokens = art.writes.iter().filter(|token| art.kind != ArtKind::Miracle || **token >= arts::FIRST_ART);
+    let own_tokens = art.writes.iter().filter(|token| art.kind != ArtKind::Miracle || **token >= arrows::FIRST_ART);
     own_tokens.copied().try_for_each(|token| has_art(hero, token, "writes"))?;
     if art.kind == ArtKind::Super { count(&art.follows, "follows", 2, 16) } else { Ok(()) }
 }

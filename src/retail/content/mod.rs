@@ -1,22 +1,19 @@
 //! Everything that can appear in a fight: the catalog's things, and those that packs add.
 
-mod registry;
-mod things;
+mod definitions;
 
 use std::sync::Arc;
 
-pub(crate) use registry::{Label, Registry};
-pub(crate) use things::{Bonus, Effect, Item, Monster, Set, Spell};
+pub(crate) use definitions::{Bonus, Effect, Item, Monster, Set, Spell};
 
-use super::arts::{ArtBank, Token};
+use super::arrows::Token;
+use super::arts::ArtBank;
 use super::catalog::Catalog;
-use super::formula::levels;
-use super::terms::{Element, MAX_LEVEL, Shape, Trio, Who};
+use super::formula::levels::{self, ExpCurve};
+use super::registry::Registry;
+use super::terms::{Element, Shape, Trio, Who};
 use crate::battle::Template;
 use crate::text::Unknown;
-
-/// The total EXP that reaches each level from 2 to 99, before a hero's own correction.
-pub(crate) type ExpCurve = [i64; MAX_LEVEL as usize - 1];
 
 /// Spell and item ids are a byte in the game.
 const RETAIL_IDS: usize = 256;

@@ -2,7 +2,8 @@
 
 use super::seat::{self, Seated};
 use crate::battle::{ActorId, Amount, Battle, Change, Event, Hit, Played, Quantity};
-use crate::retail::formula::status::{self, Limbs};
+use crate::retail::arrows::Limbs;
+use crate::retail::formula::status;
 use crate::retail::formula::{gauges, stats};
 use crate::retail::terms::{Rider, Stat, Status, Statuses};
 

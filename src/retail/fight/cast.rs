@@ -7,7 +7,7 @@ use super::{Retail, afflict, miss};
 use crate::battle::{ActorId, AimedAction, Battle, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
-use crate::retail::formula::magic::{self, Creature, Finish, Hex};
+use crate::retail::formula::magic::{self, Finish, Hex};
 use crate::retail::formula::{levels, status};
 use crate::retail::terms::{Element, MAX_AP, MAX_DAMAGE, MAX_SPELL_LEVEL, SpellId, Stat, Status, Who};
 
@@ -120,7 +120,7 @@ impl Retail {
         let affinity = self.content().affinity(element, battle[target].element());
         let summoned = spell.kind == SpellKind::Summon;
         let rolls = if summoned {
-            magic::summon(battle.dice(), Creature::of(spell, level), caster.intelligence, affinity, &defender)
+            magic::summon(battle.dice(), spell.creature(level), caster.intelligence, affinity, &defender)
         } else {
             magic::special(battle.dice(), (spell.kind, spell.power), affinity, &caster, &defender)
         };

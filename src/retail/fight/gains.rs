@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::seat::{self, Seated};
 use super::{Retail, afflict};
 use crate::battle::{ActorId, Battle, Dice, Event, Milestone, Played, Roll, Side, Spoils};
-use crate::retail::arts::Token;
+use crate::retail::arrows::Token;
 use crate::retail::catalog::ArtKind;
 use crate::retail::content::Monster;
 use crate::retail::formula::spoils;

@@ -1,7 +1,9 @@
 //! The rules as the kernel plays them.
 
+mod action_tables;
 mod afflict;
 mod aim;
+mod auto;
 mod cast;
 mod consume;
 mod gains;
@@ -11,7 +13,6 @@ mod round;
 pub(super) mod seat;
 mod stand_ins;
 mod strike;
-mod wording;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::auto::Playbook;
 use super::seat::{self, MONSTER_SEATS};
 use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
-use crate::retail::auto::Playbook;
 use crate::retail::catalog::Stack;
 use crate::retail::content::{Content, Monster};
 use crate::retail::formula::stats;
-use crate::retail::loadout::Loadout;
+use crate::retail::party::loadout::Loadout;
 use crate::retail::party::{Hero, Party};
 use crate::retail::passive::Passive;
 use crate::retail::terms::{Element, MAX_AP, SpellId, Stat, Stats, Status, Trio, Who};

@@ -1,8 +1,8 @@
 //! How the game's numbers lie in a kernel actor.
 
 use crate::battle::{self, Actor, Battle, Quantity, Side, Template};
+use crate::retail::arrows::Limbs;
 use crate::retail::formula::Fighter;
-use crate::retail::formula::status::Limbs;
 use crate::retail::passive::Passives;
 use crate::retail::terms::{Element, MAX_AP, Stat, Stats, Status, Statuses, Who};
 

@@ -2,8 +2,10 @@
 
 use crate::battle::Roll;
 use crate::retail::catalog::Growth;
-use crate::retail::content::ExpCurve;
-use crate::retail::terms::{MAX_EXP, Stats, Who};
+use crate::retail::terms::{MAX_EXP, MAX_LEVEL, Stats, Who};
+
+/// The total EXP that reaches each level from 2 to 99, before a hero's own correction.
+pub(crate) type ExpCurve = [i64; MAX_LEVEL as usize - 1];
 
 pub(crate) const CAPS: Stats =
     Stats { hp: 9999, mp: 999, agility: 280, attack: 999, udf: 999, ldf: 999, speed: 999, intelligence: 999 };

@@ -3,7 +3,6 @@
 use super::{Fighter, OpposedRolls};
 use crate::battle::Roll;
 use crate::retail::catalog::SpellKind;
-use crate::retail::content::Spell;
 use crate::retail::passive::{Passive, Passives};
 use crate::retail::terms::{Element, MAX_DAMAGE, Stat, Status, Statuses};
 
@@ -45,12 +44,6 @@ pub(crate) struct Creature {
     pub(crate) hp: i64,
     pub(crate) intelligence: i64,
     pub(crate) level: u8,
-}
-
-impl Creature {
-    pub(crate) fn of(spell: &Spell, level: u8) -> Self {
-        Creature { hp: spell.power, intelligence: spell.intelligence, level }
-    }
 }
 
 pub(crate) fn summon(

@@ -2,10 +2,8 @@
 
 use super::Fighter;
 use crate::battle::Roll;
+use crate::retail::arrows::Limbs;
 use crate::retail::terms::{Rider, Status};
-
-/// The limbs that Rot takes: bit 0 is the left arm, 1 the right, 2 the legs.
-pub(crate) type Limbs = u8;
 
 pub(crate) fn poison_tick(actor: &Fighter) -> i64 {
     let tick = if actor.has(Status::Toxic) {

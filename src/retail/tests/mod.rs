@@ -4,6 +4,7 @@ mod arts;
 mod auto_play;
 mod catalog;
 mod duel;
+mod layers;
 mod magic;
 mod real_game;
 mod rounds;

@@ -3,7 +3,7 @@
 use super::{RETAIL, Recorded, master, queue};
 use crate::retail::formula::melee::{self, Blow};
 use crate::retail::formula::{Fighter, gauges, spoils};
-use crate::retail::loadout::Loadout;
+use crate::retail::party::loadout::Loadout;
 use crate::retail::passive::Passive;
 use crate::retail::*;
 

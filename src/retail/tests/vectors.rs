@@ -14,7 +14,7 @@ use crate::retail::formula::magic::{self, Creature, Finish};
 use crate::retail::formula::melee::{self, Blow};
 use crate::retail::formula::order::{self, Advantage};
 use crate::retail::formula::{Fighter, OpposedRolls, escape, levels, spoils, stats, status};
-use crate::retail::loadout::GearAttack;
+use crate::retail::party::loadout::GearAttack;
 use crate::retail::passive::Passive;
 use crate::retail::terms::MAX_DAMAGE;
 use crate::retail::*;

@@ -1,12 +1,15 @@
 //! The heroes and their bag, as they are between fights.
 
+pub(super) mod loadout;
+
 use arrayvec::ArrayVec;
 
-use super::arts::{ArtSet, Token};
+use self::loadout::Loadout;
+use super::arrows::Token;
+use super::arts::ArtSet;
 use super::catalog::{ArtKind, ItemKind, Stack};
 use super::content::Content;
 use super::formula::levels;
-use super::loadout::Loadout;
 use super::terms::{ItemId, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, SpellId, Stat, Stats, Who};
 use crate::battle::{Roll, Template};
 

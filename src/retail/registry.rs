@@ -57,12 +57,12 @@ pub(crate) struct Registry<T> {
 
 impl<T: AsRef<Label>> Registry<T> {
     /// A registry whose first `retail_ids` places are kept for retail.
-    pub(in crate::retail) fn new(noun: &'static str, retail_ids: usize) -> Self {
+    pub(super) fn new(noun: &'static str, retail_ids: usize) -> Self {
         let entries = std::iter::repeat_with(|| None).take(retail_ids).collect();
         Registry { noun, entries, index: FxHashMap::default(), spellings: OnceLock::new() }
     }
 
-    pub(in crate::retail) fn put(&mut self, id: usize, thing: T) {
+    pub(super) fn put(&mut self, id: usize, thing: T) {
         self.spellings.take();
         let label = thing.as_ref();
         for spelling in [label.name.to_lowercase(), label.key.clone(), label.qualified()] {

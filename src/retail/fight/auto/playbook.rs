@@ -6,14 +6,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::battle::Roll;
-use crate::retail::arrows::{Arrow, Arrows, MAX_ARROWS};
+use crate::retail::arrows::{Arrow, Arrows, Limbs, MAX_ARROWS};
 use crate::retail::arts::{ArtBank, ArtSet, Performer};
 use crate::retail::catalog::{ArtKind, SpellKind};
 use crate::retail::fight::PreparedFight;
 use crate::retail::formula::melee::{self, Blow};
-use crate::retail::formula::status::Limbs;
 use crate::retail::formula::{Fighter, gauges, magic};
-use crate::retail::loadout::Loadout;
+use crate::retail::party::loadout::Loadout;
 use crate::retail::terms::{MAX_AP, MAX_DAMAGE, Power, SpellId, Who};
 
 /// Packs can define so many short arts that their combinations are not worth listing in full.
@@ -194,8 +193,7 @@ impl PreparedFight {
     #[inline]
     pub(super) fn summon_damage(&self, who: Who, cast: Cast, caster: &Fighter, defender: &Fighter) -> i64 {
         let Some(spell) = self.content.spells.get(cast.spell) else { return 0 };
-        let rolls =
-            magic::summon(&mut Average, magic::Creature::of(spell, cast.level), caster.intelligence, 100, defender);
+        let rolls = magic::summon(&mut Average, spell.creature(cast.level), caster.intelligence, 100, defender);
         let record = &self.content.catalog.heroes[who];
         let share = record.summon_share(spell.element.unwrap_or(record.element));
         spell.magnitude(rolls.margin() * share / 100, cast.level).min(MAX_DAMAGE)

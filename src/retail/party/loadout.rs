@@ -2,13 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::arrows::{Arrow, Arrows};
-use super::arts::{ArtSet, Performer};
-use super::catalog::ItemKind;
-use super::content::{Bonus, Content, Item};
-use super::party::{Hero, Slot};
-use super::passive::{Passive, Passives};
-use super::terms::{SpellId, Stat, Stats};
+use super::{Hero, Slot};
+use crate::retail::arrows::{Arrow, Arrows};
+use crate::retail::arts::{ArtSet, Performer};
+use crate::retail::catalog::ItemKind;
+use crate::retail::content::{Bonus, Content, Item};
+use crate::retail::passive::{Passive, Passives};
+use crate::retail::terms::{SpellId, Stat, Stats};
 
 const ARROW_COST: i64 = 30;
 /// What the weapon arm costs with another hero's class of weapon.

@@ -1,11 +1,11 @@
 //! Monsters, spells and items as fights read them. A pack's starts as a copy of a retail one, or from the default.
 
-use super::Label;
 use crate::retail::catalog::{
     EffectKind, ItemKind, ItemRecord, Loot, MonsterRecord, Seru, SpellKind, SpellRecord, StandIns, Swing,
 };
 use crate::retail::formula::magic;
 use crate::retail::passive::Passives;
+use crate::retail::registry::Label;
 use crate::retail::terms::{Element, Height, Rider, Shape, SpellId, Stat, Stats, Statuses, Who};
 
 #[derive(Clone, Debug)]
@@ -111,6 +111,11 @@ impl Spell {
     /// The most HP that it restores at `level`, if it heals.
     pub(crate) fn healing(&self, level: u8) -> i64 {
         self.magnitude(magic::full_heal(self.power, level), level)
+    }
+
+    /// What it summons at `level`.
+    pub(crate) fn creature(&self, level: u8) -> magic::Creature {
+        magic::Creature { hp: self.power, intelligence: self.intelligence, level }
     }
 
     pub(crate) fn heals(&self) -> bool {

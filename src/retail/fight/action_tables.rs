@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::battle::{Action, ActionKind, AimedAction, Fields, Label};
 use crate::retail::action_kinds;
 use crate::retail::arrows::Arrows;
-use crate::retail::content::{Content, Label as Name, Registry};
+use crate::retail::content::Content;
+use crate::retail::registry::{Label as Name, Registry};
 use crate::retail::terms::{Element, Who};
 use crate::text;
 

@@ -6,13 +6,13 @@ mod support;
 pub(super) use playbook::Playbook;
 use playbook::{Play, Yardstick};
 
-use super::arrows::Arrows;
-use super::fight::Retail;
-use super::fight::seat::{self, Seated};
-use super::formula::gauges;
-use super::terms::{Stat, Status, Who};
+use super::Retail;
+use super::seat::{self, Seated};
 use crate::battle::{Action, Actor, ActorId, Battle, Side};
 use crate::retail::action_kinds;
+use crate::retail::arrows::Arrows;
+use crate::retail::formula::gauges;
+use crate::retail::terms::{Stat, Status, Who};
 
 const SPIRIT: Action = Action::new(action_kinds::SPIRIT, 0);
 
