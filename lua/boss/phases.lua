@@ -9,7 +9,7 @@ local BATTLE = host.BATTLE
 
 local phases = {}
 
--- The next phase that can begin of its own accord.
+-- The next phase that can begin without `enter_phase`.
 ---@param fighter Fighter
 ---@return integer?, PlanRule?
 local function upcoming(fighter)
@@ -24,7 +24,7 @@ end
 ---@type PlanRule
 local NO_RULE = { hp_below_pct = 0, round = math.huge, allies_down = math.huge, callback = false }
 
--- Tells the kernel the thresholds and the function short of which it need not ask for a check.
+-- Tells the kernel which thresholds and function to watch, so that it asks for a phase check only when one is met.
 ---@param self Actor
 ---@param fighter Fighter
 local function watch(self, fighter)

@@ -20,8 +20,8 @@ units.prepare()
 local hit_metatable = table.freeze {
   __index = function(hit, key)
     if key == "action" then
-      local deed = rawget(hit, "__deed")
-      return deed and host.action(deed)
+      local action_id = rawget(hit, "__deed")
+      return action_id and host.action(action_id)
     elseif key ~= "source" and key ~= "element" then
       error(host.unknown("hit field", key, host.hit_fields), 0)
     end
@@ -70,12 +70,12 @@ end
 ---@param amount integer
 ---@param element integer?
 ---@param kind integer
----@param deed integer?
+---@param action_id integer?
 ---@return any
-function entries.call_with_hit(id, actor, source, target, amount, element, kind, deed)
+function entries.call_with_hit(id, actor, source, target, amount, element, kind, action_id)
   local hit = {
     source = source, target = target, amount = amount, element = elements[element], kind = hit_kinds[kind],
-    __deed = deed,
+    __deed = action_id,
   }
   return call(id, actor, BATTLE, table.freeze(setmetatable(hit, hit_metatable)))
 end

@@ -86,8 +86,11 @@ function Battle:emit(kind, fields) end
 ---@field charge? boolean Spend a turn announcing it first.
 ---@field charge_line? Line
 
+---The earlier name of `AimedAction`.
+---@alias Deed AimedAction
+
 ---An action as a hook is shown it.
----@class Deed: Action
+---@class AimedAction: Action
 ---@field kind "attack"|"spell"|"item"|"spirit"|"escape"|"move"|"wait"|"charge"|string
 ---@field name string
 ---@field actor Actor
@@ -110,7 +113,7 @@ function Battle:emit(kind, fields) end
 ---@field amount integer
 ---@field element Element?
 ---@field kind HitKind
----@field action Deed? The action in progress, if one is.
+---@field action AimedAction? The action in progress, if one is.
 
 ---@class Spoils
 ---@field exp number Each survivor's share.

@@ -6,9 +6,9 @@
 ---@field on_arrive? fun(self: Actor, battle: Battle) It takes a seat.
 ---@field on_round? fun(self: Actor, battle: Battle) A round opens.
 ---@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
----@field before_action? fun(self: Actor, battle: Battle, action: Deed): Action|false|nil May swap its action.
----@field on_action? fun(self: Actor, battle: Battle, action: Deed) Its action has resolved.
----@field before_targeted? fun(self: Actor, battle: Battle, action: Deed): Actor|false|nil May turn the action aside.
+---@field before_action? fun(self: Actor, battle: Battle, action: AimedAction): Action|false|nil May swap its action.
+---@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) Its action has resolved.
+---@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May turn the action aside.
 ---@field before_damage? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change each blow's amount.
 ---@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? It would fall; true keeps it standing.
 ---@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) It lost HP: once an action, with the total.

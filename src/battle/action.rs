@@ -38,7 +38,7 @@ impl ActionKey {
     }
 }
 
-/// A way to choose one foe.
+/// A way to choose one enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TargetRule {
@@ -86,10 +86,10 @@ impl TargetRule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aim {
-    /// Nobody was named: a foe at random for a hostile action, the actor itself for a friendly one.
+    /// Nobody was named: an enemy at random for a hostile action, the actor itself for a friendly one.
     Open,
     At(ActorId),
-    /// Applied only if the action turns out to need a single foe.
+    /// Applied only if the action turns out to need a single enemy.
     By(TargetRule),
 }
 
@@ -133,7 +133,7 @@ impl Action {
         Action { aim: Aim::At(target), ..self }
     }
 
-    /// The same action, aimed by `rule` if it needs a single foe.
+    /// The same action, aimed by `rule` if it needs a single enemy.
     #[must_use]
     pub const fn by(self, rule: TargetRule) -> Self {
         Action { aim: Aim::By(rule), ..self }

@@ -33,7 +33,7 @@ impl Template {
 pub enum Side {
     /// The heroes.
     Party,
-    /// Their foes.
+    /// Their enemies.
     Monsters,
 }
 
@@ -80,7 +80,7 @@ pub struct Actor {
     pub(crate) targetable: bool,
     /// What it was told to do on its next turn.
     pub(crate) order: Option<Action>,
-    /// What it is gathering power for.
+    /// The action that it is charging.
     pub(crate) charging: Option<Action>,
     /// From 1; 0 until a phase begins.
     pub(crate) phase: u32,
@@ -90,7 +90,7 @@ pub struct Actor {
     /// An extra turn used up its order, so it is asked for another when its own turn comes.
     pub(super) is_owed_an_order: bool,
     /// How many with its key arrived before it.
-    pub(super) namesakes: u16,
+    pub(super) duplicate_index: u16,
     pub(super) interest: HookSet,
 }
 
@@ -120,7 +120,7 @@ impl Actor {
             renamed: None,
             labels: Vec::new(),
             is_owed_an_order: false,
-            namesakes: 0,
+            duplicate_index: 0,
             interest: HookSet::NONE,
         }
     }

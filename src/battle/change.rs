@@ -132,7 +132,7 @@ impl Change {
 }
 
 impl Battle {
-    /// Changes one of `actor`'s numbers for this fight. HP set to 0 fells it; HP cannot be set on the fallen.
+    /// Changes one of `actor`'s numbers for this fight. HP set to 0 kills it; HP cannot be set on the dead.
     pub(crate) fn change(&mut self, actor: ActorId, change: Change) -> Played {
         let sets_hp = change.quantity == Quantity::Hp;
         if sets_hp && !self[actor].living() {
@@ -145,7 +145,7 @@ impl Battle {
         if !silent {
             self.emit(Event::Set { actor, quantity: change.quantity, value });
         }
-        if sets_hp { self.follow_loss(actor, None) } else { Ok(()) }
+        if sets_hp { self.after_hp_loss(actor, None) } else { Ok(()) }
     }
 
     /// The stat of this name, or `hp`, `max_hp`, `mp` or `max_mp`; `None` if the ruleset has no such stat.

@@ -31,7 +31,7 @@ impl Roll for Dice {
     }
 }
 
-/// Separate streams, so that a script's or a player's randomness never moves the rules' dice.
+/// Separate streams, so that a script's or a player's randomness never changes the rules' random numbers.
 #[derive(Clone, Debug)]
 pub(crate) struct Streams {
     pub(crate) battle: Dice,

@@ -54,7 +54,7 @@ pub(crate) enum Event {
         hit: Hit,
         hp: i64,
     },
-    /// An action on `actor` came to nothing, for this reason.
+    /// An action on `actor` had no effect, for this reason.
     Miss {
         actor: ActorId,
         source: ActorId,

@@ -1,4 +1,4 @@
-//! The places where a script may interfere with a fight.
+//! The points at which a script can change a fight.
 
 use super::{Action, ActorId, AimedAction, AimedActionId, Battle, Fault, Hit, Outcome, Played, Spoils, Status};
 
@@ -180,17 +180,17 @@ pub(crate) struct NoHooks;
 impl Hooks for NoHooks {}
 
 impl Battle {
-    /// Runs one of `actor`'s hooks if it asked for it; otherwise the answer is `unheard`.
+    /// Runs one of `actor`'s hooks if it asked for it; otherwise the answer is `default`.
     #[inline]
     pub(super) fn ask<T>(
         &mut self,
         actor: ActorId,
         hook: Hook,
-        unheard: T,
+        default: T,
         call: impl FnOnce(&dyn Hooks, &mut Battle) -> Played<T>,
     ) -> Played<T> {
         if !self[actor].interest.contains(hook) {
-            return Ok(unheard);
+            return Ok(default);
         }
         let hooks = self.hooks.clone();
         call(&*hooks, self)

@@ -5,11 +5,11 @@
 mod action;
 mod actor;
 mod change;
+mod damage;
 mod dice;
 mod event;
 mod explain;
 mod fault;
-mod harm;
 mod hooks;
 mod journal;
 mod orders;
@@ -26,14 +26,14 @@ pub(crate) use action::{ActionKey, ActionKind, Aim, AimedAction, AimedActionId, 
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
+pub use damage::Hit;
+pub(crate) use damage::HitKind;
 pub(crate) use dice::{Dice, Roll, Streams};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
 pub(crate) use explain::Explanations;
 pub use fault::Fault;
 pub(crate) use fault::{Played, Site};
-pub use harm::Hit;
-pub(crate) use harm::HitKind;
 pub(crate) use hooks::Milestone;
 #[cfg(test)]
 pub(crate) use hooks::NoHooks;

@@ -7,13 +7,13 @@ use super::{
     Side, TargetRule,
 };
 
-/// Keys that describe an action that was handed out, so it may come back with them.
-const INFORMING_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", PARTS_KEY, "reaction", "cost"];
+/// Keys that we add to an action for scripts to read, and ignore when a script returns it.
+const DESCRIPTIVE_KEYS: [&str; 7] = ["kind", "name", "actor", "targets", PARTS_KEY, "reaction", "cost"];
 
 impl Action {
-    /// An action table without its target and the keys that only inform.
+    /// An action table without its target and the descriptive keys.
     pub(crate) fn own_keys(mut fields: Fields) -> Fields {
-        fields.retain(|key, _| !INFORMING_KEYS.contains(&key.as_str()) && key != "target");
+        fields.retain(|key, _| !DESCRIPTIVE_KEYS.contains(&key.as_str()) && key != "target");
         fields
     }
 
@@ -78,7 +78,7 @@ impl Battle {
         }
     }
 
-    /// Tells a hero what to do, in place of any earlier order. An illegal order changes nothing and gives its reason.
+    /// Gives a hero an order, replacing any earlier one. An illegal order changes nothing and gives its reason.
     pub(crate) fn order(&mut self, hero: ActorId, action: Action) -> Played<Result<(), String>> {
         let due =
             self.up == Some(hero) || self.is_taking_orders() || self.rules.vocabulary().timing == OrderTiming::OwnTurn;

@@ -8,7 +8,7 @@ use super::{ActorId, Battle, Event, Hook, Milestone, OrderTiming, Outcome, Playe
 pub(crate) const LAST_ROUND: u32 = 200;
 const MAX_STEPS_PER_ROUND: u32 = 10_000;
 
-/// A point at which a fight rests. Round 0 is before the first opens; step 0 is just after a round has.
+/// A point between turns. Round 0 is before the first opens; step 0 is just after a round has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Moment {
     pub(crate) round: u32,
@@ -41,7 +41,7 @@ impl Battle {
         let next = if extra.is_some() {
             extra
         } else {
-            self.interjections = 0;
+            self.bonus_actions = 0;
             self.rules.clone().next_actor(self)?
         };
         let Some(actor) = next else { return self.close_round() };
@@ -116,7 +116,7 @@ impl Battle {
         self.decided.get_or_insert(outcome);
     }
 
-    /// Brings the fight to rest after anything that may have changed it: reactions, summons, waves, and its end.
+    /// Resolves whatever is pending after a change: reactions, summons, waves, and its end.
     pub(crate) fn settle(&mut self) -> Played {
         if self.over {
             return Ok(());

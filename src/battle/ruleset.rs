@@ -72,7 +72,7 @@ pub(crate) trait Ruleset {
     fn name(&self, template: Template) -> &str;
 
     /// An actor with its stats installed, about to be seated.
-    fn recruit(&self, battle: &Battle, template: Template, side: Side) -> Actor;
+    fn create_actor(&self, battle: &Battle, template: Template, side: Side) -> Actor;
 
     /// The opening line-up is seated.
     fn begin(&self, battle: &mut Battle) -> Played;
@@ -122,10 +122,10 @@ pub(crate) trait Ruleset {
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played;
 
     /// How well `actor` suits a rule that the kernel cannot judge. The highest is picked.
-    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
+    fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
 
     /// A script's damage is about to land on `actor`.
-    fn disturb(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> Played {
         Ok(())
     }
 

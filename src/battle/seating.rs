@@ -42,7 +42,7 @@ impl Battle {
         for (template, side) in party.chain(monsters.map(|monster| (*monster, Side::Monsters))) {
             self.seat(template, side, self.seats(side).len())?;
         }
-        self.welcome_arrivals()?;
+        self.announce_arrivals()?;
         self.rules.clone().begin(self)?;
         self.announce(Milestone::BattleStart)?;
         self.settle()
@@ -58,9 +58,9 @@ impl Battle {
             return Err(format!("past the limit of {MAX_ACTORS} actors in one fight").into());
         }
         let actor = ActorId(self.actors.len() as u16);
-        self.actors.push(self.rules.recruit(self, template, side));
+        self.actors.push(self.rules.create_actor(self, template, side));
         let key = self.key(actor);
-        self[actor].namesakes = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count() as u16;
+        self[actor].duplicate_index = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count() as u16;
         self.occupy(actor, seat);
         self.refresh_interest(actor);
         Ok(actor)
@@ -77,9 +77,9 @@ impl Battle {
     }
 
     /// Runs `on_arrive` and records the arrival of everyone seated but not yet announced.
-    fn welcome_arrivals(&mut self) -> Played {
+    fn announce_arrivals(&mut self) -> Played {
         // A summon from inside `on_arrive` waits for this loop, so arrivals are announced in order.
-        if std::mem::replace(&mut self.welcoming, true) {
+        if std::mem::replace(&mut self.announcing_arrivals, true) {
             return Ok(());
         }
         while self.arrivals.len() < self.actors.len() {
@@ -88,7 +88,7 @@ impl Battle {
             self.arrivals.push(self[actor].clone());
             self.emit(Event::Arrive(actor));
         }
-        self.welcoming = false;
+        self.announcing_arrivals = false;
         Ok(())
     }
 
@@ -111,7 +111,7 @@ impl Battle {
     pub(crate) fn summon(&mut self, monster: Template) -> Played<Option<ActorId>> {
         let seat = self.free_seat(self.rules.vocabulary().monster_seats).filter(|_| self.decided.is_none());
         let actor = seat.map(|seat| self.seat(monster, Side::Monsters, seat)).transpose()?;
-        self.welcome_arrivals()?;
+        self.announce_arrivals()?;
         Ok(actor)
     }
 
@@ -138,7 +138,7 @@ impl Battle {
         let setting = self.setting.clone();
         while let Some(wave) = setting.waves.get(self.waves.next) {
             match wave.refill {
-                Some(refill) if self.trickle(wave, refill)? => wiped = false,
+                Some(refill) if self.send_refill(wave, refill)? => wiped = false,
                 None if wiped => return self.send_together(wave),
                 _ => break,
             }
@@ -152,12 +152,12 @@ impl Battle {
         for (seat, monster) in wave.monsters.iter().enumerate() {
             self.seat(*monster, Side::Monsters, seat)?;
         }
-        self.welcome_arrivals()?;
+        self.announce_arrivals()?;
         self.announce(Milestone::Wave)
     }
 
     /// Fills free seats from a refill wave; `true` once it has sent its count.
-    fn trickle(&mut self, wave: &Wave, refill: Refill) -> Played<bool> {
+    fn send_refill(&mut self, wave: &Wave, refill: Refill) -> Played<bool> {
         let opening = self.waves.sent == 0;
         for monster in wave.monsters.iter().cycle().take(refill.count).skip(self.waves.sent) {
             let has_room = self.standing(Side::Monsters).count() < refill.max_standing;
@@ -168,7 +168,7 @@ impl Battle {
             self.waves.sent += 1;
             self.seat(*monster, Side::Monsters, seat)?;
         }
-        self.welcome_arrivals()?;
+        self.announce_arrivals()?;
         if opening && self.waves.sent > 0 {
             self.announce(Milestone::Wave)?;
         }

@@ -37,7 +37,7 @@ pub struct Battle {
     pub(crate) actors: Vec<Actor>,
     /// The same, as they were when they arrived.
     pub(super) arrivals: Vec<Actor>,
-    pub(super) welcoming: bool,
+    pub(super) announcing_arrivals: bool,
     pub(super) seats: [Vec<ActorId>; 2],
     pub(super) waves: WaveProgress,
     pub(super) summons: Vec<(ActorId, Template)>,
@@ -51,7 +51,7 @@ pub struct Battle {
     pub(super) extra_turns: VecDeque<ActorId>,
     pub(super) reactions: VecDeque<(ActorId, Action)>,
     /// Extra turns and reactions since the ruleset last gave a turn.
-    pub(super) interjections: u32,
+    pub(super) bonus_actions: u32,
     pub(super) resolving: Option<AimedActionId>,
     pub(super) decided: Option<Outcome>,
     pub(super) over: bool,
@@ -59,7 +59,7 @@ pub struct Battle {
     pub(crate) events: Vec<Logged>,
     pub(crate) explanations: Option<Box<Explanations>>,
     /// A placeholder for while the VM owns the battle, kept to save an allocation.
-    vacant: Option<Box<Battle>>,
+    placeholder: Option<Box<Battle>>,
 }
 
 impl Index<ActorId> for Battle {
@@ -77,7 +77,7 @@ impl IndexMut<ActorId> for Battle {
 }
 
 impl Battle {
-    /// An empty field; [`Battle::begin`] seats the opening line-up.
+    /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
     pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
         Battle {
             rules,
@@ -86,7 +86,7 @@ impl Battle {
             streams,
             actors: Vec::new(),
             arrivals: Vec::new(),
-            welcoming: false,
+            announcing_arrivals: false,
             seats: [Vec::new(), Vec::new()],
             waves: WaveProgress::default(),
             summons: Vec::new(),
@@ -96,14 +96,14 @@ impl Battle {
             up: None,
             extra_turns: VecDeque::new(),
             reactions: VecDeque::new(),
-            interjections: 0,
+            bonus_actions: 0,
             resolving: None,
             decided: None,
             over: false,
             aimed_actions: Vec::new(),
             events: Vec::new(),
             explanations: None,
-            vacant: None,
+            placeholder: None,
         }
     }
 
@@ -150,7 +150,7 @@ impl Battle {
     /// Its key, with `#2` and so on after the first of that key.
     pub(crate) fn id(&self, actor: ActorId) -> String {
         let key = self.key(actor);
-        match self[actor].namesakes {
+        match self[actor].duplicate_index {
             0 => key.to_owned(),
             earlier => format!("{key}#{}", earlier + 1),
         }
@@ -219,7 +219,7 @@ impl Battle {
         }
         self.living(side).filter(|actor| is_candidate(self, *actor)).min_by_key(|actor| match rule {
             TargetRule::LowestHp => self[*actor].hp,
-            _ => -self.rules.appeal(self, *actor, rule),
+            _ => -self.rules.target_priority(self, *actor, rule),
         })
     }
 
@@ -237,7 +237,7 @@ impl Battle {
         self.events.push(Logged { round: self.round, time: self.time, event });
     }
 
-    /// Refuses a fight whose record has outgrown any real one's.
+    /// Stops a fight that has recorded too many events.
     pub(crate) fn check_record(&self) -> Played {
         if self.events.len() > MAX_EVENTS {
             return Err(format!("past the output limit of {MAX_EVENTS} events in one fight").into());
@@ -250,9 +250,9 @@ impl Battle {
         self.emit(Event::other(kind, fields));
     }
 
-    /// Moves the fight out, leaving an empty field until it is put back.
+    /// Moves the fight out, leaving a placeholder until `put_back`.
     pub(crate) fn take(&mut self) -> Box<Battle> {
-        let mut other = self.vacant.take().unwrap_or_else(|| {
+        let mut other = self.placeholder.take().unwrap_or_else(|| {
             Box::new(Battle::new(self.rules.clone(), self.hooks.clone(), self.setting.clone(), self.streams.clone()))
         });
         std::mem::swap(self, &mut other);
@@ -261,7 +261,7 @@ impl Battle {
 
     pub(crate) fn put_back(&mut self, mut taken: Box<Battle>) {
         std::mem::swap(self, &mut taken);
-        self.vacant = Some(taken);
+        self.placeholder = Some(taken);
     }
 
     /// Shows a banner.

@@ -71,7 +71,7 @@ impl Battle {
             self.refresh_interest(actor);
             self.emit(Event::Status { actor, status });
             if self.is_incapacitated(actor) {
-                self.abandon_plans(actor);
+                self.cancel_pending(actor);
             }
             self.announce(Milestone::StatusApplied(actor, status))?;
         }
@@ -89,7 +89,7 @@ impl Battle {
     }
 
     /// Ends the statuses of a fallen actor, which the `down` event already implies.
-    pub(super) fn shed_statuses(&mut self, actor: ActorId, statuses: Statuses) -> Played {
+    pub(super) fn clear_statuses(&mut self, actor: ActorId, statuses: Statuses) -> Played {
         for status in statuses.iter() {
             if self.strip(actor, status) {
                 self.announce(Milestone::StatusRemoved(actor, status))?;

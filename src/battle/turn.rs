@@ -6,7 +6,7 @@ use super::{
 };
 
 /// Reactions and extra turns that may follow one ordinary turn.
-const MAX_INTERJECTIONS: u32 = 64;
+const MAX_BONUS_ACTIONS: u32 = 64;
 
 impl Battle {
     pub(super) fn can_act(&self, actor: ActorId) -> bool {
@@ -110,7 +110,7 @@ impl Battle {
     /// Has `actor` do this once the action in progress ends.
     pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> Played {
         if self.is_standing(actor) {
-            self.count_interjection()?;
+            self.count_bonus_action()?;
             self.reactions.push_back((actor, Action { reaction: true, ..action }));
         }
         Ok(())
@@ -119,17 +119,17 @@ impl Battle {
     /// Gives `actor` a turn before the ruleset's next.
     pub(crate) fn add_turn(&mut self, actor: ActorId) -> Played {
         if self.is_standing(actor) {
-            self.count_interjection()?;
+            self.count_bonus_action()?;
             self.extra_turns.push_back(actor);
         }
         Ok(())
     }
 
-    fn count_interjection(&mut self) -> Played {
-        self.interjections += 1;
-        if self.interjections > MAX_INTERJECTIONS {
+    fn count_bonus_action(&mut self) -> Played {
+        self.bonus_actions += 1;
+        if self.bonus_actions > MAX_BONUS_ACTIONS {
             return Err(format!(
-                "past the limit of {MAX_INTERJECTIONS} reactions and extra turns in a row; \
+                "past the limit of {MAX_BONUS_ACTIONS} reactions and extra turns in a row; \
                  do not react when `action.reaction` is true, and add a turn only once a round"
             )
             .into());

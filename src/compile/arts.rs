@@ -1,11 +1,11 @@
 //! A pack's arts and chains, and the retail combos that get in their way.
 
+use super::items_and_spells::rider;
 use super::monsters::element;
-use super::things::rider;
 use super::{At, Compiler, Skill};
 use crate::pack::Diagnostic;
 use crate::pack::schema::{self, ARTS, ArtRef};
-use crate::retail::{Arrows, ArtKind, ArtSet, Chain, Label, PackArt, Performer, Power, Token, Twist, Who};
+use crate::retail::{Arrows, ArtKind, ArtSet, Chain, HitModifier, Label, PackArt, Performer, Power, Token, Who};
 
 impl Compiler<'_> {
     pub(super) fn add_arts(&mut self) {
@@ -44,7 +44,7 @@ impl Compiler<'_> {
             "" => Arrows::default(),
             written => self.checked(Arrows::parse(written), commands)?,
         };
-        let twist = Twist {
+        let twist = HitModifier {
             damage_pct: art.damage_pct.into(),
             element: art.element.and_then(element),
             rider: art.rider.as_ref().map(rider),

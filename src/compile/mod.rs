@@ -3,11 +3,11 @@
 mod arts;
 mod chunk;
 mod fights;
+mod items_and_spells;
 mod lessons;
 mod lua;
 mod monsters;
 mod progression;
-mod things;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -71,7 +71,7 @@ impl AsRef<Label> for Art {
 
 /// What a pack art does to each of its hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Twist {
+pub(crate) struct HitModifier {
     pub(crate) damage_pct: i64,
     pub(crate) element: Option<Element>,
     pub(crate) rider: Option<Rider>,
@@ -83,7 +83,7 @@ pub(crate) struct Clip {
     /// The art that it is part of.
     pub(crate) art: Token,
     pub(crate) hits: ArrayVec<Power, MAX_CLIP_HITS>,
-    pub(crate) twist: Option<Twist>,
+    pub(crate) twist: Option<HitModifier>,
 }
 
 /// A pack's art, ready to add to a hero's bank.
@@ -94,7 +94,7 @@ pub(crate) struct PackArt {
     pub(crate) ap: i64,
     /// For each segment, the retail clip that it borrows and its hits; with no hits it keeps the clip's.
     pub(crate) segments: Vec<(Token, Vec<Power>)>,
-    pub(crate) twist: Twist,
+    pub(crate) twist: HitModifier,
 }
 
 /// A pack's Super Art: `finisher` follows a turn whose arts end with `links`.

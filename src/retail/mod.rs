@@ -18,7 +18,7 @@ mod terms;
 mod tests;
 
 pub(crate) use arrows::{Arrows, Token};
-pub(crate) use arts::{ArtSet, Chain, PackArt, Performer, Twist};
+pub(crate) use arts::{ArtSet, Chain, HitModifier, PackArt, Performer};
 pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, Stack};
 pub(crate) use content::{Bonus, Content, Effect, Item, Monster, Set};
 pub(crate) use fight::{Capture, Conditions, PreparedFight, Retail};

@@ -21,8 +21,8 @@ use crate::battle::Fault;
 use crate::pack::{Diagnostic, Place};
 
 /// What a request costs against the step limit, so that an endless loop of them ends as soon as any other.
-const STEPS_A_REQUEST: u64 = 100;
-const STEPS_A_PLAY: u64 = 1000;
+const STEPS_PER_REQUEST: u64 = 100;
+const STEPS_PER_PLAY: u64 = 1000;
 const PROMPT: &str = "prompt";
 
 /// Answers the requests of `lua/runtime/driver.lua`.
@@ -170,7 +170,7 @@ fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
     })?;
     host.add("request", move |lua, shared, (operation, fight, arguments): (String, usize, MultiValue)| {
         let is_play = matches!(operation.as_str(), "start" | "play");
-        if shared.meter.charge(if is_play { STEPS_A_PLAY } else { STEPS_A_REQUEST }) {
+        if shared.meter.charge(if is_play { STEPS_PER_PLAY } else { STEPS_PER_REQUEST }) {
             shared.check_limits(lua)?;
         }
         let name_handle =

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::meter::{Meter, price};
 use crate::battle::Fields;
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// Shared subtables can make a small table unfold into a vast one.
 const MAX_VALUES: usize = 100_000;
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -125,7 +125,7 @@ impl<'a> Exporter<'a> {
             LuaValue::Table(table) if self.ancestors.contains(&table.to_pointer()) => {
                 "is a cycle: it holds a table that holds it".to_owned()
             }
-            LuaValue::Table(_) if self.ancestors.len() >= DEEPEST => format!("nests deeper than {DEEPEST} tables"),
+            LuaValue::Table(_) if self.ancestors.len() >= MAX_DEPTH => format!("nests deeper than {MAX_DEPTH} tables"),
             LuaValue::Table(table) => return self.convert_table(table),
             LuaValue::Function(function) if self.strictness == Strictness::Declaration => {
                 // Only ever compared for equality, to tell whether two moves are identical.

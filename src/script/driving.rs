@@ -69,7 +69,7 @@ impl Scripts {
             results.iter().map(|result| displayed(vm, result)).collect()
         };
         if Self::changes_fight(method, arguments) {
-            self.vm()?.lend(battle, None, actor, call)
+            self.vm()?.with_battle(battle, None, actor, call)
         } else {
             self.look(battle, None, actor, call)
         }
@@ -82,7 +82,7 @@ impl Scripts {
                 LuaValue::Nil | LuaValue::Boolean(false) => return Ok(None),
                 action => returned_action(vm, hero, &action)?,
             };
-            match vm.shared().consult(|battle| Ok(battle.objection(hero, &action)?))? {
+            match vm.shared().call_kernel(|battle| Ok(battle.objection(hero, &action)?))? {
                 None if action.charge => Err("an order cannot be charged".into()),
                 None => Ok(Some(action)),
                 Some(reason) => {

@@ -22,8 +22,8 @@ fn leading_site(text: &str) -> Option<(Site, &str)> {
     })
 }
 
-/// How good a place this is to point at, if it is one at all: the modder's own code, then our public modules.
-fn merit(library: &Library, site: &Site) -> Option<u8> {
+/// How useful this line is in an error, lowest first: the modder's own code, then our public modules.
+fn priority(library: &Library, site: &Site) -> Option<u8> {
     match library.unit_named(&site.file) {
         Some(unit) => Some(u8::from(library.units[unit].role == Role::Standard)),
         None => site.file.starts_with(EXTERNAL_CHUNK).then_some(0),
@@ -32,7 +32,10 @@ fn merit(library: &Library, site: &Site) -> Option<u8> {
 
 pub(super) fn site_in_traceback(library: &Library, traceback: &str) -> Option<Site> {
     let sites = traceback.lines().filter_map(|frame| Some(leading_site(frame.trim_start())?.0));
-    sites.filter_map(|site| Some((merit(library, &site)?, site))).min_by_key(|(merit, _)| *merit).map(|(_, site)| site)
+    sites
+        .filter_map(|site| Some((priority(library, &site)?, site)))
+        .min_by_key(|(priority, _)| *priority)
+        .map(|(_, site)| site)
 }
 
 /// The text of an error, and the stack at the point where it was raised.
@@ -64,7 +67,7 @@ pub(super) fn fault(library: &Library, error: &mlua::Error) -> Fault {
     let (text, traceback) = unpack(error);
     let (mut site, mut message) = (None, text.as_str());
     while let Some((leading, rest)) = leading_site(message) {
-        match merit(library, &leading) {
+        match priority(library, &leading) {
             Some(0) => site = Some(leading),
             Some(_) => {}
             None if leading.file.starts_with(RUNTIME_CHUNK) => {}

@@ -68,7 +68,7 @@ impl Scripts {
         let mut last = CallbackId(0);
         while let Some(callback) = self.listener_after(battle, topic, subject, last) {
             last = callback;
-            let flow = self.vm()?.lend(battle, Some(callback), subject.actor(), |vm| call(vm, callback.0))?;
+            let flow = self.vm()?.with_battle(battle, Some(callback), subject.actor(), |vm| call(vm, callback.0))?;
             if let ControlFlow::Break(result) = flow {
                 return Ok(Some(result));
             }
@@ -112,7 +112,7 @@ impl Scripts {
     /// Runs the boss library for `actor`.
     fn library<T>(&self, battle: &mut Battle, actor: ActorId, call: impl FnOnce(&Vm) -> BindResult<T>) -> Played<T> {
         let counted_as = self.boss(battle, actor).and_then(|boss| boss.library);
-        self.vm()?.lend(battle, counted_as, Some(actor), |vm| {
+        self.vm()?.with_battle(battle, counted_as, Some(actor), |vm| {
             let shared = vm.shared();
             let Some(id) = counted_as.filter(|_| self.pool.profiling) else { return call(vm) };
             shared.profiler.borrow_mut().cost(id).calls += 1;
@@ -128,7 +128,8 @@ impl Scripts {
         let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
         let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
         let watch = watch.unwrap_or_default();
-        let ask = |id: CallbackId| self.vm()?.lend(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
+        let ask =
+            |id: CallbackId| self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
         let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
         let is_met = hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= watch.allies_down;
         if !is_met && answer != Some(true) {
@@ -380,7 +381,8 @@ impl Hooks for Scripts {
     fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         let callback = *self.program().move_callbacks.get(aimed.action.subject as usize).ok_or("no such move")?;
         let target = aimed.single_target().map(actor_handle);
-        self.vm()?.lend(battle, Some(callback), Some(aimed.actor), |vm| call_on(vm, callback.0, aimed.actor, target))
+        self.vm()?
+            .with_battle(battle, Some(callback), Some(aimed.actor), |vm| call_on(vm, callback.0, aimed.actor, target))
     }
 
     fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> Played {

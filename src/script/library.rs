@@ -16,7 +16,7 @@ static LUA: Dir = include_dir!("$CARGO_MANIFEST_DIR/lua");
 /// Packs may `require` what is under this folder of `lua/`.
 const PUBLIC_FOLDER: &str = "bosswright";
 /// A table's mark is its unit's number times this, plus its place in the unit.
-const SITES_A_UNIT: u64 = 1 << 24;
+const SITES_PER_UNIT: u64 = 1 << 24;
 
 /// The path and text of each embedded file under a folder of `lua/`, in order of path.
 pub(crate) fn lua_files(folder: &str) -> Vec<(String, &'static str)> {
@@ -116,7 +116,7 @@ impl Library {
 
     pub(super) fn compiled(&self, unit: usize) -> &Result<Code, SourceError> {
         let file = &self.units[unit];
-        file.code.get_or_init(|| source::compile(&file.chunk.text, unit as u64 * SITES_A_UNIT))
+        file.code.get_or_init(|| source::compile(&file.chunk.text, unit as u64 * SITES_PER_UNIT))
     }
 
     pub(super) fn code(&self, unit: usize) -> Result<&Code, Fault> {
@@ -126,8 +126,8 @@ impl Library {
 
     /// The unit and the table that a mark stands for.
     pub(super) fn table_site(&self, mark: u64) -> Option<(usize, &TableSite)> {
-        let unit = (mark / SITES_A_UNIT) as usize;
-        Some((unit, self.code(unit).ok()?.tables.get((mark % SITES_A_UNIT) as usize)?))
+        let unit = (mark / SITES_PER_UNIT) as usize;
+        Some((unit, self.code(unit).ok()?.tables.get((mark % SITES_PER_UNIT) as usize)?))
     }
 
     /// The unit that `require(name)` runs for `pack`.
@@ -188,7 +188,7 @@ impl Library {
         Some(&self.units[self.unit_named(&format!("{pack}/{path}"))?].chunk.text)
     }
 
-    /// A broken test keeps no fight from running, so loading leaves these unsaid.
+    /// A broken test keeps no fight from running, so loading does not report these.
     pub(crate) fn test_syntax_errors(&self) -> Vec<Diagnostic> {
         let tests = (0..self.units.len()).filter(|unit| self.units[*unit].role == Role::Test);
         tests

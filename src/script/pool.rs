@@ -160,11 +160,11 @@ impl Scripts {
         let vm = self.vm()?;
         let shared = vm.shared();
         if !shared.chain.borrow().is_empty() {
-            return vm.lend(battle, callback, actor, call);
+            return vm.with_battle(battle, callback, actor, call);
         }
         let playing_usage = shared.meter.resume(self.looking_usage.get());
         shared.looking.set(true);
-        let result = vm.lend(battle, callback, actor, |vm| {
+        let result = vm.with_battle(battle, callback, actor, |vm| {
             vm.entries.look.call::<()>(true)?;
             call(vm)
         });

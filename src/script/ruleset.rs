@@ -72,7 +72,7 @@ impl LuaRules {
 
     fn ask_next(&self, battle: &mut Battle) -> Played<Option<Next>> {
         let (callback, now) = (self.definition().next_actor, battle.time);
-        self.scripts.vm()?.lend(battle, Some(callback), None, |vm| {
+        self.scripts.vm()?.with_battle(battle, Some(callback), None, |vm| {
             let (actor, time): (LuaValue, LuaValue) = vm.call(callback.0, battle_handle())?;
             let actor = (!actor.is_nil()).then(|| arguments::actor(&actor, "the returned actor")).transpose()?;
             if time.is_nil() {
@@ -105,7 +105,7 @@ impl Ruleset for LuaRules {
         self.scripts.program().creature(template).map_or("", |creature| &creature.name)
     }
 
-    fn recruit(&self, _: &Battle, template: Template, side: Side) -> Actor {
+    fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
         let creature = self.scripts.program().creature(template);
         let mut actor = creature.map_or_else(|| Actor::new(template, side, 1), |creature| creature.actor.clone());
         actor.level = self.party_level.filter(|_| side == Side::Party).unwrap_or(actor.level);
@@ -191,8 +191,10 @@ impl Ruleset for LuaRules {
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
         let callback = self.definition().auto;
-        let action =
-            self.scripts.vm()?.lend(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
+        let action = self
+            .scripts
+            .vm()?
+            .with_battle(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
         battle.explain_choice(actor, |_| format!("was told by {}", self.scripts.program().cite(callback)));
         action.map_or(Ok(None), |action| battle.aim(actor, action))
     }
@@ -209,12 +211,12 @@ impl Ruleset for LuaRules {
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         let (callback, action) = (self.definition().perform, action_value(battle, aimed));
-        self.scripts.vm()?.lend(battle, Some(callback), Some(aimed.actor), |vm| {
+        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), |vm| {
             call_on(vm, callback.0, aimed.actor, vm.shared().import(vm.lua(), &action)?)
         })
     }
 
-    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
+    fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
         let attack = self.vocabulary().stats.iter().position(|stat| stat.name.starts_with("attack"));
         match rule {
             TargetRule::HighestAttack => attack.map_or(0, |slot| battle[actor].stats[slot]),

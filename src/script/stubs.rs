@@ -139,7 +139,9 @@ fn every_stubbed_key_of_a_block_is_accepted() {
 #[test]
 fn the_reference_names_every_member_and_hook() {
     let page = include_str!("../../docs/lua.md");
-    for class in ["Actor", "Battle", "Fight", "Hit", "Deed", "ActorHooks", "Hooks", "StatusBlock", "MonsterBlock"] {
+    for class in
+        ["Actor", "Battle", "Fight", "Hit", "AimedAction", "ActorHooks", "Hooks", "StatusBlock", "MonsterBlock"]
+    {
         for name in stubbed(class) {
             let spellings = [format!("`{name}`"), format!("`{name}("), format!(":{name}("), format!(".{name}`")];
             assert!(spellings.iter().any(|spelling| page.contains(spelling)), "docs/lua.md lacks {class}.{name}");

@@ -1,4 +1,4 @@
-//! A sandbox that can play fights, and the lending of a battle to it.
+//! A sandbox that can play fights, and the moving of a battle into it for each call.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
 use rustc_hash::FxHashMap;
 
 use super::bind::{self, Binder};
-use super::error::{BindError, BindResult};
+use super::error::BindResult;
 use super::meter::{Cancel, MAX_HOOK_DEPTH, price};
 use super::sandbox::Sandbox;
 use super::shared::Shared;
@@ -60,7 +60,7 @@ impl Vm {
         &self.sandbox.shared
     }
 
-    /// Calls the callback that the battle is lent for.
+    /// Calls the callback that `with_battle` was given.
     pub(super) fn call<R: FromLuaMulti>(&self, id: u32, arguments: impl IntoLuaMulti) -> BindResult<R> {
         let shared = self.shared();
         if shared.looking.get() || shared.chain.borrow().len() != 1 {
@@ -80,7 +80,7 @@ impl Vm {
     }
 
     /// Runs `call` with the battle within Lua's reach, on behalf of `callback` and `actor`.
-    pub(super) fn lend<T>(
+    pub(super) fn with_battle<T>(
         &self,
         battle: &mut Battle,
         callback: Option<CallbackId>,

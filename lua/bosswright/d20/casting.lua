@@ -8,7 +8,7 @@ local space = require "bosswright/d20/space"
 local casting = {}
 
 -- The map shows this many of the newest patches of ice and cloud.
-local MOST_PATCHES = 8
+local MAX_PATCHES = 8
 
 -- How many more times `caster` can cast `spell`. One with no `state.slots` never runs out.
 ---@param caster Actor
@@ -125,7 +125,7 @@ local function mark_the_scene(battle, spell, aim)
   if spell.leaves then
     state.patches = state.patches or {}
     table.insert(state.patches, { of = spell.leaves, x = aim.x, y = aim.y, radius = spell.radius or 0 })
-    if #state.patches > MOST_PATCHES then
+    if #state.patches > MAX_PATCHES then
       table.remove(state.patches, 1)
     end
   end

@@ -6,7 +6,7 @@ local threat = require "bosswright/threat"
 
 local map = {}
 
-local COLUMNS, MOST_ROWS = 56, 12
+local COLUMNS, MAX_ROWS = 56, 12
 -- Pixels to a column at the closest. A row covers twice as many, as a terminal's cells are tall.
 local FINEST = 12
 local MARKS = { party = "ABCDEFGHIJKLMNOPQRSTUVWYZ", monsters = "abcdefghijklmnopqrstuvwyz" }
@@ -64,7 +64,7 @@ function map.describe(battle)
     left, right = math.min(left, piece.at.x), math.max(right, piece.at.x)
     top, bottom = math.min(top, piece.at.y), math.max(bottom, piece.at.y)
   end
-  local scale = math.ceil(math.max(FINEST, (right - left) / (COLUMNS - 3), (bottom - top) / (MOST_ROWS - 3) / 2))
+  local scale = math.ceil(math.max(FINEST, (right - left) / (COLUMNS - 3), (bottom - top) / (MAX_ROWS - 3) / 2))
   left, top = (left + right - (COLUMNS - 1) * scale) / 2, top - 2 * scale
   local rows = {}
   for row = 1, math.round((bottom - top) / scale / 2) + 2 do

@@ -103,7 +103,7 @@ impl Spell {
         }
     }
 
-    /// What the spell makes of its base's `roll` at `level`.
+    /// Its base spell's `roll`, scaled by its percent at `level`.
     pub(crate) fn magnitude(&self, roll: i64, level: u8) -> i64 {
         roll * (self.percent + self.growth * (i64::from(level) - 1)).max(0) / 100
     }

@@ -138,7 +138,7 @@ impl Retail {
             (Shape::OneAlly, _) if self.revives(action) => {
                 Mark::Friend(battle.seats(own).iter().copied().find(|ally| battle[*ally].hp == 0).unwrap_or(id))
             }
-            // A monster's rule is its script's way to choose foes, but a hero's can only mean an ally.
+            // A monster's rule is its script's way to choose enemies, but a hero's can only mean an ally.
             (Shape::OneAlly, Aim::By(rule)) if own == Side::Party => Mark::Friend(battle.pick(own, rule)?),
             (Shape::OneAlly, _) => Mark::Friend(id),
         })

@@ -7,7 +7,7 @@ use super::{Retail, afflict, miss};
 use crate::battle::{ActorId, AimedAction, Battle, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
-use crate::retail::formula::magic::{self, Finish, Hex};
+use crate::retail::formula::magic::{self, Finish, NightoResult};
 use crate::retail::formula::{levels, status};
 use crate::retail::terms::{Element, MAX_AP, MAX_DAMAGE, MAX_SPELL_LEVEL, SpellId, Stat, Status, Who};
 
@@ -37,7 +37,7 @@ impl Retail {
         let who = caster.who();
         let level = who.and_then(|who| Some(self.party.borrow().hero(who)?.spell(id)?.level)).unwrap_or(1);
         let xp = self.cast(battle, aimed, spell, level, HitKind::Spell)?;
-        if let Some(level) = who.and_then(|who| self.practise(who, id, spell, xp)) {
+        if let Some(level) = who.and_then(|who| self.add_spell_xp(who, id, spell, xp)) {
             let details = [
                 ("actor", battle.id(aimed.actor).into()),
                 ("name", spell.label.name.as_str().into()),
@@ -50,7 +50,7 @@ impl Retail {
     }
 
     /// Adds a cast's XP to a known spell, and gives its new level if it gained one.
-    fn practise(&self, who: Who, id: SpellId, spell: &Spell, xp: i64) -> Option<u8> {
+    fn add_spell_xp(&self, who: Who, id: SpellId, spell: &Spell, xp: i64) -> Option<u8> {
         let mut party = self.party.borrow_mut();
         let known = party.hero_mut(who)?.spells.iter_mut().find(|known| known.spell == id)?;
         known.xp = known.xp.saturating_add(xp);
@@ -177,9 +177,9 @@ impl Retail {
         let immune = self.is_scripted() && self.monster(&battle[target]).is_some_and(|monster| monster.large);
         let by_gala = battle[casting.caster].who() == Some(Who::Gala);
         match magic::hex(battle.dice(), casting.level, by_gala, immune) {
-            Hex::Resisted => Ok(false),
-            Hex::Confuses => afflict::inflict(battle, target, Status::Confuse, None, None),
-            Hex::Kills => {
+            NightoResult::Resisted => Ok(false),
+            NightoResult::Confuses => afflict::inflict(battle, target, Status::Confuse, None, None),
+            NightoResult::Kills => {
                 let victim = battle[target].fighter();
                 battle.explain_hit(target, |_| format!("{} kills outright", casting.spell.label.name));
                 let lost = battle.inflict_damage(casting.hit(battle, target, victim.hp), false)?;

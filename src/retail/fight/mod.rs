@@ -138,8 +138,8 @@ impl Ruleset for Retail {
         }
     }
 
-    fn recruit(&self, _: &Battle, template: Template, side: Side) -> Actor {
-        self.prepared.recruit(template, side)
+    fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
+        self.prepared.create_actor(template, side)
     }
 
     fn begin(&self, battle: &mut Battle) -> Played {
@@ -212,7 +212,7 @@ impl Ruleset for Retail {
         Ok(())
     }
 
-    fn appeal(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
+    fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
         let actor = &battle[actor];
         if rule != TargetRule::Healer {
             return actor.stat(Stat::Attack);
@@ -222,7 +222,7 @@ impl Ruleset for Retail {
         actor.mp + i64::from(healer) * (battle::MAX_POINTS + 1)
     }
 
-    fn disturb(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> Played {
         afflict::cure(battle, actor, Statuses::FRAGILE).map(drop)
     }
 

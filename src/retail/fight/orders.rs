@@ -16,7 +16,7 @@ fn require(holds: bool, objection: impl FnOnce() -> String) -> Result<(), String
 }
 
 impl Retail {
-    /// Lends `read` the spells that an actor knows, those of its talismans included.
+    /// Calls `read` with the spells that an actor knows, those of its talismans included.
     pub(super) fn with_spells<T>(&self, actor: &Actor, read: impl FnOnce(&mut dyn Iterator<Item = SpellId>) -> T) -> T {
         let party = self.party.borrow();
         match actor.who().and_then(|who| party.hero(who)) {

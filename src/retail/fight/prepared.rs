@@ -100,7 +100,7 @@ impl PreparedFight {
         scaling.map_or(record, |thousandths| stats::scaled_pool(record, thousandths))
     }
 
-    pub(super) fn recruit(&self, template: Template, side: Side) -> Actor {
+    pub(super) fn create_actor(&self, template: Template, side: Side) -> Actor {
         let hero = Who::of_template(template).and_then(|who| self.party.hero(who));
         match (hero, self.content.monster(template)) {
             (Some(hero), _) => self.recruit_hero(hero, side),

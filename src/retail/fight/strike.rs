@@ -6,7 +6,7 @@ use super::seat::{self, Command, Seated};
 use super::{Retail, afflict, miss};
 use crate::battle::{ActorId, AimedAction, Battle, Hit, HitKind, MAX_POINTS, Played, Side};
 use crate::retail::arrows::{Arrow, Token};
-use crate::retail::arts::Twist;
+use crate::retail::arts::HitModifier;
 use crate::retail::catalog::Seru;
 use crate::retail::content::Monster;
 use crate::retail::formula::melee::{self, Blow};
@@ -20,16 +20,16 @@ struct Stroke<'a> {
     power: Power,
     gear: i64,
     art: Option<Token>,
-    twist: Option<&'a Twist>,
+    twist: Option<&'a HitModifier>,
     rider: Option<Rider>,
 }
 
 /// An attack in progress.
-struct Assault<'a> {
+struct AttackState<'a> {
     attacker: ActorId,
     target: ActorId,
     /// The target's record, if it is a monster.
-    quarry: Option<&'a Monster>,
+    target_monster: Option<&'a Monster>,
     total: i64,
     element: Element,
     /// No hit has reached the block test yet.
@@ -37,15 +37,23 @@ struct Assault<'a> {
     /// The latest hit's rider, and whether that hit wounded. It waits, since a capture is drawn before the last one.
     rider: Option<(Rider, bool)>,
     /// Why the latest hit that did nothing did not.
-    excuse: &'static str,
+    miss_reason: &'static str,
 }
 
 impl Retail {
     pub(super) fn attack(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         let (attacker, Some(target)) = (aimed.actor, aimed.single_target()) else { return Ok(()) };
-        let (quarry, element) = (self.monster(&battle[target]), battle[attacker].element());
-        let mut assault =
-            Assault { attacker, target, quarry, total: 0, element, opening: true, rider: None, excuse: "no effect" };
+        let (target_monster, element) = (self.monster(&battle[target]), battle[attacker].element());
+        let mut attack = AttackState {
+            attacker,
+            target,
+            target_monster,
+            total: 0,
+            element,
+            opening: true,
+            rider: None,
+            miss_reason: "no effect",
+        };
         if let Some(who) = battle[attacker].who() {
             if !Command::Spirit.is_on(&battle[attacker]) && !aimed.action.reaction {
                 Command::Attack.put_on(&mut battle[attacker]);
@@ -61,48 +69,50 @@ impl Retail {
                         twist: None,
                         rider: None,
                     };
-                    self.deal(battle, &mut assault, stroke)?;
+                    self.deal(battle, &mut attack, stroke)?;
                 } else if let Some(clip) = bank.clip(token) {
                     let (art, twist) = (Some(clip.art), clip.twist.as_ref());
                     let rider = twist.and_then(|twist| twist.rider);
                     for &power in &clip.hits {
-                        self.deal(battle, &mut assault, Stroke { power, gear: worn.of_art(), art, twist, rider })?;
+                        self.deal(battle, &mut attack, Stroke { power, gear: worn.of_art(), art, twist, rider })?;
                     }
                 }
             }
         } else if let Some(monster) = self.monster(&battle[attacker]) {
             for swing in aimed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
                 let rider = swing.status.map(|status| Rider { status, chance: None });
-                self.deal(battle, &mut assault, Stroke { power: swing.power, gear: 0, art: None, twist: None, rider })?;
+                self.deal(battle, &mut attack, Stroke { power: swing.power, gear: 0, art: None, twist: None, rider })?;
             }
         }
-        self.conclude(battle, assault)
+        self.conclude(battle, attack)
     }
 
     #[inline]
-    fn deal(&self, battle: &mut Battle, assault: &mut Assault, stroke: Stroke) -> Played {
-        let (source, target) = (assault.attacker, assault.target);
-        if let Some((rider, wound)) = assault.rider.take() {
+    fn deal(&self, battle: &mut Battle, attack: &mut AttackState, stroke: Stroke) -> Played {
+        let (source, target) = (attack.attacker, attack.target);
+        if let Some((rider, wound)) = attack.rider.take() {
             afflict::ride(battle, target, rider, wound)?;
         }
         let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
         if !attacker.is_living() || attacker.has(Status::Stone) || !defender.is_living() {
             return Ok(());
         }
-        if attacker.hero && !stroke.power.reaches(assault.quarry.map_or(Height::Normal, |monster| monster.height)) {
-            assault.excuse = "out of reach";
+        if attacker.hero
+            && !stroke.power.reaches(attack.target_monster.map_or(Height::Normal, |monster| monster.height))
+        {
+            attack.miss_reason = "out of reach";
             battle
                 .explain_hit(target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
             return Ok(());
         }
         let (own_element, their_element) = (battle[source].element(), battle[target].element());
         let affinity = self.content().affinity(own_element, their_element);
-        let opening = std::mem::take(&mut assault.opening);
+        let opening = std::mem::take(&mut attack.opening);
         let blow = Blow::new(stroke.power, stroke.art.is_some(), stroke.gear, affinity, opening);
-        let may_block = assault.quarry.is_none_or(|monster| monster.blocks) && assault.total < defender.hp;
+        let may_block = attack.target_monster.is_none_or(|monster| monster.blocks) && attack.total < defender.hp;
         let blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
         if blocked && !attacker.passives.has(Passive::GuardAttack) {
-            assault.excuse = "blocked";
+            attack.miss_reason = "blocked";
             battle.explain_hit(target, |battle| format!("{} is blocked", self.stroke_name(battle, source, &stroke)));
             return Ok(());
         }
@@ -134,31 +144,31 @@ impl Retail {
         let struck = element.unwrap_or(own_element);
         let hit = Hit { element: Some(struck as u8), ..battle.hit(Some(source), target, amount, HitKind::Attack) };
         if let Some(amount) = afflict::land(battle, hit)? {
-            assault.total = (assault.total + amount).min(MAX_POINTS);
-            assault.element = element.unwrap_or(assault.element);
-            assault.rider = stroke.rider.map(|rider| (rider, amount > 0 && assault.total < battle[target].hp));
+            attack.total = (attack.total + amount).min(MAX_POINTS);
+            attack.element = element.unwrap_or(attack.element);
+            attack.rider = stroke.rider.map(|rider| (rider, amount > 0 && attack.total < battle[target].hp));
         }
         Ok(())
     }
 
     /// Takes the total from the target's HP, with the capture and the steal that a hero's killing blow may bring.
-    fn conclude(&self, battle: &mut Battle, assault: Assault) -> Played {
-        let Assault { attacker, target, total, .. } = assault;
+    fn conclude(&self, battle: &mut Battle, attack: AttackState) -> Played {
+        let AttackState { attacker, target, total, .. } = attack;
         let lethal = battle[attacker].side == Side::Party && battle[target].living() && total >= battle[target].hp;
-        let quarry = assault.quarry.filter(|_| lethal);
+        let target_monster = attack.target_monster.filter(|_| lethal);
         let passives = battle[attacker].passives();
-        let seru: Option<Seru> = quarry
+        let seru: Option<Seru> = target_monster
             .and_then(|monster| monster.seru)
             .filter(|seru| spoils::captures(battle.dice(), seru.chance, passives));
-        if let Some((rider, wound)) = assault.rider {
+        if let Some((rider, wound)) = attack.rider {
             afflict::ride(battle, target, rider, wound)?;
         }
         if total == 0 {
-            miss(battle, attacker, target, assault.excuse);
+            miss(battle, attacker, target, attack.miss_reason);
         }
         let hit = battle.hit(Some(attacker), target, total, HitKind::Attack);
-        battle.take_hp(Hit { element: Some(assault.element as u8), ..hit })?;
-        if let Some(monster) = quarry.filter(|_| battle[target].hp == 0) {
+        battle.take_hp(Hit { element: Some(attack.element as u8), ..hit })?;
+        if let Some(monster) = target_monster.filter(|_| battle[target].hp == 0) {
             if let Some(seru) = seru {
                 self.capture(battle, attacker, target, seru.spell);
             }

@@ -33,15 +33,15 @@ pub(crate) fn corrected(who: Who, total: i64, divisor: i64) -> i64 {
 
 /// How fast one stat grows at one level.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct GrowthRate {
     mean: i64,
     jitter: i64,
 }
 
-impl Pace {
-    pub(crate) fn new(growth: &Growth, weight: u16) -> Pace {
+impl GrowthRate {
+    pub(crate) fn new(growth: &Growth, weight: u16) -> GrowthRate {
         let span = i64::from(growth.end) - i64::from(growth.start);
-        Pace { mean: span * i64::from(weight) / CURVE_SUM, jitter: growth.jitter.into() }
+        GrowthRate { mean: span * i64::from(weight) / CURVE_SUM, jitter: growth.jitter.into() }
     }
 
     pub(crate) fn gain(self, roll: &mut impl Roll) -> i64 {

@@ -168,20 +168,20 @@ pub(crate) fn saps(
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hex {
+pub(crate) enum NightoResult {
     Resisted,
     Confuses,
     Kills,
 }
 
 /// Nighto.
-pub(crate) fn hex(roll: &mut impl Roll, level: u8, by_gala: bool, immune: bool) -> Hex {
+pub(crate) fn hex(roll: &mut impl Roll, level: u8, by_gala: bool, immune: bool) -> NightoResult {
     let kills = roll.below(8) == 0;
     if roll.below(19 - i64::from(level)) >= 9 || (by_gala && roll.below(3) == 0) || immune {
-        Hex::Resisted
+        NightoResult::Resisted
     } else if kills {
-        Hex::Kills
+        NightoResult::Kills
     } else {
-        Hex::Confuses
+        NightoResult::Confuses
     }
 }

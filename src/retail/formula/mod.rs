@@ -65,7 +65,7 @@ impl Fighter {
 /// The two rolls of a hit, whose difference is its damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OpposedRolls {
-    /// The attacker's roll as it first fell.
+    /// The attacker's roll before any reroll.
     pub(crate) rolled: i64,
     /// The attacker's roll that counts: one too weak for the defence is rolled anew above it.
     pub(crate) offence: i64,

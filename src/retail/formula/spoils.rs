@@ -1,4 +1,4 @@
-//! What felling monsters brings: captures, steals, gold, EXP and the drop.
+//! What defeating monsters gives: captures, steals, gold, EXP and the drop.
 
 use crate::battle::{Roll, scale};
 use crate::retail::catalog::Loot;
@@ -9,7 +9,7 @@ pub(crate) fn captures(roll: &mut impl Roll, chance: u8, attacker: Passives) -> 
     roll.below(100) < i64::from(chance) + if attacker.has(Passive::MagicBoost) { 30 } else { 0 }
 }
 
-/// What an Attack takes from the first monster that it fells. `held` is how many of that item the bag has.
+/// What an Attack takes from the first monster that it kills. `held` is how many of that item the bag has.
 pub(crate) fn stolen(
     roll: &mut impl Roll,
     loot: Loot,

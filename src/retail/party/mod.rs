@@ -185,7 +185,7 @@ impl Hero {
         self.spells.insert(0, KnownSpell { spell, level, xp });
     }
 
-    /// Raises a base stat for good, up to its cap.
+    /// Raises a base stat permanently, up to its cap.
     pub(crate) fn grow(&mut self, stat: Stat, amount: i64) {
         let ceiling = levels::CAPS[stat].max(self.base[stat]);
         self.base[stat] = self.base[stat].saturating_add(amount).clamp(i64::from(stat == Stat::Hp), ceiling.max(1));
@@ -200,12 +200,12 @@ impl Hero {
         due
     }
 
-    fn advance(&mut self, content: &Content, mut gain: impl FnMut(levels::Pace) -> i64) {
+    fn advance(&mut self, content: &Content, mut gain: impl FnMut(levels::GrowthRate) -> i64) {
         let catalog = &content.catalog;
         for stat in Stat::ALL {
             let growth = &catalog.heroes[self.who].growth[stat];
             let weight = catalog.tables.growth_curves[usize::from(growth.curve)][usize::from(self.level) - 1];
-            self.grow(stat, gain(levels::Pace::new(growth, weight)));
+            self.grow(stat, gain(levels::GrowthRate::new(growth, weight)));
         }
         self.level += 1;
     }

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::{RETAIL, arrows, master, queue};
 use crate::retail::*;
 
-pub(super) const PLAIN: Twist = Twist { damage_pct: 100, element: None, rider: None };
+pub(super) const PLAIN: HitModifier = HitModifier { damage_pct: 100, element: None, rider: None };
 
-pub(super) fn pack_art(key: &str, combo: &str, ap: i64, segments: usize, twist: Twist) -> PackArt {
+pub(super) fn pack_art(key: &str, combo: &str, ap: i64, segments: usize, twist: HitModifier) -> PackArt {
     let segments = vec![(0x23, Vec::new()); segments];
     PackArt { label: Label::in_pack("test", key, key), arrows: arrows(combo), ap, segments, twist }
 }

@@ -49,7 +49,7 @@ fn it_uses_a_pack_chain_that_is_better() {
     let mut plan = without_magic(dummy(50, "Gimard"));
     let bank = &mut plan.content().arts.vahn;
     let opener = bank.add(pack_art("opener", "RURU", 10, 1, PLAIN)).unwrap();
-    let finisher = bank.add(pack_art("closer", "", 10, 2, Twist { damage_pct: 400, ..PLAIN })).unwrap();
+    let finisher = bank.add(pack_art("closer", "", 10, 2, HitModifier { damage_pct: 400, ..PLAIN })).unwrap();
     bank.add_chain(Chain { links: vec![opener, 0x29], finisher });
     plan.party.heroes[0].learn_art(opener);
     plan.party.heroes[0].learn_art(finisher);

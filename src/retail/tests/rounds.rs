@@ -157,10 +157,10 @@ fn a_pack_art_scales_its_hits_and_carries_its_rider() {
         duel.act(VAHN, json!({ "arts": "jab" }));
         (duel.lost(FOE), duel.has(FOE, Status::Sleep))
     };
-    let [plain, doubled, tripled] = [100, 200, 300].map(|damage_pct| play(Twist { damage_pct, ..PLAIN }).0);
+    let [plain, doubled, tripled] = [100, 200, 300].map(|damage_pct| play(HitModifier { damage_pct, ..PLAIN }).0);
     assert!(doubled > plain && tripled - doubled == doubled - plain);
-    assert!(play(Twist { element: Some(Element::Water), ..PLAIN }).0 > plain);
-    assert!(play(Twist { rider: Some(Rider { status: Status::Sleep, chance: Some(100) }), ..PLAIN }).1);
+    assert!(play(HitModifier { element: Some(Element::Water), ..PLAIN }).0 > plain);
+    assert!(play(HitModifier { rider: Some(Rider { status: Status::Sleep, chance: Some(100) }), ..PLAIN }).1);
 }
 
 #[test]

@@ -250,7 +250,8 @@ fn play(formula: &str, given: Given, roll: &mut Recorded) -> Value {
         "growth" => {
             let gains = given.list("stats").map(|stat| {
                 let [start, end, jitter, weight] = ["start", "end", "jitter", "weight"].map(|key| stat.int(key) as u16);
-                levels::Pace::new(&Growth { start, end, jitter: jitter as u8, ..Growth::default() }, weight).gain(roll)
+                levels::GrowthRate::new(&Growth { start, end, jitter: jitter as u8, ..Growth::default() }, weight)
+                    .gain(roll)
             });
             json!({ "gains": gains.collect::<Vec<_>>() })
         }

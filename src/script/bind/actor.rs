@@ -77,7 +77,7 @@ pub(in crate::script) fn actor_number(shared: &Shared, actor: ActorId, slot: usi
     }
 }
 
-/// A action as the action table that hooks are given.
+/// An action as the action table that hooks are given.
 pub(in crate::script) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
     let label = battle.label(aimed);
     let mut fields = battle.write_action(&aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target)));
@@ -275,13 +275,13 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("orders", |lua: &Lua, shared, actor: LuaValue| {
         let actor = receiver(&actor)?;
-        let orders = shared.consult(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
+        let orders = shared.call_kernel(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
         shared.meter.charge(price::LISTED_ORDER * (1 + orders.len() as u64));
         shared.import(lua, &orders.into())
     })?;
     methods.add("can", |_, shared, call: Two| {
         let (actor, action) = read_action(shared, &call)?;
-        let objection = shared.consult(|battle| Ok(battle.objection(actor, &action)?))?;
+        let objection = shared.call_kernel(|battle| Ok(battle.objection(actor, &action)?))?;
         Ok((objection.is_none(), objection))
     })
 }

@@ -43,7 +43,7 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
         battle_receiver(&this)?;
         let id = arguments::words(&id, "id")?;
         shared.view(|battle| {
-            shared.charge_for_a_search(battle);
+            shared.charge_for_search(battle);
             battle.find(&id).map(actor_handle)
         })
     })?;
@@ -69,7 +69,7 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
     })
 }
 
-/// Lends the battle stream. A script that only looks gets dice cut from the player stream instead.
+/// Draws from the battle stream. A read-only script draws from the player stream instead.
 fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> BindResult<T> {
     shared.meter.charge(price::VALUE);
     shared.touch(|battle| {
@@ -90,7 +90,7 @@ fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> 
     let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
     let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
     shared.view(|battle| {
-        shared.charge_for_a_search(battle);
+        shared.charge_for_search(battle);
         let matches = battle.everyone().filter(|actor| {
             side.is_none_or(|side| battle[*actor].side == side)
                 && key.is_none_or(|key| battle.key(*actor) == key)

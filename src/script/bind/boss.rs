@@ -85,7 +85,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         shared.boss.proposed.set(Some(action));
         shared.touch(|battle| {
             battle.explain_choice(actor, |_| {
-                let line = shared.running_line(lua).map(|site| shared.program.whereabouts(&site));
+                let line = shared.running_line(lua).map(|site| shared.program.location_suffix(&site));
                 format!("follows its timeline{}", line.unwrap_or_default())
             });
         })
@@ -105,7 +105,7 @@ fn bind_reports(host: &Binder) -> mlua::Result<()> {
             Aim::By(rule) => format!(", target {}", rule.name()),
             _ => String::new(),
         };
-        Ok(format!("{}{aim}{}", listed.label, shared.program.whereabouts(&listed.site)))
+        Ok(format!("{}{aim}{}", listed.label, shared.program.location_suffix(&listed.site)))
     })?;
     host.add("enter", |_, shared, id: u32| {
         shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps());

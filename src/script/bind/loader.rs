@@ -63,6 +63,6 @@ fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {
     let bytecode = if shared.program.indexed.is_empty() { &code.marked_bytecode } else { &code.bytecode };
     let chunk =
         lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).set_name(format!("={}", library.units[unit].name));
-    // Loading into the runtime's globals would bind the file to their functions for good.
+    // Loading into the runtime's globals would bind the file to their functions permanently.
     Ok(chunk.set_environment(lua.create_table()?).into_function()?)
 }

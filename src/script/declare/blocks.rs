@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::node::Spot;
+use super::node::UnitPosition;
 use super::{Block, Owner, boss, game, hook_names, interest_of};
 use crate::pack::Override;
 use crate::script::Program;
@@ -67,7 +67,7 @@ fn packs_with_a_ruleset(program: &Program, blocks: &[Block]) -> Vec<bool> {
 }
 
 /// Reports a name that is declared twice. Two packs that require the same module of ours share its declarations.
-fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), Spot>, block: &Block<'a>, name: &'a str) -> bool {
+fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), UnitPosition>, block: &Block<'a>, name: &'a str) -> bool {
     let spot = block.name.spot;
     let Some(first) = seen.get(&(block.kind, name)).copied() else {
         seen.insert((block.kind, name), spot);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use mlua::{Function, Table, Value as LuaValue};
 use serde_json::Value;
 
-use self::node::{Node, Report, Spot};
+use self::node::{Node, Report, UnitPosition};
 use super::data::{Exporter, Strictness};
 use super::library::Role;
 use super::meter::{Meter, price};
@@ -33,7 +33,7 @@ struct Declaration {
     kind: String,
     name: Value,
     block: Value,
-    spot: Spot,
+    spot: UnitPosition,
 }
 
 /// A declaration's name and block, ready to read.
@@ -210,7 +210,7 @@ fn read_declaration(
 ) -> mlua::Result<Option<Declaration>> {
     let written_in = table.raw_get::<Option<String>>("chunk")?.and_then(|chunk| report.library.unit_named(&chunk));
     let line = table.raw_get::<Option<i64>>("line")?.unwrap_or(1).max(1) as usize;
-    let spot = Spot { unit: written_in.unwrap_or(unit), position: Position { line, column: None } };
+    let spot = UnitPosition { unit: written_in.unwrap_or(unit), position: Position { line, column: None } };
     let kind: String = table.raw_get("kind")?;
     let export = |value: LuaValue| Exporter::new(Strictness::Declaration, meter, &|_| None).export(&value, &kind);
     let refusal = match (export(table.raw_get("name")?), export(table.raw_get("block")?)) {

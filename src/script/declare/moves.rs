@@ -88,7 +88,7 @@ impl Planner<'_> {
 
         let own_target = node.get("target").and_then(|target| self.read_target(&target));
         let baked_target = own_target.as_ref().or(list.target.as_ref());
-        // A phase's or a script's function chooses among foes, so it must not aim a heal or a group spell.
+        // A phase's or a script's function chooses among enemies, so it must not aim a heal or a group spell.
         let spell =
             node.report.library.content.spells.get(action.subject as u16).filter(|_| action.kind == ActionKind::Spell);
         let takes_any = own_target.is_some() || spell.is_none_or(|spell| spell.target == Shape::OneEnemy);

@@ -17,7 +17,7 @@ use crate::text;
 
 /// A position in a unit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub(super) struct UnitPosition {
     pub(super) unit: usize,
     pub(super) position: Position,
 }
@@ -28,7 +28,7 @@ pub(super) struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub(super) fn error(&self, spot: Spot, message: &str) -> Diagnostic {
+    pub(super) fn error(&self, spot: UnitPosition, message: &str) -> Diagnostic {
         self.library.error(spot.unit, spot.position, message)
     }
 
@@ -36,12 +36,12 @@ impl Report<'_> {
         self.found.borrow_mut().push(diagnostic);
     }
 
-    pub(super) fn place(&self, spot: Spot) -> Option<Place> {
+    pub(super) fn place(&self, spot: UnitPosition) -> Option<Place> {
         self.library.place(spot.unit, spot.position)
     }
 
     /// Reports something written twice, with both positions.
-    pub(super) fn duplicate(&self, first: Spot, second: Spot, what: &str) {
+    pub(super) fn duplicate(&self, first: UnitPosition, second: UnitPosition, what: &str) {
         let mut error = self.error(second, &format!("{what} is set twice")).help("keep one of the two");
         error.also.extend(self.place(first).map(|place| (place, "it is first set here".to_owned())));
         self.add(error);
@@ -56,7 +56,7 @@ pub(super) struct Node<'a> {
     pub(super) unit: usize,
     /// The keys that lead here among that unit's declarations.
     pub(super) path: Vec<Value>,
-    pub(super) spot: Spot,
+    pub(super) spot: UnitPosition,
 }
 
 impl<'a> Node<'a> {
@@ -99,13 +99,13 @@ impl<'a> Node<'a> {
         self.report.library.table_site(value.get(SITE_KEY)?.as_u64()?)
     }
 
-    fn key_spot(&self, key: &str) -> Spot {
+    fn key_spot(&self, key: &str) -> UnitPosition {
         let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
         let written = site.keys.iter().rev().find(|(name, _)| name == key);
-        Spot { unit, position: written.map_or(site.position, |(_, position)| *position) }
+        UnitPosition { unit, position: written.map_or(site.position, |(_, position)| *position) }
     }
 
-    fn child(&self, key: Value, value: &'a Value, spot: Spot) -> Node<'a> {
+    fn child(&self, key: Value, value: &'a Value, spot: UnitPosition) -> Node<'a> {
         Node { value, spot, path: self.path.iter().cloned().chain([key]).collect(), ..*self }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Node<'a> {
         let Some((unit, site)) = self.table_site(self.value) else { return Some(()) };
         let mut seen = std::collections::BTreeMap::new();
         for (key, position) in &site.keys {
-            let spot = Spot { unit, position: *position };
+            let spot = UnitPosition { unit, position: *position };
             if let Some(first) = seen.insert(key, spot) {
                 self.report.duplicate(first, spot, &format!("`{key}`"));
             } else if self.value.get(key).is_none() && !known.contains(&key.as_str()) {
@@ -164,8 +164,9 @@ impl<'a> Node<'a> {
         let Some(items) = data::list(self.value).or_else(|| self.expected("a list such as `{ a, b }`")) else {
             return Vec::new();
         };
-        let spot =
-            |item| self.table_site(item).map_or(self.spot, |(unit, site)| Spot { unit, position: site.position });
+        let spot = |item| {
+            self.table_site(item).map_or(self.spot, |(unit, site)| UnitPosition { unit, position: site.position })
+        };
         (1u64..).zip(items).map(|(place, item)| self.child(place.into(), item, spot(item))).collect()
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct Boss {
     pub(in crate::script) interest: HookSet,
     /// What the boss library reads.
     pub(in crate::script) plan: Value,
-    /// What the library's work is counted under.
+    /// The callback under which the boss library is profiled.
     pub(in crate::script) library: Option<CallbackId>,
     pub(in crate::script) has_phases: bool,
     pub(in crate::script) has_turns: bool,
@@ -39,7 +39,7 @@ pub(crate) struct ListedMove {
     pub(crate) label: String,
 }
 
-/// Something fixed that a phase does, made ready at load.
+/// A fixed effect of a phase, parsed at load.
 #[derive(Debug)]
 pub(in crate::script) enum Effect {
     Edits(Edits),

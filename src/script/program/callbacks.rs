@@ -69,13 +69,15 @@ impl Program {
     }
 
     /// ` (file:line)`, to follow a name.
-    pub(in crate::script) fn whereabouts(&self, site: &Site) -> String {
+    pub(in crate::script) fn location_suffix(&self, site: &Site) -> String {
         self.place(site).map(|place| format!(" ({}:{})", place.file, place.line)).unwrap_or_default()
     }
 
     /// A callback's name and line.
     pub(in crate::script) fn cite(&self, id: CallbackId) -> String {
-        self.callback(id).map(|callback| callback.name.clone() + &self.whereabouts(&callback.site)).unwrap_or_default()
+        self.callback(id)
+            .map(|callback| callback.name.clone() + &self.location_suffix(&callback.site))
+            .unwrap_or_default()
     }
 
     pub(crate) fn policy_names(&self) -> impl Iterator<Item = &str> {

@@ -12,8 +12,8 @@ impl Program {
     ///
     /// Any script may use any move or status, so those count when the cast lists them or shares their file.
     pub(crate) fn expected_callbacks(&self, ruleset: Option<usize>, cast: &[Template]) -> Vec<usize> {
-        let is_the_casts = |callback: &Callback| callback.owner.is_some_and(|owner| cast.contains(&owner));
-        let units: Vec<usize> = self.callbacks.iter().filter(|it| is_the_casts(it)).map(|it| it.unit).collect();
+        let belongs_to_cast = |callback: &Callback| callback.owner.is_some_and(|owner| cast.contains(&owner));
+        let units: Vec<usize> = self.callbacks.iter().filter(|it| belongs_to_cast(it)).map(|it| it.unit).collect();
         let is_nearby = |id: CallbackId| self.callback(id).is_some_and(|callback| units.contains(&callback.unit));
         let is_listed = |name: &str| {
             let mut listed = self.listed_moves.iter().filter(|listed| cast.contains(&listed.owner));
@@ -31,10 +31,9 @@ impl Program {
             let role = self.library.units.get(callback.unit).map(|unit| unit.role);
             callback.is_written() && matches!(role, Some(Role::Script | Role::Module))
         };
-        let expected =
-            self.callbacks.iter().enumerate().filter(|(index, callback)| {
-                is_handwritten(callback) && (is_the_casts(callback) || shared.contains(index))
-            });
+        let expected = self.callbacks.iter().enumerate().filter(|(index, callback)| {
+            is_handwritten(callback) && (belongs_to_cast(callback) || shared.contains(index))
+        });
         expected.map(|(index, _)| index).collect()
     }
 

@@ -18,8 +18,8 @@ impl Shared {
         self.battle.borrow_mut().as_deref_mut().map(touch).ok_or_else(no_battle)
     }
 
-    /// Takes the battle back for a call into the kernel, which may lend it to Lua again.
-    pub(in crate::script) fn consult<T>(&self, call: impl FnOnce(&mut Battle) -> BindResult<T>) -> BindResult<T> {
+    /// Takes the battle back for a call into the kernel, which may move it into the VM again.
+    pub(in crate::script) fn call_kernel<T>(&self, call: impl FnOnce(&mut Battle) -> BindResult<T>) -> BindResult<T> {
         let mut battle = self.battle.take().ok_or_else(no_battle)?;
         self.meter.charge(price::KERNEL_CALL);
         let result = call(&mut battle);
@@ -34,7 +34,7 @@ impl Shared {
         Ok(())
     }
 
-    /// The same as `consult`, for a method that changes the fight and adds `text_bytes` to its record.
+    /// The same as `call_kernel`, for a method that changes the fight and adds `text_bytes` to its record.
     pub(in crate::script) fn change<T>(
         &self,
         method: &str,
@@ -42,7 +42,7 @@ impl Shared {
         call: impl FnOnce(&mut Battle) -> BindResult<T>,
     ) -> BindResult<T> {
         self.must_change(method)?;
-        self.consult(|battle| {
+        self.call_kernel(|battle| {
             self.meter.output(text_bytes).map_err(Fault::from)?;
             battle.check_record()?;
             call(battle)

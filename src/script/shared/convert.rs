@@ -26,12 +26,12 @@ impl Shared {
             Some(actor) => Some(battle.actor_value(actor)),
             None => Some(json!({ "$actor": "" })),
         };
-        self.charge_for_a_search(battle);
+        self.charge_for_search(battle);
         Exporter::new(strictness, &self.meter, &name_handle).export(value, name)
     }
 
     /// Finding an actor by id passes everyone who has arrived.
-    pub(in crate::script) fn charge_for_a_search(&self, battle: &Battle) {
+    pub(in crate::script) fn charge_for_search(&self, battle: &Battle) {
         self.meter.charge(battle.actors.len() as u64);
     }
 
@@ -39,7 +39,7 @@ impl Shared {
         self.meter.charge(data::import_price(value));
         let imported = self.view(|battle| {
             let find = |id: &str| {
-                self.charge_for_a_search(battle);
+                self.charge_for_search(battle);
                 if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) }
             };
             data::import(lua, value, &|id| find(id).map(data::handle_number))

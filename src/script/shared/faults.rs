@@ -38,7 +38,7 @@ impl Shared {
         fault
     }
 
-    /// What a failed call into Lua comes to. `callback` is blamed for a value that it returned.
+    /// The fault for a failed call into Lua. `callback` is blamed for a value that it returned.
     #[cold]
     pub(in crate::script) fn fault(&self, failed: BindError, callback: Option<CallbackId>) -> Fault {
         self.meter.stopped().unwrap_or_else(|| match failed {

@@ -4,7 +4,7 @@ mod playbook;
 mod support;
 
 pub(super) use playbook::Playbook;
-use playbook::{Play, Yardstick};
+use playbook::{HitDamage, Play};
 
 use super::Retail;
 use super::seat::{self, Seated};
@@ -33,8 +33,8 @@ impl Retail {
             return self.support(battle, id, who).unwrap_or(SPIRIT);
         };
         let play = self.affordable_play(hero, who);
-        let yardstick = Yardstick::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
-        let damage = play.map_or(0, |play| play.damage(yardstick));
+        let hit_damage = HitDamage::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
+        let damage = play.map_or(0, |play| play.damage(hit_damage));
         let attack = play.map_or(SPIRIT, |play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target));
 
         let remaining: i64 = battle.standing(Side::Monsters).map(|foe| battle[foe].hp).sum();
@@ -67,12 +67,14 @@ impl Retail {
 
     /// The strongest summon that leaves MP for healing, if it does clearly more than an attack's `damage`.
     fn summon_beating(&self, battle: &Battle, id: ActorId, who: Who, target: ActorId, damage: i64) -> Option<Action> {
-        let (hero, grimoire) = (&battle[id], self.prepared.grimoire(who));
+        let (hero, spell_list) = (&battle[id], self.prepared.spell_list(who));
         if hero.has(Status::Curse.into()) {
             return None;
         }
-        let [single, group] =
-            grimoire.summons.each_ref().map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - grimoire.reserve));
+        let [single, group] = spell_list
+            .summons
+            .each_ref()
+            .map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - spell_list.reserve));
         let useful = |cast, foe: ActorId| {
             self.prepared.summon_damage(who, cast, &hero.fighter(), &battle[foe].fighter()).min(battle[foe].hp)
         };

@@ -35,16 +35,16 @@ impl Roll for Average {
 
 /// What one standard swing and one standard hit of an art do to some defender.
 #[derive(Clone, Copy)]
-pub(super) struct Yardstick {
+pub(super) struct HitDamage {
     swing: i64,
     art: i64,
 }
 
-impl Yardstick {
+impl HitDamage {
     pub(super) fn new(loadout: &Loadout, attacker: &Fighter, defender: &Fighter) -> Self {
         let defender = Fighter { udf: (defender.udf + defender.ldf) / 2, ..*defender };
         let hit = |art, gear| average_hit(Power::U20, art, gear, attacker, &defender);
-        Yardstick {
+        HitDamage {
             swing: hit(false, loadout.gear_attack.of_swing(Arrow::Up)),
             art: hit(true, loadout.gear_attack.of_art()),
         }
@@ -68,8 +68,8 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub(super) fn damage(&self, yardstick: Yardstick) -> i64 {
-        (self.swings * yardstick.swing + self.art_hits * yardstick.art) / WHOLE
+    pub(super) fn damage(&self, hit_damage: HitDamage) -> i64 {
+        (self.swings * hit_damage.swing + self.art_hits * hit_damage.art) / WHOLE
     }
 }
 
@@ -82,8 +82,8 @@ pub(super) struct Cast {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Grimoire {
-    /// Summons on one foe and on all, each list from the strongest to the cheapest.
+pub(super) struct SpellList {
+    /// Summons on one enemy and on all, each list from the strongest to the cheapest.
     pub(super) summons: [Vec<Cast>; 2],
     pub(super) heals: Vec<Cast>,
     /// The MP to keep for healing.
@@ -98,7 +98,7 @@ type Plays = Vec<Vec<Play>>;
 pub(crate) struct Playbook {
     /// For each set of rotten limbs.
     plays: [OnceCell<Plays>; 8],
-    grimoire: OnceCell<Grimoire>,
+    spell_list: OnceCell<SpellList>,
 }
 
 impl PreparedFight {
@@ -108,27 +108,27 @@ impl PreparedFight {
     }
 
     #[inline]
-    pub(super) fn grimoire(&self, who: Who) -> &Grimoire {
-        self.playbooks[who].grimoire.get_or_init(|| self.rank_spells(who))
+    pub(super) fn spell_list(&self, who: Who) -> &SpellList {
+        self.playbooks[who].spell_list.get_or_init(|| self.rank_spells(who))
     }
 
     fn rank_plays(&self, who: Who, rotten: Limbs) -> Plays {
         let (bank, loadout) = (&self.content.arts[who], &self.loadouts[who]);
         let performer = loadout.performer(self.party.hero(who).map(|hero| hero.arts).unwrap_or_default(), MAX_AP);
-        // The foe that plays are ranked against has as much defence as the hero has attack.
+        // The enemy that plays are ranked against has as much defence as the hero has attack.
         let attack = loadout.stats.attack;
         let hero = Fighter { attack, passives: loadout.passives, ..Fighter::default() };
         let foe = Fighter { udf: attack, ldf: attack, ..Fighter::default() };
-        let yardstick = Yardstick::new(loadout, &hero, &foe);
+        let hit_damage = HitDamage::new(loadout, &hero, &foe);
         let weight_of = |token| match (Arrow::from_token(token), bank.clip(token)) {
             (Some(arrow), _) => {
                 let hit = average_hit(arrow.power(), false, loadout.gear_attack.of_swing(arrow), &hero, &foe);
-                (hit * WHOLE / yardstick.swing, 0)
+                (hit * WHOLE / hit_damage.swing, 0)
             }
             (None, Some(clip)) => {
                 let hits =
                     clip.hits.iter().map(|power| average_hit(*power, true, loadout.gear_attack.of_art(), &hero, &foe));
-                (0, hits.sum::<i64>() * clip.twist.map_or(100, |twist| twist.damage_pct) / 100 * WHOLE / yardstick.art)
+                (0, hits.sum::<i64>() * clip.twist.map_or(100, |twist| twist.damage_pct) / 100 * WHOLE / hit_damage.art)
             }
             (None, None) => (0, 0),
         };
@@ -158,35 +158,35 @@ impl PreparedFight {
                 plays.push(Play { arrows, gauge: loadout.gauge_cost(arrows), ap: queue.ap_cost, swings, art_hits });
             }
         }
-        plays.sort_by_cached_key(|play| (Reverse(play.damage(yardstick)), play.ap, play.gauge));
+        plays.sort_by_cached_key(|play| (Reverse(play.damage(hit_damage)), play.ap, play.gauge));
         let plays = unbeaten(plays, |better, play| better.gauge <= play.gauge && better.ap <= play.ap);
         let within = |gauge| plays.iter().copied().filter(move |play| play.gauge <= gauge);
         let dearest = plays.iter().map(|play| play.gauge).max().unwrap_or(0);
         (0..=dearest).map(|gauge| unbeaten(within(gauge), |better, play| better.ap <= play.ap)).collect()
     }
 
-    fn rank_spells(&self, who: Who) -> Grimoire {
+    fn rank_spells(&self, who: Who) -> SpellList {
         let (content, loadout) = (&self.content, &self.loadouts[who]);
         let known =
             self.party.hero(who).into_iter().flat_map(|hero| &hero.spells).map(|known| (known.spell, known.level));
-        let mut grimoire = Grimoire::default();
+        let mut spell_list = SpellList::default();
         let mut summons = [Vec::new(), Vec::new()];
         for (id, level) in known.chain(loadout.lent.iter().map(|id| (*id, 1))) {
             let Some(spell) = content.spells.get(id) else { continue };
             let cast = Cast { spell: id, level, mp: gauges::mp_cost(spell.mp, loadout.passives) };
             if spell.heals() && !spell.target.is_hostile() {
-                grimoire.heals.push(cast);
-                grimoire.reserve = grimoire.reserve.max(2 * cast.mp);
+                spell_list.heals.push(cast);
+                spell_list.reserve = spell_list.reserve.max(2 * cast.mp);
             } else if spell.kind == SpellKind::Summon && spell.target.is_hostile() {
                 let peer = Fighter { intelligence: loadout.stats.intelligence, ..Fighter::default() };
                 summons[usize::from(spell.target.is_group())].push((self.summon_damage(who, cast, &peer, &peer), cast));
             }
         }
-        grimoire.summons = summons.map(|mut casts| {
+        spell_list.summons = summons.map(|mut casts| {
             casts.sort_by_key(|(damage, cast)| (Reverse(*damage), cast.mp));
             unbeaten(casts.into_iter().map(|(_, cast)| cast), |better, cast| better.mp <= cast.mp)
         });
-        grimoire
+        spell_list
     }
 
     /// About what a summon does to `defender`, affinity aside.

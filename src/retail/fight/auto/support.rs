@@ -86,7 +86,7 @@ impl Retail {
 
     fn remedy(&self, user: &Actor, action: &Action) -> Option<Remedy> {
         if action.kind == ActionKind::Spell {
-            let heals = &self.prepared.grimoire(user.who()?).heals;
+            let heals = &self.prepared.spell_list(user.who()?).heals;
             let cast = heals.iter().find(|cast| u32::from(cast.spell) == action.subject)?;
             return self.spell_remedy(cast.spell, cast.level);
         }
@@ -103,7 +103,7 @@ impl Retail {
 
     #[inline]
     fn patient(&self, id: ActorId, hero: &Actor) -> Patient {
-        let reserve = hero.who().map_or(0, |who| self.prepared.grimoire(who).reserve).min(hero.max_mp);
+        let reserve = hero.who().map_or(0, |who| self.prepared.spell_list(who).reserve).min(hero.max_mp);
         // Half the reserve is one cast of the dearest heal.
         let mp_short = if hero.mp < reserve / 2 { reserve - hero.mp } else { 0 };
         Patient { id, hp: hero.hp, max_hp: hero.max_hp, mp_short, ailments: hero.ailments() }
@@ -132,7 +132,7 @@ impl Retail {
         let hero = &battle[id];
         let heals = self
             .prepared
-            .grimoire(who)
+            .spell_list(who)
             .heals
             .iter()
             .filter(|cast| cast.mp <= hero.mp && !hero.has(Status::Curse.into()));

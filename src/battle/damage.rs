@@ -1,4 +1,4 @@
-//! Damage, healing, falling and getting up.
+//! Damage, healing, death and revival.
 
 use super::{ActorId, AimedActionId, Battle, Event, Fault, Hook, MAX_POINTS, Played, Verdict};
 
@@ -49,7 +49,7 @@ impl Battle {
         Hit { source, target, amount, element: None, kind, aimed: self.resolving }
     }
 
-    /// Shows one rolled hit to `before_damage`. `None` means that it is cancelled, riders and all.
+    /// Shows one rolled hit to `before_damage`. `None` cancels it, and any status that it carries.
     #[inline(always)]
     pub(crate) fn review_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
         if self[hit.target].interest.contains(Hook::BeforeDamage) { self.show_hit(hit) } else { Ok(Some(hit.amount)) }
@@ -79,7 +79,7 @@ impl Battle {
             && self.apart_from_hit(target, |battle| {
                 battle.ask(target, Hook::OnLethal, false, |hooks, battle| hooks.on_lethal(battle, &hit))
             })?;
-        // `on_lethal` may itself have felled or healed the target.
+        // `on_lethal` may itself have killed or healed the target.
         if !self[target].living() {
             return Ok(0);
         }
@@ -87,17 +87,17 @@ impl Battle {
         self[target].hp -= lost;
         self.explain_next_event(target);
         self.emit(Event::Damage { hit, hp: self[target].hp });
-        self.follow_loss(target, (lost > 0).then_some(hit))?;
+        self.after_hp_loss(target, (lost > 0).then_some(hit))?;
         Ok(lost)
     }
 
-    /// Runs the hooks that follow a loss of HP, and the fall if none is left.
-    pub(super) fn follow_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> Played {
+    /// Runs the hooks that follow a loss of HP, and the death if none is left.
+    pub(super) fn after_hp_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> Played {
         let fell = self[actor].hp == 0;
         let held = self[actor].statuses;
         if fell {
             self.emit(Event::Down(actor));
-            self.abandon_plans(actor);
+            self.cancel_pending(actor);
         }
         if let Some(hit) = hit {
             self.ask(actor, Hook::OnDamage, (), |hooks, battle| hooks.on_damage(battle, &hit))?;
@@ -108,13 +108,13 @@ impl Battle {
         if fell {
             // Statuses end last, so that their own `on_down` runs.
             self.ask(actor, Hook::OnDown, (), |hooks, battle| hooks.on_down(battle, actor))?;
-            self.shed_statuses(actor, held)?;
+            self.clear_statuses(actor, held)?;
         }
         Ok(())
     }
 
     /// Drops everything that `actor` was about to do.
-    pub(super) fn abandon_plans(&mut self, actor: ActorId) {
+    pub(super) fn cancel_pending(&mut self, actor: ActorId) {
         self.interrupt(actor);
         self.summons.retain(|(summoner, _)| *summoner != actor);
         self.reactions.retain(|(reactor, _)| *reactor != actor);
@@ -132,11 +132,11 @@ impl Battle {
             self.explain_misses(Some(hit.target));
             return Ok(0);
         };
-        self.rules.clone().disturb(self, hit.target)?;
+        self.rules.clone().before_script_damage(self, hit.target)?;
         self.take_hp(Hit { amount, ..hit })
     }
 
-    /// Heals a standing target and gives the HP that it gained. `None` means that it was cancelled, cures and all.
+    /// Heals a standing target and gives the HP that it gained. `None` means that it was cancelled, with any cure.
     pub(crate) fn restore_hp(&mut self, hit: Hit) -> Played<Option<i64>> {
         let target = hit.target;
         if !self.is_standing(target) {
@@ -160,7 +160,7 @@ impl Battle {
         self.restore_hp(self.hit(Some(actor), actor, amount.clamp(0, MAX_POINTS), HitKind::Script)).map(drop)
     }
 
-    /// Stands a fallen actor up. `false` if it is not down, has fled or finds no seat.
+    /// Revives a dead actor. `false` if it is not down, has fled or finds no seat.
     pub(crate) fn revive(&mut self, actor: ActorId, hp: i64) -> bool {
         if self[actor].hp > 0 || self[actor].fled || (self[actor].gone && !self.reseat(actor)) {
             return false;
@@ -176,7 +176,7 @@ impl Battle {
         if standing {
             self[actor].gone = true;
             self[actor].fled = true;
-            self.abandon_plans(actor);
+            self.cancel_pending(actor);
             self.emit(Event::Flee(actor));
         }
         standing
