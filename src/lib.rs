@@ -11,24 +11,33 @@
 //! assert_eq!(fight.events(0).last().unwrap()["gold"], 15);
 //! # Ok::<(), bosswright::Error>(())
 //! ```
+//!
+//! A [`session::Session`] has all that the REPL has: undo, reload, explanations, odds, saves and replays.
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some of the crate serves only the commands")
+)]
 
 mod battle;
+#[cfg(feature = "cli")]
 mod cli;
 mod compile;
 mod game;
 mod pack;
 mod retail;
 mod script;
-mod session;
+pub mod session;
 mod sim;
 mod text;
 
 pub use battle::Outcome;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use game::{Arena, Card, Error, Fact, Fight, Game, Kind, Loader, Row, Setup};
+pub use game::{Arena, Error, Fight, Game, Loader, Setup};
+pub use pack::Diagnostic;
 
 /// Bosses written in Rust, for [`Arena::start_with`].
 pub mod native {

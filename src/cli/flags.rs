@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::terminal::Terminal;
 use crate::game::{Arena, Error, Game, Loader, Setup};
+use crate::session::Defaults;
 
 #[derive(Args, Clone)]
 pub(super) struct PackFlags {
@@ -82,6 +83,11 @@ impl PlayFlags {
         let setup = level.into_iter().fold(Setup::new(fight), Setup::level);
         let setup = self.policy.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::policy);
         self.setup.iter().fold(setup, Setup::script_file)
+    }
+
+    /// What a session's `start` takes where it says nothing.
+    pub(super) fn defaults(&self, level: Option<u8>) -> Defaults {
+        Defaults { setup: self.setup("", level), seed: self.seed, ..Defaults::default() }
     }
 }
 

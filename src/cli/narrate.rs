@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde_json::Value;
 
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::game::{Command, Difference, Fight, History, Stop};
+use crate::game::{Difference, Fight, Participant};
 
 /// Tells events in order, remembering the names that earlier ones gave.
 pub(super) struct Narrator {
@@ -32,18 +32,21 @@ impl Narrator {
 
     /// One that writes sentences, and knows the names in `fight`.
     pub(super) fn of(fight: &Fight) -> Narrator {
-        let names = fight.battle.everyone().map(|actor| (fight.battle.id(actor), fight.battle.title(actor)));
-        Narrator { names: names.collect(), ..Narrator::new(false) }
+        Narrator::knowing(fight.roster())
+    }
+
+    pub(super) fn knowing(roster: Vec<Participant>) -> Narrator {
+        Narrator { names: roster.into_iter().map(|actor| (actor.id, actor.title)).collect(), ..Narrator::new(false) }
     }
 
     /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
         fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
-        self.tell_events(&fight.events(first).collect::<Vec<_>>(), fight, terminal)
+        self.names = Narrator::of(fight).names;
+        self.tell_events(&fight.events(first).collect::<Vec<_>>(), terminal)
     }
 
-    pub(super) fn tell_events(&mut self, events: &[Value], fight: &Fight, terminal: &mut Terminal) -> Done {
-        self.names = Narrator::of(fight).names;
+    pub(super) fn tell_events(&mut self, events: &[Value], terminal: &mut Terminal) -> Done {
         // Those are the names as the fight stands; wind them back to where the telling starts.
         events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
         events.iter().try_for_each(|event| self.tell(event, terminal))
@@ -119,6 +122,33 @@ impl Narrator {
         }
     }
 
+    /// How a history that was played again departs from its first run; nothing if it does not.
+    pub(super) fn departures(&self, difference: Option<&Difference>, stopped: Option<&str>) -> Vec<String> {
+        difference
+            .iter()
+            .flat_map(|difference| self.difference_lines(difference))
+            .chain(stopped.map(Into::into))
+            .collect()
+    }
+
+    /// Where two runs part, as each run has it.
+    fn difference_lines(&self, difference: &Difference) -> Vec<String> {
+        let sentence =
+            |event: &Option<Value>| event.as_ref().map_or("(nothing more)".to_owned(), |event| self.sentence(event).2);
+        let (mut was, mut now) = (sentence(&difference.was), sentence(&difference.now));
+        if let (Some(old), Some(new), true) = (&difference.was, &difference.now, was == now) {
+            for (key, value) in new.as_object().into_iter().flatten().filter(|(key, value)| old[*key] != **value) {
+                was += &format!(", {key} {}", words(&old[key]));
+                now += &format!(", {key} {}", words(value));
+            }
+        }
+        let when = match difference.round() {
+            0 => "before round 1".to_owned(),
+            round => format!("in round {round}"),
+        };
+        vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
+    }
+
     fn action(&self, event: &Value) -> String {
         let (actor, name) = (self.name(&event["actor"]), words(&event["name"]));
         let targets: Vec<String> = event["targets"].as_array().into_iter().flatten().map(|id| self.name(id)).collect();
@@ -145,37 +175,4 @@ fn ending(event: &Value) -> String {
         Some("escape") => format!("Escape in round {round}"),
         _ => format!("Stalemate in round {round}"),
     }
-}
-
-/// Where two runs part, as each run has it.
-pub(super) fn difference_lines(difference: &Difference, fight: &Fight) -> Vec<String> {
-    let narrator = Narrator::of(fight);
-    let sentence =
-        |event: &Option<Value>| event.as_ref().map_or("(nothing more)".to_owned(), |event| narrator.sentence(event).2);
-    let (mut was, mut now) = (sentence(&difference.was), sentence(&difference.now));
-    if let (Some(old), Some(new), true) = (&difference.was, &difference.now, was == now) {
-        for (key, value) in new.as_object().into_iter().flatten().filter(|(key, value)| old[*key] != **value) {
-            was += &format!(", {key} {}", words(&old[key]));
-            now += &format!(", {key} {}", words(value));
-        }
-    }
-    let when = match difference.round() {
-        0 => "before round 1".to_owned(),
-        round => format!("in round {round}"),
-    };
-    vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
-}
-
-/// Why `fight` could not play all of `history`.
-pub(super) fn stop_sentence(stop: &Stop, history: &History, fight: &Fight) -> String {
-    let reason = match stop {
-        Stop::Refused(entry, error) => match history.entries.get(*entry).map(|entry| &entry.command) {
-            Some(Command::Order { actor, .. }) => format!("the order for {actor} is now illegal: {}", error.brief()),
-            _ => format!("an edit can no longer be made: {}", error.brief()),
-        },
-        Stop::NeedsOrder(hero) => format!("{hero} now needs an order that was never given"),
-        Stop::Ended => "the fight now ends there".to_owned(),
-        Stop::Faulted(_) => "a script faults".to_owned(),
-    };
-    format!("Stopped in round {} of {}: {reason}", fight.round(), history.end.round)
 }

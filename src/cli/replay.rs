@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::ChangeFlags;
-use super::narrate::{Narrator, difference_lines, stop_sentence};
+use super::narrate::Narrator;
 use super::terminal::{Done, Failure, Terminal};
 use crate::battle::Revision;
-use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback, Stop};
+use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
 use crate::pack::Diagnostic;
 use crate::text::counted;
 
@@ -32,19 +32,14 @@ pub(super) struct Replay {
 pub(super) fn record(fight: &Fight, output: Output, terminal: &mut Terminal) -> Done {
     let file = output.path().to_owned();
     let replaced = game::Replay::of(fight).write(output)?;
-    let extent = if fight.fault().is_some() { " up to the fault" } else { "" };
-    let older = if replaced { ", in place of an older replay" } else { "" };
-    terminal.note(format_args!("recorded{extent} in {}{older}", file.display()));
+    note_recording(&file, replaced, fight.fault().is_some(), terminal);
     Ok(())
 }
 
-/// How a playback departs from its recording; nothing if it does not.
-pub(super) fn findings(replay: &game::Replay, playback: &Playback) -> Vec<String> {
-    let Playback { fight, stop, difference } = playback;
-    // A fight that faults as it begins has no whole point for its recording to end at.
-    let is_recorded = |stop: &Stop| matches!(stop, Stop::Faulted(_)) && replay.faulted && replay.history.end.round == 0;
-    let stop = stop.iter().filter(|stop| !is_recorded(stop)).map(|stop| stop_sentence(stop, &replay.history, fight));
-    difference.iter().flat_map(|difference| difference_lines(difference, fight)).chain(stop).collect()
+pub(super) fn note_recording(file: &Path, replaced: bool, has_faulted: bool, terminal: &mut Terminal) {
+    let extent = if has_faulted { " up to the fault" } else { "" };
+    let older = if replaced { ", in place of an older replay" } else { "" };
+    terminal.note(format_args!("recorded{extent} in {}{older}", file.display()));
 }
 
 impl Replay {
@@ -55,17 +50,14 @@ impl Replay {
             None if self.changes.is_empty() => replay.game()?,
             None => return Err(Error::usage("--with, --set, --catalog and --revision go with --against PACK").into()),
         };
-        let playback = replay.play(&game, ArenaOptions::default())?;
-        let (findings, Playback { mut fight, stop, .. }) = (findings(&replay, &playback), playback);
+        let Playback { mut fight, stopped, fault, difference } = replay.play(&game, ArenaOptions::default())?;
+        let findings = Narrator::of(&fight).departures(difference.as_ref(), stopped.as_deref());
         Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
         let verdict = if self.against.is_some() { "diverges from" } else { "no longer plays as recorded in" };
         if !findings.is_empty() {
             let message = format!("the fight {verdict} `{}`\n{}", self.file.display(), findings.join("\n"));
             terminal.report(&Diagnostic::error(message));
-            return Err(match stop {
-                Some(Stop::Faulted(fault)) => fault.into(),
-                _ => Failure::Reported,
-            });
+            return Err(fault.map_or(Failure::Reported, Failure::Error));
         }
         terminal.note(format_args!("verified: {} as recorded", counted(replay.event_count(), "event")));
         if replay.faulted {

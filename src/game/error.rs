@@ -15,6 +15,17 @@ pub struct Error {
 }
 
 impl Error {
+    /// Each fault, and any warnings that were found with them.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// This error and one more diagnostic.
+    pub(crate) fn and(mut self, diagnostic: Diagnostic) -> Error {
+        self.diagnostics.push(diagnostic);
+        self
+    }
+
     pub(crate) fn usage(message: impl Into<String>) -> Error {
         Error { diagnostics: vec![Diagnostic::error(message)], is_usage: true }
     }

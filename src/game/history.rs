@@ -49,12 +49,6 @@ impl History {
         History { end: mark.moment, ..self }
     }
 
-    /// Whether this is `earlier`, or `earlier` played further.
-    pub(crate) fn continues(&self, earlier: &History) -> bool {
-        self.entries.starts_with(&earlier.entries)
-            && self.entries.get(earlier.entries.len()).map_or(self.end, |next| next.at) >= earlier.end
-    }
-
     /// The point at which the orders of `round` fell due.
     pub(crate) fn start_of_round(&self, round: u32) -> Mark {
         let moment = Moment { round, step: 0 };
@@ -75,6 +69,24 @@ pub(crate) enum Stop {
     Faulted(Error),
 }
 
+impl Stop {
+    /// Why `fight` could not play all of `history`.
+    pub(crate) fn describe(&self, history: &History, fight: &Fight) -> String {
+        let reason = match self {
+            Stop::Refused(entry, error) => match history.entries.get(*entry).map(|entry| &entry.command) {
+                Some(Command::Order { actor, .. }) => {
+                    format!("the order for {actor} is now illegal: {}", error.brief())
+                }
+                _ => format!("an edit can no longer be made: {}", error.brief()),
+            },
+            Stop::NeedsOrder(hero) => format!("{hero} now needs an order that was never given"),
+            Stop::Ended => "the fight now ends there".to_owned(),
+            Stop::Faulted(_) => "a script faults".to_owned(),
+        };
+        format!("Stopped in round {} of {}: {reason}", fight.round(), history.end.round)
+    }
+}
+
 /// A command as a running fight keeps it. Orders are many, and are spelt out only when asked for.
 #[derive(Clone, Debug)]
 pub(super) enum Input {
@@ -89,7 +101,13 @@ impl Fight {
 
     /// Everything up to now or, after a fault, up to the last point at which the fight was whole.
     pub(crate) fn history(&self) -> History {
-        let entries = self.inputs.iter().map(|(at, input)| {
+        let history = self.history_from(0);
+        if self.fault().is_some() { history.up_to(self.sound) } else { history }
+    }
+
+    /// The history less its first `skipped` entries.
+    pub(crate) fn history_from(&self, skipped: usize) -> History {
+        let entries = self.inputs.iter().skip(skipped).map(|(at, input)| {
             let command = match input {
                 Input::Order { hero, action, by_host } => Command::Order {
                     actor: self.battle.id(*hero),
@@ -100,8 +118,7 @@ impl Fight {
             };
             Entry { at: *at, command }
         });
-        let history = History { entries: entries.collect(), end: self.battle.moment() };
-        if self.fault().is_some() { history.up_to(self.sound) } else { history }
+        History { entries: entries.collect(), end: self.battle.moment() }
     }
 
     /// Goes back to an earlier point, out of any fault that came after it.

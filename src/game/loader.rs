@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::build::catalog::{self, Catalog};
 use super::{Error, Game};
 use crate::battle::Revision;
-use crate::pack::{Diagnostic, PackFiles, Source, read_text, toml_fault};
+use crate::pack::{Diagnostic, Gathered, PackFiles, Source, read_text, toml_fault};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
 
@@ -30,12 +30,40 @@ pub(crate) struct Sources {
     pub(crate) modules: BTreeMap<String, String>,
 }
 
+#[derive(Clone, Debug)]
+enum PackSource {
+    /// A folder, or a built-in name.
+    Path(PathBuf),
+    /// A name for messages, and each file's bytes by its path.
+    Memory(String, Arc<BTreeMap<String, Vec<u8>>>),
+}
+
+impl PackSource {
+    fn memory(name: &str, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> PackSource {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
+        PackSource::Memory(name.to_owned(), Arc::new(files.collect()))
+    }
+
+    /// `None` for `retail`, or after a fault.
+    fn read(&self, found: &mut Vec<Diagnostic>) -> Option<PackFiles> {
+        let read = match self {
+            PackSource::Path(path) if path.as_os_str() == RETAIL => return None,
+            PackSource::Path(path) => read_pack(path),
+            PackSource::Memory(name, files) => PackFiles::from_memory(name, files),
+        };
+        let (files, diagnostics) =
+            read.map_or_else(|faults| (None, faults), |(files, warnings)| (Some(files), warnings));
+        found.extend(diagnostics);
+        files
+    }
+}
+
 /// Says which packs to load, and how to alter them.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Loader {
-    pack: PathBuf,
-    with: Vec<PathBuf>,
+    pack: PackSource,
+    with: Vec<PackSource>,
     sets: Vec<String>,
     catalog: Option<PathBuf>,
     revision: Option<u32>,
@@ -44,13 +72,41 @@ pub struct Loader {
 impl Loader {
     /// `pack` is a folder, or a built-in name: `retail` (no pack), `ember` or `realm`.
     pub fn new(pack: impl Into<PathBuf>) -> Loader {
-        Loader { pack: pack.into(), with: Vec::new(), sets: Vec::new(), catalog: None, revision: None }
+        Loader::of(PackSource::Path(pack.into()))
+    }
+
+    /// A pack that is held in memory: each file's path in the pack, such as `scripts/boss.lua`, and its contents.
+    /// `name` stands for its folder in messages.
+    pub fn from_files(name: &str, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Loader {
+        Loader::of(PackSource::memory(name, files))
+    }
+
+    fn of(pack: PackSource) -> Loader {
+        Loader { pack, with: Vec::new(), sets: Vec::new(), catalog: None, revision: None }
     }
 
     /// Loads another pack beside the first.
     pub fn with(mut self, pack: impl Into<PathBuf>) -> Loader {
-        self.with.push(pack.into());
+        self.with.push(PackSource::Path(pack.into()));
         self
+    }
+
+    /// The same for a pack that is held in memory, as in [`Loader::from_files`].
+    pub fn with_files(
+        mut self,
+        name: &str,
+        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+    ) -> Loader {
+        self.with.push(PackSource::memory(name, files));
+        self
+    }
+
+    /// The first pack's folder, if it has one.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match &self.pack {
+            PackSource::Path(path) if path.is_dir() => Some(path),
+            _ => None,
+        }
     }
 
     /// Changes one value, as in `monsters.ogre.hp=4000` or `params.stagger=1500`.
@@ -78,8 +134,8 @@ impl Loader {
     pub fn load(&self) -> Result<Game, Error> {
         let revision = self.revision.map_or(Ok(Revision::LATEST), Revision::try_from).map_err(Error::usage)?;
         let mut found = Vec::new();
-        let main = read_pack(&self.pack, &mut found);
-        let with = self.with.iter().filter_map(|pack| read_pack(pack, &mut found)).collect();
+        let main = self.pack.read(&mut found);
+        let with = self.with.iter().filter_map(|pack| pack.read(&mut found)).collect();
         let catalog = self.catalog.as_deref().map_or_else(|| Ok(catalog::built_in()), read_catalog);
         match catalog.map_err(|fault| found.push(fault)) {
             Ok(catalog) if !found.iter().any(Diagnostic::is_error) => Game::build(
@@ -92,28 +148,20 @@ impl Loader {
 }
 
 /// A pack folder that has a built-in name wins over the built-in pack.
-fn read_pack(pack: &Path, found: &mut Vec<Diagnostic>) -> Option<PackFiles> {
+fn read_pack(pack: &Path) -> Gathered {
     let name = pack.to_string_lossy();
     let built_in = || BUILT_IN.dirs().map(|dir| (dir.path().to_string_lossy(), dir));
-    if name == RETAIL {
-        return None;
-    } else if let Some((_, dir)) =
-        built_in().find(|(known, _)| *known == name).filter(|_| !pack.join("pack.toml").exists())
-    {
-        return Some(PackFiles::embedded(&name, dir));
+    if let Some((_, dir)) = built_in().find(|(known, _)| *known == name).filter(|_| !pack.join("pack.toml").exists()) {
+        return Ok((PackFiles::embedded(&name, dir), Vec::new()));
     } else if !pack.exists() {
         let names: Vec<_> = built_in().map(|(known, _)| known).chain([RETAIL.into()]).collect();
         let help = crate::text::nearest(&name, &names).map_or_else(
             || format!("give a pack's folder, or one of the built-in names: {}", names.join(", ")),
             |nearest| format!("did you mean the built-in `{nearest}`?"),
         );
-        found.push(Diagnostic::error(format!("there is no pack at `{name}`")).help(help));
-        return None;
+        return Err(Diagnostic::error(format!("there is no pack at `{name}`")).help(help).into());
     }
-    let (files, diagnostics) =
-        PackFiles::read(pack).map_or_else(|faults| (None, faults), |(files, warnings)| (Some(files), warnings));
-    found.extend(diagnostics);
-    files
+    PackFiles::read(pack)
 }
 
 fn read_catalog(file: &Path) -> Result<Arc<Catalog>, Diagnostic> {

@@ -45,6 +45,16 @@ impl Setup {
         Setup { script_file: Some(file.into()), ..self }
     }
 
+    /// The same party and player, in another fight.
+    pub(crate) fn of(self, fight: String) -> Setup {
+        Setup { fight, ..self }
+    }
+
+    /// The same, with this party in place of any party file.
+    pub(crate) fn with_party(self, party: PartySheet) -> Setup {
+        Setup { party: Some(party), party_file: None, ..self }
+    }
+
     pub(crate) fn options(&self) -> Result<ArenaOptions, Error> {
         let script =
             self.script_file.as_ref().map(|file| read_text(file).map(|text| (file.display().to_string(), text)));

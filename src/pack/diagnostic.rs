@@ -17,11 +17,14 @@ pub(crate) enum Severity {
     Warning,
 }
 
+/// One error or warning. It displays with its position and source line.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Diagnostic {
+pub struct Diagnostic {
     pub(crate) severity: Severity,
-    pub(crate) message: String,
-    pub(crate) help: Option<String>,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
     /// Boxed, so that a `Result` that fails with a diagnostic stays small.
     pub(crate) place: Option<Box<Place>>,
     /// Other places that have a part in the fault, each with a label.
@@ -56,8 +59,19 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    /// `false` for a warning.
+    pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// The file that it is about, as the user named it.
+    pub fn file(&self) -> Option<&str> {
+        Some(&self.place.as_ref()?.file)
+    }
+
+    /// The line and the column in that file, from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.place.as_ref().map(|place| (place.line, place.column))
     }
 
     /// Puts diagnostics in reading order: by file, then line, then column.

@@ -16,6 +16,9 @@ use crate::text::nearest;
 const LUA_FOLDERS: [&str; 2] = ["scripts", "tests"];
 const UNPLAYED_FILES: [&str; 5] = ["audio.toml", "cards.toml", "cutscenes.toml", "modes.toml", "quests.toml"];
 
+/// A pack's files with any warnings, or else its faults and warnings.
+pub(crate) type Gathered = Result<(PackFiles, Vec<Diagnostic>), Vec<Diagnostic>>;
+
 /// The text of everything in a pack that can affect a fight.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,17 +40,31 @@ impl PackFiles {
     }
 
     /// Reads the played files of the pack in `dir`, with any warnings. A failure lists the warnings too.
-    pub(crate) fn read(dir: &Path) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
+    pub(crate) fn read(dir: &Path) -> Gathered {
         let label = dir.display().to_string();
         let root = dir.canonicalize().map_err(|error| unreadable(&label, &error))?;
         if !root.is_dir() {
             let fault = Diagnostic::error(format!("`{label}` is a file, and a pack is a folder"));
             return Err(fault.help(format!("name the folder that holds `{MANIFEST}`")).into());
         }
-        let mut folder = Folder { pack: Self { label, ..Self::default() }, root, bytes: 0, found: Vec::new() };
+        let mut folder = Folder::new(label, root);
         folder.walk()?;
-        let Folder { pack, found, .. } = folder;
-        if found.iter().any(Diagnostic::is_error) { Err(found) } else { Ok((pack, found)) }
+        folder.finish()
+    }
+
+    /// The same for a pack that is held in memory, as each file's bytes by its path.
+    pub(crate) fn from_memory(label: &str, files: &BTreeMap<String, Vec<u8>>) -> Gathered {
+        let mut folder = Folder::new(label.to_owned(), PathBuf::new());
+        for (seen, (path, bytes)) in (1..).zip(files) {
+            let path = path.replace('\\', "/");
+            let path = path.trim_start_matches("./");
+            let top = path.split('/').next().unwrap_or_default();
+            let path = if matches!(Role::of(top), Role::Misnamed(_)) { top } else { path };
+            folder.add(path.to_owned(), |shown| decode_text(bytes, shown, MAX_FILE_BYTES));
+            folder.check_limits(seen)?;
+        }
+        folder.found.dedup();
+        folder.finish()
     }
 
     /// The played files of a pack that is built into the binary.
@@ -147,6 +164,14 @@ struct Folder {
 }
 
 impl Folder {
+    fn new(label: String, root: PathBuf) -> Folder {
+        Folder { pack: PackFiles { label, ..PackFiles::default() }, root, bytes: 0, found: Vec::new() }
+    }
+
+    fn finish(self) -> Gathered {
+        if self.found.iter().any(Diagnostic::is_error) { Err(self.found) } else { Ok((self.pack, self.found)) }
+    }
+
     /// Fails at once past a limit, and collects every other fault.
     fn walk(&mut self) -> Result<(), Diagnostic> {
         let mut entries = WalkDir::new(&self.root).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
@@ -161,18 +186,22 @@ impl Folder {
                 }
                 Err(error) => self.note_unreadable(&error),
             }
-            let excess = if seen > MAX_FOLDER_ENTRIES {
-                format!("{MAX_FOLDER_ENTRIES} files and folders")
-            } else if self.pack.files.len() > MAX_FILES {
-                format!("{MAX_FILES} TOML and Lua files")
-            } else if self.bytes > MAX_PACK_BYTES {
-                format!("{} MiB of TOML and Lua", MAX_PACK_BYTES / MEBIBYTE)
-            } else {
-                continue;
-            };
-            return Err(Diagnostic::error(format!("`{}` is over a pack's limit of {excess}", self.pack.label)));
+            self.check_limits(seen)?;
         }
         Ok(())
+    }
+
+    fn check_limits(&self, entries_seen: usize) -> Result<(), Diagnostic> {
+        let excess = if entries_seen > MAX_FOLDER_ENTRIES {
+            format!("{MAX_FOLDER_ENTRIES} files and folders")
+        } else if self.pack.files.len() > MAX_FILES {
+            format!("{MAX_FILES} TOML and Lua files")
+        } else if self.bytes > MAX_PACK_BYTES {
+            format!("{} MiB of TOML and Lua", MAX_PACK_BYTES / MEBIBYTE)
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(format!("`{}` is over a pack's limit of {excess}", self.pack.label)))
     }
 
     /// Takes in one entry, and says whether to look inside it.
@@ -196,8 +225,15 @@ impl Folder {
             }
             return !too_deep;
         }
-        match role {
-            Role::Played => match read_text_within(entry.path(), &shown, MAX_FILE_BYTES) {
+        self.add(path, |shown| read_text_within(entry.path(), shown, MAX_FILE_BYTES));
+        false
+    }
+
+    /// Takes in one file. `read` is given its name for messages, and runs only if the file is played.
+    fn add(&mut self, path: String, read: impl FnOnce(&str) -> Result<String, Diagnostic>) {
+        let shown = self.pack.path_of(&path);
+        match Role::of(&path) {
+            Role::Played => match read(&shown) {
                 Ok(text) => {
                     self.bytes += text.len();
                     self.pack.files.insert(path, text);
@@ -206,7 +242,7 @@ impl Folder {
             },
             Role::Unplayed => self.pack.unplayed.extend([path]),
             Role::Misnamed(right) => {
-                let same_letters = entry.file_name().eq_ignore_ascii_case(&right);
+                let same_letters = path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(&right));
                 let cause = if same_letters { "its name is in the wrong case" } else { "it has the wrong extension" };
                 let fault = Diagnostic::error(format!("`{shown}` cannot be loaded: {cause}"));
                 self.found.push(fault.help(format!("rename it to `{right}`")));
@@ -216,7 +252,6 @@ impl Folder {
             }
             Role::LuaFolder | Role::Other => {}
         }
-        false
     }
 
     fn escapes(&self, entry: &DirEntry) -> bool {
@@ -266,10 +301,14 @@ pub(crate) fn read_text_within(path: &Path, shown: &str, limit: usize) -> Result
     File::open(path)
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(shown, &error))?;
+    decode_text(&bytes, shown, limit)
+}
+
+fn decode_text(bytes: &[u8], shown: &str, limit: usize) -> Result<String, Diagnostic> {
     if bytes.len() > limit {
         return Err(Diagnostic::error(format!("`{shown}` is over the limit of {} MiB for a file", limit / MEBIBYTE)));
     }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n");
     let (offset, cause) = match (text.find('\0'), text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed)) {
         (Some(offset), _) => (offset, "a NUL byte, so it is binary data or UTF-16 with no byte-order mark".to_owned()),

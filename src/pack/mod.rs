@@ -21,9 +21,10 @@ mod tests;
 mod validate;
 
 pub(crate) use decode::parse_toml;
-pub(crate) use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::Diagnostic;
+pub(crate) use diagnostic::Severity;
 pub(crate) use document::toml_fault;
-pub(crate) use files::{PackFiles, read_text, read_text_within};
+pub(crate) use files::{Gathered, PackFiles, read_text, read_text_within};
 pub(crate) use load::{Pack, place_in_toml};
 pub(crate) use order::load_order;
 pub(crate) use overrides::{Override, Step};

@@ -1,3 +1,238 @@
-//! One session over any game.
+//! One session over any game: a typed request goes in, and data comes out. It prints nothing.
+//!
+//! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
-pub(crate) mod why;
+mod export;
+mod json;
+mod odds;
+mod opening;
+mod play;
+mod reply;
+mod request;
+mod status;
+mod testing;
+mod time;
+mod timeline;
+mod transcribe;
+mod why;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+pub(crate) use json::MAX_REQUEST_BYTES;
+pub use odds::{Odds, Simulation};
+pub use reply::{Answer, Position, Replayed, Reply, Written};
+pub use request::{Request, Sim, Start};
+use serde_json::Value;
+pub use status::{ActorStatus, Countdown, Status};
+pub use testing::TestResult;
+pub(crate) use transcribe::{is_identifier, literal};
+pub use why::{Explanation, HitExplanation};
+
+use self::opening::OpenFight;
+use crate::game::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
+pub use crate::game::{Card, Difference, Fact, Kind, Row};
+use crate::script::{Cancel, Console};
+
+/// The loaded packs and at most one fight, driven by [`Request`]s. It stays on its thread.
+///
+/// ```
+/// use bosswright::session::{Answer, Request, Session, Start};
+///
+/// let mut session = Session::new(bosswright::Loader::new("retail"))?;
+/// session.request(Request::Start(Start::new("Gimard"))).answer?;
+/// let Answer::Odds(odds) = session.request(Request::Odds { futures: Some(20) }).answer? else { unreachable!() };
+/// assert_eq!(odds.wins, 20);
+/// # Ok::<(), bosswright::Error>(())
+/// ```
+pub struct Session {
+    /// Where the packs come from, unless a replay brought them.
+    loader: Option<Loader>,
+    game: Game,
+    pub(crate) defaults: Defaults,
+    cancel: Cancel,
+    /// Made when a request first runs Lua.
+    console: Option<(Rc<LuaDriver>, Console)>,
+    open: Option<OpenFight>,
+    /// How many of the fight's events the replies so far have given.
+    told: usize,
+    /// What the request in hand adds to its reply.
+    remarks: Remarks,
+}
+
+/// What a `start` request leaves out, and how faults are met.
+#[derive(Clone)]
+pub(crate) struct Defaults {
+    pub(crate) setup: Setup,
+    pub(crate) seed: u64,
+    /// When a script faults, drop the scripts and play on.
+    pub(crate) play_on: bool,
+    /// What to do when no fight has begun, and when the fight is over, in the front end's words.
+    pub(crate) advice: [&'static str; 2],
+}
+
+impl Default for Defaults {
+    fn default() -> Defaults {
+        let advice = ["send `start` first", "`undo`, `rewind` or `start` another"];
+        Defaults { setup: Setup::default(), seed: 1, play_on: false, advice }
+    }
+}
+
+impl Defaults {
+    fn no_fight(&self) -> Error {
+        Error::usage(format!("no fight has begun; {}", self.advice[0]))
+    }
+}
+
+#[derive(Default)]
+struct Remarks {
+    changed: bool,
+    notes: Vec<String>,
+    printed: Vec<String>,
+    fault: Option<Error>,
+}
+
+impl Session {
+    /// Loads the packs, and keeps `loader` for [`Request::Reload`].
+    ///
+    /// # Errors
+    /// With every fault found in the packs.
+    pub fn new(loader: Loader) -> Result<Session, Error> {
+        Ok(Session::over(loader.load()?, Some(loader)))
+    }
+
+    /// A session over the packs that a replay carries, with no fight open yet.
+    pub(crate) fn over_replay(file: &std::path::Path) -> Result<Session, Error> {
+        Ok(Session::over(Replay::read(file)?.game()?, None))
+    }
+
+    fn over(game: Game, loader: Option<Loader>) -> Session {
+        let (defaults, cancel, remarks) = Default::default();
+        Session { loader, game, defaults, cancel, console: None, open: None, told: 0, remarks }
+    }
+
+    /// Carries out one request.
+    pub fn request(&mut self, request: Request) -> Reply {
+        self.cancel.store(false, Ordering::Relaxed);
+        let answer = self.answer(request);
+        self.reply(answer)
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Answer, Error> {
+        match request {
+            Request::Start(start) => self.start(start),
+            Request::Order { actor, action, hold } => self.change(|session| session.order(actor, &action, hold)),
+            Request::Auto { hold } => self.change(|session| session.auto(hold)),
+            Request::Step { count } => self.change(|session| session.step(at_least_one(count, 1)?)),
+            Request::Next {} => self.change(Session::next),
+            Request::Round { count } => self.change(|session| session.round(at_least_one(count, 1)?)),
+            Request::Until { lua } => self.change(|session| session.until(&lua)),
+            Request::Play {} => self.change(Session::play),
+            Request::Eval { lua } => self.change(|session| session.evaluate(&lua).map(Answer::Values)),
+            Request::Reseed { seed } => self.change(|session| session.reseed(seed)),
+            Request::Undo { count } => self.undo(at_least_one(count, 1)? as usize),
+            Request::Rewind { round } => self.rewind(round),
+            Request::Reload {} => self.reload(),
+            Request::Orders { actor } => {
+                let actor = self.actor_or_awaited(actor)?;
+                self.fight()?.orders(&actor).map(Answer::Orders)
+            }
+            Request::State {} => Ok(Answer::Actors(self.fight()?.actors())),
+            Request::Status {} => Status::of(self.fight()?).map(Answer::Status),
+            Request::Why { actor, hit, event } => {
+                why::explain(self.fight()?, actor.as_deref(), hit, event).map(Answer::Why)
+            }
+            Request::Odds { futures } => {
+                Odds::of(self.unfinished_fight()?, at_least_one(futures, odds::DEFAULT_FUTURES)?).map(Answer::Odds)
+            }
+            Request::Log { round } => {
+                let is_wanted = |event: &Value| round.is_none_or(|round| event["round"] == round);
+                Ok(Answer::Log(self.fight()?.events(0).filter(is_wanted).collect()))
+            }
+            Request::History {} => Ok(Answer::History(export::history(self.fight()?))),
+            Request::List { kind } => Ok(Answer::List(self.game.list(kind))),
+            Request::Show { key, level } => self.game.show(&key, level).map(Answer::Show),
+            Request::Sim(sim) => self.simulate(sim).map(Answer::Sim),
+            Request::Test { filter } => self.run_tests(filter.as_deref()).map(Answer::Tests),
+            Request::Record { file } => self.record(file).map(Answer::Written),
+            Request::Open { file, round } => self.open_replay(&file, round).map(Answer::Replayed),
+            Request::Save {} => self.save().map(Answer::Written),
+            Request::ExportTest { file } => self.export_test(file).map(Answer::Written),
+            Request::OpenTest { name } => self.open_test(&name).map(|result| Answer::Tests(vec![result])),
+        }
+    }
+
+    fn reply(&mut self, answer: Result<Answer, Error>) -> Reply {
+        let Remarks { changed, notes, printed, fault } = std::mem::take(&mut self.remarks);
+        let position = self.position();
+        let told = std::mem::replace(&mut self.told, position.as_ref().map_or(0, |position| position.events));
+        let fight = self.open.as_mut().map(|open| &mut open.fight);
+        let (debug_output, events) =
+            fight.map(|fight| (fight.take_debug_output(), fight.events(told).collect())).unwrap_or_default();
+        Reply { answer, events, position, changed, notes, printed, debug_output, fault }
+    }
+
+    /// Where the fight stands, once one has begun.
+    pub fn position(&self) -> Option<Position> {
+        let fight = &self.open.as_ref()?.fight;
+        Some(Position {
+            round: fight.round(),
+            turn: fight.mark().moment.step,
+            awaiting: fight.awaiting(),
+            outcome: fight.outcome(),
+            events: fight.events(0).len(),
+        })
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Everyone who has been in the fight.
+    pub(crate) fn roster(&self) -> Vec<Participant> {
+        self.open.as_ref().map(|open| open.fight.roster()).unwrap_or_default()
+    }
+
+    /// Raising this flag from any thread ends the request in hand with an error. The next request lowers it.
+    pub(crate) fn cancel_flag(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    fn stop_if_cancelled(&self) -> Result<(), Error> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Error::usage("interrupted")) } else { Ok(()) }
+    }
+
+    fn options(&self) -> ArenaOptions {
+        ArenaOptions { explaining: true, cancel: Arc::clone(&self.cancel), ..ArenaOptions::default() }
+    }
+
+    /// The refusal that a request to play would get, because no fight has begun or it is over.
+    pub(crate) fn why_not_playing(&self) -> Option<Error> {
+        let Some(open) = &self.open else { return Some(self.defaults.no_fight()) };
+        open.fight.outcome().map(|_| Error::usage(format!("the fight is over; {}", self.defaults.advice[1])))
+    }
+
+    fn open(&mut self) -> Result<&mut OpenFight, Error> {
+        self.open.as_mut().ok_or_else(|| self.defaults.no_fight())
+    }
+
+    fn fight(&mut self) -> Result<&mut Fight, Error> {
+        Ok(&mut self.open()?.fight)
+    }
+
+    fn unfinished_fight(&mut self) -> Result<&mut Fight, Error> {
+        self.why_not_playing().map_or_else(|| self.fight(), Err)
+    }
+
+    fn actor_or_awaited(&mut self, actor: Option<String>) -> Result<String, Error> {
+        match actor {
+            Some(actor) => Ok(actor),
+            None => self.unfinished_fight()?.awaiting().ok_or_else(|| Error::usage("no order is awaited")),
+        }
+    }
+}
+
+fn at_least_one(count: Option<u32>, default: u32) -> Result<u32, Error> {
+    Some(count.unwrap_or(default)).filter(|count| *count > 0).ok_or_else(|| Error::usage("expected a number from 1 up"))
+}

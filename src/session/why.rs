@@ -98,7 +98,7 @@ fn latest(fight: &Fight) -> Result<Vec<Explanation>, Error> {
 }
 
 /// Explains an actor's last action, the `hit`th last hit, or the event of a number; with none, the latest.
-pub(crate) fn explain(
+pub(super) fn explain(
     fight: &Fight,
     actor: Option<&str>,
     hit: Option<usize>,

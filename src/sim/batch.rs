@@ -10,6 +10,7 @@ use super::tally::Tally;
 use super::{Difference, Scenario, Summary};
 use crate::game::Error;
 use crate::pack::Diagnostic;
+use crate::script::Cancel;
 
 /// As much as a main thread has, so that a script nests as deep here as in a single fight.
 const STACK_BYTES: usize = 8 << 20;
@@ -19,7 +20,7 @@ const RUNS_A_TICK: u64 = 64;
 pub(crate) struct Batch {
     threads: ThreadPool,
     /// Once raised, no further fight begins.
-    interrupted: &'static AtomicBool,
+    interrupted: Cancel,
     /// Told now and then how many more runs have begun.
     on_progress: Box<dyn Fn(u64) + Sync>,
 }
@@ -61,7 +62,7 @@ impl Batch {
     /// With no number of `threads`, there is one for each core.
     pub(crate) fn new(
         threads: Option<u16>,
-        interrupted: &'static AtomicBool,
+        interrupted: Cancel,
         on_progress: impl Fn(u64) + Sync + 'static,
     ) -> Result<Batch, Error> {
         let threads = ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES);

@@ -4,6 +4,7 @@
 //! up to the same in any order, and a [`Summary`] turns their total into figures.
 
 mod batch;
+#[cfg(feature = "cli")]
 mod html;
 mod reader;
 mod recorder;
@@ -15,6 +16,7 @@ mod tally;
 mod tuned_param;
 
 pub(crate) use batch::{Batch, Halt};
+#[cfg(feature = "cli")]
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
 pub(crate) use search::{Goal, Tuning, tune};

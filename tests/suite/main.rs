@@ -18,5 +18,6 @@ mod repl;
 mod replays;
 mod sample;
 mod serve;
+mod session;
 mod sim;
 mod tune;

@@ -49,6 +49,29 @@ fn a_replay_needs_nothing_of_the_machine_that_made_it() {
 }
 
 #[test]
+fn a_replay_plays_under_the_modules_that_it_carries() {
+    let pack = Pack::scripted(
+        "local threat = require 'bosswright/threat'\nhooks { on_battle_start = function() print(type(threat)) end }",
+    );
+    pack.run("fight", &["Gimard", "--record", FILE]).ok();
+    let mut recording: Value = serde_json::from_str(&read(&pack)).unwrap();
+    assert_eq!(Vec::from_iter(recording["modules"].as_object().unwrap().keys()), ["bosswright/threat.lua"]);
+    recording["modules"]["bosswright/threat.lua"] = json!("return 7");
+    pack.write(FILE, recording.to_string());
+    replay(&pack, &[]).fails(1, &["was: print: table", "now: print: number"]);
+}
+
+#[test]
+fn a_replay_keeps_its_rule_revision() {
+    let pack = Pack::scripted("hooks { on_battle_start = function(battle) battle:emit('enrage', {}) end }");
+    pack.run("fight", &["Gimard"]).fails(1, &["enrage"]);
+    pack.run("fight", &["Gimard", "--revision", "1", "--record", FILE]).ok();
+    replay(&pack, &[]).ok();
+    assert!(replay(&pack, &["--against", "."]).ok().stderr.contains("keeps the recording's --revision 1"));
+    pack.run("fight", &["Gimard", "--revision", "0"]).fails(2, &["no rule revision 0"]);
+}
+
+#[test]
 fn a_lua_rulesets_fight_is_recorded_too() {
     let pack = Pack::scripted(DUEL);
     let played = pack.run("fight", &["bout", "--record", FILE]).ok();

@@ -1,85 +1,90 @@
-//! The table of `:` commands, which dispatch, `:help` and Tab all read.
+//! The table of `:` commands, which dispatch, `:help` and Tab all read. Each turns its line into a request.
 
-use std::path::PathBuf;
-use std::str::FromStr;
-
-use super::session::{Session, refusal};
-use crate::cli::terminal::{BOLD, Done, Failure, PLAIN, Terminal};
+use super::orders::{self, actor_named};
+use super::words::{file, first_word, last_word, number, optional, unquoted};
+use crate::cli::flags::LevelFlag;
+use crate::cli::terminal::{BOLD, Done, Terminal};
+use crate::game::Error;
+use crate::session::{Request, Session, Start};
 use crate::text;
 
-/// It is given the rest of the line.
-type Handler = fn(&mut Session, &str, &mut Terminal) -> Done;
-
-#[derive(Clone, Copy)]
-pub(super) enum Effect {
-    /// It plays on: its events are told, it can be undone, and a fault puts the fight back.
-    Plays(Handler),
-    /// It only looks, or it replaces the fight once it has a whole one.
-    Other(Handler),
-    Quits,
+/// What a line asks for.
+pub(super) enum Line {
+    Ask(Request),
+    /// Only this text, in answer.
+    Say(String),
+    Help,
+    Quit,
 }
 
-use Effect::{Other, Plays, Quits};
+use Line::Ask;
+
+/// It is given the rest of the line.
+type Parser = fn(&mut Session, &str) -> Result<Line, Error>;
 
 /// A name, its arguments and what it does.
-type Command = (&'static str, &'static str, &'static str, Effect);
+type Command = (&'static str, &'static str, &'static str, Parser);
 
+#[rustfmt::skip]
 const GROUPS: [(&str, &[Command]); 5] = [
-    (
-        "Play",
-        &[
-            ("start", "FIGHT [--level N] [--seed N]", "begin a fight; alone, list the fights", Other(Session::start)),
-            ("step", "[N]", "play one turn", Plays(Session::step)),
-            ("next", "", "play until an order is awaited", Plays(Session::next)),
-            ("round", "[N]", "play to the start of the next round", Plays(Session::round)),
-            ("run", "", "play to the end", Plays(Session::run)),
-            ("until", "EXPR", "play until a Lua expression is true", Plays(Session::until)),
-            ("reseed", "N", "play on with the dice of another seed", Plays(Session::reseed)),
-        ],
-    ),
-    (
-        "Orders (HERO defaults to the one awaited; heroes with no order are auto-played)",
-        &[
-            ("orders", "[HERO]", "list the legal orders", Other(Session::list_orders)),
-            ("order", "[HERO] N|{TABLE} [TARGET]", "give a listed order, or an action table", Plays(Session::order)),
-            ("attack", "[HERO] [TARGET]", "the best attack that fits", Plays(Session::attack)),
-            ("arts", "[HERO] ARROWS|ART [TARGET]", "arrows such as UDU, or an art by name", Plays(Session::arts)),
-            ("spell", "[HERO] SPELL [TARGET]", "cast a spell", Plays(Session::spell)),
-            ("item", "[HERO] ITEM [TARGET]", "use an item", Plays(Session::item)),
-            ("spirit", "[HERO]", "guard, and gain AP", Plays(Session::spirit)),
-            ("escape", "[HERO]", "have the party run", Plays(Session::escape)),
-            ("auto", "", "leave the awaited order to auto-play", Plays(Session::auto)),
-        ],
-    ),
-    (
-        "Look (these never change the fight)",
-        &[
-            ("status", "", "HP, statuses, phases, cooldowns and charges", Other(Session::status)),
-            ("why", "[ACTOR] | hit [N]", "explain the last choice, or the Nth last hit", Other(Session::why)),
-            ("odds", "[N]", "the chance to win, from N futures (1000)", Other(Session::odds)),
-            ("log", "[ROUND]", "tell the events so far, or one round's", Other(Session::log)),
-            ("history", "", "the orders and edits so far, as Lua", Other(Session::history)),
-        ],
-    ),
-    (
-        "Time",
-        &[
-            ("undo", "[N]", "take back the last line that changed the fight", Other(Session::undo)),
-            ("rewind", "ROUND", "go to the start of a round that has been played", Other(Session::rewind)),
-            ("reload", "", "load your edits, replay to here, show what differs", Other(Session::reload)),
-        ],
-    ),
-    (
-        "Files and the prompt",
-        &[
-            ("record", "FILE", "save a replay", Other(Session::record)),
-            ("open", "FILE [ROUND]", "open a replay, at its end or at a round", Other(Session::open)),
-            ("export-test", "NAME|FILE.lua", "save the history as a pack test", Other(Session::export_test)),
-            ("help", "", "show this", Other(help)),
-            ("quit", "", "leave (or Ctrl-D)", Quits),
-        ],
-    ),
+    ("Play", &[
+        ("start", "[FIGHT] [--level N] [--seed N]", "begin a fight, or this one afresh", start),
+        ("step", "[N]", "play one turn", |_, text| Ok(Ask(Request::Step { count: optional(text)? }))),
+        ("next", "", "play until an order is awaited", next),
+        ("round", "[N]", "play to the start of the next round",
+            |_, text| Ok(Ask(Request::Round { count: optional(text)? }))),
+        ("run", "", "play to the end", |_, _| Ok(Ask(Request::Play {}))),
+        ("until", "EXPR", "play until a Lua expression is true", until),
+        ("reseed", "N", "play on with the dice of another seed",
+            |_, text| Ok(Ask(Request::Reseed { seed: number(text)? }))),
+    ]),
+    ("Orders (HERO defaults to the one awaited; heroes with no order are auto-played)", &[
+        ("orders", "[HERO]", "list the legal orders", |session, text| orders::list(session, text).map(Ask)),
+        ("order", "[HERO] N|{TABLE} [TARGET]", "give a listed order, or an action table",
+            |session, text| orders::any(session, text).map(Ask)),
+        ("attack", "[HERO] [TARGET]", "the best attack that fits",
+            |session, text| orders::plain(session, "attack", text).map(Ask)),
+        ("arts", "[HERO] ARROWS|ART [TARGET]", "arrows such as UDU, or an art by name",
+            |session, text| orders::named(session, "arts", text).map(Ask)),
+        ("spell", "[HERO] SPELL [TARGET]", "cast a spell",
+            |session, text| orders::named(session, "spell", text).map(Ask)),
+        ("item", "[HERO] ITEM [TARGET]", "use an item", |session, text| orders::named(session, "item", text).map(Ask)),
+        ("spirit", "[HERO]", "guard, and gain AP", |session, text| orders::plain(session, "spirit", text).map(Ask)),
+        ("escape", "[HERO]", "have the party run", |session, text| orders::plain(session, "escape", text).map(Ask)),
+        ("auto", "", "leave the awaited order to auto-play",
+            |session, _| orders::hero_and_rest(session, "").map(|_| Ask(Request::Auto { hold: true }))),
+    ]),
+    ("Look (these never change the fight)", &[
+        ("status", "", "HP, statuses, phases, cooldowns and charges", |_, _| Ok(Ask(Request::Status {}))),
+        ("why", "[ACTOR] | hit [N]", "explain the last choice, or the Nth last hit", why),
+        ("odds", "[N]", "the chance to win, from N futures (1000)",
+            |_, text| Ok(Ask(Request::Odds { futures: optional(text)? }))),
+        ("log", "[ROUND]", "tell the events so far, or one round's",
+            |_, text| Ok(Ask(Request::Log { round: optional(text)? }))),
+        ("history", "", "the orders and edits so far, as Lua", |_, _| Ok(Ask(Request::History {}))),
+        ("list", "[KIND]", "what the packs define", list),
+        ("show", "KEY", "a definition's numbers, and where each came from",
+            |_, text| Ok(Ask(Request::Show { key: unquoted(text).to_owned(), level: None }))),
+    ]),
+    ("Time", &[
+        ("undo", "[N]", "take back the last line that changed the fight",
+            |_, text| Ok(Ask(Request::Undo { count: optional(text)? }))),
+        ("rewind", "ROUND", "go to the start of a round that has been played",
+            |_, text| Ok(Ask(Request::Rewind { round: number(text)? }))),
+        ("reload", "", "load your edits, replay to here, show what differs", |_, _| Ok(Ask(Request::Reload {}))),
+    ]),
+    ("Files and the prompt", &[
+        ("record", "FILE", "save a replay", |_, text| Ok(Ask(Request::Record { file: file(text)? }))),
+        ("open", "FILE [ROUND]", "open a replay, at its end or at a round", open),
+        ("export-test", "NAME|FILE.lua", "save the history as a pack test",
+            |_, text| Ok(Ask(Request::ExportTest { file: file(text)? }))),
+        ("help", "", "show this", |_, _| Ok(Line::Help)),
+        ("quit", "", "leave (or Ctrl-D)", |_, _| Ok(Line::Quit)),
+    ]),
 ];
+
+/// Prefixes that meant one command before a later one came to share them.
+const SHORT_FORMS: [(&str, &str); 1] = [("l", "log")];
 
 const ABOUT_LUA: &str = "Any other line is Lua, with `fight`, `battle` and each actor's id in scope:
   battle.monsters[1].hp                           read a field
@@ -97,14 +102,15 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The command that a line without its `:` names, in full or by a prefix that only it has, and the rest of the line.
-pub(super) fn find(line: &str) -> Result<(Effect, &str), String> {
+pub(super) fn find(line: &str) -> Result<(Parser, &str), String> {
     let (typed, rest) = first_word(line);
+    let typed = SHORT_FORMS.iter().find(|(short, _)| *short == typed).map_or(typed, |(_, name)| name);
     let begun: Vec<&Command> = all().filter(|(name, ..)| name.starts_with(typed)).collect();
     match (begun.iter().find(|(name, ..)| *name == typed), &begun[..]) {
         (Some((name, "", ..)), _) | (None, [(name, "", ..)]) if !rest.is_empty() => {
             Err(format!("`:{name}` takes nothing after it"))
         }
-        (Some((.., effect)), _) | (None, [(.., effect)]) => Ok((*effect, rest)),
+        (Some((.., parser)), _) | (None, [(.., parser)]) => Ok((*parser, rest)),
         (None, []) if text::nearest(typed, names()).is_none() => {
             Err(format!("unknown command `:{typed}`; see `:help`"))
         }
@@ -116,43 +122,69 @@ pub(super) fn find(line: &str) -> Result<(Effect, &str), String> {
     }
 }
 
-fn help(_: &mut Session, _: &str, terminal: &mut Terminal) -> Done {
+pub(super) fn help(terminal: &mut Terminal) -> Done {
     for (title, commands) in GROUPS {
         terminal.styled(BOLD, title)?;
         for (name, arguments, purpose, _) in commands {
-            terminal.spans(&[(PLAIN, &format!("  {:<37}{purpose}", format!(":{name} {arguments}")))])?;
+            terminal.line(format_args!("  {:<39}{purpose}", format!(":{name} {arguments}")))?;
         }
     }
     terminal.line(ABOUT_LUA)
 }
 
-pub(super) fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+#[derive(clap::Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct StartLine {
+    fight: Vec<String>,
+    #[command(flatten)]
+    level: LevelFlag,
+    #[arg(long)]
+    seed: Option<u64>,
 }
 
-pub(super) fn last_word(text: &str) -> (&str, &str) {
-    text.rsplit_once(char::is_whitespace).map_or(("", text), |(rest, word)| (rest.trim(), word))
-}
-
-pub(super) fn unquoted(text: &str) -> &str {
-    ['"', '\''].iter().find_map(|quote| text.strip_prefix(*quote)?.strip_suffix(*quote)).unwrap_or(text)
-}
-
-pub(super) fn number<T: FromStr>(text: &str) -> Result<T, Failure> {
-    let found = if text.is_empty() { String::new() } else { format!(", not `{text}`") };
-    text.parse().map_err(|_| refusal(format!("expected a whole number{found}")))
-}
-
-/// A count from 1, or `default` if none was typed.
-pub(super) fn count(text: &str, default: u32) -> Result<u32, Failure> {
-    let count = if text.is_empty() { default } else { number(text)? };
-    if count == 0 { Err(refusal("expected a number from 1 up")) } else { Ok(count) }
-}
-
-pub(super) fn file(text: &str) -> Result<PathBuf, Failure> {
-    let name = unquoted(text);
-    if name.is_empty() {
-        return Err(refusal("name a file"));
+fn start(session: &mut Session, text: &str) -> Result<Line, Error> {
+    let line: Option<StartLine> = clap::Parser::try_parse_from(text.split_whitespace()).ok();
+    let line = line.ok_or_else(|| Error::usage("write `:start FIGHT [--level 1..99] [--seed N]`"))?;
+    let fight = (!line.fight.is_empty()).then(|| unquoted(&line.fight.join(" ")).to_owned());
+    if fight.is_none() && session.position().is_none() {
+        let fights = session.game().world().fight_names();
+        let listed = if fights.is_empty() { String::new() } else { format!("{}, or ", fights.join(", ")) };
+        return Ok(Line::Say(format!("Fights: {listed}monsters joined by commas")));
     }
-    Ok(name.strip_prefix("~/").and_then(|below| Some(std::env::home_dir()?.join(below))).unwrap_or(name.into()))
+    Ok(Ask(Request::Start(Start { fight, level: line.level.level, seed: line.seed, hold: true, ..Start::default() })))
+}
+
+fn next(session: &mut Session, _: &str) -> Result<Line, Error> {
+    match session.position().and_then(|position| position.awaiting) {
+        Some(hero) => {
+            Err(Error::usage(format!("{hero} awaits an order; see `:orders`, or leave it to `:auto` or `:step`")))
+        }
+        None => Ok(Ask(Request::Next {})),
+    }
+}
+
+fn until(_: &mut Session, expression: &str) -> Result<Line, Error> {
+    if expression.is_empty() {
+        return Err(Error::usage("give a Lua expression, as in `:until battle.monsters[1].phase == 2`"));
+    }
+    Ok(Ask(Request::Until { lua: expression.to_owned() }))
+}
+
+fn why(session: &mut Session, text: &str) -> Result<Line, Error> {
+    let (actor, hit) = match first_word(text) {
+        ("", _) => (None, None),
+        ("hit", back) => (None, optional(back)?.or(Some(1))),
+        _ => (actor_named(&session.roster(), text).or_else(|| Some(text.to_owned())), None),
+    };
+    Ok(Ask(Request::Why { actor, hit, event: None }))
+}
+
+fn list(_: &mut Session, kind: &str) -> Result<Line, Error> {
+    Ok(Ask(Request::List { kind: (!kind.is_empty()).then(|| kind.parse()).transpose()? }))
+}
+
+fn open(_: &mut Session, text: &str) -> Result<Line, Error> {
+    let (front, word) = last_word(text);
+    let round = word.parse().ok().filter(|_| !front.is_empty());
+    Ok(Ask(Request::Open { file: file(if round.is_some() { front } else { text })?, round }))
 }

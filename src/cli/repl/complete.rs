@@ -9,14 +9,14 @@ use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::commands::{self, first_word};
-use super::orders::hero_and_rest;
-use super::session::Session;
-use super::transcribe::is_identifier;
-use crate::battle::Side;
+use super::commands;
+use super::orders::{hero_and_rest, legal_orders};
+use super::prompt::Prompt;
+use super::words::first_word;
+use crate::session::is_identifier;
 use crate::text::printable;
 
-pub(super) struct Completion(pub(super) Rc<RefCell<Session>>);
+pub(super) struct Completion(pub(super) Rc<RefCell<Prompt>>);
 
 impl Helper for Completion {}
 impl Highlighter for Completion {}
@@ -52,7 +52,7 @@ fn tail(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[text.trim_end_matches(belongs).len()..]
 }
 
-impl Session {
+impl Prompt {
     /// The end of `typed` that is being completed, and the names that could stand there.
     fn candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
         let Some(line) = typed.strip_prefix(':').filter(|_| !self.is_continuing()) else {
@@ -66,34 +66,37 @@ impl Session {
             "until" => self.lua_candidates(rest),
             "order" if rest.contains('{') => self.lua_candidates(rest),
             "start" => {
-                let monsters = self.game.world().fighter_keys();
-                (word, self.game.world().fight_names().into_iter().chain(monsters).map(str::to_owned).collect())
+                let world = self.session.game().world();
+                (word, world.fight_names().into_iter().chain(world.fighter_keys()).map(str::to_owned).collect())
             }
             "arts" | "spell" | "item" => self.order_candidates(command, rest.trim_start(), word),
-            _ => (word, self.ids(&Side::BOTH)),
+            _ => (word, self.ids()),
         }
     }
 
     /// For `[HERO] NAME [TARGET]`, where a name may hold spaces.
     fn order_candidates<'a>(&mut self, key: &str, rest: &'a str, word: &'a str) -> (&'a str, Vec<String>) {
-        let Some(Ok((hero, after_hero))) = self.fight.as_ref().map(|fight| hero_and_rest(fight, rest)) else {
-            return (word, self.ids(&[Side::Party]));
+        let Ok((hero, after_hero)) = hero_and_rest(&self.session, rest) else {
+            return (word, self.heroes());
         };
         let names_hero = after_hero.len() != rest.len() && rest.contains(' ');
         let begun = if names_hero { rest[first_word(rest).0.len()..].trim_start() } else { rest };
         let mut names = self.order_names(&hero, &[key]);
-        names.extend(if begun == word && !names_hero { self.ids(&[Side::Party]) } else { Vec::new() });
-        if names.iter().any(|name| begins(name, begun)) { (begun, names) } else { (word, self.ids(&Side::BOTH)) }
+        names.extend(if begun == word && !names_hero { self.heroes() } else { Vec::new() });
+        if names.iter().any(|name| begins(name, begun)) { (begun, names) } else { (word, self.ids()) }
     }
 
-    fn ids(&self, sides: &[Side]) -> Vec<String> {
-        let Some(fight) = &self.fight else { return Vec::new() };
-        sides.iter().flat_map(|side| fight.battle.seats(*side)).map(|actor| fight.battle.id(*actor)).collect()
+    fn ids(&self) -> Vec<String> {
+        self.session.roster().into_iter().filter(|actor| !actor.is_gone).map(|actor| actor.id).collect()
+    }
+
+    fn heroes(&self) -> Vec<String> {
+        self.session.roster().into_iter().filter(|actor| actor.is_hero).map(|actor| actor.id).collect()
     }
 
     /// What may follow each of `keys` in a legal order of `hero`.
     fn order_names(&mut self, hero: &str, keys: &[&str]) -> Vec<String> {
-        let orders = self.fight.as_mut().and_then(|fight| fight.orders(hero).ok()).unwrap_or_default();
+        let orders = legal_orders(&mut self.session, hero).unwrap_or_default();
         let pairs = orders.iter().flat_map(|order| keys.iter().map(move |key| (*key, order)));
         let names = pairs.filter_map(|(key, order)| {
             let (value, name) = (order.get(key)?, order["name"].as_str()?);
@@ -107,18 +110,18 @@ impl Session {
 
     fn lua_candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
         if typed.matches('"').count() % 2 == 1 {
-            let heroes = self.ids(&[Side::Party]);
+            let heroes = self.heroes();
             let things = heroes.iter().flat_map(|hero| self.order_names(hero, &["arts", "spell", "item"]));
-            return (tail(typed, |c| c != '"'), [things.collect(), self.ids(&Side::BOTH)].concat());
+            return (tail(typed, |c| c != '"'), [things.collect(), self.ids()].concat());
         }
         let chain = tail(typed, |c| c.is_ascii_alphanumeric() || "_.:[]".contains(c));
         let chain = chain.rsplit("..").next().unwrap_or(chain);
         let begun = tail(chain, |c| c.is_ascii_alphanumeric() || c == '_');
         let steps = chain[..chain.len() - begun.len()].split(['.', ':', '[', ']']);
         let path: Vec<&str> = steps.filter(|step| !step.is_empty()).collect();
-        let mut names = self.with_console(|console, fight| console.completions(&path, fight));
+        let mut names = self.session.lua_names(&path);
         if path.is_empty() {
-            names.extend(self.ids(&Side::BOTH));
+            names.extend(self.ids());
         }
         names.retain(|name| is_identifier(name));
         (begun, names)

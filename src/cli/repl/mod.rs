@@ -1,17 +1,11 @@
 //! `bosswright repl`
 
+mod answers;
 mod commands;
 mod complete;
-mod export;
-mod odds;
-mod opening;
 mod orders;
-mod play;
-mod session;
-mod status;
-mod time;
-mod transcribe;
-mod why;
+mod prompt;
+mod words;
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, IsTerminal};
@@ -25,11 +19,12 @@ use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, Config, Editor};
 
 use self::complete::Completion;
-use self::session::{Flow, Session};
+use self::prompt::{Flow, Prompt};
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::terminal::{DIM, Done, Failure, Terminal};
-use crate::game::{Error, Replay};
+use crate::game::Error;
 use crate::pack::Diagnostic;
+use crate::session::{Request, Session, Start};
 
 const LINES_REMEMBERED: usize = 2000;
 /// Piped lines still run once the reader has left, since any of them may fail. Endless input must stop somewhere.
@@ -61,16 +56,16 @@ pub(super) struct Repl {
 
 impl Repl {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let session = self.open(terminal)?;
+        let prompt = self.open(terminal)?;
         terminal.flush()?;
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            converse(session, terminal)
+            converse(prompt, terminal)
         } else {
-            read_piped(session, terminal)
+            read_piped(prompt, terminal)
         }
     }
 
-    fn open(self, terminal: &mut Terminal) -> Result<Session, Failure> {
+    fn open(self, terminal: &mut Terminal) -> Result<Prompt, Failure> {
         let is_replay = self.pack.pack.is_file() && self.pack.pack.extension().is_none_or(|kind| kind != "toml");
         let replay = if is_replay { Some(&self.pack.pack) } else { self.replay.as_ref() };
         if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some()) {
@@ -78,24 +73,22 @@ impl Repl {
         } else if self.round.is_some() && replay.is_none() {
             return Err(Error::usage("--round goes with a replay").into());
         }
-        let replay = replay.map(|file| Replay::read(file)).transpose()?;
-        let game = match &replay {
-            Some(replay) if is_replay => replay.game()?,
-            _ => self.pack.load()?,
+        let mut session =
+            if is_replay { Session::over_replay(&self.pack.pack) } else { Session::new(self.pack.loader()) }?;
+        session.defaults = self.play.defaults(self.level.level);
+        let first = match (replay, self.test, self.fight) {
+            (Some(file), ..) => Some(Request::Open { file: file.clone(), round: self.round }),
+            (_, Some(name), _) => Some(Request::OpenTest { name }),
+            (.., fight) => fight.map(|fight| Request::Start(Start { hold: true, ..Start::new(fight) })),
         };
-        let mut session = Session::new(game, Some(self.pack).filter(|_| !is_replay), self.play, self.level.level)?;
-        match (&replay, &self.test, &self.fight) {
-            (Some(replay), ..) => session.open_replay(replay, self.round, terminal)?,
-            (_, Some(test), _) => session.open_test(test, terminal)?,
-            (.., Some(fight)) => session.open_fight(fight, None, None, terminal)?,
-            _ => {}
-        }
-        Ok(session)
+        let mut prompt = Prompt::new(session);
+        first.map_or(Ok(()), |request| prompt.ask(request, terminal))?;
+        Ok(prompt)
     }
 }
 
 /// Takes lines from a pipe or a file, with no prompts. A line that fails does not stop the rest.
-fn read_piped(mut session: Session, terminal: &mut Terminal) -> Done {
+fn read_piped(mut prompt: Prompt, terminal: &mut Terminal) -> Done {
     let mut unread = 0;
     for line in io::stdin().lock().split(b'\n') {
         unread += usize::from(terminal.is_closed());
@@ -103,40 +96,40 @@ fn read_piped(mut session: Session, terminal: &mut Terminal) -> Done {
             return Err(Diagnostic::error("nothing reads the results, so the rest of the input was not run").into());
         }
         let line = line.map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?;
-        if session.take_line(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0, terminal)? == Flow::Quit {
+        if prompt.take_line(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0, terminal)? == Flow::Quit {
             break;
         }
     }
-    if session.abandon_input() {
+    if prompt.abandon_input() {
         return Err(Diagnostic::error("the input ends in the middle of a Lua statement").into());
     }
-    if session.has_failed { Err(Failure::Reported) } else { Ok(()) }
+    if prompt.has_failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn converse(session: Session, terminal: &mut Terminal) -> Done {
+fn converse(prompt: Prompt, terminal: &mut Terminal) -> Done {
     let broken = |error: &dyn std::fmt::Display| Diagnostic::error(format!("cannot use the terminal: {error}"));
-    let cancel = Arc::clone(&session.cancel);
+    let cancel = Arc::clone(prompt.session.cancel_flag());
     ctrlc::set_handler(move || cancel.store(true, Ordering::Relaxed)).map_err(|error| broken(&error))?;
     let config = Config::builder().completion_type(CompletionType::List).max_history_size(LINES_REMEMBERED);
     let editor = config.and_then(|config| Editor::with_config(config.auto_add_history(true).build()));
     let mut editor = editor.map_err(|error| broken(&error))?;
-    let session = Rc::new(RefCell::new(session));
-    editor.set_helper(Some(Completion(Rc::clone(&session))));
+    let prompt = Rc::new(RefCell::new(prompt));
+    editor.set_helper(Some(Completion(Rc::clone(&prompt))));
     // Past lines are a convenience: the prompt works as well where they cannot be kept.
     let past_lines = past_lines_file();
     _ = past_lines.as_ref().map(|file| editor.load_history(file));
     terminal.styled(DIM, "Type Lua, or :help for the commands. Tab completes; Ctrl-D leaves.")?;
     loop {
         terminal.flush()?;
-        let prompt = if session.borrow().is_continuing() { ". " } else { "> " };
-        match editor.readline(prompt) {
+        let marker = if prompt.borrow().is_continuing() { ". " } else { "> " };
+        match editor.readline(marker) {
             Ok(line) => {
                 _ = past_lines.as_ref().map(|file| editor.append_history(file));
-                if session.borrow_mut().take_pasted(&line, terminal)? == Flow::Quit {
+                if prompt.borrow_mut().take_pasted(&line, terminal)? == Flow::Quit {
                     return Ok(());
                 }
             }
-            Err(ReadlineError::Interrupted) => drop(session.borrow_mut().abandon_input()),
+            Err(ReadlineError::Interrupted) => drop(prompt.borrow_mut().abandon_input()),
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(broken(&error).into()),
         }

@@ -1,42 +1,38 @@
-//! Orders for heroes.
+//! Reading an order for a hero from a line.
 
 use serde_json::{Value, json};
 
-use super::commands::{first_word, last_word, number, unquoted};
-use super::session::{Session, refusal};
-use super::transcribe::literal;
-use crate::battle::{Side, TargetRule};
-use crate::cli::narrate::words;
-use crate::cli::table::{column_width, padded};
-use crate::cli::terminal::{BOLD, DIM, Done, Failure, PLAIN, Terminal};
+use super::words::{first_word, last_word, number, unquoted};
+use crate::battle::TargetRule;
 use crate::compile::quoted;
-use crate::game::Fight;
-use crate::script::Evaluated;
+use crate::game::{Error, Participant};
+use crate::session::{Answer, Request, Session};
 use crate::text::counted;
 
 /// The id of the actor that has this id or else this name, whatever its case.
-pub(super) fn actor_named(fight: &Fight, words: &str) -> Option<String> {
-    let battle = &fight.battle;
-    let by_id = battle.everyone().map(|actor| battle.id(actor)).find(|id| id.eq_ignore_ascii_case(words));
-    let namesakes = battle.everyone().filter(|actor| battle.name(*actor).eq_ignore_ascii_case(unquoted(words)));
-    by_id.or_else(|| namesakes.min_by_key(|actor| !battle[*actor].living()).map(|actor| battle.id(actor)))
+pub(super) fn actor_named(roster: &[Participant], words: &str) -> Option<String> {
+    let by_id = roster.iter().find(|actor| actor.id.eq_ignore_ascii_case(words));
+    let by_name = roster.iter().filter(|actor| actor.name.eq_ignore_ascii_case(unquoted(words)));
+    by_id.or_else(|| by_name.min_by_key(|actor| !actor.is_alive)).map(|actor| actor.id.clone())
 }
 
 /// Splits the hero from the front of `[HERO] ...`.
-pub(super) fn hero_and_rest<'a>(fight: &Fight, text: &'a str) -> Result<(String, &'a str), Failure> {
-    let (word, rest) = first_word(text);
-    let is_hero = |id: &String| fight.battle.find(id).is_some_and(|actor| fight.battle[actor].side == Side::Party);
-    match (actor_named(fight, word).filter(is_hero), fight.awaiting()) {
+pub(super) fn hero_and_rest<'a>(session: &Session, text: &'a str) -> Result<(String, &'a str), Error> {
+    let (roster, (word, rest)) = (session.roster(), first_word(text));
+    let is_hero = |id: &String| roster.iter().any(|actor| actor.id == *id && actor.is_hero);
+    match (actor_named(&roster, word).filter(is_hero), session.position().and_then(|position| position.awaiting)) {
         (Some(hero), _) => Ok((hero, rest)),
         (None, Some(hero)) => Ok((hero, text)),
-        (None, None) => Err(refusal("no order is awaited; `:next` plays on until one is")),
+        (None, None) => Err(session
+            .why_not_playing()
+            .unwrap_or_else(|| Error::usage("no order is awaited; `:next` plays on until one is"))),
     }
 }
 
 /// Splits the target from the end of `NAME [[on] TARGET]`. A lone word is the name, as a spell may share a monster's.
-fn name_and_target<'a>(fight: &Fight, text: &'a str) -> (&'a str, Option<String>) {
+fn name_and_target<'a>(roster: &[Participant], text: &'a str) -> (&'a str, Option<String>) {
     let mut splits = text.match_indices(' ').map(|(at, _)| text.split_at(at));
-    if let Some((front, target)) = splits.find_map(|(front, back)| Some((front, actor_named(fight, back.trim())?))) {
+    if let Some((front, target)) = splits.find_map(|(front, back)| Some((front, actor_named(roster, back.trim())?))) {
         return (front.strip_suffix(" on").unwrap_or(front).trim(), Some(target));
     }
     let (front, word) = last_word(text);
@@ -49,119 +45,62 @@ fn name_and_target<'a>(fight: &Fight, text: &'a str) -> (&'a str, Option<String>
 }
 
 /// The whole of `[on] TARGET`, if there is one.
-fn lone_target(fight: &Fight, text: &str) -> Option<String> {
+fn lone_target(roster: &[Participant], text: &str) -> Option<String> {
     let word = text.strip_prefix("on ").unwrap_or(text).trim();
-    actor_named(fight, word).or_else(|| Some(word.to_owned()).filter(|word| !word.is_empty()))
+    actor_named(roster, word).or_else(|| Some(word.to_owned()).filter(|word| !word.is_empty()))
 }
 
-fn give(fight: &mut Fight, hero: &str, mut action: Value, target: Option<String>) -> Done {
+fn order(hero: String, mut action: Value, target: Option<String>) -> Request {
     if let (Some(fields), Some(target)) = (action.as_object_mut(), target) {
         fields.insert("target".into(), target.into());
     }
-    Ok(fight.order(hero, &action)?)
+    Request::Order { actor: Some(hero), action, hold: true }
 }
 
-/// What a listed order says beyond its kind and name, in brackets.
-fn details(order: &Value) -> String {
-    let idle = [order["name"].clone(), json!(true), json!([]), json!({})];
-    let fields = order.as_object().into_iter().flatten();
-    let telling =
-        fields.filter(|(key, value)| *key != "kind" && !idle.contains(value) && (*key != "cost" || **value != 0));
-    let parts: Vec<String> = telling
-        .map(|(key, value)| format!("{key} {}", if value.is_object() { literal(value) } else { words(value) }))
-        .collect();
-    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
+pub(super) fn legal_orders(session: &mut Session, hero: &str) -> Result<Vec<Value>, Error> {
+    let answer = session.request(Request::Orders { actor: Some(hero.to_owned()) }).answer?;
+    Ok(if let Answer::Orders(orders) = answer { orders } else { Vec::new() })
 }
 
-impl Session {
-    pub(super) fn list_orders(&mut self, text: &str, terminal: &mut Terminal) -> Done {
-        let fight = self.unfinished_fight()?;
-        let actor = lone_target(fight, text).map_or_else(|| hero_and_rest(fight, "").map(|(hero, _)| hero), Ok)?;
-        let orders = fight.orders(&actor)?;
-        terminal.styled(BOLD, format_args!("Orders for {actor}"))?;
-        let kinds: Vec<String> = orders.iter().map(|order| words(&order["kind"])).collect();
-        let width = column_width(kinds.iter());
-        for ((place, order), kind) in (1..).zip(&orders).zip(&kinds) {
-            let title = format!("{place:>3}  {}  {}", padded(kind, width), words(&order["name"]));
-            let details = details(order);
-            terminal.spans(&[(PLAIN, &title), (DIM, &details)])?;
-        }
-        Ok(())
-    }
+pub(super) fn list(session: &Session, text: &str) -> Result<Request, Error> {
+    let named = lone_target(&session.roster(), text);
+    Ok(Request::Orders { actor: Some(named.map_or_else(|| hero_and_rest(session, "").map(|(hero, _)| hero), Ok)?) })
+}
 
-    pub(super) fn order(&mut self, text: &str, terminal: &mut Terminal) -> Done {
-        let fight = self.unfinished_fight()?;
-        let (hero, rest) = hero_and_rest(fight, text)?;
-        if rest.starts_with('{') {
-            let (table, target) = rest.split_at(rest.rfind('}').map_or(rest.len(), |end| end + 1));
-            let aim = lone_target(fight, target.trim()).map(|target| format!("action.target = {}", quoted(&target)));
-            let lua =
-                format!("local action = {table}\n{}\nfight:order({}, action)", aim.unwrap_or_default(), quoted(&hero));
-            return self.evaluate(&lua, terminal).and_then(|evaluated| match evaluated {
-                Evaluated::Values(_) => Ok(()),
-                Evaluated::Unfinished => Err(refusal("the action table is unfinished")),
-            });
-        }
-        let (place, target) = first_word(rest);
-        let place: usize = number(place)
-            .map_err(|_| refusal("give an order's number from `:orders`, or a table such as { wait = true }"))?;
-        let orders = fight.orders(&hero)?;
-        let order = orders.get(place.wrapping_sub(1)).cloned();
-        let order =
-            order.ok_or_else(|| refusal(format!("{hero} has {}; see `:orders`", counted(orders.len(), "order"))))?;
-        let only_target = match order["targets"].as_array().map(Vec::as_slice) {
-            Some([only]) if order["target"].is_null() => only.as_str().map(str::to_owned),
-            _ => None,
-        };
-        let target = lone_target(fight, target).or(only_target);
-        give(fight, &hero, order, target)
+/// An order by its number in the list, or as a Lua table.
+pub(super) fn any(session: &mut Session, text: &str) -> Result<Request, Error> {
+    let (roster, (hero, rest)) = (session.roster(), hero_and_rest(session, text)?);
+    if rest.starts_with('{') {
+        let end = rest.rfind('}').ok_or_else(|| Error::usage("the action table is unfinished"))?;
+        let (table, target) = rest.split_at(end + 1);
+        let aim = lone_target(&roster, target.trim()).map(|target| format!("action.target = {}", quoted(&target)));
+        let (aim, hero) = (aim.unwrap_or_default(), quoted(&hero));
+        return Ok(Request::Eval { lua: format!("local action = {table}\n{aim}\nfight:order({hero}, action)") });
     }
+    let (place, target) = first_word(rest);
+    let place: usize = number(place)
+        .map_err(|_| Error::usage("give an order's number from `:orders`, or a table such as { wait = true }"))?;
+    let orders = legal_orders(session, &hero)?;
+    let too_far = || Error::usage(format!("{hero} has {}; see `:orders`", counted(orders.len(), "order")));
+    let action = orders.get(place.wrapping_sub(1)).cloned().ok_or_else(too_far)?;
+    let only_target = match action["targets"].as_array().map(Vec::as_slice) {
+        Some([only]) if action["target"].is_null() => only.as_str().map(str::to_owned),
+        _ => None,
+    };
+    Ok(order(hero, action, lone_target(&roster, target).or(only_target)))
+}
 
-    /// Gives the order `{ KEY = true }`.
-    fn plain_order(&mut self, key: &str, text: &str) -> Done {
-        let fight = self.unfinished_fight()?;
-        let (hero, rest) = hero_and_rest(fight, text)?;
-        let target = lone_target(fight, rest);
-        give(fight, &hero, json!({ key: true }), target)
-    }
+/// The order `{ KEY = true }`.
+pub(super) fn plain(session: &Session, key: &str, text: &str) -> Result<Request, Error> {
+    let (hero, rest) = hero_and_rest(session, text)?;
+    Ok(order(hero, json!({ key: true }), lone_target(&session.roster(), rest)))
+}
 
-    /// Gives the order `{ KEY = NAME }`.
-    fn named_order(&mut self, key: &str, text: &str) -> Done {
-        let fight = self.unfinished_fight()?;
-        let (hero, rest) = hero_and_rest(fight, text)?;
-        match name_and_target(fight, rest) {
-            ("", _) => Err(refusal(format!("say which; `:orders {hero}` lists them"))),
-            (name, target) => give(fight, &hero, json!({ key: unquoted(name) }), target),
-        }
-    }
-
-    pub(super) fn attack(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.plain_order("attack", text)
-    }
-
-    pub(super) fn arts(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.named_order("arts", text)
-    }
-
-    pub(super) fn spell(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.named_order("spell", text)
-    }
-
-    pub(super) fn item(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.named_order("item", text)
-    }
-
-    pub(super) fn spirit(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.plain_order("spirit", text)
-    }
-
-    pub(super) fn escape(&mut self, text: &str, _: &mut Terminal) -> Done {
-        self.plain_order("escape", text)
-    }
-
-    pub(super) fn auto(&mut self, _: &str, _: &mut Terminal) -> Done {
-        let fight = self.unfinished_fight()?;
-        hero_and_rest(fight, "")?;
-        Ok(fight.auto_order()?)
+/// The order `{ KEY = NAME }`.
+pub(super) fn named(session: &Session, key: &str, text: &str) -> Result<Request, Error> {
+    let (hero, rest) = hero_and_rest(session, text)?;
+    match name_and_target(&session.roster(), rest) {
+        ("", _) => Err(Error::usage(format!("say which; `:orders {hero}` lists them"))),
+        (name, target) => Ok(order(hero, json!({ key: unquoted(name) }), target)),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::LazyLock;
+use std::sync::atomic::Ordering;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
@@ -11,6 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::cli::flags::{ChangeFlags, PlayFlags};
 use crate::cli::terminal::{Failure, Terminal};
 use crate::game::Error;
+use crate::script::Cancel;
 use crate::sim::{Batch, Halt, Scenario, Summary};
 
 const MAX_RUNS: u64 = 1_000_000_000_000;
@@ -18,7 +20,7 @@ const MAX_THREADS: i64 = 1024;
 /// What a shell reports for a process that Ctrl-C ended.
 const EXIT_INTERRUPTED: i32 = 130;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
 pub(in crate::cli) fn run_count() -> RangedU64ValueParser {
     clap::value_parser!(u64).range(1..=MAX_RUNS)
@@ -47,7 +49,7 @@ impl Runner {
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         let shown = bar.clone();
-        Ok(Runner { batch: Batch::new(flag.threads, &INTERRUPTED, move |runs| shown.inc(runs))?, bar })
+        Ok(Runner { batch: Batch::new(flag.threads, INTERRUPTED.clone(), move |runs| shown.inc(runs))?, bar })
     }
 
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.

@@ -1,5 +1,6 @@
 //! Where two runs of a fight part.
 
+use serde::Serialize;
 use serde_json::Value;
 
 /// The kinds of event that a replay is verified on, with their fields beside `event` and `round`. Releases add other
@@ -28,9 +29,13 @@ pub(super) fn lasting(events: impl Iterator<Item = Value>) -> Vec<Value> {
 }
 
 /// The first event that differs between two runs. A run that was over by then has none.
-pub(crate) struct Difference {
-    pub(crate) was: Option<Value>,
-    pub(crate) now: Option<Value>,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The event of the earlier run.
+    pub was: Option<Value>,
+    /// The event of the later one.
+    pub now: Option<Value>,
 }
 
 impl Difference {

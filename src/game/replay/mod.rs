@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::compare::Difference;
+pub use self::compare::Difference;
 pub(crate) use self::opening::OpeningSheet;
 use super::{Arena, ArenaOptions, Error, Fight, FileKind, Game, History, MAX_OUTPUT_BYTES, Output, Sources, Stop};
 use crate::battle::Revision;
@@ -55,7 +55,9 @@ fn first_revision() -> Revision {
 pub(crate) struct Playback {
     pub(crate) fight: Fight,
     /// Why it did not reach the end of the recording.
-    pub(crate) stop: Option<Stop>,
+    pub(crate) stopped: Option<String>,
+    /// The script fault that stopped it, if that is why.
+    pub(crate) fault: Option<Error>,
     pub(crate) difference: Option<Difference>,
 }
 
@@ -164,7 +166,10 @@ impl Replay {
         let (fight, stop) = Arena::new(game, self.opening.resolve(game)?, options)?.replay(self.seed, &self.history);
         let recorded = compare::lasting(self.events.iter().cloned());
         let difference = Difference::between(&recorded, &compare::lasting(fight.events(0)));
-        Ok(Playback { fight, stop, difference })
+        // A fight that faults as it begins has no whole point for its recording to end at.
+        let is_recorded = |stop: &Stop| matches!(stop, Stop::Faulted(_)) && self.faulted && self.history.end.round == 0;
+        let stopped = stop.filter(|stop| !is_recorded(stop)).map(|stop| stop.describe(&self.history, &fight));
+        Ok(Playback { fault: fight.fault().cloned(), fight, stopped, difference })
     }
 
     /// How many events verifying compares.

@@ -169,6 +169,10 @@ impl Save {
         Ok(Save { path: path.to_owned(), output, text, contents, absent: Absent::default() })
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Lets other commands have the file. Storing locks it again, and refuses if one of them changed it.
     pub(crate) fn unlock(&mut self) {
         self.output = None;

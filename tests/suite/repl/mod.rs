@@ -9,7 +9,7 @@ mod terminal;
 mod time;
 
 use std::io::{BufRead, BufReader, PipeReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::support::{Pack, Ran, binary};
 
@@ -67,9 +67,14 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn open(pack: &Pack, arguments: &[&str]) -> Prompt {
-        let (reader, writer) = std::io::pipe().unwrap();
         let mut command = binary(["repl", "."].iter().chain(arguments));
-        command.current_dir(pack.path()).stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+        command.current_dir(pack.path());
+        Prompt::run(command)
+    }
+
+    pub fn run(mut command: Command) -> Prompt {
+        let (reader, writer) = std::io::pipe().unwrap();
+        command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
         let mut prompt =
             Prompt { child: command.spawn().unwrap(), output: BufReader::new(reader), greeting: String::new() };
         drop(command);

@@ -16,13 +16,13 @@ pub(super) fn actor(id: &str) -> String {
     if id.is_empty() { "fight.battle".to_owned() } else { format!("fight:actor({})", quoted(id)) }
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
+pub(crate) fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !KEYWORDS.contains(&name)
 }
 
-pub(super) fn literal(value: &Value) -> String {
+pub(crate) fn literal(value: &Value) -> String {
     let table =
         |parts: Vec<String>| if parts.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", parts.join(", ")) };
     match (value, value["$actor"].as_str(), value["$pairs"].as_array()) {

@@ -1,0 +1,131 @@
+//! A session's answers as text.
+
+use serde_json::{Value, json};
+
+use crate::cli::narrate::{Narrator, words};
+use crate::cli::table::{column_width, padded};
+use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
+use crate::session::{ActorStatus, Explanation, Odds, Session, Status, TestResult, literal};
+use crate::text::counted;
+
+const BAR_WIDTH: i64 = 20;
+
+/// Says where the fight stands, and what it is waiting for.
+pub(super) fn position(session: &Session, terminal: &mut Terminal) -> Done {
+    let Some(position) = session.position() else { return Ok(()) };
+    let awaited = session.roster().into_iter().find(|actor| Some(&actor.id) == position.awaiting.as_ref());
+    let state = match (position.outcome, awaited) {
+        (Some(outcome), _) => format!("over: {}", outcome.name()),
+        (None, Some(hero)) => format!("{} awaits an order", hero.title),
+        (None, None) => "no order is awaited".to_owned(),
+    };
+    let turn = if position.turn == 0 { String::new() } else { format!(", turn {}", position.turn) };
+    terminal.styled(DIM, format_args!("[round {}{turn}; {state}]", position.round))
+}
+
+fn bar(hp: i64, max_hp: i64) -> String {
+    // Any HP at all shows, and so does any loss.
+    let filled = match hp {
+        ..=0 => 0,
+        _ if hp >= max_hp => BAR_WIDTH,
+        _ => (hp.saturating_mul(BAR_WIDTH) / max_hp).clamp(1, BAR_WIDTH - 1),
+    };
+    "#".repeat(filled as usize) + &".".repeat((BAR_WIDTH - filled) as usize)
+}
+
+/// Everything about an actor that is worth a glance, after its HP.
+fn remarks(actor: &ActorStatus) -> Vec<String> {
+    if actor.fled || actor.hp == 0 {
+        return vec![if actor.fled { "fled" } else { "down" }.to_owned()];
+    }
+    let mut remarks = Vec::from_iter((actor.max_mp > 0).then(|| format!("MP {}/{}", actor.mp, actor.max_mp)));
+    remarks.extend(actor.pools.iter().map(|(name, value)| format!("{} {value}", name.to_uppercase())));
+    let phase_name = actor.phase_name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    remarks.extend((actor.phase > 0).then(|| format!("phase {}{phase_name}", actor.phase)));
+    remarks.extend((!actor.targetable).then(|| "untargetable".to_owned()));
+    remarks.extend(actor.charging.iter().map(|action| format!("charging {action}")));
+    remarks.extend(actor.order.iter().map(|action| format!("ordered: {action}")));
+    remarks.extend(actor.statuses.iter().map(|status| match status.left {
+        Some(rounds) => format!("{} ({})", status.name, counted(rounds, "round")),
+        None => status.name.clone(),
+    }));
+    remarks.extend(actor.labels.iter().map(|(key, text)| format!("[{key}: {text}]")));
+    remarks
+}
+
+pub(super) fn status(status: &Status, terminal: &mut Terminal) -> Done {
+    let level = status.level.map(|level| format!(", level {level}")).unwrap_or_default();
+    let clock = Some(status.clock_ms).filter(|ms| *ms > 0).map(|ms| format!(", {:.1}s", ms as f64 / 1000.0));
+    terminal
+        .styled(BOLD, format_args!("{}{level}, seed {}{}", status.title, status.seed, clock.unwrap_or_default()))?;
+    let width = column_width(status.actors.iter().map(|actor| &actor.id));
+    let (party, monsters): (Vec<_>, Vec<_>) = status.actors.iter().partition(|actor| actor.side == "party");
+    for actor in monsters.into_iter().chain(party) {
+        let colour = match actor.hp.saturating_mul(4) / actor.max_hp.max(1) {
+            ..=0 => RED,
+            1 => YELLOW,
+            _ => GREEN,
+        };
+        let figures = format!(" {:>11}  {}", format!("{}/{}", actor.hp, actor.max_hp), remarks(actor).join(", "));
+        let name = format!("  {} ", padded(&actor.id, width));
+        terminal.spans(&[(PLAIN, &name), (colour, &bar(actor.hp, actor.max_hp)), (PLAIN, figures.trim_end())])?;
+        for cooling in &actor.cooldowns {
+            let turns = counted(cooling.left.unwrap_or(0), "turn");
+            terminal.styled(DIM, format_args!("    cooling for {turns}: {}", cooling.name))?;
+        }
+    }
+    status.lines.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))
+}
+
+/// What a listed order says beyond its kind and name, in brackets.
+fn details(order: &Value) -> String {
+    let idle = [order["name"].clone(), json!(true), json!([]), json!({})];
+    let fields = order.as_object().into_iter().flatten();
+    let telling =
+        fields.filter(|(key, value)| *key != "kind" && !idle.contains(value) && (*key != "cost" || **value != 0));
+    let parts: Vec<String> = telling
+        .map(|(key, value)| format!("{key} {}", if value.is_object() { literal(value) } else { words(value) }))
+        .collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
+}
+
+pub(super) fn orders(actor: &str, orders: &[Value], terminal: &mut Terminal) -> Done {
+    terminal.styled(BOLD, format_args!("Orders for {actor}"))?;
+    let kinds: Vec<String> = orders.iter().map(|order| words(&order["kind"])).collect();
+    let width = column_width(kinds.iter());
+    for ((place, order), kind) in (1..).zip(orders).zip(&kinds) {
+        let title = format!("{place:>3}  {}  {}", padded(kind, width), words(&order["name"]));
+        terminal.spans(&[(PLAIN, &title), (DIM, &details(order))])?;
+    }
+    Ok(())
+}
+
+pub(super) fn why(explanation: &Explanation, narrator: &Narrator, terminal: &mut Terminal) -> Done {
+    let action = explanation.action.as_ref().map(|action| format!(", {}", narrator.sentence(action).2));
+    terminal.styled(BOLD, format_args!("Round {}{}", explanation.round, action.unwrap_or_default()))?;
+    explanation.reasons.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))?;
+    for hit in &explanation.hits {
+        terminal.line(format_args!("  {}", narrator.sentence(&hit.hit).2))?;
+        hit.reasons.iter().try_for_each(|line| terminal.line(format_args!("    {line}")))?;
+    }
+    explanation.misses.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))
+}
+
+pub(super) fn odds(odds: &Odds, terminal: &mut Terminal) -> Done {
+    let player = if odds.player == "auto" { "Auto-play".to_owned() } else { format!("The policy `{}`", odds.player) };
+    terminal.line(format_args!(
+        "{player} wins {:.1}% of {} from here (95% interval {:.1}% to {:.1}%)",
+        100.0 * odds.win_rate,
+        counted(odds.runs, "future"),
+        100.0 * odds.win_rate_ci.0,
+        100.0 * odds.win_rate_ci.1
+    ))
+}
+
+pub(super) fn test(result: &TestResult, terminal: &mut Terminal) -> Done {
+    result.output.iter().try_for_each(|line| terminal.line(line))?;
+    let (style, verdict) = if result.passed { (GREEN, "passes") } else { (RED, "fails") };
+    terminal.styled(style, format_args!("The test `{}` {verdict}.", result.test))?;
+    result.error.iter().for_each(|fault| terminal.report(fault));
+    Ok(())
+}

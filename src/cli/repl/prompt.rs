@@ -1,0 +1,166 @@
+//! Taking a line: parsing it into a request, and wording the reply.
+
+use std::sync::atomic::Ordering;
+
+use super::answers;
+use super::commands::{self, Line};
+use crate::cli::narrate::Narrator;
+use crate::cli::replay::note_recording;
+use crate::cli::terminal::{Done, Failure, Terminal, YELLOW};
+use crate::cli::{list, show};
+use crate::game::Error;
+use crate::pack::Diagnostic;
+use crate::session::{Answer, Replayed, Reply, Request, Session, Written};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    Continue,
+    Quit,
+}
+
+pub(super) struct Prompt {
+    pub(super) session: Session,
+    /// The lines of a Lua statement that is still unfinished.
+    unfinished: String,
+    pub(super) has_failed: bool,
+}
+
+impl Prompt {
+    pub(super) fn new(mut session: Session) -> Prompt {
+        session.defaults.advice =
+            ["begin one with `:start FIGHT`", "go back with `:undo` or `:rewind ROUND`, or `:start` another"];
+        Prompt { session, unfinished: String::new(), has_failed: false }
+    }
+
+    pub(super) fn is_continuing(&self) -> bool {
+        !self.unfinished.is_empty()
+    }
+
+    /// Forgets an unfinished statement; `false` if there was none.
+    pub(super) fn abandon_input(&mut self) -> bool {
+        !std::mem::take(&mut self.unfinished).is_empty()
+    }
+
+    /// Takes each line of what the line editor gave, which after a paste is several.
+    pub(super) fn take_pasted(&mut self, text: &str, terminal: &mut Terminal) -> Result<Flow, Failure> {
+        for line in text.split('\n') {
+            if self.take_line(line, terminal)? == Flow::Quit {
+                return Ok(Flow::Quit);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    /// Runs one line and reports any fault in it. It fails only when the results cannot be written.
+    pub(super) fn take_line(&mut self, line: &str, terminal: &mut Terminal) -> Result<Flow, Failure> {
+        let done = match line.trim().strip_prefix(':').filter(|_| !self.is_continuing()) {
+            None => self.run_lua(line.trim_end_matches('\r'), terminal),
+            Some(typed) => {
+                let found = commands::find(typed).map_err(Error::usage);
+                match found.and_then(|(parse, rest)| parse(&mut self.session, rest)) {
+                    Ok(Line::Ask(request)) => self.ask(request, terminal),
+                    Ok(Line::Say(text)) => terminal.line(text),
+                    Ok(Line::Help) => commands::help(terminal),
+                    Ok(Line::Quit) => return Ok(Flow::Quit),
+                    Err(error) => Err(error.into()),
+                }
+            }
+        };
+        self.has_failed |= done.is_err();
+        let was_interrupted = self.session.cancel_flag().swap(false, Ordering::Relaxed);
+        match done {
+            Err(Failure::Output(error)) => return Err(error.into()),
+            Err(_) if was_interrupted => terminal.note("interrupted; the fight is as it was before that line"),
+            Err(Failure::Error(error)) => terminal.report_error(&error),
+            Ok(()) | Err(Failure::Reported) => {}
+        }
+        terminal.flush().map(|()| Flow::Continue)
+    }
+
+    fn run_lua(&mut self, line: &str, terminal: &mut Terminal) -> Done {
+        let lua = std::mem::take(&mut self.unfinished) + line + "\n";
+        let request = Request::Eval { lua: lua.clone() };
+        let reply = self.session.request(request.clone());
+        let Ok(Answer::Values(values)) = reply.answer.clone() else { return self.tell(&request, reply, terminal) };
+        let Some(values) = values else {
+            self.unfinished = lua;
+            return Ok(());
+        };
+        self.tell(&request, reply, terminal)?;
+        if (values == ["nil"] || values == ["function"]) && commands::names().any(|name| name == lua.trim()) {
+            terminal.note(format_args!("note: the command is `:{}`", lua.trim()));
+        } else if values.is_empty() && lua.starts_with("local ") && !lua.contains(';') {
+            terminal.note("note: a local lasts for its own line; leave out `local` to keep it");
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask(&mut self, request: Request, terminal: &mut Terminal) -> Done {
+        let reply = self.session.request(request.clone());
+        self.tell(&request, reply, terminal)
+    }
+
+    fn tell(&mut self, request: &Request, reply: Reply, terminal: &mut Terminal) -> Done {
+        reply.printed.iter().try_for_each(|line| terminal.line(line))?;
+        if reply.answer.is_err() && *request == (Request::Reload {}) {
+            terminal.note("the fight and its code stay as they were, because of this:");
+        }
+        let mut narrator = Narrator::knowing(self.session.roster());
+        self.tell_answer(request, &reply.answer?, &mut narrator, terminal)?;
+        reply.notes.iter().chain(&reply.debug_output).for_each(|note| terminal.note(note));
+        match request {
+            Request::Open { .. } | Request::OpenTest { .. } => return self.ask(Request::Status {}, terminal),
+            Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
+            _ if reply.changed => narrator.tell_events(&reply.events, terminal)?,
+            _ => return Ok(()),
+        }
+        answers::position(&self.session, terminal)
+    }
+
+    fn tell_answer(
+        &self,
+        request: &Request,
+        answer: &Answer,
+        narrator: &mut Narrator,
+        terminal: &mut Terminal,
+    ) -> Done {
+        match (request, answer) {
+            (Request::Start(_), _) => {
+                self.session.assumptions().iter().for_each(|note| terminal.note(format_args!("note: {note}")));
+            }
+            (Request::Orders { actor }, Answer::Orders(orders)) => {
+                answers::orders(actor.as_deref().unwrap_or_default(), orders, terminal)?;
+            }
+            (Request::Reload {}, Answer::Replayed(Replayed { difference, stopped })) => {
+                let lines = narrator.departures(difference.as_ref(), None).join("\n");
+                let same = if lines.is_empty() { "Every event so far is the same." } else { "" };
+                terminal.line(format_args!("Reloaded. {lines}{same}"))?;
+                stopped.iter().try_for_each(|reason| terminal.styled(YELLOW, reason))?;
+            }
+            (Request::Reload {}, _) => terminal.line("Reloaded.")?,
+            (_, Answer::Replayed(replayed)) if *replayed != Replayed::default() => {
+                let lines = narrator.departures(replayed.difference.as_ref(), replayed.stopped.as_deref()).join("\n");
+                terminal.report(&Diagnostic::warning(format!("the replay no longer plays as recorded\n{lines}")));
+            }
+            (Request::Record { .. }, Answer::Written(written)) => {
+                note_recording(&written.file, written.replaced, false, terminal);
+            }
+            (_, Answer::Written(Written { file, replaced })) => {
+                let older = if *replaced { ", in place of an older export" } else { "" };
+                terminal.note(format_args!("wrote a test to {}{older}; it passes", file.display()));
+            }
+            (_, Answer::Values(None)) => return Err(Error::usage("the action table is unfinished").into()),
+            (_, Answer::Values(Some(values))) if !values.is_empty() => terminal.line(values.join("\t"))?,
+            (_, Answer::Status(status)) => answers::status(status, terminal)?,
+            (_, Answer::Why(found)) => found.iter().try_for_each(|it| answers::why(it, narrator, terminal))?,
+            (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
+            (_, Answer::Log(events)) => narrator.tell_events(events, terminal)?,
+            (_, Answer::History(lines)) => lines.iter().try_for_each(|line| terminal.line(line))?,
+            (_, Answer::List(rows)) => list::print(rows, terminal)?,
+            (_, Answer::Show(cards)) => show::print(cards, terminal)?,
+            (_, Answer::Tests(results)) => results.iter().try_for_each(|result| answers::test(result, terminal))?,
+            _ => {}
+        }
+        Ok(())
+    }
+}

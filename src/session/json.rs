@@ -1,0 +1,69 @@
+//! Requests and replies as JSON, for the front ends that carry them to another language.
+
+use serde_json::{Value, json};
+
+use super::{Reply, Request, Session};
+use crate::battle::Fields;
+use crate::game::Error;
+use crate::pack::limits::MEBIBYTE;
+
+pub(crate) const MAX_REQUEST_BYTES: usize = MEBIBYTE;
+
+fn read_fields(line: &[u8]) -> Result<Fields, Error> {
+    if line.len() > MAX_REQUEST_BYTES {
+        return Err(Error::usage(format!("the request is over the limit of {} MiB", MAX_REQUEST_BYTES / MEBIBYTE)));
+    }
+    let fields = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+    fields.map_err(|error| Error::usage(format!("a request is one JSON object a line: {error}")))
+}
+
+impl Session {
+    /// Carries out a request that is written as JSON. It gives the reply, and the request's `id` if it had one.
+    pub(crate) fn request_json(&mut self, line: &[u8]) -> (Reply, Option<Value>) {
+        let mut id = None;
+        let request = read_fields(line).and_then(|mut fields| {
+            id = fields.shift_remove("id");
+            let request = serde_json::from_value::<Request>(fields.into());
+            request.map_err(|error| Error::usage(format!("bad request: {error}")))
+        });
+        match request {
+            Ok(request) => (self.request(request), id),
+            Err(error) => (self.reply(Err(error)), id),
+        }
+    }
+}
+
+impl Reply {
+    /// The object that `serve` writes after the reply's events. `id` is the request's own.
+    pub fn to_json(&self, id: Option<Value>) -> Value {
+        let mut fields = Fields::from_iter([("ok".to_owned(), self.answer.is_ok().into())]);
+        let mut add = |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
+        add("id", id);
+        add("fault", self.fault.as_ref().map(|fault| fault.brief().into()));
+        for (key, lines) in [("notes", &self.notes), ("printed", &self.printed)] {
+            add(key, (!lines.is_empty()).then(|| json!(lines)));
+        }
+        match &self.answer {
+            // `Done` is no object, and adds no field.
+            Ok(answer) => fields
+                .extend(serde_json::to_value(answer).and_then(serde_json::from_value::<Fields>).unwrap_or_default()),
+            Err(error) => {
+                add("error", Some(error.brief().into()));
+                add(
+                    "diagnostics",
+                    error.diagnostics().iter().any(|it| it.file().is_some()).then(|| json!(error.diagnostics())),
+                );
+            }
+        }
+        if let Some(position) = &self.position {
+            let position = [
+                ("round", json!(position.round)),
+                ("awaiting", json!(position.awaiting)),
+                ("outcome", json!(position.outcome.map(|outcome| outcome.name()))),
+                ("events", json!(position.events)),
+            ];
+            fields.extend(position.map(|(key, value)| (key.to_owned(), value)));
+        }
+        fields.into()
+    }
+}

@@ -1,0 +1,134 @@
+//! The ways into a fight, by name or from a replay, and the files that come out of one.
+
+use std::path::{Path, PathBuf};
+
+use super::time::start_of_played_round;
+use super::timeline::Timeline;
+use super::{Answer, Replayed, Session, Start, Written};
+use crate::game::{
+    Arena, ArenaOptions, Error, Fight, Game, History, Opening, OpeningSheet, Output, Replay, ResumeOptions, Save, Setup,
+};
+
+/// A session's fight, and how it came to be as it is.
+pub(super) struct OpenFight {
+    pub(super) fight: Fight,
+    pub(super) timeline: Timeline,
+    /// What the last reload could not play to its end, until the fight next changes.
+    pub(super) unplayed: Option<History>,
+    setup: Setup,
+    /// How it began, if a replay, a test or a save decided that and not `setup`.
+    sheet: Option<OpeningSheet>,
+    save: Option<Save>,
+}
+
+impl OpenFight {
+    fn new(fight: Fight, setup: Setup, sheet: Option<OpeningSheet>, save: Option<Save>) -> OpenFight {
+        OpenFight { timeline: Timeline::new(fight.history()), unplayed: None, fight, setup, sheet, save }
+    }
+
+    /// The same beginning in `game`.
+    pub(super) fn reopening(&self, game: &Game) -> Result<Opening, Error> {
+        match &self.sheet {
+            Some(sheet) => sheet.resolve(game),
+            None => game.reopening(&self.setup, self.fight.arena.opening()),
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn start(&mut self, start: Start) -> Result<Answer, Error> {
+        let again = self.open.as_ref().filter(|_| start.fight.is_none());
+        let (mut setup, seed) = match (start.fight, again) {
+            (Some(fight), _) => (self.defaults.setup.clone().of(fight), self.defaults.seed),
+            (None, Some(open)) => (open.setup.clone(), open.fight.seed),
+            (None, None) => return Err(Error::usage("name the `fight` to start")),
+        };
+        let again = again.filter(|_| start.level.is_none() && start.party.is_none() && start.save.is_none());
+        (setup.level, setup.policy) = (start.level.or(setup.level), start.policy.or(setup.policy));
+        if let Some(party) = start.party {
+            let party = serde_json::from_value(party).map_err(|error| Error::usage(format!("`party`: {error}")))?;
+            setup = setup.with_party(party);
+        }
+        let mut opening = again.map_or_else(|| self.game.opening(&setup), |open| open.reopening(&self.game))?;
+        if start.rest && start.save.is_none() {
+            return Err(Error::usage("`rest` goes with `save`"));
+        }
+        let (mut save, mut notes) = (start.save.map(|file| Save::open(&file, || {})).transpose()?, Vec::new());
+        if let Some(save) = &mut save {
+            save.unlock();
+            notes =
+                save.resume_fight(&mut opening, &setup, ResumeOptions { rest: start.rest, ..Default::default() })?;
+        }
+        let ArenaOptions { policy, script, .. } = setup.options()?;
+        let arena = Arena::new(&self.game, opening, ArenaOptions { policy, script, ..self.options() })?;
+        let sheet = again.map_or_else(|| save.as_ref().map(|_| OpeningSheet::of(&arena)), |open| open.sheet.clone());
+
+        let mut fight = arena.start(start.seed.unwrap_or(seed));
+        let play = |fight: &mut Fight| if start.hold { fight.play_to_round(1) } else { fight.advance() };
+        self.remarks.fault = Session::attempt(self.defaults.play_on, &mut fight, play)?;
+        self.remarks.notes = notes;
+        self.adopt(OpenFight::new(fight, setup, sheet, save));
+        Ok(Answer::Done)
+    }
+
+    /// What was chosen for the user as the fight began, and which unpublished figures it leans on.
+    pub(crate) fn assumptions(&self) -> Vec<String> {
+        self.open.as_ref().map(|open| open.fight.arena.assumptions(&open.setup)).unwrap_or_default()
+    }
+
+    /// Makes `open` the session's fight, and its game the one that is loaded.
+    fn adopt(&mut self, open: OpenFight) {
+        self.replace_game(open.fight.game().clone());
+        (self.open, self.told, self.remarks.changed) = (Some(open), 0, true);
+    }
+
+    /// The same for a fight that a replay or a test began.
+    pub(super) fn adopt_recorded(&mut self, fight: Fight) {
+        let sheet = OpeningSheet::of(&fight.arena);
+        // What a set-up file did is in the history, and the defaults' party was not this fight's.
+        let mut setup = Setup::new(&sheet.fight);
+        setup.policy.clone_from(&fight.arena.options().policy);
+        self.adopt(OpenFight::new(fight, setup, Some(sheet), None));
+    }
+
+    pub(super) fn replace_game(&mut self, game: Game) {
+        self.console.iter().for_each(|(driver, _)| driver.replace_game(&game));
+        self.game = game;
+    }
+
+    pub(super) fn open_replay(&mut self, file: &Path, round: Option<u32>) -> Result<Replayed, Error> {
+        let replay = Replay::read(file)?;
+        let options = ArenaOptions { policy: self.defaults.setup.policy.clone(), ..self.options() };
+        let playback = replay.play(&replay.game()?, options)?;
+        self.stop_if_cancelled()?;
+        let mut fight = playback.fight;
+        fight.make_whole()?;
+        let whole = fight.history();
+        if let Some(round) = round {
+            fight.rewind(start_of_played_round(&whole, round)?);
+        } else if replay.faulted {
+            self.remarks.notes.push("the recording ends just before a script's fault; a step meets it".to_owned());
+        }
+        self.adopt_recorded(fight);
+        let open = self.open()?;
+        open.timeline = Timeline::new(whole);
+        open.timeline.move_to(0, open.fight.history());
+        Ok(Replayed { difference: playback.difference, stopped: playback.stopped })
+    }
+
+    pub(super) fn record(&mut self, file: PathBuf) -> Result<Written, Error> {
+        let replaced = Replay::of(self.fight()?).write(Output::claim(&file, Replay::KIND, || {})?)?;
+        Ok(Written { file, replaced })
+    }
+
+    pub(super) fn save(&mut self) -> Result<Written, Error> {
+        let open = self.open()?;
+        if open.fight.outcome().is_none() {
+            return Err(Error::usage("a fight is saved once it is over; `record` keeps one in progress"));
+        }
+        let save = open.save.as_mut().ok_or_else(|| Error::usage("this fight did not `start` from a `save`"))?;
+        let (file, replaced) = (save.path().to_owned(), save.path().exists());
+        self.remarks.notes = save.store_fight(&open.fight, || {})?;
+        Ok(Written { file, replaced })
+    }
+}

@@ -1,0 +1,107 @@
+//! What a session answers.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Explanation, Odds, Simulation, Status, TestResult};
+use crate::battle::Outcome;
+use crate::game::{Card, Difference, Error, Row};
+
+/// All that came of one request.
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Reply {
+    /// What was asked for. After an error the fight is as it was before the request.
+    pub answer: Result<Answer, Error>,
+    /// The fight's last events, which no earlier reply gave. Keep the first `position.events - events.len()` of those
+    /// that you hold, and add these.
+    pub events: Vec<Value>,
+    /// Where the fight stands, once one has begun.
+    pub position: Option<Position>,
+    /// Whether the request changed or replaced the fight.
+    pub changed: bool,
+    /// What the user should know, beside the answer.
+    pub notes: Vec<String>,
+    /// What the request's own Lua printed.
+    pub printed: Vec<String>,
+    /// What policies and a set-up file printed. It is no part of the fight.
+    pub debug_output: Vec<String>,
+    /// The script fault that the session played on from, if it is set to.
+    pub fault: Option<Error>,
+}
+
+/// Where a fight stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Position {
+    /// The round in progress, from 1.
+    pub round: u32,
+    /// How many turns of it have been taken.
+    pub turn: u32,
+    /// The id of the hero whose order is needed.
+    pub awaiting: Option<String>,
+    /// How the fight ended, once it has.
+    pub outcome: Option<Outcome>,
+    /// How many events the fight has.
+    pub events: usize,
+}
+
+/// The data that a request asked for. In JSON it is the field of the variant's name.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Answer {
+    /// The request was carried out, and has no data of its own.
+    Done,
+    /// The legal orders, as [`Fight::orders`](crate::Fight::orders) gives them.
+    Orders(Vec<Value>),
+    /// The actors, as [`Fight::actors`](crate::Fight::actors) gives them.
+    Actors(Vec<Value>),
+    /// What a display shows.
+    Status(Status),
+    /// One explanation, or two if the latest hit came after the latest boss action.
+    Why(Vec<Explanation>),
+    /// The chance to win from here.
+    Odds(Odds),
+    /// Events.
+    Log(Vec<Value>),
+    /// Lua statements.
+    History(Vec<String>),
+    /// The values of a line of Lua, written readably; `None` if it is unfinished and did not run.
+    Values(Option<Vec<String>>),
+    /// How a history or a replay played, against how it did before.
+    Replayed(Replayed),
+    /// One row for each definition.
+    List(Vec<Row>),
+    /// One card for each definition that the key names.
+    Show(Vec<Card>),
+    /// The result of many fights.
+    Sim(Simulation),
+    /// One result for each test.
+    Tests(Vec<TestResult>),
+    /// The file that was written.
+    Written(Written),
+}
+
+/// How a history played, against how it did before. With neither field, it played the same.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// The first event that differs.
+    pub difference: Option<Difference>,
+    /// Why the history could not be played to its end.
+    pub stopped: Option<String>,
+}
+
+/// A file that a request wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Written {
+    /// Its path.
+    pub file: PathBuf,
+    /// Whether it took the place of an older file of its kind.
+    pub replaced: bool,
+}

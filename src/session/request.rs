@@ -1,0 +1,144 @@
+//! What a session can be asked.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::game::Kind;
+
+/// One thing to ask of a [`Session`](super::Session). As JSON it is an object whose `op` is the variant's name in
+/// snake case, and any field that is an `Option` or a `bool` may be left out.
+///
+/// An `actor` is an id; without one it is the awaited hero. `hold` keeps the fight where it is, where it would
+/// otherwise play on until an order is needed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Request {
+    /// Begins a fight in place of any other.
+    Start(Start),
+    /// Gives a hero an order: an action table, or an entry of `Orders`.
+    Order {
+        actor: Option<String>,
+        action: Value,
+        #[serde(default)]
+        hold: bool,
+    },
+    /// Leaves the awaited order to the policy or to auto-play.
+    Auto {
+        #[serde(default)]
+        hold: bool,
+    },
+    /// Auto-plays one turn, or `count` of them.
+    Step { count: Option<u32> },
+    /// Plays until an order is awaited.
+    Next {},
+    /// Auto-plays to the start of the next round, or `count` rounds on.
+    Round { count: Option<u32> },
+    /// Auto-plays until a Lua expression is true, or to the end.
+    Until { lua: String },
+    /// Auto-plays to the end.
+    Play {},
+    /// Runs Lua, with the fight and its actors in scope. Its globals last from request to request.
+    Eval { lua: String },
+    /// Plays on with the random numbers of another seed.
+    Reseed { seed: u64 },
+
+    /// Takes back the last request that changed the fight, or the last `count`.
+    Undo { count: Option<u32> },
+    /// Goes to where the orders of a round that has been played fell due.
+    Rewind { round: u32 },
+    /// Loads the packs again, and plays the same history under them.
+    Reload {},
+
+    /// Lists an actor's legal orders.
+    Orders { actor: Option<String> },
+    /// Lists the actors and their numbers.
+    State {},
+    /// Tells all that a display shows of the fight.
+    Status {},
+    /// Explains an actor's last action, the `hit`th last hit, or the event of a number; with none, the latest.
+    Why { actor: Option<String>, hit: Option<usize>, event: Option<usize> },
+    /// Auto-plays 1000 futures of the fight, or `futures`, and gives the chance to win.
+    Odds { futures: Option<u32> },
+    /// Gives the events so far, or one round's.
+    Log { round: Option<u32> },
+    /// Gives the orders and edits so far, as Lua.
+    History {},
+
+    /// Lists what the packs define, of every kind or of one.
+    List { kind: Option<Kind> },
+    /// Gives the final numbers of whatever `key` names, and where each came from.
+    Show { key: String, level: Option<u8> },
+    /// Plays a fight many times. It leaves the session's own fight alone.
+    Sim(Sim),
+    /// Runs the pack's tests, or those whose name or file holds `filter`.
+    Test { filter: Option<String> },
+
+    /// Writes a replay of the fight so far.
+    Record { file: PathBuf },
+    /// Opens a replay with the packs that it carries, at its end or at a round.
+    Open { file: PathBuf, round: Option<u32> },
+    /// Writes what the finished fight hands on to the save that it was started from.
+    Save {},
+    /// Writes the history as a test: `tests/FILE.lua` in the pack for a bare name, or else the path given.
+    ExportTest { file: PathBuf },
+    /// Runs a test, and opens its fight where the test left it.
+    OpenTest { name: String },
+}
+
+/// The fight to begin. Whatever is left out is the session's default or, with no `fight`, as in the open fight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Start {
+    /// A boss's key, a formation's, or monsters joined by commas.
+    pub fight: Option<String>,
+    /// The party's level.
+    pub level: Option<u8>,
+    /// The seed of the random numbers.
+    pub seed: Option<u64>,
+    /// A script's `policy`, to give the orders that are left to auto-play.
+    pub policy: Option<String>,
+    /// The keys of a party file.
+    pub party: Option<Value>,
+    /// A save to take the party from. A missing file starts a campaign.
+    pub save: Option<PathBuf>,
+    /// Fills the saved party's HP and MP first.
+    pub rest: bool,
+    /// Stops as round 1 opens, even if no order is needed yet.
+    pub hold: bool,
+}
+
+impl Start {
+    /// The fight of this name, with every default.
+    pub fn new(fight: impl Into<String>) -> Start {
+        Start { fight: Some(fight.into()), ..Start::default() }
+    }
+}
+
+/// The fights to play for a [`Simulation`](super::Simulation).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sim {
+    /// As in [`Start`].
+    pub fight: String,
+    /// The party's level.
+    pub level: Option<u8>,
+    /// How many fights to play: 10,000 by default.
+    pub runs: Option<u32>,
+    /// The first of the seeds.
+    pub seed: Option<u64>,
+    /// A script's `policy`, to give the orders.
+    pub policy: Option<String>,
+}
+
+impl Sim {
+    /// The fight of this name, with every default.
+    pub fn new(fight: impl Into<String>) -> Sim {
+        Sim { fight: fight.into(), ..Sim::default() }
+    }
+}

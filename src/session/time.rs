@@ -1,0 +1,86 @@
+//! Going back, and playing the same history under edited packs.
+
+use serde_json::Value;
+
+use super::{Answer, Replayed, Session};
+use crate::game::{Arena, ArenaOptions, Difference, Error, Fight, History, Mark, Stop};
+use crate::text::counted;
+
+pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<Mark, Error> {
+    if !(1..=history.end.round).contains(&round) {
+        return Err(Error::usage(format!("the rounds played are 1 to {}", history.end.round)));
+    }
+    Ok(history.start_of_round(round))
+}
+
+impl Session {
+    /// Replaces the fight with as much of `history` as `arena` can play. A fault on the way changes nothing.
+    fn follow(&mut self, arena: &Arena, history: &History) -> Result<Replayed, Error> {
+        let (mut fight, stop) = arena.replay(self.fight()?.seed, history);
+        self.stop_if_cancelled()?;
+        if let Some(Stop::Faulted(fault)) = stop {
+            return Err(fault);
+        }
+        fight.take_debug_output();
+        let events = |fight: &Fight| Vec::<Value>::from_iter(fight.events(0));
+        let (old, new) = (events(self.fight()?), events(&fight));
+        self.told = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let stopped = stop.map(|stop| stop.describe(history, &fight));
+        self.remarks.changed = true;
+        *self.fight()? = fight;
+        Ok(Replayed { difference: Difference::between(&old, &new), stopped })
+    }
+
+    /// Gives the history that the fight then has.
+    fn go_to(&mut self, history: &History) -> Result<History, Error> {
+        let arena = self.fight()?.arena.clone();
+        let replayed = self.follow(&arena, history)?;
+        self.remarks.notes.extend(replayed.stopped);
+        self.open()?.unplayed = None;
+        Ok(self.fight()?.history())
+    }
+
+    pub(super) fn undo(&mut self, steps: usize) -> Result<Answer, Error> {
+        let timeline = &self.open()?.timeline;
+        let earlier = timeline.before(steps).ok_or_else(|| match timeline.undoable() {
+            0 => Error::usage("there is nothing to undo: no order or edit has changed the fight"),
+            kept => Error::usage(format!("only {} can be undone", counted(kept, "line"))),
+        })?;
+        let now = self.go_to(&earlier)?;
+        self.open()?.timeline.undo(steps, now);
+        Ok(Answer::Done)
+    }
+
+    pub(super) fn rewind(&mut self, round: u32) -> Result<Answer, Error> {
+        let (before, furthest) = (self.fight()?.mark(), self.open()?.timeline.furthest());
+        let mark = start_of_played_round(&furthest, round)?;
+        let now = self.go_to(&furthest.up_to(mark))?;
+        let open = self.open()?;
+        if open.fight.mark() != before {
+            open.timeline.checkpoint();
+        }
+        open.timeline.move_to(0, now);
+        Ok(Answer::Done)
+    }
+
+    pub(super) fn reload(&mut self) -> Result<Answer, Error> {
+        let no_folder = "this replay brought its own packs; to edit one, run `bosswright repl PACK --replay FILE`";
+        let game = self.loader.as_ref().ok_or_else(|| Error::usage(no_folder))?.load()?;
+        let Some(open) = &self.open else {
+            self.replace_game(game);
+            return Ok(Answer::Done);
+        };
+        let options = ArenaOptions { policy: open.fight.arena.options().policy.clone(), ..self.options() };
+        let arena = Arena::new(&game, open.reopening(&game)?, options)?;
+        let history = open.unplayed.clone().unwrap_or_else(|| open.fight.history());
+        let replayed = self.follow(&arena, &history)?;
+        self.replace_game(game);
+        let open = self.open()?;
+        open.timeline.move_to(0, open.fight.history());
+        open.unplayed = replayed.stopped.as_ref().map(|_| history);
+        if open.unplayed.is_some() {
+            open.timeline.forget_later();
+        }
+        Ok(Answer::Replayed(replayed))
+    }
+}
