@@ -1,6 +1,6 @@
-//! What only the crate can see: when a VM is made.
+//! What only the crate can see: when a VM is made, and when a save is locked.
 
-use super::{Game, Setup};
+use super::{Arena, Game, ResumeOptions, Save, Setup};
 use crate::script::VMS_MADE;
 
 fn vms_made_by(work: impl FnOnce()) -> usize {
@@ -31,4 +31,24 @@ fn a_game_can_be_shared_between_threads() {
     let game = crate::Game::load("retail").unwrap();
     let play = || game.arena(&crate::Setup::new("Gimard").level(3)).unwrap().start(1).play().unwrap();
     assert_eq!(std::thread::scope(|scope| scope.spawn(play).join().unwrap()), play());
+}
+
+#[test]
+fn an_unlocked_save_is_stored_again_and_again_until_another_holder_changes_it() {
+    let (game, setup, folder) = (Game::load("retail").unwrap(), Setup::new("Gimard"), tempfile::tempdir().unwrap());
+    let open = || Save::open(&folder.path().join("save.json"), || panic!("it is locked")).unwrap();
+    let fight_with = |save: &mut Save| {
+        let mut opening = game.opening(&setup)?;
+        save.resume_fight(&mut opening, &setup, ResumeOptions::default())?;
+        let mut fight = Arena::new(&game, opening, setup.options()?)?.start(1);
+        fight.play()?;
+        save.store_fight(&fight, || panic!("it is locked"))
+    };
+    let mut held = open();
+    held.unlock();
+    drop(open());
+    fight_with(&mut held).unwrap();
+    fight_with(&mut held).unwrap();
+    fight_with(&mut open()).unwrap();
+    assert!(fight_with(&mut held).unwrap_err().to_string().contains("something else changed it"));
 }

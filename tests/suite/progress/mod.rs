@@ -1,5 +1,6 @@
 //! What happens between fights, and the numbers that packs bring to them.
 
+mod abilities;
 mod growth;
 mod inspect;
 mod learning;
@@ -7,7 +8,7 @@ mod manual;
 mod numbers;
 mod party;
 mod saves;
-mod things;
+mod systems;
 mod walks;
 
 use bosswright::{Fight, Setup};

@@ -96,7 +96,8 @@ impl Inspector<'_> {
         let mut lists: indexmap::IndexMap<&str, (Vec<&str>, String)> = indexmap::IndexMap::new();
         for listed in program.listed_moves.iter().filter(|listed| listed.owner == template) {
             let source = || program.place(&listed.site).as_ref().map(cite).unwrap_or_default();
-            lists.entry(&listed.list).or_insert_with(|| (Vec::new(), source())).0.push(&listed.label);
+            let (moves, _) = lists.entry(&listed.list).or_insert_with(|| (Vec::new(), source()));
+            moves.push(&listed.label);
         }
         lists.into_iter().map(|(list, (moves, source))| Fact::new(list, moves, source))
     }
