@@ -1,16 +1,17 @@
 //! From a Lua file's text to what the VM runs and what `check` can say about it without running it.
 
+mod lexer;
 mod mentions;
+mod parser;
 mod reader;
 mod rewrite;
 mod scopes;
 mod syntax;
 
-use full_moon::LuaVersion;
-use full_moon::node::Node;
-use full_moon::visitors::Visitor;
 use mlua::chunk::Compiler;
 
+use self::parser::Stop;
+use self::rewrite::Rewrite;
 use crate::battle::{Fault, Site};
 use crate::pack::{Diagnostic, Place};
 
@@ -18,21 +19,11 @@ pub(super) use mentions::{Mention, Noun};
 pub(super) use rewrite::TableSite;
 pub(super) use scopes::Shape;
 
-/// Luau accepts 1000 levels of nesting, and the second parser takes far more stack for each than a thread has.
-const PARSER_STACK_BYTES: usize = 256 << 20;
-
 /// A line and a column, both from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Position {
     pub(super) line: usize,
     pub(super) column: Option<usize>,
-}
-
-impl Position {
-    fn of(node: &impl Node) -> Position {
-        node.start_position()
-            .map_or(Position::default(), |at| Position { line: at.line(), column: Some(at.character()) })
-    }
 }
 
 #[derive(Debug)]
@@ -67,34 +58,22 @@ pub(super) fn compiler() -> Compiler {
 
 /// Compiles a pack's file. Its tables are marked with `first_site`, `first_site + 1` and so on.
 pub(super) fn compile(text: &str, first_site: u64) -> Result<Code, SourceError> {
-    let failed = |message: String| SourceError { position: Position::default(), message };
-    std::thread::scope(|scope| {
-        let parser = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
-        let running = parser.spawn_scoped(scope, || compile_here(text, first_site));
-        running.map_err(|error| failed(error.to_string()))?.join().map_err(|_| failed("cannot be parsed".into()))?
-    })
+    let (_, Rewrite { mut edits, refusal, .. }) = parse(text)?;
+    let unedited = to_bytecode(text)?;
+    refusal.map_or(Ok(()), Err)?;
+    let (plain, marked) = (edits.apply(text, None), edits.apply(text, Some(first_site)));
+    let bytecode = if plain == text { unedited } else { to_bytecode(&plain)? };
+    let marked_bytecode = if marked == plain { bytecode.clone() } else { to_bytecode(&marked)? };
+    // Parsing again is cheap, and keeps our tree and Luau's from being in memory together.
+    let (block, Rewrite { tables, .. }) = parse(text)?;
+    Ok(Code { bytecode, marked_bytecode, tables, mentions: reader::collect(&block) })
 }
 
-fn compile_here(text: &str, first_site: u64) -> Result<Code, SourceError> {
-    // Luau goes first: its messages are the better ones, and it bounds the nesting.
-    to_bytecode(text)?;
-    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().map_err(|errors| {
-        let at = errors.first().map(|error| error.range().0).unwrap_or_default();
-        SourceError {
-            position: Position { line: at.line(), column: Some(at.character()) },
-            message: errors.first().map(|error| error.error_message().into_owned()).unwrap_or_default(),
-        }
-    })?;
-    let mut rewriter = rewrite::Rewriter::new(first_site);
-    rewriter.visit_ast(&ast);
-    if let Some(refusal) = rewriter.refusal.take() {
-        return Err(refusal);
-    }
-    Ok(Code {
-        bytecode: to_bytecode(&rewriter.apply(text, false))?,
-        marked_bytecode: to_bytecode(&rewriter.apply(text, true))?,
-        tables: rewriter.tables,
-        mentions: reader::collect(&ast),
+fn parse(text: &str) -> Result<(syntax::Block<'_>, Rewrite), SourceError> {
+    parser::parse(text).map_err(|stop| match *stop {
+        Stop::TooDeep(error) => error,
+        // Luau's messages are the better ones. It reads on after an error, so it is not given the unchecked rest.
+        Stop::Unexpected(error, end) => to_bytecode(&text[..end]).err().unwrap_or(error),
     })
 }
 

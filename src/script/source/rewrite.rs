@@ -3,14 +3,13 @@
 //! Luau iterates a bare table in address order and leaves `^` to the machine's C library, and neither can be
 //! overridden, so both are routed through the sandbox.
 
-use full_moon::ast::{BinOp, CompoundAssignment, CompoundOp, Expression, Field, GenericFor, TableConstructor};
-use full_moon::node::Node;
-use full_moon::tokenizer::{Token, TokenType};
-use full_moon::visitors::Visitor;
-
+use super::lexer::Token;
 use super::{Position, SourceError};
 
 const RESERVED_NAMES: [&str; 4] = ["__loop", "__power", "__site", "__deed"];
+/// A mark costs Luau's compiler about 2 KB. Between this many tables at each end of a file, a table is marked only if
+/// it has keys to keep in their written order, and in a spelling for which Luau builds no template.
+const MAX_MARKS_PER_END: usize = 5000;
 
 /// Where a table constructor and its named keys are written.
 #[derive(Debug)]
@@ -19,94 +18,98 @@ pub(in crate::script) struct TableSite {
     pub(in crate::script) keys: Vec<(String, Position)>,
 }
 
-struct Edit {
-    at: usize,
-    removed: usize,
-    text: String,
-    is_mark: bool,
+/// Edits at one offset are made in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Edit {
+    Mark {
+        has_key_order: bool,
+    },
+    OpenLoop,
+    CloseLoop,
+    OpenPower,
+    ClosePower,
+    /// The only edit that removes anything: the `^`.
+    Caret,
 }
 
-pub(super) struct Rewriter {
-    first_site: u64,
-    edits: Vec<Edit>,
+/// Each edit with its offset in bytes.
+#[derive(Default)]
+pub(super) struct Edits(Vec<(usize, Edit)>);
+
+#[derive(Default)]
+pub(super) struct Rewrite {
+    pub(super) edits: Edits,
     pub(super) tables: Vec<TableSite>,
+    /// The first thing that Luau allows and the sandbox does not.
     pub(super) refusal: Option<SourceError>,
 }
 
-fn start(node: &impl Node) -> usize {
-    node.start_position().map_or(0, |at| at.bytes())
-}
-
-fn end(node: &impl Node) -> usize {
-    node.end_position().map_or(0, |at| at.bytes())
-}
-
-impl Rewriter {
-    pub(super) fn new(first_site: u64) -> Self {
-        Rewriter { first_site, edits: Vec::new(), tables: Vec::new(), refusal: None }
+impl Rewrite {
+    /// Notes the list of a `for ... in`.
+    pub(super) fn iteration(&mut self, start: usize, end: usize) {
+        self.edits.0.extend([(start, Edit::OpenLoop), (end, Edit::CloseLoop)]);
     }
 
-    fn replace(&mut self, at: usize, removed: usize, text: &str) {
-        self.edits.push(Edit { at, removed, text: text.to_owned(), is_mark: false });
+    pub(super) fn power(&mut self, start: usize, caret: usize, end: usize) {
+        self.edits.0.extend([(start, Edit::OpenPower), (caret, Edit::Caret), (end, Edit::ClosePower)]);
+    }
+
+    /// Gives the table's place in `tables`.
+    pub(super) fn open_table(&mut self, position: Position) -> usize {
+        self.tables.push(TableSite { position, keys: Vec::new() });
+        self.tables.len() - 1
+    }
+
+    pub(super) fn close_table<'a>(&mut self, table: usize, brace: usize, names: impl Iterator<Item = &'a Token<'a>>) {
+        let keys = &mut self.tables[table].keys;
+        keys.extend(names.map(|name| (name.text.to_owned(), name.position())));
+        keys.shrink_to_fit();
+        self.edits.0.push((brace + 1, Edit::Mark { has_key_order: keys.len() > 1 }));
+    }
+
+    pub(super) fn check_name(&mut self, token: &Token) {
+        if RESERVED_NAMES.contains(&token.text) {
+            self.refuse(token.position(), format!("the name `{}` is reserved; choose another", token.text));
+        }
+    }
+
+    pub(super) fn check_assignment(&mut self, operator: &str, position: Position) {
+        if operator == "^=" {
+            self.refuse(position, "`^=` is not supported; write `a = a ^ b`".to_owned());
+        }
     }
 
     fn refuse(&mut self, position: Position, message: String) {
         self.refusal.get_or_insert(SourceError { position, message });
     }
-
-    pub(super) fn apply(&mut self, text: &str, with_marks: bool) -> String {
-        self.edits.sort_by_key(|edit| (edit.at, edit.removed));
-        let mut result = String::with_capacity(text.len());
-        let mut copied = 0;
-        for edit in self.edits.iter().filter(|edit| with_marks || !edit.is_mark) {
-            result.push_str(text.get(copied..edit.at).unwrap_or_default());
-            result.push_str(&edit.text);
-            copied = edit.at + edit.removed;
-        }
-        result + text.get(copied..).unwrap_or_default()
-    }
 }
 
-impl Visitor for Rewriter {
-    fn visit_generic_for(&mut self, node: &GenericFor) {
-        self.replace(end(node.in_token()), 0, " __loop(");
-        self.replace(start(node.do_token()), 0, ") ");
-    }
-
-    fn visit_expression(&mut self, node: &Expression) {
-        if let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = node {
-            // A bracket keeps a call or `...` to one value, as the operator does.
-            self.replace(start(&**lhs), 0, " __power(");
-            self.replace(start(caret), 1, ",(");
-            let last = rhs.tokens().filter_map(|token| token.end_position()).map(|at| at.bytes()).max();
-            self.replace(last.unwrap_or(0), 0, "))");
+impl Edits {
+    /// The edited text. With a `first_site`, its tables are marked with that number and the following ones.
+    pub(super) fn apply(&mut self, text: &str, first_site: Option<u64>) -> String {
+        self.0.sort_unstable();
+        let tables = self.0.iter().filter(|(_, edit)| matches!(edit, Edit::Mark { .. })).count();
+        let middle = MAX_MARKS_PER_END..tables.saturating_sub(MAX_MARKS_PER_END);
+        let mut sites = (0..).map_while(|table| Some((first_site? + table as u64, middle.contains(&table))));
+        let mut result = String::with_capacity(text.len());
+        let mut copied = 0;
+        for &(at, edit) in &self.0 {
+            result.push_str(text.get(copied..at).unwrap_or_default());
+            match edit {
+                Edit::Mark { has_key_order } => match sites.next() {
+                    Some((site, false)) => result.push_str(&format!("__site={site},")),
+                    Some((site, true)) if has_key_order => result.push_str(&format!("[\"__site\"]={site},")),
+                    _ => {}
+                },
+                Edit::OpenLoop => result.push_str(" __loop("),
+                Edit::CloseLoop => result.push_str(") "),
+                Edit::OpenPower => result.push_str(" __power("),
+                // A bracket keeps a call or `...` to one value, as the operator does.
+                Edit::Caret => result.push_str(",("),
+                Edit::ClosePower => result.push_str("))"),
+            }
+            copied = at + usize::from(edit == Edit::Caret);
         }
-    }
-
-    fn visit_compound_assignment(&mut self, node: &CompoundAssignment) {
-        if matches!(node.compound_operator(), CompoundOp::CaretEqual(_)) {
-            self.refuse(Position::of(node), "`^=` is not supported; write `a = a ^ b`".to_owned());
-        }
-    }
-
-    fn visit_identifier(&mut self, token: &Token) {
-        if let TokenType::Identifier { identifier } = token.token_type()
-            && RESERVED_NAMES.contains(&identifier.as_str())
-        {
-            let at = token.start_position();
-            let position = Position { line: at.line(), column: Some(at.character()) };
-            self.refuse(position, format!("the name `{identifier}` is reserved; choose another"));
-        }
-    }
-
-    fn visit_table_constructor(&mut self, node: &TableConstructor) {
-        let opening = node.braces().tokens().0;
-        let site = self.first_site + self.tables.len() as u64;
-        self.edits.push(Edit { at: end(opening), removed: 0, text: format!("__site={site},"), is_mark: true });
-        let keys = node.fields().iter().filter_map(|field| match field {
-            Field::NameKey { key, .. } => Some((key.token().to_string(), Position::of(key))),
-            _ => None,
-        });
-        self.tables.push(TableSite { position: Position::of(opening), keys: keys.collect() });
+        result + text.get(copied..).unwrap_or_default()
     }
 }

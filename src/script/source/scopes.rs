@@ -13,25 +13,25 @@ pub(in crate::script) enum Shape {
 }
 
 #[derive(Default)]
-pub(super) struct Scopes {
+pub(super) struct Scopes<'a> {
     /// Every binding of a name, the innermost last.
-    bindings: HashMap<String, Vec<Shape>>,
-    opened: Vec<Vec<String>>,
+    bindings: HashMap<&'a str, Vec<Shape>>,
+    opened: Vec<Vec<&'a str>>,
 }
 
-impl Scopes {
+impl<'a> Scopes<'a> {
     pub(super) fn open(&mut self) {
         self.opened.push(Vec::new());
     }
 
     pub(super) fn close(&mut self) {
         for name in self.opened.pop().unwrap_or_default() {
-            self.bindings.get_mut(&name).and_then(Vec::pop);
+            self.bindings.get_mut(name).and_then(Vec::pop);
         }
     }
 
-    pub(super) fn bind(&mut self, name: String, shape: Shape) {
-        self.bindings.entry(name.clone()).or_default().push(shape);
+    pub(super) fn bind(&mut self, name: &'a str, shape: Shape) {
+        self.bindings.entry(name).or_default().push(shape);
         if let Some(scope) = self.opened.last_mut() {
             scope.push(name);
         }

@@ -1,52 +1,88 @@
-//! Small questions about a syntax tree.
+//! A syntax tree with only what finding mentions needs: names, strings, scopes and calls.
 
-use full_moon::ast::{Expression, Field, FunctionArgs, TableConstructor};
-use full_moon::tokenizer::{TokenReference, TokenType};
+use super::lexer::Token;
 
-pub(super) fn name_of(token: &TokenReference) -> String {
-    token.token().to_string()
+pub(super) type Block<'a> = Box<[Statement<'a>]>;
+pub(super) type Expressions<'a> = Box<[Expression<'a>]>;
+pub(super) type Names<'a> = Box<[&'a str]>;
+
+pub(super) enum Statement<'a> {
+    /// A call, or the condition of an `if` or a `while`.
+    Evaluate(Expression<'a>),
+    /// A block with a scope of its own. The condition of a `repeat` is its last statement.
+    Scope(Block<'a>),
+    Local {
+        names: Names<'a>,
+        values: Expressions<'a>,
+        is_const: bool,
+    },
+    LocalFunction {
+        name: &'a str,
+        function: Box<Function<'a>>,
+        is_const: bool,
+    },
+    /// `function name()`, or `function name.member()`.
+    Function {
+        name: Token<'a>,
+        is_member: bool,
+        function: Box<Function<'a>>,
+    },
+    Assign {
+        targets: Expressions<'a>,
+        values: Expressions<'a>,
+        is_compound: bool,
+    },
+    For {
+        names: Names<'a>,
+        values: Expressions<'a>,
+        body: Block<'a>,
+    },
+    Return(Expressions<'a>),
 }
 
-/// The text of a string that has no escapes.
-pub(super) fn literal(token: &TokenReference) -> Option<&str> {
-    match token.token_type() {
-        TokenType::StringLiteral { literal, .. } if !literal.contains('\\') => Some(literal),
-        _ => None,
+pub(super) enum Expression<'a> {
+    Number,
+    Text(Token<'a>),
+    Name(Token<'a>),
+    Table(Box<[Field<'a>]>),
+    Function(Box<Function<'a>>),
+    /// As in `a.b:c(d)`. It has at least one suffix.
+    Chain(Box<Expression<'a>>, Box<[Suffix<'a>]>),
+    /// `==` or `~=`.
+    Equality(Box<[Expression<'a>; 2]>),
+    /// Any other kind, with the expressions in it.
+    Other(Expressions<'a>),
+}
+
+/// A `[key] = value` is a field with no name, whose value holds both.
+pub(super) struct Field<'a> {
+    pub(super) name: Option<Token<'a>>,
+    pub(super) value: Expression<'a>,
+}
+
+pub(super) struct Function<'a> {
+    /// A method's start with `self`.
+    pub(super) parameters: Names<'a>,
+    pub(super) body: Block<'a>,
+}
+
+pub(super) enum Suffix<'a> {
+    Dot(Token<'a>),
+    Index(Expression<'a>),
+    Call(Expressions<'a>),
+    Method(Token<'a>, Expressions<'a>),
+    /// `<<T>>`
+    Instantiation,
+}
+
+impl Suffix<'_> {
+    pub(super) fn is_call(&self) -> bool {
+        matches!(self, Suffix::Call(_) | Suffix::Method(..))
     }
 }
 
-pub(super) enum Argument<'a> {
-    Text(&'a TokenReference),
-    Table(&'a TableConstructor),
-    Other(&'a Expression),
-}
-
-impl<'a> Argument<'a> {
-    fn of(expression: &'a Expression) -> Self {
-        match expression {
-            Expression::String(token) => Argument::Text(token),
-            Expression::TableConstructor(table) => Argument::Table(table),
-            other => Argument::Other(other),
-        }
-    }
-
-    pub(super) fn first(arguments: &'a FunctionArgs) -> Option<Self> {
-        match arguments {
-            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().next().map(Argument::of),
-            FunctionArgs::String(token) => Some(Argument::Text(token)),
-            FunctionArgs::TableConstructor(table) => Some(Argument::Table(table)),
-            _ => None,
-        }
-    }
-
-    pub(super) fn is_constant(&self) -> bool {
-        matches!(self, Argument::Text(_) | Argument::Table(_) | Argument::Other(Expression::Number(_)))
-    }
-}
-
-pub(super) fn named_fields(table: &TableConstructor) -> impl Iterator<Item = (&TokenReference, &Expression)> {
-    table.fields().iter().filter_map(|field| match field {
-        Field::NameKey { key, value, .. } => Some((key, &**value)),
-        _ => None,
-    })
+pub(super) fn named_fields<'t, 'a>(
+    table: &'t [Field<'a>],
+) -> impl Iterator<Item = (&'t Token<'a>, &'t Expression<'a>)> {
+    table.iter().filter_map(|field| Some((field.name.as_ref()?, &field.value)))
 }

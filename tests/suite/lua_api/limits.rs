@@ -1,6 +1,6 @@
 //! Each limit stops a fight, and says which it is.
 
-use super::{assert_fight_fails, assert_load_fails, assert_turn_fails, on_turn, printed};
+use super::{assert_fight_fails, assert_load_fails, assert_mentions, assert_turn_fails, on_turn, printed};
 use crate::support::Pack;
 
 const STEP_LIMIT: &str = "step limit of 5000000 for one callback";
@@ -139,4 +139,66 @@ fn endless_reactions_turns_and_summons_stop() {
         "hooks { on_round = function(self, battle)\nfor _ = 1, 99 do battle:summon('Gimard'):set { hp = 0 } end end }",
     );
     assert_fight_fails(&pack, &["limit of 2000 actors", "boss.lua:2:"]);
+}
+
+/// Loads `lua` as the body of a function that never runs, on as small a stack as a thread has by default.
+fn load_on_a_small_stack(lua: &str) -> Result<(), String> {
+    let pack = Pack::scripted(&format!("local function _(a)\n{lua}\nend"));
+    let load = move || bosswright::Game::load(pack.path()).map(drop).map_err(|error| error.to_string());
+    std::thread::Builder::new().stack_size(2 << 20).spawn(load).unwrap().join().unwrap()
+}
+
+#[test]
+fn source_nests_256_deep() {
+    for (start, opening, middle, closing) in [
+        ("return ", "(", "1", ")"),
+        ("", "do ", "", " end"),
+        ("", "if a then ", "", " end"),
+        ("", "local b = function() ", "", " end"),
+        ("type T = ", "{ ", "a", " }"),
+    ] {
+        let load = |depth| {
+            load_on_a_small_stack(&format!("{start}{}{middle}{}", opening.repeat(depth), closing.repeat(depth)))
+        };
+        assert_eq!(load(255), Ok(()));
+        for depth in [256, 100_000] {
+            assert_mentions(&load(depth).unwrap_err(), &["boss.lua:2:", "limit of 256 nested"]);
+        }
+    }
+}
+
+#[test]
+fn a_chain_in_source_may_be_long_but_not_endless() {
+    for (start, link, end) in [
+        ("if a", " and a", " then end"),
+        ("a", ":b()", ""),
+        ("if a then ", "elseif a then ", "end"),
+        ("a = ''", " .. 'b'", ""),
+    ] {
+        let load = |length| load_on_a_small_stack(&format!("{start}{}{end}", link.repeat(length)));
+        assert_eq!(load(990), Ok(()));
+        assert_mentions(&load(100_000).unwrap_err(), &["boss.lua:2:", "limit of 1000 chained"]);
+    }
+    let stacked = format!("return {}a{}", "(".repeat(100), (" + a".repeat(800) + ")").repeat(100));
+    assert_mentions(&load_on_a_small_stack(&stacked).unwrap_err(), &["boss.lua:2:", "limit of 1000 chained"]);
+}
+
+#[test]
+fn deep_source_after_a_syntax_error_is_not_read() {
+    let refusal = load_on_a_small_stack(&format!("a = )\n{}", "a:b { ".repeat(100_000))).unwrap_err();
+    assert_mentions(&refusal, &["boss.lua:2", "got ')'"]);
+}
+
+#[test]
+fn a_file_of_very_many_tables_loads_and_its_faults_are_found() {
+    let data = format!("local _ = {{ {} }}\n", "{},".repeat(6000));
+    let boss = |key: &str| {
+        format!(
+            "monster 'dummy' {{\n{key} = function(self) print(#self.state.list) end,\nstate = {{ list = {{}} }} }}\n"
+        )
+    };
+    let in_the_middle = |key| Pack::scripted(&format!("{data}{}{data}", boss(key)));
+    assert_eq!(printed(&in_the_middle("on_arrive")), ["0"]);
+    assert_load_fails(&in_the_middle("on_arive"), &["on_arive", "boss.lua:3"]);
+    assert_load_fails(&Pack::scripted(&format!("{data}{data}{}", boss("on_arive"))), &["on_arive", "boss.lua:4"]);
 }

@@ -131,3 +131,20 @@ fn test_filters_by_name_and_reports_a_failure_at_its_line() {
     pack.run("test", &[]).fails(1, &["expected 2, got 1", "tests/a.lua:2:"]);
     pack.run("test", &["ugly"]).fails(1, &["no test matches"]);
 }
+
+#[test]
+fn powers_and_loops_are_rewritten_within_any_syntax() {
+    let pack = Pack::scripted(&on_turn(
+        r#"type Pair<T = number> = { first: T, map: <U>((T) -> U) -> (U, ...any) } | typeof({ 2 ^ 2 })?
+        @native local function two<T...>(...: T...): (number, number) return 2, 5 end
+        local type, keys = 3, ""
+        for key: string in { b = 1, c = 2, a = 3 } --[==[ do ]] ]==] do
+          if key == "c" then continue end
+          keys ..= key
+        end
+        print(keys, -2 ^ 2, 2 ^ -1 * 4, 2 ^ type ^ 2, type :: number ^ two(), 2 ^ if type then 1 else 0 + 5)
+        print(`\{^{ #{ 2 ^ 2 } }\u{41}{ `{ 1e+1 ^ 2 }` }`, [=[^]]{]=], '\'^{')"#,
+    ));
+    let words = printed(&pack).join(" ").replace('\t', " ");
+    assert_eq!(words, "ab -4 2 512 9 2 {^1A100 ^]]{ '^{");
+}
