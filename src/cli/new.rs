@@ -1,13 +1,12 @@
 //! `bosswright new`
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::terminal::{Done, GREEN, Terminal};
-use crate::pack::{Diagnostic, json_schemas, limits};
+use crate::game::Output;
+use crate::pack::{json_schemas, limits};
 use crate::script::lua_files;
 
 macro_rules! template {
@@ -42,27 +41,11 @@ impl New {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let name = folder_name(&self.dir).unwrap_or_else(|| TEMPLATE_NAME.to_owned());
         let id = pack_id(&name);
-        let files: Vec<(PathBuf, String)> = files(&id, &name).map(|(path, text)| (self.dir.join(path), text)).collect();
-        if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            let refusal = Diagnostic::error(format!("{} already exists, so nothing was written", taken.display()));
-            return Err(refusal.help("name a new or empty folder").into());
-        }
-        // Folders come first, so that a file in the way of one leaves no half of a pack.
-        for folder in files.iter().filter_map(|(path, _)| path.parent()) {
-            fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
-        }
-        for (path, text) in &files {
-            let written = fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-            written.map_err(|error| cannot_write(path, &error))?;
-        }
+        Output::create_all(&self.dir, &Vec::from_iter(files(&id, &name)))?;
         terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
         terminal
             .line("From that folder, try:\n  bosswright fight . bog_troll\n  bosswright test .\n  bosswright check .")
     }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot create {}: {error}", path.display()))
 }
 
 fn folder_name(dir: &Path) -> Option<String> {
@@ -79,14 +62,16 @@ fn pack_id(name: &str) -> String {
     if id.is_empty() { TEMPLATE_ID.to_owned() } else { id }
 }
 
-/// Each file of a new pack, by its path in the pack.
+/// Each file of a new pack, by its path in the pack. The manifest is last: until it is there, a folder is no pack.
 fn files(id: &str, name: &str) -> impl Iterator<Item = (String, String)> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let manifest = MANIFEST.1.replace(&quoted(TEMPLATE_ID), &quoted(id)).replace(&quoted(TEMPLATE_NAME), &quoted(name));
     let lua = ["types", "bosswright"].into_iter().flat_map(lua_files).filter(|(path, _)| path != PRIVATE_STUBS);
     let schemas = json_schemas().into_iter();
-    std::iter::once((MANIFEST.0.to_owned(), manifest))
-        .chain(COPIED.map(|(path, text)| (path.to_owned(), text.to_owned())))
+    COPIED
+        .into_iter()
+        .map(|(path, text)| (path.to_owned(), text.to_owned()))
         .chain(lua.map(|(path, text)| (format!("{EDITOR_FOLDER}/lua/{path}"), text.to_owned())))
         .chain(schemas.map(|(name, schema)| (format!("{EDITOR_FOLDER}/schemas/{name}.json"), format!("{schema:#}\n"))))
+        .chain([(MANIFEST.0.to_owned(), manifest)])
 }

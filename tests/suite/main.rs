@@ -11,6 +11,7 @@ mod layers;
 mod lua_api;
 mod manual;
 mod new;
+mod outputs;
 mod progress;
 mod realm;
 mod released;

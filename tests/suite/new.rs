@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use crate::outputs::names_in;
 use crate::support::{Ran, binary};
 
 fn run_in(folder: &Path, arguments: &[&str]) -> Ran {
@@ -59,7 +60,37 @@ fn a_file_in_the_way_stops_it_before_it_writes_any() {
         fs::write(pack.path().join(taken), "mine").unwrap();
         run_in(pack.path(), &["new", "."]).fails(1, &[taken, message]);
         assert_eq!(fs::read_to_string(pack.path().join(taken)).unwrap(), "mine");
-        assert!(!pack.path().join("pack.toml").exists());
+        assert_eq!(names_in(pack.path()), [taken]);
+    }
+}
+
+/// Runs `new` with room for only its first few files. `on_full` is the shell's action: `''` fails a write, `-` kills.
+#[cfg(unix)]
+fn new_on_a_full_disk(home: &Path, folder: &str, on_full: &str) -> Ran {
+    let script = format!("ulimit -c 0; ulimit -f 8; trap {on_full} XFSZ; exec \"$0\" new {folder}");
+    let mut shell = std::process::Command::new("sh");
+    Ran::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_bosswright")]).current_dir(home), "")
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_nothing() {
+    for folder in [".", "fen", "mods/fen/"] {
+        let home = TempDir::new().unwrap();
+        new_on_a_full_disk(home.path(), folder, "''").fails(1, &["cannot write"]);
+        assert_eq!(names_in(home.path()), [""; 0], "{folder}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_leaves_no_pack_and_the_next_clears_up() {
+    for next in ["fen", "moor"] {
+        let home = TempDir::new().unwrap();
+        new_on_a_full_disk(home.path(), "fen", "-").fails(-1, &[]);
+        assert_eq!(names_in(home.path()), [".bosswright-fen.tmp", ".bosswright-fen.tmp.d"]);
+        run_in(home.path(), &["new", next]).ok();
+        assert_eq!(names_in(home.path()), [next]);
     }
 }
 
