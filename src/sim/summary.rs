@@ -90,6 +90,7 @@ impl From<&Histogram> for Spread {
 pub(crate) struct PhaseRow {
     pub(crate) actor: Option<String>,
     /// Such as `phase 2`, `enrage` or `wave 3`.
+    #[serde(rename = "stage")]
     pub(crate) escalation: String,
     pub(crate) name: Option<String>,
     pub(crate) source: Option<Line>,

@@ -301,3 +301,9 @@ fn wrong_usage_exits_with_2() {
         run(&words(&format!("sim retail {arguments}"))).fails(2, &[said]);
     }
 }
+
+#[test]
+fn a_phase_row_keeps_its_released_json_key() {
+    let summary = crate::support::run(&words("sim ember kiln_tyrant --runs 1 --json")).ok().json().remove(0);
+    assert_eq!(summary["phases"][0]["stage"], "phase 1");
+}
