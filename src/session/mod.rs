@@ -68,20 +68,15 @@ pub(crate) struct Defaults {
     pub(crate) seed: u64,
     /// When a script faults, drop the scripts and play on.
     pub(crate) play_on: bool,
-    /// What to do when no fight has begun, and when the fight is over, in the front end's words.
-    pub(crate) advice: [&'static str; 2],
+    /// Two refusals, which each front end words with its own way out.
+    pub(crate) no_fight: &'static str,
+    pub(crate) fight_over: &'static str,
 }
 
 impl Default for Defaults {
     fn default() -> Defaults {
-        let advice = ["send `start` first", "`undo`, `rewind` or `start` another"];
-        Defaults { setup: Setup::default(), seed: 1, play_on: false, advice }
-    }
-}
-
-impl Defaults {
-    fn no_fight(&self) -> Error {
-        Error::usage(format!("no fight has begun; {}", self.advice[0]))
+        let (no_fight, fight_over) = ("no fight has begun; send `start` first", "the fight is over");
+        Defaults { setup: Setup::default(), seed: 1, play_on: false, no_fight, fight_over }
     }
 }
 
@@ -209,12 +204,12 @@ impl Session {
 
     /// The refusal that a request to play would get, because no fight has begun or it is over.
     pub(crate) fn why_not_playing(&self) -> Option<Error> {
-        let Some(open) = &self.open else { return Some(self.defaults.no_fight()) };
-        open.fight.outcome().map(|_| Error::usage(format!("the fight is over; {}", self.defaults.advice[1])))
+        let Some(open) = &self.open else { return Some(Error::usage(self.defaults.no_fight)) };
+        open.fight.outcome().map(|_| Error::usage(self.defaults.fight_over))
     }
 
     fn open(&mut self) -> Result<&mut OpenFight, Error> {
-        self.open.as_mut().ok_or_else(|| self.defaults.no_fight())
+        self.open.as_mut().ok_or_else(|| Error::usage(self.defaults.no_fight))
     }
 
     fn fight(&mut self) -> Result<&mut Fight, Error> {

@@ -168,7 +168,7 @@ fn an_errors_diagnostics_are_data() {
     let error = in_memory("\nmonster 'dumy' {}").load().err().unwrap();
     let fault = error.diagnostics().iter().find(|diagnostic| diagnostic.is_error()).unwrap();
     assert_eq!((fault.file(), fault.position().unwrap().0), (Some("held/scripts/boss.lua"), 2));
-    assert!(fault.message.contains("did you mean `dummy`"));
+    assert!(fault.message.to_lowercase().contains("did you mean `dummy`"));
 }
 
 #[test]

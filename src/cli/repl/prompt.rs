@@ -27,8 +27,8 @@ pub(super) struct Prompt {
 
 impl Prompt {
     pub(super) fn new(mut session: Session) -> Prompt {
-        session.defaults.advice =
-            ["begin one with `:start FIGHT`", "go back with `:undo` or `:rewind ROUND`, or `:start` another"];
+        session.defaults.no_fight = "no fight is open; begin one with `:start FIGHT`";
+        session.defaults.fight_over = "the fight is over; go back with `:undo` or `:rewind ROUND`, or `:start` another";
         Prompt { session, unfinished: String::new(), has_failed: false }
     }
 
