@@ -192,11 +192,8 @@ fn deep_source_after_a_syntax_error_is_not_read() {
 #[test]
 fn a_file_of_very_many_tables_loads_and_its_faults_are_found() {
     let data = format!("local _ = {{ {} }}\n", "{},".repeat(6000));
-    let boss = |key: &str| {
-        format!(
-            "monster 'dummy' {{\n{key} = function(self) print(#self.state.list) end,\nstate = {{ list = {{}} }} }}\n"
-        )
-    };
+    let boss =
+        |key: &str| format!("monster 'dummy' {{\n{key} = function() print(#{{}}) end,\non_round = function() end }}\n");
     let in_the_middle = |key| Pack::scripted(&format!("{data}{}{data}", boss(key)));
     assert_eq!(printed(&in_the_middle("on_arrive")), ["0"]);
     assert_load_fails(&in_the_middle("on_arive"), &["on_arive", "boss.lua:3"]);
