@@ -26,6 +26,7 @@ mod cli;
 mod compile;
 mod game;
 mod pack;
+mod player;
 mod retail;
 mod script;
 pub mod session;

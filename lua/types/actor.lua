@@ -26,6 +26,8 @@
 ---@field phase integer From 1, or 0 while it has begun none.
 ---@field phase_name string?
 ---@field charging boolean It spent its last turn announcing an action.
+---@field last_action string? The name of its last action, reactions aside.
+---@field labels table<string, string> A copy of what `label` has put on it.
 ---@field statuses StatusName[]
 ---@field state table Yours to fill, for this fight.
 ---@field ap integer Arts points.
@@ -143,6 +145,19 @@ function Actor:orders() end
 ---@return boolean ok
 ---@return string? why
 function Actor:can(action) end
+
+---Whether a person could choose this now: it is legal, and the game lists it.
+---@param action Action
+---@return boolean
+function Actor:is_offered(action) end
+
+---@return Action order What auto-play would have this hero do now.
+function Actor:auto() end
+
+---Whether a banner with this text, or a cue of this kind, has been shown since this hero's last order.
+---@param cue string
+---@return boolean
+function Actor:saw(cue) end
 
 ---Teaches a hero an art or a spell, for good.
 ---@param name Name

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, HookSet, Status, Statuses};
+use super::{Action, AimedActionId, HookSet, Status, Statuses};
 
 /// How many stats a ruleset may keep on an actor, named and hidden together.
 pub(crate) const STAT_SLOTS: usize = 20;
@@ -28,7 +28,7 @@ impl Template {
 }
 
 /// The two sides of a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Side {
     /// The heroes.
@@ -92,6 +92,9 @@ pub struct Actor {
     /// How many with its key arrived before it.
     pub(super) duplicate_index: u16,
     pub(super) interest: HookSet,
+    pub(super) last_action: Option<AimedActionId>,
+    /// How many events the fight had when it was last given an order.
+    pub(super) ordered_at: usize,
 }
 
 impl Actor {
@@ -122,6 +125,8 @@ impl Actor {
             is_owed_an_order: false,
             duplicate_index: 0,
             interest: HookSet::NONE,
+            last_action: None,
+            ordered_at: 0,
         }
     }
 

@@ -17,6 +17,7 @@ mod revision;
 mod round;
 mod ruleset;
 mod seating;
+mod sight;
 mod state;
 mod status;
 mod turn;

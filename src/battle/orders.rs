@@ -105,6 +105,7 @@ impl Battle {
 
     pub(crate) fn give_legal_order(&mut self, hero: ActorId, action: Action) {
         self.withdraw_order(hero);
+        self[hero].ordered_at = self.events.len();
         self.rules.clone().accept(self, hero, action);
     }
 

@@ -110,6 +110,14 @@ pub(crate) trait Ruleset {
     /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
 
+    /// The same for a first-timer.
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
+
+    /// Whether `orders` has a legal action, with its target. By default whatever is legal is on offer.
+    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
+        Ok(true)
+    }
+
     /// The AI: what an actor with no script and no order does, already aimed. `None` loses the turn.
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>>;
 

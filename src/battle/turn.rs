@@ -95,6 +95,9 @@ impl Battle {
         let (Some(id), Some(aimed)) = (self.resolving, self.aimed_actions.last().cloned()) else { return Ok(()) };
         self.explain_action(actor, Some(id));
         self.emit(Event::Action(id));
+        if !aimed.action.reaction {
+            self[actor].last_action = Some(id);
+        }
         match aimed.action.kind {
             _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),
             ActionKind::Wait => {}

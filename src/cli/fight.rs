@@ -48,7 +48,7 @@ impl Fight {
         let replay = self.record.map(|file| terminal.claim(&file, Replay::KIND)).transpose()?;
         let arena = Arena::new(&game, opening, setup.options()?)?;
         print_notes(terminal, arena.assumptions(&setup));
-        let mut fight = arena.start(self.play.seed);
+        let mut fight = arena.start(self.play.start.seed);
         let played = fight.play();
         // Before anything is told, so that a reader who stops early loses nothing. The save goes last, so that a
         // command which fails has not advanced it.

@@ -1,11 +1,12 @@
 //! The arguments that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
 use super::terminal::Terminal;
-use crate::game::{Arena, Error, Game, Loader, Setup};
+use crate::game::{Arena, Error, Game, Loader, PlayerChoice, Setup};
 use crate::session::Defaults;
 
 #[derive(Args, Clone)]
@@ -54,21 +55,39 @@ impl PackFlags {
     }
 }
 
-/// Everything about a party but its level, which some commands take as a range.
+/// Everything about how a fight begins but its level, which some commands take as a range.
 #[derive(Args, Clone)]
-pub(super) struct PlayFlags {
+pub(super) struct PartyFlags {
     /// Read the party from a TOML file
     #[arg(long, value_name = "FILE")]
     pub(super) party: Option<PathBuf>,
-    /// Have a script's policy give the orders
-    #[arg(long, value_name = "NAME")]
-    pub(super) policy: Option<String>,
     /// Run a Lua file on the fight before it starts
     #[arg(long, value_name = "FILE")]
     pub(super) setup: Option<PathBuf>,
     /// The seed of the dice
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
+}
+
+/// The same, and who gives the orders.
+#[derive(Args, Clone)]
+pub(super) struct PlayFlags {
+    #[command(flatten)]
+    pub(super) start: PartyFlags,
+    /// Have a script's policy give the orders
+    #[arg(long, value_name = "NAME")]
+    pub(super) policy: Option<String>,
+    /// Who gives the orders: novice, auto, expert, only:ORDER or mostly:ORDER [default: auto]
+    #[arg(long, value_name = "NAME", value_parser = player, conflicts_with = "policy")]
+    pub(super) player: Option<PlayerFlag>,
+}
+
+/// `None` is auto-play.
+#[derive(Clone)]
+pub(super) struct PlayerFlag(pub(super) Option<Arc<dyn PlayerChoice>>);
+
+fn player(name: &str) -> Result<PlayerFlag, String> {
+    crate::player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
 }
 
 #[derive(Args, Clone)]
@@ -78,16 +97,23 @@ pub(super) struct LevelFlag {
     pub(super) level: Option<u8>,
 }
 
-impl PlayFlags {
+impl PartyFlags {
     pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
         let setup = level.into_iter().fold(Setup::new(fight), Setup::level);
-        let setup = self.policy.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::policy);
-        self.setup.iter().fold(setup, Setup::script_file)
+        self.setup.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::script_file)
+    }
+}
+
+impl PlayFlags {
+    pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
+        let mut setup = self.policy.iter().fold(self.start.setup(fight, level), Setup::policy);
+        setup.player = self.player.clone().and_then(|flag| flag.0);
+        setup
     }
 
     /// What a session's `start` takes where it says nothing.
     pub(super) fn defaults(&self, level: Option<u8>) -> Defaults {
-        Defaults { setup: self.setup("", level), seed: self.seed, ..Defaults::default() }
+        Defaults { setup: self.setup("", level), seed: self.start.seed, ..Defaults::default() }
     }
 }
 

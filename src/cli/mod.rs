@@ -13,6 +13,7 @@ mod saving;
 mod serve;
 mod show;
 mod sim;
+mod solve;
 mod table;
 mod terminal;
 mod test;
@@ -48,6 +49,7 @@ enum Command {
     Serve(serve::Serve),
     Sim(sim::Sim),
     Tune(tune::Tune),
+    Solve(solve::Solve),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -75,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Serve(command) => command.run(terminal),
         Command::Sim(command) => command.run(terminal),
         Command::Tune(command) => command.run(terminal),
+        Command::Solve(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

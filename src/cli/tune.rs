@@ -125,7 +125,7 @@ impl Tune {
         super::saving::print_notes(terminal, scenario.arena()?.assumptions(&noted));
 
         let runner = Runner::new(&self.threads, None)?;
-        let goal = Goal { win_rate: self.win, tolerance: self.within, seed: self.play.seed, runs: self.runs };
+        let goal = Goal { win_rate: self.win, tolerance: self.within, seed: self.play.start.seed, runs: self.runs };
         let tuning = tune(&runner.batch, &tuned_param, goal).map_err(|(value, halt)| {
             let level = value.as_u64().filter(|_| varies_level).and_then(|level| scenario.at_level(level as u8).ok());
             let mut reopener =

@@ -45,7 +45,8 @@ impl Walk {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let (game, setup) = (self.pack.load()?, self.play.setup(&self.scene, self.level.level));
         let scene = game.world().find_scene(&self.scene)?;
-        let (mut walk, notes) = game::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.seed)?;
+        let (mut walk, notes) =
+            game::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.start.seed)?;
         print_notes(terminal, notes);
         let mut told = Ok(());
         // With a save to write, the walk outlasts a reader who has stopped listening.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::system::{Lineup, PreparedLineup};
-use super::{Campaign, Error, Fight, Game, History, LuaDriver, Setup, Stop};
+use super::{Campaign, Error, Fight, Game, History, LuaDriver, Player, PlayerChoice, Setup, Stop};
 use crate::battle::{Battle, Event, Hooks, Setting, Streams};
 use crate::script::{CallbackId, Cancel, Console, Cost, Pool, Scripts, SetupFile, Storage};
 use crate::text;
@@ -29,6 +29,11 @@ impl Opening {
         Opening { fight, asked_level: None, suited_level: lineup.suited_level(), lineup, campaign, resumed: false }
     }
 
+    /// Whether `other`, of the same game, begins the same.
+    pub(crate) fn is_same(&self, other: &Opening) -> bool {
+        (&self.fight, self.asked_level, &self.campaign) == (&other.fight, other.asked_level, &other.campaign)
+    }
+
     /// The party's highest level. A fight that brings its own party has one only if it was asked for.
     pub(crate) fn level(&self) -> Option<u8> {
         self.lineup.party_level(self)
@@ -39,6 +44,8 @@ impl Opening {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ArenaOptions {
     pub(crate) policy: Option<String>,
+    /// Gives the orders that a policy does not.
+    pub(crate) player: Option<Arc<dyn PlayerChoice>>,
     /// The name and text of a set-up script.
     pub(crate) script: Option<(String, String)>,
     /// Keep the reasons behind choices and hits.
@@ -46,6 +53,13 @@ pub(crate) struct ArenaOptions {
     /// Count each callback's steps and time.
     pub(crate) profiling: bool,
     pub(crate) cancel: Cancel,
+}
+
+impl ArenaOptions {
+    /// Who gives the orders: a policy's name, a player's, or `auto`.
+    pub(crate) fn player_name(&self) -> &str {
+        self.policy.as_deref().or(self.player.as_ref().map(|player| player.name())).unwrap_or("auto")
+    }
 }
 
 /// A fight ready to start from any seed. It keeps its Lua VM from one start to the next, and stays on its thread.
@@ -60,6 +74,7 @@ struct Parts {
     options: ArenaOptions,
     prepared: Rc<dyn PreparedLineup>,
     policy: Option<CallbackId>,
+    player: Option<Arc<dyn Player>>,
     cues: Vec<Event>,
     setting: Rc<Setting>,
     pool: Rc<Pool>,
@@ -89,6 +104,7 @@ impl Arena {
         let parts = Rc::new(Parts {
             game: game.clone(),
             policy: policy.transpose()?,
+            player: options.player.as_ref().map(|player| player.prepare(game, &opening, &options)).transpose()?,
             cues: prepared.cues(),
             setting: Rc::new(prepared.setting()),
             pool: Rc::new(prepared.script_pool(&options)),
@@ -157,6 +173,10 @@ impl Arena {
 
     pub(super) fn policy(&self) -> Option<CallbackId> {
         self.parts.policy
+    }
+
+    pub(super) fn player(&self) -> Option<Arc<dyn Player>> {
+        self.parts.player.clone()
     }
 
     pub(super) fn cues(&self) -> &[Event] {

@@ -18,7 +18,7 @@ pub(crate) struct Progress {
     pub(crate) story_flags: BTreeSet<u16>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Campaign {
     /// With every figure spelt out. `None` until a game that keeps a party between fights has made one.
     pub(crate) party: Option<PartySheet>,

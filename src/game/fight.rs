@@ -1,6 +1,7 @@
 //! The fight driver: playing on, taking orders and edits, and telling what happened.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
@@ -8,13 +9,15 @@ use serde_json::{Value, json};
 
 use super::history::Input;
 use super::system::{FightRules, GameSystem};
-use super::{Arena, Campaign, Command, Error, Game, Mark};
+use super::{Arena, Campaign, Command, Error, Game, Mark, Player};
 use crate::battle::{ActorId, Battle, Fault, Fields, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
 /// An odd multiplier that sends neighbouring seeds far apart.
 const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+
+const STEPS_PER_ACTION: u64 = 100;
 
 /// One fight. It is a pure function of its arena, its seed and the orders that it is given.
 ///
@@ -25,6 +28,7 @@ pub struct Fight {
     /// The seed that the streams were last split from.
     pub(super) dice_seed: u64,
     pub(super) policy: Option<CallbackId>,
+    pub(crate) player: Option<Arc<dyn Player>>,
     pub(crate) battle: Battle,
     pub(crate) scripts: Rc<Scripts>,
     rules: Box<dyn FightRules>,
@@ -51,6 +55,7 @@ impl Fight {
         let (inputs, sound, debug_output) = (Vec::with_capacity(48), Mark::default(), Vec::new());
         let policy = arena.policy();
         Fight {
+            player: arena.player(),
             arena,
             seed,
             dice_seed: seed,
@@ -243,12 +248,30 @@ impl Fight {
         self.battle.streams.player = Pcg32::seed_from_u64(self.dice_seed.wrapping_mul(SEED_SPREAD) ^ occasion);
     }
 
+    /// Looks as a player would when asked for `hero`'s order.
+    pub(crate) fn look_as_player<T>(
+        &mut self,
+        hero: ActorId,
+        look: impl FnOnce(&mut Battle) -> Played<T>,
+    ) -> Result<T, Error> {
+        self.deal_player_stream(hero);
+        self.look(|_, battle| look(battle))
+    }
+
+    /// About what the fight has cost to play, in a unit that is the same on every machine: a script's steps, and
+    /// for each action the steps that would take as long.
+    pub(crate) fn work(&self) -> u64 {
+        self.scripts.steps() + STEPS_PER_ACTION * self.battle.aimed_actions.len() as u64
+    }
+
     fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
         self.deal_player_stream(hero);
         let policy = self.policy.map(|policy| (policy, Rc::clone(&self.scripts)));
+        let player = self.player.clone();
         let action = self.run(|battle| {
             let wanted =
                 policy.map(|(policy, scripts)| scripts.ask_policy(battle, policy, hero)).transpose()?.flatten();
+            let wanted = player.filter(|_| wanted.is_none()).map_or(Ok(wanted), |player| player.order(battle, hero))?;
             let action = wanted.map_or_else(|| battle.rules.clone().auto(battle, hero), Ok)?;
             battle.give_legal_order(hero, action);
             Ok(action)

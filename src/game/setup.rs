@@ -1,10 +1,11 @@
 //! What to fight, and with whom.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::sheet::SheetFault;
 use super::system::GameSystem;
-use super::{Arena, ArenaOptions, Campaign, Error, Game, Opening, PartySheet};
+use super::{Arena, ArenaOptions, Campaign, Error, Game, Opening, PartySheet, PlayerChoice};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
 /// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
@@ -16,6 +17,7 @@ pub struct Setup {
     party_file: Option<PathBuf>,
     pub(crate) party: Option<PartySheet>,
     pub(crate) policy: Option<String>,
+    pub(crate) player: Option<Arc<dyn PlayerChoice>>,
     script_file: Option<PathBuf>,
 }
 
@@ -58,7 +60,12 @@ impl Setup {
     pub(crate) fn options(&self) -> Result<ArenaOptions, Error> {
         let script =
             self.script_file.as_ref().map(|file| read_text(file).map(|text| (file.display().to_string(), text)));
-        Ok(ArenaOptions { policy: self.policy.clone(), script: script.transpose()?, ..ArenaOptions::default() })
+        Ok(ArenaOptions {
+            policy: self.policy.clone(),
+            player: self.player.clone(),
+            script: script.transpose()?,
+            ..ArenaOptions::default()
+        })
     }
 
     /// Whether it says anything about the party.

@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
@@ -85,6 +87,11 @@ pub(crate) trait GameSystem: Send + Sync {
     /// The names that its `action` events can have; none if there is no telling.
     fn action_names(&self) -> Vec<&str> {
         Vec::new()
+    }
+
+    /// The orders that a searching player may try, given those that a hero is offered.
+    fn tactics(&self, listed: Vec<Value>) -> Vec<Value> {
+        listed
     }
 
     fn exp_curves(&self) -> Option<ExpCurves> {

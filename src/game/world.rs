@@ -47,6 +47,10 @@ impl Game {
         self.world.find_monster(name, self.world.main.as_deref()).map(|(_, monster)| monster).map_err(Error::usage)
     }
 
+    pub(crate) fn is_same(&self, other: &Game) -> bool {
+        std::ptr::eq(self.world(), other.world())
+    }
+
     pub(crate) fn world(&self) -> &World {
         &self.world
     }

@@ -16,7 +16,8 @@ use super::{CallbackId, Scripts};
 use crate::battle::{Action, ActorId, Battle, Played};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
-const LOOKING_METHODS: [&str; 7] = ["has_status", "status", "orders", "can", "actor", "actors", "spell"];
+const LOOKING_METHODS: [&str; 10] =
+    ["auto", "is_offered", "saw", "has_status", "status", "orders", "can", "actor", "actors", "spell"];
 
 /// What a name on an actor or the battle turns out to be.
 pub(crate) enum Member {

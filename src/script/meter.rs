@@ -51,7 +51,7 @@ pub(crate) type Cancel = Arc<AtomicBool>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Usage {
-    steps: u64,
+    pub(super) steps: u64,
     allocated: usize,
     text_bytes: usize,
 }

@@ -175,6 +175,11 @@ impl Scripts {
         restored.map_err(|error| shared.fault(error.into(), None)).and(result)
     }
 
+    /// How many steps the fight's scripts have taken, those that only look included.
+    pub(crate) fn steps(&self) -> u64 {
+        self.vm.get().map_or(0, |vm| vm.shared().meter.steps()) + self.looking_usage.get().steps
+    }
+
     /// Starts the count afresh for what only looks, so that a long session at a prompt never uses it up.
     pub(crate) fn forgive_looking(&self) {
         self.looking_usage.take();

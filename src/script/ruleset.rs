@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::Value as LuaValue;
+use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
 use super::bind::{action_value, arguments};
@@ -21,6 +22,9 @@ use crate::battle::{
 const MAX_ACTION_BYTES: usize = 8 << 20;
 /// When an action has several keys, one of these names its kind.
 const COMMON_KINDS: [&str; 3] = ["attack", "spell", "item"];
+
+/// A novice gives one order in this many at random, and leaves the others to the ruleset's `auto`.
+const NOVICE_SLIPS: usize = 3;
 
 pub(crate) struct LuaRules {
     scripts: Rc<Scripts>,
@@ -52,6 +56,11 @@ pub(super) fn label_of(fields: &Fields) -> Label {
         _ => kind.clone(),
     };
     Label { kind: kind.clone(), name, parts: Vec::new() }
+}
+
+/// Whom a listed order may be aimed at; nobody if it does not say.
+fn listed_targets(order: &Value) -> &[Value] {
+    order.get("target").map(std::slice::from_ref).or(order["targets"].as_array().map(Vec::as_slice)).unwrap_or_default()
 }
 
 impl LuaRules {
@@ -187,6 +196,30 @@ impl Ruleset for LuaRules {
         let action =
             self.scripts.look(battle, Some(callback), Some(hero), |vm| Self::ask_auto(vm, callback.0, hero))?;
         Ok(action.unwrap_or(Action::WAIT))
+    }
+
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+        let below = |battle: &mut Battle, count: usize| battle.streams.player.next_u32() as usize % count.max(1);
+        let orders = if below(battle, NOVICE_SLIPS) == 0 { self.orders(battle, hero)? } else { Vec::new() };
+        let slip = orders.get(below(battle, orders.len())).and_then(|order| {
+            let (mut fields, targets) = (order.as_object()?.clone(), listed_targets(order));
+            fields.extend(targets.get(below(battle, targets.len())).map(|target| ("target".into(), target.clone())));
+            battle.read_action(hero, fields, None).ok()
+        });
+        match slip {
+            Some(slip) if battle.objection(hero, &slip)?.is_none() => Ok(slip),
+            _ => self.auto(battle, hero),
+        }
+    }
+
+    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
+        let (orders, wanted) = (self.orders(battle, actor)?, Action::own_keys(battle.write_action(action)));
+        Ok(orders.iter().any(|order| {
+            let targets = listed_targets(order);
+            let is_among = |target| battle.read_aim(target) == Ok(action.aim);
+            order.as_object().is_some_and(|fields| Action::own_keys(fields.clone()) == wanted)
+                && (targets.is_empty() || action.aim == Aim::Open || targets.iter().any(is_among))
+        }))
     }
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {

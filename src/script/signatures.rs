@@ -95,6 +95,9 @@ pub(super) fn is_callback(key: &str) -> bool {
     key.starts_with("on_") || key.starts_with("before_") || key == "timeline" || key == "run"
 }
 
+/// The members that came after the first release. A ruleset may have a stat of such a name, which then hides it.
+pub(super) const LATER_ACTOR_MEMBERS: [&str; 5] = ["auto", "is_offered", "labels", "last_action", "saw"];
+
 /// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
 pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
     "act",

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::signatures::{
-    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, STATUS_HOOKS, Topic,
+    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS, STATUS_HOOKS,
+    Topic,
 };
 use super::{Console, lua_files};
 use crate::game::{ArenaOptions, Game, LuaDriver};
@@ -80,7 +81,7 @@ fn each_noun_has_the_members_of_its_stub() {
 fn check_knows_the_members_of_the_stubs() {
     let vocabulary = crate::retail::PreparedFight::vocabulary();
     let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
-    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS)));
+    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS).chain(LATER_ACTOR_MEMBERS)));
     assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));
 }
 

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::transcribe::{actor, begins_before_round_one, literal, statements};
+use super::transcribe::{begins_before_round_one, statements};
 use super::{Session, Written, testing};
 use crate::battle::{Revision, Side};
-use crate::compile::quoted;
+use crate::compile::{actor_handle, literal, quoted};
 use crate::game::{ArenaOptions, Command, Error, Fight, FileKind, Game, OpeningSheet, Output};
 use crate::pack::Diagnostic;
 
@@ -37,7 +37,7 @@ fn facts(fight: &Fight) -> Vec<String> {
     let outcome = literal(&fight.outcome().map(|outcome| outcome.name()).into());
     let mut facts = vec![("fight.round".to_owned(), fight.round().to_string()), ("fight.outcome".to_owned(), outcome)];
     for id in battle.everyone().filter(|id| !battle[*id].gone) {
-        let (handle, state) = (actor(&battle.id(id)), &battle[id]);
+        let (handle, state) = (actor_handle(&battle.id(id)), &battle[id]);
         facts.push((format!("{handle}.hp"), state.hp.to_string()));
         facts.extend((state.phase > 0).then(|| (format!("{handle}.phase"), state.phase.to_string())));
     }

@@ -27,12 +27,13 @@ pub use request::{Request, Sim, Start};
 use serde_json::Value;
 pub use status::{ActorStatus, Countdown, Status};
 pub use testing::TestResult;
-pub(crate) use transcribe::{is_identifier, literal};
 pub use why::{Explanation, HitExplanation};
 
 use self::opening::OpenFight;
 use crate::game::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
 pub use crate::game::{Card, Difference, Fact, Kind, Row};
+use crate::player::Expert;
+pub use crate::player::Hint;
 use crate::script::{Cancel, Console};
 
 /// The loaded packs and at most one fight, driven by [`Request`]s. It stays on its thread.
@@ -55,6 +56,8 @@ pub struct Session {
     /// Made when a request first runs Lua.
     console: Option<(Rc<LuaDriver>, Console)>,
     open: Option<OpenFight>,
+    /// Keeps the strategy that hints come from.
+    expert: Arc<Expert>,
     /// How many of the fight's events the replies so far have given.
     told: usize,
     /// What the request in hand adds to its reply.
@@ -104,7 +107,17 @@ impl Session {
 
     fn over(game: Game, loader: Option<Loader>) -> Session {
         let (defaults, cancel, remarks) = Default::default();
-        Session { loader, game, defaults, cancel, console: None, open: None, told: 0, remarks }
+        Session {
+            loader,
+            game,
+            defaults,
+            cancel,
+            console: None,
+            open: None,
+            expert: Arc::new(Expert::new(None)),
+            told: 0,
+            remarks,
+        }
     }
 
     /// Carries out one request.
@@ -140,6 +153,10 @@ impl Session {
             }
             Request::Odds { futures } => {
                 Odds::of(self.unfinished_fight()?, at_least_one(futures, odds::DEFAULT_FUTURES)?).map(Answer::Odds)
+            }
+            Request::Hint {} => {
+                let (hero, expert) = (self.actor_or_awaited(None)?, Arc::clone(&self.expert));
+                expert.hint(self.fight()?, &hero).map(Answer::Hint)
             }
             Request::Log { round } => {
                 let is_wanted = |event: &Value| round.is_none_or(|round| event["round"] == round);

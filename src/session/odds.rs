@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::opening::choose_player;
 use super::{Session, Sim, at_least_one};
 use crate::battle::Outcome;
 use crate::game::{Arena, ArenaOptions, Error, Fight};
@@ -20,7 +21,7 @@ const DEFAULT_RUNS: u32 = 10_000;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Odds {
-    /// Who gave the orders: `auto`, or a policy's name.
+    /// Who gave the orders: a player's name, or a policy's.
     pub player: String,
     /// How many fights were played.
     pub runs: u64,
@@ -47,7 +48,7 @@ pub struct Simulation {
 
 impl Odds {
     fn new(arena: &Arena, wins: u64, runs: u64) -> Odds {
-        let player = arena.options().policy.clone().unwrap_or_else(|| "auto".to_owned());
+        let player = arena.options().player_name().to_owned();
         let win_rate = wins as f64 / runs as f64;
         Odds { player, runs, wins, win_rate, win_rate_ci: wilson(wins, runs), stand_ins: arena.stand_ins() }
     }
@@ -84,7 +85,8 @@ impl Odds {
 impl Session {
     pub(super) fn simulate(&self, sim: Sim) -> Result<Simulation, Error> {
         let mut setup = self.defaults.setup.clone();
-        (setup.fight, setup.level, setup.policy) = (sim.fight, sim.level.or(setup.level), sim.policy.or(setup.policy));
+        (setup.fight, setup.level) = (sim.fight, sim.level.or(setup.level));
+        choose_player(&mut setup, sim.policy, sim.player)?;
         let (scenario, runs) = (Scenario::new(&self.game, setup, false)?, at_least_one(sim.runs, DEFAULT_RUNS)?);
         let batch = Batch::new(None, Arc::clone(&self.cancel), |_| {})?;
         let summary = batch.play(&scenario, None, sim.seed.unwrap_or(self.defaults.seed), runs.into());

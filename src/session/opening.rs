@@ -35,6 +35,17 @@ impl OpenFight {
     }
 }
 
+/// Has `setup` played by the policy or the player that a request names, if it names one.
+pub(super) fn choose_player(setup: &mut Setup, policy: Option<String>, player: Option<String>) -> Result<(), Error> {
+    (setup.policy, setup.player) = match (policy, player) {
+        (None, None) => return Ok(()),
+        (Some(_), Some(_)) => return Err(Error::usage("give a `policy` or a `player`, not both")),
+        (policy, None) => (policy, None),
+        (None, Some(player)) => (None, crate::player::named(&player, None)?),
+    };
+    Ok(())
+}
+
 impl Session {
     pub(super) fn start(&mut self, start: Start) -> Result<Answer, Error> {
         let again = self.open.as_ref().filter(|_| start.fight.is_none());
@@ -44,7 +55,8 @@ impl Session {
             (None, None) => return Err(Error::usage("name the `fight` to start")),
         };
         let again = again.filter(|_| start.level.is_none() && start.party.is_none() && start.save.is_none());
-        (setup.level, setup.policy) = (start.level.or(setup.level), start.policy.or(setup.policy));
+        setup.level = start.level.or(setup.level);
+        choose_player(&mut setup, start.policy, start.player)?;
         if let Some(party) = start.party {
             let party = serde_json::from_value(party).map_err(|error| Error::usage(format!("`party`: {error}")))?;
             setup = setup.with_party(party);
@@ -59,8 +71,8 @@ impl Session {
             notes =
                 save.resume_fight(&mut opening, &setup, ResumeOptions { rest: start.rest, ..Default::default() })?;
         }
-        let ArenaOptions { policy, script, .. } = setup.options()?;
-        let arena = Arena::new(&self.game, opening, ArenaOptions { policy, script, ..self.options() })?;
+        let ArenaOptions { policy, player, script, .. } = setup.options()?;
+        let arena = Arena::new(&self.game, opening, ArenaOptions { policy, player, script, ..self.options() })?;
         let sheet = again.map_or_else(|| save.as_ref().map(|_| OpeningSheet::of(&arena)), |open| open.sheet.clone());
 
         let mut fight = arena.start(start.seed.unwrap_or(seed));
@@ -88,6 +100,7 @@ impl Session {
         // What a set-up file did is in the history, and the defaults' party was not this fight's.
         let mut setup = Setup::new(&sheet.fight);
         setup.policy.clone_from(&fight.arena.options().policy);
+        setup.player.clone_from(&fight.arena.options().player);
         self.adopt(OpenFight::new(fight, setup, Some(sheet), None));
     }
 
@@ -98,7 +111,8 @@ impl Session {
 
     pub(super) fn open_replay(&mut self, file: &Path, round: Option<u32>) -> Result<Replayed, Error> {
         let replay = Replay::read(file)?;
-        let options = ArenaOptions { policy: self.defaults.setup.policy.clone(), ..self.options() };
+        let Setup { policy, player, .. } = self.defaults.setup.clone();
+        let options = ArenaOptions { policy, player, ..self.options() };
         let playback = replay.play(&replay.game()?, options)?;
         self.stop_if_cancelled()?;
         let mut fight = playback.fight;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Explanation, Odds, Simulation, Status, TestResult};
+use super::{Explanation, Hint, Odds, Simulation, Status, TestResult};
 use crate::battle::Outcome;
 use crate::game::{Card, Difference, Error, Row};
 
@@ -66,6 +66,8 @@ pub enum Answer {
     Why(Vec<Explanation>),
     /// The chance to win from here.
     Odds(Odds),
+    /// The expert's order.
+    Hint(Hint),
     /// Events.
     Log(Vec<Value>),
     /// Lua statements.

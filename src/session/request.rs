@@ -63,6 +63,8 @@ pub enum Request {
     Why { actor: Option<String>, hit: Option<usize>, event: Option<usize> },
     /// Auto-plays 1000 futures of the fight, or `futures`, and gives the chance to win.
     Odds { futures: Option<u32> },
+    /// Gives the order that the expert would give the awaited hero. The first hint of a fight searches for a strategy.
+    Hint {},
     /// Gives the events so far, or one round's.
     Log { round: Option<u32> },
     /// Gives the orders and edits so far, as Lua.
@@ -102,6 +104,8 @@ pub struct Start {
     pub seed: Option<u64>,
     /// A script's `policy`, to give the orders that are left to auto-play.
     pub policy: Option<String>,
+    /// Who gives those orders instead, as `--player` names one.
+    pub player: Option<String>,
     /// The keys of a party file.
     pub party: Option<Value>,
     /// A save to take the party from. A missing file starts a campaign.
@@ -134,6 +138,8 @@ pub struct Sim {
     pub seed: Option<u64>,
     /// A script's `policy`, to give the orders.
     pub policy: Option<String>,
+    /// Who gives them instead, as `--player` names one.
+    pub player: Option<String>,
 }
 
 impl Sim {

@@ -70,7 +70,7 @@ impl Session {
             self.replace_game(game);
             return Ok(Answer::Done);
         };
-        let options = ArenaOptions { policy: open.fight.arena.options().policy.clone(), ..self.options() };
+        let options = ArenaOptions { script: None, ..open.fight.arena.options().clone() };
         let arena = Arena::new(&game, open.reopening(&game)?, options)?;
         let history = open.unplayed.clone().unwrap_or_else(|| open.fight.history());
         let replayed = self.follow(&arena, &history)?;

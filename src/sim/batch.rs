@@ -13,7 +13,7 @@ use crate::pack::Diagnostic;
 use crate::script::Cancel;
 
 /// As much as a main thread has, so that a script nests as deep here as in a single fight.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 const RUNS_A_TICK: u64 = 64;
 
 /// Threads, and whoever watches them.

@@ -15,7 +15,7 @@ mod summary;
 mod tally;
 mod tuned_param;
 
-pub(crate) use batch::{Batch, Halt};
+pub(crate) use batch::{Batch, Halt, STACK_BYTES};
 #[cfg(feature = "cli")]
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::cli::narrate::{Narrator, words};
 use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::session::{ActorStatus, Explanation, Odds, Session, Status, TestResult, literal};
+use crate::compile::literal;
+use crate::session::{ActorStatus, Explanation, Hint, Odds, Session, Status, TestResult};
 use crate::text::counted;
 
 const BAR_WIDTH: i64 = 20;
@@ -112,7 +113,7 @@ pub(super) fn why(explanation: &Explanation, narrator: &Narrator, terminal: &mut
 }
 
 pub(super) fn odds(odds: &Odds, terminal: &mut Terminal) -> Done {
-    let player = if odds.player == "auto" { "Auto-play".to_owned() } else { format!("The policy `{}`", odds.player) };
+    let player = if odds.player == "auto" { "Auto-play".to_owned() } else { format!("`{}`", odds.player) };
     terminal.line(format_args!(
         "{player} wins {:.1}% of {} from here (95% interval {:.1}% to {:.1}%)",
         100.0 * odds.win_rate,
@@ -120,6 +121,23 @@ pub(super) fn odds(odds: &Odds, terminal: &mut Terminal) -> Done {
         100.0 * odds.win_rate_ci.0,
         100.0 * odds.win_rate_ci.1
     ))
+}
+
+pub(super) fn hint(hint: &Hint, terminal: &mut Terminal) -> Done {
+    terminal.spans(&[
+        (BOLD, &format!("{}: {}", hint.actor, hint.name)),
+        (DIM, &format!("  :order {}", literal(&hint.action))),
+    ])?;
+    match &hint.rule {
+        Some(rule) => terminal.line(format_args!("  The expert's rule is: {rule}")),
+        None if hint.rules.is_empty() => {
+            terminal.line("  This is auto-play's order; the expert found no rule that does better.")
+        }
+        None => {
+            terminal.line("  This is auto-play's order, since none of the expert's rules applies:")?;
+            hint.rules.iter().try_for_each(|rule| terminal.line(format_args!("    {rule}")))
+        }
+    }
 }
 
 pub(super) fn test(result: &TestResult, terminal: &mut Terminal) -> Done {

@@ -59,6 +59,8 @@ const GROUPS: [(&str, &[Command]); 5] = [
         ("why", "[ACTOR] | hit [N]", "explain the last choice, or the Nth last hit", why),
         ("odds", "[N]", "the chance to win, from N futures (1000)",
             |_, text| Ok(Ask(Request::Odds { futures: optional(text)? }))),
+        ("hint", "", "the expert's order here, and why",
+            |session, _| orders::hero_and_rest(session, "").map(|_| Ask(Request::Hint {}))),
         ("log", "[ROUND]", "tell the events so far, or one round's",
             |_, text| Ok(Ask(Request::Log { round: optional(text)? }))),
         ("history", "", "the orders and edits so far, as Lua", |_, _| Ok(Ask(Request::History {}))),
@@ -84,7 +86,7 @@ const GROUPS: [(&str, &[Command]); 5] = [
 ];
 
 /// Prefixes that meant one command before a later one came to share them.
-const SHORT_FORMS: [(&str, &str); 1] = [("l", "log")];
+const SHORT_FORMS: [(&str, &str); 2] = [("l", "log"), ("hi", "history")];
 
 const ABOUT_LUA: &str = "Any other line is Lua, with `fight`, `battle` and each actor's id in scope:
   battle.monsters[1].hp                           read a field

@@ -154,6 +154,7 @@ impl Prompt {
             (_, Answer::Status(status)) => answers::status(status, terminal)?,
             (_, Answer::Why(found)) => found.iter().try_for_each(|it| answers::why(it, narrator, terminal))?,
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
+            (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
             (_, Answer::Log(events)) => narrator.tell_events(events, terminal)?,
             (_, Answer::History(lines)) => lines.iter().try_for_each(|line| terminal.line(line))?,
             (_, Answer::List(rows)) => list::print(rows, terminal)?,

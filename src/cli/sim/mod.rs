@@ -157,7 +157,7 @@ impl Sim {
     ) -> Result<Summary, Failure> {
         let reopener = |pack: &Path| Reopener::new(pack, &self.pack.changes, &self.play, scenario);
         let (own, rivals) = (reopener(&self.pack.pack), reopener(self.vs.as_ref().unwrap_or(&self.pack.pack)));
-        let played = runner.batch.play(scenario, rival, self.play.seed, runs);
+        let played = runner.batch.play(scenario, rival, self.play.start.seed, runs);
         let mut summary =
             played.map_err(|halt| runner.explain(terminal, if halt.in_rival { &rivals } else { &own }, halt))?;
         own.fill_in(&mut summary);

@@ -2,8 +2,8 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::LazyLock;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::cli::flags::{ChangeFlags, PlayFlags};
 use crate::cli::terminal::{Failure, Terminal};
 use crate::game::Error;
+use crate::player::Workers;
 use crate::script::Cancel;
 use crate::sim::{Batch, Halt, Scenario, Summary};
 
@@ -33,23 +34,46 @@ pub(in crate::cli) struct ThreadsFlag {
     threads: Option<u16>,
 }
 
-pub(in crate::cli) struct Runner {
-    pub(in crate::cli) batch: Batch,
-    /// It shows only when stderr is a terminal.
-    bar: ProgressBar,
-}
+/// A count of the fights played, which shows only when stderr is a terminal.
+pub(in crate::cli) struct Progress(ProgressBar);
 
-impl Runner {
+impl Progress {
     /// `runs` is how many will be played in all, if that is known.
-    pub(in crate::cli) fn new(flag: &ThreadsFlag, runs: Option<u64>) -> Result<Runner, Error> {
+    pub(in crate::cli) fn new(runs: Option<u64>) -> Progress {
         let (bar, template) = match runs {
             Some(runs) => (ProgressBar::new(runs), "{bar:40} {human_pos} of {human_len} runs, {eta} left"),
             None => (ProgressBar::no_length(), "{spinner} searching, {human_pos} runs so far"),
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
-        let shown = bar.clone();
-        Ok(Runner { batch: Batch::new(flag.threads, INTERRUPTED.clone(), move |runs| shown.inc(runs))?, bar })
+        Progress(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+
+    /// Threads for a search, which count their fights here.
+    pub(in crate::cli) fn workers(&self, flag: &ThreadsFlag) -> Workers {
+        let bar = self.0.clone();
+        Workers {
+            threads: flag.threads,
+            cancel: INTERRUPTED.clone(),
+            on_progress: Some(Arc::new(move |runs| bar.inc(runs))),
+        }
+    }
+
+    pub(in crate::cli) fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+}
+
+pub(in crate::cli) struct Runner {
+    pub(in crate::cli) batch: Batch,
+    progress: Progress,
+}
+
+impl Runner {
+    /// `runs` is as for [`Progress::new`].
+    pub(in crate::cli) fn new(flag: &ThreadsFlag, runs: Option<u64>) -> Result<Runner, Error> {
+        let progress = Progress::new(runs);
+        let bar = progress.0.clone();
+        Ok(Runner { batch: Batch::new(flag.threads, INTERRUPTED.clone(), move |runs| bar.inc(runs))?, progress })
     }
 
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.
@@ -69,7 +93,7 @@ impl Runner {
     }
 
     pub(in crate::cli) fn clear(&self) {
-        self.bar.finish_and_clear();
+        self.progress.clear();
     }
 
     /// Reports why a batch stopped, and how to open the fight that stopped it.
@@ -93,15 +117,16 @@ impl Reopener {
         let words = ["bosswright", "repl", &pack.to_string_lossy(), &scenario.setup.fight];
         let mut reopener = Reopener(words.map(str::to_owned).into());
         // A party file may give each hero a level of its own.
-        let level = if play.party.is_some() { scenario.setup.level } else { scenario.level() };
+        let level = if play.start.party.is_some() { scenario.setup.level } else { scenario.level() };
         reopener.add("level", level.map(|level| level.to_string()));
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);
         reopener.add("catalog", &changes.catalog);
         reopener.add("revision", changes.revision.map(|revision| revision.to_string()));
-        reopener.add("party", &play.party);
+        reopener.add("party", &play.start.party);
         reopener.add("policy", &play.policy);
-        reopener.add("setup", &play.setup);
+        reopener.add("player", scenario.setup.player.iter().map(|player| player.name()));
+        reopener.add("setup", &play.start.setup);
         reopener
     }
 

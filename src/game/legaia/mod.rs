@@ -14,6 +14,8 @@ mod show;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 pub(super) use self::figures::apply_sets;
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
@@ -121,6 +123,17 @@ impl GameSystem for Legaia {
         let items = content.items.iter().map(|(_, item)| &item.label.name);
         let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
         spells.chain(items).chain(arts).chain(&self.program.move_names).map(String::as_str).collect()
+    }
+
+    /// The best arrows change from turn to turn, so `attack` stands for them. An art by itself stays, and running goes.
+    fn tactics(&self, mut listed: Vec<Value>) -> Vec<Value> {
+        if let Some(best) = listed.first_mut().filter(|order| order.get("arts").is_some()) {
+            *best = json!({ "attack": true, "kind": "attack", "name": "Attack", "targets": best["targets"] });
+        }
+        listed.retain(|order| {
+            order.get("escape").is_none() && (order.get("arts").is_none() || order["name"] != "Attack")
+        });
+        listed
     }
 
     fn exp_curves(&self) -> Option<ExpCurves> {

@@ -187,6 +187,10 @@ impl Ruleset for Retail {
         Ok(self.auto_order(battle, hero))
     }
 
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+        Ok(self.novice_order(battle, hero))
+    }
+
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
         Ok(self.unscripted_action(battle, actor))
     }

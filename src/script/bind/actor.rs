@@ -1,12 +1,14 @@
 //! An actor's fields and methods.
 
+use std::collections::BTreeMap;
+
 use mlua::{IntoLua, LightUserData, Lua, Value as LuaValue, Variadic};
 use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
 use crate::battle::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, PARTS_KEY, Status,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, PARTS_KEY, Side, Status,
 };
 use crate::script::data;
 use crate::script::edits::{self, Edits};
@@ -17,6 +19,8 @@ use crate::script::shared::Shared;
 use crate::text;
 
 const MAX_LABELS: usize = 16;
+/// How many events a search of the record passes for the price of one step.
+const EVENTS_PER_STEP: u64 = 16;
 
 /// The numbers that every actor has. The slots after these are the ruleset's stats.
 const NUMBERS: [(&str, ReadNumber); 6] = [
@@ -109,6 +113,10 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     })?;
     field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref().map(str::to_owned))?;
     field(fields, "charging", Battle::is_charging)?;
+    field(fields, "last_action", Battle::last_action)?;
+    field(fields, "labels", |battle, actor| {
+        BTreeMap::from_iter(battle[actor].labels.iter().map(|(key, text)| (key.to_string(), text.to_string())))
+    })?;
     field(fields, "statuses", |battle, actor| {
         battle[actor].statuses.iter().map(|status| battle.status_name(status).to_owned()).collect::<Vec<_>>()
     })
@@ -278,6 +286,27 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
         let orders = shared.call_kernel(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
         shared.meter.charge(price::LISTED_ORDER * (1 + orders.len() as u64));
         shared.import(lua, &orders.into())
+    })?;
+    methods.add("auto", |lua: &Lua, shared, hero: LuaValue| {
+        let hero = receiver(&hero)?;
+        if shared.view(|battle| battle[hero].side != Side::Party)? {
+            return Err("`auto` is a hero's order, and this is a monster".into());
+        }
+        let order =
+            shared.call_kernel(|battle| Ok(battle.usual_order(hero).map(|order| battle.write_action(&order))?))?;
+        shared.meter.charge(price::LISTED_ORDER);
+        shared.import(lua, &order.into())
+    })?;
+    methods.add("is_offered", |_, shared, call: Two| {
+        let (hero, action) = read_action(shared, &call)?;
+        shared.call_kernel(|battle| Ok(battle.offers(hero, &action)?))
+    })?;
+    methods.add("saw", |_, shared, (hero, cue): Two| {
+        let (hero, cue) = (receiver(&hero)?, arguments::words(&cue, "cue")?);
+        shared.view(|battle| {
+            shared.meter.charge(battle.events.len() as u64 / EVENTS_PER_STEP);
+            battle.cues_since_order(hero).any(|seen| seen == cue)
+        })
     })?;
     methods.add("can", |_, shared, call: Two| {
         let (actor, action) = read_action(shared, &call)?;

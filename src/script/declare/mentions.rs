@@ -6,7 +6,7 @@ use super::moves::RETAIL_ACTION_KEYS;
 use super::node::Report;
 use crate::battle::{HitKind, Side, TargetRule};
 use crate::script::library::Role;
-use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS};
+use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS};
 use crate::script::source::{Mention, Noun};
 use crate::script::{Program, edits};
 use crate::text;
@@ -87,7 +87,7 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
     match mention.noun {
         Noun::ActorField => {
             let stats = vocabularies().flat_map(|vocabulary| &vocabulary.stats).map(|stat| stat.name.as_str());
-            among("actor field", name, BUILT_IN_ACTOR_MEMBERS.into_iter().chain(stats))
+            among("actor field", name, BUILT_IN_ACTOR_MEMBERS.into_iter().chain(LATER_ACTOR_MEMBERS).chain(stats))
         }
         Noun::BattleField if HIT_FIELDS.contains(&name) => {
             Err(format!("the battle has no `{name}`; a hit comes third, as in `function(self, battle, hit)`"))

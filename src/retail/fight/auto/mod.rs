@@ -1,5 +1,6 @@
 //! Auto-play: the order that a competent player would give. It reads the fight, and draws nothing.
 
+mod novice;
 mod playbook;
 mod support;
 

@@ -1,0 +1,37 @@
+//! What a player may ask of a fight, beyond its actors' numbers. None of it changes anything.
+
+use super::{Action, ActorId, AimedAction, Battle, Event, Played};
+
+impl Battle {
+    /// The name of the last action that `actor` took or began to charge, reactions aside.
+    pub(crate) fn last_action(&self, actor: ActorId) -> Option<String> {
+        Some(self.label(self.aimed_action(self[actor].last_action?)?).name)
+    }
+
+    /// Each banner's text and each other cue's kind, since `hero` was last given an order.
+    pub(crate) fn cues_since_order(&self, hero: ActorId) -> impl Iterator<Item = &str> {
+        self.events.iter().skip(self[hero].ordered_at).filter_map(|logged| match &logged.event {
+            Event::Banner(cue) | Event::Other { kind: cue, .. } => Some(&**cue),
+            Event::Enrage(_) => Some("enrage"),
+            _ => None,
+        })
+    }
+
+    /// The order that auto-play would give. Asking leaves the player stream as it was, so the answer holds.
+    pub(crate) fn usual_order(&mut self, hero: ActorId) -> Played<Action> {
+        let stream = self.streams.player.clone();
+        let order = self.rules.clone().auto(self, hero);
+        self.streams.player = stream;
+        order
+    }
+
+    /// Whether a person could choose `action` for `hero` now: it is legal, and the game lists it.
+    pub(crate) fn offers(&mut self, hero: ActorId, action: &Action) -> Played<bool> {
+        Ok(!action.charge && self.objection(hero, action)?.is_none() && self.rules.clone().lists(self, hero, action)?)
+    }
+
+    /// The `kind` that an order's event would have.
+    pub(crate) fn order_kind(&self, hero: ActorId, action: Action) -> String {
+        self.label(&AimedAction::untargeted(hero, action)).kind
+    }
+}

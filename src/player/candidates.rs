@@ -1,0 +1,218 @@
+//! The strategies that are one small change away from the best so far.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+use super::condition::{Condition, Question};
+use super::harvest::Harvest;
+use super::strategy::{Order, Rule, Strategy};
+
+const MAX_RULES: usize = 7;
+const MAX_CONDITIONS: usize = 3;
+/// How many draws a kind of change gets for each candidate that it may bring, since small kinds repeat themselves.
+const DRAWS_PER_PLACE: usize = 6;
+
+/// Draws one change of some kind, if the harvest has the makings of it.
+type Change = fn(&mut Chooser) -> Option<Vec<Rule>>;
+
+/// Each kind of change, and its share of the candidates in hundredths. What one cannot use goes to those after it.
+const CHANGES: [(Change, usize); 10] = [
+    (Chooser::basic_answer_to_a_cue, 20),
+    (Chooser::habit, 12),
+    (Chooser::edit, 22),
+    (Chooser::one_heros_part, 6),
+    (Chooser::concert, 6),
+    (Chooser::basic_answer, 10),
+    (Chooser::any_answer_to_a_cue, 14),
+    (Chooser::two_answers, 5),
+    (Chooser::narrow_answer, 5),
+    (Chooser::any_answer, 0),
+];
+
+struct Chooser {
+    rules: Vec<Rule>,
+    harvest: Arc<Harvest>,
+    cues: Vec<Condition>,
+    heroes: Vec<Condition>,
+    random: Pcg32,
+}
+
+fn below(random: &mut Pcg32, count: usize) -> usize {
+    random.next_u32() as usize % count.max(1)
+}
+
+fn pick<T: Clone>(random: &mut Pcg32, options: &[T]) -> Option<T> {
+    options.get(below(random, options.len())).cloned()
+}
+
+impl Chooser {
+    fn toss(&mut self) -> bool {
+        below(&mut self.random, 2) == 0
+    }
+
+    fn cue(&mut self) -> Option<Condition> {
+        pick(&mut self.random, &self.cues)
+    }
+
+    fn condition(&mut self) -> Option<Condition> {
+        pick(&mut self.random, &self.harvest.conditions)
+    }
+
+    fn basic_order(&mut self) -> Option<Order> {
+        pick(&mut self.random, &self.harvest.basic_orders)
+    }
+
+    /// Half are aimed plainly, so that a fight with many targets does not crowd out its spells.
+    fn order(&mut self) -> Option<Order> {
+        let orders = if self.toss() { &self.harvest.plain_orders } else { &self.harvest.orders };
+        pick(&mut self.random, orders)
+    }
+
+    fn rule(&mut self, when: impl Into<Vec<Condition>>, order: Order) -> Rule {
+        Rule { when: when.into(), order, heal_first: self.toss() }
+    }
+
+    /// The present rules with `added` before them or after them. A rule with no condition would hide all that follow.
+    fn with(&mut self, added: Vec<Rule>) -> Option<Vec<Rule>> {
+        let is_first = added.iter().all(|rule| !rule.when.is_empty()) && below(&mut self.random, 4) > 0;
+        let catch_all = self.rules.iter().position(|rule| rule.when.is_empty()).unwrap_or(self.rules.len());
+        let mut rules = self.rules.clone();
+        rules.splice(if is_first { 0..0 } else { catch_all..catch_all }, added);
+        Some(rules)
+    }
+
+    fn adding(&mut self, when: impl Into<Vec<Condition>>, order: Order) -> Option<Vec<Rule>> {
+        let rule = self.rule(when, order);
+        self.with(vec![rule])
+    }
+
+    fn habit(&mut self) -> Option<Vec<Rule>> {
+        let order = if self.toss() { self.basic_order() } else { self.order() }?;
+        self.adding([], order)
+    }
+
+    fn basic_answer_to_a_cue(&mut self) -> Option<Vec<Rule>> {
+        let (cue, order) = (self.cue()?, self.basic_order()?);
+        self.adding([cue], order)
+    }
+
+    fn any_answer_to_a_cue(&mut self) -> Option<Vec<Rule>> {
+        let (cue, order) = (self.cue()?, self.order()?);
+        self.adding([cue], order)
+    }
+
+    fn basic_answer(&mut self) -> Option<Vec<Rule>> {
+        let (condition, order) = (self.condition()?, self.basic_order()?);
+        self.adding([condition], order)
+    }
+
+    fn any_answer(&mut self) -> Option<Vec<Rule>> {
+        let (condition, order) = (self.condition()?, self.order()?);
+        self.adding([condition], order)
+    }
+
+    fn narrow_answer(&mut self) -> Option<Vec<Rule>> {
+        let (cue, condition, order) = (self.cue()?, self.condition()?, self.basic_order()?);
+        self.adding([cue, condition], order)
+    }
+
+    fn one_heros_part(&mut self) -> Option<Vec<Rule>> {
+        let hero = pick(&mut self.random, &self.heroes)?;
+        let when = Vec::from_iter(self.cue().filter(|_| self.toss()).into_iter().chain([hero]));
+        let order = if self.toss() { self.basic_order() } else { self.order() }?;
+        self.adding(when, order)
+    }
+
+    /// An order of some kind for each hero at once, for the boss that one hero alone cannot move.
+    fn concert(&mut self) -> Option<Vec<Rule>> {
+        let (cue, heal_first) = (self.cue().filter(|_| self.toss()), self.toss());
+        let parts = self.heroes.clone().into_iter().map(|hero| {
+            let kinds = if self.toss() { &self.harvest.order_kinds } else { &self.harvest.basic_orders };
+            let when = cue.clone().into_iter().chain([hero]).collect();
+            Some(Rule { when, order: pick(&mut self.random, kinds)?, heal_first })
+        });
+        let parts = parts.collect::<Option<Vec<Rule>>>()?;
+        self.with(parts)
+    }
+
+    /// Two rules at once, for the boss on which neither helps without the other.
+    fn two_answers(&mut self) -> Option<Vec<Rule>> {
+        let (first, second) = ((self.cue()?, self.basic_order()?), (self.cue()?, self.basic_order()?));
+        let when = Vec::from_iter(Some(second.0).filter(|_| self.toss()));
+        let added = vec![self.rule([first.0], first.1), self.rule(when, second.1)];
+        self.with(added)
+    }
+
+    fn edit(&mut self) -> Option<Vec<Rule>> {
+        let (mut rules, place) = (self.rules.clone(), below(&mut self.random, self.rules.len()));
+        let rule = rules.get_mut(place)?;
+        let part = below(&mut self.random, rule.when.len());
+        match below(&mut self.random, 6) {
+            0 => rule.order = self.order()?,
+            1 => rule.order = self.basic_order()?,
+            2 => rule.when.push(self.cue()?),
+            3 => rule.when.push(self.condition()?),
+            4 => *rule.when.get_mut(part)? = self.cue()?,
+            _ => *rule.when.get_mut(part)? = self.condition()?,
+        }
+        Some(rules)
+    }
+}
+
+/// Each way to make `rules` shorter, or to change them without making them longer. They are few, so all are tried.
+fn simpler(rules: &[Rule], cues: &[Condition]) -> Vec<Vec<Rule>> {
+    let mut found = Vec::new();
+    for (place, rule) in rules.iter().enumerate() {
+        let mut change = |edit: &dyn Fn(&mut Vec<Rule>)| {
+            let mut changed = rules.to_vec();
+            edit(&mut changed);
+            found.push(changed);
+        };
+        change(&|rules| drop(rules.remove(place)));
+        change(&|rules| rules[place].heal_first ^= true);
+        change(&|rules| rules[..=place].rotate_right(1));
+        for (part, condition) in rule.when.iter().enumerate() {
+            change(&|rules| drop(rules[place].when.remove(part)));
+            for cue in cues.iter().filter(|cue| !condition.is_cue() && cue.cost() < condition.cost()) {
+                change(&|rules| rules[place].when[part] = cue.clone());
+            }
+        }
+    }
+    found
+}
+
+fn is_sensible(rules: &[Rule]) -> bool {
+    let repeats = |rule: &Rule| {
+        rule.when
+            .iter()
+            .enumerate()
+            .any(|(at, it)| rule.when[..at].iter().any(|earlier| earlier.question == it.question))
+    };
+    rules.len() <= MAX_RULES && rules.iter().all(|rule| rule.when.len() <= MAX_CONDITIONS && !repeats(rule))
+}
+
+/// Every simpler form of `best`, and then changes drawn by `random` until there are `count` in all.
+pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, random: Pcg32) -> Vec<Arc<Strategy>> {
+    let those = |is_wanted: fn(&Condition) -> bool| {
+        Vec::from_iter(harvest.conditions.iter().filter(|it| is_wanted(it)).cloned())
+    };
+    let cues = those(Condition::is_cue);
+    let heroes = those(|condition| condition.wanted && matches!(condition.question, Question::Hero(_)));
+    let mut found = IndexSet::from([best.rules.clone()]);
+    found.extend(simpler(&best.rules, &cues).into_iter().filter(|rules| is_sensible(rules)));
+    let mut chooser = Chooser { rules: best.rules.clone(), harvest: Arc::clone(harvest), cues, heroes, random };
+    let mut share_so_far = 0;
+    for (change, share) in CHANGES {
+        share_so_far += share;
+        let goal = count * share_so_far / 100;
+        for _ in 0..goal.saturating_sub(found.len()) * DRAWS_PER_PLACE {
+            if found.len() < goal {
+                found.extend(change(&mut chooser).filter(|rules| is_sensible(rules)));
+            }
+        }
+    }
+    found.into_iter().skip(1).map(|rules| Arc::new(best.with_rules(rules))).collect()
+}
