@@ -43,6 +43,7 @@ local Actor = {}
 ---@field source? Actor
 ---@field element? Element A label for hooks; it does not scale the amount.
 ---@field kind? HitKind `script` by default.
+---@field status? string The status that `sim` puts it down to. A status's own hooks need not say.
 
 ---@class DamageOptions: HealOptions
 ---@field raw? boolean Skip `before_damage`.

@@ -1,6 +1,6 @@
 //! Damage, healing, death and revival.
 
-use super::{ActorId, AimedActionId, Battle, Event, Fault, Hook, MAX_POINTS, Played, Verdict};
+use super::{ActorId, AimedActionId, Battle, Event, Fault, Hook, MAX_POINTS, Played, Status, Verdict};
 
 /// What caused a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,15 @@ impl HitKind {
     }
 }
 
+/// What made a hit. Reports read it; no event or hook shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HitCause {
+    /// The rules or a move: the work of the action in progress, if there is one.
+    Action,
+    Hook,
+    Status(Status),
+}
+
 /// HP on its way to or from an actor.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -40,13 +49,14 @@ pub struct Hit {
     pub amount: i64,
     pub(crate) element: Option<u8>,
     pub(crate) kind: HitKind,
+    pub(crate) cause: HitCause,
     pub(crate) aimed: Option<AimedActionId>,
 }
 
 impl Battle {
     /// A hit with no element, as part of the action in progress.
     pub(crate) fn hit(&self, source: Option<ActorId>, target: ActorId, amount: i64, kind: HitKind) -> Hit {
-        Hit { source, target, amount, element: None, kind, aimed: self.resolving }
+        Hit { source, target, amount, element: None, kind, cause: HitCause::Action, aimed: self.resolving }
     }
 
     /// Shows one rolled hit to `before_damage`. `None` cancels it, and any status that it carries.

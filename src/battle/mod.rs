@@ -28,7 +28,7 @@ pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;
-pub(crate) use damage::HitKind;
+pub(crate) use damage::{HitCause, HitKind};
 pub(crate) use dice::{Dice, Roll, Streams};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};

@@ -15,7 +15,7 @@ use crate::text::counted;
 /// The events that outlast a fight, which is all that a walk tells in words.
 const TOLD: [&str; 6] = ["print", "give", "level_up", "spell_level", "learn", "end"];
 
-/// Roll and auto-play a scene's encounters
+/// Roll and play a scene's encounters
 #[derive(Args)]
 #[command(after_help = "Example:\n  bosswright walk retail cave01 --steps 500 --level 6 --save party.json")]
 pub(super) struct Walk {
@@ -83,17 +83,24 @@ impl Walk {
     fn sum_up(&self, walk: &game::Walk, terminal: &mut Terminal) -> Done {
         let (totals, levels) = (&walk.totals, walk.levels().into_iter());
         let fights: u64 = totals.met.values().sum();
+        let player = walk.options.played_by();
         if self.json {
             let levels = levels.map(|HeroLevels { key, from, to, .. }| (key, json!({ "from": from, "to": to })));
-            return terminal.json(&json!({
+            let mut event = json!({
                 "event": "walk", "round": 0, "scene": self.scene, "steps": walk.walked, "defeated": walk.is_defeated,
                 "fights": fights, "wins": totals.wins, "met": totals.met, "levels": Value::from_iter(levels),
                 "gold": totals.gold, "items": totals.loot,
-            }));
+            });
+            // Auto-play's events stay byte for byte those of the first release.
+            if player != "auto" {
+                event["player"] = walk.options.player_name().into();
+            }
+            return terminal.json(&event);
         }
         let verb = if walk.is_defeated { "Defeated after" } else { "Walked" };
         let (steps, fights) = (counted(walk.walked, "step"), counted(fights, "fight"));
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
+        terminal.line(format_args!("  Played by: {player}"))?;
         tallied(&totals.met).try_for_each(|met| terminal.line(format_args!("  Met: {met}")))?;
         let levels = levels.map(
             |HeroLevels { name, from, to, .. }| {

@@ -60,6 +60,14 @@ impl ArenaOptions {
     pub(crate) fn player_name(&self) -> &str {
         self.policy.as_deref().or(self.player.as_ref().map(|player| player.name())).unwrap_or("auto")
     }
+
+    /// The same for people, which tells a policy from a player of its name.
+    pub(crate) fn played_by(&self) -> String {
+        match self.policy.as_deref().filter(|name| *name != "auto") {
+            Some(name) => format!("policy {name}"),
+            None => self.player_name().to_owned(),
+        }
+    }
 }
 
 /// A fight ready to start from any seed. It keeps its Lua VM from one start to the next, and stays on its thread.
@@ -224,6 +232,6 @@ impl Arena {
     }
 }
 
-pub(super) fn stand_in_note(stand_ins: &[String]) -> Option<String> {
+pub(crate) fn stand_in_note(stand_ins: &[String]) -> Option<String> {
     (!stand_ins.is_empty()).then(|| format!("leans on stand-in figures: {}", stand_ins.join("; ")))
 }

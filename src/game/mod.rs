@@ -26,7 +26,7 @@ mod walk;
 mod world;
 
 pub use arena::Arena;
-pub(crate) use arena::{ArenaOptions, Opening};
+pub(crate) use arena::{ArenaOptions, Opening, stand_in_note};
 pub(crate) use campaign::{Campaign, Progress};
 pub(crate) use driver::LuaDriver;
 pub use error::Error;

@@ -9,6 +9,11 @@ use crate::battle::{Action, ActorId, Battle, Played};
 pub(crate) trait Player: Send + Sync {
     /// A legal order, or `None` for auto-play's. It changes nothing, and draws only from the player stream.
     fn order(&self, battle: &mut Battle, hero: ActorId) -> Played<Option<Action>>;
+
+    /// The rules that it follows before auto-play, in words, if it has such a list.
+    fn rules(&self) -> Option<Vec<String>> {
+        None
+    }
 }
 
 /// A player as the user names one, who may have to study a fight before playing it.

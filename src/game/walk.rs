@@ -111,7 +111,7 @@ pub(crate) struct Encounter {
 pub(crate) struct Walk {
     game: Game,
     scene: Scene,
-    options: ArenaOptions,
+    pub(crate) options: ArenaOptions,
     /// The battle stream rolls encounters, the script stream serves `on_encounter`, and the third seeds the fights.
     streams: Streams,
     /// The step at which the counter runs out.

@@ -124,6 +124,10 @@ impl Strategy {
 }
 
 impl Player for Strategy {
+    fn rules(&self) -> Option<Vec<String>> {
+        Some(self.words())
+    }
+
     fn order(&self, battle: &mut Battle, hero: ActorId) -> Played<Option<Action>> {
         let chosen = self.decide(battle, hero)?.map(|(action, _)| action);
         let Some((banned, substitutes)) = self.ban.as_deref() else { return Ok(chosen) };

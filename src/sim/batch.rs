@@ -79,7 +79,7 @@ impl Batch {
         first_seed: u64,
         runs: u64,
     ) -> Result<Summary, Halt> {
-        let scenarios: Vec<&Scenario> = [scenario].into_iter().chain(rival).collect();
+        let scenarios = [scenario].into_iter().chain(rival).map(Scenario::prepared).collect::<Result<Vec<_>, _>>()?;
         let queue = Queue { next: AtomicU64::new(0), faulted: AtomicBool::new(false), first_seed, runs };
         let shares = self.threads.broadcast(|_| self.work(&scenarios, &queue));
 
@@ -94,15 +94,15 @@ impl Batch {
         if let Some(halt) = halts.into_iter().min_by_key(|halt| halt.seed.map(|seed| seed.wrapping_sub(first_seed))) {
             return Err(halt);
         }
-        let mut summary = Summary::new(scenario, &tallies[0], first_seed, runs);
-        if let Some(rival) = rival {
+        let mut summary = Summary::new(&scenarios[0], &tallies[0], first_seed, runs);
+        if let Some(rival) = scenarios.get(1) {
             summary.vs = Some(Box::new(Summary::new(rival, &tallies[1], first_seed, runs)));
             summary.difference = Some(Difference::new(wins_apart, rounds_apart));
         }
         Ok(summary)
     }
 
-    fn work(&self, scenarios: &[&Scenario], queue: &Queue) -> Result<Share, Halt> {
+    fn work(&self, scenarios: &[Scenario], queue: &Queue) -> Result<Share, Halt> {
         let recorders = scenarios.iter().map(|scenario| scenario.arena().map(Recorder::new));
         let mut recorders = recorders.collect::<Result<Vec<_>, _>>()?;
         let (mut wins_apart, mut rounds_apart) = (Sums::default(), Sums::default());

@@ -5,7 +5,7 @@
 
 mod batch;
 #[cfg(feature = "cli")]
-mod html;
+pub(crate) mod html;
 mod reader;
 mod recorder;
 mod scenario;
@@ -19,7 +19,7 @@ pub(crate) use batch::{Batch, Halt, STACK_BYTES};
 #[cfg(feature = "cli")]
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
-pub(crate) use search::{Goal, Tuning, tune};
+pub(crate) use search::{Goal, Measure, Probe, Tuning, tune};
 pub(crate) use stats::{Mean, interval, percent, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary};
 pub(crate) use tuned_param::{Home, Span, TunedParam};

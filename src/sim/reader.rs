@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::stats::Histogram;
 use super::summary::{Cause, CostRow, FallRow, HP_PERCENTILES, HpRow, Idle, ItemRow, Notable, PhaseRow};
-use super::tally::{Escalation, Least, Milestone, MoveName, MoveTally, PerFight, Tally};
+use super::tally::{Escalation, HP_PARTS, Least, Milestone, MoveName, MoveTally, PerFight, Tally};
 use super::{Line, MoveRow, Scenario, Summary, wilson};
 use crate::battle::{Outcome, Template};
 use crate::script::Program;
@@ -41,6 +41,9 @@ impl Summary {
             fight: scenario.opening.fight.clone(),
             title: lineup.title().to_owned(),
             level: scenario.level(),
+            player: scenario.options.player_name().to_owned(),
+            played_by: scenario.options.played_by(),
+            rules: scenario.rules.clone(),
             seed,
             runs,
             interrupted: runs < asked_runs,
@@ -48,6 +51,9 @@ impl Summary {
             win_rate: wins as f64 / runs as f64,
             win_rate_ci: wilson(wins, runs),
             outcomes: Outcome::ALL.into_iter().map(Outcome::name).zip(tally.outcomes).collect(),
+            fled: tally.fled.clone(),
+            falls_per_fight: tally.all_falls.mean(runs),
+            hp_left: tally.hp_left.mean().over(HP_PARTS as f64),
             rounds: (&tally.rounds).into(),
             rounds_to_win: (&tally.rounds_to_win).into(),
             actions: tally.actions,
@@ -133,6 +139,7 @@ impl Reader<'_> {
 
     fn move_row(&self, name: MoveName, tally: MoveTally) -> MoveRow {
         let listed = name.origin.and_then(|origin| self.program.listed_moves.get(origin as usize));
+        let [damage, healing, own_side_damage, other_side_healing] = tally.flows;
         MoveRow {
             side: if name.is_partys { "party" } else { "monsters" },
             actor: name.actor,
@@ -143,10 +150,14 @@ impl Reader<'_> {
             uses: tally.uses.total,
             charges: tally.charges,
             uses_per_fight: tally.uses.mean(self.runs),
-            damage: tally.damage.total,
-            damage_per_use: tally.damage.mean(),
-            healing: tally.healing.total,
-            healing_per_use: tally.healing.mean(),
+            damage: damage.total,
+            damage_per_use: damage.mean(),
+            healing: healing.total,
+            healing_per_use: healing.mean(),
+            own_side_damage: own_side_damage.total,
+            own_side_damage_per_use: own_side_damage.mean(),
+            other_side_healing: other_side_healing.total,
+            other_side_healing_per_use: other_side_healing.mean(),
             felled: tally.felled,
         }
     }

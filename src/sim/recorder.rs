@@ -1,13 +1,14 @@
 //! Playing one fight into a tally. It reads the kernel's compact events, and makes a name only once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::stats::grown;
-use super::tally::{Escalation, Example, Milestone, MoveName, Tally};
+use super::tally::{ByFlow, Escalation, Example, Flow, HP_PARTS, Milestone, MoveName, Tally};
 use crate::battle::{
-    ActionKey, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, Outcome, Side, Template,
+    ActionKey, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Outcome, Side, Status,
+    Template,
 };
 use crate::game::{Arena, Error};
 
@@ -16,7 +17,15 @@ use crate::game::{Arena, Error};
 enum Key {
     Listed { is_partys: bool, origin: u32 },
     Chosen { is_partys: bool, template: Template, action: ActionKey },
-    SetupFile { is_partys: bool, template: Option<Template>, kind: u8 },
+    Effect { is_partys: bool, template: Option<Template>, effect: Effect },
+}
+
+/// What moves HP without being a move.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Effect {
+    Status(u8),
+    /// By the name of the hit's kind.
+    Other(&'static str),
 }
 
 /// One action of the fight being read.
@@ -24,8 +33,7 @@ enum Key {
 struct Use {
     /// Its place in the tally's moves.
     slot: usize,
-    damage: i64,
-    healing: i64,
+    flows: ByFlow<i64>,
 }
 
 pub(super) struct Recorder {
@@ -45,10 +53,11 @@ fn entry<V: Default>(map: &mut BTreeMap<String, V>, key: &str, change: impl FnOn
     }
 }
 
-/// The HP that these have left, and their maximum.
+/// The HP that these have left, and their maximum. One who fled keeps it.
 fn hp_of(battle: &Battle, actors: impl Iterator<Item = ActorId>) -> (i64, i64) {
     actors.fold((0, 0), |(hp, most), actor| {
-        (hp + if battle.is_standing(actor) { battle[actor].hp } else { 0 }, most + battle[actor].max_hp)
+        let has_hp = battle.is_standing(actor) || battle[actor].fled;
+        (hp + if has_hp { battle[actor].hp } else { 0 }, most + battle[actor].max_hp)
     })
 }
 
@@ -101,6 +110,15 @@ impl Recorder {
         let example = Example { run, rounds, party_hp };
         tally.outcomes[outcome as usize] += 1;
         tally.rounds.add(rounds as usize);
+        let (left, most) = hp_of(battle, battle.seats(Side::Party).iter().copied());
+        tally.hp_left.add(left * HP_PARTS / most.max(1));
+        let fled = battle.everyone().filter(|actor| battle[*actor].fled && battle[*actor].side == Side::Monsters);
+        let fled: BTreeSet<&str> = fled.map(|actor| battle.key(actor)).collect();
+        if !fled.is_empty() {
+            tally.fled.fights += 1;
+            tally.fled.wins += u64::from(outcome == Outcome::Victory);
+            fled.into_iter().for_each(|key| entry(&mut tally.fled.monsters, key, |fights| *fights += 1));
+        }
         if outcome == Outcome::Victory {
             tally.rounds_to_win.add(rounds as usize);
             tally.quickest_win.offer(rounds.into(), example);
@@ -140,9 +158,7 @@ impl Recorder {
             }
         }
         for used in self.uses.iter().flatten() {
-            let tally = &mut self.tally.moves[used.slot];
-            tally.damage.add(used.damage);
-            tally.healing.add(used.healing);
+            self.tally.moves[used.slot].flows.iter_mut().zip(used.flows).for_each(|(sums, amount)| sums.add(amount));
         }
     }
 
@@ -159,7 +175,7 @@ impl Recorder {
         if name.is_partys && name.kind == "item" {
             entry(&mut self.tally.items, &name.name, |spent| spent.count(run));
         }
-        self.uses[id.0 as usize] = Some(Use { slot, damage: 0, healing: 0 });
+        self.uses[id.0 as usize] = Some(Use { slot, flows: ByFlow::default() });
         Some(())
     }
 
@@ -191,40 +207,59 @@ impl Recorder {
     }
 
     /// The row for what no move did. With no `source`, it is put down to `side`.
-    fn loose_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, kind: HitKind) -> usize {
+    fn effect_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, effect: Effect) -> usize {
         let is_partys = source.map_or(side, |source| battle[source].side) == Side::Party;
-        let key =
-            Key::SetupFile { is_partys, template: source.map(|source| battle[source].template), kind: kind as u8 };
+        let key = Key::Effect { is_partys, template: source.map(|source| battle[source].template), effect };
         self.slot(Some(key), || MoveName {
             is_partys,
             actor: source.map(|source| battle.key(source).to_owned()),
             origin: None,
             kind: "effect".to_owned(),
-            name: format!("{} effect", kind.name()),
+            name: match effect {
+                Effect::Status(status) => battle.status_name(Status(status)).to_owned(),
+                Effect::Other(kind) => format!("{kind} effect"),
+            },
         })
     }
 
-    /// Books a hit to its move, and gives that move's place. What a hook does in answer to a move is not the move's.
+    /// Books a hit to its move, and gives that move's place. What a status does, or a hook in answer to a move, is
+    /// not the move's.
     fn note_hit(&mut self, battle: &Battle, hit: &Hit, heals: bool) -> usize {
         let receivers = battle[hit.target].side;
-        let givers = if heals { receivers } else { receivers.opposite() };
-        let is_its_own =
-            |aimed: &AimedAction| hit.source.map_or(battle[aimed.actor].side == givers, |source| source == aimed.actor);
+        let usual_givers = if heals { receivers } else { receivers.opposite() };
+        let is_its_own = |aimed: &AimedAction| match (hit.cause, hit.source) {
+            (HitCause::Status(_), _) => false,
+            (_, Some(source)) => source == aimed.actor,
+            (HitCause::Action, None) => true,
+            (HitCause::Hook, None) => battle[aimed.actor].side == usual_givers,
+        };
         let aimed = hit
             .aimed
             .filter(|aimed| hit.kind != HitKind::Status && battle.aimed_action(*aimed).is_some_and(is_its_own));
+        let giver = aimed.and_then(|aimed| battle.aimed_action(aimed)).map(|aimed| aimed.actor).or(hit.source);
+        let flow = match (heals, giver.is_none_or(|giver| battle[giver].side == usual_givers)) {
+            (false, true) => Flow::Damage,
+            (true, true) => Flow::Healing,
+            (false, false) => Flow::OwnSideDamage,
+            (true, false) => Flow::OtherSideHealing,
+        };
         if let Some(used) = aimed.and_then(|aimed| self.uses[aimed.0 as usize].as_mut()) {
-            *if heals { &mut used.healing } else { &mut used.damage } += hit.amount;
+            used.flows[flow as usize] += hit.amount;
             return used.slot;
         }
-        let slot = self.loose_slot(battle, hit.source, givers, hit.kind);
-        let tally = &mut self.tally.moves[slot];
-        if heals { &mut tally.healing } else { &mut tally.damage }.add(hit.amount);
+        let effect = match hit.cause {
+            HitCause::Status(status) => Effect::Status(status.0),
+            _ => Effect::Other(hit.kind.name()),
+        };
+        let slot = self.effect_slot(battle, giver, usual_givers, effect);
+        self.tally.moves[slot].flows[flow as usize].add(hit.amount);
         slot
     }
 
     fn note_fall(&mut self, battle: &Battle, hero: ActorId, cause: Option<usize>, run: u64) {
-        let cause = cause.unwrap_or_else(|| self.loose_slot(battle, None, Side::Monsters, HitKind::Script));
+        let unknown = Effect::Other(HitKind::Script.name());
+        let cause = cause.unwrap_or_else(|| self.effect_slot(battle, None, Side::Monsters, unknown));
+        self.tally.all_falls.count(run);
         entry(&mut self.tally.falls, battle.key(hero), |falls| falls.count(run));
         entry(&mut self.tally.moves[cause].felled, battle.key(hero), |count| *count += 1);
     }

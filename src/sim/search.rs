@@ -1,21 +1,34 @@
-//! Finding the value of a tuned value that gives a wanted win rate.
+//! Finding the value of a tuned value that gives a wanted win rate, or another figure.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Batch, Halt, TunedParam};
+use super::stats::Z;
+use super::{Batch, Halt, Mean, Scenario, Summary, TunedParam};
 
 /// Into how many parts a range is cut when its ends do not lie on both sides of the goal.
 const PARTS: i64 = 8;
-/// The search ends this near the goal, in standard errors of a fair coin: any nearer would only be fitting noise.
+/// The search ends this near the goal, in standard errors: any nearer would only be fitting noise.
 const NEAR_ENOUGH: f64 = 0.5;
 
-/// Rates are fractions.
+/// The figure that a goal is about.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measure {
+    WinRate,
+    Rounds,
+    FallsPerFight,
+    HpLeft,
+}
+
+/// Rates and shares of HP are fractions.
 #[derive(Clone, Copy)]
 pub(crate) struct Goal {
-    pub(crate) win_rate: f64,
+    pub(crate) measure: Measure,
+    pub(crate) wanted: f64,
     pub(crate) tolerance: f64,
     pub(crate) seed: u64,
     /// For each value.
@@ -31,6 +44,43 @@ pub(crate) struct Probe {
     pub(crate) wins: u64,
     pub(crate) win_rate: f64,
     pub(crate) win_rate_ci: (f64, f64),
+    pub(crate) rounds: Mean,
+    pub(crate) falls_per_fight: Mean,
+    pub(crate) hp_left: Mean,
+}
+
+impl Probe {
+    /// A win rate's interval is lopsided, so it has no error here.
+    pub(crate) fn mean(&self, measure: Measure) -> Mean {
+        match measure {
+            Measure::WinRate => Mean { mean: Some(self.win_rate), error: None },
+            Measure::Rounds => self.rounds,
+            Measure::FallsPerFight => self.falls_per_fight,
+            Measure::HpLeft => self.hp_left,
+        }
+    }
+}
+
+impl Goal {
+    /// How far above the goal a probe lies.
+    pub(crate) fn miss(&self, probe: &Probe) -> f64 {
+        probe.mean(self.measure).mean.unwrap_or(0.0) - self.wanted
+    }
+
+    fn is_in_interval(&self, probe: &Probe) -> bool {
+        match self.measure {
+            Measure::WinRate => (probe.win_rate_ci.0..=probe.win_rate_ci.1).contains(&self.wanted),
+            measure => self.miss(probe).abs() <= probe.mean(measure).error.unwrap_or(0.0),
+        }
+    }
+
+    /// A win rate's is taken as a fair coin's.
+    fn standard_error(&self, probe: &Probe) -> f64 {
+        match self.measure {
+            Measure::WinRate => 0.5 / (self.runs as f64).sqrt(),
+            measure => probe.mean(measure).error.unwrap_or(0.0) / Z,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -53,10 +103,12 @@ struct Search<'a> {
     goal: Goal,
     /// By tick. All share their seeds, so that two of them differ by the value and not by luck.
     tried: BTreeMap<i64, Probe>,
+    /// By tick, kept so that an expert does not search again to confirm the best.
+    prepared: BTreeMap<i64, Scenario>,
 }
 
 pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Searched<Tuning> {
-    let mut search = Search { batch, tuned_param, goal, tried: BTreeMap::new() };
+    let mut search = Search { batch, tuned_param, goal, tried: BTreeMap::new(), prepared: BTreeMap::new() };
     let (low, high) = (*tuned_param.ticks.start(), *tuned_param.ticks.end());
     search.try_each([low, high].into_iter().chain(tuned_param.current_tick()))?;
     if search.crossing().is_none() && !search.is_near_enough() {
@@ -67,35 +119,39 @@ pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Searc
     }
     let nearest = search.probe(search.best(), goal.seed.wrapping_add(goal.runs))?;
     // With few runs the interval is wider than the tolerance, and then it is all that can be asked.
-    let is_plausible = (nearest.win_rate_ci.0..=nearest.win_rate_ci.1).contains(&goal.win_rate);
+    let is_plausible = goal.is_in_interval(&nearest);
     Ok(Tuning {
         range: (tuned_param.value(low), tuned_param.value(high)),
-        found: is_plausible || search.miss(&nearest).abs() <= goal.tolerance,
+        found: is_plausible || goal.miss(&nearest).abs() <= goal.tolerance,
         nearest,
         tried: search.tried.into_values().collect(),
     })
 }
 
 impl Search<'_> {
-    fn probe(&self, tick: i64, seed: u64) -> Searched<Probe> {
-        let (value, scenario) = (self.tuned_param.value(tick), self.tuned_param.scenario_at(tick).map_err(Halt::from));
-        let played = scenario.and_then(|scenario| self.batch.play(&scenario, None, seed, self.goal.runs));
-        let super::Summary { runs, wins, win_rate, win_rate_ci, .. } =
-            played.map_err(|halt| (Box::new(value.clone()), halt))?;
-        Ok(Probe { value, seed, runs, wins, win_rate, win_rate_ci })
+    fn probe(&mut self, tick: i64, seed: u64) -> Searched<Probe> {
+        let value = self.tuned_param.value(tick);
+        let Summary { runs, wins, win_rate, win_rate_ci, rounds, falls_per_fight, hp_left, .. } =
+            self.play(tick, seed).map_err(|halt| (Box::new(value.clone()), halt))?;
+        Ok(Probe { value, seed, runs, wins, win_rate, win_rate_ci, rounds: rounds.mean, falls_per_fight, hp_left })
+    }
+
+    fn play(&mut self, tick: i64, seed: u64) -> Result<Summary, Halt> {
+        let scenario = match self.prepared.entry(tick) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.tuned_param.scenario_at(tick)?.prepared()?),
+        };
+        self.batch.play(scenario, None, seed, self.goal.runs)
     }
 
     fn try_each(&mut self, ticks: impl IntoIterator<Item = i64>) -> Searched<()> {
         for tick in ticks {
             if !self.tried.contains_key(&tick) {
-                self.tried.insert(tick, self.probe(tick, self.goal.seed)?);
+                let probe = self.probe(tick, self.goal.seed)?;
+                self.tried.insert(tick, probe);
             }
         }
         Ok(())
-    }
-
-    fn miss(&self, probe: &Probe) -> f64 {
-        probe.win_rate - self.goal.win_rate
     }
 
     /// How big an edit it would be.
@@ -105,20 +161,22 @@ impl Search<'_> {
 
     fn best(&self) -> i64 {
         // The bits of floats that are not negative are in the floats' order.
-        let best =
-            self.tried.iter().min_by_key(|(tick, probe)| (self.miss(probe).abs().to_bits(), self.distance(**tick)));
+        let best = self
+            .tried
+            .iter()
+            .min_by_key(|(tick, probe)| (self.goal.miss(probe).abs().to_bits(), self.distance(**tick)));
         best.map_or(*self.tuned_param.ticks.start(), |(tick, _)| *tick)
     }
 
     fn is_near_enough(&self) -> bool {
-        let near = (NEAR_ENOUGH * 0.5 / (self.goal.runs as f64).sqrt()).min(self.goal.tolerance / 2.0);
-        self.tried.values().any(|probe| self.miss(probe).abs() <= near)
+        let near = |probe| (NEAR_ENOUGH * self.goal.standard_error(probe)).min(self.goal.tolerance / 2.0);
+        self.tried.values().any(|probe| self.goal.miss(probe).abs() <= near(probe))
     }
 
-    /// Two neighbouring values, with room between them, whose rates lie on both sides of the goal.
+    /// Two neighbouring values, with room between them, whose figures lie on both sides of the goal.
     fn crossing(&self) -> Option<(i64, i64)> {
         let neighbours = self.tried.iter().zip(self.tried.iter().skip(1));
-        let crossings = neighbours.filter(|((_, left), (_, right))| self.miss(left) * self.miss(right) < 0.0);
+        let crossings = neighbours.filter(|((_, left), (_, right))| self.goal.miss(left) * self.goal.miss(right) < 0.0);
         let crossings =
             crossings.map(|((left, _), (right, _))| (*left, *right)).filter(|(left, right)| right - left > 1);
         crossings.min_by_key(|(left, right)| self.distance(*left).min(self.distance(*right)))

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The standard normal's 97.5th percentile.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's score interval of a share, as fractions. It stays honest at 0 and at `runs` wins.
 pub(crate) fn wilson(wins: u64, runs: u64) -> (f64, f64) {
@@ -13,6 +13,27 @@ pub(crate) fn wilson(wins: u64, runs: u64) -> (f64, f64) {
     };
     let end = |wins: u64| if wins == 0 { 0.0 } else { lower_end(wins) };
     (end(wins), 1.0 - end(runs.saturating_sub(wins)))
+}
+
+/// Tango's score interval of the difference between two shares on the same `runs`, of which only the first won
+/// `gained` and only the second `lost`. It has a width even where no run differs.
+pub(super) fn tango(gained: u64, lost: u64, runs: u64) -> (f64, f64) {
+    let runs = runs as f64;
+    let lower_end = |gained: f64, lost: f64| {
+        let is_rejected = |delta: f64| {
+            // The likeliest chance of a lost run, were the difference `delta`, is the root of a quadratic.
+            let (linear, spread) = ((2.0 * runs - gained + lost) * delta - gained - lost, delta * (1.0 - delta));
+            let chance = ((linear * linear + 8.0 * runs * lost * spread).max(0.0).sqrt() - linear) / (4.0 * runs);
+            gained - lost - runs * delta > Z * (runs * (2.0 * chance + spread)).max(0.0).sqrt()
+        };
+        let (mut outside, mut inside) = (-1.0_f64, (gained - lost) / runs);
+        for _ in 0..64 {
+            let middle = outside.midpoint(inside);
+            *if is_rejected(middle) { &mut outside } else { &mut inside } = middle;
+        }
+        inside
+    };
+    (lower_end(gained as f64, lost as f64), -lower_end(lost as f64, gained as f64))
 }
 
 /// A fraction for people. Only all or nothing shows as 100% or 0%.
@@ -39,6 +60,16 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
+    pub(super) fn over(self, divisor: f64) -> Mean {
+        Mean { mean: self.mean.map(|mean| mean / divisor), error: self.error.map(|error| error / divisor) }
+    }
+
+    /// A mean of fractions, such as `41.5% ±0.4`.
+    pub(crate) fn shown_in_percent(self) -> String {
+        let error = self.error.map(|error| format!(" ±{:.1}", error * 100.0));
+        self.mean.map_or("-".to_owned(), percent) + &error.unwrap_or_default()
+    }
+
     /// Such as `9.25 ±0.04`. What happened at all never shows as 0.
     pub(crate) fn shown(self, decimals: usize) -> String {
         let least = 0.1_f64.powi(decimals as i32);
@@ -137,6 +168,21 @@ mod tests {
         assert_eq!(rounded(wilson(50, 100)), (4038.0, 5962.0));
         assert_eq!(rounded(wilson(0, 20)), (0.0, 1611.0));
         assert_eq!((wilson(20, 20).1, wilson(0, 0)), (1.0, (0.0, 1.0)));
+    }
+
+    /// The expected ends come from maximising the likelihood numerically, without the closed form.
+    #[test]
+    fn tango_gives_the_score_intervals() {
+        for ((gained, lost, runs), expected) in [
+            ((0, 0, 100), (-370.0, 370.0)),
+            ((1, 7, 21), (-5172.0, -260.0)),
+            ((12, 2, 50), (611.0, 3447.0)),
+            ((30, 0, 30), (7730.0, 10_000.0)),
+            ((0, 1, 1), (-10_000.0, 5869.0)),
+        ] {
+            let (low, high) = tango(gained, lost, runs);
+            assert_eq!(((low * 1e4).round(), (high * 1e4).round()), expected);
+        }
     }
 
     #[test]

@@ -6,7 +6,8 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::stats::{Histogram, Sums};
+use super::stats::{Histogram, Sums, tango};
+use super::tally::Fled;
 use super::{Mean, interval, percent};
 use crate::pack::Place;
 
@@ -18,6 +19,13 @@ pub(crate) struct Summary {
     pub(crate) fight: String,
     pub(crate) title: String,
     pub(crate) level: Option<u8>,
+    pub(crate) player: String,
+    /// The player, for people.
+    #[serde(skip)]
+    pub(crate) played_by: String,
+    /// What the player does before auto-play, in order of priority.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<Vec<String>>,
     pub(crate) seed: u64,
     pub(crate) runs: u64,
     /// Fewer runs were played than were asked for.
@@ -26,6 +34,10 @@ pub(crate) struct Summary {
     pub(crate) win_rate: f64,
     pub(crate) win_rate_ci: (f64, f64),
     pub(crate) outcomes: IndexMap<&'static str, u64>,
+    pub(crate) fled: Fled,
+    pub(crate) falls_per_fight: Mean,
+    /// The party's share of its HP as a fight ends.
+    pub(crate) hp_left: Mean,
     pub(crate) rounds: Spread,
     pub(crate) rounds_to_win: Spread,
     pub(crate) actions: u64,
@@ -122,6 +134,10 @@ pub(crate) struct MoveRow {
     pub(crate) damage_per_use: Mean,
     pub(crate) healing: i128,
     pub(crate) healing_per_use: Mean,
+    pub(crate) own_side_damage: i128,
+    pub(crate) own_side_damage_per_use: Mean,
+    pub(crate) other_side_healing: i128,
+    pub(crate) other_side_healing_per_use: Mean,
     /// How often it felled each hero.
     pub(crate) felled: BTreeMap<String, u64>,
 }
@@ -137,13 +153,15 @@ impl MoveRow {
         if whose.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, whose.join(", ")) }
     }
 
-    /// Its uses a fight, its damage and its healing, for a table. What does not apply is blank.
-    pub(crate) fn figures(&self) -> [String; 3] {
+    /// Its uses a fight, its damage, its healing, and those two to the wrong side, for a table. What does not apply is blank.
+    pub(crate) fn figures(&self) -> [String; 5] {
         let unless = |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
         [
             unless(self.kind == "effect", self.uses_per_fight, 2),
             unless(self.damage == 0, self.damage_per_use, 0),
             unless(self.healing == 0, self.healing_per_use, 0),
+            unless(self.own_side_damage == 0, self.own_side_damage_per_use, 0),
+            unless(self.other_side_healing == 0, self.other_side_healing_per_use, 0),
         ]
     }
 }
@@ -231,33 +249,45 @@ pub(crate) struct Difference {
     pub(crate) win_rate: f64,
     pub(crate) win_rate_ci: (f64, f64),
     /// Seeds that only the first won.
-    pub(crate) gained: i128,
+    pub(crate) gained: u64,
     /// Seeds that only the second won.
-    pub(crate) lost: i128,
+    pub(crate) lost: u64,
     pub(crate) rounds: Mean,
 }
 
 impl Difference {
     pub(super) fn new(wins: Sums, rounds: Sums) -> Difference {
-        let mean = wins.mean();
-        let (win_rate, error) = (mean.mean.unwrap_or(0.0), mean.error.unwrap_or(f64::INFINITY));
-        Difference {
-            win_rate,
-            win_rate_ci: ((win_rate - error).max(-1.0), (win_rate + error).min(1.0)),
-            gained: (wins.squares + wins.total) / 2,
-            lost: (wins.squares - wins.total) / 2,
-            rounds: rounds.mean(),
-        }
+        let [gained, lost] = [wins.total, -wins.total].map(|net| ((wins.squares + net) / 2) as u64);
+        let win_rate = wins.mean().mean.unwrap_or(0.0);
+        Difference { win_rate, win_rate_ci: tango(gained, lost, wins.count), gained, lost, rounds: rounds.mean() }
     }
 
-    /// The difference in win rate and its interval, in percentage points.
+    /// The difference in win rate and its interval, in percentage points. Only nothing shows as 0.
     pub(crate) fn shown(&self) -> (String, String) {
-        let points = |share: f64| if share == 0.0 { "0".to_owned() } else { format!("{:+.1}", share * 100.0) };
+        let points = |share: f64| {
+            let decimals = (1..12).find(|decimals| share.abs() * 10_f64.powi(decimals + 2) > 0.5);
+            decimals.map_or("0".to_owned(), |decimals| format!("{:+.*}", decimals as usize, share * 100.0))
+        };
         (points(self.win_rate), format!("{} to {}", points(self.win_rate_ci.0), points(self.win_rate_ci.1)))
     }
 }
 
 impl Summary {
+    /// Who fled and how that bears on the win rate, for people, if any monster did.
+    pub(crate) fn who_fled(&self) -> Option<String> {
+        let monsters = Vec::from_iter(self.fled.monsters.keys().map(String::as_str)).join(", ");
+        let outright = self.share(self.wins - self.fled.wins);
+        (self.fled.fights > 0)
+            .then(|| format!("{monsters} fled; {outright} of fights were won with no monster fleeing"))
+    }
+
+    /// The player's rules as numbered lines and then its fallback, or nothing if it has no such list.
+    pub(crate) fn rule_lines(&self) -> Vec<String> {
+        let Some(rules) = &self.rules else { return Vec::new() };
+        let last = if rules.is_empty() { "No rules: it plays as auto-play does." } else { "Otherwise: auto-play." };
+        (1..).zip(rules).map(|(number, rule)| format!("{number}. {rule}")).chain([last.to_owned()]).collect()
+    }
+
     /// `fights` as a share of the runs, for people.
     pub(crate) fn share(&self, fights: u64) -> String {
         percent(fights as f64 / self.runs as f64)

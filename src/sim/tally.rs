@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
 use super::stats::{Histogram, Mean, Sums, grown};
 use crate::battle::{Outcome, Template};
 use crate::script::Cost;
+
+/// A share of HP is counted in this many parts.
+pub(super) const HP_PARTS: i64 = 10_000;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -22,6 +26,10 @@ pub(super) struct Tally {
     pub(super) items: BTreeMap<String, PerFight>,
     /// By the hero's key.
     pub(super) falls: BTreeMap<String, PerFight>,
+    pub(super) all_falls: PerFight,
+    /// The party's share of its HP as each fight ends, in [`HP_PARTS`].
+    pub(super) hp_left: Sums,
+    pub(super) fled: Fled,
     /// The round in which a fight first reached each.
     pub(super) milestones: BTreeMap<Milestone, Histogram>,
     /// Everyone who took a seat.
@@ -32,6 +40,16 @@ pub(super) struct Tally {
     pub(super) quickest_loss: Least,
     /// In the order of the program's callbacks.
     pub(super) costs: Vec<Cost>,
+}
+
+/// Counts the fights that a monster fled.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Fled {
+    pub(crate) fights: u64,
+    /// How many of those ended as victories.
+    pub(crate) wins: u64,
+    /// By the monster's key.
+    pub(crate) monsters: BTreeMap<String, u64>,
 }
 
 /// A move, or a cause of damage that is no move, such as poison.
@@ -46,14 +64,25 @@ pub(super) struct MoveName {
     pub(super) name: String,
 }
 
+/// Which way a hit moved HP, and on which side of whoever dealt it.
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    Damage,
+    Healing,
+    OwnSideDamage,
+    OtherSideHealing,
+}
+
+/// A value for each [`Flow`].
+pub(super) type ByFlow<T> = [T; 4];
+
 #[derive(Clone, Default)]
 pub(super) struct MoveTally {
     pub(super) uses: PerFight,
     /// Turns spent announcing it.
     pub(super) charges: u64,
     /// A sample for each use; without uses, for each hit.
-    pub(super) damage: Sums,
-    pub(super) healing: Sums,
+    pub(super) flows: ByFlow<Sums>,
     /// By the hero's key.
     pub(super) felled: BTreeMap<String, u64>,
 }
@@ -141,13 +170,17 @@ impl Tally {
             let total = self.moves.entry(name).or_default();
             total.uses.merge(tally.uses);
             total.charges += tally.charges;
-            total.damage.merge(tally.damage);
-            total.healing.merge(tally.healing);
+            total.flows.iter_mut().zip(tally.flows).for_each(|(total, flow)| total.merge(flow));
             merge_maps(&mut total.felled, tally.felled, |total, count| *total += count);
         }
         merge_maps(&mut self.items, other.items, PerFight::merge);
         merge_maps(&mut self.falls, other.falls, PerFight::merge);
         merge_maps(&mut self.milestones, other.milestones, |total, rounds| total.merge(&rounds));
+        self.all_falls.merge(other.all_falls);
+        self.hp_left.merge(other.hp_left);
+        self.fled.fights += other.fled.fights;
+        self.fled.wins += other.fled.wins;
+        merge_maps(&mut self.fled.monsters, other.fled.monsters, |total, count| *total += count);
         self.cast.extend(other.cast);
         self.quickest_win.merge(other.quickest_win);
         self.closest_win.merge(other.closest_win);

@@ -186,10 +186,13 @@ fn versions_are_compared_seed_by_seed() {
     let pack = Pack::scripted(GAMBLE);
     let against = |other: Pack| summary(&pack, &format!("dummy --level 5 --runs 200 --vs {}", other.arg()));
     let same = against(Pack::scripted(GAMBLE));
+    let mut difference = same["difference"].clone();
+    // With no seed differing, the score interval's ends are z² / (runs + z²).
+    let ends = Vec::from_iter(list(&difference["win_rate_ci"].take()).map(|end| (end.as_f64().unwrap() * 1e5).round()));
     let nothing = json!({
-        "win_rate": 0.0, "win_rate_ci": [0.0, 0.0], "gained": 0, "lost": 0, "rounds": { "mean": 0.0, "error": 0.0 },
+        "win_rate": 0.0, "win_rate_ci": null, "gained": 0, "lost": 0, "rounds": { "mean": 0.0, "error": 0.0 },
     });
-    assert_eq!(same["difference"], nothing);
+    assert_eq!((difference, ends), (nothing, vec![-1885.0, 1885.0]));
     let harder = against(Pack::scripted(&GAMBLE.replace("0.5", "0.4")));
     let gained = total([&harder], "wins") - total([&harder["vs"]], "wins");
     assert_eq!((&harder["difference"]["gained"], &harder["difference"]["lost"]), (&json!(gained), &json!(0)));
@@ -281,7 +284,7 @@ fn the_page_stands_alone_and_a_packs_text_stays_text() {
     assert!(["<script", "<img", "<link", "href=\"http", "url("].iter().all(|part| !page.contains(part)));
     let ran =
         sim(&pack, "dummy --level 5 --runs 2 --html nowhere/out.html").fails(1, &["cannot write `nowhere/out.html`"]);
-    assert!(ran.stdout.contains("Win rate"));
+    assert_eq!(ran.stdout, "", "the path is checked before any fight is played");
 }
 
 #[test]
@@ -306,4 +309,144 @@ fn wrong_usage_exits_with_2() {
 fn a_phase_row_keeps_its_released_json_key() {
     let summary = crate::support::run(&words("sim ember kiln_tyrant --runs 1 --json")).ok().json().remove(0);
     assert_eq!(summary["phases"][0]["stage"], "phase 1");
+}
+
+/// [`DUEL`] with a policy for each blow, and one whose name has a comma.
+pub fn duel_with_policies() -> Pack {
+    let policy =
+        |(name, blow)| format!("policy '{name}' {{ on_turn = function() return {{ attack = '{blow}' }} end }}\n");
+    Pack::scripted(&(DUEL.to_owned() + &[("jabs", "jab"), ("hooks", "hook"), ("a,b", "hook")].map(policy).concat()))
+}
+
+/// Makes [`DUEL`] a fight of one blow, in which a hook wins and a jab loses, so that a search is quick.
+pub const ONE_BLOW: &str = "--set creatures.red.hp=1 --set creatures.blue.hp=5";
+
+fn page_of(pack: &Pack) -> String {
+    std::fs::read_to_string(pack.path().join("out.html")).unwrap()
+}
+
+fn row<'a>(summary: &'a Value, name: &str) -> &'a Value {
+    list(&summary["moves"]).find(|row| row["name"] == name).unwrap_or_else(|| panic!("{name}: {}", summary["moves"]))
+}
+
+#[test]
+fn players_and_policies_share_a_table_and_each_reopens_as_itself() {
+    let pack = duel_with_policies();
+    let arguments = "bout --runs 20 --player auto,expert --policy jabs,hooks,auto --policy a,b --policy jabs";
+    let rows = sim(&pack, &format!("{arguments} {ONE_BLOW} --json")).ok().json();
+    assert_eq!(
+        Value::from_iter(rows.iter().map(|row| row["player"].clone())),
+        json!(["auto", "expert", "jabs", "hooks", "a,b"])
+    );
+    assert_eq!([1, 2, 3].map(|at| &rows[at]["wins"]), [20, 0, 20]);
+    assert_eq!(rows[0], summary(&pack, &format!("bout --runs 20 {ONE_BLOW}")));
+    for (row, flag) in rows.iter().zip(["hp=5", "--player expert", "--policy jabs", "--policy hooks", "--policy a,b"]) {
+        let commands = row["seeds"].as_object().unwrap().values().map(|seed| seed["command"].as_str().unwrap());
+        assert!(Vec::from_iter(commands)[0].replace('\'', "").contains(&format!("{flag} --seed")), "{}", row["seeds"]);
+    }
+    let text = sim(&pack, "bout --runs 5 --player novice --policy jabs").ok().stdout;
+    assert!(text.contains("  novice  ") && text.contains("  policy jabs  "), "{text}");
+    assert_eq!(sim(&pack, "bout --policy jabs,hoks --json").fails(2, &["did you mean `hooks`"]).stdout, "");
+    sim(&pack, "bout --player auto,expret").fails(2, &["did you mean `expert`"]);
+}
+
+#[test]
+fn the_full_report_names_the_expert_and_gives_its_rules() {
+    let pack = Pack::scripted(DUEL);
+    let text = sim(&pack, &format!("bout {ONE_BLOW} --runs 5 --player expert --threads 1 --html out.html")).ok().stdout;
+    for report in [text, page_of(&pack)] {
+        assert!(
+            ["played by expert", "1. always: ", "Otherwise: auto-play"].iter().all(|it| report.contains(it)),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn the_chart_has_a_numbered_line_for_each_player() {
+    let pack = Pack::scripted(GAMBLE);
+    let rows = sim(&pack, "dummy --level 5..6 --runs 4 --player novice,auto --html out.html --json").ok().json();
+    let order = Value::from_iter(rows.iter().map(|row| json!([row["level"], row["player"]])));
+    assert_eq!(order, json!([[5, "novice"], [5, "auto"], [6, "novice"], [6, "auto"]]));
+    let page = page_of(&pack);
+    assert!([">1: novice<", ">2: auto<", "fights played by novice, auto."].iter().all(|part| page.contains(part)));
+    let chart = page.split("Win rate by level").nth(1).unwrap().split("</svg>").next().unwrap();
+    assert!(chart.contains("\n1\n</text>") && chart.contains("\n2\n</text>"), "{chart}");
+}
+
+#[test]
+fn hurting_ones_own_side_and_healing_the_other_stand_apart() {
+    let pack = Pack::scripted(
+        r#"move "Pact" { run = function(self, battle, target)
+            self:damage(500, { source = self })
+            self:damage(200)
+            self:heal(30)
+            target:damage(10, { source = self })
+            target:heal(4, { source = self })
+            battle:finish("victory")
+        end }
+        monster "dummy" { phases = { { moves = { { move = "Pact" } } } } }"#,
+    );
+    let summary = summary(&pack, "dummy --level 5 --runs 3");
+    let figures = ["damage", "healing", "own_side_damage", "other_side_healing"];
+    assert_eq!(figures.map(|key| &row(&summary, "Pact")[format!("{key}_per_use")]["mean"]), [10.0, 30.0, 700.0, 4.0]);
+    assert!(list(&summary["moves"]).all(|row| row["kind"] != "effect"));
+    assert!(sim(&pack, "dummy --level 5 --runs 3").ok().stdout.contains("hurts own side  heals other side"));
+}
+
+#[test]
+fn each_status_has_its_row_and_its_falls() {
+    let pack = Pack::scripted(
+        r#"status "burn" { on_round = function(self) self:damage(3, { kind = "status" }) end }
+        status "doom" { rounds = 2, on_expire = function(self) self:damage(9999) end }
+        status "chill" {}
+        monster "dummy" { on_turn = function(self, battle)
+            local vahn, noa = battle.party[1], battle.party[2]
+            if battle.round == 1 then vahn:add_status("doom"); vahn:add_status("burn"); noa:add_status("venom") end
+            if battle.round == 4 then battle:finish("defeat") end
+            vahn:damage(2, { status = "chill" })
+            return { wait = true }
+        end }
+        policy "idle" { on_turn = function() return { wait = true } end }"#,
+    );
+    let summary = summary(&pack, "dummy --level 5 --runs 3 --policy idle");
+    assert_eq!(["burn", "chill"].map(|name| &row(&summary, name)["damage_per_use"]["mean"]), [3.0, 2.0]);
+    assert!(total([row(&summary, "venom")], "damage") > 0);
+    assert_eq!(summary["falls"][0]["causes"], json!([{ "name": "doom", "falls": 3 }]));
+    assert_eq!(summary["falls_per_fight"]["mean"], 1.0);
+}
+
+#[test]
+fn a_boss_that_fled_is_reported_as_fled() {
+    let pack = Pack::scripted(r#"monster "dummy" { on_turn = function(self) self:flee() end }"#);
+    let summary = summary(&pack, "dummy --level 5 --runs 4");
+    assert_eq!(summary["fled"], json!({ "fights": 4, "wins": 4, "monsters": { "dummy": 4 } }));
+    assert!(summary["hp"][1]["monsters"][0].as_u64().unwrap() > 90);
+    assert!(sim(&pack, "dummy --level 5 --runs 4").ok().stdout.contains("dummy fled; 0% of fights were won"));
+    assert!(sim(&pack, "dummy --level 5..6 --runs 4 --html out.html").ok().stdout.contains("monster fled"));
+    assert!(page_of(&pack).contains("dummy fled; 0% of fights were won"));
+}
+
+#[test]
+fn a_pack_is_compared_with_itself_under_other_values() {
+    let pack = Pack::scripted(GAMBLE);
+    let both = summary(&pack, "dummy --level 5 --runs 10 --set params.luck=1 --vs-set params.luck=0");
+    assert_eq!([&both["wins"], &both["vs"]["wins"], &both["difference"]["gained"]], [10, 0, 10]);
+    assert!(both["vs"]["seeds"]["quickest_loss"]["command"].as_str().unwrap().contains("params.luck=0"));
+    let text = sim(&pack, "dummy --level 5 --runs 100 --vs . --vs-set monsters.dummy.gold=7").ok().stdout;
+    assert!(text.contains("interval -3.7 to +3.7") && text.contains("in . with monsters.dummy.gold=7"), "{text}");
+}
+
+#[test]
+fn a_table_notes_its_stand_ins_once() {
+    let pack = ogre().append("battle.toml", crate::support::DUMMY).file("scripts/boss.lua", GAMBLE);
+    let notes = sim(&pack, "--level 1..2 --runs 1").ok().stderr;
+    assert_eq!(["leans on", "hero growth"].map(|part| notes.matches(part).count()), [1, 1], "{notes}");
+}
+
+#[test]
+fn a_walk_names_its_player() {
+    let walk = |format: &str| run(&words(&format!("walk retail cave01 --steps 1 --player novice {format}"))).ok();
+    assert!(walk("--seed=1").stdout.contains("Played by: novice"));
+    assert_eq!(walk("--json").json().pop().unwrap()["player"], "novice");
 }

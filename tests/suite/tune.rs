@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sim::{DUEL, GAMBLE, ogre, words};
+use crate::sim::{DUEL, GAMBLE, ONE_BLOW, duel_with_policies, ogre, words};
 use crate::support::{Pack, run};
 
 fn tuned(pack: &Pack, arguments: &str) -> Value {
@@ -79,9 +79,33 @@ fn wrong_usage_exits_with_2() {
         ("monsters.ogr.hp --win 50", "did you mean"),
         ("monsters.ogre.base --win 50", "not a number"),
         ("params.luk --win 50", "did you mean `luck`"),
+        ("level", "--hp-left"),
+        ("level --win 50 --rounds 5", "cannot be used with"),
+        ("level --rounds inf", "0 or more"),
+        ("level --falls 1 --within 5%", "0 or more"),
+        ("level --hp-left 50 --within 101", "from 0 to 100"),
         ("hp --win 50", "monsters.KEY.hp"),
         ("level --win 50 --level 5", "--range"),
     ] {
         pack.run("tune", &words(&format!("ogre --vary {arguments}"))).fails(2, &[said]);
     }
+}
+
+#[test]
+fn rounds_falls_and_hp_left_are_goals_for_any_player() {
+    let pack = duel_with_policies();
+    for (goal, measure, wanted, within) in [
+        ("--rounds 4", "rounds", 4.0, 0.5),
+        ("--falls 0.5", "falls_per_fight", 0.5, 0.1),
+        ("--hp-left 50 --policy hooks", "hp_left", 0.5, 0.05),
+    ] {
+        let answer = tuned(&pack, &format!("bout --vary creatures.blue.hp {goal}"));
+        assert_eq!((&answer["measure"], &answer["goal"]), (&json!(measure), &json!(wanted)));
+        assert_eq!(answer["player"], if measure == "hp_left" { "hooks" } else { "auto" });
+        assert!((answer["nearest"][measure]["mean"].as_f64().unwrap() - wanted).abs() <= within, "{answer}");
+    }
+    let arguments =
+        format!("bout {ONE_BLOW} --vary creatures.blue.hp --range 5..5 --rounds 90 --runs 9 --player expert");
+    let ran = pack.run("tune", &words(&arguments));
+    assert!(ran.fails(1, &["that lasts 90.00 rounds"]).stdout.contains("played by expert"));
 }

@@ -101,7 +101,7 @@ function conditions.upkeep(actor, battle, now)
   for _, name in ipairs(actor.statuses) do
     if name == "poisoned" then
       if bite and bite <= now then
-        actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status" })
+        actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status", status = name })
       end
       state.next_bite = bite and bite > now and bite or now + units.STEP
       due = math.min(due, state.next_bite)

@@ -1,18 +1,22 @@
 //! `bosswright sim`
 
 mod page;
+mod players;
 mod report;
 pub(super) mod running;
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
+use indexmap::IndexSet;
 
+use self::players::PlayersFlags;
 use self::running::{Reopener, Runner, ThreadsFlag, run_count};
-use super::flags::{PackFlags, PlayFlags, note_assumptions};
+use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
+use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
-use crate::game::{Error, Game, Kind};
+use crate::game::{Error, Game, Kind, stand_in_note};
 use crate::pack::{Diagnostic, limits};
 use crate::sim::{REPORT, Scenario, Span, Summary, percent};
 use crate::text::counted;
@@ -21,7 +25,7 @@ use crate::text::counted;
 #[derive(Args)]
 #[command(after_help = "Examples:
   bosswright sim ember kiln_tyrant --level 20 --runs 100000
-  bosswright sim ember kiln_tyrant --level 15..25 --html report.html
+  bosswright sim ember kiln_tyrant --level 15..25 --player novice,auto,expert --html report.html
   bosswright sim ember")]
 pub(super) struct Sim {
     #[command(flatten)]
@@ -32,7 +36,9 @@ pub(super) struct Sim {
     #[arg(long, value_name = "N|A..B", value_parser = levels)]
     level: Option<RangeInclusive<u8>>,
     #[command(flatten)]
-    play: PlayFlags,
+    start: PartyFlags,
+    #[command(flatten)]
+    players: PlayersFlags,
     /// How many fights to play; run i, from 0, is the fight of --seed plus i
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = run_count())]
     runs: u64,
@@ -41,6 +47,9 @@ pub(super) struct Sim {
     /// Compare with another version of the pack, on the same seeds
     #[arg(long, value_name = "PACK")]
     vs: Option<PathBuf>,
+    /// Change one value in the other version only, which without --vs is this pack (repeatable)
+    #[arg(long, value_name = "PATH=VALUE")]
+    vs_set: Vec<String>,
     /// Exit with 1 unless every win rate lies in this range of percentages
     #[arg(long, value_name = "A..B", value_parser = percentages)]
     expect_win: Option<Span>,
@@ -50,9 +59,29 @@ pub(super) struct Sim {
     /// Rank the scripts' callbacks by what they cost
     #[arg(long)]
     profile: bool,
-    /// Print JSON: one object a line, for each fight and level
+    /// Print JSON: one object a line, for each fight, level and player
     #[arg(long)]
     json: bool,
+}
+
+/// One fight at one level, and who plays it.
+struct Entry<'a> {
+    scenario: Scenario,
+    play: &'a PlayFlags,
+}
+
+impl Entry<'_> {
+    fn at_level(&self, level: u8) -> Result<Self, Error> {
+        Ok(Entry { scenario: self.scenario.at_level(level)?, play: self.play })
+    }
+}
+
+/// The version that is compared with.
+struct Rival {
+    flags: PackFlags,
+    game: Game,
+    /// For people.
+    name: String,
 }
 
 fn levels(written: &str) -> Result<RangeInclusive<u8>, String> {
@@ -84,27 +113,40 @@ fn bosses(game: &Game) -> Result<Vec<String>, Error> {
     Ok(names)
 }
 
+/// Says what was assumed, and refuses an unknown policy before anyone plays. A table shows each level, so there only
+/// the stand-ins need saying.
+fn note_plan(terminal: &mut Terminal, plan: &[Entry], is_table: bool) -> Done {
+    let mut stand_ins = IndexSet::new();
+    for Entry { scenario, .. } in plan {
+        let arena = scenario.arena_without_player()?;
+        match is_table {
+            true => stand_ins.extend(arena.stand_ins()),
+            false => note_assumptions(terminal, &scenario.setup, &arena),
+        }
+    }
+    print_notes(terminal, stand_in_note(&Vec::from_iter(stand_ins)));
+    Ok(())
+}
+
 impl Sim {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
-        let rival = self.vs.as_ref().map(|pack| self.pack.changes.loader(pack).load()).transpose()?;
+        let rival = self.rival()?;
+        let players = self.players.each(&game, &self.start, &self.threads)?;
         let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
         Runner::stop_at_ctrl_c(terminal);
-        let mut plan = Vec::new();
-        for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok(vec![fight]))? {
-            let setup = self.play.setup(&fight, self.level.as_ref().map(|levels| *levels.start()));
-            let scenario = Scenario::new(&game, setup, self.profile)?;
-            self.note_assumptions(terminal, &scenario)?;
-            match self.level.clone() {
-                Some(levels) => plan.extend(levels.map(|level| scenario.at_level(level))),
-                None => plan.push(Ok(scenario)),
-            }
-        }
-        let plan = plan.into_iter().collect::<Result<Vec<Scenario>, Error>>()?;
+        let plan = self.plan(&game, &players)?;
+        let is_table = self.fight.is_none() || plan.len() > 1;
+        note_plan(terminal, &plan, is_table)?;
 
         let summaries = self.play_all(terminal, &plan, rival.as_ref(), self.runs)?;
         let is_whole = summaries.len() == plan.len() && summaries.iter().all(|summary| !summary.interrupted);
-        let printed = self.print(terminal, &summaries);
+        let rival_name = rival.as_ref().map_or("", |rival| &rival.name);
+        let printed = match &summaries[..] {
+            _ if self.json => summaries.iter().try_for_each(|summary| terminal.json(summary)),
+            [summary] if !is_table => report::in_full(terminal, summary, rival_name),
+            _ => report::side_by_side(terminal, &summaries, rival_name),
+        };
         if !is_whole {
             let played = counted(summaries.iter().map(|summary| summary.runs).sum::<u64>(), "run");
             terminal.note(format_args!("note: interrupted; this is the result of the {played} that had finished"));
@@ -115,19 +157,46 @@ impl Sim {
         self.judge(terminal, &summaries, is_whole).and(printed)
     }
 
-    /// Plays each scenario in turn, until Ctrl-C.
+    fn rival(&self) -> Result<Option<Rival>, Error> {
+        if self.vs.is_none() && self.vs_set.is_empty() {
+            return Ok(None);
+        }
+        let mut flags = self.pack.clone();
+        flags.pack = self.vs.clone().unwrap_or(flags.pack);
+        flags.changes.set.extend_from_slice(&self.vs_set);
+        let mut name = flags.pack.display().to_string();
+        if !self.vs_set.is_empty() {
+            name = format!("{name} with {}", self.vs_set.join(", "));
+        }
+        Ok(Some(Rival { game: flags.load()?, flags, name }))
+    }
+
+    /// By fight, then by level, then by player.
+    fn plan<'a>(&self, game: &Game, players: &'a [PlayFlags]) -> Result<Vec<Entry<'a>>, Error> {
+        let levels = self.level.clone().map_or(vec![None], |levels| levels.map(Some).collect());
+        let mut plan = Vec::new();
+        for fight in self.fight.clone().map_or_else(|| bosses(game), |fight| Ok(vec![fight]))? {
+            for level in &levels {
+                for play in players {
+                    plan.push(Entry { scenario: Scenario::new(game, play.setup(&fight, *level), self.profile)?, play });
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Plays each entry in turn, until Ctrl-C.
     fn play_all(
         &self,
         terminal: &mut Terminal,
-        plan: &[Scenario],
-        rival: Option<&Game>,
+        plan: &[Entry],
+        rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Vec<Summary>, Failure> {
         let runner = Runner::new(&self.threads, Some(runs.saturating_mul(plan.len() as u64)))?;
         let mut summaries = Vec::new();
-        for scenario in plan {
-            let rival = rival.map(|rival| scenario.in_game(rival)).transpose()?;
-            summaries.push(self.summarise(terminal, &runner, scenario, rival.as_ref(), runs)?);
+        for entry in plan {
+            summaries.push(self.summarise(terminal, &runner, entry, rival, runs)?);
             if Runner::is_interrupted() {
                 break;
             }
@@ -136,43 +205,23 @@ impl Sim {
         Ok(summaries)
     }
 
-    /// A table shows each fight's level, so there only the stand-ins need saying.
-    fn note_assumptions(&self, terminal: &mut Terminal, scenario: &Scenario) -> Done {
-        let setup = scenario
-            .level()
-            .filter(|_| self.fight.is_none())
-            .into_iter()
-            .fold(scenario.setup.clone(), |it, level| it.level(level));
-        note_assumptions(terminal, &setup, &scenario.arena()?);
-        Ok(())
-    }
-
     fn summarise(
         &self,
         terminal: &mut Terminal,
         runner: &Runner,
-        scenario: &Scenario,
-        rival: Option<&Scenario>,
+        Entry { scenario, play }: &Entry,
+        rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Summary, Failure> {
-        let reopener = |pack: &Path| Reopener::new(pack, &self.pack.changes, &self.play, scenario);
-        let (own, rivals) = (reopener(&self.pack.pack), reopener(self.vs.as_ref().unwrap_or(&self.pack.pack)));
-        let played = runner.batch.play(scenario, rival, self.play.start.seed, runs);
+        let reopener = |flags: &PackFlags| Reopener::new(&flags.pack, &flags.changes, play, scenario);
+        let (own, rivals) = (reopener(&self.pack), reopener(rival.map_or(&self.pack, |rival| &rival.flags)));
+        let rival = rival.map(|rival| scenario.in_game(&rival.game)).transpose()?;
+        let played = runner.batch.play(scenario, rival.as_ref(), self.start.seed, runs);
         let mut summary =
             played.map_err(|halt| runner.explain(terminal, if halt.in_rival { &rivals } else { &own }, halt))?;
         own.fill_in(&mut summary);
         summary.vs.iter_mut().for_each(|summary| rivals.fill_in(summary));
         Ok(summary)
-    }
-
-    fn print(&self, terminal: &mut Terminal, summaries: &[Summary]) -> Done {
-        let rival = self.vs.as_ref().map(|pack| pack.display().to_string()).unwrap_or_default();
-        let is_sweep = self.level.as_ref().is_some_and(|levels| levels.len() > 1);
-        match summaries {
-            _ if self.json => summaries.iter().try_for_each(|summary| terminal.json(summary)),
-            [summary] if self.fight.is_some() && !is_sweep => report::in_full(terminal, summary, &rival),
-            _ => report::side_by_side(terminal, summaries, &rival),
-        }
     }
 
     fn judge(&self, terminal: &mut Terminal, summaries: &[Summary], is_whole: bool) -> Done {
@@ -184,9 +233,9 @@ impl Sim {
         for summary in summaries.iter().filter(|it| !(low..=high).contains(&(it.wins as f64 * 100.0 / it.runs as f64)))
         {
             let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
-            let (fight, rate) = (&summary.fight, percent(summary.win_rate));
+            let (fight, rate, player) = (&summary.fight, percent(summary.win_rate), &summary.played_by);
             terminal.report(&Diagnostic::error(format!(
-                "the party wins {rate} of `{fight}`{level}, outside the expected {low}% to {high}%"
+                "the party wins {rate} of `{fight}`{level}, outside the expected {low}% to {high}% (played by {player})"
             )));
             verdict = Err(Failure::Reported);
         }

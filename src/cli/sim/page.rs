@@ -1,11 +1,11 @@
 //! `sim --html`: choosing what the page shows, playing the levels that it still lacks, and writing it.
 
-use super::Sim;
 use super::running::Runner;
+use super::{Entry, Rival, Sim};
 use crate::cli::terminal::{Done, Failure, Terminal};
-use crate::game::{Game, Output};
+use crate::game::Output;
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{Chapter, Scenario, Summary, page};
+use crate::sim::{Chapter, Summary, page};
 
 /// How far from a lone level the chart of win rates looks, on each side.
 const NEIGHBOURS: [u8; 6] = [1, 2, 4, 6, 8, 10];
@@ -13,50 +13,53 @@ const NEIGHBOURS: [u8; 6] = [1, 2, 4, 6, 8, 10];
 const MAX_RUNS_PER_NEIGHBOUR: u64 = 2000;
 
 impl Sim {
-    /// Each of `summaries` is the result of the scenario at the same place in `plan`.
+    /// Each of `summaries` is the result of the entry at the same place in `plan`.
     pub(super) fn write_page(
         &self,
         terminal: &mut Terminal,
         output: Output,
-        plan: &[Scenario],
-        rival: Option<&Game>,
+        plan: &[Entry],
+        rival: Option<&Rival>,
         summaries: &[Summary],
     ) -> Done {
-        let Some(game) = plan.first().map(|scenario| &scenario.game) else { return Ok(()) };
-        let played: Vec<(&Scenario, &Summary)> = plan.iter().zip(summaries).collect();
+        let Some(game) = plan.first().map(|entry| &entry.scenario.game) else { return Ok(()) };
+        let played: Vec<(&Entry, &Summary)> = plan.iter().zip(summaries).collect();
         let fights: Vec<_> = played.chunk_by(|(_, a), (_, b)| a.fight == b.fight).collect();
-        let neighbours = fights.iter().map(|levels| match levels {
-            [(scenario, _)] => self.play_neighbours(terminal, scenario, rival),
-            _ => Ok(Vec::new()),
-        });
+        let neighbours = fights.iter().map(|played| self.play_neighbours(terminal, played, rival));
         let neighbours = neighbours.collect::<Result<Vec<_>, _>>()?;
 
         let mut chapters = Vec::new();
         for (played, neighbours) in fights.iter().zip(&neighbours) {
-            let most_even = played.iter().min_by_key(|(_, it)| (it.win_rate - 0.5).abs().to_bits());
-            let Some((scenario, detail)) = most_even else { continue };
+            let most_even = played.chunk_by(|(_, a), (_, b)| a.level == b.level).min_by_key(|players| {
+                let mean = players.iter().map(|(_, it)| it.win_rate).sum::<f64>() / players.len() as f64;
+                (mean - 0.5).abs().to_bits()
+            });
+            let Some([(entry, detail), ..]) = most_even else { continue };
             let mut levels: Vec<&Summary> = played.iter().map(|(_, summary)| *summary).chain(neighbours).collect();
             levels.sort_by_key(|summary| summary.level);
-            chapters.push(Chapter { detail, levels, stand_ins: scenario.arena()?.stand_ins() });
+            chapters.push(Chapter { detail, levels, stand_ins: entry.scenario.arena_without_player()?.stand_ins() });
         }
-        let page =
-            page(game, &chapters).map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")))?;
+        let page = page(game, &chapters, rival.map(|rival| rival.name.as_str()))
+            .map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")))?;
         let file = output.path().to_owned();
         output.write(&page)?;
         terminal.note(format_args!("note: wrote {}", file.display()));
         Ok(())
     }
 
+    /// The levels around one fight, for each of its players, if they `played` only one.
     fn play_neighbours(
         &self,
         terminal: &mut Terminal,
-        scenario: &Scenario,
-        rival: Option<&Game>,
+        played: &[(&Entry, &Summary)],
+        rival: Option<&Rival>,
     ) -> Result<Vec<Summary>, Failure> {
-        let Some(level) = scenario.level() else { return Ok(Vec::new()) };
+        let is_alone = |level: &u8| played.iter().all(|(_, summary)| summary.level == Some(*level));
+        let Some(level) = played.first().and_then(|(_, it)| it.level).filter(is_alone) else { return Ok(Vec::new()) };
         let levels = NEIGHBOURS.into_iter().flat_map(|step| [level.saturating_sub(step), level.saturating_add(step)]);
         let levels = levels.filter(|level| limits::LEVELS.contains(level));
-        let plan = levels.map(|level| scenario.at_level(level)).collect::<Result<Vec<_>, _>>()?;
+        let plan = levels.flat_map(|level| played.iter().map(move |(entry, _)| entry.at_level(level)));
+        let plan = plan.collect::<Result<Vec<_>, _>>()?;
         let runs = self.runs.min(MAX_RUNS_PER_NEIGHBOUR);
         if Runner::is_interrupted() { Ok(Vec::new()) } else { self.play_all(terminal, &plan, rival, runs) }
     }

@@ -26,10 +26,11 @@ fn seeds(summary: &Summary) -> String {
 /// Everything about one fight at one level. `rival` names the pack that it is compared with, if any.
 pub(super) fn in_full(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
-    terminal.spans(&[(BOLD, &format!("{}{level}", summary.title)), (DIM, &format!("  {}", seeds(summary)))])?;
+    let detail = format!("  played by {}; {}", summary.played_by, seeds(summary));
+    terminal.spans(&[(BOLD, &format!("{}{level}", summary.title)), (DIM, &detail)])?;
     terminal.line("")?;
     headline(terminal, summary, rival)?;
-    let tables = [phases, monsters_moves, partys_moves, falls, items, never_ran, notable_seeds, profile];
+    let tables = [rules, phases, monsters_moves, partys_moves, falls, items, never_ran, notable_seeds, profile];
     tables.iter().try_for_each(|table| table(summary).print(terminal))
 }
 
@@ -40,6 +41,9 @@ fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     let others = summary.outcomes.iter().skip(1).filter(|(_, count)| **count > 0);
     let others: String = others.map(|(outcome, count)| format!("; {outcome} {}", summary.share(*count))).collect();
     fact("Win rate", &percent(summary.win_rate), format!("95% interval {}{others}", summary.interval()))?;
+    if let Some(who) = summary.who_fled() {
+        fact("Fled", &summary.share(summary.fled.fights), who)?;
+    }
     for (label, rounds) in [("Rounds", &summary.rounds), ("Rounds to win", &summary.rounds_to_win)] {
         if let [Some(min), Some(p5), Some(median), Some(p95), Some(max)] =
             [rounds.min, rounds.p5, rounds.median, rounds.p95, rounds.max]
@@ -51,9 +55,14 @@ fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
             )?;
         }
     }
+    let falls = format!("of the party's, at the end; {} falls a fight", summary.falls_per_fight.shown(2));
+    fact("HP left", &summary.hp_left.shown_in_percent(), falls)?;
     if let Some((other, difference)) = summary.vs.as_ref().zip(summary.difference.as_ref()) {
         let (points, interval) = difference.shown();
         fact("Other version", &percent(other.win_rate), format!("{} rounds, in {rival}", other.rounds.mean.shown(2)))?;
+        if let Some(who) = other.who_fled() {
+            fact("  Fled", &other.share(other.fled.fights), who)?;
+        }
         let seeds = format!("{} seeds gained, {} lost", difference.gained, difference.lost);
         fact("Difference", &format!("{points} points"), format!("95% interval {interval}; {seeds}"))?;
         fact("", &format!("{} rounds", difference.rounds.shown(2)), "this pack less the other".to_owned())?;
@@ -65,6 +74,12 @@ fn sparkline(counts: &[u64]) -> String {
     let bins: Vec<u64> = counts.chunks(counts.len().div_ceil(MAX_SPARKS).max(1)).map(|bin| bin.iter().sum()).collect();
     let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
     bins.iter().map(|count| SPARKS[(count * 8).div_ceil(tallest) as usize]).collect()
+}
+
+fn rules(summary: &Summary) -> Table {
+    let mut table = Table::new(&[("Player's rules", Reference)]);
+    summary.rule_lines().into_iter().for_each(|line| table.row([line]));
+    table
 }
 
 fn phases(summary: &Summary) -> Table {
@@ -81,6 +96,8 @@ fn move_table(title: &str) -> Table {
         ("uses a fight", Number),
         ("damage", Number),
         ("healing", Number),
+        ("hurts own side", Number),
+        ("heals other side", Number),
         ("", Number),
         ("", Excerpt),
     ])
@@ -170,7 +187,7 @@ fn profile(summary: &Summary) -> Table {
     table
 }
 
-/// A line for each fight and level.
+/// A line for each fight, level and player.
 pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival: &str) -> Done {
     let Some(first) = summaries.first() else { return Ok(()) };
     let against = first.vs.as_ref().map(|_| format!(", against {rival}")).unwrap_or_default();
@@ -178,9 +195,11 @@ pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival
     let mut table = Table::new(&[
         ("Fight", Text),
         ("level", Number),
+        ("player", Text),
         ("wins", Number),
         ("95% interval", Number),
         ("rounds", Number),
+        ("monster fled", Number),
         ("other", Number),
         ("difference", Number),
         ("", Text),
@@ -191,9 +210,10 @@ pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival
             Some((other, (points, interval))) => [percent(other.win_rate), points, format!("({interval})")],
             None => [String::new(), String::new(), "█".repeat((summary.win_rate * BAR_WIDTH).round() as usize)],
         };
-        let own =
-            [summary.fight.clone(), level, percent(summary.win_rate), summary.interval(), summary.rounds.mean.shown(2)];
-        table.row(own.into_iter().chain(rest));
+        let fled = if summary.fled.fights > 0 { summary.share(summary.fled.fights) } else { String::new() };
+        let played = [summary.fight.clone(), level, summary.played_by.clone()];
+        let own = [percent(summary.win_rate), summary.interval(), summary.rounds.mean.shown(2), fled];
+        table.row(played.into_iter().chain(own).chain(rest));
         if summary.interrupted {
             table.across(format!("(only {})", seeds(summary)));
         }
@@ -201,7 +221,7 @@ pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival
     table.print(terminal)?;
     for summary in summaries.iter().filter(|summary| summary.profile.is_some()) {
         let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
-        terminal.styled(BOLD, format_args!("\n{}{level}", summary.fight))?;
+        terminal.styled(BOLD, format_args!("\n{}{level}, played by {}", summary.fight, summary.played_by))?;
         profile(summary).print(terminal)?;
     }
     Ok(())

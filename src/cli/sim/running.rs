@@ -9,10 +9,10 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::cli::flags::{ChangeFlags, PlayFlags};
+use crate::cli::flags::{ChangeFlags, PlayFlags, PlayerFlag};
 use crate::cli::terminal::{Failure, Terminal};
 use crate::game::Error;
-use crate::player::Workers;
+use crate::player::{self, Workers};
 use crate::script::Cancel;
 use crate::sim::{Batch, Halt, Scenario, Summary};
 
@@ -32,6 +32,13 @@ pub(in crate::cli) struct ThreadsFlag {
     /// How many threads play; it never changes the result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
+}
+
+impl ThreadsFlag {
+    /// The player of this name, who searches on these threads if it searches at all.
+    pub(in crate::cli) fn player(&self, name: &str) -> Result<PlayerFlag, Error> {
+        player::named(name, self.threads).map(PlayerFlag)
+    }
 }
 
 /// A count of the fights played, which shows only when stderr is a terminal.

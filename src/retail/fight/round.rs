@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::seat::{self, Command, MONSTER_SEATS, PARTY_SEATS, Seated};
 use super::{Retail, afflict};
-use crate::battle::{ActorId, Battle, Event, Fields, Hit, HitKind, Played, Side};
+use crate::battle::{ActorId, Battle, Event, Fields, Hit, HitCause, HitKind, Played, Side};
 use crate::retail::formula::gauges::{self, LastCommand};
 use crate::retail::formula::order::{self, Advantage};
 use crate::retail::formula::status;
@@ -73,6 +73,7 @@ impl Retail {
         let poison = [Status::Toxic, Status::Venom].into_iter().find(|poison| battle[id].has((*poison).into()));
         let Some(poison) = poison.filter(|_| battle.is_standing(id)) else { return Ok(()) };
         let hit = battle.hit(None, id, status::poison_tick(&battle[id].fighter()), HitKind::Status);
+        let hit = Hit { cause: HitCause::Status(poison.into()), ..hit };
         if hit.amount > 0 {
             battle.explain_hit(id, |battle| {
                 format!("{} takes {} of {} HP", poison.name(), hit.amount, battle[id].max_hp)

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Binder;
 use super::arguments::{self, receiver};
 use crate::battle::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitKind, PARTS_KEY, Side, Status,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitCause, HitKind, PARTS_KEY, Side, Status,
 };
 use crate::script::data;
 use crate::script::edits::{self, Edits};
@@ -126,6 +126,8 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
 fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) -> BindResult<(Hit, bool)> {
     let (target, amount) = (receiver(target)?, arguments::amount(amount, "amount", 0)?);
     let mut hit = shared.view(|battle| battle.hit(None, target, amount, HitKind::Script))?;
+    let running = shared.running_callback().and_then(|id| shared.program.callback(id));
+    hit.cause = running.map_or(hit.cause, |callback| callback.cause);
     let mut raw = false;
     let options = match options {
         LuaValue::Nil => return Ok((hit, raw)),
@@ -141,6 +143,7 @@ fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) 
             "element" => {
                 hit.element = Some(edits::read_element(&shared.export(&value, "element")?, shared.vocabulary())?)
             }
+            "status" => hit.cause = HitCause::Status(status_named(shared, &value)?),
             "kind" => {
                 let name = arguments::words(&value, "kind")?;
                 let kind = HitKind::ALL.into_iter().find(|kind| kind.name() == name);
@@ -161,11 +164,11 @@ fn bare_or_named(shared: &Shared, argument: LuaValue, key: &str) -> BindResult<L
 
 fn bind_health(methods: &Binder) -> mlua::Result<()> {
     methods.add("damage", |_, shared, call: Three| {
-        let (hit, raw) = read_hit(shared, &call, &["source", "element", "kind", "raw"])?;
+        let (hit, raw) = read_hit(shared, &call, &["source", "element", "kind", "raw", "status"])?;
         shared.change("damage", 0, |battle| Ok(battle.inflict_damage(hit, raw)?))
     })?;
     methods.add("heal", |_, shared, call: Three| {
-        let (hit, _) = read_hit(shared, &call, &["source", "element", "kind"])?;
+        let (hit, _) = read_hit(shared, &call, &["source", "element", "kind", "status"])?;
         shared.change("heal", 0, |battle| Ok(battle.restore_hp(hit)?.unwrap_or(0)))
     })?;
     // Nothing here may fail or cost steps only while explanations are kept, or a fight would play differently then.
@@ -221,9 +224,13 @@ fn label(battle: &mut Battle, actor: ActorId, key: &str, note: Option<String>) -
     Ok(())
 }
 
-fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> BindResult<(ActorId, Status)> {
+fn status_named(shared: &Shared, name: &LuaValue) -> BindResult<Status> {
     let name = name.as_string().ok_or_else(|| arguments::refusal("status", "the name of a status", name))?;
-    Ok((receiver(actor)?, shared.program.find_status_of(shared.ruleset, &name.to_str()?)?))
+    Ok(shared.program.find_status_of(shared.ruleset, &name.to_str()?)?)
+}
+
+fn read_status(shared: &Shared, (actor, name): (&LuaValue, &LuaValue)) -> BindResult<(ActorId, Status)> {
+    Ok((receiver(actor)?, status_named(shared, name)?))
 }
 
 fn bind_statuses(methods: &Binder) -> mlua::Result<()> {

@@ -22,7 +22,7 @@ use super::sandbox::Sandbox;
 use super::signatures::Topic;
 use super::source::Position;
 use super::{CallbackId, Library, Program};
-use crate::battle::{Hook, HookSet, Template};
+use crate::battle::{HitCause, Hook, HookSet, Template};
 use crate::pack::{Diagnostic, Override, PackFiles};
 
 /// One call of `monster`, `hooks` or the like.
@@ -83,7 +83,7 @@ impl Program {
 
     fn add_callback(&mut self, node: &Node, name: String, owner: Owner) -> CallbackId {
         let (unit, path, site) = (node.unit, node.path.clone(), node.site());
-        self.callbacks.push(Callback { unit, path, site, name, owner: owner.template });
+        self.callbacks.push(Callback { unit, path, site, name, owner: owner.template, cause: HitCause::Action });
         CallbackId(self.callbacks.len() as u32)
     }
 
@@ -104,9 +104,13 @@ impl Program {
         owner: Owner,
     ) -> Vec<Listener> {
         let declared = hooks.iter().filter_map(|(name, topic)| Some((block.get(name)?, *topic)));
-        declared
-            .filter_map(|(node, topic)| Some(Listener { topic, callback: self.read_callback(&node, owner)?, audience }))
-            .collect()
+        let cause = if let Audience::Holders(status) = audience { HitCause::Status(status) } else { HitCause::Hook };
+        let listeners = declared.filter_map(|(node, topic)| {
+            let callback = self.read_callback(&node, owner)?;
+            self.callbacks.get_mut(callback.index())?.cause = cause;
+            Some(Listener { topic, callback, audience })
+        });
+        listeners.collect()
     }
 
     fn add_effect(&mut self, node: &Node, effect: Effect) -> usize {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Program;
-use crate::battle::{Site, Status, Template};
+use crate::battle::{HitCause, Site, Status, Template};
 use crate::pack::Place;
 use crate::script::signatures::Topic;
 
@@ -27,6 +27,8 @@ pub(crate) struct Callback {
     pub(crate) name: String,
     /// The monster or creature that it belongs to, if it belongs to one.
     pub(crate) owner: Option<Template>,
+    /// What the hits that it deals are put down to.
+    pub(in crate::script) cause: HitCause,
 }
 
 impl Callback {

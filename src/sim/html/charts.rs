@@ -3,18 +3,29 @@
 use std::error::Error;
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use maud::PreEscaped;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::sim::Summary;
 use crate::sim::summary::HpRow;
 
 const SIZE: (u32, u32) = (520, 270);
-// The legends in `report.css` repeat these three.
-const PARTY: RGBColor = RGBColor(0x1f, 0x7a, 0x8c);
-const MONSTERS: RGBColor = RGBColor(0xd1, 0x55, 0x2b);
-const NEUTRAL: RGBColor = RGBColor(0x8a, 0x86, 0x80);
+// The legends in `report.css` repeat these colours.
+pub(crate) const PARTY: RGBColor = RGBColor(0x1f, 0x7a, 0x8c);
+pub(crate) const MONSTERS: RGBColor = RGBColor(0xd1, 0x55, 0x2b);
+pub(crate) const NEUTRAL: RGBColor = RGBColor(0x8a, 0x86, 0x80);
+/// Each player's class in `report.css`, and its colour.
+const PLAYERS: [(&str, RGBColor); 4] = [
+    ("party", PARTY),
+    ("monsters", MONSTERS),
+    ("violet", RGBColor(0x6b, 0x4f, 0xa3)),
+    ("olive", RGBColor(0x6f, 0x7d, 0x1c)),
+];
+/// About how often a line carries its number.
+const NUMBERS_PER_LINE: usize = 5;
 const GRID: RGBColor = RGBColor(0xec, 0xe9, 0xe4);
 const INK: RGBColor = RGBColor(0x5c, 0x58, 0x52);
 /// A round that fewer than one fight in this many reaches is left off the HP chart.
@@ -22,26 +33,26 @@ const RAREST_ROUND: u64 = 50;
 /// The labels of phase marks take turns among this many heights, to keep apart.
 const LABEL_ROWS: usize = 4;
 
-type Drawn<T = ()> = Result<T, Box<dyn Error>>;
-pub(super) type Svg = Drawn<PreEscaped<String>>;
-type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+pub(crate) type Drawn<T = ()> = Result<T, Box<dyn Error>>;
+pub(crate) type Svg = Drawn<PreEscaped<String>>;
+pub(crate) type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
-struct Axes {
-    x_name: &'static str,
-    x: Range<f64>,
-    top: f64,
-    y_label: fn(&f64) -> String,
+pub(crate) struct Axes {
+    pub(crate) x_name: &'static str,
+    pub(crate) x: Range<f64>,
+    pub(crate) top: f64,
+    pub(crate) y_label: fn(&f64) -> String,
 }
 
-fn font() -> TextStyle<'static> {
+pub(crate) fn font() -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&INK)
 }
 
-fn percentage(value: &f64) -> String {
+pub(crate) fn percentage(value: &f64) -> String {
     format!("{}%", (value * 10.0).round() / 10.0)
 }
 
-fn chart(axes: Axes, draw: impl FnOnce(&mut Chart) -> Drawn) -> Svg {
+pub(crate) fn chart(axes: Axes, draw: impl FnOnce(&mut Chart) -> Drawn) -> Svg {
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
@@ -70,7 +81,7 @@ fn chart(axes: Axes, draw: impl FnOnce(&mut Chart) -> Drawn) -> Svg {
 }
 
 /// Shades between a lower and an upper curve, given as `(x, low, high)`.
-fn band(
+pub(crate) fn band(
     chart: &mut Chart,
     points: impl DoubleEndedIterator<Item = (f64, f64, f64)> + Clone,
     colour: RGBColor,
@@ -80,24 +91,70 @@ fn band(
     Ok(())
 }
 
-fn line(chart: &mut Chart, points: impl Iterator<Item = (f64, f64)>, colour: RGBColor) -> Drawn {
+pub(crate) fn line(chart: &mut Chart, points: impl Iterator<Item = (f64, f64)>, colour: RGBColor) -> Drawn {
     chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?;
     Ok(())
 }
 
-/// `levels` is in rising order, and `chosen` is marked.
-pub(super) fn win_rates(levels: &[&Summary], chosen: &Summary) -> Svg {
+/// One line of the chart of win rates.
+struct Series<'a> {
+    name: String,
+    class: &'static str,
+    colour: RGBColor,
+    levels: Vec<&'a Summary>,
+}
+
+/// A line for each player, and then one for each in the other version.
+fn series<'a>(levels: &[&'a Summary]) -> Vec<Series<'a>> {
+    let mut players: IndexMap<&str, Vec<&Summary>> = IndexMap::new();
+    levels.iter().for_each(|summary| players.entry(&summary.played_by).or_default().push(summary));
+    let own = players.iter().zip(PLAYERS.into_iter().cycle()).map(|((name, levels), (class, colour))| Series {
+        name: (*name).to_owned(),
+        class,
+        colour,
+        levels: levels.clone(),
+    });
+    let rivals = players.iter().map(|(name, levels)| Series {
+        name: format!("{name}, in the other version"),
+        class: "neutral",
+        colour: NEUTRAL,
+        levels: levels.iter().filter_map(|summary| summary.vs.as_deref()).collect(),
+    });
+    own.chain(rivals).filter(|series| !series.levels.is_empty()).collect()
+}
+
+/// The legend of [`win_rates`]: each line's class and name, with its number if there are several.
+pub(super) fn win_rate_keys(levels: &[&Summary]) -> Vec<(&'static str, String)> {
+    match &series(levels)[..] {
+        [only] => vec![(only.class, only.name.clone())],
+        all => (1..).zip(all).map(|(number, it)| (it.class, format!("{number}: {}", it.name))).collect(),
+    }
+}
+
+/// `levels` is in rising order, and the level of `chosen` is marked. Several lines carry numbers, so that colour is
+/// not all that tells them apart.
+pub(crate) fn win_rates(levels: &[&Summary], chosen: &Summary) -> Svg {
     let x = |summary: &Summary| f64::from(summary.level.unwrap_or(0));
     let [first, last] = [levels.first(), levels.last()].map(|end| x(end.unwrap_or(&chosen)));
     chart(Axes { x_name: "party level", x: first - 0.5..last + 0.5, top: 100.0, y_label: percentage }, |chart| {
-        let rivals: Vec<&Summary> = levels.iter().filter_map(|summary| summary.vs.as_deref()).collect();
-        for (series, colour) in [(&rivals[..], NEUTRAL), (levels, PARTY)] {
-            band(chart, series.iter().map(|it| (x(it), it.win_rate_ci.0 * 100.0, it.win_rate_ci.1 * 100.0)), colour)?;
-            let points = series.iter().map(|it| (x(it), it.win_rate * 100.0));
-            line(chart, points.clone(), colour)?;
-            chart.draw_series(points.map(|point| Circle::new(point, 3, colour.filled())))?;
+        let (all, point) = (series(levels), |it: &&Summary| (x(it), it.win_rate * 100.0));
+        chart.draw_series(DashedLineSeries::new([(x(chosen), 0.0), (x(chosen), 100.0)], 4, 4, NEUTRAL.into()))?;
+        for Series { levels, colour, .. } in all.iter().rev() {
+            band(chart, levels.iter().map(|it| (x(it), it.win_rate_ci.0 * 100.0, it.win_rate_ci.1 * 100.0)), *colour)?;
+            line(chart, levels.iter().map(point), *colour)?;
+            chart.draw_series(levels.iter().map(|it| Circle::new(point(it), 3, colour.filled())))?;
         }
-        chart.draw_series([Circle::new((x(chosen), chosen.win_rate * 100.0), 7, PARTY.stroke_width(2))])?;
+        for (index, Series { levels, colour, .. }) in all.iter().enumerate().filter(|_| all.len() > 1) {
+            // The lines take turns, so that where they coincide no number hides another.
+            let stride = (levels.len() / NUMBERS_PER_LINE).max(all.len());
+            let centred = font().pos(Pos::new(HPos::Center, VPos::Center));
+            chart.draw_series(levels.iter().skip(index % levels.len()).step_by(stride).map(|it| {
+                EmptyElement::at(point(it))
+                    + Circle::new((0, 0), 9, WHITE.filled())
+                    + Circle::new((0, 0), 9, colour.stroke_width(2))
+                    + Text::new((index + 1).to_string(), (0, 1), centred.clone())
+            }))?;
+        }
         Ok(())
     })
 }
