@@ -12,7 +12,7 @@ use crate::script::Program;
 
 impl Summary {
     pub(super) fn new(scenario: &Scenario, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
-        let program = &*scenario.game.program();
+        let program = scenario.game.program();
         let lineup = &scenario.opening.lineup;
         let (planned, waves) = (lineup.waves().concat(), lineup.waves().len().max(1));
         let cast = planned.iter().chain(&tally.cast).map(|template| program.original(*template));
