@@ -28,6 +28,7 @@ mod game;
 mod pack;
 mod player;
 mod retail;
+mod review;
 mod script;
 pub mod session;
 mod sim;

@@ -60,6 +60,7 @@
 ---@field enrage? Phase Begins once, whatever the phase. Its moves, if any, then stand for good.
 ---@field target? Target
 ---@field immune? StatusName[]
+---@field intended_level? integer The party level that its fights are meant for, and so their default.
 ---@field last_stand? { line: Line? }|false The first lethal blow leaves 1 HP.
 ---@field timeline? fun(self: Actor, battle: Battle) Its turns as straight-line code, each spent with `self:act`.
 

@@ -61,6 +61,9 @@ pub(super) struct PartyFlags {
     /// Read the party from a TOML file
     #[arg(long, value_name = "FILE")]
     pub(super) party: Option<PathBuf>,
+    /// Every hero knows this spell or wears this gear, or the bag holds a stack of this item (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub(super) give: Vec<String>,
     /// Run a Lua file on the fight before it starts
     #[arg(long, value_name = "FILE")]
     pub(super) setup: Option<PathBuf>,
@@ -92,7 +95,7 @@ fn player(name: &str) -> Result<PlayerFlag, String> {
 
 #[derive(Args, Clone)]
 pub(super) struct LevelFlag {
-    /// The party's level [default: one that suits the fight]
+    /// The party's level [default: the fight's intended level, or one that suits it]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=99))]
     pub(super) level: Option<u8>,
 }
@@ -100,6 +103,7 @@ pub(super) struct LevelFlag {
 impl PartyFlags {
     pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
         let setup = level.into_iter().fold(Setup::new(fight), Setup::level);
+        let setup = self.give.iter().fold(setup, Setup::give);
         self.setup.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::script_file)
     }
 }

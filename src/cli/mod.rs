@@ -9,6 +9,7 @@ mod narrate;
 mod new;
 mod repl;
 mod replay;
+mod review;
 mod saving;
 mod serve;
 mod show;
@@ -50,6 +51,7 @@ enum Command {
     Sim(sim::Sim),
     Tune(tune::Tune),
     Solve(solve::Solve),
+    Review(review::Review),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -78,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Sim(command) => command.run(terminal),
         Command::Tune(command) => command.run(terminal),
         Command::Solve(command) => command.run(terminal),
+        Command::Review(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

@@ -227,7 +227,8 @@ impl Arena {
     /// Notes on what was chosen for the user, and on which unpublished figures the fight leans.
     pub(crate) fn assumptions(&self, setup: &Setup) -> Vec<String> {
         let level = self.level().filter(|_| setup.leaves_level_open() && !self.opening().resumed);
-        let level = level.map(|level| format!("level {level} suits this fight; choose another with --level"));
+        let how = if self.opening().lineup.stated_level().is_some() { "is intended for" } else { "suits" };
+        let level = level.map(|level| format!("level {level} {how} this fight; choose another with --level"));
         level.into_iter().chain(stand_in_note(&self.stand_ins())).collect()
     }
 }

@@ -58,6 +58,9 @@ impl PackSource {
     }
 }
 
+/// Flags of the command line, each a name and a value.
+pub(crate) type Flags = Vec<(&'static str, String)>;
+
 /// Says which packs to load, and how to alter them.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -70,6 +73,19 @@ pub struct Loader {
 }
 
 impl Loader {
+    /// The `PACK` and the flags that load the same. A pack in memory has only its name to go by.
+    pub(crate) fn arguments(&self) -> (String, Flags) {
+        let name = |source: &PackSource| match source {
+            PackSource::Path(path) => path.display().to_string(),
+            PackSource::Memory(name, _) => name.clone(),
+        };
+        let mut flags = Vec::from_iter(self.with.iter().map(|pack| ("with", name(pack))));
+        flags.extend(self.sets.iter().map(|set| ("set", set.clone())));
+        flags.extend(self.catalog.iter().map(|file| ("catalog", file.display().to_string())));
+        flags.extend(self.revision.map(|revision| ("revision", revision.to_string())));
+        (name(&self.pack), flags)
+    }
+
     /// `pack` is a folder, or a built-in name: `retail` (no pack), `ember` or `realm`.
     pub fn new(pack: impl Into<PathBuf>) -> Loader {
         Loader::of(PackSource::Path(pack.into()))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::sheet::SheetFault;
 use super::system::GameSystem;
-use super::{Arena, ArenaOptions, Campaign, Error, Game, Opening, PartySheet, PlayerChoice};
+use super::{Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
 /// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
@@ -16,6 +16,8 @@ pub struct Setup {
     pub(crate) level: Option<u8>,
     party_file: Option<PathBuf>,
     pub(crate) party: Option<PartySheet>,
+    /// Spells and items that the party has as well.
+    pub(super) gifts: Vec<String>,
     pub(crate) policy: Option<String>,
     pub(crate) player: Option<Arc<dyn PlayerChoice>>,
     script_file: Option<PathBuf>,
@@ -45,6 +47,21 @@ impl Setup {
     /// Runs a Lua file on each fight before its first round.
     pub fn script_file(self, file: impl Into<PathBuf>) -> Setup {
         Setup { script_file: Some(file.into()), ..self }
+    }
+
+    /// The party has this spell or item too.
+    pub(crate) fn give(mut self, name: impl Into<String>) -> Setup {
+        self.gifts.push(name.into());
+        self
+    }
+
+    /// The flags that give the same party and set-up script.
+    pub(crate) fn party_flags(&self) -> Flags {
+        let mut flags = Vec::from_iter(self.level.map(|level| ("level", level.to_string())));
+        flags.extend(self.party_file.iter().map(|file| ("party", file.display().to_string())));
+        flags.extend(self.gifts.iter().map(|name| ("give", name.clone())));
+        flags.extend(self.script_file.iter().map(|file| ("setup", file.display().to_string())));
+        flags
     }
 
     /// The same party and player, in another fight.
@@ -109,7 +126,12 @@ impl Setup {
 
     /// A new campaign with the party that this describes; `suited_level` is for when it gives none.
     pub(super) fn campaign(&self, system: &dyn GameSystem, suited_level: u8) -> Result<Campaign, Error> {
-        Ok(Campaign { party: self.read_party(|sheet| system.new_party(sheet, suited_level))?, ..Campaign::default() })
+        let mut party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
+        for name in &self.gifts {
+            let given = system.give(&party.unwrap_or_default(), name);
+            party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?);
+        }
+        Ok(Campaign { party, ..Campaign::default() })
     }
 }
 

@@ -94,6 +94,24 @@ pub(crate) trait GameSystem: Send + Sync {
         listed
     }
 
+    /// The `kind` of the order that guards, if the game says which it is.
+    fn guard_kind(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What `party` lacks, and might cheat with.
+    fn extras(&self, party: &PartySheet) -> Vec<Extra> {
+        Vec::new()
+    }
+
+    /// `party` with the spell or item of this name as well.
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
+        Err("this fight brings its own party, to which nothing can be given".to_owned())
+    }
+
+    /// Takes from `party` whatever orders of this `kind` need, so that auto-play makes do without them.
+    fn take_away(&self, party: &mut PartySheet, kind: &str) {}
+
     fn exp_curves(&self) -> Option<ExpCurves> {
         None
     }
@@ -109,7 +127,10 @@ pub(crate) trait Lineup: Send + Sync {
     /// Its name for people.
     fn title(&self) -> &str;
 
-    /// The level of a party that gives none.
+    /// The highest `intended_level` among its monsters.
+    fn stated_level(&self) -> Option<u8>;
+
+    /// The level of a party that gives none: the stated one, if there is one.
     fn suited_level(&self) -> u8;
 
     /// The highest level of the party that `opening` brings, if that is known before the fight.
@@ -195,6 +216,16 @@ pub(crate) struct MonsterKey<'a> {
     pub(crate) template: Template,
     pub(crate) pack: Option<&'a str>,
     pub(crate) key: &'a str,
+}
+
+/// A spell or an item outside a party's usual outfit.
+pub(crate) struct Extra {
+    /// As [`GameSystem::give`] takes it.
+    pub(crate) name: String,
+    /// The name of the order that uses it; `None` if it works by being worn.
+    pub(crate) order: Option<String>,
+    /// The status that the order inflicts; `None` if it kills outright.
+    pub(crate) status: Option<String>,
 }
 
 /// One number of a fighter, as `tune` needs it.

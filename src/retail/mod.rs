@@ -19,7 +19,7 @@ mod tests;
 
 pub(crate) use arrows::{Arrows, Token};
 pub(crate) use arts::{ArtSet, Chain, HitModifier, PackArt, Performer};
-pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, Stack};
+pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, SpellKind, Stack};
 pub(crate) use content::{Bonus, Content, Effect, Item, Monster, Set};
 pub(crate) use fight::{Capture, Conditions, PreparedFight, Retail};
 pub(crate) use formula::levels::{ExpCurve, retail_curve};

@@ -166,6 +166,7 @@ impl Session {
             Request::List { kind } => Ok(Answer::List(self.game.list(kind))),
             Request::Show { key, level } => self.game.show(&key, level).map(Answer::Show),
             Request::Sim(sim) => self.simulate(sim).map(Answer::Sim),
+            Request::Review { fight, level, seed } => self.review(fight, level, seed).map(Answer::Review),
             Request::Test { filter } => self.run_tests(filter.as_deref()).map(Answer::Tests),
             Request::Record { file } => self.record(file).map(Answer::Written),
             Request::Open { file, round } => self.open_replay(&file, round).map(Answer::Replayed),

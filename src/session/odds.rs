@@ -12,6 +12,8 @@ use super::{Session, Sim, at_least_one};
 use crate::battle::Outcome;
 use crate::game::{Arena, ArenaOptions, Error, Fight};
 use crate::pack::Diagnostic;
+use crate::player::Workers;
+use crate::review::Reviewer;
 use crate::sim::{Batch, Scenario, wilson};
 
 pub(super) const DEFAULT_FUTURES: u32 = 1000;
@@ -83,6 +85,16 @@ impl Odds {
 }
 
 impl Session {
+    pub(super) fn review(&self, fight: String, level: Option<u8>, seed: Option<u64>) -> Result<Value, Error> {
+        let loader = self.loader.as_ref().ok_or_else(|| Error::usage("a review needs a pack, and this is a replay"))?;
+        let mut setup = self.defaults.setup.clone().of(fight);
+        setup.level = level.or(setup.level);
+        let workers = Workers { cancel: Arc::clone(&self.cancel), ..Workers::default() };
+        let review =
+            Reviewer::new(&self.game, loader, setup, seed.unwrap_or(self.defaults.seed), &workers)?.review()?;
+        Ok(serde_json::to_value(review).unwrap_or_default())
+    }
+
     pub(super) fn simulate(&self, sim: Sim) -> Result<Simulation, Error> {
         let mut setup = self.defaults.setup.clone();
         (setup.fight, setup.level) = (sim.fight, sim.level.or(setup.level));

@@ -82,6 +82,8 @@ pub enum Answer {
     Show(Vec<Card>),
     /// The result of many fights.
     Sim(Simulation),
+    /// Everything that `bosswright review --json` prints.
+    Review(Value),
     /// One result for each test.
     Tests(Vec<TestResult>),
     /// The file that was written.

@@ -76,6 +76,8 @@ pub enum Request {
     Show { key: String, level: Option<u8> },
     /// Plays a fight many times. It leaves the session's own fight alone.
     Sim(Sim),
+    /// Gives the verdict on a fight, which takes seconds. It leaves the session's own fight alone.
+    Review { fight: String, level: Option<u8>, seed: Option<u64> },
     /// Runs the pack's tests, or those whose name or file holds `filter`.
     Test { filter: Option<String> },
 

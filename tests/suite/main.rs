@@ -17,6 +17,7 @@ mod realm;
 mod released;
 mod repl;
 mod replays;
+mod review;
 mod sample;
 mod serve;
 mod session;

@@ -97,7 +97,7 @@ fn percentages(written: &str) -> Result<Span, String> {
 }
 
 /// The bosses and Lua fights of the pack that was named, or of those beside it if it has none.
-fn bosses(game: &Game) -> Result<Vec<String>, Error> {
+pub(super) fn bosses(game: &Game) -> Result<Vec<String>, Error> {
     let world = game.world();
     let bosses = world.fights().into_iter().filter(|fight| fight.kind != Kind::Formation);
     let (own, others): (Vec<_>, Vec<_>) = bosses.partition(|it| it.pack.is_none() || it.pack == world.main.as_deref());

@@ -131,6 +131,7 @@ impl Reopener {
         reopener.add("catalog", &changes.catalog);
         reopener.add("revision", changes.revision.map(|revision| revision.to_string()));
         reopener.add("party", &play.start.party);
+        reopener.add("give", &play.start.give);
         reopener.add("policy", &play.policy);
         reopener.add("player", scenario.setup.player.iter().map(|player| player.name()));
         reopener.add("setup", &play.start.setup);

@@ -53,6 +53,11 @@ impl Legaia {
         own.or_else(|| self.scalings.iter().rfind(|scaling| scaling.reaches_all))
     }
 
+    /// The level of a party that gives none.
+    pub(super) fn level_of(&self, lineup: &compile::Lineup) -> u8 {
+        self.program.intended_level(lineup.monsters()).unwrap_or_else(|| lineup.suited_level(&self.content))
+    }
+
     pub(super) fn share(self: &Arc<Self>, lineup: compile::Lineup) -> Arc<dyn Lineup> {
         Arc::new(LegaiaLineup { legaia: Arc::clone(self), lineup: Arc::new(lineup) })
     }
@@ -89,8 +94,12 @@ impl Lineup for LegaiaLineup {
         &self.lineup.label
     }
 
+    fn stated_level(&self) -> Option<u8> {
+        self.legaia.program.intended_level(self.lineup.monsters())
+    }
+
     fn suited_level(&self) -> u8 {
-        self.lineup.suited_level(&self.legaia.content)
+        self.legaia.level_of(&self.lineup)
     }
 
     fn party_level(&self, opening: &Opening) -> Option<u8> {

@@ -30,7 +30,7 @@ pub(super) fn listed<'a>(legaia: &'a Legaia, world: &'a World, kind: Kind) -> Ve
         Kind::Boss | Kind::Formation => {
             Vec::from_iter(legaia.lineups.iter().filter(|lineup| kind_of(lineup) == kind).map(|lineup| {
                 let label = Label { pack: lineup.pack.clone(), key: lineup.key.clone(), name: lineup.label.clone() };
-                let (level, once) = (lineup.suited_level(content), if lineup.once { ", once" } else { "" });
+                let (level, once) = (legaia.level_of(lineup), if lineup.once { ", once" } else { "" });
                 let about = format!("{}, suits level {level}{once}", counted(lineup.waves.len(), "wave"));
                 Listed::new(row(0, &label, about), move |level| inspect(level).lineup(lineup))
             }))

@@ -2,6 +2,7 @@
 
 mod absent;
 pub(super) mod catalog;
+mod extras;
 mod figures;
 mod learning;
 mod lineup;
@@ -20,7 +21,7 @@ pub(super) use self::figures::apply_sets;
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
-use super::system::{ExpCurves, FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
+use super::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
 use super::{Campaign, Error, Kind, PartySheet, Scene, World};
 use crate::battle::Template;
 use crate::compile::{self, EncounterTable, Lesson, LineupKind, Scaling};
@@ -134,6 +135,22 @@ impl GameSystem for Legaia {
             order.get("escape").is_none() && (order.get("arts").is_none() || order["name"] != "Attack")
         });
         listed
+    }
+
+    fn guard_kind(&self) -> Option<&'static str> {
+        Some("spirit")
+    }
+
+    fn extras(&self, party: &PartySheet) -> Vec<Extra> {
+        self.extras_of(party)
+    }
+
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
+        self.with_gift(party, name)
+    }
+
+    fn take_away(&self, party: &mut PartySheet, kind: &str) {
+        extras::take_away(party, kind);
     }
 
     fn exp_curves(&self) -> Option<ExpCurves> {

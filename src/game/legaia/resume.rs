@@ -7,6 +7,9 @@ use crate::retail::{Named, Party, Who};
 
 pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
     let ResumeRequest { setup, suited_level, options, .. } = *request;
+    if !setup.gifts.is_empty() {
+        return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
+    }
     let is_new = options.new_game_plus || campaign.party.is_none();
     if options.new_game_plus {
         campaign = Campaign { party: Some(new_game_plus(legaia, campaign, request)?), ..Campaign::default() };

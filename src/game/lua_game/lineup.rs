@@ -35,12 +35,17 @@ impl Lineup for LuaLineup {
         &self.game.program.fights[self.place].name
     }
 
+    fn stated_level(&self) -> Option<u8> {
+        let program = &self.game.program;
+        program.intended_level(program.fights[self.place].monsters.iter().copied())
+    }
+
     fn suited_level(&self) -> u8 {
-        1
+        self.stated_level().unwrap_or(1)
     }
 
     fn party_level(&self, opening: &Opening) -> Option<u8> {
-        opening.asked_level
+        opening.asked_level.or_else(|| self.stated_level())
     }
 
     fn expected_callbacks(&self, cast: &[Template]) -> Vec<usize> {
@@ -49,7 +54,7 @@ impl Lineup for LuaLineup {
 
     fn prepare(&self, opening: &Opening) -> Result<Rc<dyn PreparedLineup>, Error> {
         let program = Arc::clone(&self.game.program);
-        Ok(Rc::new(Prepared { program, place: self.place, party_level: opening.asked_level }))
+        Ok(Rc::new(Prepared { program, place: self.place, party_level: self.party_level(opening) }))
     }
 }
 

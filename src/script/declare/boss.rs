@@ -19,7 +19,9 @@ use crate::script::program::{Audience, Boss, Effect};
 use crate::script::signatures::ACTOR_HOOKS;
 use crate::script::{CallbackId, Program};
 
-const DATA_KEYS: [&str; 6] = ["phases", "enrage", "target", "immune", "last_stand", "timeline"];
+const DATA_KEYS: [&str; 7] = ["phases", "enrage", "target", "immune", "last_stand", "timeline", INTENDED_LEVEL];
+/// The one key that plays no part in a fight.
+const INTENDED_LEVEL: &str = "intended_level";
 const PHASE_KEYS: [&str; 12] =
     ["name", "when", "line", "moves", "target", "heal_pct", "summon", "flash", "tint", "music", "sound", "on_enter"];
 const FLASH_FRAMES: u16 = 30;
@@ -107,12 +109,13 @@ impl Planner<'_> {
             .map(|name| (name.to_owned(), true.into()))
             .collect();
 
-        if let Some(first) = DATA_KEYS.iter().find_map(|key| data.get(key)) {
+        if let Some(first) = DATA_KEYS.iter().filter(|key| **key != INTENDED_LEVEL).find_map(|key| data.get(key)) {
             let node = Node { path: Vec::new(), ..first.clone() };
             let name = format!("phases and moves of {}", self.owner.name);
             self.boss.library = Some(self.program.add_callback(&node, name, self.owner));
         }
         let boss = &mut self.boss;
+        boss.intended_level = data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|it| it as u8);
         boss.has_phases = !planned.is_empty() || enrage.is_some();
         boss.has_turns = boss.has_phases || timeline.is_some();
         boss.has_immunities = !immune.is_empty();

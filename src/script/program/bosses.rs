@@ -23,6 +23,7 @@ pub(crate) struct Boss {
     /// The name, if any, and position of each phase.
     pub(crate) phases: Vec<(Option<String>, Site)>,
     pub(crate) summons: Vec<Template>,
+    pub(in crate::script) intended_level: Option<u8>,
 }
 
 /// One entry of a list of moves.
@@ -50,6 +51,11 @@ pub(in crate::script) enum Effect {
 impl Program {
     pub(crate) fn boss(&self, template: Template) -> Option<&Boss> {
         self.bosses.get(&self.creature(template).map_or(template, |creature| creature.original))
+    }
+
+    /// The highest party level that any of these monsters is meant for.
+    pub(crate) fn intended_level(&self, monsters: impl Iterator<Item = Template>) -> Option<u8> {
+        monsters.filter_map(|monster| self.boss(monster)?.intended_level).max()
     }
 
     /// These monsters, and those that their phases summon, and so on.

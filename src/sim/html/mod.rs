@@ -41,30 +41,39 @@ impl Chapter<'_> {
 pub(crate) fn page(game: &Game, chapters: &[Chapter], rival: Option<&str>) -> Rendered<String> {
     let played = chapters.iter().flat_map(|chapter| &chapter.levels);
     let players = Vec::from_iter(played.map(|summary| summary.played_by.as_str()).collect::<IndexSet<_>>());
-    let name = game.world().main_pack().map_or("Retail", |pack| &pack.manifest.name);
     let sections = chapters.iter().map(|chapter| section(game, chapter)).collect::<Rendered<Vec<_>>>()?;
+    let body = html! {
+        @if chapters.len() > 1 { (overview(chapters)) }
+        @for (number, section) in sections.iter().enumerate() { section id={ "fight-" (number) } { (section) } }
+    };
+    let footer = format!("from fights played by {}. Every interval and ± is at 95%.", players.join(", "));
+    Ok(document(game, "Balance report", rival, body, &footer))
+}
+
+/// A whole page about `game`. `footer` follows the signature.
+pub(crate) fn document(game: &Game, heading: &str, rival: Option<&str>, body: Markup, footer: &str) -> String {
+    let name = game.world().main_pack().map_or("Retail", |pack| &pack.manifest.name);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (name) ": balance report" }
+                title { (name) ": " (heading.to_lowercase()) }
                 style { (PreEscaped(STYLE)) }
             }
             body {
                 header {
-                    "Balance report · " (name)
+                    (heading) " · " (name)
                     @for change in &game.world().sources.sets { " · " code { (change) } }
                     @if let Some(rival) = rival { " · the other version is " code { (rival) } }
                 }
-                @if chapters.len() > 1 { (overview(chapters)) }
-                @for (number, section) in sections.iter().enumerate() { section id={ "fight-" (number) } { (section) } }
-                footer { (SIGNATURE) " from fights played by " (players.join(", ")) ". Every interval and ± is at 95%." }
+                (body)
+                footer { (SIGNATURE) " " (footer) }
             }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 /// A titled table, or nothing if it has no rows. A heading that begins with `#` is over numbers. Empty columns are

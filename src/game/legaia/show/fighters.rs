@@ -41,7 +41,7 @@ impl Inspector<'_> {
         let entry = self.entry(&monster.label, BATTLE, "monsters");
         let layers = self.layers(entry, |catalog| json!(catalog.monsters.get(&monster.base)));
         let home = self.home_of(template, monster)?;
-        let level = self.level.unwrap_or_else(|| home.suited_level(content));
+        let level = self.level.unwrap_or_else(|| legaia.level_of(&home));
         let scaling = legaia.scaling_of(&home);
         let conditions = Conditions {
             scaling: scaling.map(|scaling| scaling.at(level)),

@@ -48,7 +48,9 @@ impl Inspector<'_> {
         facts.extend(lineup.cues.iter().map(|(kind, cue)| {
             boss.as_ref().filter(|boss| boss.written(kind).is_some()).unwrap_or(&formation).fact(kind, cue)
         }));
-        facts.push(Fact::new("suited_level", lineup.suited_level(content), "judged from its strongest monster"));
+        let stated = self.legaia.program.intended_level(lineup.monsters());
+        let source = if stated.is_some() { "a script's `intended_level`" } else { "judged from its strongest monster" };
+        facts.push(Fact::new("suited_level", self.legaia.level_of(lineup), source));
         Some(facts)
     }
 

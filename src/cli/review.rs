@@ -1,0 +1,106 @@
+//! `bosswright review`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::{LevelFlag, PackFlags, PartyFlags};
+use super::sim::bosses;
+use super::sim::running::{Progress, ThreadsFlag};
+use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
+use crate::game::{Error, stand_in_note};
+use crate::pack::Diagnostic;
+use crate::review::{self, FindingKind, Reviewer, page};
+use crate::sim::REPORT;
+
+/// Say whether a boss is fair: who can beat it, how, and how it can be cheated
+#[derive(Args)]
+#[command(after_help = "Examples:
+  bosswright review ember kiln_tyrant
+  bosswright review my-pack --deny cheese,unwinnable --html review.html")]
+pub(super) struct Review {
+    #[command(flatten)]
+    pack: PackFlags,
+    /// A boss, a formation, or monsters joined by commas [default: every boss]
+    fight: Option<String>,
+    #[command(flatten)]
+    level: LevelFlag,
+    #[command(flatten)]
+    party: PartyFlags,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    /// Exit with 1 on a finding of this kind (repeatable, or joined by commas)
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    deny: Vec<FindingKind>,
+    /// Also write the review as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print JSON: one object a line, for each fight
+    #[arg(long)]
+    json: bool,
+}
+
+impl Review {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        let (loader, game) = (self.pack.loader(), self.pack.load()?);
+        let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
+        let mut reviews = Vec::new();
+        for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok::<_, Error>(vec![fight]))? {
+            let (setup, progress) = (self.party.setup(&fight, self.level.level), Progress::new(None));
+            let reviewer = Reviewer::new(&game, &loader, setup, self.party.seed, &progress.workers(&self.threads));
+            let review = reviewer.and_then(|reviewer| reviewer.review());
+            progress.clear();
+            let review = review?;
+            if !self.json && !reviews.is_empty() {
+                terminal.line("")?;
+            }
+            if self.json { terminal.json(&review) } else { print(&review, terminal) }?;
+            terminal.flush()?;
+            reviews.push(review);
+        }
+        let stand_ins = BTreeSet::from_iter(reviews.iter().flat_map(|review| review.stand_ins.iter().cloned()));
+        super::saving::print_notes(terminal, Vec::from_iter(stand_in_note(&Vec::from_iter(stand_ins))));
+        if let Some(output) = html {
+            let file = output.path().to_owned();
+            output.write(&page(&game, &reviews))?;
+            terminal.note(format_args!("note: wrote {}", file.display()));
+        }
+        self.judge(&reviews, terminal)
+    }
+
+    fn judge(&self, reviews: &[review::Review], terminal: &mut Terminal) -> Done {
+        let mut verdict = Ok(());
+        for review in reviews {
+            for finding in review.findings.iter().filter(|finding| self.deny.contains(&finding.kind)) {
+                let message =
+                    format!("`{}` has a denied finding, {}: {}", review.fight, finding.kind.name(), finding.text);
+                terminal.report(&Diagnostic::error(message).help(format!("see it with: {}", finding.command)));
+                verdict = Err(Failure::Reported);
+            }
+        }
+        verdict
+    }
+}
+
+fn print(review: &review::Review, terminal: &mut Terminal) -> Done {
+    terminal.spans(&[(BOLD, &review.title), (PLAIN, &review.level_words())])?;
+    for [player, rate, interval, needs] in review.player_rows() {
+        let interval = format!("  ({interval})");
+        let interval = if needs.is_empty() { interval } else { format!("{interval:<22}") };
+        terminal.spans(&[
+            (PLAIN, &format!("  {player:<10} ")),
+            (BOLD, &format!("{rate:<6}")),
+            (DIM, &interval),
+            (PLAIN, &needs),
+        ])?;
+    }
+    review.remarks().iter().try_for_each(|(label, text)| terminal.line(format_args!("  {label:<10} {text}")))?;
+    if review.findings.is_empty() {
+        return terminal.styled(GREEN, "  No findings.");
+    }
+    review.findings.iter().try_for_each(|finding| {
+        terminal.spans(&[(YELLOW, &format!("  {}: ", finding.kind.name())), (PLAIN, &finding.text)])?;
+        terminal.styled(DIM, format_args!("    {}", finding.command))
+    })
+}

@@ -1,0 +1,217 @@
+//! `review`, `--give` and `intended_level`, on bosses small enough to judge in a moment.
+
+use bosswright::Loader;
+use bosswright::session::{Request, Session};
+use serde_json::{Value, json};
+
+use crate::support::{Pack, Ran, binary, of_kind};
+
+/// One squire against a troll that deals 10 a turn. With no more script, the squire wins with 10 HP left.
+const SKIRMISH: &str = r#"
+ruleset "skirmish" {
+  next_actor = function(battle)
+    battle.state.turn = (battle.state.turn or 0) + 1
+    local actor = battle:actors { alive = true }[battle.state.turn]
+    if not actor then battle.state.turn = 0 end
+    return actor
+  end,
+  orders = function() return { { hit = true }, { guard = true } } end,
+  auto = function() return { hit = true } end,
+  perform = function(actor, battle, action)
+    if action.guard then return actor:add_status("braced") end
+    local foe = actor.side == "party" and battle.monsters[1] or battle.party[1]
+    if foe and not foe:has_status("braced") then foe:damage(10, { source = actor }) end
+  end,
+}
+status "braced" { rounds = 1 }
+creature "squire" { ruleset = "skirmish", hp = 40 }
+creature "troll" { ruleset = "skirmish", hp = 40 }
+fight "troll" { ruleset = "skirmish", party = { "squire" }, monsters = { "troll" } }
+"#;
+
+/// On its first turn it kills a squire who is not braced.
+const STOMP: &str = r#"
+monster "troll" {
+  on_turn = function(self, battle)
+    local squire = battle.party[1]
+    if battle.round == 1 and not squire:has_status("braced") then squire:damage(99, { source = self }) end
+  end,
+}
+"#;
+
+const WARNING: &str = r#"
+monster "troll" { on_round = function(_, battle) if battle.round == 1 then battle:say { text = "<b>Up</b> goes a foot" } end end }
+"#;
+
+/// A Legaia boss whose fight is one round. It falls to a party of level 4, or to any that confuses it.
+const OX: &str = r#"
+[monsters.ox]
+base = { kind = "monster", id = 10 }
+name = "Ox"
+hp = 60000
+attack = 12
+spells = []
+
+[formations.ox]
+monsters = ["ox"]
+
+[bosses.ox]
+formation = "ox"
+"#;
+
+const OX_SCRIPT: &str = r#"
+monster "ox" {
+  intended_level = 4,
+  on_round = function(self, battle)
+    if battle.round == 1 then return end
+    local hero = battle.party[1]
+    if hero.level < 4 and not self:has_status("confuse") then return battle:finish("defeat") end
+    self:damage(self.hp, { source = hero })
+  end,
+}
+"#;
+
+fn skirmish(lua: &str) -> Pack {
+    Pack::named("test").file("scripts/game.lua", [SKIRMISH, lua].concat())
+}
+
+fn ox() -> Pack {
+    Pack::named("test").file("battle.toml", OX).file("scripts/ox.lua", OX_SCRIPT)
+}
+
+fn review(pack: &Pack, arguments: &[&str]) -> Value {
+    pack.run("review", &[arguments, &["--json"]].concat()).ok().json().remove(0)
+}
+
+fn findings<'a>(review: &'a Value, kind: &str) -> Vec<&'a Value> {
+    review["findings"].as_array().unwrap().iter().filter(|finding| finding["kind"] == kind).collect()
+}
+
+/// Runs a finding's command, with `--json`.
+fn shown(pack: &Pack, finding: &Value) -> Ran {
+    let words = shlex::split(finding["command"].as_str().unwrap()).unwrap();
+    assert_eq!(words[0], "bosswright");
+    Ran::of(binary(&words[1..]).arg("--json").current_dir(pack.path()), "")
+}
+
+#[test]
+fn a_boss_that_any_order_beats_is_trivial_and_its_level_changes_nothing() {
+    let (pack, weak) = (skirmish(""), ["--set", "creatures.troll.hp=10"]);
+    let review = review(&pack, &weak);
+    assert_eq!((&review["fight"], &review["level_matters"]), (&json!("troll"), &json!(false)));
+    assert_eq!(review["levels"], json!({ "novice": null, "auto": null, "expert": null }));
+    let [trivial] = findings(&review, "trivial")[..] else { panic!("{review}") };
+    assert!(trivial["command"].as_str().unwrap().contains("creatures.troll.hp=10"), "{trivial}");
+    assert_eq!(shown(&pack, trivial).ok().json()[0]["wins"], review["players"]["novice"]["wins"]);
+    assert!(pack.run("review", &weak).ok().stdout.contains("the level changes nothing"));
+}
+
+#[test]
+fn a_death_from_full_hp_is_a_finding_unless_a_cue_came_first() {
+    let pack = skirmish(STOMP);
+    let unwarned = review(&pack, &[]);
+    let [wipe] = findings(&unwarned, "unwarned_wipe")[..] else { panic!("{unwarned}") };
+    let events = shown(&pack, wipe).ok().json();
+    assert_eq!(of_kind(&events, "down")[0]["round"], 1);
+
+    let warned = review(&skirmish(&[STOMP, WARNING].concat()), &[]);
+    assert_eq!(warned["findings"], json!([]));
+    assert_eq!((&warned["players"]["auto"]["wins"], &warned["players"]["expert"]["wins"]), (&json!(0), &json!(400)));
+    assert_eq!((&warned["demands"][0]["without"], &warned["demands"][0]["needed"]), (&json!("guarding"), &json!(true)));
+}
+
+#[test]
+fn a_banner_that_comes_with_the_blow_is_no_warning() {
+    let late = STOMP.replace("local squire", "battle:say { text = \"Stomp\" } local squire");
+    assert_eq!(findings(&review(&skirmish(&late), &[]), "unwarned_wipe").len(), 1);
+}
+
+#[test]
+fn outwaiting_a_boss_is_cheese_and_deny_fails_on_it() {
+    let pack = skirmish(
+        r#"monster "troll" { on_round = function(self, battle) if battle.round == 9 then self:flee() end end }"#,
+    );
+    let review = review(&pack, &[]);
+    let [cheese] = findings(&review, "cheese")[..] else { panic!("{review}") };
+    assert!(cheese["text"].as_str().unwrap().starts_with("Stalling works"), "{cheese}");
+    assert_eq!(shown(&pack, cheese).ok().json()[0]["wins"], 400);
+    pack.run("review", &["--deny", "fault,cheese"]).fails(1, &["denied finding, cheese"]);
+    pack.run("review", &["--deny", "fault", "--deny", "unwarned_wipe"]).ok();
+    pack.run("review", &["--deny", "chese"]).fails(2, &["cheese"]);
+}
+
+#[test]
+fn a_boss_that_no_order_beats_is_unwinnable() {
+    let pack = skirmish(r#"hooks { on_round_end = function(battle) battle:finish("defeat") end }"#);
+    let review = review(&pack, &[]);
+    let [unwinnable] = findings(&review, "unwinnable")[..] else { panic!("{review}") };
+    assert_eq!(shown(&pack, unwinnable).ok().json()[0]["wins"], 0);
+}
+
+#[test]
+fn a_fault_behind_one_order_is_a_finding_and_one_under_auto_play_is_an_error() {
+    let pack = skirmish(r#"monster "squire" { before_status = function() error("cracked shield") end }"#);
+    let review = review(&pack, &[]);
+    let [fault] = findings(&review, "fault")[..] else { panic!("{review}") };
+    shown(&pack, fault).fails(1, &["cracked shield"]);
+    let always = skirmish(r#"monster "troll" { on_round = function() error("no brain") end }"#);
+    always.run("review", &[]).fails(1, &["no brain", "bosswright fight . troll --seed 1"]);
+}
+
+#[test]
+fn threads_a_session_and_the_page_all_give_the_same_review() {
+    let pack = skirmish(&[STOMP, WARNING].concat());
+    let alone = review(&pack, &["--threads", "1", "--html", "page.html"]);
+    assert_eq!(alone, review(&pack, &["--threads", "3"]));
+    let request = Request::Review { fight: "troll".into(), level: None, seed: None };
+    assert_eq!(Session::new(Loader::new(pack.path())).unwrap().request(request).to_json(None)["review"], alone);
+    let page = std::fs::read_to_string(pack.path().join("page.html")).unwrap();
+    assert!(page.contains("guarding (0% without)") && !page.contains("<b>Up"), "{page}");
+    pack.run("review", &["--html", "pack.toml"]).fails(1, &["pack.toml"]);
+}
+
+#[test]
+fn nighto_far_below_the_stated_level_is_cheese_until_the_boss_is_immune() {
+    let pack = ox();
+    let nighto = |review: &Value| {
+        findings(review, "cheese").into_iter().find(|it| it["text"].as_str().unwrap().contains("Nighto")).cloned()
+    };
+    let open = review(&pack, &[]);
+    assert_eq!((&open["level"], &open["level_source"]), (&json!(4), &json!("stated")));
+    let summary = shown(&pack, &nighto(&open).unwrap_or_else(|| panic!("{open}"))).ok().json().remove(0);
+    assert!(summary["level"] == 3 && summary["wins"].as_u64() >= Some(200), "{summary}");
+
+    assert_eq!(open["levels"], json!({ "novice": 4, "auto": 4, "expert": 4 }));
+
+    let ward = r#"monster "ox" { immune = { "confuse" } }"#;
+    assert_eq!(nighto(&review(&pack.append("scripts/ox.lua", ward), &[])), None);
+}
+
+#[test]
+fn a_stated_level_is_the_default_and_must_be_a_level() {
+    let pack = ox();
+    assert!(pack.run("fight", &["ox"]).ok().stderr.contains("level 4 is intended"));
+    let level =
+        |arguments: &[&str]| pack.run("sim", &[&["--runs", "1", "--json"], arguments].concat()).ok().json().remove(0);
+    assert_eq!((&level(&[])["level"], &level(&["--level", "3"])["level"]), (&json!(4), &json!(3)));
+    let lua_game = skirmish(r#"monster "troll" { intended_level = 4 }"#);
+    assert_eq!(lua_game.run("sim", &["--runs", "1", "--json"]).ok().json()[0]["level"], 4);
+    skirmish(r#"monster "troll" { intended_level = 100 }"#).run("check", &[]).fails(1, &["from 1 to 99"]);
+}
+
+#[test]
+fn give_adds_a_spell_an_item_or_an_accessory() {
+    let pack = ox();
+    let events = |arguments: &[&str]| pack.run("fight", &[&["ox", "--json"], arguments].concat()).ok().json();
+    for name in ["Nighto", "Lippian Flute"] {
+        let used = events(&["--give", name, "--player", &format!("only:{name}")]);
+        assert!(of_kind(&used, "action").iter().any(|action| action["name"] == name), "{name}");
+    }
+    let first_hero = |arguments: &[&str]| of_kind(&events(arguments), "arrive")[0].clone();
+    let (usual, ringed) = (first_hero(&[]), first_hero(&["--give", "Life Ring"]));
+    assert!(ringed["max_hp"].as_u64() > usual["max_hp"].as_u64() && ringed["hp"] == ringed["max_hp"], "{ringed}");
+
+    pack.run("fight", &["ox", "--give", "Nihgto"]).fails(2, &["Nighto"]);
+    pack.run("fight", &["ox", "--give", "Nighto", "--save", "game.json"]).fails(2, &["--give"]);
+    skirmish("").run("fight", &["troll", "--give", "Nighto"]).fails(2, &["brings its own party"]);
+}
