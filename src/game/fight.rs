@@ -17,7 +17,7 @@ use crate::script::{CallbackId, Scripts};
 /// An odd multiplier that sends neighbouring seeds far apart.
 const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
-const STEPS_PER_ACTION: u64 = 100;
+const STEPS_PER_ACTION: u64 = 10;
 
 /// One fight. It is a pure function of its arena, its seed and the orders that it is given.
 ///

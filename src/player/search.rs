@@ -14,21 +14,30 @@ use crate::game::{Error, Player};
 
 /// The search plays seeds from here up, far from any that a user would name, so that theirs are fresh.
 const FIRST_SEED: u64 = 1 << 40;
-const SAMPLE_FIGHTS: u64 = 12;
+const SAMPLE_FIGHTS: u64 = 8;
+/// Most tricks are plain, so the first step tries few candidates. A step that finds nothing triples the next one's.
+const MIN_CANDIDATES: u64 = 240;
 const MAX_CANDIDATES: u64 = 2000;
-const MIN_CANDIDATES: u64 = 150;
 /// About how many fights a race plays for each candidate that enters, with one seed in its first heat.
 const FIGHTS_PER_CANDIDATE: u64 = 4;
-const FINALISTS: usize = 6;
-const FINAL_FIGHTS: Range<u64> = 48..256;
-/// A smaller lead in the final is likelier to be luck than skill.
+/// Where luck decides fights, one seed says little, so the first heat has this many.
+const NOISY_FIRST_HEAT: u64 = 2;
+const MAX_HEAT: u64 = 32;
+const FINALISTS: u64 = 5;
+/// The final's first half. It is all of it if the winner is then clear.
+const MIN_FINAL_FIGHTS: u64 = 48;
+const MAX_FINAL_FIGHTS: u64 = 256;
+/// A lead that luck does not give over the final's first half.
+const CLEAR_LEAD: i64 = 1800;
+/// A smaller lead at the final's end is likelier to be luck than skill.
 const MIN_GAIN: i64 = 25;
-const MAX_STEPS: usize = 16;
 /// How many steps in a row may find nothing.
-const PATIENCE: usize = 3;
-/// The work that a step aims to do, and after which the search takes no further one. See [`crate::Fight::work`].
-const STEP_WORK: u64 = 150_000_000;
-const TOTAL_WORK: u64 = 1_000_000_000;
+const PATIENCE: u64 = 4;
+/// The most work that a step aims to do. See [`crate::Fight::work`].
+const STEP_WORK: u64 = 50_000_000;
+/// After this much work, or this many fights, the search takes no further step.
+const TOTAL_WORK: u64 = 160_000_000;
+const TOTAL_FIGHTS: u64 = 45_000;
 /// The search gives up on a fight after this round, or after three times as many as auto-play has needed.
 const MIN_LAST_ROUND: u32 = 40;
 
@@ -37,6 +46,17 @@ pub(crate) struct Found {
     pub(crate) strategy: Arc<Strategy>,
     /// All the fights that it played. Their first fault is one that some order leads to.
     pub(crate) spent: Results,
+}
+
+/// A strategy, and its results so far in one race.
+type Runner = (Arc<Strategy>, Results);
+
+fn entered(strategy: Arc<Strategy>) -> Runner {
+    (strategy, Results::default())
+}
+
+fn merit((strategy, results): &Runner) -> i64 {
+    results.mean_score() - strategy.cost()
 }
 
 struct Search {
@@ -57,7 +77,7 @@ impl Search {
     }
 
     /// Plays `count` more seeds for each runner.
-    fn heat(&mut self, runners: &mut [(Arc<Strategy>, Results)], count: u64) -> Result<(), Error> {
+    fn heat(&mut self, runners: &mut [Runner], count: u64) -> Result<(), Error> {
         let seeds = self.fresh_seeds(count);
         let played = self.trial.play_strategies(runners.iter().map(|(strategy, _)| strategy), seeds)?;
         for ((_, total), results) in runners.iter_mut().zip(played) {
@@ -76,46 +96,56 @@ impl Search {
     }
 
     fn final_fights(&self) -> u64 {
-        (STEP_WORK / 20 / self.work_per_fight).clamp(FINAL_FIGHTS.start, FINAL_FIGHTS.end)
+        (STEP_WORK / 20 / self.work_per_fight).clamp(MIN_FINAL_FIGHTS, MAX_FINAL_FIGHTS)
     }
 
-    /// Races `candidates`, keeping a third after each heat. `true` if the winner beats the best so far.
-    fn race(&mut self, candidates: Vec<Arc<Strategy>>, first_heat: u64) -> Result<bool, Error> {
-        let merit = |(strategy, results): &(Arc<Strategy>, Results)| results.mean_score() - strategy.cost();
-        let entered = |strategy| (strategy, Results::default());
-        let (mut runners, mut fights) = (Vec::from_iter(candidates.into_iter().map(entered)), first_heat);
-        while runners.len() > FINALISTS {
-            let played = runners[0].1.fights;
-            self.heat(&mut runners, fights - played)?;
+    /// Races `candidates`, keeping a third after each heat, and gives those who reach the final.
+    fn race(&mut self, candidates: Vec<Arc<Strategy>>, first_heat: u64) -> Result<Vec<Arc<Strategy>>, Error> {
+        let (mut runners, mut heat) = (Vec::from_iter(candidates.into_iter().map(entered)), first_heat);
+        while runners.len() as u64 > FINALISTS {
+            self.heat(&mut runners, heat)?;
             runners.sort_by_cached_key(|runner| Reverse(merit(runner)));
-            runners.truncate((runners.len() / 3).max(FINALISTS));
-            fights += (2 * fights).min(self.final_fights() / 4);
+            runners.truncate((runners.len() / 3).max(FINALISTS as usize));
+            heat = (2 * runners[0].1.fights).min(MAX_HEAT).min(self.final_fights() / 4);
         }
-        // The heats flatter whoever survived them, so the final starts from nothing.
-        let finalists = [Arc::clone(&self.best)].into_iter().chain(runners.into_iter().map(|(strategy, _)| strategy));
-        let mut finalists = Vec::from_iter(finalists.map(entered));
-        self.heat(&mut finalists, self.final_fights())?;
-        let bar = merit(&finalists[0]) + MIN_GAIN;
-        let winner =
-            (1..finalists.len()).filter(|at| merit(&finalists[*at]) > bar).min_by_key(|at| -merit(&finalists[*at]));
-        (self.best, self.standing) = finalists.swap_remove(winner.unwrap_or(0));
-        Ok(winner.is_some())
+        Ok(runners.into_iter().map(|(strategy, _)| strategy).collect())
+    }
+
+    /// The heats flatter whoever survived them, so the final starts from nothing. `true` if the best so far loses it.
+    fn play_final(&mut self, challengers: Vec<Arc<Strategy>>) -> Result<bool, Error> {
+        let holder = Arc::clone(&self.best);
+        let mut runners = Vec::from_iter([Arc::clone(&holder)].into_iter().chain(challengers).map(entered));
+        let standing = |runner: &Runner| merit(runner) + if runner.0 == holder { MIN_GAIN } else { 0 };
+        self.heat(&mut runners, MIN_FINAL_FIGHTS)?;
+        runners.sort_by_cached_key(|runner| Reverse(standing(runner)));
+        let bar = standing(&runners[0]) - CLEAR_LEAD;
+        let contenders = (0..).zip(runners).filter(|(place, it)| standing(it) > bar && (*place < 2 || it.0 == holder));
+        let mut runners = Vec::from_iter(contenders.map(|(_, runner)| runner));
+        self.heat(&mut runners, self.final_fights() - MIN_FINAL_FIGHTS)?;
+        runners.sort_by_cached_key(|runner| Reverse(standing(runner)));
+        (self.best, self.standing) = runners.swap_remove(0);
+        Ok(self.best != holder)
     }
 
     fn always_wins(&self) -> bool {
         self.standing.wins == self.standing.fights
     }
 
-    fn step(&mut self, number: usize, stalls: usize) -> Result<bool, Error> {
-        let samples = self.fresh_seeds(SAMPLE_FIGHTS);
+    /// Tries up to `count` candidates. `true` if one of them is the new best.
+    fn step(&mut self, count: u64) -> Result<bool, Error> {
+        let (samples, random) = (self.fresh_seeds(SAMPLE_FIGHTS), Pcg32::new(self.next_seed, 0));
         let harvest = Arc::new(Harvest::of(&self.trial, &self.best, samples)?);
-        let affordable = STEP_WORK / FIGHTS_PER_CANDIDATE / self.work_per_fight;
-        let count = if self.always_wins() { 0 } else { affordable.clamp(MIN_CANDIDATES, MAX_CANDIDATES) };
-        // Where luck decides fights, one seed says little. Once the plain tricks have failed, look closer.
-        let is_noisy = self.standing.wins > 0 || stalls > 0;
-        let first_heat = if is_noisy { (affordable / MAX_CANDIDATES).clamp(1, 3) } else { 1 };
-        let candidates = candidates::around(&self.best, &harvest, count as usize, Pcg32::new(number as u64, 0));
-        let has_improved = self.race(candidates, first_heat)?;
+        let affordable = (STEP_WORK / FIGHTS_PER_CANDIDATE / self.work_per_fight).max(MIN_CANDIDATES);
+        let is_noisy = self.standing.wins > 0 && count * NOISY_FIRST_HEAT <= affordable;
+        let count = if self.always_wins() { 0 } else { count.min(affordable) };
+        let mut candidates = candidates::around(&self.best, &harvest, count as usize, random);
+        // All that is left to do for a strategy that always wins is to make it plainer.
+        candidates.retain(|candidate| count > 0 || candidate.cost() < self.best.cost());
+        if candidates.is_empty() {
+            return Ok(false);
+        }
+        let finalists = self.race(candidates, if is_noisy { NOISY_FIRST_HEAT } else { 1 })?;
+        let has_improved = self.play_final(finalists)?;
         self.measure().map(|()| has_improved)
     }
 }
@@ -126,28 +156,27 @@ pub(crate) fn search(trial: &Trial, start: Strategy) -> Result<Found, Error> {
     let (trial, best) = (trial.clone(), Arc::clone(&start));
     let mut search = Search { trial, best, standing, next_seed: FIRST_SEED, spent, work_per_fight, work_done };
     search.measure()?;
-    let mut first = [(Arc::clone(&start), Results::default())];
+    let mut first = [entered(Arc::clone(&start))];
     search.heat(&mut first, search.final_fights())?;
     [(_, search.standing)] = first;
     let whole_fight = search.trial.last_round;
     search.trial.last_round = (3 * search.standing.longest).max(MIN_LAST_ROUND).min(whole_fight);
-    let mut stalls = 0;
-    for number in 0..MAX_STEPS {
+    let (mut stalls, mut count) = (0, MIN_CANDIDATES);
+    while stalls < PATIENCE && search.work_done < TOTAL_WORK && search.spent.fights < TOTAL_FIGHTS {
         let was_perfect = search.always_wins();
-        if was_perfect && search.best.rules.is_empty() {
+        if search.step(count)? {
+            stalls = 0;
+        } else if was_perfect && search.always_wins() {
             break;
-        }
-        stalls = if search.step(number, stalls)? { 0 } else { stalls + 1 };
-        let is_settled = stalls >= PATIENCE || (stalls > 0 && was_perfect && search.always_wins());
-        if is_settled || search.work_done > TOTAL_WORK {
-            break;
+        } else {
+            (stalls, count) = (stalls + 1, (3 * count).min(MAX_CANDIDATES));
         }
     }
     // The score also counts HP and rounds, so it may have traded wins away.
     if search.best != start && !search.always_wins() {
-        let mut pair = [&start, &search.best].map(|strategy| (Arc::clone(strategy), Results::default()));
+        let mut pair = [&start, &search.best].map(|strategy| entered(Arc::clone(strategy)));
         search.trial.last_round = whole_fight;
-        search.heat(&mut pair, 2 * search.final_fights())?;
+        search.heat(&mut pair, search.final_fights())?;
         if pair[1].1.wins <= pair[0].1.wins {
             search.best = start;
         }

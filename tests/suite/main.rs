@@ -12,6 +12,7 @@ mod lua_api;
 mod manual;
 mod new;
 mod outputs;
+mod players;
 mod progress;
 mod realm;
 mod released;
