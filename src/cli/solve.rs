@@ -30,7 +30,7 @@ pub(super) struct Solve {
     #[command(flatten)]
     party: PartyFlags,
     /// How many fights confirm the strategy, from --seed on; the search plays none of those seeds
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = run_count())]
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = run_count())]
     runs: u64,
     #[command(flatten)]
     threads: ThreadsFlag,

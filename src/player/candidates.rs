@@ -163,7 +163,7 @@ impl Chooser {
 }
 
 /// Each way to make `rules` shorter, or to change them without making them longer. They are few, so all are tried.
-fn simpler(rules: &[Rule], cues: &[Condition]) -> Vec<Vec<Rule>> {
+fn simpler(rules: &[Rule], cues: &[Condition], basic_orders: &[Order]) -> Vec<Vec<Rule>> {
     let mut found = Vec::new();
     for (place, rule) in rules.iter().enumerate() {
         let mut change = |edit: &dyn Fn(&mut Vec<Rule>)| {
@@ -174,8 +174,16 @@ fn simpler(rules: &[Rule], cues: &[Condition]) -> Vec<Vec<Rule>> {
         change(&|rules| drop(rules.remove(place)));
         change(&|rules| rules[place].heal_first ^= true);
         change(&|rules| rules[..=place].rotate_right(1));
+        for order in basic_orders.iter().filter(|order| order.cost() < rule.order.cost()) {
+            change(&|rules| rules[place].order = order.clone());
+        }
         for (part, condition) in rule.when.iter().enumerate() {
-            change(&|rules| drop(rules[place].when.remove(part)));
+            for heal_first in [false, true] {
+                change(&|rules| {
+                    rules[place].when.remove(part);
+                    rules[place].heal_first = heal_first;
+                });
+            }
             for cue in cues.iter().filter(|cue| !condition.is_cue() && cue.cost() < condition.cost()) {
                 change(&|rules| rules[place].when[part] = cue.clone());
             }
@@ -194,6 +202,14 @@ fn is_sensible(rules: &[Rule]) -> bool {
     rules.len() <= MAX_RULES && rules.iter().all(|rule| rule.when.len() <= MAX_CONDITIONS && !repeats(rule))
 }
 
+/// `best` with each of `rules` before its own, and after them.
+pub(super) fn joined(best: &Strategy, rules: &[Rule]) -> Vec<Arc<Strategy>> {
+    let added = rules.iter().filter(|rule| !best.rules.contains(rule)).map(std::slice::from_ref);
+    let found =
+        IndexSet::<_>::from_iter(added.flat_map(|rule| [[rule, &best.rules].concat(), [&best.rules, rule].concat()]));
+    found.into_iter().filter(|rules| is_sensible(rules)).map(|rules| Arc::new(best.with_rules(rules))).collect()
+}
+
 /// Every simpler form of `best`, and then changes drawn by `random` until there are `count` in all.
 pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, random: Pcg32) -> Vec<Arc<Strategy>> {
     let those = |is_wanted: fn(&Condition) -> bool| {
@@ -202,7 +218,7 @@ pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, rand
     let cues = those(Condition::is_cue);
     let heroes = those(|condition| condition.wanted && matches!(condition.question, Question::Hero(_)));
     let mut found = IndexSet::from([best.rules.clone()]);
-    found.extend(simpler(&best.rules, &cues).into_iter().filter(|rules| is_sensible(rules)));
+    found.extend(simpler(&best.rules, &cues, &harvest.basic_orders).into_iter().filter(|rules| is_sensible(rules)));
     let mut chooser = Chooser { rules: best.rules.clone(), harvest: Arc::clone(harvest), cues, heroes, random };
     let mut share_so_far = 0;
     for (change, share) in CHANGES {

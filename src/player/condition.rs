@@ -247,9 +247,11 @@ impl Condition {
     pub(super) fn cost(&self) -> i64 {
         let cost = match &self.question {
             Question::Someone(Filter { sign: Some((sign, _)), who, .. }) => sign.cost() + i64::from(who.is_none()),
+            Question::Own(Sign::LastAction(_)) => 90,
             Question::Own(sign) => sign.cost() + 2,
             Question::Saw(_) => CUE_COST + 3,
-            Question::Hero(_) | Question::Someone(_) => CUE_COST + 10,
+            Question::Someone(_) => CUE_COST + 1,
+            Question::Hero(_) => CUE_COST + 20,
             Question::Cycle { length, .. } => 150 + i64::from(*length),
             Question::UpToRound(_) => 170,
         };

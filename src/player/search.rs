@@ -8,14 +8,15 @@ use rand_pcg::Pcg32;
 
 use super::candidates;
 use super::harvest::Harvest;
-use super::strategy::Strategy;
+use super::strategy::{Rule, Strategy};
 use super::trial::{Results, Trial};
 use crate::game::{Error, Player};
 
 /// The search plays seeds from here up, far from any that a user would name, so that theirs are fresh.
 const FIRST_SEED: u64 = 1 << 40;
 const SAMPLE_FIGHTS: u64 = 8;
-/// Most tricks are plain, so the first step tries few candidates. A step that finds nothing triples the next one's.
+/// Most tricks are plain, so the first step tries few candidates. A step that leaves most fights lost, or finds
+/// nothing, triples the next one's.
 const MIN_CANDIDATES: u64 = 240;
 const MAX_CANDIDATES: u64 = 2000;
 /// About how many fights a race plays for each candidate that enters, with one seed in its first heat.
@@ -24,6 +25,9 @@ const FIGHTS_PER_CANDIDATE: u64 = 4;
 const NOISY_FIRST_HEAT: u64 = 2;
 const MAX_HEAT: u64 = 32;
 const FINALISTS: u64 = 5;
+/// The rules of a race's last this many get a second chance, beside its winner's.
+const RUNNERS_UP: usize = 30;
+const SECOND_CHANCE_HEAT: u64 = 8;
 /// The final's first half. It is all of it if the winner is then clear.
 const MIN_FINAL_FIGHTS: u64 = 48;
 const MAX_FINAL_FIGHTS: u64 = 256;
@@ -37,7 +41,7 @@ const PATIENCE: u64 = 4;
 const STEP_WORK: u64 = 50_000_000;
 /// After this much work, or this many fights, the search takes no further step.
 const TOTAL_WORK: u64 = 160_000_000;
-const TOTAL_FIGHTS: u64 = 45_000;
+const TOTAL_FIGHTS: u64 = 36_000;
 /// The search gives up on a fight after this round, or after three times as many as auto-play has needed.
 const MIN_LAST_ROUND: u32 = 40;
 
@@ -68,6 +72,8 @@ struct Search {
     spent: Results,
     work_per_fight: u64,
     work_done: u64,
+    /// The rules that did well in the last wide race.
+    runners_up: Vec<Rule>,
 }
 
 impl Search {
@@ -105,6 +111,10 @@ impl Search {
         while runners.len() as u64 > FINALISTS {
             self.heat(&mut runners, heat)?;
             runners.sort_by_cached_key(|runner| Reverse(merit(runner)));
+            if runners.len() > RUNNERS_UP {
+                let rules = runners[..RUNNERS_UP].iter().flat_map(|(strategy, _)| &strategy.rules);
+                self.runners_up = rules.filter(|rule| !self.best.rules.contains(rule)).cloned().collect();
+            }
             runners.truncate((runners.len() / 3).max(FINALISTS as usize));
             heat = (2 * runners[0].1.fights).min(MAX_HEAT).min(self.final_fights() / 4);
         }
@@ -127,6 +137,10 @@ impl Search {
         Ok(self.best != holder)
     }
 
+    fn has_time(&self) -> bool {
+        self.work_done < TOTAL_WORK && self.spent.fights < TOTAL_FIGHTS
+    }
+
     fn always_wins(&self) -> bool {
         self.standing.wins == self.standing.fights
     }
@@ -146,15 +160,21 @@ impl Search {
         }
         let finalists = self.race(candidates, if is_noisy { NOISY_FIRST_HEAT } else { 1 })?;
         let has_improved = self.play_final(finalists)?;
+        let (runners_up, mut is_improving) = (std::mem::take(&mut self.runners_up), has_improved);
+        while is_improving && !self.always_wins() && self.has_time() {
+            let finalists = self.race(candidates::joined(&self.best, &runners_up), SECOND_CHANCE_HEAT)?;
+            is_improving = self.play_final(finalists)?;
+        }
         self.measure().map(|()| has_improved)
     }
 }
 
 /// Searches from `start`, which is usually no rules at all. The result depends on nothing but the fight.
 pub(crate) fn search(trial: &Trial, start: Strategy) -> Result<Found, Error> {
-    let (start, (standing, spent, work_per_fight, work_done)) = (Arc::new(start), Default::default());
+    let (start, (standing, spent, work_per_fight, work_done, runners_up)) = (Arc::new(start), Default::default());
     let (trial, best) = (trial.clone(), Arc::clone(&start));
-    let mut search = Search { trial, best, standing, next_seed: FIRST_SEED, spent, work_per_fight, work_done };
+    let mut search =
+        Search { trial, best, standing, next_seed: FIRST_SEED, spent, work_per_fight, work_done, runners_up };
     search.measure()?;
     let mut first = [entered(Arc::clone(&start))];
     search.heat(&mut first, search.final_fights())?;
@@ -162,10 +182,12 @@ pub(crate) fn search(trial: &Trial, start: Strategy) -> Result<Found, Error> {
     let whole_fight = search.trial.last_round;
     search.trial.last_round = (3 * search.standing.longest).max(MIN_LAST_ROUND).min(whole_fight);
     let (mut stalls, mut count) = (0, MIN_CANDIDATES);
-    while stalls < PATIENCE && search.work_done < TOTAL_WORK && search.spent.fights < TOTAL_FIGHTS {
+    while stalls < PATIENCE && search.has_time() {
         let was_perfect = search.always_wins();
         if search.step(count)? {
-            stalls = 0;
+            // A win now and then is no sign of a plain trick.
+            (stalls, count) =
+                (0, if search.standing.win_rate() < 0.5 { (3 * count).min(MAX_CANDIDATES) } else { count });
         } else if was_perfect && search.always_wins() {
             break;
         } else {

@@ -51,6 +51,16 @@ pub(crate) struct Strategy {
     pub(super) ban: Option<Arc<(String, Vec<Order>)>>,
 }
 
+impl Order {
+    /// What it takes from a strategy's score: a named spell, item or art that does no better than a plain order hides
+    /// what the trick is.
+    pub(super) fn cost(&self) -> i64 {
+        let is_named = self.tactic.as_ref().is_some_and(|tactic| !tactic.name.eq_ignore_ascii_case(&tactic.kind));
+        let is_picky = matches!(&self.target, Target::Weakest(filter) if filter.sign.is_some());
+        60 * i64::from(is_named) + 30 * i64::from(is_picky)
+    }
+}
+
 /// An order, and the place of the rule that gave it.
 pub(super) type Decision = Option<(Action, usize)>;
 
@@ -115,9 +125,8 @@ impl Strategy {
     /// What its length and its choice of conditions take from its score.
     pub(super) fn cost(&self) -> i64 {
         let of_rule = |rule: &Rule| {
-            let is_picky = matches!(&rule.order.target, Target::Weakest(filter) if filter.sign.is_some());
             let conditions: i64 = rule.when.iter().map(Condition::cost).sum();
-            RULE_COST + conditions + 5 * i64::from(is_picky) + i64::from(rule.heal_first)
+            RULE_COST + conditions + rule.order.cost() + i64::from(rule.heal_first)
         };
         self.rules.iter().map(of_rule).sum()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::strategy::Strategy;
-use crate::battle::{Battle, LAST_ROUND, Outcome, Side};
+use crate::battle::{Battle, Event, LAST_ROUND, Logged, Outcome, Side};
 use crate::game::{Arena, ArenaOptions, Error, Fight, Game, Opening, Player};
 use crate::pack::Diagnostic;
 use crate::script::Cancel;
@@ -85,7 +85,11 @@ fn hp_left(battle: &Battle, side: Side, whole: i64) -> i64 {
 fn score(battle: &Battle, outcome: Option<Outcome>) -> i64 {
     let rounds = i64::from(battle.round.min(25));
     match outcome {
-        Some(Outcome::Victory) => WIN + hp_left(battle, Side::Party, 1500) - 15 * rounds,
+        Some(Outcome::Victory) => {
+            let is_fall = |logged: &&Logged| matches!(logged.event, Event::Down(it) if battle[it].side == Side::Party);
+            let falls = battle.events.iter().filter(is_fall).count().min(4) as i64;
+            WIN + hp_left(battle, Side::Party, 1500) - 250 * falls - 15 * rounds
+        }
         Some(Outcome::Escape) => 0,
         _ => {
             let waves = battle.setting.waves.len().max(1) as i64;

@@ -52,6 +52,8 @@ monster "idol" {
   before_damage = function(_, battle) return not battle:actor("totem").alive and nil end,
 }
 
+monster "totem" { before_damage = function(_, _, hit) return hit.kind ~= "spell" and nil end }
+
 status "marked" {}
 monster "hunter" {
   on_round = function(_, battle) battle:pick("random"):add_status("marked") end,
@@ -74,7 +76,9 @@ monster "double" {
 }
 
 monster "moss" {
-  before_damage = function(_, _, hit) return hit.action and hit.action.name == "Gimard" and hit.amount * 3 or 1 end,
+  before_damage = function(_, _, hit)
+    return hit.kind == "spell" and hit.action.name == "Gimard" and hit.amount * 3 or 1
+  end,
 }
 
 move "inhale" { run = function(_, battle) battle.state.blast = battle.round + 1 end }
