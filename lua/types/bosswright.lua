@@ -8,7 +8,7 @@
 ---@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
 ---@field before_action? fun(self: Actor, battle: Battle, action: AimedAction): Action|false|nil May swap its action.
 ---@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) Its action has resolved.
----@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May turn the action aside.
+---@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May redirect it.
 ---@field before_damage? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change each blow's amount.
 ---@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? It would fall; true keeps it standing.
 ---@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) It lost HP: once an action, with the total.
@@ -59,7 +59,7 @@
 ---@field phases? Phase[] Entered in order. The first opens the fight and takes no `when`.
 ---@field enrage? Phase Begins once, whatever the phase. Its moves, if any, then stand for good.
 ---@field target? Target
----@field immune? StatusName[]
+---@field immune? (StatusName|"death")[]
 ---@field intended_level? integer The party level that its fights are meant for, and so their default.
 ---@field last_stand? { line: Line? }|false The first lethal blow leaves 1 HP.
 ---@field timeline? fun(self: Actor, battle: Battle) Its turns as straight-line code, each spent with `self:act`.

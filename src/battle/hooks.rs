@@ -160,6 +160,11 @@ pub trait Hooks {
     }
 
     #[doc(hidden)]
+    fn resists_death(&self, battle: &Battle, actor: ActorId) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
     fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         Ok(())
     }
@@ -194,6 +199,11 @@ impl Battle {
         }
         let hooks = self.hooks.clone();
         call(&*hooks, self)
+    }
+
+    /// Whether a script has made `actor` immune to whatever kills outright.
+    pub(crate) fn resists_death(&self, actor: ActorId) -> bool {
+        self.hooks.resists_death(self, actor)
     }
 
     pub(crate) fn announce(&mut self, milestone: Milestone) -> Played {

@@ -317,6 +317,10 @@ impl Hooks for Scripts {
         self.tell_hit(battle, Hook::OnHeal, hit.target, hit)
     }
 
+    fn resists_death(&self, battle: &Battle, actor: ActorId) -> bool {
+        self.boss(battle, actor).is_some_and(|boss| boss.resists_death)
+    }
+
     fn before_status(&self, battle: &mut Battle, actor: ActorId, status: &str) -> Played<bool> {
         if self.boss(battle, actor).is_some_and(|boss| boss.has_immunities)
             && self.library(battle, actor, |vm| Ok(vm.entries.is_immune.call((actor_handle(actor), status))?))?

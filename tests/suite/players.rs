@@ -187,6 +187,17 @@ fn a_habit_gives_one_order_and_a_wrong_name_is_refused() {
 }
 
 #[test]
+fn a_boss_that_is_immune_to_death_is_never_killed_outright() {
+    let wins = |lua| {
+        let flags = ["dummy", "--level", "8", "--give", "Nighto", "--player", "only:Nighto", "--runs", "20", "--json"];
+        let script = format!("{lua}\nhooks {{ on_round_end = function(battle) battle:finish('defeat') end }}");
+        Pack::scripted(&script).run("sim", &flags).ok().json()[0]["wins"].as_u64().unwrap()
+    };
+    assert!(wins("") > 0);
+    assert_eq!(wins("monster 'dummy' { immune = { 'death' } }"), 0);
+}
+
+#[test]
 fn a_rulesets_stat_may_have_the_name_of_a_later_member() {
     let game = DUEL.replace("  next_actor", "  stats = { 'auto' },\n  defaults = { auto = 7 },\n  next_actor");
     assert_eq!(piped(&Pack::scripted(&game), &["giant"], "knight.auto").ok().stdout.lines().last(), Some("7"));

@@ -178,6 +178,7 @@ impl Retail {
         let by_gala = battle[casting.caster].who() == Some(Who::Gala);
         match magic::hex(battle.dice(), casting.level, by_gala, immune) {
             NightoResult::Resisted => Ok(false),
+            NightoResult::Kills if battle.resists_death(target) => Ok(false),
             NightoResult::Confuses => afflict::inflict(battle, target, Status::Confuse, None, None),
             NightoResult::Kills => {
                 let victim = battle[target].fighter();

@@ -19,6 +19,8 @@ use crate::script::program::{Audience, Boss, Effect};
 use crate::script::signatures::ACTOR_HOOKS;
 use crate::script::{CallbackId, Program};
 
+/// In `immune`, whatever kills outright.
+const DEATH: &str = "death";
 const DATA_KEYS: [&str; 7] = ["phases", "enrage", "target", "immune", "last_stand", "timeline", INTENDED_LEVEL];
 /// The one key that plays no part in a fight.
 const INTENDED_LEVEL: &str = "intended_level";
@@ -103,8 +105,9 @@ impl Planner<'_> {
         let immune: Fields = immune
             .iter()
             .filter_map(|node| {
-                node.text()
-                    .filter(|name| node.or_refuse(self.program.find_status_of(self.owner.ruleset, name)).is_some())
+                node.text().filter(|name| {
+                    *name == DEATH || node.or_refuse(self.program.find_status_of(self.owner.ruleset, name)).is_some()
+                })
             })
             .map(|name| (name.to_owned(), true.into()))
             .collect();
@@ -119,6 +122,7 @@ impl Planner<'_> {
         boss.has_phases = !planned.is_empty() || enrage.is_some();
         boss.has_turns = boss.has_phases || timeline.is_some();
         boss.has_immunities = !immune.is_empty();
+        boss.resists_death = immune.contains_key(DEATH);
         boss.has_last_stand = last_stand.is_some();
         boss.interest = [
             (Hook::BeforeRound, boss.has_phases),

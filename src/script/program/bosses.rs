@@ -19,6 +19,7 @@ pub(crate) struct Boss {
     pub(in crate::script) has_phases: bool,
     pub(in crate::script) has_turns: bool,
     pub(in crate::script) has_immunities: bool,
+    pub(in crate::script) resists_death: bool,
     pub(in crate::script) has_last_stand: bool,
     /// The name, if any, and position of each phase.
     pub(crate) phases: Vec<(Option<String>, Site)>,
