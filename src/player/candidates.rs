@@ -1,8 +1,10 @@
 //! The strategies that are one small change away from the best so far.
 
+use std::hash::Hash;
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -35,7 +37,10 @@ const CHANGES: [(Change, usize); 10] = [
 struct Chooser {
     rules: Vec<Rule>,
     harvest: Arc<Harvest>,
-    cues: Vec<Condition>,
+    cues: Groups<Condition>,
+    conditions: Groups<Condition>,
+    /// Plainly aimed, and aimed in every way.
+    orders: [Groups<Order>; 2],
     heroes: Vec<Condition>,
     random: Pcg32,
 }
@@ -48,17 +53,37 @@ fn pick<T: Clone>(random: &mut Pcg32, options: &[T]) -> Option<T> {
     options.get(below(random, options.len())).cloned()
 }
 
+/// Options sorted by kind. A draw takes a kind first, so that forty arts or cycles of rounds do not crowd out the rest.
+struct Groups<T>(Vec<Vec<T>>);
+
+impl<T: Clone> Groups<T> {
+    fn by<K: Hash + Eq>(options: &[T], kind: impl Fn(&T) -> K) -> Groups<T> {
+        let mut groups = IndexMap::<K, Vec<T>>::new();
+        options.iter().for_each(|option| groups.entry(kind(option)).or_default().push(option.clone()));
+        Groups(groups.into_values().collect())
+    }
+
+    /// A kind's chance goes by the square root of its size.
+    fn pick(&self, random: &mut Pcg32) -> Option<T> {
+        let weight = |group: &Vec<T>| group.len().isqrt();
+        let mut left = below(random, self.0.iter().map(weight).sum());
+        let group =
+            self.0.iter().find(|group| left.checked_sub(weight(group)).inspect(|rest| left = *rest).is_none())?;
+        pick(random, group)
+    }
+}
+
 impl Chooser {
     fn toss(&mut self) -> bool {
         below(&mut self.random, 2) == 0
     }
 
     fn cue(&mut self) -> Option<Condition> {
-        pick(&mut self.random, &self.cues)
+        self.cues.pick(&mut self.random)
     }
 
     fn condition(&mut self) -> Option<Condition> {
-        pick(&mut self.random, &self.harvest.conditions)
+        self.conditions.pick(&mut self.random)
     }
 
     fn basic_order(&mut self) -> Option<Order> {
@@ -67,12 +92,12 @@ impl Chooser {
 
     /// Half are aimed plainly, so that a fight with many targets does not crowd out its spells.
     fn order(&mut self) -> Option<Order> {
-        let orders = if self.toss() { &self.harvest.plain_orders } else { &self.harvest.orders };
-        pick(&mut self.random, orders)
+        let aim = usize::from(self.toss());
+        self.orders[aim].pick(&mut self.random)
     }
 
     fn rule(&mut self, when: impl Into<Vec<Condition>>, order: Order) -> Rule {
-        Rule { when: when.into(), order, heal_first: self.toss() }
+        Rule { when: when.into(), order, heal_first: self.toss() || below(&mut self.random, 3) == 0 }
     }
 
     /// The present rules with `added` before them or after them. A rule with no condition would hide all that follow.
@@ -219,7 +244,13 @@ pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, rand
     let heroes = those(|condition| condition.wanted && matches!(condition.question, Question::Hero(_)));
     let mut found = IndexSet::from([best.rules.clone()]);
     found.extend(simpler(&best.rules, &cues, &harvest.basic_orders).into_iter().filter(|rules| is_sensible(rules)));
-    let mut chooser = Chooser { rules: best.rules.clone(), harvest: Arc::clone(harvest), cues, heroes, random };
+    let [cues, conditions] = [&cues, &harvest.conditions].map(|it| Groups::by(it, |it| discriminant(&it.question)));
+    let kind = |order: &Order| {
+        order.tactic.as_ref().map(|tactic| (tactic.kind.clone(), tactic.name.eq_ignore_ascii_case(&tactic.kind)))
+    };
+    let orders = [&harvest.plain_orders, &harvest.orders].map(|orders| Groups::by(orders, kind));
+    let (rules, harvest) = (best.rules.clone(), Arc::clone(harvest));
+    let mut chooser = Chooser { rules, harvest, cues, conditions, orders, heroes, random };
     let mut share_so_far = 0;
     for (change, share) in CHANGES {
         share_so_far += share;

@@ -217,7 +217,9 @@ impl Question {
             }
             questions.push(Question::Someone(named));
         }
-        questions.extend(battle.cues_since_order(hero).map(|cue| Question::Saw(cue.to_owned())));
+        // The stage and the music come before round 1, and would only stand for it.
+        let cues = battle.cues_since_order(hero).filter(|cue| !["stage", "music"].contains(cue));
+        questions.extend(cues.map(|cue| Question::Saw(cue.to_owned())));
         let is_telling = |sign: &Sign| !matches!(sign, Sign::Element(_));
         questions.extend(Sign::all_on(battle, hero).into_iter().filter(is_telling).map(Question::Own));
         let of_party = battle.standing(Side::Party).flat_map(|ally| Sign::all_on(battle, ally));

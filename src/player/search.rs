@@ -41,7 +41,9 @@ const PATIENCE: u64 = 4;
 const STEP_WORK: u64 = 50_000_000;
 /// After this much work, or this many fights, the search takes no further step.
 const TOTAL_WORK: u64 = 160_000_000;
-const TOTAL_FIGHTS: u64 = 36_000;
+const TOTAL_FIGHTS: u64 = 50_000;
+/// A hasty search has one part in this many of both.
+const HASTY_SHARE: u64 = 5;
 /// The search gives up on a fight after this round, or after three times as many as auto-play has needed.
 const MIN_LAST_ROUND: u32 = 40;
 
@@ -108,9 +110,16 @@ impl Search {
     /// Races `candidates`, keeping a third after each heat, and gives those who reach the final.
     fn race(&mut self, candidates: Vec<Arc<Strategy>>, first_heat: u64) -> Result<Vec<Arc<Strategy>>, Error> {
         let (mut runners, mut heat) = (Vec::from_iter(candidates.into_iter().map(entered)), first_heat);
+        let mut holder = entered(Arc::clone(&self.best));
         while runners.len() as u64 > FINALISTS {
+            runners.push(holder);
             self.heat(&mut runners, heat)?;
-            runners.sort_by_cached_key(|runner| Reverse(merit(runner)));
+            holder = runners.swap_remove(runners.len() - 1);
+            // A new rule that has changed no fight would hold a place that a good one with bad luck deserves.
+            let is_idle = |(strategy, results): &Runner| {
+                results.fights > 1 && results.score == holder.1.score && strategy.cost() > holder.0.cost()
+            };
+            runners.sort_by_cached_key(|runner| (is_idle(runner), Reverse(merit(runner))));
             if runners.len() > RUNNERS_UP {
                 let rules = runners[..RUNNERS_UP].iter().flat_map(|(strategy, _)| &strategy.rules);
                 self.runners_up = rules.filter(|rule| !self.best.rules.contains(rule)).cloned().collect();
@@ -137,8 +146,14 @@ impl Search {
         Ok(self.best != holder)
     }
 
+    fn fights_left(&self) -> u64 {
+        let share = if self.trial.is_hasty { HASTY_SHARE } else { 1 };
+        let by_work = (TOTAL_WORK / share).saturating_sub(self.work_done) / self.work_per_fight;
+        by_work.min((TOTAL_FIGHTS / share).saturating_sub(self.spent.fights))
+    }
+
     fn has_time(&self) -> bool {
-        self.work_done < TOTAL_WORK && self.spent.fights < TOTAL_FIGHTS
+        self.fights_left() > 0
     }
 
     fn always_wins(&self) -> bool {
@@ -149,8 +164,10 @@ impl Search {
     fn step(&mut self, count: u64) -> Result<bool, Error> {
         let (samples, random) = (self.fresh_seeds(SAMPLE_FIGHTS), Pcg32::new(self.next_seed, 0));
         let harvest = Arc::new(Harvest::of(&self.trial, &self.best, samples)?);
-        let affordable = (STEP_WORK / FIGHTS_PER_CANDIDATE / self.work_per_fight).max(MIN_CANDIDATES);
+        let affordable = STEP_WORK / self.work_per_fight / FIGHTS_PER_CANDIDATE;
         let is_noisy = self.standing.wins > 0 && count * NOISY_FIRST_HEAT <= affordable;
+        let first_heat = if is_noisy { NOISY_FIRST_HEAT } else { 1 };
+        let affordable = affordable.min(self.fights_left() / FIGHTS_PER_CANDIDATE / first_heat).max(MIN_CANDIDATES);
         let count = if self.always_wins() { 0 } else { count.min(affordable) };
         let mut candidates = candidates::around(&self.best, &harvest, count as usize, random);
         // All that is left to do for a strategy that always wins is to make it plainer.
@@ -158,7 +175,7 @@ impl Search {
         if candidates.is_empty() {
             return Ok(false);
         }
-        let finalists = self.race(candidates, if is_noisy { NOISY_FIRST_HEAT } else { 1 })?;
+        let finalists = self.race(candidates, first_heat)?;
         let has_improved = self.play_final(finalists)?;
         let (runners_up, mut is_improving) = (std::mem::take(&mut self.runners_up), has_improved);
         while is_improving && !self.always_wins() && self.has_time() {
@@ -182,7 +199,9 @@ pub(crate) fn search(trial: &Trial, start: Strategy) -> Result<Found, Error> {
     let whole_fight = search.trial.last_round;
     search.trial.last_round = (3 * search.standing.longest).max(MIN_LAST_ROUND).min(whole_fight);
     let (mut stalls, mut count) = (0, MIN_CANDIDATES);
-    while stalls < PATIENCE && search.has_time() {
+    // Even a fight so slow that its first look spent the budget gets one step.
+    let mut is_first = true;
+    while std::mem::take(&mut is_first) || (stalls < PATIENCE && search.has_time()) {
         let was_perfect = search.always_wins();
         if search.step(count)? {
             // A win now and then is no sign of a plain trick.

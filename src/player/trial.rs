@@ -35,6 +35,8 @@ pub(crate) struct Trial {
     pub(crate) workers: Workers,
     /// A fight that is still going after this round counts as lost.
     pub(super) last_round: u32,
+    /// Its search is one of many, and gives up sooner.
+    pub(crate) is_hasty: bool,
 }
 
 /// What came of one strategy's fights.
@@ -111,6 +113,7 @@ impl Trial {
             options,
             workers: workers.clone(),
             last_round: LAST_ROUND,
+            is_hasty: false,
         }
     }
 

@@ -30,6 +30,7 @@ impl Reviewer {
         kinds.truncate(MAX_KINDS);
         let demand = |(kind, words): (&str, &str)| {
             let mut case = self.intended.clone();
+            case.trial.is_hasty = true;
             case.trial.opening.campaign.party.iter_mut().for_each(|party| system.take_away(party, kind));
             let start = expert.strategy.without(kind, &menu);
             let mut rate = self.rate(&case, &Entrant::unnamed(&Arc::new(start.clone())))?;

@@ -73,7 +73,9 @@ impl Reviewer {
             if level <= floor || Some(level) == best {
                 break;
             }
-            let case = self.at_level(level)?;
+            let mut case = self.at_level(level)?;
+            // Only a search that may end in calling the boss unwinnable takes its full time.
+            case.trial.is_hasty = level < TOP;
             let solved = self.solve(&case)?;
             best = lowered(best, &solved)?;
             is_hopeless &= solved.rate.win_rate <= SELDOM;
