@@ -156,7 +156,7 @@ impl Reviewer {
     ) -> Option<Finding> {
         let is_meant = self.level_source != LevelSource::Suited || !level_matters;
         let (case, rate, reach) = match &top {
-            _ if players.expert.win_rate > SELDOM => return None,
+            _ if players.expert.win_rate.max(players.novice.win_rate) > SELDOM => return None,
             Some((case, rate)) => (case, rate, " at any level that it tried"),
             None if is_meant => (&self.intended, &players.expert, ""),
             None => return None,

@@ -29,18 +29,19 @@ creature "troll" { ruleset = "skirmish", hp = 40 }
 fight "troll" { ruleset = "skirmish", party = { "squire" }, monsters = { "troll" } }
 "#;
 
-/// On its first turn it kills a squire who is not braced.
+/// On its second turn it kills a squire who is not braced.
 const STOMP: &str = r#"
 monster "troll" {
   on_turn = function(self, battle)
     local squire = battle.party[1]
-    if battle.round == 1 and not squire:has_status("braced") then squire:damage(99, { source = self }) end
+    if battle.round == 1 then return { wait = true } end
+    if battle.round == 2 and not squire:has_status("braced") then squire:damage(99, { source = self }) end
   end,
 }
 "#;
 
 const WARNING: &str = r#"
-monster "troll" { on_round = function(_, battle) if battle.round == 1 then battle:say { text = "<b>Up</b> goes a foot" } end end }
+monster "troll" { on_round = function(_, battle) if battle.round == 2 then battle:say { text = "<b>Up</b> goes a foot" } end end }
 "#;
 
 /// A Legaia boss whose fight is one round. It falls to a party of level 4, or to any that confuses it.
@@ -112,7 +113,7 @@ fn a_death_from_full_hp_is_a_finding_unless_a_cue_came_first() {
     let unwarned = review(&pack, &[]);
     let [wipe] = findings(&unwarned, "unwarned_wipe")[..] else { panic!("{unwarned}") };
     let events = shown(&pack, wipe).ok().json();
-    assert_eq!(of_kind(&events, "down")[0]["round"], 1);
+    assert_eq!(of_kind(&events, "down")[0]["round"], 2);
 
     let warned = review(&skirmish(&[STOMP, WARNING].concat()), &[]);
     assert_eq!(warned["findings"], json!([]));
@@ -122,7 +123,7 @@ fn a_death_from_full_hp_is_a_finding_unless_a_cue_came_first() {
 
 #[test]
 fn a_banner_that_comes_with_the_blow_is_no_warning() {
-    let late = STOMP.replace("local squire", "battle:say { text = \"Stomp\" } local squire");
+    let late = STOMP.replace("squire:damage", "battle:say { text = \"Stomp\" } squire:damage");
     assert_eq!(findings(&review(&skirmish(&late), &[]), "unwarned_wipe").len(), 1);
 }
 
