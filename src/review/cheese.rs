@@ -14,16 +14,10 @@ use crate::sim::percent;
 const NEXT_TO_NO_DAMAGE: f64 = 0.1;
 /// Accessories that win are told in one finding, which names this many.
 const MAX_NAMED: usize = 4;
+const FAULT_FIGHTS: u64 = 8;
 
 fn three_quarters(level: u8) -> u8 {
     (u16::from(level) * 3 / 4) as u8
-}
-
-/// A habit that wins half its fights.
-struct Winner {
-    entrant: Entrant,
-    rate: WinRate,
-    stalls: bool,
 }
 
 /// `only:Spirit` as the subject of a sentence.
@@ -61,16 +55,19 @@ impl LowLevel {
 impl Reviewer {
     /// `level` is the intended one, if levels matter, and `auto_level` is what auto-play needs.
     pub(super) fn cheese(&self, level: Option<u8>, auto_level: Option<u8>) -> Result<Vec<Finding>, Error> {
-        let (mut stalling, mut findings) =
-            (self.stalling(&self.intended, &self.winning_habits(&self.intended)?), Vec::new());
+        let (mut stalling, mut findings) = (self.stalling(&self.intended, habits(&self.intended, None)?)?, Vec::new());
         // Just under the level that auto-play needs, any small gain tips the fight. That is no cheat.
         let lowest = self.far_below(level.map(|level| level.min(auto_level.unwrap_or(level))))?;
         if let Some(low) = self.far_below(level)?.or_else(|| lowest.clone()) {
-            let winners = self.winning_habits(&low.case)?;
-            stalling = stalling.or_else(|| self.stalling(&low.case, &winners));
-            findings.extend(winners.iter().find(|it| !it.stalls).map(|Winner { entrant, rate, .. }| {
-                let (habit, rate) = (habit_words(entrant), percent(rate.win_rate));
-                self.cheat(format!("One order is enough: {habit} wins {rate}{}.", low.words), &low.case, entrant)
+            let winners = self.race(&low.case, habits(&low.case, None)?, HALF)?;
+            let (stallers, fighters) =
+                self.split_stallers(&low.case, winners.into_iter().map(|(entrant, _)| entrant))?;
+            if stalling.is_none() {
+                stalling = self.stalling(&low.case, stallers)?;
+            }
+            findings.extend(self.best(&low.case, fighters)?.map(|(entrant, rate)| {
+                let (habit, rate) = (habit_words(&entrant), percent(rate.win_rate));
+                self.cheat(format!("One order is enough: {habit} wins {rate}{}.", low.words), &low.case, &entrant)
             }));
             findings.extend(self.afflictions(&low)?);
         }
@@ -90,22 +87,32 @@ impl Reviewer {
         Finding { kind: FindingKind::Cheese, text, command: self.sim_command(case, entrant.name()) }
     }
 
-    /// The best first.
-    fn winning_habits(&self, case: &Case) -> Result<Vec<Winner>, Error> {
-        let mut winners = Vec::new();
-        for (entrant, rate) in self.race(case, habits(case, None)?, HALF)? {
-            let stalls = self.most_wins(case, &entrant, |battle| share_dealt(battle) < NEXT_TO_NO_DAMAGE)?;
-            winners.push(Winner { entrant, rate, stalls });
-        }
-        winners.sort_by_key(|winner| Reverse(winner.rate.wins));
-        Ok(winners)
+    /// The first of those that win most often, if that is half their fights.
+    fn best(&self, case: &Case, entrants: Vec<Entrant>) -> Result<Option<(Entrant, WinRate)>, Error> {
+        Ok(self.race(case, entrants, HALF)?.into_iter().min_by_key(|(_, rate)| Reverse(rate.wins)))
     }
 
-    fn stalling(&self, case: &Case, winners: &[Winner]) -> Option<Finding> {
-        let Winner { entrant, rate, .. } = winners.iter().find(|winner| winner.stalls)?;
-        let (habit, rate, level) = (habit_words(entrant), percent(rate.win_rate), at_level(case.level()));
-        let text = format!("Stalling works: {habit} wins {rate}{level}, though the party deals next to no damage.");
-        Some(self.cheat(text, case, entrant))
+    /// Those who win with next to no damage, and the others.
+    fn split_stallers(
+        &self,
+        case: &Case,
+        entrants: impl IntoIterator<Item = Entrant>,
+    ) -> Result<(Vec<Entrant>, Vec<Entrant>), Error> {
+        let arena = case.trial.arena()?;
+        Ok(entrants
+            .into_iter()
+            .partition(|it| self.most_wins(&arena, it, |battle| share_dealt(battle) < NEXT_TO_NO_DAMAGE)))
+    }
+
+    /// Most habits win at the intended level, so only those that stall go on to the race.
+    fn stalling(&self, case: &Case, habits: Vec<Entrant>) -> Result<Option<Finding>, Error> {
+        // This notes a fault that some habit leads to.
+        self.play(case, &habits, FAULT_FIGHTS)?;
+        Ok(self.best(case, self.split_stallers(case, habits)?.0)?.map(|(entrant, rate)| {
+            let (habit, rate, level) = (habit_words(&entrant), percent(rate.win_rate), at_level(case.level()));
+            let text = format!("Stalling works: {habit} wins {rate}{level}, though the party deals next to no damage.");
+            self.cheat(text, case, &entrant)
+        }))
     }
 
     /// One finding for each spell or item that wins. Without it its habits are auto-play, so the gain is its own.
@@ -113,16 +120,13 @@ impl Reviewer {
         let mut findings = Vec::new();
         for Extra { name, order, status } in low.extras().into_iter().filter(|extra| extra.order.is_some()) {
             let case = low.case.changed(|setup| setup.give(&name))?;
-            let winners = self.race(&case, habits(&case, order.as_deref())?, HALF)?;
-            let Some((entrant, rate)) = winners.into_iter().min_by_key(|(_, rate)| Reverse(rate.wins)) else {
-                continue;
-            };
+            let Some((entrant, rate)) = self.best(&case, habits(&case, order.as_deref())?)? else { continue };
             // A spell that wins by its damage is only a stronger spell, and one that stalls is told as stalling.
             let works = |battle: &Battle| match &status {
                 Some(status) => was_inflicted(battle, status),
                 None => share_dealt(battle) >= NEXT_TO_NO_DAMAGE,
             };
-            if self.most_wins(&case, &entrant, works)? {
+            if self.most_wins(&case.trial.arena()?, &entrant, works) {
                 let effect = status.map_or("kill outright".to_owned(), |status| format!("inflict {status}"));
                 let text = format!("{name}, which may {effect}, wins {}{}.", percent(rate.win_rate), low.words);
                 findings.push(self.cheat(text, &case, &entrant));

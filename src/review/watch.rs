@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reviewer::{Case, Entrant, Reviewer};
+use super::reviewer::{Entrant, Reviewer};
 use super::verdict::{Finding, FindingKind, at_level};
 use crate::battle::{ActorId, AimedActionId, Battle, Event, Outcome, Quantity, Side};
 use crate::game::{Arena, Error, Fight};
@@ -120,18 +120,12 @@ fn start(arena: &Arena, entrant: &Entrant, seed: u64) -> Fight {
 
 impl Reviewer {
     /// Whether `test` holds at the end of most of the fights that `entrant` wins, in a small sample.
-    pub(super) fn most_wins(
-        &self,
-        case: &Case,
-        entrant: &Entrant,
-        test: impl Fn(&Battle) -> bool,
-    ) -> Result<bool, Error> {
-        let arena = case.trial.arena()?;
+    pub(super) fn most_wins(&self, arena: &Arena, entrant: &Entrant, test: impl Fn(&Battle) -> bool) -> bool {
         let results = Vec::from_iter(self.seeds(SAMPLE_FIGHTS).filter_map(|seed| {
-            let mut fight = start(&arena, entrant, seed);
+            let mut fight = start(arena, entrant, seed);
             (fight.play().ok()? == Outcome::Victory).then(|| test(&fight.battle))
         }));
-        Ok(2 * results.iter().filter(|holds| **holds).count() > results.len())
+        2 * results.iter().filter(|holds| **holds).count() > results.len()
     }
 
     pub(super) fn unwarned_wipe(&self) -> Result<Option<Finding>, Error> {
