@@ -10,7 +10,7 @@ use rand_pcg::rand_core::Rng;
 
 use super::condition::{Condition, Question};
 use super::harvest::Harvest;
-use super::strategy::{Order, Rule, Strategy};
+use super::strategy::{Order, Rule, Strategy, Target};
 
 const MAX_RULES: usize = 7;
 const MAX_CONDITIONS: usize = 3;
@@ -21,7 +21,7 @@ const DRAWS_PER_PLACE: usize = 6;
 type Change = fn(&mut Chooser) -> Option<Vec<Rule>>;
 
 /// Each kind of change, and its share of the candidates in hundredths. What one cannot use goes to those after it.
-const CHANGES: [(Change, usize); 10] = [
+const CHANGES: [(Change, usize); 9] = [
     (Chooser::basic_answer_to_a_cue, 20),
     (Chooser::habit, 12),
     (Chooser::edit, 22),
@@ -31,7 +31,6 @@ const CHANGES: [(Change, usize); 10] = [
     (Chooser::any_answer_to_a_cue, 14),
     (Chooser::two_answers, 5),
     (Chooser::narrow_answer, 5),
-    (Chooser::any_answer, 0),
 ];
 
 struct Chooser {
@@ -134,11 +133,6 @@ impl Chooser {
         self.adding([condition], order)
     }
 
-    fn any_answer(&mut self) -> Option<Vec<Rule>> {
-        let (condition, order) = (self.condition()?, self.order()?);
-        self.adding([condition], order)
-    }
-
     fn narrow_answer(&mut self) -> Option<Vec<Rule>> {
         let (cue, condition, order) = (self.cue()?, self.condition()?, self.basic_order()?);
         self.adding([cue, condition], order)
@@ -235,7 +229,7 @@ pub(super) fn joined(best: &Strategy, rules: &[Rule]) -> Vec<Arc<Strategy>> {
     found.into_iter().filter(|rules| is_sensible(rules)).map(|rules| Arc::new(best.with_rules(rules))).collect()
 }
 
-/// Every simpler form of `best`, and then changes drawn by `random` until there are `count` in all.
+/// Every simpler form of `best`, and up to `count` changes drawn by `random`.
 pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, random: Pcg32) -> Vec<Arc<Strategy>> {
     let those = |is_wanted: fn(&Condition) -> bool| {
         Vec::from_iter(harvest.conditions.iter().filter(|it| is_wanted(it)).cloned())
@@ -251,10 +245,16 @@ pub(super) fn around(best: &Strategy, harvest: &Arc<Harvest>, count: usize, rand
     let orders = [&harvest.plain_orders, &harvest.orders].map(|orders| Groups::by(orders, kind));
     let (rules, harvest) = (best.rules.clone(), Arc::clone(harvest));
     let mut chooser = Chooser { rules, harvest, cues, conditions, orders, heroes, random };
-    let mut share_so_far = 0;
+    // Guarding at the right time answers most tricks, so it is tried under every condition and not left to the draw.
+    if let Some(guard) = chooser.harvest.basic_orders.iter().rfind(|order| order.target == Target::None) {
+        let moments = chooser.harvest.conditions.iter().filter(|condition| condition.wanted).take(count / 2);
+        let rules = moments.map(|it| vec![Rule { when: vec![it.clone()], order: guard.clone(), heal_first: false }]);
+        found.extend(rules.map(|rule| [rule, best.rules.clone()].concat()).filter(|rules| is_sensible(rules)));
+    }
+    let (listed, mut share_so_far) = (found.len(), 0);
     for (change, share) in CHANGES {
         share_so_far += share;
-        let goal = count * share_so_far / 100;
+        let goal = listed + count * share_so_far / 100;
         for _ in 0..goal.saturating_sub(found.len()) * DRAWS_PER_PLACE {
             if found.len() < goal {
                 found.extend(change(&mut chooser).filter(|rules| is_sensible(rules)));

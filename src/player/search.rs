@@ -41,7 +41,7 @@ const PATIENCE: u64 = 4;
 const STEP_WORK: u64 = 50_000_000;
 /// After this much work, or this many fights, the search takes no further step.
 const TOTAL_WORK: u64 = 160_000_000;
-const TOTAL_FIGHTS: u64 = 50_000;
+const TOTAL_FIGHTS: u64 = 42_000;
 /// A hasty search has one part in this many of both.
 const HASTY_SHARE: u64 = 5;
 /// The search gives up on a fight after this round, or after three times as many as auto-play has needed.
