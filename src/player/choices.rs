@@ -81,6 +81,9 @@ pub(crate) struct Habit {
     heal_first: bool,
 }
 
+/// A habit's name for `--player`, its tactic, and the player.
+type NamedHabit = (String, Arc<Tactic>, Arc<dyn Player>);
+
 impl Habit {
     fn strategy(order: &Order, heal_first: bool) -> Arc<Strategy> {
         let rule = Rule { when: Vec::new(), order: order.clone(), heal_first };
@@ -97,8 +100,8 @@ impl Habit {
         Ok(named)
     }
 
-    /// Each habit that this party could have: its name for `--player`, its tactic, and the player.
-    pub(crate) fn all(trial: &Trial) -> Result<Vec<(String, Arc<Tactic>, Arc<dyn Player>)>, Error> {
+    /// Each habit that this party could have.
+    pub(crate) fn all(trial: &Trial) -> Result<Vec<NamedHabit>, Error> {
         let habits = Habit::orders(trial)?.into_iter().flat_map(|(tactic, order)| {
             [("only", false), ("mostly", true)].map(|(prefix, heal_first)| {
                 let player: Arc<dyn Player> = Habit::strategy(&order, heal_first);

@@ -43,6 +43,8 @@ struct Reach {
 
 #[derive(Default)]
 struct Watcher {
+    fights: usize,
+    last_round: u32,
     moments: usize,
     /// The moments at which each was true.
     questions: IndexMap<Question, Vec<usize>>,
@@ -60,8 +62,11 @@ impl Watcher {
             moments.extend((moments.last() != Some(&self.moments)).then_some(self.moments));
         }
         self.note_targets(&fight.battle);
-        // Counted for each hero, or a party of the wrong size would always list the same one's.
-        if fight.round() == 1 || (fight.round() as usize + hero.index()).is_multiple_of(MOMENTS_PER_LISTING) {
+        self.last_round = self.last_round.max(fight.round());
+        // Over a few fights this reaches every hero in every round.
+        if fight.round() == 1
+            || (fight.round() as usize + hero.index() + self.fights).is_multiple_of(MOMENTS_PER_LISTING)
+        {
             let listed = fight.orders(&fight.battle.id(hero))?;
             fight
                 .arena
@@ -116,7 +121,11 @@ impl Watcher {
         conditions.sort_by_key(|(condition, _)| condition.cost());
         let mut seen = IndexSet::new();
         let distinct = conditions.into_iter().filter_map(|(condition, truth)| seen.insert(truth).then_some(condition));
-        distinct.take(MAX_CONDITIONS).collect()
+        // A party that dies in round 1 has seen nothing change, so whatever it saw may be the warning.
+        let constant =
+            self.questions.iter().filter(|(_, moments)| self.last_round == 1 && moments.len() == self.moments);
+        let constant = constant.map(|(question, _)| Condition { question: question.clone(), wanted: true });
+        distinct.chain(constant).take(MAX_CONDITIONS).collect()
     }
 
     /// The weakest of the side first.
@@ -168,6 +177,7 @@ impl Harvest {
                 watcher.watch(&mut fight, hero)?;
                 _ = fight.auto_order();
             }
+            watcher.fights += 1;
         }
         Ok(watcher.finish(strategy.ban.as_ref().map(|ban| ban.0.as_str())))
     }

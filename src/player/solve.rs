@@ -47,8 +47,6 @@ pub(crate) struct Solution {
     /// A script's fault that some orders lead to. The search counted those fights as lost.
     #[serde(skip)]
     pub(crate) fault: Option<Error>,
-    #[serde(skip)]
-    pub(crate) strategy: Arc<Strategy>,
 }
 
 /// Searches for a winning strategy, and then plays it and auto-play on `seeds`.
@@ -72,6 +70,5 @@ pub(crate) fn solve(trial: &Trial, seeds: Range<u64>) -> Result<Solution, Error>
         policy: strategy.lua(),
         stand_ins: trial.arena()?.stand_ins(),
         fault: found.spent.fault.map(|(_, fault)| fault),
-        strategy,
     })
 }

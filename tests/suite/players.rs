@@ -8,6 +8,7 @@ use crate::support::{DUMMY, Pack, of_kind};
 /// Each round it is lit or not. Whoever fails to guard while it is lit falls; the party wins by lasting four rounds.
 const FUSE: &str = r#"
 status "lit" { rounds = 1 }
+monster "dummy" { on_turn = function() return { wait = true } end }
 hooks {
   on_action = function(self, battle, action) self.state.guarded = action.kind == "spirit" and battle.round end,
   on_round_start = function(battle)
@@ -108,7 +109,8 @@ fn the_result_is_the_same_on_any_number_of_threads() {
 #[test]
 fn the_right_target_is_found() {
     let script = "monster 'dummy' { on_down = function(_, battle) battle:finish('victory') end }
-        monster 'decoy' { on_damage = function(_, battle) battle:finish('defeat') end }";
+        monster 'decoy' { on_damage = function(_, battle) battle:finish('defeat') end }
+        hooks { on_turn = function(self) return self.side == 'monsters' and { wait = true } or nil end }";
     let decoy =
         "[monsters.decoy]\nbase = { kind = 'monster', id = 10 }\nname = 'Decoy'\nhp = 20\nattack = 10\nspells = []\n";
     let pack = Pack::scripted(script).file("battle.toml", DUMMY.replace("60000", "40") + decoy).file("lone.toml", LONE);
@@ -167,7 +169,7 @@ fn the_novice_heals_late_and_ignores_a_charge() {
         said.ok().stdout.lines().rfind(|line| line.starts_with("fight:order")).unwrap().to_owned()
     };
     let (hurt, dying) = ("noa:set { hp = noa.max_hp // 3 }", "noa:set { hp = noa.max_hp // 5 }");
-    let heals = |order: String| order.contains("target = \"noa\"");
+    let heals = |order: String| !order.contains("target = \"dummy\"");
     assert_eq!(
         [("auto", hurt), ("novice", hurt), ("novice", dying)].map(|(a, b)| heals(first_order(a, b))),
         [true, false, true]
