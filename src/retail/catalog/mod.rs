@@ -53,6 +53,9 @@ pub(crate) struct MonsterRecord {
     pub(crate) seru: Option<Seru>,
     #[serde(default)]
     pub(crate) spells: Vec<SpellId>,
+    /// How many of its three spell slots are blank. Drawing one is an attack.
+    #[serde(default)]
+    pub(crate) blank_slots: u8,
     /// How many casting animations it has, where that is more than its spells.
     #[serde(default)]
     pub(crate) cast_clips: u8,

@@ -27,6 +27,7 @@ pub(crate) struct Monster {
     pub(crate) seru: Option<Seru>,
     /// The retail AI casts the first three.
     pub(crate) spells: Vec<SpellId>,
+    pub(crate) blank_slots: u8,
     pub(crate) cast_clips: u8,
     pub(crate) swings: Vec<Swing>,
     pub(crate) stand_in: StandIns,
@@ -49,6 +50,7 @@ impl Monster {
             steal: record.steal,
             seru: record.seru,
             spells: record.spells.clone(),
+            blank_slots: record.blank_slots,
             cast_clips: record.cast_clips,
             swings: record.swings.clone(),
             stand_in: record.stand_in.clone(),
