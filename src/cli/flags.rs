@@ -1,13 +1,16 @@
 //! The arguments that several commands share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use clap::Args;
 
 use super::terminal::Terminal;
 use crate::game::{Arena, Error, Game, Loader, PlayerChoice, Setup};
 use crate::session::Defaults;
+
+/// The environment variable that stands for `--catalog`.
+pub(super) const CATALOG_VARIABLE: &str = "BOSSWRIGHT_CATALOG";
 
 #[derive(Args, Clone)]
 pub(super) struct PackFlags {
@@ -25,9 +28,9 @@ pub(super) struct ChangeFlags {
     /// Change one value, as in monsters.KEY.hp=40000 or params.NAME=2 (repeatable)
     #[arg(long, value_name = "PATH=VALUE")]
     pub(super) set: Vec<String>,
-    /// Lay your own figures over the built-in catalog
+    /// Lay your own figures over the built-in catalog [default: the file in BOSSWRIGHT_CATALOG, if set]
     #[arg(long, value_name = "FILE")]
-    pub(super) catalog: Option<PathBuf>,
+    catalog: Option<PathBuf>,
     /// Play under an earlier revision of the rules [default: the latest]
     #[arg(long, value_name = "N")]
     pub(super) revision: Option<u32>,
@@ -38,10 +41,21 @@ impl ChangeFlags {
         self.with.is_empty() && self.set.is_empty() && self.catalog.is_none() && self.revision.is_none()
     }
 
+    /// The flag's file, or else the environment's. Nothing on the command line shows the latter, so it is noted, once.
+    pub(super) fn catalog(&self) -> Option<PathBuf> {
+        static NOTED: Once = Once::new();
+        self.catalog.clone().or_else(|| {
+            let file = PathBuf::from(std::env::var_os(CATALOG_VARIABLE).filter(|file| !file.is_empty())?);
+            let note = format!("note: uses --catalog {}, from {CATALOG_VARIABLE}", file.display());
+            NOTED.call_once(|| Terminal::new().note(note));
+            Some(file)
+        })
+    }
+
     pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
         let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
         let loader = self.revision.into_iter().fold(loader, Loader::revision);
-        self.catalog.iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
+        self.catalog().into_iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod eject;
 mod fight;
 mod flags;
+mod import;
 mod list;
 mod narrate;
 mod new;
@@ -52,6 +53,7 @@ enum Command {
     Tune(tune::Tune),
     Solve(solve::Solve),
     Review(review::Review),
+    Import(import::Import),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Tune(command) => command.run(terminal),
         Command::Solve(command) => command.run(terminal),
         Command::Review(command) => command.run(terminal),
+        Command::Import(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

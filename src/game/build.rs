@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) use super::legaia::catalog;
+pub(crate) use super::legaia::import;
 use super::legaia::{self, Legaia};
 use super::lua_game::LuaGame;
 use super::system::GameSystem;

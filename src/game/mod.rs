@@ -27,6 +27,7 @@ mod world;
 
 pub use arena::Arena;
 pub(crate) use arena::{ArenaOptions, Opening, stand_in_note};
+pub(crate) use build::import;
 pub(crate) use campaign::{Campaign, Progress};
 pub(crate) use driver::LuaDriver;
 pub use error::Error;

@@ -209,7 +209,7 @@ impl Output {
         Ok(existed)
     }
 
-    fn is_stream(&self) -> bool {
+    pub(crate) fn is_stream(&self) -> bool {
         is_stdout(&self.path) || self.path.metadata().is_ok_and(|target| !target.is_file() && !target.is_dir())
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use serde::{Deserialize, Serialize};
+
 use super::terms::Power;
 
 /// An entry of the queue. An art goes by its first token.
@@ -17,11 +19,15 @@ pub(super) const MAX_WRITES: usize = 12;
 pub(crate) const MAX_ARROWS: usize = 9;
 const FIRST_ARROW: Token = 0x0C;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Arrow {
+    #[serde(rename = "L")]
     Left,
+    #[serde(rename = "R")]
     Right,
+    #[serde(rename = "D")]
     Down,
+    #[serde(rename = "U")]
     Up,
 }
 
@@ -45,7 +51,7 @@ impl Arrow {
         Self::ALL.get(usize::from(token.wrapping_sub(FIRST_ARROW))).copied()
     }
 
-    /// A stand-in: the real byte depends on gear.
+    /// A stand-in, for a catalog that lacks the hero's own `arrows`.
     pub(crate) fn power(self) -> Power {
         if self == Arrow::Down { Power::L20 } else { Power::U20 }
     }

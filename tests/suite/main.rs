@@ -5,6 +5,7 @@ mod support;
 
 mod boss_scripts;
 mod command_line;
+mod disc;
 mod ember;
 mod identity;
 mod layers;

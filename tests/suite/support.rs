@@ -122,7 +122,7 @@ impl Ran {
 
 pub fn binary(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bosswright"));
-    command.args(arguments).env_remove("CLICOLOR_FORCE");
+    command.args(arguments).env_remove("CLICOLOR_FORCE").env_remove("BOSSWRIGHT_CATALOG");
     command
 }
 
@@ -145,12 +145,17 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The pack that others wrote, if the reference folder lies beside the checkout; otherwise the test says that it skips.
+/// The pack that others wrote.
 pub fn sample_pack() -> Option<PathBuf> {
+    shared("real-packs/sample")
+}
+
+/// A path in the reference folder, if that lies beside the checkout; otherwise the test says that it skips.
+pub fn shared(path: &str) -> Option<PathBuf> {
     let shared = checkout().join("../shared");
     if !shared.exists() {
         _ = writeln!(std::io::stderr(), "skipped: this test needs ../shared");
         return None;
     }
-    Some(shared.join("real-packs/sample"))
+    Some(shared.join(path))
 }

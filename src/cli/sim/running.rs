@@ -128,7 +128,7 @@ impl Reopener {
         reopener.add("level", level.map(|level| level.to_string()));
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);
-        reopener.add("catalog", &changes.catalog);
+        reopener.add("catalog", changes.catalog());
         reopener.add("revision", changes.revision.map(|revision| revision.to_string()));
         reopener.add("party", &play.start.party);
         reopener.add("give", &play.start.give);

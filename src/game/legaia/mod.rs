@@ -4,6 +4,7 @@ mod absent;
 pub(super) mod catalog;
 mod extras;
 mod figures;
+pub(crate) mod import;
 mod learning;
 mod lineup;
 mod list;

@@ -1,5 +1,6 @@
 //! The game's figures as files hold them: ours in `data/`, and a user's laid over those.
 
+mod hits;
 mod overlay;
 mod validate;
 
@@ -7,6 +8,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::hits::Hits;
+pub(super) use self::overlay::NONE;
+use super::arrows::Arrow;
 use super::terms::{Element, Height, ItemId, Power, Shape, SpellId, Stat, Stats, Status, Trio, Who};
 
 /// The names of a record's fields whose figures nobody has published.
@@ -83,7 +87,8 @@ pub(crate) struct Seru {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Swing {
-    pub(crate) power: Power,
+    /// One cost pays for all of them, and each rolls the status.
+    pub(crate) power: Hits,
     pub(crate) cost: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) status: Option<Status>,
@@ -207,6 +212,18 @@ pub(crate) struct HeroRecord {
     pub(crate) growth: Stats<Growth>,
     /// By queue token, which is also the order that they are tried in.
     pub(crate) arts: BTreeMap<u8, ArtRecord>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) arrows: ArrowTable,
+}
+
+/// By the item that an arrow strikes with. Item 0 is a bare slot, and any item that is not listed.
+pub(crate) type ArrowTable = BTreeMap<u8, BTreeMap<Arrow, ArrowRecord>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ArrowRecord {
+    pub(crate) power: Power,
+    pub(crate) cost: u8,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -312,6 +329,12 @@ impl MonsterRecord {
 }
 
 impl HeroRecord {
+    /// What `arrow` is with `item` in its slot, if the catalog says.
+    pub(crate) fn arrow(&self, arrow: Arrow, item: Option<ItemId>) -> Option<ArrowRecord> {
+        let with = |item| self.arrows.get(&u8::try_from(item).ok()?)?.get(&arrow).copied();
+        item.and_then(with).or_else(|| with(0))
+    }
+
     /// The percent of a summon of `element` that the hero brings out.
     pub(crate) fn summon_share(&self, element: Element) -> i64 {
         self.summon_power[element as usize].into()
@@ -319,6 +342,23 @@ impl HeroRecord {
 }
 
 impl Catalog {
+    /// How many figures of each part are marked as stand-ins.
+    pub(super) fn stand_in_counts(&self) -> [(&'static str, usize); 7] {
+        let of_hero = |hero: &HeroRecord| {
+            let growth = Stat::ALL.map(|stat| hero.growth[stat].stand_in.len());
+            hero.arts.values().map(|art| art.stand_in.len()).chain(growth).sum::<usize>()
+        };
+        [
+            ("monsters", self.monsters.values().map(|it| it.stand_in.len()).sum()),
+            ("spells", self.spells.values().map(|it| it.stand_in.len()).sum()),
+            ("items", self.items.values().map(|it| it.stand_in.len()).sum()),
+            ("heroes", Who::ALL.into_iter().map(|who| of_hero(&self.heroes[who])).sum()),
+            ("tables", self.tables.stand_in.len()),
+            ("scenes", self.scenes.values().map(|it| it.stand_in.len()).sum()),
+            ("outfits", self.outfits.values().map(|it| it.stand_in.len()).sum()),
+        ]
+    }
+
     pub(crate) fn outfit(&self, level: u8) -> Option<&Outfit> {
         self.outfits.range(..=level).next_back().map(|(_, outfit)| outfit)
     }

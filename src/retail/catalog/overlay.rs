@@ -18,6 +18,10 @@ const EMBEDDED: &str = concat!(
     include_str!("../../../data/outfits.toml"),
 );
 
+/// Written for one of the [`OPTIONAL`] fields, it takes away what the embedded catalog has there.
+pub(in crate::retail) const NONE: &str = "none";
+const OPTIONAL: [&str; 5] = ["drop", "steal", "seru", "status", "chance"];
+
 /// What is wrong with a user's catalog, and at which bytes of it.
 pub(crate) type CatalogError = (String, Option<Range<usize>>);
 
@@ -53,6 +57,10 @@ fn merge<'i>(ours: &mut DeTable<'i>, theirs: &DeTable<'i>) {
             && !theirs.contains_key("stand_in")
         {
             *marks = marks.iter().filter(|mark| mark.get_ref().as_str() != Some(&name)).cloned().collect();
+        }
+        if OPTIONAL.contains(&name.as_str()) && value.get_ref().as_str() == Some(NONE) {
+            ours.remove(name.as_str());
+            continue;
         }
         let old = ours.get_mut(name.as_str());
         let merged = match value.get_ref() {

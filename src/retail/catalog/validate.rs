@@ -145,6 +145,12 @@ impl Catalog {
             within(growth.end, "end", growth.start.into()..=65535)?;
             within(growth.curve, "curve", 0..=self.tables.growth_curves.len() as i64 - 1)
         })?;
+        each("arrows", &hero.arrows, |item, arrows| {
+            if **item != 0 {
+                self.has_item((**item).into(), "")?;
+            }
+            arrows.iter().try_for_each(|(arrow, it)| within(it.cost, format_args!("{}.cost", arrow.letter()), 1..=255))
+        })?;
         each("arts", &hero.arts, |token, art| check_art(hero, **token, art))
     }
 

@@ -63,7 +63,7 @@ impl Retail {
             for &token in &aimed.steps {
                 if let Some(arrow) = Arrow::from_token(token) {
                     let stroke = Stroke {
-                        power: arrow.power(),
+                        power: self.prepared.loadouts[who].power(arrow),
                         gear: worn.of_swing(arrow),
                         art: None,
                         twist: None,
@@ -81,7 +81,9 @@ impl Retail {
         } else if let Some(monster) = self.monster(&battle[attacker]) {
             for swing in aimed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
                 let rider = swing.status.map(|status| Rider { status, chance: None });
-                self.deal(battle, &mut attack, Stroke { power: swing.power, gear: 0, art: None, twist: None, rider })?;
+                for power in swing.power.iter() {
+                    self.deal(battle, &mut attack, Stroke { power, gear: 0, art: None, twist: None, rider })?;
+                }
             }
         }
         self.conclude(battle, attack)

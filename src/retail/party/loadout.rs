@@ -8,7 +8,7 @@ use crate::retail::arts::{ArtSet, Performer};
 use crate::retail::catalog::ItemKind;
 use crate::retail::content::{Bonus, Content, Item};
 use crate::retail::passive::{Passive, Passives};
-use crate::retail::terms::{SpellId, Stat, Stats};
+use crate::retail::terms::{Power, SpellId, Stat, Stats};
 
 const ARROW_COST: i64 = 30;
 /// What the weapon arm costs with another hero's class of weapon.
@@ -61,6 +61,8 @@ pub(crate) struct Loadout {
     pub(crate) passives: Passives,
     /// By [`Arrow`].
     pub(crate) arrow_costs: [i64; 4],
+    /// By [`Arrow`], where the catalog has the hero's own.
+    arrow_powers: [Option<Power>; 4],
     pub(crate) ra_seru: bool,
     /// The spells that talismans lend.
     pub(crate) lent: ArrayVec<SpellId, 8>,
@@ -93,14 +95,22 @@ impl Loadout {
             item.arm_cost.unwrap_or(if suited { ARROW_COST } else { UNSUITED_ARM_COST })
         };
         let weapon = |arrow| gear[slot_of(arrow) as usize].filter(|item| item.kind == ItemKind::Weapon);
+        let listed = |arrow| content.catalog.heroes[hero.who].arrow(arrow, hero.gear[slot_of(arrow) as usize]);
+        let cost =
+            |arrow| listed(arrow).map_or_else(|| weapon(arrow).map_or(ARROW_COST, arm_cost), |it| it.cost.into());
         Loadout {
             stats: Stats::from_fn(|stat| stats[stat].max(0)),
             gear_attack: GearAttack(gear.map(|item| item.map_or(0, |item| item.bonus.stats.attack))),
             passives,
-            arrow_costs: Arrow::ALL.map(|arrow| weapon(arrow).map_or(ARROW_COST, arm_cost)),
+            arrow_costs: Arrow::ALL.map(cost),
+            arrow_powers: Arrow::ALL.map(|arrow| listed(arrow).map(|it| it.power)),
             ra_seru: worn().any(|item| item.kind == ItemKind::RaSeru),
             lent: worn().filter_map(|item| item.lends).collect(),
         }
+    }
+
+    pub(crate) fn power(&self, arrow: Arrow) -> Power {
+        self.arrow_powers[arrow as usize].unwrap_or(arrow.power())
     }
 
     /// How much of the gauge `arrows` take.

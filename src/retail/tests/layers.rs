@@ -3,12 +3,13 @@
 use std::path::Path;
 
 /// Each may use only those before it.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
     "action_kinds",
     "terms",
     "passive",
     "arrows",
     "catalog",
+    "disc",
     "registry",
     "arts",
     "formula",

@@ -122,7 +122,7 @@ impl PreparedFight {
         let hit_damage = HitDamage::new(loadout, &hero, &foe);
         let weight_of = |token| match (Arrow::from_token(token), bank.clip(token)) {
             (Some(arrow), _) => {
-                let hit = average_hit(arrow.power(), false, loadout.gear_attack.of_swing(arrow), &hero, &foe);
+                let hit = average_hit(loadout.power(arrow), false, loadout.gear_attack.of_swing(arrow), &hero, &foe);
                 (hit * WHOLE / hit_damage.swing, 0)
             }
             (None, Some(clip)) => {
