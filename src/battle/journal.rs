@@ -7,7 +7,7 @@ use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Hit, Logg
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
     ("arrive", &["actor", "name", "side", "hp", "max_hp"]),
-    ("action", &["actor", "kind", "name", "targets", PARTS_KEY, "reaction"]),
+    ("action", &["actor", "kind", "name", "targets", PARTS_KEY, "banner", "reaction"]),
     ("damage", &["actor", "source", "amount", "hp", "kind"]),
     ("heal", &["actor", "source", "amount", "hp", "kind"]),
     ("miss", &["actor", "source", "reason"]),
@@ -134,6 +134,7 @@ impl Battle {
             "name": label.name,
             "targets": aimed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
             PARTS_KEY: Some(label.parts).filter(|parts| !parts.is_empty()),
+            "banner": self.rules.banner(self, aimed).filter(|_| self.has(Correction::ActionBanners)),
             "reaction": aimed.action.reaction.then_some(true),
         })
     }

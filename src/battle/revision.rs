@@ -12,6 +12,8 @@ pub(crate) struct Revision(u32);
 pub(crate) enum Correction {
     /// A script cannot emit a kind of event that the kernel, the ruleset or the boss library reports.
     ReservedEvents,
+    /// An `action` event has the `banner` that the game shows with it.
+    ActionBanners,
     /// `setmetatable` accepts a `__mode`, which has no effect. It used to raise an error that a script could catch.
     WeakTables,
 }
@@ -20,6 +22,7 @@ impl Correction {
     const fn since(self) -> Revision {
         match self {
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
+            Correction::ActionBanners => Revision(2),
         }
     }
 }

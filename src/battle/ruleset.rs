@@ -155,6 +155,11 @@ pub(crate) trait Ruleset {
     /// A charged action comes here unaimed, with no targets or steps.
     fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;
 
+    /// The banner that the game shows as the action is performed. It foretells nothing, so it is no cue.
+    fn banner(&self, _battle: &Battle, _aimed: &AimedAction) -> Option<&'static str> {
+        None
+    }
+
     /// Lets statistics group actions without making each one's label. `None` if only the label tells them apart.
     fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
         None

@@ -13,6 +13,9 @@ use crate::text::counted;
 pub(super) struct Check {
     #[command(flatten)]
     pack: PackFlags,
+    /// Make an error of whatever the game's own engine would refuse
+    #[arg(long)]
+    upstream: bool,
     /// Print the findings as one JSON object
     #[arg(long)]
     json: bool,
@@ -20,11 +23,16 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let diagnostics = match self.pack.load() {
-            Ok(game) => [game.world().warnings.clone(), game.program().library.test_syntax_errors()].concat(),
+        let (mut diagnostics, game) = match self.pack.load() {
+            Ok(game) => {
+                ([game.world().warnings.clone(), game.program().library.test_syntax_errors()].concat(), Some(game))
+            }
             Err(error) if error.is_usage => return Err(error.into()),
-            Err(error) => error.diagnostics,
+            Err(error) => (error.diagnostics, None),
         };
+        if self.upstream {
+            diagnostics = self.pack.loader().upstream_findings(&diagnostics, game.as_ref());
+        }
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         let warnings = diagnostics.len() - errors;
         if self.json {

@@ -14,7 +14,7 @@ pub(super) const CATALOG_VARIABLE: &str = "BOSSWRIGHT_CATALOG";
 
 #[derive(Args, Clone)]
 pub(super) struct PackFlags {
-    /// A pack's folder, or `retail`, `ember` or `realm`
+    /// A pack's folder or bundle, or `retail`, `ember` or `realm`
     pub(super) pack: PathBuf,
     #[command(flatten)]
     pub(super) changes: ChangeFlags,

@@ -1,5 +1,6 @@
 //! Arguments and terminal output. Results go to stdout, and everything else to stderr.
 
+mod bundle;
 mod check;
 mod eject;
 mod fight;
@@ -30,7 +31,10 @@ use self::terminal::{Failure, Terminal};
 
 /// Write RPG bosses in Lua or TOML, play and rewind them, and see whether they are fair.
 #[derive(Parser)]
-#[command(version, after_help = "PACK is a folder, or a built-in name: retail (no pack), ember or realm.")]
+#[command(
+    version,
+    after_help = "PACK is a folder, a .lxpack bundle or a built-in name: retail (no pack), ember or realm."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -40,6 +44,7 @@ struct Arguments {
 enum Command {
     New(new::New),
     Check(check::Check),
+    Bundle(bundle::Bundle),
     List(list::List),
     Show(show::Show),
     Fight(fight::Fight),
@@ -70,6 +75,7 @@ pub fn main() -> ExitCode {
     let done = match Arguments::parse().command {
         Command::New(command) => command.run(terminal),
         Command::Check(command) => command.run(terminal),
+        Command::Bundle(command) => command.run(terminal),
         Command::List(command) => command.run(terminal),
         Command::Show(command) => command.run(terminal),
         Command::Fight(command) => command.run(terminal),

@@ -68,7 +68,11 @@ impl Narrator {
         }
         let (style, depth, sentence) = self.sentence(event);
         self.follow_rename(event, "name");
-        terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))
+        terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))?;
+        match event["banner"].as_str().filter(|_| event["event"] == "action") {
+            Some(banner) => terminal.styled(GREEN.bold(), format_args!("{}* {banner}", "  ".repeat(depth + 1))),
+            None => Ok(()),
+        }
     }
 
     fn name(&self, id: &Value) -> String {

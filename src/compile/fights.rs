@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::Compiler;
 use crate::battle::{Refill, Template, Wave};
+use crate::pack::Diagnostic;
 use crate::pack::schema::{self, Arrival, BATTLE, MonsterRef};
 use crate::retail::{Content, Stack, suited_level};
 
@@ -62,9 +63,9 @@ impl Lineup {
 pub(crate) struct EncounterTable {
     pub(crate) pack: String,
     /// Each formation's place among the line-ups, with its weight.
-    pub(crate) formations: Vec<(usize, u16)>,
+    pub(crate) formations: Vec<(usize, u32)>,
     /// Nothing where the table has its own `steps`.
-    pub(crate) retail_weight: u16,
+    pub(crate) retail_weight: u32,
     pub(crate) steps: Option<[u16; 2]>,
 }
 
@@ -99,7 +100,10 @@ impl Compiler<'_> {
             lineup.set_cue("music", boss.music.as_ref());
             self.out.lineups.push(lineup);
         }
-        for encounter in &battle.encounters {
+        for (index, encounter) in battle.encounters.iter().enumerate() {
+            if encounter.steps.is_none() {
+                self.warn_unless_retail(&encounter.scene, &format!("encounters[{index}].scene"));
+            }
             let entries = encounter.formations.iter();
             let formations =
                 entries.filter_map(|entry| Some((*places.get(&self.qualified(&entry.formation))?, entry.weight)));
@@ -110,6 +114,17 @@ impl Compiler<'_> {
                 steps: encounter.steps,
             };
             self.out.encounters.insert(encounter.scene.clone(), table);
+        }
+    }
+
+    fn warn_unless_retail(&mut self, scene: &str, path: &str) {
+        let scenes = &self.out.content.catalog.scenes;
+        if !scenes.contains_key(scene) {
+            let near = crate::text::nearest(scene, scenes.keys()).map(|near| format!(", or did you mean `{near}`?"));
+            let help = format!("give it `steps = [40, 120]`{}", near.unwrap_or_default());
+            let warning =
+                Diagnostic::warning("no fight ever comes in this scene, which has no retail rate and no `steps`");
+            self.report(warning.help(help), (BATTLE, path));
         }
     }
 

@@ -8,8 +8,8 @@ use crate::retail::{Element, Label, Loot, MAX_RECORD_POOL, MAX_RECORD_STAT, Mons
 
 const FIGURES: [&str; 9] = ["hp", "mp", "attack", "defence", "agility", "speed", "intelligence", "exp", "gold"];
 
-/// Sets or scales the figure that the format calls `key`.
-fn alter(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<(), String> {
+/// Sets or scales the figure that the format calls `key`. Gives a warning if it had to be clamped.
+fn alter(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<Option<Diagnostic>, String> {
     let stats = &mut monster.stats;
     let (places, cap) = match key {
         "hp" => (vec![&mut stats.hp], MAX_RECORD_POOL),
@@ -23,19 +23,23 @@ fn alter(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<(), St
         "intelligence" => (vec![&mut stats.intelligence], MAX_RECORD_STAT),
         _ => return Err(crate::text::unknown("figure", key, FIGURES)),
     };
+    let mut highest = 0;
     for place in places {
-        *place = match value {
-            schema::Stat::Set(exact) => i64::from(exact).min(cap),
-            schema::Stat::Scale { mul } => scale(*place, thousandths(mul), cap),
+        let wanted = match value {
+            schema::Stat::Set(exact) => i64::from(exact),
+            schema::Stat::Scale { mul } => scale(*place, thousandths(mul), i64::MAX),
         };
+        (*place, highest) = (wanted.min(cap), wanted.max(highest));
     }
-    Ok(())
+    let clamped =
+        || Diagnostic::warning(format!("{highest} is clamped to {cap}")).help(format!("keep it within {cap}"));
+    Ok((highest > cap).then(clamped))
 }
 
 /// Applies a `--set monsters.KEY.figure` to a retail monster.
 pub(crate) fn alter_retail_monster(monster: &mut Monster, change: &Override) -> Result<(), String> {
     let (figure, value) = change.figure()?;
-    alter(monster, figure, serde_json::from_value(value).map_err(|error| error.to_string())?)
+    alter(monster, figure, serde_json::from_value(value).map_err(|error| error.to_string())?).map(drop)
 }
 
 impl Compiler<'_> {
@@ -57,8 +61,10 @@ impl Compiler<'_> {
         for (figure, value) in
             FIGURES.into_iter().zip([hp, mp, attack, defence, agility, speed, intelligence, exp, gold])
         {
-            if let Some(value) = value {
-                self.checked(alter(&mut monster, figure, value), (BATTLE, path));
+            if let Some(value) = value
+                && let Some(Some(clamped)) = self.checked(alter(&mut monster, figure, value), (BATTLE, path))
+            {
+                self.report(clamped, (BATTLE, &format!("{path}.{figure}")));
             }
         }
         monster.element = written.element.and_then(element).unwrap_or(monster.element);

@@ -2,7 +2,8 @@
 
 use super::Compiler;
 use crate::battle::{scale, thousandths};
-use crate::pack::schema::{Scope, XpCurve};
+use crate::pack::Diagnostic;
+use crate::pack::schema::{PROGRESSION, Scope, XpCurve};
 use crate::retail::{ExpCurve, MAX_EXP, retail_curve};
 
 /// One pack's enemy scaling. Multipliers are in thousandths.
@@ -55,6 +56,12 @@ impl Compiler<'_> {
         content.xp_mul = progression.xp_mul.map_or(content.xp_mul, thousandths);
         content.gold_mul = progression.gold_mul.map_or(content.gold_mul, thousandths);
         content.exp_curve = progression.xp_curve.as_ref().map_or(content.exp_curve, curve_of);
+        let at_cap = content.exp_curve.iter().filter(|total| **total == MAX_EXP).count();
+        if progression.xp_curve.is_some() && at_cap > 1 {
+            let message =
+                format!("the totals of the last {at_cap} levels are clamped to {MAX_EXP}, so they come all at once");
+            self.report(Diagnostic::warning(message).help("use a smaller `mul`"), (PROGRESSION, "xp_curve"));
+        }
         self.out.scalings.extend(progression.enemy_scaling.as_ref().map(|scaling| Scaling {
             pack: self.pack.id().to_owned(),
             reaches_all: scaling.scope == Scope::All,

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use super::build::catalog::{self, Catalog};
 use super::{Error, Game};
 use crate::battle::Revision;
-use crate::pack::{Diagnostic, Gathered, PackFiles, Source, read_text, toml_fault};
+use crate::pack::{Diagnostic, Gathered, PackFiles, Source, Tree, bundle, read_text, toml_fault};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
 
@@ -32,7 +32,7 @@ pub(crate) struct Sources {
 
 #[derive(Clone, Debug)]
 enum PackSource {
-    /// A folder, or a built-in name.
+    /// A folder, a bundle or a built-in name.
     Path(PathBuf),
     /// A name for messages, and each file's bytes by its path.
     Memory(String, Arc<BTreeMap<String, Vec<u8>>>),
@@ -55,6 +55,21 @@ impl PackSource {
             read.map_or_else(|faults| (None, faults), |(files, warnings)| (Some(files), warnings));
         found.extend(diagnostics);
         files
+    }
+
+    /// All of its files, played or not. `None` for `retail`.
+    fn tree(&self) -> Option<Result<Tree, Diagnostic>> {
+        Some(match self {
+            PackSource::Path(path) if path.as_os_str() == RETAIL => return None,
+            PackSource::Path(path) if let Some(dir) = built_in(path) => {
+                Ok(Tree::embedded(&path.to_string_lossy(), dir))
+            }
+            PackSource::Path(path) if bundle::is_bundle(path) => {
+                bundle::read(path).map(|files| Tree::from_memory(&path.display().to_string(), files))
+            }
+            PackSource::Path(path) => Tree::read(path),
+            PackSource::Memory(name, files) => Ok(Tree::from_memory(name, (**files).clone())),
+        })
     }
 }
 
@@ -86,7 +101,7 @@ impl Loader {
         (name(&self.pack), flags)
     }
 
-    /// `pack` is a folder, or a built-in name: `retail` (no pack), `ember` or `realm`.
+    /// `pack` is a folder, a `.lxpack` bundle or a built-in name: `retail` (no pack), `ember` or `realm`.
     pub fn new(pack: impl Into<PathBuf>) -> Loader {
         Loader::of(PackSource::Path(pack.into()))
     }
@@ -161,16 +176,44 @@ impl Loader {
             _ => Err(found.into()),
         }
     }
+
+    /// All of the first pack's files, if it loads.
+    pub(crate) fn checked_tree(&self) -> Result<Tree, Error> {
+        self.load()?;
+        Ok(self.pack.tree().ok_or_else(|| Error::usage("`retail` is no pack, so it has no files"))??)
+    }
+
+    /// Judges the packs as the game's own engine would, given what loading them `found` and the `game` if they loaded.
+    pub(crate) fn upstream_findings(&self, found: &[Diagnostic], game: Option<&Game>) -> Vec<Diagnostic> {
+        let mut found = Vec::from_iter(found.iter().map(Diagnostic::as_upstream));
+        for tree in std::iter::once(&self.pack).chain(&self.with).filter_map(PackSource::tree) {
+            match tree {
+                Ok(tree) => {
+                    let mut packs = game.into_iter().flat_map(|game| &game.world().packs);
+                    found.extend(tree.upstream_refusals(packs.find(|pack| pack.files.label == tree.label)));
+                }
+                // What stopped the pack from loading has been said.
+                Err(_) if game.is_none() => {}
+                Err(fault) => found.push(fault),
+            }
+        }
+        found
+    }
 }
 
 /// A pack folder that has a built-in name wins over the built-in pack.
+fn built_in(pack: &Path) -> Option<&'static Dir<'static>> {
+    BUILT_IN.dirs().find(|dir| dir.path().as_os_str() == pack.as_os_str() && !pack.join("pack.toml").exists())
+}
+
 fn read_pack(pack: &Path) -> Gathered {
     let name = pack.to_string_lossy();
-    let built_in = || BUILT_IN.dirs().map(|dir| (dir.path().to_string_lossy(), dir));
-    if let Some((_, dir)) = built_in().find(|(known, _)| *known == name).filter(|_| !pack.join("pack.toml").exists()) {
+    if let Some(dir) = built_in(pack) {
         return Ok((PackFiles::embedded(&name, dir), Vec::new()));
+    } else if bundle::is_bundle(pack) {
+        return PackFiles::from_memory(&name, &bundle::read(pack)?);
     } else if !pack.exists() {
-        let names: Vec<_> = built_in().map(|(known, _)| known).chain([RETAIL.into()]).collect();
+        let names: Vec<_> = BUILT_IN.dirs().map(|dir| dir.path().to_string_lossy()).chain([RETAIL.into()]).collect();
         let help = crate::text::nearest(&name, &names).map_or_else(
             || format!("give a pack's folder, or one of the built-in names: {}", names.join(", ")),
             |nearest| format!("did you mean the built-in `{nearest}`?"),

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use crate::pack::limits::MEBIBYTE;
-use crate::pack::{Diagnostic, read_text_within};
+use crate::pack::{Diagnostic, bundle, read_text_within};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
-/// No file that we write is larger.
+/// No text file that we write is larger.
 pub(crate) const MAX_OUTPUT_BYTES: usize = 128 * MEBIBYTE;
 /// How much of the target's name the temporary file's holds, so that it stays within every system's limit.
 const MAX_STEM_BYTES: usize = 200;
@@ -32,11 +32,17 @@ pub(crate) struct FileKind {
     pub(crate) recognises: fn(&str) -> bool,
 }
 
+#[derive(Clone, Copy)]
+enum Content {
+    Text(FileKind),
+    Bundle,
+}
+
 /// The right to write one file. Claim it before the work that fills it, so that a bad path costs nothing.
 pub(crate) struct Output {
     /// As the user gave it.
     path: PathBuf,
-    kind: FileKind,
+    content: Content,
     /// The temporary file's path and its locked handle; `None` for a pipe, a device or stdout, which is written directly.
     temporary: Option<(PathBuf, File)>,
 }
@@ -183,7 +189,16 @@ impl Output {
 
     /// Makes sure that `path` can be written, and keeps other commands from it. `on_wait` runs if one has it now.
     pub(crate) fn claim(path: &Path, kind: FileKind, on_wait: impl FnOnce()) -> Result<Output, Diagnostic> {
-        let mut output = Output { path: path.to_owned(), kind, temporary: None };
+        Output::claim_for(path, Content::Text(kind), on_wait)
+    }
+
+    /// The same for a `.lxpack` bundle.
+    pub(crate) fn claim_bundle(path: &Path, on_wait: impl FnOnce()) -> Result<Output, Diagnostic> {
+        Output::claim_for(path, Content::Bundle, on_wait)
+    }
+
+    fn claim_for(path: &Path, content: Content, on_wait: impl FnOnce()) -> Result<Output, Diagnostic> {
+        let mut output = Output { path: path.to_owned(), content, temporary: None };
         if !output.is_stream() {
             output.check_target()?;
             let temporary = temporary_path(path);
@@ -203,9 +218,13 @@ impl Output {
     }
 
     /// Gives the file this text. `true` if that replaced an older one.
-    pub(crate) fn write(mut self, text: &str) -> Result<bool, Diagnostic> {
+    pub(crate) fn write(self, text: &str) -> Result<bool, Diagnostic> {
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub(crate) fn write_bytes(mut self, bytes: &[u8]) -> Result<bool, Diagnostic> {
         let existed = self.temporary.is_some() && self.check_target()?;
-        self.replace(text.as_bytes()).map_err(|error| failure(&self.path, &error))?;
+        self.replace(bytes).map_err(|error| failure(&self.path, &error))?;
         Ok(existed)
     }
 
@@ -215,7 +234,7 @@ impl Output {
 
     /// Whether there is a file to replace. It is an error if there is one that must stay.
     fn check_target(&self) -> Result<bool, Diagnostic> {
-        let (shown, FileKind { noun, recognises }) = (self.path.display().to_string(), self.kind);
+        let shown = self.path.display().to_string();
         let refuse = |cause: &str| Err(failure(&self.path, &io::Error::other(cause)));
         let target = match self.path.metadata() {
             Ok(target) => target,
@@ -226,8 +245,14 @@ impl Output {
             }
             Err(_) => return refuse("it names no file"),
         };
-        let text = read_text_within(&self.path, &shown, MAX_OUTPUT_BYTES);
-        if !text.is_ok_and(|text| text.is_empty() || recognises(&text)) {
+        let (noun, is_replaceable) = match self.content {
+            Content::Text(FileKind { noun, recognises }) => {
+                let text = read_text_within(&self.path, &shown, MAX_OUTPUT_BYTES);
+                (noun, text.is_ok_and(|text| text.is_empty() || recognises(&text)))
+            }
+            Content::Bundle => ("a bundle", (target.is_file() && target.len() == 0) || bundle::has_magic(&self.path)),
+        };
+        if !is_replaceable {
             let refusal = Diagnostic::error(format!("`{shown}` exists and is not {noun}, so it was left alone"));
             return Err(refusal.help("write to another name"));
         }

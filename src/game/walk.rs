@@ -28,7 +28,7 @@ pub(crate) struct Scene {
 }
 
 pub(super) struct WeightedFights {
-    pub(super) fights: Vec<(Arc<dyn Lineup>, u16)>,
+    pub(super) fights: Vec<(Arc<dyn Lineup>, u32)>,
     /// Whatever the fights' weights leave of this is the chance of none.
     pub(super) total_weight: i64,
 }

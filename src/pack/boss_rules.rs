@@ -3,6 +3,8 @@
 //! Each front end finds the position and picks the severity. A rule that released Lua packs could break stays a
 //! warning in Lua.
 
+use super::limits::DRAW_VALUES;
+
 /// A broken rule.
 pub(crate) struct Violation {
     /// The rest of a sentence that starts with the key at fault.
@@ -43,4 +45,23 @@ pub(crate) fn charge_sound(is_charged: bool) -> Option<Violation> {
 /// For a flash's `color`.
 pub(crate) fn flash_color(color: [u8; 3]) -> Option<Violation> {
     violation_if(color == [0; 3], "is black, and a flash only adds light", "pick a brighter colour")
+}
+
+/// Takes the weights of one draw in order, each with its position. Gives each entry that a draw does not wholly reach.
+pub(crate) fn unreached_weights<At>(weights: impl IntoIterator<Item = (i64, At)>) -> Vec<(Violation, At)> {
+    let mut total = 0;
+    let unreached = weights.into_iter().filter_map(|(weight, at)| {
+        let before = total;
+        total += weight;
+        let complaint = if weight == 0 || total <= DRAW_VALUES {
+            return None;
+        } else if before >= DRAW_VALUES {
+            format!("is never drawn against the entries before it, whose weights add up to {before}")
+        } else {
+            format!("takes the total weight to {total}, so it is drawn as if its weight were {}", DRAW_VALUES - before)
+        };
+        let help = "the game's draw has only 32768 values: scale the weights down to a total well under that";
+        Some((Violation { complaint, help }, at))
+    });
+    unreached.collect()
 }

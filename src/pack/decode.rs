@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Unexpecte
 use super::document::{Document, Health, NodeId, ROOT, Value};
 use super::limits::MAX_UNREADABLE;
 use super::mismatch::{Cause, Mismatch};
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Severity, absent};
 
 /// Reads a whole TOML file, and reports every unknown key and ill-typed value with its place.
 ///
@@ -28,7 +28,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(label: &str, text: &str) -> Result
 }
 
 type Fields = &'static [&'static str];
-/// The values that a type passed over, each with the keys that it would have taken.
+/// The values that a type passed over, as unknown or absent, each with the keys that it would have taken.
 type Ignored = Vec<(NodeId, Fields)>;
 
 pub(super) struct Decoder<'a> {
@@ -60,7 +60,12 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads what is left of the whole file, and adds its faults and a warning for each ignored key to `found`.
-    pub(super) fn finish<T: DeserializeOwned>(mut self, found: &mut Vec<Diagnostic>) -> Option<T> {
+    /// The empty values that only upstream refuses go to `tolerated`.
+    pub(super) fn finish<T: DeserializeOwned>(
+        mut self,
+        found: &mut Vec<Diagnostic>,
+        tolerated: &mut Vec<Diagnostic>,
+    ) -> Option<T> {
         let read = self.read(ROOT);
         found.append(&mut self.faults);
         let Some((value, ignored)) = read else {
@@ -68,7 +73,12 @@ impl<'a> Decoder<'a> {
             return None;
         };
         for (id, fields) in ignored {
-            found.extend(Cause::UnknownKey(String::new(), fields).explain(self.document, id, Severity::Warning));
+            match self.document.parent(id).and_then(|(_, step)| step.key()).filter(|key| fields.contains(key)) {
+                Some(key) => tolerated.extend(absent::upstream_refusal(self.document, id, key)),
+                None => {
+                    found.extend(Cause::UnknownKey(String::new(), fields).explain(self.document, id, Severity::Warning))
+                }
+            }
         }
         Some(value)
     }
@@ -104,7 +114,14 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn entries(self, fields: Fields) -> Entries<'a, impl Iterator<Item = (&'a str, NodeId)>> {
-        let rest = self.document.entries(self.id).filter(move |&(_, id)| self.document.health(id) != Health::Dropped);
+        let rest = self.document.entries(self.id).filter(move |&(key, id)| {
+            // A misspelt key is reported even when it is empty: `spels = []` was meant to do something.
+            let is_absent = self.document.is_absent(id) && fields.contains(&key);
+            if is_absent {
+                self.ignored.borrow_mut().push((id, fields));
+            }
+            !is_absent && self.document.health(id) != Health::Dropped
+        });
         Entries { reader: Self { siblings: fields, ..self }, rest }
     }
 

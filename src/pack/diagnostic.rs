@@ -29,11 +29,20 @@ pub struct Diagnostic {
     pub(crate) place: Option<Box<Place>>,
     /// Other places that have a part in the fault, each with a label.
     pub(crate) also: Vec<(Place, String)>,
+    /// A warning of something that the game's own engine takes for an error.
+    pub(crate) is_refused_upstream: bool,
 }
 
 impl Diagnostic {
     pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), help: None, place: None, also: Vec::new() }
+        Self {
+            severity,
+            message: message.into(),
+            help: None,
+            place: None,
+            also: Vec::new(),
+            is_refused_upstream: false,
+        }
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
@@ -57,6 +66,10 @@ impl Diagnostic {
     pub(crate) fn also(mut self, place: Place, label: impl Into<String>) -> Self {
         self.also.push((place, label.into()));
         self
+    }
+
+    pub(super) fn refused_upstream(self) -> Self {
+        Self { is_refused_upstream: true, ..self }
     }
 
     /// `false` for a warning.

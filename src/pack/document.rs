@@ -58,6 +58,8 @@ struct Node {
     value: Value,
     written: Written,
     health: Health,
+    /// Written empty, where that means left out.
+    is_absent: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -70,7 +72,13 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn empty(file: &str, text: &str) -> Self {
         let written = Written::File { key: 0..0, value: 0..0 };
-        let root = Node { parent: None, value: Value::Table(IndexMap::new()), written, health: Health::Sound };
+        let root = Node {
+            parent: None,
+            value: Value::Table(IndexMap::new()),
+            written,
+            health: Health::Sound,
+            is_absent: false,
+        };
         Self { source: Source::new(file, text), nodes: vec![root], overrides: Vec::new() }
     }
 
@@ -129,7 +137,7 @@ impl Document {
 
     fn add(&mut self, parent: NodeId, step: Step, written: Written) -> NodeId {
         let value = Value::Table(IndexMap::new());
-        self.nodes.push(Node { parent: Some((parent, step)), value, written, health: Health::Sound });
+        self.nodes.push(Node { parent: Some((parent, step)), value, written, health: Health::Sound, is_absent: false });
         self.nodes.len() - 1
     }
 
@@ -176,6 +184,14 @@ impl Document {
 
     pub(super) fn health(&self, id: NodeId) -> Health {
         self.nodes[id].health
+    }
+
+    pub(super) fn is_absent(&self, id: NodeId) -> bool {
+        self.nodes[id].is_absent
+    }
+
+    pub(super) fn mark_absent(&mut self, id: NodeId) {
+        self.nodes[id].is_absent = true;
     }
 
     pub(super) fn parent(&self, id: NodeId) -> Option<&(NodeId, Step)> {

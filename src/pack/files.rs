@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_FOLDER_ENTRIES, MAX_PACK_BYTES, MEBIBYTE};
 use super::schema::{MANIFEST, TOML_FILES};
+use super::tree::embedded_files;
 use super::{Diagnostic, Place};
 use crate::text::nearest;
 
@@ -44,7 +45,7 @@ impl PackFiles {
         let label = dir.display().to_string();
         let root = dir.canonicalize().map_err(|error| unreadable(&label, &error))?;
         if !root.is_dir() {
-            let fault = Diagnostic::error(format!("`{label}` is a file, and a pack is a folder"));
+            let fault = Diagnostic::error(format!("`{label}` is a file, and a pack is a folder or a `.lxpack` bundle"));
             return Err(fault.help(format!("name the folder that holds `{MANIFEST}`")).into());
         }
         let mut folder = Folder::new(label, root);
@@ -70,14 +71,9 @@ impl PackFiles {
     /// The played files of a pack that is built into the binary.
     pub(crate) fn embedded(name: &str, dir: &include_dir::Dir<'_>) -> Self {
         let mut pack = Self { label: name.to_owned(), ..Self::default() };
-        let mut folders = vec![dir];
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            for file in folder.files() {
-                let path = relative(file.path(), dir.path());
-                if let (Role::Played, Some(text)) = (Role::of(&path), file.contents_utf8()) {
-                    pack.files.insert(path, text.replace("\r\n", "\n"));
-                }
+        for (path, file) in embedded_files(dir) {
+            if let (Role::Played, Some(text)) = (Role::of(&path), file.contents_utf8()) {
+                pack.files.insert(path, text.replace("\r\n", "\n"));
             }
         }
         pack
@@ -85,10 +81,7 @@ impl PackFiles {
 
     /// How messages name one of the pack's files.
     pub(crate) fn path_of(&self, file: &str) -> String {
-        if self.label.is_empty() {
-            return file.to_owned();
-        }
-        format!("{}/{file}", self.label.trim_end_matches(std::path::is_separator))
+        path_of(&self.label, file)
     }
 
     /// The path and text of each Lua file under `folder` (`scripts` or `tests`), in path order.
@@ -209,12 +202,11 @@ impl Folder {
         let path = relative(entry.path(), &self.root);
         let shown = self.pack.path_of(&path);
         let role = Role::of(&path);
-        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let hidden = is_hidden(entry.path());
         let lua_folder =
             entry.file_type().is_dir() && !hidden && (entry.depth() > 1 || matches!(role, Role::LuaFolder));
-        if (lua_folder || matches!(role, Role::Played)) && self.escapes(entry) {
-            let fault = Diagnostic::error(format!("`{shown}` is a link that leads outside the pack"));
-            self.found.push(fault.help("put a copy in the pack, or share it through a pack that this one `requires`"));
+        if (lua_folder || matches!(role, Role::Played)) && escapes(entry, &self.root) {
+            self.found.push(leads_outside(&shown));
             return false;
         }
         if lua_folder {
@@ -254,10 +246,6 @@ impl Folder {
         }
     }
 
-    fn escapes(&self, entry: &DirEntry) -> bool {
-        entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(&self.root))
-    }
-
     /// A dangling link matters only where something would be read: editors leave them as lock files.
     fn note_unreadable(&mut self, error: &walkdir::Error) {
         let path = relative(error.path().unwrap_or(&self.root), &self.root);
@@ -272,12 +260,37 @@ impl Folder {
     }
 }
 
-fn relative(path: &Path, root: &Path) -> String {
+/// Whether `path` is one of the format's TOML files, played or not, or Lua that is loaded.
+pub(super) fn is_section_or_script(path: &str) -> bool {
+    matches!(Role::of(path), Role::Played | Role::Unplayed)
+}
+
+pub(super) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+pub(super) fn escapes(entry: &DirEntry, root: &Path) -> bool {
+    entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root))
+}
+
+pub(super) fn leads_outside(shown: &str) -> Diagnostic {
+    let fault = Diagnostic::error(format!("`{shown}` is a link that leads outside the pack"));
+    fault.help("put a copy in the pack, or share it through a pack that this one `requires`")
+}
+
+pub(super) fn path_of(label: &str, file: &str) -> String {
+    if label.is_empty() {
+        return file.to_owned();
+    }
+    format!("{}/{file}", label.trim_end_matches(std::path::is_separator))
+}
+
+pub(super) fn relative(path: &Path, root: &Path) -> String {
     let parts: Vec<_> = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
     parts.join("/")
 }
 
-fn unreadable(shown: &str, error: &io::Error) -> Diagnostic {
+pub(super) fn unreadable(shown: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(match error.kind() {
         io::ErrorKind::NotFound => format!("`{shown}` does not exist"),
         _ => format!("cannot read `{shown}`: {error}"),
@@ -304,7 +317,7 @@ pub(crate) fn read_text_within(path: &Path, shown: &str, limit: usize) -> Result
     decode_text(&bytes, shown, limit)
 }
 
-fn decode_text(bytes: &[u8], shown: &str, limit: usize) -> Result<String, Diagnostic> {
+pub(super) fn decode_text(bytes: &[u8], shown: &str, limit: usize) -> Result<String, Diagnostic> {
     if bytes.len() > limit {
         return Err(Diagnostic::error(format!("`{shown}` is over the limit of {} MiB for a file", limit / MEBIBYTE)));
     }

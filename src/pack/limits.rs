@@ -8,6 +8,15 @@ pub(crate) const MAX_PACK_BYTES: usize = 32 * MEBIBYTE;
 pub(crate) const MAX_FILES: usize = 2_000;
 pub(crate) const MAX_FOLDER_ENTRIES: usize = 20_000;
 pub(crate) const MAX_FOLDER_DEPTH: usize = 8;
+pub(crate) const MAX_BUNDLE_ENTRIES: usize = 16_384;
+/// One file of a bundle, unpacked.
+pub(crate) const MAX_ENTRY_BYTES: usize = 64 * MEBIBYTE;
+/// All of a bundle's files, unpacked.
+pub(crate) const MAX_BUNDLE_BYTES: usize = 512 * MEBIBYTE;
+pub(crate) const MAX_PATH_BYTES: usize = 255;
+pub(crate) const MAX_ASSET_BYTES: usize = 8 * MEBIBYTE;
+pub(crate) const MAX_ASSETS_BYTES: usize = 64 * MEBIBYTE;
+pub(crate) const MAX_COVER_BYTES: usize = MEBIBYTE;
 /// How deep tables and lists may nest in a TOML file.
 pub(crate) const MAX_NESTING: usize = 32;
 /// How many unknown keys and ill-typed values are reported in one file before reading stops.
@@ -44,7 +53,11 @@ pub(crate) const MAX_PHASES: usize = 8;
 pub(crate) const MAX_MOVES: usize = 12;
 pub(crate) const MAX_SUMMONS: usize = 4;
 pub(crate) const HITS: RangeInclusive<u8> = 1..=8;
-pub(crate) const WEIGHT: RangeInclusive<u16> = 1..=u16::MAX;
+pub(crate) const WEIGHT: RangeInclusive<u32> = 1..=u32::MAX;
+/// How many values one draw has. A pick is one draw modulo the total weight, so it reaches no further.
+pub(crate) const DRAW_VALUES: i64 = 1 << 15;
+/// The most that a phase can set a stat to.
+pub(crate) const MAX_LIVE_STAT: u32 = 32_766;
 pub(crate) const COOLDOWN: RangeInclusive<u8> = 0..=u8::MAX;
 pub(crate) const HP_BELOW_PCT: RangeInclusive<u8> = 1..=99;
 pub(crate) const ROUND: RangeInclusive<u16> = 1..=u16::MAX;

@@ -12,8 +12,8 @@ use super::schema::{
     ARTS, Art, Arts, BATTLE, Battle, Boss, Chain, DIALOG, Dialog, Encounter, Formation, ITEMS, Item, ItemSet, Items,
     Kind, LevelReward, Line, MANIFEST, Manifest, Monster, PROGRESSION, Progression, SPELLS, Spell, Spells, TOML_FILES,
 };
-use super::validate::{Link, validate};
-use super::{Diagnostic, Override, PackFiles, Place, Severity, Step};
+use super::validate::{Link, UnplayedLink, validate};
+use super::{Diagnostic, Override, PackFiles, Place, Severity, Step, absent};
 
 /// A pack that broke no rule of the format. A missing file is an empty section.
 #[derive(Debug, Clone)]
@@ -28,12 +28,16 @@ pub(crate) struct Pack {
     pub(crate) dialog: Dialog,
     pub(super) documents: Arc<BTreeMap<&'static str, Document>>,
     pub(super) links: Vec<Link>,
+    pub(super) unplayed_links: Vec<UnplayedLink>,
+    /// Upstream's errors for what draws not even a warning here.
+    pub(super) tolerated: Vec<Diagnostic>,
 }
 
 impl Pack {
     /// Reads and checks `files` as changed by `overrides`. The pack is there unless a diagnostic is an error.
     pub(crate) fn parse(files: PackFiles, overrides: &[Override]) -> (Option<Self>, Vec<Diagnostic>) {
-        let mut loader = Loader { files: &files, overrides, documents: BTreeMap::new(), found: Vec::new() };
+        let mut loader =
+            Loader { files: &files, overrides, documents: BTreeMap::new(), found: Vec::new(), tolerated: Vec::new() };
         if let Err(fault) = loader.check_readable() {
             return (None, vec![fault]);
         }
@@ -56,13 +60,27 @@ impl Pack {
             decoder.sift::<ItemSet>(Kind::Set.section());
         });
         let dialog = loader.load(DIALOG, |decoder| decoder.sift::<Line>(Kind::Line.section()));
-        let Loader { documents, mut found, .. } = loader;
+        let Loader { documents, mut found, tolerated, .. } = loader;
         let documents = Arc::new(documents);
-        let links = Vec::new();
-        let mut pack = Self { files, manifest, battle, progression, arts, spells, items, dialog, documents, links };
-        let (faults, links) = validate(&pack);
-        found.extend(faults);
-        pack.links = links;
+        let (links, unplayed_links) = (Vec::new(), Vec::new());
+        let mut pack = Self {
+            files,
+            manifest,
+            battle,
+            progression,
+            arts,
+            spells,
+            items,
+            dialog,
+            documents,
+            links,
+            unplayed_links,
+            tolerated,
+        };
+        let findings = validate(&pack);
+        found.extend(findings.found);
+        pack.tolerated.extend(findings.tolerated);
+        (pack.links, pack.unplayed_links) = (findings.links, findings.unplayed_links);
         Diagnostic::sort(&mut found);
         ((!found.iter().any(Diagnostic::is_error)).then_some(pack), found)
     }
@@ -118,6 +136,7 @@ struct Loader<'a> {
     /// Holds no file whose syntax is broken.
     documents: BTreeMap<&'static str, Document>,
     found: Vec<Diagnostic>,
+    tolerated: Vec<Diagnostic>,
 }
 
 impl Loader<'_> {
@@ -153,9 +172,10 @@ impl Loader<'_> {
         for change in self.overrides.iter().filter(|change| change.file() == Some(file)) {
             self.found.extend(change.apply(&mut document).err());
         }
+        absent::mark(&mut document);
         let mut decoder = Decoder::new(&mut document);
         sift(&mut decoder);
-        let section = decoder.finish(&mut self.found);
+        let section = decoder.finish(&mut self.found, &mut self.tolerated);
         self.documents.insert(file, document);
         section.unwrap_or_default()
     }

@@ -2,7 +2,9 @@
 //!
 //! [`PackFiles`] gathers a pack's text, [`Pack::parse`] reads and checks it, and [`load_order`] joins several packs.
 
+mod absent;
 pub(crate) mod boss_rules;
+pub(crate) mod bundle;
 mod decode;
 mod diagnostic;
 mod document;
@@ -18,6 +20,8 @@ mod place;
 pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod upstream;
 mod validate;
 
 pub(crate) use decode::parse_toml;
@@ -30,3 +34,4 @@ pub(crate) use order::load_order;
 pub(crate) use overrides::{Override, Step};
 pub(crate) use place::{Place, Source};
 pub(crate) use schema::{Reference, json_schemas};
+pub(crate) use tree::Tree;

@@ -281,6 +281,13 @@ impl ArtBank {
         miracle.map(|art| art.token).into_iter().chain(others)
     }
 
+    /// Whether a queue's `tokens` hold a Super Art or a chain's finisher.
+    pub(crate) fn has_super(&self, tokens: &[Token]) -> bool {
+        let special = tokens.windows(2).filter(|pair| pair[0] == SPECIAL_STARTER);
+        let mut arts = special.filter_map(|pair| self.art(self.clip(pair[1])?.art));
+        arts.any(|art| matches!(art.kind, ArtKind::Super | ArtKind::Pack))
+    }
+
     /// Tries every art at each start, from the last token back to the first.
     fn walk(&self, openings: &Openings, queue: &mut Queue, performer: &Performer) {
         // The unbroken arrows from `start` on.

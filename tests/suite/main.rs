@@ -25,3 +25,4 @@ mod serve;
 mod session;
 mod sim;
 mod tune;
+mod upstream;

@@ -23,7 +23,7 @@ use self::prompt::{Flow, Prompt};
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::terminal::{DIM, Done, Failure, Terminal};
 use crate::game::Error;
-use crate::pack::Diagnostic;
+use crate::pack::{Diagnostic, bundle};
 use crate::session::{Request, Session, Start};
 
 const LINES_REMEMBERED: usize = 2000;
@@ -66,7 +66,9 @@ impl Repl {
     }
 
     fn open(self, terminal: &mut Terminal) -> Result<Prompt, Failure> {
-        let is_replay = self.pack.pack.is_file() && self.pack.pack.extension().is_none_or(|kind| kind != "toml");
+        let pack = &self.pack.pack;
+        let is_replay =
+            pack.is_file() && !bundle::is_bundle(pack) && pack.extension().is_none_or(|kind| kind != "toml");
         let replay = if is_replay { Some(&self.pack.pack) } else { self.replay.as_ref() };
         if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some()) {
             return Err(Error::usage("a replay holds its own fight; name a pack's folder to play another").into());

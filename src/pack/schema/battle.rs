@@ -148,7 +148,7 @@ pub(crate) struct Encounter {
     pub(crate) formations: Vec<EncounterEntry>,
     /// The weight of the fight that the retail game would have picked. Unused with `steps`.
     #[serde(default)]
-    pub(crate) retail_weight: u16,
+    pub(crate) retail_weight: u32,
     /// The fewest and the most steps between fights. Without it the retail rate applies.
     pub(crate) steps: Option<[u16; 2]>,
 }
@@ -160,8 +160,8 @@ pub(crate) struct EncounterEntry {
     /// A formation of this pack.
     pub(crate) formation: String,
     /// Its share of the draw. 0 is never drawn.
-    #[serde(default = "number::<u16, 1>")]
-    pub(crate) weight: u16,
+    #[serde(default = "number::<u32, 1>")]
+    pub(crate) weight: u32,
 }
 
 /// A formation with staging and rewards.

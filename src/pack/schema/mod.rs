@@ -3,7 +3,7 @@
 mod arts;
 mod battle;
 mod dialog;
-mod forms;
+pub(super) mod forms;
 mod items;
 mod manifest;
 mod progression;

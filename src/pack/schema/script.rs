@@ -130,7 +130,7 @@ pub(crate) struct Move {
     pub(crate) hits: Option<u8>,
     /// Its share of the draw. 1 by default.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) weight: Option<u16>,
+    pub(crate) weight: Option<u32>,
     /// How many of the monster's turns it sits out after use.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) cooldown: Option<u8>,

@@ -48,7 +48,7 @@ fn manifests() {
     );
     check(
         "pack.toml",
-        "description = ''\nauthors = []\nlicense = ''\n",
+        "description = 'Damp'\nauthors = ['me']\nlicense = 'MIT'\n",
         &[
             (Error, "@id = 'My Bog'\nname = 'B'\nversion = '1.0.0'", "malformed id"),
             (Error, "id = 'bog'\n@name = ' '\nversion = '1.0.0'", "`name` is blank"),

@@ -33,6 +33,10 @@ pub(super) fn check(root: &At<'_>) {
 
 fn monster(at: &At<'_>, monster: &Monster) {
     at.key("base").retail_monster(&monster.base);
+    if monster.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+        at.key("name")
+            .warn("is empty, so the monster fights with no name", "write one, or remove the key for the base's");
+    }
     let Monster { hp, mp, exp, gold, attack, defence, agility, speed, intelligence, .. } = *monster;
     script::multipliers(at, ["hp", "mp", "exp", "gold"], [hp, mp, exp, gold]);
     script::multipliers(at, script::BATTLE_STATS, [attack, defence, agility, speed, intelligence]);
@@ -136,6 +140,8 @@ fn encounter(at: &At<'_>, encounter: &Encounter) {
     for (at, entry) in at.each("formations", &encounter.formations) {
         at.key("formation").refers_locally(Kind::Formation, &entry.formation);
     }
+    let retail = encounter.steps.is_none().then(|| (at.key("retail_weight"), encounter.retail_weight));
+    At::weights(at.each("formations", &encounter.formations).map(|(at, entry)| (at, entry.weight)).chain(retail));
     if at.is_intact() && encounter.formations.iter().all(|entry| entry.weight == 0) {
         let (complaint, help) = ("has nothing to draw", "list a formation with a `weight` above 0");
         if encounter.retail_weight == 0 {

@@ -8,7 +8,7 @@ use super::Checker;
 use crate::pack::document::{Document, Health, NodeId, ROOT, excerpt};
 use crate::pack::limits::{ID_LENGTH, MAX_NAME_LENGTH};
 use crate::pack::schema::Kind;
-use crate::pack::{Diagnostic, Pack, Place, Severity, Step};
+use crate::pack::{Diagnostic, Pack, Place, Severity, Step, boss_rules};
 
 #[derive(Clone)]
 pub(super) struct At<'a> {
@@ -42,7 +42,7 @@ impl<'a> At<'a> {
     fn step(&self, step: Step) -> Self {
         let mut next = self.clone();
         match self.document.child(self.id, &step) {
-            Some(child) if self.is_written() => next.id = child,
+            Some(child) if self.is_written() && !self.document.is_absent(child) => next.id = child,
             _ => next.unwritten.push(step),
         }
         next
@@ -98,7 +98,7 @@ impl<'a> At<'a> {
 
     pub(super) fn push(&self, diagnostic: Diagnostic) {
         if self.is_intact() {
-            self.check.found.borrow_mut().push(diagnostic);
+            self.check.findings.borrow_mut().found.push(diagnostic);
         }
     }
 
@@ -108,6 +108,23 @@ impl<'a> At<'a> {
 
     pub(super) fn warn(&self, complaint: impl Display, help: impl Into<String>) {
         self.push(self.diagnose(Severity::Warning, complaint).help(help));
+    }
+
+    /// A warning of something that upstream refuses.
+    pub(super) fn warn_of_refusal(&self, complaint: impl Display, help: impl Into<String>) {
+        self.push(self.diagnose(Severity::Warning, complaint).help(help).refused_upstream());
+    }
+
+    /// Notes something harmless that upstream refuses.
+    pub(super) fn tolerate(&self, complaint: impl Display, help: &str) {
+        self.check.findings.borrow_mut().tolerated.push(self.diagnose(Severity::Error, complaint).help(help));
+    }
+
+    /// Warns of the entries of one draw that it cannot wholly reach.
+    pub(super) fn weights(entries: impl Iterator<Item = (Self, u32)>) {
+        for (broken, at) in boss_rules::unreached_weights(entries.map(|(at, weight)| (weight.into(), at))) {
+            at.warn(broken.complaint, broken.help);
+        }
     }
 
     /// An error that also points at the earlier value that this one clashes with.
@@ -121,6 +138,13 @@ impl<'a> At<'a> {
         if let Some(value) = value.into().filter(|value| !range.contains(value)) {
             let help = format!("use a number from {} to {}", range.start(), range.end());
             self.error(format_args!("is {value}, which is out of range"), help);
+        }
+    }
+
+    /// Warns of a figure that plays as `cap`.
+    pub(super) fn capped(&self, figure: u32, cap: u32) {
+        if figure > cap {
+            self.warn(format_args!("is {figure}, which is clamped to {cap}"), format!("use at most {cap}"));
         }
     }
 
@@ -149,17 +173,17 @@ impl<'a> At<'a> {
         if length > MAX_NAME_LENGTH {
             at.error(format_args!("is {length} characters long"), format!("shorten it to {MAX_NAME_LENGTH}"));
         }
-        at.in_font(name);
-        self.key("description").in_font(description.unwrap_or_default());
+        for (at, text) in [(at, name), (self.key("description"), description.unwrap_or_default())] {
+            at.outside_font(text).into_iter().for_each(|warning| at.push(warning));
+        }
     }
 
-    pub(super) fn in_font(&self, text: &str) {
+    pub(super) fn outside_font(&self, text: &str) -> Option<Diagnostic> {
         // The game turns these into their ASCII look-alikes.
         let drawn = |c: char| matches!(c, ' '..='~' | '\n' | '‘' | '’' | '“' | '”' | '–' | '—' | '−' | '…' | '\u{a0}');
-        if let Some(c) = text.chars().find(|&c| !drawn(c)) {
-            let help = "Bosswright plays it all the same; keep to ASCII for the game itself";
-            self.warn(format_args!("holds {c:?}, which the game's font lacks"), help);
-        }
+        let lacking = text.chars().find(|&c| !drawn(c))?;
+        let warning = self.diagnose(Severity::Warning, format_args!("holds {lacking:?}, which the game's font lacks"));
+        Some(warning.help("Bosswright plays it all the same; keep to ASCII for the game itself"))
     }
 
     pub(super) fn pack_id(&self, id: &str) {

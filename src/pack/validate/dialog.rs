@@ -50,7 +50,7 @@ fn markup(at: &At<'_>, text: &str) {
         let help = "braces hold codes such as `{c1:00}`; write `{7b}` and `{7d}` for the braces themselves";
         at.error(format_args!("has bad markup at `{code}`"), help);
     }
-    at.in_font(text);
+    at.outside_font(text).into_iter().for_each(|warning| at.push(warning.refused_upstream()));
 }
 
 fn rows(at: &At<'_>, text: &str) {

@@ -31,7 +31,7 @@ fn item(at: &At<'_>, item: &Item) {
     if item.price > 0 && item.sell.is_some_and(|sell| sell > item.price) {
         at.key("sell").warn("is above `price`", "lower it, or players can make gold from nothing");
     }
-    bonuses(at, [item.attack, item.defence, item.udf, item.ldf, item.speed, item.intelligence], &item.passives);
+    bonuses(at, stats(item), &item.passives);
     at.key("element").within(item.element, TRUE_ELEMENTS);
     if let Some(entry) = item.effect {
         effect(&at.key("effect"), entry);
@@ -41,19 +41,27 @@ fn item(at: &At<'_>, item: &Item) {
     }
 }
 
+fn stats(item: &Item) -> [i16; 6] {
+    [item.attack, item.defence, item.udf, item.ldf, item.speed, item.intelligence]
+}
+
 fn keys_suit_kind(at: &At<'_>, item: &Item) {
-    let idle = |keys: &[&str], complaint: &str| {
-        for at in keys.iter().map(|key| at.key(key)).filter(At::is_written) {
-            at.warn(complaint, "remove it, or change the item's `kind`");
+    // A key that only spells out its default asks for nothing.
+    let idle = |keys: &[&str], is_set: &[bool], complaint: &str| {
+        for (key, _) in keys.iter().zip(is_set).filter(|(_, is_set)| **is_set) {
+            at.key(key).warn(complaint, "remove it, or change the item's `kind`");
         }
     };
     if !item.kind.is_gear() {
-        idle(&[&STAT_KEYS[..], &OTHER_GEAR_KEYS].concat(), "does nothing on an item that is not gear");
+        let complaint = "does nothing on an item that is not gear";
+        idle(&STAT_KEYS, &stats(item).map(|stat| stat != 0), complaint);
+        idle(&OTHER_GEAR_KEYS, &OTHER_GEAR_KEYS.map(|key| at.key(key).is_written()), complaint);
     } else if item.icon.is_none() {
         at.warn("has no `icon`", "borrow a retail item's, as in `icon = { kind = \"item\", id = 1 }`");
     }
     if item.kind != ItemKind::Consumable {
-        idle(&CONSUMABLE_KEYS, "does nothing on an item that is not a consumable");
+        let is_set = [item.effect.is_some(), item.all_party, !item.field, !item.battle];
+        idle(&CONSUMABLE_KEYS, &is_set, "does nothing on an item that is not a consumable");
     } else if item.effect.is_none() {
         at.error("is a consumable with no `effect`", "add one, or set `kind` if it is gear or a key item");
     } else if !item.battle && (!item.field || matches!(item.effect, Some(Effect::Damage { .. }))) {

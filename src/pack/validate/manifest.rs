@@ -44,6 +44,10 @@ fn dependencies(root: &At<'_>, manifest: &Manifest) {
     }
 }
 
+pub(in crate::pack) fn is_cover(path: &str) -> bool {
+    path.starts_with("assets/") && path.ends_with(".png")
+}
+
 /// None of this stops a pack from playing.
 fn presentation(root: &At<'_>, manifest: &Manifest) {
     let Manifest { authors, tags, requires, conflicts, .. } = manifest;
@@ -62,11 +66,12 @@ fn presentation(root: &At<'_>, manifest: &Manifest) {
     if manifest.homepage.as_ref().is_some_and(|url| !url.starts_with("https://") && !url.starts_with("http://")) {
         root.key("homepage").warn("is not a web address", "start it with `https://`");
     }
-    if manifest.cover.as_ref().is_some_and(|path| !path.starts_with("assets/") || !path.ends_with(".png")) {
-        root.key("cover").warn("is not a PNG file under `assets/`", "write a path such as \"assets/front.png\"");
+    if manifest.cover.as_ref().is_some_and(|path| !is_cover(path)) {
+        root.key("cover")
+            .warn_of_refusal("is not a PNG file under `assets/`", "write a path such as \"assets/front.png\"");
     }
     if manifest.min_engine.as_ref().is_some_and(|version| Version::parse(version).is_err()) {
-        root.key("min_engine").warn("is not a full version", VERSION_RULE);
+        root.key("min_engine").warn_of_refusal("is not a full version", VERSION_RULE);
     }
     for (key, since) in [("cover", 2), ("min_engine", 2), ("short_name", 3)] {
         if root.key(key).is_written() && manifest.schema.is_some_and(|schema| schema < since) {

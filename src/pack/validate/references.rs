@@ -7,7 +7,7 @@ use crate::pack::document::{Document, Health, ROOT, excerpt};
 use crate::pack::limits::{BGM_IDS, ITEM_IDS, LEVELS, MAX_SUGGESTIONS, MONSTER_IDS, SFX_IDS};
 use crate::pack::schema::{Gate, ItemGrant, ItemRef, Kind, MANIFEST, MonsterRef, Music, RetailMonster, Sound};
 use crate::pack::{Diagnostic, Reference, Severity};
-use crate::retail::Who;
+use crate::retail::{MAX_STACK, Who};
 use crate::text::nearest;
 
 /// How many keys a grouped warning spells out.
@@ -25,6 +25,15 @@ pub(crate) struct Link {
     pub(crate) blame: Diagnostic,
 }
 
+/// A reference into an unplayed file that the pack has.
+#[derive(Debug, Clone)]
+pub(crate) struct UnplayedLink {
+    pub(crate) file: &'static str,
+    pub(crate) key: String,
+    /// The error, should the file lack the key.
+    pub(crate) fault: Diagnostic,
+}
+
 /// The references into one unplayed file that the pack lacks.
 pub(super) struct Dangling {
     first: Diagnostic,
@@ -38,7 +47,9 @@ impl Dangling {
         if self.keys.len() > NAMED_KEYS {
             keys += &format!(" and {} more", self.keys.len() - NAMED_KEYS);
         }
-        self.first.help(format!("Bosswright does not play `{file}`, but the game will look there for {keys}"))
+        self.first
+            .refused_upstream()
+            .help(format!("Bosswright does not play `{file}`, but the game will look there for {keys}"))
     }
 }
 
@@ -68,7 +79,13 @@ impl At<'_> {
         let Some((pack, key)) = self.foreign(text) else { return self.refers_locally(kind, text) };
         if self.check.required.contains(pack) {
             let blame = self.diagnose(Severity::Error, "");
-            self.check.links.borrow_mut().push(Link { kind, pack: pack.into(), key: key.into(), character, blame });
+            self.check.findings.borrow_mut().links.push(Link {
+                kind,
+                pack: pack.into(),
+                key: key.into(),
+                character,
+                blame,
+            });
         } else {
             let pack = excerpt(pack);
             let help = format!("add \"{pack}\" to `requires` in {MANIFEST}");
@@ -109,7 +126,9 @@ impl At<'_> {
     pub(super) fn refers_unplayed(&self, file: &'static str, text: Option<&str>) {
         let Some(key) = text.and_then(|text| Reference::parse(text).local(self.pack().id())) else { return };
         if self.pack().files.unplayed.contains(file) {
-            return;
+            let fault = self.diagnose(Severity::Error, format_args!("names `{}`, which `{file}` lacks", excerpt(key)));
+            let link = UnplayedLink { file, key: key.to_owned(), fault: fault.help("define it there") };
+            return self.check.findings.borrow_mut().unplayed_links.push(link);
         }
         let mut dangling = self.check.dangling.borrow_mut();
         let group = dangling.entry(file).or_insert_with(|| Dangling {
@@ -142,6 +161,7 @@ impl At<'_> {
     pub(super) fn grants(&self, key: &str, grants: &[ItemGrant]) {
         for (at, grant) in self.each(key, grants) {
             at.key("item").item(&grant.item);
+            at.key("count").capped(grant.count.into(), MAX_STACK.into());
         }
     }
 

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use super::At;
 use crate::pack::boss_rules;
 use crate::pack::limits::{
-    ALLIES_DOWN, ELEMENTS, FLASH_FRAMES, HEAL_PCT, HITS, HP_BELOW_PCT, MAX_MOVES, MAX_PHASES, MAX_SUMMONS, ROUND,
-    SPELL_IDS, TINT_FRAMES, WEIGHT,
+    ALLIES_DOWN, ELEMENTS, FLASH_FRAMES, HEAL_PCT, HITS, HP_BELOW_PCT, MAX_LIVE_STAT, MAX_MOVES, MAX_PHASES,
+    MAX_SUMMONS, ROUND, SPELL_IDS, TINT_FRAMES, WEIGHT,
 };
 use crate::pack::schema::{Move, Phase, Script, Stat, When};
 
@@ -63,7 +63,13 @@ fn phase(at: &At<'_>, phase: &Phase) {
         at.key("allies_down").within(when.allies_down, ALLIES_DOWN);
     }
     at.key("line").banner(phase.line.as_deref());
-    multipliers(at, BATTLE_STATS, [phase.attack, phase.defence, phase.agility, phase.speed, phase.intelligence]);
+    let stats = [phase.attack, phase.defence, phase.agility, phase.speed, phase.intelligence];
+    multipliers(at, BATTLE_STATS, stats);
+    for (key, stat) in BATTLE_STATS.into_iter().zip(stats) {
+        if let Some(Stat::Set(figure)) = stat {
+            at.key(key).capped(figure, MAX_LIVE_STAT);
+        }
+    }
     at.key("element").within(phase.element, ELEMENTS);
     at.key("heal_pct").within(phase.heal_pct, HEAL_PCT);
     at.key("summon").counts(phase.summon.len(), "monsters", 0..=MAX_SUMMONS);
@@ -79,6 +85,7 @@ fn phase(at: &At<'_>, phase: &Phase) {
     at.key("tint").key("frames").within(phase.tint.as_ref().and_then(|tint| tint.frames), TINT_FRAMES);
     at.key("moves").counts(phase.moves.len(), "moves", 0..=MAX_MOVES);
     at.each("moves", &phase.moves).for_each(|(at, entry)| one_move(&at, entry));
+    At::weights(at.each("moves", &phase.moves).map(|(at, entry)| (at, entry.weight.unwrap_or(1))));
 }
 
 fn one_move(at: &At<'_>, entry: &Move) {
@@ -96,7 +103,12 @@ fn one_move(at: &At<'_>, entry: &Move) {
         return;
     }
     if entry.hits.is_some() && entry.attack.is_none() {
-        at.key("hits").error("needs `attack`", "only a swing lands more than once: remove it");
+        let (complaint, help) = ("needs `attack`", "only a swing lands more than once: remove it");
+        if entry.hits == Some(1) {
+            at.key("hits").tolerate(complaint, help)
+        } else {
+            at.key("hits").error(complaint, help)
+        }
     }
     if entry.ignore_mp == Some(true) && entry.spell.is_none() {
         at.key("ignore_mp").error("needs `spell`", "a swing costs no MP: remove it");

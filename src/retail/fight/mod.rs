@@ -259,6 +259,10 @@ impl Ruleset for Retail {
         self.content().label(battle[aimed.actor].who(), aimed)
     }
 
+    fn banner(&self, battle: &Battle, aimed: &AimedAction) -> Option<&'static str> {
+        self.content().arts[battle[aimed.actor].who()?].has_super(&aimed.steps).then_some("SUPER")
+    }
+
     fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
         let arrows = battle.write_action(&action).get("arts").and_then(Value::as_str).map(str::to_owned);
         arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(actor, action)).name)

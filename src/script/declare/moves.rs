@@ -58,9 +58,14 @@ impl Planner<'_> {
     }
 
     pub(super) fn read_moves(&mut self, entries: &[Node], list: &MoveList) -> Option<Value> {
-        let moves: Vec<Value> = entries.iter().filter_map(|entry| self.read_move(entry, list)).collect();
+        let (nodes, moves): (Vec<&Node>, Vec<Value>) =
+            entries.iter().filter_map(|entry| Some((entry, self.read_move(entry, list)?))).unzip();
         let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
         let weights: Vec<i64> = moves.iter().filter_map(|entry| entry["weight"].as_i64()).collect();
+        for (broken, node) in boss_rules::unreached_weights(weights.iter().copied().zip(nodes)) {
+            let complaint = format!("has an entry that {}", broken.complaint);
+            node.violates(Severity::Warning, boss_rules::Violation { complaint, ..broken });
+        }
         let asked = (1..).zip(&moves).filter(|(_, entry)| !entry["weight_callback"].is_null());
         let asked: Vec<usize> = asked.map(|(place, _)| place).collect();
         let named = [

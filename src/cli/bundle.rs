@@ -1,0 +1,43 @@
+//! `bosswright bundle`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::PackFlags;
+use super::terminal::{Done, Terminal};
+use crate::game::{Error, Output};
+use crate::text::counted;
+
+/// How many of the files that were left out the note names.
+const NAMED_FILES: usize = 5;
+
+/// Write a pack as one .lxpack file
+#[derive(Args)]
+#[command(after_help = "Example:\n  bosswright bundle my-pack --out my-pack.lxpack")]
+pub(super) struct Bundle {
+    #[command(flatten)]
+    pack: PackFlags,
+    /// The file to write; only a bundle is replaced
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Bundle {
+    pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        if !self.pack.changes.set.is_empty() {
+            return Err(Error::usage("a bundle holds the pack's files as they are, so --set has no part in it").into());
+        }
+        let output = Output::claim_bundle(&self.out, || terminal.note_wait(&self.out))?;
+        let tree = self.pack.loader().checked_tree()?;
+        output.write_bytes(&tree.bundle()?)?;
+        if !tree.others.is_empty() {
+            let named = tree.others[..tree.others.len().min(NAMED_FILES)].join(", ");
+            let more = if tree.others.len() > NAMED_FILES { ", ..." } else { "" };
+            let count = counted(tree.others.len(), "file");
+            terminal.note(format_args!("note: left out {count} with no place in a pack: {named}{more}"));
+        }
+        terminal.note(format_args!("wrote {}, with {}", self.out.display(), counted(tree.files.len(), "file")));
+        Ok(())
+    }
+}
