@@ -1,11 +1,25 @@
 ---@meta
 -- What a script may declare.
 
+---What `on_choice` is shown. It may change the last four.
+---@class (exact) RetailTurn
+---@field choice "attack"|"spell"|"flee" What the retail AI has chosen.
+---@field party Actor[] By seat, the fallen too.
+---@field monsters Actor[] By seat, the fallen too.
+---@field waiting table<string, boolean> By a hero's id: its turn this round is still to come.
+---@field loot boolean This monster holds a stolen item.
+---@field shield boolean Mystic Shield is up.
+---@field latch boolean This monster's own flag.
+---@field phase integer From 0 to 255, for the whole fight.
+---@field charged boolean Songi's wind-up.
+---@field one_swing boolean Cuts this turn's attack to its first swing.
+
 ---Hooks about one actor. `false` from a `before_` hook cancels the thing.
 ---@class ActorHooks
 ---@field on_arrive? fun(self: Actor, battle: Battle) It takes a seat.
 ---@field on_round? fun(self: Actor, battle: Battle) A round opens.
 ---@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
+---@field on_choice? fun(self: Actor, battle: Battle, turn: RetailTurn): Action? Plays in place of its retail script.
 ---@field before_action? fun(self: Actor, battle: Battle, action: AimedAction): Action|false|nil May swap its action.
 ---@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) Its action has resolved.
 ---@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May redirect it.

@@ -1,5 +1,7 @@
 //! The points at which a script can change a fight.
 
+use serde_json::Value;
+
 use super::{Action, ActorId, AimedAction, AimedActionId, Battle, Fault, Hit, Outcome, Played, Spoils, Status};
 
 /// The hooks that concern one actor.
@@ -22,6 +24,8 @@ pub enum Hook {
     OnHeal,
     BeforeStatus,
     OnDown,
+    #[doc(hidden)]
+    OnChoice,
 }
 
 /// A set of [`Hook`]s.
@@ -165,6 +169,17 @@ pub trait Hooks {
     }
 
     #[doc(hidden)]
+    fn on_choice(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        facts: &Value,
+        kept: &mut Value,
+    ) -> Played<Option<Action>> {
+        Ok(None)
+    }
+
+    #[doc(hidden)]
     fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         Ok(())
     }
@@ -199,6 +214,16 @@ impl Battle {
         }
         let hooks = self.hooks.clone();
         call(&*hooks, self)
+    }
+
+    pub(crate) fn wants(&self, actor: ActorId, hook: Hook) -> bool {
+        self[actor].interest.contains(hook)
+    }
+
+    /// Lets scripts replace what the ruleset's AI has chosen. They see the fields of both objects, and may change
+    /// those of `kept`.
+    pub(crate) fn review_choice(&mut self, actor: ActorId, facts: &Value, kept: &mut Value) -> Played<Option<Action>> {
+        self.ask(actor, Hook::OnChoice, None, |hooks, battle| hooks.on_choice(battle, actor, facts, kept))
     }
 
     /// Whether a script has made `actor` immune to whatever kills outright.

@@ -16,13 +16,16 @@ pub(crate) enum Correction {
     ActionBanners,
     /// `setmetatable` accepts a `__mode`, which has no effect. It used to raise an error that a script could catch.
     WeakTables,
+    /// Retail monsters play their scripts and one-off spells, and avoid recent targets. The counter strike, Attack x2,
+    /// Final Heal, forced ambushes and the Luck Bells act.
+    RetailAi,
 }
 
 impl Correction {
     const fn since(self) -> Revision {
         match self {
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
-            Correction::ActionBanners => Revision(2),
+            Correction::ActionBanners | Correction::RetailAi => Revision(2),
         }
     }
 }

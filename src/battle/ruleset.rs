@@ -89,6 +89,11 @@ pub(crate) trait Ruleset {
     /// Whether a standing actor can use a turn or react. One that cannot passes in silence.
     fn can_act(&self, battle: &Battle, actor: ActorId) -> bool;
 
+    /// The turn of a standing actor who cannot act.
+    fn pass(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        Ok(())
+    }
+
     /// Whether a hero who can act is to be asked for an order.
     fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool;
 
@@ -128,6 +133,9 @@ pub(crate) trait Ruleset {
     /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed a single target since it
     /// was aimed. It stops once the action's actor is no longer standing.
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played;
+
+    /// An action of any kind has resolved, and the fight is yet to be judged.
+    fn after_action(&self, battle: &mut Battle, aimed: &AimedAction) {}
 
     /// How well `actor` suits a rule that the kernel cannot judge. The highest is picked.
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;

@@ -115,6 +115,17 @@ impl Battle {
         Ok(actor)
     }
 
+    /// Seats another of `monster`'s kind, with its HP, if a seat has never been filled.
+    pub(crate) fn divide(&mut self, monster: ActorId) -> Played<Option<ActorId>> {
+        let seat = self.seats(Side::Monsters).len();
+        if self[monster].side != Side::Monsters || seat >= self.rules.vocabulary().monster_seats {
+            return Ok(None);
+        }
+        let copy = self.seat(self[monster].template, Side::Monsters, seat)?;
+        self[copy].hp = self[monster].hp.min(self[copy].max_hp);
+        self.announce_arrivals().map(|()| Some(copy))
+    }
+
     /// Seats a monster before initiative or when this turn ends, unless `summoner` has fallen by then.
     pub fn summon_later(&mut self, summoner: ActorId, monster: Template) {
         if self.is_standing(summoner) {

@@ -27,8 +27,10 @@ impl Battle {
                 };
                 self.resolve(aimed)?;
             }
-            self.explain_action(actor, None);
+        } else if self.decided.is_none() && self.is_standing(actor) {
+            self.rules.clone().pass(self, actor)?;
         }
+        self.explain_action(actor, None);
         self.settle()
     }
 
@@ -104,6 +106,7 @@ impl Battle {
             ActionKind::Move => self.hooks.clone().run_move(self, &aimed)?,
             _ => self.rules.clone().perform(self, &aimed)?,
         }
+        self.rules.clone().after_action(self, &aimed);
         if !self[actor].living() {
             return Ok(());
         }

@@ -6,13 +6,13 @@ use super::flags::PackFlags;
 use super::terminal::{Done, Terminal};
 use crate::game::Error;
 
-/// Print the Lua that a monster's TOML script compiles to
+/// Print a monster's TOML or retail script as Lua
 #[derive(Args)]
 #[command(after_help = "Example:\n  bosswright eject ember kiln_tyrant > scripts/kiln_tyrant.lua")]
 pub(super) struct Eject {
     #[command(flatten)]
     pack: PackFlags,
-    /// A monster that has a `script` in battle.toml, or `level_rewards`
+    /// A monster that has a `script` in battle.toml or a retail script, or `level_rewards`
     monster: String,
 }
 
@@ -31,13 +31,15 @@ impl Eject {
         }
         let template = game.monster(&self.monster)?;
         let pack = world.pack_of(template);
-        let lua = compiled(pack, &format!("monsters.{}.script", world.program.key_of(template))).map_err(|lack| {
+        let lua = compiled(pack, &format!("monsters.{}.script", world.program.key_of(template)));
+        let lua = lua.map(|lua| lua.to_string()).or_else(|lack| {
             let first = world.program.callbacks.iter().find(|callback| callback.owner == Some(template));
-            Error::usage(match first.and_then(|callback| world.program.callback_place(callback)) {
-                Some(place) => format!("{lack}; its script is Lua already, at {}:{}", place.file, place.line),
-                None => lack,
-            })
-        })?;
+            match first.and_then(|callback| world.program.callback_place(callback)) {
+                Some(place) => Err(format!("{lack}; its script is Lua already, at {}:{}", place.file, place.line)),
+                None => world.built_in_script(template).ok_or(format!("{lack}, and the monster has no retail script")),
+            }
+        });
+        let lua = lua.map_err(Error::usage)?;
         terminal.line(lua.trim_end())
     }
 }

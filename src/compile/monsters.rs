@@ -79,7 +79,15 @@ impl Compiler<'_> {
         }
         if let Some(spells) = &written.spells {
             monster.spells = spells.iter().map(|id| u16::from(*id)).collect();
+            monster.blank_slots = 0;
             monster.stand_in.retain(|mark| mark != "spells");
+            let idle = monster.spells.iter().filter_map(|id| self.out.content.spells.get(*id)?.idle_warning());
+            for idle in idle.collect::<Vec<_>>() {
+                self.report(
+                    Diagnostic::warning(idle).help("choose another spell"),
+                    (BATTLE, &format!("{path}.spells")),
+                );
+            }
             if let Some(gap) = monster.spells.iter().find_map(|id| self.out.content.spells.find_id((*id).into()).err())
             {
                 self.report(Diagnostic::warning(gap).help("it is never cast"), (BATTLE, &format!("{path}.spells")));

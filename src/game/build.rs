@@ -52,7 +52,7 @@ impl Changes {
 impl Sources {
     /// The same packs with no `--set`, over the built-in catalog.
     pub(crate) fn without_changes(&self) -> Sources {
-        Sources { sets: Vec::new(), catalog: catalog::built_in(), ..self.clone() }
+        Sources { sets: Vec::new(), catalog: catalog::built_in(self.revision), ..self.clone() }
     }
 }
 

@@ -167,7 +167,10 @@ impl Loader {
         let mut found = Vec::new();
         let main = self.pack.read(&mut found);
         let with = self.with.iter().filter_map(|pack| pack.read(&mut found)).collect();
-        let catalog = self.catalog.as_deref().map_or_else(|| Ok(catalog::built_in()), read_catalog);
+        let catalog = self
+            .catalog
+            .as_deref()
+            .map_or_else(|| Ok(catalog::built_in(revision)), |file| read_catalog(file, revision));
         match catalog.map_err(|fault| found.push(fault)) {
             Ok(catalog) if !found.iter().any(Diagnostic::is_error) => Game::build(
                 Sources { main, with, sets: self.sets.clone(), catalog, revision, modules: BTreeMap::new() },
@@ -223,8 +226,8 @@ fn read_pack(pack: &Path) -> Gathered {
     PackFiles::read(pack)
 }
 
-fn read_catalog(file: &Path) -> Result<Arc<Catalog>, Diagnostic> {
+fn read_catalog(file: &Path, revision: Revision) -> Result<Arc<Catalog>, Diagnostic> {
     let text = read_text(file)?;
     let source = || Source::new(&file.display().to_string(), &text);
-    Catalog::overlaid(&text).map(Arc::new).map_err(|(message, span)| toml_fault(&source(), &message, span))
+    Catalog::overlaid(&text, revision).map(Arc::new).map_err(|(message, span)| toml_fault(&source(), &message, span))
 }

@@ -89,6 +89,16 @@ pub(crate) trait GameSystem: Send + Sync {
         Vec::new()
     }
 
+    /// What the party's gear makes of the steps that a scene has drawn.
+    fn steps_between_fights(&self, _party: &PartySheet, steps: u64) -> u64 {
+        steps
+    }
+
+    /// Lua that plays as the game's own script for this monster does, if it has one.
+    fn built_in_script(&self, _monster: Template) -> Option<String> {
+        None
+    }
+
     /// The orders that a searching player may try, given those that a hero is offered.
     fn tactics(&self, listed: Vec<Value>) -> Vec<Value> {
         listed

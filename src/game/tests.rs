@@ -52,3 +52,27 @@ fn an_unlocked_save_is_stored_again_and_again_until_another_holder_changes_it() 
     fight_with(&mut open()).unwrap();
     assert!(fight_with(&mut held).unwrap_err().to_string().contains("something else changed it"));
 }
+
+#[test]
+fn every_ejected_retail_script_plays_as_the_table_does() {
+    let retail = Game::load("retail").unwrap();
+    let script = |id: u8| Some((id, retail.world().built_in_script(retail.monster(&id.to_string()).unwrap())?));
+    let scripts: Vec<(u8, String)> = (1..=186).filter_map(script).collect();
+    assert_eq!(scripts.len(), 72);
+    let lua = scripts.iter().map(|(_, lua)| lua.as_str()).collect::<Vec<_>>().join("\n");
+    let manifest = "id = 'p'\nname = 'P'\nversion = '1.0.0'\ndescription = 'd'\nauthors = ['a']\nlicense = 'MIT'";
+    let files = [("pack.toml", manifest), ("scripts/all.lua", &lua)];
+    let ejected = crate::Loader::from_files("p", files).load().unwrap_or_else(|error| panic!("{error}"));
+    assert!(ejected.world().warnings.is_empty(), "{:?}", ejected.world().warnings);
+    for (id, _) in scripts {
+        let arenas = [&retail, &ejected].map(|game| game.arena(&Setup::new(format!("{id},{id}"))).unwrap());
+        for seed in 0..6 {
+            let [table, lua] = arenas.each_ref().map(|arena| {
+                let mut fight = arena.start(seed);
+                fight.play().unwrap_or_else(|error| panic!("{error}"));
+                fight.events(0).collect::<Vec<_>>()
+            });
+            assert!(table == lua, "monster {id}, seed {seed}");
+        }
+    }
+}

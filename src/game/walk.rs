@@ -19,6 +19,8 @@ pub(crate) struct Scene {
     pub(super) suited_level: u8,
     /// The fewest and the most steps between two fights.
     pub(super) steps: [u16; 2],
+    /// `steps` are the game's, which the party's gear may change, and not a pack's.
+    pub(super) has_own_rate: bool,
     /// The scene's own fights, all equally likely.
     pub(super) fights: Vec<Arc<dyn Lineup>>,
     /// A pack's fights, which may take the place of the one rolled.
@@ -34,9 +36,11 @@ pub(super) struct WeightedFights {
 }
 
 impl Scene {
-    fn draw_gap(&self, dice: &mut impl Roll) -> u64 {
+    fn draw_gap(&self, dice: &mut impl Roll, campaign: &Campaign) -> u64 {
         let [fewest, most] = self.steps.map(i64::from);
-        (fewest + dice.below(most - fewest + 1)).unsigned_abs()
+        let steps = (fewest + dice.below(most - fewest + 1)).unsigned_abs();
+        let party = campaign.party.as_ref().filter(|_| self.has_own_rate);
+        party.map_or(steps, |party| self.system.steps_between_fights(party, steps))
     }
 
     fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<dyn Lineup>> {
@@ -147,7 +151,7 @@ impl Walk {
         let walk = Walk {
             game: game.clone(),
             options: setup.options()?,
-            due: scene.draw_gap(&mut streams.battle),
+            due: scene.draw_gap(&mut streams.battle, &campaign),
             totals: Totals { stand_ins: scene.stand_ins.clone(), ..Totals::default() },
             scene,
             streams,
@@ -187,7 +191,7 @@ impl Walk {
             if self.due > last {
                 break;
             }
-            self.due += self.scene.draw_gap(&mut self.streams.battle);
+            self.due += self.scene.draw_gap(&mut self.streams.battle, &self.campaign);
             let rolled = self.scene.draw_fight(&mut self.streams.battle).cloned();
             // Drawn for every roll, so that a script which cancels one fight leaves the others as they were.
             let seed = self.streams.player.next_u32().into();

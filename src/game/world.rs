@@ -141,6 +141,11 @@ impl World {
         self.systems.iter().flat_map(|system| system.monsters()).map(|monster| monster.key).collect()
     }
 
+    /// See [`GameSystem::built_in_script`].
+    pub(crate) fn built_in_script(&self, monster: Template) -> Option<String> {
+        self.systems.iter().find_map(|system| system.built_in_script(monster))
+    }
+
     /// The id of the pack that defines a monster.
     pub(crate) fn pack_of(&self, monster: Template) -> Option<&str> {
         self.systems.iter().flat_map(|system| system.monsters()).find(|it| it.template == monster)?.pack

@@ -9,3 +9,7 @@ pub(super) const ARTS: ActionKind = ActionKind::Custom(1);
 pub(super) const ITEM: ActionKind = ActionKind::Custom(2);
 pub(super) const SPIRIT: ActionKind = ActionKind::Custom(3);
 pub(super) const ESCAPE: ActionKind = ActionKind::Custom(4);
+
+pub(super) fn is_attack(kind: ActionKind) -> bool {
+    matches!(kind, ActionKind::Attack | AUTO_ATTACK | ARTS)
+}

@@ -11,6 +11,8 @@ mod content;
 mod disc;
 mod fight;
 mod formula;
+pub(crate) mod monster_script;
+mod one_off;
 mod party;
 mod passive;
 mod registry;

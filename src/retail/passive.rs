@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use super::terms::{Element, Status, Statuses};
 
-/// The passives that act in a fight, under the numbers that the game and packs give them.
+/// The passives that we play, under the numbers that the game and packs give them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Passive {
     HpBoost1 = 0x00,
@@ -20,7 +20,8 @@ pub(crate) enum Passive {
     SpeedBoost,
     IntelligenceBoost,
     AgilityBoost,
-    GuardAttack = 0x0E,
+    AttackTwice,
+    GuardAttack,
     Counterattack,
     StealAttack,
     FirstAttack,
@@ -40,7 +41,8 @@ pub(crate) enum Passive {
     AllGuard = 0x24,
     HpAfter,
     MpAfter,
-    ApBoost1 = 0x28,
+    FinalHeal,
+    ApBoost1,
     ApBoost2,
     MaximumAp,
     ApUsedDown,
@@ -55,6 +57,8 @@ pub(crate) enum Passive {
     SafeEscape,
     NoEscape,
     GreatEscape,
+    EncountersUp = 0x3B,
+    EncountersDown,
 }
 
 /// A set of passives, by number.
@@ -81,6 +85,12 @@ impl Passives {
 
     pub(crate) fn guards(self, element: Element) -> bool {
         self.0 & Self::guard(element).0 != 0
+    }
+
+    /// What the Luck Bells make of retail's steps between two fights.
+    pub(crate) fn steps_between_fights(self, steps: u64) -> u64 {
+        let slowed = if self.has(Passive::EncountersDown) { steps * 2 } else { steps };
+        if self.has(Passive::EncountersUp) { (slowed / 4).max(1) } else { slowed }
     }
 
     /// The statuses that cannot take hold on the wearer.

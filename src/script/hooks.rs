@@ -15,8 +15,8 @@ use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
 use crate::battle::{
-    Action, ActorId, Aim, AimedAction, Battle, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Played, Side, Spoils,
-    Status, Verdict,
+    Action, ActorId, Aim, AimedAction, Battle, Fields, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Played, Side,
+    Spoils, Status, Verdict,
 };
 
 /// Whom a topic concerns.
@@ -226,6 +226,25 @@ fn same_action(vm: &Vm, returned: &LuaValue, shown: &Value) -> BindResult<bool> 
     Ok(shared.export(returned, "action")? == shared.export(&shared.import(vm.lua(), shown)?, "action")?)
 }
 
+/// Copies into `kept` what `on_choice` has left in those fields of its table.
+fn read_turn(vm: &Vm, table: &LuaValue, shown: &Fields, kept: &mut Value) -> BindResult<()> {
+    let known: Vec<&str> = shown.keys().map(String::as_str).collect();
+    let mut fields = arguments::options(vm.shared().export(table, "turn")?, &known)?;
+    for (key, old) in shown {
+        let new = fields.shift_remove(key).unwrap_or_default();
+        match kept.get_mut(key) {
+            Some(place) if std::mem::discriminant(old) == std::mem::discriminant(&new) => *place = new,
+            Some(_) => {
+                let wanted = if old.is_number() { "a number" } else { "true or false" };
+                return Err(format!("`turn.{key}` must be {wanted}, not {}", data::described(&new)).into());
+            }
+            None if new == *old => {}
+            None => return Err(format!("`turn.{key}` is read-only").into()),
+        }
+    }
+    Ok(())
+}
+
 fn read_spoils(vm: &Vm, table: &LuaValue) -> BindResult<Spoils> {
     let (shared, from) = (vm.shared(), vm.shared().running_pack_id());
     let fields = arguments::options(shared.export(table, "spoils")?, &["exp", "gold", "items"])?;
@@ -281,6 +300,37 @@ impl Hooks for Scripts {
             return self.library_choice(battle, actor, |vm| &vm.entries.take_turn);
         }
         Ok(None)
+    }
+
+    fn on_choice(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        facts: &Value,
+        kept: &mut Value,
+    ) -> Played<Option<Action>> {
+        let chosen = self.each(battle, Topic::Actor(Hook::OnChoice), Subject::Actor(actor), |vm, id| {
+            let shown: Fields = [facts, &*kept]
+                .into_iter()
+                .filter_map(Value::as_object)
+                .flatten()
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect();
+            let turn = vm.shared().import(vm.lua(), &Value::Object(shown.clone()))?;
+            let returned: LuaValue = call_on(vm, id, actor, &turn)?;
+            read_turn(vm, &turn, &shown, kept)?;
+            if returned.is_nil() {
+                return Ok(ControlFlow::Continue(()));
+            }
+            match returned_action(vm, actor, &returned)? {
+                action if action.charge => Err("`on_choice` cannot charge; return the charge from `on_turn`".into()),
+                action => Ok(ControlFlow::Break((action, CallbackId(id)))),
+            }
+        })?;
+        if let Some((_, id)) = chosen {
+            battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(id)));
+        }
+        Ok(chosen.map(|(action, _)| action))
     }
 
     fn before_damage(&self, battle: &mut Battle, hit: &Hit) -> Played<Verdict<i64>> {

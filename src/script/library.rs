@@ -62,7 +62,7 @@ pub(crate) struct Library {
     /// The pack that the user named.
     pub(super) main_pack: Option<usize>,
     pub(super) params: BTreeMap<String, f64>,
-    pub(super) revision: Revision,
+    pub(crate) revision: Revision,
     pub(super) units: Vec<Unit>,
     /// Never iterated.
     by_name: HashMap<String, usize>,

@@ -43,10 +43,11 @@ impl Topic {
     }
 }
 
-pub(super) const ACTOR_HOOKS: [(&str, Topic); 14] = [
+pub(super) const ACTOR_HOOKS: [(&str, Topic); 15] = [
     ("on_arrive", Topic::Actor(Hook::OnArrive)),
     ("on_round", Topic::Actor(Hook::OnRound)),
     ("on_turn", Topic::Actor(Hook::OnTurn)),
+    ("on_choice", Topic::Actor(Hook::OnChoice)),
     ("before_action", Topic::Actor(Hook::BeforeAction)),
     ("on_action", Topic::Actor(Hook::OnAction)),
     ("before_targeted", Topic::Actor(Hook::BeforeTargeted)),

@@ -19,6 +19,7 @@ mod realm;
 mod released;
 mod repl;
 mod replays;
+mod retail_ai;
 mod review;
 mod sample;
 mod serve;

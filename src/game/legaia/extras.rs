@@ -10,7 +10,7 @@ use crate::retail::{Effect, Item, ItemId, ItemKind, MAX_STACK, Party, SpellId, S
 use crate::text;
 
 impl Legaia {
-    fn spelt_out(&self, sheet: &PartySheet) -> Result<Party, String> {
+    pub(super) fn spelt_out(&self, sheet: &PartySheet) -> Result<Party, String> {
         self.party_of(sheet, 1, None).map_err(|fault| fault.to_string())
     }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::catalog;
+use crate::battle::Revision;
 use crate::game::FileKind;
 use crate::pack::{Diagnostic, read_text};
 pub(crate) use crate::retail::Import;
@@ -25,7 +26,7 @@ pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
     if !image.metadata().map_err(unreadable)?.is_file() {
         return Err(Diagnostic::error(format!("`{shown}` is not a file")).help("give the disc's `.cue` or `.bin`"));
     }
-    let import = Import::read(File::open(&image).map_err(unreadable)?, &catalog::built_in())
+    let import = Import::read(File::open(&image).map_err(unreadable)?, &catalog::built_in(Revision::LATEST))
         .map_err(|refusal| Diagnostic::error(format!("`{shown}` {}", refusal.cause)).help(refusal.help))?;
     Ok(Import { overlay: format!("{HEADER}\n{OWNERSHIP}\n{}", import.overlay), ..import })
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::learning::Learned;
 use super::{Legaia, kind_of};
-use crate::battle::{Battle, Event, Outcome, Ruleset, Setting, Side, Template, Wave};
+use crate::battle::{Battle, Correction, Event, Outcome, Ruleset, Setting, Side, Template, Wave};
 use crate::compile::{self, Scaling};
 use crate::game::system::{FightName, FightRules, GameSystem, Lineup, PreparedLineup};
 use crate::game::{ArenaOptions, Campaign, Error, Kind, Opening, PartySheet, Progress};
 use crate::pack::{Diagnostic, limits};
-use crate::retail::{Conditions, Party, PreparedFight, Retail};
+use crate::retail::{Conditions, Party, PreparedFight, Retail, monster_script};
 use crate::script::{Pool, Scripts};
 
 impl Legaia {
@@ -59,13 +59,22 @@ impl Legaia {
     }
 
     pub(super) fn share(self: &Arc<Self>, lineup: compile::Lineup) -> Arc<dyn Lineup> {
-        Arc::new(LegaiaLineup { legaia: Arc::clone(self), lineup: Arc::new(lineup) })
+        self.share_in("", lineup)
+    }
+
+    pub(super) fn share_in(self: &Arc<Self>, scene: &str, lineup: compile::Lineup) -> Arc<dyn Lineup> {
+        Arc::new(LegaiaLineup { legaia: Arc::clone(self), lineup: Arc::new(lineup), scene: scene.to_owned() })
+    }
+
+    pub(super) fn has_retail_ai(&self) -> bool {
+        self.program.library.revision.has(Correction::RetailAi)
     }
 }
 
 struct LegaiaLineup {
     legaia: Arc<Legaia>,
     lineup: Arc<compile::Lineup>,
+    scene: String,
 }
 
 struct Prepared {
@@ -140,6 +149,7 @@ impl Lineup for LegaiaLineup {
             reward_items: lineup.reward_items.clone(),
             reward_gold: lineup.reward_gold,
             captures: legaia.open_captures(&party, progress),
+            scene: self.scene.clone(),
         };
         Ok(Rc::new(Prepared {
             legaia: Arc::clone(legaia),
@@ -171,7 +181,10 @@ impl PreparedLineup for Prepared {
     fn stand_ins(&self) -> Vec<String> {
         let program = &self.legaia.program;
         let monsters = program.with_summons(self.lineup.monsters());
-        self.fight.stand_ins(monsters.iter().copied(), program.listed_spells(&monsters))
+        let records = monsters.iter().filter_map(|it| self.legaia.content.monster(*it));
+        let scripted =
+            records.filter(|_| self.legaia.has_retail_ai()).flat_map(|it| monster_script::spells_of(it.base));
+        self.fight.stand_ins(monsters.iter().copied(), scripted.chain(program.listed_spells(&monsters)))
     }
 
     fn auto_play_draws(&self) -> bool {

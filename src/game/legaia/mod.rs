@@ -27,7 +27,7 @@ use super::{Campaign, Error, Kind, PartySheet, Scene, World};
 use crate::battle::Template;
 use crate::compile::{self, EncounterTable, Lesson, LineupKind, Scaling};
 use crate::pack::Override;
-use crate::retail::{Content, Named, Status, Who, retail_curve};
+use crate::retail::{Content, Named, Status, Who, monster_script, retail_curve};
 use crate::script::Program;
 use crate::text::Unknown;
 
@@ -105,6 +105,18 @@ impl GameSystem for Legaia {
 
     fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
         self.scene_names().contains(&name).then(|| self.scene(name))
+    }
+
+    fn steps_between_fights(&self, party: &PartySheet, steps: u64) -> u64 {
+        let party = self.spelt_out(party).ok().filter(|_| self.has_retail_ai());
+        party.map_or(steps, |party| party.passives(&self.content).steps_between_fights(steps))
+    }
+
+    fn built_in_script(&self, template: Template) -> Option<String> {
+        let monster = self.content.monster(template).filter(|_| self.has_retail_ai())?;
+        let label = &monster.label;
+        let name = if label.pack.is_some() { label.key.clone() } else { self.content.monster_spelling(template) };
+        monster_script::as_lua(&self.content, monster.base, &name)
     }
 
     fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {

@@ -34,11 +34,12 @@ impl Legaia {
             system: self.clone(),
             suited_level: suited_level(&self.content, met.flat_map(Lineup::monsters)),
             steps,
+            has_own_rate: table.is_none_or(|it| it.steps.is_none()),
             overrides: table.map(|table| WeightedFights {
-                fights: of_pack.map(|(lineup, weight)| (self.share(lineup.clone()), weight)).collect(),
+                fights: of_pack.map(|(lineup, weight)| (self.share_in(name, lineup.clone()), weight)).collect(),
                 total_weight: table.total_weight(),
             }),
-            fights: retail.into_iter().map(|lineup| self.share(lineup)).collect(),
+            fights: retail.into_iter().map(|lineup| self.share_in(name, lineup)).collect(),
             stand_ins,
         })
     }

@@ -115,6 +115,8 @@ pub(crate) enum SpellKind {
     /// The spell's status alone.
     Status,
     Buff,
+    /// The effect that the game has for this id alone.
+    OneOff,
     /// An effect that we do not play.
     None,
 }
@@ -198,6 +200,8 @@ pub(crate) struct ItemRecord {
     pub(crate) cures: Vec<Status>,
     pub(crate) raises: Vec<Stat>,
     pub(crate) all_party: bool,
+    /// Its price is 0, so no monster steals it.
+    pub(crate) priceless: bool,
     pub(crate) stand_in: StandIns,
 }
 

@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::{Catalog, parse_id};
+use crate::battle::{Correction, Revision};
 
 const EMBEDDED: &str = concat!(
     include_str!("../../../data/monsters.toml"),
@@ -22,6 +23,8 @@ const EMBEDDED: &str = concat!(
 pub(in crate::retail) const NONE: &str = "none";
 const OPTIONAL: [&str; 5] = ["drop", "steal", "seru", "status", "chance"];
 
+const REVISION_1: &str = include_str!("../../../data/revision-1.toml");
+
 /// What is wrong with a user's catalog, and at which bytes of it.
 pub(crate) type CatalogError = (String, Option<Range<usize>>);
 
@@ -30,11 +33,14 @@ impl Catalog {
         toml::from_str(EMBEDDED).expect("the embedded catalog is fixed at build time, and a test reads it")
     }
 
-    /// The embedded catalog with the figures of `text` in place of its own. Tables merge; lists are replaced whole.
-    pub(crate) fn overlaid(text: &str) -> Result<Catalog, CatalogError> {
+    /// A revision's catalog with the figures of `text` in place of its own. Tables merge; lists are replaced whole.
+    pub(crate) fn overlaid(text: &str, revision: Revision) -> Result<Catalog, CatalogError> {
         let located = |error: toml::de::Error| (error.message().to_owned(), error.span());
         let theirs = DeTable::parse(text).map_err(located)?;
         let mut merged = DeTable::parse(EMBEDDED).map_err(located)?.into_inner();
+        if !revision.has(Correction::RetailAi) {
+            merge(&mut merged, DeTable::parse(REVISION_1).map_err(located)?.get_ref());
+        }
         merge(&mut merged, theirs.get_ref());
         let catalog = Catalog::deserialize(Deserializer::from(Spanned::new(theirs.span(), merged))).map_err(located)?;
         match catalog.first_flaw() {

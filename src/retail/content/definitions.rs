@@ -4,6 +4,7 @@ use crate::retail::catalog::{
     EffectKind, ItemKind, ItemRecord, Loot, MonsterRecord, Seru, SpellKind, SpellRecord, StandIns, Swing,
 };
 use crate::retail::formula::magic;
+use crate::retail::one_off::OneOff;
 use crate::retail::passive::Passives;
 use crate::retail::registry::Label;
 use crate::retail::terms::{Element, Height, Rider, Shape, SpellId, Stat, Stats, Statuses, Who};
@@ -120,6 +121,13 @@ impl Spell {
         magic::Creature { hp: self.power, intelligence: self.intelligence, level }
     }
 
+    /// What `check` says of a pack that lists it, if casting it does nothing here.
+    pub(crate) fn idle_warning(&self) -> Option<String> {
+        let is_idle =
+            self.kind == SpellKind::None || (self.kind == SpellKind::OneOff && OneOff::of(self.base).is_none());
+        is_idle.then(|| format!("{} does nothing here: Bosswright does not play its effect", self.label.name))
+    }
+
     pub(crate) fn heals(&self) -> bool {
         matches!(self.kind, SpellKind::Heal | SpellKind::Restore)
     }
@@ -173,6 +181,7 @@ pub(crate) struct Item {
     /// None if it has no use in a fight.
     pub(crate) effect: Option<Effect>,
     pub(crate) all_party: bool,
+    pub(crate) priceless: bool,
 }
 
 impl Item {
@@ -201,6 +210,7 @@ impl Item {
             set: None,
             effect,
             all_party: record.all_party,
+            priceless: record.priceless,
         }
     }
 }

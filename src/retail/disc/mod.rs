@@ -25,6 +25,7 @@ use self::executable::Executable;
 use self::image::Image;
 use super::catalog::Catalog;
 use super::terms::Who;
+use crate::battle::Revision;
 
 /// The archive's entry that holds the battle code and its tables.
 const BATTLE_ENTRY: usize = 898;
@@ -102,7 +103,7 @@ impl Import {
         let image = Image::open(file)?;
         let disc = Disc::read(&image, built_in)?;
         let (overlay, left_out) = overlay::write(&disc, built_in)?;
-        let imported = Catalog::overlaid(&overlay).map_err(|(flaw, _)| damaged(flaw))?;
+        let imported = Catalog::overlaid(&overlay, Revision::LATEST).map_err(|(flaw, _)| damaged(flaw))?;
         let counts = built_in.stand_in_counts().into_iter().zip(imported.stand_in_counts());
         let stand_ins = counts.map(|((part, before), (_, after))| (part, before, after)).collect();
         let anchors = anchors::check(&disc, built_in, &imported);

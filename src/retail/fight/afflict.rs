@@ -7,7 +7,7 @@ use crate::retail::formula::status;
 use crate::retail::formula::{gauges, stats};
 use crate::retail::terms::{Rider, Stat, Status, Statuses};
 
-const ALL_LIMBS: Limbs = 0b111;
+pub(super) const ALL_LIMBS: Limbs = 0b111;
 
 /// Gives a status unless a guard or a script stops it. Rot with no `limb` named takes the first sound one.
 pub(super) fn inflict(
@@ -76,6 +76,29 @@ pub(super) fn set(battle: &mut Battle, target: ActorId, quantity: Quantity, valu
 
 pub(super) fn restore_mp(battle: &mut Battle, target: ActorId, amount: i64) -> Played {
     set(battle, target, Quantity::Mp, battle[target].mp.saturating_add(amount))
+}
+
+/// Empties MP and its maximum.
+pub(super) fn drain_mp(battle: &mut Battle, target: ActorId) -> Played {
+    [Quantity::Mp, Quantity::MaxMp].into_iter().try_for_each(|quantity| set(battle, target, quantity, 0))
+}
+
+pub(super) fn alter(battle: &mut Battle, target: ActorId, stats: &[Stat], change: impl Fn(i64) -> i64) -> Played {
+    stats.iter().try_for_each(|stat| set(battle, target, seat::quantity(*stat), change(battle[target].stat(*stat))))
+}
+
+pub(super) fn lose_turn(battle: &mut Battle, target: ActorId) {
+    battle.interrupt(target);
+    battle[target].stats[seat::INITIATIVE] = 0;
+}
+
+/// Gives a status that also costs the target its turn, and says whether it took hold.
+pub(super) fn stun(battle: &mut Battle, target: ActorId, status: Status) -> Played<bool> {
+    let held = inflict(battle, target, status, None, None)?;
+    if held {
+        lose_turn(battle, target);
+    }
+    Ok(held)
 }
 
 /// A buff has a higher ceiling than scripts do, so it writes the stat itself.

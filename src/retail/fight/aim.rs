@@ -1,24 +1,26 @@
-//! From an order, a script's action or the monster AI to an action with its targets and steps.
+//! From an order or a script's action to an action with its targets and steps.
 
-use arrayvec::ArrayVec;
-
-use super::seat::{self, MONSTER_SEATS, Seated};
+use super::seat::{self, Seated};
 use super::{Retail, miss};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Side, TargetRule};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Side, TargetRule};
 use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::arts::Queue;
 use crate::retail::content::{Effect, Item, Monster, Spell};
-use crate::retail::formula::ai::{self, Chooser, SpellSlot};
-use crate::retail::formula::{escape, gauges};
-use crate::retail::passive::Passive;
+use crate::retail::formula::ai;
+use crate::retail::formula::gauges;
+use crate::retail::one_off::{BLAZING_SLASH, MEGATON_PRESS, PLASMA_STRIKE};
 use crate::retail::terms::{Shape, Stat, Status, Who};
 
-const SPELL_SLOTS: usize = 3;
+/// The actor has no such swing, spell or command.
+pub(super) struct NoSuchAction;
+
+/// `None` loses the turn.
+type Aiming = Result<Option<AimedAction>, NoSuchAction>;
 
 /// Whom an action is for, before the fallen and confusion have their say.
 #[derive(Clone, Copy)]
-enum Mark {
+pub(super) enum Mark {
     /// Replaced by another of its side if it cannot be hit.
     Foe(ActorId),
     Friend(ActorId),
@@ -71,14 +73,14 @@ impl Retail {
         aimed.cost = queue.ap_cost;
     }
 
-    pub(super) fn action_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Option<AimedAction> {
+    pub(super) fn action_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Aiming {
         let actor = &battle[id];
         if actor.side == Side::Party && actor.has(Status::Confuse.into()) {
-            return flail(battle, id);
+            return Ok(flail(battle, id));
         }
         let mut aimed = AimedAction::untargeted(id, action);
         match (action.kind, actor.who(), self.monster(actor)) {
-            (action_kinds::SPIRIT | action_kinds::ESCAPE, ..) => return Some(aimed),
+            (action_kinds::SPIRIT | action_kinds::ESCAPE, ..) => return Ok(Some(aimed)),
             (action_kinds::ARTS, Some(who), _) => self.fill_queue(&mut aimed, actor, who),
             (ActionKind::Attack | action_kinds::AUTO_ATTACK, Some(who), _) => {
                 let subject = self.best_attack(actor, who).map_or(0, Arrows::packed);
@@ -88,35 +90,32 @@ impl Retail {
                 aimed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
             }
             (action_kinds::AUTO_ATTACK, _, Some(monster)) => {
-                let mark = self.mark(battle, id, &action, Shape::OneEnemy)?;
+                let Some(mark) = self.mark(battle, id, &action, Shape::OneEnemy) else { return Ok(None) };
                 draw_swings(battle, monster, &mut aimed);
-                return self.settle_targets(battle, aimed, mark);
+                return Ok(self.settle_targets(battle, aimed, mark));
             }
             (ActionKind::Spell, who, _) if let Some(spell) = self.spell_of(&action) => {
                 aimed.cost = self.mp_cost(actor, spell, &action);
                 let cursed = actor.has(Status::Curse.into());
                 match (cursed || aimed.cost > actor.mp, who) {
                     (false, _) => {}
-                    (true, Some(_)) => return fail(battle, id, if cursed { "cursed" } else { "not enough MP" }),
+                    (true, Some(_)) => return Ok(fail(battle, id, if cursed { "cursed" } else { "not enough MP" })),
                     (true, None) => return self.swing_instead(battle, id, action, spell),
                 }
             }
             (action_kinds::ITEM, who, _) if self.shape_of(&action).is_some() => {
                 if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
-                    return fail(battle, id, "none left");
+                    return Ok(fail(battle, id, "none left"));
                 }
             }
-            _ => {
-                battle.explain_choice(id, |_| "it has no such swing or command, so the retail AI chooses".to_owned());
-                return self.unscripted_action(battle, id);
-            }
+            _ => return Err(NoSuchAction),
         }
-        let mark = self.mark(battle, id, &action, self.shape_of(&action)?)?;
-        self.settle_targets(battle, aimed, mark)
+        let mark = self.shape_of(&action).and_then(|shape| self.mark(battle, id, &action, shape));
+        Ok(mark.and_then(|mark| self.settle_targets(battle, aimed, mark)))
     }
 
     /// A scripted spell that a monster cannot cast becomes its first swing.
-    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Option<AimedAction> {
+    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Aiming {
         battle.explain_choice(id, |_| format!("it cannot cast {}, so it swings", spell.label.name));
         let meant_for_a_friend = matches!(action.aim, Aim::At(_)) && !spell.target.is_hostile();
         let aim = if meant_for_a_friend { Aim::Open } else { action.aim };
@@ -144,18 +143,30 @@ impl Retail {
         })
     }
 
-    fn settle_targets(&self, battle: &mut Battle, mut aimed: AimedAction, mut mark: Mark) -> Option<AimedAction> {
+    pub(super) fn settle_targets(
+        &self,
+        battle: &mut Battle,
+        mut aimed: AimedAction,
+        mut mark: Mark,
+    ) -> Option<AimedAction> {
+        let is_retail_monster = battle[aimed.actor].side == Side::Monsters && battle.has(Correction::RetailAi);
+        if is_retail_monster {
+            mark = replace_fallen(battle, mark)?;
+            if action_kinds::is_attack(aimed.action.kind) {
+                self.draw_counter(battle, aimed.actor, if let Mark::Foe(target) = mark { Some(target) } else { None });
+            }
+        }
         if battle[aimed.actor].has(Status::Confuse.into()) {
             let Some(mistaken) = mistake(battle, aimed.actor, mark) else {
                 return fail(battle, aimed.actor, "confused");
             };
             mark = mistaken;
         }
+        if is_retail_monster && let Some(leader) = self.duel_target(battle, &aimed.action) {
+            mark = Mark::Foe(leader);
+        }
         aimed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
-        match mark {
-            Mark::Foe(target) if !can_be_hit(&battle[target]) => {
-                aimed.targets.push(redraw(battle, battle[target].side)?)
-            }
+        match replace_fallen(battle, mark)? {
             Mark::Foe(target) | Mark::Friend(target) => aimed.targets.push(target),
             Mark::Foes(side) => {
                 aimed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
@@ -168,60 +179,18 @@ impl Retail {
         Some(aimed)
     }
 
-    /// What an actor does with no script and no order.
-    pub(super) fn unscripted_action(&self, battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
-        let actor = &battle[id];
-        let Some(monster) = self.monster(actor) else {
-            return if actor.has(Status::Confuse.into()) { flail(battle, id) } else { None };
-        };
-        let castable = if actor.has(Status::Curse.into()) { &[][..] } else { &monster.spells };
-        let spells: ArrayVec<_, SPELL_SLOTS> =
-            castable.iter().filter_map(|id| Some((*id, self.content().spells.get(*id)?))).take(SPELL_SLOTS).collect();
-        let slots: ArrayVec<_, SPELL_SLOTS> = spells
-            .iter()
-            .map(|(_, spell)| SpellSlot { target: spell.target, heals: spell.heals(), mp: spell.mp })
-            .collect();
-        let vitals =
-            battle.seats(Side::Monsters).iter().map(|id| battle[*id].fighter()).map(|seat| (seat.hp, seat.max_hp));
-        let monsters: ArrayVec<_, MONSTER_SEATS> = vitals.take(MONSTER_SEATS).collect();
-        let (cast_clips, party_size) = (monster.cast_clips.into(), battle.seats(Side::Party).len());
-        let chooser =
-            Chooser { spells: &slots, cast_clips, mp: actor.mp, party_size, monsters: &monsters, own: actor.seat };
-        let choice = chooser.choose(battle.dice());
-
-        let mut aimed = AimedAction::untargeted(id, Action::new(action_kinds::AUTO_ATTACK, 0));
-        match choice.spell.map(|slot| spells[slot]) {
-            Some((spell, record)) => (aimed.action, aimed.cost) = (Action::spell(spell.into()), record.mp),
-            None => draw_swings(battle, monster, &mut aimed),
-        }
-        if !self.flight_tested.replace(true) && self.wants_to_flee(battle, id) {
-            battle.explain_choice(id, |_| "the retail AI finds the party too strong".to_owned());
-            return Some(AimedAction::untargeted(id, Action::new(action_kinds::ESCAPE, 0)));
-        }
-        battle.explain_choice(id, |_| match slots.len() {
-            0 => "the retail AI attacks: it has no spell to cast".to_owned(),
-            spells => format!("the retail AI attacks 1 time in {}, and otherwise tries one of its spells", spells + 1),
-        });
-        let mark = match choice.aim {
-            ai::Aim::Hero(seat) => Mark::Foe(*battle.seats(Side::Party).get(seat)?),
-            ai::Aim::Monster(seat) => Mark::Friend(*battle.seats(Side::Monsters).get(seat)?),
-            ai::Aim::Party => Mark::Foes(Side::Party),
-            ai::Aim::Monsters => Mark::Friends(Side::Monsters),
-        };
-        self.settle_targets(battle, aimed, mark)
+    /// The Delilas' specials strike the first hero, whatever their target.
+    fn duel_target(&self, battle: &Battle, action: &Action) -> Option<ActorId> {
+        let spell = self.spell_of(action).filter(|_| action.kind == ActionKind::Spell)?;
+        let is_delilas = matches!(spell.base, BLAZING_SLASH | MEGATON_PRESS | PLASMA_STRIKE);
+        battle.seats(Side::Party).first().copied().filter(|leader| is_delilas && can_be_hit(&battle[*leader]))
     }
+}
 
-    fn wants_to_flee(&self, battle: &mut Battle, id: ActorId) -> bool {
-        let (mut dice, no_escape) = (*battle.dice(), seat::party_has(battle).has(Passive::NoEscape));
-        let flees = escape::monster_flees(
-            &mut dice,
-            &battle[id].fighter(),
-            seat::fighters(battle),
-            no_escape,
-            self.is_scripted(),
-        );
-        *battle.dice() = dice;
-        flees
+fn replace_fallen(battle: &mut Battle, mark: Mark) -> Option<Mark> {
+    match mark {
+        Mark::Foe(target) if !can_be_hit(&battle[target]) => redraw(battle, battle[target].side).map(Mark::Foe),
+        _ => Some(mark),
     }
 }
 
@@ -231,7 +200,7 @@ fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<AimedA
     None
 }
 
-fn draw_swings(battle: &mut Battle, monster: &Monster, aimed: &mut AimedAction) {
+pub(super) fn draw_swings(battle: &mut Battle, monster: &Monster, aimed: &mut AimedAction) {
     let (gauge, swings) = (battle[aimed.actor].stat(Stat::Agility), &monster.swings);
     aimed.steps.extend(ai::swings(battle.dice(), gauge, swings.len(), |swing| swings[swing].cost.into()));
 }
@@ -264,7 +233,7 @@ fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
 }
 
 /// A Confused hero swings twice at an ally.
-fn flail(battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
+pub(super) fn flail(battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
     let Some(target) = redraw(battle, Side::Party).filter(|ally| *ally != id) else {
         return fail(battle, id, "confused");
     };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::seat::{self, Seated};
 use super::{Retail, afflict, miss};
-use crate::battle::{ActorId, AimedAction, Battle, Event, Fields, Hit, HitKind, Played, Quantity, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
 use crate::retail::formula::magic::{self, Finish, NightoResult};
@@ -13,9 +13,9 @@ use crate::retail::terms::{Element, MAX_AP, MAX_DAMAGE, MAX_SPELL_LEVEL, SpellId
 
 /// A cast in progress.
 #[derive(Clone, Copy)]
-struct Casting<'a> {
-    caster: ActorId,
-    spell: &'a Spell,
+pub(super) struct Casting<'a> {
+    pub(super) caster: ActorId,
+    pub(super) spell: &'a Spell,
     level: u8,
     element: Element,
     kind: HitKind,
@@ -23,8 +23,32 @@ struct Casting<'a> {
     saps: bool,
 }
 
+/// One hit of a damaging spell.
+#[derive(Clone, Copy)]
+pub(super) struct Volley {
+    pub(super) power: i64,
+    /// It deals its roll divided by this.
+    pub(super) divisor: i64,
+    /// It leaves at least 1 HP.
+    pub(super) spares: bool,
+}
+
+impl Volley {
+    pub(super) fn whole(power: i64) -> Volley {
+        Volley { power, divisor: 1, spares: false }
+    }
+}
+
 impl Casting<'_> {
-    fn hit(&self, battle: &Battle, target: ActorId, amount: i64) -> Hit {
+    /// Damage with no roll. Says whether it did any.
+    pub(super) fn deal_flat(&self, battle: &mut Battle, target: ActorId, amount: i64) -> Played<bool> {
+        battle.explain_hit(target, |_| format!("{} deals a flat {amount}", self.spell.label.name));
+        let hit = self.hit(battle, target, amount);
+        let amount = afflict::land(battle, hit)?.unwrap_or(0);
+        battle.take_hp(Hit { amount, ..hit }).map(|_| amount > 0)
+    }
+
+    pub(super) fn hit(&self, battle: &Battle, target: ActorId, amount: i64) -> Hit {
         Hit { element: Some(self.element as u8), ..battle.hit(Some(self.caster), target, amount, self.kind) }
     }
 }
@@ -71,6 +95,13 @@ impl Retail {
         let element = spell.element.unwrap_or(battle[caster].element());
         let saps = spell.side_effect && self.roll_side_effect(battle, aimed, level, element);
         let casting = Casting { caster, spell, level, element, kind, saps };
+        if battle.has(Correction::RetailAi) {
+            self.release(battle, casting);
+            let is_special = matches!(spell.kind, SpellKind::Plain | SpellKind::Boss | SpellKind::Piercing);
+            if is_special && self.set_piece(battle, casting, &aimed.targets)? {
+                return Ok(0);
+            }
+        }
         let mut xp = 0;
         for &target in &aimed.targets {
             if !battle.is_standing(caster) {
@@ -79,7 +110,7 @@ impl Retail {
             let took = match spell.kind {
                 _ if !battle[target].living() => false,
                 SpellKind::Plain | SpellKind::Boss | SpellKind::Piercing | SpellKind::Summon => {
-                    self.blast(battle, casting, target, &mut xp)?
+                    self.blast(battle, casting, Volley::whole(spell.power), target, &mut xp)?
                 }
                 SpellKind::Heal | SpellKind::Restore => mend(battle, casting, target, &mut xp)?,
                 SpellKind::Hex => self.hex(battle, casting, target, &mut xp)?,
@@ -88,6 +119,7 @@ impl Retail {
                     afflict::buff(battle, target, &spell.raises);
                     true
                 }
+                SpellKind::OneOff => self.one_off(battle, casting, target)?,
                 SpellKind::None => false,
             };
             if !took {
@@ -114,7 +146,14 @@ impl Retail {
         )
     }
 
-    fn blast(&self, battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i64) -> Played<bool> {
+    pub(super) fn blast(
+        &self,
+        battle: &mut Battle,
+        casting: Casting,
+        volley: Volley,
+        target: ActorId,
+        xp: &mut i64,
+    ) -> Played<bool> {
         let Casting { spell, level, element, .. } = casting;
         let (caster, defender) = (battle[casting.caster].fighter(), battle[target].fighter());
         let affinity = self.content().affinity(element, battle[target].element());
@@ -122,16 +161,18 @@ impl Retail {
         let rolls = if summoned {
             magic::summon(battle.dice(), spell.creature(level), caster.intelligence, affinity, &defender)
         } else {
-            magic::special(battle.dice(), (spell.kind, spell.power), affinity, &caster, &defender)
+            magic::special(battle.dice(), (spell.kind, volley.power), affinity, &caster, &defender)
         };
         let piercing = spell.kind == SpellKind::Piercing;
         let summoner = battle[casting.caster].who().filter(|_| summoned);
         let caster_pct = summoner.map_or(100, |who| self.content().catalog.heroes[who].summon_share(element));
-        let finish = Finish { guardable: (!caster.hero && !piercing).then_some(element), shield: false, caster_pct };
+        let shield = !defender.hero && self.is_shield_up(battle);
+        let finish = Finish { guardable: (!caster.hero && !piercing).then_some(element), shield, caster_pct };
         let finished = magic::finish(battle.dice(), rolls.margin(), finish, &defender);
-        let amount = spell.magnitude(finished, level).min(MAX_DAMAGE);
+        let whole = spell.magnitude(finished, level).min(MAX_DAMAGE);
+        let amount = (whole / volley.divisor).min(if volley.spares { defender.hp - 1 } else { MAX_DAMAGE });
         battle.explain_hit(target, |_| {
-            let (name, power) = (&spell.label.name, spell.power);
+            let (name, power) = (&spell.label.name, volley.power);
             let (offence, defence) = match spell.kind {
                 SpellKind::Piercing => {
                     (format!("attack {}", caster.attack), format!("udf {} and ldf {}", defender.udf, defender.ldf))
@@ -146,10 +187,14 @@ impl Retail {
             let defence = defender.noting_poison(defence + if defender.spirit { ", Spirit x2" } else { "" });
             let mut text = rolls.explained(&offence, &defence);
             if finished != rolls.margin() {
-                text += &format!("; after guards, stance, the caster's {caster_pct}% and the cap: {finished}");
+                let guards = if shield { "Mystic Shield" } else { "guards" };
+                text += &format!("; after {guards}, stance, the caster's {caster_pct}% and the cap: {finished}");
             }
-            if amount != finished {
-                text += &format!("; the spell's own {}%: {amount}", spell.magnitude(100, level));
+            if whole != finished {
+                text += &format!("; the spell's own {}%: {whole}", spell.magnitude(100, level));
+            }
+            if amount != whole {
+                text += &format!("; this hit's part of that: {amount}");
             }
             text
         });

@@ -33,7 +33,8 @@ impl Retail {
     }
 
     fn defeated<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = &'a Monster> {
-        let beaten = battle.everyone().filter(|id| !battle[*id].fled && !battle.is_standing(*id));
+        let pays = !self.has_last_cort_fallen(battle);
+        let beaten = battle.everyone().filter(move |id| pays && !battle[*id].fled && !battle.is_standing(*id));
         beaten.filter_map(|id| self.monster(&battle[id]))
     }
 
@@ -63,6 +64,7 @@ impl Retail {
 
     /// Scripts review the spoils before any level is gained, yet must see the drop, which the game draws afterwards.
     pub(super) fn pay_victory(&self, battle: &mut Battle) -> Played<Spoils> {
+        self.recover_loot(battle);
         let (content, prepared) = (self.content(), &self.prepared);
         let purses = self.defeated(battle).map(|monster| prepared.reward(monster.gold));
         let gold = spoils::gold(purses, seat::party_has(battle), content.gold_mul) + prepared.conditions.reward_gold;

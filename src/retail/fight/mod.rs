@@ -1,5 +1,6 @@
 //! The rules as the kernel plays them.
 
+mod accessories;
 mod action_tables;
 mod afflict;
 mod aim;
@@ -7,6 +8,10 @@ mod auto;
 mod cast;
 mod consume;
 mod gains;
+mod gambles;
+mod memory;
+mod monster_turn;
+mod one_offs;
 mod orders;
 mod prepared;
 mod round;
@@ -19,6 +24,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use memory::Memory;
 pub(crate) use prepared::{Capture, Conditions, PreparedFight};
 use seat::{Command, Seated};
 
@@ -28,8 +34,8 @@ use super::formula::{escape, gauges};
 use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Event, Fields, Label, Outcome, Played,
-    Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
+    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Event, Fields, Label,
+    Outcome, Played, Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
 };
 use crate::retail::action_kinds;
 
@@ -43,14 +49,24 @@ pub(crate) struct Retail {
     /// Hooks re-enter the ruleset, so no borrow may last across a call into the battle.
     pub(crate) party: RefCell<Party>,
     advantage: Cell<Advantage>,
-    /// Whether a monster has thought of fleeing this round.
+    /// Whether a monster has thought of fleeing this round. Only revision 1 asks.
     flight_tested: Cell<bool>,
+    memory: RefCell<Memory>,
+    /// The hero who counters the attack that was aimed last.
+    counterer: Cell<Option<ActorId>>,
 }
 
 impl Retail {
     pub(crate) fn new(prepared: Rc<PreparedFight>) -> Self {
         let party = RefCell::new(prepared.party.clone());
-        Retail { prepared, party, advantage: Cell::default(), flight_tested: Cell::default() }
+        Retail {
+            prepared,
+            party,
+            advantage: Cell::default(),
+            flight_tested: Cell::default(),
+            memory: RefCell::default(),
+            counterer: Cell::default(),
+        }
     }
 
     /// The party as the fight leaves it: statuses and buffs end, and the fallen have 1 HP.
@@ -163,6 +179,15 @@ impl Ruleset for Retail {
         !battle[actor].ailments().meets(Statuses::HELPLESS)
     }
 
+    /// A Numb monster takes all of its turn's draws before it passes.
+    fn pass(&self, battle: &mut Battle, id: ActorId) -> Played {
+        if battle.has(Correction::RetailAi) && battle[id].side == Side::Monsters && battle[id].has(Status::Numb.into())
+        {
+            self.unscripted_action(battle, id)?;
+        }
+        Ok(())
+    }
+
     fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool {
         !battle[hero].has(Status::Confuse.into()) && self.surprised(battle) != Some(Side::Party)
     }
@@ -192,11 +217,14 @@ impl Ruleset for Retail {
     }
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
-        Ok(self.unscripted_action(battle, actor))
+        self.unscripted_action(battle, actor)
     }
 
     fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        Ok(self.action_of(battle, actor, action))
+        self.action_of(battle, actor, action).or_else(|aim::NoSuchAction| {
+            battle.explain_choice(actor, |_| "it has no such swing or command, so the retail AI chooses".to_owned());
+            self.unscripted_action(battle, actor)
+        })
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
@@ -214,6 +242,10 @@ impl Ruleset for Retail {
         actor.stats[seat::AP] =
             gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == action_kinds::SPIRIT, actor.passives());
         Ok(())
+    }
+
+    fn after_action(&self, battle: &mut Battle, aimed: &AimedAction) {
+        self.close_action(battle, aimed);
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {

@@ -105,8 +105,7 @@ impl Retail {
         };
         for seat in 0..battle.seats(Side::Party).len() {
             let id = battle.seats(Side::Party)[seat];
-            let joins =
-                || battle[id].stats[seat::INITIATIVE] > 0 && self.can_act(battle, id) && self.takes_orders(battle, id);
+            let joins = || battle[id].is_waiting() && self.can_act(battle, id) && self.takes_orders(battle, id);
             if id == hero || (command == Command::Run && joins()) {
                 battle[id].order = Some(action);
                 command.put_on(&mut battle[id]);

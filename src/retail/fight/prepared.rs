@@ -37,6 +37,8 @@ pub(crate) struct Conditions {
     pub(crate) reward_items: Vec<Stack>,
     pub(crate) reward_gold: i64,
     pub(crate) captures: Vec<Capture>,
+    /// Where a walk rolled it; otherwise empty.
+    pub(crate) scene: String,
 }
 
 /// Build it once a thread, and share it among that thread's fights.

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::seat::{self, Command, MONSTER_SEATS, PARTY_SEATS, Seated};
 use super::{Retail, afflict};
-use crate::battle::{ActorId, Battle, Event, Fields, Hit, HitCause, HitKind, Played, Side};
+use crate::battle::{ActorId, Battle, Correction, Event, Fields, Hit, HitCause, HitKind, Played, Side};
 use crate::retail::formula::gauges::{self, LastCommand};
 use crate::retail::formula::order::{self, Advantage};
 use crate::retail::formula::status;
@@ -14,6 +14,10 @@ use crate::retail::passive::Passive;
 use crate::retail::terms::{Stat, Status};
 
 const SEATS: usize = PARTY_SEATS + MONSTER_SEATS;
+const LAPIS: u8 = 167;
+const BEES: [u8; 3] = [61, 62, 63];
+/// Where the bees always ambush.
+const BEE_SCENES: [&str; 2] = ["town0b", "town0c"];
 const GRAIL_HP: i64 = 200;
 const GRAIL_MP: i64 = 20;
 
@@ -30,7 +34,11 @@ impl Retail {
         let [party, monsters] =
             Side::BOTH.map(|side| order::mean_speed(battle.living(side).map(|actor| battle[actor].stat(Stat::Speed))));
         let has = seat::party_has(battle);
-        self.advantage.set(order::advantage(battle.dice(), party, monsters, has, false));
+        let leader = battle.seats(Side::Monsters).first().filter(|_| battle.has(Correction::RetailAi));
+        let leader = leader.and_then(|id| self.monster(&battle[*id])).map_or(0, |monster| monster.base);
+        let bees = BEES.contains(&leader) && BEE_SCENES.contains(&self.prepared.conditions.scene.as_str());
+        self.memory.borrow_mut().bee_ambush = bees;
+        self.advantage.set(order::advantage(battle.dice(), party, monsters, has, bees || leader == LAPIS));
         let (kind, side) = match self.advantage.get() {
             Advantage::None => return,
             Advantage::BackAttack => ("back_attack", Side::Monsters),

@@ -21,6 +21,10 @@ const COMMAND: usize = 9;
 pub(super) const FURY: usize = 10;
 pub(super) const ROTTEN: usize = 11;
 pub(super) const PASSIVES: usize = 12;
+/// A flag for a monster's script.
+pub(super) const LATCH: usize = 13;
+/// The item that a monster has stolen, or 0.
+pub(super) const LOOT: usize = 14;
 
 /// The slot of any stat but HP and MP, which the kernel keeps itself.
 #[inline]
@@ -81,6 +85,8 @@ pub(in crate::retail) trait Seated {
     fn ailments(&self) -> Statuses;
     fn rotten(&self) -> Limbs;
     fn passives(&self) -> Passives;
+    /// Its turn this round is still to come.
+    fn is_waiting(&self) -> bool;
     fn fighter(&self) -> Fighter;
 }
 
@@ -113,6 +119,10 @@ impl Seated for Actor {
 
     fn passives(&self) -> Passives {
         Passives(self.stats[PASSIVES].cast_unsigned())
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.stats[INITIATIVE] > 0
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::seat::{self, Command, Seated};
 use super::{Retail, afflict, miss};
-use crate::battle::{ActorId, AimedAction, Battle, Hit, HitKind, MAX_POINTS, Played, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Correction, Hit, HitKind, MAX_POINTS, Played, Side};
 use crate::retail::arrows::{Arrow, Token};
 use crate::retail::arts::HitModifier;
 use crate::retail::catalog::Seru;
@@ -43,24 +43,18 @@ struct AttackState<'a> {
 impl Retail {
     pub(super) fn attack(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
         let (attacker, Some(target)) = (aimed.actor, aimed.single_target()) else { return Ok(()) };
-        let (target_monster, element) = (self.monster(&battle[target]), battle[attacker].element());
-        let mut attack = AttackState {
-            attacker,
-            target,
-            target_monster,
-            total: 0,
-            element,
-            opening: true,
-            rider: None,
-            miss_reason: "no effect",
-        };
+        if self.counter(battle, aimed)? {
+            return Ok(());
+        }
+        let mut attack = self.open_attack(battle, attacker, target);
         if let Some(who) = battle[attacker].who() {
             if !Command::Spirit.is_on(&battle[attacker]) && !aimed.action.reaction {
                 Command::Attack.put_on(&mut battle[attacker]);
             }
             self.learn_by_doing(battle, attacker, who, &aimed.steps);
             let (bank, worn) = (&self.content().arts[who], &self.prepared.loadouts[who].gear_attack);
-            for &token in &aimed.steps {
+            let twice = battle[attacker].passives().has(Passive::AttackTwice) && battle.has(Correction::RetailAi);
+            for &token in aimed.steps.iter().chain(if twice { &aimed.steps[..] } else { &[] }) {
                 if let Some(arrow) = Arrow::from_token(token) {
                     let stroke = Stroke {
                         power: self.prepared.loadouts[who].power(arrow),
@@ -87,6 +81,35 @@ impl Retail {
             }
         }
         self.conclude(battle, attack)
+    }
+
+    /// An attack of these hits, which a spell makes.
+    pub(super) fn strike_with(
+        &self,
+        battle: &mut Battle,
+        attacker: ActorId,
+        target: ActorId,
+        hits: impl Iterator<Item = Power>,
+    ) -> Played {
+        let mut attack = self.open_attack(battle, attacker, target);
+        for power in hits {
+            self.deal(battle, &mut attack, Stroke { power, gear: 0, art: None, twist: None, rider: None })?;
+        }
+        self.conclude(battle, attack)
+    }
+
+    fn open_attack(&self, battle: &Battle, attacker: ActorId, target: ActorId) -> AttackState<'_> {
+        let (target_monster, element) = (self.monster(&battle[target]), battle[attacker].element());
+        AttackState {
+            attacker,
+            target,
+            target_monster,
+            total: 0,
+            element,
+            opening: true,
+            rider: None,
+            miss_reason: "no effect",
+        }
     }
 
     #[inline]
@@ -124,7 +147,8 @@ impl Retail {
         let rolls = melee::strike(battle.dice(), &blow, &attacker, &defender, braced);
         let guarded =
             if attacker.hero { rolls.margin() } else { magic::guarded(rolls.margin(), own_element, defender.passives) };
-        let plain = guarded.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
+        let shielded = if !defender.hero && self.is_shield_up(battle) { guarded / 2 } else { guarded };
+        let plain = shielded.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
         let element = stroke.twist.and_then(|twist| twist.element);
         let amount = stroke.twist.map_or(plain, |twist| {
             let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));
@@ -136,7 +160,8 @@ impl Retail {
             let through_block = if blocked { "through a block" } else { "capped" };
             let steps = [
                 (rolls.margin(), guarded, "element guard"),
-                (guarded, plain, through_block),
+                (guarded, shielded, "Mystic Shield"),
+                (shielded, plain, through_block),
                 (plain, amount, "the art's own percent and element"),
             ];
             text.extend(steps.iter().filter(|(from, to, _)| from != to).map(|(_, to, why)| format!("; {why}: {to}")));
@@ -174,7 +199,9 @@ impl Retail {
             if let Some(seru) = seru {
                 self.capture(battle, attacker, target, seru.spell);
             }
-            self.steal(battle, attacker, monster);
+            if battle[target].stats[seat::LOOT] == 0 && !self.memory.borrow().bee_ambush {
+                self.steal(battle, attacker, monster);
+            }
         }
         Ok(())
     }

@@ -1,12 +1,35 @@
-//! How a monster without a script chooses its action.
+//! How a monster chooses its action before its script has a say, and how it avoids recent targets.
 
 use arrayvec::ArrayVec;
 
 use crate::battle::Roll;
-use crate::retail::terms::Shape;
+use crate::retail::one_off::TERROR_SCREAM;
+use crate::retail::terms::{Shape, SpellId};
 
 pub(crate) const MAX_SWINGS: usize = 15;
 const MAX_FAILURES: u8 = 16;
+/// A stand-in: the game would try for ever.
+const MAX_PASSES: usize = 64;
+
+/// How three bosses bend the choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Habit {
+    Ordinary,
+    AlwaysAttacks,
+    FirstSpellOnly,
+    NeverAttacks,
+}
+
+impl Habit {
+    pub(crate) fn of(monster: u8, round: u32) -> Habit {
+        match (monster, round.is_multiple_of(2)) {
+            (137, true) => Habit::AlwaysAttacks,  // Van Saryu
+            (136, true) => Habit::FirstSpellOnly, // Songi
+            (180, _) => Habit::NeverAttacks,      // Cort
+            _ => Habit::Ordinary,
+        }
+    }
+}
 
 /// One of a monster's spells, as its choice sees it.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +42,9 @@ pub(crate) struct SpellSlot {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chooser<'a> {
     pub(crate) spells: &'a [SpellSlot],
+    /// How many blank slots follow its spells.
+    pub(crate) blanks: usize,
+    pub(crate) habit: Habit,
     pub(crate) cast_clips: usize,
     pub(crate) mp: i64,
     pub(crate) party_size: usize,
@@ -46,13 +72,39 @@ pub(crate) struct Choice {
 
 impl Chooser<'_> {
     pub(crate) fn choose(&self, roll: &mut impl Roll) -> Choice {
-        loop {
-            if roll.below(self.spells.len() as i64 + 1) == 0 {
-                return Choice { spell: None, aim: self.any_hero(roll) };
-            }
-            if let Some(choice) = self.try_spell(roll) {
+        for pass in 1.. {
+            let slot = roll.below(self.slots() as i64 + 1) as usize;
+            let insists = self.habit == Habit::NeverAttacks;
+            if !insists && !(1..=self.spells.len()).contains(&slot) {
+                break;
+            } else if let Some(choice) = self.try_spell(roll) {
                 return choice;
+            } else if insists && pass == MAX_PASSES {
+                break;
             }
+        }
+        Choice { spell: None, aim: self.any_hero(roll) }
+    }
+
+    /// How many slots the first draw is among, besides the attack.
+    fn slots(&self) -> usize {
+        match self.habit {
+            Habit::AlwaysAttacks => 0,
+            Habit::FirstSpellOnly => 1,
+            Habit::Ordinary | Habit::NeverAttacks => self.spells.len() + self.blanks,
+        }
+    }
+
+    /// The odds in words.
+    pub(crate) fn explained(&self) -> String {
+        let (faces, spells) = (self.slots() + 1, self.spells.len().min(self.slots()));
+        let otherwise = "and otherwise tries one of its spells";
+        match (self.habit, faces - spells) {
+            _ if self.spells.is_empty() => "the retail AI attacks: it has no spell to cast".to_owned(),
+            (Habit::AlwaysAttacks, _) => "the retail AI always has it attack in an even round".to_owned(),
+            (Habit::NeverAttacks, _) => "the retail AI has it cast whenever it can".to_owned(),
+            (_, 1) => format!("the retail AI attacks 1 time in {faces}, {otherwise}"),
+            (_, attacks) => format!("the retail AI attacks {attacks} times in {faces}, {otherwise}"),
         }
     }
 
@@ -63,7 +115,8 @@ impl Chooser<'_> {
     /// The game settles on a spell once for each casting animation that it walks past, and keeps the last.
     fn try_spell(&self, roll: &mut impl Roll) -> Option<Choice> {
         let skipped = roll.below(self.spells.len() as i64) as usize;
-        let mut number = self.spells.len() - skipped;
+        let last = if self.habit == Habit::FirstSpellOnly { 1 } else { self.spells.len() };
+        let mut number = last.saturating_sub(skipped);
         let mut choice = None;
         for _ in skipped..self.cast_clips.max(self.spells.len()) {
             let index = number.checked_sub(1)?;
@@ -103,6 +156,33 @@ impl Chooser<'_> {
             }
         }
         accepted.map(|(seat, _)| seat)
+    }
+}
+
+/// The last four targets that any monster chose, the newest first.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RecentTargets(pub(crate) [Option<Aim>; 4]);
+
+impl RecentTargets {
+    /// Gives the target that stands, which may be another hero if this one was chosen lately, and remembers it.
+    pub(crate) fn steer(&mut self, roll: &mut impl Roll, mut aim: Aim, spell: Option<SpellId>, party: usize) -> Aim {
+        if let (Aim::Hero(seat), Some(age)) = (aim, self.0.iter().position(|recent| *recent == Some(aim)))
+            && party > 1
+            && spell != Some(TERROR_SCREAM)
+            && roll.below(4 - age as i64) != 0
+        {
+            aim = if age > 0 && party > 2 {
+                let mut draws = std::iter::repeat_with(|| Aim::Hero(roll.below(3) as usize));
+                draws.find(|other| *other != aim && Some(*other) != self.0[0]).unwrap_or(aim)
+            } else if roll.below(2) == 1 || party == 2 {
+                Aim::Hero((seat + 1) % party)
+            } else {
+                Aim::Hero(seat.saturating_sub(1))
+            };
+        }
+        self.0.rotate_right(1);
+        self.0[0] = Some(aim);
+        aim
     }
 }
 

@@ -10,6 +10,7 @@ use super::arts::ArtSet;
 use super::catalog::{ArtKind, ItemKind, Stack};
 use super::content::Content;
 use super::formula::levels;
+use super::passive::Passives;
 use super::terms::{ItemId, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, SpellId, Stat, Stats, Who};
 use crate::battle::{Roll, Template};
 
@@ -259,6 +260,11 @@ pub(crate) struct Party {
 }
 
 impl Party {
+    /// The passives that some hero has.
+    pub(crate) fn passives(&self, content: &Content) -> Passives {
+        self.heroes.iter().fold(Passives::NONE, |all, hero| all | Loadout::of(content, hero).passives)
+    }
+
     /// Vahn, Noa and Gala at `level`, with the bag that suits it.
     pub(crate) fn at_level(content: &Content, level: u8) -> Party {
         let mut party =

@@ -20,7 +20,7 @@ fn an_overlay_changes_only_what_it_names_and_clears_that_stand_in() {
     gimard.stand_in = vec!["swings".into(), "large".into()];
     let tail_fire = wanted.spells.get_mut(&0x27).unwrap();
     (tail_fire.power, tail_fire.stand_in) = (7, vec!["target".into()]);
-    assert!(Catalog::overlaid(text).unwrap() == wanted);
+    assert!(Catalog::overlaid(text, Default::default()).unwrap() == wanted);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_fault_in_an_overlay_points_into_it() {
         ("[heroes.noa.growth]\nhp.curve = 3", "3", "must be from 0 to 0"),
         ("monsters = 3", "3", "expected a map"),
     ] {
-        let (got, span) = Catalog::overlaid(text).map(drop).unwrap_err();
+        let (got, span) = Catalog::overlaid(text, Default::default()).map(drop).unwrap_err();
         assert!(got.contains(message), "{text}: {got}");
         assert_eq!(&text[span.unwrap()], culprit, "{got}");
     }

@@ -1,5 +1,6 @@
 //! The rules against recorded vectors, figures from the real game, and tiny fights.
 
+mod ai_vectors;
 mod arts;
 mod auto_play;
 mod catalog;

@@ -76,14 +76,18 @@ fn rot_takes_limb_after_limb_and_drops_arrows_already_entered() {
 }
 
 #[test]
-fn curse_stops_magic_on_both_sides() {
+fn curse_stops_a_hero_and_a_scripted_spell_but_not_the_retail_choice() {
     let casts = Plan::new(9, "Gimard").count(40, |duel| {
         duel.order(VAHN, json!({ "spell": "Gimard" })).unwrap();
         duel.inflict(VAHN, Status::Curse);
         duel.inflict(FOE, Status::Curse);
-        duel.round().column("action", "kind").contains(&json!("spell"))
+        duel.act(FOE, json!({ "spell": "Tail Fire" }));
+        assert_eq!(duel.column("action", "kind"), ["attack"]);
+        let names = duel.round().column("action", "name");
+        assert!(!names.contains(&json!("Gimard")));
+        names.contains(&json!("Tail Fire"))
     });
-    assert_eq!(casts, 0);
+    assert!(casts > 0);
 }
 
 #[test]

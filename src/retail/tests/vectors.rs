@@ -8,7 +8,7 @@ use super::{RETAIL, Recorded, arrows};
 use crate::battle::{Dice, Roll};
 use crate::retail::Named;
 use crate::retail::catalog::Growth;
-use crate::retail::formula::ai::{self, Aim, Chooser, SpellSlot};
+use crate::retail::formula::ai::{self, Aim, Chooser, Habit, SpellSlot};
 use crate::retail::formula::gauges::{self, LastCommand};
 use crate::retail::formula::magic::{self, Creature, Finish};
 use crate::retail::formula::melee::{self, Blow};
@@ -21,34 +21,34 @@ use crate::retail::*;
 
 /// A vector's inputs, or one table of them.
 #[derive(Clone, Copy)]
-struct Given<'a>(&'a Value);
+pub(super) struct Given<'a>(pub(super) &'a Value);
 
 impl<'a> Given<'a> {
     fn at(self, key: &str) -> Given<'a> {
         Given(&self.0[key])
     }
 
-    fn int(self, key: &str) -> i64 {
+    pub(super) fn int(self, key: &str) -> i64 {
         self.0[key].as_i64().unwrap_or_else(|| panic!("no number `{key}`"))
     }
 
-    fn flag(self, key: &str) -> bool {
+    pub(super) fn flag(self, key: &str) -> bool {
         self.0[key].as_bool().unwrap_or_else(|| panic!("no flag `{key}`"))
     }
 
-    fn text(self, key: &str) -> &'a str {
+    pub(super) fn text(self, key: &str) -> &'a str {
         self.0[key].as_str().unwrap()
     }
 
-    fn list(self, key: &str) -> impl Iterator<Item = Given<'a>> + Clone + use<'a> {
+    pub(super) fn list(self, key: &str) -> impl Iterator<Item = Given<'a>> + Clone + use<'a> {
         self.0[key].as_array().into_iter().flatten().map(Given)
     }
 
-    fn ints(self, key: &str) -> Vec<i64> {
+    pub(super) fn ints(self, key: &str) -> Vec<i64> {
         self.list(key).map(|entry| entry.0.as_i64().unwrap()).collect()
     }
 
-    fn statuses(self, key: &str) -> Statuses {
+    pub(super) fn statuses(self, key: &str) -> Statuses {
         Statuses::of(&self.list(key).map(|name| Status::find(name.0.as_str().unwrap()).unwrap()).collect::<Vec<_>>())
     }
 
@@ -196,7 +196,7 @@ fn play(formula: &str, given: Given, roll: &mut Recorded) -> Value {
             let (thresholds, level) = (&RETAIL.catalog.tables.spell_xp, given.int("level") as u8);
             json!({ "gain": gain, "level": levels::spell_level(thresholds, level, given.int("xp") + gain, slow) })
         }
-        "monster_pick" => play_pick(given, roll),
+        "monster_pick" => play_pick(given, 0, Habit::Ordinary, roll),
         "swing_budget" => {
             let costs = given.ints("costs");
             json!({ "swings": ai::swings(roll, given.int("gauge"), costs.len(), |swing| costs[swing]).to_vec() })
@@ -284,7 +284,17 @@ fn play_queue(given: Given) -> Value {
     json!({ "queue": queue.tokens.to_vec(), "ap_cost": queue.ap_cost })
 }
 
-fn play_pick(given: Given, roll: &mut Recorded) -> Value {
+/// The code that the vectors give a target.
+pub(super) fn target_code(aim: Aim) -> usize {
+    match aim {
+        Aim::Hero(seat) => seat,
+        Aim::Monster(seat) => 3 + seat,
+        Aim::Party => 8,
+        Aim::Monsters => 9,
+    }
+}
+
+pub(super) fn play_pick(given: Given, blanks: usize, habit: Habit, roll: &mut impl Roll) -> Value {
     let slot = |spell: Given| {
         let target = match spell.text("aim") {
             "foe" => Shape::OneEnemy,
@@ -297,6 +307,8 @@ fn play_pick(given: Given, roll: &mut Recorded) -> Value {
     };
     let chooser = Chooser {
         spells: &given.list("spells").map(slot).collect::<Vec<_>>(),
+        blanks,
+        habit,
         cast_clips: given.int("cast_clips") as usize,
         mp: given.int("mp"),
         party_size: given.int("party_size") as usize,
@@ -304,13 +316,8 @@ fn play_pick(given: Given, roll: &mut Recorded) -> Value {
         own: given.int("monster") as usize,
     };
     let choice = chooser.choose(roll);
-    let target = match choice.aim {
-        Aim::Hero(seat) => seat,
-        Aim::Monster(seat) => 3 + seat,
-        Aim::Party => 8,
-        Aim::Monsters => 9,
-    };
-    json!({ "action": if choice.spell.is_some() { "spell" } else { "attack" }, "spell": choice.spell, "target": target })
+    let action = if choice.spell.is_some() { "spell" } else { "attack" };
+    json!({ "action": action, "spell": choice.spell, "target": target_code(choice.aim) })
 }
 
 /// Plays every line of a file, and returns how many there were.

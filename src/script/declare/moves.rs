@@ -151,10 +151,11 @@ impl Planner<'_> {
             None => Ok(Action::new(ActionKind::Custom(0), 0)),
         });
         let action = node.or_refuse(read)?;
-        let falls_back = |lack: String| {
+        let warn = |lack: String, help: &str| {
             let warning = Diagnostic { severity: Severity::Warning, ..node.report.error(node.spot, &lack) };
-            node.report.add(warning.help("whenever this move is picked, the retail AI takes the turn instead"));
+            node.report.add(warning.help(help));
         };
+        let falls_back = |lack| warn(lack, "whenever this move is picked, the retail AI takes the turn instead");
         let label = match (action.kind, monster) {
             (ActionKind::Attack, Some(monster)) => {
                 if action.subject as usize >= monster.swings.len() {
@@ -164,7 +165,12 @@ impl Planner<'_> {
                 format!("attack {}{hits}", action.subject)
             }
             (ActionKind::Spell, _) => match library.content.spells.get(action.subject as u16) {
-                Some(spell) => spell.label.name.clone(),
+                Some(spell) => {
+                    if let Some(idle) = spell.idle_warning() {
+                        warn(idle, "choose another spell, or write the effect as a `move`");
+                    }
+                    spell.label.name.clone()
+                }
                 None => {
                     falls_back(format!("the catalog has no spell {:#04X}", action.subject));
                     format!("spell {:#04X}", action.subject)

@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
     fn note_return(&mut self, values: &[Expression]) {
         let Some(Expression::Table(table)) = values.first() else { return };
         match self.hook.unwrap_or_default() {
-            "on_turn" | "before_action" => self.note_action(table),
+            "on_turn" | "on_choice" | "before_action" => self.note_action(table),
             hook if hook.starts_with("on_") || hook == "timeline" => {
                 named_fields(table).take(1).for_each(|(key, _)| self.note(Noun::DroppedKey, key));
             }

@@ -92,6 +92,10 @@ impl<'a> Inspector<'a> {
     }
 
     fn layers(&self, entry: Option<Entry<'a>>, record: impl Fn(&Catalog) -> Value) -> Layers<'a> {
-        Layers { loaded: record(&self.legaia.content.catalog), built_in: record(&catalog::built_in()), entry }
+        Layers {
+            loaded: record(&self.legaia.content.catalog),
+            built_in: record(&catalog::built_in(self.world.sources.revision)),
+            entry,
+        }
     }
 }

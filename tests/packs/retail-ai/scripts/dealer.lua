@@ -1,0 +1,1 @@
+monster "dealer" { immune = { "death" } }
