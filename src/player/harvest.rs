@@ -120,7 +120,14 @@ impl Watcher {
         }));
         conditions.sort_by_key(|(condition, _)| condition.cost());
         let mut seen = IndexSet::new();
-        let distinct = conditions.into_iter().filter_map(|(condition, truth)| seen.insert(truth).then_some(condition));
+        let distinct = conditions.into_iter().filter_map(|(condition, truth)| {
+            // Fights that end before a cycle comes round twice cannot tell it from a count of rounds.
+            let cycle = match condition.question {
+                Question::Cycle { length, .. } if (length..2 * length).contains(&self.last_round) => length,
+                _ => 0,
+            };
+            seen.insert((truth, cycle)).then_some(condition)
+        });
         // A party that dies in round 1 has seen nothing change, so whatever it saw may be the warning.
         let constant =
             self.questions.iter().filter(|(_, moments)| self.last_round == 1 && moments.len() == self.moments);

@@ -177,7 +177,7 @@ fn a_mutated_image_is_imported_or_refused_and_never_panics() {
 #[test]
 fn a_swing_deals_each_of_its_hits_for_one_cost() {
     let fight = |power: &str| {
-        let record = format!("hp = 900\nattack = 60\nspells = []\nswings = [{{ power = {power}, cost = 60 }}]");
+        let record = format!("hp = 9000\nattack = 60\nspells = []\nswings = [{{ power = {power}, cost = 60 }}]");
         let game = game_with(&format!("[monsters.10]\n{record}"))?;
         Ok::<_, bosswright::Error>(play(&game, &Setup::new("10").level(3), 1))
     };
@@ -236,4 +236,15 @@ fn the_environment_stands_for_the_flag_and_says_so() {
     let sim = run_in(&home, Some("a.toml"), "sim retail 10 --level 5 --runs 4 --json").ok();
     assert!(sim.stdout.contains("--catalog a.toml --seed"), "{}", sim.stdout);
     assert_eq!(sim.stderr.matches("BOSSWRIGHT_CATALOG").count(), 1);
+}
+
+#[test]
+fn an_old_overlays_power_still_counts_for_a_spell_that_is_now_a_one_off() {
+    let hardest = |power: u32| {
+        let catalog = format!("[monsters.4]\nhp = 9000\nspells = [0xB8]\n[spells.0xB8]\nmp = 0\npower = {power}");
+        let events = play(&game_with(&catalog).unwrap(), &Setup::new("4").level(3), 1);
+        let blows = of_kind(&events, "damage").into_iter().filter(|event| event["source"] == "gobu_gobu");
+        blows.filter_map(|event| event["amount"].as_i64()).max().unwrap()
+    };
+    assert!(hardest(2000) > 5 * hardest(60));
 }

@@ -23,6 +23,9 @@ const EMBEDDED: &str = concat!(
 pub(in crate::retail) const NONE: &str = "none";
 const OPTIONAL: [&str; 5] = ["drop", "steal", "seru", "status", "chance"];
 
+/// The keys that say how strong an ordinary spell is.
+const FIGURES: [&str; 4] = ["power", "status", "chance", "raises"];
+
 const REVISION_1: &str = include_str!("../../../data/revision-1.toml");
 
 /// What is wrong with a user's catalog, and at which bytes of it.
@@ -38,9 +41,11 @@ impl Catalog {
         let located = |error: toml::de::Error| (error.message().to_owned(), error.span());
         let theirs = DeTable::parse(text).map_err(located)?;
         let mut merged = DeTable::parse(EMBEDDED).map_err(located)?.into_inner();
-        if !revision.has(Correction::RetailAi) {
-            merge(&mut merged, DeTable::parse(REVISION_1).map_err(located)?.get_ref());
+        let mut first = DeTable::parse(REVISION_1).map_err(located)?.into_inner();
+        if revision.has(Correction::RetailAi) {
+            first = retuned_one_offs(first, &merged, theirs.get_ref());
         }
+        merge(&mut merged, &first);
         merge(&mut merged, theirs.get_ref());
         let catalog = Catalog::deserialize(Deserializer::from(Spanned::new(theirs.span(), merged))).map_err(located)?;
         match catalog.first_flaw() {
@@ -48,6 +53,29 @@ impl Catalog {
             Err(flaw) => Err((flaw.to_string(), span_of(theirs.get_ref(), &flaw.path))),
         }
     }
+}
+
+fn spell<'a, 'i>(catalog: &'a DeTable<'i>, id: &str) -> Option<&'a DeTable<'i>> {
+    let spells = catalog.get("spells")?.get_ref().as_table()?;
+    spells.iter().find(|(key, _)| canonical(key.get_ref()) == id)?.1.get_ref().as_table()
+}
+
+/// Revision 1's records of the one-off spells to which `theirs` gives a figure and no `kind`. A one-off reads no
+/// figure, so such a spell stays the ordinary one that the file was written for.
+fn retuned_one_offs<'i>(mut first: DeTable<'i>, ours: &DeTable, theirs: &DeTable) -> DeTable<'i> {
+    let has_kind = |spell: &DeTable, kind| spell.get("kind").is_some_and(|it| it.get_ref().as_str() == Some(kind));
+    let has_figure =
+        |spell: &DeTable| !spell.contains_key("kind") && FIGURES.iter().any(|key| spell.contains_key(*key));
+    first.remove("monsters");
+    if let Some(DeValue::Table(spells)) = first.get_mut("spells").map(Spanned::get_mut) {
+        let retuned = std::mem::take(spells).into_iter().filter(|(id, old)| {
+            spell(ours, id.get_ref()).is_some_and(|spell| has_kind(spell, "one_off"))
+                && spell(theirs, id.get_ref()).is_some_and(has_figure)
+                && old.get_ref().as_table().is_some_and(|old| !has_kind(old, NONE))
+        });
+        *spells = retuned.collect();
+    }
+    first
 }
 
 /// An id in decimal, however it was written; any other key as it is.

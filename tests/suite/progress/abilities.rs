@@ -145,7 +145,9 @@ fn gear_and_every_tier_of_its_set_add_up() {
 
 #[test]
 fn consumables_do_what_they_say_and_are_spent() {
-    let pack = shed().file("scripts/a.lua", "hooks { on_battle_start = function(b) b.party[1]:add_status('rot') end }");
+    let script = "hooks { on_battle_start = function(b) b.party[1]:add_status('rot') end }
+        monster 'dummy' { on_turn = function() return { wait = true } end }";
+    let pack = shed().file("scripts/a.lua", script);
     let mut fight = pack.solo("dummy", "hp = 100\n[bag]\ncider = 1\npitch = 1\nsprig = 1\nsalt = 1\nmap = 1", 1);
     assert_eq!(column(&act(&mut fight, json!({ "item": "salt" })), "status_end", "status"), ["rot"]);
     assert_eq!(column(&act(&mut fight, json!({ "item": "cider" })), "heal", "amount"), [123]);
