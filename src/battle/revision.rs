@@ -19,13 +19,15 @@ pub(crate) enum Correction {
     /// Retail monsters play their scripts and one-off spells, and avoid recent targets. The counter strike, Attack x2,
     /// Final Heal, forced ambushes and the Luck Bells act.
     RetailAi,
+    /// The `bosswright/` modules are this release's, and not the first's.
+    Modules,
 }
 
 impl Correction {
     const fn since(self) -> Revision {
         match self {
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
-            Correction::ActionBanners | Correction::RetailAi => Revision(2),
+            Correction::ActionBanners | Correction::RetailAi | Correction::Modules => Revision(2),
         }
     }
 }

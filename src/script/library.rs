@@ -1,17 +1,24 @@
 //! Every Lua file that the loaded packs may run, compiled when first needed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use flate2::read::GzDecoder;
 use include_dir::{Dir, include_dir};
 
 use super::source::{self, Code, Position, SourceError, TableSite};
-use crate::battle::{Fault, Revision, Site};
+use crate::battle::{Correction, Fault, Revision, Site};
 use crate::compile::{Chunk, PackScripts};
 use crate::pack::{Diagnostic, Place, Source};
 use crate::retail::Content;
 
 static LUA: Dir = include_dir!("$CARGO_MANIFEST_DIR/lua");
+
+/// The `bosswright/` modules as the first release had them, by path. Its replays carry none of their own.
+static FIRST_MODULES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    let zipped = GzDecoder::new(&include_bytes!("../../data/revision-1-modules.json.gz")[..]);
+    serde_json::from_reader(zipped).expect("it is fixed at build time, and a test reads it")
+});
 
 /// Packs may `require` what is under this folder of `lua/`.
 const PUBLIC_FOLDER: &str = "bosswright";
@@ -79,8 +86,9 @@ impl Library {
         modules: &BTreeMap<String, String>,
     ) -> Library {
         let mut standard: BTreeMap<String, &str> = lua_files(PUBLIC_FOLDER).into_iter().collect();
-        let carried =
-            modules.iter().filter(|(path, _)| path.split_once('/').is_some_and(|(top, _)| top == PUBLIC_FOLDER));
+        let first = (!revision.has(Correction::Modules)).then(|| &*FIRST_MODULES).into_iter().flatten();
+        let is_public = |(path, _): &(&String, _)| path.split_once('/').is_some_and(|(top, _)| top == PUBLIC_FOLDER);
+        let carried = first.chain(modules).filter(is_public);
         standard.extend(carried.map(|(path, text)| (path.clone(), text.as_str())));
         let mut units = Vec::new();
         for (number, pack) in packs.iter_mut().enumerate() {
