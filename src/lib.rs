@@ -20,6 +20,9 @@
     allow(dead_code, unused_imports, reason = "some of the crate serves only the commands")
 )]
 
+// Luau, which build.rs links, needs the C++ standard library.
+extern crate link_cplusplus;
+
 mod battle;
 #[cfg(feature = "cli")]
 mod cli;
