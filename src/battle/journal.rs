@@ -28,7 +28,7 @@ const KINDS: [(&str, &[&str]); 19] = [
 ];
 
 /// The kernel's other kinds, which revision 1 lets a script emit too.
-const LATER_RESERVED_KINDS: [&str; 4] = ["rename", "label", "interrupt", "enrage"];
+const LATER_RESERVED_KINDS: [&str; 5] = ["rename", "label", "interrupt", "enrage", "hud"];
 
 impl Battle {
     /// Whether only the kernel or the ruleset may record events of this kind.
@@ -40,6 +40,11 @@ impl Battle {
     /// The kinds that no script has ever been able to emit, so that their fields are known.
     pub(crate) fn event_kinds() -> impl Iterator<Item = &'static str> {
         KINDS.iter().map(|(kind, _)| *kind)
+    }
+
+    /// The same kinds, each with the fields that it may have in any game.
+    pub(crate) fn event_shapes() -> &'static [(&'static str, &'static [&'static str])] {
+        &KINDS
     }
 
     /// The fields that an event of one of those kinds may have.

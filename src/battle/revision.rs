@@ -10,6 +10,8 @@ pub(crate) struct Revision(u32);
 /// A change to the rules. Once its revision is released, an entry never moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Correction {
+    /// A session tells each change to what a display shows, in `hud` events.
+    HudEvents,
     /// A script cannot emit a kind of event that the kernel, the ruleset or the boss library reports.
     ReservedEvents,
     /// An `action` event has the `banner` that the game shows with it.
@@ -26,6 +28,7 @@ pub(crate) enum Correction {
 impl Correction {
     const fn since(self) -> Revision {
         match self {
+            Correction::HudEvents => Revision(2),
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
             Correction::ActionBanners | Correction::RetailAi | Correction::Modules => Revision(2),
         }

@@ -203,6 +203,12 @@ pub(crate) trait Ruleset {
         Err("heroes do not grow in this ruleset".to_owned())
     }
 
+    fn bag(&self) -> Vec<(String, i64)> {
+        Vec::new()
+    } // TEMP
+    fn gold(&self) -> i64 {
+        0
+    } // TEMP
     /// Extra lines for a status display.
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>>;
 }

@@ -1,20 +1,24 @@
 //! `bosswright serve`: a session as JSON Lines, for a host in any language.
 
 use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{LevelFlag, PackFlags, PlayFlags};
+use super::flags::{ChangeFlags, LevelFlag, PlayFlags};
 use super::terminal::{Done, Terminal};
+use crate::game::Error;
 use crate::pack::Diagnostic;
-use crate::session::{Defaults, MAX_REQUEST_BYTES, Session};
+use crate::session::{Defaults, MAX_REQUEST_BYTES, Server, Session, protocol_schema};
 
 /// Host fights for another program: JSON requests on stdin, events and replies on stdout
 #[derive(Args)]
 #[command(after_help = "Example:\n  echo '{\"op\": \"start\", \"fight\": \"kiln_tyrant\"}' | bosswright serve ember")]
 pub(super) struct Serve {
+    /// A pack's folder or bundle, or a built-in name [default: wait for a `load` request]
+    pack: Option<PathBuf>,
     #[command(flatten)]
-    pack: PackFlags,
+    changes: ChangeFlags,
     #[command(flatten)]
     level: LevelFlag,
     #[command(flatten)]
@@ -22,19 +26,28 @@ pub(super) struct Serve {
     /// When a script faults, drop the scripts and play on under the ruleset's own AI
     #[arg(long)]
     play_on: bool,
+    /// Print the JSON Schema of the requests, replies and events, and stop
+    #[arg(long, exclusive = true)]
+    schema: bool,
 }
 
 impl Serve {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let mut session = Session::new(self.pack.loader())?;
-        session.defaults = Defaults { play_on: self.play_on, ..self.play.defaults(self.level.level) };
+        if self.schema {
+            return terminal.line(format_args!("{:#}", protocol_schema()));
+        } else if self.pack.is_none() && !self.changes.is_empty() {
+            return Err(Error::usage("--with, --set, --catalog and --revision go with a PACK, or in `load`").into());
+        }
+        let session = self.pack.map(|pack| Session::new(self.changes.loader(pack))).transpose()?;
+        let defaults = Defaults { play_on: self.play_on, ..self.play.defaults(self.level.level) };
+        let mut server = Server::over(session, defaults);
         let mut input = io::stdin().lock();
         let unreadable = |error| Diagnostic::error(format!("cannot read a request: {error}"));
         while !terminal.is_closed()
             && let Some(line) = read_line(&mut input).map_err(unreadable)?
         {
             if !line.trim_ascii().is_empty() || line.len() > MAX_REQUEST_BYTES {
-                let (reply, id) = session.request_json(&line);
+                let (reply, id) = server.reply(&line);
                 reply.debug_output.iter().for_each(|line| terminal.note(line));
                 reply.events.iter().chain([&reply.to_json(id)]).try_for_each(|message| terminal.json(message))?;
                 terminal.flush()?;

@@ -48,7 +48,7 @@ pub(crate) struct ArenaOptions {
     pub(crate) player: Option<Arc<dyn PlayerChoice>>,
     /// The name and text of a set-up script.
     pub(crate) script: Option<(String, String)>,
-    /// Keep the reasons behind choices and hits.
+    /// Keep the reasons behind choices and hits, and what a display must redraw.
     pub(crate) explaining: bool,
     /// Count each callback's steps and time.
     pub(crate) profiling: bool,

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::PartySheet;
+use super::{Error, Game, PartySheet};
 use crate::script::Storage;
 
 /// What a `requires` gate asks about. Names are `pack:name`.
@@ -24,4 +25,30 @@ pub(crate) struct Campaign {
     pub(crate) party: Option<PartySheet>,
     pub(crate) progress: Progress,
     pub(crate) storage: Storage,
+}
+
+fn holds_null(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_null),
+        Value::Object(fields) => fields.values().any(holds_null),
+        other => other.is_null(),
+    }
+}
+
+/// Whether a pack's `storage` can be this.
+pub(super) fn is_table(value: &Value) -> bool {
+    (value.is_object() || value.is_array()) && !holds_null(value)
+}
+
+impl Campaign {
+    /// Gives the first pack of `game` this `storage`.
+    pub(crate) fn replace_storage(&mut self, game: &Game, storage: Value) -> Result<(), Error> {
+        let pack = game.world().main.clone();
+        let pack = pack.ok_or_else(|| Error::usage("`storage` belongs to a pack, and none is loaded"))?;
+        if !is_table(&storage) {
+            return Err(Error::usage("`storage` is not a table, or holds a null"));
+        }
+        self.storage.insert(pack, storage);
+        Ok(())
+    }
 }

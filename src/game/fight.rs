@@ -8,9 +8,10 @@ use rand_pcg::rand_core::SeedableRng;
 use serde_json::{Value, json};
 
 use super::history::Input;
+use super::hud::Hud;
 use super::system::{FightRules, GameSystem};
-use super::{Arena, Campaign, Command, Error, Game, Mark, Player};
-use crate::battle::{ActorId, Battle, Fault, Fields, Moment, Outcome, Played, Side};
+use super::{ActorStatus, Arena, Campaign, Command, Error, Game, Mark, Player};
+use crate::battle::{ActorId, Battle, Correction, Fault, Fields, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
@@ -41,6 +42,8 @@ pub struct Fight {
     /// What a set-up script printed.
     pub(super) debug_output: Vec<String>,
     has_ended: bool,
+    /// Kept only for a fight that someone watches.
+    pub(super) hud: Option<Box<Hud>>,
 }
 
 impl Fight {
@@ -56,6 +59,7 @@ impl Fight {
         let policy = arena.policy();
         Fight {
             player: arena.player(),
+            hud: (arena.options().explaining && battle.has(Correction::HudEvents)).then(Box::default),
             arena,
             seed,
             dice_seed: seed,
@@ -84,6 +88,7 @@ impl Fight {
         self.arena.cues().iter().for_each(|cue| self.battle.emit(cue.clone()));
         if self.run(Battle::begin).is_ok() {
             self.rules.after_begin(&mut self.battle);
+            self.update_hud();
         }
     }
 
@@ -99,6 +104,7 @@ impl Fight {
             self.has_ended = true;
             self.rules.after_end(&mut self.battle);
         }
+        self.update_hud();
         Ok(result)
     }
 
@@ -147,7 +153,8 @@ impl Fight {
     }
 
     /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
-    /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels` and the ruleset's `stats`.
+    /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels`, the ruleset's `stats`, `level`,
+    /// `element`, `targetable`, `pools`, and the `rounds_left` of each status that runs out.
     pub fn actors(&self) -> Vec<Value> {
         let battle = &self.battle;
         let describe = |id: &ActorId| {
@@ -157,11 +164,15 @@ impl Fight {
             let stats = battle.rules.vocabulary().stats.iter().zip(actor.stats).map(|(spec, value)| {
                 (spec.name.clone(), if spec.continuous { json!(spec.shown(value)) } else { json!(value) })
             });
+            let ActorStatus { level, element, pools, statuses: timers, .. } = ActorStatus::of(battle, *id);
+            let rounds_left: Fields = timers.into_iter().filter_map(|it| Some((it.name, it.left?.into()))).collect();
             json!({
                 "id": battle.id(*id), "name": battle.name(*id), "side": actor.side.name(),
                 "hp": actor.hp, "max_hp": actor.max_hp, "mp": actor.mp, "max_mp": actor.max_mp,
                 "alive": battle.is_standing(*id), "statuses": statuses, "phase": actor.phase,
                 "charging": actor.charging.is_some(), "labels": labels, "stats": stats.collect::<Fields>(),
+                "level": level, "element": element, "targetable": actor.targetable, "pools": pools,
+                "rounds_left": rounds_left,
             })
         };
         Side::BOTH.iter().flat_map(|side| battle.seats(*side)).map(describe).collect()

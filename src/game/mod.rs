@@ -1,5 +1,6 @@
 //! What outlives a fight and what drives one: the loaded packs, the party and its progress, and the fight driver.
 
+mod actor_status;
 mod arena;
 mod build;
 mod campaign;
@@ -8,6 +9,7 @@ mod error;
 mod event_filter;
 mod fight;
 mod history;
+mod hud;
 mod legaia;
 mod listing;
 mod loader;
@@ -25,6 +27,7 @@ mod tests;
 mod walk;
 mod world;
 
+pub use actor_status::{ActorStatus, Countdown};
 pub use arena::Arena;
 pub(crate) use arena::{ArenaOptions, Opening, stand_in_note};
 pub(crate) use build::import;

@@ -87,7 +87,7 @@ impl Setup {
 
     /// Whether it says anything about the party.
     pub(crate) fn describes_party(&self) -> bool {
-        self.level.is_some() || self.party_file.is_some()
+        self.level.is_some() || self.party_file.is_some() || self.party.is_some()
     }
 
     /// Whether the party's level is left for the fight to suggest.

@@ -1,5 +1,6 @@
 //! The expert's order at one moment of a fight, and why.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -9,7 +10,7 @@ use crate::game::{Error, Fight};
 use crate::script::with_plain_ids;
 
 /// The order that the expert would give now.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hint {
     /// The id of the awaited hero.

@@ -17,15 +17,34 @@ fn read_fields(line: &[u8]) -> Result<Fields, Error> {
     fields.map_err(|error| Error::usage(format!("a request is one JSON object a line: {error}")))
 }
 
+/// Some engines have only one kind of number, and write 3 as `3.0`.
+fn make_integers(value: &mut Value) {
+    const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        _ => {
+            let number = value.as_f64().filter(|it| value.is_f64() && it.fract() == 0.0 && it.abs() <= MAX_EXACT);
+            number.into_iter().for_each(|whole| *value = (whole as i64).into());
+        }
+    }
+}
+
+/// A request that is written as JSON, and its `id` if it has one.
+pub(super) fn read_request(line: &[u8]) -> (Result<Request, Error>, Option<Value>) {
+    let mut id = None;
+    let request = read_fields(line).and_then(|mut fields| {
+        id = fields.shift_remove("id");
+        fields.values_mut().for_each(make_integers);
+        serde_json::from_value(fields.into()).map_err(|error| Error::usage(format!("bad request: {error}")))
+    });
+    (request, id)
+}
+
 impl Session {
     /// Carries out a request that is written as JSON. It gives the reply, and the request's `id` if it had one.
     pub(crate) fn request_json(&mut self, line: &[u8]) -> (Reply, Option<Value>) {
-        let mut id = None;
-        let request = read_fields(line).and_then(|mut fields| {
-            id = fields.shift_remove("id");
-            let request = serde_json::from_value::<Request>(fields.into());
-            request.map_err(|error| Error::usage(format!("bad request: {error}")))
-        });
+        let (request, id) = read_request(line);
         match request {
             Ok(request) => (self.request(request), id),
             Err(error) => (self.reply(Err(error)), id),
@@ -34,6 +53,12 @@ impl Session {
 }
 
 impl Reply {
+    /// The reply where there is no session to give one.
+    pub(super) fn refusal(error: Error) -> Reply {
+        let (events, position, changed, notes, printed, debug_output, fault) = Default::default();
+        Reply { answer: Err(error), events, position, changed, notes, printed, debug_output, fault }
+    }
+
     /// The object that `serve` writes after the reply's events. `id` is the request's own.
     pub fn to_json(&self, id: Option<Value>) -> Value {
         let mut fields = Fields::from_iter([("ok".to_owned(), self.answer.is_ok().into())]);

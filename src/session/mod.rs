@@ -2,6 +2,7 @@
 //!
 //! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
+mod campaign;
 mod export;
 mod json;
 mod odds;
@@ -9,13 +10,17 @@ mod opening;
 mod play;
 mod reply;
 mod request;
+mod schema;
+mod server;
 mod status;
+mod suspend;
 mod testing;
 mod time;
 mod timeline;
 mod transcribe;
 mod why;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -23,15 +28,17 @@ use std::sync::atomic::Ordering;
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
 pub use reply::{Answer, Position, Replayed, Reply, Written};
-pub use request::{Request, Sim, Start};
+pub use request::{Load, Request, Sim, Start};
+pub(crate) use schema::protocol_schema;
 use serde_json::Value;
-pub use status::{ActorStatus, Countdown, Status};
+pub use server::Server;
+pub use status::Status;
 pub use testing::TestResult;
 pub use why::{Explanation, HitExplanation};
 
 use self::opening::OpenFight;
+pub use crate::game::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Row};
 use crate::game::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
-pub use crate::game::{Card, Difference, Fact, Kind, Row};
 use crate::player::Expert;
 pub use crate::player::Hint;
 use crate::script::{Cancel, Console};
@@ -69,6 +76,8 @@ pub struct Session {
 pub(crate) struct Defaults {
     pub(crate) setup: Setup,
     pub(crate) seed: u64,
+    /// The save that a fight starts from, and whether its party rests first.
+    pub(crate) save: Option<(PathBuf, bool)>,
     /// When a script faults, drop the scripts and play on.
     pub(crate) play_on: bool,
     /// Two refusals, which each front end words with its own way out.
@@ -79,7 +88,7 @@ pub(crate) struct Defaults {
 impl Default for Defaults {
     fn default() -> Defaults {
         let (no_fight, fight_over) = ("no fight has begun; send `start` first", "the fight is over");
-        Defaults { setup: Setup::default(), seed: 1, play_on: false, no_fight, fight_over }
+        Defaults { setup: Setup::default(), seed: 1, save: None, play_on: false, no_fight, fight_over }
     }
 }
 
@@ -129,6 +138,7 @@ impl Session {
 
     fn answer(&mut self, request: Request) -> Result<Answer, Error> {
         match request {
+            Request::Load(load) => self.load(load),
             Request::Start(start) => self.start(start),
             Request::Order { actor, action, hold } => self.change(|session| session.order(actor, &action, hold)),
             Request::Auto { hold } => self.change(|session| session.auto(hold)),
@@ -160,20 +170,36 @@ impl Session {
             }
             Request::Log { round } => {
                 let is_wanted = |event: &Value| round.is_none_or(|round| event["round"] == round);
-                Ok(Answer::Log(self.fight()?.events(0).filter(is_wanted).collect()))
+                Ok(Answer::Log(self.fight()?.events_with_hud(0).into_iter().filter(is_wanted).collect()))
             }
             Request::History {} => Ok(Answer::History(export::history(self.fight()?))),
             Request::List { kind } => Ok(Answer::List(self.game.list(kind))),
+            Request::Fights {} => Ok(Answer::Fights(self.game.list_fights())),
             Request::Show { key, level } => self.game.show(&key, level).map(Answer::Show),
             Request::Sim(sim) => self.simulate(sim).map(Answer::Sim),
             Request::Review { fight, level, seed } => self.review(fight, level, seed).map(Answer::Review),
             Request::Test { filter } => self.run_tests(filter.as_deref()).map(Answer::Tests),
             Request::Record { file } => self.record(file).map(Answer::Written),
             Request::Open { file, round } => self.open_replay(&file, round).map(Answer::Replayed),
-            Request::Save {} => self.save().map(Answer::Written),
+            Request::Save { file } => self.save(file).map(Answer::Written),
+            Request::Campaign {} => Ok(Answer::Campaign(self.open()?.handed_on()?.to_data())),
+            Request::Suspend { file } => self.suspend(file),
+            Request::Resume { suspended, file } => self.resume(suspended, file),
             Request::ExportTest { file } => self.export_test(file).map(Answer::Written),
             Request::OpenTest { name } => self.open_test(&name).map(|result| Answer::Tests(vec![result])),
         }
+    }
+
+    fn load(&mut self, load: Load) -> Result<Answer, Error> {
+        let loaded = Session::new(load.loader())?;
+        *self = Session { defaults: self.defaults.clone(), cancel: Arc::clone(&self.cancel), ..loaded };
+        self.note_load();
+        Ok(Answer::Done)
+    }
+
+    fn note_load(&mut self) {
+        self.remarks.changed = true;
+        self.remarks.notes.extend(self.game.world().warnings.iter().map(ToString::to_string));
     }
 
     fn reply(&mut self, answer: Result<Answer, Error>) -> Reply {
@@ -182,7 +208,7 @@ impl Session {
         let told = std::mem::replace(&mut self.told, position.as_ref().map_or(0, |position| position.events));
         let fight = self.open.as_mut().map(|open| &mut open.fight);
         let (debug_output, events) =
-            fight.map(|fight| (fight.take_debug_output(), fight.events(told).collect())).unwrap_or_default();
+            fight.map(|fight| (fight.take_debug_output(), fight.events_with_hud(told))).unwrap_or_default();
         Reply { answer, events, position, changed, notes, printed, debug_output, fault }
     }
 
@@ -194,7 +220,7 @@ impl Session {
             turn: fight.mark().moment.step,
             awaiting: fight.awaiting(),
             outcome: fight.outcome(),
-            events: fight.events(0).len(),
+            events: fight.event_count_with_hud(),
         })
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -20,7 +21,7 @@ pub(super) const DEFAULT_FUTURES: u32 = 1000;
 const DEFAULT_RUNS: u32 = 10_000;
 
 /// How often the party won.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Odds {
     /// Who gave the orders: a player's name, or a policy's.
@@ -38,7 +39,7 @@ pub struct Odds {
 }
 
 /// The result of many fights from their start.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Simulation {
     /// How often the party won.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -50,7 +51,7 @@ pub struct Position {
 }
 
 /// The data that a request asked for. In JSON it is the field of the variant's name.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Answer {
@@ -86,12 +87,18 @@ pub enum Answer {
     Review(Value),
     /// One result for each test.
     Tests(Vec<TestResult>),
+    /// The fights that can be started.
+    Fights(Vec<Row>),
+    /// The contents of a save.
+    Campaign(Value),
+    /// A fight in progress and its campaign, as a text to keep as it is.
+    Suspended(String),
     /// The file that was written.
     Written(Written),
 }
 
 /// How a history played, against how it did before. With neither field, it played the same.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Replayed {
     /// The first event that differs.
@@ -101,7 +108,7 @@ pub struct Replayed {
 }
 
 /// A file that a request wrote.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Written {
     /// Its path.

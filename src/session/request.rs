@@ -1,22 +1,26 @@
 //! What a session can be asked.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::Kind;
+use crate::game::{Kind, Loader};
 
 /// One thing to ask of a [`Session`](super::Session). As JSON it is an object whose `op` is the variant's name in
 /// snake case, and any field that is an `Option` or a `bool` may be left out.
 ///
 /// An `actor` is an id; without one it is the awaited hero. `hold` keeps the fight where it is, where it would
 /// otherwise play on until an order is needed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Request {
+    /// Loads other packs in place of these, and ends any fight.
+    Load(Load),
     /// Begins a fight in place of any other.
     Start(Start),
     /// Gives a hero an order: an action table, or an entry of `Orders`.
@@ -72,6 +76,8 @@ pub enum Request {
 
     /// Lists what the packs define, of every kind or of one.
     List { kind: Option<Kind> },
+    /// Lists the fights that can be started, or the monsters if there are none.
+    Fights {},
     /// Gives the final numbers of whatever `key` names, and where each came from.
     Show { key: String, level: Option<u8> },
     /// Plays a fight many times. It leaves the session's own fight alone.
@@ -85,16 +91,54 @@ pub enum Request {
     Record { file: PathBuf },
     /// Opens a replay with the packs that it carries, at its end or at a round.
     Open { file: PathBuf, round: Option<u32> },
-    /// Writes what the finished fight hands on to the save that it was started from.
-    Save {},
+    /// Writes what the finished fight hands on to `file`, or else to the save that it was started from.
+    Save { file: Option<PathBuf> },
+    /// Gives what the finished fight hands on, as the contents of a save.
+    Campaign {},
+    /// Gives the fight so far and its campaign as a text, or writes them to `file`. The fight stays open.
+    Suspend { file: Option<PathBuf> },
+    /// Opens a suspended fight, from its text or from its `file`.
+    Resume { suspended: Option<String>, file: Option<PathBuf> },
     /// Writes the history as a test: `tests/FILE.lua` in the pack for a bare name, or else the path given.
     ExportTest { file: PathBuf },
     /// Runs a test, and opens its fight where the test left it.
     OpenTest { name: String },
 }
 
+/// The packs to load, as a [`Loader`](crate::Loader) takes them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Load {
+    /// A folder, a bundle or a built-in name.
+    pub pack: PathBuf,
+    /// Other packs to load beside it.
+    #[serde(default)]
+    pub with: Vec<PathBuf>,
+    /// Changes, each `PATH=VALUE`.
+    #[serde(default)]
+    pub set: Vec<String>,
+    /// A file of figures to lay over the built-in catalog.
+    pub catalog: Option<PathBuf>,
+    /// An earlier revision of the rules.
+    pub revision: Option<u32>,
+}
+
+impl Load {
+    /// This pack alone.
+    pub fn new(pack: impl Into<PathBuf>) -> Load {
+        Load { pack: pack.into(), ..Load::default() }
+    }
+
+    pub(super) fn loader(self) -> Loader {
+        let loader = self.with.into_iter().fold(Loader::new(self.pack), Loader::with);
+        let loader = self.revision.into_iter().fold(loader, Loader::revision);
+        self.catalog.into_iter().fold(self.set.into_iter().fold(loader, Loader::set), Loader::catalog)
+    }
+}
+
 /// The fight to begin. Whatever is left out is the session's default or, with no `fight`, as in the open fight.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Start {
@@ -112,6 +156,14 @@ pub struct Start {
     pub party: Option<Value>,
     /// A save to take the party from. A missing file starts a campaign.
     pub save: Option<PathBuf>,
+    /// The contents of a save, in place of a file.
+    pub campaign: Option<Value>,
+    /// Plays on with what the open fight, which must be over, hands on.
+    pub carry: bool,
+    /// Values for the scripts' `param`s, for this fight alone.
+    pub params: BTreeMap<String, f64>,
+    /// The first pack's `storage`, in place of the campaign's.
+    pub storage: Option<Value>,
     /// Fills the saved party's HP and MP first.
     pub rest: bool,
     /// Stops as round 1 opens, even if no order is needed yet.
@@ -126,7 +178,7 @@ impl Start {
 }
 
 /// The fights to play for a [`Simulation`](super::Simulation).
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Sim {

@@ -1,5 +1,6 @@
 //! Running a pack's Lua tests.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Session;
@@ -8,7 +9,7 @@ use crate::pack::Diagnostic;
 use crate::text;
 
 /// What came of one test.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TestResult {
     /// The test's file, as a path in the pack.
@@ -18,6 +19,7 @@ pub struct TestResult {
     /// Whether it passed.
     pub passed: bool,
     /// If not, why.
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub error: Option<Diagnostic>,
     /// What it printed.
     pub output: Vec<String>,

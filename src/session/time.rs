@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::opening::with_params;
 use super::{Answer, Replayed, Session};
 use crate::game::{Arena, ArenaOptions, Difference, Error, Fight, History, Mark, Stop};
 use crate::text::counted;
@@ -24,7 +25,8 @@ impl Session {
         fight.take_debug_output();
         let events = |fight: &Fight| Vec::<Value>::from_iter(fight.events(0));
         let (old, new) = (events(self.fight()?), events(&fight));
-        self.told = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let (held, due) = (self.fight()?.events_with_hud(0), fight.events_with_hud(0));
+        self.told = held.iter().zip(&due).take_while(|(old, new)| old == new).count();
         let stopped = stop.map(|stop| stop.describe(history, &fight));
         self.remarks.changed = true;
         *self.fight()? = fight;
@@ -71,7 +73,8 @@ impl Session {
             return Ok(Answer::Done);
         };
         let options = ArenaOptions { script: None, ..open.fight.arena.options().clone() };
-        let arena = Arena::new(&game, open.reopening(&game)?, options)?;
+        let own = with_params(&game, &open.params)?;
+        let arena = Arena::new(&own, open.reopening(&own)?, options)?;
         let history = open.unplayed.clone().unwrap_or_else(|| open.fight.history());
         let replayed = self.follow(&arena, &history)?;
         self.replace_game(game);

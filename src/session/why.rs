@@ -1,5 +1,6 @@
 //! The reasons that a fight kept for its actions and hits.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -7,7 +8,7 @@ use crate::battle::{ActorId, AimedActionId, Event, Side};
 use crate::game::{Error, Fight};
 
 /// Why an action was chosen, and how its hits came to their amounts.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The round in which it happened.
@@ -23,7 +24,7 @@ pub struct Explanation {
 }
 
 /// How one hit came to its amount.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct HitExplanation {
     /// The `damage` event.
@@ -116,8 +117,9 @@ pub(super) fn explain(
             hit.map(|hit| of_hit(fight, hit)).ok_or_else(|| "there has been no such hit yet".to_owned())
         }
         (None, None, Some(wanted)) => {
-            let action = actions(fight).find(|(number, ..)| *number == wanted).map(|turn| of_action(fight, turn));
-            let found = action.or_else(|| Some(of_hit(fight, hits(fight).find(|(number, _)| *number == wanted)?)));
+            let own = fight.event_number_without_hud(wanted);
+            let action = actions(fight).find(|(number, ..)| Some(*number) == own).map(|turn| of_action(fight, turn));
+            let found = action.or_else(|| Some(of_hit(fight, hits(fight).find(|(number, _)| Some(*number) == own)?)));
             found.ok_or_else(|| format!("event {wanted} is no `action` or `damage` event"))
         }
         _ => Err("give one of `actor`, `hit` and `event`".to_owned()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, Setup};
+use crate::game::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, ResumeOptions, Save, Setup};
 
 #[derive(Clone)]
 pub(crate) struct Scenario {
@@ -34,6 +34,15 @@ impl Scenario {
     pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Scenario, Error> {
         let options = ArenaOptions { profiling, ..setup.options()? };
         Ok(Scenario { game: game.clone(), opening: game.opening(&setup)?, options, setup, rules: None })
+    }
+
+    /// Fights with the campaign of `save`. Returns notes for the user.
+    pub(crate) fn resume(&mut self, save: &mut Save, options: ResumeOptions) -> Result<Vec<String>, Error> {
+        save.resume_fight(&mut self.opening, &self.setup, options)
+    }
+
+    pub(crate) fn is_resumed(&self) -> bool {
+        self.opening.resumed
     }
 
     /// The same fight in another game. A level that was left open stays the one that suits this game.

@@ -7,6 +7,7 @@ mod boss_scripts;
 mod command_line;
 mod disc;
 mod ember;
+mod hosting;
 mod identity;
 mod layers;
 mod lua_api;

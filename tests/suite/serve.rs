@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::mutation::Mutator;
 use crate::repl::{BOSS, DUEL};
-use crate::support::{Pack, Ran, binary, checkout, of_kind, play};
+use crate::support::{Pack, Ran, binary, checkout, of_kind, play, without_hud};
 
 const FAULTY: &str = "monster 'dummy' { on_turn = function(_, battle) assert(battle.round < 2, 'boom') end }";
 
@@ -42,7 +42,7 @@ fn a_served_fight_is_the_same_fight_whatever_is_undone() {
     let spirit = json!({ "op": "order", "action": { "spirit": true }, "id": "mine" });
     let detour = [start(), spirit, op("auto"), op("auto"), op("undo"), op("undo"), op("undo"), op("play"), op("undo")];
     let (events, replies) = serve(&pack, &["--policy", "fickle"], &[&detour[..], &[op("auto"), op("play")]].concat());
-    assert_eq!(events, play(&pack.game(), &Setup::new("dummy").level(20).policy("fickle"), 3));
+    assert_eq!(without_hud(&events), play(&pack.game(), &Setup::new("dummy").level(20).policy("fickle"), 3));
     assert_eq!((&replies[1]["id"], &replies[1]["awaiting"]), (&json!("mine"), &json!("noa")));
     assert_eq!((&replies[3]["round"], &replies[4]["round"]), (&json!(2), &json!(1)));
     assert_eq!(replies[8], replies[0]);
@@ -84,7 +84,7 @@ fn a_bad_request_gets_an_error_and_the_fight_goes_on() {
     for (reply, (_, cause)) in replies[2..].iter().zip(bad) {
         assert!(reply["ok"] == false && reply["error"].as_str().unwrap().contains(cause), "{reply}");
     }
-    assert_eq!(events, play(&pack.game(), &Setup::new("dummy").level(20), 3));
+    assert_eq!(without_hud(&events), play(&pack.game(), &Setup::new("dummy").level(20), 3));
 }
 
 #[test]

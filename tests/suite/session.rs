@@ -202,7 +202,9 @@ fn a_session_carries_a_campaign_as_the_command_does() {
     let mut session = Session::new(Loader::new("retail")).unwrap();
     for _ in 0..2 {
         answer(&mut session, json!({ "op": "start", "fight": "Gimard", "level": 3, "save": own }));
-        assert!(session.request(Request::Save {}).answer.unwrap_err().to_string().contains("once it is over"));
+        assert!(
+            session.request(Request::Save { file: None }).answer.unwrap_err().to_string().contains("once it is over")
+        );
         answer(&mut session, json!({ "op": "play" }));
         answer(&mut session, json!({ "op": "save" }));
         run(&["fight", "retail", "Gimard", "--level", "3", "--save", commands.to_str().unwrap()]).ok();
@@ -212,7 +214,14 @@ fn a_session_carries_a_campaign_as_the_command_does() {
     answer(&mut session, json!({ "op": "start", "fight": "Gimard", "save": own }));
     answer(&mut session, json!({ "op": "play" }));
     run(&["fight", "retail", "Gimard", "--save", own.to_str().unwrap()]).ok();
-    assert!(session.request(Request::Save {}).answer.unwrap_err().to_string().contains("something else changed it"));
+    assert!(
+        session
+            .request(Request::Save { file: None })
+            .answer
+            .unwrap_err()
+            .to_string()
+            .contains("something else changed it")
+    );
 }
 
 #[test]

@@ -137,6 +137,11 @@ pub fn play(game: &Game, setup: &Setup, seed: u64) -> Vec<Value> {
     fight.events(0).collect()
 }
 
+/// A session's events, less those that only a session has.
+pub fn without_hud(events: &[Value]) -> Vec<Value> {
+    events.iter().filter(|event| event["event"] != "hud").cloned().collect()
+}
+
 pub fn of_kind<'a>(events: &'a [Value], kind: &str) -> Vec<&'a Value> {
     events.iter().filter(|event| event["event"] == kind).collect()
 }

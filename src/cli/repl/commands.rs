@@ -78,6 +78,8 @@ const GROUPS: [(&str, &[Command]); 5] = [
     ("Files and the prompt", &[
         ("record", "FILE", "save a replay", |_, text| Ok(Ask(Request::Record { file: file(text)? }))),
         ("open", "FILE [ROUND]", "open a replay, at its end or at a round", open),
+        ("save", "[FILE]", "write the finished fight's campaign to --save, or to FILE",
+            |_, text| Ok(Ask(Request::Save { file: (!text.is_empty()).then(|| file(text)).transpose()? }))),
         ("export-test", "NAME|FILE.lua", "save the history as a pack test",
             |_, text| Ok(Ask(Request::ExportTest { file: file(text)? }))),
         ("help", "", "show this", |_, _| Ok(Line::Help)),

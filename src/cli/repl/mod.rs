@@ -52,6 +52,12 @@ pub(super) struct Repl {
     /// Open the replay at this round [default: its end]
     #[arg(long, value_name = "N")]
     round: Option<u32>,
+    /// Start each fight from the campaign in this file, which only `:save` writes; a missing file starts one
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "replay"])]
+    save: Option<PathBuf>,
+    /// Fill the saved party's HP and MP first
+    #[arg(long, requires = "save")]
+    rest: bool,
 }
 
 impl Repl {
@@ -70,7 +76,7 @@ impl Repl {
         let is_replay =
             pack.is_file() && !bundle::is_bundle(pack) && pack.extension().is_none_or(|kind| kind != "toml");
         let replay = if is_replay { Some(&self.pack.pack) } else { self.replay.as_ref() };
-        if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some()) {
+        if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some() || self.save.is_some()) {
             return Err(Error::usage("a replay holds its own fight; name a pack's folder to play another").into());
         } else if self.round.is_some() && replay.is_none() {
             return Err(Error::usage("--round goes with a replay").into());
@@ -78,6 +84,7 @@ impl Repl {
         let mut session =
             if is_replay { Session::over_replay(&self.pack.pack) } else { Session::new(self.pack.loader()) }?;
         session.defaults = self.play.defaults(self.level.level);
+        session.defaults.save = self.save.map(|file| (file, self.rest));
         let first = match (replay, self.test, self.fight) {
             (Some(file), ..) => Some(Request::Open { file: file.clone(), round: self.round }),
             (_, Some(name), _) => Some(Request::OpenTest { name }),

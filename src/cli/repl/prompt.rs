@@ -2,8 +2,11 @@
 
 use std::sync::atomic::Ordering;
 
+use serde_json::Value;
+
 use super::answers;
 use super::commands::{self, Line};
+use crate::battle::Correction;
 use crate::cli::narrate::Narrator;
 use crate::cli::replay::note_recording;
 use crate::cli::terminal::{Done, Failure, Terminal, YELLOW};
@@ -111,10 +114,16 @@ impl Prompt {
         match request {
             Request::Open { .. } | Request::OpenTest { .. } => return self.ask(Request::Status {}, terminal),
             Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
-            _ if reply.changed => narrator.tell_events(&reply.events, terminal)?,
+            _ if reply.changed => narrator.tell_events(&self.without_hud(&reply.events), terminal)?,
             _ => return Ok(()),
         }
         answers::position(&self.session, terminal)
+    }
+
+    /// `:status` shows what `hud` events say. Under rules that have none, one is a script's own.
+    fn without_hud(&self, events: &[Value]) -> Vec<Value> {
+        let has_hud = self.session.game().world().sources.revision.has(Correction::HudEvents);
+        events.iter().filter(|event| !has_hud || event["event"] != "hud").cloned().collect()
     }
 
     fn tell_answer(
@@ -145,6 +154,9 @@ impl Prompt {
             (Request::Record { .. }, Answer::Written(written)) => {
                 note_recording(&written.file, written.replaced, false, terminal);
             }
+            (Request::Save { .. }, Answer::Written(written)) => {
+                terminal.note(format_args!("saved to {}", written.file.display()));
+            }
             (_, Answer::Written(Written { file, replaced })) => {
                 let older = if *replaced { ", in place of an older export" } else { "" };
                 terminal.note(format_args!("wrote a test to {}{older}; it passes", file.display()));
@@ -155,7 +167,7 @@ impl Prompt {
             (_, Answer::Why(found)) => found.iter().try_for_each(|it| answers::why(it, narrator, terminal))?,
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
             (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
-            (_, Answer::Log(events)) => narrator.tell_events(events, terminal)?,
+            (_, Answer::Log(events)) => narrator.tell_events(&self.without_hud(events), terminal)?,
             (_, Answer::History(lines)) => lines.iter().try_for_each(|line| terminal.line(line))?,
             (_, Answer::List(rows)) => list::print(rows, terminal)?,
             (_, Answer::Show(cards)) => show::print(cards, terminal)?,

@@ -16,7 +16,7 @@ use self::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
-use crate::game::{Error, Game, Kind, stand_in_note};
+use crate::game::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
 use crate::pack::{Diagnostic, limits};
 use crate::sim::{REPORT, Scenario, Span, Summary, percent};
 use crate::text::counted;
@@ -37,6 +37,12 @@ pub(super) struct Sim {
     level: Option<RangeInclusive<u8>>,
     #[command(flatten)]
     start: PartyFlags,
+    /// Take the party, its progress and the packs' storage from this save, which is never written
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "party", "give"])]
+    save: Option<PathBuf>,
+    /// Fill the saved party's HP and MP first
+    #[arg(long, requires = "save")]
+    rest: bool,
     #[command(flatten)]
     players: PlayersFlags,
     /// How many fights to play; run i, from 0, is the fight of --seed plus i
@@ -135,7 +141,8 @@ impl Sim {
         let players = self.players.each(&game, &self.start, &self.threads)?;
         let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
         Runner::stop_at_ctrl_c(terminal);
-        let plan = self.plan(&game, &players)?;
+        let mut plan = self.plan(&game, &players)?;
+        self.resume(&mut plan, terminal)?;
         let is_table = self.fight.is_none() || plan.len() > 1;
         note_plan(terminal, &plan, is_table)?;
 
@@ -185,6 +192,17 @@ impl Sim {
         Ok(plan)
     }
 
+    /// Gives each entry the saved campaign, if there is one.
+    fn resume(&self, plan: &mut [Entry], terminal: &mut Terminal) -> Done {
+        let Some(file) = &self.save else { return Ok(()) };
+        let (mut save, mut notes) = (Save::read_only(file)?, IndexSet::new());
+        for entry in plan {
+            notes.extend(entry.scenario.resume(&mut save, ResumeOptions { rest: self.rest, ..Default::default() })?);
+        }
+        print_notes(terminal, notes);
+        Ok(())
+    }
+
     /// Plays each entry in turn, until Ctrl-C.
     fn play_all(
         &self,
@@ -213,7 +231,9 @@ impl Sim {
         rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Summary, Failure> {
-        let reopener = |flags: &PackFlags| Reopener::new(&flags.pack, &flags.changes, play, scenario);
+        let reopener = |flags: &PackFlags| {
+            Reopener::new(&flags.pack, &flags.changes, play, scenario).saved(self.save.as_deref(), self.rest)
+        };
         let (own, rivals) = (reopener(&self.pack), reopener(rival.map_or(&self.pack, |rival| &rival.flags)));
         let rival = rival.map(|rival| scenario.in_game(&rival.game)).transpose()?;
         let played = runner.batch.play(scenario, rival.as_ref(), self.start.seed, runs);

@@ -54,7 +54,8 @@ impl Sim {
         played: &[(&Entry, &Summary)],
         rival: Option<&Rival>,
     ) -> Result<Vec<Summary>, Failure> {
-        let is_alone = |level: &u8| played.iter().all(|(_, summary)| summary.level == Some(*level));
+        // A saved party has no other levels.
+        let is_alone = |level: &u8| self.save.is_none() && played.iter().all(|(_, it)| it.level == Some(*level));
         let Some(level) = played.first().and_then(|(_, it)| it.level).filter(is_alone) else { return Ok(Vec::new()) };
         let levels = NEIGHBOURS.into_iter().flat_map(|step| [level.saturating_sub(step), level.saturating_add(step)]);
         let levels = levels.filter(|level| limits::LEVELS.contains(level));

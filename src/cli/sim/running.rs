@@ -123,8 +123,9 @@ impl Reopener {
     pub(in crate::cli) fn new(pack: &Path, changes: &ChangeFlags, play: &PlayFlags, scenario: &Scenario) -> Reopener {
         let words = ["bosswright", "repl", &pack.to_string_lossy(), &scenario.setup.fight];
         let mut reopener = Reopener(words.map(str::to_owned).into());
-        // A party file may give each hero a level of its own.
-        let level = if play.start.party.is_some() { scenario.setup.level } else { scenario.level() };
+        // A party file or a save may give each hero a level of its own.
+        let level =
+            if play.start.party.is_some() || scenario.is_resumed() { scenario.setup.level } else { scenario.level() };
         reopener.add("level", level.map(|level| level.to_string()));
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);
@@ -136,6 +137,12 @@ impl Reopener {
         reopener.add("player", scenario.setup.player.iter().map(|player| player.name()));
         reopener.add("setup", &play.start.setup);
         reopener
+    }
+
+    pub(super) fn saved(mut self, save: Option<&Path>, rest: bool) -> Reopener {
+        self.add("save", save);
+        self.0.extend(rest.then(|| "--rest".to_owned()));
+        self
     }
 
     pub(in crate::cli) fn add(&mut self, flag: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::game::Error;
 use crate::text;
 
 /// A kind of entry. It is written in the singular, and read in the singular or the plural.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(into = "&str")]
+#[schemars(with = "String", inline)]
 #[non_exhaustive]
 pub enum Kind {
     /// A boss fight of a pack's TOML.

@@ -3,6 +3,7 @@
 mod fact;
 mod kind;
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 pub use self::fact::Fact;
@@ -13,7 +14,7 @@ use crate::pack::Override;
 use crate::text;
 
 /// One line of a list.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Row {
     /// What it is.
@@ -33,7 +34,7 @@ pub struct Row {
 }
 
 /// One entry's final numbers, and where each came from.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Card {
     /// What it is.
@@ -48,6 +49,7 @@ pub struct Card {
     pub pack: Option<String>,
     /// In JSON, an object by name.
     #[serde(serialize_with = "by_name")]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub facts: Vec<Fact>,
 }
 
@@ -86,6 +88,17 @@ impl Game {
         let world = self.world();
         let listed = world.listed(kind).filter(|listed| !listed.is_built_in || world.main.is_none());
         listed.map(|listed| listed.row).collect()
+    }
+
+    /// The fights that have a name, by a key that starts them. If there are none, the monsters.
+    pub(crate) fn list_fights(&self) -> Vec<Row> {
+        let mut rows = [Kind::Boss, Kind::Formation, Kind::Fight].map(|kind| self.list(Some(kind))).concat();
+        for place in 0..rows.len() {
+            if rows[..place].iter().any(|earlier| earlier.key == rows[place].key) {
+                rows[place].key = format!("{}:{}", rows[place].kind, rows[place].key);
+            }
+        }
+        if rows.is_empty() { self.list(Some(Kind::Monster)) } else { rows }
     }
 
     /// Everything that `key` names, for a party of `level`. `KIND:KEY` picks one kind.

@@ -1,5 +1,6 @@
 //! Where two runs of a fight part.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -29,7 +30,7 @@ pub(super) fn lasting(events: impl Iterator<Item = Value>) -> Vec<Value> {
 }
 
 /// The first event that differs between two runs. A run that was over by then has none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Difference {
     /// The event of the earlier run.

@@ -109,11 +109,15 @@ impl Replay {
 
     pub(crate) fn read(path: &Path) -> Result<Replay, Error> {
         let shown = path.display().to_string();
-        let text = read_text_within(path, &shown, MAX_OUTPUT_BYTES)?;
+        Replay::parse(&read_text_within(path, &shown, MAX_OUTPUT_BYTES)?, &shown)
+    }
+
+    /// `shown` names the text in messages.
+    pub(crate) fn parse(text: &str, shown: &str) -> Result<Replay, Error> {
         let damaged = |cause: String| Diagnostic::error(format!("the replay `{shown}` is damaged: {cause}"));
-        let value = match serde_json::from_str::<Value>(&text) {
+        let value = match serde_json::from_str::<Value>(text) {
             Ok(value) if value["format"] == FORMAT => value,
-            Err(error) if claims_to_be_a_replay(&text) => return Err(damaged(error.to_string()).into()),
+            Err(error) if claims_to_be_a_replay(text) => return Err(damaged(error.to_string()).into()),
             _ => {
                 let refusal = Diagnostic::error(format!("`{shown}` is not a replay"));
                 return Err(refusal.help("make one with `bosswright fight PACK FIGHT --record FILE`").into());

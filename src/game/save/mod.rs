@@ -3,13 +3,14 @@
 //! The file is JSON, because `storage` is, and because JSON that is cut short never parses.
 
 mod absent;
+mod data;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub(crate) use self::absent::{Absent, Belongings};
+use super::campaign::is_table;
 use super::system::GameSystem;
 use super::{Campaign, Error, Fight, FileKind, Opening, Output, PartySheet, Progress, Setup};
 use crate::battle::Outcome;
@@ -42,7 +43,9 @@ struct Contents {
 
 /// No other command can open the file until this is stored, unlocked or dropped.
 pub(crate) struct Save {
+    /// For one that a host gave as data, only a name for messages.
     path: PathBuf,
+    is_file: bool,
     /// The lock, while it is held.
     output: Option<Output>,
     /// The file as it was last read or written, if there was one.
@@ -109,14 +112,6 @@ fn read(path: &Path) -> Result<Option<String>, Diagnostic> {
     (!is_missing).then(|| read_text_within(path, &path.display().to_string(), MAX_BYTES)).transpose()
 }
 
-fn holds_null(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(holds_null),
-        Value::Object(fields) => fields.values().any(holds_null),
-        other => other.is_null(),
-    }
-}
-
 impl Contents {
     fn empty() -> Contents {
         let (progress, storage) = Default::default();
@@ -147,7 +142,6 @@ impl Contents {
 
     /// A party file may leave these to the level, but in a save a gap means that something was lost.
     fn flaw(&self) -> Option<String> {
-        let is_table = |value: &Value| (value.is_object() || value.is_array()) && !holds_null(value);
         if let Some((pack, _)) = self.storage.iter().find(|(_, value)| !is_table(value)) {
             return Some(format!("storage.{pack} is not a table, or holds a null"));
         }
@@ -166,11 +160,11 @@ impl Save {
         let output = Some(claim(path, on_wait)?);
         let text = read(path)?;
         let contents = text.as_ref().map_or_else(|| Ok(Contents::empty()), |text| Contents::parse(path, text))?;
-        Ok(Save { path: path.to_owned(), output, text, contents, absent: Absent::default() })
+        Ok(Save { path: path.to_owned(), is_file: true, output, text, contents, absent: Absent::default() })
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.is_file.then_some(&self.path)
     }
 
     /// Lets other commands have the file. Storing locks it again, and refuses if one of them changed it.
@@ -226,9 +220,7 @@ impl Save {
     pub(crate) fn store(&mut self, campaign: Campaign, on_wait: impl FnOnce()) -> Result<(), Diagnostic> {
         let output = self.output.take().map_or_else(|| claim(&self.path, on_wait), Ok)?;
         let unwritten = |cause: &dyn std::fmt::Display| refusal(&self.path, format_args!("was not written: {cause}"));
-        let Campaign { mut party, progress, storage } = campaign;
-        party.iter_mut().for_each(|party| self.absent.clone().return_to(party));
-        let contents = Contents { party, progress, storage, ..Contents::empty() };
+        let contents = self.contents_of(campaign);
         let text = serde_json::to_string_pretty(&contents).map_err(|error| unwritten(&error))? + "\n";
         if text.len() > MAX_BYTES {
             return Err(unwritten(&format_args!("it would pass the limit of {} MiB", MAX_BYTES >> 20)));

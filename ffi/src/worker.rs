@@ -1,0 +1,88 @@
+//! The thread that a session lives on.
+//!
+//! A Lua VM must stay on one thread, a host's own may have a small stack, and a panic must not reach the host.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::{Builder, JoinHandle};
+
+/// Twice what the command line has on Linux.
+const STACK_BYTES: usize = 16 << 20;
+
+pub(crate) type Answerer = dyn FnMut(&[u8]) -> String;
+
+/// Passes one message at a time. A `std` channel would leave a thread handle on the host's thread, which valgrind
+/// reports as a leak.
+#[derive(Default)]
+struct Mailbox<T> {
+    message: Mutex<Option<T>>,
+    arrived: Condvar,
+}
+
+impl<T: Default> Mailbox<T> {
+    fn send(&self, message: T) {
+        *self.message.lock().unwrap_or_else(PoisonError::into_inner) = Some(message);
+        self.arrived.notify_one();
+    }
+
+    fn receive(&self) -> T {
+        let message = self.message.lock().unwrap_or_else(PoisonError::into_inner);
+        let message = self.arrived.wait_while(message, |message| message.is_none());
+        message.unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+struct Mail {
+    /// `None` tells the thread to end.
+    request: Mailbox<Option<Vec<u8>>>,
+    /// `None` once it has panicked.
+    reply: Mailbox<Option<String>>,
+}
+
+pub(crate) struct Worker {
+    mail: Arc<Mail>,
+    thread: Option<JoinHandle<()>>,
+}
+
+fn serve(mail: &Mail, make: fn() -> Box<Answerer>) {
+    let answer_all = || {
+        let mut answer = make();
+        while let Some(request) = mail.request.receive() {
+            mail.reply.send(Some(answer(&request)));
+        }
+    };
+    if catch_unwind(AssertUnwindSafe(answer_all)).is_err() {
+        mail.reply.send(None);
+    }
+}
+
+impl Worker {
+    pub(crate) fn spawn(make: fn() -> Box<Answerer>) -> Option<Worker> {
+        let mail = Arc::<Mail>::default();
+        let (builder, own) = (Builder::new().name("bosswright".to_owned()).stack_size(STACK_BYTES), Arc::clone(&mail));
+        Some(Worker { mail, thread: Some(builder.spawn(move || serve(&own, make)).ok()?) })
+    }
+
+    /// `None` once the thread has panicked.
+    pub(crate) fn ask(&mut self, request: Vec<u8>) -> Option<String> {
+        self.thread.as_ref()?;
+        self.mail.request.send(Some(request));
+        let reply = self.mail.reply.receive();
+        if reply.is_none() {
+            self.stop();
+        }
+        reply
+    }
+
+    fn stop(&mut self) {
+        self.mail.request.send(None);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,50 @@
+//! A session that speaks JSON and begins with no packs: what `serve` and the C library carry.
+
+use serde_json::Value;
+
+use super::json::read_request;
+use super::{Answer, Defaults, Reply, Request, Session};
+use crate::game::Error;
+
+/// Answers JSON requests as `bosswright serve` does. The first is `load`. It stays on its thread.
+///
+/// ```
+/// let mut server = bosswright::session::Server::default();
+/// assert_eq!(server.request(br#"{"op": "load", "pack": "retail"}"#), "{\"ok\":true}\n");
+/// ```
+#[derive(Default)]
+pub struct Server {
+    session: Option<Session>,
+    defaults: Defaults,
+}
+
+impl Server {
+    pub(crate) fn over(mut session: Option<Session>, defaults: Defaults) -> Server {
+        session.iter_mut().for_each(|session| session.defaults = defaults.clone());
+        Server { session, defaults }
+    }
+
+    /// The JSON Lines that answer one request: the events that it brought about, and then its reply.
+    pub fn request(&mut self, json: &[u8]) -> String {
+        let (reply, id) = self.reply(json);
+        reply.events.iter().chain([&reply.to_json(id)]).map(|message| message.to_string() + "\n").collect()
+    }
+
+    /// The reply, and the request's `id` if it had one.
+    pub(crate) fn reply(&mut self, json: &[u8]) -> (Reply, Option<Value>) {
+        if let Some(session) = &mut self.session {
+            return session.request_json(json);
+        }
+        let (request, id) = read_request(json);
+        let loaded = request.and_then(|request| match request {
+            Request::Load(load) => Session::new(load.loader()),
+            _ => Err(Error::usage("no pack is loaded; send `load` first")),
+        });
+        let reply = loaded.map_or_else(Reply::refusal, |session| {
+            let session = self.session.insert(Session { defaults: self.defaults.clone(), ..session });
+            session.note_load();
+            session.reply(Ok(Answer::Done))
+        });
+        (reply, id)
+    }
+}

@@ -1,0 +1,115 @@
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::Host;
+use crate::support::{Pack, Ran, binary, run};
+
+const COUNTER: &str = "monster 'Gimard' { on_arrive = function()
+  storage.visits = (storage.visits or 0) + 1
+  print(storage.visits)
+end }";
+
+fn file(folder: &TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().to_owned()
+}
+
+fn gimard(mut more: Value) -> Value {
+    (more["op"], more["fight"]) = ("start".into(), "Gimard".into());
+    more
+}
+
+fn after_one_fight(pack: &str) -> Host {
+    let mut host = Host::of(pack);
+    host.ask(gimard(json!({ "party": { "heroes": [{ "name": "vahn", "level": 3, "hp": 150 }], "gold": 7 } })));
+    host.is_refused(json!({ "op": "campaign" }), "once it is over");
+    assert_eq!(host.op("play")["outcome"], "victory");
+    host
+}
+
+#[test]
+fn a_campaign_is_the_same_carried_as_data_or_in_a_file() {
+    let (pack, folder) = (Pack::scripted(COUNTER), TempDir::new().unwrap());
+    let (mut host, save) = (after_one_fight(pack.arg()), file(&folder, "save.json"));
+    let (campaign, end) = (host.op("campaign")["campaign"].take(), host.status());
+    host.is_refused(json!({ "op": "save" }), "name the `file`");
+    host.ask(json!({ "op": "save", "file": save }));
+    assert_eq!(serde_json::from_slice::<Value>(&std::fs::read(&save).unwrap()).unwrap(), campaign);
+
+    host.ask(gimard(json!({ "carry": true })));
+    let next = host.status();
+    assert_eq!((&next["gold"], &next["actors"][0]["hp"]), (&json!(22), &end["actors"][0]["hp"]));
+    assert_eq!(host.printed(), ["2"]);
+    for way in [json!({ "campaign": campaign }), json!({ "save": save })] {
+        let mut other = Host::of(pack.arg());
+        other.ask(gimard(way));
+        assert_eq!(other.events, host.events);
+    }
+}
+
+#[test]
+fn a_wrong_campaign_is_refused_and_no_other_file_is_replaced() {
+    let (mut host, folder) = (after_one_fight("retail"), TempDir::new().unwrap());
+    let notes = file(&folder, "notes.txt");
+    std::fs::write(&notes, "mine").unwrap();
+    host.is_refused(json!({ "op": "save", "file": notes }), "notes.txt");
+    host.is_refused(json!({ "op": "suspend", "file": notes }), "notes.txt");
+    host.is_refused(json!({ "op": "resume", "file": notes }), "is not a suspended fight");
+    assert_eq!(std::fs::read_to_string(&notes).unwrap(), "mine");
+    host.is_refused(gimard(json!({ "campaign": { "party": null } })), "is damaged");
+    host.is_refused(gimard(json!({ "carry": true, "party": {} })), "its own party");
+    host.is_refused(gimard(json!({ "carry": true, "save": notes })), "only one of");
+    Host::of("retail").is_refused(gimard(json!({ "carry": true })), "no fight to `carry`");
+}
+
+#[test]
+fn a_suspended_fight_ends_as_it_would_have_and_loses_nothing_of_its_campaign() {
+    let pack = Pack::scripted(COUNTER);
+    let mut host = after_one_fight(pack.arg());
+    let mut campaign = host.op("campaign")["campaign"].take();
+    campaign["party"]["bag"]["other_pack:relic"] = 2.into();
+    host.ask(gimard(json!({ "campaign": campaign, "rest": true, "player": "novice", "seed": u64::MAX })));
+    host.op("auto");
+    let text = host.op("suspend")["suspended"].as_str().unwrap().to_owned();
+    host.op("play");
+    let after = host.op("campaign")["campaign"].take();
+    assert_eq!(after["party"]["bag"]["other_pack:relic"], 2);
+
+    // The pack has been patched since.
+    pack.write("scripts/patch.lua", "hooks { on_battle_start = function() print('patched') end }");
+    let requests = [json!({ "op": "resume", "suspended": text }), json!({ "op": "play" }), json!({ "op": "campaign" })];
+    let input = requests.iter().map(|it| it.to_string() + "\n").collect::<String>();
+    let lines = Ran::of(&mut binary(["serve", pack.arg()]), &input).ok().json();
+    let (events, replies): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| line["event"].is_string());
+    assert_eq!((&events, &replies[2]["campaign"]), (&host.events, &after));
+
+    let mut later = Host::of(pack.arg());
+    later.is_refused(json!({ "op": "resume", "suspended": text[..500] }), "is damaged");
+    let reseeded = text.replace(&u64::MAX.to_string(), "5");
+    later.is_refused(json!({ "op": "resume", "suspended": reseeded }), "no longer plays as it did");
+    requests.into_iter().for_each(|request| drop(later.ask(request)));
+    later.ask(gimard(json!({ "carry": true })));
+    assert_eq!(later.printed(), ["3", "patched"]);
+}
+
+#[test]
+fn sim_and_the_repl_play_the_saved_party_and_only_save_writes_it() {
+    let folder = TempDir::new().unwrap();
+    let save = file(&folder, "my save.json");
+    run(&["sim", "retail", "Gimard", "--save", &save]).fails(1, &["does not exist"]);
+    after_one_fight("retail").ask(json!({ "op": "save", "file": save }));
+    let read = || std::fs::read_to_string(&save).unwrap();
+    let before = read();
+
+    let report =
+        run(&["sim", "retail", "Caruban", "--save", &save, "--rest", "--runs", "20", "--json"]).ok().json().remove(0);
+    assert_eq!((&report["level"], &report["win_rate"]), (&json!(3), &json!(0.0)));
+    let command = report["seeds"].as_object().unwrap().values().next().unwrap()["command"].as_str().unwrap();
+    let words = shlex::split(command).unwrap();
+    let told = Ran::of(&mut binary(&words[1..]), "#battle.party\n:start Gimard\n#battle.party\n:run").ok();
+    assert_eq!(told.stdout.lines().filter(|line| *line == "1").count(), 2, "{}", told.stdout);
+    assert!(!told.stderr.contains("not used"), "{}", told.stderr);
+    assert_eq!(read(), before);
+
+    Ran::of(&mut binary(["repl", "retail", "Gimard", "--save", &save, "--rest"]), ":run\n:start\n:run\n:save").ok();
+    assert_eq!(serde_json::from_str::<Value>(&read()).unwrap()["party"]["gold"], 37);
+}
