@@ -35,6 +35,7 @@ local entries = {
   call = call,
   callback = units.callback,
   storages = memory.storages,
+  data = memory.all_data,
   check_phases = phases.check,
   is_immune = resilience.is_immune,
   stands_last = resilience.stands_last,

@@ -11,6 +11,7 @@ local actor_fields, actor_methods = host.actor_fields, host.actor_methods
 local battle_fields, battle_methods = host.battle_fields, host.battle_methods
 
 actor_fields.state, battle_fields.state = memory.state, memory.state
+actor_fields.data = memory.data
 actor_methods.act, actor_methods.enter_phase = turns.act, phases.enter_named
 
 -- Lua packs a list several times as fast as mlua does.

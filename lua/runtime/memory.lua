@@ -1,11 +1,11 @@
--- What scripts keep during a fight: each actor's `state` and each pack's `storage`.
+-- What scripts keep during a fight: each actor's `state` and `data`, and each pack's `storage`.
 
 local host = require "host"
 
 local memory = {}
 
----@type table<any, table>, table<integer, table>
-local states, storages = {}, {}
+---@type table<any, table>, table<any, table>, table<integer, table>
+local states, data, storages = {}, {}, {}
 -- While a script only looks, it is given frozen copies, kept here by their originals.
 ---@type table<table, table>?
 local copies
@@ -47,6 +47,19 @@ function memory.state(handle)
   return copies and frozen_copy(state, copies) or state
 end
 
+---@param actor Actor
+---@return table
+function memory.data(actor)
+  data[actor] = data[actor] or host.initial_data(actor)
+  return copies and frozen_copy(data[actor], copies) or data[actor]
+end
+
+-- The `data` of each actor whose own has been used.
+---@return table<any, table>
+function memory.all_data()
+  return data
+end
+
 ---@param pack integer
 ---@return table
 function memory.storage(pack)
@@ -66,6 +79,7 @@ function memory.look(is_looking)
 end
 
 function memory.reset()
+  data = next(data) and {} or data
   states, storages, copies = next(states) and {} or states, next(storages) and {} or storages, nil
 end
 

@@ -12,7 +12,7 @@ remote.handle_metatable = table.freeze {
     local fight = host.whose(handle)
     local is_method, value = request("read", fight, handle, key)
     if not is_method then
-      return key == "state" and memory.frozen_copy(value, {}) or value
+      return (key == "state" or key == "data") and memory.frozen_copy(value, {}) or value
     end
     return function(receiver, ...)
       if receiver ~= handle then

@@ -46,6 +46,13 @@ units.storage = host.storage
 
 local calls = units.calls
 local IN_PROGRESS = {}
+-- What each unit's `at_load` functions declared. It counts after the rest, whose places must be the same in a fight.
+---@type table<integer, Declaration[]>
+local declared_at_load = {}
+-- The unit whose `at_load` function is running.
+---@type integer|false
+local loading = false
+local WITHOUT_FUNCTIONS = { creature = true, fight = true, scene = true, refusal = true }
 
 ---@param kind string
 ---@param name any
@@ -54,6 +61,11 @@ local function declare(kind, name, block)
   local declared = units.ignores_declarations and {} or running.unit and realm.declared[running.unit]
   if not declared then
     error("`" .. kind .. "` can only be declared while a file loads, not inside a callback", 0)
+  elseif loading and loading == running.unit then
+    if not WITHOUT_FUNCTIONS[kind] then
+      error("`at_load` may declare a `creature`, a `fight` or a `scene`; declare this `" .. kind .. "` outside it", 0)
+    end
+    declared = declared_at_load[loading]
   end
   local declaration = { kind = kind, name = name, block = block }
   if host.is_indexing then
@@ -63,7 +75,7 @@ local function declare(kind, name, block)
   return declaration
 end
 
-for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
+for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight", "scene" } do
   ---@param name any
   ---@param given any
   ---@return function
@@ -76,6 +88,26 @@ end
 
 function globals.hooks(block)
   declare("hooks", nil, block)
+end
+
+---@param subject any
+---@param key any
+---@param message string
+local function refuse(subject, key, message)
+  local site = type(subject) == "table" and rawget(subject, "__site") or nil
+  declare("refusal", tostring(message), { __site = site, key = type(key) == "string" and key or nil })
+end
+
+---@param body fun(refuse: function, unknown: function)
+function globals.at_load(body)
+  local unit, outer = running.unit, loading
+  if not unit or type(body) ~= "function" then
+    error("`at_load` takes a function, and only while a file loads", 0)
+  elseif host.is_indexing then
+    loading, declared_at_load[unit] = unit, declared_at_load[unit] or {}
+    body(refuse, host.unknown)
+    loading = outer
+  end
 end
 
 globals.param = host.param
@@ -131,7 +163,8 @@ end
 ---@param unit integer
 ---@return Declaration[]?
 function units.declared(unit)
-  return realm.declared[unit]
+  local declared, later = realm.declared[unit], declared_at_load[unit]
+  return declared and later and table.move(later, 1, #later, #declared + 1, table.clone(declared)) or declared
 end
 
 -- The function at `path` among the declarations of `unit`.

@@ -73,6 +73,16 @@ impl Quantity {
         }
     }
 
+    pub(crate) fn read(self, actor: &Actor) -> i64 {
+        match self {
+            Quantity::MaxHp => actor.max_hp,
+            Quantity::Hp => actor.hp,
+            Quantity::MaxMp => actor.max_mp,
+            Quantity::Mp => actor.mp,
+            Quantity::Stat(slot) => actor.stats[usize::from(slot)],
+        }
+    }
+
     fn of(self, actor: &mut Actor) -> &mut i64 {
         match self {
             Quantity::MaxHp => &mut actor.max_hp,
@@ -150,14 +160,8 @@ impl Battle {
 
     /// The stat of this name, or `hp`, `max_hp`, `mp` or `max_mp`; `None` if the ruleset has no such stat.
     pub fn stat(&self, actor: ActorId, stat: &str) -> Option<i64> {
-        let (actor, vocabulary) = (&self[actor], self.rules.vocabulary());
-        Some(match Quantity::all(vocabulary).find(|quantity| quantity.name(vocabulary) == stat)? {
-            Quantity::MaxHp => actor.max_hp,
-            Quantity::Hp => actor.hp,
-            Quantity::MaxMp => actor.max_mp,
-            Quantity::Mp => actor.mp,
-            Quantity::Stat(slot) => actor.stats[usize::from(slot)],
-        })
+        let vocabulary = self.rules.vocabulary();
+        Some(Quantity::all(vocabulary).find(|quantity| quantity.name(vocabulary) == stat)?.read(&self[actor]))
     }
 
     /// Gives `actor` another name for this fight.

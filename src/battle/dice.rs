@@ -3,6 +3,8 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+const DRAW_BITS: u32 = 15;
+
 /// A source of 15-bit draws. Formulas take this, so that a test can hand them recorded draws.
 pub(crate) trait Roll {
     /// One draw, from 0 to 32767.
@@ -15,6 +17,21 @@ pub(crate) trait Roll {
         }
         let draw = self.draw();
         u32::try_from(n).map_or(draw, |n| draw % n).into()
+    }
+
+    /// The same with every result as likely as another: it draws again for the values that would favour low ones.
+    fn evenly_below(&mut self, n: i64) -> i64 {
+        if n <= 0 {
+            return 0;
+        }
+        let draws = (n - 1).checked_ilog2().map_or(1, |bit| bit / DRAW_BITS + 1);
+        let (faces, span) = (n as u128, 1_u128 << (draws * DRAW_BITS));
+        loop {
+            let drawn = (0..draws).fold(0, |high, _| high << DRAW_BITS | u128::from(self.draw()));
+            if drawn < span - span % faces {
+                return (drawn % faces) as i64;
+            }
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl Battle {
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
         let (kind, details) = self.kind_and_details(&logged.event);
         let mut entry = Fields::from_iter([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
-        if logged.time != 0 {
+        if logged.time != 0 || self.rules.has_clock() {
             entry.insert("clock_ms".into(), logged.time.into());
         }
         if let Value::Object(details) = details {

@@ -23,12 +23,22 @@ pub(crate) enum Correction {
     RetailAi,
     /// The `bosswright/` modules are this release's, and not the first's.
     Modules,
+    /// A Lua ruleset's rolls are unbiased, and may have more than 32,768 faces.
+    FairRolls,
+    /// A Lua ruleset takes the party that it is given, and its creatures can be fought by key.
+    RulesetParties,
+    /// Under a Lua ruleset, `highest_attack` also goes by a stat called `atk`.
+    AttackStat,
+    /// A Lua ruleset's events name a `skill` and whom an action reached, and have `clock_ms` at time 0.
+    RulesetEvents,
 }
 
 impl Correction {
     const fn since(self) -> Revision {
         match self {
             Correction::HudEvents => Revision(2),
+            Correction::FairRolls | Correction::RulesetParties => Revision(2),
+            Correction::AttackStat | Correction::RulesetEvents => Revision(2),
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
             Correction::ActionBanners | Correction::RetailAi | Correction::Modules => Revision(2),
         }

@@ -203,12 +203,16 @@ pub(crate) trait Ruleset {
         Err("heroes do not grow in this ruleset".to_owned())
     }
 
-    fn bag(&self) -> Vec<(String, i64)> {
-        Vec::new()
-    } // TEMP
-    fn gold(&self) -> i64 {
-        0
-    } // TEMP
+    /// Each item's name and count.
+    fn bag(&self) -> Vec<(String, i64)>;
+
+    fn gold(&self) -> i64;
+
+    /// Whether events tell the time even when it is 0.
+    fn has_clock(&self) -> bool {
+        false
+    }
+
     /// Extra lines for a status display.
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>>;
 }

@@ -25,6 +25,8 @@ pub(crate) struct Setting {
     /// The name of each scripted move.
     pub(crate) moves: Vec<String>,
     pub(crate) revision: Revision,
+    /// Without it, [`Battle::roll`] takes the remainder of one draw, which favours low numbers.
+    pub(crate) has_fair_rolls: bool,
 }
 
 /// One fight in progress, as [`Hooks`] see it.
@@ -117,9 +119,9 @@ impl Battle {
         &mut self.streams.battle
     }
 
-    /// A number from 0 to `n - 1`, by one draw from the battle stream.
+    /// A number from 0 to `n - 1` from the battle stream: by one draw, or under a Lua ruleset without bias.
     pub fn roll(&mut self, n: i64) -> i64 {
-        self.dice().below(n)
+        if self.setting.has_fair_rolls { self.dice().evenly_below(n) } else { self.dice().below(n) }
     }
 
     /// The round in progress, from 1.

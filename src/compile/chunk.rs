@@ -45,6 +45,7 @@ impl Compiler<'_> {
         let bosses = pack.battle.monsters.iter().filter_map(|(key, monster)| Some((key, monster.script.as_ref()?)));
         let mut chunks: Vec<Chunk> = bosses.map(|(key, script)| self.boss_chunk(key, script)).collect();
         chunks.extend(self.level_reward_chunk());
+        chunks.extend(pack.data.iter().map(Chunk::of_data));
         let written = pack.files.lua("scripts").chain(pack.files.lua("tests"));
         chunks.extend(written.map(|(path, text)| Chunk::written(path, pack.files.path_of(path), text)));
         let required = pack.manifest.requires.iter().filter_map(|requirement| requirement.split('@').next());

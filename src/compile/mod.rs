@@ -2,6 +2,7 @@
 
 mod arts;
 mod chunk;
+mod data;
 mod fights;
 mod items_and_spells;
 mod lessons;

@@ -196,9 +196,14 @@ impl Arena {
     }
 
     /// Scripts for something other than a fight, such as an encounter roll.
-    pub(crate) fn standalone_scripts(game: &Game, storage: &Storage, cancel: Cancel) -> Scripts {
+    pub(crate) fn standalone_scripts(
+        game: &Game,
+        ruleset: Option<usize>,
+        storage: &Storage,
+        cancel: Cancel,
+    ) -> Scripts {
         Scripts::new(
-            &Rc::new(Pool::new(Arc::clone(game.program()), None, false, cancel)),
+            &Rc::new(Pool::new(Arc::clone(game.program()), ruleset, false, cancel)),
             &Rc::new(storage.clone()),
             false,
         )

@@ -69,7 +69,7 @@ fn party_sheet(mut party: Value) -> Result<PartySheet, String> {
     }
     // Lua cannot tell an empty list from an empty record.
     for hero in party.get_mut("heroes").and_then(Value::as_array_mut).into_iter().flatten() {
-        for key in ["gear", "equip", "arts", "spells"] {
+        for key in ["gear", "equip", "arts", "spells", "skills"] {
             hero.get_mut(key).filter(|list| **list == json!({})).into_iter().for_each(|list| *list = json!([]));
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::sheet::SheetFault;
 use super::system::GameSystem;
 use super::{Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice};
+use crate::battle::Correction;
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
 /// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
@@ -114,6 +115,11 @@ impl Setup {
         Ok((sheet, text))
     }
 
+    fn written_level(&self, game: &Game) -> Result<Option<u8>, Error> {
+        let counts = game.world().sources.revision.has(Correction::RulesetParties);
+        Ok(self.sheet()?.0.level.filter(|_| counts).and_then(|level| level.try_into().ok()).or(self.level))
+    }
+
     /// Has `read` make a party of the written one. A fault gets its place in the party file.
     pub(super) fn read_party<T>(&self, read: impl FnOnce(&PartySheet) -> Result<T, SheetFault>) -> Result<T, Error> {
         let (sheet, text) = self.sheet()?;
@@ -167,6 +173,8 @@ impl Game {
         let lineup = self.world().find_fight(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
         let suited_level = suited_level.unwrap_or_else(|| lineup.suited_level());
         let campaign = setup.campaign(lineup.system(), suited_level)?;
-        Ok(Opening { suited_level, asked_level: setup.level, ..Opening::new(setup.fight.clone(), lineup, campaign) })
+        // A fight that brings its own party still takes the level of a party file.
+        let asked_level = if campaign.party.is_some() { setup.level } else { setup.written_level(self)? };
+        Ok(Opening { suited_level, asked_level, ..Opening::new(setup.fight.clone(), lineup, campaign) })
     }
 }

@@ -24,6 +24,16 @@ use crate::text::Unknown;
 /// nothing of the kind.
 #[allow(unused_variables, reason = "the defaults ignore their arguments")]
 pub(crate) trait GameSystem: Send + Sync {
+    /// The place in the program of the Lua ruleset that it is, if it is one.
+    fn ruleset(&self) -> Option<usize> {
+        None
+    }
+
+    /// The [`PartySheet::ruleset`] of its parties.
+    fn ruleset_name(&self) -> Option<&str> {
+        None
+    }
+
     /// The fights that have a key.
     fn fights(&self) -> Vec<FightKey<'_>>;
 
@@ -49,7 +59,7 @@ pub(crate) trait GameSystem: Send + Sync {
     }
 
     /// The party that `written` describes, with every figure spelt out; `level` is for when it gives none. `None` if
-    /// each fight brings its own party.
+    /// it describes none and the game keeps none.
     fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault>;
 
     /// The campaign to play on from `saved`.
@@ -115,9 +125,7 @@ pub(crate) trait GameSystem: Send + Sync {
     }
 
     /// `party` with the spell or item of this name as well.
-    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
-        Err("this fight brings its own party, to which nothing can be given".to_owned())
-    }
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String>;
 
     /// Takes from `party` whatever orders of this `kind` need, so that auto-play makes do without them.
     fn take_away(&self, party: &mut PartySheet, kind: &str) {}

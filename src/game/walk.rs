@@ -46,7 +46,9 @@ impl Scene {
     fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<dyn Lineup>> {
         let own = self.fights.get(dice.below(self.fights.len() as i64) as usize);
         let Some(overrides) = &self.overrides else { return own };
-        let mut left = dice.below(overrides.total_weight);
+        let is_fair = self.system.ruleset().is_some();
+        let mut left =
+            if is_fair { dice.evenly_below(overrides.total_weight) } else { dice.below(overrides.total_weight) };
         let picked = overrides.fights.iter().find(|(_, weight)| {
             left -= i64::from(*weight);
             left < 0
@@ -205,7 +207,12 @@ impl Walk {
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
     fn review(&mut self, rolled: Arc<dyn Lineup>) -> Result<Option<NamedLineup>, Error> {
         let (world, scene) = (self.game.world(), &self.scene.name);
-        let scripts = Arena::standalone_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
+        let scripts = Arena::standalone_scripts(
+            &self.game,
+            self.scene.system.ruleset(),
+            &self.campaign.storage,
+            self.options.cancel.clone(),
+        );
         let answer = scripts.review_encounter(scene, rolled.key(), &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
         let located = |fault: Diagnostic| Diagnostic {

@@ -101,6 +101,9 @@ impl World {
         let (systems, monsters): (Vec<_>, _) =
             monsters.map_err(|unknown| self.unknown_fight(written, name.key, from, unknown))?.into_iter().unzip();
         // `split` gives at least one name.
+        if systems.iter().any(|system| !Arc::ptr_eq(system, systems[0])) {
+            return Err(format!("the monsters of `{written}` belong to different games"));
+        }
         Arc::clone(systems[0]).fight_against(written, monsters)
     }
 
@@ -120,8 +123,11 @@ impl World {
     }
 
     fn find_monster(&self, name: &str, from: Option<&str>) -> Result<(&Arc<dyn GameSystem>, Template), Unknown> {
-        let found = self.systems.iter().find_map(|it| Some(it.find_monster(name, from)?.map(|monster| (it, monster))));
-        found.unwrap_or_else(|| Err(Unknown::new("monster", name, self.fighter_keys())))
+        // A script's fighter wins over a built-in one, and so does a near name over none.
+        let found =
+            self.systems.iter().rev().filter_map(|it| Some(it.find_monster(name, from)?.map(|monster| (it, monster))));
+        let best = found.min_by_key(|found| found.as_ref().err().map(|it| (!it.is_ambiguous(), !it.has_near_name())));
+        best.unwrap_or_else(|| Err(Unknown::new("monster", name, self.fighter_keys())))
     }
 
     /// Every fight that has a key: bosses first and formations last, each in load order.
@@ -152,7 +158,7 @@ impl World {
     }
 
     pub(crate) fn find_scene(&self, name: &str) -> Result<Scene, Error> {
-        self.systems.iter().find_map(|system| Arc::clone(system).find_scene(name)).unwrap_or_else(|| {
+        self.systems.iter().rev().find_map(|system| Arc::clone(system).find_scene(name)).unwrap_or_else(|| {
             Err(Error::usage(text::unknown("scene", name, self.systems.iter().flat_map(|system| system.scene_names()))))
         })
     }

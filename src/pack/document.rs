@@ -143,10 +143,15 @@ impl Document {
 
     /// Writes a `--set` into the tree, making any tables on the way.
     pub(super) fn set(&mut self, change: &Override) -> Result<(), Diagnostic> {
+        self.set_at(change.segments(), change)
+    }
+
+    /// The same, where only `steps` of its path are within this file.
+    pub(super) fn set_at(&mut self, steps: &[Step], change: &Override) -> Result<(), Diagnostic> {
         let written = Written::Override(self.overrides.len());
         self.overrides.push(change.to_string());
         let mut id = ROOT;
-        for step in change.segments() {
+        for step in steps {
             id = match (self.child(id, step), step) {
                 (Some(child), _) => child,
                 (None, Step::Key(key)) if !matches!(self.value(id), Value::List(_)) => {
@@ -175,7 +180,7 @@ impl Document {
         self.nodes[id].written = written;
         let text = change.value.to_string();
         let value = DeValue::parse(&text).map_err(|error| change.fault(error.message()))?;
-        self.fill(id, value.into_inner(), change.segments().len())
+        self.fill(id, value.into_inner(), steps.len())
     }
 
     pub(super) fn value(&self, id: NodeId) -> &Value {

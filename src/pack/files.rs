@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_FOLDER_ENTRIES, MAX_PACK_BYTES, MEBIBYTE};
 use super::schema::{MANIFEST, TOML_FILES};
 use super::tree::embedded_files;
-use super::{Diagnostic, Place};
+use super::{Diagnostic, Place, data};
 use crate::text::nearest;
 
 const LUA_FOLDERS: [&str; 2] = ["scripts", "tests"];
@@ -114,7 +114,9 @@ impl Role {
             Self::Other
         } else if folder.is_empty() {
             Self::at_top(name, meant)
-        } else if !path.split('/').next().is_some_and(|top| LUA_FOLDERS.contains(&top)) {
+        } else if data::name_of(path).is_some() {
+            Self::Played
+        } else if !is_in_lua_folder(path) {
             Self::Other
         } else if name.ends_with(".lua") {
             Self::Played
@@ -203,8 +205,7 @@ impl Folder {
         let shown = self.pack.path_of(&path);
         let role = Role::of(&path);
         let hidden = is_hidden(entry.path());
-        let lua_folder =
-            entry.file_type().is_dir() && !hidden && (entry.depth() > 1 || matches!(role, Role::LuaFolder));
+        let lua_folder = entry.file_type().is_dir() && !hidden && is_in_lua_folder(&path);
         if (lua_folder || matches!(role, Role::Played)) && escapes(entry, &self.root) {
             self.found.push(leads_outside(&shown));
             return false;
@@ -216,6 +217,8 @@ impl Folder {
                 self.found.push(Diagnostic::error(message));
             }
             return !too_deep;
+        } else if path == data::FOLDER {
+            return entry.file_type().is_dir() && !escapes(entry, &self.root);
         }
         self.add(path, |shown| read_text_within(entry.path(), shown, MAX_FILE_BYTES));
         false
@@ -249,7 +252,7 @@ impl Folder {
     /// A dangling link matters only where something would be read: editors leave them as lock files.
     fn note_unreadable(&mut self, error: &walkdir::Error) {
         let path = relative(error.path().unwrap_or(&self.root), &self.root);
-        let in_lua_folder = path.contains('/') && !path.contains("/.");
+        let in_lua_folder = is_in_lua_folder(&path) && !path.contains("/.");
         if path.is_empty() || in_lua_folder || matches!(Role::of(&path), Role::Played | Role::LuaFolder) {
             let shown = self.pack.path_of(&path);
             self.found.push(match error.io_error() {
@@ -260,7 +263,11 @@ impl Folder {
     }
 }
 
-/// Whether `path` is one of the format's TOML files, played or not, or Lua that is loaded.
+fn is_in_lua_folder(path: &str) -> bool {
+    path.split('/').next().is_some_and(|top| LUA_FOLDERS.contains(&top))
+}
+
+/// Whether `path` is one of the format's TOML files, played or not, a data file, or Lua that is loaded.
 pub(super) fn is_section_or_script(path: &str) -> bool {
     matches!(Role::of(path), Role::Played | Role::Unplayed)
 }

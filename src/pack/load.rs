@@ -13,7 +13,7 @@ use super::schema::{
     Kind, LevelReward, Line, MANIFEST, Manifest, Monster, PROGRESSION, Progression, SPELLS, Spell, Spells, TOML_FILES,
 };
 use super::validate::{Link, UnplayedLink, validate};
-use super::{Diagnostic, Override, PackFiles, Place, Severity, Step, absent};
+use super::{Datum, Diagnostic, Override, PackFiles, Place, Severity, Step, absent};
 
 /// A pack that broke no rule of the format. A missing file is an empty section.
 #[derive(Debug, Clone)]
@@ -26,6 +26,8 @@ pub(crate) struct Pack {
     pub(crate) spells: Spells,
     pub(crate) items: Items,
     pub(crate) dialog: Dialog,
+    /// Its data files.
+    pub(crate) data: Vec<Datum>,
     pub(super) documents: Arc<BTreeMap<&'static str, Document>>,
     pub(super) links: Vec<Link>,
     pub(super) unplayed_links: Vec<UnplayedLink>,
@@ -41,7 +43,9 @@ impl Pack {
         if let Err(fault) = loader.check_readable() {
             return (None, vec![fault]);
         }
-        loader.found.extend(overrides.iter().filter(|change| change.file().is_none()).map(Override::unknown_section));
+        let strays = overrides.iter().filter(|change| change.file().is_none() && change.data_file().is_none());
+        loader.found.extend(strays.map(Override::unknown_section));
+        let data = files.data(overrides, &mut loader.found);
         let manifest = loader.load(MANIFEST, |_| {});
         let battle = loader.load(BATTLE, |decoder| {
             decoder.sift::<Monster>(Kind::Monster.section());
@@ -72,6 +76,7 @@ impl Pack {
             spells,
             items,
             dialog,
+            data,
             documents,
             links,
             unplayed_links,
@@ -100,7 +105,8 @@ impl Pack {
 
     /// Whether the pack defines the entry that `change` names, or for a setting such as `xp_mul` writes it.
     pub(crate) fn owns(&self, change: &Override) -> bool {
-        change.file().and_then(|file| self.documents.get(file)).is_some_and(|document| change.is_defined_in(document))
+        let document = change.file().and_then(|file| self.documents.get(file));
+        document.is_some_and(|document| change.is_defined_in(document)) || self.files.has_data_for(change)
     }
 }
 
@@ -123,6 +129,11 @@ impl PackFiles {
     /// [`Pack::owns`], before the pack is parsed. A file that is not valid TOML owns nothing.
     pub(crate) fn owns(&self, change: &Override) -> bool {
         change.file().is_some_and(|file| self.document(file).is_ok_and(|document| change.is_defined_in(&document)))
+            || self.has_data_for(change)
+    }
+
+    fn has_data_for(&self, change: &Override) -> bool {
+        change.data_file().is_some_and(|file| self.files.contains_key(&file))
     }
 
     fn document(&self, file: &str) -> Result<Document, Vec<Diagnostic>> {

@@ -5,6 +5,7 @@
 mod absent;
 pub(crate) mod boss_rules;
 pub(crate) mod bundle;
+mod data;
 mod decode;
 mod diagnostic;
 mod document;
@@ -24,6 +25,7 @@ mod tree;
 mod upstream;
 mod validate;
 
+pub(crate) use data::{DataContent, Datum};
 pub(crate) use decode::parse_toml;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::Severity;

@@ -471,6 +471,6 @@ impl Hooks for Scripts {
             };
             self.tell(battle, topic, subject, &extra)?;
         }
-        if matches!(milestone, Milestone::BattleEnd(_)) { self.keep_storage() } else { Ok(()) }
+        if matches!(milestone, Milestone::BattleEnd(_)) { self.keep_data().and(self.keep_storage()) } else { Ok(()) }
     }
 }

@@ -12,7 +12,7 @@ use super::meter::{Cancel, Usage};
 use super::program::{Audience, Listener};
 use super::signatures::Topic;
 use super::vm::Vm;
-use super::{CallbackId, Cost, Program};
+use super::{CallbackId, Cost, LuaFight, LuaParty, Program};
 use crate::battle::{ActorId, Battle, Fault, Fields, HookSet, Played};
 
 /// Each pack's `storage`, by pack id.
@@ -37,10 +37,8 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    /// `lua_fight` is a place in [`Program::fights`], or `None` for a fight under the retail rules.
-    pub(crate) fn new(program: Arc<Program>, lua_fight: Option<usize>, profiling: bool, cancel: Cancel) -> Pool {
-        let fight = lua_fight.and_then(|fight| program.fights.get(fight));
-        let ruleset = fight.map(|fight| fight.ruleset);
+    /// `ruleset` is `None` for the retail rules.
+    pub(crate) fn new(program: Arc<Program>, ruleset: Option<usize>, profiling: bool, cancel: Cancel) -> Pool {
         let applies =
             |listener: &&Listener| !matches!(listener.audience, Audience::Ruleset(own) if Some(own) != ruleset);
         let listeners: Vec<Listener> = program.listeners.iter().filter(applies).copied().collect();
@@ -49,19 +47,22 @@ impl Pool {
                 (Topic::Actor(hook), Audience::Everyone | Audience::Ruleset(_)) => interest.with(hook),
                 _ => interest,
             });
-        let battle_state = fight.map(|fight| fight.state.clone()).unwrap_or_default();
         let topics = listeners.iter().fold(0, |topics, listener| topics | listener.topic.bit());
         Pool {
             ruleset,
             listeners,
             interest,
             topics,
-            battle_state,
+            battle_state: Fields::new(),
             profiling,
             cancel,
             idle: RefCell::default(),
             program,
         }
+    }
+
+    pub(crate) fn for_fight(program: Arc<Program>, fight: &LuaFight, profiling: bool, cancel: Cancel) -> Pool {
+        Pool { battle_state: fight.state.clone(), ..Pool::new(program, Some(fight.ruleset), profiling, cancel) }
     }
 
     /// Whether a listener that is not one monster's may hear of `topic`.
@@ -116,6 +117,8 @@ pub(crate) struct Scripts {
     pub(super) storage: RefCell<Rc<Storage>>,
     explaining: bool,
     pub(super) vm: OnceCell<Rc<Vm>>,
+    /// Set under a Lua ruleset.
+    pub(super) party: OnceCell<Rc<RefCell<LuaParty>>>,
     /// What policies have used, which is counted apart from the fight's own.
     looking_usage: std::cell::Cell<Usage>,
 }
@@ -123,7 +126,8 @@ pub(crate) struct Scripts {
 impl Scripts {
     pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>, explaining: bool) -> Scripts {
         let storage = RefCell::new(Rc::clone(storage));
-        Scripts { pool: Rc::clone(pool), storage, explaining, vm: OnceCell::new(), looking_usage: Default::default() }
+        let (vm, party, looking_usage) = Default::default();
+        Scripts { pool: Rc::clone(pool), storage, explaining, vm, party, looking_usage }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -136,6 +140,7 @@ impl Scripts {
         }
         let fresh = self.pool.fresh_vm(&self.storage.borrow(), self.explaining);
         let fresh = fresh.map_err(|error| Fault::from(format!("cannot start Lua: {error}")))?;
+        fresh.shared().party.replace(self.party.get().cloned());
         Ok(self.vm.get_or_init(|| fresh))
     }
 

@@ -1,5 +1,7 @@
 //! A ruleset written in Lua, as the kernel sees one.
 
+mod gains;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -11,11 +13,12 @@ use super::bind::{action_value, arguments};
 use super::driving::displayed;
 use super::handles::battle_handle;
 use super::hooks::{call_on, returned_action};
-use super::program::RulesetDefinition;
-use super::{Scripts, data};
+use super::party::with_hero;
+use super::program::{Healer, RulesetDefinition};
+use super::{Hero, LuaParty, Scripts, data};
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Fields, Label, Played, Ruleset, Side, Spoils,
-    TargetRule, Template, Vocabulary,
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Fields, Label, MAX_POINTS, OrderTiming,
+    Played, Revision, Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
 };
 
 /// Actions are kept outside the VM, so its memory limit does not cover them.
@@ -29,7 +32,8 @@ const NOVICE_SLIPS: usize = 3;
 pub(crate) struct LuaRules {
     scripts: Rc<Scripts>,
     ruleset: usize,
-    party_level: Option<i64>,
+    party: Rc<RefCell<LuaParty>>,
+    has_clock: Cell<bool>,
     /// The action tables of this fight, by [`Action::subject`].
     actions: RefCell<Vec<Fields>>,
     action_bytes: Cell<usize>,
@@ -45,8 +49,9 @@ struct Next {
 }
 
 /// The kind and the name of an action table of any ruleset.
-pub(super) fn label_of(fields: &Fields) -> Label {
-    let common = COMMON_KINDS.iter().find_map(|kind| fields.get_key_value(*kind));
+pub(super) fn label_of(fields: &Fields, revision: Revision) -> Label {
+    let skill = revision.has(Correction::RulesetEvents).then_some(&"skill");
+    let common = COMMON_KINDS.iter().chain(skill).find_map(|kind| fields.get_key_value(*kind));
     // In `{ walk = true, dx = 3 }` the number is a detail of the action.
     let verb = || fields.iter().min_by_key(|(key, value)| (!(value.is_string() || **value == true), *key));
     let Some((kind, subject)) = common.or_else(verb) else { return Label::default() };
@@ -64,11 +69,21 @@ fn listed_targets(order: &Value) -> &[Value] {
 }
 
 impl LuaRules {
-    /// `scripts` must come from the pool of a Lua fight. `party_level` replaces the level of the party's creatures.
-    pub(crate) fn new(scripts: Rc<Scripts>, party_level: Option<i64>) -> LuaRules {
+    /// `scripts` must come from the pool of a Lua fight.
+    pub(crate) fn new(scripts: Rc<Scripts>, party: LuaParty) -> LuaRules {
         let ruleset = scripts.pool.ruleset.unwrap_or_default();
+        let party = Rc::clone(scripts.party.get_or_init(|| Rc::new(RefCell::new(party))));
+        let has_clock = Cell::new(scripts.program().rulesets[ruleset].declares_clock);
         let (actions, action_bytes, held) = Default::default();
-        LuaRules { scripts, ruleset, party_level, actions, action_bytes, held }
+        LuaRules { scripts, ruleset, party, has_clock, actions, action_bytes, held }
+    }
+
+    fn revision(&self) -> Revision {
+        self.scripts.program().library.revision
+    }
+
+    fn label_of(&self, fields: &Fields) -> Label {
+        self.definition().actions.find(fields).map_or_else(|| label_of(fields, self.revision()), |it| it.label.clone())
     }
 
     fn definition(&self) -> &RulesetDefinition {
@@ -87,6 +102,7 @@ impl LuaRules {
             if time.is_nil() {
                 return Ok(actor.is_some().then_some(Next { actor, time: now }));
             }
+            self.has_clock.set(true);
             // A wait must move the clock, or it would never end.
             let time = arguments::amount(&time, "the returned time", now + i64::from(actor.is_none()))?;
             Ok(Some(Next { actor, time }))
@@ -114,11 +130,11 @@ impl Ruleset for LuaRules {
         self.scripts.program().creature(template).map_or("", |creature| &creature.name)
     }
 
-    fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
-        let creature = self.scripts.program().creature(template);
-        let mut actor = creature.map_or_else(|| Actor::new(template, side, 1), |creature| creature.actor.clone());
-        actor.level = self.party_level.filter(|_| side == Side::Party).unwrap_or(actor.level);
-        (actor.template, actor.side) = (template, side);
+    fn create_actor(&self, battle: &Battle, template: Template, side: Side) -> Actor {
+        let program = self.scripts.program();
+        let hero = self.party.borrow().heroes.get(battle.actors.len()).map(|hero| hero.actor(program));
+        let mut actor = hero.unwrap_or_else(|| Hero::new(program, template, None).actor(program));
+        actor.side = side;
         actor
     }
 
@@ -182,7 +198,7 @@ impl Ruleset for LuaRules {
             let orders = data::list(&orders).ok_or("`orders` must return a list of actions")?;
             let labelled = orders.iter().map(|order| {
                 let mut fields = data::record(order.clone(), "an order")?;
-                let label = label_of(&Action::own_keys(fields.clone()));
+                let label = self.label_of(&Action::own_keys(fields.clone()));
                 fields.entry("kind").or_insert(label.kind.into());
                 fields.entry("name").or_insert(label.name.into());
                 Ok(Value::Object(fields))
@@ -223,6 +239,10 @@ impl Ruleset for LuaRules {
     }
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
+        // A hero who could not be asked as the round opened, or whose order was dropped, loses the turn.
+        if battle[actor].side == Side::Party && self.vocabulary().timing == OrderTiming::RoundStart {
+            return Ok(None);
+        }
         let callback = self.definition().auto;
         let action = self
             .scripts
@@ -250,16 +270,48 @@ impl Ruleset for LuaRules {
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
-        let attack = self.vocabulary().stats.iter().position(|stat| stat.name.starts_with("attack"));
-        match rule {
-            TargetRule::HighestAttack => attack.map_or(0, |slot| battle[actor].stats[slot]),
-            _ => battle[actor].mp,
+        let (definition, program) = (self.definition(), self.scripts.program());
+        match (rule, &definition.healer) {
+            (TargetRule::HighestAttack, _) => definition.attack_stat.map_or(0, |slot| battle[actor].stats[slot]),
+            (_, Healer::Stat(slot)) => battle[actor].stats[*slot],
+            (_, Healer::Skills(skills)) => with_hero(&self.party.borrow(), program, battle, actor, |hero| {
+                let heals = hero.known_skills(program).iter().any(|known| skills.iter().any(|it| it == known));
+                battle[actor].mp + if heals { MAX_POINTS + 1 } else { 0 }
+            }),
         }
     }
 
     fn pay(&self, battle: &mut Battle) -> Played<Spoils> {
-        let mut spoils = Spoils::default();
-        battle.review_spoils(&mut spoils).map(|()| spoils)
+        self.pay_victory(battle)
+    }
+
+    fn item_name(&self, item: &Value, _: Option<&str>) -> Result<String, String> {
+        let name = item.as_str().ok_or("this ruleset takes items by name")?;
+        self.definition().party.check_item(name).map(|()| name.to_owned())
+    }
+
+    fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
+        self.item_name(item, from).map(|name| self.party.borrow_mut().stock(&name, count))
+    }
+
+    fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, _: Option<&str>) -> Result<bool, String> {
+        self.teach(battle, hero, what.as_str().ok_or("this ruleset takes skills by name")?)
+    }
+
+    fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
+        self.raise_for_good(battle, hero, stat, amount)
+    }
+
+    fn bag(&self) -> Vec<(String, i64)> {
+        self.party.borrow().bag.clone().into_iter().collect()
+    }
+
+    fn gold(&self) -> i64 {
+        self.party.borrow().gold
+    }
+
+    fn has_clock(&self) -> bool {
+        self.has_clock.get() && self.revision().has(Correction::RulesetEvents)
     }
 
     fn read_action(&self, _: &Actor, fields: &Fields, _: Option<&str>) -> Result<Action, String> {
@@ -275,6 +327,7 @@ impl Ruleset for LuaRules {
         } else if self.action_bytes.get() > MAX_ACTION_BYTES {
             return Err(format!("past the limit of {} MiB of actions in one fight", MAX_ACTION_BYTES >> 20));
         }
+        self.definition().actions.check(fields)?;
         actions.push(fields.clone());
         Ok(Action::new(ActionKind::Custom(0), actions.len() as u32 - 1))
     }
@@ -284,7 +337,7 @@ impl Ruleset for LuaRules {
     }
 
     fn label(&self, _: &Battle, aimed: &AimedAction) -> Label {
-        self.actions.borrow().get(aimed.action.subject as usize).map(label_of).unwrap_or_default()
+        self.actions.borrow().get(aimed.action.subject as usize).map(|it| self.label_of(it)).unwrap_or_default()
     }
 
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {

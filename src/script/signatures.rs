@@ -3,8 +3,8 @@
 use super::source::Shape;
 use crate::battle::Hook;
 
-pub(super) const DECLARERS: [&str; 8] =
-    ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight"];
+pub(super) const DECLARERS: [&str; 9] =
+    ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight", "scene"];
 
 /// Something that listeners are told of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,8 @@ pub(super) fn is_callback(key: &str) -> bool {
 }
 
 /// The members that came after the first release. A ruleset may have a stat of such a name, which then hides it.
-pub(super) const LATER_ACTOR_MEMBERS: [&str; 5] = ["auto", "is_offered", "labels", "last_action", "saw"];
+pub(super) const LATER_ACTOR_MEMBERS: [&str; 8] =
+    ["auto", "data", "is_offered", "labels", "last_action", "order", "saw", "skills"];
 
 /// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
 pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [

@@ -30,7 +30,7 @@ macro_rules! entries {
 }
 
 entries!(
-    reset look call callback call_with_hit check_phases is_immune stands_last choose release take_turn cooldowns storages read
+    reset look call callback call_with_hit check_phases is_immune stands_last choose release take_turn cooldowns storages data read
     invoke names
 );
 

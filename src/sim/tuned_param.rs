@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Scenario;
 use crate::game::{Error, Figure, Game};
-use crate::pack::{Diagnostic, Override, Pack, Place, Step, limits};
+use crate::pack::{Datum, Diagnostic, Override, Pack, Place, Step, limits};
 use crate::text;
 
 /// The default range runs from the present value over this to the present value times this.
@@ -162,6 +162,7 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
             let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
             Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
         }
+        _ if change.data_file().is_some() => in_data(owner.or(main).ok_or("no pack is loaded")?, path)?,
         (_, None, Some(figure)) => {
             let home = figure.declaration.clone().map_or(Home::BuiltIn, |declaration| Home::Script { declaration });
             Found::new(home, figure.value)
@@ -201,6 +202,17 @@ fn load_with(game: &Game, set: String) -> Result<Game, Error> {
 
 fn number(value: &toml::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+/// The number is read from the files as written, since a `--set` leaves it no place there.
+fn in_data(pack: &Pack, path: &str) -> Result<Found, String> {
+    let data = pack.files.data(&[], &mut Vec::new());
+    let values = Vec::from_iter(data.iter().flat_map(Datum::values));
+    let unknown = || text::unknown("path", path, values.iter().map(|(datum, _)| &datum.path));
+    let (datum, value) = values.iter().find(|(datum, _)| datum.path == path).ok_or_else(unknown)?;
+    let home = Home::Toml { place: datum.place.clone(), is_written: true };
+    let current = value.as_f64().ok_or("its value is not a number")?;
+    Ok(Found { is_fractional: value.is_f64(), ..Found::new(home, Some(current)) })
 }
 
 /// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.

@@ -1,28 +1,15 @@
 //! From a party sheet to the retail party, and back.
 
-use std::ops::RangeInclusive;
-
 use super::Legaia;
-use crate::game::sheet::{SheetFault, SpellSheet};
+use crate::game::sheet::{Read, SpellSheet, at, within};
 use crate::game::{HeroSheet, PartySheet, Progress};
 use crate::retail::{
     ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named,
 };
 use crate::retail::{Party, Stat, Who};
 
-type Read<T> = Result<T, SheetFault>;
-
 /// The highest that a script may raise a stat, which a sheet must be able to hold.
 const MAX_STAT: i64 = 32_766;
-
-fn at<T>(path: String, result: Result<T, String>) -> Read<T> {
-    result.map_err(|message| SheetFault { path, message })
-}
-
-fn within(path: String, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
-    let refusal = || format!("{value} is outside {} to {}", range.start(), range.end());
-    at(path, Some(value).filter(|value| range.contains(value)).ok_or_else(refusal))
-}
 
 fn level_or(path: String, level: Option<i64>, default: u8) -> Read<u8> {
     level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
@@ -34,12 +21,15 @@ impl Legaia {
         let content = &self.content;
         let bag = party.bag.stacks().map(|stack| (content.items.lasting_name(stack.item), stack.count.into()));
         let heroes = party.heroes.iter().map(|hero| hero_sheet(content, hero)).collect();
-        PartySheet { level: None, gold: party.gold, bag: Some(bag.collect()), heroes }
+        PartySheet { ruleset: None, level: None, gold: party.gold, bag: Some(bag.collect()), heroes }
     }
 
     /// The party that `written` describes; `level` is for when it gives none. With no `progress`, gates count as open.
     pub(super) fn party_of(&self, written: &PartySheet, level: u8, progress: Option<&Progress>) -> Read<Party> {
         let (content, from) = (&*self.content, self.main.as_deref());
+        if let Some(ruleset) = &written.ruleset {
+            return at("ruleset".into(), Err(format!("this party is for `{ruleset}`, and the fight is Legaia's")));
+        }
         let level = level_or("level".into(), written.level, level)?;
         let everyone = Who::NAMES.iter().map(|name| HeroSheet { name: (*name).to_owned(), ..HeroSheet::default() });
         let sheets = if written.heroes.is_empty() { &everyone.collect() } else { &written.heroes };
@@ -91,9 +81,9 @@ fn hero_sheet(content: &Content, hero: &Hero) -> HeroSheet {
         ap: Some(hero.ap),
         stats: Stat::ALL.into_iter().map(|stat| (stat.name().to_owned(), hero.base[stat])).collect(),
         gear: Some(hero.worn().map(|item| content.items.lasting_name(item)).collect()),
-        equip: Vec::new(),
         arts: Some(arts.collect()),
         spells: Some(spells.collect()),
+        ..HeroSheet::default()
     }
 }
 
@@ -131,6 +121,9 @@ fn set_figures_and_gear(
 }
 
 fn set_skills(sheet: &HeroSheet, content: &Content, from: Option<&str>, hero: &mut Hero, path: &str) -> Read<()> {
+    if !sheet.skills.is_empty() || sheet.data.is_some() {
+        return at(path.to_owned(), Err("`skills` and `data` are for the heroes of a Lua ruleset".to_owned()));
+    }
     if let Some(arts) = &sheet.arts {
         hero.arts = ArtSet::default();
         for (index, name) in arts.iter().enumerate() {

@@ -7,9 +7,6 @@ use crate::retail::{Named, Party, Who};
 
 pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
     let ResumeRequest { setup, suited_level, options, .. } = *request;
-    if !setup.gifts.is_empty() {
-        return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
-    }
     let is_new = options.new_game_plus || campaign.party.is_none();
     if options.new_game_plus {
         campaign = Campaign { party: Some(new_game_plus(legaia, campaign, request)?), ..Campaign::default() };
@@ -22,13 +19,7 @@ pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRe
     if options.rest {
         party.heroes.iter_mut().for_each(|hero| hero.rest(&legaia.content));
     }
-    let (path, level) = (request.path.display(), party.highest_level());
-    let mut notes = Vec::new();
-    if is_new {
-        notes.push(format!("a new campaign begins at level {level} in {path}"));
-    } else if setup.describes_party() {
-        notes.push(format!("--level and --party are not used: {path} has a party, of level {level}"));
-    }
+    let notes = Vec::from_iter(request.note(is_new, party.highest_level()));
     Ok(Resumed { campaign: Campaign { party: Some(legaia.sheet_of(&party)), ..campaign }, absent, notes })
 }
 

@@ -43,11 +43,13 @@ pub enum Kind {
     Status,
     /// A script's `move`.
     Move,
+    /// An entry of a data file.
+    Data,
 }
 
 impl Kind {
     /// Each kind with its singular and its plural, in the order of the variants, which is that of a list.
-    pub(crate) const ALL: [(Kind, &str, &str); 14] = [
+    pub(crate) const ALL: [(Kind, &str, &str); 15] = [
         (Kind::Boss, "boss", "bosses"),
         (Kind::Formation, "formation", "formations"),
         (Kind::Fight, "fight", "fights"),
@@ -62,6 +64,7 @@ impl Kind {
         (Kind::Policy, "policy", "policies"),
         (Kind::Status, "status", "statuses"),
         (Kind::Move, "move", "moves"),
+        (Kind::Data, "data", "data"),
     ];
 
     pub(crate) fn plural(self) -> &'static str {

@@ -1,5 +1,6 @@
 //! `list` and `show` as data.
 
+mod data;
 mod fact;
 mod kind;
 
@@ -133,6 +134,7 @@ impl World {
                 let row = Row::new(kind, name, "", value.map(|value| value.to_string()).unwrap_or_default());
                 Listed::new(row, move |_| Some(vec![self.param_fact(name, *value)]))
             })),
+            Kind::Data => self.listed_data(),
             Kind::Move => program.move_names.iter().map(|name| name_only(name, false)).collect(),
             Kind::Policy => {
                 ["auto"].into_iter().chain(program.policy_names()).map(|name| name_only(name, name == "auto")).collect()

@@ -1,25 +1,64 @@
-//! A `fight` that a script declares.
+//! One fight of a Lua ruleset, declared or not.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::LuaGame;
-use crate::battle::{Ruleset, Setting, Template, Wave};
+use crate::battle::{Battle, Correction, Ruleset, Setting, Template, Wave};
 use crate::game::system::{FightRules, GameSystem, Lineup, PreparedLineup};
-use crate::game::{ArenaOptions, Error, Opening};
-use crate::script::{LuaRules, Pool, Program, Scripts};
+use crate::game::{ArenaOptions, Campaign, Error, Opening, PartySheet};
+use crate::pack::Diagnostic;
+use crate::script::{Hero, LuaFight, LuaParty, LuaRules, Pool, Scripts};
 
+#[derive(Clone)]
 pub(super) struct LuaLineup {
-    pub(super) game: Arc<LuaGame>,
-    /// In the program's fights.
-    pub(super) place: usize,
+    /// With this fight's usual party and level.
+    game: Arc<LuaGame>,
+    fight: Arc<LuaFight>,
 }
 
 struct Prepared {
-    program: Arc<Program>,
-    place: usize,
-    /// Replaces the level of the party's creatures.
-    party_level: Option<u8>,
+    lineup: LuaLineup,
+    /// Who fights, and the bag.
+    party: LuaParty,
+    /// The campaign's party, if it has one.
+    kept: Option<LuaParty>,
+    /// By seat, each hero's place in `kept`. A guest has none.
+    places: Vec<Option<usize>>,
+}
+
+struct Rules {
+    prepared: Rc<Prepared>,
+    rules: Rc<LuaRules>,
+}
+
+impl LuaLineup {
+    pub(super) fn of(game: &LuaGame, fight: LuaFight) -> Arc<dyn Lineup> {
+        let level = game.program.intended_level(fight.waves.iter().flatten().copied());
+        Arc::new(LuaLineup { game: Arc::new(game.as_seen_by(&fight, level)), fight: Arc::new(fight) })
+    }
+
+    /// A walk may bring the party of another game, which sits out.
+    fn own_party<'a>(&self, campaign: &'a Campaign) -> Option<&'a PartySheet> {
+        campaign.party.as_ref().filter(|party| party.ruleset.as_deref() == self.game.ruleset_name())
+    }
+
+    /// Who fights when the campaign has `kept`: those, unless this fight names its own from a game that has a party.
+    fn seat(&self, kept: Option<&LuaParty>, level: Option<u8>) -> (Vec<Hero>, Vec<Option<usize>>) {
+        let (program, mut waiting) =
+            (&self.game.program, Vec::from_iter(kept.iter().flat_map(|it| &it.heroes).enumerate()));
+        if kept.is_some() && (self.fight.party.is_empty() || self.game.rules().heroes.is_empty()) {
+            return waiting.into_iter().map(|(place, hero)| (hero.clone(), Some(place))).unzip();
+        }
+        let seated = self.fight.party.iter().map(|&template| {
+            let found = waiting.iter().position(|(_, it)| program.original(it.template) == program.original(template));
+            match found.map(|at| waiting.remove(at)) {
+                Some((place, hero)) => (Hero { template, ..hero.clone() }, Some(place)),
+                None => (Hero::new(program, template, level.map(i64::from)), None),
+            }
+        });
+        seated.unzip()
+    }
 }
 
 impl Lineup for LuaLineup {
@@ -28,24 +67,28 @@ impl Lineup for LuaLineup {
     }
 
     fn key(&self) -> &str {
-        &self.game.program.fights[self.place].key
+        &self.fight.key
     }
 
     fn title(&self) -> &str {
-        &self.game.program.fights[self.place].name
+        &self.fight.name
     }
 
     fn stated_level(&self) -> Option<u8> {
-        let program = &self.game.program;
-        program.intended_level(program.fights[self.place].monsters.iter().copied())
+        self.game.stated_level
     }
 
     fn suited_level(&self) -> u8 {
-        self.stated_level().unwrap_or(1)
+        self.game.suited_level()
     }
 
     fn party_level(&self, opening: &Opening) -> Option<u8> {
-        opening.asked_level.or_else(|| self.stated_level())
+        let kept = self.own_party(&opening.campaign).and_then(PartySheet::highest_level);
+        kept.or(opening.asked_level).or(self.stated_level())
+    }
+
+    fn waves(&self) -> Vec<&[Template]> {
+        self.fight.waves.iter().map(Vec::as_slice).collect()
     }
 
     fn expected_callbacks(&self, cast: &[Template]) -> Vec<usize> {
@@ -53,28 +96,58 @@ impl Lineup for LuaLineup {
     }
 
     fn prepare(&self, opening: &Opening) -> Result<Rc<dyn PreparedLineup>, Error> {
-        let program = Arc::clone(&self.game.program);
-        Ok(Rc::new(Prepared { program, place: self.place, party_level: self.party_level(opening) }))
+        let kept = self.own_party(&opening.campaign).map(|sheet| self.game.party_of(sheet, None)).transpose();
+        let kept = kept.map_err(|fault| Diagnostic::error(format!("the party does not fit these packs: {fault}")))?;
+        let (heroes, places) = self.seat(kept.as_ref(), self.party_level(opening));
+        if heroes.is_empty() {
+            let refusal = format!("nobody fights in `{}`: it needs a party of `{}`", self.key(), self.game.name());
+            return Err(Diagnostic::error(refusal).help("give the ruleset a `party`, or use --party").into());
+        }
+        let unkept = LuaParty { bag: self.game.rules().bag.clone(), ..LuaParty::default() };
+        let party = LuaParty { heroes, ..kept.clone().unwrap_or(unkept) };
+        Ok(Rc::new(Prepared { lineup: self.clone(), party, kept, places }))
     }
 }
 
 impl PreparedLineup for Prepared {
     fn setting(&self) -> Setting {
-        let fight = &self.program.fights[self.place];
-        self.program.setting(fight.party.clone(), vec![Wave { monsters: fight.monsters.clone(), refill: None }])
+        let LuaLineup { game, fight } = &self.lineup;
+        let waves = fight.waves.iter().map(|monsters| Wave { monsters: monsters.clone(), refill: None });
+        let setting = game.program.setting(self.party.heroes.iter().map(|it| it.template).collect(), waves.collect());
+        Setting { has_fair_rolls: setting.revision.has(Correction::FairRolls), ..setting }
     }
 
     fn script_pool(&self, options: &ArenaOptions) -> Pool {
-        Pool::new(Arc::clone(&self.program), Some(self.place), options.profiling, Arc::clone(&options.cancel))
+        let LuaLineup { game, fight } = &self.lineup;
+        Pool::for_fight(Arc::clone(&game.program), fight, options.profiling, Arc::clone(&options.cancel))
+    }
+
+    fn level(&self) -> Option<u8> {
+        self.kept.as_ref()?.heroes.iter().filter_map(|hero| hero.level.try_into().ok()).max()
     }
 
     fn rules(self: Rc<Self>, scripts: &Rc<Scripts>) -> Box<dyn FightRules> {
-        Box::new(Rc::new(LuaRules::new(Rc::clone(scripts), self.party_level.map(i64::from))))
+        let rules = Rc::new(LuaRules::new(Rc::clone(scripts), self.party.clone()));
+        Box::new(Rules { prepared: self, rules })
     }
 }
 
-impl FightRules for Rc<LuaRules> {
+impl FightRules for Rules {
     fn ruleset(&self) -> Rc<dyn Ruleset> {
-        self.clone()
+        self.rules.clone()
+    }
+
+    fn hand_on(&self, battle: &Battle, campaign: &mut Campaign) {
+        let Prepared { lineup, kept: Some(kept), places, .. } = &*self.prepared else { return };
+        let mut party = self.rules.party_after(battle);
+        let fought = std::mem::replace(&mut party.heroes, kept.heroes.clone());
+        for (hero, place) in fought.into_iter().zip(places).filter_map(|(hero, place)| Some((hero, (*place)?))) {
+            party.heroes[place] = Hero { template: kept.heroes[place].template, ..hero };
+        }
+        // A party with nobody standing could never fight again.
+        if party.heroes.iter().all(|hero| hero.hp == 0) {
+            party.heroes.iter_mut().for_each(|hero| hero.hp = 1);
+        }
+        campaign.party = Some(lineup.game.sheet_of(&party));
     }
 }

@@ -1,26 +1,36 @@
-//! A game whose rules are a Lua `ruleset`. Each of its fights brings its own party.
+//! A game whose rules are a Lua `ruleset`.
 
 mod lineup;
+mod list;
+mod party;
+mod resume;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::lineup::LuaLineup;
 use super::listing::Listed;
-use super::save::{ResumeOptions, ResumeRequest, Resumed};
+use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
-use super::system::{FightKey, FightName, Figure, GameSystem, Lineup};
-use super::{Campaign, Error, Fact, Kind, PartySheet, Row, World};
-use crate::battle::Template;
+use super::system::{FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
+use super::walk::WeightedFights;
+use super::{Campaign, Error, Kind, PartySheet, Scene, World};
+use crate::battle::{Correction, Template, Vocabulary};
 use crate::pack::Override;
-use crate::script::Program;
-use crate::text;
+use crate::pack::limits::LEVELS;
+use crate::script::{Hero, LuaFight, LuaScene, PartyRules, Program};
+use crate::text::{self, Unknown};
 
-const SCRIPT: &str = "script";
-
+/// Each line-up and scene has a copy with its own idea of a new party.
 pub(super) struct LuaGame {
     program: Arc<Program>,
     ruleset: usize,
+    /// The heroes of a party that lists none.
+    usual: Vec<Template>,
+    /// The level that they are meant to have, if one is given.
+    stated_level: Option<u8>,
+    /// In a walk, the party goes from fight to fight even if the ruleset has none.
+    always_keeps_party: bool,
 }
 
 impl LuaGame {
@@ -28,79 +38,161 @@ impl LuaGame {
     pub(super) fn all(program: &Arc<Program>) -> impl Iterator<Item = LuaGame> {
         let of_creatures = program.declared_creatures().map(|creature| creature.ruleset);
         let rulesets: BTreeSet<usize> = of_creatures.chain(program.fights.iter().map(|fight| fight.ruleset)).collect();
-        rulesets.into_iter().map(|ruleset| LuaGame { program: Arc::clone(program), ruleset })
+        let game = |ruleset| LuaGame {
+            program: Arc::clone(program),
+            ruleset,
+            usual: Vec::new(),
+            stated_level: None,
+            always_keeps_party: false,
+        };
+        rulesets.into_iter().map(game)
+    }
+
+    fn as_seen_by(&self, fight: &LuaFight, stated_level: Option<u8>) -> LuaGame {
+        let usual = Some(&self.rules().heroes).filter(|heroes| !heroes.is_empty()).unwrap_or(&fight.party).clone();
+        LuaGame {
+            program: Arc::clone(&self.program),
+            ruleset: self.ruleset,
+            usual,
+            stated_level,
+            always_keeps_party: false,
+        }
     }
 
     fn name(&self) -> &str {
         self.program.ruleset_name(self.ruleset)
     }
 
-    fn fight_facts(&self, place: usize) -> Vec<Fact> {
-        let fight = &self.program.fights[place];
-        let keys = |side: &[Template]| Vec::from_iter(side.iter().map(|fighter| self.program.key_of(*fighter)));
-        vec![
-            Fact::new("ruleset", self.name(), SCRIPT),
-            Fact::new("party", keys(&fight.party), SCRIPT),
-            Fact::new("monsters", keys(&fight.monsters), SCRIPT),
-        ]
+    fn rules(&self) -> &PartyRules {
+        self.program.party_rules(self.ruleset)
     }
 
-    fn creature_facts(&self, world: &World, key: &str) -> Option<Vec<Fact>> {
-        let program = &self.program;
-        let figures = program.creature_figures(program.find_creature(key).ok()?).into_iter().map(|(name, value)| {
-            let set = world.cite_set(|change| {
-                let named = program.find_creature(change.key(1).unwrap_or_default());
-                named.is_ok_and(|named| named.key == key) && change.key(2) == Some(&name)
-            });
-            Fact::new(&name, value, set.unwrap_or(SCRIPT.to_owned()))
-        });
-        Some([Fact::new("ruleset", self.name(), SCRIPT)].into_iter().chain(figures).collect())
+    fn vocabulary(&self) -> &Vocabulary {
+        self.program.vocabulary(Some(self.ruleset))
+    }
+
+    fn takes_parties(&self) -> bool {
+        self.program.library.revision.has(Correction::RulesetParties) || !self.rules().heroes.is_empty()
+    }
+
+    fn suited_level(&self) -> u8 {
+        let highest = self.usual.iter().map(|hero| Hero::new(&self.program, *hero, None).level).max();
+        self.stated_level.unwrap_or(highest.unwrap_or(1).clamp(1, (*LEVELS.end()).into()) as u8)
+    }
+
+    /// Each with its place among all rulesets' fights.
+    fn own_fights(&self) -> impl Iterator<Item = (usize, &LuaFight)> {
+        self.program.fights.iter().enumerate().filter(|(_, fight)| fight.ruleset == self.ruleset)
+    }
+
+    fn creatures(&self) -> impl Iterator<Item = (&str, Template)> {
+        let own = self.program.declared_creatures().filter(|creature| creature.ruleset == self.ruleset);
+        own.map(|creature| (creature.key.as_str(), creature.template()))
+    }
+
+    fn scenes(&self) -> impl Iterator<Item = &LuaScene> {
+        self.program.scenes.iter().filter(|scene| scene.ruleset == self.ruleset)
+    }
+
+    fn scene(&self, scene: &LuaScene) -> Option<Scene> {
+        let fights = Vec::from_iter(scene.fights.iter().map(|(it, weight)| (LuaLineup::of(self, it.clone()), *weight)));
+        let level = scene.level.or_else(|| fights.iter().filter_map(|(fight, _)| fight.stated_level()).max());
+        let game = LuaGame { always_keeps_party: true, ..self.as_seen_by(&scene.fights.first()?.0, level) };
+        let total_weight = fights.iter().map(|(_, weight)| i64::from(*weight)).sum();
+        Some(Scene {
+            name: scene.key.clone(),
+            suited_level: game.suited_level(),
+            system: Arc::new(game),
+            steps: scene.steps,
+            has_own_rate: false,
+            fights: Vec::new(),
+            overrides: Some(WeightedFights { fights, total_weight }),
+            stand_ins: Vec::new(),
+        })
     }
 }
 
 impl GameSystem for LuaGame {
+    fn ruleset(&self) -> Option<usize> {
+        Some(self.ruleset)
+    }
+
+    fn ruleset_name(&self) -> Option<&str> {
+        Some(self.name())
+    }
+
     fn fights(&self) -> Vec<FightKey<'_>> {
-        let own = self.program.fights.iter().enumerate().filter(|(_, fight)| fight.ruleset == self.ruleset);
+        let own = self.own_fights();
         own.map(|(order, fight)| FightKey { kind: Kind::Fight, pack: None, key: &fight.key, order }).collect()
     }
 
     fn find_fight(self: Arc<Self>, name: FightName, _: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>> {
-        let place = self.fights().iter().find(|fight| fight.key == name.key)?.order;
-        Some(Ok(Arc::new(LuaLineup { game: self, place })))
+        let (_, fight) = self.own_fights().find(|(_, fight)| fight.key == name.key)?;
+        Some(Ok(LuaLineup::of(&self, fight.clone())))
     }
 
     fn fighter_keys(&self) -> Vec<&str> {
-        let own = self.program.declared_creatures().filter(|creature| creature.ruleset == self.ruleset);
-        own.map(|creature| creature.key.as_str()).collect()
+        self.creatures().map(|(key, _)| key).collect()
     }
 
-    fn new_party(&self, _: &PartySheet, _: u8) -> Result<Option<PartySheet>, SheetFault> {
-        Ok(None)
+    fn monsters(&self) -> Vec<MonsterKey<'_>> {
+        self.creatures().map(|(key, template)| MonsterKey { template, pack: None, key }).collect()
+    }
+
+    fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>> {
+        let found = self.program.find_foe(name, from)?;
+        found.map(|creature| (creature.ruleset == self.ruleset).then(|| creature.template())).transpose()
+    }
+
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
+        Ok(LuaLineup::of(&self, self.program.fight_against(self.ruleset, name, monsters)?))
+    }
+
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault> {
+        let gives_only_a_level = *written == PartySheet { level: written.level, ..PartySheet::default() };
+        if !self.takes_parties() {
+            return Ok(None);
+        } else if gives_only_a_level && self.rules().heroes.is_empty() && !self.always_keeps_party {
+            return party::read_level("level".into(), written.level).map(|_| None);
+        }
+        Ok(Some(self.sheet_of(&self.party_of(written, self.stated_level.map(|_| level.into()))?)))
     }
 
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
-        if request.options != ResumeOptions::default() {
-            return Err(Error::usage("--rest and --new-game-plus are for fights under the retail rules"));
-        }
-        Ok(Resumed { campaign: saved, ..Resumed::default() })
+        self.resume_campaign(saved, request)
+    }
+
+    fn saved_defeat_note(&self) -> Option<&'static str> {
+        (!self.rules().heroes.is_empty())
+            .then_some("a party that has all fallen is saved with 1 HP; add --rest next time")
+    }
+
+    fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
+        self.program.find_creature(key).map_or(key, |creature| &creature.name)
+    }
+
+    fn scene_names(&self) -> Vec<&str> {
+        self.scenes().map(|scene| scene.key.as_str()).collect()
+    }
+
+    fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
+        self.scene(self.scenes().find(|scene| scene.key == name)?).map(Ok)
     }
 
     fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
-        let row = |key, name| Row::new(kind, key, name, self.name());
-        match kind {
-            Kind::Fight => Vec::from_iter(self.fights().into_iter().map(|FightKey { key, order, .. }| {
-                let row = row(key, &self.program.fights[order].name);
-                Listed { order, ..Listed::new(row, move |_| Some(self.fight_facts(order))) }
-            })),
-            Kind::Creature => {
-                let creatures = self.program.declared_creatures().enumerate();
-                Vec::from_iter(creatures.filter(|(_, it)| it.ruleset == self.ruleset).map(|(order, creature)| {
-                    let facts = move |_| self.creature_facts(world, &creature.key);
-                    Listed { order, ..Listed::new(row(&creature.key, &creature.name), facts) }
-                }))
-            }
-            _ => Vec::new(),
-        }
+        self.entries(world, kind)
+    }
+
+    fn action_names(&self) -> Vec<&str> {
+        self.program.action_names(self.ruleset)
+    }
+
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
+        self.with_gift(party, name)
+    }
+
+    fn take_away(&self, party: &mut PartySheet, kind: &str) {
+        party.bag.iter_mut().filter(|_| kind == "item").for_each(|bag| bag.clear());
     }
 
     fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>> {

@@ -16,6 +16,7 @@ pub(crate) struct Absent {
 pub(crate) struct Belongings {
     pub(crate) gear: Vec<String>,
     pub(crate) arts: Vec<String>,
+    pub(crate) skills: Vec<String>,
     /// Each with its place in the list, counted from the oldest spell, since new ones join at the other end.
     pub(crate) spells: Vec<(usize, SpellSheet)>,
 }
@@ -23,7 +24,11 @@ pub(crate) struct Belongings {
 impl Absent {
     pub(super) fn names(&self) -> Vec<&str> {
         let of_heroes = self.heroes.iter().flat_map(|hero| {
-            hero.gear.iter().chain(&hero.arts).chain(hero.spells.iter().map(|(_, spell)| &spell.name))
+            hero.gear
+                .iter()
+                .chain(&hero.arts)
+                .chain(&hero.skills)
+                .chain(hero.spells.iter().map(|(_, spell)| &spell.name))
         });
         self.bag.keys().chain(of_heroes).map(String::as_str).collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -33,9 +38,10 @@ impl Absent {
         for (hero, away) in sheet.heroes.iter_mut().zip(self.heroes) {
             // First, so that whatever the hero has put on since keeps its slot.
             hero.gear.get_or_insert_default().splice(..0, away.gear);
-            hero.arts.get_or_insert_default().extend(away.arts);
-            let spells = hero.spells.get_or_insert_default();
+            hero.skills.extend(away.skills);
+            away.arts.into_iter().for_each(|art| hero.arts.get_or_insert_default().push(art));
             for (age, spell) in away.spells {
+                let spells = hero.spells.get_or_insert_default();
                 spells.insert(spells.len().saturating_sub(age), spell);
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Absent, Contents, Save, read, refusal};
-use crate::game::Campaign;
+use crate::game::{Campaign, PartySheet};
 use crate::pack::Diagnostic;
 
 /// What messages call a save that has no file.
@@ -50,12 +50,15 @@ impl Save {
 
     /// The same campaign, to be stored in the file at `path`, which must be a save if it is there.
     pub(crate) fn moved_to(&self, path: &Path) -> Result<Save, Diagnostic> {
-        Ok(Save { absent: self.absent.clone(), ..Save::open(path, || {})? })
+        Ok(Save { contents: self.contents.clone(), absent: self.absent.clone(), ..Save::open(path, || {})? })
     }
 
     pub(super) fn contents_of(&self, campaign: Campaign) -> Contents {
         let Campaign { mut party, progress, storage } = campaign;
         party.iter_mut().for_each(|party| self.absent.clone().return_to(party));
-        Contents { party, progress, storage, ..Contents::empty() }
+        let party = party.or_else(|| self.contents.party.clone());
+        let is_other = |saved: &&PartySheet| party.as_ref().is_none_or(|party| party.ruleset != saved.ruleset);
+        let other_parties = self.contents.parties().filter(is_other).cloned().collect();
+        Contents { party, other_parties, progress, storage, ..Contents::empty() }
     }
 }

@@ -34,9 +34,12 @@ struct Header {
 struct Contents {
     format: String,
     version: u64,
-    /// Null until a fight under the retail rules. The key itself must be there.
+    /// That of the last game to keep one, and null until then. The key itself must be there.
     #[serde(deserialize_with = "Option::deserialize")]
     party: Option<PartySheet>,
+    /// Those of other games.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_parties: Vec<PartySheet>,
     progress: Progress,
     storage: Storage,
 }
@@ -78,6 +81,16 @@ impl ResumeRequest<'_> {
         refusal(self.path, cause)
     }
 
+    /// What to tell the player about a party of this level.
+    pub(crate) fn note(&self, is_new: bool, level: u8) -> Option<String> {
+        let path = self.path.display();
+        if is_new {
+            return Some(format!("a new campaign begins at level {level} in {path}"));
+        }
+        let unused = format!("--level and --party are not used: {path} has a party, of level {level}");
+        self.setup.describes_party().then_some(unused)
+    }
+
     pub(crate) fn damaged(&self, cause: impl std::fmt::Display) -> Diagnostic {
         damaged(self.path, cause)
     }
@@ -115,7 +128,14 @@ fn read(path: &Path) -> Result<Option<String>, Diagnostic> {
 impl Contents {
     fn empty() -> Contents {
         let (progress, storage) = Default::default();
-        Contents { format: FORMAT.to_owned(), version: VERSION, party: None, progress, storage }
+        Contents {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            party: None,
+            other_parties: Vec::new(),
+            progress,
+            storage,
+        }
     }
 
     fn parse(path: &Path, text: &str) -> Result<Contents, Diagnostic> {
@@ -145,12 +165,17 @@ impl Contents {
         if let Some((pack, _)) = self.storage.iter().find(|(_, value)| !is_table(value)) {
             return Some(format!("storage.{pack} is not a table, or holds a null"));
         }
-        let party = self.party.as_ref()?;
-        if party.heroes.is_empty() || party.bag.is_none() {
-            return Some("the party lacks its `heroes` or its `bag`".to_owned());
-        }
-        let (seat, key) = party.heroes.iter().enumerate().find_map(|(seat, hero)| Some((seat, hero.first_gap()?)))?;
-        Some(format!("party.heroes[{seat}] has no `{key}`"))
+        self.parties().find_map(|party| {
+            if party.heroes.is_empty() || party.bag.is_none() {
+                return Some("the party lacks its `heroes` or its `bag`".to_owned());
+            }
+            let gaps = party.heroes.iter().map(|hero| hero.first_gap(party.ruleset.is_some()));
+            gaps.enumerate().find_map(|(seat, gap)| Some(format!("party.heroes[{seat}] has no `{}`", gap?)))
+        })
+    }
+
+    fn parties(&self) -> impl Iterator<Item = &PartySheet> {
+        self.party.iter().chain(&self.other_parties)
     }
 }
 
@@ -197,7 +222,11 @@ impl Save {
         suited_level: u8,
         options: ResumeOptions,
     ) -> Result<(Campaign, Vec<String>), Error> {
-        let Contents { party, progress, storage, .. } = self.contents.clone();
+        if !setup.gifts.is_empty() {
+            return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
+        }
+        let Contents { progress, storage, .. } = self.contents.clone();
+        let party = self.contents.parties().find(|party| party.ruleset.as_deref() == system.ruleset_name()).cloned();
         let request = ResumeRequest { path: &self.path, setup, suited_level, options };
         let Resumed { campaign, absent, mut notes } = system.resume(Campaign { party, progress, storage }, &request)?;
         let names = absent.names();

@@ -323,6 +323,15 @@ impl Ruleset for Retail {
         self.raise_for_good(battle, hero, stat, amount)
     }
 
+    fn bag(&self) -> Vec<(String, i64)> {
+        let (party, items) = (self.party.borrow(), &self.content().items);
+        party.bag.stacks().map(|stack| (items.name(stack.item).to_owned(), stack.count.into())).collect()
+    }
+
+    fn gold(&self) -> i64 {
+        self.party.borrow().gold
+    }
+
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
         Ok(self.status_lines(battle))
     }

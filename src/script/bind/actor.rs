@@ -37,7 +37,9 @@ type Two = (LuaValue, LuaValue);
 type Three = (LuaValue, LuaValue, LuaValue);
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
-    bind_fields(&host.section("actor_fields")?)?;
+    let fields = host.section("actor_fields")?;
+    bind_fields(&fields)?;
+    super::party::bind(host, &fields)?;
     let methods = host.section("actor_methods")?;
     bind_health(&methods)?;
     bind_statuses(&methods)?;
@@ -114,6 +116,10 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref().map(str::to_owned))?;
     field(fields, "charging", Battle::is_charging)?;
     field(fields, "last_action", Battle::last_action)?;
+    fields.add("order", |lua, shared, handle: LightUserData| {
+        let actor = handle_actor(handle).ok_or("not an actor")?;
+        shared.import(lua, &shared.view(|battle| battle[actor].order.map(|order| battle.write_action(&order)))?.into())
+    })?;
     field(fields, "labels", |battle, actor| {
         BTreeMap::from_iter(battle[actor].labels.iter().map(|(key, text)| (key.to_string(), text.to_string())))
     })?;

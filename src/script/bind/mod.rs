@@ -5,6 +5,7 @@ pub(super) mod arguments;
 mod battle;
 mod boss;
 mod loader;
+mod party;
 mod standard;
 
 use std::rc::Rc;

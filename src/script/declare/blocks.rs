@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node::UnitPosition;
-use super::{Block, Owner, boss, game, hook_names, interest_of};
+use super::{Block, Owner, boss, game, hook_names, interest_of, party, scene};
 use crate::pack::Override;
 use crate::script::Program;
 use crate::script::library::Role;
@@ -20,7 +20,9 @@ pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Ove
     let mut kept = Vec::new();
     // Names come first, so that a block may use one that is declared after it.
     for block in blocks {
-        if matches!(block.kind, "hooks" | "monster") {
+        if block.kind == "refusal" {
+            block.body.refuse_key(&block.body.value["key"], block.name.value.as_str().unwrap_or_default());
+        } else if matches!(block.kind, "hooks" | "monster") {
             kept.push((block, ""));
         } else if let Some(name) = block.name.text() {
             if is_first(&mut seen, block, name) && reserve_name(program, block, name).is_some() {
@@ -34,9 +36,10 @@ pub(super) fn read_all(program: &mut Program, blocks: &[Block], overrides: &[Ove
     for (block, name) in of_kind("creature") {
         all_named &= game::read_creature(program, block, name, overrides).is_some();
     }
-    for (block, name) in of_kind("fight") {
-        game::read_fight(program, block, name);
-    }
+    // Each of these may name what the one before declares.
+    of_kind("ruleset").for_each(|(block, name)| _ = party::read_heroes(program, block, name));
+    of_kind("fight").for_each(|(block, name)| _ = game::read_fight(program, block, name));
+    of_kind("scene").for_each(|(block, name)| _ = scene::read_scene(program, block, name));
     // One pass numbers the callbacks, which puts listeners in load order.
     let mut bosses = boss::Drafts::default();
     for (block, name) in kept.iter().copied() {

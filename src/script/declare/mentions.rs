@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::moves::RETAIL_ACTION_KEYS;
 use super::node::Report;
 use crate::battle::{HitKind, Side, TargetRule};
+use crate::pack::Diagnostic;
 use crate::script::library::Role;
 use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS};
 use crate::script::source::{Mention, Noun};
@@ -55,9 +56,21 @@ pub(super) fn check(program: &mut Program, report: &Report, mut globals: Vec<Str
             };
             if let Err(message) = verdict {
                 report.add(library.error(number, mention.position, &message));
+            } else if mention.noun == Noun::TargetRule && program.has_ruleset[unit.pack] {
+                let lacks_stat = program.rulesets.iter().all(|rules| rules.attack_stat.is_none());
+                if lacks_stat && mention.name == TargetRule::HighestAttack.name() {
+                    report.add(no_attack_stat(library.error(number, mention.position, "")));
+                }
             }
         }
     }
+}
+
+/// The warning for a use of `highest_attack`, at the place of `used`.
+pub(super) fn no_attack_stat(used: Diagnostic) -> Diagnostic {
+    let warning = Diagnostic::warning("`highest_attack` picks the first seat, as the ruleset has no stat for it");
+    let help = "name one in the ruleset: `target_rules = { highest_attack = \"STAT\" }`";
+    Diagnostic { place: used.place, ..warning.help(help) }
 }
 
 fn judge_global(mention: &Mention, globals: &[String], visible: &[&String]) -> Result<(), String> {

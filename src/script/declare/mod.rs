@@ -1,11 +1,14 @@
 //! Runs every script once at load, and checks what it declares.
 
+mod action_list;
 mod blocks;
 mod boss;
 mod game;
 mod mentions;
 mod moves;
 mod node;
+mod party;
+mod scene;
 
 use std::cell::RefCell;
 use std::sync::Arc;

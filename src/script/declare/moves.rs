@@ -54,6 +54,10 @@ impl Planner<'_> {
             None if node.is_function() => Err(self.program.read_callback(node, self.owner)?),
             None => return node.expected("a target rule or a function"),
         };
+        let lacks_stat = self.owner.ruleset.is_some_and(|it| self.program.rulesets[it].attack_stat.is_none());
+        if lacks_stat && rule == Ok(TargetRule::HighestAttack) {
+            node.report.add(super::mentions::no_attack_stat(node.report.error(node.spot, "")));
+        }
         Some(Target { rule, written: node.value.clone() })
     }
 
@@ -146,9 +150,12 @@ impl Planner<'_> {
     fn check_action(&self, node: &Node, fields: &Fields) -> Option<(Action, String)> {
         let library = node.report.library;
         let monster = self.program.monster(self.template);
+        let actions = self.owner.ruleset.map(|ruleset| &self.program.rulesets[ruleset].actions);
         let read = Action::read(fields.clone(), &self.program.move_names, |rest| match monster {
             Some(_) => library.content.read_action(None, rest, library.pack_id(Some(node.pack()))),
-            None => Ok(Action::new(ActionKind::Custom(0), 0)),
+            None => {
+                actions.map_or(Ok(()), |actions| actions.check(rest)).map(|()| Action::new(ActionKind::Custom(0), 0))
+            }
         });
         let action = node.or_refuse(read)?;
         let warn = |lack: String, help: &str| {
@@ -176,7 +183,13 @@ impl Planner<'_> {
                     format!("spell {:#04X}", action.subject)
                 }
             },
-            _ => label_of(fields).name,
+            _ => match actions.and_then(|actions| actions.find(fields)) {
+                Some(declared) => {
+                    let options = fields.iter().filter(|(key, _)| declared.options.contains(key));
+                    options.fold(declared.label.name.clone(), |name, (key, value)| format!("{name} {key}={value}"))
+                }
+                None => label_of(fields, library.revision).name,
+            },
         };
         Some((action, label))
     }

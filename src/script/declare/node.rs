@@ -79,6 +79,11 @@ impl<'a> Node<'a> {
         None
     }
 
+    /// Reports `message` where this table's `key` was written, or else where the table was.
+    pub(super) fn refuse_key(&self, key: &Value, message: &str) {
+        self.report.add(self.report.error(self.key_spot(key.as_str().unwrap_or_default()), message));
+    }
+
     /// Reports a broken boss rule here, unless this was compiled from TOML, whose own check has reported it.
     pub(super) fn violates(&self, severity: Severity, broken: Violation) {
         if self.report.library.units[self.unit].role != Role::Generated {

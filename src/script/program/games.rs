@@ -1,7 +1,7 @@
-//! Games written in Lua: their rulesets, creatures and fights.
+//! Games written in Lua: their rulesets, creatures, fights and scenes.
 
-use super::{CallbackId, Program};
-use crate::battle::{Actor, Fields, Template, Vocabulary};
+use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
+use crate::battle::{Actor, Correction, Fields, Template, Vocabulary};
 use crate::script::data;
 use crate::script::edits::Edits;
 use crate::text::Unknown;
@@ -13,6 +13,15 @@ pub(in crate::script) struct RulesetDefinition {
     /// The stats of a creature that does not give its own.
     pub(in crate::script) defaults: Edits,
     pub(in crate::script) round_ms: i64,
+    /// It gave a `round_ms`, so it is known to have a clock before that first moves.
+    pub(in crate::script) declares_clock: bool,
+    pub(in crate::script) party: PartyRules,
+    pub(in crate::script) actions: ActionTable,
+    /// Only what `orders` lists is legal.
+    pub(in crate::script) strict: bool,
+    /// The slot of the stat that `highest_attack` goes by.
+    pub(in crate::script) attack_stat: Option<usize>,
+    pub(in crate::script) healer: Healer,
     pub(in crate::script) next_actor: CallbackId,
     pub(in crate::script) orders: CallbackId,
     pub(in crate::script) perform: CallbackId,
@@ -20,6 +29,15 @@ pub(in crate::script) struct RulesetDefinition {
     pub(in crate::script) can: Option<CallbackId>,
     pub(in crate::script) check: Option<CallbackId>,
     pub(in crate::script) describe: Option<CallbackId>,
+}
+
+/// What the target rule `healer` goes by.
+#[derive(Debug)]
+pub(in crate::script) enum Healer {
+    /// The slot of a stat.
+    Stat(usize),
+    /// Those who know one of these skills come first, and then the most MP.
+    Skills(Vec<String>),
 }
 
 #[derive(Clone, Debug)]
@@ -30,26 +48,53 @@ pub(crate) struct Creature {
     pub(in crate::script) pack: usize,
     /// The creature whose scripts it runs: itself, unless a fight altered it.
     pub(in crate::script) original: Template,
+    /// Before growth and gear.
     pub(in crate::script) actor: Actor,
     pub(in crate::script) state: Fields,
+    pub(in crate::script) data: Fields,
+    pub(in crate::script) growth: Vec<Growth>,
+    /// Each with the level that brings it, the earliest first.
+    pub(in crate::script) skills: Vec<(String, i64)>,
+    pub(in crate::script) gear: Vec<String>,
 }
 
 /// A fight of a Lua ruleset.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LuaFight {
     pub(crate) key: String,
     pub(crate) name: String,
     pub(crate) ruleset: usize,
+    /// Empty if it leaves that to the ruleset.
     pub(crate) party: Vec<Template>,
-    pub(crate) monsters: Vec<Template>,
+    /// The opening line-up first.
+    pub(crate) waves: Vec<Vec<Template>>,
     pub(in crate::script) state: Fields,
 }
 
+/// A place where a Lua ruleset's fights come at random.
+#[derive(Debug)]
+pub(crate) struct LuaScene {
+    pub(crate) key: String,
+    pub(crate) ruleset: usize,
+    pub(crate) level: Option<u8>,
+    /// The fewest and the most steps between two fights.
+    pub(crate) steps: [u16; 2],
+    /// Each with its weight.
+    pub(crate) fights: Vec<(LuaFight, u32)>,
+}
+
+impl Creature {
+    pub(crate) fn template(&self) -> Template {
+        self.original
+    }
+}
+
 impl Program {
+    pub(crate) const MAX_HEROES: usize = 64;
     /// Creatures are numbered from here, above any monster.
     pub(in crate::script) const FIRST_CREATURE: usize = 1 << 16;
 
-    pub(in crate::script) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
+    pub(crate) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
         ruleset
             .and_then(|ruleset| self.rulesets.get(ruleset))
             .map_or(&self.retail_vocabulary, |rules| &rules.vocabulary)
@@ -75,9 +120,13 @@ impl Program {
 
     /// A creature's numbers by name.
     pub(crate) fn creature_figures(&self, creature: &Creature) -> Fields {
-        let stats = self.vocabulary(Some(creature.ruleset)).stats.iter().zip(creature.actor.stats);
+        self.figures_of(creature.ruleset, &creature.actor)
+    }
+
+    pub(crate) fn figures_of(&self, ruleset: usize, actor: &Actor) -> Fields {
+        let stats = self.vocabulary(Some(ruleset)).stats.iter().zip(actor.stats);
         let stats = stats.map(|(spec, value)| (spec.name.clone(), data::number(spec.shown(value))));
-        let pools = [("level", creature.actor.level), ("hp", creature.actor.max_hp), ("mp", creature.actor.max_mp)];
+        let pools = [("level", actor.level), ("hp", actor.max_hp), ("mp", actor.max_mp)];
         pools.into_iter().map(|(name, value)| (name.to_owned(), value.into())).chain(stats).collect()
     }
 
@@ -85,6 +134,31 @@ impl Program {
         let key = written.split_once(':').map_or(written, |(_, key)| key);
         let found = self.declared_creatures().find(|creature| creature.key == key);
         found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|it| &it.key)))
+    }
+
+    /// The creature that a fight's name means, unless that is a monster of the pack `from`, or of revision 1.
+    pub(crate) fn find_foe(&self, name: &str, from: Option<&str>) -> Option<Result<&Creature, Unknown>> {
+        let found = self.find_monster(&name.into(), from.and_then(|id| self.library.pack_named(id)));
+        let is_monster = found.is_ok_and(|template| self.creature(template).is_none());
+        (self.library.revision.has(Correction::RulesetParties) && !is_monster).then(|| self.find_creature(name))
+    }
+
+    /// A fight that nobody declared. With no party of the ruleset's, it is the first fight with other monsters.
+    pub(crate) fn fight_against(&self, ruleset: usize, key: &str, monsters: Vec<Template>) -> Result<LuaFight, String> {
+        let seats = self.vocabulary(Some(ruleset)).monster_seats;
+        if monsters.len() > seats {
+            return Err(format!("`{key}` has {} monsters, and the ruleset seats {seats}", monsters.len()));
+        }
+        let first = self.fights.iter().find(|fight| fight.ruleset == ruleset);
+        let base = first.filter(|_| self.party_rules(ruleset).heroes.is_empty()).cloned().unwrap_or_default();
+        let names = Vec::from_iter(monsters.iter().filter_map(|it| Some(self.creature(*it)?.name.as_str())));
+        Ok(LuaFight { key: key.to_owned(), name: names.join(", "), ruleset, waves: vec![monsters], ..base })
+    }
+
+    /// The names that the `action` events of a ruleset that declares its `actions` can have.
+    pub(crate) fn action_names(&self, ruleset: usize) -> Vec<&str> {
+        let actions = &self.rulesets[ruleset].actions;
+        actions.names().chain(self.move_names.iter().map(String::as_str).filter(|_| !actions.is_empty())).collect()
     }
 
     /// The monster or creature whose scripts `template` runs.

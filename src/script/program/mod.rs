@@ -1,19 +1,25 @@
 //! What the packs' scripts declare. It is checked once at load and shared by every thread.
 
+mod actions;
 mod bosses;
 mod callbacks;
 mod games;
 mod monsters;
+mod parties;
 mod statuses;
 mod survey;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(super) use actions::{ActionDefinition, ActionTable, subject_of};
 pub(super) use bosses::{Boss, Effect, ListedMove};
 pub(crate) use callbacks::CallbackId;
 pub(super) use callbacks::{Audience, Callback, Listener};
-pub(super) use games::{Creature, LuaFight, RulesetDefinition};
+pub(super) use games::{Creature, Healer, RulesetDefinition};
+pub(crate) use games::{LuaFight, LuaScene};
+pub(super) use parties::{Gear, Growth, raise};
+pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
 use statuses::StatusTable;
 
 use super::Library;
@@ -37,6 +43,7 @@ pub(crate) struct Program {
     pub(super) rulesets: Vec<RulesetDefinition>,
     pub(super) creatures: Vec<Creature>,
     pub(crate) fights: Vec<LuaFight>,
+    pub(crate) scenes: Vec<LuaScene>,
     /// Each `param`, with its value if the script asked for it at load.
     pub(crate) params: BTreeMap<String, Option<f64>>,
     /// By unit, whether it ran at load and so may declare. Empty during the load itself.
@@ -61,6 +68,7 @@ impl Program {
             rulesets: Vec::new(),
             creatures: Vec::new(),
             fights: Vec::new(),
+            scenes: Vec::new(),
             params: BTreeMap::new(),
             indexed: Vec::new(),
             retail_vocabulary: retail::PreparedFight::vocabulary(),
@@ -74,6 +82,7 @@ impl Program {
             statuses: self.status_names().map(str::to_owned).collect(),
             moves: self.move_names.clone(),
             revision: self.library.revision,
+            has_fair_rolls: false,
         }
     }
 }

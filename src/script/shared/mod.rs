@@ -19,7 +19,7 @@ use super::collector::Collector;
 use super::error::{BindError, BindResult};
 use super::meter::{Cancel, Meter, price};
 use super::profile::Profiler;
-use super::{CallbackId, Program, Storage};
+use super::{CallbackId, LuaParty, Program, Storage};
 use crate::battle::{ActorId, Battle, Fields, Vocabulary};
 
 pub(super) struct Shared {
@@ -39,6 +39,8 @@ pub(super) struct Shared {
     /// Whether a script has asked for its `storage` in this fight.
     pub(super) storage_used: Cell<bool>,
     pub(super) battle_state: RefCell<Fields>,
+    /// The party of a Lua ruleset's fight.
+    pub(super) party: RefCell<Option<Rc<RefCell<LuaParty>>>>,
     /// What was printed outside any fight's record.
     pub(super) debug_output: RefCell<Vec<String>>,
     /// Serves `math.random` when there is no battle.
@@ -67,6 +69,7 @@ impl Shared {
             storage: RefCell::default(),
             storage_used: Cell::default(),
             battle_state: RefCell::default(),
+            party: RefCell::default(),
             debug_output: RefCell::default(),
             fallback_stream: RefCell::new(Pcg32::new(0, 0)),
             params_seen: RefCell::default(),

@@ -1,0 +1,32 @@
+//! What an actor of a Lua ruleset has from its party: its skills and its data.
+
+use mlua::LightUserData;
+use serde_json::Value;
+
+use super::Binder;
+use crate::script::data;
+use crate::script::error::BindResult;
+use crate::script::handles::handle_actor;
+use crate::script::meter::price;
+use crate::script::party::{Hero, with_hero};
+use crate::script::shared::Shared;
+
+fn read<T>(shared: &Shared, handle: LightUserData, field: &str, read: impl FnOnce(&Hero) -> T) -> BindResult<T> {
+    let (actor, party) = (handle_actor(handle).ok_or("not an actor")?, shared.party.borrow());
+    let party = party.as_ref().ok_or_else(|| format!("only the actors of a Lua ruleset have `{field}`"))?;
+    shared.view(|battle| with_hero(&party.borrow(), &shared.program, battle, actor, read))
+}
+
+pub(super) fn bind(host: &Binder, fields: &Binder) -> mlua::Result<()> {
+    fields.add("skills", |lua, shared, handle: LightUserData| {
+        Ok(read(shared, handle, "skills", |hero| {
+            let skills = hero.known_skills(&shared.program);
+            shared.meter.charge(price::VALUE * skills.len() as u64);
+            lua.create_sequence_from(skills)
+        })??)
+    })?;
+    host.add("initial_data", |lua, shared, handle: LightUserData| {
+        let kept = read(shared, handle, "data", |hero| Value::Object(hero.data.clone()))?;
+        Ok(data::import(lua, &kept, &|_| None)?)
+    })
+}

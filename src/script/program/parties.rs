@@ -1,0 +1,116 @@
+//! What a Lua ruleset says of its party: who is in it, what it may carry and wear, and how it grows.
+
+use std::collections::BTreeMap;
+
+use super::Program;
+use crate::battle::{Actor, Amount, Change, Quantity, Template, Vocabulary};
+use crate::text;
+
+#[derive(Debug, Default)]
+pub(crate) struct PartyRules {
+    /// The party of a new campaign. With none, each fight brings its own.
+    pub(crate) heroes: Vec<Template>,
+    pub(crate) bag: BTreeMap<String, i64>,
+    /// The names that the bag accepts beside gear's; `None` accepts any.
+    pub(in crate::script) items: Option<Vec<String>>,
+    /// The same for what can be learned.
+    pub(in crate::script) skills: Option<Vec<String>>,
+    pub(crate) gear: BTreeMap<String, Gear>,
+    /// The total EXP that reaches each level from 2 on.
+    pub(in crate::script) exp_curve: Vec<i64>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Gear {
+    /// Only one piece is worn in a slot.
+    pub(crate) slot: Option<String>,
+    pub(in crate::script) bonuses: Vec<(Quantity, i64)>,
+}
+
+/// What one figure gains with each level from 2 on. The last gain repeats.
+#[derive(Clone, Debug)]
+pub(in crate::script) struct Growth {
+    pub(in crate::script) quantity: Quantity,
+    pub(in crate::script) gains: Vec<f64>,
+}
+
+impl Growth {
+    /// Rounded down, in the units that an actor keeps.
+    pub(in crate::script) fn total_at(&self, level: i64) -> i64 {
+        let levels = level.saturating_sub(1).max(0) as usize;
+        let repeated = levels.saturating_sub(self.gains.len()) as f64 * self.gains.last().unwrap_or(&0.0);
+        // Ten gains of 0.1 must make 1.
+        (self.gains.iter().take(levels).sum::<f64>() + repeated + 1e-6).floor() as i64
+    }
+}
+
+impl PartyRules {
+    pub(crate) fn check_item(&self, name: &str) -> Result<(), String> {
+        let Some(items) = &self.items else { return Ok(()) };
+        let is_known = self.gear.contains_key(name) || items.iter().any(|item| item == name);
+        is_known.then_some(()).ok_or_else(|| text::unknown("item", name, items.iter().chain(self.gear.keys())))
+    }
+
+    pub(crate) fn check_skill(&self, name: &str) -> Result<(), String> {
+        let skills = self.skills.as_ref().filter(|skills| !skills.iter().any(|skill| skill == name));
+        skills.map_or(Ok(()), |skills| Err(text::unknown("skill", name, skills)))
+    }
+
+    pub(crate) fn lists_skill(&self, name: &str) -> bool {
+        self.skills.is_some() && self.check_skill(name).is_ok()
+    }
+
+    pub(crate) fn find_gear(&self, name: &str) -> Result<&Gear, String> {
+        self.gear.get(name).ok_or_else(|| text::unknown("gear", name, self.gear.keys()))
+    }
+
+    /// Adds a piece to `worn`. One in its slot is taken off if it `replaces`, and is otherwise an error.
+    pub(crate) fn wear(&self, worn: &mut Vec<String>, name: &str, replaces: bool) -> Result<(), String> {
+        if let Some(slot) = &self.find_gear(name)?.slot {
+            let has_slot = |other: &String| self.gear.get(other).is_some_and(|it| it.slot.as_ref() == Some(slot));
+            if let Some(other) = worn.iter().find(|other| has_slot(other) && !replaces) {
+                return Err(format!("`{other}` already has the slot `{slot}`"));
+            }
+            worn.retain(|other| !has_slot(other));
+        }
+        worn.push(name.to_owned());
+        Ok(())
+    }
+
+    /// The total EXP that reaches `level`; `None` past the last level.
+    pub(crate) fn exp_for(&self, level: i64) -> Option<i64> {
+        usize::try_from(level.saturating_sub(2)).map_or(Some(0), |place| self.exp_curve.get(place).copied())
+    }
+}
+
+/// The quantity that a creature's key stands for: `hp` and `mp` are the maxima.
+pub(crate) fn find_figure(name: &str, vocabulary: &Vocabulary) -> Result<Quantity, String> {
+    let figures = || Quantity::all(vocabulary).filter(|it| !matches!(it, Quantity::Hp | Quantity::Mp));
+    let found = figures().find(|it| figure_name(*it, vocabulary) == name || it.name(vocabulary) == name);
+    found.ok_or_else(|| text::unknown("stat", name, figures().map(|it| figure_name(it, vocabulary))))
+}
+
+pub(crate) fn figure_name(quantity: Quantity, vocabulary: &Vocabulary) -> &str {
+    match quantity {
+        Quantity::MaxHp => "hp",
+        Quantity::MaxMp => "mp",
+        _ => quantity.name(vocabulary),
+    }
+}
+
+/// How many of the units that an actor keeps make one of `quantity`.
+pub(crate) fn unit_of(quantity: Quantity, vocabulary: &Vocabulary) -> i64 {
+    quantity.spec(vocabulary).map_or(1, |spec| spec.stored(1.0))
+}
+
+/// Raises a figure within its bounds.
+pub(in crate::script) fn raise(actor: &mut Actor, quantity: Quantity, gain: i64, vocabulary: &Vocabulary) {
+    let amount = Amount::Exactly(quantity.read(actor).saturating_add(gain));
+    Change { quantity, amount }.apply(actor, vocabulary);
+}
+
+impl Program {
+    pub(crate) fn party_rules(&self, ruleset: usize) -> &PartyRules {
+        &self.rulesets[ruleset].party
+    }
+}
