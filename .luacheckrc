@@ -15,7 +15,9 @@ stds.luau = {
   },
 }
 stds.bosswright = {
-  read_globals = { "creature", "fight", "hooks", "monster", "move", "param", "policy", "ruleset", "status" },
+  read_globals = {
+    "at_load", "creature", "fight", "hooks", "monster", "move", "param", "policy", "ruleset", "scene", "status",
+  },
   globals = { "storage" },
 }
 stds.driver = { read_globals = { "expect", "start", "test" } }

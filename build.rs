@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Cargo does not know that these folders are embedded in the binary.
     println!("cargo::rerun-if-changed=lua");
     println!("cargo::rerun-if-changed=packs");
+    println!("cargo::rerun-if-changed=templates");
     println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
 
     let no_fusing = if env::var("TARGET")?.ends_with("msvc") { "" } else { NO_FUSING };

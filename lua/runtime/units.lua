@@ -58,6 +58,7 @@ local WITHOUT_FUNCTIONS = { creature = true, fight = true, scene = true, refusal
 ---@param name any
 ---@param block any
 local function declare(kind, name, block)
+  ---@type Declaration[]|false
   local declared = units.ignores_declarations and {} or running.unit and realm.declared[running.unit]
   if not declared then
     error("`" .. kind .. "` can only be declared while a file loads, not inside a callback", 0)

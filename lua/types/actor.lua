@@ -30,6 +30,9 @@
 ---@field labels table<string, string> A copy of what `label` has put on it.
 ---@field statuses StatusName[]
 ---@field state table Yours to fill, for this fight.
+---@field order table? The action that it has been ordered to take.
+---@field skills string[] Under a Lua ruleset: what it knows.
+---@field data table Under a Lua ruleset: yours to fill, and saved with a hero.
 ---@field ap integer Arts points.
 ---@field attack integer
 ---@field udf integer Defence against high blows.

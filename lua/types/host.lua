@@ -34,6 +34,7 @@
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
+---@field initial_data fun(actor: Actor): table
 ---@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
 ---@field action fun(action_id: integer): Action
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.

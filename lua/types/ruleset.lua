@@ -1,15 +1,27 @@
 ---@meta
--- Another game's rules. Experimental.
+-- Another game's rules.
 --
 -- Actors, the battle and actions are `any` here, so that each function can name its own classes with `@param`.
 
 ---@class RulesetBlock: Hooks
 ---@field stats? string[] The names that fields, `set` and phases then accept.
 ---@field fractional? string[] The stats that keep thousandths.
+---@field pools? string[] The stats that a display shows beside HP and MP.
 ---@field defaults? table<string, number> The stats of a creature that does not give its own.
 ---@field elements? string[]
 ---@field seats? integer How many monsters can stand at once.
 ---@field round_ms? integer
+---@field orders_at? "turn"|"round_start" When heroes are asked.
+---@field actions? ActionEntry[] Every action that the game has.
+---@field strict? boolean Only what `orders` lists is legal.
+---@field target_rules? { highest_attack: string?, healer: string|string[]|nil } A stat; a stat or the healing skills.
+---@field guard? string The status that `actor.guarding` tells of.
+---@field party? Entrant[] The heroes of a new campaign.
+---@field bag? table<string, integer>
+---@field items? string[] The names that the bag accepts.
+---@field skills? string[] The names that can be learned.
+---@field gear? table<string, { slot: string?, stats: table<string, number>? }>
+---@field exp_curve? number[] The total EXP that reaches each level from 2 on.
 ---@field next_actor fun(battle: any): Actor?, number? Who acts next, if anyone, and when in milliseconds.
 ---@field orders fun(actor: any, battle: any): table[] The legal actions.
 ---@field perform fun(actor: any, battle: any, action: any)
@@ -17,6 +29,23 @@
 ---@field can? fun(actor: any, battle: any, action: any): boolean, string?
 ---@field check? fun(action: any): string? What is wrong with a phase's move, asked at load.
 ---@field describe? fun(battle: any): string[]|string Extra lines for a status display.
+---@field strike? fun(actor: any, battle: any, blow: Blow): number Deals `actor:strike`, and gives the HP lost.
+---@field upcoming? fun(battle: any): Actor[] Whose turns are to come, in order.
+
+---It also has the key that says what to do, such as `skill = "fire"`.
+---@class ActionEntry
+---@field kind? string
+---@field name? string
+---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self"
+---@field fallen? boolean It reaches the fallen, and not those who stand.
+---@field options? string[] The other keys that its action table may have.
+---@field [string] any
+
+---@class Blow
+---@field target Actor
+---@field kind "attack"|"spell"
+---@field power? integer
+---@field element? string
 
 ---@param name string
 ---@return fun(block: RulesetBlock)
@@ -32,6 +61,10 @@ function ruleset(name) end
 ---@field element? string
 ---@field targetable? boolean
 ---@field state? table
+---@field data? table What its `data` starts as.
+---@field growth? table<string, number|number[]> What each level from 2 on adds to `hp`, `mp` or a stat.
+---@field skills? string[]|table<string, integer> What it knows, or the level that brings each.
+---@field gear? string[]
 
 ---@param key string
 ---@return fun(block: CreatureBlock)
@@ -42,10 +75,30 @@ function creature(key) end
 ---@class FightBlock
 ---@field ruleset string
 ---@field name? string
----@field party Entrant[]
+---@field party? Entrant[] The ruleset's by default.
 ---@field monsters Entrant[]
+---@field waves? Entrant[][] Each comes once the field is clear.
 ---@field state? table What `battle.state` starts as.
 
 ---@param key string
 ---@return fun(block: FightBlock)
 function fight(key) end
+
+---@class SceneBlock
+---@field ruleset string
+---@field steps integer[] The fewest and the most between two fights.
+---@field encounters { fight: string, weight: integer? }[] Each is a fight's key, or creatures' keys joined by commas.
+---@field level? integer That of a new party.
+
+---@param key string
+---@return fun(block: SceneBlock)
+function scene(key) end
+
+---Reports a fault where a table's key was written.
+---@alias Refuse fun(subject: table, key: string?, message: string)
+---Gives the message for a name that is not among `known`, with the nearest one.
+---@alias Unknown fun(noun: string, name: any, known: string[]): string
+
+---Runs `body` as the pack loads, and not again for each fight. It may declare creatures, fights and scenes.
+---@param body fun(refuse: Refuse, unknown: Unknown)
+function at_load(body) end

@@ -89,6 +89,7 @@ impl Narrator {
             "damage" => (PLAIN, 2, format!("{actor} takes {} ({} left)", field("amount"), field("hp"))),
             "heal" => (GREEN, 2, format!("{actor} recovers {} ({} now)", field("amount"), field("hp"))),
             "miss" => (DIM, 2, format!("{actor}: {}", field("reason"))),
+            "critical" if event["actor"].is_string() => (YELLOW, 2, format!("A critical hit on {actor}")),
             "down" => (RED, 2, format!("{actor} falls")),
             "revive" => (GREEN, 2, format!("{actor} gets up with {} HP", field("hp"))),
             "flee" => (PLAIN, 2, format!("{actor} leaves the fight")),

@@ -122,6 +122,7 @@ fn every_stubbed_key_of_a_block_is_accepted() {
         ("RulesetBlock", "ruleset 'r' { KEYS }"),
         ("CreatureBlock", "ruleset 'r' {} creature 'c' { KEYS }"),
         ("FightBlock", "ruleset 'r' {} fight 'f' { KEYS }"),
+        ("SceneBlock", "ruleset 'r' {} scene 's' { KEYS }"),
     ];
     let pack = tempfile::tempdir().unwrap();
     std::fs::create_dir(pack.path().join("scripts")).unwrap();

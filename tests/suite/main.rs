@@ -14,6 +14,7 @@ mod lua_api;
 mod manual;
 mod new;
 mod outputs;
+mod own_game;
 mod players;
 mod progress;
 mod realm;

@@ -232,13 +232,20 @@ fn read_declaration(
 
 impl Declaration {
     fn block<'a>(&'a self, report: &'a Report<'a>) -> Block<'a> {
+        let is_copied = report.library.units[self.spot.unit].role == Role::Standard;
         let node = |key: &str, value| Node {
             report,
             value,
             unit: self.unit,
             path: vec![self.ordinal.into(), key.into()],
             spot: self.spot,
+            is_copied,
         };
-        Block { kind: &self.kind, name: node("name", &self.name), body: node("block", &self.block) }
+        let body = node("block", &self.block);
+        Block {
+            kind: &self.kind,
+            name: node("name", &self.name),
+            body: if is_copied { body.at_its_table() } else { body },
+        }
     }
 }

@@ -57,6 +57,8 @@ pub(super) struct Node<'a> {
     /// The keys that lead here among that unit's declarations.
     pub(super) path: Vec<Value>,
     pub(super) spot: UnitPosition,
+    /// One of our modules declared it, from a copy of the author's table less the keys that the module reads itself.
+    pub(super) is_copied: bool,
 }
 
 impl<'a> Node<'a> {
@@ -110,6 +112,11 @@ impl<'a> Node<'a> {
         UnitPosition { unit, position: written.map_or(site.position, |(_, position)| *position) }
     }
 
+    /// The same, standing where its table was written.
+    pub(super) fn at_its_table(self) -> Node<'a> {
+        Node { spot: self.key_spot(""), ..self }
+    }
+
     fn child(&self, key: Value, value: &'a Value, spot: UnitPosition) -> Node<'a> {
         Node { value, spot, path: self.path.iter().cloned().chain([key]).collect(), ..*self }
     }
@@ -154,7 +161,7 @@ impl<'a> Node<'a> {
             let spot = UnitPosition { unit, position: *position };
             if let Some(first) = seen.insert(key, spot) {
                 self.report.duplicate(first, spot, &format!("`{key}`"));
-            } else if self.value.get(key).is_none() && !known.contains(&key.as_str()) {
+            } else if self.value.get(key).is_none() && !known.contains(&key.as_str()) && !self.is_copied {
                 self.report.add(self.report.error(spot, &text::unknown("key", key, known)));
             } else if self.value.get(key).is_none() && crate::script::signatures::is_callback(key) {
                 let error = self.report.error(spot, &format!("the hook `{key}` is bound to nil"));

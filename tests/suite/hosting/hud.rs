@@ -84,10 +84,10 @@ fn the_hud_can_be_rebuilt_from_events_alone() {
 fn state_and_status_count_a_status_down() {
     let pack = Pack::scripted(SHIFTY);
     let mut host = Host::of(pack.arg());
-    host.ask(json!({ "op": "start", "fight": "dummy", "level": 4 }));
+    host.ask(json!({ "op": "start", "fight": "dummy", "level": 30 }));
     host.op("round");
     let actors = host.op("state")["actors"].take();
-    assert_eq!((&actors[0]["level"], &actors[0]["rounds_left"]), (&json!(4), &json!({ "dazed": 2 })));
+    assert_eq!((&actors[0]["level"], &actors[0]["rounds_left"]), (&json!(30), &json!({ "dazed": 2 })));
     assert_eq!((&actors[0]["pools"][0][0], &actors[3]["element"]), (&json!("ap"), &json!("fire")));
     assert_eq!(host.status()["actors"][0]["statuses"], json!([{ "name": "dazed", "left": 2 }]));
 }
