@@ -30,15 +30,16 @@ local host = require "host"
 
 ---@class PlanMoves
 ---@field [integer] PlanMove
----@field weights integer[]
----@field total integer The sum of the fixed weights.
+---@field weights number[]
+---@field total number The sum of the fixed weights.
+---@field has_fractions boolean Whether a fixed weight is one.
 ---@field asked integer[]|false The places of the weights that functions give.
 ---@field content integer Equal for lists of identical moves.
 
 ---@class PlanMove
 ---@field action integer
 ---@field content integer Equal for identical moves.
----@field weight integer
+---@field weight number
 ---@field weight_callback integer?
 ---@field target_callback integer|false
 ---@field cooldown integer

@@ -7,6 +7,9 @@ local units = require "runtime/units"
 local BATTLE, roll, call = host.BATTLE, host.roll, units.call
 
 local LONGEST_WAIT = 255
+-- How many values one draw of the dice can have.
+local DRAW_VALUES = 32768
+local has_fractional_weights = host.has_fractional_weights
 
 local moves = { explaining = false }
 
@@ -24,9 +27,10 @@ end
 ---@param self Actor
 ---@param list PlanMoves
 ---@param asked integer[]
----@return integer total Their sum.
+---@return number total Their sum.
+---@return boolean has_fractions
 local function ask_weights(self, list, asked)
-  local total = 0
+  local total, has_fractions = 0, false
   for place = 1, #asked do
     local index = asked[place]
     local callback = list[index].weight_callback --[[@as integer]]
@@ -35,34 +39,36 @@ local function ask_weights(self, list, asked)
       host.running.callback = callback
       error("`weight` must return a finite number from 0 up", 0)
     end
-    weight = math.floor(weight)
+    if weight % 1 ~= 0 then
+      weight, has_fractions = has_fractional_weights and weight or math.floor(weight), has_fractional_weights
+    end
     list.weights[index], total = weight, total + weight
   end
-  return total
+  return total, has_fractions
 end
 
 ---@param self Actor
 ---@param fighter Fighter
----@param weights integer[]
+---@param weights number[]
 ---@param chosen integer?
 ---@param draw string
 local function explain(self, fighter, weights, chosen, draw)
   local lines = { "picks from its moves, " .. (fighter.enraged and "enraged, " or "") .. "in phase " .. fighter.phase }
   for index, move in ipairs(fighter.moves) do
     local wait = fighter.ready_at[index] - fighter.picks
-    lines[#lines + 1] = string.format("%s weight %-3d %-11s %s", index == chosen and ">" or " ", weights[index],
-      wait > 0 and "cooldown " .. wait or "ready", host.describe_move(move.action))
+    lines[#lines + 1] = string.format("%s weight %-3s %-11s %s", index == chosen and ">" or " ",
+      tostring(weights[index]), wait > 0 and "cooldown " .. wait or "ready", host.describe_move(move.action))
   end
   lines[#lines + 1] = draw
   host.explain(self, table.concat(lines, "\n"))
 end
 
 -- The moves in the draw are those ready by `pick`, or failing any, those ready soonest.
----@param weights integer[]
+---@param weights number[]
 ---@param ready_at integer[]
 ---@param pick integer
 ---@return number horizon The pick by which they are ready.
----@return integer total Their weight.
+---@return number total Their weight.
 local function in_the_draw(weights, ready_at, pick)
   local horizon, total = math.huge, 0
   for index = 1, #weights do
@@ -84,11 +90,13 @@ end
 function moves.pick(self, fighter, list)
   local ready_at, pick = fighter.ready_at, fighter.picks + 1
   fighter.picks = pick
-  ---@type integer[], number, integer
+  ---@type number[], number, number
   local weights, horizon, total = list.weights, pick, list.total
-  local asked = list.asked
+  local asked, is_scaled = list.asked, list.has_fractions
   if asked then
-    total = total + ask_weights(self, list, asked)
+    local sum, has_fractions = ask_weights(self, list, asked)
+    total = total + sum
+    is_scaled = is_scaled or has_fractions or (has_fractional_weights and total > DRAW_VALUES)
   end
   if pick < fighter.all_ready_at then
     horizon, total = in_the_draw(weights, ready_at, pick)
@@ -101,7 +109,7 @@ function moves.pick(self, fighter, list)
     end
     local reach = weights[chosen]
     if reach < total then
-      drawn = roll(total)
+      drawn = is_scaled and roll(DRAW_VALUES) / DRAW_VALUES * total or roll(total --[[@as integer]])
       while drawn >= reach do
         chosen = chosen + 1
         if ready_at[chosen] <= horizon then
@@ -111,8 +119,8 @@ function moves.pick(self, fighter, list)
     end
   end
   if moves.explaining then
-    explain(self, fighter, weights, chosen,
-      drawn and string.format("drew %d from 0..%d", drawn, total - 1) or "no draw: fewer than two moves were ready")
+    local draw = drawn and string.format("drew %.10g from 0..%.10g", drawn, is_scaled and total or total - 1)
+    explain(self, fighter, weights, chosen, draw or "no draw: fewer than two moves were ready")
   end
   return list[chosen]
 end

@@ -131,16 +131,18 @@ end
 
 ---@param self Actor
 ---@param wanted string|integer
+---@return boolean entered
 function phases.enter_named(self, wanted)
   host.must_change("enter_phase")
   local fighter, names = fighters.of[self], {}
   for index, phase in ipairs(fighter.plan.phases) do
     if wanted == index or (wanted ~= nil and wanted == phase.name) then
-      if self.alive then
+      local stands = self.alive
+      if stands then
         enter(self, fighter, index, true)
         watch(self, fighter)
       end
-      return
+      return stands
     end
     names[index] = phase.name or tostring(index)
   end

@@ -16,13 +16,24 @@ local running = host.running
 units.storage = memory.storage
 units.prepare()
 
+local clone = table.clone
+
+-- The host keeps one table for each action, and a script may change the one that it is given.
+---@param original AimedAction
+---@return AimedAction
+local function copy_action(original)
+  local action = clone(original)
+  action.targets, action.arts_used = clone(original.targets), clone(original.arts_used)
+  return action
+end
+
 -- Few hooks read `hit.action`, so it is built on demand.
 local hit_metatable = table.freeze {
   __index = function(hit, key)
     if key == "action" then
       local action_id = rawget(hit, "__deed")
-      return action_id and host.action(action_id)
-    elseif key ~= "source" and key ~= "element" then
+      return action_id and copy_action(host.action(action_id))
+    elseif key ~= "source" and key ~= "element" and key ~= "lost" then
       error(host.unknown("hit field", key, host.hit_fields), 0)
     end
   end,
@@ -34,6 +45,7 @@ local entries = {
   calls = units.calls,
   call = call,
   callback = units.callback,
+  copy_action = copy_action,
   storages = memory.storages,
   check_phases = phases.check,
   is_immune = resilience.is_immune,
@@ -71,13 +83,30 @@ end
 ---@param element integer?
 ---@param kind integer
 ---@param action_id integer?
+---@param lost integer?
 ---@return any
-function entries.call_with_hit(id, actor, source, target, amount, element, kind, action_id)
+function entries.call_with_hit(id, actor, source, target, amount, element, kind, action_id, lost)
   local hit = {
     source = source, target = target, amount = amount, element = elements[element], kind = hit_kinds[kind],
-    __deed = action_id,
+    lost = lost, __deed = action_id,
   }
   return call(id, actor, BATTLE, table.freeze(setmetatable(hit, hit_metatable)))
+end
+
+---@param id integer
+---@param actor Actor
+---@param original AimedAction
+---@return any
+function entries.call_with_action(id, actor, original)
+  return call(id, actor, BATTLE, copy_action(original))
+end
+
+---@param id integer
+---@param actor Actor
+---@param action AimedAction
+---@return any, any
+function entries.ask_in_fight(id, actor, action)
+  return units.call_in_fight(id, actor, BATTLE, action)
 end
 
 ---@param handle Actor|Battle

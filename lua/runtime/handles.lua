@@ -22,6 +22,7 @@ local set, react = actor_methods.set, actor_methods.react
 
 ---@param self Actor
 ---@param changes table
+---@return boolean
 function actor_methods.set(self, changes)
   if type(changes) ~= "table" or changes.state == nil then
     return set(self, changes)
@@ -30,15 +31,17 @@ function actor_methods.set(self, changes)
   end
   local numbers = table.clone(changes)
   numbers.state = nil
-  set(self, numbers)
+  local is_whole = set(self, numbers)
   local state = memory.state(self)
   for key, value in iterate.pairs(changes.state) do
     state[key] = value
   end
+  return is_whole
 end
 
 ---@param self Actor
 ---@param action Action
+---@return boolean
 function actor_methods.react(self, action)
   return react(self, turns.aimed(self, action))
 end

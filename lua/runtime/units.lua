@@ -223,6 +223,20 @@ function units.call(id, a, b, c)
   return call_as(id, realm.callbacks[id] or units.callback(id), a, b, c)
 end
 
+-- Calls the fight's own copy of a callback, with its file's locals, even from a script that only looks.
+---@param id integer
+---@return any, any
+function units.call_in_fight(id, a, b, c)
+  local outer = realm
+  realm = outer == looking and playing or outer
+  local ok, body = pcall(units.callback, id)
+  realm = outer
+  if not ok then
+    error(body, 0)
+  end
+  return call_as(id, body, a, b, c)
+end
+
 ---@param is_looking boolean
 function units.look(is_looking)
   if is_looking then

@@ -15,6 +15,9 @@
 ---@field key string The id without its `#2`.
 ---@field name string
 ---@field side Side
+---@field fights_for Side Its side, unless it is charmed.
+---@field gear string[] The names of what it wears.
+---@field guarding boolean It is in the Spirit stance.
 ---@field level integer
 ---@field hp integer
 ---@field max_hp integer
@@ -54,6 +57,17 @@ local Actor = {}
 ---@return integer lost
 function Actor:damage(amount, options) end
 
+---@class StrikeOptions
+---@field kind? "attack"|"spell" `attack` by default.
+---@field power? number An attack's multiplier in sixteenths, 20 by default; or a spell's power, 48 by default.
+---@field element? Element The striker's own by default.
+
+---Deals a blow by the game's own formula: stats, defences, guards and affinity all count.
+---@param target Actor
+---@param options? StrikeOptions
+---@return integer lost
+function Actor:strike(target, options) end
+
 ---Restores a standing actor's HP.
 ---@param amount number Rounded down.
 ---@param options? HealOptions
@@ -91,10 +105,12 @@ function Actor:flee() end
 
 ---@class Changes: StatChanges
 ---@field name? string
+---@field fights_for? Side Charms it, or ends the charm.
 ---@field state? table Keys to write into `state`.
 
 ---Changes the actor for this fight.
 ---@param changes Changes
+---@return boolean whole False if it sets `hp` on an actor that is out of the fight.
 function Actor:set(changes) end
 
 ---Shows a lasting note beside the actor, such as a countdown.
@@ -120,8 +136,9 @@ function Actor:add_status(name, rounds) end
 ---@return boolean held
 function Actor:remove_status(name) end
 
----Does this once the action in progress ends, at no cost in turns.
+---Does this once the action in progress ends, at no cost in turns. In `on_lethal` or `on_down` it is a last attack.
 ---@param action Action
+---@return boolean will_act False if it is in no state to.
 function Actor:react(action) end
 
 ---Spends a turn, and returns on the next. Legal only in the actor's own `timeline`.
@@ -129,6 +146,7 @@ function Actor:react(action) end
 function Actor:act(action) end
 
 ---Gives it an extra turn, before anyone else's next.
+---@return boolean added
 function Actor:add_turn() end
 
 ---Breaks its charge and drops its order.
@@ -137,6 +155,7 @@ function Actor:interrupt() end
 
 ---Begins a phase at once, even an earlier one.
 ---@param phase string|integer A name, or a number from 1.
+---@return boolean entered False if it is out of the fight.
 function Actor:enter_phase(phase) end
 
 ---@return Order[] orders What it may legally do now.

@@ -13,6 +13,7 @@
 ---@field outcome Outcome? Nil until the fight ends.
 ---@field party Actor[] The standing heroes, in seat order.
 ---@field monsters Actor[] The standing monsters, in seat order.
+---@field bag { item: string, count: integer }[] What the party holds.
 ---@field state table Shared by all scripts, for this fight.
 local Battle = {}
 
@@ -59,10 +60,25 @@ function Battle:say(line) end
 ---Puts items in the party's bag.
 ---@param item Name
 ---@param count? integer 1 by default.
+---@return integer|false added False if none fitted.
 function Battle:give(item, count) end
+
+---Takes items out of the party's bag.
+---@param item Name
+---@param count? integer At most this many; 1 by default.
+---@return integer|false taken False if there was none.
+function Battle:take(item, count) end
+
+---@param item Name
+---@return integer held
+function Battle:count(item) end
+
+---@return Actor[] waiting Those whose turn this round is still to come, the next first.
+function Battle:upcoming() end
 
 ---Ends the fight once the action in progress does.
 ---@param outcome Outcome
+---@return boolean holds False if the fight was already decided otherwise.
 function Battle:finish(outcome) end
 
 ---Records an event: a cue for the host, or a kind of your own.
@@ -111,6 +127,7 @@ function Battle:emit(kind, fields) end
 ---@field source Actor? Nil for poison.
 ---@field target Actor
 ---@field amount integer
+---@field lost integer? The HP really lost, without overkill. Only `on_damage` and `on_dealt` have it.
 ---@field element Element?
 ---@field kind HitKind
 ---@field action AimedAction? The action in progress, if one is.

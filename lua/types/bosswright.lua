@@ -20,9 +20,11 @@
 ---@field on_round? fun(self: Actor, battle: Battle) A round opens.
 ---@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
 ---@field on_choice? fun(self: Actor, battle: Battle, turn: RetailTurn): Action? Plays in place of its retail script.
+---@field can_use? fun(self: Actor, battle: Battle, action: AimedAction): boolean?, string? May forbid or allow it.
 ---@field before_action? fun(self: Actor, battle: Battle, action: AimedAction): Action|false|nil May swap its action.
 ---@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) Its action has resolved.
 ---@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May redirect it.
+---@field before_affected? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil For each it reaches.
 ---@field before_damage? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change each blow's amount.
 ---@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? It would fall; true keeps it standing.
 ---@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) It lost HP: once an action, with the total.
@@ -49,7 +51,7 @@
 ---@field allies_down? integer
 
 ---@class Move: Action
----@field weight? integer|fun(self: Actor, battle: Battle): number Its share of the draw; 1 by default.
+---@field weight? number|fun(self: Actor, battle: Battle): number Its share of the draw; 1 by default.
 ---@field cooldown? integer Own turns that it sits out after use.
 ---@field charge_sound? Cue
 
@@ -88,7 +90,12 @@ function monster(name) end
 function hooks(block) end
 
 ---@class MoveBlock
----@field run fun(self: Actor, battle: Battle, target: Actor)
+---@field run fun(self: Actor, battle: Battle, target: Actor) Once for each target.
+---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self" By default any one actor, or a random enemy.
+---@field fallen? boolean It reaches the fallen, and not those who stand.
+---@field mp? integer
+---@field users? Side Anyone by default.
+---@field menu? boolean|StatusName Heroes' orders list it: always, or while the hero has this status.
 
 ---Declares an action of your own, used as `{ move = "name" }`.
 ---@param name string
@@ -98,6 +105,8 @@ function move(name) end
 ---Its actor hooks run for whoever holds the status.
 ---@class StatusBlock: ActorHooks
 ---@field rounds? integer How many ends of a round it lasts; for ever by default.
+---@field stats? table<string, number|{ mul: number?, add: number? }> Hold while the status does.
+---@field cannot_act? boolean Its holder loses its turns and cannot react.
 ---@field on_apply? fun(self: Actor, battle: Battle) It took hold.
 ---@field on_expire? fun(self: Actor, battle: Battle) Its rounds ran out.
 ---@field on_remove? fun(self: Actor, battle: Battle) It ended, for any reason.

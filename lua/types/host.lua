@@ -35,7 +35,8 @@
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
 ---@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
----@field action fun(action_id: integer): Action
+---@field action fun(action_id: integer): AimedAction The original, which no script may be given.
+---@field has_fractional_weights boolean
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
 ---@field roll fun(faces: integer): integer `battle:roll` without the checks.

@@ -1,6 +1,7 @@
 //! What an actor means to do, and the same once it is aimed.
 
 use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
 use super::ActorId;
 
@@ -24,6 +25,8 @@ pub(crate) enum ActionKind {
 /// The ruleset's breakdown of an action, such as a queue of blows.
 pub(crate) type Steps = ArrayVec<u8, 96>;
 
+pub(crate) type Targets = SmallVec<[ActorId; 8]>;
+
 /// Equal for actions of one template that have the same name, in any fight of one set-up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ActionKey {
@@ -39,7 +42,7 @@ impl ActionKey {
 }
 
 /// A way to choose one enemy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TargetRule {
     /// Any of them, by one draw from the battle stream.
@@ -84,7 +87,7 @@ impl TargetRule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Aim {
     /// Nobody was named: an enemy at random for a hostile action, the actor itself for a friendly one.
     Open,
@@ -94,7 +97,7 @@ pub(crate) enum Aim {
 }
 
 /// Something an actor can spend a turn on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Action {
     pub(crate) kind: ActionKind,
     /// Which attack, spell or move; the ruleset says what it means for its own kinds.
@@ -106,6 +109,12 @@ pub struct Action {
     /// This turn only announces it.
     pub(crate) charge: bool,
     pub(crate) reaction: bool,
+    /// It is a reaction that happens even if its actor has fallen.
+    pub(crate) is_last: bool,
+    /// Its target was a fallen ally when it was named.
+    pub(crate) at_fallen: bool,
+    /// A status chose it, and its actor's charge waits for the next turn.
+    pub(crate) keeps_charge: bool,
     /// Which entry of a script's move lists chose it.
     pub(crate) origin: Option<u32>,
 }
@@ -114,7 +123,19 @@ impl Action {
     pub(crate) const WAIT: Action = Action::new(ActionKind::Wait, 0);
 
     pub(crate) const fn new(kind: ActionKind, subject: u32) -> Self {
-        Action { kind, subject, hits: 1, aim: Aim::Open, free: false, charge: false, reaction: false, origin: None }
+        Action {
+            kind,
+            subject,
+            hits: 1,
+            aim: Aim::Open,
+            free: false,
+            charge: false,
+            reaction: false,
+            is_last: false,
+            at_fallen: false,
+            keeps_charge: false,
+            origin: None,
+        }
     }
 
     /// A monster's attack number `index` (from 0), `hits` times over.
@@ -161,7 +182,7 @@ pub(crate) struct AimedActionId(pub(crate) u32);
 pub(crate) struct AimedAction {
     pub(crate) actor: ActorId,
     pub(crate) action: Action,
-    pub(crate) targets: ArrayVec<ActorId, 8>,
+    pub(crate) targets: Targets,
     /// It is aimed at one actor, not at a group that happens to have one member.
     pub(crate) single: bool,
     pub(crate) steps: Steps,
@@ -172,17 +193,21 @@ pub(crate) struct AimedAction {
 impl Clone for AimedAction {
     /// The derived clone walks the whole capacity of `steps` a byte at a time, which is a twentieth of a fight.
     fn clone(&self) -> Self {
-        AimedAction { targets: self.targets.clone(), steps: self.steps[..].try_into().unwrap_or_default(), ..*self }
+        AimedAction {
+            targets: Targets::from_slice(&self.targets),
+            steps: self.steps[..].try_into().unwrap_or_default(),
+            ..*self
+        }
     }
 }
 
 impl AimedAction {
     pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
-        AimedAction { actor, action, targets: ArrayVec::new(), single: false, steps: ArrayVec::new(), cost: 0 }
+        AimedAction { actor, action, targets: Targets::new(), single: false, steps: ArrayVec::new(), cost: 0 }
     }
 
     pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {
-        AimedAction { targets: [target].into_iter().collect(), single: true, ..AimedAction::untargeted(actor, action) }
+        AimedAction { targets: Targets::from_slice(&[target]), single: true, ..AimedAction::untargeted(actor, action) }
     }
 
     pub(crate) fn single_target(&self) -> Option<ActorId> {

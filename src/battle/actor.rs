@@ -8,7 +8,7 @@ use super::{Action, AimedActionId, HookSet, Status, Statuses};
 pub(crate) const STAT_SLOTS: usize = 20;
 
 /// Names one actor for a whole fight. It is never reused, so it never points at a seat's next occupant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId(pub(crate) u16);
 
 impl ActorId {
@@ -72,6 +72,12 @@ pub struct Actor {
     /// The vocabulary's stats in order; the slots after them are the ruleset's to use.
     pub(crate) stats: [i64; STAT_SLOTS],
     pub(crate) statuses: Statuses,
+    /// By slot, what the stats that its statuses change would be without them.
+    pub(super) own_stats: Vec<(u8, i64)>,
+    /// It fights for the other side.
+    pub(crate) is_charmed: bool,
+    /// The round of its latest turn.
+    pub(super) last_turn: u32,
     /// Rounds left on the statuses that run out.
     pub(crate) timers: Vec<(Status, u32)>,
     /// It fled, or lost its seat to a later arrival while out of the fight.
@@ -112,6 +118,9 @@ impl Actor {
             element: 0,
             stats: [0; STAT_SLOTS],
             statuses: Statuses::NONE,
+            own_stats: Vec::new(),
+            is_charmed: false,
+            last_turn: 0,
             timers: Vec::new(),
             gone: false,
             fled: false,
@@ -133,6 +142,10 @@ impl Actor {
     /// It has HP and is still on the field. An incapacitating status may still keep it from standing.
     pub(crate) fn living(&self) -> bool {
         self.hp > 0 && !self.gone
+    }
+
+    pub(crate) fn fights_for(&self) -> Side {
+        if self.is_charmed { self.side.opposite() } else { self.side }
     }
 
     pub(crate) fn has(&self, status: Status) -> bool {

@@ -134,6 +134,13 @@ impl Change {
 impl Battle {
     /// Changes one of `actor`'s numbers for this fight. HP set to 0 kills it; HP cannot be set on the dead.
     pub(crate) fn change(&mut self, actor: ActorId, change: Change) -> Played {
+        match change.quantity {
+            Quantity::Stat(_) => self.beneath_statuses(actor, |battle| battle.change_own(actor, change)),
+            _ => self.change_own(actor, change),
+        }
+    }
+
+    fn change_own(&mut self, actor: ActorId, change: Change) -> Played {
         let sets_hp = change.quantity == Quantity::Hp;
         if sets_hp && !self[actor].living() {
             return Ok(());

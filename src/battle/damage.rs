@@ -51,12 +51,37 @@ pub struct Hit {
     pub(crate) kind: HitKind,
     pub(crate) cause: HitCause,
     pub(crate) aimed: Option<AimedActionId>,
+    /// The HP that the target really lost, once it has.
+    pub(crate) lost: u32,
+}
+
+/// A script's blow, for the ruleset's own formula.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strike {
+    pub(crate) source: ActorId,
+    pub(crate) target: ActorId,
+    /// `Attack` or `Spell`.
+    pub(crate) kind: HitKind,
+    /// With none, the ruleset's usual.
+    pub(crate) power: Option<i64>,
+    pub(crate) element: Option<u8>,
 }
 
 impl Battle {
     /// A hit with no element, as part of the action in progress.
     pub(crate) fn hit(&self, source: Option<ActorId>, target: ActorId, amount: i64, kind: HitKind) -> Hit {
-        Hit { source, target, amount, element: None, kind, cause: HitCause::Action, aimed: self.resolving }
+        Hit { source, target, amount, element: None, kind, cause: self.hit_cause, aimed: self.resolving, lost: 0 }
+    }
+
+    /// Deals a script's blow, and gives the HP lost. Its hits are put down to `cause`.
+    pub(crate) fn strike(&mut self, strike: Strike, cause: HitCause) -> Played<i64> {
+        if !self.is_standing(strike.target) {
+            return Ok(0);
+        }
+        let outer = std::mem::replace(&mut self.hit_cause, cause);
+        let lost = self.rules.clone().strike(self, strike);
+        self.hit_cause = outer;
+        lost
     }
 
     /// Shows one rolled hit to `before_damage`. `None` cancels it, and any status that it carries.
@@ -68,14 +93,7 @@ impl Battle {
     #[inline(never)]
     fn show_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
         let verdict = self.apart_from_hit(hit.target, |battle| battle.hooks.clone().before_damage(battle, &hit))?;
-        let amount = reviewed(verdict, hit.amount);
-        if amount != Some(hit.amount) {
-            self.explain_hit(hit.target, |_| match amount {
-                Some(amount) => format!("before_damage makes {} into {amount}", hit.amount),
-                None => "before_damage cancels the hit".to_owned(),
-            });
-        }
-        Ok(amount)
+        Ok(reviewed(verdict, hit.amount))
     }
 
     /// Takes a total of reviewed hits from the target's HP, and gives the HP that it lost.
@@ -87,7 +105,9 @@ impl Battle {
         }
         let holds = hit.amount >= self[target].hp
             && self.apart_from_hit(target, |battle| {
-                battle.ask(target, Hook::OnLethal, false, |hooks, battle| hooks.on_lethal(battle, &hit))
+                battle.ask(target, Hook::OnLethal, false, |hooks, battle| {
+                    battle.as_it_falls(target, |battle| hooks.on_lethal(battle, &hit))
+                })
             })?;
         // `on_lethal` may itself have killed or healed the target.
         if !self[target].living() {
@@ -95,6 +115,7 @@ impl Battle {
         }
         let lost = hit.amount.min(self[target].hp - i64::from(holds));
         self[target].hp -= lost;
+        let hit = Hit { lost: lost as u32, ..hit };
         self.explain_next_event(target);
         self.emit(Event::Damage { hit, hp: self[target].hp });
         self.after_hp_loss(target, (lost > 0).then_some(hit))?;
@@ -117,17 +138,20 @@ impl Battle {
         }
         if fell {
             // Statuses end last, so that their own `on_down` runs.
-            self.ask(actor, Hook::OnDown, (), |hooks, battle| hooks.on_down(battle, actor))?;
+            self.ask(actor, Hook::OnDown, (), |hooks, battle| {
+                battle.as_it_falls(actor, |battle| hooks.on_down(battle, actor))
+            })?;
             self.clear_statuses(actor, held)?;
         }
         Ok(())
     }
 
-    /// Drops everything that `actor` was about to do.
+    /// Drops everything that `actor` was about to do, but for a last attack.
     pub(super) fn cancel_pending(&mut self, actor: ActorId) {
         self.interrupt(actor);
         self.summons.retain(|(summoner, _)| *summoner != actor);
-        self.reactions.retain(|(reactor, _)| *reactor != actor);
+        let has_fled = self[actor].fled;
+        self.reactions.retain(|(reactor, action)| *reactor != actor || (action.is_last && !has_fled));
         self.extra_turns.retain(|owner| *owner != actor);
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Status};
+use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Side, Status};
 
 /// How a fight ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,12 @@ pub(crate) struct Spoils {
 pub(crate) enum Event {
     Arrive(ActorId),
     Action(AimedActionId),
+    /// The hook named `by` stopped an action.
+    Cancel {
+        aimed: AimedActionId,
+        by: Rc<str>,
+        reason: Option<Box<String>>,
+    },
     Damage {
         hit: Hit,
         hp: i64,
@@ -102,6 +108,14 @@ pub(crate) enum Event {
     Give {
         item: Rc<str>,
         count: i64,
+    },
+    Take {
+        item: Rc<str>,
+        count: i64,
+    },
+    FightsFor {
+        actor: ActorId,
+        side: Side,
     },
     Rename {
         actor: ActorId,

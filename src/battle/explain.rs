@@ -64,7 +64,9 @@ impl Battle {
     pub(super) fn explain_action(&mut self, actor: ActorId, action: Option<AimedActionId>) {
         if let Some(kept) = &mut self.explanations {
             let lines = take(&mut kept.pending_choices, Some(actor));
-            kept.choices.extend(action.map(|action| (action, lines)));
+            if let Some(action) = action {
+                kept.choices.entry(action).or_default().extend(lines);
+            }
         }
     }
 
@@ -85,6 +87,14 @@ impl Battle {
                 kept.misses.entry(action).or_default().extend(lines);
             }
         }
+    }
+
+    /// Notes under the action in progress what a hook did to a heal or a status on `target`.
+    pub(crate) fn explain_effect(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
+        self.apart_from_hit(target, |battle| {
+            battle.explain_hit(target, text);
+            battle.explain_misses(Some(target));
+        });
     }
 
     /// Runs a hook in the middle of a hit on `target`, so that a hit which the hook deals keeps its own lines.

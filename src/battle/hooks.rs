@@ -26,6 +26,10 @@ pub enum Hook {
     OnDown,
     #[doc(hidden)]
     OnChoice,
+    #[doc(hidden)]
+    CanUse,
+    #[doc(hidden)]
+    BeforeAffected,
 }
 
 /// A set of [`Hook`]s.
@@ -46,6 +50,10 @@ impl HookSet {
         HookSet(self.0 | other.0)
     }
 
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub(crate) fn contains(self, hook: Hook) -> bool {
         self.0 & (1 << hook as u32) != 0
     }
@@ -61,6 +69,19 @@ pub enum Verdict<T> {
     Replace(T),
     /// It does not happen.
     Cancel,
+}
+
+/// What `can_use` makes of an action.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Permission {
+    Usual,
+    /// Its target is allowed, even if the rules would refuse it.
+    AnyTarget,
+    /// `by` names the hook.
+    Forbidden {
+        by: String,
+        reason: String,
+    },
 }
 
 /// Something a script may watch but not alter.
@@ -180,7 +201,17 @@ pub trait Hooks {
     }
 
     #[doc(hidden)]
-    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Permission> {
+        Ok(Permission::Usual)
+    }
+
+    #[doc(hidden)]
+    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+        Ok(Verdict::Keep)
+    }
+
+    #[doc(hidden)]
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> Played {
         Ok(())
     }
 

@@ -70,6 +70,15 @@ impl Battle {
         match event {
             Event::Arrive(actor) => ("arrive", self.arrival_details(*actor)),
             Event::Action(aimed) => ("action", self.action_details(*aimed)),
+            Event::Cancel { aimed, by, reason } => {
+                let mut details = self.action_details(*aimed);
+                (details["banner"], details["by"], details["reason"]) = (Value::Null, json!(by), json!(reason));
+                ("cancel", details)
+            }
+            Event::Take { item, count } => ("take", json!({ "item": item, "count": count })),
+            Event::FightsFor { actor, side } => {
+                ("fights_for", json!({ "actor": self.id(*actor), "side": side.name() }))
+            }
             Event::Damage { hit, hp } => ("damage", self.hit_details(hit, *hp)),
             Event::Heal { hit, hp } => ("heal", self.hit_details(hit, *hp)),
             Event::Miss { actor, source, reason } => {

@@ -4,6 +4,7 @@
 
 mod action;
 mod actor;
+mod aim;
 mod change;
 mod damage;
 mod dice;
@@ -12,7 +13,11 @@ mod explain;
 mod fault;
 mod hooks;
 mod journal;
+mod legal;
+mod modifiers;
+mod moves;
 mod orders;
+mod resolve;
 mod revision;
 mod round;
 mod ruleset;
@@ -23,22 +28,25 @@ mod status;
 mod turn;
 
 pub use action::{Action, TargetRule};
-pub(crate) use action::{ActionKey, ActionKind, Aim, AimedAction, AimedActionId, Fields};
+pub(crate) use action::{ActionKey, ActionKind, Aim, AimedAction, AimedActionId, Fields, Steps, Targets};
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
+pub(crate) use aim::{Reach, Shape};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;
-pub(crate) use damage::{HitCause, HitKind};
+pub(crate) use damage::{HitCause, HitKind, Strike};
 pub(crate) use dice::{Dice, Roll, Streams};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
 pub(crate) use explain::Explanations;
 pub use fault::Fault;
 pub(crate) use fault::{Played, Site};
-pub(crate) use hooks::Milestone;
 #[cfg(test)]
 pub(crate) use hooks::NoHooks;
 pub use hooks::{Hook, HookSet, Hooks, Verdict};
+pub(crate) use hooks::{Milestone, Permission};
+pub(crate) use modifiers::{Modifier, StatusModifier};
+pub(crate) use moves::{Menu, MoveRules};
 pub(crate) use revision::{Correction, Revision};
 pub(crate) use round::{LAST_ROUND, Moment};
 pub(crate) use ruleset::{Label, OrderTiming, PARTS_KEY, Ruleset, StatSpec, Vocabulary};

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    Action, ActionKey, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, OrderTiming, PARTS_KEY, Played,
-    Side, TargetRule,
+    Action, ActionKey, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, MoveRules, OrderTiming, PARTS_KEY,
+    Played, Side, TargetRule,
 };
 
 /// Keys that we add to an action for scripts to read, and ignore when a script returns it.
@@ -20,7 +20,7 @@ impl Action {
     /// Reads the keys that every game shares but `target`, and leaves the others to `read_rest`.
     pub(crate) fn read(
         fields: Fields,
-        moves: &[String],
+        moves: &[MoveRules],
         read_rest: impl FnOnce(&Fields) -> Result<Action, String>,
     ) -> Result<Action, String> {
         let mut fields = Action::own_keys(fields);
@@ -33,8 +33,11 @@ impl Action {
             Some(_) if wait => return Err("an action cannot have both `wait` and `move`".to_owned()),
             Some(name) => {
                 let name = name.as_str().ok_or("`move` must be the name of a move")?;
-                let index = moves.iter().position(|known| known == name);
-                Action::new(ActionKind::Move, index.ok_or_else(|| crate::text::unknown("move", name, moves))? as u32)
+                let unknown = || crate::text::unknown("move", name, moves.iter().map(|known| &known.name));
+                Action::new(
+                    ActionKind::Move,
+                    moves.iter().position(|known| known.name == name).ok_or_else(unknown)? as u32,
+                )
             }
             None if wait => Action::WAIT,
             None => return Ok(Action { charge, ..read_rest(&fields)? }),
@@ -61,21 +64,11 @@ impl Battle {
     }
 
     pub(super) fn lacks_order(&self, actor: ActorId) -> bool {
-        self[actor].side == Side::Party
-            && self[actor].order.is_none()
-            && self.can_act(actor)
-            && self.rules.takes_orders(self, actor)
+        self[actor].side == Side::Party && self[actor].order.is_none() && self.takes_orders(actor)
     }
 
-    /// Why `actor` could not do this, whenever orders are due.
-    pub(crate) fn objection(&mut self, actor: ActorId, action: &Action) -> Played<Option<String>> {
-        if !self.is_standing(actor) {
-            return Ok(Some(format!("{} is out of the fight", self.name(actor))));
-        }
-        match action.kind {
-            ActionKind::Wait | ActionKind::Move => Ok(None),
-            _ => self.rules.clone().objection(self, actor, action),
-        }
+    pub(crate) fn takes_orders(&self, hero: ActorId) -> bool {
+        self.can_act(hero) && !self[hero].is_charmed && self.rules.takes_orders(self, hero)
     }
 
     /// Gives a hero an order, replacing any earlier one. An illegal order changes nothing and gives its reason.
@@ -96,7 +89,7 @@ impl Battle {
         if let Some(reason) = refusal {
             return Ok(Err(reason));
         }
-        if !(self.can_act(hero) && self.rules.takes_orders(self, hero)) {
+        if !self.takes_orders(hero) {
             return Ok(Err(format!("{} cannot take an order now", self.name(hero))));
         }
         self.give_legal_order(hero, action);
@@ -121,7 +114,7 @@ impl Battle {
         };
         let action =
             Action::read(fields, &self.setting.moves, |rest| self.rules.read_action(&self[actor], rest, from))?;
-        Ok(Action { aim, ..action })
+        Ok(self.with_aim(actor, action, aim))
     }
 
     pub(crate) fn read_aim(&self, target: &Value) -> Result<Aim, String> {
@@ -151,7 +144,7 @@ impl Battle {
     }
 
     fn move_name(&self, action: &Action) -> &str {
-        self.setting.moves.get(action.subject as usize).map_or("", String::as_str)
+        self.move_rules(action).map_or("", |rules| &rules.name)
     }
 
     /// See [`super::Ruleset::action_key`].

@@ -21,6 +21,18 @@ pub(crate) enum Correction {
     RetailAi,
     /// The `bosswright/` modules are this release's, and not the first's.
     Modules,
+    /// Every status on an actor has its `on_turn` before the actor's charge and its other scripts, in any load order.
+    StatusesDecideFirst,
+    /// No move, action of a Lua ruleset or redirection keeps a target that has fallen, fled or hidden.
+    OneAimingRule,
+    /// A move's weight may be a fraction. It used to be rounded down.
+    FractionalWeights,
+    /// A side that falls to one round hook or status has lost before the next runs.
+    FirstFallLoses,
+    /// `react` in `on_lethal` or `on_down` happens although the actor falls.
+    LastAttacks,
+    /// An action that a hook stops is a `cancel` event, and one with no target is a `miss`.
+    CancelEvents,
 }
 
 impl Correction {
@@ -28,6 +40,8 @@ impl Correction {
         match self {
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
             Correction::ActionBanners | Correction::RetailAi | Correction::Modules => Revision(2),
+            Correction::StatusesDecideFirst | Correction::OneAimingRule | Correction::FractionalWeights => Revision(2),
+            Correction::FirstFallLoses | Correction::LastAttacks | Correction::CancelEvents => Revision(2),
         }
     }
 }

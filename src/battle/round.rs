@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, Battle, Event, Hook, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
+use super::{ActorId, Battle, Correction, Event, Hook, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
 
 /// A fight that outlasts this round is a stalemate.
 pub(crate) const LAST_ROUND: u32 = 200;
@@ -67,6 +67,9 @@ impl Battle {
         self.for_each_living(|battle, actor| {
             battle.ask(actor, Hook::OnRound, (), |hooks, battle| hooks.on_round(battle, actor))
         })?;
+        if self.over {
+            return Ok(());
+        }
         if self.rules.vocabulary().timing == OrderTiming::RoundStart {
             for seat in 0..self.seats(Side::Party).len() {
                 let hero = self.seats(Side::Party)[seat];
@@ -86,9 +89,14 @@ impl Battle {
         if self.over {
             return Ok(());
         }
+        let recorded = self.events.len();
         self.rules.clone().close_round(self)?;
         self.explain_misses(None);
+        self.ends_since(recorded)?;
         self.for_each_living(Battle::age_statuses)?;
+        if self.over {
+            return Ok(());
+        }
         self.announce(Milestone::RoundEnd)?;
         self.settle()?;
         if self.round >= LAST_ROUND {
@@ -103,17 +111,34 @@ impl Battle {
         for side in Side::BOTH {
             for seat in 0..self.seats(side).len() {
                 let actor = self.seats(side)[seat];
-                if self[actor].living() {
+                if self[actor].living() && !self.over {
+                    let recorded = self.events.len();
                     visit(self, actor)?;
+                    self.ends_since(recorded)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Decides the fight. It ends when the action in progress does; the first decision stands.
-    pub(crate) fn finish(&mut self, outcome: Outcome) {
-        self.decided.get_or_insert(outcome);
+    /// Whether a side is down, if anything has happened since the fight had `recorded` events.
+    #[inline]
+    pub(super) fn is_down_since(&self, recorded: usize) -> bool {
+        self.events.len() != recorded && self.has(Correction::FirstFallLoses) && self.is_a_side_down()
+    }
+
+    /// Judges the fight after one step of a round's opening or closing, so that the side that falls first loses.
+    #[inline]
+    pub(crate) fn ends_since(&mut self, recorded: usize) -> Played<bool> {
+        if self.is_down_since(recorded) {
+            self.settle()?;
+        }
+        Ok(self.over)
+    }
+
+    /// Decides the fight, which ends when the action in progress does. `false` if it was decided otherwise already.
+    pub(crate) fn finish(&mut self, outcome: Outcome) -> bool {
+        *self.decided.get_or_insert(outcome) == outcome
     }
 
     /// Resolves whatever is pending after a change: reactions, summons, waves, and its end.
@@ -156,6 +181,10 @@ impl Battle {
 
     pub(super) fn is_cleared(&self, side: Side) -> bool {
         self.standing(side).next().is_none()
+    }
+
+    pub(super) fn is_a_side_down(&self) -> bool {
+        Side::BOTH.iter().any(|side| self.is_cleared(*side))
     }
 
     /// Lets scripts alter the spoils before the ruleset pays them.

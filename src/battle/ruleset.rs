@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    Action, ActionKey, Actor, ActorId, AimedAction, Battle, Fields, Played, Side, Spoils, Status, Statuses, TargetRule,
-    Template,
+    Action, ActionKey, Actor, ActorId, AimedAction, Battle, Fields, Played, Reach, Side, Spoils, Status, Statuses,
+    Strike, TargetRule, Template,
 };
 
 /// One stat that scripts may read and set.
@@ -115,23 +115,36 @@ pub(crate) trait Ruleset {
     /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
 
-    /// The same for a first-timer.
+    /// What auto-play would order if `refused`, its first choice, were forbidden.
+    fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
+        None
+    }
+
+    /// A first-timer's order.
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
 
-    /// Whether `orders` has a legal action, with its target. By default whatever is legal is on offer.
+    /// Whether `orders` has a legal action, with its target. By default whatever is legal is on offer, moves aside.
     fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
-        Ok(true)
+        Ok(action.kind != super::ActionKind::Move)
     }
 
     /// The AI: what an actor with no script and no order does, already aimed. `None` loses the turn.
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>>;
 
+    /// Whom an action of the ruleset's own is for, if it says.
+    fn reach(&self, action: &Action) -> Reach {
+        Reach::default()
+    }
+
+    /// Gives an action the steps that it would have now, as far as that takes no draw.
+    fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {}
+
     /// Settles the targets and steps of an order or a script's action, which need not be legal. `None` loses the
     /// turn. The kernel aims charges, `Wait` and `Move` itself.
     fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>>;
 
-    /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed a single target since it
-    /// was aimed. It stops once the action's actor is no longer standing.
+    /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed or removed targets since it
+    /// was aimed. It stops once [`Battle::is_acting`] no longer holds.
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played;
 
     /// An action of any kind has resolved, and the fight is yet to be judged.
@@ -139,6 +152,23 @@ pub(crate) trait Ruleset {
 
     /// How well `actor` suits a rule that the kernel cannot judge. The highest is picked.
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
+
+    /// Deals a script's blow to a standing target by the game's own formula, and gives the HP lost.
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> Played<i64> {
+        Err("this ruleset has no `strike`; use `damage`".into())
+    }
+
+    /// Puts those who have had no turn this round in the order of their turns, without any who will get none.
+    fn order_upcoming(&self, battle: &Battle, waiting: &mut Vec<ActorId>) {}
+
+    /// The names of what `actor` wears.
+    fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
+        false
+    }
 
     /// A script's damage is about to land on `actor`.
     fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> Played {
@@ -191,6 +221,16 @@ pub(crate) trait Ruleset {
     /// Puts items in the bag.
     fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
         Ok(())
+    }
+
+    /// Takes up to `count` of an item out of the bag, and gives how many it took.
+    fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
+        Ok(0)
+    }
+
+    /// What the bag holds, by [`Ruleset::item_name`].
+    fn bag(&self) -> Vec<(String, i64)> {
+        Vec::new()
     }
 
     /// Teaches a hero a skill permanently, with a `Learn` event. `false` if it was known.

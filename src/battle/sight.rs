@@ -20,14 +20,9 @@ impl Battle {
     /// The order that auto-play would give. Asking leaves the player stream as it was, so the answer holds.
     pub(crate) fn usual_order(&mut self, hero: ActorId) -> Played<Action> {
         let stream = self.streams.player.clone();
-        let order = self.rules.clone().auto(self, hero);
+        let order = self.auto_order(hero);
         self.streams.player = stream;
         order
-    }
-
-    /// Whether a person could choose `action` for `hero` now: it is legal, and the game lists it.
-    pub(crate) fn offers(&mut self, hero: ActorId, action: &Action) -> Played<bool> {
-        Ok(!action.charge && self.objection(hero, action)?.is_none() && self.rules.clone().lists(self, hero, action)?)
     }
 
     /// The `kind` that an order's event would have.

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, Hooks, Logged, Outcome,
-    Played, Revision, Roll, Ruleset, Side, Streams, TargetRule, Template, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
+    MoveRules, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule, Targets,
+    Template, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -22,8 +23,10 @@ pub(crate) struct Setting {
     pub(crate) waves: Vec<Wave>,
     /// The name of each [`super::Status`].
     pub(crate) statuses: Vec<String>,
-    /// The name of each scripted move.
-    pub(crate) moves: Vec<String>,
+    /// The statuses whose holders lose their turns.
+    pub(crate) helpless: Statuses,
+    pub(crate) modifiers: Vec<StatusModifier>,
+    pub(crate) moves: Vec<MoveRules>,
     pub(crate) revision: Revision,
 }
 
@@ -53,6 +56,14 @@ pub struct Battle {
     /// Extra turns and reactions since the ruleset last gave a turn.
     pub(super) bonus_actions: u32,
     pub(super) resolving: Option<AimedActionId>,
+    /// What the ruleset's hits are put down to.
+    pub(super) hit_cause: HitCause,
+    /// The actor whose `on_lethal` or `on_down` is running.
+    pub(super) falling: Option<ActorId>,
+    /// The fallen actor whose last attack is resolving.
+    pub(super) last_attacker: Option<ActorId>,
+    /// The name of the handler that has just cancelled the action in progress.
+    pub(crate) cancelled_by: Option<Rc<str>>,
     pub(super) decided: Option<Outcome>,
     pub(super) over: bool,
     pub(crate) aimed_actions: Vec<AimedAction>,
@@ -98,6 +109,10 @@ impl Battle {
             reactions: VecDeque::new(),
             bonus_actions: 0,
             resolving: None,
+            hit_cause: HitCause::Action,
+            falling: None,
+            last_attacker: None,
+            cancelled_by: None,
             decided: None,
             over: false,
             aimed_actions: Vec::new(),
@@ -211,13 +226,15 @@ impl Battle {
 
     /// One of `side`'s living, targetable actors. Ties go to the lowest seat.
     pub(crate) fn pick(&mut self, side: Side, rule: TargetRule) -> Option<ActorId> {
-        let is_candidate = |battle: &Battle, actor: ActorId| battle[actor].targetable;
+        let candidates = self.living(side).filter(|actor| self[*actor].targetable).collect();
+        self.pick_among(candidates, rule)
+    }
+
+    pub(super) fn pick_among(&mut self, candidates: Targets, rule: TargetRule) -> Option<ActorId> {
         if rule == TargetRule::Random {
-            let count = self.living(side).filter(|actor| is_candidate(self, *actor)).count();
-            let place = self.roll(count as i64) as usize;
-            return self.living(side).filter(|actor| is_candidate(self, *actor)).nth(place);
+            return candidates.get(self.roll(candidates.len() as i64) as usize).copied();
         }
-        self.living(side).filter(|actor| is_candidate(self, *actor)).min_by_key(|actor| match rule {
+        candidates.into_iter().min_by_key(|actor| match rule {
             TargetRule::LowestHp => self[*actor].hp,
             _ => -self.rules.target_priority(self, *actor, rule),
         })

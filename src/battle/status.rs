@@ -70,6 +70,7 @@ impl Battle {
             self[actor].statuses = self[actor].statuses.with(status);
             self.refresh_interest(actor);
             self.emit(Event::Status { actor, status });
+            self.follow_status(actor, status)?;
             if self.is_incapacitated(actor) {
                 self.cancel_pending(actor);
             }
@@ -83,6 +84,7 @@ impl Battle {
         let held = self.strip(actor, status);
         if held {
             self.emit(Event::StatusEnd { actor, status });
+            self.follow_status(actor, status)?;
             self.announce(Milestone::StatusRemoved(actor, status))?;
         }
         Ok(held)
@@ -92,6 +94,7 @@ impl Battle {
     pub(super) fn clear_statuses(&mut self, actor: ActorId, statuses: Statuses) -> Played {
         for status in statuses.iter() {
             if self.strip(actor, status) {
+                self.follow_status(actor, status)?;
                 self.announce(Milestone::StatusRemoved(actor, status))?;
             }
         }

@@ -1,26 +1,33 @@
-//! One turn: choosing, aiming and resolving an action, and what may follow it.
+//! One turn, and the reactions and extra turns that may follow it.
 
-use super::{
-    Action, ActionKind, ActorId, Aim, AimedAction, AimedActionId, Battle, Event, Hook, Played, Side, TargetRule,
-    Verdict,
-};
+use super::{Action, ActorId, Battle, Correction, Event, Hook, Played, Side};
 
 /// Reactions and extra turns that may follow one ordinary turn.
 const MAX_BONUS_ACTIONS: u32 = 64;
 
 impl Battle {
-    pub(super) fn can_act(&self, actor: ActorId) -> bool {
-        self.decided.is_none() && self.is_standing(actor) && self.rules.can_act(self, actor)
+    pub(crate) fn can_act(&self, actor: ActorId) -> bool {
+        let is_able = || !self[actor].statuses.intersects(self.setting.helpless) && self.rules.can_act(self, actor);
+        (self.decided.is_none() && self.is_standing(actor) && is_able()) || self.last_attacker == Some(actor)
+    }
+
+    /// Whether `actor` can go on with the action in progress: it stands, or this is its last attack.
+    pub(crate) fn is_acting(&self, actor: ActorId) -> bool {
+        self.is_standing(actor) || self.last_attacker == Some(actor)
     }
 
     pub(super) fn take_turn(&mut self, actor: ActorId) -> Played {
+        self[actor].last_turn = self.round;
         if self.can_act(actor) {
+            let recorded = self.events.len();
             let scripted = self.ask(actor, Hook::OnTurn, None, |hooks, battle| hooks.on_turn(battle, actor))?;
             if scripted.is_some() {
                 self.withdraw_order(actor);
             }
-            self[actor].charging = None;
-            if self.can_act(actor) {
+            if !scripted.is_some_and(|action| action.keeps_charge) {
+                self[actor].charging = None;
+            }
+            if self.can_act(actor) && !self.is_down_since(recorded) {
                 let aimed = match scripted.or_else(|| self[actor].order.take()) {
                     Some(action) => self.aim(actor, action)?,
                     None => self.rules.clone().choose(self, actor)?,
@@ -34,101 +41,48 @@ impl Battle {
         self.settle()
     }
 
-    pub(crate) fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        if action.charge || action.kind == ActionKind::Wait {
-            return Ok(Some(AimedAction::untargeted(actor, action)));
-        }
-        if action.kind != ActionKind::Move {
-            // The ruleset may do something else in its place, which is as much a reaction.
-            let mut aimed = self.rules.clone().aim(self, actor, action)?;
-            aimed.iter_mut().for_each(|aimed| aimed.action.reaction = action.reaction);
-            return Ok(aimed);
-        }
-        let foes = self[actor].side.opposite();
-        let target = match action.aim {
-            Aim::At(target) => Some(target),
-            Aim::By(rule) => self.pick(foes, rule),
-            Aim::Open => self.pick(foes, TargetRule::Random),
-        };
-        Ok(target.map(|target| AimedAction::on(actor, action, target)))
+    /// Those whose turn this round is still to come, in order as far as the ruleset knows it.
+    pub(crate) fn upcoming(&self) -> Vec<ActorId> {
+        let standing = Side::BOTH.into_iter().flat_map(|side| self.standing(side));
+        let mut waiting = standing.filter(|actor| self[*actor].last_turn < self.round).collect();
+        self.rules.order_upcoming(self, &mut waiting);
+        self.extra_turns.iter().copied().chain(waiting).collect()
     }
 
-    fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
-        let Some(aimed) = aimed else { return Ok(()) };
-        let actor = aimed.actor;
-        self.explain_misses(None);
-        self.resolving = Some(AimedActionId(self.aimed_actions.len() as u32));
-        self.aimed_actions.push(aimed);
-        if self.review_action(actor)? && self.review_target()? && self.can_act(actor) {
-            self.perform(actor)?;
-        }
-        self.explain_misses(None);
-        self.resolving = None;
-        Ok(())
+    /// Runs one of the hooks in which a reaction is `actor`'s last attack.
+    pub(super) fn as_it_falls<T>(&mut self, actor: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
+        let outer = self.falling.replace(actor);
+        let result = hook(self);
+        self.falling = outer;
+        result
     }
 
-    /// Shows the newest action to `before_action`; `false` if nothing is left to do.
-    fn review_action(&mut self, actor: ActorId) -> Played<bool> {
-        match self.ask(actor, Hook::BeforeAction, Verdict::Keep, |hooks, battle| hooks.before_action(battle, actor))? {
-            Verdict::Keep => Ok(true),
-            Verdict::Cancel => Ok(false),
-            Verdict::Replace(action) => {
-                let reaction = self.aimed_actions.last().is_some_and(|aimed| aimed.action.reaction);
-                let Some(aimed) = self.aim(actor, Action { reaction, ..action })? else { return Ok(false) };
-                self.aimed_actions.pop();
-                self.aimed_actions.push(aimed);
-                Ok(true)
-            }
-        }
-    }
-
-    /// Shows the newest action's single target to `before_targeted`; `false` if nothing is left to do.
-    fn review_target(&mut self) -> Played<bool> {
-        let Some(target) = self.aimed_actions.last().and_then(AimedAction::single_target) else { return Ok(true) };
-        let verdict = self
-            .ask(target, Hook::BeforeTargeted, Verdict::Keep, |hooks, battle| hooks.before_targeted(battle, target))?;
-        if let (Verdict::Replace(other), Some(aimed)) = (verdict, self.aimed_actions.last_mut()) {
-            aimed.targets[0] = other;
-        }
-        Ok(verdict != Verdict::Cancel)
-    }
-
-    fn perform(&mut self, actor: ActorId) -> Played {
-        let (Some(id), Some(aimed)) = (self.resolving, self.aimed_actions.last().cloned()) else { return Ok(()) };
-        self.explain_action(actor, Some(id));
-        self.emit(Event::Action(id));
-        if !aimed.action.reaction {
-            self[actor].last_action = Some(id);
-        }
-        match aimed.action.kind {
-            _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),
-            ActionKind::Wait => {}
-            ActionKind::Move => self.hooks.clone().run_move(self, &aimed)?,
-            _ => self.rules.clone().perform(self, &aimed)?,
-        }
-        self.rules.clone().after_action(self, &aimed);
-        if !self[actor].living() {
-            return Ok(());
-        }
-        self.ask(actor, Hook::OnAction, (), |hooks, battle| hooks.on_action(battle, actor))
-    }
-
-    /// Has `actor` do this once the action in progress ends.
-    pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> Played {
-        if self.is_standing(actor) {
+    /// Has `actor` do this once the action in progress ends; `false` if it is in no state to.
+    pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> Played<bool> {
+        let is_last = self.falling == Some(actor) && !self.over && self.has(Correction::LastAttacks);
+        if is_last || self.is_standing(actor) {
             self.count_bonus_action()?;
-            self.reactions.push_back((actor, Action { reaction: true, ..action }));
+            self.reactions.push_back((actor, Action { reaction: true, is_last, ..action }));
         }
-        Ok(())
+        Ok(is_last || self.can_act(actor))
     }
 
-    /// Gives `actor` a turn before the ruleset's next.
-    pub(crate) fn add_turn(&mut self, actor: ActorId) -> Played {
+    /// Gives `actor` a turn before the ruleset's next; `false` if it is out of the fight, or that is decided.
+    pub(crate) fn add_turn(&mut self, actor: ActorId) -> Played<bool> {
         if self.is_standing(actor) {
             self.count_bonus_action()?;
             self.extra_turns.push_back(actor);
         }
-        Ok(())
+        Ok(self.is_standing(actor) && self.decided.is_none())
+    }
+
+    /// Has `actor` fight for `side`. It keeps its seat, and still counts for its own side.
+    pub(crate) fn set_allegiance(&mut self, actor: ActorId, side: Side) {
+        if self[actor].fights_for() != side {
+            self[actor].is_charmed = side != self[actor].side;
+            self.withdraw_order(actor);
+            self.emit(Event::FightsFor { actor, side });
+        }
     }
 
     fn count_bonus_action(&mut self) -> Played {
@@ -145,10 +99,17 @@ impl Battle {
 
     pub(super) fn play_reactions(&mut self) -> Played {
         while let Some((actor, action)) = self.reactions.pop_front() {
-            if self.can_act(actor) && !Side::BOTH.iter().any(|side| self.is_cleared(*side)) {
+            self.last_attacker = Some(actor).filter(|_| action.is_last && self.has_fallen(actor));
+            let is_over = match self.last_attacker {
+                Some(_) => self.is_cleared(self[actor].fights_for().opposite()),
+                None => self.is_a_side_down(),
+            };
+            if self.can_act(actor) && !is_over {
                 let aimed = self.aim(actor, action)?;
                 self.resolve(aimed)?;
+                self.explain_action(actor, None);
             }
+            self.last_attacker = None;
         }
         Ok(())
     }

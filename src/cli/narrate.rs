@@ -86,6 +86,14 @@ impl Narrator {
         match event["event"].as_str().unwrap_or_default() {
             "arrive" => (PLAIN, aside, format!("{actor} arrives with {} HP", field("hp"))),
             "action" => (PLAIN, 1, self.action(event)),
+            "cancel" if event["by"].is_string() => {
+                let reason = event["reason"].as_str().map(|reason| format!(": {reason}")).unwrap_or_default();
+                (YELLOW, 1, format!("{actor}'s {} is stopped by {}{reason}", field("name"), field("by")))
+            }
+            "take" if event["count"].is_number() => {
+                (YELLOW, 2, format!("The party loses {} x{}", field("item"), field("count")))
+            }
+            "fights_for" => (YELLOW, 2, format!("{actor} now fights for the {}", field("side"))),
             "damage" => (PLAIN, 2, format!("{actor} takes {} ({} left)", field("amount"), field("hp"))),
             "heal" => (GREEN, 2, format!("{actor} recovers {} ({} now)", field("amount"), field("hp"))),
             "miss" => (DIM, 2, format!("{actor}: {}", field("reason"))),

@@ -272,7 +272,7 @@ impl Fight {
             let wanted =
                 policy.map(|(policy, scripts)| scripts.ask_policy(battle, policy, hero)).transpose()?.flatten();
             let wanted = player.filter(|_| wanted.is_none()).map_or(Ok(wanted), |player| player.order(battle, hero))?;
-            let action = wanted.map_or_else(|| battle.rules.clone().auto(battle, hero), Ok)?;
+            let action = wanted.map_or_else(|| battle.auto_order(hero), Ok)?;
             battle.give_legal_order(hero, action);
             Ok(action)
         })?;
@@ -290,7 +290,7 @@ impl Fight {
     /// When there is no such actor, or a Lua ruleset faults.
     pub fn orders(&mut self, actor: &str) -> Result<Vec<Value>, Error> {
         let actor = self.actor(actor)?;
-        let orders = self.look(|_, battle| battle.rules.clone().orders(battle, actor))?;
+        let orders = self.look(|_, battle| battle.orders(actor))?;
         Ok(orders.into_iter().map(crate::script::with_plain_ids).collect())
     }
 

@@ -204,7 +204,7 @@ impl Fight {
         let is_meant = |hero: &ActorId| self.battle.id(*hero) == actor && self.fault().is_none();
         let Some(hero) = self.battle.awaited().filter(is_meant) else { return Err(refusal) };
         self.deal_player_stream(hero);
-        match self.look(|_, battle| battle.rules.clone().auto(battle, hero)) {
+        match self.look(|_, battle| battle.auto_order(hero)) {
             Ok(action) if self.battle.write_action(&action) == *recorded => {
                 self.battle.give_legal_order(hero, action);
                 self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: !auto }));

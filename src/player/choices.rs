@@ -18,7 +18,8 @@ pub(crate) struct Novice;
 
 impl Player for Novice {
     fn order(&self, battle: &mut Battle, hero: ActorId) -> Played<Option<Action>> {
-        battle.rules.clone().novice(battle, hero).map(Some)
+        let wanted = battle.rules.clone().novice(battle, hero)?;
+        battle.or_permitted(hero, wanted).map(Some)
     }
 }
 

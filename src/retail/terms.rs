@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{BitOr, Index, IndexMut};
 
+pub(crate) use crate::battle::Shape;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -180,28 +181,6 @@ pub(crate) struct Rider {
     pub(crate) status: Status,
     /// A percent. Without one, the status has its retail odds.
     pub(crate) chance: Option<u8>,
-}
-
-/// Whom a spell or an item reaches, as its user sees the two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Shape {
-    OneEnemy,
-    AllEnemies,
-    OneAlly,
-    AllAllies,
-    #[serde(rename = "self")]
-    Caster,
-}
-
-impl Shape {
-    pub(crate) fn is_group(self) -> bool {
-        matches!(self, Shape::AllEnemies | Shape::AllAllies)
-    }
-
-    pub(crate) fn is_hostile(self) -> bool {
-        matches!(self, Shape::OneEnemy | Shape::AllEnemies)
-    }
 }
 
 /// Which narrow hits pass a monster by.

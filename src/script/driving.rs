@@ -16,8 +16,20 @@ use super::{CallbackId, Scripts};
 use crate::battle::{Action, ActorId, Battle, Played};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
-const LOOKING_METHODS: [&str; 10] =
-    ["auto", "is_offered", "saw", "has_status", "status", "orders", "can", "actor", "actors", "spell"];
+const LOOKING_METHODS: [&str; 12] = [
+    "auto",
+    "is_offered",
+    "saw",
+    "has_status",
+    "status",
+    "orders",
+    "can",
+    "actor",
+    "actors",
+    "spell",
+    "count",
+    "upcoming",
+];
 
 /// What a name on an actor or the battle turns out to be.
 pub(crate) enum Member {

@@ -1,12 +1,12 @@
-//! The table that `actor:set`, a phase and a creature share: stats, `name`, `element` and `targetable`.
+//! The table that `actor:set`, a phase and a creature share: stats, `name`, `element`, `targetable` and `fights_for`.
 
 use serde_json::Value;
 
 use super::data::SITE_KEY;
-use crate::battle::{Actor, ActorId, Amount, Battle, Change, Played, Quantity, Vocabulary, thousandths};
+use crate::battle::{Actor, ActorId, Amount, Battle, Change, Played, Quantity, Side, Vocabulary, thousandths};
 use crate::text;
 
-const OTHER_KEYS: [&str; 4] = ["name", "element", "targetable", "state"];
+const OTHER_KEYS: [&str; 5] = ["name", "element", "targetable", "fights_for", "state"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Edits {
@@ -14,6 +14,7 @@ pub(super) struct Edits {
     pub(super) name: Option<String>,
     element: Option<u8>,
     targetable: Option<bool>,
+    fights_for: Option<Side>,
 }
 
 pub(super) fn keys(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
@@ -53,6 +54,7 @@ impl Edits {
             }
             "element" => self.element = Some(read_element(value, vocabulary)?),
             "targetable" => self.targetable = Some(value.as_bool().ok_or("`targetable` must be true or false")?),
+            "fights_for" => self.fights_for = Some(super::bind::arguments::side(value)?),
             _ => {
                 let quantities = Quantity::named(key, vocabulary);
                 if quantities.is_empty() {
@@ -68,15 +70,19 @@ impl Edits {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.name.is_none() && self.element.is_none() && self.targetable.is_none()
+        let has_traits = self.element.is_some() || self.targetable.is_some() || self.fights_for.is_some();
+        self.changes.is_empty() && self.name.is_none() && !has_traits
     }
 
-    pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    /// `false` if it asks for HP on an actor that is out of the fight, which takes `revive`.
+    pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played<bool> {
+        let is_whole = battle[actor].living() || self.changes.iter().all(|change| change.quantity != Quantity::Hp);
+        self.fights_for.inspect(|side| battle.set_allegiance(actor, *side));
         if let Some(name) = &self.name {
             battle.rename(actor, name);
         }
         self.apply_traits(&mut battle[actor]);
-        self.changes.iter().try_for_each(|change| battle.change(actor, *change))
+        self.changes.iter().try_for_each(|change| battle.change(actor, *change)).map(|()| is_whole)
     }
 
     /// The same on an actor that is in no fight. It leaves the name to the caller.

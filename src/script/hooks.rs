@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value as LuaValue};
+use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value as LuaValue};
 use serde_json::{Value, json};
 
-use super::bind::{action_value, arguments};
+use super::bind::arguments;
 use super::data::{self, Exporter, Strictness};
 use super::error::BindResult;
 use super::handles::{actor_handle, battle_handle};
@@ -15,8 +15,8 @@ use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
 use crate::battle::{
-    Action, ActorId, Aim, AimedAction, Battle, Fields, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Played, Side,
-    Spoils, Status, Verdict,
+    Action, ActorId, AimedAction, Battle, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Permission, Played, Spoils,
+    Status, Verdict,
 };
 
 /// Whom a topic concerns.
@@ -24,6 +24,10 @@ use crate::battle::{
 pub(super) enum Subject {
     Battle,
     Actor(ActorId),
+    /// An actor, for the listeners of its statuses alone.
+    Statuses(ActorId),
+    /// An actor, for all its other listeners.
+    WithoutStatuses(ActorId),
     /// One status of an actor, whether or not it still holds.
     Status(ActorId, Status),
 }
@@ -33,6 +37,7 @@ impl Subject {
         match self {
             Subject::Battle => None,
             Subject::Actor(actor) | Subject::Status(actor, _) => Some(actor),
+            Subject::Statuses(actor) | Subject::WithoutStatuses(actor) => Some(actor),
         }
     }
 }
@@ -43,13 +48,22 @@ impl Scripts {
     }
 
     /// The next listener in load order. Each is looked up afresh, since the one before may have changed a status.
-    fn listener_after(&self, battle: &Battle, topic: Topic, subject: Subject, last: CallbackId) -> Option<CallbackId> {
+    pub(super) fn listener_after(
+        &self,
+        battle: &Battle,
+        topic: Topic,
+        subject: Subject,
+        last: CallbackId,
+    ) -> Option<CallbackId> {
         let hears = |listener: &&Listener| {
             listener.topic == topic
                 && listener.callback > last
                 && match (listener.audience, subject) {
                     (Audience::Holders(status), Subject::Status(_, concerned)) => status == concerned,
-                    (Audience::Holders(status), Subject::Actor(actor)) => battle[actor].has(status),
+                    (Audience::Holders(status), Subject::Actor(actor) | Subject::Statuses(actor)) => {
+                        battle[actor].has(status)
+                    }
+                    (Audience::Holders(_), Subject::WithoutStatuses(_)) | (_, Subject::Statuses(_)) => false,
                     _ => true,
                 }
         };
@@ -68,9 +82,12 @@ impl Scripts {
         let mut last = CallbackId(0);
         while let Some(callback) = self.listener_after(battle, topic, subject, last) {
             last = callback;
+            let recorded = battle.events.len();
             let flow = self.vm()?.with_battle(battle, Some(callback), subject.actor(), |vm| call(vm, callback.0))?;
             if let ControlFlow::Break(result) = flow {
                 return Ok(Some(result));
+            } else if topic.is_a_step_of_its_own() && battle.ends_since(recorded)? {
+                break;
             }
         }
         Ok(None)
@@ -96,21 +113,41 @@ impl Scripts {
         told.map(drop)
     }
 
-    fn review_amount(&self, battle: &mut Battle, hook: Hook, hit: &Hit) -> Played<Verdict<i64>> {
-        let mut hit = *hit;
+    fn review_amount(&self, battle: &mut Battle, hook: Hook, first: &Hit) -> Played<Verdict<i64>> {
+        let (mut hit, is_explained, mut effects) = (*first, battle.explanations.is_some(), Vec::new());
         let cancelled = self.each(battle, Topic::Actor(hook), Subject::Actor(hit.target), |vm, id| {
-            match call_with_hit(vm, id, hit.target, &hit)? {
-                LuaValue::Boolean(false) => return Ok(ControlFlow::Break(())),
-                LuaValue::Nil | LuaValue::Boolean(true) => {}
-                amount => hit.amount = arguments::whole(&amount, "the returned amount")?.clamp(0, MAX_POINTS),
-            }
-            Ok(ControlFlow::Continue(()))
+            let amount = match call_with_hit(vm, id, hit.target, &hit)? {
+                LuaValue::Boolean(false) => None,
+                LuaValue::Nil | LuaValue::Boolean(true) => Some(hit.amount),
+                amount => Some(arguments::whole(&amount, "the returned amount")?.clamp(0, MAX_POINTS)),
+            };
+            effects.extend(is_explained.then_some((CallbackId(id), hit.amount, amount)));
+            hit.amount = amount.unwrap_or(0);
+            Ok(amount.map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(())))
         })?;
+        // Noted after them all, or a hit that a later handler deals would take these lines.
+        let noun = if hook == Hook::BeforeHeal { "heal" } else { "hit" };
+        for (id, before, after) in effects {
+            let line = |_: &Battle| match after {
+                None => self.program().effect(id, &format!("cancels the {noun}")),
+                Some(after) if after == before => self.program().effect(id, &format!("leaves it at {before}")),
+                Some(after) => self.program().effect(id, &format!("makes {before} into {after}")),
+            };
+            match hook {
+                Hook::BeforeHeal => battle.explain_effect(hit.target, line),
+                _ => battle.explain_hit(hit.target, line),
+            }
+        }
         Ok(cancelled.map_or(Verdict::Replace(hit.amount), |()| Verdict::Cancel))
     }
 
     /// Runs the boss library for `actor`.
-    fn library<T>(&self, battle: &mut Battle, actor: ActorId, call: impl FnOnce(&Vm) -> BindResult<T>) -> Played<T> {
+    pub(super) fn library<T>(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        call: impl FnOnce(&Vm) -> BindResult<T>,
+    ) -> Played<T> {
         let counted_as = self.boss(battle, actor).and_then(|boss| boss.library);
         self.vm()?.with_battle(battle, counted_as, Some(actor), |vm| {
             let shared = vm.shared();
@@ -121,32 +158,6 @@ impl Scripts {
             shared.profiler.borrow_mut().leave(shared.meter.steps());
             result
         })
-    }
-
-    /// Asks the library for a phase check, unless it has said that nothing can be due.
-    fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
-        let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
-        let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
-        let watch = watch.unwrap_or_default();
-        let ask =
-            |id: CallbackId| self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
-        let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
-        let is_met = hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= watch.allies_down;
-        if !is_met && answer != Some(true) {
-            return Ok(());
-        }
-        self.library(battle, actor, |vm| {
-            Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
-        })
-    }
-
-    fn library_choice(
-        &self,
-        battle: &mut Battle,
-        actor: ActorId,
-        entry: fn(&Vm) -> &Function,
-    ) -> Played<Option<Action>> {
-        self.library(battle, actor, |vm| read_choice(vm, actor, entry(vm).call(actor_handle(actor))?))
     }
 
     /// Keeps what the scripts have put in `storage`.
@@ -168,7 +179,17 @@ impl Scripts {
 fn call_with_hit<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, hit: &Hit) -> BindResult<R> {
     let (source, target, aimed) =
         (hit.source.map(actor_handle), actor_handle(hit.target), hit.aimed.map(|aimed| aimed.0));
-    let arguments = (id, actor_handle(actor), source, target, hit.amount, hit.element, hit.kind as u8, aimed);
+    let arguments = (
+        id,
+        actor_handle(actor),
+        source,
+        target,
+        hit.amount,
+        hit.element,
+        hit.kind as u8,
+        aimed,
+        (hit.lost > 0).then_some(hit.lost),
+    );
     Ok(vm.entries.call_with_hit.call(arguments)?)
 }
 
@@ -180,69 +201,6 @@ pub(super) fn call_on<R: FromLuaMulti>(vm: &Vm, id: u32, actor: ActorId, rest: i
 pub(super) fn returned_action(vm: &Vm, actor: ActorId, action: &LuaValue) -> BindResult<Action> {
     let (shared, pack) = (vm.shared(), vm.shared().running_pack());
     Ok(shared.view(|battle| arguments::action(shared, battle, actor, action, pack))??)
-}
-
-/// A choice as `lua/boss/turns.lua` gives it.
-fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool>)) -> BindResult<Option<Action>> {
-    let shared = vm.shared();
-    let number = match &choice.0 {
-        LuaValue::Nil => return Ok(None),
-        LuaValue::Boolean(_) => return Ok(shared.boss.proposed.take()),
-        LuaValue::Integer(number) => *number as usize,
-        table => return returned_action(vm, actor, table).map(Some),
-    };
-    let (listed, ready) =
-        shared.program.listed_moves.get(number).zip(shared.boss.ready_moves.get(number)).ok_or("no such move")?;
-    let mut action = match ready.get() {
-        Some(action) => *action,
-        None => {
-            let from = shared.program.library.pack_id(Some(listed.pack));
-            let read = shared.view(|battle| battle.read_action(actor, listed.fields.clone(), from))??;
-            let action = Action { aim: listed.aim, origin: Some(number as u32), ..read };
-            // A Lua ruleset numbers its actions afresh in each fight.
-            if shared.ruleset.is_none() { *ready.get_or_init(|| action) } else { action }
-        }
-    };
-    action.charge = choice.2 == Some(true);
-    action.aim = match &choice.1 {
-        LuaValue::Nil | LuaValue::Boolean(false) => action.aim,
-        LuaValue::LightUserData(_) => Aim::At(arguments::actor(&choice.1, "target")?),
-        other => {
-            let target = shared.export(other, "target")?;
-            let aim = shared.view(|battle| battle.read_aim(&target))?;
-            aim.map_err(|refusal| crate::battle::Fault::from(refusal).at(listed.site.clone()))?
-        }
-    };
-    Ok(Some(action))
-}
-
-fn current_action(battle: &Battle) -> Value {
-    battle.current_action().and_then(|aimed| battle.aimed_action(aimed)).map(|aimed| action_value(battle, aimed)).into()
-}
-
-/// Whether two action tables say the same. An empty list comes back from Lua as an empty record.
-fn same_action(vm: &Vm, returned: &LuaValue, shown: &Value) -> BindResult<bool> {
-    let shared = vm.shared();
-    Ok(shared.export(returned, "action")? == shared.export(&shared.import(vm.lua(), shown)?, "action")?)
-}
-
-/// Copies into `kept` what `on_choice` has left in those fields of its table.
-fn read_turn(vm: &Vm, table: &LuaValue, shown: &Fields, kept: &mut Value) -> BindResult<()> {
-    let known: Vec<&str> = shown.keys().map(String::as_str).collect();
-    let mut fields = arguments::options(vm.shared().export(table, "turn")?, &known)?;
-    for (key, old) in shown {
-        let new = fields.shift_remove(key).unwrap_or_default();
-        match kept.get_mut(key) {
-            Some(place) if std::mem::discriminant(old) == std::mem::discriminant(&new) => *place = new,
-            Some(_) => {
-                let wanted = if old.is_number() { "a number" } else { "true or false" };
-                return Err(format!("`turn.{key}` must be {wanted}, not {}", data::described(&new)).into());
-            }
-            None if new == *old => {}
-            None => return Err(format!("`turn.{key}` is read-only").into()),
-        }
-    }
-    Ok(())
 }
 
 fn read_spoils(vm: &Vm, table: &LuaValue) -> BindResult<Spoils> {
@@ -280,26 +238,7 @@ impl Hooks for Scripts {
     }
 
     fn on_turn(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
-        let boss = self.boss(battle, actor);
-        if boss.is_some_and(|boss| boss.has_phases) {
-            self.check_phases(battle, actor)?;
-        }
-        if let Some(charged) = battle[actor].charging {
-            battle.explain_choice(actor, |_| "releases the move that it charged last turn".to_owned());
-            return Ok(self.library_choice(battle, actor, |vm| &vm.entries.release)?.or(Some(charged)));
-        }
-        let chosen = self.each(battle, Topic::Actor(Hook::OnTurn), Subject::Actor(actor), |vm, id| {
-            let action = read_choice(vm, actor, vm.entries.choose.call((id, actor_handle(actor)))?)?;
-            Ok(action.map_or(ControlFlow::Continue(()), |action| ControlFlow::Break((action, CallbackId(id)))))
-        })?;
-        if let Some((action, id)) = chosen {
-            battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(id)));
-            return Ok(Some(action));
-        }
-        if boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
-            return self.library_choice(battle, actor, |vm| &vm.entries.take_turn);
-        }
-        Ok(None)
+        self.choose_turn(battle, actor)
     }
 
     fn on_choice(
@@ -309,28 +248,7 @@ impl Hooks for Scripts {
         facts: &Value,
         kept: &mut Value,
     ) -> Played<Option<Action>> {
-        let chosen = self.each(battle, Topic::Actor(Hook::OnChoice), Subject::Actor(actor), |vm, id| {
-            let shown: Fields = [facts, &*kept]
-                .into_iter()
-                .filter_map(Value::as_object)
-                .flatten()
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect();
-            let turn = vm.shared().import(vm.lua(), &Value::Object(shown.clone()))?;
-            let returned: LuaValue = call_on(vm, id, actor, &turn)?;
-            read_turn(vm, &turn, &shown, kept)?;
-            if returned.is_nil() {
-                return Ok(ControlFlow::Continue(()));
-            }
-            match returned_action(vm, actor, &returned)? {
-                action if action.charge => Err("`on_choice` cannot charge; return the charge from `on_turn`".into()),
-                action => Ok(ControlFlow::Break((action, CallbackId(id)))),
-            }
-        })?;
-        if let Some((_, id)) = chosen {
-            battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(id)));
-        }
-        Ok(chosen.map(|(action, _)| action))
+        self.review_choice(battle, actor, facts, kept)
     }
 
     fn before_damage(&self, battle: &mut Battle, hit: &Hit) -> Played<Verdict<i64>> {
@@ -346,8 +264,9 @@ impl Hooks for Scripts {
         }
         let held = self.each(battle, Topic::Actor(Hook::OnLethal), Subject::Actor(actor), |vm, id| {
             let holds: bool = call_with_hit(vm, id, actor, hit)?;
-            Ok(if holds { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if holds { ControlFlow::Break(CallbackId(id)) } else { ControlFlow::Continue(()) })
         })?;
+        held.inspect(|id| battle.explain_hit(actor, |_| self.program().effect(*id, "keeps it standing")));
         Ok(held.is_some())
     }
 
@@ -379,8 +298,9 @@ impl Hooks for Scripts {
         }
         let stopped = self.each(battle, Topic::Actor(Hook::BeforeStatus), Subject::Actor(actor), |vm, id| {
             let is_refused = call_on::<LuaValue>(vm, id, actor, status)? == LuaValue::Boolean(false);
-            Ok(if is_refused { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if is_refused { ControlFlow::Break(CallbackId(id)) } else { ControlFlow::Continue(()) })
         })?;
+        stopped.inspect(|id| battle.explain_effect(actor, |_| self.program().effect(*id, &format!("stops {status}"))));
         Ok(stopped.is_none())
     }
 
@@ -388,55 +308,30 @@ impl Hooks for Scripts {
         self.tell(battle, Topic::Actor(Hook::OnDown), Subject::Actor(actor), &Value::Null)
     }
 
-    fn before_targeted(&self, battle: &mut Battle, first: ActorId) -> Played<Verdict<ActorId>> {
-        let (mut action, mut target) = (current_action(battle), first);
-        let cancelled = self.each(battle, Topic::Actor(Hook::BeforeTargeted), Subject::Actor(first), |vm, id| {
-            match call_on(vm, id, first, vm.shared().import(vm.lua(), &action)?)? {
-                LuaValue::Boolean(false) => return Ok(ControlFlow::Break(())),
-                LuaValue::Nil | LuaValue::Boolean(true) => {}
-                other => {
-                    target = arguments::actor(&other, "the returned target")?;
-                    action["target"] = vm.shared().view(|battle| battle.actor_value(target))?;
-                    action["targets"] = json!([action["target"]]);
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(cancelled.map_or(Verdict::Replace(target), |()| Verdict::Cancel))
+    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Permission> {
+        self.permission(battle, actor, action)
     }
 
     fn before_action(&self, battle: &mut Battle, actor: ActorId) -> Played<Verdict<Action>> {
-        let (mut shown, mut verdict) = (current_action(battle), Verdict::Keep);
-        let cancelled = self.each(battle, Topic::Actor(Hook::BeforeAction), Subject::Actor(actor), |vm, id| {
-            match call_on(vm, id, actor, vm.shared().import(vm.lua(), &shown)?)? {
-                LuaValue::Boolean(false) => return Ok(ControlFlow::Break(())),
-                LuaValue::Nil | LuaValue::Boolean(true) => {}
-                same if same_action(vm, &same, &shown)? => {}
-                other => {
-                    let action = returned_action(vm, actor, &other)?;
-                    let aimed = match action.aim {
-                        Aim::At(target) => AimedAction::on(actor, action, target),
-                        _ => AimedAction::untargeted(actor, action),
-                    };
-                    shown = vm.shared().view(|battle| action_value(battle, &aimed))?;
-                    verdict = Verdict::Replace(action);
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(cancelled.map_or(verdict, |()| Verdict::Cancel))
+        self.review_action(battle, actor)
+    }
+
+    fn before_targeted(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+        self.review_target(battle, Hook::BeforeTargeted, target)
+    }
+
+    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+        self.review_target(battle, Hook::BeforeAffected, target)
     }
 
     fn on_action(&self, battle: &mut Battle, actor: ActorId) -> Played {
-        let action = current_action(battle);
-        self.tell(battle, Topic::Actor(Hook::OnAction), Subject::Actor(actor), &action)
+        self.tell_action(battle, actor)
     }
 
-    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> Played {
         let callback = *self.program().move_callbacks.get(aimed.action.subject as usize).ok_or("no such move")?;
-        let target = aimed.single_target().map(actor_handle);
-        self.vm()?
-            .with_battle(battle, Some(callback), Some(aimed.actor), |vm| call_on(vm, callback.0, aimed.actor, target))
+        let run = |vm: &Vm| call_on(vm, callback.0, aimed.actor, actor_handle(target));
+        self.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), run)
     }
 
     fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> Played {

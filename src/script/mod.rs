@@ -3,6 +3,8 @@
 //! A [`Program`] is what the packs' scripts declare, checked once at load. A [`Pool`] keeps one thread's VMs, and
 //! gives each fight its [`Scripts`], which take a VM only when a hook first needs one.
 
+mod action_hooks;
+mod action_tables;
 mod bind;
 mod collector;
 mod console;
@@ -27,6 +29,7 @@ mod signatures;
 mod source;
 #[cfg(test)]
 mod stubs;
+mod turn_hooks;
 mod vm;
 
 pub(crate) use console::{Console, Driver, Evaluated, SetupFile};

@@ -97,6 +97,10 @@ impl Pool {
         shared.storage_used.set(false);
         shared.boss.watches.borrow_mut().clear();
         vm.found.borrow_mut().clear();
+        // A Lua ruleset numbers its actions afresh in each fight.
+        if self.ruleset.is_some() {
+            shared.action_tables.borrow_mut().clear();
+        }
         shared.debug_output.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));

@@ -7,7 +7,7 @@ use mlua::Value as LuaValue;
 use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
-use super::bind::{action_value, arguments};
+use super::bind::arguments;
 use super::driving::displayed;
 use super::handles::battle_handle;
 use super::hooks::{call_on, returned_action};
@@ -235,18 +235,14 @@ impl Ruleset for LuaRules {
     fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
         Ok(match action.aim {
             Aim::Open => Some(AimedAction::untargeted(actor, action)),
-            Aim::At(target) => Some(AimedAction::on(actor, action, target)),
-            Aim::By(rule) => {
-                battle.pick(battle[actor].side.opposite(), rule).map(|target| AimedAction::on(actor, action, target))
-            }
+            _ => battle.aim_within(actor, action, self.reach(&action)),
         })
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
-        let (callback, action) = (self.definition().perform, action_value(battle, aimed));
-        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), |vm| {
-            call_on(vm, callback.0, aimed.actor, vm.shared().import(vm.lua(), &action)?)
-        })
+        let callback = self.definition().perform;
+        let perform = |vm: &super::vm::Vm| vm.call_with_action(callback.0, aimed.actor, aimed).map(drop);
+        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), perform)
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {

@@ -24,6 +24,11 @@ pub(super) enum Topic {
 }
 
 impl Topic {
+    /// The fight is judged after each of its listeners, since no action is in progress.
+    pub(super) fn is_a_step_of_its_own(self) -> bool {
+        matches!(self, Topic::RoundStart | Topic::RoundEnd | Topic::Actor(Hook::OnRound))
+    }
+
     /// All actor hooks share one.
     pub(super) fn bit(self) -> u32 {
         1 << match self {
@@ -43,14 +48,16 @@ impl Topic {
     }
 }
 
-pub(super) const ACTOR_HOOKS: [(&str, Topic); 15] = [
+pub(super) const ACTOR_HOOKS: [(&str, Topic); 17] = [
     ("on_arrive", Topic::Actor(Hook::OnArrive)),
     ("on_round", Topic::Actor(Hook::OnRound)),
     ("on_turn", Topic::Actor(Hook::OnTurn)),
     ("on_choice", Topic::Actor(Hook::OnChoice)),
+    ("can_use", Topic::Actor(Hook::CanUse)),
     ("before_action", Topic::Actor(Hook::BeforeAction)),
     ("on_action", Topic::Actor(Hook::OnAction)),
     ("before_targeted", Topic::Actor(Hook::BeforeTargeted)),
+    ("before_affected", Topic::Actor(Hook::BeforeAffected)),
     ("before_damage", Topic::Actor(Hook::BeforeDamage)),
     ("on_lethal", Topic::Actor(Hook::OnLethal)),
     ("on_damage", Topic::Actor(Hook::OnDamage)),
@@ -93,11 +100,12 @@ pub(super) fn parameters(key: &str) -> &'static [Shape] {
 
 /// Whether `key` takes nothing but a function.
 pub(super) fn is_callback(key: &str) -> bool {
-    key.starts_with("on_") || key.starts_with("before_") || key == "timeline" || key == "run"
+    key.starts_with("on_") || key.starts_with("before_") || ["timeline", "run", "can_use"].contains(&key)
 }
 
 /// The members that came after the first release. A ruleset may have a stat of such a name, which then hides it.
-pub(super) const LATER_ACTOR_MEMBERS: [&str; 5] = ["auto", "is_offered", "labels", "last_action", "saw"];
+pub(super) const LATER_ACTOR_MEMBERS: [&str; 9] =
+    ["auto", "fights_for", "gear", "guarding", "is_offered", "labels", "last_action", "saw", "strike"];
 
 /// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
 pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
@@ -140,9 +148,9 @@ pub(super) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
     "targetable",
 ];
 
-pub(super) const BATTLE_MEMBERS: [&str; 17] = [
-    "actor", "actors", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll", "round", "say",
-    "spell", "state", "summon", "time", "wave",
+pub(super) const BATTLE_MEMBERS: [&str; 21] = [
+    "actor", "actors", "bag", "count", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll",
+    "round", "say", "spell", "state", "summon", "take", "time", "upcoming", "wave",
 ];
 
-pub(super) const HIT_FIELDS: [&str; 6] = ["action", "amount", "element", "kind", "source", "target"];
+pub(super) const HIT_FIELDS: [&str; 7] = ["action", "amount", "element", "kind", "lost", "source", "target"];

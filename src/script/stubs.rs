@@ -90,7 +90,11 @@ fn every_hook_is_stubbed() {
     let hooks = |list: &[(&'static str, Topic)]| names(list.iter().map(|(name, _)| *name));
     assert_same("ActorHooks", &stubbed("ActorHooks"), &hooks(&ACTOR_HOOKS));
     assert_same("Hooks", &stubbed("Hooks"), &hooks(&BATTLE_HOOKS));
-    assert_same("StatusBlock", &stubbed("StatusBlock"), &(&hooks(&STATUS_HOOKS) | &names(["rounds"])));
+    assert_same(
+        "StatusBlock",
+        &stubbed("StatusBlock"),
+        &(&hooks(&STATUS_HOOKS) | &names(["rounds", "stats", "cannot_act"])),
+    );
 }
 
 #[test]
@@ -140,9 +144,18 @@ fn every_stubbed_key_of_a_block_is_accepted() {
 #[test]
 fn the_reference_names_every_member_and_hook() {
     let page = include_str!("../../docs/lua.md");
-    for class in
-        ["Actor", "Battle", "Fight", "Hit", "AimedAction", "ActorHooks", "Hooks", "StatusBlock", "MonsterBlock"]
-    {
+    for class in [
+        "Actor",
+        "Battle",
+        "Fight",
+        "Hit",
+        "AimedAction",
+        "ActorHooks",
+        "Hooks",
+        "StatusBlock",
+        "MonsterBlock",
+        "MoveBlock",
+    ] {
         for name in stubbed(class) {
             let spellings = [format!("`{name}`"), format!("`{name}("), format!(":{name}("), format!(".{name}`")];
             assert!(spellings.iter().any(|spelling| page.contains(spelling)), "docs/lua.md lacks {class}.{name}");

@@ -12,7 +12,7 @@ use crate::game::{Error, Fight};
 pub struct Explanation {
     /// The round in which it happened.
     pub round: u32,
-    /// The `action` event. A hit that came between actions has none.
+    /// The `action` or `cancel` event. A hit that came between actions has none.
     pub action: Option<Value>,
     /// Why the action was chosen.
     pub reasons: Vec<String>,
@@ -36,10 +36,12 @@ fn lines(texts: Option<&Vec<String>>) -> Vec<String> {
     texts.into_iter().flatten().flat_map(|text| text.lines()).map(str::to_owned).collect()
 }
 
-/// The number of each `action` event, with its action and actor.
+/// The number of each `action` or `cancel` event, with its action and actor.
 fn actions(fight: &Fight) -> impl DoubleEndedIterator<Item = (usize, AimedActionId, ActorId)> {
     fight.battle.events.iter().enumerate().filter_map(|(number, logged)| match logged.event {
-        Event::Action(action) => Some((number, action, fight.battle.aimed_action(action)?.actor)),
+        Event::Action(action) | Event::Cancel { aimed: action, .. } => {
+            Some((number, action, fight.battle.aimed_action(action)?.actor))
+        }
         _ => None,
     })
 }
@@ -118,7 +120,7 @@ pub(super) fn explain(
         (None, None, Some(wanted)) => {
             let action = actions(fight).find(|(number, ..)| *number == wanted).map(|turn| of_action(fight, turn));
             let found = action.or_else(|| Some(of_hit(fight, hits(fight).find(|(number, _)| *number == wanted)?)));
-            found.ok_or_else(|| format!("event {wanted} is no `action` or `damage` event"))
+            found.ok_or_else(|| format!("event {wanted} is no `action`, `cancel` or `damage` event"))
         }
         _ => Err("give one of `actor`, `hit` and `event`".to_owned()),
     };

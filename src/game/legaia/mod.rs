@@ -136,7 +136,7 @@ impl GameSystem for Legaia {
         let spells = content.spells.iter().map(|(_, spell)| &spell.label.name);
         let items = content.items.iter().map(|(_, item)| &item.label.name);
         let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
-        spells.chain(items).chain(arts).chain(&self.program.move_names).map(String::as_str).collect()
+        spells.chain(items).chain(arts).map(String::as_str).chain(self.program.move_names()).collect()
     }
 
     /// The best arrows change from turn to turn, so `attack` stands for them. An art by itself stays, and running goes.

@@ -120,7 +120,7 @@ impl World {
                 let row = Row::new(kind, name, "", value.map(|value| value.to_string()).unwrap_or_default());
                 Listed::new(row, move |_| Some(vec![self.param_fact(name, *value)]))
             })),
-            Kind::Move => program.move_names.iter().map(|name| name_only(name, false)).collect(),
+            Kind::Move => program.move_names().map(|name| name_only(name, false)).collect(),
             Kind::Policy => {
                 ["auto"].into_iter().chain(program.policy_names()).map(|name| name_only(name, name == "auto")).collect()
             }

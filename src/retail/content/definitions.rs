@@ -85,6 +85,28 @@ pub(crate) struct Spell {
 }
 
 impl Spell {
+    /// A spell that does damage and nothing else.
+    pub(crate) fn plain(name: &str, element: Option<Element>) -> Self {
+        Spell {
+            label: Label::retail(name),
+            base: 0,
+            mp: 0,
+            kind: SpellKind::Plain,
+            target: Shape::OneEnemy,
+            power: 0,
+            intelligence: 0,
+            element,
+            side_effect: false,
+            rider: None,
+            raises: Vec::new(),
+            slow: false,
+            percent: 100,
+            growth: 0,
+            heroes: Vec::new(),
+            stand_in: StandIns::default(),
+        }
+    }
+
     pub(super) fn retail(id: u8, record: &SpellRecord) -> Self {
         Spell {
             label: Label::retail(&record.name),

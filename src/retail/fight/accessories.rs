@@ -1,8 +1,8 @@
 //! The counter strike and Final Heal, and losing an accessory in a fight.
 
+use super::Retail;
 use super::seat::{self, Command, Seated};
-use super::{Retail, miss};
-use crate::battle::{ActorId, AimedAction, Battle, Played, Ruleset, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Played, Side};
 use crate::retail::action_kinds;
 use crate::retail::party::loadout::Loadout;
 use crate::retail::passive::Passive;
@@ -17,7 +17,7 @@ impl Retail {
             actor.passives().has(Passive::Counterattack)
                 && !battle[monster].has(Status::Confuse.into())
                 && actor.is_waiting()
-                && self.can_act(battle, *hero)
+                && battle.can_act(*hero)
                 && actor.order.is_some_and(|order| action_kinds::is_attack(order.kind))
         }));
     }
@@ -27,10 +27,10 @@ impl Retail {
         let is_struck = |hero: &ActorId| battle[aimed.actor].side == Side::Monsters && aimed.targets[..] == [*hero];
         let Some(hero) = self.counterer.take().filter(is_struck) else { return Ok(false) };
         let Some(order) = battle[hero].order.take() else { return Ok(false) };
-        miss(battle, aimed.actor, hero, "countered");
+        battle.miss(aimed.actor, hero, "countered");
         battle[hero].stats[seat::INITIATIVE] = 0;
         Command::Attack.put_on(&mut battle[hero]);
-        battle.react(hero, order.at(aimed.actor)).map(|()| true)
+        battle.react(hero, order.at(aimed.actor)).map(|_| true)
     }
 
     pub(super) fn final_heal(&self, battle: &mut Battle, id: ActorId) {

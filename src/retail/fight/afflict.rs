@@ -84,7 +84,9 @@ pub(super) fn drain_mp(battle: &mut Battle, target: ActorId) -> Played {
 }
 
 pub(super) fn alter(battle: &mut Battle, target: ActorId, stats: &[Stat], change: impl Fn(i64) -> i64) -> Played {
-    stats.iter().try_for_each(|stat| set(battle, target, seat::quantity(*stat), change(battle[target].stat(*stat))))
+    battle.beneath_statuses(target, |battle| {
+        stats.iter().try_for_each(|stat| set(battle, target, seat::quantity(*stat), change(battle[target].stat(*stat))))
+    })
 }
 
 pub(super) fn lose_turn(battle: &mut Battle, target: ActorId) {
@@ -103,9 +105,11 @@ pub(super) fn stun(battle: &mut Battle, target: ActorId, status: Status) -> Play
 
 /// A buff has a higher ceiling than scripts do, so it writes the stat itself.
 pub(super) fn buff(battle: &mut Battle, target: ActorId, raised: &[Stat]) {
-    for &stat in raised {
-        let value = stats::buffed(battle[target].stat(stat));
-        battle[target].stats[seat::slot(stat)] = value;
-        battle.emit(Event::Set { actor: target, quantity: seat::quantity(stat), value });
-    }
+    battle.beneath_statuses(target, |battle| {
+        for &stat in raised {
+            let value = stats::buffed(battle[target].stat(stat));
+            battle[target].stats[seat::slot(stat)] = value;
+            battle.emit(Event::Set { actor: target, quantity: seat::quantity(stat), value });
+        }
+    });
 }

@@ -1,8 +1,10 @@
 //! From an order or a script's action to an action with its targets and steps.
 
+use super::Retail;
 use super::seat::{self, Seated};
-use super::{Retail, miss};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Side, TargetRule};
+use crate::battle::{
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Reach, Side, TargetRule,
+};
 use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::arts::Queue;
@@ -150,6 +152,18 @@ impl Retail {
         mut mark: Mark,
     ) -> Option<AimedAction> {
         let is_retail_monster = battle[aimed.actor].side == Side::Monsters && battle.has(Correction::RetailAi);
+        if battle[aimed.actor].is_charmed {
+            let reach = Reach { shape: self.shape_of(&aimed.action), fallen: self.revives(&aimed.action) };
+            // The mark was chosen as if it still fought for its own side, which the kernel's rule corrects.
+            let action = match mark {
+                Mark::Foe(target) | Mark::Friend(target) => aimed.action.at(target),
+                _ => aimed.action,
+            };
+            let Some(turned) = battle.aim_within(aimed.actor, action, reach) else {
+                return fail(battle, aimed.actor, "no target");
+            };
+            return Some(AimedAction { targets: turned.targets, single: turned.single, ..aimed });
+        }
         if is_retail_monster {
             mark = replace_fallen(battle, mark)?;
             if action_kinds::is_attack(aimed.action.kind) {
@@ -196,7 +210,7 @@ fn replace_fallen(battle: &mut Battle, mark: Mark) -> Option<Mark> {
 
 /// Loses the turn, for this reason.
 fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<AimedAction> {
-    miss(battle, id, id, reason);
+    battle.miss(id, id, reason);
     None
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::seat::{self, Seated};
-use super::{Retail, afflict, miss};
+use super::{Retail, afflict};
 use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
@@ -39,7 +39,11 @@ impl Volley {
     }
 }
 
-impl Casting<'_> {
+impl<'a> Casting<'a> {
+    pub(super) fn new(battle: &Battle, caster: ActorId, spell: &'a Spell, level: u8, kind: HitKind) -> Self {
+        Casting { caster, spell, level, element: spell.element.unwrap_or(battle[caster].element()), kind, saps: false }
+    }
+
     /// Damage with no roll. Says whether it did any.
     pub(super) fn deal_flat(&self, battle: &mut Battle, target: ActorId, amount: i64) -> Played<bool> {
         battle.explain_hit(target, |_| format!("{} deals a flat {amount}", self.spell.label.name));
@@ -92,9 +96,8 @@ impl Retail {
         kind: HitKind,
     ) -> Played<i64> {
         let (caster, level) = (aimed.actor, level.clamp(1, MAX_SPELL_LEVEL));
-        let element = spell.element.unwrap_or(battle[caster].element());
-        let saps = spell.side_effect && self.roll_side_effect(battle, aimed, level, element);
-        let casting = Casting { caster, spell, level, element, kind, saps };
+        let mut casting = Casting::new(battle, caster, spell, level, kind);
+        casting.saps = spell.side_effect && self.roll_side_effect(battle, aimed, level, casting.element);
         if battle.has(Correction::RetailAi) {
             self.release(battle, casting);
             let is_special = matches!(spell.kind, SpellKind::Plain | SpellKind::Boss | SpellKind::Piercing);
@@ -104,13 +107,13 @@ impl Retail {
         }
         let mut xp = 0;
         for &target in &aimed.targets {
-            if !battle.is_standing(caster) {
+            if !battle.is_acting(caster) {
                 break;
             }
             let took = match spell.kind {
                 _ if !battle[target].living() => false,
                 SpellKind::Plain | SpellKind::Boss | SpellKind::Piercing | SpellKind::Summon => {
-                    self.blast(battle, casting, Volley::whole(spell.power), target, &mut xp)?
+                    self.blast(battle, casting, Volley::whole(spell.power), target, &mut xp)?.is_some()
                 }
                 SpellKind::Heal | SpellKind::Restore => mend(battle, casting, target, &mut xp)?,
                 SpellKind::Hex => self.hex(battle, casting, target, &mut xp)?,
@@ -124,7 +127,7 @@ impl Retail {
             };
             if !took {
                 let opposed = matches!(spell.kind, SpellKind::Hex | SpellKind::Status);
-                miss(battle, caster, target, if opposed { "resisted" } else { "no effect" });
+                battle.miss(caster, target, if opposed { "resisted" } else { "no effect" });
             }
         }
         Ok(xp)
@@ -146,6 +149,7 @@ impl Retail {
         )
     }
 
+    /// One hit of a damaging spell. Gives the HP lost, unless it did no damage.
     pub(super) fn blast(
         &self,
         battle: &mut Battle,
@@ -153,7 +157,7 @@ impl Retail {
         volley: Volley,
         target: ActorId,
         xp: &mut i64,
-    ) -> Played<bool> {
+    ) -> Played<Option<i64>> {
         let Casting { spell, level, element, .. } = casting;
         let (caster, defender) = (battle[casting.caster].fighter(), battle[target].fighter());
         let affinity = self.content().affinity(element, battle[target].element());
@@ -200,22 +204,21 @@ impl Retail {
         });
 
         let hit = casting.hit(battle, target, amount);
-        let Some(amount) = afflict::land(battle, hit)? else { return Ok(false) };
+        let Some(amount) = afflict::land(battle, hit)? else { return Ok(None) };
         *xp += magic::summon_xp(amount, &defender, spell.target.is_group());
-        battle.take_hp(Hit { amount, ..hit })?;
+        let lost = battle.take_hp(Hit { amount, ..hit })?;
         if casting.saps && battle[target].living() {
             for &stat in magic::sapped_stats(element) {
-                let (quantity, value) = match stat {
-                    Stat::Mp => (Quantity::Mp, battle[target].mp),
-                    _ => (seat::quantity(stat), battle[target].stat(stat)),
-                };
-                afflict::set(battle, target, quantity, magic::sapped(value, level))?;
+                match stat {
+                    Stat::Mp => afflict::set(battle, target, Quantity::Mp, magic::sapped(battle[target].mp, level))?,
+                    _ => afflict::alter(battle, target, &[stat], |value| magic::sapped(value, level))?,
+                }
             }
         }
         if let Some(rider) = spell.rider {
             afflict::ride(battle, target, rider, amount > 0 && battle[target].living())?;
         }
-        Ok(amount > 0)
+        Ok((amount > 0).then_some(lost))
     }
 
     fn hex(&self, battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i64) -> Played<bool> {

@@ -1,6 +1,6 @@
 //! Consumables.
 
-use super::{Retail, afflict, miss, seat};
+use super::{Retail, afflict, seat};
 use crate::battle::{ActorId, AimedAction, Battle, Hit, HitKind, Played, Side};
 use crate::retail::action_kinds;
 use crate::retail::content::{Effect, Item};
@@ -27,8 +27,8 @@ impl Retail {
             return self.cast(battle, aimed, spell, 1, HitKind::Item).map(drop);
         }
         for &target in &aimed.targets {
-            if battle.is_standing(aimed.actor) && !apply(battle, aimed.actor, item, target)? && aimed.single {
-                miss(battle, aimed.actor, target, "no effect");
+            if battle.is_acting(aimed.actor) && !apply(battle, aimed.actor, item, target)? && aimed.single {
+                battle.miss(aimed.actor, target, "no effect");
             }
         }
         Ok(())

@@ -199,8 +199,7 @@ impl Retail {
                 hero.stats(self.content())[stat] - before
             });
             let gain = gain.ok_or_else(|| format!("{} is not a hero, so it cannot grow", battle.name(id)))?;
-            afflict::set(battle, id, seat::quantity(stat), battle[id].stat(stat) + gain)
-                .map_err(|fault| fault.to_string())?;
+            afflict::alter(battle, id, &[stat], |value| value + gain).map_err(|fault| fault.to_string())?;
         }
         Ok(())
     }

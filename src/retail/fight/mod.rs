@@ -15,6 +15,7 @@ mod one_offs;
 mod orders;
 mod prepared;
 mod round;
+mod scripted_strike;
 pub(super) mod seat;
 mod stand_ins;
 mod strike;
@@ -34,8 +35,8 @@ use super::formula::{escape, gauges};
 use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Event, Fields, Label,
-    Outcome, Played, Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
+    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Fields, Label, Outcome,
+    Played, Reach, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::retail::action_kinds;
 
@@ -54,6 +55,8 @@ pub(crate) struct Retail {
     memory: RefCell<Memory>,
     /// The hero who counters the attack that was aimed last.
     counterer: Cell<Option<ActorId>>,
+    /// The latest round for which initiative has been rolled.
+    rolled_round: Cell<u32>,
 }
 
 impl Retail {
@@ -66,6 +69,7 @@ impl Retail {
             flight_tested: Cell::default(),
             memory: RefCell::default(),
             counterer: Cell::default(),
+            rolled_round: Cell::default(),
         }
     }
 
@@ -111,14 +115,9 @@ impl Retail {
         if escape::party_escapes(battle.dice(), scores, has, head_start, self.is_scripted()) {
             battle.finish(Outcome::Escape);
         } else {
-            miss(battle, actor, actor, "cannot escape");
+            battle.miss(actor, actor, "cannot escape");
         }
     }
-}
-
-/// Records that what `source` did came to nothing for `actor`.
-fn miss(battle: &mut Battle, source: ActorId, actor: ActorId, reason: &'static str) {
-    battle.emit(Event::Miss { actor, source, reason });
 }
 
 impl Ruleset for Retail {
@@ -212,12 +211,32 @@ impl Ruleset for Retail {
         Ok(self.auto_order(battle, hero))
     }
 
+    fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
+        // Auto-play already knows how to do without spells: as under Curse.
+        let statuses = battle[hero].statuses;
+        battle[hero].statuses = statuses.with(Status::Curse.into());
+        let order = (refused.kind == ActionKind::Spell).then(|| self.auto_order(battle, hero));
+        battle[hero].statuses = statuses;
+        order
+    }
+
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
         Ok(self.novice_order(battle, hero))
     }
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
         self.unscripted_action(battle, actor)
+    }
+
+    fn reach(&self, action: &Action) -> Reach {
+        Reach { shape: self.shape_of(action), fallen: self.revives(action) }
+    }
+
+    fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {
+        let hero = &battle[aimed.actor];
+        if let Some(who) = hero.who().filter(|_| aimed.action.kind == action_kinds::ARTS) {
+            self.fill_queue(aimed, hero, who);
+        }
     }
 
     fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
@@ -256,6 +275,28 @@ impl Ruleset for Retail {
         let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
         let healer = self.with_spells(actor, |mut spells| (&mut spells).any(is_for_allies));
         actor.mp + i64::from(healer) * (battle::MAX_POINTS + 1)
+    }
+
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> Played<i64> {
+        self.scripted_strike(battle, strike)
+    }
+
+    fn order_upcoming(&self, battle: &Battle, waiting: &mut Vec<ActorId>) {
+        if self.rolled_round.get() == battle.round() {
+            waiting.retain(|actor| battle[*actor].is_waiting());
+            waiting.sort_by_key(|actor| -battle[*actor].stats[seat::INITIATIVE]);
+        }
+    }
+
+    fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
+        let party = self.party.borrow();
+        let hero = battle[actor].who().and_then(|who| party.hero(who));
+        let worn = hero.into_iter().flat_map(|hero| hero.gear.iter().chain(&hero.accessories).flatten());
+        worn.map(|item| self.content().items.spelling(*item)).collect()
+    }
+
+    fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
+        Command::Spirit.is_on(&battle[actor])
     }
 
     fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> Played {
@@ -313,6 +354,16 @@ impl Ruleset for Retail {
         let item = self.content().items.find_value(item, from)?;
         self.party.borrow_mut().bag.add(item, count.clamp(0, MAX_STACK.into()) as u8);
         Ok(())
+    }
+
+    fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
+        let (item, bag) = (self.content().items.find_value(item, from)?, &mut self.party.borrow_mut().bag);
+        Ok((0..count).take_while(|_| bag.take(item)).count() as i64)
+    }
+
+    fn bag(&self) -> Vec<(String, i64)> {
+        let stacks = self.party.borrow().bag.stacks().collect::<Vec<_>>();
+        stacks.iter().map(|stack| (self.content().items.spelling(stack.item), stack.count.into())).collect()
     }
 
     fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {

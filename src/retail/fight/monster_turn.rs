@@ -45,12 +45,15 @@ impl Retail {
     /// What an actor does with no pack's action and no order.
     pub(super) fn unscripted_action(&self, battle: &mut Battle, id: ActorId) -> Played<Option<AimedAction>> {
         let Some(monster) = self.monster(&battle[id]) else {
+            if battle[id].is_charmed {
+                return Ok(self.action_of(battle, id, Action::new(action_kinds::AUTO_ATTACK, 0)).unwrap_or(None));
+            }
             return Ok(if battle[id].has(Status::Confuse.into()) { flail(battle, id) } else { None });
         };
         let mut plan = self.choose_plan(battle, id, monster);
         if battle.has(Correction::RetailAi) {
             let scripted = self.run_script(battle, monster, &mut plan)?;
-            if !battle.is_standing(id) {
+            if !battle.is_acting(id) {
                 return Ok(None);
             }
             if let Some(other) = scripted.filter(|action| !self.adopt(battle, monster, &mut plan, *action)) {

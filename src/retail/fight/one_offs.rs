@@ -90,14 +90,14 @@ impl Retail {
         for (number, volley) in volleys.into_iter().enumerate() {
             for &target in targets {
                 let is_passed_over = id == one_off::CHAOS_BREATH && !battle.is_standing(target);
-                if !battle.is_standing(casting.caster) || !battle[target].living() || is_passed_over {
+                if !battle.is_acting(casting.caster) || !battle[target].living() || is_passed_over {
                     continue;
                 }
                 hit_anyone = true;
-                if self.blast(battle, casting, volley, target, &mut 0)? {
+                if self.blast(battle, casting, volley, target, &mut 0)?.is_some() {
                     follow_hit(battle, casting, number, target)?;
                 } else if number == 0 && !volley.spares {
-                    super::miss(battle, casting.caster, target, "no effect");
+                    battle.miss(casting.caster, target, "no effect");
                 }
             }
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Retail;
 use super::aim::can_be_hit;
 use super::seat::{self, Command, Seated};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Ruleset, Side};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Hook, Side};
 use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::catalog::ArtKind;
@@ -105,7 +105,7 @@ impl Retail {
         };
         for seat in 0..battle.seats(Side::Party).len() {
             let id = battle.seats(Side::Party)[seat];
-            let joins = || battle[id].is_waiting() && self.can_act(battle, id) && self.takes_orders(battle, id);
+            let joins = || battle[id].is_waiting() && battle.takes_orders(id);
             if id == hero || (command == Command::Run && joins()) {
                 battle[id].order = Some(action);
                 command.put_on(&mut battle[id]);
@@ -158,7 +158,8 @@ impl Retail {
         };
         let targets: Vec<Value> =
             battle.everyone().filter(may_aim_at).map(|target| battle.actor_value(target)).collect();
-        if shape.is_some() && targets.is_empty() {
+        // `can_use` may allow a target that the rules do not.
+        if shape.is_some() && targets.is_empty() && !battle.wants(id, Hook::CanUse) {
             return None;
         }
         let mut aimed = AimedAction::untargeted(id, *action);

@@ -50,6 +50,7 @@ impl Retail {
 
     pub(super) fn start_round(&self, battle: &mut Battle) -> Played {
         self.flight_tested.set(false);
+        self.rolled_round.set(battle.round());
         let (seats, surprised, opening) = (seated(battle), self.surprised(battle), battle.round() == 1);
         for &id in &seats {
             let actor = &mut battle[id];
@@ -70,7 +71,11 @@ impl Retail {
         }
         if !opening {
             for id in seats {
+                let recorded = battle.events.len();
                 self.suffer_poison(battle, id)?;
+                if battle.ends_since(recorded)? {
+                    break;
+                }
                 drink_grails(battle, id)?;
             }
         }

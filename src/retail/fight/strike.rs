@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::seat::{self, Command, Seated};
-use super::{Retail, afflict, miss};
+use super::{Retail, afflict};
 use crate::battle::{ActorId, AimedAction, Battle, Correction, Hit, HitKind, MAX_POINTS, Played, Side};
 use crate::retail::arrows::{Arrow, Token};
 use crate::retail::arts::HitModifier;
@@ -12,7 +12,11 @@ use crate::retail::content::Monster;
 use crate::retail::formula::melee::{self, Blow};
 use crate::retail::formula::{Fighter, OpposedRolls, magic, spoils};
 use crate::retail::passive::Passive;
-use crate::retail::terms::{Element, Height, MAX_DAMAGE, Power, Rider, Status};
+use crate::retail::terms::{Element, Height, MAX_DAMAGE, Power, Rider};
+
+/// The game's highest. Much past it the formula's least damage would outgrow every defence, so a script's stronger blow
+/// scales the result instead.
+const MAX_MULTIPLIER: i64 = 28;
 
 /// One hit of a swing or an art, before any roll.
 #[derive(Clone, Copy)]
@@ -34,6 +38,8 @@ struct AttackState<'a> {
     element: Element,
     /// No hit has reached the block test yet.
     opening: bool,
+    /// A script's multiplier. Its blow cannot be blocked, and its striker need not stand.
+    scripted: Option<i64>,
     /// The latest hit's rider, and whether that hit wounded. It waits, since a capture is drawn before the last one.
     rider: Option<(Rider, bool)>,
     /// Why the latest hit that did nothing did not.
@@ -80,7 +86,7 @@ impl Retail {
                 }
             }
         }
-        self.conclude(battle, attack)
+        self.conclude(battle, attack).map(drop)
     }
 
     /// An attack of these hits, which a spell makes.
@@ -95,6 +101,21 @@ impl Retail {
         for power in hits {
             self.deal(battle, &mut attack, Stroke { power, gear: 0, art: None, twist: None, rider: None })?;
         }
+        self.conclude(battle, attack).map(drop)
+    }
+
+    /// One hit that cannot be blocked, at `multiplier` sixteenths. Gives the HP lost.
+    pub(super) fn sure_hit(
+        &self,
+        battle: &mut Battle,
+        attacker: ActorId,
+        target: ActorId,
+        multiplier: i64,
+        element: Option<Element>,
+    ) -> Played<i64> {
+        let mut attack = self.open_attack(battle, attacker, target);
+        (attack.scripted, attack.element) = (Some(multiplier), element.unwrap_or(attack.element));
+        self.deal(battle, &mut attack, Stroke { power: Power::U20, gear: 0, art: None, twist: None, rider: None })?;
         self.conclude(battle, attack)
     }
 
@@ -107,6 +128,7 @@ impl Retail {
             total: 0,
             element,
             opening: true,
+            scripted: None,
             rider: None,
             miss_reason: "no effect",
         }
@@ -119,7 +141,7 @@ impl Retail {
             afflict::ride(battle, target, rider, wound)?;
         }
         let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
-        if !attacker.is_living() || attacker.has(Status::Stone) || !defender.is_living() {
+        if !(battle.is_acting(source) || attack.scripted.is_some()) || !defender.is_living() {
             return Ok(());
         }
         if attacker.hero
@@ -130,11 +152,15 @@ impl Retail {
                 .explain_hit(target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
             return Ok(());
         }
-        let (own_element, their_element) = (battle[source].element(), battle[target].element());
+        let own_element = if attack.scripted.is_some() { attack.element } else { battle[source].element() };
+        let their_element = battle[target].element();
         let affinity = self.content().affinity(own_element, their_element);
         let opening = std::mem::take(&mut attack.opening);
-        let blow = Blow::new(stroke.power, stroke.art.is_some(), stroke.gear, affinity, opening);
-        let may_block = attack.target_monster.is_none_or(|monster| monster.blocks) && attack.total < defender.hp;
+        let mut blow = Blow::new(stroke.power, stroke.art.is_some(), stroke.gear, affinity, opening);
+        blow.multiplier = attack.scripted.map_or(blow.multiplier, |multiplier| multiplier.min(MAX_MULTIPLIER));
+        let may_block = attack.scripted.is_none()
+            && attack.target_monster.is_none_or(|monster| monster.blocks)
+            && attack.total < defender.hp;
         let blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
         if blocked && !attacker.passives.has(Passive::GuardAttack) {
             attack.miss_reason = "blocked";
@@ -148,20 +174,24 @@ impl Retail {
         let guarded =
             if attacker.hero { rolls.margin() } else { magic::guarded(rolls.margin(), own_element, defender.passives) };
         let shielded = if !defender.hero && self.is_shield_up(battle) { guarded / 2 } else { guarded };
-        let plain = shielded.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
+        let scaled = attack.scripted.map_or(shielded, |multiplier| shielded * multiplier / blow.multiplier);
+        let plain = scaled.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
         let element = stroke.twist.and_then(|twist| twist.element);
         let amount = stroke.twist.map_or(plain, |twist| {
             let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));
             (plain * twist.damage_pct / 100 * affinity / 100).min(MAX_DAMAGE)
         });
         battle.explain_hit(target, |battle| {
-            let mut text =
-                self.stroke_name(battle, source, &stroke) + ": " + &terms(&blow, &attacker, &defender, braced, rolls);
+            let name = attack
+                .scripted
+                .map_or_else(|| self.stroke_name(battle, source, &stroke), |_| "a script's strike".into());
+            let mut text = name + ": " + &terms(&blow, &attacker, &defender, braced, rolls);
             let through_block = if blocked { "through a block" } else { "capped" };
             let steps = [
                 (rolls.margin(), guarded, "element guard"),
                 (guarded, shielded, "Mystic Shield"),
-                (shielded, plain, through_block),
+                (shielded, scaled, "the rest of its power"),
+                (scaled, plain, through_block),
                 (plain, amount, "the art's own percent and element"),
             ];
             text.extend(steps.iter().filter(|(from, to, _)| from != to).map(|(_, to, why)| format!("; {why}: {to}")));
@@ -179,7 +209,7 @@ impl Retail {
     }
 
     /// Takes the total from the target's HP, with the capture and the steal that a hero's killing blow may bring.
-    fn conclude(&self, battle: &mut Battle, attack: AttackState) -> Played {
+    fn conclude(&self, battle: &mut Battle, attack: AttackState) -> Played<i64> {
         let AttackState { attacker, target, total, .. } = attack;
         let lethal = battle[attacker].side == Side::Party && battle[target].living() && total >= battle[target].hp;
         let target_monster = attack.target_monster.filter(|_| lethal);
@@ -191,10 +221,10 @@ impl Retail {
             afflict::ride(battle, target, rider, wound)?;
         }
         if total == 0 {
-            miss(battle, attacker, target, attack.miss_reason);
+            battle.miss(attacker, target, attack.miss_reason);
         }
         let hit = battle.hit(Some(attacker), target, total, HitKind::Attack);
-        battle.take_hp(Hit { element: Some(attack.element as u8), ..hit })?;
+        let lost = battle.take_hp(Hit { element: Some(attack.element as u8), ..hit })?;
         if let Some(monster) = target_monster.filter(|_| battle[target].hp == 0) {
             if let Some(seru) = seru {
                 self.capture(battle, attacker, target, seru.spell);
@@ -203,7 +233,7 @@ impl Retail {
                 self.steal(battle, attacker, monster);
             }
         }
-        Ok(())
+        Ok(lost)
     }
 
     fn stroke_name(&self, battle: &Battle, attacker: ActorId, stroke: &Stroke) -> String {
@@ -218,7 +248,7 @@ fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, roll
     if blow.gear != 0 {
         _ = write!(text, " + gear {}/2", blow.gear);
     }
-    _ = write!(text, ", x{}/16", blow.power.multiplier());
+    _ = write!(text, ", x{}/16", blow.multiplier);
     if blow.art {
         text += if attacker.passives.has(Passive::ArtsPower) { ", art x1.4" } else { ", art x1.3" };
     }

@@ -8,6 +8,8 @@ use crate::retail::terms::{Power, Status};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blow {
     pub(crate) power: Power,
+    /// In sixteenths: the power's own, unless a script gives another.
+    pub(crate) multiplier: i64,
     pub(crate) art: bool,
     /// The attack of the gear behind it.
     pub(crate) gear: i64,
@@ -23,7 +25,16 @@ pub(crate) struct Blow {
 impl Blow {
     /// Juggle, angle and distance come from animation, so these are stand-ins.
     pub(crate) fn new(power: Power, art: bool, gear: i64, affinity: i64, first: bool) -> Blow {
-        Blow { power, art, gear, affinity, juggle: 1, angle: 0, distance: if first { 30 } else { 0 } }
+        Blow {
+            power,
+            multiplier: power.multiplier(),
+            art,
+            gear,
+            affinity,
+            juggle: 1,
+            angle: 0,
+            distance: if first { 30 } else { 0 },
+        }
     }
 
     pub(crate) fn attack(&self, attacker: &Fighter) -> i64 {
@@ -80,7 +91,7 @@ pub(crate) fn strike(
     braced: bool,
 ) -> OpposedRolls {
     let (attack, guard) = (blow.attack(attacker), blow.defence(defender));
-    let (multiplier, juggle) = (blow.power.multiplier(), blow.juggle);
+    let (multiplier, juggle) = (blow.multiplier, blow.juggle);
     let scale = |mut offence: i64, tenths: i64| {
         if blow.art {
             offence = offence * (tenths + i64::from(attacker.passives.has(Passive::ArtsPower))) / 10;

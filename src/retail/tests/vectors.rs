@@ -95,8 +95,10 @@ impl<'a> Given<'a> {
     }
 
     fn blow(self, art: bool, gear: i64) -> Blow {
+        let power = Power::from_byte(self.int("power_byte") as u8).unwrap();
         Blow {
-            power: Power::from_byte(self.int("power_byte") as u8).unwrap(),
+            power,
+            multiplier: power.multiplier(),
             art,
             gear,
             affinity: self.0["affinity"].as_i64().unwrap_or(100),

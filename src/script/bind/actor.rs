@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Binder;
 use super::arguments::{self, receiver};
 use crate::battle::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitCause, HitKind, PARTS_KEY, Side, Status,
+    Action, Actor, ActorId, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Side, Status, Strike,
 };
 use crate::script::data;
 use crate::script::edits::{self, Edits};
@@ -19,6 +19,8 @@ use crate::script::shared::Shared;
 use crate::text;
 
 const MAX_LABELS: usize = 16;
+/// Far past any game's own, and small enough that no formula overflows.
+const MAX_POWER: i64 = 65_535;
 /// How many events a search of the record passes for the price of one step.
 const EVENTS_PER_STEP: u64 = 16;
 
@@ -52,9 +54,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.table.raw_set("hit_kinds", host.lua.create_table_from(HitKind::ALL.map(|kind| (kind as u8, kind.name())))?)?;
     host.table.raw_set("hit_fields", crate::script::signatures::HIT_FIELDS)?;
     host.add("action", |lua, shared, aimed: u32| {
-        let action =
-            shared.view(|battle| battle.aimed_action(AimedActionId(aimed)).map(|aimed| action_value(battle, aimed)))?;
-        shared.import(lua, &action.into())
+        let aimed = shared.view(|battle| battle.aimed_action(AimedActionId(aimed)).cloned())?;
+        aimed.map(|aimed| shared.original_action(lua, &aimed)).transpose()
     })?;
     host.add("handle_name", |_, shared, handle: LightUserData| {
         shared.view(|battle| handle_actor(handle).map_or_else(|| "battle".to_owned(), |actor| battle.id(actor)))
@@ -81,19 +82,6 @@ pub(in crate::script) fn actor_number(shared: &Shared, actor: ActorId, slot: usi
     }
 }
 
-/// An action as the action table that hooks are given.
-pub(in crate::script) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
-    let label = battle.label(aimed);
-    let mut fields = battle.write_action(&aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target)));
-    fields.insert("kind".into(), label.kind.into());
-    fields.insert("name".into(), label.name.into());
-    fields.insert("actor".into(), battle.actor_value(aimed.actor));
-    fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
-    fields.insert(PARTS_KEY.into(), label.parts.into());
-    fields.insert("reaction".into(), aimed.action.reaction.into());
-    Value::Object(fields)
-}
-
 fn field<R: IntoLua + 'static>(fields: &Binder, name: &str, read: fn(&Battle, ActorId) -> R) -> mlua::Result<()> {
     fields.add(name, move |_, shared, handle: LightUserData| {
         let actor = handle_actor(handle).ok_or("not an actor")?;
@@ -106,6 +94,9 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     field(fields, "key", |battle, actor| battle.key(actor).to_owned())?;
     field(fields, "name", |battle, actor| battle.name(actor).to_owned())?;
     field(fields, "side", |battle, actor| battle[actor].side.name())?;
+    field(fields, "fights_for", |battle, actor| battle[actor].fights_for().name())?;
+    field(fields, "gear", |battle, actor| battle.rules.gear(battle, actor))?;
+    field(fields, "guarding", |battle, actor| battle.rules.is_guarding(battle, actor))?;
     field(fields, "alive", Battle::is_standing)?;
     field(fields, "targetable", |battle, actor| battle[actor].targetable)?;
     field(fields, "element", |battle, actor| {
@@ -122,12 +113,32 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     })
 }
 
+/// What the running script's hits are put down to.
+fn running_cause(shared: &Shared) -> HitCause {
+    shared.running_callback().and_then(|id| shared.program.callback(id)).map_or(HitCause::Action, |it| it.cause)
+}
+
+fn read_strike(shared: &Shared, (source, target, options): &Three) -> BindResult<Strike> {
+    let (source, target) = (receiver(source)?, arguments::actor(target, "target")?);
+    let options = arguments::options(shared.export(options, "options")?, &["kind", "power", "element"])?;
+    let kinds = [HitKind::Attack, HitKind::Spell];
+    let kind = options.get("kind").map_or(Ok(HitKind::Attack), |name| {
+        let unknown = || text::unknown("kind of strike", name.as_str().unwrap_or_default(), kinds.map(HitKind::name));
+        kinds.into_iter().find(|kind| name == kind.name()).ok_or_else(unknown)
+    })?;
+    let power = options.get("power").map(|power| {
+        let whole = power.as_f64().map(|power| power.floor() as i64).filter(|power| (1..=MAX_POWER).contains(power));
+        whole.ok_or_else(|| format!("`power` must be a number from 1 to {MAX_POWER}, not {}", data::described(power)))
+    });
+    let element = options.get("element").map(|element| edits::read_element(element, shared.vocabulary()));
+    Ok(Strike { source, target, kind, power: power.transpose()?, element: element.transpose()? })
+}
+
 /// The hit that `damage` or `heal` describes, and whether it is raw.
 fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) -> BindResult<(Hit, bool)> {
     let (target, amount) = (receiver(target)?, arguments::amount(amount, "amount", 0)?);
     let mut hit = shared.view(|battle| battle.hit(None, target, amount, HitKind::Script))?;
-    let running = shared.running_callback().and_then(|id| shared.program.callback(id));
-    hit.cause = running.map_or(hit.cause, |callback| callback.cause);
+    hit.cause = running_cause(shared);
     let mut raw = false;
     let options = match options {
         LuaValue::Nil => return Ok((hit, raw)),
@@ -166,6 +177,10 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
     methods.add("damage", |_, shared, call: Three| {
         let (hit, raw) = read_hit(shared, &call, &["source", "element", "kind", "raw", "status"])?;
         shared.change("damage", 0, |battle| Ok(battle.inflict_damage(hit, raw)?))
+    })?;
+    methods.add("strike", |_, shared, call: Three| {
+        let (strike, cause) = (read_strike(shared, &call)?, running_cause(shared));
+        shared.change("strike", 0, |battle| Ok(battle.strike(strike, cause)?))
     })?;
     methods.add("heal", |_, shared, call: Three| {
         let (hit, _) = read_hit(shared, &call, &["source", "element", "kind", "status"])?;
@@ -290,7 +305,7 @@ fn bind_turns(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("orders", |lua: &Lua, shared, actor: LuaValue| {
         let actor = receiver(&actor)?;
-        let orders = shared.call_kernel(|battle| Ok(battle.rules.clone().orders(battle, actor)?))?;
+        let orders = shared.call_kernel(|battle| Ok(battle.orders(actor)?))?;
         shared.meter.charge(price::LISTED_ORDER * (1 + orders.len() as u64));
         shared.import(lua, &orders.into())
     })?;

@@ -78,7 +78,7 @@ pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Res
 }
 
 /// A name or a short note.
-pub(super) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
+pub(in crate::script) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
     let text = value.as_string().ok_or_else(|| refusal(name, "text", value))?;
     check_length(text.as_bytes().len(), name)?;
     Ok(text.to_string_lossy())
@@ -98,7 +98,7 @@ pub(super) fn catalog_name(shared: &Shared, value: &LuaValue, name: &str) -> Bin
     shared.export(value, name)
 }
 
-pub(super) fn side(value: &Value) -> Result<Side, String> {
+pub(in crate::script) fn side(value: &Value) -> Result<Side, String> {
     let name = value.as_str().unwrap_or_default();
     let found = Side::BOTH.into_iter().find(|side| side.name() == name);
     found.ok_or_else(|| text::unknown("side", name, Side::BOTH.map(Side::name)))

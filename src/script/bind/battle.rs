@@ -1,7 +1,7 @@
 //! The battle's fields and methods.
 
 use mlua::{LightUserData, Value as LuaValue, Variadic};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
@@ -25,6 +25,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     fields.add("wave", |_, shared, ()| shared.view(Battle::wave))?;
     fields.add("time", |_, shared, ()| shared.view(|battle| battle.time))?;
     fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
+    fields.add("bag", |lua, shared, ()| {
+        let bag = shared.view(|battle| battle.rules.bag())?;
+        shared.import(lua, &bag.into_iter().map(|(item, count)| json!({ "item": item, "count": count })).collect())
+    })?;
     let sides = host.section("standing")?;
     for side in Side::BOTH {
         sides.add(side.name(), move |_, shared, ()| {
@@ -55,6 +59,18 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
         battle_receiver(&this)?;
         let (name, from) = (catalog_name(shared, &name, "name")?, shared.running_pack_id());
         shared.import(lua, &shared.view(|battle| battle.rules.spell(&name, from))??)
+    })?;
+    methods.add("count", |_, shared, (this, item): Two| {
+        battle_receiver(&this)?;
+        let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
+        Ok(shared.view(|battle| battle.rules.item_name(&item, from).map(|name| held(battle, &name)))??)
+    })?;
+    methods.add("upcoming", |_, shared, this: LuaValue| {
+        battle_receiver(&this)?;
+        shared.view(|battle| {
+            shared.charge_for_search(battle);
+            Vec::from_iter(battle.upcoming().into_iter().map(actor_handle))
+        })
     })?;
     methods.add("pick", |_, shared, (this, rule, side): Three| {
         battle_receiver(&this)?;
@@ -100,6 +116,15 @@ fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> 
     })
 }
 
+fn held(battle: &Battle, name: &str) -> i64 {
+    battle.rules.bag().into_iter().find(|(item, _)| item == name).map_or(0, |(_, count)| count)
+}
+
+/// How many items moved, or `false` for none, since 0 is true in Lua.
+fn moved(count: i64) -> LuaValue {
+    if count > 0 { LuaValue::Number(count as f64) } else { LuaValue::Boolean(false) }
+}
+
 fn bind_changes(methods: &Binder) -> mlua::Result<()> {
     methods.add("summon", |_, shared, (this, monster): Two| {
         battle_receiver(&this)?;
@@ -124,9 +149,23 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MAX_ITEMS_GIVEN) };
         shared.change("give", item.as_str().map_or(0, str::len), |battle| {
             let name = battle.rules.item_name(&item, from)?;
+            let before = held(battle, &name);
             battle.rules.give(&item, count, from)?;
+            let added = held(battle, &name) - before;
             battle.emit(Event::Give { item: name.into(), count });
-            Ok(())
+            Ok(moved(added))
+        })
+    })?;
+    methods.add("take", |_, shared, (this, item, count): Three| {
+        battle_receiver(&this)?;
+        let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
+        let wanted = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)? };
+        shared.change("take", item.as_str().map_or(0, str::len), |battle| {
+            let (name, count) = (battle.rules.item_name(&item, from)?, battle.rules.take(&item, wanted, from)?);
+            if count > 0 {
+                battle.emit(Event::Take { item: name.into(), count });
+            }
+            Ok(moved(count))
         })
     })?;
     methods.add("finish", |_, shared, (this, outcome): Two| {
@@ -134,10 +173,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         let name = arguments::words(&outcome, "outcome")?;
         let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
         let outcome = outcome.ok_or_else(|| text::unknown("outcome", &name, Outcome::ALL.map(Outcome::name)))?;
-        shared.change("finish", 0, |battle| {
-            battle.finish(outcome);
-            Ok(())
-        })
+        shared.change("finish", 0, |battle| Ok(battle.finish(outcome)))
     })?;
     methods.add("emit", |_, shared, (this, kind, fields): Three| {
         battle_receiver(&this)?;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use mlua::{LightUserData, Value as LuaValue};
 
 use super::{Binder, actor, arguments};
-use crate::battle::{ActorId, Aim, Battle, Event, Template};
+use crate::battle::{ActorId, Aim, Battle, Correction, Event, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::error::{BindError, BindResult};
 use crate::script::handles::handle_actor;
@@ -33,6 +33,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         let plan = shared.program.boss(template).map(|boss| data::import(lua, &boss.plan, &|_| None)).transpose()?;
         Ok(plans.borrow_mut().entry(template).or_insert(plan.unwrap_or_default()).clone())
     })?;
+    let revision = host.shared.program.library.revision;
+    host.table.raw_set("has_fractional_weights", revision.has(Correction::FractionalWeights))?;
     host.add("roll", |_, shared, faces: f64| shared.touch(|battle| battle.roll(faces as i64) as f64))?;
     host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| apply(shared, owner(handle)?, effect))?;
     host.add("begin_phase", |_, shared, (handle, phase, name): (LightUserData, u32, Option<String>)| {
@@ -137,7 +139,7 @@ fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> BindResult<&
 fn apply(shared: &Shared, actor: ActorId, number: usize) -> BindResult {
     let (effect, site) = shared.program.effects.get(number).ok_or("no such effect")?;
     let applied = match effect {
-        Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor)?)),
+        Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor).map(drop)?)),
         Effect::Line(line) => shared.change("say", line.len(), |battle| {
             say(battle, actor, line);
             Ok(())

@@ -15,7 +15,7 @@ use super::error::BindResult;
 use super::shared::Shared;
 use super::shortcuts;
 
-pub(super) use actor::{action_value, actor_number};
+pub(super) use actor::actor_number;
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::node::UnitPosition;
+use super::node::{Node, UnitPosition};
 use super::{Block, Owner, boss, game, hook_names, interest_of};
+use crate::battle::{
+    MAX_POINTS, Menu, Modifier, MoveRules, Quantity, Reach, Shape, Side, Status, StatusModifier, thousandths,
+};
 use crate::pack::Override;
 use crate::script::Program;
+use crate::script::bind::arguments;
 use crate::script::library::Role;
 use crate::script::program::Audience;
 use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, STATUS_HOOKS};
@@ -85,7 +89,7 @@ fn reserve_name(program: &mut Program, block: &Block, name: &str) -> Option<()> 
     match block.kind {
         "status" => block.name.or_refuse(program.statuses.declare(name, program.status_scope(block.body.pack()))),
         "move" => {
-            program.move_names.push(name.to_owned());
+            program.moves.push(MoveRules { name: name.to_owned(), ..MoveRules::default() });
             Some(())
         }
         "policy" if name == "auto" => block.name.refuse("`auto` is the built-in policy; give yours another name"),
@@ -106,7 +110,7 @@ fn read_hooks(program: &mut Program, block: &Block) -> Option<()> {
 
 fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let hooks = [&ACTOR_HOOKS[..], &STATUS_HOOKS[..]].concat();
-    block.body.record(&hook_names(&hooks).chain(["rounds"]).collect::<Vec<_>>())?;
+    block.body.record(&hook_names(&hooks).chain(["rounds", "stats", "cannot_act"]).collect::<Vec<_>>())?;
     let (status, _) = program.statuses.declared_mut(name)?;
     let owner = Owner { name: &format!("status {name}"), ..Owner::default() };
     let listeners = program.read_listeners(&block.body, &hooks, Audience::Holders(status), owner);
@@ -115,11 +119,68 @@ fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
         block.body.get("rounds").and_then(|rounds| rounds.whole(1..=MAX_ROUNDS)).map(|rounds| rounds as u32);
     definition.interest = interest_of(&listeners);
     program.listeners.extend(listeners);
+    if block.body.get("cannot_act").and_then(|flag| flag.flag()) == Some(true) {
+        program.statuses.helpless = program.statuses.helpless.with(status);
+    }
+    let Some(stats) = block.body.get("stats") else { return Some(()) };
+    for stat in stats.keys()?.into_iter().filter_map(|key| stats.get(key)) {
+        let modifiers = read_modifiers(program, status, &stat);
+        program.statuses.modifiers.extend(modifiers.into_iter().flatten());
+    }
     Some(())
 }
 
+/// One entry of a status's `stats`.
+fn read_modifiers(program: &Program, status: Status, node: &Node) -> Option<Vec<StatusModifier>> {
+    let vocabularies = (0..program.rulesets.len()).map(Some).chain([None]).map(|ruleset| program.vocabulary(ruleset));
+    let names = vocabularies.flat_map(|vocabulary| {
+        let is_stat = |quantity: &Quantity| quantity.spec(vocabulary).is_some_and(|spec| !spec.pool);
+        Quantity::names(vocabulary).map(move |name| (name, Quantity::named(name, vocabulary).iter().all(is_stat)))
+    });
+    let (stats, pools): (Vec<_>, Vec<_>) = names.partition(|(_, is_stat)| *is_stat);
+    let (stat, has) = (node.key(), |names: &[(&str, bool)]| names.iter().any(|(name, _)| *name == node.key()));
+    if !has(&stats) && has(&pools) {
+        return node.refuse(&format!("a status cannot carry `{stat}`; set it in `on_apply` and `on_remove`"));
+    } else if !has(&stats) {
+        return node.refuse(&crate::text::unknown("stat", stat, stats.iter().map(|(name, _)| name)));
+    }
+    let signed =
+        |node: &Node| node.value.as_f64().map(|it| (it * 1000.0).round() as i64).or_else(|| node.expected("a number"));
+    let mut modifiers = Vec::new();
+    if node.value.is_number() {
+        modifiers.push(Modifier::Exactly(signed(node)?));
+    } else if node.value.get("mul").or(node.value.get("add")).is_none() {
+        return node.expected("a number, `{ mul = x }` or `{ add = n }`");
+    } else {
+        node.record(&["mul", "add"])?;
+        modifiers.extend(node.get("add").and_then(|add| signed(&add)).map(Modifier::Add));
+        let factor =
+            |mul: Node| mul.value.as_f64().filter(|it| *it >= 0.0).or_else(|| mul.expected("a number from 0 up"));
+        modifiers.extend(node.get("mul").and_then(factor).map(thousandths).map(Modifier::Multiply));
+    }
+    Some(modifiers.into_iter().map(|modifier| StatusModifier { status, stat: stat.to_owned(), modifier }).collect())
+}
+
 fn read_move(program: &mut Program, block: &Block, name: &str) -> Option<()> {
-    block.body.record(&["run"])?;
+    let body = &block.body;
+    body.record(&["run", "reach", "fallen", "mp", "users", "menu"])?;
+    let shape = body.get("reach").and_then(|reach| reach.or_refuse(Shape::named(reach.text()?)));
+    let users = body.get("users").and_then(|users| users.or_refuse(arguments::side(users.value)));
+    let mp = body.get("mp").and_then(|mp| mp.whole(0..=MAX_POINTS)).unwrap_or(0);
+    let reach = Reach { shape, fallen: body.get("fallen").and_then(|fallen| fallen.flag()).unwrap_or(false) };
+    let menu = body.get("menu").and_then(|menu| match menu.value.as_str() {
+        Some(status) => {
+            menu.or_refuse(program.statuses.find(status, program.status_scope(body.pack()))).map(Menu::While)
+        }
+        None => menu.flag()?.then_some(Menu::Always),
+    });
+    if menu.is_some() && users == Some(Side::Monsters) {
+        body.get("menu")?.refuse::<()>("`menu` lists a move for the heroes, but its `users` are the monsters");
+    } else if reach.fallen && shape.is_none_or(|shape| shape == Shape::Caster) {
+        body.get("fallen")?.refuse::<()>("`fallen` needs a `reach` of others, such as \"one_ally\"");
+    }
+    *program.moves.iter_mut().find(|rules| rules.name == name)? =
+        MoveRules { name: name.to_owned(), reach, mp, users, menu: menu.unwrap_or_default() };
     let owner = Owner { name: &format!("move {name}"), ..Owner::default() };
     let run = program.read_callback(&block.body.need("run")?, owner)?;
     program.move_callbacks.push(run);

@@ -114,7 +114,7 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
         Noun::SetKey => among("stat", name, vocabularies().flat_map(edits::keys).collect::<Vec<_>>().into_iter()),
         Noun::Status => program.statuses.find(name, program.status_scope(pack)).map(drop),
         Noun::Monster => program.find_monster(&Value::from(name), Some(pack)).map(drop),
-        Noun::Move => among("move", name, program.move_names.iter().map(String::as_str)),
+        Noun::Move => among("move", name, program.move_names()),
         Noun::TargetRule => TargetRule::named(name).map(drop),
         Noun::Line => library.line(Some(pack), name).map(drop),
         Noun::Module => library.module(pack, name).map(drop),

@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 
 use super::boss::{Planner, read_cue};
 use super::node::{Node, Report, unmarked};
-use crate::battle::{Action, ActionKind, Aim, Fault, Fields, TargetRule};
+use crate::battle::{Action, ActionKind, Aim, Correction, Fault, Fields, Shape, Side, TargetRule};
 use crate::pack::schema::Sound;
 use crate::pack::{Diagnostic, Severity, boss_rules, limits};
-use crate::retail::Shape;
 use crate::script::data::{self, PAIRS_KEY};
 use crate::script::program::{Effect, ListedMove};
 use crate::script::ruleset::label_of;
@@ -61,8 +60,11 @@ impl Planner<'_> {
         let (nodes, moves): (Vec<&Node>, Vec<Value>) =
             entries.iter().filter_map(|entry| Some((entry, self.read_move(entry, list)?))).unzip();
         let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
-        let weights: Vec<i64> = moves.iter().filter_map(|entry| entry["weight"].as_i64()).collect();
-        for (broken, node) in boss_rules::unreached_weights(weights.iter().copied().zip(nodes)) {
+        let weights: Vec<f64> = moves.iter().filter_map(|entry| entry["weight"].as_f64()).collect();
+        let has_fractions = weights.iter().any(|weight| weight.fract() != 0.0);
+        warn_if_all_can_cool(&moves, &nodes);
+        let whole_weights = weights.iter().map(|weight| *weight as i64).filter(|_| !has_fractions);
+        for (broken, node) in boss_rules::unreached_weights(whole_weights.zip(nodes)) {
             let complaint = format!("has an entry that {}", broken.complaint);
             node.violates(Severity::Warning, boss_rules::Violation { complaint, ..broken });
         }
@@ -70,7 +72,8 @@ impl Planner<'_> {
         let asked: Vec<usize> = asked.map(|(place, _)| place).collect();
         let named = [
             json!(["content", content]),
-            json!(["total", weights.iter().sum::<i64>()]),
+            json!(["total", weights.iter().sum::<f64>()]),
+            json!(["has_fractions", has_fractions]),
             json!(["weights", weights]),
             json!(["asked", if asked.is_empty() { json!(false) } else { json!(asked) }]),
         ];
@@ -96,13 +99,18 @@ impl Planner<'_> {
         // A phase's or a script's function chooses among enemies, so it must not aim a heal or a group spell.
         let spell =
             node.report.library.content.spells.get(action.subject as u16).filter(|_| action.kind == ActionKind::Spell);
-        let takes_any = own_target.is_some() || spell.is_none_or(|spell| spell.target == Shape::OneEnemy);
+        let scripted = self.program.moves.get(action.subject as usize).filter(|_| action.kind == ActionKind::Move);
+        let shape = spell.map(|spell| spell.target).or(scripted.and_then(|rules| rules.reach.shape));
+        let takes_any = own_target.is_some() || shape.is_none_or(|shape| shape == Shape::OneEnemy);
+        if let Some(rules) = scripted.filter(|rules| rules.users == Some(Side::Party) && self.owner.ruleset.is_none()) {
+            return node.refuse(&format!("only the party can use `{}`; change its `users`", rules.name));
+        }
         let rule = baked_target.or(list.fallback).map(|target| target.rule).filter(|rule| rule.is_ok() || takes_any);
         let weight = node.get("weight");
         let weight_callback = weight.as_ref().filter(|weight| weight.is_function());
         let weight_callback = weight_callback.and_then(|weight| self.program.read_callback(weight, self.owner));
         let fixed_weight = weight.as_ref().filter(|weight| !weight.is_function());
-        let fixed_weight = fixed_weight.and_then(|weight| weight.whole(limits::WEIGHT)).unwrap_or(1);
+        let fixed_weight = fixed_weight.and_then(read_weight).unwrap_or(1.0);
         let cooldown = node.get("cooldown").and_then(|cooldown| cooldown.whole(limits::COOLDOWN)).unwrap_or(0);
         let charge = node.get("charge").and_then(|charge| charge.flag()).unwrap_or(false);
         if let Some((line, broken)) = node.get("charge_line").zip(boss_rules::charge_line(charge)) {
@@ -132,7 +140,7 @@ impl Planner<'_> {
         Some(json!({
             "action": self.program.listed_moves.len() - 1,
             "content": content,
-            "weight": if weight_callback.is_some() { 0 } else { fixed_weight },
+            "weight": if weight_callback.is_some() { 0.0 } else { fixed_weight },
             "weight_callback": weight_callback.map(|id| id.0),
             "target_callback": rule.and_then(Result::err).map_or(false.into(), |id| Value::from(id.0)),
             "cooldown": cooldown,
@@ -146,7 +154,7 @@ impl Planner<'_> {
     fn check_action(&self, node: &Node, fields: &Fields) -> Option<(Action, String)> {
         let library = node.report.library;
         let monster = self.program.monster(self.template);
-        let read = Action::read(fields.clone(), &self.program.move_names, |rest| match monster {
+        let read = Action::read(fields.clone(), &self.program.moves, |rest| match monster {
             Some(_) => library.content.read_action(None, rest, library.pack_id(Some(node.pack()))),
             None => Ok(Action::new(ActionKind::Custom(0), 0)),
         });
@@ -179,6 +187,26 @@ impl Planner<'_> {
             _ => label_of(fields).name,
         };
         Some((action, label))
+    }
+}
+
+fn read_weight(node: &Node) -> Option<f64> {
+    let is_allowed = |weight: &f64| *weight > 0.0 && *weight <= f64::from(*limits::WEIGHT.end());
+    let exact = node.value.as_f64().filter(is_allowed);
+    let exact = exact.filter(|_| node.report.library.revision.has(Correction::FractionalWeights));
+    exact.or_else(|| node.whole(limits::WEIGHT).map(|weight| weight as f64))
+}
+
+/// Warns of a list whose moves can all be cooling at once, since one is then used before its time.
+fn warn_if_all_can_cool(moves: &[Value], nodes: &[&Node]) {
+    let mut cooldowns: Vec<u64> = moves.iter().filter_map(|entry| entry["cooldown"].as_u64()).collect();
+    cooldowns.sort_unstable();
+    // The longest is used first, and must outlast the turns of all the others.
+    if let Some(node) = nodes.first().filter(|_| (1..).zip(cooldowns).all(|(turns, cooldown)| cooldown >= turns)) {
+        let message =
+            "every move of this list can be cooling at once, and then the one that is ready soonest is used early";
+        let help = "add a move with no `cooldown`, such as a plain attack, or shorten a cooldown";
+        node.report.add(Diagnostic { severity: Severity::Warning, ..node.report.error(node.spot, message).help(help) });
     }
 }
 

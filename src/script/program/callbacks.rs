@@ -82,6 +82,14 @@ impl Program {
             .unwrap_or_default()
     }
 
+    /// One line of `:why`: what a handler did, with its pack and line.
+    pub(in crate::script) fn effect(&self, id: CallbackId, effect: &str) -> String {
+        let Some(callback) = self.callback(id) else { return effect.to_owned() };
+        let pack = self.callback_pack(callback).unwrap_or_default();
+        let place = self.place(&callback.site).map(|place| format!(", {}:{}", place.file, place.line));
+        format!("{} {effect} (pack {pack}{})", callback.name, place.unwrap_or_default())
+    }
+
     pub(crate) fn policy_names(&self) -> impl Iterator<Item = &str> {
         self.policies.iter().map(|(name, _)| name.as_str())
     }

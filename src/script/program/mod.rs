@@ -17,7 +17,7 @@ pub(super) use games::{Creature, LuaFight, RulesetDefinition};
 use statuses::StatusTable;
 
 use super::Library;
-use crate::battle::{Setting, Site, Template, Vocabulary, Wave};
+use crate::battle::{MoveRules, Setting, Site, Template, Vocabulary, Wave};
 use crate::retail;
 
 pub(crate) struct Program {
@@ -31,7 +31,7 @@ pub(crate) struct Program {
     pub(super) statuses: StatusTable,
     /// By pack, whether it or a pack that it requires declares a `ruleset`.
     pub(super) has_ruleset: Vec<bool>,
-    pub(crate) move_names: Vec<String>,
+    pub(crate) moves: Vec<MoveRules>,
     pub(super) move_callbacks: Vec<CallbackId>,
     pub(super) policies: Vec<(String, CallbackId)>,
     pub(super) rulesets: Vec<RulesetDefinition>,
@@ -55,7 +55,7 @@ impl Program {
             effects: Vec::new(),
             statuses: StatusTable::new(),
             has_ruleset: Vec::new(),
-            move_names: Vec::new(),
+            moves: Vec::new(),
             move_callbacks: Vec::new(),
             policies: Vec::new(),
             rulesets: Vec::new(),
@@ -67,12 +67,18 @@ impl Program {
         }
     }
 
+    pub(crate) fn move_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.moves.iter().map(|rules| rules.name.as_str())
+    }
+
     pub(crate) fn setting(&self, party: Vec<Template>, waves: Vec<Wave>) -> Setting {
         Setting {
             party,
             waves,
             statuses: self.status_names().map(str::to_owned).collect(),
-            moves: self.move_names.clone(),
+            helpless: self.statuses.helpless,
+            modifiers: self.statuses.modifiers.clone(),
+            moves: self.moves.clone(),
             revision: self.library.revision,
         }
     }

@@ -1,7 +1,7 @@
 //! The statuses of every loaded game, numbered as the kernel holds them.
 
 use super::Program;
-use crate::battle::{HookSet, MAX_STATUSES, Status};
+use crate::battle::{HookSet, MAX_STATUSES, Status, StatusModifier, Statuses};
 use crate::retail;
 use crate::text;
 
@@ -29,7 +29,12 @@ impl StatusScope {
 
 /// Legaia's statuses, and then the declared ones in load order. A name that a Lua game declares again is there twice.
 #[derive(Debug)]
-pub(in crate::script) struct StatusTable(Vec<StatusDefinition>);
+pub(in crate::script) struct StatusTable {
+    definitions: Vec<StatusDefinition>,
+    /// Those with `cannot_act`.
+    pub(in crate::script) helpless: Statuses,
+    pub(in crate::script) modifiers: Vec<StatusModifier>,
+}
 
 impl StatusDefinition {
     fn named(name: &str) -> Self {
@@ -39,32 +44,33 @@ impl StatusDefinition {
 
 impl StatusTable {
     pub(in crate::script) fn new() -> Self {
-        StatusTable(retail::Status::NAMES.iter().map(|name| StatusDefinition::named(name)).collect())
+        let definitions = retail::Status::NAMES.iter().map(|name| StatusDefinition::named(name)).collect();
+        StatusTable { definitions, helpless: Statuses::NONE, modifiers: Vec::new() }
     }
 
     pub(in crate::script) fn declare(&mut self, name: &str, scope: StatusScope) -> Result<(), String> {
         if scope == StatusScope::Retail && retail::Status::NAMES.contains(&name) {
             return Err(format!("`{name}` is a retail status; give yours another name"));
-        } else if self.0.len() >= MAX_STATUSES {
+        } else if self.definitions.len() >= MAX_STATUSES {
             return Err(format!("past the limit of {MAX_STATUSES} statuses"));
         }
-        self.0.push(StatusDefinition::named(name));
+        self.definitions.push(StatusDefinition::named(name));
         Ok(())
     }
 
     pub(in crate::script) fn get(&self, status: Status) -> Option<&StatusDefinition> {
-        self.0.get(usize::from(status.0))
+        self.definitions.get(usize::from(status.0))
     }
 
     /// The status that a `status` block declared.
     pub(in crate::script) fn declared_mut(&mut self, name: &str) -> Option<(Status, &mut StatusDefinition)> {
-        let mut declared = self.0.iter_mut().enumerate().skip(RETAIL_COUNT);
+        let mut declared = self.definitions.iter_mut().enumerate().skip(RETAIL_COUNT);
         declared.find(|(_, status)| status.name == name).map(|(index, status)| (Status(index as u8), status))
     }
 
     /// Every name, by [`Status`].
     pub(in crate::script) fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
-        self.0.iter().map(|status| status.name.as_str())
+        self.definitions.iter().map(|status| status.name.as_str())
     }
 
     /// The names to list and suggest.

@@ -24,7 +24,7 @@ impl Program {
             Audience::Holders(_) => is_nearby(listener.callback),
             Audience::Ruleset(own) => Some(own) == ruleset,
         });
-        let moves = self.move_names.iter().zip(&self.move_callbacks);
+        let moves = self.move_names().zip(&self.move_callbacks);
         let moves = moves.filter(|(name, id)| is_listed(name) || is_nearby(**id)).map(|(_, id)| id.index());
         let shared: Vec<usize> = listeners.map(|listener| listener.callback.index()).chain(moves).collect();
         let is_handwritten = |callback: &Callback| {

@@ -15,6 +15,7 @@ pub(super) use boss_state::Watch;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
 use rand_pcg::Pcg32;
 
+use super::action_tables::ActionTables;
 use super::collector::Collector;
 use super::error::{BindError, BindResult};
 use super::meter::{Cancel, Meter, price};
@@ -46,6 +47,7 @@ pub(super) struct Shared {
     pub(super) params_seen: RefCell<BTreeMap<String, f64>>,
     pub(super) profiler: RefCell<Profiler>,
     pub(super) boss: BossState,
+    pub(super) action_tables: RefCell<ActionTables>,
 }
 
 impl Shared {
@@ -72,6 +74,7 @@ impl Shared {
             params_seen: RefCell::default(),
             profiler: RefCell::default(),
             boss: BossState::new(&program),
+            action_tables: RefCell::default(),
             program,
         }
     }

@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
             (Shape::Actor, "enter_phase", Expression::Text(name)) => self.note_literal(Noun::Phase, name),
             (Shape::Battle, "summon", Expression::Text(name)) => self.note_literal(Noun::Monster, name),
             (Shape::Battle, "spell", Expression::Text(name)) => self.note_literal(Noun::Spell, name),
-            (Shape::Battle, "give", Expression::Text(name)) => self.note_literal(Noun::Item, name),
+            (Shape::Battle, "give" | "take" | "count", Expression::Text(name)) => self.note_literal(Noun::Item, name),
             (Shape::Battle, "pick", Expression::Text(name)) => self.note_literal(Noun::TargetRule, name),
             (Shape::Battle, "say", Expression::Text(name)) => self.note_literal(Noun::Line, name),
             _ => {}
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
         let Some((owner, field)) = self.last_field(head, suffixes) else { return };
         match (owner, field.text) {
             (Shape::Actor | Shape::Hit, "element") => self.note_literal(Noun::Element, value),
-            (Shape::Actor, "side") => self.note_literal(Noun::Side, value),
+            (Shape::Actor, "side" | "fights_for") => self.note_literal(Noun::Side, value),
             (Shape::Actor, "phase_name") => self.note_literal(Noun::Phase, value),
             (Shape::Hit, "kind") => self.note_literal(Noun::HitKind, value),
             _ => {}

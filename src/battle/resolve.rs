@@ -1,0 +1,143 @@
+//! An aimed action on its way through the hooks that may stop or turn it, and then its effect.
+
+use super::{
+    Action, ActionKind, ActorId, Aim, AimedAction, AimedActionId, Battle, Correction, Event, Hook, Permission, Played,
+    Targets, Verdict,
+};
+
+impl Battle {
+    pub(super) fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
+        let Some(aimed) = aimed else { return Ok(()) };
+        let (actor, id) = (aimed.actor, AimedActionId(self.aimed_actions.len() as u32));
+        let is_watched =
+            !self[actor].interest.is_empty() || aimed.targets.iter().any(|it| !self[*it].interest.is_empty());
+        self.explain_misses(None);
+        self.resolving = Some(id);
+        self.aimed_actions.push(aimed);
+        if !is_watched || self.review(actor, id)? {
+            self.perform(actor, id)?;
+        }
+        self.explain_misses(None);
+        self.resolving = None;
+        Ok(())
+    }
+
+    fn aimed(&self, id: AimedActionId) -> &AimedAction {
+        &self.aimed_actions[id.0 as usize]
+    }
+
+    /// Shows the action to the hooks that come before it; `false` if nothing is left to do.
+    fn review(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+        let standing = |battle: &Battle| battle.aimed(id).single_target().filter(|it| battle.can_reach(actor, *it));
+        let first = standing(self);
+        if !(self.review_action(actor, id)? && self.review_use(actor, id)?) {
+            return Ok(false);
+        }
+        let first = standing(self).or(first);
+        if !(self.review_target(id)? && self.can_act(actor)) {
+            return Ok(false);
+        }
+        // The hooks may have felled or hidden the target.
+        let lost = self.aimed(id).single_target().filter(|it| Some(*it) == first && standing(self).is_none());
+        let Some(lost) = lost.filter(|_| self.has(Correction::OneAimingRule)) else { return Ok(true) };
+        let action = Action { aim: Aim::At(lost), ..self.aimed(id).action };
+        self.aim_again(actor, id, action)
+    }
+
+    fn aim_again(&mut self, actor: ActorId, id: AimedActionId, action: Action) -> Played<bool> {
+        let Some(aimed) = self.aim(actor, action)? else { return Ok(false) };
+        self.aimed_actions[id.0 as usize] = aimed;
+        Ok(true)
+    }
+
+    fn review_action(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+        match self.ask(actor, Hook::BeforeAction, Verdict::Keep, |hooks, battle| hooks.before_action(battle, actor))? {
+            Verdict::Keep => Ok(true),
+            Verdict::Cancel => Ok(self.cancel(id, "before_action", None)),
+            Verdict::Replace(action) => {
+                let reaction = self.aimed(id).action.reaction;
+                self.aim_again(actor, id, Action { reaction, ..action })
+            }
+        }
+    }
+
+    /// `can_use` binds scripts and the AI too, and an order that was legal when it was given.
+    fn review_use(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+        let aimed = self.aimed(id);
+        let action = aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target));
+        let Permission::Forbidden { by, reason } = self.permission(actor, &action)? else { return Ok(true) };
+        self.explain_choice(actor, |_| format!("is forbidden by {by}: {reason}"));
+        Ok(self.cancel(id, &by, Some(&reason)))
+    }
+
+    fn review_target(&mut self, id: AimedActionId) -> Played<bool> {
+        let Some(target) = self.aimed(id).single_target() else { return Ok(true) };
+        let verdict = self
+            .ask(target, Hook::BeforeTargeted, Verdict::Keep, |hooks, battle| hooks.before_targeted(battle, target))?;
+        match verdict {
+            Verdict::Cancel => return Ok(self.cancel(id, "before_targeted", None)),
+            Verdict::Replace(other) if self.can_redirect(other) => self.aimed_actions[id.0 as usize].targets[0] = other,
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Records that a hook stopped the action, and gives `false`.
+    fn cancel(&mut self, aimed: AimedActionId, hook: &str, reason: Option<&str>) -> bool {
+        let by = self.cancelled_by.take().unwrap_or_else(|| hook.into());
+        if self.has(Correction::CancelEvents) {
+            self.explain_action(self.aimed(aimed).actor, Some(aimed));
+            self.emit(Event::Cancel { aimed, by, reason: reason.map(|reason| Box::new(reason.to_owned())) });
+        }
+        false
+    }
+
+    /// Shows each target to its `before_affected`. One who takes another's place is not asked in turn.
+    fn review_affected(&mut self, actor: ActorId, id: AimedActionId) -> Played {
+        let mut reached = Targets::new();
+        for target in self.aimed(id).targets.clone() {
+            let ask = |hooks: &dyn super::Hooks, battle: &mut Battle| hooks.before_affected(battle, target);
+            let was_standing = self.is_standing(target);
+            match self.ask(target, Hook::BeforeAffected, Verdict::Keep, ask)? {
+                Verdict::Cancel => self.miss(actor, target, "spared"),
+                Verdict::Replace(other) if other != target && self.can_redirect(other) => {
+                    self.miss(actor, target, "deflected");
+                    reached.push(other);
+                }
+                _ if was_standing && !self.is_standing(target) => {}
+                _ => reached.push(target),
+            }
+        }
+        self.aimed_actions[id.0 as usize].targets = reached;
+        self.explain_action(actor, Some(id));
+        Ok(())
+    }
+
+    fn perform(&mut self, actor: ActorId, id: AimedActionId) -> Played {
+        self.explain_action(actor, Some(id));
+        self.emit(Event::Action(id));
+        if self.aimed(id).targets.iter().any(|target| self.wants(*target, Hook::BeforeAffected)) {
+            self.review_affected(actor, id)?;
+        }
+        let aimed = self.aimed(id).clone();
+        if !aimed.action.reaction {
+            self[actor].last_action = Some(id);
+        }
+        match aimed.action.kind {
+            _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),
+            ActionKind::Wait => {}
+            ActionKind::Move => self.perform_move(&aimed)?,
+            _ => self.rules.clone().perform(self, &aimed)?,
+        }
+        self.rules.clone().after_action(self, &aimed);
+        if !self[actor].living() {
+            return Ok(());
+        }
+        self.ask(actor, Hook::OnAction, (), |hooks, battle| hooks.on_action(battle, actor))
+    }
+
+    /// Records that what `source` did came to nothing for `actor`.
+    pub(crate) fn miss(&mut self, source: ActorId, actor: ActorId, reason: &'static str) {
+        self.emit(Event::Miss { actor, source, reason });
+    }
+}

@@ -1,0 +1,77 @@
+//! Actions as the tables that hooks are given. Each is built once a VM, and copied in Lua from then on.
+
+use mlua::{Lua, Value as LuaValue};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::data;
+use super::error::BindResult;
+use super::handles::actor_handle;
+use super::shared::Shared;
+use super::vm::Vm;
+use crate::battle::{Action, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
+
+/// They count towards the memory limit, so only a small part of it is kept.
+const MAX_KEPT: usize = 1024;
+
+/// All that an action's table depends on.
+type Key = (ActorId, Template, Action, bool, Targets, Steps);
+
+/// Each table with what it costs a script, which is the same whether or not it was kept.
+#[derive(Default)]
+pub(super) struct ActionTables(FxHashMap<Key, (LuaValue, u64)>);
+
+impl ActionTables {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+pub(super) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
+    let label = battle.label(aimed);
+    let mut fields = battle.write_action(&aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target)));
+    fields.insert("kind".into(), label.kind.into());
+    fields.insert("name".into(), label.name.into());
+    fields.insert("actor".into(), battle.actor_value(aimed.actor));
+    fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
+    fields.insert(PARTS_KEY.into(), label.parts.into());
+    fields.insert("reaction".into(), aimed.action.reaction.into());
+    Value::Object(fields)
+}
+
+impl Shared {
+    /// The table that `runtime/fight` copies for a script. No script may be given the table itself.
+    pub(super) fn original_action(&self, lua: &Lua, aimed: &AimedAction) -> BindResult<LuaValue> {
+        let AimedAction { actor, action, targets, single, steps, .. } = aimed.clone();
+        let key = (actor, self.view(|battle| battle[actor].template)?, action, single, targets, steps);
+        let mut kept = self.action_tables.borrow_mut();
+        let (table, price) = match kept.0.get(&key) {
+            Some(found) => found.clone(),
+            None => {
+                let made = self.view(|battle| {
+                    let value = action_value(battle, aimed);
+                    let find = |id: &str| battle.find(id).map(|actor| data::handle_number(actor_handle(actor)));
+                    data::import(lua, &value, &find).map(|table| (table, data::import_price(&value)))
+                })??;
+                if kept.0.len() >= MAX_KEPT {
+                    kept.clear();
+                }
+                kept.0.entry(key).or_insert(made).clone()
+            }
+        };
+        self.meter.charge(price);
+        Ok(table)
+    }
+}
+
+impl Vm {
+    pub(super) fn action_table(&self, aimed: &AimedAction) -> BindResult<LuaValue> {
+        Ok(self.entries.copy_action.call(self.shared().original_action(self.lua(), aimed)?)?)
+    }
+
+    /// Calls a callback with `(actor, battle, action)`.
+    pub(super) fn call_with_action(&self, id: u32, actor: ActorId, aimed: &AimedAction) -> BindResult<LuaValue> {
+        let original = self.shared().original_action(self.lua(), aimed)?;
+        Ok(self.entries.call_with_action.call((id, actor_handle(actor), original))?)
+    }
+}

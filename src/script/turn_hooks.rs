@@ -1,0 +1,179 @@
+//! Who decides a scripted turn: a status, a charge, `on_turn`, the boss library or `on_choice`.
+
+use std::ops::ControlFlow;
+
+use mlua::{Function, Value as LuaValue};
+use serde_json::Value;
+
+use super::bind::arguments;
+use super::error::BindResult;
+use super::handles::actor_handle;
+use super::hooks::{Subject, call_on, returned_action};
+use super::signatures::Topic;
+use super::vm::Vm;
+use super::{CallbackId, Scripts, data};
+use crate::battle::{Action, ActorId, Aim, Battle, Correction, Fields, Hook, Played, Side};
+
+const ON_TURN: Topic = Topic::Actor(Hook::OnTurn);
+
+impl Scripts {
+    /// Asks the library for a phase check, unless it has said that nothing can be due.
+    pub(super) fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
+        let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
+        let watch = watch.unwrap_or_default();
+        let ask =
+            |id: CallbackId| self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
+        let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
+        let is_met = hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= watch.allies_down;
+        if !is_met && answer != Some(true) {
+            return Ok(());
+        }
+        self.library(battle, actor, |vm| {
+            Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
+        })
+    }
+
+    fn library_choice(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        entry: fn(&Vm) -> &Function,
+    ) -> Played<Option<Action>> {
+        self.library(battle, actor, |vm| read_choice(vm, actor, entry(vm).call(actor_handle(actor))?))
+    }
+
+    pub(super) fn choose_turn(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+        let boss = self.boss(battle, actor);
+        if boss.is_some_and(|boss| boss.has_phases) {
+            self.check_phases(battle, actor)?;
+        }
+        let statuses_first = battle.has(Correction::StatusesDecideFirst);
+        if statuses_first && !battle[actor].statuses.is_empty() {
+            let action = self.ask_statuses(battle, actor)?;
+            if action.is_some() || !battle.can_act(actor) {
+                return Ok(action);
+            }
+        }
+        if let Some(charged) = battle[actor].charging {
+            battle.explain_choice(actor, |_| "releases the move that it charged last turn".to_owned());
+            let released = self.library_choice(battle, actor, |vm| &vm.entries.release)?;
+            return Ok(released.or(Some(charged)));
+        }
+        let subject = if statuses_first { Subject::WithoutStatuses(actor) } else { Subject::Actor(actor) };
+        let chosen = self.each(battle, ON_TURN, subject, |vm, id| {
+            Ok(ask_on_turn(vm, id, actor)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+        })?;
+        if chosen.is_none() && boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
+            return self.library_choice(battle, actor, |vm| &vm.entries.take_turn);
+        }
+        Ok(self.credit(battle, actor, chosen))
+    }
+
+    /// Every status has its `on_turn`, so that a poison still ticks beside a stun. The first action counts.
+    fn ask_statuses(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+        let mut chosen = None;
+        self.each::<()>(battle, ON_TURN, Subject::Statuses(actor), |vm, id| {
+            chosen = chosen.or(ask_on_turn(vm, id, actor)?);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(self.credit(battle, actor, chosen).map(|action| Action { keeps_charge: true, ..action }))
+    }
+
+    fn credit(&self, battle: &mut Battle, actor: ActorId, chosen: Option<(Action, CallbackId)>) -> Option<Action> {
+        let (action, id) = chosen?;
+        battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(id)));
+        Some(action)
+    }
+
+    pub(super) fn review_choice(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        facts: &Value,
+        kept: &mut Value,
+    ) -> Played<Option<Action>> {
+        let mut ask = |vm: &Vm, id| {
+            let shown: Fields = [facts, &*kept]
+                .into_iter()
+                .filter_map(Value::as_object)
+                .flatten()
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect();
+            let turn = vm.shared().import(vm.lua(), &Value::Object(shown.clone()))?;
+            let returned: LuaValue = call_on(vm, id, actor, &turn)?;
+            read_turn(vm, &turn, &shown, kept)?;
+            if returned.is_nil() {
+                return Ok(ControlFlow::Continue(()));
+            }
+            match returned_action(vm, actor, &returned)? {
+                action if action.charge => Err("`on_choice` cannot charge; return the charge from `on_turn`".into()),
+                action => Ok(ControlFlow::Break((action, CallbackId(id)))),
+            }
+        };
+        let topic = Topic::Actor(Hook::OnChoice);
+        let chosen = match self.each(battle, topic, Subject::Statuses(actor), &mut ask)? {
+            None => self.each(battle, topic, Subject::WithoutStatuses(actor), &mut ask)?,
+            chosen => chosen,
+        };
+        Ok(self.credit(battle, actor, chosen))
+    }
+}
+
+fn ask_on_turn(vm: &Vm, id: u32, actor: ActorId) -> BindResult<Option<(Action, CallbackId)>> {
+    let action = read_choice(vm, actor, vm.entries.choose.call((id, actor_handle(actor)))?)?;
+    Ok(action.map(|action| (action, CallbackId(id))))
+}
+
+/// A choice as `lua/boss/turns.lua` gives it.
+fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool>)) -> BindResult<Option<Action>> {
+    let shared = vm.shared();
+    let number = match &choice.0 {
+        LuaValue::Nil => return Ok(None),
+        LuaValue::Boolean(_) => return Ok(shared.boss.proposed.take()),
+        LuaValue::Integer(number) => *number as usize,
+        table => return returned_action(vm, actor, table).map(Some),
+    };
+    let (listed, ready) =
+        shared.program.listed_moves.get(number).zip(shared.boss.ready_moves.get(number)).ok_or("no such move")?;
+    let mut action = match ready.get() {
+        Some(action) => *action,
+        None => {
+            let from = shared.program.library.pack_id(Some(listed.pack));
+            let read = shared.view(|battle| battle.read_action(actor, listed.fields.clone(), from))??;
+            let action = Action { aim: listed.aim, origin: Some(number as u32), ..read };
+            // A Lua ruleset numbers its actions afresh in each fight.
+            if shared.ruleset.is_none() { *ready.get_or_init(|| action) } else { action }
+        }
+    };
+    action.charge = choice.2 == Some(true);
+    let aim = match &choice.1 {
+        LuaValue::Nil | LuaValue::Boolean(false) => return Ok(Some(action)),
+        LuaValue::LightUserData(_) => Aim::At(arguments::actor(&choice.1, "target")?),
+        other => {
+            let target = shared.export(other, "target")?;
+            let aim = shared.view(|battle| battle.read_aim(&target))?;
+            aim.map_err(|refusal| crate::battle::Fault::from(refusal).at(listed.site.clone()))?
+        }
+    };
+    shared.view(|battle| Some(battle.with_aim(actor, action, aim)))
+}
+
+/// Copies into `kept` what `on_choice` has left in those fields of its table.
+fn read_turn(vm: &Vm, table: &LuaValue, shown: &Fields, kept: &mut Value) -> BindResult<()> {
+    let known: Vec<&str> = shown.keys().map(String::as_str).collect();
+    let mut fields = arguments::options(vm.shared().export(table, "turn")?, &known)?;
+    for (key, old) in shown {
+        let new = fields.shift_remove(key).unwrap_or_default();
+        match kept.get_mut(key) {
+            Some(place) if std::mem::discriminant(old) == std::mem::discriminant(&new) => *place = new,
+            Some(_) => {
+                let wanted = if old.is_number() { "a number" } else { "true or false" };
+                return Err(format!("`turn.{key}` must be {wanted}, not {}", data::described(&new)).into());
+            }
+            None if new == *old => {}
+            None => return Err(format!("`turn.{key}` is read-only").into()),
+        }
+    }
+    Ok(())
+}
