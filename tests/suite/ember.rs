@@ -21,6 +21,7 @@ fn each_lua_boss_is_a_fair_fight_that_shows_its_idea_at_once() {
         ("glass_mimic", "banner", "event", json!("banner")),
         ("forge_bull", "aggro", "cause", json!("damage")),
         ("colossus", "phase", "name", json!("disarmed")),
+        ("soot_witch", "action", "name", json!("Soot Rain")),
         ("ash_phoenix", "phase", "name", json!("firebird")),
     ] {
         let fights: Vec<_> = (1..=20).map(|seed| play(&game, &Setup::new(boss), seed)).collect();

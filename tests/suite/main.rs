@@ -11,6 +11,7 @@ mod identity;
 mod layers;
 mod lua_api;
 mod manual;
+mod mechanics;
 mod new;
 mod outputs;
 mod players;

@@ -2,7 +2,9 @@
 -- After changing a boss, check that with `bosswright review ember`.
 
 monster "kiln_tyrant" { intended_level = 18 }
-local AT_20 = { "anvil_knight", "ash_phoenix", "colossus", "flint", "forge_bull", "glass_mimic", "old_boiler" }
+local AT_20 = {
+  "anvil_knight", "ash_phoenix", "colossus", "flint", "forge_bull", "glass_mimic", "old_boiler", "soot_witch",
+}
 for _, key in ipairs(AT_20) do
   monster(key) { intended_level = 20 }
 end
