@@ -12,6 +12,7 @@ local battle_fields, battle_methods = host.battle_fields, host.battle_methods
 
 actor_fields.state, battle_fields.state = memory.state, memory.state
 actor_fields.data = memory.data
+actor_methods.orders = require "runtime/orders"
 actor_methods.act, actor_methods.enter_phase = turns.act, phases.enter_named
 
 -- Lua packs a list several times as fast as mlua does.
@@ -23,6 +24,7 @@ local set, react = actor_methods.set, actor_methods.react
 
 ---@param self Actor
 ---@param changes table
+---@return boolean
 function actor_methods.set(self, changes)
   if type(changes) ~= "table" or changes.state == nil then
     return set(self, changes)
@@ -31,15 +33,17 @@ function actor_methods.set(self, changes)
   end
   local numbers = table.clone(changes)
   numbers.state = nil
-  set(self, numbers)
+  local is_whole = set(self, numbers)
   local state = memory.state(self)
   for key, value in iterate.pairs(changes.state) do
     state[key] = value
   end
+  return is_whole
 end
 
 ---@param self Actor
 ---@param action Action
+---@return boolean
 function actor_methods.react(self, action)
   return react(self, turns.aimed(self, action))
 end

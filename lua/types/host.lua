@@ -35,8 +35,12 @@
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
 ---@field initial_data fun(actor: Actor): table
+---@field sole_lister fun(actor: Actor): integer? The ruleset's `orders`, unless something else has a say in them.
+---@field describe_order fun(actor: Actor, verb: string, subject: string?): string, string, boolean, Actor[]?
+---@field complete_orders fun(actor: Actor, orders: any): table[]
 ---@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
----@field action fun(action_id: integer): Action
+---@field action fun(action_id: integer): AimedAction The original, which no script may be given.
+---@field has_fractional_weights boolean
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
 ---@field roll fun(faces: integer): integer `battle:roll` without the checks.

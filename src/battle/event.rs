@@ -1,8 +1,9 @@
 //! What happened, in the compact form that the kernel records.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Status};
+use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Side, Status};
 
 /// How a fight ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,12 @@ pub(crate) struct Spoils {
 pub(crate) enum Event {
     Arrive(ActorId),
     Action(AimedActionId),
+    /// The hook named `by` stopped an action.
+    Cancel {
+        aimed: AimedActionId,
+        by: Rc<str>,
+        reason: Option<Box<String>>,
+    },
     Damage {
         hit: Hit,
         hp: i64,
@@ -58,7 +65,7 @@ pub(crate) enum Event {
     Miss {
         actor: ActorId,
         source: ActorId,
-        reason: &'static str,
+        reason: Cow<'static, str>,
     },
     Down(ActorId),
     Revive {
@@ -102,6 +109,14 @@ pub(crate) enum Event {
     Give {
         item: Rc<str>,
         count: i64,
+    },
+    Take {
+        item: Rc<str>,
+        count: i64,
+    },
+    FightsFor {
+        actor: ActorId,
+        side: Side,
     },
     Rename {
         actor: ActorId,

@@ -12,6 +12,7 @@ mod identity;
 mod layers;
 mod lua_api;
 mod manual;
+mod mechanics;
 mod new;
 mod outputs;
 mod own_game;

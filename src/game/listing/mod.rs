@@ -135,7 +135,7 @@ impl World {
                 Listed::new(row, move |_| Some(vec![self.param_fact(name, *value)]))
             })),
             Kind::Data => self.listed_data(),
-            Kind::Move => program.move_names.iter().map(|name| name_only(name, false)).collect(),
+            Kind::Move => program.move_names().map(|name| name_only(name, false)).collect(),
             Kind::Policy => {
                 ["auto"].into_iter().chain(program.policy_names()).map(|name| name_only(name, name == "auto")).collect()
             }

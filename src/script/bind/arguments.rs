@@ -78,7 +78,7 @@ pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Res
 }
 
 /// A name or a short note.
-pub(super) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
+pub(in crate::script) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
     let text = value.as_string().ok_or_else(|| refusal(name, "text", value))?;
     check_length(text.as_bytes().len(), name)?;
     Ok(text.to_string_lossy())
@@ -98,7 +98,7 @@ pub(super) fn catalog_name(shared: &Shared, value: &LuaValue, name: &str) -> Bin
     shared.export(value, name)
 }
 
-pub(super) fn side(value: &Value) -> Result<Side, String> {
+pub(in crate::script) fn side(value: &Value) -> Result<Side, String> {
     let name = value.as_str().unwrap_or_default();
     let found = Side::BOTH.into_iter().find(|side| side.name() == name);
     found.ok_or_else(|| text::unknown("side", name, Side::BOTH.map(Side::name)))
@@ -111,6 +111,30 @@ pub(in crate::script) fn options(value: Value, known: &[&str]) -> Result<Fields,
         Some(key) => Err(text::unknown("key", key, known)),
         None => Ok(fields),
     }
+}
+
+/// The values of an optional table of options, in the order of `known`. It is quicker than plain data.
+pub(super) fn named<const N: usize>(shared: &Shared, value: &LuaValue, known: [&str; N]) -> BindResult<[LuaValue; N]> {
+    let mut values = [const { LuaValue::Nil }; N];
+    let table = match value {
+        LuaValue::Nil => return Ok(values),
+        LuaValue::Table(table) => table,
+        other => return Err(refusal("options", "a table of named keys", other).into()),
+    };
+    let mut stray = false;
+    table.for_each(|key: LuaValue, value| {
+        shared.meter.charge(price::VALUE);
+        match key.as_string().and_then(|key| known.iter().position(|known| key == known)) {
+            Some(place) => values[place] = value,
+            None => stray = true,
+        }
+        Ok(())
+    })?;
+    if stray {
+        // This names the same key on every run.
+        options(shared.export(value, "")?, &known)?;
+    }
+    Ok(values)
 }
 
 /// An action table, as an action of `actor`, written by the code of `pack`.

@@ -1,7 +1,7 @@
 //! The battle's fields and methods.
 
 use mlua::{LightUserData, Value as LuaValue, Variadic};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
@@ -25,6 +25,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     fields.add("wave", |_, shared, ()| shared.view(Battle::wave))?;
     fields.add("time", |_, shared, ()| shared.view(|battle| battle.time))?;
     fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
+    fields.add("bag", |lua, shared, ()| {
+        let bag = shared.view(|battle| battle.rules.bag())?;
+        shared.import(lua, &bag.into_iter().map(|(item, count)| json!({ "item": item, "count": count })).collect())
+    })?;
     let sides = host.section("standing")?;
     for side in Side::BOTH {
         sides.add(side.name(), move |_, shared, ()| {
@@ -56,6 +60,18 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
         let (name, from) = (catalog_name(shared, &name, "name")?, shared.running_pack_id());
         shared.import(lua, &shared.view(|battle| battle.rules.spell(&name, from))??)
     })?;
+    methods.add("count", |_, shared, (this, item): Two| {
+        battle_receiver(&this)?;
+        let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
+        Ok(shared.view(|battle| battle.rules.item_name(&item, from).map(|name| held(battle, &name)))??)
+    })?;
+    methods.add("upcoming", |_, shared, this: LuaValue| {
+        battle_receiver(&this)?;
+        shared.call_kernel(|battle| {
+            shared.charge_for_search(battle);
+            Ok(Vec::from_iter(battle.upcoming()?.into_iter().map(actor_handle)))
+        })
+    })?;
     methods.add("pick", |_, shared, (this, rule, side): Three| {
         battle_receiver(&this)?;
         let rule = TargetRule::named(&arguments::words(&rule, "rule")?)?;
@@ -85,10 +101,13 @@ fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> BindRes
 }
 
 fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> {
-    let filter = arguments::options(shared.export(filter, "")?, &["side", "key", "alive"])?;
-    let side = filter.get("side").map(arguments::side).transpose()?;
-    let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
-    let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
+    let [side, key, alive] =
+        arguments::named(shared, filter, ["side", "key", "alive"])?.map(|it| Some(it).filter(|it| !it.is_nil()));
+    let side =
+        side.map(|side| arguments::words(&side, "side").and_then(|name| arguments::side(&name.into()))).transpose()?;
+    let key = key.map(|key| arguments::words(&key, "key")).transpose()?;
+    let key = key.as_deref();
+    let alive = alive.map(|alive| alive.as_boolean().ok_or("`alive` must be true or false")).transpose()?;
     shared.view(|battle| {
         shared.charge_for_search(battle);
         let matches = battle.everyone().filter(|actor| {
@@ -97,6 +116,28 @@ fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> 
                 && alive.is_none_or(|alive| battle.is_standing(*actor) == alive)
         });
         matches.map(actor_handle).collect()
+    })
+}
+
+fn held(battle: &Battle, name: &str) -> i64 {
+    battle.rules.bag().into_iter().find(|(item, _)| item == name).map_or(0, |(_, count)| count)
+}
+
+/// How many items moved, or `false` for none, since 0 is true in Lua.
+fn moved(count: i64) -> LuaValue {
+    if count > 0 { LuaValue::Number(count as f64) } else { LuaValue::Boolean(false) }
+}
+
+/// A Lua ruleset rolls to hit itself, so it is the one to say when that fails.
+fn report_miss(shared: &Shared, fields: &LuaValue) -> BindResult {
+    let [actor, source, reason] = arguments::named(shared, fields, ["actor", "source", "reason"])?;
+    let actor = arguments::actor(&actor, "actor")?;
+    let source = (!source.is_nil()).then(|| arguments::actor(&source, "source")).transpose()?;
+    let reason = if reason.is_nil() { "missed".to_owned() } else { arguments::words(&reason, "reason")? };
+    shared.change("emit", reason.len(), |battle| {
+        let acting = battle.current_action().and_then(|aimed| battle.aimed_action(aimed)).map(|aimed| aimed.actor);
+        battle.emit(Event::Miss { actor, source: source.or(acting).unwrap_or(actor), reason: reason.into() });
+        Ok(())
     })
 }
 
@@ -124,9 +165,23 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         let count = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)?.min(MAX_ITEMS_GIVEN) };
         shared.change("give", item.as_str().map_or(0, str::len), |battle| {
             let name = battle.rules.item_name(&item, from)?;
+            let before = held(battle, &name);
             battle.rules.give(&item, count, from)?;
+            let added = held(battle, &name) - before;
             battle.emit(Event::Give { item: name.into(), count });
-            Ok(())
+            Ok(moved(added))
+        })
+    })?;
+    methods.add("take", |_, shared, (this, item, count): Three| {
+        battle_receiver(&this)?;
+        let (item, from) = (catalog_name(shared, &item, "item")?, shared.running_pack_id());
+        let wanted = if count.is_nil() { 1 } else { arguments::amount(&count, "count", 0)? };
+        shared.change("take", item.as_str().map_or(0, str::len), |battle| {
+            let (name, count) = (battle.rules.item_name(&item, from)?, battle.rules.take(&item, wanted, from)?);
+            if count > 0 {
+                battle.emit(Event::Take { item: name.into(), count });
+            }
+            Ok(moved(count))
         })
     })?;
     methods.add("finish", |_, shared, (this, outcome): Two| {
@@ -134,15 +189,14 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         let name = arguments::words(&outcome, "outcome")?;
         let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.name() == name);
         let outcome = outcome.ok_or_else(|| text::unknown("outcome", &name, Outcome::ALL.map(Outcome::name)))?;
-        shared.change("finish", 0, |battle| {
-            battle.finish(outcome);
-            Ok(())
-        })
+        shared.change("finish", 0, |battle| Ok(battle.finish(outcome)))
     })?;
     methods.add("emit", |_, shared, (this, kind, fields): Three| {
         battle_receiver(&this)?;
         let kind = arguments::words(&kind, "kind")?;
-        if shared.view(|battle| battle.is_reserved_event(&kind))? {
+        if kind == "miss" && shared.ruleset.is_some() {
+            return report_miss(shared, &fields);
+        } else if shared.view(|battle| battle.is_reserved_event(&kind))? {
             return Err(format!("the fight itself records `{kind}` events; give yours another name").into());
         }
         let fields = match shared.export(&fields, "fields")? {

@@ -5,6 +5,7 @@ pub(super) mod arguments;
 mod battle;
 mod boss;
 mod loader;
+mod orders;
 mod party;
 mod standard;
 
@@ -16,7 +17,7 @@ use super::error::BindResult;
 use super::shared::Shared;
 use super::shortcuts;
 
-pub(super) use actor::{action_value, actor_number};
+pub(super) use actor::actor_number;
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {
@@ -57,5 +58,6 @@ pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
     })?;
     actor::bind(host)?;
     battle::bind(host)?;
+    orders::bind(host)?;
     boss::bind(host)
 }

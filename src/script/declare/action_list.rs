@@ -2,15 +2,25 @@
 
 use super::game::names;
 use super::node::Node;
-use crate::battle::{Action, Correction, Fields, Label, Vocabulary};
+use crate::battle::{Action, Correction, Fields, Label, Reach, Shape, Vocabulary};
 use crate::script::program::{ActionDefinition, ActionTable, Healer, PartyRules, subject_of};
 use crate::script::ruleset::label_of;
 use crate::text;
 
 /// The keys of an entry that describe its action.
-const ENTRY_KEYS: [&str; 3] = ["kind", "name", "options"];
+const ENTRY_KEYS: [&str; 5] = ["kind", "name", "reach", "fallen", "options"];
 const KERNEL_KEYS: [&str; 3] = ["wait", "move", "charge"];
 const MAX_NAMES: usize = 1000;
+
+/// The `reach` and `fallen` of a move, or of an entry.
+pub(super) fn read_reach(block: &Node) -> Reach {
+    let shape = block.get("reach").and_then(|reach| reach.or_refuse(Shape::named(reach.text()?)));
+    let fallen = block.get("fallen").filter(|fallen| fallen.flag() == Some(true));
+    if let Some(fallen) = fallen.as_ref().filter(|_| shape.is_none_or(|shape| shape == Shape::Caster)) {
+        fallen.refuse::<()>("`fallen` needs a `reach` of others, such as \"one_ally\"");
+    }
+    Reach { shape, fallen: fallen.is_some() }
+}
 
 fn read_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
     let verbs = Vec::from_iter(entry.keys()?.into_iter().filter(|key| !ENTRY_KEYS.contains(key)));
@@ -35,7 +45,7 @@ fn read_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
         parts: Vec::new(),
     };
     let options = names(entry, "options", MAX_NAMES).into_iter().map(|(key, _)| key.to_owned()).collect();
-    let is_new = table.add(verb, subject, ActionDefinition { label, options });
+    let is_new = table.add(verb, subject, ActionDefinition { label, reach: read_reach(entry), options });
     is_new.then_some(()).or_else(|| node.refuse("`actions` has this action twice"))
 }
 

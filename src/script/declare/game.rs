@@ -13,8 +13,9 @@ use crate::script::signatures::{ACTOR_HOOKS, BATTLE_HOOKS, BUILT_IN_ACTOR_MEMBER
 use crate::script::{CallbackId, Program, data};
 use crate::text;
 
-const FUNCTIONS: [&str; 7] = ["next_actor", "orders", "perform", "auto", "can", "check", "describe"];
-const SETTINGS: [&str; 11] = [
+const FUNCTIONS: [&str; 9] =
+    ["next_actor", "orders", "perform", "auto", "can", "check", "describe", "strike", "upcoming"];
+const SETTINGS: [&str; 12] = [
     "stats",
     "defaults",
     "fractional",
@@ -26,6 +27,7 @@ const SETTINGS: [&str; 11] = [
     "actions",
     "strict",
     "target_rules",
+    "guard",
 ];
 const TIMINGS: [(&str, OrderTiming); 2] = [("turn", OrderTiming::OwnTurn), ("round_start", OrderTiming::RoundStart)];
 const MAX_SEATS: u8 = 64;
@@ -122,6 +124,9 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
         can: None,
         check: None,
         describe: None,
+        strike: None,
+        upcoming: None,
+        guard: None,
     });
     Some(())
 }
@@ -134,10 +139,12 @@ pub(super) fn read_ruleset_callbacks(program: &mut Program, block: &Block, name:
     program.listeners.extend(listeners);
     let [next_actor, orders, perform, auto] =
         ["next_actor", "orders", "perform", "auto"].map(|key| program.read_callback(&block.body.need(key)?, owner));
-    let [can, check, describe] =
-        ["can", "check", "describe"].map(|key| program.read_callback(&block.body.get(key)?, owner));
+    let [can, check, describe, strike, upcoming] = ["can", "check", "describe", "strike", "upcoming"]
+        .map(|key| program.read_callback(&block.body.get(key)?, owner));
+    let guard = block.body.get("guard").and_then(|it| it.or_refuse(program.find_status_of(Some(ruleset), it.text()?)));
     let rules = &mut program.rulesets[ruleset];
     (rules.can, rules.check, rules.describe) = (can, check, describe);
+    (rules.strike, rules.upcoming, rules.guard) = (strike, upcoming, guard);
     (rules.next_actor, rules.orders, rules.perform, rules.auto) = (next_actor?, orders?, perform?, auto?);
     Some(())
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::battle::{Fields, Label};
+use crate::battle::{Fields, Label, Reach};
 use crate::text;
 
 #[derive(Debug)]
 pub(in crate::script) struct ActionDefinition {
     pub(in crate::script) label: Label,
+    pub(in crate::script) reach: Reach,
     /// The other keys that its action table may have.
     pub(in crate::script) options: Vec<String>,
 }

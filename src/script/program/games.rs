@@ -1,7 +1,7 @@
 //! Games written in Lua: their rulesets, creatures, fights and scenes.
 
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
-use crate::battle::{Actor, Correction, Fields, Template, Vocabulary};
+use crate::battle::{Actor, Correction, Fields, Status, Template, Vocabulary};
 use crate::script::data;
 use crate::script::edits::Edits;
 use crate::text::Unknown;
@@ -29,6 +29,10 @@ pub(in crate::script) struct RulesetDefinition {
     pub(in crate::script) can: Option<CallbackId>,
     pub(in crate::script) check: Option<CallbackId>,
     pub(in crate::script) describe: Option<CallbackId>,
+    pub(in crate::script) strike: Option<CallbackId>,
+    pub(in crate::script) upcoming: Option<CallbackId>,
+    /// The status of an actor that is guarding.
+    pub(in crate::script) guard: Option<Status>,
 }
 
 /// What the target rule `healer` goes by.
@@ -158,7 +162,7 @@ impl Program {
     /// The names that the `action` events of a ruleset that declares its `actions` can have.
     pub(crate) fn action_names(&self, ruleset: usize) -> Vec<&str> {
         let actions = &self.rulesets[ruleset].actions;
-        actions.names().chain(self.move_names.iter().map(String::as_str).filter(|_| !actions.is_empty())).collect()
+        actions.names().chain(self.move_names().filter(|_| !actions.is_empty())).collect()
     }
 
     /// The monster or creature whose scripts `template` runs.

@@ -1,42 +1,36 @@
 //! A ruleset written in Lua, as the kernel sees one.
 
+mod actions;
 mod gains;
+mod orders;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::Value as LuaValue;
-use rand_pcg::rand_core::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::bind::{action_value, arguments};
+use self::actions::KnownActions;
+pub(super) use self::actions::label_of;
+use super::bind::arguments;
 use super::driving::displayed;
 use super::handles::battle_handle;
 use super::hooks::{call_on, returned_action};
 use super::party::with_hero;
 use super::program::{Healer, RulesetDefinition};
+use super::vm::Vm;
 use super::{Hero, LuaParty, Scripts, data};
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Fields, Label, MAX_POINTS, OrderTiming,
-    Played, Revision, Ruleset, Side, Spoils, TargetRule, Template, Vocabulary,
+    Played, Reach, Revision, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
 };
-
-/// Actions are kept outside the VM, so its memory limit does not cover them.
-const MAX_ACTION_BYTES: usize = 8 << 20;
-/// When an action has several keys, one of these names its kind.
-const COMMON_KINDS: [&str; 3] = ["attack", "spell", "item"];
-
-/// A novice gives one order in this many at random, and leaves the others to the ruleset's `auto`.
-const NOVICE_SLIPS: usize = 3;
 
 pub(crate) struct LuaRules {
     scripts: Rc<Scripts>,
     ruleset: usize,
     party: Rc<RefCell<LuaParty>>,
     has_clock: Cell<bool>,
-    /// The action tables of this fight, by [`Action::subject`].
-    actions: RefCell<Vec<Fields>>,
-    action_bytes: Cell<usize>,
+    known: RefCell<KnownActions>,
     /// What falls in a later round.
     held: Cell<Option<Next>>,
 }
@@ -48,42 +42,17 @@ struct Next {
     time: i64,
 }
 
-/// The kind and the name of an action table of any ruleset.
-pub(super) fn label_of(fields: &Fields, revision: Revision) -> Label {
-    let skill = revision.has(Correction::RulesetEvents).then_some(&"skill");
-    let common = COMMON_KINDS.iter().chain(skill).find_map(|kind| fields.get_key_value(*kind));
-    // In `{ walk = true, dx = 3 }` the number is a detail of the action.
-    let verb = || fields.iter().min_by_key(|(key, value)| (!(value.is_string() || **value == true), *key));
-    let Some((kind, subject)) = common.or_else(verb) else { return Label::default() };
-    let name = match subject {
-        Value::String(name) => name.clone(),
-        Value::Number(number) => format!("{kind} {number}"),
-        _ => kind.clone(),
-    };
-    Label { kind: kind.clone(), name, parts: Vec::new() }
-}
-
-/// Whom a listed order may be aimed at; nobody if it does not say.
-fn listed_targets(order: &Value) -> &[Value] {
-    order.get("target").map(std::slice::from_ref).or(order["targets"].as_array().map(Vec::as_slice)).unwrap_or_default()
-}
-
 impl LuaRules {
     /// `scripts` must come from the pool of a Lua fight.
     pub(crate) fn new(scripts: Rc<Scripts>, party: LuaParty) -> LuaRules {
         let ruleset = scripts.pool.ruleset.unwrap_or_default();
         let party = Rc::clone(scripts.party.get_or_init(|| Rc::new(RefCell::new(party))));
         let has_clock = Cell::new(scripts.program().rulesets[ruleset].declares_clock);
-        let (actions, action_bytes, held) = Default::default();
-        LuaRules { scripts, ruleset, party, has_clock, actions, action_bytes, held }
+        LuaRules { scripts, ruleset, party, has_clock, known: RefCell::default(), held: Cell::default() }
     }
 
     fn revision(&self) -> Revision {
         self.scripts.program().library.revision
-    }
-
-    fn label_of(&self, fields: &Fields) -> Label {
-        self.definition().actions.find(fields).map_or_else(|| label_of(fields, self.revision()), |it| it.label.clone())
     }
 
     fn definition(&self) -> &RulesetDefinition {
@@ -109,7 +78,7 @@ impl LuaRules {
         })
     }
 
-    fn ask_auto(vm: &super::vm::Vm, id: u32, actor: ActorId) -> super::error::BindResult<Option<Action>> {
+    fn ask_auto(vm: &Vm, id: u32, actor: ActorId) -> super::error::BindResult<Option<Action>> {
         match call_on(vm, id, actor, ())? {
             LuaValue::Nil => Ok(None),
             action => returned_action(vm, actor, &action).map(Some),
@@ -182,29 +151,11 @@ impl Ruleset for LuaRules {
     }
 
     fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
-        let Some(callback) = self.definition().can else { return Ok(None) };
-        let action = Value::Object(battle.write_action(action));
-        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
-            let (ok, why): (bool, Option<String>) =
-                call_on(vm, callback.0, actor, vm.shared().import(vm.lua(), &action)?)?;
-            Ok((!ok).then(|| why.unwrap_or_else(|| "the ruleset does not allow it".to_owned())))
-        })
+        self.judge(battle, actor, action)
     }
 
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
-        let callback = self.definition().orders;
-        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
-            let orders = vm.shared().export(&call_on(vm, callback.0, actor, ())?, "orders")?;
-            let orders = data::list(&orders).ok_or("`orders` must return a list of actions")?;
-            let labelled = orders.iter().map(|order| {
-                let mut fields = data::record(order.clone(), "an order")?;
-                let label = self.label_of(&Action::own_keys(fields.clone()));
-                fields.entry("kind").or_insert(label.kind.into());
-                fields.entry("name").or_insert(label.name.into());
-                Ok(Value::Object(fields))
-            });
-            labelled.collect()
-        })
+        self.list_orders(battle, actor)
     }
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
@@ -215,32 +166,20 @@ impl Ruleset for LuaRules {
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
-        let below = |battle: &mut Battle, count: usize| battle.streams.player.next_u32() as usize % count.max(1);
-        let orders = if below(battle, NOVICE_SLIPS) == 0 { self.orders(battle, hero)? } else { Vec::new() };
-        let slip = orders.get(below(battle, orders.len())).and_then(|order| {
-            let (mut fields, targets) = (order.as_object()?.clone(), listed_targets(order));
-            fields.extend(targets.get(below(battle, targets.len())).map(|target| ("target".into(), target.clone())));
-            battle.read_action(hero, fields, None).ok()
-        });
-        match slip {
-            Some(slip) if battle.objection(hero, &slip)?.is_none() => Ok(slip),
-            _ => self.auto(battle, hero),
-        }
+        self.slip(battle, hero)?.map_or_else(|| self.auto(battle, hero), Ok)
     }
 
     fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
-        let (orders, wanted) = (self.orders(battle, actor)?, Action::own_keys(battle.write_action(action)));
-        Ok(orders.iter().any(|order| {
-            let targets = listed_targets(order);
-            let is_among = |target| battle.read_aim(target) == Ok(action.aim);
-            order.as_object().is_some_and(|fields| Action::own_keys(fields.clone()) == wanted)
-                && (targets.is_empty() || action.aim == Aim::Open || targets.iter().any(is_among))
-        }))
+        let was_judged = self.definition().strict && matches!(action.kind, ActionKind::Custom(_));
+        Ok(was_judged || self.is_listed(battle, actor, action)?)
     }
 
     fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
         // A hero who could not be asked as the round opened, or whose order was dropped, loses the turn.
-        if battle[actor].side == Side::Party && self.vocabulary().timing == OrderTiming::RoundStart {
+        if battle[actor].side == Side::Party
+            && !battle[actor].is_charmed
+            && self.vocabulary().timing == OrderTiming::RoundStart
+        {
             return Ok(None);
         }
         let callback = self.definition().auto;
@@ -252,21 +191,56 @@ impl Ruleset for LuaRules {
         action.map_or(Ok(None), |action| battle.aim(actor, action))
     }
 
+    fn reach(&self, action: &Action) -> Reach {
+        self.with_known(action, |known| known.reach)
+    }
+
     fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        Ok(match action.aim {
-            Aim::Open => Some(AimedAction::untargeted(actor, action)),
-            Aim::At(target) => Some(AimedAction::on(actor, action, target)),
-            Aim::By(rule) => {
-                battle.pick(battle[actor].side.opposite(), rule).map(|target| AimedAction::on(actor, action, target))
-            }
+        Ok(match (action.aim, self.reach(&action)) {
+            (Aim::Open, Reach { shape: None, .. }) => Some(AimedAction::untargeted(actor, action)),
+            (_, reach) => battle.aim_within(actor, action, reach),
         })
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
-        let (callback, action) = (self.definition().perform, action_value(battle, aimed));
-        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), |vm| {
-            call_on(vm, callback.0, aimed.actor, vm.shared().import(vm.lua(), &action)?)
+        let (callback, first) = (self.definition().perform, battle.events.len());
+        let perform = |vm: &Vm| vm.call_with_action(callback.0, aimed.actor, aimed).map(drop);
+        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), perform)?;
+        let is_undeclared = self.reach(&aimed.action).shape.is_none() && battle.has(Correction::RulesetEvents);
+        if let Some(id) = battle.current_action().filter(|_| is_undeclared) {
+            actions::note_reached(battle, id, first);
+        }
+        Ok(())
+    }
+
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> Played<i64> {
+        let callback = self.definition().strike.ok_or("this ruleset has no `strike`; give it one, or use `damage`")?;
+        let element = strike.element.and_then(|element| self.vocabulary().elements.get(usize::from(element)));
+        let target = battle.actor_value(strike.target);
+        let blow = json!({ "target": target, "kind": strike.kind.name(), "power": strike.power, "element": element });
+        self.scripts.vm()?.with_battle(battle, Some(callback), Some(strike.source), |vm| {
+            let lost = call_on(vm, callback.0, strike.source, vm.shared().import(vm.lua(), &blow)?)?;
+            Ok(arguments::amount(&lost, "the returned HP lost", 0)?)
         })
+    }
+
+    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> Played {
+        let Some(callback) = self.definition().upcoming else { return Ok(()) };
+        *waiting = self.scripts.look(battle, Some(callback), None, |vm| {
+            let list: LuaValue = vm.call(callback.0, battle_handle())?;
+            let list = list.as_table().ok_or("`upcoming` must return a list of actors")?;
+            list.sequence_values().map(|actor| Ok(arguments::actor(&actor?, "each of `upcoming`")?)).collect()
+        })?;
+        waiting.retain(|actor| battle.is_standing(*actor));
+        Ok(())
+    }
+
+    fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
+        with_hero(&self.party.borrow(), self.scripts.program(), battle, actor, |hero| hero.gear.clone())
+    }
+
+    fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
+        self.definition().guard.is_some_and(|status| battle[actor].has(status))
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
@@ -294,6 +268,13 @@ impl Ruleset for LuaRules {
         self.item_name(item, from).map(|name| self.party.borrow_mut().stock(&name, count))
     }
 
+    fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
+        let (name, mut party) = (self.item_name(item, from)?, self.party.borrow_mut());
+        let taken = party.bag.get(&name).map_or(0, |held| count.min(*held));
+        party.stock(&name, -taken);
+        Ok(taken)
+    }
+
     fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, _: Option<&str>) -> Result<bool, String> {
         self.teach(battle, hero, what.as_str().ok_or("this ruleset takes skills by name")?)
     }
@@ -315,29 +296,25 @@ impl Ruleset for LuaRules {
     }
 
     fn read_action(&self, _: &Actor, fields: &Fields, _: Option<&str>) -> Result<Action, String> {
-        let mut actions = self.actions.borrow_mut();
-        // Most fights repeat a few actions, so a recent one is likely to be the same.
-        let recent = actions.iter().enumerate().rev().take(8).find(|(_, known)| *known == fields);
-        if let Some((subject, _)) = recent {
-            return Ok(Action::new(ActionKind::Custom(0), subject as u32));
-        }
-        self.action_bytes.set(self.action_bytes.get() + serde_json::to_string(fields).map_or(0, |text| text.len()));
-        if fields.is_empty() {
-            return Err("an action needs a key that says what to do".to_owned());
-        } else if self.action_bytes.get() > MAX_ACTION_BYTES {
-            return Err(format!("past the limit of {} MiB of actions in one fight", MAX_ACTION_BYTES >> 20));
-        }
-        self.definition().actions.check(fields)?;
-        actions.push(fields.clone());
-        Ok(Action::new(ActionKind::Custom(0), actions.len() as u32 - 1))
+        self.number_action(fields, None)
+    }
+
+    fn name_action(&self, action: Action, name: &str) -> Result<Action, String> {
+        self.renamed(action, name)
     }
 
     fn write_action(&self, action: &Action) -> Fields {
-        self.actions.borrow().get(action.subject as usize).cloned().unwrap_or_default()
+        self.with_known(action, |known| {
+            let name = known.own_name.iter().map(|name| ("name".to_owned(), name.as_str().into()));
+            known.fields.clone().into_iter().chain(name).collect()
+        })
     }
 
     fn label(&self, _: &Battle, aimed: &AimedAction) -> Label {
-        self.actions.borrow().get(aimed.action.subject as usize).map(|it| self.label_of(it)).unwrap_or_default()
+        self.with_known(&aimed.action, |known| {
+            let usual = self.usual_label(&known.fields);
+            Label { name: known.own_name.clone().unwrap_or(usual.name), ..usual }
+        })
     }
 
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
