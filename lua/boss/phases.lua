@@ -2,7 +2,6 @@
 
 local host = require "host"
 local fighters = require "boss/fighters"
-local moves = require "boss/moves"
 local units = require "runtime/units"
 
 local BATTLE = host.BATTLE
@@ -40,10 +39,6 @@ end
 ---@param phase PlanPhase
 ---@param at_once boolean Whether summons skip the wait for the end of the turn.
 local function take_effect(self, fighter, phase, at_once)
-  local enrage = fighter.plan.enrage
-  if phase.moves and (phase == enrage or not (fighter.enraged and enrage and enrage.moves)) then
-    moves.install(fighter, phase.moves)
-  end
   if phase.changes then
     host.apply(self, phase.changes)
   end
@@ -55,7 +50,7 @@ local function take_effect(self, fighter, phase, at_once)
   end
   if phase.line then
     host.apply(self, phase.line)
-  elseif phase == enrage then
+  elseif phase == fighter.plan.enrage then
     host.say(self, nil, "boss_enraged")
   end
   if phase.cues then
@@ -73,7 +68,8 @@ end
 local function enter(self, fighter, index, at_once)
   local phase = fighter.plan.phases[index]
   fighter.phase = index
-  host.begin_phase(self, index, phase.name)
+  local enrage = fighter.enraged and fighter.plan.enrage
+  host.begin_phase(self, index, phase.name, not (enrage and enrage.moves) and phase.moves or nil)
   take_effect(self, fighter, phase, at_once)
 end
 
@@ -121,7 +117,7 @@ function phases.check(self, hp, max_hp, round, fallen, asked, answer)
   local enrage = fighter.plan.enrage
   if enrage and enrage.when and not fighter.enraged and holds(enrage.when, self, hp, max_hp, round, fallen) then
     fighter.enraged, moved = true, true
-    host.enrage(self)
+    host.enrage(self, enrage.moves)
     take_effect(self, fighter, enrage, false)
   end
   if moved then

@@ -1,14 +1,12 @@
--- A scripted turn: a charge's release, an `on_turn` hook, the timeline or the phase's moves.
+-- A turn that a script's own code decides: an `on_turn` hook, the timeline, or the release of what they charged.
 --
--- Each gives the kernel a choice: an action table, `true` for the action last proposed, or the number of a move
--- checked at load, followed by its target if a function chose one and by whether this turn only charges it.
+-- Each gives the kernel a choice: an action table, or `true` for the action last proposed.
 
 local host = require "host"
 local fighters = require "boss/fighters"
-local moves = require "boss/moves"
 local units = require "runtime/units"
 
-local BATTLE, call, pick, fighter_of = host.BATTLE, units.call, moves.pick, fighters.of
+local BATTLE, call, fighter_of = host.BATTLE, units.call, fighters.of
 
 local turns = {}
 
@@ -34,7 +32,7 @@ local function offer(self, action)
   end
   local fighter, released = fighter_of[self], table.clone(action)
   released.charge, released.charge_line = nil, nil
-  fighter.charged_move, fighter.charged_action = nil, released
+  fighter.charged_action = released
   if self.alive then
     host.say(self, action.charge_line, "boss_charging")
   end
@@ -44,25 +42,11 @@ local function offer(self, action)
 end
 
 ---@param self Actor
----@param fighter Fighter
----@param move PlanMove
----@return integer, any
-local function perform(self, fighter, move)
-  if move.cooldown > 0 then
-    moves.start_cooldown(fighter, move)
-  end
-  return move.action, move.target_callback and (call(move.target_callback, self, BATTLE))
-end
-
----@param self Actor
----@return any, any
+---@return any
 function turns.release(self)
   local fighter = fighter_of[self]
-  local move, action = fighter.charged_move, fighter.charged_action
-  fighter.charged_move, fighter.charged_action = nil, nil
-  if move then
-    return perform(self, fighter, move)
-  end
+  local action = fighter.charged_action
+  fighter.charged_action = nil
   return turns.aimed(self, action)
 end
 
@@ -112,37 +96,16 @@ local function resume(self, thread)
   return true
 end
 
--- The timeline while it lasts, and then the standing moves.
+-- One turn of the timeline, while it lasts.
 ---@param self Actor
----@return any, any, boolean?
-function turns.take(self)
+---@return true?
+function turns.play_timeline(self)
   local fighter = fighter_of[self]
-  if fighter.timeline then
-    local timeline = fighter.plan.timeline --[[@as integer]]
-    if fighter.timeline == true then
-      fighter.timeline = coroutine.create(units.written(timeline))
-    end
-    if units.call_as(timeline, resume, self, fighter.timeline) then
-      return true
-    end
+  local timeline = fighter.plan.timeline --[[@as integer]]
+  if fighter.timeline == true then
+    fighter.timeline = coroutine.create(units.written(timeline))
   end
-  local list = fighter.moves
-  local move = list and pick(self, fighter, list)
-  if not move then
-    return nil
-  elseif not move.charge then
-    return perform(self, fighter, move)
-  end
-  fighter.charged_move, fighter.charged_action = move, nil
-  if move.charge_line then
-    host.apply(self, move.charge_line)
-  else
-    host.say(self, nil, "boss_charging")
-  end
-  if move.charge_cues then
-    host.apply(self, move.charge_cues)
-  end
-  return move.action, nil, true
+  return fighter.timeline and units.call_as(timeline, resume, self, fighter.timeline) or nil
 end
 
 return turns

@@ -4,7 +4,6 @@ local host = require "host"
 local fighters = require "boss/fighters"
 local handles = require "runtime/handles"
 local memory = require "runtime/memory"
-local moves = require "boss/moves"
 local phases = require "boss/phases"
 local resilience = require "boss/resilience"
 local turns = require "boss/turns"
@@ -52,20 +51,24 @@ local entries = {
   stands_last = resilience.stands_last,
   choose = turns.choose,
   release = turns.release,
-  take_turn = turns.take,
-  cooldowns = moves.cooldowns,
+  play_timeline = turns.play_timeline,
 }
 
 ---@param profiling boolean
----@param explaining boolean
-function entries.reset(profiling, explaining)
+function entries.reset(profiling)
   if running.has_traces then
     running.has_traces = false
     units.reset()
     memory.reset()
   end
   table.clear(fighters.of)
-  units.profiling, moves.explaining = profiling, explaining
+  units.profiling = profiling
+end
+
+function entries.forget_calls()
+  for id = 1, host.callback_count do
+    units.calls[id] = 0
+  end
 end
 
 ---@param is_looking boolean

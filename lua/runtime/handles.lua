@@ -46,6 +46,19 @@ function actor_methods.react(self, action)
   return react(self, turns.aimed(self, action))
 end
 
+local say, say_text = battle_methods.say, host.say_text
+
+-- Plain words skip the conversion of their table.
+---@param self Battle
+---@param line Line
+function battle_methods.say(self, line)
+  local text = self == BATTLE and type(line) == "table" and rawget(line, "text")
+  if type(text) == "string" and utf8.len(text) then
+    return say_text(text)
+  end
+  return say(self, line)
+end
+
 ---@type table<string, function|integer>
 local actor_members = table.clone(actor_methods)
 for name, slot in pairs(host.number_slots) do

@@ -36,21 +36,18 @@
 ---@field initial_state fun(handle: any): table
 ---@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
 ---@field action fun(action_id: integer): AimedAction The original, which no script may be given.
----@field has_fractional_weights boolean
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
----@field roll fun(faces: integer): integer `battle:roll` without the checks.
 ---@field plan fun(actor: Actor): Plan?
 ---@field apply fun(actor: Actor, effect: integer)
----@field enrage fun(actor: Actor)
----@field begin_phase fun(actor: Actor, phase: integer, name?: string)
+---@field enrage fun(actor: Actor, moves?: integer)
+---@field begin_phase fun(actor: Actor, phase: integer, name?: string, moves?: integer)
 ---@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number, when: integer?)
 ---@field summon fun(actor: Actor, template: integer, at_once: boolean)
 ---@field say fun(actor: Actor, line: any, stock: string)
+---@field say_text fun(text: string)
 ---@field propose fun(actor: Actor, action: any)
 ---@field must_change fun(method: string)
----@field explain fun(actor: Actor, text: string)
----@field describe_move fun(move: integer): string
 ---@field request fun(operation: string, fight: integer, ...: any): ...any
 ---@field whose fun(handle: any): integer, string Its fight and its id, which is empty for the battle.
 ---@field bind fun(chunk: function, globals: table): function

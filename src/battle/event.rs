@@ -143,6 +143,38 @@ pub(crate) enum Event {
 }
 
 impl Event {
+    pub(crate) fn kind(&self) -> &str {
+        match self {
+            Event::Arrive(_) => "arrive",
+            Event::Action(_) => "action",
+            Event::Cancel { .. } => "cancel",
+            Event::Damage { .. } => "damage",
+            Event::Heal { .. } => "heal",
+            Event::Miss { .. } => "miss",
+            Event::Down(_) => "down",
+            Event::Revive { .. } => "revive",
+            Event::Flee(_) => "flee",
+            Event::Status { .. } => "status",
+            Event::StatusEnd { .. } => "status_end",
+            Event::Set { .. } => "set",
+            Event::Phase { .. } => "phase",
+            Event::Wave { .. } => "wave",
+            Event::Banner(_) => "banner",
+            Event::Print(_) => "print",
+            Event::LevelUp { .. } => "level_up",
+            Event::Learn { .. } => "learn",
+            Event::Give { .. } => "give",
+            Event::Take { .. } => "take",
+            Event::FightsFor { .. } => "fights_for",
+            Event::Rename { .. } => "rename",
+            Event::Label { .. } => "label",
+            Event::Interrupt(_) => "interrupt",
+            Event::Enrage(_) => "enrage",
+            Event::End { .. } => "end",
+            Event::Other { kind, .. } => kind,
+        }
+    }
+
     /// `fields` is an object, or null.
     pub(crate) fn other(kind: &str, fields: serde_json::Value) -> Event {
         let fields = if let serde_json::Value::Object(fields) = fields { fields } else { Fields::new() };

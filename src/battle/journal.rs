@@ -52,7 +52,7 @@ impl Battle {
 
     /// One event as a JSON object.
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
-        let (kind, details) = self.kind_and_details(&logged.event);
+        let (kind, details) = (logged.event.kind(), self.details(&logged.event));
         let mut entry = Fields::from_iter([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
         if logged.time != 0 {
             entry.insert("clock_ms".into(), logged.time.into());
@@ -63,62 +63,42 @@ impl Battle {
         entry
     }
 
-    fn kind_and_details<'a>(&'a self, event: &'a Event) -> (&'a str, Value) {
-        let about = |actor: &ActorId| json!({ "actor": self.id(*actor) });
-        let with_status =
-            |actor: &ActorId, status| json!({ "actor": self.id(*actor), "status": self.status_name(status) });
+    fn details(&self, event: &Event) -> Value {
         match event {
-            Event::Arrive(actor) => ("arrive", self.arrival_details(*actor)),
-            Event::Action(aimed) => ("action", self.action_details(*aimed)),
+            Event::Arrive(actor) => self.arrival_details(*actor),
+            Event::Action(aimed) => self.action_details(*aimed),
             Event::Cancel { aimed, by, reason } => {
                 let mut details = self.action_details(*aimed);
                 (details["banner"], details["by"], details["reason"]) = (Value::Null, json!(by), json!(reason));
-                ("cancel", details)
+                details
             }
-            Event::Take { item, count } => ("take", json!({ "item": item, "count": count })),
-            Event::FightsFor { actor, side } => {
-                ("fights_for", json!({ "actor": self.id(*actor), "side": side.name() }))
-            }
-            Event::Damage { hit, hp } => ("damage", self.hit_details(hit, *hp)),
-            Event::Heal { hit, hp } => ("heal", self.hit_details(hit, *hp)),
+            Event::Damage { hit, hp } | Event::Heal { hit, hp } => self.hit_details(hit, *hp),
             Event::Miss { actor, source, reason } => {
-                ("miss", json!({ "actor": self.id(*actor), "source": self.id(*source), "reason": reason }))
+                json!({ "actor": self.id(*actor), "source": self.id(*source), "reason": reason })
             }
-            Event::Down(actor) => ("down", about(actor)),
-            Event::Revive { actor, hp } => ("revive", json!({ "actor": self.id(*actor), "hp": hp })),
-            Event::Flee(actor) => ("flee", about(actor)),
-            Event::Status { actor, status } => ("status", with_status(actor, *status)),
-            Event::StatusEnd { actor, status } => ("status_end", with_status(actor, *status)),
+            Event::Down(actor) | Event::Flee(actor) | Event::Interrupt(actor) | Event::Enrage(actor) => {
+                json!({ "actor": self.id(*actor) })
+            }
+            Event::Revive { actor, hp } => json!({ "actor": self.id(*actor), "hp": hp }),
+            Event::Status { actor, status } | Event::StatusEnd { actor, status } => {
+                json!({ "actor": self.id(*actor), "status": self.status_name(*status) })
+            }
             Event::Set { actor, quantity, value } => {
-                let stat = quantity.name(self.rules.vocabulary());
-                ("set", json!({ "actor": self.id(*actor), "stat": stat, "value": value }))
+                json!({ "actor": self.id(*actor), "stat": quantity.name(self.rules.vocabulary()), "value": value })
             }
-            Event::Phase { actor, phase, name } => {
-                ("phase", json!({ "actor": self.id(*actor), "phase": phase, "name": name }))
-            }
-            Event::Wave { wave } => ("wave", json!({ "wave": wave, "of": self.setting.waves.len() })),
-            Event::Banner(text) => ("banner", json!({ "text": text })),
-            Event::Print(text) => ("print", json!({ "text": text })),
-            Event::LevelUp { actor, level } => ("level_up", json!({ "actor": self.id(*actor), "level": level })),
-            Event::Learn { actor, kind, name } => {
-                ("learn", json!({ "actor": self.id(*actor), "kind": kind, "name": name }))
-            }
-            Event::Give { item, count } => ("give", json!({ "item": item, "count": count })),
-            Event::Rename { actor, name, was } => {
-                ("rename", json!({ "actor": self.id(*actor), "name": name, "was": was }))
-            }
-            Event::Label { actor, key, text } => {
-                ("label", json!({ "actor": self.id(*actor), "key": key, "text": text }))
-            }
-            Event::Interrupt(actor) => ("interrupt", about(actor)),
-            Event::Enrage(actor) => ("enrage", about(actor)),
-            Event::Other { kind, fields } => (kind, Value::Object((**fields).clone())),
-            Event::End { outcome, spoils, rng } => (
-                "end",
-                json!({
-                    "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
-                }),
-            ),
+            Event::Phase { actor, phase, name } => json!({ "actor": self.id(*actor), "phase": phase, "name": name }),
+            Event::Wave { wave } => json!({ "wave": wave, "of": self.setting.waves.len() }),
+            Event::Banner(text) | Event::Print(text) => json!({ "text": text }),
+            Event::LevelUp { actor, level } => json!({ "actor": self.id(*actor), "level": level }),
+            Event::Learn { actor, kind, name } => json!({ "actor": self.id(*actor), "kind": kind, "name": name }),
+            Event::Give { item, count } | Event::Take { item, count } => json!({ "item": item, "count": count }),
+            Event::FightsFor { actor, side } => json!({ "actor": self.id(*actor), "side": side.name() }),
+            Event::Rename { actor, name, was } => json!({ "actor": self.id(*actor), "name": name, "was": was }),
+            Event::Label { actor, key, text } => json!({ "actor": self.id(*actor), "key": key, "text": text }),
+            Event::Other { fields, .. } => Value::Object((**fields).clone()),
+            Event::End { outcome, spoils, rng } => json!({
+                "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
+            }),
         }
     }
 

@@ -74,7 +74,7 @@ impl Walk {
         terminal.styled(BOLD, format_args!("Step {step}: {}", fight.arena.title()))?;
         // Telling no event still passes on what a policy printed, and teaches the narrator the names.
         narrator.tell_from(usize::MAX, fight, terminal)?;
-        fight.events(0).filter(|event| TOLD.iter().any(|kind| event["event"] == *kind)).try_for_each(|event| {
+        fight.events_of(&TOLD).try_for_each(|event| {
             let (style, _, sentence) = narrator.sentence(&event);
             terminal.styled(style, format_args!("  {sentence}"))
         })

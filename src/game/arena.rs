@@ -170,7 +170,7 @@ impl Arena {
 
     fn seat(&self, seed: u64, native: Option<Rc<dyn Hooks>>) -> Fight {
         let parts = &self.parts;
-        let scripts = Rc::new(Scripts::new(&parts.pool, &parts.storage, parts.options.explaining));
+        let scripts = Rc::new(Scripts::new(&parts.pool, &parts.storage));
         let rules = Rc::clone(&parts.prepared).rules(&scripts);
         let is_native = native.is_some();
         let hooks = native.unwrap_or_else(|| scripts.clone());
@@ -197,11 +197,7 @@ impl Arena {
 
     /// Scripts for something other than a fight, such as an encounter roll.
     pub(crate) fn standalone_scripts(game: &Game, storage: &Storage, cancel: Cancel) -> Scripts {
-        Scripts::new(
-            &Rc::new(Pool::new(Arc::clone(game.program()), None, false, cancel)),
-            &Rc::new(storage.clone()),
-            false,
-        )
+        Scripts::new(&Rc::new(Pool::new(Arc::clone(game.program()), None, false, cancel)), &Rc::new(storage.clone()))
     }
 
     /// What each callback has cost in this arena's finished and dropped fights, in the program's order.

@@ -101,6 +101,7 @@ impl Game {
         let compile::Compiled { lineups, encounters, lessons, scalings, .. } = compiled;
         let (program, warnings) = (Arc::new(program), found);
         let legaia = Legaia {
+            rankings: Arc::default(),
             content,
             lineups,
             encounters,

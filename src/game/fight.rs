@@ -146,6 +146,12 @@ impl Fight {
         events.iter().map(|logged| Value::Object(self.battle.journal_entry(logged)))
     }
 
+    /// The events of these kinds, without the cost of spelling out the others.
+    pub(crate) fn events_of(&self, kinds: &[&str]) -> impl Iterator<Item = Value> {
+        let wanted = self.battle.events.iter().filter(|logged| kinds.contains(&logged.event.kind()));
+        wanted.map(|logged| Value::Object(self.battle.journal_entry(logged)))
+    }
+
     /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
     /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels` and the ruleset's `stats`.
     pub fn actors(&self) -> Vec<Value> {

@@ -105,16 +105,6 @@ impl Scripts {
         })
     }
 
-    /// The moves of `actor` that are cooling down, as `{ move, turns }`.
-    pub(crate) fn cooldowns(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
-        if self.boss(battle, actor).is_none() {
-            return Ok(Vec::new());
-        }
-        let waiting =
-            self.look(battle, None, Some(actor), |vm| displayed(vm, &vm.entries.cooldowns.call(actor_handle(actor))?))?;
-        Ok(waiting.as_array().cloned().unwrap_or_default())
-    }
-
     /// Each pack's `storage` at this point of the fight.
     pub(crate) fn storage_now(&self, battle: &mut Battle) -> Played<super::Storage> {
         let mut storage = (*self.storage()).clone();

@@ -18,6 +18,7 @@ mod handles;
 mod hooks;
 mod library;
 mod meter;
+mod move_draw;
 mod pool;
 mod profile;
 mod program;

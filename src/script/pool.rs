@@ -21,6 +21,12 @@ pub(crate) type Storage = BTreeMap<String, Value>;
 /// Garbage left above this is collected between fights, so that the memory limit does not depend on earlier ones.
 const TOLERATED_GARBAGE: usize = 4 << 20;
 
+thread_local! {
+    /// The VM of the pool that was dropped last. A walk or a host makes a pool for each fight, and a new VM costs as
+    /// much as a hundred fights.
+    static SPARE: RefCell<Option<(Rc<Vm>, Cancel)>> = const { RefCell::new(None) };
+}
+
 pub(crate) struct Pool {
     pub(super) program: Arc<Program>,
     pub(super) ruleset: Option<usize>,
@@ -82,20 +88,33 @@ impl Pool {
         costs
     }
 
-    fn fresh_vm(&self, storage: &Rc<Storage>, explaining: bool) -> mlua::Result<Rc<Vm>> {
-        let vm = match self.idle.borrow_mut().pop() {
-            Some(vm) => vm,
-            None => {
-                let vm = Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?;
-                vm.shared().battle_state.replace(self.battle_state.clone());
-                Rc::new(vm)
-            }
+    fn another_vm(&self) -> mlua::Result<Rc<Vm>> {
+        let suits = |(vm, cancel): &mut (Rc<Vm>, Cancel)| {
+            let shared = vm.shared();
+            Arc::ptr_eq(&shared.program, &self.program)
+                && shared.ruleset == self.ruleset
+                && Arc::ptr_eq(cancel, &self.cancel)
         };
+        let vm = match SPARE.try_with(|spare| spare.borrow_mut().take_if(suits)).ok().flatten() {
+            Some((vm, _)) => {
+                vm.shared().profiler.take();
+                vm.entries.forget_calls.call::<()>(())?;
+                vm
+            }
+            None => Rc::new(Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?),
+        };
+        vm.shared().battle_state.replace(self.battle_state.clone());
+        Ok(vm)
+    }
+
+    fn fresh_vm(&self, storage: &Rc<Storage>) -> mlua::Result<Rc<Vm>> {
+        let idle = self.idle.borrow_mut().pop();
+        let vm = idle.map_or_else(|| self.another_vm(), Ok)?;
         let shared = vm.shared();
         shared.meter.restart();
         shared.looking.set(false);
         shared.storage_used.set(false);
-        shared.boss.watches.borrow_mut().clear();
+        shared.boss.reset();
         vm.found.borrow_mut().clear();
         // A Lua ruleset numbers its actions afresh in each fight.
         if self.ruleset.is_some() {
@@ -104,7 +123,7 @@ impl Pool {
         shared.debug_output.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));
-        vm.entries.reset.call::<()>((self.profiling, explaining))?;
+        vm.entries.reset.call::<()>(self.profiling)?;
         if vm.lua().used_memory() > TOLERATED_GARBAGE {
             vm.shared().collector.collect(vm.lua())?;
         }
@@ -113,21 +132,28 @@ impl Pool {
     }
 }
 
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if let Some(vm) = self.idle.get_mut().pop() {
+            _ = SPARE.try_with(|spare| spare.replace(Some((vm, Arc::clone(&self.cancel)))));
+        }
+    }
+}
+
 /// The scripts of one fight.
 pub(crate) struct Scripts {
     pub(super) pool: Rc<Pool>,
     /// As the fight began, and then as it ended.
     pub(super) storage: RefCell<Rc<Storage>>,
-    explaining: bool,
     pub(super) vm: OnceCell<Rc<Vm>>,
     /// What policies have used, which is counted apart from the fight's own.
     looking_usage: std::cell::Cell<Usage>,
 }
 
 impl Scripts {
-    pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>, explaining: bool) -> Scripts {
+    pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>) -> Scripts {
         let storage = RefCell::new(Rc::clone(storage));
-        Scripts { pool: Rc::clone(pool), storage, explaining, vm: OnceCell::new(), looking_usage: Default::default() }
+        Scripts { pool: Rc::clone(pool), storage, vm: OnceCell::new(), looking_usage: Default::default() }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -138,7 +164,7 @@ impl Scripts {
         if let Some(vm) = self.vm.get() {
             return Ok(vm);
         }
-        let fresh = self.pool.fresh_vm(&self.storage.borrow(), self.explaining);
+        let fresh = self.pool.fresh_vm(&self.storage.borrow());
         let fresh = fresh.map_err(|error| Fault::from(format!("cannot start Lua: {error}")))?;
         Ok(self.vm.get_or_init(|| fresh))
     }

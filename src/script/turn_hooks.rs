@@ -12,23 +12,27 @@ use super::hooks::{Subject, call_on, returned_action};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts, data};
-use crate::battle::{Action, ActorId, Aim, Battle, Correction, Fields, Hook, Played, Side};
+use crate::battle::{Action, ActorId, Battle, Correction, Fields, Hook, Played, Side};
 
 const ON_TURN: Topic = Topic::Actor(Hook::OnTurn);
 
 impl Scripts {
     /// Asks the library for a phase check, unless it has said that nothing can be due.
     pub(super) fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
-        let ((hp, max_hp), round, fallen) = (battle.hp(actor), battle.round, battle.fallen(Side::Monsters));
+        let ((hp, max_hp), round) = (battle.hp(actor), battle.round);
         let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
         let watch = watch.unwrap_or_default();
+        let can_fall = watch.allies_down < u32::MAX as usize;
+        let mut fallen = can_fall.then(|| battle.fallen(Side::Monsters));
         let ask =
             |id: CallbackId| self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
         let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
-        let is_met = hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= watch.allies_down;
+        let is_met =
+            hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= Some(watch.allies_down);
         if !is_met && answer != Some(true) {
             return Ok(());
         }
+        let fallen = *fallen.get_or_insert_with(|| battle.fallen(Side::Monsters));
         self.library(battle, actor, |vm| {
             Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
         })
@@ -57,15 +61,19 @@ impl Scripts {
         }
         if let Some(charged) = battle[actor].charging {
             battle.explain_choice(actor, |_| "releases the move that it charged last turn".to_owned());
-            let released = self.library_choice(battle, actor, |vm| &vm.entries.release)?;
-            return Ok(released.or(Some(charged)));
+            return match self.release_move(battle, actor)? {
+                None => Ok(self.library_choice(battle, actor, |vm| &vm.entries.release)?.or(Some(charged))),
+                released => Ok(released),
+            };
         }
         let subject = if statuses_first { Subject::WithoutStatuses(actor) } else { Subject::Actor(actor) };
         let chosen = self.each(battle, ON_TURN, subject, |vm, id| {
             Ok(ask_on_turn(vm, id, actor)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
         })?;
         if chosen.is_none() && boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
-            return self.library_choice(battle, actor, |vm| &vm.entries.take_turn);
+            let has_timeline = boss.is_some_and(|boss| boss.has_timeline);
+            let acted = has_timeline.then(|| self.library_choice(battle, actor, |vm| &vm.entries.play_timeline));
+            return acted.transpose()?.flatten().map_or_else(|| self.pick_move(battle, actor), |it| Ok(Some(it)));
         }
         Ok(self.credit(battle, actor, chosen))
     }
@@ -126,37 +134,16 @@ fn ask_on_turn(vm: &Vm, id: u32, actor: ActorId) -> BindResult<Option<(Action, C
 }
 
 /// A choice as `lua/boss/turns.lua` gives it.
-fn read_choice(vm: &Vm, actor: ActorId, choice: (LuaValue, LuaValue, Option<bool>)) -> BindResult<Option<Action>> {
-    let shared = vm.shared();
-    let number = match &choice.0 {
-        LuaValue::Nil => return Ok(None),
-        LuaValue::Boolean(_) => return Ok(shared.boss.proposed.take()),
-        LuaValue::Integer(number) => *number as usize,
-        table => return returned_action(vm, actor, table).map(Some),
+fn read_choice(vm: &Vm, actor: ActorId, choice: LuaValue) -> BindResult<Option<Action>> {
+    let action = match choice {
+        LuaValue::Nil => None,
+        LuaValue::Boolean(_) => vm.shared().boss.proposed.take(),
+        table => Some(returned_action(vm, actor, &table)?),
     };
-    let (listed, ready) =
-        shared.program.listed_moves.get(number).zip(shared.boss.ready_moves.get(number)).ok_or("no such move")?;
-    let mut action = match ready.get() {
-        Some(action) => *action,
-        None => {
-            let from = shared.program.library.pack_id(Some(listed.pack));
-            let read = shared.view(|battle| battle.read_action(actor, listed.fields.clone(), from))??;
-            let action = Action { aim: listed.aim, origin: Some(number as u32), ..read };
-            // A Lua ruleset numbers its actions afresh in each fight.
-            if shared.ruleset.is_none() { *ready.get_or_init(|| action) } else { action }
-        }
-    };
-    action.charge = choice.2 == Some(true);
-    let aim = match &choice.1 {
-        LuaValue::Nil | LuaValue::Boolean(false) => return Ok(Some(action)),
-        LuaValue::LightUserData(_) => Aim::At(arguments::actor(&choice.1, "target")?),
-        other => {
-            let target = shared.export(other, "target")?;
-            let aim = shared.view(|battle| battle.read_aim(&target))?;
-            aim.map_err(|refusal| crate::battle::Fault::from(refusal).at(listed.site.clone()))?
-        }
-    };
-    shared.view(|battle| Some(battle.with_aim(actor, action, aim)))
+    if action.is_some_and(|action| action.charge) {
+        vm.shared().boss.moves(actor).charged = None;
+    }
+    Ok(action)
 }
 
 /// Copies into `kept` what `on_choice` has left in those fields of its table.

@@ -30,8 +30,8 @@ macro_rules! entries {
 }
 
 entries!(
-    reset look call callback call_with_hit call_with_action copy_action ask_in_fight
-    check_phases is_immune stands_last choose release take_turn cooldowns storages read invoke names
+    reset forget_calls look call callback call_with_hit call_with_action copy_action ask_in_fight
+    check_phases is_immune stands_last choose release play_timeline storages read invoke names
 );
 
 pub(super) struct Vm {

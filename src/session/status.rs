@@ -85,7 +85,7 @@ impl Status {
 impl ActorStatus {
     fn of(fight: &mut Fight, id: ActorId) -> Result<ActorStatus, Error> {
         let is_living = fight.battle[id].living();
-        let cooling = if is_living { fight.look(|scripts, battle| scripts.cooldowns(battle, id))? } else { Vec::new() };
+        let cooling = if is_living { fight.scripts.cooldowns(id) } else { Vec::new() };
         let cooldowns = cooling.iter().map(|cooling| Countdown {
             name: cooling["move"].as_str().unwrap_or_default().to_owned(),
             left: cooling["turns"].as_u64().and_then(|turns| turns.try_into().ok()),

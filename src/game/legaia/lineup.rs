@@ -151,10 +151,12 @@ impl Lineup for LegaiaLineup {
             captures: legaia.open_captures(&party, progress),
             scene: self.scene.clone(),
         };
+        let mut fight = PreparedFight::new(Arc::clone(&legaia.content), party, conditions);
+        fight.rankings = Arc::clone(&legaia.rankings);
         Ok(Rc::new(Prepared {
             legaia: Arc::clone(legaia),
             lineup: Arc::clone(lineup),
-            fight: Rc::new(PreparedFight::new(Arc::clone(&legaia.content), party, conditions)),
+            fight: Rc::new(fight),
             progress: campaign.progress.clone(),
             learned_on_load,
         }))

@@ -33,6 +33,7 @@ use crate::text::Unknown;
 
 pub(super) struct Legaia {
     pub(super) content: Arc<Content>,
+    pub(super) rankings: Arc<crate::retail::Rankings>,
     pub(super) lineups: Vec<compile::Lineup>,
     /// By scene.
     pub(super) encounters: BTreeMap<String, EncounterTable>,

@@ -1,5 +1,6 @@
 //! From a party sheet to the retail party, and back.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Legaia;
@@ -15,16 +16,16 @@ type Read<T> = Result<T, SheetFault>;
 /// The highest that a script may raise a stat, which a sheet must be able to hold.
 const MAX_STAT: i64 = 32_766;
 
-fn at<T>(path: String, result: Result<T, String>) -> Read<T> {
-    result.map_err(|message| SheetFault { path, message })
+fn at<T>(path: impl Display, result: Result<T, String>) -> Read<T> {
+    result.map_err(|message| SheetFault { path: path.to_string(), message })
 }
 
-fn within(path: String, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
+fn within(path: impl Display, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
     let refusal = || format!("{value} is outside {} to {}", range.start(), range.end());
     at(path, Some(value).filter(|value| range.contains(value)).ok_or_else(refusal))
 }
 
-fn level_or(path: String, level: Option<i64>, default: u8) -> Read<u8> {
+fn level_or(path: impl Display, level: Option<i64>, default: u8) -> Read<u8> {
     level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
 }
 
@@ -40,29 +41,29 @@ impl Legaia {
     /// The party that `written` describes; `level` is for when it gives none. With no `progress`, gates count as open.
     pub(super) fn party_of(&self, written: &PartySheet, level: u8, progress: Option<&Progress>) -> Read<Party> {
         let (content, from) = (&*self.content, self.main.as_deref());
-        let level = level_or("level".into(), written.level, level)?;
+        let level = level_or("level", written.level, level)?;
         let everyone = Who::NAMES.iter().map(|name| HeroSheet { name: (*name).to_owned(), ..HeroSheet::default() });
         let sheets = if written.heroes.is_empty() { &everyone.collect() } else { &written.heroes };
-        let mut party = Party { gold: within("gold".into(), written.gold, 0..=MAX_GOLD)?, ..Party::default() };
+        let mut party = Party { gold: within("gold", written.gold, 0..=MAX_GOLD)?, ..Party::default() };
         for (seat, sheet) in sheets.iter().enumerate() {
             if sheet.name.is_empty() {
-                return at(format!("heroes[{seat}]"), Err("a hero needs a `name`: vahn, noa or gala".to_owned()));
+                return at(format_args!("heroes[{seat}]"), Err("a hero needs a `name`: vahn, noa or gala".to_owned()));
             }
-            let who = at(format!("heroes[{seat}].name"), Who::find(&sheet.name))?;
+            let who = at(format_args!("heroes[{seat}].name"), Who::find(&sheet.name))?;
             if party.hero(who).is_some() {
-                return at(format!("heroes[{seat}].name"), Err(format!("{} is in the party twice", who.name())));
+                return at(format_args!("heroes[{seat}].name"), Err(format!("{} is in the party twice", who.name())));
             }
             party.heroes.push(Hero::at_level(
                 content,
                 who,
-                level_or(format!("heroes[{seat}].level"), sheet.level, level)?,
+                level_or(format_args!("heroes[{seat}].level"), sheet.level, level)?,
             ));
         }
         party.bag =
             if written.bag.is_some() { Bag::default() } else { Party::at_level(content, party.highest_level()).bag };
         for (name, count) in written.bag.iter().flatten() {
-            let item = at(format!("bag.{name}"), content.items.find(name, from))?;
-            party.bag.add(item, within(format!("bag.{name}"), *count, 0..=MAX_STACK.into())? as u8);
+            let item = at(format_args!("bag.{name}"), content.items.find(name, from))?;
+            party.bag.add(item, within(format_args!("bag.{name}"), *count, 0..=MAX_STACK.into())? as u8);
         }
         for (seat, (sheet, hero)) in sheets.iter().zip(&mut party.heroes).enumerate() {
             set_figures_and_gear(sheet, content, from, hero, &format!("heroes[{seat}]"))?;
@@ -105,8 +106,8 @@ fn set_figures_and_gear(
     path: &str,
 ) -> Read<()> {
     for (name, value) in &sheet.stats {
-        let stat = at(format!("{path}.stats.{name}"), Stat::find(name))?;
-        hero.base[stat] = within(format!("{path}.stats.{name}"), *value, i64::from(stat == Stat::Hp)..=MAX_STAT)?;
+        let stat = at(format_args!("{path}.stats.{name}"), Stat::find(name))?;
+        hero.base[stat] = within(format_args!("{path}.stats.{name}"), *value, i64::from(stat == Stat::Hp)..=MAX_STAT)?;
     }
     if sheet.gear.is_some() {
         (hero.gear, hero.accessories) = Default::default();
@@ -115,12 +116,12 @@ fn set_figures_and_gear(
         for (index, name) in items.iter().enumerate() {
             let put_on = if key == "gear" { Hero::wear } else { Hero::equip };
             let worn = content.items.find(name, from).and_then(|item| put_on(hero, content, item));
-            at(format!("{path}.{key}[{index}]"), worn)?;
+            at(format_args!("{path}.{key}[{index}]"), worn)?;
         }
     }
     hero.rest(content);
     let figure = |key: &str, written: Option<i64>, default: i64, range| {
-        written.map_or(Ok(default), |value| within(format!("{path}.{key}"), value, range))
+        written.map_or(Ok(default), |value| within(format_args!("{path}.{key}"), value, range))
     };
     // More than the maximum is no fault: gear that raised it may belong to a pack that is not loaded.
     hero.hp = figure("hp", sheet.hp, hero.hp, 1..=i64::MAX)?.min(hero.hp);
@@ -134,18 +135,18 @@ fn set_skills(sheet: &HeroSheet, content: &Content, from: Option<&str>, hero: &m
     if let Some(arts) = &sheet.arts {
         hero.arts = ArtSet::default();
         for (index, name) in arts.iter().enumerate() {
-            hero.learn_art(at(format!("{path}.arts[{index}]"), content.find_art(hero.who, name, from))?);
+            hero.learn_art(at(format_args!("{path}.arts[{index}]"), content.find_art(hero.who, name, from))?);
         }
     }
     if let Some(spells) = &sheet.spells {
         hero.spells.clear();
         for (index, sheet) in spells.iter().enumerate().rev() {
-            let path = format!("{path}.spells[{index}]");
-            let spell = at(format!("{path}.name"), content.spells.find(&sheet.name, from))?;
-            let level = within(format!("{path}.level"), sheet.level.unwrap_or(1), 1..=MAX_SPELL_LEVEL.into())?;
+            let path = format_args!("{path}.spells[{index}]");
+            let spell = at(format_args!("{path}.name"), content.spells.find(&sheet.name, from))?;
+            let level = within(format_args!("{path}.level"), sheet.level.unwrap_or(1), 1..=MAX_SPELL_LEVEL.into())?;
             hero.learn_spell_at(content, spell, level as u8);
             if let (Some(xp), Some(known)) = (sheet.xp, hero.spells.first_mut()) {
-                known.xp = within(format!("{path}.xp"), xp, 0..=i32::MAX.into())?;
+                known.xp = within(format_args!("{path}.xp"), xp, 0..=i32::MAX.into())?;
             }
         }
     }

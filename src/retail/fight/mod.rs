@@ -25,6 +25,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub(crate) use auto::Rankings;
 use memory::Memory;
 pub(crate) use prepared::{Capture, Conditions, PreparedFight};
 use seat::{Command, Seated};
@@ -125,7 +126,7 @@ impl Ruleset for Retail {
         let key = ActionKey::of(&aimed.action);
         // Arts are named after what was performed, which the arrows alone do not decide.
         Some(if key.kind == action_kinds::ARTS {
-            ActionKey { subject: 0, steps: aimed.steps.clone(), ..key }
+            ActionKey { subject: 0, steps: aimed.steps[..].try_into().unwrap_or_default(), ..key }
         } else {
             key
         })

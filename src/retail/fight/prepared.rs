@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::auto::Playbook;
+use super::auto::{Playbook, Rankings};
 use super::seat::{self, MONSTER_SEATS};
 use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
 use crate::retail::catalog::Stack;
@@ -50,6 +50,8 @@ pub(crate) struct PreparedFight {
     pub(crate) vocabulary: Vocabulary,
     pub(in crate::retail) loadouts: Trio<Loadout>,
     pub(in crate::retail) playbooks: Trio<Playbook>,
+    /// Fights of the same content may share them.
+    pub(crate) rankings: Arc<Rankings>,
 }
 
 impl PreparedFight {
@@ -62,6 +64,7 @@ impl PreparedFight {
             vocabulary: PreparedFight::vocabulary(),
             loadouts,
             playbooks: Trio::default(),
+            rankings: Arc::default(),
         }
     }
 

@@ -53,7 +53,7 @@ fn slot_of(arrow: Arrow) -> Slot {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Loadout {
     /// As the hero is seated.
     pub(crate) stats: Stats,

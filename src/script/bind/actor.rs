@@ -89,20 +89,30 @@ fn field<R: IntoLua + 'static>(fields: &Binder, name: &str, read: fn(&Battle, Ac
     })
 }
 
+fn text_field(fields: &Binder, name: &str, read: fn(&Battle, ActorId) -> Option<&str>) -> mlua::Result<()> {
+    fields.add(name, move |lua, shared, handle: LightUserData| {
+        let actor = handle_actor(handle).ok_or("not an actor")?;
+        Ok(shared.view(|battle| read(battle, actor).map(|text| shared.string(lua, text)).transpose())??)
+    })
+}
+
 fn bind_fields(fields: &Binder) -> mlua::Result<()> {
-    field(fields, "id", Battle::id)?;
-    field(fields, "key", |battle, actor| battle.key(actor).to_owned())?;
-    field(fields, "name", |battle, actor| battle.name(actor).to_owned())?;
-    field(fields, "side", |battle, actor| battle[actor].side.name())?;
-    field(fields, "fights_for", |battle, actor| battle[actor].fights_for().name())?;
+    fields.add("id", |lua, shared, handle: LightUserData| {
+        let actor = handle_actor(handle).ok_or("not an actor")?;
+        Ok(shared.string(lua, &shared.view(|battle| battle.id(actor))?)?)
+    })?;
+    text_field(fields, "key", |battle, actor| Some(battle.key(actor)))?;
+    text_field(fields, "name", |battle, actor| Some(battle.name(actor)))?;
+    text_field(fields, "side", |battle, actor| Some(battle[actor].side.name()))?;
+    text_field(fields, "fights_for", |battle, actor| Some(battle[actor].fights_for().name()))?;
     field(fields, "gear", |battle, actor| battle.rules.gear(battle, actor))?;
     field(fields, "guarding", |battle, actor| battle.rules.is_guarding(battle, actor))?;
     field(fields, "alive", Battle::is_standing)?;
     field(fields, "targetable", |battle, actor| battle[actor].targetable)?;
-    field(fields, "element", |battle, actor| {
-        battle.rules.vocabulary().elements.get(usize::from(battle[actor].element)).cloned()
+    text_field(fields, "element", |battle, actor| {
+        battle.rules.vocabulary().elements.get(usize::from(battle[actor].element)).map(String::as_str)
     })?;
-    field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref().map(str::to_owned))?;
+    text_field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref())?;
     field(fields, "charging", Battle::is_charging)?;
     field(fields, "last_action", Battle::last_action)?;
     field(fields, "labels", |battle, actor| {

@@ -37,6 +37,13 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(standing)
         })?;
     }
+    host.add("say_text", |_, shared, text: mlua::LuaString| {
+        let text = text.to_str()?;
+        shared.change("say", text.len(), |battle| {
+            battle.say(&*text);
+            Ok(())
+        })
+    })?;
     let methods = host.section("battle_methods")?;
     bind_searches(&methods)?;
     bind_changes(&methods)

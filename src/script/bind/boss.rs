@@ -7,7 +7,7 @@ use std::rc::Rc;
 use mlua::{LightUserData, Value as LuaValue};
 
 use super::{Binder, actor, arguments};
-use crate::battle::{ActorId, Aim, Battle, Correction, Event, Template};
+use crate::battle::{ActorId, Event, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::error::{BindError, BindResult};
 use crate::script::handles::handle_actor;
@@ -33,19 +33,24 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         let plan = shared.program.boss(template).map(|boss| data::import(lua, &boss.plan, &|_| None)).transpose()?;
         Ok(plans.borrow_mut().entry(template).or_insert(plan.unwrap_or_default()).clone())
     })?;
-    let revision = host.shared.program.library.revision;
-    host.table.raw_set("has_fractional_weights", revision.has(Correction::FractionalWeights))?;
-    host.add("roll", |_, shared, faces: f64| shared.touch(|battle| battle.roll(faces as i64) as f64))?;
-    host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| apply(shared, owner(handle)?, effect))?;
-    host.add("begin_phase", |_, shared, (handle, phase, name): (LightUserData, u32, Option<String>)| {
-        let actor = owner(handle)?;
-        shared.change("enter_phase", 0, |battle| {
-            battle.begin_phase(actor, phase, name.map(Rc::from));
-            Ok(())
-        })
+    host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| {
+        apply_effect(shared, owner(handle)?, effect)
     })?;
-    host.add("enrage", |_, shared, handle: LightUserData| {
+    host.add(
+        "begin_phase",
+        |_, shared, (handle, phase, name, moves): (LightUserData, u32, Option<String>, Option<usize>)| {
+            let actor = owner(handle)?;
+            moves.inspect(|list| shared.boss.moves(actor).install(&shared.program, *list));
+            shared.change("enter_phase", 0, |battle| {
+                battle.begin_phase(actor, phase, name.map(Rc::from));
+                Ok(())
+            })
+        },
+    )?;
+    host.add("enrage", |_, shared, (handle, moves): (LightUserData, Option<usize>)| {
         let actor = owner(handle)?;
+        moves.inspect(|list| shared.boss.moves(actor).install(&shared.program, *list));
+        shared.boss.moves(actor).is_enraged = true;
         shared.change("enrage", 0, |battle| {
             battle.emit(Event::Enrage(actor));
             Ok(())
@@ -73,14 +78,14 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })?;
     host.add("say", |_, shared, (handle, line, stock): (LightUserData, LuaValue, mlua::LuaString)| {
         let actor = owner(handle)?;
-        let text = match line {
-            LuaValue::Nil => stock_line(shared, actor, &stock.to_str()?)?.to_owned(),
-            _ => arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?,
-        };
-        shared.change("say", text.len(), |battle| {
-            say(battle, actor, &text);
-            Ok(())
-        })
+        match line {
+            LuaValue::Nil => say_stock(shared, actor, &stock.to_str()?),
+            _ => say(
+                shared,
+                actor,
+                &arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?,
+            ),
+        }
     })?;
     host.add("propose", |lua, shared, call| {
         let (actor, action) = actor::read_action(shared, &call)?;
@@ -93,22 +98,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         })
     })?;
     host.add("must_change", |_, shared, method: String| shared.must_change(&method))?;
-    bind_reports(host)
+    bind_profiler(host)
 }
 
-fn bind_reports(host: &Binder) -> mlua::Result<()> {
-    host.add("explain", |_, shared, (handle, text): (LightUserData, String)| {
-        let actor = owner(handle)?;
-        shared.touch(|battle| battle.explain_choice(actor, |_| text))
-    })?;
-    host.add("describe_move", |_, shared, number: usize| {
-        let listed = shared.program.listed_moves.get(number).ok_or("no such move")?;
-        let aim = match listed.aim {
-            Aim::By(rule) => format!(", target {}", rule.name()),
-            _ => String::new(),
-        };
-        Ok(format!("{}{aim}{}", listed.label, shared.program.location_suffix(&listed.site)))
-    })?;
+fn bind_profiler(host: &Binder) -> mlua::Result<()> {
     host.add("enter", |_, shared, id: u32| {
         shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps());
         Ok(())
@@ -119,31 +112,31 @@ fn bind_reports(host: &Binder) -> mlua::Result<()> {
     })
 }
 
-fn say(battle: &mut Battle, actor: ActorId, line: &str) {
-    if line.contains("<name>") {
-        battle.say(line.replace("<name>", battle.name(actor)));
-    } else {
-        battle.say(line);
-    }
+fn say(shared: &Shared, actor: ActorId, line: &str) -> BindResult {
+    shared.change("say", line.len(), |battle| {
+        if line.contains("<name>") {
+            battle.say(line.replace("<name>", battle.name(actor)));
+        } else {
+            battle.say(line);
+        }
+        Ok(())
+    })
 }
 
-/// A stock banner in the words of the monster's own pack, or else of the pack that scripts it.
-fn stock_line<'a>(shared: &'a Shared, actor: ActorId, key: &str) -> BindResult<&'a str> {
+/// Shows a stock banner in the words of the monster's own pack, or else of the pack that scripts it.
+pub(in crate::script) fn say_stock(shared: &Shared, actor: ActorId, key: &str) -> BindResult {
     let program = &shared.program;
     let home = program.pack_of(shared.view(|battle| battle[actor].template)?);
     let worded = |pack: Option<usize>| program.library.packs.get(pack?)?.lines.get(key).map(String::as_str);
     let ours = STOCK_LINES.into_iter().zip(STOCK_WORDING).find(|(known, _)| *known == key).map(|(_, line)| line);
-    Ok(worded(home).or_else(|| worded(shared.running_pack())).or(ours).unwrap_or_default())
+    say(shared, actor, worded(home).or_else(|| worded(shared.running_pack())).or(ours).unwrap_or_default())
 }
 
-fn apply(shared: &Shared, actor: ActorId, number: usize) -> BindResult {
+pub(in crate::script) fn apply_effect(shared: &Shared, actor: ActorId, number: usize) -> BindResult {
     let (effect, site) = shared.program.effects.get(number).ok_or("no such effect")?;
     let applied = match effect {
         Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor).map(drop)?)),
-        Effect::Line(line) => shared.change("say", line.len(), |battle| {
-            say(battle, actor, line);
-            Ok(())
-        }),
+        Effect::Line(line) => say(shared, actor, line),
         Effect::Cues(cues) => {
             let ready = || cues.iter().map(|(kind, fields)| (kind.as_str().into(), Rc::new(fields.clone()))).collect();
             let cues = shared.boss.ready_cues[number].get_or_init(ready);

@@ -16,6 +16,7 @@ use super::shared::Shared;
 use super::shortcuts;
 
 pub(super) use actor::actor_number;
+pub(super) use boss::{apply_effect, say_stock};
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {
@@ -44,6 +45,7 @@ impl<'a> Binder<'a> {
 /// What every VM needs: the standard library's replacements and the loader.
 pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
     let host = Binder { lua, shared, table: lua.create_table()? };
+    _ = shared.callback_key.set(lua.create_string("callback")?);
     standard::bind(&host)?;
     loader::bind(&host)?;
     Ok(host.table)

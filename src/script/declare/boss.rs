@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::moves::{Contents, MoveList};
+use super::moves::{Contents, ListContext};
 use super::node::Node;
 use super::{Block, Owner, hook_names, interest_of, with_hook};
 use crate::battle::{Fields, Hook, Quantity, Template};
@@ -120,7 +120,8 @@ impl Planner<'_> {
         let boss = &mut self.boss;
         boss.intended_level = data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|it| it as u8);
         boss.has_phases = !planned.is_empty() || enrage.is_some();
-        boss.has_turns = boss.has_phases || timeline.is_some();
+        boss.has_timeline = timeline.is_some();
+        boss.has_turns = boss.has_phases || boss.has_timeline;
         boss.has_immunities = !immune.is_empty();
         boss.resists_death = immune.contains_key(DEATH);
         boss.has_last_stand = last_stand.is_some();
@@ -163,7 +164,7 @@ impl Planner<'_> {
         let summon: Vec<Template> =
             node.items_of("summon").iter().filter_map(|monster| self.read_summon(monster)).collect();
         self.boss.summons.extend(&summon);
-        let list = MoveList {
+        let list = ListContext {
             name: number.map_or_else(|| "enrage".to_owned(), |number| format!("phase {number}")),
             target: node.get("target").and_then(|target| self.read_target(&target)),
             fallback,

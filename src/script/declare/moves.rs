@@ -1,4 +1,4 @@
-//! A phase's list of moves, checked into the form that `lua/boss/moves.lua` picks from.
+//! A phase's list of moves, checked into the form that the draw takes.
 
 use std::collections::BTreeMap;
 
@@ -10,8 +10,8 @@ use super::node::{Node, Report, unmarked};
 use crate::battle::{Action, ActionKind, Aim, Correction, Fault, Fields, Shape, Side, TargetRule};
 use crate::pack::schema::Sound;
 use crate::pack::{Diagnostic, Severity, boss_rules, limits};
-use crate::script::data::{self, PAIRS_KEY};
-use crate::script::program::{Effect, ListedMove};
+use crate::script::data;
+use crate::script::program::{Effect, ListedMove, MoveEntry, MoveList};
 use crate::script::ruleset::label_of;
 use crate::script::sandbox::Sandbox;
 use crate::script::{CallbackId, Program};
@@ -27,7 +27,7 @@ pub(super) struct Target {
     written: Value,
 }
 
-pub(super) struct MoveList<'a> {
+pub(super) struct ListContext<'a> {
     pub(super) name: String,
     /// The phase's rule, which becomes part of each of its moves.
     pub(super) target: Option<Target>,
@@ -56,32 +56,24 @@ impl Planner<'_> {
         Some(Target { rule, written: node.value.clone() })
     }
 
-    pub(super) fn read_moves(&mut self, entries: &[Node], list: &MoveList) -> Option<Value> {
-        let (nodes, moves): (Vec<&Node>, Vec<Value>) =
-            entries.iter().filter_map(|entry| Some((entry, self.read_move(entry, list)?))).unzip();
-        let content = self.contents.number(&moves.iter().map(|entry| entry["content"].clone()).collect());
-        let weights: Vec<f64> = moves.iter().filter_map(|entry| entry["weight"].as_f64()).collect();
-        let has_fractions = weights.iter().any(|weight| weight.fract() != 0.0);
-        warn_if_all_can_cool(&moves, &nodes);
-        let whole_weights = weights.iter().map(|weight| *weight as i64).filter(|_| !has_fractions);
-        for (broken, node) in boss_rules::unreached_weights(whole_weights.zip(nodes)) {
+    /// Gives the list's place in [`Program::move_lists`].
+    pub(super) fn read_moves(&mut self, nodes: &[Node], list: &ListContext) -> Option<usize> {
+        let (nodes, entries): (Vec<&Node>, Vec<MoveEntry>) =
+            nodes.iter().filter_map(|node| Some((node, self.read_move(node, list)?))).unzip();
+        let content = self.contents.number(&entries.iter().map(|entry| entry.content).collect());
+        let weights = entries.iter().map(|entry| entry.weight.unwrap_or(0.0));
+        let is_whole = weights.clone().all(|weight| weight.fract() == 0.0);
+        warn_if_all_can_cool(&entries, nodes.first()?);
+        for (broken, node) in boss_rules::unreached_weights(weights.filter(|_| is_whole).map(|it| it as i64).zip(nodes))
+        {
             let complaint = format!("has an entry that {}", broken.complaint);
             node.violates(Severity::Warning, boss_rules::Violation { complaint, ..broken });
         }
-        let asked = (1..).zip(&moves).filter(|(_, entry)| !entry["weight_callback"].is_null());
-        let asked: Vec<usize> = asked.map(|(place, _)| place).collect();
-        let named = [
-            json!(["content", content]),
-            json!(["total", weights.iter().sum::<f64>()]),
-            json!(["has_fractions", has_fractions]),
-            json!(["weights", weights]),
-            json!(["asked", if asked.is_empty() { json!(false) } else { json!(asked) }]),
-        ];
-        let numbered = (1..).zip(&moves).map(|(place, entry)| json!([place, entry]));
-        (!moves.is_empty()).then(|| json!({ PAIRS_KEY: numbered.chain(named).collect::<Vec<_>>() }))
+        self.program.move_lists.push(MoveList { entries, content });
+        Some(self.program.move_lists.len() - 1)
     }
 
-    fn read_move(&mut self, node: &Node, list: &MoveList) -> Option<Value> {
+    fn read_move(&mut self, node: &Node, list: &ListContext) -> Option<MoveEntry> {
         let faults = node.report.found.borrow().len();
         if self.owner.ruleset.is_none() {
             node.record(&[&LIST_KEYS[..], &RETAIL_ACTION_KEYS].concat())?;
@@ -137,17 +129,16 @@ impl Planner<'_> {
         let label = if charge { format!("{label} (charged)") } else { label };
         let (owner, pack, site, list) = (self.template, node.pack(), node.site(), list.name.clone());
         self.program.listed_moves.push(ListedMove { owner, pack, fields, aim, site, list, label });
-        Some(json!({
-            "action": self.program.listed_moves.len() - 1,
-            "content": content,
-            "weight": if weight_callback.is_some() { 0.0 } else { fixed_weight },
-            "weight_callback": weight_callback.map(|id| id.0),
-            "target_callback": rule.and_then(Result::err).map_or(false.into(), |id| Value::from(id.0)),
-            "cooldown": cooldown,
-            "charge": charge,
-            "charge_line": self.read_line(node, "charge_line"),
-            "charge_cues": charge_sound.map(|cue| self.program.add_effect(node, Effect::Cues(vec![cue]))),
-        }))
+        Some(MoveEntry {
+            listed: self.program.listed_moves.len() - 1,
+            content,
+            weight: weight_callback.map_or(Ok(fixed_weight), Err),
+            target: rule.and_then(Result::err),
+            cooldown: cooldown as u32,
+            charge,
+            charge_line: self.read_line(node, "charge_line"),
+            charge_cues: charge_sound.map(|cue| self.program.add_effect(node, Effect::Cues(vec![cue]))),
+        })
     }
 
     /// Checks what the entry does, and gives a short name for it.
@@ -198,11 +189,11 @@ fn read_weight(node: &Node) -> Option<f64> {
 }
 
 /// Warns of a list whose moves can all be cooling at once, since one is then used before its time.
-fn warn_if_all_can_cool(moves: &[Value], nodes: &[&Node]) {
-    let mut cooldowns: Vec<u64> = moves.iter().filter_map(|entry| entry["cooldown"].as_u64()).collect();
+fn warn_if_all_can_cool(entries: &[MoveEntry], node: &Node) {
+    let mut cooldowns: Vec<u32> = entries.iter().map(|entry| entry.cooldown).collect();
     cooldowns.sort_unstable();
     // The longest is used first, and must outlast the turns of all the others.
-    if let Some(node) = nodes.first().filter(|_| (1..).zip(cooldowns).all(|(turns, cooldown)| cooldown >= turns)) {
+    if (1..).zip(cooldowns).all(|(turns, cooldown)| cooldown >= turns) {
         let message =
             "every move of this list can be cooling at once, and then the one that is ready soonest is used early";
         let help = "add a move with no `cooldown`, such as a plain attack, or shorten a cooldown";

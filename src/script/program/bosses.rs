@@ -18,6 +18,7 @@ pub(crate) struct Boss {
     pub(in crate::script) library: Option<CallbackId>,
     pub(in crate::script) has_phases: bool,
     pub(in crate::script) has_turns: bool,
+    pub(in crate::script) has_timeline: bool,
     pub(in crate::script) has_immunities: bool,
     pub(in crate::script) resists_death: bool,
     pub(in crate::script) has_last_stand: bool,
@@ -39,6 +40,31 @@ pub(crate) struct ListedMove {
     pub(crate) list: String,
     /// Such as `attack 2 x2` or `Fire Breath`.
     pub(crate) label: String,
+}
+
+/// A phase's moves.
+#[derive(Debug)]
+pub(in crate::script) struct MoveList {
+    pub(in crate::script) entries: Vec<MoveEntry>,
+    /// Equal for lists of identical moves.
+    pub(in crate::script) content: usize,
+}
+
+/// How one of a phase's moves is drawn and aimed.
+#[derive(Debug)]
+pub(in crate::script) struct MoveEntry {
+    /// A place in [`Program::listed_moves`].
+    pub(in crate::script) listed: usize,
+    /// Equal for identical moves.
+    pub(in crate::script) content: usize,
+    /// A number, or the function that gives one.
+    pub(in crate::script) weight: Result<f64, CallbackId>,
+    pub(in crate::script) target: Option<CallbackId>,
+    pub(in crate::script) cooldown: u32,
+    pub(in crate::script) charge: bool,
+    /// Places in [`Program::effects`].
+    pub(in crate::script) charge_line: Option<usize>,
+    pub(in crate::script) charge_cues: Option<usize>,
 }
 
 /// A fixed effect of a phase, parsed at load.

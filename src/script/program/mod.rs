@@ -10,7 +10,7 @@ mod survey;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(super) use bosses::{Boss, Effect, ListedMove};
+pub(super) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList};
 pub(crate) use callbacks::CallbackId;
 pub(super) use callbacks::{Audience, Callback, Listener};
 pub(super) use games::{Creature, LuaFight, RulesetDefinition};
@@ -27,6 +27,7 @@ pub(crate) struct Program {
     pub(super) listeners: Vec<Listener>,
     pub(super) bosses: BTreeMap<Template, Boss>,
     pub(crate) listed_moves: Vec<ListedMove>,
+    pub(super) move_lists: Vec<MoveList>,
     pub(super) effects: Vec<(Effect, Site)>,
     pub(super) statuses: StatusTable,
     /// By pack, whether it or a pack that it requires declares a `ruleset`.
@@ -52,6 +53,7 @@ impl Program {
             listeners: Vec::new(),
             bosses: BTreeMap::new(),
             listed_moves: Vec::new(),
+            move_lists: Vec::new(),
             effects: Vec::new(),
             statuses: StatusTable::new(),
             has_ruleset: Vec::new(),

@@ -1,9 +1,10 @@
 //! What Rust keeps for the boss library in `lua/boss/`.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
-use crate::battle::{Action, Fields};
+use crate::battle::{Action, ActorId, Fields};
+use crate::script::move_draw::MoveState;
 use crate::script::{CallbackId, Program};
 
 /// The thresholds at which an actor's next phase check could find something to do.
@@ -22,6 +23,8 @@ pub(in crate::script) type ReadyCues = Vec<(Rc<str>, Rc<Fields>)>;
 pub(in crate::script) struct BossState {
     /// By actor. One not yet listed is always checked.
     pub(in crate::script) watches: RefCell<Vec<Watch>>,
+    /// By actor.
+    moves: RefCell<Vec<MoveState>>,
     /// The action that a timeline is pausing on.
     pub(in crate::script) proposed: Cell<Option<Action>>,
     pub(in crate::script) ready_cues: Vec<OnceCell<ReadyCues>>,
@@ -32,9 +35,25 @@ impl BossState {
     pub(in crate::script) fn new(program: &Program) -> Self {
         BossState {
             watches: RefCell::default(),
+            moves: RefCell::default(),
             proposed: Cell::default(),
             ready_cues: vec![OnceCell::new(); program.effects.len()],
             ready_moves: vec![OnceCell::new(); program.listed_moves.len()],
         }
+    }
+
+    pub(in crate::script) fn moves(&self, actor: ActorId) -> RefMut<'_, MoveState> {
+        RefMut::map(self.moves.borrow_mut(), |moves| {
+            if moves.len() <= actor.index() {
+                moves.resize_with(actor.index() + 1, MoveState::default);
+            }
+            &mut moves[actor.index()]
+        })
+    }
+
+    /// Forgets the last fight.
+    pub(in crate::script) fn reset(&self) {
+        self.watches.borrow_mut().clear();
+        self.moves.borrow_mut().clear();
     }
 }

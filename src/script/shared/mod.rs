@@ -5,15 +5,16 @@ mod boss_state;
 mod convert;
 mod faults;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use boss_state::BossState;
 pub(super) use boss_state::Watch;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand_pcg::Pcg32;
+use rustc_hash::FxHashMap;
 
 use super::action_tables::ActionTables;
 use super::collector::Collector;
@@ -23,6 +24,8 @@ use super::profile::Profiler;
 use super::{CallbackId, Program, Storage};
 use crate::battle::{ActorId, Battle, Fields, Vocabulary};
 
+const MAX_STRINGS_KEPT: usize = 512;
+
 pub(super) struct Shared {
     pub(super) program: Arc<Program>,
     /// `None` for the retail rules.
@@ -31,6 +34,10 @@ pub(super) struct Shared {
     pub(super) collector: Collector,
     /// Lua's record of the callback and the file in progress.
     pub(super) running: Table,
+    /// Short texts that are already Lua strings. Making one through mlua costs more than the rest of a field's read.
+    strings: RefCell<FxHashMap<String, LuaString>>,
+    /// The key of the callback in `running`.
+    pub(super) callback_key: OnceCell<LuaString>,
     pub(super) battle: RefCell<Option<Box<Battle>>>,
     /// Scripts may look but not change anything.
     pub(super) looking: Cell<bool>,
@@ -63,6 +70,8 @@ impl Shared {
             meter: Meter::new(cancel),
             collector,
             running,
+            strings: RefCell::default(),
+            callback_key: OnceCell::new(),
             battle: RefCell::default(),
             looking: Cell::default(),
             chain: RefCell::default(),
@@ -100,8 +109,20 @@ impl Shared {
         })
     }
 
+    /// `text` as a Lua string, for a name that scripts read often.
+    pub(super) fn string(&self, lua: &Lua, text: &str) -> mlua::Result<LuaString> {
+        let mut kept = self.strings.borrow_mut();
+        if let Some(string) = kept.get(text) {
+            return Ok(string.clone());
+        } else if kept.len() >= MAX_STRINGS_KEPT {
+            kept.clear();
+        }
+        Ok(kept.entry(text.to_owned()).or_insert(lua.create_string(text)?).clone())
+    }
+
     pub(super) fn running_callback(&self) -> Option<CallbackId> {
-        let id = self.running.raw_get::<u32>("callback").ok().filter(|id| *id > 0).map(CallbackId);
+        let id = self.callback_key.get().and_then(|key| self.running.raw_get::<u32>(key).ok());
+        let id = id.filter(|id| *id > 0).map(CallbackId);
         id.or_else(|| self.chain.borrow().last()?.0)
     }
 

@@ -5,6 +5,7 @@ mod playbook;
 mod support;
 
 pub(super) use playbook::Playbook;
+pub(crate) use playbook::Rankings;
 use playbook::{HitDamage, Play};
 
 use super::Retail;

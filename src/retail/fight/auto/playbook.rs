@@ -4,9 +4,12 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashSet;
 
 use crate::battle::Roll;
-use crate::retail::arrows::{Arrow, Arrows, Limbs, MAX_ARROWS};
+use crate::retail::arrows::{Arrow, Arrows, Limbs, MAX_ARROWS, Token};
 use crate::retail::arts::{ArtBank, ArtSet, Performer};
 use crate::retail::catalog::{ArtKind, SpellKind};
 use crate::retail::fight::PreparedFight;
@@ -17,6 +20,7 @@ use crate::retail::terms::{MAX_AP, MAX_DAMAGE, Power, SpellId, Who};
 
 /// Packs can define so many short arts that their combinations are not worth listing in full.
 const MAX_COMBINATIONS: usize = 4000;
+const MAX_RANKINGS_KEPT: usize = 64;
 /// What a weight of one whole hit is.
 const WHOLE: i64 = 256;
 
@@ -94,22 +98,67 @@ pub(super) struct SpellList {
 /// The strongest come first.
 type Plays = Vec<Vec<Play>>;
 
+/// Arrows, with their cost in AP and their hits in any order.
+type Candidate = (Arrows, i64, Vec<Token>);
+
+/// The latest results of a function, newest last.
+#[derive(Debug)]
+struct Recent<K, V>(Mutex<Vec<(K, Arc<V>)>>);
+
+impl<K, V> Default for Recent<K, V> {
+    fn default() -> Self {
+        Recent(Mutex::default())
+    }
+}
+
+impl<K: PartialEq, V> Recent<K, V> {
+    fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, value)) = kept().iter().rfind(|(known, _)| *known == key) {
+            return Arc::clone(value);
+        }
+        let (value, mut kept) = (Arc::new(make()), kept());
+        if kept.len() >= MAX_RANKINGS_KEPT {
+            kept.remove(0);
+        }
+        kept.push((key, Arc::clone(&value)));
+        value
+    }
+}
+
+/// Rankings for one content. Making one costs as much as 25 fights, and a walk or a host prepares each fight afresh.
+#[derive(Debug, Default)]
+pub(crate) struct Rankings {
+    plays: Recent<(Who, Limbs, ArtSet, Loadout), Plays>,
+    /// The part of a ranking that outlasts a gain of level.
+    candidates: Recent<CandidatesKey, Vec<Candidate>>,
+}
+
+/// The hero, its rotten limbs and its arts; the arrows that fill spare gauge; and what each arrow costs.
+type CandidatesKey = (Who, Limbs, Performer, [Option<Arrow>; 2], [i64; 4]);
+
 #[derive(Debug, Default)]
 pub(crate) struct Playbook {
     /// For each set of rotten limbs.
-    plays: [OnceCell<Plays>; 8],
+    plays: [OnceCell<Arc<Plays>>; 8],
     spell_list: OnceCell<SpellList>,
 }
 
 impl PreparedFight {
     pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
-        let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.rank_plays(who, rotten));
+        let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.ranking(who, rotten));
         plays.get(usize::try_from(gauge).ok()?).or(plays.last())?.iter().find(|play| play.ap <= ap)
     }
 
     #[inline]
     pub(super) fn spell_list(&self, who: Who) -> &SpellList {
         self.playbooks[who].spell_list.get_or_init(|| self.rank_spells(who))
+    }
+
+    fn ranking(&self, who: Who, rotten: Limbs) -> Arc<Plays> {
+        let key =
+            (who, rotten, self.party.hero(who).map(|hero| hero.arts).unwrap_or_default(), self.loadouts[who].clone());
+        self.rankings.plays.get(key, || self.rank_plays(who, rotten))
     }
 
     fn rank_plays(&self, who: Who, rotten: Limbs) -> Plays {
@@ -142,22 +191,13 @@ impl PreparedFight {
         let strongest = sound().max_by_key(weight);
         let cheapest =
             sound().max_by_key(|arrow| (-cost(arrow), weight(arrow))).filter(|arrow| Some(*arrow) != strongest);
-        let mut plays = Vec::new();
-        for core in combinations(bank, &performer, rotten) {
-            // Spare gauge goes on swings in front, since a Super must end the queue.
-            let padded = strongest.into_iter().chain(cheapest).flat_map(|filler| {
-                (core.len()..MAX_ARROWS).scan(core, move |arrows, _| {
-                    *arrows = arrows.preceded_by(filler);
-                    Some(*arrows)
-                })
-            });
-            for arrows in padded.chain((!core.is_empty()).then_some(core)) {
-                let queue = bank.queue(arrows, &performer);
-                let hits = queue.tokens.iter().map(|token| weights[usize::from(*token)]);
-                let (swings, art_hits) = hits.fold((0, 0), |sum, hit| (sum.0 + hit.0, sum.1 + hit.1));
-                plays.push(Play { arrows, gauge: loadout.gauge_cost(arrows), ap: queue.ap_cost, swings, art_hits });
-            }
-        }
+        let key = (who, rotten, performer, [strongest, cheapest], loadout.arrow_costs);
+        let candidates = self.rankings.candidates.get(key, || candidates(bank, loadout, key));
+        let mut plays = Vec::from_iter(candidates.iter().map(|(arrows, ap, tokens)| {
+            let hits = tokens.iter().map(|token| weights[usize::from(*token)]);
+            let (swings, art_hits) = hits.fold((0, 0), |sum, hit| (sum.0 + hit.0, sum.1 + hit.1));
+            Play { arrows: *arrows, gauge: loadout.gauge_cost(*arrows), ap: *ap, swings, art_hits }
+        }));
         plays.sort_by_cached_key(|play| (Reverse(play.damage(hit_damage)), play.ap, play.gauge));
         let plays = unbeaten(plays, |better, play| better.gauge <= play.gauge && better.ap <= play.ap);
         let within = |gauge| plays.iter().copied().filter(move |play| play.gauge <= gauge);
@@ -209,6 +249,28 @@ fn unbeaten<T>(options: impl IntoIterator<Item = T>, as_cheap: impl Fn(&T, &T) -
         }
     }
     kept
+}
+
+/// The arrows worth ranking. Of those with the same hits and costs, the first stands for all.
+fn candidates(bank: &ArtBank, loadout: &Loadout, (_, rotten, performer, fillers, _): CandidatesKey) -> Vec<Candidate> {
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    for core in combinations(bank, &performer, rotten) {
+        // Spare gauge goes on swings in front, since a Super must end the queue.
+        let padded = fillers.into_iter().flatten().flat_map(|filler| {
+            (core.len()..MAX_ARROWS).scan(core, move |arrows, _| {
+                *arrows = arrows.preceded_by(filler);
+                Some(*arrows)
+            })
+        });
+        for arrows in padded.chain((!core.is_empty()).then_some(core)) {
+            let mut queue = bank.queue(arrows, &performer);
+            queue.tokens.sort_unstable();
+            if seen.insert((queue.tokens.to_vec(), queue.ap_cost, loadout.gauge_cost(arrows))) {
+                found.push((arrows, queue.ap_cost, queue.tokens.to_vec()));
+            }
+        }
+    }
+    found
 }
 
 /// Every way to string the hero's arts together in nine arrows, the empty one included, fewest arts first.

@@ -1,0 +1,196 @@
+//! The weighted draw from a phase's moves, and their cooldowns. It comes every turn, so it calls Lua only for the
+//! functions that a list has. A cooldown is kept as the number of the pick at which it ends.
+
+use mlua::Value as LuaValue;
+use serde_json::{Value, json};
+use smallvec::SmallVec;
+
+use super::bind::{apply_effect, arguments, say_stock};
+use super::hooks::call_on;
+use super::program::{ListedMove, MoveEntry, MoveList};
+use super::{CallbackId, Program, Scripts};
+use crate::battle::{Action, ActorId, Aim, Battle, Correction, Fault, Played};
+use crate::pack::limits::DRAW_VALUES;
+
+const LONGEST_WAIT: u32 = 255;
+
+/// Where one actor stands in its moves.
+#[derive(Clone, Debug, Default)]
+pub(super) struct MoveState {
+    /// A place in [`Program::move_lists`].
+    list: Option<usize>,
+    picks: u32,
+    /// By entry.
+    ready_at: SmallVec<[u32; 8]>,
+    pub(super) is_enraged: bool,
+    /// The list and the entry that it is charging.
+    pub(super) charged: Option<(usize, usize)>,
+}
+
+impl MoveState {
+    /// Makes `list` the standing moves. Cooldowns carry over only to a list of the same content.
+    pub(super) fn install(&mut self, program: &Program, list: usize) {
+        let lists = &program.move_lists;
+        if self.list.replace(list).is_none_or(|earlier| lists[earlier].content != lists[list].content) {
+            self.ready_at = SmallVec::from_elem(0, lists[list].entries.len());
+        }
+    }
+
+    /// The first standing move that is identical to `entry` takes its cooldown.
+    fn start_cooldown(&mut self, program: &Program, entry: &MoveEntry) {
+        let entries = self.list.map_or(&[][..], |list| &program.move_lists[list].entries);
+        if let Some(place) = entries.iter().position(|other| other.content == entry.content) {
+            self.ready_at[place] = self.picks + (entry.cooldown + 1).min(LONGEST_WAIT);
+        }
+    }
+
+    /// The weights in this pick's draw: those of the moves that are ready or, failing any, ready soonest.
+    fn in_the_draw(&self, weights: &[f64]) -> SmallVec<[f64; 8]> {
+        let entries = || weights.iter().copied().zip(self.ready_at.iter().map(|ready| self.picks.max(*ready)));
+        let horizon = entries().filter(|(weight, _)| *weight > 0.0).map(|(_, ready)| ready).min();
+        entries().map(|(weight, ready)| if Some(ready) == horizon { weight } else { 0.0 }).collect()
+    }
+}
+
+fn describe(program: &Program, listed: &ListedMove) -> String {
+    let aim = if let Aim::By(rule) = listed.aim { format!(", target {}", rule.name()) } else { String::new() };
+    format!("{}{aim}{}", listed.label, program.location_suffix(&listed.site))
+}
+
+impl Scripts {
+    fn weight(&self, battle: &mut Battle, actor: ActorId, callback: CallbackId) -> Played<f64> {
+        let weight = self.vm()?.with_battle(battle, Some(callback), Some(actor), |vm| {
+            let weight = arguments::finite(&call_on(vm, callback.0, actor, ())?, "").ok().filter(|it| *it >= 0.0);
+            Ok(weight.ok_or("`weight` must return a finite number from 0 up")?)
+        })?;
+        Ok(if battle.has(Correction::FractionalWeights) { weight } else { weight.floor() })
+    }
+
+    /// One pick: a draw chooses by weight, unless one move has it all.
+    pub(super) fn pick_move(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+        let (program, state) = (self.program(), &self.vm()?.shared().boss);
+        let Some(number) = state.moves(actor).list else { return Ok(None) };
+        let list = &program.move_lists[number];
+        state.moves(actor).picks += 1;
+        let mut weights = SmallVec::<[f64; 8]>::new();
+        for entry in &list.entries {
+            weights.push(entry.weight.map_or_else(|callback| self.weight(battle, actor, callback), Ok)?);
+        }
+        let shares = state.moves(actor).in_the_draw(&weights);
+        let total: f64 = shares.iter().sum();
+        // `check` warns of fixed weights that are too large for the game's draw, but it cannot see a function's.
+        let is_too_large = || total > DRAW_VALUES as f64 && list.entries.iter().any(|entry| entry.weight.is_err());
+        let is_scaled = weights.iter().any(|weight| *weight != *weight as i64 as f64)
+            || (battle.has(Correction::FractionalWeights) && is_too_large());
+        let drawn = (shares.iter().filter(|share| **share > 0.0).count() > 1).then(|| match is_scaled {
+            true => battle.roll(DRAW_VALUES) as f64 / DRAW_VALUES as f64 * total,
+            false => battle.roll(total as i64) as f64,
+        });
+        let mut reach = 0.0;
+        let chosen = shares.iter().position(|share| {
+            reach += share;
+            drawn.unwrap_or(0.0) < reach
+        });
+        battle.explain_choice(actor, |battle| {
+            let last = if is_scaled { total } else { total - 1.0 };
+            let draw = drawn.map(|drawn| format!("drew {} from 0..{}", rounded(drawn), rounded(last)));
+            let draw = draw.unwrap_or_else(|| "no draw: fewer than two moves were ready".to_owned());
+            explained(program, &state.moves(actor), battle[actor].phase, list, &weights, chosen) + &draw
+        });
+        match chosen.map(|place| (place, &list.entries[place])) {
+            Some((place, entry)) if entry.charge => {
+                state.moves(actor).charged = Some((number, place));
+                self.announce_charge(battle, actor, entry)?;
+                Ok(Some(self.listed_action(battle, actor, entry)?.charged()))
+            }
+            Some((_, entry)) => self.use_move(battle, actor, entry).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn announce_charge(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played {
+        self.library(battle, actor, |vm| {
+            match entry.charge_line {
+                Some(line) => apply_effect(vm.shared(), actor, line)?,
+                None => say_stock(vm.shared(), actor, "boss_charging")?,
+            }
+            entry.charge_cues.map_or(Ok(()), |cues| apply_effect(vm.shared(), actor, cues))
+        })
+    }
+
+    /// The listed move that `actor` has charged, if its charge is one.
+    pub(super) fn release_move(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+        let charged = self.vm()?.shared().boss.moves(actor).charged.take();
+        let entry = charged.map(|(list, place)| &self.program().move_lists[list].entries[place]);
+        entry.map(|entry| self.use_move(battle, actor, entry)).transpose()
+    }
+
+    fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+        let vm = self.vm()?;
+        if entry.cooldown > 0 {
+            vm.shared().boss.moves(actor).start_cooldown(self.program(), entry);
+        }
+        let Some(callback) = entry.target else { return self.listed_action(battle, actor, entry) };
+        let aim =
+            vm.with_battle(battle, Some(callback), Some(actor), |vm| match call_on(vm, callback.0, actor, ())? {
+                LuaValue::Nil | LuaValue::Boolean(false) => Ok(None),
+                target @ LuaValue::LightUserData(_) => Ok(Some(Aim::At(arguments::actor(&target, "target")?))),
+                other => {
+                    let (target, site) =
+                        (vm.shared().export(&other, "target")?, &self.program().listed_moves[entry.listed].site);
+                    let aim = vm.shared().view(|battle| battle.read_aim(&target))?;
+                    Ok(Some(aim.map_err(|refusal| Fault::from(refusal).at(site.clone()))?))
+                }
+            })?;
+        let action = self.listed_action(battle, actor, entry)?;
+        Ok(aim.map_or(action, |aim| battle.with_aim(actor, action, aim)))
+    }
+
+    fn listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+        let shared = self.vm()?.shared();
+        let (listed, ready) = (&shared.program.listed_moves[entry.listed], &shared.boss.ready_moves[entry.listed]);
+        if let Some(action) = ready.get() {
+            return Ok(*action);
+        }
+        let read = battle.read_action(actor, listed.fields.clone(), shared.program.library.pack_id(Some(listed.pack)));
+        let read = read.map_err(|refusal| Fault::from(refusal).at(listed.site.clone()))?;
+        let action = Action { aim: listed.aim, origin: Some(entry.listed as u32), ..read };
+        // A Lua ruleset numbers its actions afresh in each fight.
+        Ok(if shared.ruleset.is_none() { *ready.get_or_init(|| action) } else { action })
+    }
+
+    /// The moves of `actor` that must sit out, as `{ move, turns }`.
+    pub(crate) fn cooldowns(&self, actor: ActorId) -> Vec<Value> {
+        let (program, Some(vm)) = (self.program(), self.vm.get()) else { return Vec::new() };
+        let state = vm.shared().boss.moves(actor);
+        let entries = state.list.into_iter().flat_map(|list| &program.move_lists[list].entries).zip(&state.ready_at);
+        let waiting = entries.filter(|(_, ready)| **ready > state.picks + 1).map(|(entry, ready)| {
+            json!({ "move": describe(program, &program.listed_moves[entry.listed]), "turns": ready - state.picks - 1 })
+        });
+        waiting.collect()
+    }
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6
+}
+
+/// A line for the pick, and one for each move.
+fn explained(
+    program: &Program,
+    state: &MoveState,
+    phase: u32,
+    list: &MoveList,
+    weights: &[f64],
+    chosen: Option<usize>,
+) -> String {
+    let mut text =
+        format!("picks from its moves, {}in phase {phase}\n", if state.is_enraged { "enraged, " } else { "" });
+    for (place, ((entry, weight), ready)) in list.entries.iter().zip(weights).zip(&state.ready_at).enumerate() {
+        let wait = if *ready > state.picks { format!("cooldown {}", ready - state.picks) } else { "ready".to_owned() };
+        let (mark, name) =
+            (if chosen == Some(place) { '>' } else { ' ' }, describe(program, &program.listed_moves[entry.listed]));
+        text += &format!("{mark} weight {:<3} {wait:<11} {name}\n", rounded(*weight));
+    }
+    text
+}
