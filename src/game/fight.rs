@@ -152,6 +152,12 @@ impl Fight {
         events.iter().map(|logged| Value::Object(self.battle.journal_entry(logged)))
     }
 
+    /// The events of these kinds, without the cost of spelling out the others.
+    pub(crate) fn events_of(&self, kinds: &[&str]) -> impl Iterator<Item = Value> {
+        let wanted = self.battle.events.iter().filter(|logged| kinds.contains(&logged.event.kind()));
+        wanted.map(|logged| Value::Object(self.battle.journal_entry(logged)))
+    }
+
     /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
     /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels`, the ruleset's `stats`, `level`,
     /// `element`, `targetable`, `pools`, and the `rounds_left` of each status that runs out.

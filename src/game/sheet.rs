@@ -74,11 +74,11 @@ pub(crate) struct SheetFault {
 
 pub(super) type Read<T> = Result<T, SheetFault>;
 
-pub(super) fn at<T>(path: String, result: Result<T, String>) -> Read<T> {
-    result.map_err(|message| SheetFault { path, message })
+pub(super) fn at<T>(path: impl fmt::Display, result: Result<T, String>) -> Read<T> {
+    result.map_err(|message| SheetFault { path: path.to_string(), message })
 }
 
-pub(super) fn within(path: String, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
+pub(super) fn within(path: impl fmt::Display, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
     let refusal = || format!("{value} is outside {} to {}", range.start(), range.end());
     at(path, Some(value).filter(|value| range.contains(value)).ok_or_else(refusal))
 }

@@ -38,7 +38,7 @@ impl Status {
             level: fight.arena.level(),
             seed: fight.seed,
             clock_ms: fight.battle.time,
-            actors: seated.into_iter().map(|id| with_cooldowns(fight, id)).collect::<Result<_, _>>()?,
+            actors: seated.into_iter().map(|id| with_cooldowns(fight, id)).collect(),
             bag: fight.battle.rules.bag(),
             gold: fight.battle.rules.gold(),
             lines: fight.look(|_, battle| battle.rules.clone().describe(battle))?,
@@ -47,12 +47,12 @@ impl Status {
     }
 }
 
-fn with_cooldowns(fight: &mut Fight, id: ActorId) -> Result<ActorStatus, Error> {
+fn with_cooldowns(fight: &Fight, id: ActorId) -> ActorStatus {
     let is_living = fight.battle[id].living();
-    let cooling = if is_living { fight.look(|scripts, battle| scripts.cooldowns(battle, id))? } else { Vec::new() };
+    let cooling = if is_living { fight.scripts.cooldowns(id) } else { Vec::new() };
     let cooldowns = cooling.iter().map(|cooling| Countdown {
         name: cooling["move"].as_str().unwrap_or_default().to_owned(),
         left: cooling["turns"].as_u64().and_then(|turns| turns.try_into().ok()),
     });
-    Ok(ActorStatus { cooldowns: cooldowns.collect(), ..ActorStatus::of(&fight.battle, id) })
+    ActorStatus { cooldowns: cooldowns.collect(), ..ActorStatus::of(&fight.battle, id) }
 }

@@ -153,7 +153,7 @@ impl GameSystem for LuaGame {
         if !self.takes_parties() {
             return Ok(None);
         } else if gives_only_a_level && self.rules().heroes.is_empty() && !self.always_keeps_party {
-            return party::read_level("level".into(), written.level).map(|_| None);
+            return party::read_level("level", written.level).map(|_| None);
         }
         Ok(Some(self.sheet_of(&self.party_of(written, self.stated_level.map(|_| level.into()))?)))
     }

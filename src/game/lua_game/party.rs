@@ -9,7 +9,7 @@ use crate::pack::limits::LEVELS;
 use crate::script::{Hero, LuaParty, Program, figure_name, find_figure, unit_of};
 use crate::text;
 
-pub(super) fn read_level(path: String, level: Option<i64>) -> Read<Option<i64>> {
+pub(super) fn read_level(path: &str, level: Option<i64>) -> Read<Option<i64>> {
     level.map(|level| within(path, level, (*LEVELS.start()).into()..=(*LEVELS.end()).into())).transpose()
 }
 
@@ -41,13 +41,10 @@ impl LuaGame {
     /// The party that `written` describes. With no level there or in `level`, a hero has its creature's.
     pub(super) fn party_of(&self, written: &PartySheet, level: Option<i64>) -> Read<LuaParty> {
         if let Some(other) = written.ruleset.as_ref().filter(|ruleset| *ruleset != self.name()) {
-            return at(
-                "ruleset".into(),
-                Err(format!("this party is for `{other}`, and the fight for `{}`", self.name())),
-            );
+            return at("ruleset", Err(format!("this party is for `{other}`, and the fight for `{}`", self.name())));
         }
-        let level = read_level("level".into(), written.level)?.or(level);
-        let mut party = LuaParty { gold: within("gold".into(), written.gold, 0..=MAX_POINTS)?, ..LuaParty::default() };
+        let level = read_level("level", written.level)?.or(level);
+        let mut party = LuaParty { gold: within("gold", written.gold, 0..=MAX_POINTS)?, ..LuaParty::default() };
         for (name, count) in written.bag.as_ref().unwrap_or(&self.rules().bag) {
             at(format!("bag.{name}"), self.rules().check_item(name))?;
             party.stock(name, within(format!("bag.{name}"), *count, 0..=MAX_POINTS)?);
@@ -56,7 +53,7 @@ impl LuaGame {
         for (seat, sheet) in written.heroes.iter().enumerate() {
             let path = format!("heroes[{seat}]");
             let template = at(format!("{path}.name"), self.find_hero(&sheet.name, &mut usual))?;
-            let level = read_level(format!("{path}.level"), sheet.level)?.or(level);
+            let level = read_level(&format!("{path}.level"), sheet.level)?.or(level);
             party.heroes.push(self.read_hero(sheet, Hero::new(&self.program, template, level), &path)?);
         }
         if written.heroes.is_empty() {
@@ -69,7 +66,7 @@ impl LuaGame {
             _ if party.heroes.iter().all(|hero| hero.hp == 0) => "all have 0 HP".to_owned(),
             _ => return Ok(party),
         };
-        at("heroes".into(), Err(refusal))
+        at("heroes", Err(refusal))
     }
 
     /// One of the `usual` heroes, which may be altered, is taken from that list. Any other creature will do too.
