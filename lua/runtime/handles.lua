@@ -61,6 +61,30 @@ function battle_methods.say(self, line)
   return say(self, line)
 end
 
+local actors, find_actors = battle_methods.actors, host.find_actors
+local SIDES = { party = 0, monsters = 1 }
+
+-- A search by `side` and `alive` alone skips the conversion of its table.
+---@param self Battle
+---@param filter table?
+---@return Actor[]
+function battle_methods.actors(self, filter)
+  if self ~= BATTLE or type(filter) ~= "table" then
+    return actors(self, filter)
+  end
+  local side, alive
+  for key, value in next, filter do
+    if key == "side" and SIDES[value] then
+      side = SIDES[value]
+    elseif key == "alive" and type(value) == "boolean" then
+      alive = value
+    else
+      return actors(self, filter)
+    end
+  end
+  return { find_actors(side, alive) }
+end
+
 ---@type table<string, function|integer>
 local actor_members = table.clone(actor_methods)
 for name, slot in pairs(host.number_slots) do

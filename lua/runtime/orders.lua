@@ -9,10 +9,11 @@ local KERNEL_KEYS = { move = true, wait = true, charge = true, actor = true, rea
 
 -- A completed copy of an order with one key of its own, or false if it can reach nobody. Nil for any other order.
 ---@param actor Actor
----@param order any
+---@param order table
+---@param labels table What orders with no reach are called, by verb and subject.
 ---@return table|false|nil
-local function completed(actor, order)
-  local copy, verb = {}, nil
+local function completed(actor, order, labels)
+  local copy, verb = { kind = nil, name = nil, targets = nil, cost = nil, target = nil }, nil
   for key, value in next, order do
     local kind = type(value)
     if key == "targets" and kind == "table" and not getmetatable(value) then
@@ -30,8 +31,16 @@ local function completed(actor, order)
   if not verb or copy.targets ~= nil and type(copy.targets) ~= "table" then
     return nil
   end
-  local kind, name, is_declared, reached = describe(actor, verb, copy[verb] ~= true and copy[verb] or nil)
-  copy.kind, copy.name = not is_declared and copy.kind or kind, not is_declared and copy.name or name
+  local subject = copy[verb]
+  local label, reached = labels[verb] and labels[verb][subject], nil
+  if not label then
+    label = {}
+    label.kind, label.name, label.is_declared, reached = describe(actor, verb, subject ~= true and subject or nil)
+    labels[verb] = labels[verb] or {}
+    labels[verb][subject] = not reached and label or nil
+  end
+  copy.kind = not label.is_declared and copy.kind or label.kind
+  copy.name = not label.is_declared and copy.name or label.name
   copy.targets = copy.targets or reached
   return (not reached or copy.target ~= nil or copy.targets[1] ~= nil) and copy
 end
@@ -47,13 +56,13 @@ return function(actor)
   if type(listed) ~= "table" or next(listed, rawlen(listed) > 0 and rawlen(listed) or nil) ~= nil then
     return host.complete_orders(actor, listed)
   end
-  local orders = {}
+  local orders, labels = {}, units.order_labels()
   for index = 1, rawlen(listed) do
     local order = rawget(listed, index)
     if type(order) ~= "table" then
       return host.complete_orders(actor, listed)
     end
-    local copy = completed(actor, order)
+    local copy = completed(actor, order, labels)
     if copy == nil then
       copy = host.complete_orders(actor, { order })[1]
     end

@@ -14,6 +14,7 @@ local units = {}
 ---@field results table<integer, any>
 ---@field declared table<integer, Declaration[]>
 ---@field callbacks table<integer, function>
+---@field order_labels table?
 
 ---@class Declaration
 ---@field kind string
@@ -269,6 +270,13 @@ function units.call_in_fight(id, a, b, c)
     error(body, 0)
   end
   return call_as(id, body, a, b, c)
+end
+
+-- A cache for `runtime/orders`. Each realm has its own, so that a fight's steps depend on no look at it.
+---@return table
+function units.order_labels()
+  realm.order_labels = realm.order_labels or {}
+  return realm.order_labels
 end
 
 ---@param is_looking boolean

@@ -14,7 +14,7 @@ use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
 use super::{ArenaOptions, Campaign, Error, Kind, Opening, PartySheet, Progress, Scene, World};
 use crate::battle::{Battle, Event, Ruleset, Setting, Template};
-use crate::pack::Override;
+use crate::pack::{Override, Place};
 use crate::script::{Pool, Scripts};
 use crate::text::Unknown;
 
@@ -254,6 +254,8 @@ pub(crate) struct Figure {
     pub(crate) bounds: Option<RangeInclusive<f64>>,
     /// The Lua declaration that gives it, such as `creature "orc"`.
     pub(crate) declaration: Option<String>,
+    /// Where it is written, if that declaration takes it from a data file.
+    pub(crate) data_place: Option<Place>,
 }
 
 /// The total EXP that reaches each level from 2 on.

@@ -48,12 +48,6 @@ impl Datum {
         }
     }
 
-    /// Its file and line, or the `--set` that gave it.
-    pub(crate) fn source(&self) -> String {
-        let Place { file, line, source_line, .. } = &self.place;
-        if file == "--set" { format!("{file} {source_line}") } else { format!("{file}:{line}") }
-    }
-
     fn read(document: &Document, id: NodeId, path: String, key: &str, found: &mut Vec<Diagnostic>) -> Datum {
         let mut refuse = |what: &str| {
             found.push(document.diagnose(id, Severity::Error, format!("{path}: a script cannot take {what}")));
@@ -80,6 +74,14 @@ impl Datum {
             )),
         };
         Datum { path, key: key.to_owned(), place: document.place(id), content }
+    }
+}
+
+impl Place {
+    /// Its file and line, or the `--set` that it stands in.
+    pub(crate) fn source(&self) -> String {
+        let Place { file, line, source_line, .. } = self;
+        if file == "--set" { format!("{file} {source_line}") } else { format!("{file}:{line}") }
     }
 }
 

@@ -163,6 +163,9 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
             Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
         }
         _ if change.data_file().is_some() => in_data(owner.or(main).ok_or("no pack is loaded")?, path)?,
+        (_, None, Some(Figure { data_place: Some(place), value, .. })) => {
+            Found::new(Home::Toml { place: place.clone(), is_written: true }, *value)
+        }
         (_, None, Some(figure)) => {
             let home = figure.declaration.clone().map_or(Home::BuiltIn, |declaration| Home::Script { declaration });
             Found::new(home, figure.value)

@@ -162,6 +162,18 @@ local function escape(actor, battle)
   end
 end
 
+---@param game JrpgGame
+---@param actor Actor
+---@return boolean
+local function knows_tp_skill(game, actor)
+  for _, key in ipairs(actor.skills) do
+    if game.skills[key].tp then
+      return true
+    end
+  end
+  return false
+end
+
 -- Takes what a skill costs. Gives what was lacking instead, if anything was.
 ---@param game JrpgGame
 ---@param actor Actor
@@ -177,7 +189,7 @@ local function pay(game, actor, battle, skill, item)
   if skill.mp then
     actor:set { mp = actor.mp - skill.mp }
   end
-  if skill.tp or game.tp_gain > 0 and actor.tp < MAX_TP then
+  if skill.tp or game.tp_gain > 0 and actor.tp < MAX_TP and knows_tp_skill(game, actor) then
     actor:set { tp = math.min(MAX_TP, actor.tp - (skill.tp or 0) + game.tp_gain) }
   end
 end

@@ -19,6 +19,7 @@ local LARGEST = 1e9
 
 ---@type function, function
 local refuse, unknown
+local refusals = 0
 
 ---@param key any
 ---@param wanted string
@@ -69,7 +70,7 @@ local function each(check)
         return complaint
       elseif complaint then
         refuse(subject, key, complaint)
-        subject[key] = nil
+        subject[key], refusals = nil, refusals + 1
       end
     end
     return any_table(subject, own_key)
@@ -148,8 +149,8 @@ local function skill_check(spec, is_item)
     run = callback,
   }
   return function(skill, key)
-    local complaint = fields(skill, key)
-    if complaint then
+    local before, complaint = refusals, fields(skill, key)
+    if complaint or refusals > before then
       return complaint
     elseif not is_item and key == "attack" and not skill.damage or skill.drain and not skill.damage then
       refuse(skill, "drain", "`" .. key .. "` needs `damage`")

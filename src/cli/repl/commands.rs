@@ -48,6 +48,8 @@ const GROUPS: [(&str, &[Command]); 5] = [
             |session, text| orders::named(session, "arts", text).map(Ask)),
         ("spell", "[HERO] SPELL [TARGET]", "cast a spell",
             |session, text| orders::named(session, "spell", text).map(Ask)),
+        ("skill", "[HERO] SKILL [TARGET]", "use a Lua ruleset's skill",
+            |session, text| orders::named(session, "skill", text).map(Ask)),
         ("item", "[HERO] ITEM [TARGET]", "use an item", |session, text| orders::named(session, "item", text).map(Ask)),
         ("spirit", "[HERO]", "guard, and gain AP", |session, text| orders::plain(session, "spirit", text).map(Ask)),
         ("escape", "[HERO]", "have the party run", |session, text| orders::plain(session, "escape", text).map(Ask)),

@@ -69,7 +69,7 @@ impl Prompt {
                 let world = self.session.game().world();
                 (word, world.fight_names().into_iter().chain(world.fighter_keys()).map(str::to_owned).collect())
             }
-            "arts" | "spell" | "item" => self.order_candidates(command, rest.trim_start(), word),
+            "arts" | "spell" | "skill" | "item" => self.order_candidates(command, rest.trim_start(), word),
             _ => (word, self.ids()),
         }
     }
@@ -111,7 +111,7 @@ impl Prompt {
     fn lua_candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
         if typed.matches('"').count() % 2 == 1 {
             let heroes = self.heroes();
-            let things = heroes.iter().flat_map(|hero| self.order_names(hero, &["arts", "spell", "item"]));
+            let things = heroes.iter().flat_map(|hero| self.order_names(hero, &["arts", "spell", "skill", "item"]));
             return (tail(typed, |c| c != '"'), [things.collect(), self.ids()].concat());
         }
         let chain = tail(typed, |c| c.is_ascii_alphanumeric() || "_.:[]".contains(c));

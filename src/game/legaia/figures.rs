@@ -41,5 +41,5 @@ fn record_figure(monster: &Monster, figure: &str) -> Option<Figure> {
         "intelligence" => (stats.intelligence, 0, MAX_RECORD_STAT),
         _ => return None,
     };
-    Some(Figure { value: Some(value as f64), bounds: Some(f64::from(least)..=most as f64), declaration: None })
+    Some(Figure { value: Some(value as f64), bounds: Some(f64::from(least)..=most as f64), ..Figure::default() })
 }

@@ -7,7 +7,7 @@ use crate::pack::Datum;
 fn facts(entry: &Datum) -> Vec<Fact> {
     Vec::from_iter(entry.values().into_iter().map(|(datum, value)| {
         let name = datum.path.get(entry.path.len()..).unwrap_or_default().trim_start_matches('.');
-        Fact::new(if name.is_empty() { "value" } else { name }, value, datum.source())
+        Fact::new(if name.is_empty() { "value" } else { name }, value, datum.place.source())
     }))
 }
 

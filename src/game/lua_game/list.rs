@@ -4,6 +4,7 @@ use super::LuaGame;
 use crate::battle::Template;
 use crate::game::listing::Listed;
 use crate::game::{Fact, Kind, Row, World};
+use crate::pack::Place;
 use crate::script::{Hero, LuaFight, LuaScene};
 
 const SCRIPT: &str = "script";
@@ -53,14 +54,15 @@ impl LuaGame {
 
     fn creature_facts(&self, world: &World, template: Template, level: Option<u8>) -> Option<Vec<Fact>> {
         let (program, key) = (&self.program, self.program.key_of(template));
-        let hero = Hero::new(program, template, level.map(i64::from));
+        let (creature, hero) = (program.creature(template)?, Hero::new(program, template, level.map(i64::from)));
         let [grown, geared] = [hero.bare(program), hero.actor(program)].map(|it| program.figures_of(self.ruleset, &it));
-        let figures = program.creature_figures(program.creature(template)?).into_iter().map(|(name, value)| {
+        let figures = program.creature_figures(creature).into_iter().map(|(name, value)| {
             let set = world.cite_set(|change| {
                 let named = program.find_creature(change.key(1).unwrap_or_default());
                 named.is_ok_and(|named| named.key == key) && change.key(2) == Some(&name)
             });
-            let fact = Fact::new(&name, value, set.unwrap_or(SCRIPT.to_owned()));
+            let source = set.or_else(|| creature.data_places.get(&name).map(Place::source));
+            let fact = Fact::new(&name, value, source.unwrap_or(SCRIPT.to_owned()));
             fact.changed(&grown[&name], format!("at level {}", hero.level)).changed(&geared[&name], "with gear")
         });
         let lists = [("skills", hero.known_skills(program)), ("gear", hero.gear.iter().map(String::as_str).collect())];

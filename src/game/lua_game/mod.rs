@@ -202,6 +202,7 @@ impl GameSystem for LuaGame {
         let figures = self.program.creature_figures(creature);
         let value = figures.get(name).ok_or_else(|| text::unknown("figure", name, figures.keys()));
         let declaration = Some(format!("creature {key:?}"));
-        Some(value.map(|value| Figure { value: value.as_f64(), bounds: None, declaration }))
+        let data_place = creature.data_places.get(name).cloned();
+        Some(value.map(|value| Figure { value: value.as_f64(), bounds: None, declaration, data_place }))
     }
 }

@@ -9,6 +9,8 @@ use crate::pack::limits::LEVELS;
 use crate::script::{Hero, LuaParty, Program, figure_name, find_figure, unit_of};
 use crate::text;
 
+const FULL_STACK: i64 = 99;
+
 pub(super) fn read_level(path: &str, level: Option<i64>) -> Read<Option<i64>> {
     level.map(|level| within(path, level, (*LEVELS.start()).into()..=(*LEVELS.end()).into())).transpose()
 }
@@ -116,7 +118,7 @@ impl LuaGame {
         Ok(hero)
     }
 
-    /// `party` with this item, or with this skill or piece of gear for every hero.
+    /// `party` with a stack of this item, or with this skill or piece of gear for every hero.
     pub(super) fn with_gift(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
         let rules = self.rules();
         if party.ruleset.is_none() {
@@ -129,7 +131,7 @@ impl LuaGame {
             party.heroes.iter_mut().for_each(|hero| hero.skills.push(name.to_owned()));
         } else {
             rules.check_item(name)?;
-            party.stock(name, 1);
+            party.stock(name, FULL_STACK);
         }
         Ok(self.sheet_of(&party))
     }

@@ -113,30 +113,6 @@ pub(in crate::script) fn options(value: Value, known: &[&str]) -> Result<Fields,
     }
 }
 
-/// The values of an optional table of options, in the order of `known`. It is quicker than plain data.
-pub(super) fn named<const N: usize>(shared: &Shared, value: &LuaValue, known: [&str; N]) -> BindResult<[LuaValue; N]> {
-    let mut values = [const { LuaValue::Nil }; N];
-    let table = match value {
-        LuaValue::Nil => return Ok(values),
-        LuaValue::Table(table) => table,
-        other => return Err(refusal("options", "a table of named keys", other).into()),
-    };
-    let mut stray = false;
-    table.for_each(|key: LuaValue, value| {
-        shared.meter.charge(price::VALUE);
-        match key.as_string().and_then(|key| known.iter().position(|known| key == known)) {
-            Some(place) => values[place] = value,
-            None => stray = true,
-        }
-        Ok(())
-    })?;
-    if stray {
-        // This names the same key on every run.
-        options(shared.export(value, "")?, &known)?;
-    }
-    Ok(values)
-}
-
 /// An action table, as an action of `actor`, written by the code of `pack`.
 pub(in crate::script) fn action(
     shared: &Shared,

@@ -44,6 +44,9 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(())
         })
     })?;
+    host.add("find_actors", |_, shared, (side, alive): (Option<usize>, Option<bool>)| {
+        find_actors(shared, side.and_then(|side| Side::BOTH.get(side).copied()), None, alive).map(Variadic::from)
+    })?;
     let methods = host.section("battle_methods")?;
     bind_searches(&methods)?;
     bind_changes(&methods)
@@ -108,13 +111,19 @@ fn with_dice<T>(shared: &Shared, draw: impl FnOnce(&mut Battle) -> T) -> BindRes
 }
 
 fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> {
-    let [side, key, alive] =
-        arguments::named(shared, filter, ["side", "key", "alive"])?.map(|it| Some(it).filter(|it| !it.is_nil()));
-    let side =
-        side.map(|side| arguments::words(&side, "side").and_then(|name| arguments::side(&name.into()))).transpose()?;
-    let key = key.map(|key| arguments::words(&key, "key")).transpose()?;
-    let key = key.as_deref();
-    let alive = alive.map(|alive| alive.as_boolean().ok_or("`alive` must be true or false")).transpose()?;
+    let filter = arguments::options(shared.export(filter, "")?, &["side", "key", "alive"])?;
+    let side = filter.get("side").map(arguments::side).transpose()?;
+    let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
+    let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
+    find_actors(shared, side, key, alive)
+}
+
+fn find_actors(
+    shared: &Shared,
+    side: Option<Side>,
+    key: Option<&str>,
+    alive: Option<bool>,
+) -> BindResult<Vec<LightUserData>> {
     shared.view(|battle| {
         shared.charge_for_search(battle);
         let matches = battle.everyone().filter(|actor| {
@@ -137,7 +146,9 @@ fn moved(count: i64) -> LuaValue {
 
 /// A Lua ruleset rolls to hit itself, so it is the one to say when that fails.
 fn report_miss(shared: &Shared, fields: &LuaValue) -> BindResult {
-    let [actor, source, reason] = arguments::named(shared, fields, ["actor", "source", "reason"])?;
+    arguments::options(shared.export(fields, "fields")?, &["actor", "source", "reason"])?;
+    let field = |key| fields.as_table().map_or(Ok(LuaValue::Nil), |fields| fields.raw_get(key));
+    let (actor, source, reason) = (field("actor")?, field("source")?, field("reason")?);
     let actor = arguments::actor(&actor, "actor")?;
     let source = (!source.is_nil()).then(|| arguments::actor(&source, "source")).transpose()?;
     let reason = if reason.is_nil() { "missed".to_owned() } else { arguments::words(&reason, "reason")? };

@@ -185,8 +185,9 @@ impl Creature {
             // A stat may have the name of one of the later keys.
             if party::CREATURE_KEYS.contains(&key) && Quantity::named(key, vocabulary).is_empty() {
                 self.read_part(block, key, program);
-            } else {
-                block.get(key).and_then(|node| node.or_refuse(self.alter(key, node.value, vocabulary)));
+            } else if let Some(node) = block.get(key) {
+                node.or_refuse(self.alter(key, node.value, vocabulary));
+                self.data_places.extend(node.place_in_data().map(|place| (key.to_owned(), place)));
             }
         }
         self.state.extend(read_state(block).unwrap_or_default());
@@ -208,9 +209,21 @@ pub(super) fn read_creature(program: &mut Program, block: &Block, key: &str, ove
     let mut actor = Actor::new(template, Side::Monsters, 1);
     actor.level = 1;
     let (key, pack) = (key.to_owned(), block.body.pack());
-    let (name, (state, data, growth, skills, gear)) = (key.clone(), Default::default());
-    let mut creature =
-        Creature { name, key, ruleset, pack, original: template, actor, state, data, growth, skills, gear };
+    let (name, (state, data, growth, skills, gear, data_places)) = (key.clone(), Default::default());
+    let mut creature = Creature {
+        name,
+        key,
+        ruleset,
+        pack,
+        original: template,
+        actor,
+        state,
+        data,
+        growth,
+        skills,
+        gear,
+        data_places,
+    };
     let vocabulary = program.vocabulary(Some(ruleset));
     program.rulesets[ruleset].defaults.shape(&mut creature.actor, vocabulary);
     creature.alter_all(&block.body, "ruleset", program);

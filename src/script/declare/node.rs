@@ -70,6 +70,11 @@ impl<'a> Node<'a> {
         Site { file: self.report.library.units[self.spot.unit].name.clone(), line: self.spot.position.line }
     }
 
+    /// Where it stands, if that is in TOML and not in Lua.
+    pub(super) fn place_in_data(&self) -> Option<Place> {
+        (self.report.library.units[self.spot.unit].role == Role::Generated).then(|| self.report.place(self.spot))?
+    }
+
     /// The last key on its path.
     pub(super) fn key(&self) -> &str {
         self.path.iter().rev().find_map(Value::as_str).unwrap_or_default()

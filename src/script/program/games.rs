@@ -1,7 +1,10 @@
 //! Games written in Lua: their rulesets, creatures, fights and scenes.
 
+use std::collections::BTreeMap;
+
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
 use crate::battle::{Actor, Correction, Fields, Status, Template, Vocabulary};
+use crate::pack::Place;
 use crate::script::data;
 use crate::script::edits::Edits;
 use crate::text::Unknown;
@@ -60,6 +63,8 @@ pub(crate) struct Creature {
     /// Each with the level that brings it, the earliest first.
     pub(in crate::script) skills: Vec<(String, i64)>,
     pub(in crate::script) gear: Vec<String>,
+    /// Where each figure that comes from a data file is written.
+    pub(crate) data_places: BTreeMap<String, Place>,
 }
 
 /// A fight of a Lua ruleset.

@@ -318,11 +318,13 @@ impl Ruleset for LuaRules {
     }
 
     fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
-        let Some(callback) = self.definition().describe else { return Ok(Vec::new()) };
+        let stacks = Vec::from_iter(self.bag().iter().map(|(item, count)| format!("{item} x{count}")));
+        let bag = (!stacks.is_empty()).then(|| format!("Bag: {}", stacks.join(", ")));
+        let Some(callback) = self.definition().describe else { return Ok(Vec::from_iter(bag)) };
         self.scripts.look(battle, Some(callback), None, |vm| {
             let lines = displayed(vm, &vm.call(callback.0, battle_handle())?)?;
             let lines = data::list(&lines).unwrap_or(std::slice::from_ref(&lines));
-            Ok(lines.iter().filter_map(|line| Some(line.as_str()?.to_owned())).collect())
+            Ok(lines.iter().filter_map(|line| Some(line.as_str()?.to_owned())).chain(bag).collect())
         })
     }
 }

@@ -113,3 +113,24 @@ fn sim_and_the_repl_play_the_saved_party_and_only_save_writes_it() {
     Ran::of(&mut binary(["repl", "retail", "Gimard", "--save", &save, "--rest"]), ":run\n:start\n:run\n:save").ok();
     assert_eq!(serde_json::from_str::<Value>(&read()).unwrap()["party"]["gold"], 37);
 }
+
+#[test]
+fn a_lua_rulesets_campaign_outlasts_a_suspension_and_a_hosts_edit() {
+    let pack = crate::support::checkout().join("templates/jrpg");
+    let mut host = Host::of(pack.to_str().unwrap());
+    let party =
+        json!({ "heroes": [{ "name": "mage", "level": 4, "hp": 399, "data": { "home": "coast" } }], "gold": 5 });
+    host.ask(json!({ "op": "start", "fight": "slime", "party": party }));
+    let suspended = host.op("suspend")["suspended"].take();
+
+    let mut other = Host::of(pack.to_str().unwrap());
+    other.ask(json!({ "op": "resume", "suspended": suspended }));
+    assert_eq!(other.status()["actors"][0]["hp"], 399);
+    other.op("play");
+    let mut campaign = other.op("campaign")["campaign"].take();
+    let party = &mut campaign["party"];
+    assert_eq!((&party["gold"], &party["heroes"][0]["data"]), (&json!(15), &json!({ "home": "coast" })));
+    party["bag"] = json!({ "feather": 7 });
+    other.ask(json!({ "op": "start", "fight": "lair", "campaign": campaign }));
+    assert_eq!((other.status()["bag"].take(), other.status()["level"].take()), (json!([["feather", 7]]), json!(4)));
+}

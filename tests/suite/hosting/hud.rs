@@ -78,6 +78,9 @@ fn the_hud_can_be_rebuilt_from_events_alone() {
     assert!(follow("ember", json!({ "op": "start", "fight": "kiln_tyrant", "level": 25 })).contains("charging"));
     assert!(follow("retail", json!({ "op": "start", "fight": "Gimard", "level": 5 })).contains("gold"));
     assert!(follow("realm", json!({ "op": "start", "fight": "hounds" })).contains("alive"));
+    let jrpg = crate::support::checkout().join("templates/jrpg");
+    let changed = follow(jrpg.to_str().unwrap(), json!({ "op": "start", "fight": "slime,slime", "level": 1 }));
+    assert!(["level", "gold", "pools", "order"].iter().all(|key| changed.contains(*key)), "{changed:?}");
 }
 
 #[test]
@@ -95,8 +98,7 @@ fn state_and_status_count_a_status_down() {
 #[test]
 fn hud_events_are_no_part_of_the_fight_its_text_or_revision_1() {
     let mut host = Host::of("ember");
-    let start = json!({ "op": "start", "fight": "kiln_tyrant", "level": 25 });
-    host.ask(start.clone());
+    host.ask(json!({ "op": "start", "fight": "kiln_tyrant", "level": 25 }));
     host.op("play");
     assert_eq!(without_hud(&host.events), play(&Game::load("ember").unwrap(), &Setup::new("kiln_tyrant").level(25), 1));
 
@@ -105,8 +107,8 @@ fn hud_events_are_no_part_of_the_fight_its_text_or_revision_1() {
     let hud = host.events.iter().position(|event| event["event"] == "hud").unwrap();
     host.is_refused(json!({ "op": "why", "event": hud }), "is no `action`");
 
-    host.ask(json!({ "op": "load", "pack": "ember", "revision": 1 }));
-    host.ask(start);
+    host.ask(json!({ "op": "load", "pack": "retail", "revision": 1 }));
+    host.ask(json!({ "op": "start", "fight": "Gimard" }));
     assert_eq!(without_hud(&host.events), host.events);
     let told = Ran::of(&mut binary(["repl", "retail", "Gimard"]), ":run\n:log").ok().stdout;
     assert!(told.contains("Gimard") && !told.contains("hud"), "{told}");

@@ -32,8 +32,11 @@ fn set_show_and_tune_reach_a_value() {
     let facts = &events(&pack, "show data.cast.ogre --set data.cast.ogre.hp=7")[0]["facts"];
     assert_eq!(facts["hp"]["steps"], json!([{ "value": 7, "source": "--set data.cast.ogre.hp=7" }]));
     assert_eq!(facts["atk"]["steps"], json!([{ "value": 4, "source": "./data/cast.toml:9" }]));
-    let tuned = command(&pack, "tune ogre --vary data.cast.ogre.hp --win 100 --runs 10");
-    assert!(tuned.stdout.contains("data/cast.toml:8"), "{tuned:?}");
+    assert_eq!(events(&pack, "show creature:ogre")[0]["facts"]["hp"]["steps"][0]["source"], "./data/cast.toml:8");
+    for path in ["data.cast.ogre.hp", "monsters.ogre.hp"] {
+        let tuned = command(&pack, &format!("tune ogre --vary {path} --win 100 --runs 10"));
+        assert!(tuned.stdout.contains("data/cast.toml:8"), "{tuned:?}");
+    }
 }
 
 #[test]

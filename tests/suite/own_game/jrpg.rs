@@ -81,3 +81,11 @@ fn a_slip_in_a_games_data_is_reported_where_it_was_written() {
         assert_check_says(&pack, &[&format!("{path}:{line}:"), cause, ": 1 error,"]);
     }
 }
+
+#[test]
+fn the_prompt_orders_skills_and_shows_the_bag() {
+    let template = checkout().join("templates/jrpg");
+    let typed = ":skill mage ice on dragon\n:item knight potion\n:round\n:status";
+    let told = Ran::of(&mut binary(["repl", template.to_str().unwrap(), "lair"]), typed).ok().stdout;
+    assert!(told.contains("Mage: Ice -> Ash Dragon") && told.contains("Bag: feather x1, potion x2"), "{told}");
+}

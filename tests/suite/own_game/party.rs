@@ -159,6 +159,17 @@ fn a_line_up_is_of_one_game_and_a_creature_hides_a_retail_name() {
 }
 
 #[test]
+fn give_adds_an_item_a_skill_or_gear() {
+    let tell = "on_round_start = function(battle) print(battle:count('hide'), battle.party[1].skills[2], battle.party[2].gear[1]) end";
+    let pack = game(&format!("{PARTY}{tell}"), CAST);
+    assert_eq!(
+        column(&events(&pack, "fight orc --give hide --give roar --give club"), "print", "text")[0],
+        "99\troar\tclub"
+    );
+    command(&pack, "fight orc --give hid").fails(2, &["did you mean `hide`"]);
+}
+
+#[test]
 fn waves_come_in_turn() {
     let played = events(&game(PARTY, CAST), "fight siege --level 4");
     assert_eq!(

@@ -106,7 +106,7 @@ end)
 test("a hero has only its own skills, at targets in their reach", function()
   local fight = start("post")
   local bo = fight:actor("bo")
-  expect(kit.names(bo:orders()), { "Attack", "jab", "mend", "purge", "ether", "Tonic", "Escape", "Guard", "Shove" })
+  expect(kit.names(bo:orders()), { "Attack", "mend", "purge", "jab", "ether", "Tonic", "Escape", "Guard", "Shove" })
   for _, order in ipairs {
     { skill = "flame" }, { skill = "mend", target = "post" }, { attack = true, target = "ann" },
     { attack = true, hits = 9 },
