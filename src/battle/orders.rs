@@ -97,6 +97,10 @@ impl Battle {
     }
 
     pub(crate) fn give_legal_order(&mut self, hero: ActorId, action: Action) {
+        // An order that the ruleset allows at someone who is already down, such as looting, is meant for them.
+        let is_open = || action.kind != ActionKind::Move && self.reach(&action).shape.is_none();
+        let at_fallen = action.at_fallen || (matches!(action.aim, Aim::At(it) if self.has_fallen(it)) && is_open());
+        let action = Action { at_fallen, ..action };
         self.withdraw_order(hero);
         self[hero].ordered_at = self.events.len();
         self.rules.clone().accept(self, hero, action);

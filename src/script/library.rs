@@ -104,9 +104,13 @@ impl Library {
         Library { content, packs, main_pack, params, revision, units, by_name }
     }
 
-    /// The `bosswright/` modules that have been required so far, by path.
+    /// The `bosswright/` modules that have been required so far, by path, each with all the files of its folder: a fight
+    /// that is played on may require more of them.
     pub(crate) fn modules_used(&self) -> BTreeMap<String, String> {
-        let used = self.units.iter().filter(|unit| unit.role == Role::Standard && unit.code.get().is_some());
+        let modules = || self.units.iter().filter(|unit| unit.role == Role::Standard);
+        let family = |unit: &Unit| unit.chunk.path.split(['/', '.']).nth(1).map(str::to_owned);
+        let required = Vec::from_iter(modules().filter(|unit| unit.code.get().is_some()).map(family));
+        let used = modules().filter(|unit| required.contains(&family(unit)));
         used.map(|unit| (unit.chunk.path.clone(), unit.chunk.text.to_string())).collect()
     }
 

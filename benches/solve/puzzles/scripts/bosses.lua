@@ -9,12 +9,12 @@ hooks {
   end,
 }
 
----@param hero Actor
+---@param hero Actor?
 ---@param battle Battle
 ---@param kind string
 ---@return boolean
 local function did(hero, battle, kind)
-  return hero.state.did == kind and hero.state.round == battle.round
+  return hero ~= nil and hero.state.did == kind and hero.state.round == battle.round
 end
 
 -- As a round ends, whoever was due a blow and did not guard falls.
