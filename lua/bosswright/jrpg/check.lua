@@ -90,8 +90,8 @@ end
 ---@param check JrpgCheck
 ---@return JrpgCheck
 local function list(check)
-  local check_items = each(check)
   return function(items, key)
+    local check_items = each(function(item, index) return check(item, key .. "[" .. tostring(index) .. "]") end)
     local is_record = type(items) == "table" and type(next(items)) == "string"
     return is_record and must_be(key, "a list") or check_items(items, key)
   end

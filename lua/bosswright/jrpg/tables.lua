@@ -84,7 +84,8 @@ return function(name, spec, game, block)
   if not spec.exp_curve then
     block.exp_curve = {}
     for level = 2, LAST_LEVEL do
-      block.exp_curve[level - 1] = (spec.exp_for or usual_exp_for)(level)
+      -- A nil would end the list, and the levels with it.
+      block.exp_curve[level - 1] = (spec.exp_for or usual_exp_for)(level) or false
     end
   end
   add_actions(game, block)

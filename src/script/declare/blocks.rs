@@ -71,9 +71,9 @@ fn packs_with_a_ruleset(program: &Program, blocks: &[Block]) -> Vec<bool> {
     found
 }
 
-/// Reports a name that is declared twice. Two packs that require the same module of ours share its declarations.
+/// Reports a name that is declared twice. Two packs that require the same module of ours share the blocks written in it.
 fn is_first<'a>(seen: &mut BTreeMap<(&'a str, &'a str), UnitPosition>, block: &Block<'a>, name: &'a str) -> bool {
-    let spot = block.name.spot;
+    let spot = block.body.spot;
     let Some(first) = seen.get(&(block.kind, name)).copied() else {
         seen.insert((block.kind, name), spot);
         return true;

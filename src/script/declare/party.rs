@@ -47,8 +47,9 @@ fn read_exp_curve(body: &Node) -> Vec<i64> {
         let least = curve.last().copied().unwrap_or(0);
         let total =
             node.value.as_f64().map(|total| total.floor() as i64).filter(|it| (least..=MAX_POINTS).contains(it));
-        let refusal = || format!("the total EXP for level {level} must be from {least} to {MAX_POINTS}");
-        curve.extend(total.or_else(|| node.refuse(&refusal())));
+        let refusal = || format!("the total EXP for level {level} must be a number from {least} to {MAX_POINTS}");
+        let Some(total) = total.or_else(|| node.refuse(&refusal())) else { break };
+        curve.push(total);
     }
     curve
 }

@@ -66,6 +66,7 @@ fn a_slip_in_a_games_data_is_reported_where_it_was_written() {
         ("data/gear.toml", "{ atk = 6 }", "{ atck = 6 }", "did you mean `atk`"),
         ("data/statuses.toml", "rounds = 4", "round = 4", "did you mean `rounds`"),
         ("scripts/game.lua", "\"round\",", "\"rounds\",", "did you mean `round`"),
+        ("data/monsters.toml", "[whelp]", "[mage]\nhp = 1\n[whelp]", "the creature `mage` is set twice"),
         ("scripts/game.lua", "tp_gain = 10", "perform = print", "sets `perform` itself"),
         ("scripts/dragon.lua", "skill = \"fang\"", "skill = \"fangs\"", "did you mean `fang`"),
     ];
@@ -80,6 +81,12 @@ fn a_slip_in_a_games_data_is_reported_where_it_was_written() {
         pack.write(path, text.replacen(right, wrong, 1));
         assert_check_says(&pack, &[&format!("{path}:{line}:"), cause, ": 1 error,"]);
     }
+}
+
+#[test]
+fn an_exp_formula_that_gives_nothing_is_an_error() {
+    let lua = "require('bosswright/jrpg').game 'g' { heroes = { a = { hp = 1 } }, exp_for = function() end }";
+    assert_check_says(&Pack::named("g").file("scripts/game.lua", lua), &["the total EXP for level 2 must be a number"]);
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn check_finds_what_a_declaration_misspells() {
         ("feint = 1", "faint = 1", "did you mean `feint`"),
         ("growth = { hp", "growth = { hpp", "did you mean `hp`"),
         ("gear = { \"axe\" }", "gear = { \"ax\" }", "did you mean `axe`"),
-        ("{ 10, 30, 1000 }", "{ 10, 5 }", "the total EXP for level 3 must be from 10"),
+        ("{ 10, 30, 1000 }", "{ 10, 5 }", "the total EXP for level 3 must be a number from 10"),
         ("herb = 2", "herbs = 2", "did you mean `herb`"),
     ];
     for (right, wrong, cause) in faults {
