@@ -66,6 +66,15 @@ fn an_unknown_spell_or_a_misspelt_key_is_an_error_at_load() {
 }
 
 #[test]
+fn the_starter_checks_and_passes_its_tests() {
+    let read = |path: &str| std::fs::read_to_string(checkout().join("templates/d20").join(path)).unwrap();
+    let files = ["scripts/party.lua", "scripts/ogre_mage.lua", "tests/ogre_mage.lua"];
+    let pack = files.iter().fold(Pack::named("starter"), |pack, path| pack.file(path, read(path)));
+    assert!(pack.run("check", &[]).ok().stdout.contains("0 warnings"));
+    assert!(pack.run("test", &[]).ok().stdout.contains("3 passed"));
+}
+
+#[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(
         "next_actor = function(battle)
