@@ -143,25 +143,28 @@ function conditions.may_target(actor, foe)
   return foe.alive and not conditions.cover(actor, foe)
 end
 
--- A `before_damage` hook: immunity, else resistance, else vulnerability.
+-- A `before_damage` hook: immunity, else resistance and then vulnerability.
 ---@param self Actor
 ---@param _ Battle
 ---@param hit Hit
 ---@return integer?
 function conditions.before_damage(self, _, hit)
-  local state, element = self.state, hit.element
+  local state, element, amount = self.state, hit.element, nil
   if not element then
     return nil
-  elseif table.find(state.immune_to or NONE, element) then
+  elseif state.immune_to and table.find(state.immune_to, element) then
     self:explain("it is immune to ", element)
     return 0
-  elseif table.find(state.resists or NONE, element) then
-    self:explain("it resists ", element)
-    return math.ceil(hit.amount / 2)
-  elseif table.find(state.vulnerable_to or NONE, element) then
-    self:explain("it is vulnerable to ", element)
-    return hit.amount * 2
   end
+  if state.resists and table.find(state.resists, element) then
+    self:explain("it resists ", element)
+    amount = math.ceil(hit.amount / 2)
+  end
+  if state.vulnerable_to and table.find(state.vulnerable_to, element) then
+    self:explain("it is vulnerable to ", element)
+    amount = (amount or hit.amount) * 2
+  end
+  return amount
 end
 
 return conditions

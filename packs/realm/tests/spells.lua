@@ -99,6 +99,12 @@ test("resistance halves and vulnerability doubles", function()
   expect({ golem:damage(5, { element = "bludgeoning" }), skeleton:damage(5, { element = "bludgeoning" }) }, { 3, 10 })
 end)
 
+test("one who both resists and is vulnerable takes half, rounded up, and then double", function()
+  local _, _, golem = range("golem")
+  golem:set { state = { resists = { "fire" }, vulnerable_to = { "fire" } } }
+  expect({ golem:damage(8, { element = "fire" }), golem:damage(5, { element = "fire" }) }, { 8, 6 })
+end)
+
 test("cure wounds wakes a hero who is down", function()
   local fight, ignis = range("guard")
   fight:actor("vance"):damage(99)
