@@ -2,13 +2,27 @@
 --
 -- The rules and figures are those of crpg-realm (https://github.com/nddipiazza/robos), which follows D&D 5e.
 
-local actions = require "bosswright/d20/actions"
-local clock = require "bosswright/d20/clock"
 local conditions = require "bosswright/d20/conditions"
-local enemies = require "bosswright/d20/enemies"
+local known = require "bosswright/d20/known"
 local spells = require "bosswright/d20/spells"
-local tactics = require "bosswright/d20/tactics"
 local units = require "bosswright/d20/units"
+
+local STATE, SIDE = known.state, known.side
+
+-- A module's function, whose file is run on its first call. Files run afresh in each fight, and again for its looks,
+-- and neither needs them all.
+---@param module string
+---@param name string
+---@return function
+local function from(module, name)
+  local body
+  return function(a, b, c, d, e)
+    body = body or require("bosswright/d20/" .. module)[name]
+    return body(a, b, c, d, e)
+  end
+end
+
+local on_monster_hurt = from("enemies", "on_damage")
 
 ---@class Actor
 ---@field ac integer d20: armour class.
@@ -46,22 +60,21 @@ ruleset "d20" {
   seats = 12,
   round_ms = units.ROUND,
 
-  next_actor = clock.next_actor,
-  orders = actions.orders,
-  can = actions.can,
-  check = actions.check,
-  perform = actions.perform,
-  auto = tactics.auto,
-  -- Required here, so that only a fight that is looked at pays for it.
-  describe = function(battle) return require("bosswright/d20/map").describe(battle) end,
+  next_actor = from("clock", "next_actor"),
+  orders = from("menu", "orders"),
+  can = from("actions", "can"),
+  check = from("actions", "check"),
+  perform = from("actions", "perform"),
+  auto = from("tactics", "auto"),
+  describe = from("map", "describe"),
 
-  before_action = actions.before_action,
+  before_action = from("actions", "before_action"),
   before_damage = conditions.before_damage,
   before_status = conditions.before_status,
 
   on_battle_start = function(battle)
     if battle.state.initiative then
-      clock.roll_initiative(battle)
+      require("bosswright/d20/clock").roll_initiative(battle)
     end
   end,
   -- Not at the start of the battle, when a pack's own spells may be yet to come.
@@ -75,17 +88,20 @@ ruleset "d20" {
     end
   end,
   on_arrive = function(self, battle)
-    if self.side == "monsters" then
-      self.state.mode = "patrol"
+    known.add(self)
+    if SIDE[self] == "monsters" then
+      STATE[self].mode = "patrol"
       if battle.round > 0 then
-        enemies.join(self, battle)
+        require("bosswright/d20/enemies").join(self, battle)
       end
     end
   end,
   on_damage = function(self, battle, hit)
-    self:remove_status("asleep")
-    if self.side == "monsters" then
-      enemies.on_damage(self, battle, hit)
+    if known.statuses[self][1] then
+      self:remove_status("asleep")
+    end
+    if SIDE[self] == "monsters" then
+      on_monster_hurt(self, battle, hit)
     end
   end,
   on_down = function(self)
@@ -96,8 +112,11 @@ ruleset "d20" {
 
 return {
   spell = spells.add,
-  target = enemies.target,
   inflict = conditions.inflict,
-  save = require("bosswright/d20/rolls").save,
-  distance = require("bosswright/d20/space").distance,
+  ---@type fun(self: Actor): Actor?
+  target = from("enemies", "target"),
+  ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis"): boolean
+  save = from("rolls", "save"),
+  ---@type fun(a: Point, b: Point): number
+  distance = from("space", "distance"),
 }

@@ -1,28 +1,23 @@
 -- Judging, aiming and performing an action of any kind.
 
 local VERBS = require "bosswright/d20/verbs"
-local casting = require "bosswright/d20/casting"
 local conditions = require "bosswright/d20/conditions"
 local enemies = require "bosswright/d20/enemies"
-local formations = require "bosswright/d20/formations"
+local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
-local spells = require "bosswright/d20/spells"
 local units = require "bosswright/d20/units"
 
 local actions = {}
 
--- The keys that any action may arrive with.
-local COMMON = {
-  target = true, targets = true, kind = true, name = true, actor = true, arts_used = true, reaction = true, cost = true,
-}
 local FURTHEST = 100000
+local SIDE = known.side
 
 ---@param action table
 ---@return D20Verb?
 local function verb_of(action)
-  for _, verb in ipairs(VERBS) do
-    if action[verb.name] then
-      return verb
+  for place = 1, #VERBS do
+    if action[VERBS[place].name] then
+      return VERBS[place]
     end
   end
 end
@@ -36,11 +31,15 @@ function actions.check(action, battle)
   if not verb then
     return "an action needs one of attack, spell, item, taunt, approach, walk, formation or wait"
   end
-  for key, value in pairs(action) do
+  -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
+  local own = table.clone(action)
+  own.target, own.targets, own.kind, own.name, own.actor = nil, nil, nil, nil, nil
+  own.arts_used, own.reaction, own.cost, own[verb.name] = nil, nil, nil, nil
+  for key, value in pairs(own) do
     local wanted = verb.keys[key]
     if wanted and type(value) ~= wanted then
       return "`" .. key .. "` must be a " .. wanted
-    elseif not (wanted or COMMON[key] or key == verb.name) then
+    elseif not wanted then
       return "`" .. verb.name .. "` takes no `" .. tostring(key) .. "`"
     end
   end
@@ -58,8 +57,8 @@ end
 ---@param target Actor
 ---@return string?
 local function unfit(actor, aim, target)
-  local is_ally = target.side == actor.side
-  if not target.alive and not (aim.heal and is_ally and target.side == "party" and target.hp == 0) then
+  local is_ally = SIDE[target] == SIDE[actor]
+  if not target.alive and not (aim.heal and is_ally and SIDE[target] == "party" and target.hp == 0) then
     return "is down"
   elseif aim.aim == "ally" and not is_ally then
     return "is not an ally"
@@ -106,7 +105,7 @@ end
 ---@param mark Point
 ---@param range number?
 ---@return number?
-function actions.must_close_to(actor, mark, range)
+local function must_close_to(actor, mark, range)
   local reach = range and math.max(range, units.CONTACT)
   return reach and not space.within(actor, mark, reach + units.SLACK) and reach or nil
 end
@@ -123,7 +122,7 @@ local function plan(actor, battle, action, verb)
   end
   local aim = verb.aim(actor, battle, action)
   local mark, why = mark_of(actor, battle, action, aim)
-  return mark, why, mark and actions.must_close_to(actor, mark, aim.range)
+  return mark, why, mark and must_close_to(actor, mark, aim.range)
 end
 
 ---@param actor Actor
@@ -148,6 +147,11 @@ function actions.before_action(actor, battle, action)
   if fault then
     error(fault, 0)
   end
+  -- Most actions are attacks on someone in reach, and `perform` judges the rest of them.
+  local foe = action.attack and action.target
+  if foe and not must_close_to(actor, foe, action.range or actor.range) then
+    return nil
+  end
   local mark, _, close_to = plan(actor, battle, action, verb_of(action) --[[@as D20Verb]])
   if close_to and not action.reaction then
     return { approach = true, within = close_to, target = not action.x and mark or nil, x = action.x, y = action.y }
@@ -165,7 +169,7 @@ function actions.perform(actor, battle, action)
     error(fault, 0)
   end
   local mark, why, close_to = plan(actor, battle, action, verb)
-  local helpless = conditions.with(actor.statuses, "helpless")
+  local helpless = conditions.with(known.statuses[actor], "helpless")
   why = why or helpless and actor.name .. " is " .. helpless or close_to and "out of range" or nil
   if why then
     battle:emit("fizzle", { actor = actor, why = why })
@@ -174,35 +178,17 @@ function actions.perform(actor, battle, action)
   end
 end
 
+-- Everyone at whom a legal order may be aimed; nil if it takes no target.
 ---@param actor Actor
 ---@param battle Battle
----@return table[]
-function actions.orders(actor, battle)
-  local wanted = { { attack = true } }
-  for _, id in ipairs(actor.state.spells or {}) do
-    wanted[#wanted + 1] = { spell = id }
+---@param order table
+---@return Actor[]?
+function actions.targets(actor, battle, order)
+  local aim, targets = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order), {}
+  for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
+    targets[#targets + 1] = not unfit(actor, aim, target) and target or nil
   end
-  table.move({ { item = "potion" }, { taunt = true }, { approach = true } }, 1, 3, #wanted + 1, wanted)
-  wanted[#wanted + 1] = { walk = true, x = actor.x, y = actor.y }
-  for _, name in ipairs(formations.NAMES) do
-    wanted[#wanted + 1] = { formation = name, x = actor.x, y = actor.y }
-  end
-  local legal = {}
-  for _, order in ipairs(wanted) do
-    if actions.can(actor, battle, order) then
-      local aim = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order)
-      local targets = {}
-      for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
-        targets[#targets + 1] = not unfit(actor, aim, target) and target or nil
-      end
-      order.targets = targets[1] and targets
-      local spell = order.spell and spells.find(order.spell, battle)
-      order.cost = spell and casting.uses_left(actor, spell) < math.huge and "slot " .. spell.level or nil
-      legal[#legal + 1] = order
-    end
-  end
-  legal[#legal + 1] = { wait = true }
-  return legal
+  return targets[1] and targets
 end
 
 return actions

@@ -2,6 +2,7 @@
 
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
+local known = require "bosswright/d20/known"
 local rolls = require "bosswright/d20/rolls"
 local space = require "bosswright/d20/space"
 
@@ -15,7 +16,7 @@ local MAX_PATCHES = 8
 ---@param spell D20Spell
 ---@return number
 function casting.uses_left(caster, spell)
-  local state = caster.state
+  local state = known.state[caster]
   if spell.level == "martial" then
     return state.martial_uses or math.huge
   end
@@ -25,7 +26,7 @@ end
 ---@param caster Actor
 ---@param spell D20Spell
 local function spend(caster, spell)
-  local state = caster.state
+  local state = known.state[caster]
   if spell.level == "martial" then
     state.martial_uses = state.martial_uses and state.martial_uses - 1
   elseif state.slots then

@@ -3,19 +3,14 @@
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
 local enemies = require "bosswright/d20/enemies"
-local formations = require "bosswright/d20/formations"
-local space = require "bosswright/d20/space"
+local known = require "bosswright/d20/known"
 local units = require "bosswright/d20/units"
+local walks = require "bosswright/d20/walks"
 
 local clock = {}
 
 local PROXIMITY_PERIOD = 450
-
--- A walk that was ordered, kept as `state.goal`. Its owner takes no turn until it ends.
----@class D20Goal
----@field at Point
----@field short number How far short of `at` it ends.
----@field gives_up integer? When a pursuit ends anyway.
+local STATE, STATUSES, with = known.state, known.statuses, conditions.with
 
 ---@param now integer
 ---@param period integer
@@ -24,18 +19,22 @@ local function next_multiple(now, period)
   return now - now % period + period
 end
 
+-- Those who stand, the party first, and the monsters among them.
 ---@param battle Battle
----@return Actor[]
+---@return Actor[], Actor[]
 local function standing(battle)
   local all, monsters = battle.party, battle.monsters
-  return table.move(monsters, 1, #monsters, #all + 1, all)
+  for seat = 1, #monsters do
+    all[#all + 1] = monsters[seat]
+  end
+  return all, monsters
 end
 
 -- Rolls initiative, and spreads the first turns over one cadence in that order.
 ---@param battle Battle
 function clock.roll_initiative(battle)
   local entries = {}
-  for index, actor in ipairs(standing(battle)) do
+  for index, actor in ipairs((standing(battle))) do
     entries[index] = { actor = actor, total = dice.of(actor, battle)(20) + dice.modifier(actor.dex) }
   end
   table.sort(entries, function(a, b)
@@ -54,86 +53,87 @@ function clock.roll_initiative(battle)
   end
 end
 
--- Ends the actor's ordered walk if it is over, and gives the walk that is left.
----@param actor Actor
+-- Does everyone's upkeep, and lets the monsters think.
 ---@param battle Battle
 ---@param now integer
----@param is_stuck boolean
----@return D20Goal?
-local function remaining_goal(actor, battle, now, is_stuck)
-  local state = actor.state
-  local goal = state.goal
-  if goal and (is_stuck or now >= (goal.gives_up or math.huge) or space.within(actor, goal.at, goal.short)) then
-    state.goal = nil
-    if not goal.gives_up then
-      battle:emit("halt", { actor = actor, x = math.round(actor.x * 10) / 10, y = math.round(actor.y * 10) / 10 })
+---@return Actor[] all, Actor[] monsters Those who then stand.
+---@return number due When this must next be done.
+---@return boolean is_settled Whether doing it again before then would change nothing.
+local function update(battle, now)
+  local all, monsters = standing(battle)
+  ---@type number
+  local due, is_settled = next_multiple(now, units.ROUND), true
+  for seat = 1, #all do
+    local actor = all[seat]
+    -- Only one who has no statuses has them kept.
+    if not rawget(STATUSES, actor) then
+      local next_due, has_acted = conditions.upkeep(actor, battle, now)
+      due, is_settled = math.min(due, next_due), is_settled and not has_acted
     end
   end
-  return state.goal
-end
-
--- Lets every monster think.
----@param battle Battle
----@param now integer
----@return boolean is_engaged, boolean is_watched Whether a proximity check could change anything.
-local function think(battle, now)
-  local is_engaged, is_watched = false, false
-  for _, monster in ipairs(battle.monsters) do
-    enemies.think(monster, battle, now % PROXIMITY_PERIOD == 0 and not conditions.with(monster.statuses, "helpless"))
-    local state = monster.state
-    is_engaged = is_engaged or state.mode ~= "patrol"
-    is_watched = is_watched or state.mode == "patrol" or state.plain_chase == true
+  if not is_settled then
+    all, monsters = standing(battle)
   end
-  return is_engaged, is_watched
+  for seat = 1, #all > #monsters and #monsters or 0 do
+    local monster = monsters[seat]
+    local state = STATE[monster]
+    if enemies.think(monster, battle, now % PROXIMITY_PERIOD == 0) then
+      is_settled = false
+    end
+    if state.mode == "patrol" or state.plain_chase then
+      due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
+    end
+  end
+  return all, monsters, due, is_settled
 end
 
--- Gives the turn that is due now. If none is, it moves whoever is walking and gives the time at which to look again:
--- one tick on while anything moves, and otherwise the next moment at which anything can happen.
+-- Gives the next turn, and moves whoever is walking until then. If something else happens first, it gives only that
+-- time, since an event takes its time from the clock.
 ---@param battle Battle
----@return Actor?, integer?
+---@return Actor?, number?
 function clock.next_actor(battle)
   local now = battle.time
-  ---@type number
-  local due = next_multiple(now, units.ROUND)
-  for _, actor in ipairs(standing(battle)) do
-    due = math.min(due, conditions.upkeep(actor, battle, now))
-  end
-  if not battle.party[1] or not battle.monsters[1] then
+  local all, monsters, due, is_settled = update(battle, now)
+  if #monsters == 0 or #monsters == #all then
     return nil
   end
-  local is_engaged, is_watched = think(battle, now)
-  if is_watched then
-    due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
-  end
-  if battle.state.follow and not is_engaged then
-    formations.follow(battle)
+  if battle.state.follow and enemies.all_patrol(monsters) then
+    require("bosswright/d20/formations").follow(battle)
+    is_settled = false
   end
 
-  local walks = {}
-  for _, actor in ipairs(standing(battle)) do
-    local state, statuses = actor.state, actor.statuses
-    local is_stuck = actor.speed <= 0 or conditions.with(statuses, "rooted") ~= nil
-    local goal = remaining_goal(actor, battle, now, is_stuck)
-    if goal then
-      walks[#walks + 1] = { actor = actor, at = goal.at, short = goal.short }
-    elseif state.mode == "patrol" or state.mode == "chase" then
-      local at, short = enemies.course(actor)
-      walks[#walks + 1] = at and not is_stuck and { actor = actor, at = at, short = short } or nil
-    elseif not conditions.with(statuses, "helpless") then
-      if (state.ready_at or 0) <= now then
-        state.ready_at = now + math.max(actor.cadence, units.TICK)
-        return actor, now
+  local walking, next_up = nil, nil
+  for seat = 1, #all do
+    local actor = all[seat]
+    local state, statuses = STATE[actor], STATUSES[actor]
+    local is_roaming = state.mode == "patrol" or state.mode == "chase"
+    local walk = (is_roaming or state.goal) and walks.update(actor, battle, now, with(statuses, "rooted") ~= nil)
+    if walk then
+      walking = walking or {}
+      walking[#walking + 1] = walk
+    elseif not is_roaming and not (statuses[1] and with(statuses, "helpless")) then
+      local ready_at = math.max(now, math.ceil(state.ready_at or 0))
+      if ready_at < due then
+        next_up, due = actor, ready_at
       end
-      due = math.min(due, math.ceil(state.ready_at))
+      if due == now then
+        break
+      end
     end
   end
-  if walks[1] then
-    due = math.min(due, next_multiple(now, units.TICK))
+
+  if due > now then
+    if walking then
+      local limit = is_settled and due or math.min(due, next_multiple(now, units.TICK))
+      local reached, has_changed = walks.advance(walking, monsters, now, limit)
+      due, is_settled = reached, is_settled and not has_changed
+    end
+    if not (is_settled and next_up) then
+      return nil, due
+    end
   end
-  for _, walk in ipairs(walks) do
-    space.walk(walk.actor, walk.at, walk.short, due - now)
-  end
-  return nil, due --[[@as integer]]
+  STATE[next_up].ready_at = due + math.max(next_up.cadence, units.TICK)
+  return next_up, due
 end
 
 return clock

@@ -1,6 +1,7 @@
 -- Conditions: statuses that are timed on the clock, and what each one means.
 
 local dice = require "bosswright/d20/dice"
+local known = require "bosswright/d20/known"
 local units = require "bosswright/d20/units"
 
 local conditions = {}
@@ -32,7 +33,7 @@ local TRAITS = {
   unconscious = { helpless = true, rooted = true, limp = true, open_melee = true, open_ranged = true, doomed = true },
 }
 
-local NONE = {}
+local STATE, STATUSES, NONE = known.state, known.statuses, {}
 
 for name in pairs(TRAITS) do
   status(name) {}
@@ -43,9 +44,9 @@ end
 ---@param trait string
 ---@return string?
 function conditions.with(statuses, trait)
-  for _, name in ipairs(statuses) do
-    if (TRAITS[name] or NONE)[trait] then
-      return name
+  for place = 1, #statuses do
+    if (TRAITS[statuses[place]] or NONE)[trait] then
+      return statuses[place]
     end
   end
 end
@@ -53,8 +54,9 @@ end
 ---@param actor Actor
 ---@return integer
 function conditions.armor_class(actor)
-  local base, bonus = actor.ac, 0
-  for _, name in ipairs(actor.statuses) do
+  local base, bonus, statuses = actor.ac, 0, STATUSES[actor]
+  for place = 1, #statuses do
+    local name = statuses[place]
     bonus = bonus + ((TRAITS[name] or NONE).ac or 0)
     if name == "mage_armor" then
       base = math.max(base, 13 + dice.modifier(actor.dex))
@@ -82,7 +84,8 @@ end
 ---@param name string
 ---@return boolean
 function conditions.before_status(self, _, name)
-  local state = self.state
+  local state = STATE[self]
+  STATUSES[self] = nil
   if state.ends then
     state.ends[name] = nil
   end
@@ -94,14 +97,18 @@ end
 ---@param battle Battle
 ---@param now integer
 ---@return number due When there is next something to do.
+---@return boolean has_acted
 function conditions.upkeep(actor, battle, now)
-  local state, due = actor.state, math.huge
+  local state, statuses, due, has_acted = STATE[actor], actor.statuses, math.huge, false
   local bite = state.next_bite
   state.next_bite = nil
-  for _, name in ipairs(actor.statuses) do
+  STATUSES[actor] = #statuses == 0 and NONE or nil
+  for place = 1, #statuses do
+    local name = statuses[place]
     if name == "poisoned" then
       if bite and bite <= now then
         actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status", status = name })
+        has_acted = true
       end
       state.next_bite = bite and bite > now and bite or now + units.STEP
       due = math.min(due, state.next_bite)
@@ -109,11 +116,12 @@ function conditions.upkeep(actor, battle, now)
     local ends = (state.ends or NONE)[name] or math.huge
     if ends <= now then
       actor:remove_status(name)
+      has_acted = true
     else
       due = math.min(due, ends)
     end
   end
-  return due
+  return due, has_acted
 end
 
 -- Why `actor` cannot single `target` out, if it cannot.
@@ -127,7 +135,9 @@ function conditions.cover(actor, target, passes_sanctuary)
   elseif not target.targetable then
     return "cannot be targeted"
   end
-  for _, name in ipairs(target.statuses) do
+  local statuses = STATUSES[target]
+  for place = 1, #statuses do
+    local name = statuses[place]
     if name == "invisible" and not actor:has_status("see_invisible") then
       return "is invisible"
     elseif name == "sanctuary" and not passes_sanctuary then
@@ -149,7 +159,7 @@ end
 ---@param hit Hit
 ---@return integer?
 function conditions.before_damage(self, _, hit)
-  local state, element, amount = self.state, hit.element, nil
+  local state, element, amount = STATE[self], hit.element, nil
   if not element then
     return nil
   elseif state.immune_to and table.find(state.immune_to, element) then

@@ -1,6 +1,12 @@
 -- Dice, and the notation that spells write them in.
 
+local STATE = require("bosswright/d20/known").state
+
 local dice = {}
+
+-- Notations that have been read: the count, the sides and the bonus.
+---@type table<string, number[]>
+local readings = {}
 
 ---@alias Die fun(sides: integer): integer
 
@@ -9,7 +15,7 @@ local dice = {}
 ---@param battle Battle
 ---@return Die
 function dice.of(actor, battle)
-  local loaded = actor.state.loaded_dice
+  local loaded = STATE[actor].loaded_dice
   return function(sides)
     return loaded and table.remove(loaded, 1) or battle:roll(sides) + 1
   end
@@ -19,10 +25,16 @@ end
 ---@param notation any
 ---@return number? count, number? sides, number? bonus
 function dice.read(notation)
-  local count, sides, rest = string.match(tostring(notation), "^(%d%d?)d([1-9]%d?%d?)(.*)$")
-  if count and (rest == "" or string.match(rest, "^[+-]%d+$")) then
-    return tonumber(count), tonumber(sides), tonumber(rest) or 0
+  local reading = readings[notation]
+  if not reading then
+    local count, sides, rest = string.match(tostring(notation), "^(%d%d?)d([1-9]%d?%d?)(.*)$")
+    if not (count and (rest == "" or string.match(rest, "^[+-]%d+$"))) then
+      return nil
+    end
+    reading = { tonumber(count), tonumber(sides), tonumber(rest) or 0 }
+    readings[notation] = reading
   end
+  return reading[1], reading[2], reading[3]
 end
 
 -- What is wrong with a notation, if anything.

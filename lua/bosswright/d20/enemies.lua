@@ -1,6 +1,7 @@
 -- What a monster does between its turns: it patrols, notices, chases, and calls its pack.
 
 local conditions = require "bosswright/d20/conditions"
+local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 local threat = require "bosswright/threat"
 local units = require "bosswright/d20/units"
@@ -8,21 +9,21 @@ local units = require "bosswright/d20/units"
 local enemies = {}
 
 local RALLY_THREAT = 25
-local NONE = {}
+local STATE, NONE = known.state, {}
 
 -- Whom a monster is after. It also serves as the `target` of a `monster` block.
 ---@param self Actor
 ---@return Actor?
 function enemies.target(self)
-  local known = self.state.threat
-  return known and known.target
+  local grudges = STATE[self].threat
+  return grudges and grudges.target
 end
 
 ---@param a Actor
 ---@param b Actor
 ---@return boolean
 local function names_as_friend(a, b)
-  local friends = a.state.friends
+  local friends = STATE[a].friends
   return friends ~= nil and (table.find(friends, b.id) or table.find(friends, b.key)) ~= nil
 end
 
@@ -32,8 +33,10 @@ end
 ---@param radius number
 ---@param visit fun(ally: Actor, linked: boolean)
 local function call_pack(self, battle, radius, visit)
-  for _, ally in ipairs(battle.monsters) do
-    local state = ally.state
+  local pack = battle.monsters
+  for seat = 1, #pack do
+    local ally = pack[seat]
+    local state = STATE[ally]
     if ally ~= self and not state.passive and not state.plain_chase then
       local linked = names_as_friend(self, ally) or names_as_friend(ally, self)
       if linked or space.within(self, ally, radius) then
@@ -48,7 +51,7 @@ end
 ---@param hit Hit
 function enemies.on_damage(self, battle, hit)
   local source = hit.source
-  if source and source.side == "party" and not self.state.plain_chase then
+  if source and known.side[source] == "party" and not STATE[self].plain_chase then
     threat.on_damage(self, battle, hit)
     call_pack(self, battle, self.alert_radius, function(ally, linked)
       threat.alert(ally, battle, source, hit.amount, linked)
@@ -59,7 +62,7 @@ end
 ---@param self Actor
 ---@param battle Battle
 local function look_around(self, battle)
-  local hero, is_plain = space.nearest_foe(self, battle, self.aggro_radius), self.state.plain_chase
+  local hero, is_plain = space.nearest_foe(self, battle, self.aggro_radius), STATE[self].plain_chase
   if hero or is_plain then
     threat.turn(self, battle, hero, "proximity")
   end
@@ -72,30 +75,49 @@ local function look_around(self, battle)
   end
 end
 
--- Keeps the monster's target and `state.mode` up to date.
+-- How near its target must be for a monster to be in the mode `attack`.
+---@param self Actor
+---@return number
+function enemies.reach(self)
+  return math.max(self.range, units.CONTACT) + (STATE[self].mode == "attack" and units.SLACK or 0)
+end
+
+-- Keeps the monster's target and `state.mode` up to date. True if it has noticed a hero or lost sight of one, after
+-- which it and its pack must think again.
 ---@param self Actor
 ---@param battle Battle
 ---@param is_watching boolean Whether a proximity check is due.
+---@return boolean
 function enemies.think(self, battle, is_watching)
-  local state = self.state
-  local target = threat.target(self, battle, conditions.may_target)
-  if is_watching and not state.passive and (not target or state.plain_chase) then
+  local state, target, has_turned = STATE[self], enemies.target(self), false
+  if not (target and conditions.may_target(self, target)) then
+    target = threat.target(self, battle, conditions.may_target)
+  end
+  if is_watching and (not target or state.plain_chase) and not state.passive
+    and not conditions.with(known.statuses[self], "helpless") then
     look_around(self, battle)
-    target = enemies.target(self)
+    target, has_turned = enemies.target(self), enemies.target(self) ~= target
   end
-  if not target then
-    state.mode = "patrol"
-  else
-    local reach = math.max(self.range, units.CONTACT) + (state.mode == "attack" and units.SLACK or 0)
-    state.mode = space.within(self, target, reach) and "attack" or "chase"
+  state.mode = not target and "patrol" or space.within(self, target, enemies.reach(self)) and "attack" or "chase"
+  return has_turned
+end
+
+---@param monsters Actor[]
+---@return boolean
+function enemies.all_patrol(monsters)
+  for seat = 1, #monsters do
+    if STATE[monsters[seat]].mode ~= "patrol" then
+      return false
+    end
   end
+  return true
 end
 
 -- Where the monster is walking to, if anywhere, and how far short of it it stops.
 ---@param self Actor
 ---@return Point?, number
 function enemies.course(self)
-  local state = self.state
+  local state = STATE[self]
   if state.mode == "chase" then
     return enemies.target(self), math.max(self.range, units.CONTACT)
   end

@@ -2,6 +2,7 @@
 
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
+local known = require "bosswright/d20/known"
 
 local rolls = {}
 
@@ -16,12 +17,12 @@ local EDGES = { [1] = "advantage", [-1] = "disadvantage" }
 ---@param is_ranged boolean
 ---@return "miss"|"hit"|"critical"
 local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
-  local theirs = target.statuses
+  local own, theirs = known.statuses[actor], known.statuses[target]
   local open = conditions.with(theirs, is_ranged and "open_ranged" or "open_melee")
-  local poor = conditions.with(actor.statuses, is_ranged and "poor_ranged" or "poor_melee")
+  local poor = conditions.with(own, is_ranged and "poor_ranged" or "poor_melee")
   local edge = (open and 1 or 0) - (poor and 1 or 0)
   local face, ac = dice.d20(die, edge), conditions.armor_class(target)
-  local blessing = actor:has_status("blessed") and die(4) or 0
+  local blessing = table.find(own, "blessed") and die(4) or 0
   local total = face + bonus + blessing
   local doomed = not is_ranged and conditions.with(theirs, "doomed")
   local result = face == 1 and "miss" or (face == 20 or doomed) and "critical" or total >= ac and "hit" or "miss"
@@ -44,7 +45,7 @@ end
 ---@param action table
 function rolls.attack(actor, battle, target, action)
   local die, result = dice.of(actor, battle), "hit"
-  if actor.state.always_hits then
+  if known.state[actor].always_hits then
     target:explain("the attacker always hits")
   else
     result = roll_to_hit(actor, battle, die, target, action.bonus or actor.attack_bonus,

@@ -1,6 +1,7 @@
--- Distances and straight walks. An actor is a point too.
+-- Distances and directions. An actor is a point too.
 
 local conditions = require "bosswright/d20/conditions"
+local known = require "bosswright/d20/known"
 
 local space = {}
 
@@ -12,17 +13,19 @@ local ROUNDING = 0.01
 ---@param a Point
 ---@param b Point
 ---@return number
-function space.distance(a, b)
+local function distance(a, b)
   local dx, dy = b.x - a.x, b.y - a.y
   return math.sqrt(dx * dx + dy * dy)
 end
+
+space.distance = distance
 
 ---@param a Point
 ---@param b Point
 ---@param radius number
 ---@return boolean
 function space.within(a, b, radius)
-  return space.distance(a, b) <= radius + ROUNDING
+  return distance(a, b) <= radius + ROUNDING
 end
 
 -- The unit vector from one point to another, and their distance. Going nowhere counts as up the screen.
@@ -57,23 +60,18 @@ function space.near_line(point, from, aim, width, overshoot)
   return ahead >= 0 and ahead <= length + overshoot and math.abs(aside) <= width
 end
 
--- Walks `actor` towards `goal` for `duration` milliseconds, stopping `short` of it.
----@param actor Actor
----@param goal Point
----@param short number
----@param duration number
-function space.walk(actor, goal, short, duration)
-  local heading, length = space.heading(actor, goal)
-  if length > short then
-    actor:set(space.along(actor, heading, math.min(length - short, actor.speed * duration / 1000)))
-  end
+-- A coordinate as events give it.
+---@param value number
+---@return number
+function space.shown(value)
+  return math.round(value * 10) / 10
 end
 
 ---@param actor Actor
 ---@param battle Battle
 ---@return Actor[]
 function space.foes(actor, battle)
-  return actor.side == "party" and battle.monsters or battle.party
+  return known.side[actor] == "party" and battle.monsters or battle.party
 end
 
 -- The nearest foe that `actor` may target, if one is within `radius`.
@@ -82,11 +80,11 @@ end
 ---@param radius number?
 ---@return Actor?
 function space.nearest_foe(actor, battle, radius)
-  local nearest, least = nil, (radius or math.huge) + ROUNDING
-  for _, foe in ipairs(space.foes(actor, battle)) do
-    local distance = space.distance(actor, foe)
-    if distance < least and conditions.may_target(actor, foe) then
-      nearest, least = foe, distance
+  local foes, nearest, least = space.foes(actor, battle), nil, (radius or math.huge) + ROUNDING
+  for seat = 1, #foes do
+    local gap = distance(actor, foes[seat])
+    if gap < least and not conditions.cover(actor, foes[seat]) then
+      nearest, least = foes[seat], gap
     end
   end
   return nearest

@@ -3,7 +3,7 @@
 local casting = require "bosswright/d20/casting"
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
-local enemies = require "bosswright/d20/enemies"
+local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
 
@@ -11,6 +11,11 @@ local tactics = {}
 
 -- A hero is healed below this share of its HP.
 local IN_DANGER = 0.35
+local NONE = {}
+
+-- The party, standing or not, which is the same all through a fight.
+---@type Actor[]?
+local heroes
 
 ---@param notation string
 ---@return number
@@ -24,7 +29,9 @@ end
 ---@return Actor?
 local function patient(battle)
   local worst, least = nil, IN_DANGER
-  for _, hero in ipairs(battle:actors { side = "party" }) do
+  heroes = heroes or battle:actors { side = "party" }
+  for seat = 1, #heroes do
+    local hero = heroes[seat]
     local share = hero.hp / hero.max_hp
     if share < least and (hero.alive or share == 0) then
       worst, least = hero, share
@@ -41,10 +48,11 @@ local function care(hero, battle)
   if not hurt or conditions.cover(hero, hurt, true) then
     return nil
   end
-  for _, id in ipairs(hero.state.spells or {}) do
-    local spell = spells.find(id, battle)
+  local ids = hero.state.spells or NONE
+  for place = 1, #ids do
+    local spell = spells.find(ids[place], battle)
     if spell.heal and spell.aim ~= "self" and casting.uses_left(hero, spell) > 0 then
-      return { spell = id, target = spell.aim == "ally" and hurt or nil }
+      return { spell = ids[place], target = spell.aim == "ally" and hurt or nil }
     end
   end
   return hurt == hero and (hero.state.potions or 0) > 0 and { item = "potion", target = hero } or nil
@@ -59,15 +67,16 @@ local function offence(hero, battle, foe)
   ---@type table
   local best = { attack = true, target = foe }
   local most = math.min(foe.hp, (hero.damage_min + hero.damage_max) / 2)
-  for _, id in ipairs(hero.state.spells or {}) do
-    local spell = spells.find(id, battle)
+  local ids = hero.state.spells or NONE
+  for place = 1, #ids do
+    local spell = spells.find(ids[place], battle)
     if spell.damage and casting.uses_left(hero, spell) > 0 then
       local worth, each = 0, mean(spell.damage)
       for _, target in ipairs(casting.reached(hero, battle, spell, spell.range and foe or hero)) do
         worth = worth + math.min(target.hp, each)
       end
       if worth > most then
-        best, most = { spell = id, target = spell.range and foe or nil }, worth
+        best, most = { spell = ids[place], target = spell.range and foe or nil }, worth
       end
     end
   end
@@ -78,11 +87,12 @@ end
 ---@param battle Battle
 ---@return table
 function tactics.auto(actor, battle)
-  if actor.side == "monsters" then
-    return { attack = true, target = enemies.target(actor) }
+  if known.side[actor] == "monsters" then
+    return { attack = true, target = (known.state[actor].threat or NONE).target }
   end
-  local foe = space.nearest_foe(actor, battle)
-  return care(actor, battle) or foe and offence(actor, battle, foe) or { wait = true }
+  local order = care(actor, battle)
+  local foe = not order and space.nearest_foe(actor, battle)
+  return order or foe and offence(actor, battle, foe) or { wait = true }
 end
 
 return tactics

@@ -2,7 +2,7 @@
 
 local casting = require "bosswright/d20/casting"
 local dice = require "bosswright/d20/dice"
-local formations = require "bosswright/d20/formations"
+local known = require "bosswright/d20/known"
 local rolls = require "bosswright/d20/rolls"
 local spells = require "bosswright/d20/spells"
 local threat = require "bosswright/threat"
@@ -22,20 +22,26 @@ local units = require "bosswright/d20/units"
 local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
 local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
 local PLACE = { x = "number", y = "number" }
+local STATE, SIDE = known.state, known.side
+
+-- Few fights need it, so it is run on first use.
+local function formations() return require "bosswright/d20/formations" end
 
 -- Setting off takes no more than a tick of the actor's cadence.
 ---@param actor Actor
 ---@param battle Battle
 local function refund_turn(actor, battle)
-  actor.state.ready_at = battle.time + units.TICK
+  STATE[actor].ready_at = battle.time + units.TICK
 end
 
 ---@param actor Actor
 ---@param is_hostile boolean
 local function break_cover(actor, is_hostile)
-  actor:remove_status("invisible")
-  if is_hostile then
-    actor:remove_status("sanctuary")
+  if known.statuses[actor][1] then
+    actor:remove_status("invisible")
+    if is_hostile then
+      actor:remove_status("sanctuary")
+    end
   end
 end
 
@@ -45,7 +51,7 @@ local attack = {
   keys = { bonus = "number", damage = "string", element = "string", range = "number" },
   fault = function(action) return action.damage and dice.fault(action.damage) end,
   lack = function(actor, _, action)
-    if actor.side == "party" and (action.bonus or action.damage or action.element or action.range) then
+    if SIDE[actor] == "party" and (action.bonus or action.damage or action.element or action.range) then
       return "a hero attacks with its own numbers"
     end
   end,
@@ -62,7 +68,7 @@ local spell = {
   keys = PLACE,
   fault = function(action, battle) return spells.fault(action.spell, battle) end,
   lack = function(actor, battle, action)
-    if actor.side == "party" and not table.find(actor.state.spells or {}, action.spell) then
+    if SIDE[actor] == "party" and not table.find(STATE[actor].spells or {}, action.spell) then
       return actor.name .. " does not know " .. action.spell
     elseif casting.uses_left(actor, spells.find(action.spell, battle)) <= 0 then
       return actor.name .. " has no slot left for " .. action.spell
@@ -70,7 +76,7 @@ local spell = {
   end,
   aim = function(_, battle, action) return spells.find(action.spell, battle) end,
   run = function(actor, battle, action, aim)
-    local cast, state = spells.find(action.spell, battle), actor.state
+    local cast, state = spells.find(action.spell, battle), STATE[actor]
     break_cover(actor, cast.aim == "foe" or cast.aim == "area")
     if cast.quick and battle.time >= (state.quick_at or 0) then
       state.quick_at = battle.time + actor.cadence
@@ -87,10 +93,10 @@ local item = {
   fault = function(action)
     return action.item ~= "potion" and "unknown item `" .. tostring(action.item) .. "`; use `potion`" or nil
   end,
-  lack = function(actor) return (actor.state.potions or 0) <= 0 and actor.name .. " has no potion" or nil end,
+  lack = function(actor) return (STATE[actor].potions or 0) <= 0 and actor.name .. " has no potion" or nil end,
   aim = function() return POTION end,
   run = function(actor, battle, _, target)
-    actor.state.potions = actor.state.potions - 1
+    STATE[actor].potions = STATE[actor].potions - 1
     casting.restore(actor, target, dice.roll(dice.of(actor, battle), POTION.heal), "item")
   end,
 }
@@ -110,8 +116,8 @@ local approach = {
   aim = function(_, _, action) return action.x and POINT or ANYONE end,
   run = function(actor, battle, action, at)
     local short = math.max(action.within or units.CONTACT, 0)
-    actor.state.goal = { at = at, short = short, gives_up = battle.time + actor.cadence }
-    if actor.side == "monsters" and not action.x and at.side == "party" then
+    STATE[actor].goal = { at = at, short = short, gives_up = battle.time + actor.cadence }
+    if SIDE[actor] == "monsters" and not action.x and at.side == "party" then
       threat.turn(actor, battle, at, "its move")
     end
     if actor.speed > 0 then
@@ -126,7 +132,7 @@ local walk = {
   keys = PLACE,
   aim = function() return POINT end,
   run = function(actor, battle, _, at)
-    actor.state.goal = { at = at, short = 0 }
+    STATE[actor].goal = { at = at, short = 0 }
     refund_turn(actor, battle)
   end,
 }
@@ -136,14 +142,14 @@ local formation = {
   name = "formation",
   keys = PLACE,
   fault = function(action)
-    if not table.find(formations.NAMES, action.formation) then
-      return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(formations.NAMES, ", ")
+    if not table.find(formations().NAMES, action.formation) then
+      return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(formations().NAMES, ", ")
     end
   end,
-  lack = function(actor) return actor.side ~= "party" and "only the party has formations" or nil end,
+  lack = function(actor) return SIDE[actor] ~= "party" and "only the party has formations" or nil end,
   aim = function() return POINT end,
   run = function(actor, battle, action, at)
-    formations.march(actor, battle, action.formation, at)
+    formations().march(actor, battle, action.formation, at)
     refund_turn(actor, battle)
   end,
 }

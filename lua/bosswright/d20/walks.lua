@@ -1,0 +1,107 @@
+-- Straight walks, a tick at a time.
+
+local enemies = require "bosswright/d20/enemies"
+local known = require "bosswright/d20/known"
+local space = require "bosswright/d20/space"
+local units = require "bosswright/d20/units"
+
+local walks = {}
+
+local STATE, TICK, within = known.state, units.TICK, space.within
+
+-- A walk. One that was ordered is kept as `state.goal`, and its owner takes no turn until it ends.
+---@class D20Goal
+---@field at Point
+---@field short number How far short of `at` it ends.
+---@field gives_up integer? When a pursuit ends anyway.
+
+---@class D20Walk: D20Goal
+---@field actor Actor
+
+-- The walk that `actor` is on, if any. An ordered one that is over ends here.
+---@param actor Actor
+---@param battle Battle
+---@param now integer
+---@param is_rooted boolean
+---@return D20Walk?
+function walks.update(actor, battle, now, is_rooted)
+  local state = STATE[actor]
+  local goal, is_stuck = state.goal, is_rooted or actor.speed <= 0
+  if goal and (is_stuck or now >= (goal.gives_up or math.huge) or within(actor, goal.at, goal.short)) then
+    state.goal = nil
+    if not goal.gives_up then
+      battle:emit("halt", { actor = actor, x = space.shown(actor.x), y = space.shown(actor.y) })
+    end
+  elseif goal then
+    return { actor = actor, at = goal.at, short = goal.short, gives_up = goal.gives_up }
+  end
+  local at, short = enemies.course(actor)
+  return at and not is_stuck and { actor = actor, at = at, short = short } or nil
+end
+
+-- Moves `from` towards `to`, and rounds it to thousandths as the kernel does an actor's place.
+---@param from { x: number, y: number }
+---@param to Point
+---@param short number
+---@param stride number
+local function step(from, to, short, stride)
+  local dx, dy = to.x - from.x, to.y - from.y
+  local length = math.sqrt(dx * dx + dy * dy)
+  if length > short then
+    stride = math.min(length - short, stride)
+    from.x = math.round((from.x + dx / length * stride) * 1000) / 1000
+    from.y = math.round((from.y + dy / length * stride) * 1000) / 1000
+  end
+end
+
+-- Moves the walkers from `now` to `limit`, or to the first tick at which a walk ends or a monster's mode would change.
+-- It works on copies of their places, because `set` is slow.
+---@param walking D20Walk[]
+---@param monsters Actor[]
+---@param now number
+---@param limit number
+---@return number reached, boolean has_changed
+function walks.advance(walking, monsters, now, limit)
+  local places, duels = {}, {}
+  for index = 1, #walking do
+    local actor = walking[index].actor
+    places[actor] = { x = actor.x, y = actor.y }
+  end
+  for seat = 1, #monsters do
+    local monster = monsters[seat]
+    local target = enemies.target(monster)
+    if target and (places[monster] or places[target]) then
+      duels[#duels + 1] = {
+        a = places[monster] or monster, b = places[target] or target, reach = enemies.reach(monster),
+        is_near = STATE[monster].mode == "attack",
+      }
+    end
+  end
+
+  local has_changed = false
+  repeat
+    local tick = math.min(limit, now - now % TICK + TICK)
+    for index = 1, #walking do
+      local walk = walking[index]
+      step(places[walk.actor], places[walk.at] or walk.at, walk.short, walk.actor.speed * (tick - now) / 1000)
+    end
+    now = tick
+    for index = 1, #walking do
+      local walk = walking[index]
+      has_changed = has_changed or now >= (walk.gives_up or math.huge)
+        or within(places[walk.actor], places[walk.at] or walk.at, walk.short)
+    end
+    for index = 1, #duels do
+      local duel = duels[index]
+      has_changed = has_changed or within(duel.a, duel.b, duel.reach) ~= duel.is_near
+    end
+  until has_changed or now >= limit
+
+  for index = 1, #walking do
+    local actor = walking[index].actor
+    actor:set(places[actor])
+  end
+  return now, has_changed
+end
+
+return walks
