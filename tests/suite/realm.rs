@@ -74,6 +74,25 @@ fn the_starter_checks_and_passes_its_tests() {
     assert!(pack.run("test", &[]).ok().stdout.contains("3 passed"));
 }
 
+/// A hero against an imp in the fight `den`, with this script and these keys for the two.
+fn den(lua: &str, hero: &str, imp: &str) -> Pack {
+    scripted(&format!(
+        r#"local d20 = require "bosswright/d20"
+        creature "hero" {{ ruleset = "d20", hp = 50, {hero} }}
+        creature "imp" {{ ruleset = "d20", hp = 20, x = 30, {imp} }}
+        fight "den" {{ ruleset = "d20", party = {{ "hero" }}, monsters = {{ "imp" }} }}
+        {lua}"#
+    ))
+}
+
+#[test]
+fn a_status_given_as_another_ends_runs_out_on_time() {
+    let lua = "status 'fuse' { on_remove = function(self, battle) d20.inflict(self, battle, 'blessed', 99.5) end }
+        hooks { on_battle_start = function(battle) d20.inflict(battle.party[1], battle, 'fuse', 1000) end }";
+    let events = den(lua, "damage_min = 1, damage_max = 1", "").run("fight", &["den", "--json"]).ok().json();
+    assert_eq!(Vec::from_iter(of_kind(&events, "status_end").into_iter().map(|end| &end["clock_ms"])), [1000, 1100]);
+}
+
 #[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(

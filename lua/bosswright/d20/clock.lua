@@ -53,13 +53,13 @@ function clock.roll_initiative(battle)
   end
 end
 
--- Does everyone's upkeep, and lets the monsters think.
+-- Does everyone's upkeep until none is due, since the hooks of one can bring on another.
 ---@param battle Battle
 ---@param now integer
 ---@return Actor[] all, Actor[] monsters Those who then stand.
----@return number due When this must next be done.
----@return boolean is_settled Whether doing it again before then would change nothing.
-local function update(battle, now)
+---@return number due When more is due.
+---@return boolean is_settled Whether there was nothing to do.
+local function upkeep(battle, now)
   local all, monsters = standing(battle)
   ---@type number
   local due, is_settled = next_multiple(now, units.ROUND), true
@@ -72,17 +72,7 @@ local function update(battle, now)
     end
   end
   if not is_settled then
-    all, monsters = standing(battle)
-  end
-  for seat = 1, #all > #monsters and #monsters or 0 do
-    local monster = monsters[seat]
-    local state = STATE[monster]
-    if enemies.think(monster, battle, now % PROXIMITY_PERIOD == 0) then
-      is_settled = false
-    end
-    if state.mode == "patrol" or state.plain_chase then
-      due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
-    end
+    all, monsters, due = upkeep(battle, now)
   end
   return all, monsters, due, is_settled
 end
@@ -93,11 +83,21 @@ end
 ---@return Actor?, number?
 function clock.next_actor(battle)
   local now = battle.time
-  local all, monsters, due, is_settled = update(battle, now)
+  -- While the fight is settled, asking again before `due` would change nothing.
+  local all, monsters, due, is_settled = upkeep(battle, now)
   if #monsters == 0 or #monsters == #all then
     return nil
   end
-  if battle.state.follow and enemies.all_patrol(monsters) then
+  local is_engaged = false
+  for seat = 1, #monsters do
+    local state = STATE[monsters[seat]]
+    local has_turned = enemies.think(monsters[seat], battle, now % PROXIMITY_PERIOD == 0)
+    is_settled, is_engaged = is_settled and not has_turned, is_engaged or state.mode ~= "patrol"
+    if state.mode == "patrol" or state.plain_chase then
+      due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
+    end
+  end
+  if not is_engaged and battle.state.follow then
     require("bosswright/d20/formations").follow(battle)
     is_settled = false
   end

@@ -65,17 +65,19 @@ function conditions.armor_class(actor)
   return base + bonus
 end
 
--- Gives any status for `duration` milliseconds.
+-- Gives any status for `duration` milliseconds, and says whether it holds.
 ---@param actor Actor
 ---@param battle Battle
 ---@param name string
----@param duration integer
+---@param duration number
+---@return boolean
 function conditions.inflict(actor, battle, name, duration)
-  if actor:add_status(name) then
-    local state = actor.state
-    state.ends = state.ends or {}
-    state.ends[name] = battle.time + duration
-  end
+  local state = STATE[actor]
+  state.ends = state.ends or {}
+  local earlier = state.ends[name]
+  local holds = actor:add_status(name)
+  state.ends[name] = holds and battle.time + math.ceil(duration) or earlier
+  return holds
 end
 
 -- A `before_status` hook. A status given afresh is free of any earlier deadline.

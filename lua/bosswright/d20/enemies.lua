@@ -102,17 +102,6 @@ function enemies.think(self, battle, is_watching)
   return has_turned
 end
 
----@param monsters Actor[]
----@return boolean
-function enemies.all_patrol(monsters)
-  for seat = 1, #monsters do
-    if STATE[monsters[seat]].mode ~= "patrol" then
-      return false
-    end
-  end
-  return true
-end
-
 -- Where the monster is walking to, if anywhere, and how far short of it it stops.
 ---@param self Actor
 ---@return Point?, number
