@@ -36,6 +36,7 @@ local on_monster_hurt = from("enemies", "on_damage")
 ---@field dex_save integer d20: added to its DEX saves.
 ---@field con_save integer d20: added to its CON saves.
 ---@field wis_save integer d20: added to its WIS saves.
+---@field save_dc integer d20: what a save against its spells must reach.
 ---@field aggro_radius integer d20: it notices a hero this near.
 ---@field rally_radius integer d20: allies this near join in when it does.
 ---@field alert_radius integer d20: allies this near join in when it is hurt.
@@ -45,18 +46,16 @@ local on_monster_hurt = from("enemies", "on_damage")
 ruleset "d20" {
   stats = {
     "ac", "attack_bonus", "damage_min", "damage_max", "range", "cadence", "speed", "dex", "wis",
-    "dex_save", "con_save", "wis_save", "aggro_radius", "rally_radius", "alert_radius", "x", "y",
+    "dex_save", "con_save", "wis_save", "save_dc", "aggro_radius", "rally_radius", "alert_radius", "x", "y",
   },
   fractional = { "x", "y" },
   defaults = {
     ac = 13, attack_bonus = 4, damage_min = 4, damage_max = 10, cadence = 2400, dex = 10, wis = 10,
-    dex_save = 2, con_save = 1, wis_save = 1, aggro_radius = 280, rally_radius = 480, alert_radius = 950,
+    dex_save = 2, con_save = 1, wis_save = 1, save_dc = units.SAVE_DC,
+    aggro_radius = 280, rally_radius = 480, alert_radius = 950,
     speed = 180, -- stand-in
   },
-  elements = {
-    "slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder", "force", "poison", "necrotic",
-    "psychic",
-  },
+  elements = units.ELEMENTS,
   seats = 12,
   round_ms = units.ROUND,
 
@@ -104,9 +103,12 @@ ruleset "d20" {
       on_monster_hurt(self, battle, hit)
     end
   end,
-  on_down = function(self)
-    self.state.goal = nil
-    self.state.mode = self.side == "monsters" and "dead" or nil
+  on_down = function(self, battle)
+    local state = STATE[self]
+    state.goal, state.mode = nil, SIDE[self] == "monsters" and "dead" or nil
+    if state.walking_to then
+      require("bosswright/d20/walks").halt(self, battle)
+    end
   end,
 }
 
@@ -115,7 +117,7 @@ return {
   inflict = conditions.inflict,
   ---@type fun(self: Actor): Actor?
   target = from("enemies", "target"),
-  ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis"): boolean
+  ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis", dc: integer?, source: Actor?): boolean
   save = from("rolls", "save"),
   ---@type fun(a: Point, b: Point): number
   distance = from("space", "distance"),

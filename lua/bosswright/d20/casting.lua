@@ -3,7 +3,6 @@
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
 local known = require "bosswright/d20/known"
-local rolls = require "bosswright/d20/rolls"
 local space = require "bosswright/d20/space"
 
 local casting = {}
@@ -85,19 +84,27 @@ function casting.restore(healer, target, amount, kind)
   end
 end
 
----@param caster Actor
+-- One cast, with what was rolled for all its targets.
+---@class D20Cast
+---@field caster Actor
+---@field spell D20Spell
+---@field amount integer
+---@field dc integer?
+
+-- Gives whether one of the spell's statuses took hold.
+---@param cast D20Cast
 ---@param battle Battle
----@param spell D20Spell
 ---@param target Actor
----@param amount integer
-local function affect(caster, battle, spell, target, amount)
+---@return boolean?
+local function affect(cast, battle, target)
+  local caster, spell, amount = cast.caster, cast.spell, cast.amount
   if spell.only and target.state.type ~= spell.only or spell.blocked_by and target:has_status(spell.blocked_by) then
-    return battle:emit("unaffected", { actor = target })
+    return battle:emit("unaffected", { actor = target, source = caster })
   end
   if spell.damage or spell.heal then
     target:explain(spell.damage or spell.heal, spell.wisdom and " + WIS" or "", " rolls ", amount)
   end
-  local saved = spell.save and rolls.save(target, battle, spell.save)
+  local saved = spell.save and require("bosswright/d20/rolls").save(target, battle, spell.save, cast.dc, caster)
   if spell.damage then
     target:damage(saved and math.ceil(amount / 2) or amount,
       { source = caster, element = spell.element, kind = "spell" })
@@ -105,17 +112,24 @@ local function affect(caster, battle, spell, target, amount)
     casting.restore(caster, target, amount, "spell")
   end
   if saved or not target.alive then
-    return
+    return false
   end
   for _, name in ipairs(spell.dispels and target.statuses or {}) do
     target:remove_status(name)
   end
+  local holds = false
   for _, name in ipairs(spell.gives or {}) do
-    conditions.inflict(target, battle, name, spell.lasts)
+    if conditions.inflict(target, battle, name, spell.lasts) then
+      holds = true
+    else
+      battle:emit("unaffected", { actor = target, source = caster, status = name })
+    end
   end
   if spell.push then
     target:set(space.along(target, space.heading(caster, target), spell.push))
+    battle:emit("push", { actor = target, source = caster, x = space.shown(target.x), y = space.shown(target.y) })
   end
+  return holds
 end
 
 ---@param battle Battle
@@ -145,17 +159,31 @@ end
 ---@param battle Battle
 ---@param spell D20Spell
 ---@param aim Point
-function casting.cast(caster, battle, spell, aim)
+---@param action table The order to cast it.
+function casting.cast(caster, battle, spell, aim, action)
   spend(caster, spell)
   local die, targets = dice.of(caster, battle), casting.reached(caster, battle, spell, aim)
-  local notation = spell.damage or spell.heal
-  local amount = notation and dice.roll(die, notation) or 0
-  if spell.wisdom then
-    amount = amount + math.max(1, dice.modifier(caster.wis))
+  local notation, amount, faces = spell.damage or spell.heal, 0, nil
+  if notation then
+    amount, faces = dice.roll(die, notation)
+    amount = amount + (spell.wisdom and math.max(1, dice.modifier(caster.wis)) or 0)
   end
+  local total = notation and amount
+  if spell.pool then
+    notation, total, faces = spell.pool, dice.roll(die, spell.pool)
+    targets = covered(targets, total)
+  end
+  local dc, is_area = spell.save and (action.save_dc or spell.save_dc or caster.save_dc), spell.aim == "area"
+  battle:emit("cast", {
+    actor = caster, spell = action.spell, targets = targets[1] and targets, x = space.shown(aim.x),
+    y = space.shown(aim.y), radius = is_area and spell.radius or nil,
+    width = is_area and spell.line and spell.line.width or nil,
+    dice = notation, faces = faces and faces[1] and faces, total = total, save = spell.save, dc = dc,
+  })
   mark_the_scene(battle, spell, aim)
-  for _, target in ipairs(spell.pool and covered(targets, dice.roll(die, spell.pool)) or targets) do
-    affect(caster, battle, spell, target, amount)
+  local cast = { caster = caster, spell = spell, amount = amount, dc = dc }
+  for place = 1, #targets do
+    affect(cast, battle, targets[place])
   end
 end
 

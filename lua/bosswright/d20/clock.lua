@@ -107,7 +107,8 @@ function clock.next_actor(battle)
     local actor = all[seat]
     local state, statuses = STATE[actor], STATUSES[actor]
     local is_roaming = state.mode == "patrol" or state.mode == "chase"
-    local walk = (is_roaming or state.goal) and walks.update(actor, battle, now, with(statuses, "rooted") ~= nil)
+    local walk = (is_roaming or state.goal or state.walking_to)
+      and walks.update(actor, battle, now, with(statuses, "rooted") ~= nil)
     if walk then
       walking = walking or {}
       walking[#walking + 1] = walk

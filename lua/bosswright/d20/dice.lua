@@ -48,13 +48,15 @@ end
 
 ---@param die Die
 ---@param notation string
----@return integer
+---@return integer total, integer[] faces
 function dice.roll(die, notation)
   local count, sides, total = dice.read(notation)
-  for _ = 1, count do
-    total = total + die(sides --[[@as integer]])
+  local faces = {}
+  for place = 1, count do
+    faces[place] = die(sides --[[@as integer]])
+    total = total + faces[place]
   end
-  return math.max(0, total --[[@as integer]])
+  return math.max(0, total --[[@as integer]]), faces
 end
 
 -- A d20: the higher of two with an `edge` of 1, and the lower with -1.

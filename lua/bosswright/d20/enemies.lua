@@ -111,7 +111,7 @@ function enemies.course(self)
     return enemies.target(self), math.max(self.range, units.CONTACT)
   end
   local route = state.mode == "patrol" and state.waypoints or NONE
-  if #route == 0 then
+  if #route == 0 or #route == 1 and space.within(self, route[1], 0) then
     return nil, 0
   end
   state.waypoint = state.waypoint or 1

@@ -3,11 +3,12 @@
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
 local known = require "bosswright/d20/known"
+local units = require "bosswright/d20/units"
 
 local rolls = {}
 
-local SAVE_DC = 14
 local EDGES = { [1] = "advantage", [-1] = "disadvantage" }
+local SAVES = { dex = "dex_save", con = "con_save", wis = "wis_save" }
 
 ---@param actor Actor
 ---@param battle Battle
@@ -34,7 +35,9 @@ local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
   end
   target:explain("d20 ", face, " + bonus ", bonus, blessing > 0 and " + bless " .. blessing or "", " = ", total,
     " against AC ", ac, ": ", result)
-  battle:emit("attack_roll", { d20 = face, total = total, ac = ac, edge = EDGES[edge], result = result })
+  battle:emit("attack_roll", {
+    actor = actor, target = target, d20 = face, total = total, ac = ac, edge = EDGES[edge], result = result,
+  })
   return result
 end
 
@@ -68,19 +71,25 @@ end
 ---@param actor Actor
 ---@param battle Battle
 ---@param ability "dex"|"con"|"wis"
+---@param dc integer? 14 if left out.
+---@param source Actor? Who called for it.
 ---@return boolean
-function rolls.save(actor, battle, ability)
-  local statuses = ability == "dex" and actor.statuses or {}
+function rolls.save(actor, battle, ability, dc, source)
+  local bonus = actor[SAVES[ability] or error("a save is `dex`, `con` or `wis`, not " .. tostring(ability), 0)]
+  local statuses = ability == "dex" and known.statuses[actor] or {}
   local limp = conditions.with(statuses, "limp")
-  if limp then
+  local face = not limp and dice.d20(dice.of(actor, battle), conditions.with(statuses, "clumsy") and -1 or 0) or nil
+  local total = face and face + bonus
+  dc = dc or units.SAVE_DC
+  local result = total and total >= dc and "pass" or "fail"
+  if face then
+    actor:explain(ability, " save: d20 ", face, " makes ", total, " against DC ", dc, ": ", result)
+  else
     actor:explain("no dex save: it is ", limp)
-    return false
   end
-  local face = dice.d20(dice.of(actor, battle), conditions.with(statuses, "clumsy") and -1 or 0)
-  local total = face + actor[ability .. "_save"]
-  local result = total >= SAVE_DC and "pass" or "fail"
-  actor:explain(ability, " save: d20 ", face, " makes ", total, " against DC ", SAVE_DC, ": ", result)
-  battle:emit("saving_throw", { actor = actor, ability = ability, d20 = face, total = total, result = result })
+  battle:emit("saving_throw", {
+    actor = actor, source = source, ability = ability, d20 = face, total = total, dc = dc, result = result,
+  })
   return result == "pass"
 end
 

@@ -16,6 +16,7 @@ local TOUCH = 5 * FOOT
 ---@field heal string? Dice. It wakes a hero at 0 HP.
 ---@field wisdom boolean? Adds the caster's WIS modifier, at least 1, to the dice.
 ---@field save "dex"|"con"|"wis"? A pass halves the damage and avoids the rest.
+---@field save_dc integer? In place of the caster's own.
 ---@field gives string[]? Statuses.
 ---@field lasts integer? How long they last, in milliseconds.
 ---@field push number?

@@ -15,6 +15,7 @@ local KEY_TYPES = {
   heal = "string", wisdom = "boolean", save = "string", gives = "table", lasts = "number", push = "number",
   pool = "string", only = "string", blocked_by = "string", dispels = "boolean", leaves = "string",
   reveals_traps = "boolean", says = "string", quick = "boolean", passes_sanctuary = "boolean",
+  save_dc = "number",
 }
 
 ---@param id any
@@ -67,6 +68,8 @@ local function flaw(spell)
     return "a spell with a target needs a `range`"
   elseif spell.gives and not spell.lasts then
     return "`gives` needs `lasts`, in milliseconds"
+  elseif spell.save_dc and not spell.save then
+    return "`save_dc` needs a `save`"
   end
 end
 

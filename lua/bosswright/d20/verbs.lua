@@ -65,11 +65,17 @@ local attack = {
 ---@type D20Verb
 local spell = {
   name = "spell",
-  keys = PLACE,
-  fault = function(action, battle) return spells.fault(action.spell, battle) end,
+  keys = { x = "number", y = "number", save_dc = "number" },
+  fault = function(action, battle)
+    return spells.fault(action.spell, battle)
+      or action.save_dc and not spells.find(action.spell, battle).save and action.spell .. " has no save for `save_dc`"
+      or nil
+  end,
   lack = function(actor, battle, action)
     if SIDE[actor] == "party" and not table.find(STATE[actor].spells or {}, action.spell) then
       return actor.name .. " does not know " .. action.spell
+    elseif SIDE[actor] == "party" and action.save_dc then
+      return "a hero casts with its own `save_dc`"
     elseif casting.uses_left(actor, spells.find(action.spell, battle)) <= 0 then
       return actor.name .. " has no slot left for " .. action.spell
     end
@@ -82,7 +88,7 @@ local spell = {
       state.quick_at = battle.time + actor.cadence
       refund_turn(actor, battle)
     end
-    casting.cast(actor, battle, cast, aim)
+    casting.cast(actor, battle, cast, aim, action)
   end,
 }
 
@@ -97,7 +103,7 @@ local item = {
   aim = function() return POTION end,
   run = function(actor, battle, _, target)
     STATE[actor].potions = STATE[actor].potions - 1
-    casting.restore(actor, target, dice.roll(dice.of(actor, battle), POTION.heal), "item")
+    casting.restore(actor, target, (dice.roll(dice.of(actor, battle), POTION.heal)), "item")
   end,
 }
 

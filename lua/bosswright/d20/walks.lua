@@ -1,4 +1,4 @@
--- Straight walks, a tick at a time.
+-- Straight walks: the events that open and close one, and the ticks in between.
 
 local enemies = require "bosswright/d20/enemies"
 local known = require "bosswright/d20/known"
@@ -7,7 +7,7 @@ local units = require "bosswright/d20/units"
 
 local walks = {}
 
-local STATE, TICK, within = known.state, units.TICK, space.within
+local STATE, TICK, shown, within = known.state, units.TICK, space.shown, space.within
 
 -- A walk. One that was ordered is kept as `state.goal`, and its owner takes no turn until it ends.
 ---@class D20Goal
@@ -18,25 +18,43 @@ local STATE, TICK, within = known.state, units.TICK, space.within
 ---@class D20Walk: D20Goal
 ---@field actor Actor
 
--- The walk that `actor` is on, if any. An ordered one that is over ends here.
+---@param actor Actor
+---@param battle Battle
+function walks.halt(actor, battle)
+  STATE[actor].walking_to, STATE[actor].walking_speed = nil, nil
+  battle:emit("halt", { actor = actor, x = shown(actor.x), y = shown(actor.y) })
+end
+
+-- The walk that `actor` is on, if any. Records its setting off, a change of its course or speed, and its halt.
 ---@param actor Actor
 ---@param battle Battle
 ---@param now integer
 ---@param is_rooted boolean
 ---@return D20Walk?
 function walks.update(actor, battle, now, is_rooted)
-  local state = STATE[actor]
-  local goal, is_stuck = state.goal, is_rooted or actor.speed <= 0
+  local state, speed = STATE[actor], actor.speed
+  local goal, is_stuck, has_arrived = state.goal, is_rooted or speed <= 0, false
   if goal and (is_stuck or now >= (goal.gives_up or math.huge) or within(actor, goal.at, goal.short)) then
-    state.goal = nil
-    if not goal.gives_up then
-      battle:emit("halt", { actor = actor, x = space.shown(actor.x), y = space.shown(actor.y) })
-    end
-  elseif goal then
-    return { actor = actor, at = goal.at, short = goal.short, gives_up = goal.gives_up }
+    has_arrived, goal, state.goal = not goal.gives_up, nil, nil
   end
-  local at, short = enemies.course(actor)
-  return at and not is_stuck and { actor = actor, at = at, short = short } or nil
+  local at, short
+  if goal then
+    at, short = goal.at, goal.short
+  else
+    at, short = enemies.course(actor)
+  end
+  at = not is_stuck and at or nil
+  if has_arrived or not at and state.walking_to then
+    walks.halt(actor, battle)
+  end
+  if at and (state.walking_to ~= at or state.walking_speed ~= speed) then
+    state.walking_to, state.walking_speed = at, speed
+    battle:emit("walk", {
+      actor = actor, x = shown(actor.x), y = shown(actor.y), to_x = shown(at.x), to_y = shown(at.y), speed = speed,
+      target = type(at) ~= "table" and at or nil, within = short > 0 and short or nil,
+    })
+  end
+  return at and { actor = actor, at = at, short = short, gives_up = goal and goal.gives_up }
 end
 
 -- Moves `from` towards `to`, and rounds it to thousandths as the kernel does an actor's place.

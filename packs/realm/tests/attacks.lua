@@ -38,6 +38,13 @@ for _, row in ipairs {
   end)
 end
 
+test("a roll names the attacker and the target", function()
+  local fight = start("malakor_classic")
+  fight:play { steps = 3 }
+  expect(stage.column(fight, { event = "attack_roll" }, "actor"), { "vance", "malakor_classic" })
+  expect(stage.column(fight, { event = "attack_roll" }, "target"), { "malakor_classic", "vance" })
+end)
+
 -- Each rate must lie within four standard errors of the exact odds.
 for _, row in ipairs {
   { "a plain roll", 11 / 20, 1 / 20 },

@@ -81,3 +81,46 @@ test("an attack from out of reach becomes a walk", function()
   stage.act(fight, fight:actor("vance"), { attack = true, target = "wolf" })
   expect(stage.column(fight, { event = "action" }, "kind"), { "approach" })
 end)
+
+test("a walk is two events, with its places and times", function()
+  local fight = stage.hold(start("wolf_pack"))
+  stage.act(fight, fight:actor("vance"), { walk = true, x = 480, y = 0 })
+  stage.hold(fight):play { rounds = 1 }
+  local walks, halts = fight:events { event = "walk" }, fight:events { event = "halt" }
+  local walk, halt = walks[1], halts[1]
+  expect({ #walks, walk.x, walk.y, walk.to_x, walk.to_y, walk.speed }, { 1, 480, 540, 480, 0, 180 })
+  expect({ #halts, halt.clock_ms, halt.x, halt.y }, { 1, 3000, 480, 0 })
+end)
+
+test("a chase names its target, and a walker who falls halts there", function()
+  local fight = stage.hold(start("wolf_pack"))
+  local wolf = fight:actor("wolf")
+  wolf:set { speed = 10 }
+  wolf:damage(1, { source = fight:actor("vance") })
+  fight:play { rounds = 1 }
+  wolf:damage(999)
+  local walk = fight:events({ event = "walk", actor = wolf })[1]
+  expect({ walk.target, walk.within }, { "vance", 50 })
+  expect(stage.column(fight, { event = "halt", actor = wolf }, "x"), { 1220 })
+end)
+
+test("the events alone keep track of everyone's place", function()
+  for _, name in ipairs { "wolf_pack", "hounds", "catacombs", "malakor" } do
+    local fight, places, is_walking = start(name), {}, {}
+    fight:play()
+    for _, event in ipairs(fight:events()) do
+      local kind, place = event.event, places[event.actor or ""]
+      if kind == "walk" and not is_walking[event.actor] then
+        expect(math.abs(event.x - place.x) + math.abs(event.y - place.y) <= 0.1, true, name)
+      end
+      if kind == "arrive" or kind == "walk" or kind == "halt" or kind == "push" then
+        places[event.actor] = event
+        is_walking[event.actor] = kind == "walk" or kind == "push" and is_walking[event.actor]
+      end
+    end
+    for id, place in pairs(places) do
+      local actor = fight:actor(id)
+      expect(is_walking[id] or math.abs(actor.x - place.x) + math.abs(actor.y - place.y) <= 0.1, true, id)
+    end
+  end
+end)

@@ -101,8 +101,9 @@ end)
 
 test("one who both resists and is vulnerable takes half, rounded up, and then double", function()
   local _, _, golem = range("golem")
-  golem:set { state = { resists = { "fire" }, vulnerable_to = { "fire" } } }
-  expect({ golem:damage(8, { element = "fire" }), golem:damage(5, { element = "fire" }) }, { 8, 6 })
+  golem:set { state = { resists = { "acid" }, vulnerable_to = { "acid", "radiant" } } }
+  expect({ golem:damage(8, { element = "acid" }), golem:damage(5, { element = "acid" }) }, { 8, 6 })
+  expect(golem:damage(5, { element = "radiant" }), 10)
 end)
 
 test("cure wounds wakes a hero who is down", function()
@@ -162,4 +163,33 @@ test("every listed order is legal", function()
   for _, order in ipairs(ignis:orders()) do
     expect({ ignis:can(order) }, { true }, order.name)
   end
+end)
+
+test("a cast gives its dice, total, DC, centre and targets, and the DC is the caster's", function()
+  local fight, ignis, golem = range("golem")
+  ignis:set { save_dc = 17 }
+  load(golem, 17)
+  stage.act(fight, ignis, { spell = "fireball", x = 150, y = 20 }, threes(8))
+  local cast, save = fight:events({ event = "cast" })[1], fight:events({ event = "saving_throw" })[1]
+  expect({ cast.actor, cast.dice, cast.total, cast.save, cast.dc }, { "ignis", "8d6", 24, "dex", 17 })
+  expect({ cast.x, cast.y, cast.radius, cast.targets, cast.faces }, { 150, 20, 180, { golem.id }, threes(8) })
+  expect({ save.actor, save.source, save.total, save.dc, save.result }, { golem.id, "ignis", 16, 17, "fail" })
+end)
+
+test("a monster's cast may carry its own DC, and a hero's may not", function()
+  local fight, ignis, guard = range("guard")
+  guard:react { spell = "hold-person", target = ignis, save_dc = 30 }
+  fight:play { steps = 1 }
+  expect({ stage.column(fight, { event = "saving_throw" }, "dc"), ignis.statuses }, { { 30 }, { "paralyzed" } })
+  expect({ ignis:can { spell = "fireball", save_dc = 30 } }, { false, "a hero casts with its own `save_dc`" })
+  expect({ guard:can { spell = "shield", save_dc = 9 } }, { false, "shield has no save for `save_dc`" })
+end)
+
+test("an immunity to a spell's status is reported, and so is a push", function()
+  local fight, ignis, zombie = range("zombie")
+  load(zombie, 1, 1)
+  stage.act(fight, ignis, { spell = "stinking-cloud", target = zombie })
+  expect(stage.column(fight, { event = "unaffected" }, "status"), { "poisoned" })
+  stage.act(fight, ignis, { spell = "thunderwave" })
+  expect(stage.column(fight, { event = "push", actor = zombie }, "x"), { 170 })
 end)
