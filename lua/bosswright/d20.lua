@@ -99,6 +99,9 @@ ruleset "d20" {
     if known.statuses[self][1] then
       self:remove_status("asleep")
     end
+    if STATE[self].concentrating_on then
+      require("bosswright/d20/concentration").on_damage(self, battle, hit)
+    end
     if SIDE[self] == "monsters" then
       on_monster_hurt(self, battle, hit)
     end
@@ -108,6 +111,9 @@ ruleset "d20" {
     state.goal, state.mode = nil, SIDE[self] == "monsters" and "dead" or nil
     if state.walking_to then
       require("bosswright/d20/walks").halt(self, battle)
+    end
+    if state.concentrating_on then
+      require("bosswright/d20/concentration").drop(self, battle, "down")
     end
   end,
 }

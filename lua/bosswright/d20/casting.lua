@@ -181,9 +181,13 @@ function casting.cast(caster, battle, spell, aim, action)
     dice = notation, faces = faces and faces[1] and faces, total = total, save = spell.save, dc = dc,
   })
   mark_the_scene(battle, spell, aim)
-  local cast = { caster = caster, spell = spell, amount = amount, dc = dc }
+  local cast, held = { caster = caster, spell = spell, amount = amount, dc = dc }, {}
   for place = 1, #targets do
-    affect(cast, battle, targets[place])
+    held[#held + 1] = affect(cast, battle, targets[place]) and targets[place] or nil
+  end
+  if spell.concentration and held[1] then
+    require("bosswright/d20/concentration").begin(caster, battle,
+      { spell = action.spell, gives = spell.gives, targets = held })
   end
 end
 

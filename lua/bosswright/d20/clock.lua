@@ -70,6 +70,9 @@ local function upkeep(battle, now)
       local next_due, has_acted = conditions.upkeep(actor, battle, now)
       due, is_settled = math.min(due, next_due), is_settled and not has_acted
     end
+    if STATE[actor].concentrating_on and require("bosswright/d20/concentration").review(actor, battle) then
+      is_settled = false
+    end
   end
   if not is_settled then
     all, monsters, due = upkeep(battle, now)

@@ -80,7 +80,7 @@ function conditions.inflict(actor, battle, name, duration)
   return holds
 end
 
--- A `before_status` hook. A status given afresh is free of any earlier deadline.
+-- A `before_status` hook. A status given afresh is free of any earlier deadline or concentration.
 ---@param self Actor
 ---@param _ Battle
 ---@param name string
@@ -90,6 +90,9 @@ function conditions.before_status(self, _, name)
   STATUSES[self] = nil
   if state.ends then
     state.ends[name] = nil
+  end
+  if state.kept_by then
+    state.kept_by[name] = nil
   end
   return not table.find(state.immune_to or NONE, name)
 end

@@ -19,6 +19,7 @@ local TOUCH = 5 * FOOT
 ---@field save_dc integer? In place of the caster's own.
 ---@field gives string[]? Statuses.
 ---@field lasts integer? How long they last, in milliseconds.
+---@field concentration boolean? They end early if the caster's concentration does.
 ---@field push number?
 ---@field pool string? Dice: the HP that it can affect, spent on the weakest first.
 ---@field only string? The one `state.type` that it affects.
@@ -48,16 +49,18 @@ return {
   ["thunderwave"] = {
     level = 1, aim = "area", radius = 150, damage = "2d8", element = "thunder", save = "con", push = 70,
   },
-  ["bless"] = { level = 1, aim = "party", gives = { "blessed" }, lasts = 10 * ROUND },
+  ["bless"] = { level = 1, aim = "party", gives = { "blessed" }, lasts = 10 * ROUND, concentration = true },
   ["sanctuary"] = {
     level = 1, aim = "ally", range = 30 * FOOT, gives = { "sanctuary" }, lasts = 10 * ROUND, passes_sanctuary = true,
   },
 
   ["hold-person"] = {
     level = 2, aim = "foe", range = 60 * FOOT, only = "humanoid", save = "wis", gives = { "paralyzed" },
-    lasts = 3 * STEP,
+    lasts = 3 * STEP, concentration = true,
   },
-  ["invisibility"] = { level = 2, aim = "ally", range = TOUCH, gives = { "invisible" }, lasts = 60000 },
+  ["invisibility"] = {
+    level = 2, aim = "ally", range = TOUCH, gives = { "invisible" }, lasts = 60000, concentration = true,
+  },
   ["see-invisibility"] = { level = 2, aim = "self", gives = { "see_invisible" }, lasts = 10 * STEP },
   ["spiritual-weapon"] = {
     level = 2, aim = "foe", range = 60 * FOOT, damage = "1d8", wisdom = true, element = "force", quick = true,
@@ -80,7 +83,9 @@ return {
     level = 3, aim = "area", range = 90 * FOOT, radius = 180, damage = "4d6", element = "poison", save = "con",
     gives = { "poisoned" }, lasts = 2 * ROUND, leaves = "cloud",
   },
-  ["haste"] = { level = 3, aim = "ally", range = 30 * FOOT, gives = { "hasted" }, lasts = 10 * ROUND },
+  ["haste"] = {
+    level = 3, aim = "ally", range = 30 * FOOT, gives = { "hasted" }, lasts = 10 * ROUND, concentration = true,
+  },
   ["counterspell"] = { level = 3, aim = "foe", range = 60 * FOOT, says = "A counterspell crackles through the air." },
   ["dispel-magic"] = { level = 3, aim = "anyone", range = 120 * FOOT, dispels = true },
 

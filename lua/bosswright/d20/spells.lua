@@ -15,7 +15,7 @@ local KEY_TYPES = {
   heal = "string", wisdom = "boolean", save = "string", gives = "table", lasts = "number", push = "number",
   pool = "string", only = "string", blocked_by = "string", dispels = "boolean", leaves = "string",
   reveals_traps = "boolean", says = "string", quick = "boolean", passes_sanctuary = "boolean",
-  save_dc = "number",
+  save_dc = "number", concentration = "boolean",
 }
 
 ---@param id any
@@ -70,6 +70,8 @@ local function flaw(spell)
     return "`gives` needs `lasts`, in milliseconds"
   elseif spell.save_dc and not spell.save then
     return "`save_dc` needs a `save`"
+  elseif spell.concentration and not spell.gives then
+    return "`concentration` needs `gives`, the statuses that it keeps up"
   end
 end
 
