@@ -22,7 +22,7 @@ local function from(module, name)
   end
 end
 
-local on_monster_hurt = from("enemies", "on_damage")
+local audit_actor, on_monster_hurt = from("audit", "actor"), from("enemies", "on_damage")
 
 ---@class Actor
 ---@field ac integer d20: armour class.
@@ -88,6 +88,7 @@ ruleset "d20" {
   end,
   on_arrive = function(self, battle)
     known.add(self)
+    audit_actor(self, battle)
     if SIDE[self] == "monsters" then
       STATE[self].mode = "patrol"
       if battle.round > 0 then

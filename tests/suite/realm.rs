@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Pack, Ran, binary, checkout, of_kind, run};
 
-const FIGHTS: [&str; 5] = ["wolf_pack", "malakor", "malakor_classic", "hounds", "catacombs"];
+const FIGHTS: [&str; 6] = ["wolf_pack", "malakor", "malakor_classic", "hounds", "forest", "catacombs"];
 
 fn scripted(lua: &str) -> Pack {
     Pack::named("test").file("scripts/game.lua", lua)

@@ -11,7 +11,7 @@ local menu = {}
 ---@param state table
 ---@return table[]
 local function aimed_orders(state)
-  local wanted = { { attack = true } }
+  local wanted = { { attack = true }, state.ranged_weapon and { shoot = true } }
   for _, id in ipairs(state.spells or {}) do
     wanted[#wanted + 1] = { spell = id }
   end

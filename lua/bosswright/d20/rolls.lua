@@ -41,30 +41,30 @@ local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
   return result
 end
 
--- One attack, with the actor's own numbers where the action has none.
+-- One attack, with the actor's own numbers where `weapon` has none.
 ---@param actor Actor
 ---@param battle Battle
 ---@param target Actor
----@param action table
-function rolls.attack(actor, battle, target, action)
+---@param weapon table `bonus`, `range`, `element`, and `damage` dice or `damage_min` and `damage_max`.
+function rolls.attack(actor, battle, target, weapon)
   local die, result = dice.of(actor, battle), "hit"
   if known.state[actor].always_hits then
     target:explain("the attacker always hits")
   else
-    result = roll_to_hit(actor, battle, die, target, action.bonus or actor.attack_bonus,
-      (action.range or actor.range) > 0)
+    result = roll_to_hit(actor, battle, die, target, weapon.bonus or actor.attack_bonus,
+      (weapon.range or actor.range) > 0)
   end
   if result == "miss" then
     return
   end
-  local least, amount = actor.damage_min, 0
-  local most = math.max(least, actor.damage_max)
+  local least, amount = weapon.damage_min or actor.damage_min, 0
+  local most = math.max(least, weapon.damage_max or actor.damage_max)
   for _ = 1, result == "critical" and 2 or 1 do
-    local rolled = action.damage and dice.roll(die, action.damage) or least - 1 + die(most - least + 1)
-    target:explain("damage ", action.damage or least .. " to " .. most, " rolls ", rolled)
+    local rolled = weapon.damage and dice.roll(die, weapon.damage) or least - 1 + die(most - least + 1)
+    target:explain("damage ", weapon.damage or least .. " to " .. most, " rolls ", rolled)
     amount = amount + rolled
   end
-  target:damage(math.max(0, amount), { source = actor, element = action.element or actor.element, kind = "attack" })
+  target:damage(math.max(0, amount), { source = actor, element = weapon.element or actor.element, kind = "attack" })
 end
 
 -- Whether `actor` passes a saving throw.

@@ -6,6 +6,7 @@ local dice = require "bosswright/d20/dice"
 local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
+local units = require "bosswright/d20/units"
 
 local tactics = {}
 
@@ -64,10 +65,12 @@ end
 ---@param foe Actor
 ---@return table
 local function offence(hero, battle, foe)
+  local state = hero.state
+  local ids, bow = state.spells or NONE, state.ranged_weapon
+  bow = bow and not space.within(hero, foe, math.max(hero.range, units.CONTACT) + units.SLACK) and bow
   ---@type table
-  local best = { attack = true, target = foe }
-  local most = math.min(foe.hp, (hero.damage_min + hero.damage_max) / 2)
-  local ids = hero.state.spells or NONE
+  local best = bow and { shoot = true, target = foe } or { attack = true, target = foe }
+  local most = math.min(foe.hp, ((bow or hero).damage_min + (bow or hero).damage_max) / 2)
   for place = 1, #ids do
     local spell = spells.find(ids[place], battle)
     if spell.damage and casting.uses_left(hero, spell) > 0 then

@@ -21,7 +21,7 @@ local units = require "bosswright/d20/units"
 
 local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
 local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
-local PLACE = { x = "number", y = "number" }
+local PLACE, NONE = { x = "number", y = "number" }, {}
 local STATE, SIDE = known.state, known.side
 
 -- Few fights need it, so it is run on first use.
@@ -63,6 +63,20 @@ local attack = {
 }
 
 ---@type D20Verb
+local shoot = {
+  name = "shoot",
+  keys = NONE,
+  lack = function(actor) return not STATE[actor].ranged_weapon and actor.name .. " has no ranged weapon" or nil end,
+  aim = function(actor) return { aim = "foe", range = (STATE[actor].ranged_weapon or NONE).range } end,
+  run = function(actor, battle, _, target)
+    local weapon = table.clone(STATE[actor].ranged_weapon)
+    weapon.bonus, weapon.element = weapon.bonus + dice.modifier(actor.dex), weapon.element or "piercing"
+    break_cover(actor, true)
+    rolls.attack(actor, battle, target, weapon)
+  end,
+}
+
+---@type D20Verb
 local spell = {
   name = "spell",
   keys = { x = "number", y = "number", save_dc = "number" },
@@ -95,7 +109,7 @@ local spell = {
 ---@type D20Verb
 local item = {
   name = "item",
-  keys = {},
+  keys = NONE,
   fault = function(action)
     return action.item ~= "potion" and "unknown item `" .. tostring(action.item) .. "`; use `potion`" or nil
   end,
@@ -110,7 +124,7 @@ local item = {
 ---@type D20Verb
 local taunt = {
   name = "taunt",
-  keys = {},
+  keys = NONE,
   aim = function() return ANY_FOE end,
   run = function(actor, battle, _, target) threat.taunt(target, battle, actor) end,
 }
@@ -160,4 +174,4 @@ local formation = {
   end,
 }
 
-return { attack, spell, item, taunt, approach, walk, formation }
+return { attack, spell, item, taunt, approach, walk, formation, shoot }

@@ -1,4 +1,4 @@
--- The source's monster records, and two fights that use them. A speed is the record's feet a round, in pixels a
+-- The source's monster records, and three fights that use them. A speed is the record's feet a round, in pixels a
 -- second, and a save is the ability's modifier. The fights' line-ups and places are stand-ins.
 
 require "bosswright/d20"
@@ -40,7 +40,13 @@ creature "golem" {
 
 fight "hounds" {
   ruleset = "d20", name = "Hounds in the Square",
-  party = { { creature = "vance", attack_bonus = 8, damage_min = 24, damage_max = 30 }, "thrumbar" },
+  party = {
+    {
+      creature = "vance", attack_bonus = 8, damage_min = 24, damage_max = 30,
+      state = { ranged_weapon = { bonus = 6, damage_min = 24, damage_max = 30, range = 400 } }, -- a stand-in range
+    },
+    "thrumbar",
+  },
   monsters = {
     {
       creature = "hound", x = 1200, y = 400,
@@ -48,6 +54,13 @@ fight "hounds" {
     },
     { creature = "hound", x = 1500, y = 540 },
   },
+  state = { follow = true },
+}
+
+fight "forest" {
+  ruleset = "d20", name = "The Whispering Forest",
+  party = { { creature = "vance", attack_bonus = 7, damage_min = 20, damage_max = 30 }, "elora" },
+  monsters = { { creature = "hound", x = 1400, y = 300 }, { creature = "hound", x = 1500, y = 700 } },
   state = { follow = true },
 }
 

@@ -45,6 +45,35 @@ test("a roll names the attacker and the target", function()
   expect(stage.column(fight, { event = "attack_roll" }, "target"), { "malakor_classic", "vance" })
 end)
 
+-- The hero's rows of the source's table: the total of a 10, and the least and the most damage.
+for _, row in ipairs {
+  { "hounds", "attack", 18, 24, 30 },
+  { "hounds", "shoot", 18, 24, 30 },
+  { "forest", "attack", 17, 20, 30 },
+  { "catacombs", "attack", 18, 22, 30 },
+  { "wolf_pack", "attack", 20, 30, 32 },
+} do
+  test("Vance's " .. row[2] .. " in " .. row[1], function()
+    local fight = stage.hold(start(row[1]))
+    local vance, foe = fight:actor("vance"), fight.battle.monsters[1]
+    foe:set { max_hp = 100, hp = 100, x = vance.x + (row[2] == "shoot" and 400 or 50), y = vance.y }
+    stage.act(fight, vance, { [row[2]] = true, target = foe }, { 10, 1 })
+    stage.act(fight, vance, { [row[2]] = true, target = foe }, { 10, row[5] - row[4] + 1 })
+    expect(stage.column(fight, { event = "attack_roll", actor = vance }, "total"), { row[3], row[3] })
+    expect(stage.column(fight, { event = "damage", source = vance }, "amount"), { row[4], row[5] })
+  end)
+end
+
+test("auto-play shoots from afar and swings up close, and one with no bow cannot shoot", function()
+  local fight = start("hounds")
+  local vance = fight:actor("vance")
+  vance:set { state = { spells = {} } }
+  expect(vance:auto().shoot, true)
+  fight:actor("hound"):set { x = vance.x + 50, y = vance.y }
+  expect(vance:auto().attack, true)
+  expect({ fight:actor("thrumbar"):can { shoot = true } }, { false, "Thrumbar has no ranged weapon" })
+end)
+
 -- Each rate must lie within four standard errors of the exact odds.
 for _, row in ipairs {
   { "a plain roll", 11 / 20, 1 / 20 },

@@ -105,7 +105,7 @@ test("a chase names its target, and a walker who falls halts there", function()
 end)
 
 test("the events alone keep track of everyone's place", function()
-  for _, name in ipairs { "wolf_pack", "hounds", "catacombs", "malakor" } do
+  for _, name in ipairs { "wolf_pack", "hounds", "forest", "catacombs", "malakor" } do
     local fight, places, is_walking = start(name), {}, {}
     fight:play()
     for _, event in ipairs(fight:events()) do
