@@ -72,6 +72,7 @@ ruleset "d20" {
   before_status = conditions.before_status,
 
   on_battle_start = function(battle)
+    require("bosswright/d20/audit").fight(battle)
     if battle.state.initiative then
       require("bosswright/d20/clock").roll_initiative(battle)
     end

@@ -29,7 +29,7 @@ end
 function actions.check(action, battle)
   local verb = verb_of(action)
   if not verb then
-    return "an action needs one of attack, spell, item, taunt, approach, walk, formation, shoot or wait"
+    return "an action needs one of attack, spell, item, taunt, approach, walk, formation, shoot, lead or wait"
   end
   -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
   local own = table.clone(action)

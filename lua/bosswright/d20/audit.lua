@@ -35,4 +35,13 @@ function audit.actor(actor, battle)
   end
 end
 
+-- Looks over the fight's own `state`.
+---@param battle Battle
+function audit.fight(battle)
+  local state = battle.state
+  if type(state.leader) == "string" and (battle:actor(state.leader) or {}).side ~= "party" then
+    error("the `leader` `" .. state.leader .. "` is no hero of this fight", 0)
+  end
+end
+
 return audit

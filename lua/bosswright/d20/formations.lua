@@ -1,4 +1,4 @@
--- The party's formations, turned to the direction of travel.
+-- The party's leader and its formations, which are turned to the direction of travel.
 
 local space = require "bosswright/d20/space"
 
@@ -46,14 +46,33 @@ local function file(leader, battle)
   return members
 end
 
+-- The leader: at first the hero whose id the fight's `state.leader` gives. While it is down, the first who stands.
+---@param battle Battle
+---@return Actor
+function formations.leader(battle)
+  local leader = battle.state.leader
+  leader = type(leader) == "string" and battle:actor(leader) or leader
+  return leader and leader.alive and leader or battle.party[1]
+end
+
+---@param leader Actor
+---@param battle Battle
+function formations.appoint(leader, battle)
+  if formations.leader(battle) ~= leader then
+    battle:emit("leader", { actor = leader })
+  end
+  battle.state.leader = leader
+end
+
 -- Makes `leader` the leader, and sends the whole party to its places around `point`.
 ---@param leader Actor
 ---@param battle Battle
 ---@param name string
 ---@param point Point
 function formations.march(leader, battle, name, point)
-  local heading, state = space.heading(leader, point), battle.state
-  state.leader, state.formation = leader, name
+  local heading = space.heading(leader, point)
+  formations.appoint(leader, battle)
+  battle.state.formation = name
   for index, hero in ipairs(file(leader, battle)) do
     hero.state.goal = { at = formations.place(name, index - 1, point, heading), short = 0 }
   end
@@ -62,8 +81,7 @@ end
 -- Sends idle stragglers after a leader who is walking alone.
 ---@param battle Battle
 function formations.follow(battle)
-  local state = battle.state
-  local leader = state.leader and state.leader.alive and state.leader or battle.party[1]
+  local state, leader = battle.state, formations.leader(battle)
   local goal = leader.state.goal
   if not goal then
     return

@@ -20,11 +20,13 @@ end
 
 -- Adds to `legal` what only a hero may do.
 ---@param hero Actor
+---@param battle Battle
 ---@param legal table[]
-local function add_party_orders(hero, legal)
+local function add_party_orders(hero, battle, legal)
   for _, name in ipairs(formations.NAMES) do
     legal[#legal + 1] = { formation = name, x = hero.x, y = hero.y }
   end
+  legal[#legal + 1] = formations.leader(battle) ~= hero and { lead = true } or nil
 end
 
 ---@param actor Actor
@@ -42,7 +44,7 @@ function menu.orders(actor, battle)
   end
   legal[#legal + 1] = { walk = true, x = actor.x, y = actor.y }
   if actor.side == "party" then
-    add_party_orders(actor, legal)
+    add_party_orders(actor, battle, legal)
   end
   legal[#legal + 1] = { wait = true }
   return legal

@@ -174,4 +174,16 @@ local formation = {
   end,
 }
 
-return { attack, spell, item, taunt, approach, walk, formation, shoot }
+---@type D20Verb
+local lead = {
+  name = "lead",
+  keys = NONE,
+  lack = function(actor) return SIDE[actor] ~= "party" and "only the party has a leader" or nil end,
+  aim = function() return { aim = "ally", passes_sanctuary = true } end,
+  run = function(actor, battle, _, target)
+    formations().appoint(target, battle)
+    refund_turn(actor, battle)
+  end,
+}
+
+return { attack, spell, item, taunt, approach, walk, formation, shoot, lead }

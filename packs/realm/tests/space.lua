@@ -124,3 +124,14 @@ test("the events alone keep track of everyone's place", function()
     end
   end
 end)
+
+test("a new leader is followed, and the old one follows", function()
+  local fight = stage.hold(start("hounds"))
+  local vance, thrumbar = fight:actor("vance"), fight:actor("thrumbar")
+  stage.act(fight, vance, { lead = true, target = thrumbar })
+  expect(stage.column(fight, { event = "leader" }, "actor"), { "thrumbar" })
+  expect({ vance:is_offered { lead = true }, thrumbar:is_offered { lead = true } }, { true, false })
+  stage.act(stage.hold(fight), thrumbar, { walk = true, x = 380, y = 0 })
+  stage.hold(fight):play { rounds = 1 }
+  expect(vance.y < 150, true)
+end)
