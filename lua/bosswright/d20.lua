@@ -4,6 +4,7 @@
 
 local conditions = require "bosswright/d20/conditions"
 local known = require "bosswright/d20/known"
+local record = require "bosswright/d20/record"
 local spells = require "bosswright/d20/spells"
 local units = require "bosswright/d20/units"
 
@@ -70,6 +71,7 @@ ruleset "d20" {
   before_action = from("actions", "before_action"),
   before_damage = conditions.before_damage,
   before_status = conditions.before_status,
+  on_spoils = record.on_victory,
 
   on_battle_start = function(battle)
     require("bosswright/d20/audit").fight(battle)
@@ -88,6 +90,9 @@ ruleset "d20" {
     end
   end,
   on_arrive = function(self, battle)
+    if not record.of(battle) then
+      record.open(battle)
+    end
     known.add(self)
     audit_actor(self, battle)
     if SIDE[self] == "monsters" then
@@ -110,7 +115,11 @@ ruleset "d20" {
   end,
   on_down = function(self, battle)
     local state = STATE[self]
-    state.goal, state.mode = nil, SIDE[self] == "monsters" and "dead" or nil
+    state.goal = nil
+    if SIDE[self] == "monsters" then
+      local kept = record.of(battle)
+      state.mode, kept.kills = "dead", kept.kills + 1
+    end
     if state.walking_to then
       require("bosswright/d20/walks").halt(self, battle)
     end
@@ -123,6 +132,7 @@ ruleset "d20" {
 return {
   spell = spells.add,
   inflict = conditions.inflict,
+  record = record.of,
   ---@type fun(self: Actor): Actor?
   target = from("enemies", "target"),
   ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis", dc: integer?, source: Actor?): boolean

@@ -94,6 +94,47 @@ fn a_status_given_as_another_ends_runs_out_on_time() {
 }
 
 #[test]
+fn flags_and_statistics_carry_over_in_a_save() {
+    let folder = Pack::named("saves");
+    let save = folder.path().join("save.json");
+    let arguments = ["fight", "realm", "malakor_classic", "--seed", "2", "--save", save.to_str().unwrap(), "--json"];
+    let (first, second) = (run(&arguments).ok().json(), run(&arguments).ok().json());
+    assert_eq!([&of_kind(&first, "statistics")[0]["kills"], &of_kind(&second, "statistics")[0]["kills"]], [1, 2]);
+    let saved: Value = serde_json::from_str(&std::fs::read_to_string(&save).unwrap()).unwrap();
+    assert_eq!(saved["storage"]["realm"]["d20"]["flags"]["malakor_slain"], true);
+}
+
+#[test]
+fn a_pack_that_builds_on_realm_shares_its_record() {
+    let lua = r#"local d20 = require "bosswright/d20"
+        fight "sequel" { ruleset = "d20", party = { "vance" }, monsters = { "hound" }, state = { victory_flags = { won = 2 } } }
+        hooks { on_battle_end = function(battle) print(d20.record(battle).flags.won, d20.record(battle).kills) end }"#;
+    let pack = scripted(lua).append("pack.toml", "requires = ['realm']\n");
+    let events = pack.run("fight", &["sequel", "--with", "realm", "--json"]).ok().json();
+    assert_eq!(of_kind(&events, "print")[0]["text"], "2\t1");
+}
+
+#[test]
+fn a_malformed_weapon_loot_or_fight_state_is_an_error() {
+    for (state, words) in [
+        ("ranged_weapon = { bonus = 1, damage_min = 1, damage_max = 2 }", "needs a number as `range`"),
+        ("carries = { gld = 3 }", "unknown key `gld`"),
+    ] {
+        den("", "", &format!("state = {{ {state} }}")).run("fight", &["den"]).fails(1, &["imp", words]);
+    }
+    for (state, words) in [
+        ("leader = 'imp'", "`imp` is no hero"),
+        ("chests = { x = 1, y = 1 }", "`chests` must be a list"),
+        ("chests = { { gold = 1 } }", "chest 1 needs a number as `x`"),
+        ("victory_flags = { 'won' }", "must give each flag a value"),
+    ] {
+        let sides = "party = { 'hero' }, monsters = { 'imp' }";
+        let lua = format!("fight 'odd' {{ ruleset = 'd20', {sides}, state = {{ {state} }} }}");
+        den(&lua, "", "").run("fight", &["odd"]).fails(1, &[words]);
+    }
+}
+
+#[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(
         "next_actor = function(battle)

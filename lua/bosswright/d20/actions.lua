@@ -29,7 +29,7 @@ end
 function actions.check(action, battle)
   local verb = verb_of(action)
   if not verb then
-    return "an action needs one of attack, spell, item, taunt, approach, walk, formation, shoot, lead or wait"
+    return "an action needs one of attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot or wait"
   end
   -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
   local own = table.clone(action)
@@ -78,6 +78,8 @@ local function mark_of(actor, battle, action, aim)
   local kind = aim.aim
   if kind == "self" or kind == "party" or kind == "area" and not aim.range then
     return actor
+  elseif kind == "spoils" and type(action.target) ~= "string" then
+    return require("bosswright/d20/loot").find(actor, battle, action)
   elseif action.x then
     if kind == "area" or kind == "point" then
       return { x = action.x, y = action.y }
@@ -153,8 +155,9 @@ function actions.before_action(actor, battle, action)
     return nil
   end
   local mark, _, close_to = plan(actor, battle, action, verb_of(action) --[[@as D20Verb]])
-  if close_to and not action.reaction then
-    return { approach = true, within = close_to, target = not action.x and mark or nil, x = action.x, y = action.y }
+  if mark and close_to and not action.reaction then
+    return type(mark) == "table" and { approach = true, within = close_to, x = mark.x, y = mark.y }
+      or { approach = true, within = close_to, target = mark }
   end
 end
 

@@ -3,6 +3,7 @@
 local actions = require "bosswright/d20/actions"
 local casting = require "bosswright/d20/casting"
 local formations = require "bosswright/d20/formations"
+local loot = require "bosswright/d20/loot"
 local spells = require "bosswright/d20/spells"
 
 local menu = {}
@@ -27,6 +28,10 @@ local function add_party_orders(hero, battle, legal)
     legal[#legal + 1] = { formation = name, x = hero.x, y = hero.y }
   end
   legal[#legal + 1] = formations.leader(battle) ~= hero and { lead = true } or nil
+  if loot.find(hero, battle, {}) then
+    local corpses = loot.corpses(battle)
+    legal[#legal + 1] = { loot = true, targets = corpses[1] and corpses }
+  end
 end
 
 ---@param actor Actor

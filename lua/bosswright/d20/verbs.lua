@@ -21,6 +21,7 @@ local units = require "bosswright/d20/units"
 
 local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
 local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
+local SPOILS = { aim = "spoils", range = 0 }
 local PLACE, NONE = { x = "number", y = "number" }, {}
 local STATE, SIDE = known.state, known.side
 
@@ -186,4 +187,13 @@ local lead = {
   end,
 }
 
-return { attack, spell, item, taunt, approach, walk, formation, shoot, lead }
+---@type D20Verb
+local loot = {
+  name = "loot",
+  keys = PLACE,
+  lack = function(actor) return SIDE[actor] ~= "party" and "only the party loots" or nil end,
+  aim = function() return SPOILS end,
+  run = function(actor, battle, _, holder) require("bosswright/d20/loot").take(actor, battle, holder) end,
+}
+
+return { attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot }

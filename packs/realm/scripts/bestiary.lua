@@ -1,5 +1,5 @@
 -- The source's monster records, and three fights that use them. A speed is the record's feet a round, in pixels a
--- second, and a save is the ability's modifier. The fights' line-ups and places are stand-ins.
+-- second, and a save is the ability's modifier. The fights' line-ups, places and loot are stand-ins.
 
 require "bosswright/d20"
 
@@ -61,7 +61,7 @@ fight "forest" {
   ruleset = "d20", name = "The Whispering Forest",
   party = { { creature = "vance", attack_bonus = 7, damage_min = 20, damage_max = 30 }, "elora" },
   monsters = { { creature = "hound", x = 1400, y = 300 }, { creature = "hound", x = 1500, y = 700 } },
-  state = { follow = true },
+  state = { follow = true, chests = { { x = 700, y = 800, gold = 25, potions = 1 } } },
 }
 
 fight "catacombs" {
@@ -71,7 +71,7 @@ fight "catacombs" {
     { creature = "skeleton", x = 800, y = 480 },
     { creature = "skeleton", x = 800, y = 600 },
     { creature = "skeleton", x = 900, y = 540, range = 720 },
-    { creature = "guard", x = 1100, y = 300, state = { friends = { "golem" } } },
+    { creature = "guard", x = 1100, y = 300, state = { friends = { "golem" }, carries = { gold = 12, potions = 1 } } },
     { creature = "zombie", x = 1100, y = 780 },
     { creature = "golem", x = 2200, y = 540, hp = 120 },
   },

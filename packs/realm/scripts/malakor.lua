@@ -2,6 +2,9 @@
 
 local d20 = require "bosswright/d20"
 
+-- As in the source: he is slain, and the quest moves on to its fifth stage.
+local VICTORY_FLAGS = { malakor_slain = true, quest_stage = 5 }
+
 -- The classic duel: a swing, his answer 0.6 s later, and 1.2 s to the next. The places are stand-ins.
 
 local EXCHANGE = 1800
@@ -21,6 +24,7 @@ fight "malakor_classic" {
     },
   },
   monsters = { "malakor_classic" },
+  state = { victory_flags = VICTORY_FLAGS },
 }
 
 -- The boss. His stats and two attacks are his data record's; the phases, the ward and the party are stand-ins.
@@ -92,5 +96,5 @@ fight "malakor" {
       state = { always_hits = false, spells = { "healing-word", "cure-wounds", "bless" } } },
   },
   monsters = { "malakor" },
-  state = { initiative = true },
+  state = { initiative = true, victory_flags = VICTORY_FLAGS },
 }
