@@ -139,4 +139,6 @@ return {
   save = from("rolls", "save"),
   ---@type fun(a: Point, b: Point): number
   distance = from("space", "distance"),
+  ---@type fun(battle: Battle, tree: table<string, D20Node>)
+  dialogue = from("dialogue", "open"),
 }

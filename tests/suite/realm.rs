@@ -99,6 +99,7 @@ fn flags_and_statistics_carry_over_in_a_save() {
     let save = folder.path().join("save.json");
     let arguments = ["fight", "realm", "malakor_classic", "--seed", "2", "--save", save.to_str().unwrap(), "--json"];
     let (first, second) = (run(&arguments).ok().json(), run(&arguments).ok().json());
+    assert_eq!([of_kind(&first, "dialogue").len(), of_kind(&second, "dialogue").len()], [2, 0]);
     assert_eq!([&of_kind(&first, "statistics")[0]["kills"], &of_kind(&second, "statistics")[0]["kills"]], [1, 2]);
     let saved: Value = serde_json::from_str(&std::fs::read_to_string(&save).unwrap()).unwrap();
     assert_eq!(saved["storage"]["realm"]["d20"]["flags"]["malakor_slain"], true);
@@ -132,6 +133,15 @@ fn a_malformed_weapon_loot_or_fight_state_is_an_error() {
         let lua = format!("fight 'odd' {{ ruleset = 'd20', {sides}, state = {{ {state} }} }}");
         den(&lua, "", "").run("fight", &["odd"]).fails(1, &[words]);
     }
+}
+
+#[test]
+fn a_dialogue_that_loops_still_ends() {
+    let lua = "monster 'imp' { on_arrive = function(_, battle) d20.dialogue(battle, {
+        start = { speaker = 'Imp', text = '?', choices = { { say = 'again', text = '!', next = 'start' } } } }) end }";
+    let events = den(lua, "", "").run("fight", &["den", "--json"]).ok().json();
+    let said = Vec::from_iter(of_kind(&events, "action").into_iter().take(3).map(|action| &action["name"]));
+    assert_eq!(said, ["again", "continue", "attack"]);
 }
 
 #[test]
@@ -203,7 +213,7 @@ fn the_repl_walks_draws_the_map_and_undoes() {
 
 #[test]
 fn why_shows_the_roll_behind_a_hit() {
-    let session = "vance:set { state = { loaded_dice = { 11, 3 } } }\nfight:play { steps = 2 }\n:why\n";
+    let session = "vance:set { state = { loaded_dice = { 11, 3 } } }\nfight:play { steps = 6 }\n:why\n";
     let said = repl(&["malakor_classic"], session).stdout;
     assert!(said.contains("d20 11 + bonus 8 = 19 against AC 14: hit"), "{said}");
 }

@@ -29,7 +29,11 @@ end
 function actions.check(action, battle)
   local verb = verb_of(action)
   if not verb then
-    return "an action needs one of attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot or wait"
+    local names = {}
+    for place, each in ipairs(VERBS) do
+      names[place] = each.name
+    end
+    return "an action needs one of " .. table.concat(names, ", ") .. " or wait"
   end
   -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
   local own = table.clone(action)
@@ -172,7 +176,7 @@ function actions.perform(actor, battle, action)
     error(fault, 0)
   end
   local mark, why, close_to = plan(actor, battle, action, verb)
-  local helpless = conditions.with(known.statuses[actor], "helpless")
+  local helpless = not action.say and conditions.with(known.statuses[actor], "helpless")
   why = why or helpless and actor.name .. " is " .. helpless or close_to and "out of range" or nil
   if why then
     battle:emit("fizzle", { actor = actor, why = why })

@@ -91,6 +91,11 @@ function clock.next_actor(battle)
   if #monsters == 0 or #monsters == #all then
     return nil
   end
+  local shared = battle.state
+  local speaker = shared.open_dialogue and require("bosswright/d20/dialogue").ask(battle)
+  if speaker then
+    return speaker, now
+  end
   local is_engaged = false
   for seat = 1, #monsters do
     local state = STATE[monsters[seat]]
@@ -100,7 +105,7 @@ function clock.next_actor(battle)
       due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
     end
   end
-  if not is_engaged and battle.state.follow then
+  if not is_engaged and shared.follow then
     require("bosswright/d20/formations").follow(battle)
     is_settled = false
   end

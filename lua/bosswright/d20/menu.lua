@@ -39,6 +39,12 @@ end
 ---@return table[]
 function menu.orders(actor, battle)
   local legal, state = {}, actor.state
+  if state.pending_replies then
+    for place, reply in ipairs(state.pending_replies) do
+      legal[place] = { say = reply }
+    end
+    return legal
+  end
   for _, order in ipairs(aimed_orders(state)) do
     if actions.can(actor, battle, order) then
       order.targets = actions.targets(actor, battle, order)

@@ -92,6 +92,8 @@ end
 function tactics.auto(actor, battle)
   if known.side[actor] == "monsters" then
     return { attack = true, target = (known.state[actor].threat or NONE).target }
+  elseif actor.state.pending_replies then
+    return { say = actor.state.pending_replies[1] }
   end
   local order = care(actor, battle)
   local foe = not order and space.nearest_foe(actor, battle)

@@ -21,7 +21,7 @@ local units = require "bosswright/d20/units"
 
 local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
 local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
-local SPOILS = { aim = "spoils", range = 0 }
+local SELF, SPOILS = { aim = "self" }, { aim = "spoils", range = 0 }
 local PLACE, NONE = { x = "number", y = "number" }, {}
 local STATE, SIDE = known.state, known.side
 
@@ -196,4 +196,20 @@ local loot = {
   run = function(actor, battle, _, holder) require("bosswright/d20/loot").take(actor, battle, holder) end,
 }
 
-return { attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot }
+---@type D20Verb
+local say = {
+  name = "say",
+  keys = NONE,
+  lack = function(actor, _, action)
+    local replies = STATE[actor].pending_replies
+    if not replies then
+      return "nobody is waiting for " .. actor.name .. " to speak"
+    elseif not table.find(replies, action.say) then
+      return "unknown reply `" .. tostring(action.say) .. "`; use " .. table.concat(replies, ", ")
+    end
+  end,
+  aim = function() return SELF end,
+  run = function(actor, battle, action) require("bosswright/d20/dialogue").reply(actor, battle, action.say) end,
+}
+
+return { attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot, say }

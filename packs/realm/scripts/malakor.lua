@@ -1,33 +1,7 @@
--- Captain Malakor, twice: as the source plays him, and as a boss with phases.
+-- Captain Malakor as a boss with phases. His stats and two attacks are his data record's; the phases, the ward and the
+-- party are stand-ins.
 
 local d20 = require "bosswright/d20"
-
--- As in the source: he is slain, and the quest moves on to its fifth stage.
-local VICTORY_FLAGS = { malakor_slain = true, quest_stage = 5 }
-
--- The classic duel: a swing, his answer 0.6 s later, and 1.2 s to the next. The places are stand-ins.
-
-local EXCHANGE = 1800
-
-creature "malakor_classic" {
-  ruleset = "d20", name = "Captain Malakor", hp = 48, ac = 14, attack_bonus = 5, damage_min = 2, damage_max = 6,
-  cadence = EXCHANGE, x = 530, y = 540,
-  state = { type = "humanoid", ready_at = 600 },
-}
-
-fight "malakor_classic" {
-  ruleset = "d20", name = "Malakor: the duel",
-  party = {
-    {
-      creature = "vance", attack_bonus = 8, damage_min = 18, damage_max = 26, cadence = EXCHANGE,
-      state = { spells = {}, potions = 0 },
-    },
-  },
-  monsters = { "malakor_classic" },
-  state = { victory_flags = VICTORY_FLAGS },
-}
-
--- The boss. His stats and two attacks are his data record's; the phases, the ward and the party are stand-ins.
 
 creature "malakor" {
   ruleset = "d20", name = "Captain Malakor", hp = 58, ac = 16, attack_bonus = 6, damage_min = 5, damage_max = 14,
@@ -96,5 +70,5 @@ fight "malakor" {
       state = { always_hits = false, spells = { "healing-word", "cure-wounds", "bless" } } },
   },
   monsters = { "malakor" },
-  state = { initiative = true, victory_flags = VICTORY_FLAGS },
+  state = { initiative = true, victory_flags = { malakor_slain = true, quest_stage = 5 } },
 }

@@ -2,7 +2,7 @@ local stage = require "lib/stage"
 
 -- Vance (+8, 18 to 26) swings at Malakor (AC 14). Gives the roll's result and the damage.
 local function swing(faces, own, theirs, changes)
-  local fight = stage.hold(start("malakor_classic"))
+  local fight = stage.hold(start("malakor_classic", stage.MET))
   local vance, malakor = fight:actor("vance"), fight:actor("malakor_classic")
   malakor:set { max_hp = 100, hp = 100 }
   vance:set(changes or {})
@@ -39,7 +39,7 @@ for _, row in ipairs {
 end
 
 test("a roll names the attacker and the target", function()
-  local fight = start("malakor_classic")
+  local fight = start("malakor_classic", stage.MET)
   fight:play { steps = 3 }
   expect(stage.column(fight, { event = "attack_roll" }, "actor"), { "vance", "malakor_classic" })
   expect(stage.column(fight, { event = "attack_roll" }, "target"), { "malakor_classic", "vance" })
@@ -82,7 +82,7 @@ for _, row in ipairs {
   { "bless", 13.5 / 20, 1 / 20, "blessed" },
 } do
   test("hit rates agree with the exact odds: " .. row[1], function()
-    local fight = start("malakor_classic")
+    local fight = start("malakor_classic", stage.MET)
     local vance, malakor = fight:actor("vance"), fight:actor("malakor_classic")
     vance:set { attack_bonus = 4, cadence = 150 }
     malakor:set { max_hp = 1000000, hp = 1000000, state = { ready_at = 10000000 } }

@@ -1,7 +1,7 @@
 local stage = require "lib/stage"
 
 test("the duel alternates, with his answer 0.6 s after each swing", function()
-  local fight = start("malakor_classic")
+  local fight = start("malakor_classic", stage.MET)
   fight:actor("vance"):set { attack_bonus = -20, ac = 99 }
   fight:play { rounds = 1 }
   expect(stage.column(fight, { event = "action", actor = "vance" }, "clock_ms"), { 0, 1800, 3600, 5400 })
@@ -9,14 +9,14 @@ test("the duel alternates, with his answer 0.6 s after each swing", function()
 end)
 
 test("the duel is won once", function()
-  local fight = start("malakor_classic")
+  local fight = start("malakor_classic", stage.MET)
   fight:actor("vance"):set { attack_bonus = 20 }
   expect(fight:play(), "victory")
   expect(#fight:events { event = "end" }, 1)
 end)
 
 test("the duel ends when the party is down", function()
-  local fight = stage.hold(start("malakor_classic"))
+  local fight = stage.hold(start("malakor_classic", stage.MET))
   expect(fight:play(), "defeat")
 end)
 

@@ -4,7 +4,7 @@ test("victory sets the source's flags and gives the statistics, added to earlier
   local fight = start("malakor_classic", { storage = { d20 = { kills = 4, chests = 2, gold = 70 } } })
   fight:actor("vance"):set { ac = 99, max_hp = 900, hp = 900 }
   expect(fight:play(), "victory")
-  expect(fight.storage.d20.flags, { malakor_slain = true, quest_stage = 5 })
+  expect(fight.storage.d20.flags, { malakor_met = true, malakor_slain = true, quest_stage = 5 })
   local screen = fight:events({ event = "statistics" })[1]
   expect({ screen.name, screen.class, screen.kills, screen.chests, screen.gold }, { "Vance", "fighter", 5, 2, 70 })
 end)
@@ -13,7 +13,7 @@ test("a defeat sets neither", function()
   local fight = start("malakor_classic")
   fight:actor("vance"):set { damage_min = 0, damage_max = 0 }
   expect(fight:play(), "defeat")
-  expect({ fight.storage.d20.flags, fight:events { event = "statistics" } }, { {}, {} })
+  expect({ fight.storage.d20.flags, fight:events { event = "statistics" } }, { { malakor_met = true }, {} })
 end)
 
 test("a corpse is looted once, from beside it", function()

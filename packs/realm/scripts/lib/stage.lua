@@ -2,6 +2,9 @@
 
 local stage = {}
 
+-- Options for `start` that skip Malakor's dialogue.
+stage.MET = { storage = { d20 = { flags = { malakor_met = true } } } }
+
 -- Gives an order and plays until it is done.
 ---@param fight Fight
 ---@param hero Actor
