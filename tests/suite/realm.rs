@@ -145,6 +145,20 @@ fn a_dialogue_that_loops_still_ends() {
 }
 
 #[test]
+fn figures_that_no_rule_reads_are_warned_of_and_the_fight_still_plays() {
+    let spell = r#"d20.spell("zap", { level = 1, aim = "foe", range = 90, radius = 50, damage = "1d4" })"#;
+    let imp = r#"damage_min = 11, state = {
+        resists = { "fier" }, vulnerable_to = { cold = true }, immune_to = { "acid", "prone", "posion" } }"#;
+    let events = den(spell, "", imp).run("fight", &["den", "--json"]).ok().json();
+    let warnings = of_kind(&events, "warning");
+    let words = ["`posion`", "`fier`", "`vulnerable_to` must be a list", "`damage_max`", "`radius`"];
+    assert_eq!(warnings.len(), words.len(), "{warnings:?}");
+    for (warning, word) in warnings.iter().zip(words) {
+        assert!(warning["text"].as_str().unwrap().contains(word), "{warning}");
+    }
+}
+
+#[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(
         "next_actor = function(battle)

@@ -1,6 +1,22 @@
--- Checks of what a pack keeps in `state` for the rules to read.
+-- Checks of the figures that a pack gives the rules. One that the first release passed over gets a `warning` event and
+-- not an error, so that such a pack still plays.
+
+local conditions = require "bosswright/d20/conditions"
+local units = require "bosswright/d20/units"
 
 local audit = {}
+
+-- Records a warning, once a fight.
+---@param battle Battle
+---@param text string
+local function warn(battle, text)
+  local shared = battle.state
+  shared.d20_warnings = shared.d20_warnings or {}
+  if not shared.d20_warnings[text] then
+    shared.d20_warnings[text] = true
+    battle:emit("warning", { text = text })
+  end
+end
 
 -- Stops the fight unless `subject` is a table of the keys of `types`. One whose type ends in `?` may be left out.
 ---@param subject any
@@ -37,6 +53,30 @@ function audit.flags(flags, name)
   end
 end
 
+---@param actor Actor
+---@param name any
+---@return boolean
+local function is_status(actor, name)
+  return conditions.exists(name) or pcall(actor.has_status, actor, name)
+end
+
+---@param actor Actor
+---@param battle Battle
+---@param key string
+---@param list any
+local function check_defences(actor, battle, key, list)
+  if not is_list(list) then
+    return warn(battle, actor.key .. ": `" .. key .. "` must be a list, such as { \"fire\" }")
+  end
+  for _, name in ipairs(list) do
+    if not (table.find(units.ELEMENTS, name) or key == "immune_to" and is_status(actor, name)) then
+      warn(battle, actor.key .. ": `" .. tostring(name) .. "` in `" .. key .. "` does nothing, as it is no "
+        .. (key == "immune_to" and "status and no " or "") .. "element; use " .. table.concat(units.ELEMENTS, ", "))
+    end
+  end
+end
+
+local DEFENCES = { "immune_to", "resists", "vulnerable_to" }
 local WEAPON = { bonus = "number", damage_min = "number", damage_max = "number", range = "number", element = "string?" }
 local GOODS = { gold = "number?", potions = "number?", looted = "boolean?" }
 local CHEST = { x = "number", y = "number", gold = "number?", potions = "number?", looted = "boolean?" }
@@ -46,6 +86,14 @@ local CHEST = { x = "number", y = "number", gold = "number?", potions = "number?
 ---@param battle Battle
 function audit.actor(actor, battle)
   local state = actor.state
+  for place = 1, #DEFENCES do
+    if state[DEFENCES[place]] then
+      check_defences(actor, battle, DEFENCES[place], state[DEFENCES[place]])
+    end
+  end
+  if actor.damage_max < actor.damage_min then
+    warn(battle, actor.key .. ": `damage_max` is below `damage_min`, so every hit does " .. actor.damage_min)
+  end
   if state.ranged_weapon then
     audit.keys(state.ranged_weapon, WEAPON, "the `ranged_weapon` of " .. actor.key)
   end
@@ -69,6 +117,26 @@ function audit.fight(battle)
   end
   for place, chest in ipairs(state.chests or {}) do
     audit.keys(chest, CHEST, "chest " .. place)
+  end
+end
+
+---@param battle Battle
+---@param id string
+---@param spell D20Spell
+function audit.spell(battle, id, spell)
+  local is_area = spell.aim == "area"
+  for _, row in ipairs {
+    { "radius", not is_area, "`aim = \"area\"`" },
+    { "line", not is_area, "`aim = \"area\"`" },
+    { "range", spell.aim == "self" or spell.aim == "party", "a target or an area" },
+    { "element", not spell.damage, "`damage`" },
+    { "wisdom", not (spell.damage or spell.heal), "`damage` or `heal`" },
+    { "lasts", not spell.gives, "`gives`" },
+    { "gives", spell.gives and not spell.gives[1], "a list of statuses" },
+  } do
+    if spell[row[1]] and row[2] then
+      warn(battle, "the spell `" .. id .. "`: `" .. row[1] .. "` does nothing without " .. row[3])
+    end
   end
 end
 

@@ -39,6 +39,12 @@ for name in pairs(TRAITS) do
   status(name) {}
 end
 
+---@param name any
+---@return boolean
+function conditions.exists(name)
+  return TRAITS[name] ~= nil
+end
+
 -- The first of these statuses that has `trait`.
 ---@param statuses string[]
 ---@param trait string

@@ -88,6 +88,7 @@ function spells.add(id, spell)
     on_battle_start = function(battle)
       battle.state.spells = battle.state.spells or {}
       battle.state.spells[id] = spell
+      require("bosswright/d20/audit").spell(battle, id, spell)
     end,
   }
 end
