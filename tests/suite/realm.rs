@@ -159,6 +159,19 @@ fn figures_that_no_rule_reads_are_warned_of_and_the_fight_still_plays() {
 }
 
 #[test]
+fn auto_play_gives_an_added_heal_to_the_party() {
+    for keys in ["aim = 'anyone', range = 90", "aim = 'area', radius = 90", "aim = 'self'"] {
+        let lua = format!(
+            "d20.spell('mend', {{ level = 1, heal = '1d4', {keys} }})
+            hooks {{ on_battle_start = function(battle) for _, it in ipairs(battle:actors()) do it:damage(it.hp - 9) end end }}"
+        );
+        let events = den(&lua, "state = { spells = { 'mend' } }", "").run("fight", &["den", "--json"]).ok().json();
+        let heals = of_kind(&events, "heal");
+        assert!(!heals.is_empty() && heals.iter().all(|heal| heal["actor"] == "hero"), "{keys}");
+    }
+}
+
+#[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(
         "next_actor = function(battle)

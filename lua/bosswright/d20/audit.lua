@@ -126,16 +126,17 @@ end
 function audit.spell(battle, id, spell)
   local is_area = spell.aim == "area"
   for _, row in ipairs {
-    { "radius", not is_area, "`aim = \"area\"`" },
-    { "line", not is_area, "`aim = \"area\"`" },
-    { "range", spell.aim == "self" or spell.aim == "party", "a target or an area" },
-    { "element", not spell.damage, "`damage`" },
-    { "wisdom", not (spell.damage or spell.heal), "`damage` or `heal`" },
-    { "lasts", not spell.gives, "`gives`" },
-    { "gives", spell.gives and not spell.gives[1], "a list of statuses" },
+    { "radius", not is_area, "without `aim = \"area\"`" },
+    { "line", not is_area, "without `aim = \"area\"`" },
+    { "range", spell.aim == "self" or spell.aim == "party", "without a target or an area" },
+    { "element", not spell.damage, "without `damage`" },
+    { "heal", spell.damage, "beside `damage`" },
+    { "wisdom", not (spell.damage or spell.heal), "without `damage` or `heal`" },
+    { "lasts", not spell.gives, "without `gives`" },
+    { "gives", spell.gives and not spell.gives[1], "unless it lists statuses" },
   } do
     if spell[row[1]] and row[2] then
-      warn(battle, "the spell `" .. id .. "`: `" .. row[1] .. "` does nothing without " .. row[3])
+      warn(battle, "the spell `" .. id .. "`: `" .. row[1] .. "` does nothing " .. row[3])
     end
   end
 end

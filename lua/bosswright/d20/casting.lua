@@ -33,23 +33,25 @@ local function spend(caster, spell)
   end
 end
 
--- Those whom `spell` reaches when it is aimed at `aim`. An area spares the caster's side.
+-- Those whom `spell` reaches when it is aimed at `aim`. An area reaches foes, or allies if it only heals.
 ---@param caster Actor
 ---@param battle Battle
 ---@param spell D20Spell
 ---@param aim Point
 ---@return Actor[]
 function casting.reached(caster, battle, spell, aim)
-  if spell.aim == "party" then
-    return battle:actors { side = caster.side, alive = (caster.side ~= "party" or not spell.heal) or nil }
-  elseif spell.aim ~= "area" then
+  local is_area = spell.aim == "area"
+  if spell.aim ~= "party" and not is_area then
     return { aim --[[@as Actor]] }
   end
-  local reached, line = {}, spell.line
-  for _, foe in ipairs(space.foes(caster, battle)) do
-    if line and space.near_line(foe, caster, aim, line.width, line.overshoot)
-      or spell.radius and space.within(aim, foe, spell.radius) then
-      reached[#reached + 1] = foe
+  local side, line, reached = caster.side, spell.line, {}
+  local is_friendly = not is_area or spell.heal and not spell.damage
+  local candidates = is_friendly and battle:actors { side = side, alive = (side ~= "party" or not spell.heal) or nil }
+    or space.foes(caster, battle)
+  for _, actor in ipairs(candidates) do
+    if not is_area or line and space.near_line(actor, caster, aim, line.width, line.overshoot)
+      or spell.radius and space.within(aim, actor, spell.radius) then
+      reached[#reached + 1] = actor
     end
   end
   return reached

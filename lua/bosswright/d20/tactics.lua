@@ -52,8 +52,11 @@ local function care(hero, battle)
   local ids = hero.state.spells or NONE
   for place = 1, #ids do
     local spell = spells.find(ids[place], battle)
-    if spell.heal and spell.aim ~= "self" and casting.uses_left(hero, spell) > 0 then
-      return { spell = ids[place], target = spell.aim == "ally" and hurt or nil }
+    if spell.heal and not spell.damage and spell.aim ~= "foe" and casting.uses_left(hero, spell) > 0 then
+      local mark = spell.range and spell.aim ~= "self" and spell.aim ~= "party" and hurt or nil
+      if table.find(casting.reached(hero, battle, spell, mark or hero), hurt) then
+        return { spell = ids[place], target = mark }
+      end
     end
   end
   return hurt == hero and (hero.state.potions or 0) > 0 and { item = "potion", target = hero } or nil
