@@ -172,6 +172,16 @@ fn auto_play_gives_an_added_heal_to_the_party() {
 }
 
 #[test]
+fn the_dialogue_of_the_docs_plays_and_a_broken_one_is_an_error() {
+    let lua = example("realm.md", "d20.dialogue");
+    let events = den(&lua, "", "").run("fight", &["den", "--json"]).ok().json();
+    assert_eq!(of_kind(&events, "dialogue").len(), 2);
+    assert_eq!(of_kind(&events, "flag")[0]["name"], "refused_toll");
+    let broken = den(&lua.replace("next = \"angry\"", "next = \"angy\""), "", "");
+    broken.run("fight", &["den"]).fails(1, &["`angy`, which is no node"]);
+}
+
+#[test]
 fn a_wait_moves_the_clock_across_rounds_and_a_kill_between_turns_ends_the_fight() {
     let pack = bout(
         "next_actor = function(battle)
