@@ -93,7 +93,7 @@ ruleset "d20" {
     if not record.of(battle) then
       record.open(battle)
     end
-    known.add(self)
+    STATE[self] = self.state
     audit_actor(self, battle)
     if SIDE[self] == "monsters" then
       STATE[self].mode = "patrol"
@@ -103,7 +103,7 @@ ruleset "d20" {
     end
   end,
   on_damage = function(self, battle, hit)
-    if known.statuses[self][1] then
+    if known.conditions[self][1] then
       self:remove_status("asleep")
     end
     if STATE[self].concentrating_on then

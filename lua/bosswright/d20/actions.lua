@@ -10,7 +10,7 @@ local units = require "bosswright/d20/units"
 local actions = {}
 
 local FURTHEST = 100000
-local SIDE = known.side
+local SIDE, CONTACT, SLACK = known.side, units.CONTACT, units.SLACK
 
 ---@param action table
 ---@return D20Verb?
@@ -112,8 +112,8 @@ end
 ---@param range number?
 ---@return number?
 local function must_close_to(actor, mark, range)
-  local reach = range and math.max(range, units.CONTACT)
-  return reach and not space.within(actor, mark, reach + units.SLACK) and reach or nil
+  local reach = range and (range > CONTACT and range or CONTACT)
+  return reach and not space.within(actor, mark, reach + SLACK) and reach or nil
 end
 
 ---@param actor Actor
@@ -176,7 +176,7 @@ function actions.perform(actor, battle, action)
     error(fault, 0)
   end
   local mark, why, close_to = plan(actor, battle, action, verb)
-  local helpless = not action.say and conditions.with(known.statuses[actor], "helpless")
+  local helpless = not action.say and conditions.with(known.conditions[actor], "helpless")
   why = why or helpless and actor.name .. " is " .. helpless or close_to and "out of range" or nil
   if why then
     battle:emit("fizzle", { actor = actor, why = why })

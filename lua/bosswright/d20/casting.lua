@@ -10,12 +10,11 @@ local casting = {}
 -- The map shows this many of the newest patches of ice and cloud.
 local MAX_PATCHES = 8
 
--- How many more times `caster` can cast `spell`. One with no `state.slots` never runs out.
----@param caster Actor
+-- How many more times the owner of `state` can cast `spell`. One with no `slots` never runs out.
+---@param state table
 ---@param spell D20Spell
 ---@return number
-function casting.uses_left(caster, spell)
-  local state = known.state[caster]
+function casting.uses_left(state, spell)
   if spell.level == "martial" then
     return state.martial_uses or math.huge
   end
@@ -44,7 +43,7 @@ function casting.reached(caster, battle, spell, aim)
   if spell.aim ~= "party" and not is_area then
     return { aim --[[@as Actor]] }
   end
-  local side, line, reached = caster.side, spell.line, {}
+  local side, line, reached = known.side[caster], spell.line, {}
   local is_friendly = not is_area or spell.heal and not spell.damage
   local candidates = is_friendly and battle:actors { side = side, alive = (side ~= "party" or not spell.heal) or nil }
     or space.foes(caster, battle)

@@ -10,7 +10,9 @@ local walks = require "bosswright/d20/walks"
 local clock = {}
 
 local PROXIMITY_PERIOD = 450
-local STATE, STATUSES, with = known.state, known.statuses, conditions.with
+local STATE, CONDITIONS, with = known.state, known.conditions, conditions.with
+local ROUND, TICK, think = units.ROUND, units.TICK, enemies.think
+local ceil, max, min, rawget = math.ceil, math.max, math.min, rawget
 
 ---@param now integer
 ---@param period integer
@@ -62,13 +64,13 @@ end
 local function upkeep(battle, now)
   local all, monsters = standing(battle)
   ---@type number
-  local due, is_settled = next_multiple(now, units.ROUND), true
+  local due, is_settled = next_multiple(now, ROUND), true
   for seat = 1, #all do
     local actor = all[seat]
-    -- Only one who has no statuses has them kept.
-    if not rawget(STATUSES, actor) then
+    -- An entry there means that it has nothing to keep up.
+    if not rawget(CONDITIONS, actor) then
       local next_due, has_acted = conditions.upkeep(actor, battle, now)
-      due, is_settled = math.min(due, next_due), is_settled and not has_acted
+      due, is_settled = min(due, next_due), is_settled and not has_acted
     end
     if STATE[actor].concentrating_on and require("bosswright/d20/concentration").review(actor, battle) then
       is_settled = false
@@ -99,10 +101,10 @@ function clock.next_actor(battle)
   local is_engaged = false
   for seat = 1, #monsters do
     local state = STATE[monsters[seat]]
-    local has_turned = enemies.think(monsters[seat], battle, now % PROXIMITY_PERIOD == 0)
+    local has_turned = think(monsters[seat], battle, now % PROXIMITY_PERIOD == 0)
     is_settled, is_engaged = is_settled and not has_turned, is_engaged or state.mode ~= "patrol"
     if state.mode == "patrol" or state.plain_chase then
-      due = math.min(due, next_multiple(now, PROXIMITY_PERIOD))
+      due = min(due, next_multiple(now, PROXIMITY_PERIOD))
     end
   end
   if not is_engaged and shared.follow then
@@ -113,7 +115,7 @@ function clock.next_actor(battle)
   local walking, next_up = nil, nil
   for seat = 1, #all do
     local actor = all[seat]
-    local state, statuses = STATE[actor], STATUSES[actor]
+    local state, statuses = STATE[actor], CONDITIONS[actor]
     local is_roaming = state.mode == "patrol" or state.mode == "chase"
     local walk = (is_roaming or state.goal or state.walking_to)
       and walks.update(actor, battle, now, with(statuses, "rooted") ~= nil)
@@ -121,7 +123,10 @@ function clock.next_actor(battle)
       walking = walking or {}
       walking[#walking + 1] = walk
     elseif not is_roaming and not (statuses[1] and with(statuses, "helpless")) then
-      local ready_at = math.max(now, math.ceil(state.ready_at or 0))
+      local ready_at = state.ready_at or 0
+      if ready_at < due then
+        ready_at = ready_at > now and ceil(ready_at) or now
+      end
       if ready_at < due then
         next_up, due = actor, ready_at
       end
@@ -131,17 +136,15 @@ function clock.next_actor(battle)
     end
   end
 
-  if due > now then
-    if walking then
-      local limit = is_settled and due or math.min(due, next_multiple(now, units.TICK))
-      local reached, has_changed = walks.advance(walking, monsters, now, limit)
-      due, is_settled = reached, is_settled and not has_changed
-    end
-    if not (is_settled and next_up) then
-      return nil, due
-    end
+  if walking and due > now then
+    local limit = is_settled and due or min(due, next_multiple(now, TICK))
+    local reached, has_changed = walks.advance(walking, monsters, now, limit)
+    due, is_settled = reached, is_settled and not has_changed
   end
-  STATE[next_up].ready_at = due + math.max(next_up.cadence, units.TICK)
+  if not next_up or due > now and not is_settled then
+    return nil, due
+  end
+  STATE[next_up].ready_at = due + max(next_up.cadence, TICK)
   return next_up, due
 end
 

@@ -33,7 +33,7 @@ local TRAITS = {
   unconscious = { helpless = true, rooted = true, limp = true, open_melee = true, open_ranged = true, doomed = true },
 }
 
-local STATE, STATUSES, NONE = known.state, known.statuses, {}
+local STATE, CONDITIONS, NONE = known.state, known.conditions, {}
 
 for name in pairs(TRAITS) do
   status(name) {}
@@ -60,7 +60,7 @@ end
 ---@param actor Actor
 ---@return integer
 function conditions.armor_class(actor)
-  local base, bonus, statuses = actor.ac, 0, STATUSES[actor]
+  local base, bonus, statuses = actor.ac, 0, CONDITIONS[actor]
   for place = 1, #statuses do
     local name = statuses[place]
     bonus = bonus + ((TRAITS[name] or NONE).ac or 0)
@@ -93,7 +93,7 @@ end
 ---@return boolean
 function conditions.before_status(self, _, name)
   local state = STATE[self]
-  STATUSES[self] = nil
+  CONDITIONS[self] = nil
   if state.ends then
     state.ends[name] = nil
   end
@@ -113,9 +113,12 @@ function conditions.upkeep(actor, battle, now)
   local state, statuses, due, has_acted = STATE[actor], actor.statuses, math.huge, false
   local bite = state.next_bite
   state.next_bite = nil
-  STATUSES[actor] = #statuses == 0 and NONE or nil
+  CONDITIONS[actor] = NONE
   for place = 1, #statuses do
     local name = statuses[place]
+    if TRAITS[name] or (state.ends or NONE)[name] then
+      CONDITIONS[actor] = nil
+    end
     if name == "poisoned" then
       if bite and bite <= now then
         actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status", status = name })
@@ -146,7 +149,7 @@ function conditions.cover(actor, target, passes_sanctuary)
   elseif not target.targetable then
     return "cannot be targeted"
   end
-  local statuses = STATUSES[target]
+  local statuses = CONDITIONS[target]
   for place = 1, #statuses do
     local name = statuses[place]
     if name == "invisible" and not actor:has_status("see_invisible") then

@@ -9,7 +9,8 @@ local units = require "bosswright/d20/units"
 local enemies = {}
 
 local RALLY_THREAT = 25
-local STATE, NONE = known.state, {}
+local STATE, NONE, CONTACT, SLACK = known.state, {}, units.CONTACT, units.SLACK
+local may_target, within = conditions.may_target, space.within
 
 -- Whom a monster is after. It also serves as the `target` of a `monster` block.
 ---@param self Actor
@@ -39,7 +40,7 @@ local function call_pack(self, battle, radius, visit)
     local state = STATE[ally]
     if ally ~= self and not state.passive and not state.plain_chase then
       local linked = names_as_friend(self, ally) or names_as_friend(ally, self)
-      if linked or space.within(self, ally, radius) then
+      if linked or within(self, ally, radius) then
         visit(ally, linked)
       end
     end
@@ -79,7 +80,8 @@ end
 ---@param self Actor
 ---@return number
 function enemies.reach(self)
-  return math.max(self.range, units.CONTACT) + (STATE[self].mode == "attack" and units.SLACK or 0)
+  local range = self.range
+  return (range > CONTACT and range or CONTACT) + (STATE[self].mode == "attack" and SLACK or 0)
 end
 
 -- Keeps the monster's target and `state.mode` up to date. True if it has noticed a hero or lost sight of one, after
@@ -89,16 +91,17 @@ end
 ---@param is_watching boolean Whether a proximity check is due.
 ---@return boolean
 function enemies.think(self, battle, is_watching)
-  local state, target, has_turned = STATE[self], enemies.target(self), false
-  if not (target and conditions.may_target(self, target)) then
-    target = threat.target(self, battle, conditions.may_target)
+  local state, has_turned = STATE[self], false
+  local target = state.threat and state.threat.target
+  if not (target and may_target(self, target)) then
+    target = threat.target(self, battle, may_target)
   end
   if is_watching and (not target or state.plain_chase) and not state.passive
-    and not conditions.with(known.statuses[self], "helpless") then
+    and not conditions.with(known.conditions[self], "helpless") then
     look_around(self, battle)
     target, has_turned = enemies.target(self), enemies.target(self) ~= target
   end
-  state.mode = not target and "patrol" or space.within(self, target, enemies.reach(self)) and "attack" or "chase"
+  state.mode = target and (within(self, target, enemies.reach(self)) and "attack" or "chase") or "patrol"
   return has_turned
 end
 
@@ -108,14 +111,14 @@ end
 function enemies.course(self)
   local state = STATE[self]
   if state.mode == "chase" then
-    return enemies.target(self), math.max(self.range, units.CONTACT)
+    return enemies.target(self), math.max(self.range, CONTACT)
   end
   local route = state.mode == "patrol" and state.waypoints or NONE
-  if #route == 0 or #route == 1 and space.within(self, route[1], 0) then
+  if #route == 0 or #route == 1 and within(self, route[1], 0) then
     return nil, 0
   end
   state.waypoint = state.waypoint or 1
-  if not route[state.waypoint] or space.within(self, route[state.waypoint], 0) then
+  if not route[state.waypoint] or within(self, route[state.waypoint], 0) then
     state.waypoint = state.waypoint % #route + 1
   end
   return route[state.waypoint], 0
@@ -129,7 +132,7 @@ function enemies.join(self, battle)
   local host = pack[1] ~= self and pack[1] or pack[2]
   if host and self.x == 0 and self.y == 0 then
     local rank = math.floor(#pack / 2)
-    self:set { x = host.x, y = host.y + units.CONTACT * (#pack % 2 == 0 and -rank or rank) }
+    self:set { x = host.x, y = host.y + CONTACT * (#pack % 2 == 0 and -rank or rank) }
     self.state.threat = { target = enemies.target(host), scores = {}, hurt_by = {} }
   end
 end

@@ -1,28 +1,32 @@
 -- Fields that the rules read all the time, kept so that reading one is a table look-up and not a call to the kernel.
---
--- `known.state[actor]` is always `actor.state`, and so on. Only the fight's own run of this file keeps anything. A
--- look, a test or another pack's copy sees no hooks, and so reads each field afresh.
 
+-- A table that gives an actor's `field` wherever it holds nothing for that actor.
 ---@param field string
+---@param is_constant boolean?
 ---@return table
-local function fallback_to(field)
-  return setmetatable({}, { __index = function(_, handle) return handle[field] end })
+local function reader(field, is_constant)
+  return setmetatable({}, {
+    __index = function(values, actor)
+      local value = actor[field]
+      if is_constant then
+        values[actor] = value
+      end
+      return value
+    end,
+  })
 end
 
-local known = {
-  ---@type table<Actor, table>
-  state = fallback_to "state",
+-- The ruleset's hooks fill `state` and `conditions`. A look, a test or another pack's copy of this file sees no hooks,
+-- and so reads those two afresh.
+return {
   ---@type table<Actor, string>
-  side = fallback_to "side",
-  -- Kept only while the list is empty, so that no end of a status has to be heard. Do not change it.
+  id = reader("id", true),
+  ---@type table<Actor, string>
+  side = reader("side", true),
+  ---@type table<Actor, table>
+  state = reader "state",
+  -- An actor's statuses, or an empty list if none is a condition or is timed. Only the empty list is kept, so that no
+  -- end of a status has to be heard.
   ---@type table<Actor, string[]>
-  statuses = fallback_to "statuses",
+  conditions = reader "statuses",
 }
-
--- Call as the actor arrives.
----@param actor Actor
-function known.add(actor)
-  known.state[actor], known.side[actor] = actor.state, actor.side
-end
-
-return known

@@ -49,7 +49,7 @@ function menu.orders(actor, battle)
     if actions.can(actor, battle, order) then
       order.targets = actions.targets(actor, battle, order)
       local spell = order.spell and spells.find(order.spell, battle)
-      order.cost = spell and casting.uses_left(actor, spell) < math.huge and "slot " .. spell.level or nil
+      order.cost = spell and casting.uses_left(state, spell) < math.huge and "slot " .. spell.level or nil
       legal[#legal + 1] = order
     end
   end

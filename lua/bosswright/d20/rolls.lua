@@ -18,14 +18,14 @@ local SAVES = { dex = "dex_save", con = "con_save", wis = "wis_save" }
 ---@param is_ranged boolean
 ---@return "miss"|"hit"|"critical"
 local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
-  local own, theirs = known.statuses[actor], known.statuses[target]
-  local open = conditions.with(theirs, is_ranged and "open_ranged" or "open_melee")
-  local poor = conditions.with(own, is_ranged and "poor_ranged" or "poor_melee")
+  local own, theirs = known.conditions[actor], known.conditions[target]
+  local open = theirs[1] and conditions.with(theirs, is_ranged and "open_ranged" or "open_melee")
+  local poor = own[1] and conditions.with(own, is_ranged and "poor_ranged" or "poor_melee")
   local edge = (open and 1 or 0) - (poor and 1 or 0)
   local face, ac = dice.d20(die, edge), conditions.armor_class(target)
-  local blessing = table.find(own, "blessed") and die(4) or 0
+  local blessing = own[1] and table.find(own, "blessed") and die(4) or 0
   local total = face + bonus + blessing
-  local doomed = not is_ranged and conditions.with(theirs, "doomed")
+  local doomed = not is_ranged and theirs[1] and conditions.with(theirs, "doomed")
   local result = face == 1 and "miss" or (face == 20 or doomed) and "critical" or total >= ac and "hit" or "miss"
   if open then
     target:explain("advantage: the target is ", open)
@@ -33,10 +33,12 @@ local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
   if poor then
     target:explain("disadvantage: the attacker is ", poor)
   end
-  target:explain("d20 ", face, " + bonus ", bonus, blessing > 0 and " + bless " .. blessing or "", " = ", total,
-    " against AC ", ac, ": ", result)
+  -- One text crosses to the kernel faster than its parts.
+  target:explain("d20 " .. face .. " + bonus " .. bonus .. (blessing > 0 and " + bless " .. blessing or "") .. " = "
+    .. total .. " against AC " .. ac .. ": " .. result)
   battle:emit("attack_roll", {
-    actor = actor, target = target, d20 = face, total = total, ac = ac, edge = EDGES[edge], result = result,
+    actor = known.id[actor], target = known.id[target], d20 = face, total = total, ac = ac, edge = EDGES[edge],
+    result = result,
   })
   return result
 end
@@ -61,7 +63,7 @@ function rolls.attack(actor, battle, target, weapon)
   local most = math.max(least, weapon.damage_max or actor.damage_max)
   for _ = 1, result == "critical" and 2 or 1 do
     local rolled = weapon.damage and dice.roll(die, weapon.damage) or least - 1 + die(most - least + 1)
-    target:explain("damage ", weapon.damage or least .. " to " .. most, " rolls ", rolled)
+    target:explain("damage " .. (weapon.damage or least .. " to " .. most) .. " rolls " .. rolled)
     amount = amount + rolled
   end
   target:damage(math.max(0, amount), { source = actor, element = weapon.element or actor.element, kind = "attack" })
@@ -76,7 +78,7 @@ end
 ---@return boolean
 function rolls.save(actor, battle, ability, dc, source)
   local bonus = actor[SAVES[ability] or error("a save is `dex`, `con` or `wis`, not " .. tostring(ability), 0)]
-  local statuses = ability == "dex" and known.statuses[actor] or {}
+  local statuses = ability == "dex" and known.conditions[actor] or {}
   local limp = conditions.with(statuses, "limp")
   local face = not limp and dice.d20(dice.of(actor, battle), conditions.with(statuses, "clumsy") and -1 or 0) or nil
   local total = face and face + bonus

@@ -9,23 +9,23 @@ local space = {}
 
 -- Positions are kept to thousandths, so a walk ends this near to its mark.
 local ROUNDING = 0.01
+local round, sqrt = math.round, math.sqrt
 
 ---@param a Point
 ---@param b Point
 ---@return number
-local function distance(a, b)
+function space.distance(a, b)
   local dx, dy = b.x - a.x, b.y - a.y
-  return math.sqrt(dx * dx + dy * dy)
+  return sqrt(dx * dx + dy * dy)
 end
-
-space.distance = distance
 
 ---@param a Point
 ---@param b Point
 ---@param radius number
 ---@return boolean
 function space.within(a, b, radius)
-  return distance(a, b) <= radius + ROUNDING
+  local dx, dy = b.x - a.x, b.y - a.y
+  return sqrt(dx * dx + dy * dy) <= radius + ROUNDING
 end
 
 -- The unit vector from one point to another, and their distance. Going nowhere counts as up the screen.
@@ -34,7 +34,7 @@ end
 ---@return Point, number
 function space.heading(from, to)
   local dx, dy = to.x - from.x, to.y - from.y
-  local length = math.sqrt(dx * dx + dy * dy)
+  local length = sqrt(dx * dx + dy * dy)
   return length > 0 and { x = dx / length, y = dy / length } or { x = 0, y = -1 }, length
 end
 
@@ -64,7 +64,7 @@ end
 ---@param value number
 ---@return number
 function space.shown(value)
-  return math.round(value * 10) / 10
+  return round(value * 10) / 10
 end
 
 ---@param actor Actor
@@ -81,8 +81,10 @@ end
 ---@return Actor?
 function space.nearest_foe(actor, battle, radius)
   local foes, nearest, least = space.foes(actor, battle), nil, (radius or math.huge) + ROUNDING
+  local x, y = actor.x, actor.y
   for seat = 1, #foes do
-    local gap = distance(actor, foes[seat])
+    local dx, dy = foes[seat].x - x, foes[seat].y - y
+    local gap = sqrt(dx * dx + dy * dy)
     if gap < least and not conditions.cover(actor, foes[seat]) then
       nearest, least = foes[seat], gap
     end

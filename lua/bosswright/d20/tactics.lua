@@ -43,41 +43,43 @@ end
 
 ---@param hero Actor
 ---@param battle Battle
+---@param state table The hero's, which a look is slow to read.
 ---@return table?
-local function care(hero, battle)
-  local hurt = patient(battle)
+local function care(hero, battle, state)
+  local hurt = (state.spells or state.potions) and patient(battle)
   if not hurt or conditions.cover(hero, hurt, true) then
     return nil
   end
-  local ids = hero.state.spells or NONE
+  local ids = state.spells or NONE
   for place = 1, #ids do
     local spell = spells.find(ids[place], battle)
-    if spell.heal and not spell.damage and spell.aim ~= "foe" and casting.uses_left(hero, spell) > 0 then
+    if spell.heal and not spell.damage and spell.aim ~= "foe" and casting.uses_left(state, spell) > 0 then
       local mark = spell.range and spell.aim ~= "self" and spell.aim ~= "party" and hurt or nil
       if table.find(casting.reached(hero, battle, spell, mark or hero), hurt) then
         return { spell = ids[place], target = mark }
       end
     end
   end
-  return hurt == hero and (hero.state.potions or 0) > 0 and { item = "potion", target = hero } or nil
+  return hurt == hero and (state.potions or 0) > 0 and { item = "potion", target = hero } or nil
 end
 
 -- The attack or the spell that would take the most HP, were it to land in full.
 ---@param hero Actor
 ---@param battle Battle
+---@param state table
 ---@param foe Actor
 ---@return table
-local function offence(hero, battle, foe)
-  local state = hero.state
+local function offence(hero, battle, state, foe)
   local ids, bow = state.spells or NONE, state.ranged_weapon
   bow = bow and not space.within(hero, foe, math.max(hero.range, units.CONTACT) + units.SLACK) and bow
   ---@type table
   local best = bow and { shoot = true, target = foe } or { attack = true, target = foe }
-  local most = math.min(foe.hp, ((bow or hero).damage_min + (bow or hero).damage_max) / 2)
+  local weapon, most = bow or hero, nil
   for place = 1, #ids do
     local spell = spells.find(ids[place], battle)
-    if spell.damage and casting.uses_left(hero, spell) > 0 then
+    if spell.damage and casting.uses_left(state, spell) > 0 then
       local worth, each = 0, mean(spell.damage)
+      most = most or math.min(foe.hp, (weapon.damage_min + weapon.damage_max) / 2)
       for _, target in ipairs(casting.reached(hero, battle, spell, spell.range and foe or hero)) do
         worth = worth + math.min(target.hp, each)
       end
@@ -93,14 +95,15 @@ end
 ---@param battle Battle
 ---@return table
 function tactics.auto(actor, battle)
+  local state = known.state[actor]
   if known.side[actor] == "monsters" then
-    return { attack = true, target = (known.state[actor].threat or NONE).target }
-  elseif actor.state.pending_replies then
-    return { say = actor.state.pending_replies[1] }
+    return { attack = true, target = state.threat and state.threat.target }
+  elseif state.pending_replies then
+    return { say = state.pending_replies[1] }
   end
-  local order = care(actor, battle)
+  local order = care(actor, battle, state)
   local foe = not order and space.nearest_foe(actor, battle)
-  return order or foe and offence(actor, battle, foe) or { wait = true }
+  return order or foe and offence(actor, battle, state, foe) or { wait = true }
 end
 
 return tactics

@@ -38,7 +38,7 @@ end
 ---@param actor Actor
 ---@param is_hostile boolean
 local function break_cover(actor, is_hostile)
-  if known.statuses[actor][1] then
+  if known.conditions[actor][1] then
     actor:remove_status("invisible")
     if is_hostile then
       actor:remove_status("sanctuary")
@@ -91,7 +91,7 @@ local spell = {
       return actor.name .. " does not know " .. action.spell
     elseif SIDE[actor] == "party" and action.save_dc then
       return "a hero casts with its own `save_dc`"
-    elseif casting.uses_left(actor, spells.find(action.spell, battle)) <= 0 then
+    elseif casting.uses_left(STATE[actor], spells.find(action.spell, battle)) <= 0 then
       return actor.name .. " has no slot left for " .. action.spell
     end
   end,

@@ -8,6 +8,7 @@ local units = require "bosswright/d20/units"
 local walks = {}
 
 local STATE, TICK, shown, within = known.state, units.TICK, space.shown, space.within
+local min, round, sqrt = math.min, math.round, math.sqrt
 
 -- A walk. One that was ordered is kept as `state.goal`, and its owner takes no turn until it ends.
 ---@class D20Goal
@@ -17,6 +18,7 @@ local STATE, TICK, shown, within = known.state, units.TICK, space.shown, space.w
 
 ---@class D20Walk: D20Goal
 ---@field actor Actor
+---@field speed number
 
 ---@param actor Actor
 ---@param battle Battle
@@ -54,7 +56,7 @@ function walks.update(actor, battle, now, is_rooted)
       target = type(at) ~= "table" and at or nil, within = short > 0 and short or nil,
     })
   end
-  return at and { actor = actor, at = at, short = short, gives_up = goal and goal.gives_up }
+  return at and { actor = actor, speed = speed, at = at, short = short, gives_up = goal and goal.gives_up }
 end
 
 -- Moves `from` towards `to`, and rounds it to thousandths as the kernel does an actor's place.
@@ -64,11 +66,11 @@ end
 ---@param stride number
 local function step(from, to, short, stride)
   local dx, dy = to.x - from.x, to.y - from.y
-  local length = math.sqrt(dx * dx + dy * dy)
+  local length = sqrt(dx * dx + dy * dy)
   if length > short then
-    stride = math.min(length - short, stride)
-    from.x = math.round((from.x + dx / length * stride) * 1000) / 1000
-    from.y = math.round((from.y + dy / length * stride) * 1000) / 1000
+    stride = min(length - short, stride)
+    from.x = round((from.x + dx / length * stride) * 1000) / 1000
+    from.y = round((from.y + dy / length * stride) * 1000) / 1000
   end
 end
 
@@ -81,16 +83,22 @@ end
 ---@return number reached, boolean has_changed
 function walks.advance(walking, monsters, now, limit)
   local places, duels = {}, {}
+  ---@param point Point
+  ---@return { x: number, y: number }
+  local function place_of(point)
+    places[point] = places[point] or { x = point.x, y = point.y }
+    return places[point]
+  end
   for index = 1, #walking do
-    local actor = walking[index].actor
-    places[actor] = { x = actor.x, y = actor.y }
+    place_of(walking[index].actor)
+    place_of(walking[index].at)
   end
   for seat = 1, #monsters do
     local monster = monsters[seat]
     local target = enemies.target(monster)
     if target and (places[monster] or places[target]) then
       duels[#duels + 1] = {
-        a = places[monster] or monster, b = places[target] or target, reach = enemies.reach(monster),
+        a = place_of(monster), b = place_of(target), reach = enemies.reach(monster),
         is_near = STATE[monster].mode == "attack",
       }
     end
@@ -98,16 +106,16 @@ function walks.advance(walking, monsters, now, limit)
 
   local has_changed = false
   repeat
-    local tick = math.min(limit, now - now % TICK + TICK)
+    local tick = min(limit, now - now % TICK + TICK)
     for index = 1, #walking do
       local walk = walking[index]
-      step(places[walk.actor], places[walk.at] or walk.at, walk.short, walk.actor.speed * (tick - now) / 1000)
+      step(places[walk.actor], places[walk.at], walk.short, walk.speed * (tick - now) / 1000)
     end
     now = tick
     for index = 1, #walking do
       local walk = walking[index]
-      has_changed = has_changed or now >= (walk.gives_up or math.huge)
-        or within(places[walk.actor], places[walk.at] or walk.at, walk.short)
+      has_changed = has_changed or walk.gives_up ~= nil and now >= walk.gives_up
+        or within(places[walk.actor], places[walk.at], walk.short)
     end
     for index = 1, #duels do
       local duel = duels[index]
