@@ -185,7 +185,7 @@ function actions.perform(actor, battle, action)
   end
 end
 
--- Everyone at whom a legal order may be aimed; nil if it takes no target.
+-- Everyone at whom a legal order is worth aiming; nil if there is nobody, or it takes no target.
 ---@param actor Actor
 ---@param battle Battle
 ---@param order table
@@ -193,7 +193,8 @@ end
 function actions.targets(actor, battle, order)
   local aim, targets = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order), {}
   for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
-    targets[#targets + 1] = not unfit(actor, aim, target) and target or nil
+    local is_idle = order.approach and space.within(actor, target, CONTACT)
+    targets[#targets + 1] = not is_idle and not unfit(actor, aim, target) and target or nil
   end
   return targets[1] and targets
 end

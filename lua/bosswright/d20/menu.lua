@@ -50,7 +50,7 @@ function menu.orders(actor, battle)
       order.targets = actions.targets(actor, battle, order)
       local spell = order.spell and spells.find(order.spell, battle)
       order.cost = spell and casting.uses_left(state, spell) < math.huge and "slot " .. spell.level or nil
-      legal[#legal + 1] = order
+      legal[#legal + 1] = (order.targets or not order.approach) and order or nil
     end
   end
   legal[#legal + 1] = { walk = true, x = actor.x, y = actor.y }

@@ -4,6 +4,7 @@ local casting = require "bosswright/d20/casting"
 local dice = require "bosswright/d20/dice"
 local known = require "bosswright/d20/known"
 local rolls = require "bosswright/d20/rolls"
+local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
 local threat = require "bosswright/threat"
 local units = require "bosswright/d20/units"
@@ -33,6 +34,26 @@ local function formations() return require "bosswright/d20/formations" end
 ---@param battle Battle
 local function refund_turn(actor, battle)
   STATE[actor].ready_at = battle.time + units.TICK
+end
+
+-- A bonus action frees the turn, once a cadence.
+---@param actor Actor
+---@param battle Battle
+local function take_bonus_action(actor, battle)
+  local state = STATE[actor]
+  if battle.time >= (state.quick_at or 0) then
+    state.quick_at = battle.time + actor.cadence
+    refund_turn(actor, battle)
+  end
+end
+
+-- Whether the walk that `actor` has been given leads anywhere. One that does not spends the turn, or a player could
+-- repeat it every tick.
+---@param actor Actor
+---@return boolean
+local function has_to_walk(actor)
+  local goal = STATE[actor].goal
+  return actor.speed > 0 and not space.within(actor, goal.at, goal.short)
 end
 
 ---@param actor Actor
@@ -97,11 +118,10 @@ local spell = {
   end,
   aim = function(_, battle, action) return spells.find(action.spell, battle) end,
   run = function(actor, battle, action, aim)
-    local cast, state = spells.find(action.spell, battle), STATE[actor]
+    local cast = spells.find(action.spell, battle)
     break_cover(actor, cast.aim == "foe" or cast.aim == "area")
-    if cast.quick and battle.time >= (state.quick_at or 0) then
-      state.quick_at = battle.time + actor.cadence
-      refund_turn(actor, battle)
+    if cast.quick then
+      take_bonus_action(actor, battle)
     end
     casting.cast(actor, battle, cast, aim, action)
   end,
@@ -141,7 +161,7 @@ local approach = {
     if SIDE[actor] == "monsters" and not action.x and at.side == "party" then
       threat.turn(actor, battle, at, "its move")
     end
-    if actor.speed > 0 then
+    if has_to_walk(actor) then
       refund_turn(actor, battle)
     end
   end,
@@ -154,7 +174,9 @@ local walk = {
   aim = function() return POINT end,
   run = function(actor, battle, _, at)
     STATE[actor].goal = { at = at, short = 0 }
-    refund_turn(actor, battle)
+    if has_to_walk(actor) then
+      refund_turn(actor, battle)
+    end
   end,
 }
 
@@ -171,7 +193,11 @@ local formation = {
   aim = function() return POINT end,
   run = function(actor, battle, action, at)
     formations().march(actor, battle, action.formation, at)
-    refund_turn(actor, battle)
+    for _, hero in ipairs(battle.party) do
+      if has_to_walk(hero) then
+        return refund_turn(actor, battle)
+      end
+    end
   end,
 }
 
@@ -183,7 +209,7 @@ local lead = {
   aim = function() return { aim = "ally", passes_sanctuary = true } end,
   run = function(actor, battle, _, target)
     formations().appoint(target, battle)
-    refund_turn(actor, battle)
+    take_bonus_action(actor, battle)
   end,
 }
 

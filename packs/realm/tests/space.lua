@@ -135,3 +135,35 @@ test("a new leader is followed, and the old one follows", function()
   stage.hold(fight):play { rounds = 1 }
   expect(vance.y < 150, true)
 end)
+
+test("an order that moves nobody spends the turn, and the lead changes for free once a cadence", function()
+  for _, row in ipairs {
+    { { walk = true, x = 480, y = 540 }, 2400 },
+    { { approach = true, target = "vance" }, 2400 },
+    { { formation = "rank", x = 480, y = 540 }, 2400 },
+    { { formation = "wedge", x = 480, y = 540 }, 150 },
+    { { lead = true }, 150 },
+  } do
+    local fight = stage.hold(start("forest"))
+    local vance = fight:actor("vance")
+    fight:actor("elora"):set { x = 528, y = 540 }
+    vance:set { state = { ready_at = 0 } }
+    fight:order(vance, row[1])
+    fight:play { steps = 1 }
+    expect(vance.state.ready_at, row[2])
+    if row[1].lead then
+      fight:order(vance, row[1])
+      fight:play { steps = 1 }
+      expect(vance.state.ready_at, 2550)
+    end
+  end
+end)
+
+test("an approach is offered only towards those who are not yet in contact", function()
+  local fight = start("malakor_classic", stage.MET)
+  local vance, malakor = fight:actor("vance"), fight:actor("malakor_classic")
+  expect(vance:is_offered { approach = true }, false)
+  malakor:set { x = 900 }
+  local towards = { approach = true, target = malakor }
+  expect({ vance:is_offered(towards), vance:is_offered { approach = true, target = vance } }, { true, false })
+end)
