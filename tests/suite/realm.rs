@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Pack, Ran, binary, checkout, of_kind, run};
 
-const FIGHTS: [&str; 5] = ["wolf_pack", "malakor", "malakor_classic", "hounds", "catacombs"];
+const FIGHTS: [&str; 6] = ["wolf_pack", "malakor", "malakor_classic", "hounds", "forest", "catacombs"];
 
 fn scripted(lua: &str) -> Pack {
     Pack::named("test").file("scripts/game.lua", lua)
@@ -63,6 +63,122 @@ fn an_unknown_spell_or_a_misspelt_key_is_an_error_at_load() {
     scripted(boss).run("check", &[]).fails(1, &["game.lua:3", "did you mean `fireball`?"]);
     let spell = r#"require("bosswright/d20").spell("zap", { level = 1, aim = "self", damge = "1d4" })"#;
     scripted(spell).run("check", &[]).fails(1, &["game.lua:1", "unknown key `damge`"]);
+}
+
+#[test]
+fn the_starter_checks_and_passes_its_tests() {
+    let read = |path: &str| std::fs::read_to_string(checkout().join("templates/d20").join(path)).unwrap();
+    let files = ["scripts/party.lua", "scripts/ogre_mage.lua", "tests/ogre_mage.lua"];
+    let pack = files.iter().fold(Pack::named("starter"), |pack, path| pack.file(path, read(path)));
+    assert!(pack.run("check", &[]).ok().stdout.contains("0 warnings"));
+    assert!(pack.run("test", &[]).ok().stdout.contains("3 passed"));
+}
+
+/// A hero against an imp in the fight `den`, with this script and these keys for the two.
+fn den(lua: &str, hero: &str, imp: &str) -> Pack {
+    scripted(&format!(
+        r#"local d20 = require "bosswright/d20"
+        creature "hero" {{ ruleset = "d20", hp = 50, {hero} }}
+        creature "imp" {{ ruleset = "d20", hp = 20, x = 30, {imp} }}
+        fight "den" {{ ruleset = "d20", party = {{ "hero" }}, monsters = {{ "imp" }} }}
+        {lua}"#
+    ))
+}
+
+#[test]
+fn a_status_given_as_another_ends_runs_out_on_time() {
+    let lua = "status 'fuse' { on_remove = function(self, battle) d20.inflict(self, battle, 'blessed', 99.5) end }
+        hooks { on_battle_start = function(battle) d20.inflict(battle.party[1], battle, 'fuse', 1000) end }";
+    let events = den(lua, "damage_min = 1, damage_max = 1", "").run("fight", &["den", "--json"]).ok().json();
+    assert_eq!(Vec::from_iter(of_kind(&events, "status_end").into_iter().map(|end| &end["clock_ms"])), [1000, 1100]);
+}
+
+#[test]
+fn flags_and_statistics_carry_over_in_a_save() {
+    let folder = Pack::named("saves");
+    let save = folder.path().join("save.json");
+    let arguments = ["fight", "realm", "malakor_classic", "--seed", "2", "--save", save.to_str().unwrap(), "--json"];
+    let (first, second) = (run(&arguments).ok().json(), run(&arguments).ok().json());
+    assert_eq!([of_kind(&first, "dialogue").len(), of_kind(&second, "dialogue").len()], [2, 0]);
+    assert_eq!([&of_kind(&first, "statistics")[0]["kills"], &of_kind(&second, "statistics")[0]["kills"]], [1, 2]);
+    let saved: Value = serde_json::from_str(&std::fs::read_to_string(&save).unwrap()).unwrap();
+    assert_eq!(saved["storage"]["realm"]["d20"]["flags"]["malakor_slain"], true);
+}
+
+#[test]
+fn a_pack_that_builds_on_realm_shares_its_record() {
+    let lua = r#"local d20 = require "bosswright/d20"
+        fight "sequel" { ruleset = "d20", party = { "vance" }, monsters = { "hound" }, state = { victory_flags = { won = 2 } } }
+        hooks { on_battle_end = function(battle) print(d20.record(battle).flags.won, d20.record(battle).kills) end }"#;
+    let pack = scripted(lua).append("pack.toml", "requires = ['realm']\n");
+    let events = pack.run("fight", &["sequel", "--with", "realm", "--json"]).ok().json();
+    assert_eq!(of_kind(&events, "print")[0]["text"], "2\t1");
+}
+
+#[test]
+fn a_malformed_weapon_loot_or_fight_state_is_an_error() {
+    for (state, words) in [
+        ("ranged_weapon = { bonus = 1, damage_min = 1, damage_max = 2 }", "needs a number as `range`"),
+        ("carries = { gld = 3 }", "unknown key `gld`"),
+    ] {
+        den("", "", &format!("state = {{ {state} }}")).run("fight", &["den"]).fails(1, &["imp", words]);
+    }
+    for (state, words) in [
+        ("leader = 'imp'", "`imp` is no hero"),
+        ("chests = { x = 1, y = 1 }", "`chests` must be a list"),
+        ("chests = { { gold = 1 } }", "chest 1 needs a number as `x`"),
+        ("victory_flags = { 'won' }", "must give each flag a value"),
+    ] {
+        let sides = "party = { 'hero' }, monsters = { 'imp' }";
+        let lua = format!("fight 'odd' {{ ruleset = 'd20', {sides}, state = {{ {state} }} }}");
+        den(&lua, "", "").run("fight", &["odd"]).fails(1, &[words]);
+    }
+}
+
+#[test]
+fn a_dialogue_that_loops_still_ends() {
+    let lua = "monster 'imp' { on_arrive = function(_, battle) d20.dialogue(battle, {
+        start = { speaker = 'Imp', text = '?', choices = { { say = 'again', text = '!', next = 'start' } } } }) end }";
+    let events = den(lua, "", "").run("fight", &["den", "--json"]).ok().json();
+    let said = Vec::from_iter(of_kind(&events, "action").into_iter().take(3).map(|action| &action["name"]));
+    assert_eq!(said, ["again", "continue", "attack"]);
+}
+
+#[test]
+fn figures_that_no_rule_reads_are_warned_of_and_the_fight_still_plays() {
+    let spell = r#"d20.spell("zap", { level = 1, aim = "foe", range = 90, radius = 50, damage = "1d4" })"#;
+    let imp = r#"damage_min = 11, state = {
+        resists = { "fier" }, vulnerable_to = { cold = true }, immune_to = { "acid", "prone", "posion" } }"#;
+    let events = den(spell, "", imp).run("fight", &["den", "--json"]).ok().json();
+    let warnings = of_kind(&events, "warning");
+    let words = ["`posion`", "`fier`", "`vulnerable_to` must be a list", "`damage_max`", "`radius`"];
+    assert_eq!(warnings.len(), words.len(), "{warnings:?}");
+    for (warning, word) in warnings.iter().zip(words) {
+        assert!(warning["text"].as_str().unwrap().contains(word), "{warning}");
+    }
+}
+
+#[test]
+fn auto_play_gives_an_added_heal_to_the_party() {
+    for keys in ["aim = 'anyone', range = 90", "aim = 'area', radius = 90", "aim = 'self'"] {
+        let lua = format!(
+            "d20.spell('mend', {{ level = 1, heal = '1d4', {keys} }})
+            hooks {{ on_battle_start = function(battle) for _, it in ipairs(battle:actors()) do it:damage(it.hp - 9) end end }}"
+        );
+        let events = den(&lua, "state = { spells = { 'mend' } }", "").run("fight", &["den", "--json"]).ok().json();
+        let heals = of_kind(&events, "heal");
+        assert!(!heals.is_empty() && heals.iter().all(|heal| heal["actor"] == "hero"), "{keys}");
+    }
+}
+
+#[test]
+fn the_dialogue_of_the_docs_plays_and_a_broken_one_is_an_error() {
+    let lua = example("realm.md", "d20.dialogue");
+    let events = den(&lua, "", "").run("fight", &["den", "--json"]).ok().json();
+    assert_eq!(of_kind(&events, "dialogue").len(), 2);
+    assert_eq!(of_kind(&events, "flag")[0]["name"], "refused_toll");
+    let broken = den(&lua.replace("next = \"angry\"", "next = \"angy\""), "", "");
+    broken.run("fight", &["den"]).fails(1, &["`angy`, which is no node"]);
 }
 
 #[test]
@@ -134,7 +250,7 @@ fn the_repl_walks_draws_the_map_and_undoes() {
 
 #[test]
 fn why_shows_the_roll_behind_a_hit() {
-    let session = "vance:set { state = { loaded_dice = { 11, 3 } } }\nfight:play { steps = 2 }\n:why\n";
+    let session = "vance:set { state = { loaded_dice = { 11, 3 } } }\nfight:play { steps = 6 }\n:why\n";
     let said = repl(&["malakor_classic"], session).stdout;
     assert!(said.contains("d20 11 + bonus 8 = 19 against AC 14: hit"), "{said}");
 }

@@ -2,7 +2,7 @@
 
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
-local rolls = require "bosswright/d20/rolls"
+local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 
 local casting = {}
@@ -10,12 +10,11 @@ local casting = {}
 -- The map shows this many of the newest patches of ice and cloud.
 local MAX_PATCHES = 8
 
--- How many more times `caster` can cast `spell`. One with no `state.slots` never runs out.
----@param caster Actor
+-- How many more times the owner of `state` can cast `spell`. One with no `slots` never runs out.
+---@param state table
 ---@param spell D20Spell
 ---@return number
-function casting.uses_left(caster, spell)
-  local state = caster.state
+function casting.uses_left(state, spell)
   if spell.level == "martial" then
     return state.martial_uses or math.huge
   end
@@ -25,7 +24,7 @@ end
 ---@param caster Actor
 ---@param spell D20Spell
 local function spend(caster, spell)
-  local state = caster.state
+  local state = known.state[caster]
   if spell.level == "martial" then
     state.martial_uses = state.martial_uses and state.martial_uses - 1
   elseif state.slots then
@@ -33,23 +32,25 @@ local function spend(caster, spell)
   end
 end
 
--- Those whom `spell` reaches when it is aimed at `aim`. An area spares the caster's side.
+-- Those whom `spell` reaches when it is aimed at `aim`. An area reaches foes, or allies if it only heals.
 ---@param caster Actor
 ---@param battle Battle
 ---@param spell D20Spell
 ---@param aim Point
 ---@return Actor[]
 function casting.reached(caster, battle, spell, aim)
-  if spell.aim == "party" then
-    return battle:actors { side = caster.side, alive = (caster.side ~= "party" or not spell.heal) or nil }
-  elseif spell.aim ~= "area" then
+  local is_area = spell.aim == "area"
+  if spell.aim ~= "party" and not is_area then
     return { aim --[[@as Actor]] }
   end
-  local reached, line = {}, spell.line
-  for _, foe in ipairs(space.foes(caster, battle)) do
-    if line and space.near_line(foe, caster, aim, line.width, line.overshoot)
-      or spell.radius and space.within(aim, foe, spell.radius) then
-      reached[#reached + 1] = foe
+  local side, line, reached = known.side[caster], spell.line, {}
+  local is_friendly = not is_area or spell.heal and not spell.damage
+  local candidates = is_friendly and battle:actors { side = side, alive = (side ~= "party" or not spell.heal) or nil }
+    or space.foes(caster, battle)
+  for _, actor in ipairs(candidates) do
+    if not is_area or line and space.near_line(actor, caster, aim, line.width, line.overshoot)
+      or spell.radius and space.within(aim, actor, spell.radius) then
+      reached[#reached + 1] = actor
     end
   end
   return reached
@@ -84,19 +85,27 @@ function casting.restore(healer, target, amount, kind)
   end
 end
 
----@param caster Actor
+-- One cast, with what was rolled for all its targets.
+---@class D20Cast
+---@field caster Actor
+---@field spell D20Spell
+---@field amount integer
+---@field dc integer?
+
+-- Gives whether one of the spell's statuses took hold.
+---@param cast D20Cast
 ---@param battle Battle
----@param spell D20Spell
 ---@param target Actor
----@param amount integer
-local function affect(caster, battle, spell, target, amount)
+---@return boolean?
+local function affect(cast, battle, target)
+  local caster, spell, amount = cast.caster, cast.spell, cast.amount
   if spell.only and target.state.type ~= spell.only or spell.blocked_by and target:has_status(spell.blocked_by) then
-    return battle:emit("unaffected", { actor = target })
+    return battle:emit("unaffected", { actor = target, source = caster })
   end
   if spell.damage or spell.heal then
     target:explain(spell.damage or spell.heal, spell.wisdom and " + WIS" or "", " rolls ", amount)
   end
-  local saved = spell.save and rolls.save(target, battle, spell.save)
+  local saved = spell.save and require("bosswright/d20/rolls").save(target, battle, spell.save, cast.dc, caster)
   if spell.damage then
     target:damage(saved and math.ceil(amount / 2) or amount,
       { source = caster, element = spell.element, kind = "spell" })
@@ -104,17 +113,24 @@ local function affect(caster, battle, spell, target, amount)
     casting.restore(caster, target, amount, "spell")
   end
   if saved or not target.alive then
-    return
+    return false
   end
   for _, name in ipairs(spell.dispels and target.statuses or {}) do
     target:remove_status(name)
   end
+  local holds = false
   for _, name in ipairs(spell.gives or {}) do
-    conditions.inflict(target, battle, name, spell.lasts)
+    if conditions.inflict(target, battle, name, spell.lasts) then
+      holds = true
+    else
+      battle:emit("unaffected", { actor = target, source = caster, status = name })
+    end
   end
   if spell.push then
     target:set(space.along(target, space.heading(caster, target), spell.push))
+    battle:emit("push", { actor = target, source = caster, x = space.shown(target.x), y = space.shown(target.y) })
   end
+  return holds
 end
 
 ---@param battle Battle
@@ -144,17 +160,35 @@ end
 ---@param battle Battle
 ---@param spell D20Spell
 ---@param aim Point
-function casting.cast(caster, battle, spell, aim)
+---@param action table The order to cast it.
+function casting.cast(caster, battle, spell, aim, action)
   spend(caster, spell)
   local die, targets = dice.of(caster, battle), casting.reached(caster, battle, spell, aim)
-  local notation = spell.damage or spell.heal
-  local amount = notation and dice.roll(die, notation) or 0
-  if spell.wisdom then
-    amount = amount + math.max(1, dice.modifier(caster.wis))
+  local notation, amount, faces = spell.damage or spell.heal, 0, nil
+  if notation then
+    amount, faces = dice.roll(die, notation)
+    amount = amount + (spell.wisdom and math.max(1, dice.modifier(caster.wis)) or 0)
   end
+  local total = notation and amount
+  if spell.pool then
+    notation, total, faces = spell.pool, dice.roll(die, spell.pool)
+    targets = covered(targets, total)
+  end
+  local dc, is_area = spell.save and (action.save_dc or spell.save_dc or caster.save_dc), spell.aim == "area"
+  battle:emit("cast", {
+    actor = caster, spell = action.spell, targets = targets[1] and targets, x = space.shown(aim.x),
+    y = space.shown(aim.y), radius = is_area and spell.radius or nil,
+    width = is_area and spell.line and spell.line.width or nil,
+    dice = notation, faces = faces and faces[1] and faces, total = total, save = spell.save, dc = dc,
+  })
   mark_the_scene(battle, spell, aim)
-  for _, target in ipairs(spell.pool and covered(targets, dice.roll(die, spell.pool)) or targets) do
-    affect(caster, battle, spell, target, amount)
+  local cast, held = { caster = caster, spell = spell, amount = amount, dc = dc }, {}
+  for place = 1, #targets do
+    held[#held + 1] = affect(cast, battle, targets[place]) and targets[place] or nil
+  end
+  if spell.concentration and held[1] then
+    require("bosswright/d20/concentration").begin(caster, battle,
+      { spell = action.spell, gives = spell.gives, targets = held })
   end
 end
 

@@ -81,3 +81,89 @@ test("an attack from out of reach becomes a walk", function()
   stage.act(fight, fight:actor("vance"), { attack = true, target = "wolf" })
   expect(stage.column(fight, { event = "action" }, "kind"), { "approach" })
 end)
+
+test("a walk is two events, with its places and times", function()
+  local fight = stage.hold(start("wolf_pack"))
+  stage.act(fight, fight:actor("vance"), { walk = true, x = 480, y = 0 })
+  stage.hold(fight):play { rounds = 1 }
+  local walks, halts = fight:events { event = "walk" }, fight:events { event = "halt" }
+  local walk, halt = walks[1], halts[1]
+  expect({ #walks, walk.x, walk.y, walk.to_x, walk.to_y, walk.speed }, { 1, 480, 540, 480, 0, 180 })
+  expect({ #halts, halt.clock_ms, halt.x, halt.y }, { 1, 3000, 480, 0 })
+end)
+
+test("a chase names its target, and a walker who falls halts there", function()
+  local fight = stage.hold(start("wolf_pack"))
+  local wolf = fight:actor("wolf")
+  wolf:set { speed = 10 }
+  wolf:damage(1, { source = fight:actor("vance") })
+  fight:play { rounds = 1 }
+  wolf:damage(999)
+  local walk = fight:events({ event = "walk", actor = wolf })[1]
+  expect({ walk.target, walk.within }, { "vance", 50 })
+  expect(stage.column(fight, { event = "halt", actor = wolf }, "x"), { 1220 })
+end)
+
+test("the events alone keep track of everyone's place", function()
+  for _, name in ipairs { "wolf_pack", "hounds", "forest", "catacombs", "malakor" } do
+    local fight, places, is_walking = start(name), {}, {}
+    fight:play()
+    for _, event in ipairs(fight:events()) do
+      local kind, place = event.event, places[event.actor or ""]
+      if kind == "walk" and not is_walking[event.actor] then
+        expect(math.abs(event.x - place.x) + math.abs(event.y - place.y) <= 0.1, true, name)
+      end
+      if kind == "arrive" or kind == "walk" or kind == "halt" or kind == "push" then
+        places[event.actor] = event
+        is_walking[event.actor] = kind == "walk" or kind == "push" and is_walking[event.actor]
+      end
+    end
+    for id, place in pairs(places) do
+      local actor = fight:actor(id)
+      expect(is_walking[id] or math.abs(actor.x - place.x) + math.abs(actor.y - place.y) <= 0.1, true, id)
+    end
+  end
+end)
+
+test("a new leader is followed, and the old one follows", function()
+  local fight = stage.hold(start("hounds"))
+  local vance, thrumbar = fight:actor("vance"), fight:actor("thrumbar")
+  stage.act(fight, vance, { lead = true, target = thrumbar })
+  expect(stage.column(fight, { event = "leader" }, "actor"), { "thrumbar" })
+  expect({ vance:is_offered { lead = true }, thrumbar:is_offered { lead = true } }, { true, false })
+  stage.act(stage.hold(fight), thrumbar, { walk = true, x = 380, y = 0 })
+  stage.hold(fight):play { rounds = 1 }
+  expect(vance.y < 150, true)
+end)
+
+test("an order that moves nobody spends the turn, and the lead changes for free once a cadence", function()
+  for _, row in ipairs {
+    { { walk = true, x = 480, y = 540 }, 2400 },
+    { { approach = true, target = "vance" }, 2400 },
+    { { formation = "rank", x = 480, y = 540 }, 2400 },
+    { { formation = "wedge", x = 480, y = 540 }, 150 },
+    { { lead = true }, 150 },
+  } do
+    local fight = stage.hold(start("forest"))
+    local vance = fight:actor("vance")
+    fight:actor("elora"):set { x = 528, y = 540 }
+    vance:set { state = { ready_at = 0 } }
+    fight:order(vance, row[1])
+    fight:play { steps = 1 }
+    expect(vance.state.ready_at, row[2])
+    if row[1].lead then
+      fight:order(vance, row[1])
+      fight:play { steps = 1 }
+      expect(vance.state.ready_at, 2550)
+    end
+  end
+end)
+
+test("an approach is offered only towards those who are not yet in contact", function()
+  local fight = start("malakor_classic", stage.MET)
+  local vance, malakor = fight:actor("vance"), fight:actor("malakor_classic")
+  expect(vance:is_offered { approach = true }, false)
+  malakor:set { x = 900 }
+  local towards = { approach = true, target = malakor }
+  expect({ vance:is_offered(towards), vance:is_offered { approach = true, target = vance } }, { true, false })
+end)
