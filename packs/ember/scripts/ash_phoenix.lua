@@ -1,7 +1,7 @@
 -- A form change. The first lethal blow turns the phoenix into an egg. Break the egg in time, or it hatches into
 -- a firebird, which is fiercer than before and has no second egg.
 
-local EGG_HP = param("egg_hp", 6000)
+local EGG_HP = param("egg_hp", 5000)
 local TURNS_TO_HATCH = 3
 
 monster "ash_phoenix" {

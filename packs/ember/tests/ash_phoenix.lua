@@ -7,12 +7,12 @@ end
 
 test("the first lethal blow leaves a whole egg", function()
   local _, phoenix = as_egg()
-  expect({ phoenix.phase_name, phoenix.name, phoenix.hp }, { "egg", "Ash Egg", 6000 })
+  expect({ phoenix.phase_name, phoenix.name, phoenix.hp }, { "egg", "Ash Egg", 5000 })
 end)
 
 test("breaking the egg wins", function()
   local fight, phoenix = as_egg()
-  phoenix:damage(6000)
+  phoenix:damage(5000)
   expect(fight.outcome, "victory")
 end)
 

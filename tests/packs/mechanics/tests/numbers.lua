@@ -5,6 +5,7 @@ local function open(name) return kit.open(start(name, { level = 30 })) end
 local function struck(options, prepare)
   local fight, post, noa = open("post")
   post:set { attack = 400, intelligence = 400 }
+  noa:set { max_hp = 9999, hp = 9999 }
   if prepare then prepare(fight, post, noa) end
   local lost = post:strike(noa, options)
   expect(noa.hp, noa.max_hp - lost)
