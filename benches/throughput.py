@@ -2,10 +2,15 @@
 """Measures `sim` on the release binary: actions a second, two threads over one, and peak memory.
 
 usage: benches/throughput.py PACK FIGHT [FLAG...]
+       benches/throughput.py --against BINARY "PACK FIGHT [FLAG...]"...
+
+The second form runs each fight in turns with another build, on one thread, and then compares `walk` with `sim`.
 """
 
 import json
 import os
+import shlex
+import statistics
 import subprocess
 import sys
 import time
@@ -27,9 +32,49 @@ def simulate(runs: int, threads: int) -> tuple[float, int, int]:
     return time.perf_counter() - began, report["actions"], usage.ru_maxrss
 
 
+def timed(command: list) -> tuple[float, str]:
+    """The CPU seconds that a command takes, and what it prints."""
+    child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    printed = child.stdout.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {shlex.join(map(str, command))}")
+    return usage.ru_utime + usage.ru_stime, printed
+
+
+def batch(binary, fight: list[str], runs: int) -> tuple[float, int]:
+    """The CPU seconds and the actions of one batch."""
+    seconds, printed = timed([binary, "sim", *fight, "--json", "--runs", str(runs), "--threads", "1"])
+    return seconds, json.loads(printed)["actions"]
+
+
+def compare(other: str, fights: list[str]) -> None:
+    for fight in fights:
+        words = shlex.split(fight)
+        # Enough runs for a few seconds, so that loading does not count for much.
+        runs = 200
+        while (seconds := batch(BINARY, words, runs)[0]) < 0.5:
+            runs *= 4
+        runs = int(runs * 2 / seconds)
+        turns = [[batch(binary, words, runs) for binary in (BINARY, other)] for _ in range(TRIES)]
+        rates = [[actions / seconds for seconds, actions in turn] for turn in turns]
+        ours, ratio = statistics.median(a for a, _ in rates), statistics.median(a / b for a, b in rates)
+        print(f"{fight}: {ours:,.0f} actions a CPU second, {ratio:.2f} times the other build")
+
+    def walk_over_sim() -> float:
+        walked, printed = timed([BINARY, "walk", "ember", "foundry", "--level", "20", "--steps", "600000"])
+        met = [line.rsplit(" x", 1) for line in printed.splitlines() if line.startswith("  Met: ")]
+        keys = {"  Met: Cinder Imps": "imps", "  Met: Slag Hounds": "hounds"}
+        return walked / sum(batch(BINARY, ["ember", keys[name], "--level", "20"], int(count))[0] for name, count in met)
+
+    print(f"a fight in walk: {statistics.median(walk_over_sim() for _ in range(TRIES)):.2f} times one in sim")
+
+
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
+    if sys.argv[1] == "--against":
+        return compare(sys.argv[2], sys.argv[3:])
     tries = [(simulate(RUNS, 1), simulate(RUNS, 2)) for _ in range(TRIES)]
     (one, actions, _), (two, _, small) = (min(column) for column in zip(*tries))
     _, _, large = simulate(10 * RUNS, 2)

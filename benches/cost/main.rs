@@ -81,6 +81,15 @@ fn identity(bench: &mut Bench) {
     measure(bench, "identity/loaded", &expected, move |seed| loaded.start(seed));
 }
 
+/// A walk or a host makes a new arena for each fight, where `sim` makes one for them all.
+fn hosting(bench: &mut Bench) {
+    let (game, setup) = (Game::load("ember").unwrap(), Setup::new("twins"));
+    let kept = game.arena(&setup).unwrap();
+    let expected = events(&|seed| kept.start(seed));
+    measure(bench, "arena/kept", &expected, move |seed| kept.start(seed));
+    measure(bench, "arena/fresh", &expected, move |seed| game.arena(&setup).unwrap().start(seed));
+}
+
 /// A retail fight with `lua` as its only script.
 fn watched(lua: &str) -> Arena {
     let pack = tempfile::tempdir().unwrap();
@@ -138,6 +147,7 @@ fn main() {
     floor(&mut bench);
     overhead(&mut bench);
     identity(&mut bench);
+    hosting(&mut bench);
     let calls = callbacks(&mut bench);
     load(&mut bench.criterion);
     undo(&mut bench.criterion);

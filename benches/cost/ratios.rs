@@ -65,12 +65,21 @@ impl Bench {
         if let Some((loaded, bare)) = both("identity/loaded", "identity/bare") {
             println!("identity/loaded: {:.3} times identity/bare", loaded / bare);
         }
+        if let Some((fresh, kept)) = both("arena/fresh", "arena/kept") {
+            println!("arena/fresh: {:.2} times arena/kept", fresh / kept);
+        }
         if let Some((reset, none)) = both("callback/reset", "callback/none") {
             println!("callback/reset: {:.0} ns a fight", reset - none);
         }
         for (hook, calls) in calls {
-            if let Some((hooked, reset)) = both(&format!("callback/{hook}"), "callback/reset") {
-                println!("callback/{hook}: {:.0} ns a call, {calls:.0} calls a fight", (hooked - reset) / calls);
+            if let Some(((hooked, reset), call)) =
+                both(&format!("callback/{hook}"), "callback/reset").zip(times.get("floor/call"))
+            {
+                let each = (hooked - reset) / calls;
+                println!(
+                    "callback/{hook}: {each:.0} ns or {:.0} bare calls a call, {calls:.0} calls a fight",
+                    each / call
+                );
             }
         }
     }

@@ -50,10 +50,6 @@ impl HookSet {
         HookSet(self.0 | other.0)
     }
 
-    pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     pub(crate) fn contains(self, hook: Hook) -> bool {
         self.0 & (1 << hook as u32) != 0
     }

@@ -9,12 +9,14 @@ impl Battle {
     pub(super) fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
         let Some(aimed) = aimed else { return Ok(()) };
         let (actor, id) = (aimed.actor, AimedActionId(self.aimed_actions.len() as u32));
-        let is_watched =
-            !self[actor].interest.is_empty() || aimed.targets.iter().any(|it| !self[*it].interest.is_empty());
+        let is_watched = self.wants(actor, Hook::BeforeAction)
+            || self.wants(actor, Hook::CanUse)
+            || aimed.single_target().is_some_and(|target| self.wants(target, Hook::BeforeTargeted));
         self.explain_misses(None);
         self.resolving = Some(id);
         self.aimed_actions.push(aimed);
-        if !is_watched || self.review(actor, id)? {
+        let goes_ahead = if is_watched { self.review(actor, id)? } else { self.can_act(actor) };
+        if goes_ahead {
             self.perform(actor, id)?;
         }
         self.explain_misses(None);

@@ -6,6 +6,7 @@ use super::{Action, ActorId, Battle, Correction, Event, Hook, Played, Side};
 const MAX_BONUS_ACTIONS: u32 = 64;
 
 impl Battle {
+    #[inline]
     pub(crate) fn can_act(&self, actor: ActorId) -> bool {
         let is_able = || !self[actor].statuses.intersects(self.setting.helpless) && self.rules.can_act(self, actor);
         (self.decided.is_none() && self.is_standing(actor) && is_able()) || self.last_attacker == Some(actor)

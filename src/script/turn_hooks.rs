@@ -67,9 +67,10 @@ impl Scripts {
             };
         }
         let subject = if statuses_first { Subject::WithoutStatuses(actor) } else { Subject::Actor(actor) };
-        let chosen = self.each(battle, ON_TURN, subject, |vm, id| {
-            Ok(ask_on_turn(vm, id, actor)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
-        })?;
+        let ask = |vm: &Vm, id| Ok(ask_on_turn(vm, id, actor)?.map_or(ControlFlow::Continue(()), ControlFlow::Break));
+        let is_heard =
+            !statuses_first || self.pool.interest.contains(Hook::OnTurn) || boss.is_some_and(|it| it.has_on_turn);
+        let chosen = if is_heard { self.each(battle, ON_TURN, subject, ask)? } else { None };
         if chosen.is_none() && boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
             let has_timeline = boss.is_some_and(|boss| boss.has_timeline);
             let acted = has_timeline.then(|| self.library_choice(battle, actor, |vm| &vm.entries.play_timeline));

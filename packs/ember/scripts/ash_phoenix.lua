@@ -25,7 +25,7 @@ monster "ash_phoenix" {
       name = "firebird",
       when = false,
       line = { text = "The shell bursts into flame!" },
-      element = "fire",
+      element = "neutral",
       heal_pct = 50,
       attack = { mul = 1.25 },
       moves = { { attack = 1, hits = 3, weight = 2 }, { spell = "Gola Gola", ignore_mp = true, cooldown = 1 } },

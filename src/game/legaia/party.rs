@@ -53,11 +53,12 @@ impl Legaia {
             if party.hero(who).is_some() {
                 return at(format_args!("heroes[{seat}].name"), Err(format!("{} is in the party twice", who.name())));
             }
-            party.heroes.push(Hero::at_level(
-                content,
-                who,
-                level_or(format_args!("heroes[{seat}].level"), sheet.level, level)?,
-            ));
+            let level = level_or(format_args!("heroes[{seat}].level"), sheet.level, level)?;
+            // Growing a hero is the dearest part of opening a fight, and a saved sheet would replace all that it gives.
+            party.heroes.push(match is_complete(sheet) {
+                true => Hero { level, ..Hero::bare(content, who, 1) },
+                false => Hero::at_level(content, who, level),
+            });
         }
         party.bag =
             if written.bag.is_some() { Bag::default() } else { Party::at_level(content, party.highest_level()).bag };
@@ -74,6 +75,11 @@ impl Legaia {
         }
         Ok(party)
     }
+}
+
+fn is_complete(sheet: &HeroSheet) -> bool {
+    let has_lists = sheet.gear.is_some() && sheet.arts.is_some() && sheet.spells.is_some();
+    has_lists && sheet.exp.is_some() && Stat::ALL.iter().all(|stat| sheet.stats.contains_key(stat.name()))
 }
 
 fn hero_sheet(content: &Content, hero: &Hero) -> HeroSheet {

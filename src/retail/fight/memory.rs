@@ -19,6 +19,8 @@ pub(super) struct Memory {
     pub(super) recent: RecentTargets,
     /// Nobody flees or steals.
     pub(super) bee_ambush: bool,
+    /// A monster has stolen something.
+    pub(super) has_thief: bool,
 }
 
 impl Retail {
@@ -27,7 +29,9 @@ impl Retail {
             return;
         }
         aimed.targets.iter().for_each(|target| self.final_heal(battle, *target));
-        self.recover_loot(battle);
+        if self.memory.borrow().has_thief {
+            self.recover_loot(battle);
+        }
         self.is_shield_up(battle);
         if self.has_last_cort_fallen(battle) && battle.standing(Side::Party).next().is_some() {
             battle.finish(Outcome::Victory);

@@ -129,6 +129,7 @@ impl Retail {
         };
         let Some(item) = item else { return false };
         battle[thief].stats[seat::LOOT] = item.into();
+        self.memory.borrow_mut().has_thief = true;
         battle.say(format!("{} steals {}", battle.title(thief), self.content().items.name(item)));
         true
     }

@@ -120,6 +120,7 @@ impl Planner<'_> {
         let boss = &mut self.boss;
         boss.intended_level = data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|it| it as u8);
         boss.has_phases = !planned.is_empty() || enrage.is_some();
+        boss.has_on_turn = interest_of(&boss.listeners).contains(Hook::OnTurn);
         boss.has_timeline = timeline.is_some();
         boss.has_turns = boss.has_phases || boss.has_timeline;
         boss.has_immunities = !immune.is_empty();

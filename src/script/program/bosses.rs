@@ -18,6 +18,7 @@ pub(crate) struct Boss {
     pub(in crate::script) library: Option<CallbackId>,
     pub(in crate::script) has_phases: bool,
     pub(in crate::script) has_turns: bool,
+    pub(in crate::script) has_on_turn: bool,
     pub(in crate::script) has_timeline: bool,
     pub(in crate::script) has_immunities: bool,
     pub(in crate::script) resists_death: bool,
