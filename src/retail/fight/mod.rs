@@ -121,6 +121,10 @@ impl Retail {
     }
 }
 
+fn can_cast(actor: &Actor) -> bool {
+    !actor.has(Status::Curse.into())
+}
+
 impl Ruleset for Retail {
     fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
         let key = ActionKey::of(&aimed.action);
@@ -209,16 +213,11 @@ impl Ruleset for Retail {
     }
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
-        Ok(self.auto_order(battle, hero))
+        Ok(self.auto_order(battle, hero, can_cast(&battle[hero])))
     }
 
     fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
-        // Auto-play already knows how to do without spells: as under Curse.
-        let statuses = battle[hero].statuses;
-        battle[hero].statuses = statuses.with(Status::Curse.into());
-        let order = (refused.kind == ActionKind::Spell).then(|| self.auto_order(battle, hero));
-        battle[hero].statuses = statuses;
-        order
+        (refused.kind == ActionKind::Spell).then(|| self.auto_order(battle, hero, false))
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {

@@ -14,7 +14,7 @@ use crate::battle::{Action, Actor, ActorId, Battle, Side};
 use crate::retail::action_kinds;
 use crate::retail::arrows::Arrows;
 use crate::retail::formula::gauges;
-use crate::retail::terms::{Stat, Status, Who};
+use crate::retail::terms::{Stat, Who};
 
 const SPIRIT: Action = Action::new(action_kinds::SPIRIT, 0);
 
@@ -28,11 +28,11 @@ impl Retail {
         self.affordable_play(hero, who).map(|play| play.arrows)
     }
 
-    pub(super) fn auto_order(&self, battle: &Battle, id: ActorId) -> Action {
+    pub(super) fn auto_order(&self, battle: &Battle, id: ActorId, can_cast: bool) -> Action {
         let hero = &battle[id];
         let Some(who) = hero.who() else { return SPIRIT };
         let Some(target) = foes(battle).min_by_key(|foe| battle[*foe].hp) else {
-            return self.support(battle, id, who).unwrap_or(SPIRIT);
+            return self.support(battle, id, who, can_cast).unwrap_or(SPIRIT);
         };
         let play = self.affordable_play(hero, who);
         let hit_damage = HitDamage::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
@@ -43,7 +43,7 @@ impl Retail {
         if damage >= remaining {
             return attack;
         }
-        if let Some(care) = self.support(battle, id, who) {
+        if let Some(care) = self.support(battle, id, who, can_cast) {
             return care;
         }
         // The others are taken to hit about as hard.
@@ -54,7 +54,7 @@ impl Retail {
         if battle.standing(Side::Monsters).any(|foe| battle.is_charging(foe)) {
             return SPIRIT;
         }
-        if let Some(summon) = self.summon_beating(battle, id, who, target, damage) {
+        if can_cast && let Some(summon) = self.summon_beating(battle, id, who, target, damage) {
             return summon;
         }
         let out_of_arts = play.is_none_or(|play| play.ap == 0);
@@ -70,9 +70,6 @@ impl Retail {
     /// The strongest summon that leaves MP for healing, if it does clearly more than an attack's `damage`.
     fn summon_beating(&self, battle: &Battle, id: ActorId, who: Who, target: ActorId, damage: i64) -> Option<Action> {
         let (hero, spell_list) = (&battle[id], self.prepared.spell_list(who));
-        if hero.has(Status::Curse.into()) {
-            return None;
-        }
         let [single, group] = spell_list
             .summons
             .each_ref()

@@ -3,8 +3,8 @@
 use super::{SPIRIT, foes};
 use crate::battle::{Action, ActorId, Battle, Side};
 use crate::retail::action_kinds::ARTS;
-use crate::retail::fight::Retail;
 use crate::retail::fight::seat::{self, Seated};
+use crate::retail::fight::{Retail, can_cast};
 
 /// Enough for one plain art a turn, and no string of them.
 const MAX_AP_SPENT: i64 = 24;
@@ -18,11 +18,17 @@ impl Retail {
         let (hero, turn) = (&battle[id], battle.round() as usize + battle[id].seat);
         let Some(who) = hero.who() else { return SPIRIT };
         let is_low = |ally: &ActorId| battle[*ally].hp * LATE_HEALING < battle[*ally].max_hp;
-        let care = battle.seats(Side::Party).iter().any(is_low).then(|| self.support(battle, id, who)).flatten();
+        let care = battle
+            .seats(Side::Party)
+            .iter()
+            .any(is_low)
+            .then(|| self.support(battle, id, who, can_cast(hero)))
+            .flatten();
         // Blows are spread over the enemies, where auto-play fells the weakest first.
         let target = foes(battle).nth(turn % foes(battle).count().max(1));
         let attack = target.and_then(|target| {
-            let spell = turn.is_multiple_of(ROUNDS_PER_SPELL).then(|| self.summon_beating(battle, id, who, target, 0));
+            let casts = turn.is_multiple_of(ROUNDS_PER_SPELL) && can_cast(hero);
+            let spell = casts.then(|| self.summon_beating(battle, id, who, target, 0));
             let ap = hero.stats[seat::AP].min(MAX_AP_SPENT);
             let play = self.prepared.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], ap);
             spell.flatten().or(play.map(|play| Action::new(ARTS, play.arrows.packed()).at(target)))

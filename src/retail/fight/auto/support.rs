@@ -110,7 +110,7 @@ impl Retail {
     }
 
     /// The most useful spell or item for the party, leaving out what other heroes' orders already see to.
-    pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who) -> Option<Action> {
+    pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool) -> Option<Action> {
         let present = battle.seats(Side::Party).iter().copied().filter(|hero| !battle[*hero].gone);
         let patients = present.clone().take(3).map(|hero| self.patient(hero, &battle[hero]));
         if !patients.clone().any(|patient| patient.needs_care()) {
@@ -130,12 +130,7 @@ impl Retail {
         }
 
         let hero = &battle[id];
-        let heals = self
-            .prepared
-            .spell_list(who)
-            .heals
-            .iter()
-            .filter(|cast| cast.mp <= hero.mp && !hero.has(Status::Curse.into()));
+        let heals = self.prepared.spell_list(who).heals.iter().filter(|cast| cast.mp <= hero.mp && can_cast);
         let spells = heals.map(|cast| (Action::spell(cast.spell.into()), cast.mp));
         let party = self.party.borrow();
         let items = party.bag.stacks().map(|stack| (Action::new(action_kinds::ITEM, stack.item.into()), 0));

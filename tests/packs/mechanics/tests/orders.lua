@@ -14,7 +14,9 @@ test("`can_use` takes spells out of `can`, `orders` and auto-play", function()
   expect({ noa:can { spell = "Vera" } }, { false, "silenced" })
   expect(listed(noa, "spell"), nil)
   fight:play { rounds = 5 }
-  expect({ #fight:events { event = "action", kind = "spell" }, #fight:events { event = "cancel" } }, { 0, 0 })
+  for _, filter in ipairs { { kind = "spell" }, { kind = "item" }, { event = "cancel" } } do
+    expect(fight:events(filter), {})
+  end
 end)
 
 test("auto-play finds another order when its own is forbidden", function()
