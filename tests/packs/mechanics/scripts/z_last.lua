@@ -5,7 +5,9 @@ move "Old Raise" { run = function(self, battle, target) target:revive() end }
 move "Shout" { reach = "self", menu = true, users = "party", mp = 1, run = function(self) self:add_status("rage") end }
 
 monster "late" { on_turn = function() return { attack = 0, charge = true } end }
-monster "biter" { phases = { { moves = { { move = "Bite", target = function(_, battle) return battle:actor("noa") end } } } } }
+monster "biter" {
+  phases = { { moves = { { move = "Bite", target = function(_, battle) return battle:actor("noa") end } } } },
+}
 monster "guarded" {
   on_turn = function() return { wait = true } end,
   before_targeted = function(self, battle) return battle:actor("post") end,

@@ -34,7 +34,7 @@ end)
 
 test("weights of 0.9 and 0.1 draw nine to one", function()
   local fight = kit.play(open("gambler"), 199)
-  local bites, waits = #fight:events { event = "action", name = "Bite" }, #fight:events { actor = "gambler", kind = "wait" }
+  local bites, waits = #fight:events { name = "Bite" }, #fight:events { actor = "gambler", kind = "wait" }
   expect(bites + waits, 199)
   expect(waits > 8 and waits < 35, true, waits)
 end)
