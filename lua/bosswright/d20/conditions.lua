@@ -1,6 +1,7 @@
 -- Conditions: statuses that are timed on the clock, and what each one means.
 
 local dice = require "bosswright/d20/dice"
+local known = require "bosswright/d20/known"
 local units = require "bosswright/d20/units"
 
 local conditions = {}
@@ -32,10 +33,16 @@ local TRAITS = {
   unconscious = { helpless = true, rooted = true, limp = true, open_melee = true, open_ranged = true, doomed = true },
 }
 
-local NONE = {}
+local STATE, CONDITIONS, NONE = known.state, known.conditions, {}
 
 for name in pairs(TRAITS) do
   status(name) {}
+end
+
+---@param name any
+---@return boolean
+function conditions.exists(name)
+  return TRAITS[name] ~= nil
 end
 
 -- The first of these statuses that has `trait`.
@@ -43,9 +50,9 @@ end
 ---@param trait string
 ---@return string?
 function conditions.with(statuses, trait)
-  for _, name in ipairs(statuses) do
-    if (TRAITS[name] or NONE)[trait] then
-      return name
+  for place = 1, #statuses do
+    if (TRAITS[statuses[place]] or NONE)[trait] then
+      return statuses[place]
     end
   end
 end
@@ -53,8 +60,9 @@ end
 ---@param actor Actor
 ---@return integer
 function conditions.armor_class(actor)
-  local base, bonus = actor.ac, 0
-  for _, name in ipairs(actor.statuses) do
+  local base, bonus, statuses = actor.ac, 0, CONDITIONS[actor]
+  for place = 1, #statuses do
+    local name = statuses[place]
     bonus = bonus + ((TRAITS[name] or NONE).ac or 0)
     if name == "mage_armor" then
       base = math.max(base, 13 + dice.modifier(actor.dex))
@@ -63,28 +71,34 @@ function conditions.armor_class(actor)
   return base + bonus
 end
 
--- Gives any status for `duration` milliseconds.
+-- Gives any status for `duration` milliseconds, and says whether it holds.
 ---@param actor Actor
 ---@param battle Battle
 ---@param name string
----@param duration integer
+---@param duration number
+---@return boolean
 function conditions.inflict(actor, battle, name, duration)
-  if actor:add_status(name) then
-    local state = actor.state
-    state.ends = state.ends or {}
-    state.ends[name] = battle.time + duration
-  end
+  local state = STATE[actor]
+  state.ends = state.ends or {}
+  local earlier = state.ends[name]
+  local holds = actor:add_status(name)
+  state.ends[name] = holds and battle.time + math.ceil(duration) or earlier
+  return holds
 end
 
--- A `before_status` hook. A status given afresh is free of any earlier deadline.
+-- A `before_status` hook. A status given afresh is free of any earlier deadline or concentration.
 ---@param self Actor
 ---@param _ Battle
 ---@param name string
 ---@return boolean
 function conditions.before_status(self, _, name)
-  local state = self.state
+  local state = STATE[self]
+  CONDITIONS[self] = nil
   if state.ends then
     state.ends[name] = nil
+  end
+  if state.kept_by then
+    state.kept_by[name] = nil
   end
   return not table.find(state.immune_to or NONE, name)
 end
@@ -94,14 +108,21 @@ end
 ---@param battle Battle
 ---@param now integer
 ---@return number due When there is next something to do.
+---@return boolean has_acted
 function conditions.upkeep(actor, battle, now)
-  local state, due = actor.state, math.huge
+  local state, statuses, due, has_acted = STATE[actor], actor.statuses, math.huge, false
   local bite = state.next_bite
   state.next_bite = nil
-  for _, name in ipairs(actor.statuses) do
+  CONDITIONS[actor] = NONE
+  for place = 1, #statuses do
+    local name = statuses[place]
+    if TRAITS[name] or (state.ends or NONE)[name] then
+      CONDITIONS[actor] = nil
+    end
     if name == "poisoned" then
       if bite and bite <= now then
         actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status", status = name })
+        has_acted = true
       end
       state.next_bite = bite and bite > now and bite or now + units.STEP
       due = math.min(due, state.next_bite)
@@ -109,11 +130,12 @@ function conditions.upkeep(actor, battle, now)
     local ends = (state.ends or NONE)[name] or math.huge
     if ends <= now then
       actor:remove_status(name)
+      has_acted = true
     else
       due = math.min(due, ends)
     end
   end
-  return due
+  return due, has_acted
 end
 
 -- Why `actor` cannot single `target` out, if it cannot.
@@ -127,7 +149,9 @@ function conditions.cover(actor, target, passes_sanctuary)
   elseif not target.targetable then
     return "cannot be targeted"
   end
-  for _, name in ipairs(target.statuses) do
+  local statuses = CONDITIONS[target]
+  for place = 1, #statuses do
+    local name = statuses[place]
     if name == "invisible" and not actor:has_status("see_invisible") then
       return "is invisible"
     elseif name == "sanctuary" and not passes_sanctuary then
@@ -143,25 +167,28 @@ function conditions.may_target(actor, foe)
   return foe.alive and not conditions.cover(actor, foe)
 end
 
--- A `before_damage` hook: immunity, else resistance, else vulnerability.
+-- A `before_damage` hook: immunity, else resistance and then vulnerability.
 ---@param self Actor
 ---@param _ Battle
 ---@param hit Hit
 ---@return integer?
 function conditions.before_damage(self, _, hit)
-  local state, element = self.state, hit.element
+  local state, element, amount = STATE[self], hit.element, nil
   if not element then
     return nil
-  elseif table.find(state.immune_to or NONE, element) then
+  elseif state.immune_to and table.find(state.immune_to, element) then
     self:explain("it is immune to ", element)
     return 0
-  elseif table.find(state.resists or NONE, element) then
-    self:explain("it resists ", element)
-    return math.ceil(hit.amount / 2)
-  elseif table.find(state.vulnerable_to or NONE, element) then
-    self:explain("it is vulnerable to ", element)
-    return hit.amount * 2
   end
+  if state.resists and table.find(state.resists, element) then
+    self:explain("it resists ", element)
+    amount = math.ceil(hit.amount / 2)
+  end
+  if state.vulnerable_to and table.find(state.vulnerable_to, element) then
+    self:explain("it is vulnerable to ", element)
+    amount = (amount or hit.amount) * 2
+  end
+  return amount
 end
 
 return conditions

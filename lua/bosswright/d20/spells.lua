@@ -15,6 +15,7 @@ local KEY_TYPES = {
   heal = "string", wisdom = "boolean", save = "string", gives = "table", lasts = "number", push = "number",
   pool = "string", only = "string", blocked_by = "string", dispels = "boolean", leaves = "string",
   reveals_traps = "boolean", says = "string", quick = "boolean", passes_sanctuary = "boolean",
+  save_dc = "number", concentration = "boolean",
 }
 
 ---@param id any
@@ -67,6 +68,10 @@ local function flaw(spell)
     return "a spell with a target needs a `range`"
   elseif spell.gives and not spell.lasts then
     return "`gives` needs `lasts`, in milliseconds"
+  elseif spell.save_dc and not spell.save then
+    return "`save_dc` needs a `save`"
+  elseif spell.concentration and not spell.gives then
+    return "`concentration` needs `gives`, the statuses that it keeps up"
   end
 end
 
@@ -83,6 +88,7 @@ function spells.add(id, spell)
     on_battle_start = function(battle)
       battle.state.spells = battle.state.spells or {}
       battle.state.spells[id] = spell
+      require("bosswright/d20/audit").spell(battle, id, spell)
     end,
   }
 end
