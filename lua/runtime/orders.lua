@@ -31,13 +31,13 @@ local function completed(actor, order, labels)
   if not verb or copy.targets ~= nil and type(copy.targets) ~= "table" then
     return nil
   end
-  local subject = copy[verb]
+  local subject = copy[verb] --[[@as string|true]]
   local label, reached = labels[verb] and labels[verb][subject], nil
   if not label then
     label = {}
     label.kind, label.name, label.is_declared, reached = describe(actor, verb, subject ~= true and subject or nil)
-    labels[verb] = labels[verb] or {}
-    labels[verb][subject] = not reached and label or nil
+    local of_verb = labels[verb] or {}
+    labels[verb], of_verb[subject] = of_verb, not reached and label or nil
   end
   copy.kind = not label.is_declared and copy.kind or label.kind
   copy.name = not label.is_declared and copy.name or label.name

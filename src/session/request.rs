@@ -18,6 +18,7 @@ use crate::game::{Kind, Loader};
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's comment covers its fields")]
+#[allow(clippy::large_enum_variant, reason = "there is one at a time, and a box would burden every caller")]
 pub enum Request {
     /// Loads other packs in place of these, and ends any fight.
     Load(Load),

@@ -9,6 +9,7 @@ use crate::session::{Request, Session, Start};
 use crate::text;
 
 /// What a line asks for.
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 pub(super) enum Line {
     Ask(Request),
     /// Only this text, in answer.
