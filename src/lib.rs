@@ -16,7 +16,7 @@
 
 #![warn(missing_docs)]
 #![cfg_attr(
-    not(feature = "cli"),
+    not(feature = "studio"),
     allow(dead_code, unused_imports, reason = "some of the crate serves only the commands")
 )]
 
@@ -27,6 +27,8 @@ mod battle;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
+#[cfg(feature = "studio")]
+mod edit;
 mod game;
 mod pack;
 mod player;
@@ -35,6 +37,8 @@ mod review;
 mod script;
 pub mod session;
 mod sim;
+#[cfg(feature = "studio")]
+mod studio;
 mod text;
 
 pub use battle::Outcome;

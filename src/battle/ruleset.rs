@@ -112,6 +112,11 @@ pub(crate) trait Ruleset {
     /// [`Battle::actor_value`]).
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>>;
 
+    /// A legal action as `orders` would list it, for a game whose orders are too many to list.
+    fn as_listed(&self, _battle: &Battle, _actor: ActorId, _action: &Action) -> Option<Value> {
+        None
+    }
+
     /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
 

@@ -17,6 +17,8 @@ mod serve;
 mod show;
 mod sim;
 mod solve;
+#[cfg(feature = "studio")]
+mod studio;
 mod table;
 mod terminal;
 mod test;
@@ -52,6 +54,8 @@ enum Command {
     Eject(eject::Eject),
     Test(test::Test),
     Repl(repl::Repl),
+    #[cfg(feature = "studio")]
+    Studio(studio::Studio),
     Replay(replay::Replay),
     Serve(serve::Serve),
     Sim(sim::Sim),
@@ -83,6 +87,8 @@ pub fn main() -> ExitCode {
         Command::Eject(command) => command.run(terminal),
         Command::Test(command) => command.run(terminal),
         Command::Repl(command) => command.run(terminal),
+        #[cfg(feature = "studio")]
+        Command::Studio(command) => command.run(terminal),
         Command::Replay(command) => command.run(terminal),
         Command::Serve(command) => command.run(terminal),
         Command::Sim(command) => command.run(terminal),

@@ -52,6 +52,16 @@ impl Narrator {
         events.iter().try_for_each(|event| self.tell(event, terminal))
     }
 
+    /// Each event's depth of indent and its text, for all the events of a fight.
+    pub(super) fn sentences(&mut self, events: &[Value]) -> Vec<(usize, String)> {
+        events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
+        Vec::from_iter(events.iter().map(|event| {
+            let (_, depth, text) = self.sentence(event);
+            self.follow_rename(event, "name");
+            (depth, text)
+        }))
+    }
+
     fn follow_rename(&mut self, event: &Value, key: &str) {
         if event["event"] == "rename" && event[key].is_string() {
             self.names.insert(words(&event["actor"]), words(&event[key]));

@@ -62,7 +62,12 @@ impl New {
         Output::create_all(&self.dir, &Vec::from_iter(files(template, &id, &name)))?;
         terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
         terminal.line("From that folder, try:")?;
-        terminal.line(format_args!("  bosswright fight . {fight}\n  bosswright test .\n  bosswright check ."))
+        terminal.line(format_args!("  bosswright fight . {fight}\n  bosswright test .\n  bosswright check ."))?;
+        if cfg!(feature = "studio") {
+            terminal.line("Or play and balance it in the browser: bosswright studio .")
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -169,6 +169,11 @@ impl Fight {
             self.battle.drop_hooks();
         }
         self.begin();
+        self.follow_on(history)
+    }
+
+    /// Plays a history whose entries all come after those that the fight has.
+    pub(crate) fn follow_on(&mut self, history: &History) -> Result<(), Stop> {
         for (number, entry) in history.entries.iter().enumerate() {
             let ordered = match &entry.command {
                 Command::Order { actor, .. } => self.battle.find(actor),

@@ -132,6 +132,11 @@ impl Loader {
         self
     }
 
+    /// The same, with another first pack.
+    pub(crate) fn moved_to(self, pack: PathBuf) -> Loader {
+        Loader { pack: PackSource::Path(pack), ..self }
+    }
+
     /// The first pack's folder, if it has one.
     pub(crate) fn folder(&self) -> Option<&Path> {
         match &self.pack {

@@ -4,6 +4,7 @@ mod actor_status;
 mod arena;
 mod build;
 mod campaign;
+mod choices;
 mod driver;
 mod error;
 mod event_filter;

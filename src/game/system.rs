@@ -94,6 +94,11 @@ pub(crate) trait GameSystem: Send + Sync {
     /// The fighter's figure that a `--set` path names. `owner` is the pack whose TOML defines the entry, if one does.
     fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>>;
 
+    /// The figures that most decide how hard a monster is. With none, they are its HP and the ruleset's stats.
+    fn main_figures(&self) -> &[&str] {
+        &[]
+    }
+
     /// The names that its `action` events can have; none if there is no telling.
     fn action_names(&self) -> Vec<&str> {
         Vec::new()

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::command::Command;
 use super::verdict::{ByPlayer, Finding, FindingKind, LevelSource, Review, at_level};
 use crate::game::{Error, Flags, Game, Loader, Player, Setup};
 use crate::pack::Diagnostic;
@@ -241,7 +242,7 @@ impl Reviewer {
         Ok(if after.rate.wins < before.rate.wins { before } else { after })
     }
 
-    fn note_fault(&self, fault: &Error, shown: Shown, command: String) {
+    fn note_fault(&self, fault: &Error, shown: Shown, command: Command) {
         let mut known = self.fault.borrow_mut();
         if known.as_ref().is_none_or(|(earlier, _)| shown < *earlier) {
             let text =

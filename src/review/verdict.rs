@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::command::Command;
 use crate::player::WinRate;
 use crate::sim::{interval, percent};
 
@@ -91,7 +92,7 @@ pub(crate) struct Finding {
     pub(crate) kind: FindingKind,
     pub(crate) text: String,
     /// A shell command that shows it.
-    pub(crate) command: String,
+    pub(crate) command: Command,
 }
 
 /// ` at level N`, or nothing.

@@ -3,7 +3,10 @@
 //! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
 mod campaign;
+mod course;
+mod display;
 mod export;
+mod hand_over;
 mod json;
 mod odds;
 mod opening;
@@ -25,6 +28,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+pub(crate) use course::{Course, Recording};
+pub(crate) use display::test_results;
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
 pub use reply::{Answer, Position, Replayed, Reply, Written};

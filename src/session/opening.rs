@@ -140,7 +140,10 @@ impl Session {
     }
 
     pub(super) fn open_replay(&mut self, file: &Path, round: Option<u32>) -> Result<Replayed, Error> {
-        let replay = Replay::read(file)?;
+        self.play_replay(&Replay::read(file)?, round)
+    }
+
+    pub(crate) fn play_replay(&mut self, replay: &Replay, round: Option<u32>) -> Result<Replayed, Error> {
         let Setup { policy, player, .. } = self.defaults.setup.clone();
         let options = ArenaOptions { policy, player, ..self.options() };
         let playback = replay.play(&replay.game()?, options)?;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::opening::with_params;
 use super::{Answer, Replayed, Session};
-use crate::game::{Arena, ArenaOptions, Difference, Error, Fight, History, Mark, Stop};
+use crate::game::{Arena, ArenaOptions, Difference, Error, Fight, Game, History, Mark, Stop};
 use crate::text::counted;
 
 pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<Mark, Error> {
@@ -54,9 +54,15 @@ impl Session {
     }
 
     pub(super) fn rewind(&mut self, round: u32) -> Result<Answer, Error> {
-        let (before, furthest) = (self.fight()?.mark(), self.open()?.timeline.furthest());
+        let furthest = self.open()?.timeline.furthest();
         let mark = start_of_played_round(&furthest, round)?;
-        let now = self.go_to(&furthest.up_to(mark))?;
+        self.move_along(&furthest.up_to(mark))
+    }
+
+    /// Goes to the end of `history`, which the furthest one begins with.
+    pub(super) fn move_along(&mut self, history: &History) -> Result<Answer, Error> {
+        let before = self.fight()?.mark();
+        let now = self.go_to(history)?;
         let open = self.open()?;
         if open.fight.mark() != before {
             open.timeline.checkpoint();
@@ -68,6 +74,10 @@ impl Session {
     pub(super) fn reload(&mut self) -> Result<Answer, Error> {
         let no_folder = "this replay brought its own packs; to edit one, run `bosswright repl PACK --replay FILE`";
         let game = self.loader.as_ref().ok_or_else(|| Error::usage(no_folder))?.load()?;
+        self.replay_under(game)
+    }
+
+    pub(crate) fn replay_under(&mut self, game: Game) -> Result<Answer, Error> {
         let Some(open) = &self.open else {
             self.replace_game(game);
             return Ok(Answer::Done);

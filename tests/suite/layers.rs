@@ -4,8 +4,10 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::support::checkout;
 
-const LAYERS: [&str; 11] =
-    ["battle", "retail", "pack", "compile", "script", "game", "sim", "player", "review", "session", "cli"];
+const LAYERS: [&str; 13] = [
+    "battle", "retail", "pack", "compile", "script", "game", "sim", "player", "review", "edit", "session", "studio",
+    "cli",
+];
 
 /// Every path of two or more names in `tokens`, with grouped imports spelt out. `prefix` is that of the group.
 fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<Vec<String>> {
@@ -75,7 +77,9 @@ fn no_layer_uses_a_later_one() {
 
 #[test]
 fn above_the_scripts_only_legaias_system_and_its_builder_name_it() {
-    for (file, path) in ["game", "sim", "player", "review", "session", "cli"].into_iter().flat_map(paths_of) {
+    for (file, path) in
+        ["game", "sim", "player", "review", "edit", "session", "studio", "cli"].into_iter().flat_map(paths_of)
+    {
         let names_it = path.iter().any(|name| name == "retail" || name == "legaia");
         let may = file.starts_with("game/legaia/") || file == "game/build.rs";
         assert!(may || !names_it, "{file} uses {}", path.join("::"));

@@ -1,6 +1,8 @@
 //! Behaviour tests, through the public API, the binary and Lua.
 
 mod mutation;
+#[cfg(feature = "studio")]
+mod studio;
 mod support;
 
 mod boss_scripts;

@@ -167,6 +167,10 @@ impl GameSystem for Legaia {
         extras::take_away(party, kind);
     }
 
+    fn main_figures(&self) -> &[&str] {
+        &["hp", "attack", "defence", "speed", "intelligence"]
+    }
+
     fn exp_curves(&self) -> Option<ExpCurves> {
         Some(ExpCurves { loaded: self.content.exp_curve.to_vec(), original: retail_curve().to_vec() })
     }

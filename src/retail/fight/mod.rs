@@ -338,6 +338,10 @@ impl Ruleset for Retail {
         self.content().arts[battle[aimed.actor].who()?].has_super(&aimed.steps).then_some("SUPER")
     }
 
+    fn as_listed(&self, battle: &Battle, actor: ActorId, action: &Action) -> Option<Value> {
+        self.listed(battle, actor, action)
+    }
+
     fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
         let arrows = battle.write_action(&action).get("arts").and_then(Value::as_str).map(str::to_owned);
         arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(actor, action)).name)

@@ -149,7 +149,7 @@ impl Retail {
     }
 
     /// A legal action with its cost (AP for arts, MP for spells) and the actors that it may be aimed at.
-    fn listed(&self, battle: &Battle, id: ActorId, action: &Action) -> Option<Value> {
+    pub(super) fn listed(&self, battle: &Battle, id: ActorId, action: &Action) -> Option<Value> {
         self.check(battle, id, action).ok()?;
         let (actor, shape) = (&battle[id], self.shape_of(action));
         let may_aim_at = |target: &ActorId| {

@@ -1,0 +1,65 @@
+//! A fight and a player as the page names them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Shared;
+use crate::game::{Error, Game, PlayerChoice, Setup};
+use crate::sim::Scenario;
+
+/// Whatever is left out is as the command line gave it.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Choice {
+    pub(super) fight: String,
+    pub(super) level: Option<u8>,
+    /// As text, since a script's numbers hold only 53 bits.
+    pub(super) seed: String,
+    pub(super) heroes: Vec<String>,
+    /// As `--give`.
+    pub(super) give: Vec<String>,
+    /// As `--set`: the sliders that have moved and are not applied.
+    pub(super) sets: Vec<String>,
+}
+
+impl Choice {
+    pub(super) fn seed(&self) -> Result<u64, Error> {
+        self.seed.trim().parse().map_err(|_| Error::usage(format!("a seed is a whole number from 0 to {}", u64::MAX)))
+    }
+
+    pub(super) fn setup(&self, shared: &Shared) -> Result<Setup, Error> {
+        let mut setup = shared.defaults.clone().of(self.fight.clone());
+        setup.level = self.level;
+        if !self.heroes.is_empty() {
+            let party = json!({ "heroes": Vec::from_iter(self.heroes.iter().map(|name| json!({ "name": name }))) });
+            setup = setup.with_party(serde_json::from_value(party).map_err(|error| Error::usage(error.to_string()))?);
+        }
+        Ok(self.give.iter().fold(setup, Setup::give))
+    }
+
+    pub(super) fn scenario(&self, shared: &Shared, game: &Game, player: &str) -> Result<Scenario, Error> {
+        let mut setup = self.setup(shared)?;
+        (setup.policy, setup.player) = player_named(player)?;
+        Scenario::new(&game.with_sets(&self.sets)?, setup, false)
+    }
+}
+
+/// A policy's name or a player; with neither, auto-play.
+type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
+
+/// `name` is what `--player` takes, or `policy:NAME`.
+fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
+    Ok(match name.strip_prefix("policy:") {
+        Some(policy) => (Some(policy.to_owned()), None),
+        None => (None, crate::player::named(name, None)?),
+    })
+}
+
+impl Shared {
+    /// A player for the fight on the page. That has one expert, so that its search is made once.
+    pub(super) fn player(&self, name: &str) -> Result<PolicyOrPlayer, Error> {
+        if name == "expert" { Ok((None, Some(self.expert.clone()))) } else { player_named(name) }
+    }
+}

@@ -1,0 +1,132 @@
+//! The requests that change nothing and may take long. Each runs on a thread of its own.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::choice::Choice;
+use super::{Shared, lock};
+use crate::edit::{Change, change_toml, editable_data};
+use crate::game::Error;
+use crate::player::Workers;
+use crate::review::{FindingKind, Review, Reviewer};
+use crate::script::Cancel;
+use crate::session::test_results;
+use crate::sim::{Batch, Summary, interval, percent, sliders};
+
+/// Enough that the 95% interval of any win rate is within 3 points.
+const RUNS: u64 = 1100;
+/// For one point of a line.
+const RUNS_A_POINT: u32 = 200;
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Job {
+    /// `brief` plays fewer fights, for one point of a line.
+    Sim {
+        choice: Choice,
+        player: String,
+        brief: bool,
+    },
+    Review {
+        choice: Choice,
+    },
+    Sliders {
+        choice: Choice,
+    },
+    /// The chance to win from one point of the fight's course.
+    Odds {
+        key: String,
+        player: String,
+    },
+    Tests {},
+    Data {},
+    /// The data as it would be after an edit, which is not written.
+    Preview {
+        file: String,
+        changes: Vec<Change>,
+    },
+}
+
+impl Job {
+    pub(super) fn run(self, shared: &Shared, cancel: Cancel) -> Result<Value, Error> {
+        let snapshot = Arc::clone(&lock(&shared.snapshot));
+        let game = snapshot.game.as_ref().ok_or_else(|| Error::usage("the pack has not loaded"))?;
+        match self {
+            Job::Sim { choice, player, brief } => {
+                let mut scenario = choice.scenario(shared, game, &player)?;
+                scenario.options.cancel = Arc::clone(&cancel);
+                let runs = if brief { RUNS_A_POINT.into() } else { RUNS };
+                let played = Batch::new(None, cancel, |_| {})?.play(&scenario, None, choice.seed()?, runs);
+                Ok(report(&played.map_err(|halt| halt.error)?))
+            }
+            Job::Review { choice } => {
+                let (game, loader) = (game.with_sets(&choice.sets)?, snapshot.loader.clone());
+                let loader = choice.sets.iter().fold(loader, |loader, set| loader.set(set));
+                let workers = Workers { cancel, ..Workers::default() };
+                let reviewer = Reviewer::new(&game, &loader, choice.setup(shared)?, choice.seed()?, &workers)?;
+                Ok(verdict(&reviewer.review()?, &choice))
+            }
+            Job::Sliders { choice } => Ok(json!(sliders(&choice.scenario(shared, game, "auto")?)?)),
+            Job::Odds { key, player } => {
+                let recording = snapshot.recording.as_ref().ok_or_else(|| Error::usage("no fight has begun"))?;
+                let odds = recording.odds(&key, shared.player(&player)?, RUNS_A_POINT, cancel)?;
+                let words = format!("{} ({})", percent(odds.win_rate), interval(odds.win_rate_ci));
+                Ok(json!({ "win_rate": odds.win_rate, "runs": odds.runs, "words": words }))
+            }
+            Job::Tests {} => Ok(Value::from_iter(test_results(game, cancel)?.into_iter().map(|result| {
+                let error = result.error.map(|error| error.to_string());
+                json!({ "file": result.file, "test": result.test, "passed": result.passed, "error": error })
+            }))),
+            Job::Data {} => Ok(editable_data(game)),
+            Job::Preview { file, changes } => Ok(editable_data(&change_toml(game, &file, &changes)?.game)),
+        }
+    }
+}
+
+/// What `sim --json` prints, and its figures as the other reports word them.
+fn report(summary: &Summary) -> Value {
+    let moves = summary.moves.iter().filter(|row| !row.is_partys()).map(|row| {
+        let [uses, damage, healing, ..] = row.figures();
+        [row.title(), uses, damage, healing, row.source.as_ref().map(ToString::to_string).unwrap_or_default()]
+    });
+    let seeds = summary.seeds.iter();
+    let outliers = seeds.map(|(name, it)| json!({ "name": name, "seed": it.seed.to_string(), "rounds": it.rounds }));
+    json!({
+        "summary": summary,
+        "win_rate": percent(summary.win_rate),
+        "interval": interval(summary.win_rate_ci),
+        "rounds": summary.rounds.mean.shown(1),
+        "hp_left": summary.hp_left.shown_in_percent(),
+        "moves": Vec::from_iter(moves),
+        "outliers": Vec::from_iter(outliers),
+    })
+}
+
+/// A review in words. Each finding has the example that shows it.
+fn verdict(review: &Review, reviewed: &Choice) -> Value {
+    let findings = review.findings.iter().map(|finding| {
+        let command = &finding.command;
+        let all = |flag| command.flags.iter().filter(move |(name, _)| *name == flag).map(|(_, value)| value.clone());
+        let choice = Choice {
+            level: all("level").find_map(|level| level.parse().ok()),
+            seed: all("seed").next().unwrap_or_else(|| "1".to_owned()),
+            give: all("give").collect(),
+            ..reviewed.clone()
+        };
+        let player =
+            all("player").next().unwrap_or_else(|| if command.verb == "solve" { "expert" } else { "auto" }.into());
+        // These are found by a search, and no one fight is known to meet them.
+        let has_fight = finding.kind != FindingKind::Fault || command.verb == "fight";
+        let example =
+            has_fight.then(|| json!({ "choice": choice, "player": player, "first_win": command.verb == "sim" }));
+        json!({ "kind": finding.kind, "text": finding.text, "command": command, "example": example })
+    });
+    json!({
+        "level_matters": review.level_matters,
+        "players": review.player_rows(),
+        "remarks": review.remarks(),
+        "findings": Vec::from_iter(findings),
+    })
+}

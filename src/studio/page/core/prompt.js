@@ -1,0 +1,47 @@
+// A modal question whose answer is a name.
+
+import { h, patch } from "./dom.js";
+import { ask } from "./server.js";
+import { button, labelled } from "./widgets.js";
+
+/**
+ * Stays open, with the reason, for as long as the server refuses the name.
+ * @param {{ title: string, about: string, name: string, verb: string }} words
+ * @param {(name: string) => Fields} command
+ * @param {(answer: any, name: string) => void} done
+ */
+export function promptForName({ title, about, name, verb }, command, done) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.setAttribute("aria-label", title);
+  dialog.onclose = () => dialog.remove();
+
+  /** @param {any} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    const given = event.target.elements.given.value.trim();
+    const { answer, error } = await ask(command(given));
+    if (error) return draw(error.text);
+    dialog.close();
+    done(answer, given);
+  }
+
+  /** @param {string} refusal */
+  function draw(refusal) {
+    const input = h("input", { name: "given", value: name, required: true, autocomplete: "off", spellcheck: "false" });
+    const buttons = h(
+      "footer",
+      null,
+      button("Cancel", () => dialog.close()),
+      h("button.primary", null, verb),
+    );
+    const reason = h("p.refusal", { role: "alert" }, refusal);
+    patch(
+      dialog,
+      h("form", { onsubmit }, h("h2", null, title), h("p.soft", null, about), labelled("Name", input), reason, buttons),
+    );
+  }
+
+  draw("");
+  dialog.showModal();
+  dialog.querySelector("input")?.select();
+}

@@ -1,0 +1,82 @@
+// The server's latest state, the little that the whole page shares beside it, and when to draw again.
+
+export const store = {
+  /** @type {State | null} */
+  state: null,
+  isConnected: true,
+  /** How many commands are on their way. */
+  pending: 0,
+  /** @type {{ text: string, isError: boolean } | null} */
+  message: null,
+};
+
+let draw = () => {};
+let isDrawDue = false;
+/** @type {(() => void)[]} */
+const afterwards = [];
+
+/** @param {() => void} drawPage */
+export function drawWith(drawPage) {
+  draw = drawPage;
+}
+
+/** @param {() => void} [then] runs once the page shows the change */
+export function redraw(then) {
+  if (then) afterwards.push(then);
+  if (isDrawDue) return;
+  isDrawDue = true;
+  requestAnimationFrame(() => {
+    isDrawDue = false;
+    draw();
+    afterwards.splice(0).forEach((run) => run());
+  });
+}
+
+/** @param {string} selector of the element that has the focus after the next draw */
+export function focusNext(selector) {
+  redraw(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
+}
+
+/** @param {State} state it may have been overtaken on its way */
+export function receive(state) {
+  if (state.version > (store.state?.version ?? 0)) store.state = state;
+  redraw();
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} [isError]
+ */
+export function tell(text, isError = false) {
+  store.message = { text, isError };
+  redraw();
+}
+
+/**
+ * A setting that outlasts a reload of the page.
+ * @param {string} name
+ * @param {string} initial
+ */
+export function setting(name, initial) {
+  let value = initial;
+  try {
+    value = sessionStorage.getItem(name) ?? initial;
+  } catch {
+    // A browser may forbid storage.
+  }
+  return {
+    get: () => value,
+    /** @param {string} next */
+    set(next) {
+      value = next;
+      redraw();
+      try {
+        sessionStorage.setItem(name, next);
+      } catch {
+        // As above.
+      }
+    },
+  };
+}
+
+export const tab = setting("tab", "play");

@@ -1,0 +1,146 @@
+// Small controls that several views share.
+
+import { h } from "./dom.js";
+
+/** @typedef {[value: string, text: string]} Option */
+
+/**
+ * @param {Child} text
+ * @param {() => void} onclick
+ * @param {Fields} [props]
+ */
+export function button(text, onclick, props) {
+  return h("button", { type: "button", onclick, ...props }, text);
+}
+
+/**
+ * @param {string} text
+ * @param {View} control
+ */
+export function labelled(text, control) {
+  return h("label.field", null, h("span", null, text), control);
+}
+
+/**
+ * @param {string} value it is offered even if it is not among the options
+ * @param {Option[]} options
+ * @param {(value: string) => void} choose
+ * @param {Fields} [props]
+ */
+export function select(value, options, choose, props) {
+  const all = options.some(([known]) => known === value) ? options : [[value, value], ...options];
+  const onchange = (/** @type {any} */ event) => choose(event.target.value);
+  const key = JSON.stringify(all);
+  return h(
+    "select",
+    { key, value, onchange, ...props },
+    all.map(([value, text]) => h("option", { value }, text)),
+  );
+}
+
+/**
+ * @param {string[]} names
+ * @returns {Option[]}
+ */
+export function asOptions(names) {
+  return names.map((name) => [name, name.replaceAll("_", " ")]);
+}
+
+/**
+ * @param {string} value
+ * @param {(text: string) => void} commit
+ * @param {Fields} [props]
+ */
+export function textInput(value, commit, props) {
+  const onchange = (/** @type {any} */ event) => event.target.reportValidity() && commit(event.target.value.trim());
+  return h("input", { type: "text", spellcheck: "false", autocomplete: "off", value, onchange, ...props });
+}
+
+/**
+ * @param {number | null | undefined} value
+ * @param {(value: number | null) => void} commit an empty field gives null
+ * @param {Fields} [props]
+ */
+export function numberInput(value, commit, props) {
+  return textInput(String(value ?? ""), (text) => commit(text === "" ? null : Number(text)), {
+    type: "number",
+    ...props,
+  });
+}
+
+/**
+ * @param {Child} text
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} set
+ * @param {Fields} [props]
+ */
+export function checkbox(text, checked, set, props) {
+  const onchange = (/** @type {any} */ event) => set(event.target.checked);
+  return h("label.check", null, h("input", { type: "checkbox", checked, onchange, ...props }), text);
+}
+
+/**
+ * @param {string} name
+ * @param {Child} heading what stands beside the name
+ * @param {Child} body
+ * @param {Fields} [props]
+ */
+export function panel(name, heading, body, props) {
+  return h("section.panel", { "aria-label": name, ...props }, h("header", null, h("h2", null, name), heading), body);
+}
+
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ * @param {Fields} [props]
+ */
+export function table(headings, rows, props) {
+  const head = h(
+    "tr",
+    null,
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      null,
+      cells.map((cell) => h("td", null, cell)),
+    ),
+  );
+  return h("table", props, h("thead", null, head), h("tbody", null, body));
+}
+
+/** @param {Excerpt} excerpt */
+export function source({ file, lines }) {
+  const rows = lines.map(([number, text, isCited]) =>
+    h(isCited ? "mark.row" : "span.row", null, h("span.number", null, isCited ? `▸ ${number}` : number), text, "\n"),
+  );
+  return h("figure.source", null, h("figcaption", null, file), h("pre", { tabindex: 0 }, rows));
+}
+
+/** @param {string} text a diagnostic with its source lines */
+export function diagnostic(text) {
+  return h("pre.diagnostic", { tabindex: 0 }, text);
+}
+
+/** @param {string} text */
+export function working(text) {
+  return h("span.working", null, text);
+}
+
+/**
+ * The library's sentences put code between backticks.
+ * @param {string} text
+ */
+export function prose(text) {
+  return h(
+    "span",
+    null,
+    text.split("`").map((part, place) => (place % 2 ? h("code", null, part) : part)),
+  );
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
+}

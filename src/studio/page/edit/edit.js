@@ -1,0 +1,72 @@
+// The Edit tab: a list of what the pack has, and an editor for the one that is chosen.
+
+import { h } from "../core/dom.js";
+import { orLast, want } from "../core/jobs.js";
+import { setting } from "../core/store.js";
+import { button, diagnostic, panel, source } from "../core/widgets.js";
+import { artsEditor } from "./arts.js";
+import { curveEditor } from "./curve.js";
+import { scriptEditor } from "./script.js";
+import { undoEdit } from "./writing.js";
+
+const chosen = setting("edited", "");
+
+/** @typedef {{ group: string, id: string, name: string, draw: () => Child }} Entry */
+
+/** @param {Data["lua"][number]} lua */
+function listing({ file, text }) {
+  const lines = source({
+    file,
+    lines: text
+      .trimEnd()
+      .split("\n")
+      .map((line, place) => [place + 1, line, false]),
+  });
+  return panel("Lua", h("span.soft", null, "Edit it in your own editor. Each save plays at once."), lines);
+}
+
+/**
+ * @param {Data} data
+ * @returns {Entry[]}
+ */
+function entries(data) {
+  return [
+    ...data.monsters.map((it) => ({
+      group: "Monsters",
+      id: `monster ${it.key}`,
+      name: it.name || it.key,
+      draw: () => scriptEditor(data, it),
+    })),
+    { group: "Heroes", id: "curve", name: "XP curve", draw: () => curveEditor(data) },
+    { group: "Heroes", id: "arts", name: "Arts", draw: () => artsEditor(data) },
+    ...data.lua.map((it) => ({ group: "Lua", id: it.file, name: it.file, draw: () => listing(it) })),
+  ];
+}
+
+/** @param {State} state */
+export function edit(state) {
+  /** @type {import("../core/jobs.js").Result<Data | null>} */
+  const { answer: data, error, isFresh } = orLast("data", want("look", { op: "data" }));
+  if (!data)
+    return error
+      ? diagnostic(error.text)
+      : isFresh && h("p.empty", null, "No pack is loaded. Start one with bosswright new.");
+  const all = entries(data);
+  const open =
+    all.find(({ id }) => id === chosen.get()) ?? all.find(({ id }) => id === `monster ${state.choice.fight}`) ?? all[0];
+  const links = all.map(({ group, id, name }, place) => [
+    group === all[place - 1]?.group ? [] : h("h3", null, group),
+    button(name, () => chosen.set(id), { "aria-current": id === open.id, title: name }),
+  ]);
+  const locked = !state.writable && h("p.notice", null, "This pack is read-only. Press Copy to edit, at the top.");
+  return [
+    panel("Pack", [h("span.spacer"), undoEdit(state)], h("nav.scroll", { "aria-label": "What to edit" }, links), {
+      class: "contents",
+    }),
+    h(
+      "div.scroll",
+      { key: open.id },
+      h("fieldset.stack", { disabled: !state.writable, "data-fresh": isFresh }, locked, open.draw()),
+    ),
+  ];
+}

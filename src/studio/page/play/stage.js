@@ -1,0 +1,69 @@
+// The field: both sides' cards, the banner, flashes, the tint and the map.
+
+import { h } from "../core/dom.js";
+import { card } from "./cards.js";
+import { map } from "./map.js";
+import { aiming } from "./orders.js";
+
+const FRAMES_A_SECOND = 60;
+const USUAL_FRAMES = 30;
+
+/** @param {Fields} event a script may put anything in it */
+function colour(event) {
+  const parts = Array.isArray(event.color) ? event.color.slice(0, 3).map(Number) : [];
+  return parts.length === 3 && parts.some((part) => part > 0) ? parts : null;
+}
+
+/** @param {import("./playback.js").Scene} scene */
+function lights({ lines, firstNew }) {
+  const tint = lines.findLast(({ event }) => event.event === "tint")?.event;
+  const shade = tint && colour(tint)?.map((part) => (tint.mode === "subtract" ? 255 - part : part));
+  const number = lines.findLastIndex(({ event }) => event.event === "flash");
+  const flash = number >= firstNew ? lines[number].event : {};
+  const seconds = (Number(flash.frames) || USUAL_FRAMES) / FRAMES_A_SECOND;
+  const style = { background: `rgb(${colour(flash)})`, "animation-duration": `${seconds}s` };
+  return [
+    shade && h("div.tint", { style: { background: `rgb(${shade})` } }),
+    colour(flash) && h("div.flash", { key: number, style }),
+  ];
+}
+
+/**
+ * The ending, or else the latest banner of this round or the one before.
+ * @param {Line[]} lines
+ */
+function banner(lines) {
+  const round = lines.at(-1)?.event.round ?? 0;
+  const lastAction = lines.findLastIndex(({ event }) => event.event === "action");
+  const words = (/** @type {Line} */ { event, text }, /** @type {number} */ number) =>
+    ({ end: text, wave: text, banner: event.text, action: number === lastAction && event.banner })[String(event.event)];
+  const number = lines.findLastIndex((line, number) => line.event.round >= round - 1 && words(line, number));
+  const shown = number >= 0 && h("span", { key: number }, String(words(lines[number], number)));
+  return h("div.banner", { role: "status" }, shown);
+}
+
+/**
+ * @param {Fight} fight
+ * @param {import("./playback.js").Scene} scene
+ */
+export function stage(fight, scene) {
+  const { lines, actors, firstNew, isPlaying } = scene;
+  const action = lines.findLastIndex(({ event }) => event.event === "action");
+  const since = Math.max(action, firstNew);
+  /** @type {[Fields, number][]} */
+  const recent = lines.slice(since).map(({ event }, place) => [event, since + place]);
+  const acting = isPlaying ? recent.length > 0 && lines[action]?.event.actor : fight.awaiting;
+  const side = (/** @type {string} */ name) =>
+    h(
+      "div.side",
+      { role: "group", "aria-label": name },
+      actors.filter((actor) => actor.side === name).map((actor) => card(actor, actor.id === acting, recent)),
+    );
+  return h(
+    "section.stage",
+    { "aria-label": "The field", class: fight.places.length > 0 && "with-map" },
+    lights(scene),
+    h("div.sides", { tabindex: -1 }, side("monsters"), banner(lines), side("party")),
+    fight.places.length > 0 && map(fight.places, actors, aiming()),
+  );
+}

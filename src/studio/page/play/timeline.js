@@ -1,0 +1,106 @@
+// The fight round by round, with the chance to win from each. Dragging it goes back and forth.
+
+import { chart, legend, SHARE } from "../core/chart.js";
+import { h } from "../core/dom.js";
+import { want } from "../core/jobs.js";
+import { act } from "../core/server.js";
+import { capitalised } from "../core/widgets.js";
+import { skip } from "./playback.js";
+
+const MAX_LABELS = 20;
+
+/**
+ * Where the handle is while the server catches up.
+ * @type {{ key: string, place: number } | null}
+ */
+let dragged = null;
+
+/**
+ * Of the points that a drag passes while a request is out, only the last is sent.
+ * @param {Point[]} points
+ * @param {number} place
+ */
+async function seek(points, place) {
+  const isSeeking = dragged !== null;
+  dragged = { key: points[place].key, place };
+  skip();
+  if (isSeeking) return;
+  for (let sent = ""; sent !== dragged.key;) {
+    sent = dragged.key;
+    await act({ op: "seek", key: sent });
+  }
+  dragged = null;
+}
+
+/** @param {Point} point */
+function nameOf({ outcome, is_furthest, round }) {
+  return outcome ? capitalised(outcome) : is_furthest ? `During round ${round}` : `Round ${round}`;
+}
+
+/**
+ * @param {State} state
+ * @param {Fight} fight
+ * @param {string} player whose chances are drawn
+ * @param {Child} controls
+ */
+export function timeline(state, { course: { points, present }, log }, player, controls) {
+  const oddsAt = (/** @type {Point} */ { key, won }) =>
+    /** @type {Reply<Odds> | undefined} */ (
+      won === null
+        ? want(player === "expert" ? "search" : "sim", { op: "odds", key, player }, state.openings)
+        : { answer: { win_rate: won, words: "" } }
+    );
+  const odds = points.map(oddsAt);
+  // The line grows from the left, and bridges no round that is still to come.
+  const known = odds.includes(undefined) ? odds.slice(0, odds.indexOf(undefined)) : odds;
+  const hp = (/** @type {"party" | "monsters"} */ side) =>
+    points.map((point, place) => [place, point[side][0] / (point[side][1] || 1)]);
+  /** @type {import("../core/chart.js").Series[]} */
+  const series = [
+    { name: "Party HP", look: "party", points: hp("party") },
+    { name: "Enemy HP", look: "monsters", points: hp("monsters") },
+    {
+      name: "Win chance",
+      look: "chance",
+      shape: "dots",
+      points: known.flatMap((it, place) => (it?.answer ? [[place, it.answer.win_rate]] : [])),
+    },
+  ];
+
+  const marks = points.flatMap(({ begun }, x) =>
+    begun.length > 0 ? [{ x, text: [...new Set(begun)].join(", "), look: "" }] : [],
+  );
+  const changedRound = log[state.replayed?.first ?? -1]?.event.round;
+  if (changedRound !== undefined)
+    marks.push({ x: Math.max(0, changedRound - 1), text: "first difference", look: "changed" });
+
+  const [place, last] = [Math.min(dragged?.place ?? present, points.length - 1), Math.max(points.length - 1, 1)];
+  const here = points[place];
+  const oninput = (/** @type {any} */ event) => seek(points, Math.min(Number(event.target.value), points.length - 1));
+  const handle = { type: "range", min: 0, max: last, value: place, oninput, disabled: points.length < 2 };
+  const over = [
+    h("span.future", { style: { left: `${(100 * place) / last}%` } }),
+    h("input.scrub", { ...handle, "aria-label": "Timeline", "aria-valuetext": here && nameOf(here) }),
+  ];
+  const every = Math.ceil(points.length / MAX_LABELS);
+  /** @type {[number, string][]} */
+  const labels = points.map((point, x) => [x, point.outcome ? "end" : point.is_furthest ? "" : String(point.round)]);
+  const xTicks = labels.filter(([x]) => x % every === 0);
+  const chance = odds[place]?.error?.brief ?? odds[place]?.answer?.words ?? "…";
+  const reading = here && h("output.soft", null, h("b", null, nameOf(here)), chance && ` · win chance ${chance}`);
+  return h(
+    "section.panel.timeline",
+    { "aria-label": "Rewind" },
+    h("header", null, controls),
+    chart({
+      label: "Both sides' HP and the chance to win, by round",
+      x: [0, last],
+      ...SHARE,
+      series,
+      xTicks,
+      marks,
+      over,
+    }),
+    h("footer", null, reading, h("span.spacer"), legend(series)),
+  );
+}

@@ -1,0 +1,74 @@
+//! The pack and the fight as the page draws them.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Wording;
+use crate::game::{Error, Game, Kind, stand_in_note};
+use crate::session::{Answer, Course, Request, Session};
+
+/// On one line, and in full with its source.
+pub(super) fn fault(error: &Error) -> Value {
+    json!({ "brief": error.brief(), "text": error.to_string() })
+}
+
+pub(super) fn pack(game: &Game, fight: &str) -> Value {
+    let world = game.world();
+    json!({
+        "name": world.main_pack().map_or("Retail", |pack| &pack.manifest.name),
+        "fights": game.list_fights(),
+        "heroes": game.usual_heroes(fight),
+        "policies": game.list(Some(Kind::Policy)),
+        "warnings": Vec::from_iter(world.warnings.iter().map(ToString::to_string)),
+        "sets": world.sources.sets,
+        "stamps": crate::edit::stamps(game),
+    })
+}
+
+/// `hud` events only keep the cards right.
+pub(super) fn is_told(event: &Value) -> bool {
+    event["event"] != "hud"
+}
+
+pub(super) fn events(session: &mut Session) -> Vec<Value> {
+    match session.request(Request::Log { round: None }).answer {
+        Ok(Answer::Log(events)) => events,
+        _ => Vec::new(),
+    }
+}
+
+/// The number in `after` of the first told event that differs; its length if it only stops short.
+pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usize> {
+    let mut earlier = before.iter().filter(|event| is_told(event));
+    let differing = after.iter().position(|event| is_told(event) && earlier.next() != Some(event));
+    differing.or_else(|| earlier.next().map(|_| after.len()))
+}
+
+pub(super) fn fight(session: &mut Session, course: &Course, wording: Wording) -> Result<Value, Error> {
+    let (events, position) = (events(session), session.position().ok_or_else(|| Error::usage("no fight has begun"))?);
+    let sentences = (wording.sentences)(session.roster(), &events);
+    let log = events.into_iter().zip(sentences).map(|(event, (depth, text))| {
+        let text = is_told(&event).then_some(text);
+        json!({ "event": event, "depth": depth, "text": text })
+    });
+    let mut ask = |request| session.request(request).answer.map(|answer| json!(answer));
+    let orders = position.awaiting.as_ref().map(|_| ask(Request::Orders { actor: None })).transpose()?;
+    let (status, actors) = (ask(Request::Status {})?, ask(Request::State {})?);
+    let stand_ins = stand_in_note(&Vec::deserialize(&status["status"]["stand_ins"]).unwrap_or_default());
+    let places = actors["actors"].as_array().into_iter().flatten().filter_map(|actor| {
+        let (x, y) = (actor["stats"]["x"].as_f64()?, actor["stats"]["y"].as_f64()?);
+        Some(json!({ "id": actor["id"], "x": x, "y": y }))
+    });
+    Ok(json!({
+        "round": position.round,
+        "awaiting": position.awaiting,
+        "outcome": position.outcome.map(|outcome| outcome.name()),
+        "seed": status["status"]["seed"].to_string(),
+        "status": status["status"],
+        "places": Vec::from_iter(places),
+        "orders": orders.map_or(json!([]), |orders| orders["orders"].clone()),
+        "log": Vec::from_iter(log),
+        "course": course,
+        "stand_ins": stand_ins,
+    }))
+}
