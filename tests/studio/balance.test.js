@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import * as runner from "node:test";
+
+import { SCRIPT } from "./packs.js";
+import { studioTests } from "./support.js";
+
+const test = studioTests(runner);
+const AT_LEVEL = { args: ["pack", "--level", "6"] };
+
+/** Waits until a player's tile shows what `sim` gives with `flags`, and gives that. */
+async function showsSim(studio, player, ...flags) {
+  const [{ win_rate }] = studio.json(
+    "sim",
+    "pack",
+    "bog_troll",
+    "--level",
+    "6",
+    "--runs",
+    "1100",
+    "--player",
+    player,
+    ...flags,
+  );
+  const words = Number.isInteger(win_rate) ? `${win_rate * 100}%` : `${(win_rate * 100).toFixed(1)}%`;
+  await studio.page.locator(`[data-player=${player}] [aria-busy=false]`).getByText(words, { exact: true }).waitFor();
+  return win_rate;
+}
+
+test("sliders give sim's win rates, and apply writes the TOML or the Lua", AT_LEVEL, async (studio, page) => {
+  await studio.tab("Balance");
+  const [battle, script, saved] = [studio.read("battle.toml"), studio.read(SCRIPT), await showsSim(studio, "auto")];
+  await page.getByRole("slider", { name: "Bog Troll attack" }).fill("130");
+  await page.getByRole("slider", { name: "param regrowth" }).fill("150");
+  const sets = ["--set", "monsters.bog_troll.attack=130", "--set", "params.regrowth=150"];
+  assert((await showsSim(studio, "auto", ...sets)) < saved);
+  await showsSim(studio, "novice", ...sets);
+  assert.equal(studio.read("battle.toml"), battle);
+
+  await studio.press("Apply Bog Troll attack");
+  await studio.press("Apply param regrowth");
+  assert.equal(studio.read("battle.toml"), battle.replace("attack = 100", "attack = 130"));
+  assert.equal(studio.read(SCRIPT), script.replace('"regrowth", 100', '"regrowth", 150'));
+  await showsSim(studio, "auto");
+  await studio.press("Undo edit");
+  assert.equal(studio.read(SCRIPT), script);
+
+  studio.write("battle.toml", battle);
+  assert.equal(await showsSim(studio, "auto"), saved);
+});
+
+test("an outlier opens its fight, and leaves the chosen one as it was", AT_LEVEL, async (studio, page) => {
+  await studio.tab("Balance");
+  const outlier = studio.region("Outliers").getByRole("button").last();
+  const [, seed, rounds] = (await outlier.textContent()).match(/seed (\d+), (\d+) round/);
+  await studio
+    .region("Enemy moves")
+    .getByText(/bog_troll\.lua:\d+/)
+    .first()
+    .waitFor();
+  await studio.change(() => outlier.click());
+  await page.locator(".origin").getByText(`seed ${seed}`).waitFor();
+  assert.match((await studio.log()).at(-1), new RegExp(` in round ${rounds}\\b`));
+  assert.equal(await page.getByLabel("Seed").inputValue(), "1");
+});
+
+test(
+  "the verdict has review's findings, and one opens its fight",
+  { args: ["retail", "Gimard", "--level", "20"] },
+  async (studio, page) => {
+    await studio.tab("Balance");
+    const [{ findings, levels }] = studio.json("review", "retail", "Gimard", "--level", "20");
+    const shown = studio.region("Verdict").getByRole("listitem");
+    await shown.first().waitFor();
+    assert.equal(await shown.count(), findings.length);
+    assert((await shown.first().textContent()).includes(findings[0].text.replaceAll("`", "")));
+    await page.locator("[data-player=expert]").getByText(`wins 90% at level ${levels.expert}`).waitFor();
+    await page.waitForFunction(
+      () => document.querySelectorAll('[aria-label="Win rate by level"] .expert .dot').length === 7,
+    );
+    await studio.press("Open the fight", shown.first());
+    assert.match((await studio.log()).at(-1), /^Victory/);
+  },
+);
+
+test(
+  "a guessed level stays through edits and restarts, until the pack states one",
+  { files: { [SCRIPT]: "" } },
+  async (studio, page) => {
+    const level = () => page.getByLabel("Level").getAttribute("placeholder");
+    const guess = await level();
+    await studio.change(() => studio.replace("battle.toml", "attack = 100", "attack = 400"));
+    await studio.press("Restart");
+    assert.equal(await level(), guess);
+    await studio.change(() => studio.write(SCRIPT, 'monster "bog_troll" { intended_level = 44 }'));
+    assert.equal(await level(), "44");
+  },
+);

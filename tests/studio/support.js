@@ -1,0 +1,158 @@
+// The real binary on a pack in a temporary folder, and a real Chromium on its page.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+
+import { chromium } from "playwright-core";
+
+const BINARY = path.resolve(process.env.BOSSWRIGHT ?? path.join(import.meta.dirname, "../../target/debug/bosswright"));
+/** Only a failing test waits this long. */
+const PATIENCE_MS = 180_000;
+
+/** Starts the browser in `CHROMIUM`, or else the one on the PATH. */
+export function launch() {
+  const folders = process.env.PATH.split(path.delimiter);
+  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => path.join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
+  assert(executablePath, "install Chromium, or name it in CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+export class Studio {
+  home = fs.mkdtempSync(path.join(os.tmpdir(), "bosswright-"));
+  /** Whatever the page threw, was refused by its policy, or asked of another origin. */
+  faults = [];
+
+  /**
+   * @param {import("playwright-core").Browser} browser
+   * @param {{ files?: Record<string, string>, args?: string[] }} [options] `files` are laid over the pack `pack`, which
+   *   `new` writes
+   */
+  static async open(browser, { files = {}, args = ["pack"] } = {}) {
+    const studio = new Studio();
+    studio.run("new", "pack");
+    Object.entries(files).forEach(([file, text]) => studio.write(file, text));
+    studio.server = spawn(BINARY, ["studio", ...args, "--no-open"], {
+      cwd: studio.home,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const lines = createInterface(studio.server.stdout)[Symbol.asyncIterator]();
+    studio.url = (await lines.next()).value;
+    assert(studio.url, "the studio did not start");
+    studio.context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+    studio.context.setDefaultTimeout(PATIENCE_MS);
+    studio.page = await studio.newTab();
+    return studio;
+  }
+
+  async newTab() {
+    const page = await this.context.newPage();
+    page.on("pageerror", (error) => this.faults.push(error.stack));
+    page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && this.faults.push(line.text()));
+    page.on("request", (request) => request.url().startsWith(this.url) || this.faults.push(request.url()));
+    await page.goto(this.url);
+    await page.locator("main[data-version]").waitFor();
+    return page;
+  }
+
+  /** Runs another command of the binary beside the pack, and gives its stdout. */
+  run(...args) {
+    return execFileSync(BINARY, args, { cwd: this.home, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** The same for a command that prints JSON Lines. */
+  json(...args) {
+    return this.run(...args, "--json")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  }
+
+  read(file) {
+    return fs.readFileSync(path.join(this.home, "pack", file), "utf8");
+  }
+
+  write(file, text) {
+    fs.writeFileSync(path.join(this.home, "pack", file), text);
+  }
+
+  replace(file, old, now) {
+    assert(this.read(file).includes(old), `${file} lacks ${old}`);
+    this.write(file, this.read(file).replace(old, now));
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  region(name) {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+  }
+
+  /** Does something that changes the server's state, and waits until the page has drawn that. */
+  async change(act, page = this.page) {
+    const version = await page.locator("main").getAttribute("data-version");
+    await act();
+    await page.locator(`main:not([data-version="${version}"])`).waitFor();
+    await page.locator(".busy").waitFor({ state: "detached" });
+  }
+
+  press(name, within) {
+    return this.change(() => this.button(name, within).click());
+  }
+
+  /** Types into a field and commits it. */
+  enter(field, text) {
+    return this.change(() => field.fill(text).then(() => field.press("Enter")));
+  }
+
+  instant() {
+    return this.page.getByLabel("Speed").selectOption("instant");
+  }
+
+  log(page = this.page) {
+    return page.locator(".log li[data-event]").allTextContents();
+  }
+
+  async stopServer() {
+    if (this.server.exitCode === null && this.server.signalCode === null && this.server.kill())
+      await once(this.server, "exit");
+  }
+
+  async close() {
+    await this.context.close();
+    await this.stopServer();
+    fs.rmSync(this.home, { recursive: true });
+    assert.deepEqual(this.faults, []);
+  }
+}
+
+/**
+ * Gives a `test` whose body has a studio of its own. One browser serves a whole file.
+ * @param {typeof import("node:test")} runner
+ */
+export function studioTests({ test, before, after }) {
+  let browser;
+  before(async () => (browser = await launch()));
+  after(() => browser.close());
+  return (name, options, body) =>
+    test(name, async () => {
+      const studio = await Studio.open(browser, options);
+      try {
+        await body(studio, studio.page);
+      } finally {
+        await studio.close();
+      }
+    });
+}
