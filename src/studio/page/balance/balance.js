@@ -5,7 +5,7 @@ import { orLast, want } from "../core/jobs.js";
 import { setting } from "../core/store.js";
 import { button, capitalised, diagnostic, prose, working } from "../core/widgets.js";
 import { byLevel, details } from "./charts.js";
-import { measured, PLAYERS, report } from "./reports.js";
+import { measured, PLAYERS, report, simulate } from "./reports.js";
 import { sliders, triedSets } from "./sliders.js";
 import { verdict } from "./verdict.js";
 
@@ -52,9 +52,15 @@ function guess({ guessed_level: level }) {
 export function balance(state) {
   if (state.choice.fight === "") return h("p.empty", null, "This pack has no fight to balance yet.");
   const sets = triedSets(state);
-  const [choice, first] = [measured(state, sets), report(state, watched.get(), sets)];
+  const choice = measured(state, sets);
+  // A few fights come first, so that a slider of a slow game soon shows something. The expert would search twice.
+  const rough = sets.length > 0 && watched.get() !== "expert" ? simulate(choice, watched.get(), true) : undefined;
+  const first = report(state, watched.get(), sets);
+  if (!first.isFresh && rough?.answer) first.answer = rough.answer;
   // The rest would only take processor time from the figure that the user is waiting for.
-  const results = PLAYERS.map((player) => report(state, player, sets, first.isFresh));
+  const results = PLAYERS.map((player) =>
+    player === watched.get() ? first : report(state, player, sets, first.isFresh),
+  );
   const review = orLast(`review ${choice.fight}`, first.isFresh ? want("search", { op: "review", choice }) : undefined);
   const level = first.answer?.summary.level;
   return [
