@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::toml_text::{Step, change_any_toml};
 use super::{Change, Draft};
 use crate::game::Error;
-use crate::pack::{self, Datum, Diagnostic, Override};
+use crate::pack::{self, Datum, Diagnostic, Override, Place};
 use crate::sim::{Home, Scenario, Slider};
 
 /// How many numbers in the Lua are tried, each at the cost of a load.
@@ -28,31 +28,25 @@ pub(crate) fn set_number(scenario: &Scenario, path: &str, value: f64) -> Result<
         });
         drafts.into_iter().find(took)
     };
-    // A script may have read the creature from a data file, in which it is likely to have the same key.
-    let in_data = || {
+    let in_data = |place: &Place| {
         let data = game.world().main_pack()?.files.data(&[], &mut Vec::new());
-        let ending = format!(".{}.{}", target.key(1)?, target.key(2)?);
-        let found = data.iter().flat_map(Datum::values).filter(|(datum, _)| datum.path.ends_with(&ending));
-        let mut drafts = found.take(MAX_TRIES).filter_map(|(datum, _)| {
-            let place = Override::parse(&format!("{}={number}", datum.path)).ok()?;
-            change_any_toml(game, &place.data_file()?, &[change_at(place.segments().get(2..)?, &number)]).ok()
-        });
-        drafts.find(took)
+        let (datum, _) = data.iter().flat_map(Datum::values).find(|(datum, _)| datum.place == *place)?;
+        let datum = Override::parse(&format!("{}={number}", datum.path)).ok()?;
+        change_any_toml(game, &datum.data_file()?, &[change_at(datum.segments().get(2..)?, &number)]).ok()
     };
     let draft = match &home {
         Home::Toml { .. } if game.world().main_pack().is_some_and(|pack| pack.owns(&target)) => {
             let change = change_at(target.segments(), &number);
             Some(change_any_toml(game, target.file().unwrap_or_default(), &[change])?).filter(took)
         }
+        Home::Toml { place, .. } => in_data(place).filter(took),
         Home::Param { name, .. } => in_lua(&|text| {
             let quoted = [format!("\"{name}\""), format!("'{name}'")];
             quoted.iter().flat_map(|name| numbers_after(text, 0, name, ',')).collect()
         }),
-        Home::Script { declaration } => in_data().or_else(|| {
-            in_lua(&|text| {
-                let start = text.find(declaration.as_str()).unwrap_or_default();
-                numbers_after(text, start, target.key(2).unwrap_or_default(), '=')
-            })
+        Home::Script { declaration } => in_lua(&|text| {
+            let start = text.find(declaration.as_str()).unwrap_or_default();
+            numbers_after(text, start, target.key(2).unwrap_or_default(), '=')
         }),
         _ => None,
     };
