@@ -27,7 +27,9 @@ impl Shape {
 
     pub(crate) fn named(name: &str) -> Result<Shape, String> {
         let found = Self::NAMED.iter().find(|(known, _)| *known == name);
-        found.map(|(_, shape)| *shape).ok_or_else(|| crate::text::unknown("reach", name, Self::NAMED.map(|it| it.0)))
+        // The names are too alike for the nearest to be a safe guess.
+        let unknown = || format!("unknown reach `{name}`; use one of: {}", Self::NAMED.map(|it| it.0).join(", "));
+        found.map(|(_, shape)| *shape).ok_or_else(unknown)
     }
 
     pub(crate) fn is_group(self) -> bool {

@@ -52,7 +52,7 @@ pub(crate) enum Event {
         aimed: AimedActionId,
         by: Rc<str>,
         #[allow(clippy::box_collection, reason = "a thin pointer keeps every event small")]
-        reason: Option<Box<String>>,
+        reason: Option<Rc<str>>,
     },
     Damage {
         hit: Hit,

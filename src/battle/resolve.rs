@@ -1,7 +1,7 @@
 //! An aimed action on its way through the hooks that may stop or turn it, and then its effect.
 
 use super::{
-    Action, ActionKind, ActorId, Aim, AimedAction, AimedActionId, Battle, Correction, Event, Hook, Permission, Played,
+    Action, ActionKind, ActorId, AimedAction, AimedActionId, Battle, Correction, Event, Hook, Permission, Played,
     Targets, Verdict,
 };
 
@@ -30,20 +30,28 @@ impl Battle {
 
     /// Shows the action to the hooks that come before it; `false` if nothing is left to do.
     fn review(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
-        let standing = |battle: &Battle| battle.aimed(id).single_target().filter(|it| battle.can_reach(actor, *it));
-        let first = standing(self);
+        let mut in_reach = Targets::from_iter(self.targets_in_reach(id));
         if !(self.review_action(actor, id)? && self.review_use(actor, id)?) {
             return Ok(false);
         }
-        let first = standing(self).or(first);
+        in_reach.extend(self.targets_in_reach(id));
         if !(self.review_target(id)? && self.can_act(actor)) {
             return Ok(false);
         }
-        // The hooks may have felled or hidden the target.
-        let lost = self.aimed(id).single_target().filter(|it| Some(*it) == first && standing(self).is_none());
-        let Some(lost) = lost.filter(|_| self.has(Correction::OneAimingRule)) else { return Ok(true) };
-        let action = Action { aim: Aim::At(lost), ..self.aimed(id).action };
-        self.aim_again(actor, id, action)
+        // The hooks may have felled or hidden a target.
+        let mut aimed = self.aimed(id).clone();
+        aimed.targets.retain(|target| !in_reach.contains(target) || self.can_reach(actor, *target));
+        match self.aimed(id).single_target() {
+            _ if !self.has(Correction::OneAimingRule) => {}
+            Some(lost) if aimed.targets.is_empty() => return self.aim_again(actor, id, aimed.action.at(lost)),
+            _ => self.aimed_actions[id.0 as usize] = aimed,
+        }
+        Ok(true)
+    }
+
+    fn targets_in_reach(&self, id: AimedActionId) -> impl Iterator<Item = ActorId> {
+        let aimed = self.aimed(id);
+        aimed.targets.iter().copied().filter(|target| self.can_reach(aimed.actor, *target))
     }
 
     fn aim_again(&mut self, actor: ActorId, id: AimedActionId, action: Action) -> Played<bool> {
@@ -89,7 +97,7 @@ impl Battle {
         let by = self.cancelled_by.take().unwrap_or_else(|| hook.into());
         if self.has(Correction::CancelEvents) {
             self.explain_action(self.aimed(aimed).actor, Some(aimed));
-            self.emit(Event::Cancel { aimed, by, reason: reason.map(|reason| Box::new(reason.to_owned())) });
+            self.emit(Event::Cancel { aimed, by, reason: reason.map(Into::into) });
         }
         false
     }

@@ -48,7 +48,7 @@ fn check_warns_when_every_move_can_be_cooling() {
 #[test]
 fn check_refuses_a_misdeclared_move_or_status() {
     for (script, cause) in [
-        ("move 'm' { reach = 'all_enemy', run = print }", "did you mean `all_enemies`"),
+        ("move 'm' { reach = 'all_enemy', run = print }", "one_enemy, all_enemies"),
         ("move 'm' { menu = true, users = 'monsters', run = print }", "its `users` are the monsters"),
         ("move 'm' { fallen = true, run = print }", "`fallen` needs a `reach`"),
         (
