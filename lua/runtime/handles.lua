@@ -24,7 +24,7 @@ local set, react = actor_methods.set, actor_methods.react
 
 ---@param self Actor
 ---@param changes table
----@return boolean
+---@return false?
 function actor_methods.set(self, changes)
   if type(changes) ~= "table" or changes.state == nil then
     return set(self, changes)
@@ -38,7 +38,9 @@ function actor_methods.set(self, changes)
   for key, value in iterate.pairs(changes.state) do
     state[key] = value
   end
-  return is_whole
+  if is_whole == false then
+    return false
+  end
 end
 
 ---@param self Actor

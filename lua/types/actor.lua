@@ -113,7 +113,7 @@ function Actor:flee() end
 
 ---Changes the actor for this fight.
 ---@param changes Changes
----@return boolean whole False if it sets `hp` on an actor that is out of the fight.
+---@return false? refused False if it sets `hp` on an actor that is out of the fight.
 function Actor:set(changes) end
 
 ---Shows a lasting note beside the actor, such as a countdown.

@@ -230,7 +230,10 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
         for (key, value) in &data::record(shared.export(&changes, "")?, "the argument of `set`")? {
             edits.add(key, value, shared.vocabulary())?;
         }
-        shared.change("set", edits.name.as_ref().map_or(0, String::len), |battle| Ok(edits.apply(battle, actor)?))
+        let is_whole = shared
+            .change("set", edits.name.as_ref().map_or(0, String::len), |battle| Ok(edits.apply(battle, actor)?))?;
+        // It gives nothing when it works, so that the prompt prints nothing.
+        Ok(Variadic::from_iter((!is_whole).then_some(false)))
     })?;
     methods.add("label", |_, shared, (actor, key, note): Three| {
         let (actor, key) = (receiver(&actor)?, arguments::words(&key, "key")?);
