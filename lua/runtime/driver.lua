@@ -11,7 +11,8 @@ units.ignores_declarations = true
 
 local driver = { handle_metatable = remote.handle_metatable }
 
----@type { name: string, body: function }[]?
+-- While a test file runs: the names of its tests so far, or with `wanted` only their count and that one's body.
+---@type { names: string[], count: integer, wanted: integer?, body: function? }?
 local collected
 
 ---@param name string
@@ -22,7 +23,29 @@ function globals.test(name, body)
   elseif type(name) ~= "string" or type(body) ~= "function" then
     error('write `test("what it shows", function() ... end)`', 0)
   end
-  collected[#collected + 1] = { name = name, body = body }
+  collected.count = collected.count + 1
+  if not collected.wanted then
+    collected.names[collected.count] = name
+  elseif collected.wanted == collected.count then
+    collected.body = body
+  end
+end
+
+-- The loader puts a long run of `test`s in `make`, so that running one of them does not make them all.
+---@param count integer
+---@param make fun(nth: integer)
+local function defer(count, make)
+  local tests = assert(collected)
+  local before = tests.count
+  local low, high = 0, count - 1
+  if tests.wanted then
+    low, high = math.max(low, tests.wanted - before - 1), math.min(high, tests.wanted - before - 1)
+  end
+  for nth = low, high do
+    tests.count = before + nth
+    make(nth)
+  end
+  tests.count = before + count
 end
 
 ---@param actual any
@@ -46,12 +69,12 @@ function globals.start(name, options)
 end
 
 ---@param unit integer
----@return { name: string, body: function }[]
-local function collect(unit)
-  local tests = {}
+---@param wanted integer?
+local function collect(unit, wanted)
+  local tests = { names = {}, count = 0, wanted = wanted }
   units.reset()
   collected = tests
-  host.chunk(unit, setmetatable({}, units.scope((host.unit(unit)))))()
+  host.chunk(unit, setmetatable({ __defer = defer }, units.scope((host.unit(unit)))))()
   collected = nil
   return tests
 end
@@ -59,17 +82,17 @@ end
 ---@param unit integer
 ---@return string[]
 function driver.test_names(unit)
-  local names = {}
-  for index, test in ipairs(collect(unit)) do
-    names[index] = test.name
-  end
-  return names
+  return collect(unit).names
 end
 
 ---@param unit integer
 ---@param index integer
 function driver.run_test(unit, index)
-  collect(unit)[index].body()
+  local body = collect(unit, index).body
+  if not body then
+    error("this file declared fewer tests than it did before; declare the same ones on every run", 0)
+  end
+  body()
 end
 
 -- With no pack loaded, this number names none.

@@ -6,23 +6,80 @@ local raw_next, type, sort = next, type, table.sort
 
 local iterate = {}
 
-local RANKS = { number = 1, string = 2, boolean = 3, userdata = 4 }
+-- An object is a table, a function or a coroutine.
+local NUMBER, TEXT, BOOLEAN, HANDLE, OBJECT = 1, 2, 3, 4, 5
+local RANKS = { number = NUMBER, string = TEXT, boolean = BOOLEAN, userdata = HANDLE }
 -- The loader's and the runtime's own marks.
 local HIDDEN = { __site = true, __deed = true }
+
+local NO_ORDER = "a table with a table, function or coroutine as a key has no stable order to iterate in; "
+  .. "use strings, numbers or actors as keys"
+
+---@param object table|function|thread
+---@return number
+local function creation_rank(object)
+  local rank = host.creation_rank(object)
+  if not rank then
+    error(NO_ORDER, 0)
+  end
+  return rank
+end
 
 ---@param a any
 ---@param b any
 ---@return boolean
 local function precedes(a, b)
-  local kind = type(a)
-  if kind ~= type(b) then
-    return RANKS[kind] < RANKS[type(b)]
-  elseif kind == "userdata" then
+  local rank, other = RANKS[type(a)] or OBJECT, RANKS[type(b)] or OBJECT
+  if rank ~= other then
+    return rank < other
+  elseif rank == OBJECT then
+    return not rawequal(a, b) and creation_rank(a) < creation_rank(b)
+  elseif rank == HANDLE then
     return host.rank(a) < host.rank(b)
-  elseif kind == "boolean" then
+  elseif rank == BOOLEAN then
     return b and not a
   end
   return a < b
+end
+
+-- With an object among them, all keys arrive in an order that depends on addresses. A sort by `precedes` would take a
+-- number of steps that showed it, so each kind is sorted by plain values.
+---@param keys any[]
+---@return any[]
+local function sorted_with_objects(keys)
+  local kinds, sorted = { {}, {}, {}, {}, {} }, {}
+  for _, key in ipairs(keys) do
+    table.insert(kinds[RANKS[type(key)] or OBJECT], key)
+  end
+  host.charge(#keys * 8)
+  for rank, kind in ipairs(kinds) do
+    local values, by_value = {}, {}
+    for index, key in ipairs(kind) do
+      if rank == OBJECT then
+        values[index] = #kind == 1 and 0 or creation_rank(key)
+      elseif rank == BOOLEAN then
+        values[index] = key and 1 or 0
+      else
+        values[index] = rank == HANDLE and host.rank(key) or key
+      end
+      by_value[values[index]] = key
+    end
+    sort(values)
+    for _, value in ipairs(values) do
+      sorted[#sorted + 1] = by_value[value]
+    end
+  end
+  return sorted
+end
+
+---@param subject table
+---@return boolean
+function iterate.has_object_key(subject)
+  local found = false
+  for key in raw_next, subject do
+    found = found or not RANKS[type(key)]
+  end
+  return found
 end
 
 ---@param subject table
@@ -31,12 +88,14 @@ local function sorted_keys(subject)
   if type(subject) ~= "table" then
     error("expected a table to iterate over, got " .. type(subject), 0)
   end
-  local keys, count, shared_kind, is_sequence = {}, 0, nil, true
+  local keys, count, shared_kind, is_sequence, has_object = {}, 0, nil, true, false
   for key in raw_next, subject do
     local kind = type(key)
     if not RANKS[kind] then
-      error("a table with a table, function or coroutine as a key has no stable order to iterate in; "
-        .. "use strings, numbers or actors as keys", 0)
+      if not host.has_standard_lua then
+        error(NO_ORDER, 0)
+      end
+      has_object = true
     end
     if not HIDDEN[key] then
       count = count + 1
@@ -47,6 +106,8 @@ local function sorted_keys(subject)
   end
   if is_sequence then
     return keys
+  elseif has_object then
+    return sorted_with_objects(keys)
   elseif shared_kind == "string" or shared_kind == "number" then
     if count > 8 then
       host.charge(count * 8)
@@ -73,6 +134,8 @@ local function walker(subject)
     return nil
   end
 end
+
+iterate.walker = walker
 
 -- The walk that `next` last advanced, so that a plain loop over it sorts only once.
 local last_subject, last_key, last_walker

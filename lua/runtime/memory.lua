@@ -1,6 +1,7 @@
 -- What scripts keep during a fight: each actor's `state` and each pack's `storage`.
 
 local host = require "host"
+local iterate = require "runtime/iterate"
 
 local memory = {}
 
@@ -19,6 +20,12 @@ local function frozen_copy(original, made)
   elseif not made[original] then
     local copy = {}
     made[original] = copy
+    -- The copies may become keys, so the order in which they are made must not follow addresses.
+    if host.tracks_creation and iterate.has_object_key(original) then
+      for _, value in iterate.pairs(original) do
+        frozen_copy(value, made)
+      end
+    end
     for key, value in next, original do
       copy[key] = frozen_copy(value, made)
     end

@@ -43,6 +43,15 @@ local function span(first, last)
   return math.abs((tonumber(last) or 0) - (tonumber(first) or 0))
 end
 
+-- A sort takes no steps of its own, and compares each item about 16 times.
+---@param list any
+---@return number
+local function sorting(list)
+  local count = size(list)
+  local is_text = count > FREE_STEPS and type(list) == "table" and type(rawget(list, 1)) == "string"
+  return count * 8 + (is_text and host.long_text_bytes(list) / 64 or 0)
+end
+
 ---@type table<string, table<string, fun(...: any): number>>
 local COSTS = {
   string = {
@@ -56,7 +65,7 @@ local COSTS = {
     concat = function(list) return size(list) * 4 end,
     clear = sweep, find = sweep, maxn = sweep,
     unpack = function(list, first, last) return last and span(first, last) / 2 or sweep(list) end,
-    sort = function(list) return size(list) * 8 end,
+    sort = sorting,
     move = function(_, first, last) return span(first, last) end,
   },
 }
@@ -105,9 +114,34 @@ function libraries.table.remove(list, ...)
   return remove(list, ...)
 end
 
-function libraries.string.rep(text, count)
-  host.reserve(size(text) * (tonumber(count) or 0))
+function libraries.string.rep(text, count, separator)
+  local times = tonumber(count) or 0
+  if separator ~= nil and times >= 2 and host.has_standard_lua then
+    return libraries.string.rep(text .. separator, times - 1) .. text
+  end
+  host.reserve(size(text) * times)
   return rep(text, count)
+end
+
+if host.has_standard_lua then
+  local gmatch = libraries.string.gmatch
+
+  -- Luau's has no starting place, so the text before it is cut off, and added back to each captured position.
+  function libraries.string.gmatch(text, pattern, first)
+    if first == nil then
+      return gmatch(text, pattern)
+    end
+    local rest = libraries.string.sub(text, first)
+    local next_match, skipped = gmatch(rest, pattern), string.len(text) - #rest
+    return function()
+      ---@type (string|number)[]
+      local captures = { next_match() }
+      for index, capture in ipairs(captures) do
+        captures[index] = type(capture) == "number" and capture + skipped or capture
+      end
+      return table.unpack(captures)
+    end
+  end
 end
 
 libraries.tonumber = metered(tonumber, scan)

@@ -6,6 +6,7 @@ local libraries = require "runtime/metered"
 
 local running, type, select = host.running, type, select
 local format, raw_tostring = string.format, tostring
+local has_standard_lua, pow = host.has_standard_lua, host.math.pow
 
 local globals = {
   assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, rawequal = rawequal,
@@ -14,19 +15,26 @@ local globals = {
   next = iterate.next, pairs = iterate.pairs, unpack = libraries.table.unpack,
   bit32 = bit32, string = libraries.string, table = libraries.table, utf8 = libraries.utf8,
   math = table.clone(math), coroutine = table.clone(coroutine),
-  __loop = iterate.loop, __power = host.math.pow,
+  __loop = iterate.loop, __power = pow,
 }
 
 -- Metatables that `setmetatable` has passed; `__metatable` may hide them from `getmetatable`.
-local printers = setmetatable({}, { __mode = "k" })
+local hidden_metatables = setmetatable({}, { __mode = "k" })
+
+---@param value any
+---@param name string
+---@return any
+local function metamethod(value, name)
+  local meta = type(value) == "table" and (hidden_metatables[value] or getmetatable(value))
+  return type(meta) == "table" and rawget(meta, name) or nil
+end
 
 ---@param value any
 ---@return string
 function globals.tostring(value)
   local kind = type(value)
   if kind == "table" then
-    local meta = printers[value] or getmetatable(value)
-    return type(meta) == "table" and rawget(meta, "__tostring") and raw_tostring(value) or kind
+    return metamethod(value, "__tostring") and raw_tostring(value) or kind
   elseif kind == "function" or kind == "thread" then
     return kind
   elseif value ~= value then
@@ -47,7 +55,7 @@ function globals.setmetatable(subject, meta)
     host.track_metatable(meta)
   end
   setmetatable(subject, meta)
-  printers[subject] = type(meta) == "table" and rawget(meta, "__metatable") ~= nil and meta or nil
+  hidden_metatables[subject] = type(meta) == "table" and rawget(meta, "__metatable") ~= nil and meta or nil
   return subject
 end
 
@@ -62,6 +70,9 @@ function globals.string.format(template, ...)
     local kind = type(values[index])
     if kind ~= "number" and kind ~= "string" then
       values[index] = globals.tostring(values[index])
+    elseif has_standard_lua and values[index] ~= values[index] then
+      -- This clears the sign of a NaN, which `%f` would print.
+      values[index] = math.abs(values[index])
     end
   end
   local text = format(template, table.unpack(values, 1, values.n))
@@ -118,6 +129,28 @@ for name, portable in pairs(host.math) do
   globals.math[name] = portable
 end
 rawset(globals.math, "noise", nil)
+
+if has_standard_lua then
+  globals._VERSION = _VERSION
+
+  function globals.__power(base, exponent)
+    if type(base) == "number" and type(exponent) == "number" or tonumber(base) and tonumber(exponent) then
+      return pow(base, exponent)
+    elseif metamethod(base, "__pow") or metamethod(exponent, "__pow") then
+      return base ^ exponent
+    end
+    local kinds = type(base) == type(exponent) and type(base) or type(base) .. " and " .. type(exponent)
+    error("attempt to perform arithmetic (pow) on " .. kinds, 2)
+  end
+
+  function globals.pairs(subject)
+    local custom = metamethod(subject, "__pairs")
+    if custom then
+      return custom(subject)
+    end
+    return iterate.walker(subject), subject
+  end
+end
 
 function globals.math.random(...)
   if running.unit then

@@ -3,8 +3,9 @@
 local host = require "host"
 local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
+local stand_ins = require "runtime/stand_ins"
 
-local running = host.running
+local running, has_standard_lua = host.running, host.has_standard_lua
 
 local units = {}
 
@@ -12,8 +13,15 @@ local units = {}
 -- shares no file locals with the fight.
 ---@class Realm
 ---@field results table<integer, any>
----@field declared table<integer, Declaration[]>
+---@field declared table<integer, Declarations>
 ---@field callbacks table<integer, function>
+---@field stand_ins table<integer, table<string, table>>? By pack.
+
+-- A file's declarations, in order. Those that are put off leave gaps.
+---@class Declarations
+---@field [integer] Declaration
+---@field count integer
+---@field deferred { first: integer, last: integer, make: fun(nth: integer) }[]?
 
 ---@class Declaration
 ---@field kind string
@@ -38,6 +46,9 @@ local playing, looking
 ---@type table<integer, integer>
 units.calls = {}
 units.profiling = false
+-- By unit, the name that it was given as `...`.
+---@type table<integer, string>
+units.module_names = {}
 -- Set where a test requires a file for its functions alone.
 units.ignores_declarations = false
 -- Gives a pack's `storage`; set by whoever owns the VM.
@@ -51,7 +62,7 @@ local IN_PROGRESS = {}
 ---@param name any
 ---@param block any
 local function declare(kind, name, block)
-  local declared = units.ignores_declarations and {} or running.unit and realm.declared[running.unit]
+  local declared = units.ignores_declarations and { count = 0 } or running.unit and realm.declared[running.unit]
   if not declared then
     error("`" .. kind .. "` can only be declared while a file loads, not inside a callback", 0)
   end
@@ -59,8 +70,40 @@ local function declare(kind, name, block)
   if host.is_indexing then
     declaration.chunk, declaration.line = debug.info(3, "sl")
   end
-  declared[#declared + 1] = declaration
+  local count = declared.count + 1
+  declared[count], declared.count = declaration, count
   return declaration
+end
+
+-- The loader puts a long run of declarations in `make`, so that only those that a fight needs are made.
+---@param count integer
+---@param make fun(nth: integer)
+local function defer(count, make)
+  local declared = not units.ignores_declarations and running.unit and realm.declared[running.unit]
+  if not declared then
+    for nth = 0, count - 1 do
+      make(nth)
+    end
+    return
+  end
+  declared.deferred = declared.deferred or {}
+  table.insert(declared.deferred, { first = declared.count + 1, last = declared.count + count, make = make })
+  declared.count = declared.count + count
+end
+
+-- Makes a declaration that was put off.
+---@param unit integer
+---@param declared Declarations
+---@param ordinal integer
+local function catch_up(unit, declared, ordinal)
+  for _, run in ipairs(declared.deferred) do
+    if ordinal >= run.first and ordinal <= run.last then
+      local outer, count = running.unit, declared.count
+      running.unit, declared.count = unit, ordinal - 1
+      run.make(ordinal - run.first)
+      running.unit, declared.count = outer, count
+    end
+  end
 end
 
 for _, kind in ipairs { "monster", "move", "status", "policy", "ruleset", "creature", "fight" } do
@@ -83,15 +126,40 @@ globals.param = host.param
 ---@type table<integer, table>
 local scopes = {}
 
+-- A global that nothing sets, as read by the function two levels up.
+---@param pack integer
+---@param name string
+---@param outcomes table<string, string|true> By file and line: an error, or `true` for a stand-in.
+---@return table?
+local function read_unset(pack, name, outcomes)
+  local chunk, line = debug.info(3, "sl")
+  local outcome = outcomes[chunk .. ":" .. line]
+  if outcome == true then
+    realm.stand_ins = realm.stand_ins or {}
+    realm.stand_ins[pack] = realm.stand_ins[pack] or stand_ins.new(scopes[pack].__index)
+    return realm.stand_ins[pack][name]
+  elseif outcome then
+    error(outcome, 3)
+  end
+  return nil
+end
+
 -- The metatable of a pack's globals.
 ---@param pack integer
 ---@return { __index: table }
 function units.scope(pack)
   if not scopes[pack] then
     local shared = table.clone(globals)
+    local unset
     function shared.require(name)
-      return units.run(host.module(pack, name))
+      local unit, refusal = host.module(pack, name)
+      if unit then
+        return units.run(unit, name)
+      end
+      return rawget(shared, name) or unset[name] and read_unset(pack, name, unset[name]) or error(refusal, 0)
     end
+    shared.__defer = defer
+    unset = host.unset_globals(pack, shared)
     setmetatable(shared, {
       __index = function(_, name)
         if name == "storage" then
@@ -99,6 +167,8 @@ function units.scope(pack)
             error("`storage` cannot be used at file level; use it inside a hook", 0)
           end
           return units.storage(pack)
+        elseif unset[name] then
+          return read_unset(pack, name, unset[name])
         end
       end,
     })
@@ -108,17 +178,26 @@ function units.scope(pack)
 end
 
 ---@param unit integer
+---@param name string? What `require` was given.
 ---@return any
-function units.run(unit)
+function units.run(unit, name)
   local result = realm.results[unit]
   if result == IN_PROGRESS then
     error("this file is still loading or failed to load; do two files `require` each other?", 0)
   elseif result == nil then
-    local pack, may_declare = host.unit(unit)
+    -- A fight may reach a module by another route than the load did, and must give it the same name.
+    local pack, may_declare, name_at_load = host.unit(unit)
     local outer = running.unit
-    realm.results[unit], realm.declared[unit] = IN_PROGRESS, may_declare and {} or nil
+    realm.results[unit], realm.declared[unit] = IN_PROGRESS, may_declare and { count = 0 } or nil
     running.unit, running.has_traces = unit, true
-    result = host.chunk(unit, setmetatable({}, units.scope(pack)))()
+    local chunk = host.chunk(unit, setmetatable({}, units.scope(pack)))
+    name = has_standard_lua and (name_at_load or name) or nil
+    if name then
+      units.module_names[unit] = name
+      result = chunk(name)
+    else
+      result = chunk()
+    end
     running.unit = outer
     if result == nil then
       result = true
@@ -129,7 +208,7 @@ function units.run(unit)
 end
 
 ---@param unit integer
----@return Declaration[]?
+---@return Declarations?
 function units.declared(unit)
   return realm.declared[unit]
 end
@@ -144,6 +223,9 @@ function units.find(unit, path)
   end
   ---@type any
   local found = realm.declared[unit]
+  if found and found.deferred and not found[path[1]] then
+    catch_up(unit, found, path[1])
+  end
   for index = 1, #path do
     found = type(found) == "table" and rawget(found, path[index])
   end

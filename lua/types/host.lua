@@ -22,14 +22,19 @@
 ---@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.
 ---@field unknown fun(noun: string, written: any, candidates: string[]): string
 ---@field allows_weak_tables boolean
+---@field has_standard_lua boolean
+---@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
+---@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
+---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
 ---@field track_metatable fun(metatable: table)
 ---@field rank fun(handle: any): integer
 ---@field handle_name fun(handle: any): string
 ---@field print fun(text: string)
 ---@field random fun(low?: number, high?: number): number
 ---@field param fun(name: string, default: number): number
----@field module fun(pack: integer, name: string): integer
----@field unit fun(unit: integer): integer, boolean Its pack, and whether it may declare.
+---@field module fun(pack: integer, name: string): integer?, string? Its unit; for one of Lua's libraries, a refusal.
+---@field unit fun(unit: integer): integer, boolean, string? Its pack, whether it may declare, and its name at load.
+---@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
 ---@field chunk fun(unit: integer, globals: table): function
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
 ---@field storage fun(pack: integer): table

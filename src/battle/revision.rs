@@ -16,6 +16,13 @@ pub(crate) enum Correction {
     ActionBanners,
     /// `setmetatable` accepts a `__mode`, which has no effect. It used to raise an error that a script could catch.
     WeakTables,
+    /// Lua's usual behaviour where the sandbox lacked it: `_VERSION`, `init.lua`, `require "math"`, a module's `...`,
+    /// tables and functions as keys, `__pow`, `__pairs`, an unsigned NaN, and the last arguments of `math.atan`,
+    /// `string.rep` and `string.gmatch`.
+    StandardLua,
+    /// The loader alone chooses how a file is optimised: a `--!` comment is ignored, and a large file that is dense
+    /// with constants is not optimised. That can move the last bit of `math.sin(1)`, and the `#` of a list with holes.
+    OptimisationLevel,
     /// Retail monsters play their scripts and one-off spells, and avoid recent targets. The counter strike, Attack x2,
     /// Final Heal, forced ambushes and the Luck Bells act.
     RetailAi,
@@ -38,6 +45,7 @@ pub(crate) enum Correction {
 impl Correction {
     const fn since(self) -> Revision {
         match self {
+            Correction::StandardLua | Correction::OptimisationLevel => Revision(2),
             Correction::ReservedEvents | Correction::WeakTables => Revision(2),
             Correction::ActionBanners | Correction::RetailAi | Correction::Modules => Revision(2),
             Correction::StatusesDecideFirst | Correction::OneAimingRule | Correction::FractionalWeights => Revision(2),

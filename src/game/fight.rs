@@ -173,9 +173,11 @@ impl Fight {
         Side::BOTH.iter().flat_map(|side| battle.seats(*side)).map(describe).collect()
     }
 
-    /// What policies and the set-up script have printed since this was last asked. It is no part of the fight.
+    /// What policies and the set-up script have printed since this was last asked, and warnings about `storage`. It is
+    /// no part of the fight.
     pub(crate) fn take_debug_output(&mut self) -> Vec<String> {
-        [std::mem::take(&mut self.debug_output), self.scripts.take_debug_output()].concat()
+        let scripts = &self.scripts;
+        [std::mem::take(&mut self.debug_output), scripts.take_debug_output(), scripts.take_storage_warnings()].concat()
     }
 
     pub(crate) fn drop_debug_output(&mut self) {

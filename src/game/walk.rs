@@ -1,6 +1,6 @@
 //! Walking through a scene: rolling its encounters, and carrying the party from each to the next.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rand_pcg::rand_core::Rng;
@@ -10,6 +10,7 @@ use super::system::{GameSystem, Lineup};
 use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
 use crate::battle::{Event, Outcome, Roll, Streams};
 use crate::pack::Diagnostic;
+use crate::script::Scripts;
 
 /// A place with random encounters.
 pub(crate) struct Scene {
@@ -126,8 +127,9 @@ pub(crate) struct Walk {
     pub(crate) totals: Totals,
     pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
-    /// What `on_encounter` has printed.
+    /// What `on_encounter` has printed, and warnings about `storage`.
     pub(crate) debug_output: Vec<String>,
+    warned: BTreeSet<String>,
 }
 
 impl Walk {
@@ -161,6 +163,7 @@ impl Walk {
             walked: 0,
             is_defeated: false,
             debug_output: Vec::new(),
+            warned: BTreeSet::new(),
         };
         Ok((walk, notes))
     }
@@ -208,6 +211,7 @@ impl Walk {
         let scripts = Arena::standalone_scripts(&self.game, &self.campaign.storage, self.options.cancel.clone());
         let answer = scripts.review_encounter(scene, rolled.key(), &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
+        Self::warn_once(&scripts, &mut self.warned, &mut self.debug_output);
         let located = |fault: Diagnostic| Diagnostic {
             message: format!("{} (in on_encounter, step {})", fault.message, self.walked),
             ..fault
@@ -225,10 +229,15 @@ impl Walk {
         Ok((!lineup.is_cleared(&self.campaign.progress)).then_some((name, lineup)))
     }
 
+    fn warn_once(scripts: &Scripts, warned: &mut BTreeSet<String>, output: &mut Vec<String>) {
+        output.extend(scripts.take_storage_warnings().into_iter().filter(|warning| warned.insert(warning.clone())));
+    }
+
     fn play(&mut self, fight: String, lineup: Arc<dyn Lineup>, seed: u64) -> Result<Encounter, Error> {
         let opening = Opening { resumed: self.has_save(), ..Opening::new(fight, lineup, self.campaign.clone()) };
         let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));
+        Self::warn_once(&fight.scripts, &mut self.warned, &mut self.debug_output);
         if let Some(campaign) = fight.campaign_after() {
             self.campaign = campaign;
             self.totals.count(&fight);

@@ -16,7 +16,7 @@ use super::failure::EXTERNAL_CHUNK;
 use super::library::Role;
 use super::sandbox::Sandbox;
 use super::source::{self, SourceError};
-use super::{Cancel, Program};
+use super::{Cancel, Program, parameters};
 use crate::battle::Fault;
 use crate::pack::{Diagnostic, Place};
 
@@ -59,6 +59,7 @@ impl Console {
     pub(crate) fn new(program: Arc<Program>, driver: Rc<dyn Driver>, cancel: Cancel) -> Result<Console, Diagnostic> {
         let build = || {
             let sandbox = Sandbox::new(program, None, cancel)?;
+            sandbox.track_creation()?;
             bind_requests(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() }, driver)?;
             let driver = sandbox.module("runtime/driver")?;
             sandbox.lua.set_type_metatable::<LightUserData>(driver.raw_get("handle_metatable")?);
@@ -72,8 +73,10 @@ impl Console {
     }
 
     fn call<R: FromLuaMulti>(&self, entry: &str, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
-        self.sandbox.shared.meter.restart();
-        let called = self.driver.raw_get::<Function>(entry).and_then(|entry| entry.call(arguments));
+        let meter = &self.sandbox.shared.meter;
+        meter.restart();
+        meter.stopwatch.reset();
+        let called = meter.stopwatch.timed(|| self.driver.raw_get::<Function>(entry)?.call(arguments));
         called.map_err(|error| self.sandbox.shared.fault(error.into(), None))
     }
 
@@ -102,7 +105,7 @@ impl Console {
     }
 
     fn load(&self, name: &str, text: &str) -> Result<Function, SourceError> {
-        let code = source::compile(text, 0)?;
+        let code = source::compile(text, Default::default())?;
         let lua = &self.sandbox.lua;
         let chunk = lua.load(code.bytecode).set_mode(ChunkMode::Binary).set_name(format!("={EXTERNAL_CHUNK}{name}"));
         let loaded = lua.create_table().and_then(|globals| chunk.set_environment(globals).into_function());
@@ -152,7 +155,8 @@ impl Console {
 fn is_unfinished(text: &str) -> bool {
     let last_line = text.split('\n').count();
     ["", "]]", "]=]", "]==]"].iter().any(|closer| {
-        source::compile(&format!("{text}{closer}\n"), 0).err().is_none_or(|error| error.position.line > last_line)
+        let compiled = source::compile(&format!("{text}{closer}\n"), Default::default());
+        compiled.err().is_none_or(|error| error.position.line > last_line)
     })
 }
 
@@ -175,13 +179,23 @@ fn bind_requests(host: &Binder, driver: Rc<dyn Driver>) -> mlua::Result<()> {
         }
         let name_handle =
             |number: usize| Some(json!({ "$actor": handles.borrow().get_index(number.checked_sub(1)?)?.1 }));
-        let export = |argument: &LuaValue| {
+        let export = |argument: &LuaValue, name: &str| {
             Exporter::new(Strictness::Plain, &shared.meter, &name_handle)
                 .function_advice(". A fight's history keeps only data: put the function in scripts/ and reload")
-                .export(argument, "argument")
+                .export(argument, name)
         };
-        let arguments = arguments.iter().map(export).collect::<Result<Vec<_>, _>>()?;
-        let results = driver.request(&operation, fight, &arguments)?;
+        let mut exported = Vec::with_capacity(arguments.len());
+        for argument in &arguments {
+            // The name is looked up only for a refusal.
+            let named = |_| export(argument, parameters::next_name(&operation, &exported));
+            exported.push(export(argument, "").or_else(named)?);
+        }
+        // A fight has its own time limit, and a test's begins again with each fight that it starts.
+        let request = || driver.request(&operation, fight, &exported);
+        let results = if is_play { shared.meter.stopwatch.untimed(request) } else { request() }?;
+        if operation == "start" {
+            shared.meter.stopwatch.reset();
+        }
         let find_handle = |id: &str| Some(handles.borrow_mut().insert_full((fight, id.to_owned())).0 + 1);
         Ok(results
             .iter()

@@ -9,6 +9,7 @@ use mlua::{LightUserData, Lua, Table, Value as LuaValue};
 use serde_json::{Value, json};
 
 use super::meter::{Meter, price};
+use super::storage_losses::Losses;
 use crate::battle::Fields;
 
 const MAX_DEPTH: usize = 32;
@@ -47,6 +48,7 @@ pub(super) struct Exporter<'a> {
     meter: &'a Meter,
     name_handle: &'a dyn Fn(usize) -> Option<Value>,
     function_advice: &'static str,
+    losses: Option<&'a mut Losses>,
     ancestors: Vec<*const c_void>,
     values: usize,
     text_bytes: usize,
@@ -75,6 +77,7 @@ impl<'a> Exporter<'a> {
             meter,
             name_handle,
             function_advice: "",
+            losses: None,
             ancestors: Vec::new(),
             values: 0,
             text_bytes: 0,
@@ -86,16 +89,16 @@ impl<'a> Exporter<'a> {
         Exporter { function_advice: advice, ..self }
     }
 
+    /// Notes in `losses` what the plain data lacks.
+    pub(super) fn noting(self, losses: &'a mut Losses) -> Self {
+        Exporter { losses: Some(losses), ..self }
+    }
+
     /// `value` as plain data. A refusal names the offending key, starting from `name`.
     pub(super) fn export(mut self, value: &LuaValue, name: &str) -> Result<Value, String> {
-        self.convert(value).map_err(|refusal| {
-            let path = refusal.keys.iter().rev().take(8).map(|key| match key.as_str() {
-                Some(key) => format!(".{key}"),
-                None => format!("[{key}]"),
-            });
-            let path = name.to_owned() + &path.collect::<String>();
-            format!("`{}` {}", path.trim_start_matches('.'), refusal.cause)
-        })
+        let worded =
+            |refusal: Refusal| format!("`{}` {}", written_path(name, refusal.keys.iter().rev()), refusal.cause);
+        self.convert(value).map_err(worded)
     }
 
     fn convert(&mut self, value: &LuaValue) -> Result<Value, Refusal> {
@@ -159,7 +162,8 @@ impl<'a> Exporter<'a> {
         }
         pairs.sort_by(|(a, _), (b, _)| order_keys(a, b));
         self.ancestors.push(table.to_pointer());
-        let converted = pairs.into_iter().map(|(key, value)| match self.convert(&value) {
+        self.losses.iter_mut().for_each(|losses| losses.visit(table));
+        let converted = pairs.into_iter().map(|(key, value)| match self.convert_under(&key, &value) {
             Ok(value) => Ok((key, value)),
             Err(mut refusal) => {
                 refusal.keys.push(key);
@@ -170,6 +174,23 @@ impl<'a> Exporter<'a> {
         self.ancestors.pop();
         Ok(assemble(pairs, site.filter(|_| self.strictness == Strictness::Declaration)))
     }
+
+    fn convert_under(&mut self, key: &Value, value: &LuaValue) -> Result<Value, Refusal> {
+        let Some(losses) = self.losses.as_mut().filter(|_| value.is_table()) else { return self.convert(value) };
+        losses.path.push(key.clone());
+        let converted = self.convert(value);
+        self.losses.iter_mut().for_each(|losses| _ = losses.path.pop());
+        converted
+    }
+}
+
+/// `name.key[2]`, for keys from the outermost in.
+pub(super) fn written_path<'a>(name: &str, keys: impl Iterator<Item = &'a Value>) -> String {
+    let steps = keys.take(8).map(|key| match key.as_str() {
+        Some(key) => format!(".{key}"),
+        None => format!("[{key}]"),
+    });
+    (name.to_owned() + &steps.collect::<String>()).trim_start_matches('.').to_owned()
 }
 
 fn order_keys(a: &Value, b: &Value) -> std::cmp::Ordering {

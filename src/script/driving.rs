@@ -132,7 +132,7 @@ impl Scripts {
             let (vm, id) = (self.vm()?, listener.callback);
             vm.shared().meter.begin_call();
             std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
-            let answer = vm.entries.call.call((id.0, scene, chosen.0.as_str()));
+            let answer = vm.shared().meter.stopwatch.timed(|| vm.entries.call.call((id.0, scene, chosen.0.as_str())));
             std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
             let flow = answer.map_err(Into::into).and_then(|answer: LuaValue| match answer {
                 LuaValue::Boolean(false) => Ok(ControlFlow::Break(())),

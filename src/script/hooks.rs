@@ -168,7 +168,11 @@ impl Scripts {
         used.sort_by_key(|(pack, _)| *pack);
         for (pack, table) in used {
             let id = self.program().library.pack_id(Some(pack)).unwrap_or_default();
-            let kept = Exporter::new(Strictness::Plain, &vm.shared().meter, &|_| None).export(&table, "storage");
+            let mut losses = super::storage_losses::Losses::default();
+            let exporter = Exporter::new(Strictness::Plain, &vm.shared().meter, &|_| None);
+            let kept = exporter.noting(&mut losses).export(&table, "storage");
+            let warnings = losses.warnings.iter().map(|loss| format!("warning: {loss} (in the pack `{id}`)"));
+            self.storage_warnings.borrow_mut().extend(warnings);
             let kept = kept.map_err(|refusal| format!("{refusal} (in the pack `{id}`)"))?;
             Rc::make_mut(&mut self.storage.borrow_mut()).insert(id.to_owned(), kept);
         }

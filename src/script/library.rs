@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use flate2::read::GzDecoder;
 use include_dir::{Dir, include_dir};
 
-use super::source::{self, Code, Position, SourceError, TableSite};
+use super::signatures::DECLARERS;
+use super::source::{self, Code, Options, Position, SourceError, TableSite};
 use crate::battle::{Correction, Fault, Revision, Site};
 use crate::compile::{Chunk, PackScripts};
 use crate::pack::{Diagnostic, Place, Source};
@@ -128,7 +129,17 @@ impl Library {
 
     pub(super) fn compiled(&self, unit: usize) -> &Result<Code, SourceError> {
         let file = &self.units[unit];
-        file.code.get_or_init(|| source::compile(&file.chunk.text, unit as u64 * SITES_PER_UNIT))
+        let deferred: &[&str] = if file.role == Role::Test { &["test"] } else { &DECLARERS };
+        let chooses_level = self.revision.has(Correction::OptimisationLevel);
+        let options = Options { first_site: unit as u64 * SITES_PER_UNIT, deferred, chooses_level };
+        file.code.get_or_init(|| source::compile(&file.chunk.text, options))
+    }
+
+    /// Whether a pack's own script may use a table, a function or a coroutine as a key.
+    pub(super) fn has_computed_key(&self) -> bool {
+        let mut own =
+            (0..self.units.len()).filter(|unit| matches!(self.units[*unit].role, Role::Script | Role::Module));
+        own.any(|unit| self.compiled(unit).as_ref().is_ok_and(|code| code.has_computed_key))
     }
 
     pub(super) fn code(&self, unit: usize) -> Result<&Code, Fault> {
@@ -153,7 +164,9 @@ impl Library {
         let stem = stem.strip_suffix(".lua").unwrap_or(stem);
         let folder = if stem.split(['/', '.']).next() == Some(PUBLIC_FOLDER) { "" } else { "scripts/" };
         let spellings = [stem.to_owned(), stem.replace('.', "/")];
-        spellings.iter().find_map(|stem| self.unit_named(&format!("{id}/{folder}{stem}.lua"))).ok_or_else(|| {
+        let find = |ending| spellings.iter().find_map(|stem| self.unit_named(&format!("{id}/{folder}{stem}{ending}")));
+        let in_folder = || find("/init.lua").filter(|_| self.revision.has(Correction::StandardLua));
+        find(".lua").or_else(in_folder).ok_or_else(|| {
             let modules = self.units.iter().filter(|unit| unit.pack == pack && unit.role != Role::Test);
             let stems = modules.filter_map(|unit| unit.chunk.path.trim_start_matches("scripts/").strip_suffix(".lua"));
             crate::text::unknown("module", name, stems)

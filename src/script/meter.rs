@@ -3,14 +3,21 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use mlua::Lua;
 
+use super::stopwatch::Stopwatch;
 use crate::battle::Fault;
 
 /// A step is a function call, a return or one turn of a loop.
 const MAX_STEPS_PER_CALL: u64 = 5_000_000;
 const MAX_STEPS_PER_FIGHT: u64 = 25_000_000;
+/// Scripts may take this much processor time, and `NANOS_PER_STEP` more for each step, so only slow steps use it up.
+const BASE_TIME: Duration = Duration::from_secs(3);
+const NANOS_PER_STEP: u64 = if cfg!(debug_assertions) { 4000 } else { 250 };
+/// A value this large can make a step slow.
+const LARGE_ALLOCATION: usize = 256 << 10;
 pub(super) const MAX_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
 const MAX_ALLOCATED: usize = 512 << 20;
@@ -54,6 +61,7 @@ pub(super) struct Usage {
     pub(super) steps: u64,
     allocated: usize,
     text_bytes: usize,
+    time: Duration,
 }
 
 #[derive(Default)]
@@ -69,6 +77,7 @@ pub(super) struct Meter {
     /// Once set, every further step fails, so no `pcall` can carry on.
     stopped: RefCell<Option<Fault>>,
     cancel: Cancel,
+    pub(super) stopwatch: Stopwatch,
 }
 
 impl Meter {
@@ -95,15 +104,21 @@ impl Meter {
     pub(super) fn tick(&self, lua: &Lua) -> bool {
         let ticks_left = self.ticks_to_look.get();
         self.ticks_to_look.set(ticks_left.wrapping_sub(1));
-        self.charge(1) | (ticks_left == 0 && self.has_allocated_too_much(lua))
+        self.charge(1) | (ticks_left == 0 && self.look_at_memory_and_time(lua))
     }
 
+    /// `true` if `breach` should be asked.
     #[inline(never)]
-    fn has_allocated_too_much(&self, lua: &Lua) -> bool {
+    fn look_at_memory_and_time(&self, lua: &Lua) -> bool {
         let memory = lua.used_memory();
         self.ticks_to_look.set(if memory > SMALL_HEAP { 0 } else { TICKS_BETWEEN_LOOKS });
-        self.allocated.set(self.allocated.get() + memory.saturating_sub(self.memory_seen.replace(memory)));
-        self.allocated.get() > MAX_ALLOCATED
+        let before = self.memory_seen.replace(memory);
+        let growth = memory.saturating_sub(before);
+        self.allocated.set(self.allocated.get() + growth);
+        if growth > LARGE_ALLOCATION && before > 0 {
+            self.stopwatch.begin_timing();
+        }
+        self.stopwatch.poll() || self.stopwatch.used.get() > BASE_TIME || self.allocated.get() > MAX_ALLOCATED
     }
 
     /// Counts work worth several steps; `true` if `breach` should be asked.
@@ -124,6 +139,9 @@ impl Meter {
             Some(format!("past the step limit of {MAX_STEPS_PER_FIGHT} for one fight; do less work in each hook"))
         } else if self.allocated.get() > MAX_ALLOCATED {
             Some(format!("past the memory limit of {} MiB allocated in one fight; {advice}", MAX_ALLOCATED >> 20))
+        } else if self.stopwatch.used.get() > BASE_TIME + Duration::from_nanos(steps * NANOS_PER_STEP) {
+            let (seconds, advice) = (BASE_TIME.as_secs(), "look for a loop over very long text or a huge table");
+            Some(format!("past the time limit of {seconds} seconds of slow steps in one fight; {advice}"))
         } else if self.cancel.load(Ordering::Relaxed) {
             Some("interrupted".to_owned())
         } else {
@@ -150,6 +168,7 @@ impl Meter {
             steps: self.steps.replace(usage.steps),
             allocated: self.allocated.replace(usage.allocated),
             text_bytes: self.text_bytes.replace(usage.text_bytes),
+            time: self.stopwatch.used.replace(usage.time),
         };
         self.begin_call();
         self.set_alarm();

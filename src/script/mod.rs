@@ -8,6 +8,7 @@ mod action_tables;
 mod bind;
 mod collector;
 mod console;
+mod creation;
 mod data;
 mod declare;
 mod driving;
@@ -19,6 +20,7 @@ mod hooks;
 mod library;
 mod meter;
 mod move_draw;
+mod parameters;
 mod pool;
 mod profile;
 mod program;
@@ -28,9 +30,12 @@ mod shared;
 mod shortcuts;
 mod signatures;
 mod source;
+mod stopwatch;
+mod storage_losses;
 #[cfg(test)]
 mod stubs;
 mod turn_hooks;
+mod unset;
 mod vm;
 
 pub(crate) use console::{Console, Driver, Evaluated, SetupFile};

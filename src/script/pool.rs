@@ -98,6 +98,8 @@ impl Pool {
         let vm = match SPARE.try_with(|spare| spare.borrow_mut().take_if(suits)).ok().flatten() {
             Some((vm, _)) => {
                 vm.shared().profiler.take();
+                // A limit may have stopped its last fight.
+                vm.shared().meter.restart();
                 vm.entries.forget_calls.call::<()>(())?;
                 vm
             }
@@ -112,6 +114,8 @@ impl Pool {
         let vm = idle.map_or_else(|| self.another_vm(), Ok)?;
         let shared = vm.shared();
         shared.meter.restart();
+        shared.meter.stopwatch.reset();
+        shared.creation.forget_recent();
         shared.looking.set(false);
         shared.storage_used.set(false);
         shared.boss.reset();
@@ -124,8 +128,9 @@ impl Pool {
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));
         vm.entries.reset.call::<()>(self.profiling)?;
-        if vm.lua().used_memory() > TOLERATED_GARBAGE {
+        if vm.lua().used_memory() > vm.resting_memory.get() + TOLERATED_GARBAGE {
             vm.shared().collector.collect(vm.lua())?;
+            vm.resting_memory.set(vm.lua().used_memory());
         }
         shared.meter.restart();
         Ok(vm)
@@ -145,6 +150,8 @@ pub(crate) struct Scripts {
     pub(super) pool: Rc<Pool>,
     /// As the fight began, and then as it ended.
     pub(super) storage: RefCell<Rc<Storage>>,
+    /// What `storage` has lost in being kept.
+    pub(super) storage_warnings: RefCell<Vec<String>>,
     pub(super) vm: OnceCell<Rc<Vm>>,
     /// What policies have used, which is counted apart from the fight's own.
     looking_usage: std::cell::Cell<Usage>,
@@ -153,7 +160,8 @@ pub(crate) struct Scripts {
 impl Scripts {
     pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>) -> Scripts {
         let storage = RefCell::new(Rc::clone(storage));
-        Scripts { pool: Rc::clone(pool), storage, vm: OnceCell::new(), looking_usage: Default::default() }
+        let (storage_warnings, vm, looking_usage) = Default::default();
+        Scripts { pool: Rc::clone(pool), storage, storage_warnings, vm, looking_usage }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -172,6 +180,11 @@ impl Scripts {
     /// Each pack's `storage`, as the fight left it once it is over.
     pub(crate) fn storage(&self) -> Rc<Storage> {
         self.storage.borrow().clone()
+    }
+
+    /// A line for each table that `storage` could not keep as it was, since this was last asked.
+    pub(crate) fn take_storage_warnings(&self) -> Vec<String> {
+        self.storage_warnings.take()
     }
 
     /// What policies and `on_encounter` have printed since this was last asked.

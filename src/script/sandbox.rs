@@ -12,6 +12,7 @@ use super::failure::RUNTIME_CHUNK;
 use super::meter::{Cancel, MAX_MEMORY};
 use super::shared::Shared;
 use super::{Program, bind, lua_files, shortcuts, source};
+use crate::battle::Correction;
 
 /// The runtime's modules, compiled once for all VMs.
 static RUNTIME: LazyLock<BTreeMap<String, Result<Vec<u8>, String>>> = LazyLock::new(|| {
@@ -66,7 +67,26 @@ impl Sandbox {
         let sandbox = Sandbox { lua, shared, host, require };
         sandbox.seal_strings()?;
         sandbox.limit()?;
+        if sandbox.shared.program.library.has_computed_key() {
+            sandbox.track_creation()?;
+        }
         Ok(sandbox)
+    }
+
+    /// Gives an order to tables, functions and coroutines as keys. The standard library's come first, by name.
+    pub(super) fn track_creation(&self) -> mlua::Result<()> {
+        if !self.shared.program.library.revision.has(Correction::StandardLua) {
+            return Ok(());
+        }
+        let mut tables = vec![self.module("runtime/sandbox")?];
+        while let Some(table) = tables.pop() {
+            for value in table.pairs().collect::<mlua::Result<BTreeMap<String, LuaValue>>>()?.into_values() {
+                self.shared.creation.add(value.to_pointer().addr());
+                tables.extend(value.as_table().cloned());
+            }
+        }
+        self.host.raw_set("tracks_creation", true)?;
+        shortcuts::track_creation(&self.lua)
     }
 
     /// Runs one of the runtime's modules, once.

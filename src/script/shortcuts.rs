@@ -1,5 +1,6 @@
 //! The two things that scripts do most, a step and a read of an actor's number, served without mlua's callback wrapper.
 //! Through the wrapper they are a quarter of what a boss with function rules costs (`overhead/lua`).
+//! Luau's report of each new object is heard here too, since mlua has no way to.
 //!
 //! Invariant: the main thread's data points at the `Shortcuts` in the VM's app data. Nothing removes or replaces that,
 //! and mlua drops it only after it has closed the VM. The C functions here hold no borrow and nothing that needs dropping
@@ -7,7 +8,7 @@
 
 #![expect(unsafe_code, reason = "measured: see the module's comment")]
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::rc::Rc;
 
 use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
@@ -39,6 +40,12 @@ pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<()> {
     }
 }
 
+/// Adds each new table, function and coroutine to the VM's `CreationOrder`.
+pub(super) fn track_creation(lua: &Lua) -> mlua::Result<()> {
+    // SAFETY: `state` is a live thread of this VM, and mlua does not use this callback.
+    unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).onallocate = Some(allocated)) }
+}
+
 /// By name: methods, or for an actor slots for `actor_number` too; and the functions that read its other fields.
 type Members = (Table, Table);
 
@@ -66,6 +73,23 @@ unsafe extern "C-unwind" fn step(state: *mut lua_State, gc_state: c_int) {
         {
             (shortcuts.full_step)(state, gc_state);
         }
+    }
+}
+
+unsafe extern "C-unwind" fn allocated(
+    state: *mut lua_State,
+    block: *mut c_void,
+    _old_size: usize,
+    _new_size: usize,
+    _category: u8,
+    kind: c_int,
+    _tag: c_int,
+) {
+    if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD)
+        // SAFETY: Luau calls this with the live thread that made the object. The block is never read.
+        && let Some(shortcuts) = unsafe { shortcuts(state) }
+    {
+        shortcuts.shared.creation.add(block.addr());
     }
 }
 

@@ -15,7 +15,7 @@ type Names = BTreeSet<String>;
 const LUA_5_1: [(&str, &str); 7] = [
     (
         "",
-        "assert coroutine error getmetatable ipairs math next pairs pcall print rawequal rawget rawset select \
+        "_VERSION assert coroutine error getmetatable ipairs math next pairs pcall print rawequal rawget rawset select \
          setmetatable string table tonumber tostring type unpack xpcall",
     ),
     ("coroutine", "create resume running status wrap yield"),

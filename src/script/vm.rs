@@ -1,6 +1,6 @@
 //! A sandbox that can play fights, and the moving of a battle into it for each call.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
@@ -40,6 +40,8 @@ pub(super) struct Vm {
     pub(super) calls: Table,
     /// The callbacks that this fight has called directly, by id.
     pub(super) found: RefCell<FxHashMap<u32, Function>>,
+    /// What was left after the last collection between fights: mostly the files' code.
+    pub(super) resting_memory: Cell<usize>,
     pub(super) sandbox: Sandbox,
 }
 
@@ -49,7 +51,9 @@ impl Vm {
         bind::add_fight(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() })?;
         let module = sandbox.module("runtime/fight")?;
         sandbox.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
-        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, found: RefCell::default(), sandbox })
+        sandbox.shared.creation.keep_recent();
+        let (found, resting_memory) = Default::default();
+        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, found, resting_memory, sandbox })
     }
 
     pub(super) fn lua(&self) -> &Lua {
@@ -88,8 +92,12 @@ impl Vm {
         call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> Played<T> {
         let shared = self.shared();
-        match shared.chain.borrow().len() {
-            0 => shared.meter.begin_call(),
+        let depth = shared.chain.borrow().len();
+        match depth {
+            0 => {
+                shared.meter.begin_call();
+                shared.meter.stopwatch.start();
+            }
             MAX_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
             _ => {}
         }
@@ -101,6 +109,9 @@ impl Vm {
             battle.put_back(lent);
         }
         shared.chain.borrow_mut().pop();
+        if depth == 0 {
+            shared.meter.stopwatch.stop();
+        }
         result
     }
 }

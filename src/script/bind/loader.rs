@@ -1,32 +1,58 @@
 //! What the runtime needs to run a pack's files: `require`, `param`, `storage` and the compiled chunks.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Table, Value as LuaValue};
+use mlua::{Either, Function, Lua, Table, Value as LuaValue};
 use serde_json::Value;
 
 use super::{Binder, arguments};
+use crate::battle::Correction;
 use crate::script::error::BindResult;
 use crate::script::meter::price;
 use crate::script::shared::Shared;
+use crate::script::unset::{self, Reached};
 use crate::script::{CallbackId, data};
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("module", |_, shared, (pack, name): (usize, LuaValue)| {
         shared.meter.charge(price::KERNEL_CALL);
-        Ok(shared.program.library.module(pack, &arguments::words(&name, "module")?)?)
+        let (library, name) = (&shared.program.library, arguments::words(&name, "module")?);
+        let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == name);
+        match library.module(pack, &name) {
+            Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => Ok((None, Some(unknown))),
+            found => Ok((Some(found?), None)),
+        }
     })?;
     host.add("unit", |_, shared, unit: usize| {
         let pack = shared.program.library.units.get(unit).map(|unit| unit.pack);
-        Ok((pack, shared.program.indexed.get(unit).copied().unwrap_or(true)))
+        let name = shared.program.module_names.get(&unit).cloned();
+        Ok((pack, shared.program.indexed.get(unit).copied().unwrap_or(true), name))
+    })?;
+    host.add("unset_globals", |_, shared, (pack, known): (usize, Table)| {
+        let library = &shared.program.library;
+        let is_known = |name: &str| name == "storage" || known.raw_get(name).is_ok_and(|it: LuaValue| !it.is_nil());
+        let mut reads: BTreeMap<String, BTreeMap<String, Either<bool, String>>> = BTreeMap::new();
+        for ((name, unit, line), reached) in unset::in_modules(library, pack, is_known) {
+            let outcome = match reached {
+                Reached::Nil => continue,
+                Reached::StandIn => Either::Left(true),
+                Reached::Error => Either::Right(unset::complaint(name, &[])),
+            };
+            reads.entry(name.to_owned()).or_default().insert(format!("{}:{line}", library.units[unit].name), outcome);
+        }
+        Ok(reads)
     })?;
     let chunks = vec![OnceCell::new(); host.shared.program.library.units.len()];
     host.add("chunk", move |lua, shared, (unit, globals): (usize, Table)| {
         let loaded: &OnceCell<Function> = chunks.get(unit).ok_or("no such file")?;
         let chunk = match loaded.get() {
             Some(chunk) => chunk,
-            None => load(lua, shared, unit).map(|chunk| loaded.get_or_init(|| chunk))?,
+            None => {
+                let chunk = shared.meter.stopwatch.untimed(|| load(lua, shared, unit))?;
+                loaded.get_or_init(|| chunk)
+            }
         };
         let fresh = chunk.deep_clone()?;
         fresh.set_environment(globals)?;

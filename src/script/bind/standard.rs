@@ -13,14 +13,16 @@ use crate::script::{data, failure};
 
 type Unary = fn(f64) -> f64;
 
+/// Comparing shorter text takes no longer than a step.
+const LONG_TEXT_BYTES: usize = 1024;
+
 /// The C library's versions differ from machine to machine in the last bit.
-const PORTABLE: [(&str, Unary); 11] = [
+const PORTABLE: [(&str, Unary); 10] = [
     ("sin", libm::sin),
     ("cos", libm::cos),
     ("tan", libm::tan),
     ("asin", libm::asin),
     ("acos", libm::acos),
-    ("atan", libm::atan),
     ("sinh", libm::sinh),
     ("cosh", libm::cosh),
     ("tanh", libm::tanh),
@@ -34,6 +36,11 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     for (name, function) in PORTABLE {
         math.add(name, move |_, _, x: f64| Ok(function(x)))?;
     }
+    let has_standard_lua = host.shared.program.library.revision.has(Correction::StandardLua);
+    host.table.raw_set("has_standard_lua", has_standard_lua)?;
+    math.add("atan", move |lua, _, (y, x): (f64, LuaValue)| {
+        Ok(if has_standard_lua && !x.is_nil() { libm::atan2(y, lua.unpack(x)?) } else { libm::atan(y) })
+    })?;
     math.add("atan2", |_, _, (y, x): (f64, f64)| Ok(libm::atan2(y, x)))?;
     math.add("pow", |_, _, (x, y): (f64, f64)| Ok(libm::pow(x, y)))?;
     math.add("log", |_, _, (x, base): (f64, Option<f64>)| {
@@ -77,6 +84,11 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.table.raw_set("allows_weak_tables", host.shared.program.library.revision.has(Correction::WeakTables))?;
     host.add("track_metatable", |lua, shared, metatable: mlua::Table| Ok(shared.collector.track(lua, metatable)?))?;
     host.add("rank", |_, _, handle: LightUserData| Ok(data::handle_number(handle)))?;
+    host.add("creation_rank", |_, shared, object: LuaValue| Ok(shared.creation.rank(object.to_pointer().addr())))?;
+    host.add("long_text_bytes", |_, _, list: mlua::Table| {
+        let lengths = list.sequence_values().map(|item| item.map_or(0, |text: mlua::LuaString| text.as_bytes().len()));
+        Ok(lengths.filter(|bytes| *bytes > LONG_TEXT_BYTES).sum::<usize>())
+    })?;
     host.add("unknown", |_, shared, (noun, written, names): (String, LuaValue, Vec<String>)| {
         shared.meter.charge(price::REFUSAL);
         let is_plain = written.is_string() || written.is_integer() || written.is_number();

@@ -1,38 +1,33 @@
 //! Checks the names that scripts use against what exists, in code that has not run too.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::moves::RETAIL_ACTION_KEYS;
 use super::node::Report;
 use crate::battle::{HitKind, Side, TargetRule};
+use crate::pack::{Diagnostic, Severity};
 use crate::script::library::Role;
 use crate::script::signatures::{BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS};
 use crate::script::source::{Mention, Noun};
-use crate::script::{Program, edits};
+use crate::script::{Program, edits, unset};
 use crate::text;
 
 const PACK_GLOBALS: [&str; 2] = ["require", "storage"];
 const SHARED_ACTION_KEYS: [&str; 3] = ["target", "charge", "charge_line"];
-/// Ordinary Lua that the sandbox leaves out.
-const WITHHELD: [&str; 14] = [
-    "io",
-    "os",
-    "debug",
-    "package",
-    "load",
-    "loadstring",
-    "loadfile",
-    "dofile",
-    "getfenv",
-    "setfenv",
-    "collectgarbage",
-    "gcinfo",
-    "newproxy",
-    "_G",
-];
+
+/// The unit and the first line of each function that is declared as a callback.
+pub(super) type CallbackLines = HashSet<(usize, usize)>;
 
 /// Reports each misused name. Without `names_known`, only what does not depend on declarations is judged.
-pub(super) fn check(program: &mut Program, report: &Report, mut globals: Vec<String>, names_known: bool) {
+pub(super) fn check(
+    program: &mut Program,
+    report: &Report,
+    mut globals: Vec<String>,
+    callbacks: &CallbackLines,
+    names_known: bool,
+) {
     globals.extend(PACK_GLOBALS.map(str::to_owned));
     globals.sort();
     let library = report.library;
@@ -43,36 +38,32 @@ pub(super) fn check(program: &mut Program, report: &Report, mut globals: Vec<Str
         let assigned =
             code.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal).map(|mention| &mention.name);
         let visible: Vec<&String> = globals.iter().chain(assigned).filter(|name| !name.starts_with("__")).collect();
+        let hooks = Vec::from_iter(code.function_lines.iter().filter(|it| callbacks.contains(&(number, *it.start()))));
+        let mut warned = HashSet::new();
         for mention in &code.mentions {
+            let name = &mention.name;
             let verdict = match mention.noun {
-                Noun::Global | Noun::AssignedGlobal => judge_global(mention, &globals, &visible),
+                Noun::AssignedGlobal if name == "storage" => Err("`storage` cannot be replaced; set its fields".into()),
+                Noun::Global(_) if globals.binary_search(name).is_err() => Err(unset::complaint(name, &visible)),
                 Noun::Param => {
-                    program.params.entry(mention.name.clone()).or_default();
+                    program.params.entry(name.clone()).or_default();
                     Ok(())
                 }
                 _ if names_known => judge(program, unit.pack, mention),
                 _ => Ok(()),
             };
-            if let Err(message) = verdict {
-                report.add(library.error(number, mention.position, &message));
+            let Err(message) = verdict else { continue };
+            let error = library.error(number, mention.position, &message);
+            let may_be_unreached = unit.role == Role::Module
+                && matches!(mention.noun, Noun::Global(_) | Noun::Module)
+                && !hooks.iter().any(|lines| lines.contains(&mention.position.line));
+            if !may_be_unreached {
+                report.add(error);
+            } else if warned.insert(name) {
+                report.add(Diagnostic { severity: Severity::Warning, ..error.help(unset::consequence(name)) });
             }
         }
     }
-}
-
-fn judge_global(mention: &Mention, globals: &[String], visible: &[&String]) -> Result<(), String> {
-    let name = &mention.name;
-    if mention.noun == Noun::AssignedGlobal {
-        return if name == "storage" { Err("`storage` cannot be replaced; set its fields".to_owned()) } else { Ok(()) };
-    }
-    if globals.binary_search(name).is_ok() {
-        return Ok(());
-    }
-    Err(match text::nearest(name, visible) {
-        _ if WITHHELD.contains(&name.as_str()) => format!("`{name}` is not available: scripts run in a sandbox"),
-        Some(nearest) => format!("the global `{name}` is read but never set; did you mean `{nearest}`?"),
-        None => format!("the global `{name}` is read but never set; each file has globals of its own"),
-    })
 }
 
 fn among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), String> {
@@ -117,12 +108,13 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
         Noun::Move => among("move", name, program.move_names()),
         Noun::TargetRule => TargetRule::named(name).map(drop),
         Noun::Line => library.line(Some(pack), name).map(drop),
+        Noun::Module if unset::LIBRARIES.contains(&name) => Ok(()),
         Noun::Module => library.module(pack, name).map(drop),
         // Another ruleset has actions, spells and items of its own.
         _ if !program.rulesets.is_empty() => Ok(()),
         Noun::ActionKey => among("key", name, RETAIL_ACTION_KEYS.into_iter().chain(SHARED_ACTION_KEYS)),
         Noun::Spell => library.content.spells.find(name, from).map(drop),
         Noun::Item => library.content.items.find(name, from).map(drop),
-        Noun::Global | Noun::AssignedGlobal | Noun::Param => Ok(()),
+        Noun::Global(_) | Noun::AssignedGlobal | Noun::Param => Ok(()),
     }
 }

@@ -75,7 +75,7 @@ impl Program {
     /// The syntax errors in a pack's scripts, for when its TOML is too broken to go further.
     pub(crate) fn syntax_errors(files: &PackFiles) -> Vec<Diagnostic> {
         let errors = files.lua("scripts").filter_map(|(path, text)| {
-            let error = super::source::compile(text, 0).err()?;
+            let error = super::source::compile(text, Default::default()).err()?;
             Some(error.in_file(&files.path_of(path), text))
         });
         errors.collect()
@@ -165,10 +165,21 @@ fn index(sandbox: &Sandbox, program: &mut Program, report: &Report, overrides: &
     };
     moves::check_with_rulesets(program, sandbox, &fetch, report);
     let globals = sandbox.module("runtime/sandbox")?;
+    let callbacks = callback_lines(program, &fetch);
+    program.module_names = units.raw_get("module_names")?;
     let globals = globals.pairs::<String, LuaValue>().map(|pair| pair.map(|(name, _)| name));
     // A file that failed may not have declared its names, so other files' uses of them cannot be judged.
-    mentions::check(program, report, globals.collect::<mlua::Result<_>>()?, all_ran && blocks);
+    mentions::check(program, report, globals.collect::<mlua::Result<_>>()?, &callbacks, all_ran && blocks);
     Ok(())
+}
+
+fn callback_lines(program: &Program, fetch: &dyn Fn(CallbackId) -> mlua::Result<Function>) -> mentions::CallbackLines {
+    let written = (1..).zip(&program.callbacks).filter(|(_, callback)| callback.is_written());
+    let lines = written.filter_map(|(id, _)| {
+        let info = fetch(CallbackId(id)).ok()?.info();
+        Some((program.library.unit_named(info.source?.strip_prefix('=')?)?, info.line_defined?))
+    });
+    lines.collect()
 }
 
 /// Runs the files that run at load; `false` if one failed.
@@ -185,7 +196,7 @@ fn run_units(sandbox: &Sandbox, run: &Function, report: &Report) -> bool {
             all_ran = false;
         } else if matches!(unit.role, Role::Generated | Role::Script) {
             sandbox.shared.meter.begin_call();
-            if let Err(error) = run.call::<()>(number) {
+            if let Err(error) = sandbox.shared.meter.stopwatch.timed(|| run.call::<()>(number)) {
                 let mut fault = sandbox.shared.fault(error.into(), None);
                 fault.0.site.get_or_insert_with(|| crate::battle::Site { file: unit.name.clone(), line: 1 });
                 let is_syntax = |site: &crate::battle::Site| {

@@ -218,7 +218,8 @@ pub(super) fn check_with_rulesets(
         };
         sandbox.shared.meter.restart();
         let action = data::import(&sandbox.lua, &Value::Object(listed.fields.clone()), &|_| None);
-        let fault = match action.and_then(|action| fetch_checker(check)?.call::<Option<String>>(action)) {
+        let ask = || action.and_then(|action| fetch_checker(check)?.call::<Option<String>>(action));
+        let fault = match sandbox.shared.meter.stopwatch.timed(ask) {
             Ok(None) => continue,
             Ok(Some(refusal)) => Fault::from(refusal).at(listed.site.clone()),
             Err(error) => sandbox.shared.fault(error.into(), None),

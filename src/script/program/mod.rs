@@ -42,6 +42,8 @@ pub(crate) struct Program {
     pub(crate) params: BTreeMap<String, Option<f64>>,
     /// By unit, whether it ran at load and so may declare. Empty during the load itself.
     pub(super) indexed: Vec<bool>,
+    /// By unit, the name under which it was first required at load.
+    pub(super) module_names: BTreeMap<usize, String>,
     retail_vocabulary: Vocabulary,
 }
 
@@ -65,6 +67,7 @@ impl Program {
             fights: Vec::new(),
             params: BTreeMap::new(),
             indexed: Vec::new(),
+            module_names: BTreeMap::new(),
             retail_vocabulary: retail::PreparedFight::vocabulary(),
         }
     }

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::action_tables::ActionTables;
 use super::collector::Collector;
+use super::creation::CreationOrder;
 use super::error::{BindError, BindResult};
 use super::meter::{Cancel, Meter, price};
 use super::profile::Profiler;
@@ -32,6 +33,7 @@ pub(super) struct Shared {
     pub(super) ruleset: Option<usize>,
     pub(super) meter: Meter,
     pub(super) collector: Collector,
+    pub(super) creation: CreationOrder,
     /// Lua's record of the callback and the file in progress.
     pub(super) running: Table,
     /// Short texts that are already Lua strings. Making one through mlua costs more than the rest of a field's read.
@@ -69,6 +71,7 @@ impl Shared {
             ruleset,
             meter: Meter::new(cancel),
             collector,
+            creation: CreationOrder::default(),
             running,
             strings: RefCell::default(),
             callback_key: OnceCell::new(),

@@ -149,6 +149,11 @@ impl<'a> Lexer<'a> {
         self.read(scan)
     }
 
+    /// The end of the token before.
+    pub(super) fn last_byte(&self) -> Option<u8> {
+        self.source.as_bytes()[..self.last_end].last().copied()
+    }
+
     /// Reads the `}` that it stands on as the start of the next piece of an interpolated string.
     pub(super) fn resume_template(self) -> Self {
         self.read(template)

@@ -6,7 +6,7 @@ use super::Position;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::script) enum Noun {
     /// A global that the file reads and never sets.
-    Global,
+    Global(Access),
     AssignedGlobal,
     ActorField,
     BattleField,
@@ -32,6 +32,18 @@ pub(in crate::script) enum Noun {
     Line,
     Module,
     Param,
+}
+
+/// What is done with a global that is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Access {
+    /// The code allows for nil, as in `if jit then`, `type(jit)` and `local jit = jit`.
+    Tested,
+    Read,
+    /// As in `os.clock`.
+    Indexed,
+    /// As in `load(text)` and `os.clock()`.
+    Called,
 }
 
 #[derive(Debug)]

@@ -1,5 +1,6 @@
 //! From a Lua file's text to what the VM runs and what `check` can say about it without running it.
 
+mod deferral;
 mod lexer;
 mod mentions;
 mod parser;
@@ -8,16 +9,22 @@ mod rewrite;
 mod scopes;
 mod syntax;
 
+use std::ops::RangeInclusive;
+
 use mlua::chunk::Compiler;
 
 use self::parser::Stop;
-use self::rewrite::Rewrite;
+use self::rewrite::{Rewrite, Texts};
 use crate::battle::{Fault, Site};
 use crate::pack::{Diagnostic, Place};
 
-pub(super) use mentions::{Mention, Noun};
+pub(super) use mentions::{Access, Mention, Noun};
 pub(super) use rewrite::TableSite;
 pub(super) use scopes::Shape;
+
+/// Luau's optimiser takes over 100 bytes for each constant, so a large file that is dense with them goes without it.
+const MIN_DENSE_NODES: usize = 100_000;
+const MAX_DENSE_BYTES_PER_NODE: usize = 4;
 
 /// A line and a column, both from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +56,19 @@ pub(super) struct Code {
     pub(super) marked_bytecode: Vec<u8>,
     pub(super) tables: Vec<TableSite>,
     pub(super) mentions: Vec<Mention>,
+    pub(super) function_lines: Vec<RangeInclusive<usize>>,
+    /// Whether it may use a table, a function or a coroutine as a key.
+    pub(super) has_computed_key: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Options<'a> {
+    /// Tables are marked with `first_site`, `first_site + 1` and so on.
+    pub(super) first_site: u64,
+    /// The functions whose calls at the top level may be put off.
+    pub(super) deferred: &'a [&'a str],
+    /// Whether `Correction::OptimisationLevel` holds.
+    pub(super) chooses_level: bool,
 }
 
 /// The level is pinned because it changes how many steps a script takes.
@@ -56,29 +76,45 @@ pub(super) fn compiler() -> Compiler {
     Compiler::new().set_optimization_level(1).set_debug_level(1)
 }
 
-/// Compiles a pack's file. Its tables are marked with `first_site`, `first_site + 1` and so on.
-pub(super) fn compile(text: &str, first_site: u64) -> Result<Code, SourceError> {
-    let (_, Rewrite { mut edits, refusal, .. }) = parse(text)?;
-    let unedited = to_bytecode(text)?;
-    refusal.map_or(Ok(()), Err)?;
-    let (plain, marked) = (edits.apply(text, None), edits.apply(text, Some(first_site)));
-    let bytecode = if plain == text { unedited } else { to_bytecode(&plain)? };
-    let marked_bytecode = if marked == plain { bytecode.clone() } else { to_bytecode(&marked)? };
+pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError> {
+    let (_, Rewrite { edits, refusal, nodes, .. }) = parse(text, options.deferred)?;
+    // An error in the text as it was written comes first, and has the right columns.
+    let as_written = |error| to_bytecode(text, compiler()).err().unwrap_or(error);
+    refusal.map_or(Ok(()), Err).map_err(as_written)?;
+    let is_dense = options.chooses_level && nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE);
+    let build = |text: &str| {
+        // `--!optimize 2` and `--!native` compute `math.sin(1)` with the machine's C library, unless code comes first.
+        let shielded = (options.chooses_level && text.contains("--!")).then(|| format!("do end {text}"));
+        let text = shielded.as_deref().unwrap_or(text);
+        let unoptimised = is_dense.then(|| to_bytecode(text, compiler().set_optimization_level(0)));
+        unoptimised.filter(Result::is_ok).unwrap_or_else(|| to_bytecode(text, compiler()))
+    };
+    let Texts { plain, deferred, marked } = edits.apply_all(text, options.first_site);
+    // Deferring nests the code deeper, which may pass a limit of Luau's.
+    let deferred = deferred.and_then(|text| build(&text).ok());
+    let marked = marked.map(|text| build(&text));
+    let (bytecode, marked_bytecode) = match (deferred, marked.transpose().map_err(as_written)?) {
+        (Some(deferred), Some(marked)) => (deferred, marked),
+        (deferred, marked) => {
+            let plain = build(&plain).map_err(as_written)?;
+            (deferred.unwrap_or_else(|| plain.clone()), marked.unwrap_or(plain))
+        }
+    };
     // Parsing again is cheap, and keeps our tree and Luau's from being in memory together.
-    let (block, Rewrite { tables, .. }) = parse(text)?;
-    Ok(Code { bytecode, marked_bytecode, tables, mentions: reader::collect(&block) })
+    let (block, Rewrite { tables, function_lines, has_computed_key, .. }) = parse(text, &[])?;
+    Ok(Code { bytecode, marked_bytecode, tables, mentions: reader::collect(&block), function_lines, has_computed_key })
 }
 
-fn parse(text: &str) -> Result<(syntax::Block<'_>, Rewrite), SourceError> {
-    parser::parse(text).map_err(|stop| match *stop {
-        Stop::TooDeep(error) => error,
+fn parse<'a>(text: &'a str, deferred: &'a [&'a str]) -> Result<(syntax::Block<'a>, Rewrite), SourceError> {
+    parser::parse(text, deferred).map_err(|stop| match *stop {
+        Stop::Refused(error) => error,
         // Luau's messages are the better ones. It reads on after an error, so it is not given the unchecked rest.
-        Stop::Unexpected(error, end) => to_bytecode(&text[..end]).err().unwrap_or(error),
+        Stop::Unexpected(error, end) => to_bytecode(&text[..end], compiler()).err().unwrap_or(error),
     })
 }
 
-fn to_bytecode(text: &str) -> Result<Vec<u8>, SourceError> {
-    compiler().compile(text).map_err(|error| {
+fn to_bytecode(text: &str, compiler: Compiler) -> Result<Vec<u8>, SourceError> {
+    compiler.compile(text).map_err(|error| {
         let report = match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => other.to_string(),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::lexer::Token;
 use super::scopes::{Scopes, Shape};
 use super::syntax::{Expression, Field, Function, Statement, Suffix, named_fields};
-use super::{Mention, Noun};
+use super::{Access, Mention, Noun};
 use crate::script::signatures::{self, DECLARERS};
 
 pub(super) fn collect(block: &[Statement]) -> Vec<Mention> {
@@ -18,7 +18,7 @@ pub(super) fn collect(block: &[Statement]) -> Vec<Mention> {
     }
     let assigned = reader.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal);
     let assigned: HashSet<String> = assigned.map(|mention| mention.name.clone()).collect();
-    reader.mentions.retain(|mention| mention.noun != Noun::Global || !assigned.contains(&mention.name));
+    reader.mentions.retain(|mention| !matches!(mention.noun, Noun::Global(_)) || !assigned.contains(&mention.name));
     reader.mentions
 }
 
@@ -59,9 +59,9 @@ impl<'a> Reader<'a> {
         self.mentions.extend(token.literal().map(mention));
     }
 
-    fn note_read(&mut self, name: &Token) {
+    fn note_read(&mut self, name: &Token, access: Access) {
         if self.scopes.local(name.text).is_none() {
-            self.note(Noun::Global, name);
+            self.note(Noun::Global(access), name);
         }
     }
 
@@ -238,7 +238,7 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self, statement: &Statement<'a>) {
         match statement {
-            Statement::Evaluate(value) => self.expression(value),
+            Statement::Evaluate(value) => self.tested(value),
             Statement::Scope(block) => self.block([], block),
             Statement::Local { names, values, is_const: true } => {
                 self.expressions(values);
@@ -250,7 +250,7 @@ impl<'a> Reader<'a> {
                 self.function(function, if *is_const { "" } else { self.hook_named(name) });
             }
             Statement::Function { name, is_member: true, function } => {
-                self.note_read(name);
+                self.note_read(name, Access::Indexed);
                 self.function(function, "");
             }
             Statement::Function { name, function, .. } => {
@@ -279,7 +279,12 @@ impl<'a> Reader<'a> {
             self.function(function, self.hook_named(name));
             self.expressions(rest);
         } else {
-            self.expressions(values);
+            for (place, value) in values.iter().enumerate() {
+                match value {
+                    Expression::Name(name) if names.get(place) == Some(&name.text) => self.tested(value),
+                    _ => self.expression(value),
+                }
+            }
         }
         let shapes: Vec<Shape> = values.iter().map(|value| self.shape_of(value)).collect();
         shaped(names, &shapes).for_each(|(name, shape)| self.scopes.bind(name, shape));
@@ -295,18 +300,29 @@ impl<'a> Reader<'a> {
         expressions.iter().for_each(|expression| self.expression(expression));
     }
 
+    /// An expression that may well be nil.
+    fn tested(&mut self, expression: &Expression<'a>) {
+        match expression {
+            Expression::Name(name) => self.note_read(name, Access::Tested),
+            Expression::Other(parts) if parts.len() == 1 => self.tested(&parts[0]),
+            _ => self.expression(expression),
+        }
+    }
+
     fn expression(&mut self, expression: &Expression<'a>) {
         match expression {
-            Expression::Number | Expression::Text(_) => {}
-            Expression::Name(name) => self.note_read(name),
+            Expression::Number | Expression::Varargs | Expression::Text(_) => {}
+            Expression::Name(name) => self.note_read(name, Access::Read),
             Expression::Table(fields) => fields.iter().for_each(|field| self.field(field)),
             Expression::Function(function) => self.function(function, ""),
             Expression::Chain(head, suffixes) => self.chain(head, suffixes),
             Expression::Equality(sides) => {
                 self.note_comparison(&sides[0], &sides[1]);
                 self.note_comparison(&sides[1], &sides[0]);
-                self.expressions(&**sides);
+                let has_keyword = sides.iter().any(|side| matches!(side, Expression::Other(parts) if parts.is_empty()));
+                sides.iter().for_each(|side| if has_keyword { self.tested(side) } else { self.expression(side) });
             }
+            Expression::Logic(parts) => parts.iter().for_each(|part| self.tested(part)),
             Expression::Other(parts) => self.expressions(parts),
         }
     }
@@ -338,9 +354,14 @@ impl<'a> Reader<'a> {
         if suffixes.last().is_some_and(Suffix::is_call) {
             self.is_in_declaration = DECLARERS.contains(&global);
         }
-        self.expression(head);
+        match head {
+            Expression::Name(name) if suffixes.iter().any(Suffix::is_call) => self.note_read(name, Access::Called),
+            Expression::Name(name) => self.note_read(name, Access::Indexed),
+            _ => self.expression(head),
+        }
         for suffix in suffixes {
             match suffix {
+                Suffix::Call(arguments) if global == "type" => arguments.iter().for_each(|value| self.tested(value)),
                 Suffix::Index(index) => self.expression(index),
                 Suffix::Call(arguments) | Suffix::Method(_, arguments) => self.expressions(arguments),
                 Suffix::Dot(_) | Suffix::Instantiation => {}

@@ -3,6 +3,8 @@
 //! Luau iterates a bare table in address order and leaves `^` to the machine's C library, and neither can be
 //! overridden, so both are routed through the sandbox.
 
+use std::ops::RangeInclusive;
+
 use super::lexer::Token;
 use super::{Position, SourceError};
 
@@ -30,11 +32,34 @@ enum Edit {
     ClosePower,
     /// The only edit that removes anything: the `^`.
     Caret,
+    EndStatement,
+    /// A place in `Edits::deferring`.
+    Defer(u32),
 }
 
-/// Each edit with its offset in bytes.
 #[derive(Default)]
-pub(super) struct Edits(Vec<(usize, Edit)>);
+pub(super) struct Edits {
+    /// Each with its offset in bytes.
+    list: Vec<(u32, Edit)>,
+    deferring: Vec<String>,
+}
+
+/// Which edits to make beside those for determinism.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Plain,
+    /// Long runs of declarations are put off.
+    Deferred,
+    /// Tables are marked with this number and the following ones.
+    Marked(u64),
+}
+
+/// A file in each [`Form`] that differs from the plain one.
+pub(super) struct Texts {
+    pub(super) plain: String,
+    pub(super) deferred: Option<String>,
+    pub(super) marked: Option<String>,
+}
 
 #[derive(Default)]
 pub(super) struct Rewrite {
@@ -42,16 +67,25 @@ pub(super) struct Rewrite {
     pub(super) tables: Vec<TableSite>,
     /// The first thing that Luau allows and the sandbox does not.
     pub(super) refusal: Option<SourceError>,
+    pub(super) function_lines: Vec<RangeInclusive<usize>>,
+    pub(super) has_computed_key: bool,
+    /// How many statements and expressions there are.
+    pub(super) nodes: usize,
 }
 
 impl Rewrite {
     /// Notes the list of a `for ... in`.
     pub(super) fn iteration(&mut self, start: usize, end: usize) {
-        self.edits.0.extend([(start, Edit::OpenLoop), (end, Edit::CloseLoop)]);
+        self.edits.add([(start, Edit::OpenLoop), (end, Edit::CloseLoop)]);
     }
 
     pub(super) fn power(&mut self, start: usize, caret: usize, end: usize) {
-        self.edits.0.extend([(start, Edit::OpenPower), (caret, Edit::Caret), (end, Edit::ClosePower)]);
+        self.edits.add([(start, Edit::OpenPower), (caret, Edit::Caret), (end, Edit::ClosePower)]);
+    }
+
+    /// Keeps the `(` after `a ^ 2`, which begins a statement, from calling the power.
+    pub(super) fn end_statement(&mut self, end: usize) {
+        self.edits.add([(end, Edit::EndStatement)]);
     }
 
     /// Gives the table's place in `tables`.
@@ -64,10 +98,11 @@ impl Rewrite {
         let keys = &mut self.tables[table].keys;
         keys.extend(names.map(|name| (name.text.to_owned(), name.position())));
         keys.shrink_to_fit();
-        self.edits.0.push((brace + 1, Edit::Mark { has_key_order: keys.len() > 1 }));
+        self.edits.add([(brace + 1, Edit::Mark { has_key_order: keys.len() > 1 })]);
     }
 
     pub(super) fn check_name(&mut self, token: &Token) {
+        self.has_computed_key |= token.text == "rawset";
         if RESERVED_NAMES.contains(&token.text) {
             self.refuse(token.position(), format!("the name `{}` is reserved; choose another", token.text));
         }
@@ -85,15 +120,34 @@ impl Rewrite {
 }
 
 impl Edits {
-    /// The edited text. With a `first_site`, its tables are marked with that number and the following ones.
-    pub(super) fn apply(&mut self, text: &str, first_site: Option<u64>) -> String {
-        self.0.sort_unstable();
-        let tables = self.0.iter().filter(|(_, edit)| matches!(edit, Edit::Mark { .. })).count();
+    /// A file is far smaller than 4 GiB.
+    fn add(&mut self, edits: impl IntoIterator<Item = (usize, Edit)>) {
+        self.list.extend(edits.into_iter().map(|(at, edit)| (at as u32, edit)));
+    }
+
+    pub(super) fn defer(&mut self, insertions: Vec<(usize, String)>) {
+        for (at, text) in insertions {
+            self.add([(at, Edit::Defer(self.deferring.len() as u32))]);
+            self.deferring.push(text);
+        }
+    }
+
+    pub(super) fn apply_all(mut self, text: &str, first_site: u64) -> Texts {
+        self.list.sort_unstable();
+        let plain = self.apply(text, Form::Plain);
+        let unless_plain = |form| Some(self.apply(text, form)).filter(|edited| *edited != plain);
+        Texts { deferred: unless_plain(Form::Deferred), marked: unless_plain(Form::Marked(first_site)), plain }
+    }
+
+    fn apply(&self, text: &str, form: Form) -> String {
+        let first_site = if let Form::Marked(site) = form { Some(site) } else { None };
+        let tables = self.list.iter().filter(|(_, edit)| matches!(edit, Edit::Mark { .. })).count();
         let middle = MAX_MARKS_PER_END..tables.saturating_sub(MAX_MARKS_PER_END);
         let mut sites = (0..).map_while(|table| Some((first_site? + table as u64, middle.contains(&table))));
         let mut result = String::with_capacity(text.len());
         let mut copied = 0;
-        for &(at, edit) in &self.0 {
+        for &(at, edit) in &self.list {
+            let at = at as usize;
             result.push_str(text.get(copied..at).unwrap_or_default());
             match edit {
                 Edit::Mark { has_key_order } => match sites.next() {
@@ -104,9 +158,11 @@ impl Edits {
                 Edit::OpenLoop => result.push_str(" __loop("),
                 Edit::CloseLoop => result.push_str(") "),
                 Edit::OpenPower => result.push_str(" __power("),
-                // A bracket keeps a call or `...` to one value, as the operator does.
-                Edit::Caret => result.push_str(",("),
-                Edit::ClosePower => result.push_str("))"),
+                Edit::Caret => result.push(','),
+                Edit::ClosePower => result.push(')'),
+                Edit::EndStatement if !result.ends_with(';') => result.push(';'),
+                Edit::Defer(place) if form == Form::Deferred => result.push_str(&self.deferring[place as usize]),
+                Edit::EndStatement | Edit::Defer(_) => {}
             }
             copied = at + usize::from(edit == Edit::Caret);
         }

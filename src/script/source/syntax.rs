@@ -42,6 +42,8 @@ pub(super) enum Statement<'a> {
 
 pub(super) enum Expression<'a> {
     Number,
+    /// `...`
+    Varargs,
     Text(Token<'a>),
     Name(Token<'a>),
     Table(Box<[Field<'a>]>),
@@ -50,6 +52,8 @@ pub(super) enum Expression<'a> {
     Chain(Box<Expression<'a>>, Box<[Suffix<'a>]>),
     /// `==` or `~=`.
     Equality(Box<[Expression<'a>; 2]>),
+    /// Values that are asked whether they are true: those of `and`, `or` and `not`, and the condition of an `if` value.
+    Logic(Expressions<'a>),
     /// Any other kind, with the expressions in it.
     Other(Expressions<'a>),
 }
@@ -73,6 +77,17 @@ pub(super) enum Suffix<'a> {
     Method(Token<'a>, Expressions<'a>),
     /// `<<T>>`
     Instantiation,
+}
+
+impl Expression<'_> {
+    /// `false` where it is plainly a number, text, a boolean or arithmetic.
+    pub(super) fn may_be_object(&self) -> bool {
+        match self {
+            Expression::Number | Expression::Text(_) | Expression::Equality(_) => false,
+            Expression::Other(parts) => !matches!(parts.len(), 0 | 2),
+            _ => true,
+        }
+    }
 }
 
 impl Suffix<'_> {

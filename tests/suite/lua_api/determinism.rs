@@ -1,6 +1,6 @@
 //! Nothing but the set-up and the seed reaches a fight.
 
-use super::{SEED, assert_turn_fails, dummy, on_turn, printed, texts};
+use super::{SEED, dummy, on_turn, printed, texts};
 use crate::support::{Pack, of_kind, play};
 
 #[test]
@@ -32,10 +32,50 @@ fn twenty_fresh_processes_print_the_same_order_and_text() {
 }
 
 #[test]
-fn a_key_with_no_stable_order_is_an_error_at_its_line() {
+fn revision_1_refuses_a_table_or_a_function_as_a_key() {
     for body in ["for _ in pairs { [{}] = 1 } do end", "for _ in { [print] = 1 } do end", "next { [{}] = 1 }"] {
-        assert_turn_fails(body, "no stable order");
+        let pack = Pack::scripted(&on_turn(body));
+        pack.run("fight", &["dummy", "--revision", "1"]).fails(1, &["no stable order", "boss.lua:2:"]);
     }
+}
+
+#[test]
+fn objects_as_keys_come_in_the_order_they_were_made_in_every_fight() {
+    let pack = Pack::scripted(&on_turn(
+        "local made, places, order = {}, {}, {}
+         for place = 1, 60 do
+           -- Garbage, so that addresses are used again.
+           for _ = 1, math.random(2000) do local _ = {} end
+           local body = function() return place end
+           made[place] = ({ {}, body, coroutine.create(body) })[place % 3 + 1]
+         end
+         for place = 60, 1, -1 do places[made[place]] = place end
+         for _, place in places do table.insert(order, place) end
+         print(table.concat(order, ' '))",
+    ));
+    let (arena, wanted) = (pack.game().arena(&dummy()).unwrap(), Vec::from_iter((1..=60).map(|n| n.to_string())));
+    for seed in 1..10 {
+        let mut fight = arena.start(seed);
+        fight.play().unwrap();
+        assert_eq!(texts(&Vec::from_iter(fight.events(0))), [wanted.join(" ")]);
+    }
+}
+
+#[test]
+fn a_policy_sees_copies_of_state_in_a_stable_order() {
+    let pack = Pack::scripted(
+        "hooks { on_battle_start = function(battle)
+           battle.state.by_object = {}
+           for place = 1, 9 do battle.state.by_object[{}] = { place = place } end
+         end }
+         policy 'look' { on_turn = function(self, battle)
+           local copies, order = {}, ''
+           for _, copy in battle.state.by_object do copies[copy] = true end
+           for copy in copies do order ..= copy.place end
+           error('order ' .. order)
+         end }",
+    );
+    pack.run("fight", &["dummy", "--policy", "look"]).fails(1, &["order 123456789"]);
 }
 
 #[test]
@@ -141,4 +181,12 @@ fn weak_tables_that_nothing_holds_are_freed() {
 fn revision_1_refuses_a_weak_table_as_it_did() {
     let pack = Pack::scripted(&on_turn("setmetatable({}, { __mode = 'k' })"));
     pack.run("fight", &["dummy", "--revision", "1"]).fails(1, &["weak tables are not allowed"]);
+}
+
+#[test]
+fn a_comment_cannot_change_how_a_file_is_optimised() {
+    let script = on_turn("local function inlined(n) return n end for n = 1, 4 do inlined(n) end");
+    for comment in ["--!optimize 2", "--!native"] {
+        assert_eq!(super::steps_in_fight(&format!("{comment}\n{script}")), super::steps_in_fight(&script));
+    }
 }

@@ -199,3 +199,10 @@ fn a_file_of_very_many_tables_loads_and_its_faults_are_found() {
     assert_load_fails(&in_the_middle("on_arive"), &["on_arive", "boss.lua:3"]);
     assert_load_fails(&Pack::scripted(&format!("{data}{data}{}", boss("on_arive"))), &["on_arive", "boss.lua:4"]);
 }
+
+#[test]
+fn a_file_dense_with_constants_plays_and_its_faults_are_found() {
+    let data = format!("local data = {{ {}7 }} ", "1,".repeat(110_000));
+    assert_eq!(printed(&Pack::scripted(&(data.clone() + &on_turn("print(#data, data[#data] ^ 2)")))), ["110001\t49"]);
+    assert_load_fails(&Pack::scripted(&(data + &on_turn("break"))), &["break statement", "boss.lua:2:"]);
+}

@@ -1,12 +1,17 @@
 //! The Lua API and its sandbox. What one fight can show is tested in Lua, in `tests/packs/api`.
 
 mod checking;
+mod deferral;
 mod determinism;
 mod faults;
+mod libraries;
 mod limits;
 mod loading;
 mod mutation;
+mod plain_data;
 mod safety;
+mod slow_steps;
+mod standard_lua;
 
 use bosswright::{Game, Setup};
 use serde_json::Value;
@@ -30,6 +35,12 @@ fn texts(events: &[Value]) -> Vec<String> {
 
 fn printed(pack: &Pack) -> Vec<String> {
     texts(&play(&pack.game(), &dummy(), SEED))
+}
+
+/// The steps of the costliest callback in one fight.
+fn steps_in_fight(script: &str) -> u64 {
+    let results = Pack::scripted(script).run("sim", &["dummy", "--runs", "1", "--profile", "--json"]).ok().json();
+    results[0]["profile"][0]["steps"].as_u64().unwrap()
 }
 
 #[track_caller]

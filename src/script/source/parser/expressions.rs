@@ -23,6 +23,10 @@ fn holding(inner: Expression) -> Expression {
     Expression::Other(Box::new([inner]))
 }
 
+fn testing(inner: Expression) -> Expression {
+    Expression::Logic(Box::new([inner]))
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn expression(&mut self) -> Parsed<Expression<'a>> {
         self.tighter_than(0)
@@ -50,19 +54,28 @@ impl<'a> Parser<'a> {
         self.push_down()?;
         let (at, operator) = (self.lexer.start, self.take().text);
         let right = if operator == "^" {
-            // The rewrite puts the exponent in brackets.
+            // The rewrite makes the exponent an argument.
             let exponent = self.nested(|parser| parser.tighter_than(priority))?;
             self.rewrite.power(start, at, self.lexer.last_end);
+            if self.text() == "(" {
+                self.rewrite.end_statement(self.lexer.last_end);
+            }
             exponent
         } else {
             self.tighter_than(priority)?
         };
         let both = Box::new([left, right]);
-        Ok(if matches!(operator, "==" | "~=") { Expression::Equality(both) } else { Expression::Other(both) })
+        Ok(match operator {
+            "==" | "~=" => Expression::Equality(both),
+            "and" | "or" => Expression::Logic(both),
+            _ => Expression::Other(both),
+        })
     }
 
     fn operand(&mut self) -> Parsed<Expression<'a>> {
-        if self.accept("not") || self.accept("-") || self.accept("#") {
+        if self.accept("not") {
+            return self.tighter_than(UNARY_PRIORITY).map(testing);
+        } else if self.accept("-") || self.accept("#") {
             return self.tighter_than(UNARY_PRIORITY).map(holding);
         }
         let value = match (self.lexer.kind, self.text()) {
@@ -84,7 +97,8 @@ impl<'a> Parser<'a> {
         let constant = match (self.lexer.kind, self.text()) {
             (Kind::Number, _) => Expression::Number,
             (Kind::Text, _) => Expression::Text(self.lexer.token),
-            (Kind::ClosedTemplate, _) | (_, "nil" | "true" | "false" | "...") => Expression::Other(Box::default()),
+            (_, "...") => Expression::Varargs,
+            (Kind::ClosedTemplate, _) | (_, "nil" | "true" | "false") => Expression::Other(Box::default()),
             _ => return Err(self.unexpected()),
         };
         self.take();
@@ -109,7 +123,7 @@ impl<'a> Parser<'a> {
     fn conditional(&mut self) -> Parsed<Expression<'a>> {
         let mut parts = Vec::new();
         while self.accept(if parts.is_empty() { "if" } else { "elseif" }) {
-            parts.push(self.expression()?);
+            parts.push(testing(self.expression()?));
             self.expect("then")?;
             parts.push(self.expression()?);
             self.level += usize::from(self.text() == "elseif");
@@ -137,6 +151,7 @@ impl<'a> Parser<'a> {
     fn field(&mut self) -> Parsed<Field<'a>> {
         if self.text() == "[" {
             let key = self.enclosed("[", "]")?;
+            self.rewrite.has_computed_key |= key.may_be_object();
             self.expect("=")?;
             return self
                 .expression()
@@ -154,8 +169,11 @@ impl<'a> Parser<'a> {
 
     /// A function, from just after its name.
     pub(super) fn function(&mut self, is_method: bool) -> Parsed<Box<Function<'a>>> {
+        let first_line = self.lexer.token.position().line;
         let parameters = self.signature(is_method)?;
-        self.block_to_end().map(|body| Box::new(Function { parameters, body }))
+        let body = self.nested(Self::statements)?.into();
+        self.rewrite.function_lines.push(first_line..=self.lexer.token.position().line);
+        self.expect("end").map(|()| Box::new(Function { parameters, body }))
     }
 
     fn signature(&mut self, is_method: bool) -> Parsed<Box<[&'a str]>> {
@@ -187,7 +205,7 @@ impl<'a> Parser<'a> {
     fn suffix(&mut self) -> Parsed<Suffix<'a>> {
         match self.text() {
             "[" => self.enclosed("[", "]").map(Suffix::Index),
-            "<" => self.skip_brackets().map(|()| Suffix::Instantiation),
+            "<" => self.instantiation().map(|()| Suffix::Instantiation),
             _ if self.accept(".") => self.name().map(Suffix::Dot),
             _ if self.accept(":") => {
                 let name = self.name()?;

@@ -4,10 +4,12 @@
 //! because Luau's compiler recurses over its tree with no bound.
 
 mod expressions;
+mod newer_lua;
 mod statements;
 mod types;
 
 use super::SourceError;
+use super::deferral::Deferral;
 use super::lexer::{Kind, Lexer, Token};
 use super::rewrite::Rewrite;
 use super::syntax::Block;
@@ -18,7 +20,8 @@ const MAX_NESTING: usize = 256;
 const MAX_HEIGHT: usize = 1000;
 
 pub(super) enum Stop {
-    TooDeep(SourceError),
+    /// Our own message is the one to show.
+    Refused(SourceError),
     /// With the offset of a point a few tokens later, which is as far as Luau need read to word the error.
     Unexpected(SourceError, usize),
 }
@@ -29,6 +32,7 @@ type Parsed<T = ()> = Result<T, Box<Stop>>;
 struct Parser<'a> {
     lexer: Lexer<'a>,
     rewrite: Rewrite,
+    deferral: Deferral<'a>,
     nesting: usize,
     /// The level in Luau's tree of what is being read.
     level: usize,
@@ -36,10 +40,16 @@ struct Parser<'a> {
     deepest: usize,
 }
 
-pub(super) fn parse(text: &str) -> Parsed<(Block<'_>, Rewrite)> {
-    let mut parser = Parser { lexer: Lexer::new(text), rewrite: Rewrite::default(), nesting: 0, level: 0, deepest: 0 };
+/// `deferred` are the functions whose calls at the top level may be put off.
+pub(super) fn parse<'a>(text: &'a str, deferred: &'a [&'a str]) -> Parsed<(Block<'a>, Rewrite)> {
+    let (lexer, rewrite, deferral) = (Lexer::new(text), Rewrite::default(), Deferral::new(text, deferred));
+    let mut parser = Parser { lexer, rewrite, deferral, nesting: 0, level: 0, deepest: 0 };
     let block = parser.statements()?;
-    if parser.lexer.kind == Kind::End { Ok((block.into(), parser.rewrite)) } else { Err(parser.unexpected()) }
+    if parser.lexer.kind != Kind::End {
+        return Err(parser.unexpected());
+    }
+    parser.rewrite.edits.defer(parser.deferral.insertions());
+    Ok((block.into(), parser.rewrite))
 }
 
 impl<'a> Parser<'a> {
@@ -86,6 +96,9 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self) -> Box<Stop> {
+        if let Some(advice) = self.newer_lua_advice() {
+            return Box::new(Stop::Refused(self.error(advice.to_owned())));
+        }
         let end = self.lexer.next().next().next().start;
         Box::new(Stop::Unexpected(self.error("this syntax is not supported".to_owned()), end))
     }
@@ -93,7 +106,7 @@ impl<'a> Parser<'a> {
     fn too_deep(&self, limit: usize, counted: &str) -> Box<Stop> {
         let message =
             format!("the code is over the limit of {limit} {counted}; move part of it to a local or a function");
-        Box::new(Stop::TooDeep(self.error(message)))
+        Box::new(Stop::Refused(self.error(message)))
     }
 
     /// Reads what a block or a bracket holds.
@@ -109,6 +122,7 @@ impl<'a> Parser<'a> {
 
     /// Reads a node that is one level further down the tree.
     fn below<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.rewrite.nodes += 1;
         let (level, deepest) = (self.level, self.deepest);
         (self.level, self.deepest) = (level + 1, level);
         self.push_down()?;

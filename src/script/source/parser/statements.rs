@@ -7,7 +7,12 @@ impl<'a> Parser<'a> {
     pub(super) fn statements(&mut self) -> Parsed<Vec<Statement<'a>>> {
         let mut statements = Vec::new();
         while !self.is_at_block_end() {
-            statements.extend(self.below(Self::statement)?);
+            let (start, is_separator) = (self.lexer.start, self.text() == ";");
+            let statement = self.below(Self::statement)?;
+            if self.nesting == 0 && !is_separator {
+                self.deferral.add_top_level(statement.as_ref(), start..self.lexer.last_end);
+            }
+            statements.extend(statement);
         }
         Ok(statements)
     }
@@ -89,6 +94,9 @@ impl<'a> Parser<'a> {
             self.push_down()?;
             self.name()?;
         }
+        if !is_member {
+            self.deferral.add_assigned(name.text);
+        }
         self.function(is_method).map(|function| Statement::Function { name, is_member, function })
     }
 
@@ -121,6 +129,7 @@ impl<'a> Parser<'a> {
             }
             (Expression::Name(word), _) => match word.text {
                 "continue" => Ok(None),
+                "goto" => Err(self.refuse_goto(position)),
                 "const" => self.local(true).map(Some),
                 "type" => self.type_declaration().map(|()| None),
                 "export" if self.accept("type") => self.type_declaration().map(|()| None),
@@ -134,6 +143,17 @@ impl<'a> Parser<'a> {
         let mut targets = vec![first];
         while self.accept(",") {
             targets.push(self.below(Self::chain)?);
+        }
+        for target in &targets {
+            match target {
+                Expression::Name(name) => self.deferral.add_assigned(name.text),
+                Expression::Chain(_, suffixes) => {
+                    if let Some(Suffix::Index(key)) = suffixes.last() {
+                        self.rewrite.has_computed_key |= key.may_be_object();
+                    }
+                }
+                _ => {}
+            }
         }
         let is_compound = self.take().text != "=";
         self.list(Self::expression).map(|values| Statement::Assign { targets: targets.into(), values, is_compound })

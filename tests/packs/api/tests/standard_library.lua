@@ -27,10 +27,14 @@ test("keys may be cleared during a loop", function()
   expect(seen, "ac")
 end)
 
-test("a table or a function as a key is an error, never skipped", function()
-  for _, key in ipairs { {}, print } do
-    for _, iterate in ipairs { pairs, next, keys } do
-      expect(kit.refusal("no stable order", iterate, { a = 1, [key] = 1 }), "no stable order")
+test("tables and functions as keys come last, in the order they were made", function()
+  local first, second = {}, function() end
+  local subject = { [second] = 0, [true] = 0, [first] = 0, [print] = 0, [error] = 0, [false] = 0, a = 0, 0 }
+  local wanted = { 1, "a", false, true, error, print, first, second }
+  for _, found in ipairs { keys(pairs(subject)), keys(next, subject), keys(subject) } do
+    expect(#found, #wanted)
+    for place, key in ipairs(wanted) do
+      expect({ rawequal(found[place], key), rawequal((next(subject, key)), wanted[place + 1]) }, { true, true })
     end
   end
 end)
