@@ -101,6 +101,8 @@ impl Pool {
         let vm = match SPARE.try_with(|spare| spare.borrow_mut().take_if(suits)).ok().flatten() {
             Some((vm, _)) => {
                 vm.shared().profiler.take();
+                // A limit may have stopped its last fight.
+                vm.shared().meter.restart();
                 vm.entries.forget_calls.call::<()>(())?;
                 vm
             }
@@ -115,6 +117,8 @@ impl Pool {
         let vm = idle.map_or_else(|| self.another_vm(), Ok)?;
         let shared = vm.shared();
         shared.meter.restart();
+        shared.meter.stopwatch.reset();
+        shared.creation.forget_recent();
         shared.looking.set(false);
         shared.storage_used.set(false);
         shared.boss.reset();
@@ -127,8 +131,9 @@ impl Pool {
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));
         vm.entries.reset.call::<()>(self.profiling)?;
-        if vm.lua().used_memory() > TOLERATED_GARBAGE {
+        if vm.lua().used_memory() > vm.resting_memory.get() + TOLERATED_GARBAGE {
             vm.shared().collector.collect(vm.lua())?;
+            vm.resting_memory.set(vm.lua().used_memory());
         }
         shared.meter.restart();
         Ok(vm)
@@ -148,6 +153,8 @@ pub(crate) struct Scripts {
     pub(super) pool: Rc<Pool>,
     /// As the fight began, and then as it ended.
     pub(super) storage: RefCell<Rc<Storage>>,
+    /// What `storage` has lost in being kept.
+    pub(super) storage_warnings: RefCell<Vec<String>>,
     pub(super) vm: OnceCell<Rc<Vm>>,
     /// Set under a Lua ruleset.
     pub(super) party: OnceCell<Rc<RefCell<LuaParty>>>,
@@ -158,8 +165,8 @@ pub(crate) struct Scripts {
 impl Scripts {
     pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>) -> Scripts {
         let storage = RefCell::new(Rc::clone(storage));
-        let (vm, party, looking_usage) = Default::default();
-        Scripts { pool: Rc::clone(pool), storage, vm, party, looking_usage }
+        let (vm, party, storage_warnings, looking_usage) = Default::default();
+        Scripts { pool: Rc::clone(pool), storage, storage_warnings, vm, party, looking_usage }
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -179,6 +186,11 @@ impl Scripts {
     /// Each pack's `storage`, as the fight left it once it is over.
     pub(crate) fn storage(&self) -> Rc<Storage> {
         self.storage.borrow().clone()
+    }
+
+    /// A line for each table that `storage` could not keep as it was, since this was last asked.
+    pub(crate) fn take_storage_warnings(&self) -> Vec<String> {
+        self.storage_warnings.take()
     }
 
     /// What policies and `on_encounter` have printed since this was last asked.
