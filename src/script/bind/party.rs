@@ -11,22 +11,23 @@ use crate::script::meter::price;
 use crate::script::party::{Hero, with_hero};
 use crate::script::shared::Shared;
 
-fn read<T>(shared: &Shared, handle: LightUserData, field: &str, read: impl FnOnce(&Hero) -> T) -> BindResult<T> {
+/// `None` under the retail rules.
+fn read<T>(shared: &Shared, handle: LightUserData, read: impl FnOnce(&Hero) -> T) -> BindResult<Option<T>> {
     let (actor, party) = (handle_actor(handle).ok_or("not an actor")?, shared.party.borrow());
-    let party = party.as_ref().ok_or_else(|| format!("only the actors of a Lua ruleset have `{field}`"))?;
-    shared.view(|battle| with_hero(&party.borrow(), &shared.program, battle, actor, read))
+    shared.view(|battle| party.as_ref().map(|party| with_hero(&party.borrow(), &shared.program, battle, actor, read)))
 }
 
 pub(super) fn bind(host: &Binder, fields: &Binder) -> mlua::Result<()> {
     fields.add("skills", |lua, shared, handle: LightUserData| {
-        Ok(read(shared, handle, "skills", |hero| {
+        Ok(read(shared, handle, |hero| {
             let skills = hero.known_skills(&shared.program);
             shared.meter.charge(price::VALUE * skills.len() as u64);
             lua.create_sequence_from(skills)
-        })??)
+        })?
+        .transpose()?)
     })?;
     host.add("initial_data", |lua, shared, handle: LightUserData| {
-        let kept = read(shared, handle, "data", |hero| Value::Object(hero.data.clone()))?;
-        Ok(data::import(lua, &kept, &|_| None)?)
+        let kept = read(shared, handle, |hero| Value::Object(hero.data.clone()))?;
+        Ok(data::import(lua, &kept.unwrap_or_default(), &|_| None)?)
     })
 }
