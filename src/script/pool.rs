@@ -164,7 +164,6 @@ pub(crate) struct Scripts {
 
 impl Scripts {
     pub(crate) fn new(pool: &Rc<Pool>, storage: &Rc<Storage>) -> Scripts {
-        let storage = RefCell::new(Rc::clone(storage));
         let (storage, (vm, party, storage_warnings, looking_usage)) =
             (RefCell::new(Rc::clone(storage)), Default::default());
         Scripts { pool: Rc::clone(pool), storage, storage_warnings, vm, party, looking_usage }
