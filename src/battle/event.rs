@@ -51,7 +51,6 @@ pub(crate) enum Event {
     Cancel {
         aimed: AimedActionId,
         by: Rc<str>,
-        #[allow(clippy::box_collection, reason = "a thin pointer keeps every event small")]
         reason: Option<Rc<str>>,
     },
     Damage {

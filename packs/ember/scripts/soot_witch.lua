@@ -83,17 +83,17 @@ monster "soot_witch" {
   phases = {
     {
       moves = {
-        { attack = 0, hits = 2, weight = 3 },
+        { attack = 0, hits = 2, weight = 6 },
         {
           move = "Soot Rain",
-          weight = function(self) return self.mp >= RAIN_MP and 3 or 0 end,
+          weight = function(self) return self.mp >= RAIN_MP and 6 or 0 end,
           cooldown = 2,
           charge = true,
           charge_line = { text = "Soot gathers overhead." },
         },
-        { move = "Pilfer", weight = function(self, battle) return battle:count("Phoenix") > 0 and 1 or 0 end },
-        { move = "Black Glass", weight = 0.5, cooldown = 5 },
-        { move = "Beguile", weight = 0.5, cooldown = 3 },
+        { move = "Pilfer", weight = function(self, battle) return battle:count("Phoenix") > 0 and 2 or 0 end },
+        { move = "Black Glass", cooldown = 5 },
+        { move = "Beguile", cooldown = 3 },
       },
     },
   },
