@@ -61,13 +61,19 @@ def compare(other: str, fights: list[str]) -> None:
         ours, ratio = statistics.median(a for a, _ in rates), statistics.median(a / b for a, b in rates)
         print(f"{fight}: {ours:,.0f} actions a CPU second, {ratio:.2f} times the other build")
 
-    def walk_over_sim() -> float:
-        walked, printed = timed([BINARY, "walk", "ember", "foundry", "--level", "20", "--steps", "600000"])
+    def walk_and_sim() -> tuple[float, float]:
+        # At the top level the party stays as it is, so both play the same kind of fight. Loading is taken off each.
+        walk = [BINARY, "walk", "ember", "foundry", "--level", "99", "--steps"]
+        (walked, printed), (loading, _) = timed([*walk, "1000000"]), timed([*walk, "1"])
         met = [line.rsplit(" x", 1) for line in printed.splitlines() if line.startswith("  Met: ")]
         keys = {"  Met: Cinder Imps": "imps", "  Met: Slag Hounds": "hounds"}
-        return walked / sum(batch(BINARY, ["ember", keys[name], "--level", "20"], int(count))[0] for name, count in met)
+        fights = sum(int(count) for _, count in met)
+        runs = [(keys[name], 20 * int(count)) for name, count in met]
+        simulated = sum(batch(BINARY, ["ember", key, "--level", "99"], count)[0] - loading for key, count in runs) / 20
+        return (walked - loading) / fights * 1e6, simulated / fights * 1e6
 
-    print(f"a fight in walk: {statistics.median(walk_over_sim() for _ in range(TRIES)):.2f} times one in sim")
+    walked, simulated = (statistics.median(column) for column in zip(*(walk_and_sim() for _ in range(TRIES))))
+    print(f"a fight in walk: {walked:.0f} µs, against {simulated:.0f} µs in sim, {walked / simulated:.1f} times")
 
 
 def main() -> None:

@@ -9,23 +9,18 @@ use super::error::BindResult;
 use super::handles::actor_handle;
 use super::shared::Shared;
 use super::vm::Vm;
-use crate::battle::{Action, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
+use crate::battle::{Action, ActionKind, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
 
 /// They count towards the memory limit, so only a small part of it is kept.
 const MAX_KEPT: usize = 1024;
 
-/// All that an action's table depends on.
-type Key = (ActorId, Template, Action, bool, Targets, Steps);
+/// All that an action's table depends on. A Lua ruleset numbers its actions afresh in each fight, so the text of their
+/// keys stands for that number.
+type Key = (ActorId, Template, Action, bool, Targets, Steps, Option<String>);
 
 /// Each table with what it costs a script, which is the same whether or not it was kept.
 #[derive(Default)]
 pub(super) struct ActionTables(FxHashMap<Key, (LuaValue, u64)>);
-
-impl ActionTables {
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
-    }
-}
 
 pub(super) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
     let label = battle.label(aimed);
@@ -42,10 +37,20 @@ pub(super) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
 impl Shared {
     /// The table that `runtime/fight` copies for a script. No script may be given the table itself.
     pub(super) fn original_action(&self, lua: &Lua, aimed: &AimedAction) -> BindResult<LuaValue> {
-        let AimedAction { actor, action, targets, single, steps, .. } = aimed.clone();
-        let key = (actor, self.view(|battle| battle[actor].template)?, action, single, targets, steps);
-        let mut kept = self.action_tables.borrow_mut();
-        let (table, price) = match kept.0.get(&key) {
+        let AimedAction { actor, mut action, targets, single, steps, .. } = aimed.clone();
+        let is_renumbered = self.ruleset.is_some() && matches!(action.kind, ActionKind::Custom(_));
+        let (template, text) = self.view(|battle| {
+            (
+                battle[actor].template,
+                is_renumbered.then(|| Value::Object(battle.rules.write_action(&action)).to_string()),
+            )
+        })?;
+        // In another fight an actor of that id may have another handle.
+        let names_actors = text.as_ref().is_some_and(|text| text.contains("$actor"));
+        action.subject = if is_renumbered { 0 } else { action.subject };
+        let (key, mut kept) =
+            ((actor, template, action, single, targets, steps, text), self.action_tables.borrow_mut());
+        let (table, price) = match kept.0.get(&key).filter(|_| !names_actors) {
             Some(found) => found.clone(),
             None => {
                 let made = self.view(|battle| {
@@ -54,9 +59,10 @@ impl Shared {
                     data::import(lua, &value, &find).map(|table| (table, data::import_price(&value)))
                 })??;
                 if kept.0.len() >= MAX_KEPT {
-                    kept.clear();
+                    kept.0.clear();
                 }
-                kept.0.entry(key).or_insert(made).clone()
+                kept.0.insert(key, made.clone());
+                made
             }
         };
         self.meter.charge(price);

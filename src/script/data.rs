@@ -146,19 +146,27 @@ impl<'a> Exporter<'a> {
     }
 
     fn convert_table(&mut self, table: &Table) -> Result<Value, Refusal> {
-        let mut pairs = Vec::new();
-        let mut site = None;
-        for pair in table.pairs::<LuaValue, LuaValue>().take(MAX_VALUES + 1) {
-            let (key, value) = pair.map_err(|error| error.to_string())?;
-            match &key {
-                LuaValue::String(name) if *name == SITE_KEY => site = Some(self.convert(&value)?),
-                LuaValue::String(name) if *name == "__deed" => {}
+        let (mut pairs, mut site, mut cut_short) = (Vec::new(), None, None);
+        // `for_each` is much cheaper than `pairs`, but only an error stops it.
+        let walked = table.for_each(|key: LuaValue, value: LuaValue| {
+            let read = match &key {
+                LuaValue::String(name) if *name == SITE_KEY => {
+                    self.convert(&value).map(|mark| site = Some(mark)).map_err(Err)
+                }
+                LuaValue::String(name) if *name == "__deed" => Ok(()),
                 LuaValue::Table(_) | LuaValue::Function(_) | LuaValue::Thread(_) => match self.strictness {
-                    Strictness::Display => return Ok("<table with unordered keys>".into()),
-                    _ => return Err("has a table or a function as a key".into()),
+                    Strictness::Display => Err(Ok("<table with unordered keys>".into())),
+                    _ => Err(Err("has a table or a function as a key".into())),
                 },
-                _ => pairs.push((self.convert(&key)?, value)),
-            }
+                _ => self.convert(&key).map(|key| pairs.push((key, value))).map_err(Err),
+            };
+            read.map_err(|result| {
+                cut_short = Some(result);
+                mlua::Error::runtime("")
+            })
+        });
+        if let Err(error) = walked {
+            return cut_short.unwrap_or_else(|| Err(error.to_string().into()));
         }
         pairs.sort_by(|(a, _), (b, _)| order_keys(a, b));
         self.ancestors.push(table.to_pointer());

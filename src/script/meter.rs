@@ -76,13 +76,13 @@ pub(super) struct Meter {
     text_bytes: Cell<usize>,
     /// Once set, every further step fails, so no `pcall` can carry on.
     stopped: RefCell<Option<Fault>>,
-    cancel: Cancel,
+    pub(super) cancel: RefCell<Cancel>,
     pub(super) stopwatch: Stopwatch,
 }
 
 impl Meter {
     pub(super) fn new(cancel: Cancel) -> Self {
-        Meter { cancel, ..Meter::default() }
+        Meter { cancel: RefCell::new(cancel), ..Meter::default() }
     }
 
     pub(super) fn steps(&self) -> u64 {
@@ -142,7 +142,7 @@ impl Meter {
         } else if self.stopwatch.used.get() > BASE_TIME + Duration::from_nanos(steps * NANOS_PER_STEP) {
             let (seconds, advice) = (BASE_TIME.as_secs(), "look for a loop over very long text or a huge table");
             Some(format!("past the time limit of {seconds} seconds of slow steps in one fight; {advice}"))
-        } else if self.cancel.load(Ordering::Relaxed) {
+        } else if self.cancel.borrow().load(Ordering::Relaxed) {
             Some("interrupted".to_owned())
         } else {
             self.set_alarm();

@@ -24,7 +24,7 @@ const TOLERATED_GARBAGE: usize = 4 << 20;
 thread_local! {
     /// The VM of the pool that was dropped last. A walk or a host makes a pool for each fight, and a new VM costs as
     /// much as a hundred fights.
-    static SPARE: RefCell<Option<(Rc<Vm>, Cancel)>> = const { RefCell::new(None) };
+    static SPARE: RefCell<Option<Rc<Vm>>> = const { RefCell::new(None) };
 }
 
 pub(crate) struct Pool {
@@ -92,14 +92,11 @@ impl Pool {
     }
 
     fn another_vm(&self) -> mlua::Result<Rc<Vm>> {
-        let suits = |(vm, cancel): &mut (Rc<Vm>, Cancel)| {
-            let shared = vm.shared();
-            Arc::ptr_eq(&shared.program, &self.program)
-                && shared.ruleset == self.ruleset
-                && Arc::ptr_eq(cancel, &self.cancel)
-        };
+        let suits =
+            |vm: &mut Rc<Vm>| Arc::ptr_eq(&vm.shared().program, &self.program) && vm.shared().ruleset == self.ruleset;
         let vm = match SPARE.try_with(|spare| spare.borrow_mut().take_if(suits)).ok().flatten() {
-            Some((vm, _)) => {
+            Some(vm) => {
+                vm.shared().meter.cancel.replace(Arc::clone(&self.cancel));
                 vm.shared().profiler.take();
                 // A limit may have stopped its last fight.
                 vm.shared().meter.restart();
@@ -123,10 +120,6 @@ impl Pool {
         shared.storage_used.set(false);
         shared.boss.reset();
         vm.found.borrow_mut().clear();
-        // A Lua ruleset numbers its actions afresh in each fight.
-        if self.ruleset.is_some() {
-            shared.action_tables.borrow_mut().clear();
-        }
         shared.debug_output.borrow_mut().clear();
         shared.profiler.borrow_mut().unwind();
         shared.storage.replace(Rc::clone(storage));
@@ -143,7 +136,7 @@ impl Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         if let Some(vm) = self.idle.get_mut().pop() {
-            _ = SPARE.try_with(|spare| spare.replace(Some((vm, Arc::clone(&self.cancel)))));
+            _ = SPARE.try_with(|spare| spare.replace(Some(vm)));
         }
     }
 }
