@@ -17,7 +17,7 @@ fn commands() -> Vec<String> {
 #[test]
 fn the_readmes_command_plays_a_scripted_boss() {
     let readme = page("README.md");
-    let line = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    let line = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     let arguments: Vec<&str> = line.split('#').next().unwrap().split_whitespace().collect();
     let told = run(&arguments).ok().stdout;
     assert!(told.contains("reacts") && told.contains("Victory"), "{told}");
