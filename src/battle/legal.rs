@@ -137,10 +137,11 @@ impl Battle {
         let (foes, mut others) = (self[hero].side.opposite(), Vec::new());
         for order in self.orders(hero)? {
             let action = self.read_action(hero, order.as_object().cloned().unwrap_or_default(), None)?;
-            let enemies = self.listed_targets(&order).into_iter().filter(|target| self[*target].side == foes);
+            let targets = self.listed_targets(&order);
+            let enemies = targets.iter().copied().filter(|target| self[*target].side == foes);
             match self.weakest_first(enemies).next() {
                 Some(enemy) => choices.push(action.at(enemy)),
-                None if self.listed_targets(&order).is_empty() => others.push(action),
+                None if targets.is_empty() => others.push(action),
                 None => {}
             }
         }

@@ -2,9 +2,7 @@
 
 use super::Retail;
 use super::seat::{self, Seated};
-use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Reach, Side, TargetRule,
-};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Side, TargetRule};
 use crate::retail::action_kinds;
 use crate::retail::arrows::{Arrow, Arrows};
 use crate::retail::arts::Queue;
@@ -153,7 +151,7 @@ impl Retail {
     ) -> Option<AimedAction> {
         let is_retail_monster = battle[aimed.actor].side == Side::Monsters && battle.has(Correction::RetailAi);
         if battle[aimed.actor].is_charmed {
-            let reach = Reach { shape: self.shape_of(&aimed.action), fallen: self.revives(&aimed.action) };
+            let reach = battle.reach(&aimed.action);
             // The mark was chosen as if it still fought for its own side, which the kernel's rule corrects.
             let action = match mark {
                 Mark::Foe(target) | Mark::Friend(target) => aimed.action.at(target),

@@ -33,7 +33,7 @@ use seat::{Command, Seated};
 use super::content::{Content, Monster};
 use super::formula::order::Advantage;
 use super::formula::{escape, gauges};
-use super::party::Party;
+use super::party::{Hero, Party};
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Fields, Label, Outcome,
@@ -292,8 +292,8 @@ impl Ruleset for Retail {
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
         let party = self.party.borrow();
         let hero = battle[actor].who().and_then(|who| party.hero(who));
-        let worn = hero.into_iter().flat_map(|hero| hero.gear.iter().chain(&hero.accessories).flatten());
-        worn.map(|item| self.content().items.spelling(*item)).collect()
+        let worn = hero.into_iter().flat_map(Hero::worn);
+        worn.map(|item| self.content().items.spelling(item)).collect()
     }
 
     fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
@@ -367,8 +367,8 @@ impl Ruleset for Retail {
     }
 
     fn bag(&self) -> Vec<(String, i64)> {
-        let stacks = self.party.borrow().bag.stacks().collect::<Vec<_>>();
-        stacks.iter().map(|stack| (self.content().items.spelling(stack.item), stack.count.into())).collect()
+        let party = self.party.borrow();
+        party.bag.stacks().map(|stack| (self.content().items.spelling(stack.item), stack.count.into())).collect()
     }
 
     fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {
