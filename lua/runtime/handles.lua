@@ -15,11 +15,6 @@ actor_fields.data = memory.data
 actor_methods.orders = require "runtime/orders"
 actor_methods.act, actor_methods.enter_phase = turns.act, phases.enter_named
 
--- Lua packs a list several times as fast as mlua does.
-for side, standing in pairs(host.standing) do
-  battle_fields[side] = function() return { standing() } end
-end
-
 local set, react = actor_methods.set, actor_methods.react
 
 ---@param self Actor
@@ -87,19 +82,13 @@ function battle_methods.actors(self, filter)
   return { find_actors(side, alive) }
 end
 
----@type table<string, function|integer>
-local actor_members = table.clone(actor_methods)
-for name, slot in pairs(host.number_slots) do
-  actor_members[name] = slot
-end
-
 local handles = {}
 
 ---@param handle Actor|Battle
 ---@return string[]
 function handles.names(handle)
-  local names = {}
-  local groups = handle == BATTLE and { battle_fields, battle_methods } or { actor_fields, actor_members }
+  local names = table.clone(host.plain_fields[handle == BATTLE and 2 or 1])
+  local groups = handle == BATTLE and { battle_fields, battle_methods } or { actor_fields, actor_methods }
   for _, group in ipairs(groups) do
     for name in pairs(group) do
       names[#names + 1] = name
@@ -116,7 +105,7 @@ local function refuse(handle, key)
 end
 
 handles.metatable = table.freeze {
-  __index = host.index_function(actor_members, actor_fields, battle_methods, battle_fields, refuse),
+  __index = host.index_function(actor_methods, actor_fields, battle_methods, battle_fields, refuse),
   __newindex = memory.refuse_write,
   __tostring = host.handle_name,
   __metatable = false,

@@ -9,11 +9,10 @@
 ---@field actor_methods table<string, function>
 ---@field battle_fields table<string, fun(battle: Battle): any>
 ---@field battle_methods table<string, function>
----@field standing table<string, fun(): Actor, ...> By side.
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
 ---@field elements string[]
----@field number_slots table<string, integer>
+---@field plain_fields string[][] The names of an actor's fields that `index_function` reads itself, and of the battle's.
 ---@field pack_count integer
 ---@field is_indexing boolean Whether this VM runs the files at load, to see what they declare.
 ---@field callback_count integer

@@ -1,6 +1,5 @@
 //! What an actor means to do, and the same once it is aimed.
 
-use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::ActorId;
@@ -23,7 +22,7 @@ pub(crate) enum ActionKind {
 }
 
 /// The ruleset's breakdown of an action, such as a queue of blows.
-pub(crate) type Steps = ArrayVec<u8, 96>;
+pub(crate) type Steps = SmallVec<[u8; 24]>;
 
 pub(crate) type Targets = SmallVec<[ActorId; 8]>;
 
@@ -191,19 +190,15 @@ pub(crate) struct AimedAction {
 }
 
 impl Clone for AimedAction {
-    /// The derived clone walks the whole capacity of `steps` a byte at a time, which is a twentieth of a fight.
+    /// The derived clone copies each list an item at a time.
     fn clone(&self) -> Self {
-        AimedAction {
-            targets: Targets::from_slice(&self.targets),
-            steps: self.steps[..].try_into().unwrap_or_default(),
-            ..*self
-        }
+        AimedAction { targets: Targets::from_slice(&self.targets), steps: Steps::from_slice(&self.steps), ..*self }
     }
 }
 
 impl AimedAction {
     pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
-        AimedAction { actor, action, targets: Targets::new(), single: false, steps: ArrayVec::new(), cost: 0 }
+        AimedAction { actor, action, targets: Targets::new(), single: false, steps: Steps::new(), cost: 0 }
     }
 
     pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {

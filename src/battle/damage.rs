@@ -118,7 +118,10 @@ impl Battle {
         let hit = Hit { lost: lost as u32, ..hit };
         self.explain_next_event(target);
         self.emit(Event::Damage { hit, hp: self[target].hp });
-        self.after_hp_loss(target, (lost > 0).then_some(hit))?;
+        let is_heard = self.wants(target, Hook::OnDamage) || hit.source.is_some_and(|it| self.wants(it, Hook::OnDealt));
+        if is_heard || self[target].hp == 0 {
+            self.after_hp_loss(target, (lost > 0).then_some(hit))?;
+        }
         Ok(lost)
     }
 

@@ -29,10 +29,16 @@ fn take(pending: &mut Pending, actor: Option<ActorId>) -> Vec<String> {
 }
 
 impl Battle {
+    /// Whether explanations are kept.
+    #[inline]
+    pub(crate) fn is_explained(&self) -> bool {
+        self.explanations.is_some()
+    }
+
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
     #[inline]
     pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.explanations.is_some() {
+        if self.is_explained() {
             self.note(target, text, |kept| &mut kept.pending_hits);
         }
     }
@@ -40,7 +46,7 @@ impl Battle {
     /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
     #[inline]
     pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.explanations.is_some() {
+        if self.is_explained() {
             self.note(actor, text, |kept| &mut kept.pending_choices);
         }
     }
@@ -62,6 +68,13 @@ impl Battle {
     /// Files `actor`'s reasons under its action, or drops them if its turn came to none.
     #[inline]
     pub(super) fn explain_action(&mut self, actor: ActorId, action: Option<AimedActionId>) {
+        if self.is_explained() {
+            self.file_choices(actor, action);
+        }
+    }
+
+    #[cold]
+    fn file_choices(&mut self, actor: ActorId, action: Option<AimedActionId>) {
         if let Some(kept) = &mut self.explanations {
             let lines = take(&mut kept.pending_choices, Some(actor));
             if let Some(action) = action {
@@ -73,6 +86,13 @@ impl Battle {
     /// Files the lines about a hit on `target` under the event that is about to be recorded.
     #[inline]
     pub(super) fn explain_next_event(&mut self, target: ActorId) {
+        if self.is_explained() {
+            self.file_hits(target);
+        }
+    }
+
+    #[cold]
+    fn file_hits(&mut self, target: ActorId) {
         if let Some(kept) = &mut self.explanations {
             kept.hits.insert(self.events.len(), take(&mut kept.pending_hits, Some(target)));
         }
@@ -81,6 +101,13 @@ impl Battle {
     /// Files the lines about hits on `target`, or on anyone, that came to nothing, under the action in progress.
     #[inline]
     pub(super) fn explain_misses(&mut self, target: Option<ActorId>) {
+        if self.is_explained() {
+            self.file_misses(target);
+        }
+    }
+
+    #[cold]
+    fn file_misses(&mut self, target: Option<ActorId>) {
         if let Some(kept) = &mut self.explanations {
             let lines = take(&mut kept.pending_hits, target);
             if let Some(action) = self.resolving {

@@ -47,7 +47,7 @@ impl Battle {
 
     /// The moves in a hero's menu that it can pay for, as orders.
     pub(super) fn menu_moves(&self, hero: ActorId) -> impl Iterator<Item = Value> {
-        let listed = (0..).zip(&self.setting.moves).filter(move |(_, rules)| rules.menu.is_open_to(&self[hero]));
+        let listed = (0..).zip(&*self.setting.moves).filter(move |(_, rules)| rules.menu.is_open_to(&self[hero]));
         listed.filter_map(move |(number, rules)| {
             let action = Action::new(ActionKind::Move, number);
             let targets = Vec::from_iter(self.within_reach(hero, rules.reach).map(|target| self.actor_value(target)));

@@ -51,16 +51,21 @@ impl Action {
 
 impl Battle {
     /// The hero whose order the fight needs before it can go on.
+    #[inline]
     pub(crate) fn awaited(&self) -> Option<ActorId> {
         match self.up {
-            Some(hero) => Some(hero).filter(|hero| self.lacks_order(*hero)),
-            None if self.is_taking_orders() => self.seats(Side::Party).iter().copied().find(|h| self.lacks_order(*h)),
+            Some(hero) => self.first_without_order(&[hero]),
+            None if self.is_taking_orders() => self.first_without_order(self.seats(Side::Party)),
             None => None,
         }
     }
 
+    fn first_without_order(&self, heroes: &[ActorId]) -> Option<ActorId> {
+        heroes.iter().copied().find(|hero| self.lacks_order(*hero))
+    }
+
     fn is_taking_orders(&self) -> bool {
-        self.step == 0 && self.round > 0 && self.rules.vocabulary().timing == OrderTiming::RoundStart
+        self.step == 0 && self.round > 0 && self.timing == OrderTiming::RoundStart
     }
 
     pub(super) fn lacks_order(&self, actor: ActorId) -> bool {
@@ -73,8 +78,7 @@ impl Battle {
 
     /// Gives a hero an order, replacing any earlier one. An illegal order changes nothing and gives its reason.
     pub(crate) fn order(&mut self, hero: ActorId, action: Action) -> Played<Result<(), String>> {
-        let due =
-            self.up == Some(hero) || self.is_taking_orders() || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
+        let due = self.up == Some(hero) || self.is_taking_orders() || self.timing == OrderTiming::OwnTurn;
         let refusal = if self.over {
             Some("the fight is over".to_owned())
         } else if self[hero].side != Side::Party {
@@ -106,6 +110,7 @@ impl Battle {
         self.rules.clone().accept(self, hero, action);
     }
 
+    #[inline]
     pub(super) fn withdraw_order(&mut self, hero: ActorId) -> bool {
         self[hero].order.take().map(|action| self.rules.clone().withdraw(self, hero, action)).is_some()
     }

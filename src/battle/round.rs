@@ -47,7 +47,7 @@ impl Battle {
         let Some(actor) = next else { return self.close_round() };
         let is_owed = self[actor].is_owed_an_order;
         self[actor].is_owed_an_order = extra.is_some() && (is_owed || self[actor].order.is_some());
-        let asked_now = extra.is_some() || is_owed || self.rules.vocabulary().timing == OrderTiming::OwnTurn;
+        let asked_now = extra.is_some() || is_owed || self.timing == OrderTiming::OwnTurn;
         if asked_now && self.lacks_order(actor) {
             self.up = Some(actor);
             return self.settle();
@@ -70,7 +70,7 @@ impl Battle {
         if self.over {
             return Ok(());
         }
-        if self.rules.vocabulary().timing == OrderTiming::RoundStart {
+        if self.timing == OrderTiming::RoundStart {
             for seat in 0..self.seats(Side::Party).len() {
                 let hero = self.seats(Side::Party)[seat];
                 self.withdraw_order(hero);
@@ -142,10 +142,13 @@ impl Battle {
     }
 
     /// Resolves whatever is pending after a change: reactions, summons, waves, and its end.
+    #[inline]
     pub(crate) fn settle(&mut self) -> Played {
-        if self.over {
-            return Ok(());
-        }
+        let is_pending = || !self.reactions.is_empty() || !self.summons.is_empty() || self.decided.is_some();
+        if !self.over && (is_pending() || self.is_a_side_down()) { self.settle_pending() } else { Ok(()) }
+    }
+
+    fn settle_pending(&mut self) -> Played {
         loop {
             self.play_reactions()?;
             self.seat_summons()?;
@@ -179,12 +182,13 @@ impl Battle {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn is_cleared(&self, side: Side) -> bool {
-        self.standing(side).next().is_none()
+        !self.seats(side).iter().any(|actor| self.is_standing(*actor))
     }
 
     pub(super) fn is_a_side_down(&self) -> bool {
-        Side::BOTH.iter().any(|side| self.is_cleared(*side))
+        self.is_cleared(Side::Party) || self.is_cleared(Side::Monsters)
     }
 
     /// Lets scripts alter the spoils before the ruleset pays them.

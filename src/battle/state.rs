@@ -1,16 +1,18 @@
 //! The state of one fight, and ways to look at it.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::seating::WaveProgress;
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
-    MoveRules, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule, Targets,
-    Template, Wave,
+    MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams,
+    TargetRule, Targets, Template, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -22,11 +24,11 @@ pub(crate) struct Setting {
     /// The opening line-up first.
     pub(crate) waves: Vec<Wave>,
     /// The name of each [`super::Status`].
-    pub(crate) statuses: Vec<String>,
+    pub(crate) statuses: Arc<[String]>,
     /// The statuses whose holders lose their turns.
     pub(crate) helpless: Statuses,
-    pub(crate) modifiers: Vec<StatusModifier>,
-    pub(crate) moves: Vec<MoveRules>,
+    pub(crate) modifiers: Arc<[StatusModifier]>,
+    pub(crate) moves: Arc<[MoveRules]>,
     pub(crate) revision: Revision,
     /// Without it, [`Battle::roll`] takes the remainder of one draw, which favours low numbers.
     pub(crate) has_fair_rolls: bool,
@@ -37,6 +39,9 @@ pub struct Battle {
     pub(crate) rules: Rc<dyn Ruleset>,
     pub(super) hooks: Rc<dyn Hooks>,
     pub(crate) setting: Rc<Setting>,
+    /// Copies of the vocabulary's, which are read many times in each turn.
+    incapacitating: Statuses,
+    pub(super) timing: OrderTiming,
     pub(crate) streams: Streams,
     /// Everyone who ever took a seat, by [`ActorId`].
     pub(crate) actors: Vec<Actor>,
@@ -93,6 +98,8 @@ impl Battle {
     /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
     pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
         Battle {
+            incapacitating: rules.vocabulary().incapacitating,
+            timing: rules.vocabulary().timing,
             rules,
             hooks,
             setting,
@@ -166,10 +173,14 @@ impl Battle {
 
     /// Its key, with `#2` and so on after the first of that key.
     pub(crate) fn id(&self, actor: ActorId) -> String {
+        self.borrowed_id(actor).into_owned()
+    }
+
+    pub(crate) fn borrowed_id(&self, actor: ActorId) -> Cow<'_, str> {
         let key = self.key(actor);
         match self[actor].duplicate_index {
-            0 => key.to_owned(),
-            earlier => format!("{key}#{}", earlier + 1),
+            0 => key.into(),
+            earlier => format!("{key}#{}", earlier + 1).into(),
         }
     }
 
@@ -207,9 +218,9 @@ impl Battle {
         self[actor].living() && !self.is_incapacitated(actor)
     }
 
+    #[inline]
     pub(super) fn is_incapacitated(&self, actor: ActorId) -> bool {
-        let statuses = self[actor].statuses;
-        !statuses.is_empty() && statuses.intersects(self.rules.vocabulary().incapacitating)
+        self[actor].statuses.intersects(self.incapacitating)
     }
 
     /// A side's standing actors in seat order.

@@ -112,7 +112,12 @@ impl Battle {
     }
 
     /// Takes a round off `actor`'s timed statuses, and ends those that run out.
+    #[inline]
     pub(super) fn age_statuses(&mut self, actor: ActorId) -> Played {
+        if self[actor].timers.is_empty() { Ok(()) } else { self.age_timers(actor) }
+    }
+
+    fn age_timers(&mut self, actor: ActorId) -> Played {
         let mut due = Statuses::NONE;
         for (status, rounds) in &mut self[actor].timers {
             *rounds = rounds.saturating_sub(1);

@@ -103,7 +103,9 @@ impl Narrator {
             "take" if event["count"].is_number() => {
                 (YELLOW, 2, format!("The party loses {} x{}", field("item"), field("count")))
             }
-            "fights_for" => (YELLOW, 2, format!("{actor} now fights for the {}", field("side"))),
+            "fights_for" if event["side"].is_string() => {
+                (YELLOW, 2, format!("{actor} now fights for the {}", field("side")))
+            }
             "damage" => (PLAIN, 2, format!("{actor} takes {} ({} left)", field("amount"), field("hp"))),
             "heal" => (GREEN, 2, format!("{actor} recovers {} ({} now)", field("amount"), field("hp"))),
             "miss" => (DIM, 2, format!("{actor}: {}", field("reason"))),
@@ -120,7 +122,9 @@ impl Narrator {
             }
             "advantage" if event["side"] == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
             "advantage" => (YELLOW, 0, "The monsters strike first".to_owned()),
-            "spell_level" => (GREEN, 2, format!("{actor}'s {} reaches level {}", field("name"), field("level"))),
+            "spell_level" if event["level"].is_number() => {
+                (GREEN, 2, format!("{actor}'s {} reaches level {}", field("name"), field("level")))
+            }
             "rename" => (YELLOW, 2, format!("{} becomes {}", field("was"), field("name"))),
             "enrage" => (YELLOW, aside, format!("{actor} enrages")),
             "interrupt" => (YELLOW, 2, format!("{actor} is interrupted")),

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Error, Game, PartySheet};
+use super::kept_party::KeptParty;
+use super::{Error, Game};
 use crate::script::Storage;
 
 /// What a `requires` gate asks about. Names are `pack:name`.
@@ -21,8 +22,8 @@ pub(crate) struct Progress {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Campaign {
-    /// With every figure spelt out. `None` until a game that keeps a party between fights has made one.
-    pub(crate) party: Option<PartySheet>,
+    /// `None` until a game that keeps a party between fights has made one.
+    pub(crate) party: Option<KeptParty>,
     pub(crate) progress: Progress,
     pub(crate) storage: Storage,
 }

@@ -11,6 +11,7 @@ mod event_filter;
 mod fight;
 mod history;
 mod hud;
+mod kept_party;
 mod legaia;
 mod listing;
 mod loader;

@@ -137,7 +137,7 @@ impl Setup {
             let given = system.give(&party.unwrap_or_default(), name);
             party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?);
         }
-        Ok(Campaign { party, ..Campaign::default() })
+        Ok(Campaign { party: party.map(Into::into), ..Campaign::default() })
     }
 }
 

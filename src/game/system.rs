@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::kept_party::KeptParty;
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
@@ -105,7 +106,7 @@ pub(crate) trait GameSystem: Send + Sync {
     }
 
     /// What the party's gear makes of the steps that a scene has drawn.
-    fn steps_between_fights(&self, _party: &PartySheet, steps: u64) -> u64 {
+    fn steps_between_fights(&self, _party: &KeptParty, steps: u64) -> u64 {
         steps
     }
 

@@ -68,20 +68,25 @@ pub(crate) struct Totals {
     /// By the item's name.
     pub(crate) loot: BTreeMap<String, i64>,
     stand_ins: Vec<String>,
+    /// The fights whose stand-ins are among those. A new level may bring more.
+    surveyed: BTreeSet<String>,
 }
 
 impl Totals {
     fn count(&mut self, fight: &Fight) {
         *self.met.entry(fight.arena.title().to_owned()).or_default() += 1;
-        for stand_in in fight.arena.stand_ins() {
-            if !self.stand_ins.contains(&stand_in) {
-                self.stand_ins.push(stand_in);
+        if self.surveyed.insert(fight.arena.opening().fight.clone()) {
+            for stand_in in fight.arena.stand_ins() {
+                if !self.stand_ins.contains(&stand_in) {
+                    self.stand_ins.push(stand_in);
+                }
             }
         }
         let mut gain = |item: &str, count: i64| *self.loot.entry(item.to_owned()).or_default() += count;
         for logged in &fight.battle.events {
             match &logged.event {
                 Event::Give { item, count } => gain(item, *count),
+                Event::LevelUp { .. } => self.surveyed.clear(),
                 Event::End { outcome, spoils, .. } => {
                     spoils.items.iter().for_each(|item| gain(item, 1));
                     self.gold = self.gold.saturating_add(spoils.gold);
@@ -210,6 +215,9 @@ impl Walk {
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
     fn review(&mut self, rolled: Arc<dyn Lineup>) -> Result<Option<NamedLineup>, Error> {
         let (world, scene) = (self.game.world(), &self.scene.name);
+        if !world.program.reviews_encounters() {
+            return Ok(Some((rolled.key().to_owned(), rolled)));
+        }
         let scripts = Arena::standalone_scripts(
             &self.game,
             self.scene.system.ruleset(),

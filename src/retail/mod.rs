@@ -25,7 +25,7 @@ pub(crate) use arts::{ArtSet, Chain, HitModifier, PackArt, Performer};
 pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, SpellKind, Stack};
 pub(crate) use content::{Bonus, Content, Effect, Item, Monster, Set};
 pub(crate) use disc::Import;
-pub(crate) use fight::{Capture, Conditions, PreparedFight, Rankings, Retail};
+pub(crate) use fight::{Capture, Conditions, PreparedFight, Rankings, Retail, VOCABULARY};
 pub(crate) use formula::levels::{ExpCurve, retail_curve};
 pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
 pub(crate) use party::{Bag, Hero, Party, suited_level};

@@ -31,7 +31,11 @@ impl Reviewer {
         let demand = |(kind, words): (&str, &str)| {
             let mut case = self.intended.clone();
             case.trial.is_hasty = true;
-            case.trial.opening.campaign.party.iter_mut().for_each(|party| system.take_away(party, kind));
+            if let Some(party) = &mut case.trial.opening.campaign.party {
+                let mut sheet = party.to_sheet();
+                system.take_away(&mut sheet, kind);
+                *party = sheet.into();
+            }
             let start = expert.strategy.without(kind, &menu);
             let mut rate = self.rate(&case, &Entrant::unnamed(&Arc::new(start.clone())))?;
             if rate.win_rate < RELIABLE.min(expert.rate.win_rate - SAME_RATE) {

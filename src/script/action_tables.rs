@@ -42,7 +42,7 @@ impl Shared {
         let (template, text) = self.view(|battle| {
             (
                 battle[actor].template,
-                is_renumbered.then(|| Value::Object(battle.rules.write_action(&action)).to_string()),
+                is_renumbered.then(|| serde_json::to_string(&battle.rules.write_action(&action)).unwrap_or_default()),
             )
         })?;
         // In another fight an actor of that id may have another handle.

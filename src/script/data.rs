@@ -3,19 +3,24 @@
 //! Plain data is JSON. What JSON lacks is an object with one marked key: `{"$actor": id}`, `{"$pairs": [[k, v]]}`
 //! for a table that is neither a list nor a record, and `{"$function": n}` where functions are allowed.
 
+use std::borrow::Cow;
 use std::ffi::c_void;
 
 use mlua::{LightUserData, Lua, Table, Value as LuaValue};
 use serde_json::{Value, json};
 
 use super::meter::{Meter, price};
+use super::shortcuts;
 use super::storage_losses::Losses;
-use crate::battle::Fields;
+use crate::battle::{Fields, Targets};
 
 const MAX_DEPTH: usize = 32;
 /// Shared subtables can make a small table unfold into a vast one.
 const MAX_VALUES: usize = 100_000;
 const MAX_TEXT_BYTES: usize = 4 << 20;
+/// A table with more keys or longer text than this is read the slow way.
+const MAX_FLAT_KEYS: usize = 32;
+const MAX_FLAT_TEXT_BYTES: usize = 1024;
 /// Above this a float no longer holds every whole number.
 const LARGEST_WHOLE: f64 = 9_007_199_254_740_992.0;
 
@@ -30,6 +35,16 @@ pub(super) fn handle(number: usize) -> LightUserData {
 
 pub(super) fn handle_number(handle: LightUserData) -> usize {
     handle.0.addr()
+}
+
+/// A value that crosses to or from Lua without becoming plain data.
+pub(super) enum Plain<'a> {
+    Nil,
+    Flag(bool),
+    Number(f64),
+    Text(Cow<'a, str>),
+    Handle(LightUserData),
+    Actors(Targets),
 }
 
 /// How much a conversion lets through.
@@ -145,7 +160,39 @@ impl<'a> Exporter<'a> {
         }
     }
 
+    /// The common case of `convert_table`, at the same price: a few plain values under ordinary names.
+    fn convert_flat(&mut self, table: &Table) -> Option<Value> {
+        let (mut pairs, mut text_bytes, mut steps) = (Vec::with_capacity(8), 0, 0);
+        shortcuts::visit_flat(table, |key, value| {
+            let value_bytes = if let Plain::Text(text) = &value { text.len() } else { 0 };
+            text_bytes += key.len() + value_bytes;
+            steps += 2 * price::VALUE + price::text(key.len()) + price::text(value_bytes);
+            let is_small = pairs.len() < MAX_FLAT_KEYS && text_bytes < MAX_FLAT_TEXT_BYTES;
+            let value = match value {
+                _ if !is_small || key.starts_with('$') || key.starts_with("__") => return None,
+                Plain::Flag(flag) => flag.into(),
+                Plain::Number(float) if float.is_finite() => number(float),
+                Plain::Text(text) => text.into(),
+                Plain::Handle(handle) => (self.name_handle)(handle_number(handle))?,
+                _ => return None,
+            };
+            pairs.push((key.to_owned(), value));
+            Some(())
+        })?;
+        let (values, text_bytes) = (self.values + 2 * pairs.len(), self.text_bytes + text_bytes);
+        if values > MAX_VALUES || text_bytes > MAX_TEXT_BYTES || self.losses.is_some() {
+            return None;
+        }
+        (self.values, self.text_bytes) = (values, text_bytes);
+        self.meter.charge(steps);
+        pairs.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Some(Value::Object(pairs.into_iter().collect()))
+    }
+
     fn convert_table(&mut self, table: &Table) -> Result<Value, Refusal> {
+        if let Some(flat) = self.convert_flat(table) {
+            return Ok(flat);
+        }
         let (mut pairs, mut site, mut cut_short) = (Vec::new(), None, None);
         // `for_each` is much cheaper than `pairs`, but only an error stops it.
         let walked = table.for_each(|key: LuaValue, value: LuaValue| {
@@ -278,7 +325,8 @@ pub(super) fn import_price(value: &Value) -> u64 {
 
 /// The id in an `{"$actor": id}`. The battle's own is empty.
 pub(super) fn actor_id(fields: &Fields) -> Option<&str> {
-    fields.get("$actor")?.as_str()
+    // Hashing the key would take longer than passing the few that a table has.
+    fields.iter().find(|(key, _)| *key == "$actor")?.1.as_str()
 }
 
 /// The fields of a record; `what` names it in the refusal.
@@ -303,15 +351,24 @@ pub(super) fn described(value: &Value) -> String {
 }
 
 /// `value` with each actor as its bare id, as events name them.
-pub(crate) fn with_plain_ids(value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(with_plain_ids).collect(),
-        Value::Object(fields) => match actor_id(&fields) {
-            Some(id) => id.into(),
-            None => Value::Object(fields.into_iter().map(|(key, value)| (key, with_plain_ids(value))).collect()),
-        },
-        other => other,
+pub(crate) fn with_plain_ids(mut value: Value) -> Value {
+    fn replace(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(replace),
+            Value::Object(fields) => match actor_id(fields) {
+                Some(id) => *value = id.into(),
+                None => fields.values_mut().for_each(replace),
+            },
+            _ => {}
+        }
     }
+    replace(&mut value);
+    value
+}
+
+/// How long `value` is as JSON.
+pub(super) fn json_bytes(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
 }
 
 /// The items of a list. Lua's empty table is a list as much as a record.

@@ -12,7 +12,7 @@ use super::handles::{actor_handle, battle_handle};
 use super::hooks::{call_on, returned_action};
 use super::signatures::Topic;
 use super::vm::Vm;
-use super::{CallbackId, Scripts};
+use super::{CallbackId, Program, Scripts};
 use crate::battle::{Action, ActorId, Battle, Played};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
@@ -43,6 +43,12 @@ fn receiver(actor: Option<ActorId>) -> mlua::LightUserData {
 
 pub(super) fn displayed(vm: &Vm, value: &LuaValue) -> BindResult<Value> {
     Ok(vm.shared().view(|battle| vm.shared().export_from(battle, value, "result", Strictness::Display))??)
+}
+
+impl Program {
+    pub(crate) fn reviews_encounters(&self) -> bool {
+        self.listeners.iter().any(|listener| listener.topic == Topic::Encounter)
+    }
 }
 
 impl Scripts {

@@ -24,6 +24,9 @@ const MAX_ALLOCATED: usize = 512 << 20;
 /// Memory is looked at on every step above this, and below it only now and then.
 const SMALL_HEAP: usize = 4 << 20;
 const TICKS_BETWEEN_LOOKS: u8 = 7;
+/// This many looks in a row are skipped while the heap stays within `STEADY_HEAP` of its size at the last.
+const MAX_LOOKS_SKIPPED: u8 = 15;
+const STEADY_HEAP: usize = 16 << 10;
 pub(super) const MAX_HOOK_DEPTH: usize = 16;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 /// How often a running script looks for Ctrl-C.
@@ -71,6 +74,9 @@ pub(super) struct Meter {
     alarm: Cell<u64>,
     call_began: Cell<u64>,
     ticks_to_look: Cell<u8>,
+    looks_to_skip: Cell<u8>,
+    /// By Luau's own count, which is quick to read.
+    heap_seen: Cell<usize>,
     memory_seen: Cell<usize>,
     allocated: Cell<usize>,
     text_bytes: Cell<usize>,
@@ -91,13 +97,25 @@ impl Meter {
 
     /// Counts one step, unless it is one at which `tick` has something to look at.
     #[inline]
-    pub(super) fn tick_quietly(&self) -> bool {
-        let is_quiet = self.ticks_to_look.get() > 0 && self.steps.get() < self.alarm.get();
+    pub(super) fn tick_quietly(&self, heap: impl FnOnce() -> usize) -> bool {
+        let is_quiet = self.steps.get() < self.alarm.get() && (self.ticks_to_look.get() > 0 || self.skip_look(heap()));
         if is_quiet {
             self.ticks_to_look.update(|ticks| ticks - 1);
             self.steps.update(|steps| steps + 1);
         }
         is_quiet
+    }
+
+    #[inline]
+    fn skip_look(&self, heap: usize) -> bool {
+        let is_skipped = self.looks_to_skip.get() > 0 && heap.abs_diff(self.heap_seen.get()) < STEADY_HEAP;
+        if is_skipped {
+            self.looks_to_skip.update(|skips| skips - 1);
+            self.ticks_to_look.set(TICKS_BETWEEN_LOOKS + 1);
+        } else {
+            self.heap_seen.set(heap);
+        }
+        is_skipped
     }
 
     /// Counts one step; `true` if `breach` should be asked.
@@ -111,7 +129,9 @@ impl Meter {
     #[inline(never)]
     fn look_at_memory_and_time(&self, lua: &Lua) -> bool {
         let memory = lua.used_memory();
-        self.ticks_to_look.set(if memory > SMALL_HEAP { 0 } else { TICKS_BETWEEN_LOOKS });
+        let (ticks, skips) = if memory > SMALL_HEAP { (0, 0) } else { (TICKS_BETWEEN_LOOKS, MAX_LOOKS_SKIPPED) };
+        self.ticks_to_look.set(ticks);
+        self.looks_to_skip.set(skips);
         let before = self.memory_seen.replace(memory);
         let growth = memory.saturating_sub(before);
         self.allocated.set(self.allocated.get() + growth);

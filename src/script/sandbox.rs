@@ -65,7 +65,10 @@ impl Sandbox {
         // Only the runtime sees these globals, and it never changes them, so Luau may inline their functions.
         lua.globals().set_safeenv(true);
         let sandbox = Sandbox { lua, shared, host, require };
-        sandbox.seal_strings()?;
+        let pack_globals = sandbox.module("runtime/sandbox")?;
+        pack_globals.set_safeenv(true);
+        sandbox.seal_strings(pack_globals.raw_get("string")?)?;
+        _ = sandbox.shared.pack_globals.set(pack_globals);
         sandbox.limit()?;
         if sandbox.shared.program.library.has_computed_key() {
             sandbox.track_creation()?;
@@ -96,8 +99,7 @@ impl Sandbox {
     }
 
     /// Makes `("x"):rep(n)` use the sandbox's `string`.
-    fn seal_strings(&self) -> mlua::Result<()> {
-        let strings: Table = self.module("runtime/sandbox")?.raw_get("string")?;
+    fn seal_strings(&self, strings: Table) -> mlua::Result<()> {
         let metatable = self.lua.create_table_from([("__index", strings)])?;
         metatable.set_readonly(true);
         self.lua.set_type_metatable::<LuaString>(Some(metatable));

@@ -91,8 +91,9 @@ pub(super) struct Sums {
 }
 
 impl Sums {
+    #[inline]
     pub(super) fn add(&mut self, sample: i64) {
-        self.add_times(sample, 1);
+        if sample == 0 { self.count += 1 } else { self.add_times(sample, 1) }
     }
 
     fn add_times(&mut self, sample: i64, times: u64) {

@@ -112,7 +112,7 @@ impl Lineup for LegaiaLineup {
     }
 
     fn party_level(&self, opening: &Opening) -> Option<u8> {
-        opening.campaign.party.as_ref().and_then(PartySheet::highest_level)
+        opening.campaign.party.as_deref().and_then(PartySheet::highest_level)
     }
 
     fn waves(&self) -> Vec<&[Template]> {
@@ -136,8 +136,7 @@ impl Lineup for LegaiaLineup {
                 .into());
         }
         let progress = Some(&campaign.progress).filter(|_| opening.resumed);
-        let party =
-            legaia.party_of(campaign.party.as_ref().unwrap_or(&PartySheet::default()), opening.suited_level, progress);
+        let party = legaia.kept_party(&campaign.party.clone().unwrap_or_default(), opening.suited_level, progress);
         let mut party =
             party.map_err(|fault| Diagnostic::error(format!("the party does not fit these packs: {fault}")))?;
         let learned_on_load = if opening.resumed { legaia.teach(&mut party, progress) } else { Vec::new() };
@@ -241,6 +240,6 @@ impl FightRules for Rules {
 
     fn hand_on(&self, battle: &Battle, campaign: &mut Campaign) {
         let (party, progress, _) = self.aftermath(battle);
-        (campaign.party, campaign.progress) = (Some(self.prepared.legaia.sheet_of(&party)), progress);
+        (campaign.party, campaign.progress) = (Some(self.prepared.legaia.keep(party)), progress);
     }
 }

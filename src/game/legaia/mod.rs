@@ -19,6 +19,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 pub(super) use self::figures::apply_sets;
+use super::kept_party::KeptParty;
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
@@ -108,8 +109,8 @@ impl GameSystem for Legaia {
         self.scene_names().contains(&name).then(|| self.scene(name))
     }
 
-    fn steps_between_fights(&self, party: &PartySheet, steps: u64) -> u64 {
-        let party = self.spelt_out(party).ok().filter(|_| self.has_retail_ai());
+    fn steps_between_fights(&self, party: &KeptParty, steps: u64) -> u64 {
+        let party = self.kept_party(party, 1, None).ok().filter(|_| self.has_retail_ai());
         party.map_or(steps, |party| party.passives(&self.content).steps_between_fights(steps))
     }
 

@@ -1,8 +1,10 @@
 //! From a party sheet to the retail party, and back.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::Legaia;
+use crate::game::kept_party::{KeptParty, LiveParty};
 use crate::game::sheet::{Read, SpellSheet, at, within};
 use crate::game::{HeroSheet, PartySheet, Progress};
 use crate::retail::{
@@ -17,7 +19,33 @@ fn level_or(path: impl Display, level: Option<i64>, default: u8) -> Read<u8> {
     level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
 }
 
+struct AfterFight {
+    legaia: Arc<Legaia>,
+    party: Party,
+}
+
+impl LiveParty for AfterFight {
+    fn sheet(&self) -> PartySheet {
+        self.legaia.sheet_of(&self.party)
+    }
+}
+
 impl Legaia {
+    pub(super) fn keep(self: &Arc<Self>, party: Party) -> KeptParty {
+        KeptParty::of(AfterFight { legaia: Arc::clone(self), party })
+    }
+
+    /// As `party_of`, without the sheet if a fight of this very game handed the party on.
+    pub(super) fn kept_party(&self, kept: &KeptParty, level: u8, progress: Option<&Progress>) -> Read<Party> {
+        match kept.live::<AfterFight>().filter(|it| std::ptr::eq(&*it.legaia, self)) {
+            Some(AfterFight { party, .. }) => {
+                debug_assert!(self.party_of(kept, level, progress).ok().is_none_or(|read| read == *party));
+                Ok(party.clone())
+            }
+            None => self.party_of(kept, level, progress),
+        }
+    }
+
     /// Spells out every figure of `party`.
     pub(super) fn sheet_of(&self, party: &Party) -> PartySheet {
         let content = &self.content;

@@ -9,7 +9,7 @@ pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRe
     let ResumeRequest { setup, suited_level, options, .. } = *request;
     let is_new = options.new_game_plus || campaign.party.is_none();
     if options.new_game_plus {
-        campaign = Campaign { party: Some(new_game_plus(legaia, campaign, request)?), ..Campaign::default() };
+        campaign = Campaign { party: Some(new_game_plus(legaia, campaign, request)?.into()), ..Campaign::default() };
     }
     let progress = &campaign.progress;
     let (mut party, absent) = match &campaign.party {
@@ -20,7 +20,7 @@ pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRe
         party.heroes.iter_mut().for_each(|hero| hero.rest(&legaia.content));
     }
     let notes = Vec::from_iter(request.note(is_new, party.highest_level()));
-    Ok(Resumed { campaign: Campaign { party: Some(legaia.sheet_of(&party)), ..campaign }, absent, notes })
+    Ok(Resumed { campaign: Campaign { party: Some(legaia.sheet_of(&party).into()), ..campaign }, absent, notes })
 }
 
 /// The part of a saved party that the loaded packs can play, and the rest.
@@ -38,7 +38,7 @@ fn saved_party(
 
 /// The party of the set-up, whose heroes keep the arts and spells that they had learned.
 fn new_game_plus(legaia: &Legaia, saved: Campaign, request: &ResumeRequest) -> Result<PartySheet, Error> {
-    let veterans = saved.party.ok_or_else(|| request.refusal("has no party to start a New Game+ with"))?;
+    let veterans = saved.party.ok_or_else(|| request.refusal("has no party to start a New Game+ with"))?.to_sheet();
     // A damaged save is refused, not replaced.
     saved_party(legaia, &veterans, &saved.progress, request)?;
     let roster = veterans.heroes.iter().map(|hero| HeroSheet { name: hero.name.clone(), ..HeroSheet::default() });

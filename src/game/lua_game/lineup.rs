@@ -40,7 +40,7 @@ impl LuaLineup {
 
     /// A walk may bring the party of another game, which sits out.
     fn own_party<'a>(&self, campaign: &'a Campaign) -> Option<&'a PartySheet> {
-        campaign.party.as_ref().filter(|party| party.ruleset.as_deref() == self.game.ruleset_name())
+        campaign.party.as_deref().filter(|party| party.ruleset.as_deref() == self.game.ruleset_name())
     }
 
     /// Who fights when the campaign has `kept`: those, unless this fight names its own from a game that has a party.
@@ -148,6 +148,6 @@ impl FightRules for Rules {
         if party.heroes.iter().all(|hero| hero.hp == 0) {
             party.heroes.iter_mut().for_each(|hero| hero.hp = 1);
         }
-        campaign.party = Some(lineup.game.sheet_of(&party));
+        campaign.party = Some(lineup.game.sheet_of(&party).into());
     }
 }

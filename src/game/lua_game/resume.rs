@@ -9,7 +9,7 @@ use crate::game::{Campaign, Error, HeroSheet, PartySheet};
 impl LuaGame {
     pub(super) fn resume_campaign(&self, mut campaign: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
         let ResumeRequest { setup, suited_level, options, .. } = *request;
-        let mut saved = campaign.party.take().filter(|_| self.takes_parties());
+        let mut saved = campaign.party.take().as_deref().cloned().filter(|_| self.takes_parties());
         if options.new_game_plus {
             let veterans = saved.ok_or_else(|| request.refusal("has no party to start a New Game+ with"))?;
             (saved, campaign) = (Some(self.new_game_plus(veterans, request)?), Campaign::default());
@@ -29,7 +29,7 @@ impl LuaGame {
         let party = self.party_of(&sheet, None).map_err(|fault| request.damaged(format_args!("party.{fault}")))?;
         let sheet = self.sheet_of(&party);
         let notes = Vec::from_iter(request.note(is_new, sheet.highest_level().unwrap_or(1)));
-        Ok(Resumed { campaign: Campaign { party: Some(sheet), ..campaign }, absent, notes })
+        Ok(Resumed { campaign: Campaign { party: Some(sheet.into()), ..campaign }, absent, notes })
     }
 
     /// Takes out whatever the loaded packs do not declare.

@@ -25,7 +25,7 @@ impl OpeningSheet {
         OpeningSheet {
             fight: fight.clone(),
             level: *asked_level,
-            party: campaign.party.clone().unwrap_or_default(),
+            party: campaign.party.as_deref().cloned().unwrap_or_default(),
             progress: campaign.progress.clone(),
             storage: campaign.storage.clone(),
             resumed: *resumed,
@@ -41,7 +41,8 @@ impl OpeningSheet {
         let party = lineup.system().new_party(&self.party, 1);
         let party = party
             .map_err(|fault| Diagnostic::error(format!("the recorded party does not fit these packs: {fault}")))?;
-        let campaign = Campaign { party, progress: self.progress.clone(), storage: self.storage.clone() };
+        let campaign =
+            Campaign { party: party.map(Into::into), progress: self.progress.clone(), storage: self.storage.clone() };
         let opening = Opening::new(self.fight.clone(), lineup, campaign);
         Ok(Opening { asked_level: self.level, resumed: self.resumed, ..opening })
     }
@@ -50,6 +51,6 @@ impl OpeningSheet {
     pub(crate) fn unusual_party(arena: &Arena) -> Option<PartySheet> {
         let Opening { fight, campaign, .. } = arena.opening();
         let usual = arena.game().opening(&Setup::new(fight).level(arena.level()?));
-        campaign.party.clone().filter(|_| !usual.is_ok_and(|usual| usual.campaign.party == campaign.party))
+        campaign.party.as_deref().cloned().filter(|_| !usual.is_ok_and(|usual| usual.campaign.party == campaign.party))
     }
 }

@@ -54,7 +54,8 @@ impl Save {
     }
 
     pub(super) fn contents_of(&self, campaign: Campaign) -> Contents {
-        let Campaign { mut party, progress, storage } = campaign;
+        let Campaign { party, progress, storage } = campaign;
+        let mut party = party.as_deref().cloned();
         party.iter_mut().for_each(|party| self.absent.clone().return_to(party));
         let party = party.or_else(|| self.contents.party.clone());
         let is_other = |saved: &&PartySheet| party.as_ref().is_none_or(|party| party.ruleset != saved.ruleset);

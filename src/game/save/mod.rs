@@ -226,7 +226,8 @@ impl Save {
             return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
         }
         let Contents { progress, storage, .. } = self.contents.clone();
-        let party = self.contents.parties().find(|party| party.ruleset.as_deref() == system.ruleset_name()).cloned();
+        let party = self.contents.parties().find(|party| party.ruleset.as_deref() == system.ruleset_name());
+        let party = party.cloned().map(Into::into);
         let request = ResumeRequest { path: &self.path, setup, suited_level, options };
         let Resumed { campaign, absent, mut notes } = system.resume(Campaign { party, progress, storage }, &request)?;
         let names = absent.names();

@@ -12,6 +12,9 @@ use crate::retail::formula::gauges;
 use crate::retail::one_off::{BLAZING_SLASH, MEGATON_PRESS, PLASMA_STRIKE};
 use crate::retail::terms::{Shape, Stat, Status, Who};
 
+/// A queue that is longer than this is cut short.
+const MAX_STEPS: usize = 96;
+
 /// The actor has no such swing, spell or command.
 pub(super) struct NoSuchAction;
 
@@ -69,7 +72,7 @@ impl Retail {
     /// Gives a hero's attack its steps and its cost in AP.
     pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
         let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject));
-        aimed.steps.extend(queue.tokens.iter().copied().take(aimed.steps.capacity()));
+        aimed.steps.extend_from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]);
         aimed.cost = queue.ap_cost;
     }
 

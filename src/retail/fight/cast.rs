@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::seat::{self, Seated};
-use super::{Retail, afflict};
+use super::{Retail, afflict, explain};
 use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Fields, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
@@ -175,7 +175,7 @@ impl Retail {
         let finished = magic::finish(battle.dice(), rolls.margin(), finish, &defender);
         let whole = spell.magnitude(finished, level).min(MAX_DAMAGE);
         let amount = (whole / volley.divisor).min(if volley.spares { defender.hp - 1 } else { MAX_DAMAGE });
-        battle.explain_hit(target, |_| {
+        explain!(battle, target, |_battle| {
             let (name, power) = (&spell.label.name, volley.power);
             let (offence, defence) = match spell.kind {
                 SpellKind::Piercing => {

@@ -27,7 +27,7 @@ use serde_json::Value;
 
 pub(crate) use auto::Rankings;
 use memory::Memory;
-pub(crate) use prepared::{Capture, Conditions, PreparedFight};
+pub(crate) use prepared::{Capture, Conditions, PreparedFight, VOCABULARY};
 use seat::{Command, Seated};
 
 use super::content::{Content, Monster};
@@ -37,9 +37,19 @@ use super::party::{Hero, Party};
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Fields, Label, Outcome,
-    Played, Reach, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
+    Played, Reach, Ruleset, Side, Spoils, Steps, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::retail::action_kinds;
+
+/// `Battle::explain_hit` for a formula. A closure that borrowed the formula's terms would keep them out of registers.
+macro_rules! explain {
+    ($battle:expr, $target:expr, |$seen:ident| $text:expr) => {
+        if $battle.is_explained() {
+            $battle.explain_hit($target, move |$seen| $text);
+        }
+    };
+}
+use explain;
 
 const ADVANTAGE_EVENT: &str = "advantage";
 const SPELL_LEVEL_EVENT: &str = "spell_level";
@@ -130,7 +140,7 @@ impl Ruleset for Retail {
         let key = ActionKey::of(&aimed.action);
         // Arts are named after what was performed, which the arrows alone do not decide.
         Some(if key.kind == action_kinds::ARTS {
-            ActionKey { subject: 0, steps: aimed.steps[..].try_into().unwrap_or_default(), ..key }
+            ActionKey { subject: 0, steps: Steps::from_slice(&aimed.steps), ..key }
         } else {
             key
         })
@@ -141,7 +151,7 @@ impl Ruleset for Retail {
     }
 
     fn vocabulary(&self) -> &Vocabulary {
-        &self.prepared.vocabulary
+        &VOCABULARY
     }
 
     fn key(&self, template: Template) -> &str {

@@ -1,6 +1,6 @@
 //! Everything about a fight that is settled before its seed.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::auto::{Playbook, Rankings};
 use super::seat::{self, MONSTER_SEATS};
@@ -15,6 +15,27 @@ use crate::retail::terms::{Element, MAX_AP, SpellId, Stat, Stats, Status, Trio, 
 
 /// The highest that a script may set a stat.
 const MAX_STAT: i64 = 32766;
+
+/// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a setting must list first.
+pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let spec = |name: &str, most, announced| StatSpec {
+        name: name.into(),
+        least: 0,
+        most,
+        continuous: false,
+        announced,
+        pool: !announced,
+    };
+    let stats = seat::STATS.map(|stat| spec(stat.name(), MAX_STAT, true));
+    Vocabulary {
+        stats: [spec("ap", MAX_AP, false)].into_iter().chain(stats).collect(),
+        stat_groups: vec![("defence".into(), vec![seat::slot(Stat::Udf), seat::slot(Stat::Ldf)])],
+        elements: Element::NAMES.iter().map(|name| (*name).into()).collect(),
+        monster_seats: MONSTER_SEATS,
+        incapacitating: battle::Statuses::NONE.with(Status::Stone.into()),
+        timing: OrderTiming::RoundStart,
+    }
+});
 
 /// A pack spell that capturing a monster teaches, in place of the Seru that it carries.
 #[derive(Clone, Debug)]
@@ -47,7 +68,6 @@ pub(crate) struct PreparedFight {
     /// As it enters the fight.
     pub(crate) party: Party,
     pub(crate) conditions: Conditions,
-    pub(crate) vocabulary: Vocabulary,
     pub(in crate::retail) loadouts: Trio<Loadout>,
     pub(in crate::retail) playbooks: Trio<Playbook>,
     /// Fights of the same content may share them.
@@ -57,36 +77,7 @@ pub(crate) struct PreparedFight {
 impl PreparedFight {
     pub(crate) fn new(content: Arc<Content>, party: Party, conditions: Conditions) -> Self {
         let loadouts = Trio::from_fn(|who| party.hero(who).map(|hero| Loadout::of(&content, hero)).unwrap_or_default());
-        PreparedFight {
-            content,
-            party,
-            conditions,
-            vocabulary: PreparedFight::vocabulary(),
-            loadouts,
-            playbooks: Trio::default(),
-            rankings: Arc::default(),
-        }
-    }
-
-    /// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a setting must list first.
-    pub(crate) fn vocabulary() -> Vocabulary {
-        let spec = |name: &str, most, announced| StatSpec {
-            name: name.into(),
-            least: 0,
-            most,
-            continuous: false,
-            announced,
-            pool: !announced,
-        };
-        let stats = seat::STATS.map(|stat| spec(stat.name(), MAX_STAT, true));
-        Vocabulary {
-            stats: [spec("ap", MAX_AP, false)].into_iter().chain(stats).collect(),
-            stat_groups: vec![("defence".into(), vec![seat::slot(Stat::Udf), seat::slot(Stat::Ldf)])],
-            elements: Element::NAMES.iter().map(|name| (*name).into()).collect(),
-            monster_seats: MONSTER_SEATS,
-            incapacitating: battle::Statuses::NONE.with(Status::Stone.into()),
-            timing: OrderTiming::RoundStart,
-        }
+        PreparedFight { content, party, conditions, loadouts, playbooks: Trio::default(), rankings: Arc::default() }
     }
 
     /// The heroes in seat order, for the kernel's setting.

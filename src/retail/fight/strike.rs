@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::seat::{self, Command, Seated};
-use super::{Retail, afflict};
+use super::{Retail, afflict, explain};
 use crate::battle::{ActorId, AimedAction, Battle, Correction, Hit, HitKind, MAX_POINTS, Played, Side};
 use crate::retail::arrows::{Arrow, Token};
 use crate::retail::arts::HitModifier;
@@ -148,8 +148,7 @@ impl Retail {
             && !stroke.power.reaches(attack.target_monster.map_or(Height::Normal, |monster| monster.height))
         {
             attack.miss_reason = "out of reach";
-            battle
-                .explain_hit(target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
+            explain!(battle, target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
             return Ok(());
         }
         let own_element = if attack.scripted.is_some() { attack.element } else { battle[source].element() };
@@ -164,7 +163,7 @@ impl Retail {
         let blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
         if blocked && !attacker.passives.has(Passive::GuardAttack) {
             attack.miss_reason = "blocked";
-            battle.explain_hit(target, |battle| format!("{} is blocked", self.stroke_name(battle, source, &stroke)));
+            explain!(battle, target, |battle| format!("{} is blocked", self.stroke_name(battle, source, &stroke)));
             return Ok(());
         }
 
@@ -181,10 +180,10 @@ impl Retail {
             let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));
             (plain * twist.damage_pct / 100 * affinity / 100).min(MAX_DAMAGE)
         });
-        battle.explain_hit(target, |battle| {
-            let name = attack
-                .scripted
-                .map_or_else(|| self.stroke_name(battle, source, &stroke), |_| "a script's strike".into());
+        let scripted = attack.scripted;
+        explain!(battle, target, |battle| {
+            let name =
+                scripted.map_or_else(|| self.stroke_name(battle, source, &stroke), |_| "a script's strike".into());
             let mut text = name + ": " + &terms(&blow, &attacker, &defender, braced, rolls);
             let through_block = if blocked { "through a block" } else { "capped" };
             let steps = [

@@ -6,6 +6,7 @@ use crate::retail::catalog::SpellKind;
 use crate::retail::passive::{Passive, Passives};
 use crate::retail::terms::{Element, MAX_DAMAGE, Stat, Status, Statuses};
 
+#[inline]
 fn resistance(roll: &mut impl Roll, defender: &Fighter, piercing: bool) -> i64 {
     let Fighter { hp, udf, ldf, intelligence, .. } = *defender;
     let rolled = if piercing {
@@ -46,6 +47,7 @@ pub(crate) struct Creature {
     pub(crate) level: u8,
 }
 
+#[inline]
 pub(crate) fn summon(
     roll: &mut impl Roll,
     creature: Creature,

@@ -82,7 +82,7 @@ pub(crate) fn blocks(roll: &mut impl Roll, blow: &Blow, attacker: &Fighter, defe
 }
 
 /// The rolls of a hit that lands. `braced` triples the defence, as the Spirit stance does.
-#[inline]
+#[inline(always)]
 pub(crate) fn strike(
     roll: &mut impl Roll,
     blow: &Blow,

@@ -59,11 +59,14 @@ pub(crate) fn initiative(roll: &mut impl Roll, actor: &Fighter) -> i64 {
 }
 
 /// The seat that acts next, given every seat's key; none when all have acted.
+#[inline]
 pub(crate) fn next_seat(roll: &mut impl Roll, keys: &[i64]) -> Option<usize> {
     let highest = keys.iter().copied().max().filter(|key| *key > 0)?;
-    let mut tied = (0..keys.len()).filter(|seat| keys[*seat] == highest);
+    let mut tied = keys.iter().rev().fold(0_u32, |seats, key| seats << 1 | u32::from(*key == highest));
     // The game lists the first of them twice, unless that is seat 0.
     let repeats = i64::from(keys[0] != highest);
-    let entry = roll.below(tied.clone().count() as i64 + repeats);
-    tied.nth((entry - repeats).max(0) as usize)
+    for _ in repeats..roll.below(i64::from(tied.count_ones()) + repeats) {
+        tied &= tied - 1;
+    }
+    Some(tied.trailing_zeros() as usize)
 }

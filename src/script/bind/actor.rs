@@ -7,9 +7,7 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{
-    Action, Actor, ActorId, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Side, Status, Strike,
-};
+use crate::battle::{Action, ActorId, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Side, Status, Strike};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::error::BindResult;
@@ -24,17 +22,6 @@ const MAX_POWER: i64 = 65_535;
 /// How many events a search of the record passes for the price of one step.
 const EVENTS_PER_STEP: u64 = 16;
 
-/// The numbers that every actor has. The slots after these are the ruleset's stats.
-const NUMBERS: [(&str, ReadNumber); 6] = [
-    ("level", |actor| actor.level),
-    ("hp", |actor| actor.hp),
-    ("max_hp", |actor| actor.max_hp),
-    ("mp", |actor| actor.mp),
-    ("max_mp", |actor| actor.max_mp),
-    ("phase", |actor| actor.phase.into()),
-];
-
-type ReadNumber = fn(&Actor) -> i64;
 type Two = (LuaValue, LuaValue);
 type Three = (LuaValue, LuaValue, LuaValue);
 
@@ -49,8 +36,6 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     bind_growth(&methods)?;
 
     let vocabulary = host.shared.vocabulary();
-    let numbers = NUMBERS.iter().map(|(name, _)| *name).chain(vocabulary.stats.iter().map(|spec| spec.name.as_str()));
-    host.table.raw_set("number_slots", host.lua.create_table_from(numbers.zip(0_usize..))?)?;
     host.table
         .raw_set("elements", host.lua.create_table_from(vocabulary.elements.iter().map(String::as_str).enumerate())?)?;
     host.table.raw_set("hit_kinds", host.lua.create_table_from(HitKind::ALL.map(|kind| (kind as u8, kind.name())))?)?;
@@ -73,17 +58,6 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })
 }
 
-/// The number in one of the slots that `number_slots` names.
-pub(in crate::script) fn actor_number(shared: &Shared, actor: ActorId, slot: usize) -> Option<f64> {
-    shared.meter.charge(price::CROSSING);
-    let battle = shared.battle.try_borrow().ok()?;
-    let actor = battle.as_ref()?.actors.get(actor.index())?;
-    match slot.checked_sub(NUMBERS.len()) {
-        None => Some(NUMBERS[slot].1(actor) as f64),
-        Some(stat) => Some(shared.vocabulary().stats.get(stat)?.shown(*actor.stats.get(stat)?)),
-    }
-}
-
 fn field<R: IntoLua + 'static>(fields: &Binder, name: &str, read: fn(&Battle, ActorId) -> R) -> mlua::Result<()> {
     fields.add(name, move |_, shared, handle: LightUserData| {
         let actor = handle_actor(handle).ok_or("not an actor")?;
@@ -91,31 +65,8 @@ fn field<R: IntoLua + 'static>(fields: &Binder, name: &str, read: fn(&Battle, Ac
     })
 }
 
-fn text_field(fields: &Binder, name: &str, read: fn(&Battle, ActorId) -> Option<&str>) -> mlua::Result<()> {
-    fields.add(name, move |lua, shared, handle: LightUserData| {
-        let actor = handle_actor(handle).ok_or("not an actor")?;
-        Ok(shared.view(|battle| read(battle, actor).map(|text| shared.string(lua, text)).transpose())??)
-    })
-}
-
 fn bind_fields(fields: &Binder) -> mlua::Result<()> {
-    fields.add("id", |lua, shared, handle: LightUserData| {
-        let actor = handle_actor(handle).ok_or("not an actor")?;
-        Ok(shared.string(lua, &shared.view(|battle| battle.id(actor))?)?)
-    })?;
-    text_field(fields, "key", |battle, actor| Some(battle.key(actor)))?;
-    text_field(fields, "name", |battle, actor| Some(battle.name(actor)))?;
-    text_field(fields, "side", |battle, actor| Some(battle[actor].side.name()))?;
-    text_field(fields, "fights_for", |battle, actor| Some(battle[actor].fights_for().name()))?;
     field(fields, "gear", |battle, actor| battle.rules.gear(battle, actor))?;
-    field(fields, "guarding", |battle, actor| battle.rules.is_guarding(battle, actor))?;
-    field(fields, "alive", Battle::is_standing)?;
-    field(fields, "targetable", |battle, actor| battle[actor].targetable)?;
-    text_field(fields, "element", |battle, actor| {
-        battle.rules.vocabulary().elements.get(usize::from(battle[actor].element)).map(String::as_str)
-    })?;
-    text_field(fields, "phase_name", |battle, actor| battle[actor].phase_name.as_deref())?;
-    field(fields, "charging", Battle::is_charging)?;
     field(fields, "last_action", Battle::last_action)?;
     fields.add("order", |lua, shared, handle: LightUserData| {
         let actor = handle_actor(handle).ok_or("not an actor")?;

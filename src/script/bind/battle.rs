@@ -21,22 +21,10 @@ type Three = (LuaValue, LuaValue, LuaValue);
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.table.raw_set("BATTLE", battle_handle())?;
     let fields = host.section("battle_fields")?;
-    fields.add("round", |_, shared, ()| shared.view(Battle::round))?;
-    fields.add("wave", |_, shared, ()| shared.view(Battle::wave))?;
-    fields.add("time", |_, shared, ()| shared.view(|battle| battle.time))?;
-    fields.add("outcome", |_, shared, ()| shared.view(|battle| battle.outcome().map(Outcome::name)))?;
     fields.add("bag", |lua, shared, ()| {
         let bag = shared.view(|battle| battle.rules.bag())?;
         shared.import(lua, &bag.into_iter().map(|(item, count)| json!({ "item": item, "count": count })).collect())
     })?;
-    let sides = host.section("standing")?;
-    for side in Side::BOTH {
-        sides.add(side.name(), move |_, shared, ()| {
-            let standing: Variadic<_> = shared.view(|battle| battle.standing(side).map(actor_handle).collect())?;
-            shared.meter.charge(price::VALUE + standing.len() as u64);
-            Ok(standing)
-        })?;
-    }
     host.add("say_text", |_, shared, text: mlua::LuaString| {
         let text = text.to_str()?;
         shared.change("say", text.len(), |battle| {
@@ -224,7 +212,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         if let Some(key) = ["event", "round"].iter().find(|key| fields.get(key).is_some()) {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
-        shared.change("emit", kind.len() + fields.to_string().len(), |battle| {
+        shared.change("emit", kind.len() + data::json_bytes(&fields), |battle| {
             battle.emit_other(&kind, fields);
             Ok(())
         })

@@ -55,6 +55,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             }
         };
         let fresh = chunk.deep_clone()?;
+        globals.set_safeenv(shared.program.library.code(unit)?.may_inline);
         fresh.set_environment(globals)?;
         Ok(fresh)
     })?;
@@ -89,6 +90,10 @@ fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {
     let bytecode = if shared.program.indexed.is_empty() { &code.marked_bytecode } else { &code.bytecode };
     let chunk =
         lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).set_name(format!("={}", library.units[unit].name));
-    // Loading into the runtime's globals would bind the file to their functions permanently.
-    Ok(chunk.set_environment(lua.create_table()?).into_function()?)
+    // Luau binds a file's `math.floor` as it loads, by the thread's globals, which must not be the runtime's.
+    let runtime_globals = lua.globals();
+    lua.set_globals(shared.pack_globals.get().ok_or("the sandbox is not ready")?.clone())?;
+    let loaded = chunk.into_function();
+    lua.set_globals(runtime_globals)?;
+    Ok(loaded?)
 }

@@ -4,6 +4,7 @@ mod actor;
 pub(super) mod arguments;
 mod battle;
 mod boss;
+mod fields;
 mod loader;
 mod orders;
 mod party;
@@ -17,8 +18,8 @@ use super::error::BindResult;
 use super::shared::Shared;
 use super::shortcuts;
 
-pub(super) use actor::actor_number;
 pub(super) use boss::{apply_effect, say_stock};
+pub(super) use fields::{field_names, read_field};
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {
@@ -55,8 +56,9 @@ pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Tabl
 
 /// What a VM needs to play a fight.
 pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
-    host.add("index_function", |lua, _, (members, readers, battle_members, battle_readers, refuse)| {
-        Ok(shortcuts::index_function(lua, (members, readers), (battle_members, battle_readers), refuse)?)
+    host.table.raw_set("plain_fields", field_names(host.shared.vocabulary()))?;
+    host.add("index_function", |lua, _, (methods, readers, battle_methods, battle_readers, refuse)| {
+        Ok(shortcuts::index_function(lua, (methods, readers), (battle_methods, battle_readers), refuse)?)
     })?;
     actor::bind(host)?;
     battle::bind(host)?;

@@ -106,7 +106,7 @@ impl Program {
     pub(crate) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
         ruleset
             .and_then(|ruleset| self.rulesets.get(ruleset))
-            .map_or(&self.retail_vocabulary, |rules| &rules.vocabulary)
+            .map_or(&crate::retail::VOCABULARY, |rules| &rules.vocabulary)
     }
 
     pub(crate) fn ruleset_name(&self, ruleset: usize) -> &str {

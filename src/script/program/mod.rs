@@ -10,7 +10,7 @@ mod statuses;
 mod survey;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(super) use actions::{ActionDefinition, ActionTable, subject_of};
 pub(super) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList};
@@ -23,8 +23,7 @@ pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
 use statuses::StatusTable;
 
 use super::Library;
-use crate::battle::{MoveRules, Setting, Site, Template, Vocabulary, Wave};
-use crate::retail;
+use crate::battle::{MoveRules, Setting, Site, Template, Wave};
 
 pub(crate) struct Program {
     pub(crate) library: Arc<Library>,
@@ -51,7 +50,8 @@ pub(crate) struct Program {
     pub(super) indexed: Vec<bool>,
     /// By unit, the name under which it was first required at load.
     pub(super) module_names: BTreeMap<usize, String>,
-    retail_vocabulary: Vocabulary,
+    /// What the settings of all fights share.
+    base_setting: OnceLock<Setting>,
 }
 
 impl Program {
@@ -76,7 +76,7 @@ impl Program {
             params: BTreeMap::new(),
             indexed: Vec::new(),
             module_names: BTreeMap::new(),
-            retail_vocabulary: retail::PreparedFight::vocabulary(),
+            base_setting: OnceLock::new(),
         }
     }
 
@@ -85,15 +85,14 @@ impl Program {
     }
 
     pub(crate) fn setting(&self, party: Vec<Template>, waves: Vec<Wave>) -> Setting {
-        Setting {
-            party,
-            waves,
+        let base = self.base_setting.get_or_init(|| Setting {
             statuses: self.status_names().map(str::to_owned).collect(),
             helpless: self.statuses.helpless,
-            modifiers: self.statuses.modifiers.clone(),
-            moves: self.moves.clone(),
+            modifiers: self.statuses.modifiers[..].into(),
+            moves: self.moves[..].into(),
             revision: self.library.revision,
-            has_fair_rolls: false,
-        }
+            ..Setting::default()
+        });
+        Setting { party, waves, ..base.clone() }
     }
 }

@@ -14,7 +14,6 @@ use boss_state::BossState;
 pub(super) use boss_state::Watch;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
 use rand_pcg::Pcg32;
-use rustc_hash::FxHashMap;
 
 use super::action_tables::ActionTables;
 use super::collector::Collector;
@@ -25,8 +24,6 @@ use super::profile::Profiler;
 use super::{CallbackId, LuaParty, Program, Storage};
 use crate::battle::{ActorId, Battle, Fields, Vocabulary};
 
-const MAX_STRINGS_KEPT: usize = 512;
-
 pub(super) struct Shared {
     pub(super) program: Arc<Program>,
     /// `None` for the retail rules.
@@ -36,8 +33,8 @@ pub(super) struct Shared {
     pub(super) creation: CreationOrder,
     /// Lua's record of the callback and the file in progress.
     pub(super) running: Table,
-    /// Short texts that are already Lua strings. Making one through mlua costs more than the rest of a field's read.
-    strings: RefCell<FxHashMap<String, LuaString>>,
+    /// What `runtime/sandbox` gives.
+    pub(super) pack_globals: OnceCell<Table>,
     /// The key of the callback in `running`.
     pub(super) callback_key: OnceCell<LuaString>,
     pub(super) battle: RefCell<Option<Box<Battle>>>,
@@ -75,7 +72,7 @@ impl Shared {
             collector,
             creation: CreationOrder::default(),
             running,
-            strings: RefCell::default(),
+            pack_globals: OnceCell::new(),
             callback_key: OnceCell::new(),
             battle: RefCell::default(),
             looking: Cell::default(),
@@ -113,17 +110,6 @@ impl Shared {
                 BindError::Lua(error) => error,
             })
         })
-    }
-
-    /// `text` as a Lua string, for a name that scripts read often.
-    pub(super) fn string(&self, lua: &Lua, text: &str) -> mlua::Result<LuaString> {
-        let mut kept = self.strings.borrow_mut();
-        if let Some(string) = kept.get(text) {
-            return Ok(string.clone());
-        } else if kept.len() >= MAX_STRINGS_KEPT {
-            kept.clear();
-        }
-        Ok(kept.entry(text.to_owned()).or_insert(lua.create_string(text)?).clone())
     }
 
     pub(super) fn running_callback(&self) -> Option<CallbackId> {

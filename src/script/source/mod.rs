@@ -1,5 +1,6 @@
 //! From a Lua file's text to what the VM runs and what `check` can say about it without running it.
 
+mod builtins;
 mod deferral;
 mod lexer;
 mod mentions;
@@ -59,6 +60,8 @@ pub(super) struct Code {
     pub(super) function_lines: Vec<RangeInclusive<usize>>,
     /// Whether it may use a table, a function or a coroutine as a key.
     pub(super) has_computed_key: bool,
+    /// Whether it may run in a safe environment, where Luau inlines standard functions.
+    pub(super) may_inline: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -77,11 +80,15 @@ pub(super) fn compiler() -> Compiler {
 }
 
 pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError> {
-    let (_, Rewrite { edits, refusal, nodes, .. }) = parse(text, options.deferred)?;
+    let (_, mut rewrite) = parse(text, options.deferred)?;
+    let may_inline = options.chooses_level && !rewrite.assigns_builtin_name;
+    rewrite.settle_list_loops(may_inline);
+    let Rewrite { edits, refusal, nodes, .. } = rewrite;
     // An error in the text as it was written comes first, and has the right columns.
     let as_written = |error| to_bytecode(text, compiler()).err().unwrap_or(error);
     refusal.map_or(Ok(()), Err).map_err(as_written)?;
     let is_dense = options.chooses_level && nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE);
+    let compiler = || if may_inline { builtins::sparing_replacements(compiler()) } else { compiler() };
     let build = |text: &str| {
         // `--!optimize 2` and `--!native` compute `math.sin(1)` with the machine's C library, unless code comes first.
         let shielded = (options.chooses_level && text.contains("--!")).then(|| format!("do end {text}"));
@@ -102,7 +109,8 @@ pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError>
     };
     // Parsing again is cheap, and keeps our tree and Luau's from being in memory together.
     let (block, Rewrite { tables, function_lines, has_computed_key, .. }) = parse(text, &[])?;
-    Ok(Code { bytecode, marked_bytecode, tables, mentions: reader::collect(&block), function_lines, has_computed_key })
+    let mentions = reader::collect(&block);
+    Ok(Code { bytecode, marked_bytecode, tables, mentions, function_lines, has_computed_key, may_inline })
 }
 
 fn parse<'a>(text: &'a str, deferred: &'a [&'a str]) -> Result<(syntax::Block<'a>, Rewrite), SourceError> {

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::lexer::Token;
-use super::{Position, SourceError};
+use super::{Position, SourceError, builtins};
 
 const RESERVED_NAMES: [&str; 4] = ["__loop", "__power", "__site", "__deed"];
 /// A mark costs Luau's compiler about 2 KB. Between this many tables at each end of a file, a table is marked only if
@@ -69,6 +69,10 @@ pub(super) struct Rewrite {
     pub(super) refusal: Option<SourceError>,
     pub(super) function_lines: Vec<RangeInclusive<usize>>,
     pub(super) has_computed_key: bool,
+    pub(super) assigns_builtin_name: bool,
+    /// Where the list of each `for ... in ipairs(...)` begins and ends.
+    list_loops: Vec<(usize, usize)>,
+    ipairs_mentions: usize,
     /// How many statements and expressions there are.
     pub(super) nodes: usize,
 }
@@ -77,6 +81,23 @@ impl Rewrite {
     /// Notes the list of a `for ... in`.
     pub(super) fn iteration(&mut self, start: usize, end: usize) {
         self.edits.add([(start, Edit::OpenLoop), (end, Edit::CloseLoop)]);
+    }
+
+    /// Notes a list that is one call of `ipairs`.
+    pub(super) fn list_iteration(&mut self, start: usize, end: usize) {
+        self.list_loops.push((start, end));
+    }
+
+    /// Leaves the `ipairs` loops to Luau if that name is used for nothing else, and so must be the standard function.
+    pub(super) fn settle_list_loops(&mut self, may_inline: bool) {
+        let loops = std::mem::take(&mut self.list_loops);
+        if !may_inline || self.ipairs_mentions != loops.len() {
+            loops.into_iter().for_each(|(start, end)| self.iteration(start, end));
+        }
+    }
+
+    pub(super) fn note_assigned(&mut self, name: &str) {
+        self.assigns_builtin_name |= builtins::is_unsafe_to_assign(name);
     }
 
     pub(super) fn power(&mut self, start: usize, caret: usize, end: usize) {
@@ -103,6 +124,7 @@ impl Rewrite {
 
     pub(super) fn check_name(&mut self, token: &Token) {
         self.has_computed_key |= token.text == "rawset";
+        self.ipairs_mentions += usize::from(token.text == "ipairs");
         if RESERVED_NAMES.contains(&token.text) {
             self.refuse(token.position(), format!("the name `{}` is reserved; choose another", token.text));
         }

@@ -6,7 +6,7 @@ mod support;
 
 pub(super) use playbook::Playbook;
 pub(crate) use playbook::Rankings;
-use playbook::{HitDamage, Play};
+use playbook::{HitDamage, Play, Summon};
 
 use super::Retail;
 use super::seat::{self, Seated};
@@ -31,7 +31,14 @@ impl Retail {
     pub(super) fn auto_order(&self, battle: &Battle, id: ActorId, can_cast: bool) -> Action {
         let hero = &battle[id];
         let Some(who) = hero.who() else { return SPIRIT };
-        let Some(target) = foes(battle).min_by_key(|foe| battle[*foe].hp) else {
+        let (mut weakest, mut remaining, mut is_charging) = (None::<ActorId>, 0, false);
+        for foe in battle.standing(Side::Monsters) {
+            if battle[foe].targetable && weakest.is_none_or(|weakest| battle[foe].hp < battle[weakest].hp) {
+                weakest = Some(foe);
+            }
+            (remaining, is_charging) = (remaining + battle[foe].hp, is_charging || battle.is_charging(foe));
+        }
+        let Some(target) = weakest else {
             return self.support(battle, id, who, can_cast).unwrap_or(SPIRIT);
         };
         let play = self.affordable_play(hero, who);
@@ -39,7 +46,6 @@ impl Retail {
         let damage = play.map_or(0, |play| play.damage(hit_damage));
         let attack = play.map_or(SPIRIT, |play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target));
 
-        let remaining: i64 = battle.standing(Side::Monsters).map(|foe| battle[foe].hp).sum();
         if damage >= remaining {
             return attack;
         }
@@ -51,7 +57,7 @@ impl Retail {
         if volley >= remaining {
             return attack;
         }
-        if battle.standing(Side::Monsters).any(|foe| battle.is_charging(foe)) {
+        if is_charging {
             return SPIRIT;
         }
         if can_cast && let Some(summon) = self.summon_beating(battle, id, who, target, damage) {
@@ -74,11 +80,11 @@ impl Retail {
             .summons
             .each_ref()
             .map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - spell_list.reserve));
-        let useful = |cast, foe: ActorId| {
-            self.prepared.summon_damage(who, cast, &hero.fighter(), &battle[foe].fighter()).min(battle[foe].hp)
+        let useful = |cast: &Summon, foe: ActorId| {
+            cast.damage(hero.stat(Stat::Intelligence), &battle[foe].fighter()).min(battle[foe].hp)
         };
-        let single = single.map(|cast| (useful(*cast, target), cast));
-        let group = group.map(|cast| (foes(battle).map(|foe| useful(*cast, foe)).sum(), cast));
+        let single = single.map(|cast| (useful(cast, target), cast));
+        let group = group.map(|cast| (foes(battle).map(|foe| useful(cast, foe)).sum(), cast));
         let (worth, cast) = single.into_iter().chain(group).max_by_key(|(worth, cast)| (*worth, -cast.mp))?;
         // MP does not come back by itself, so a narrow lead is not worth it.
         (worth > damage + damage / 4).then(|| Action::spell(cast.spell.into()).at(target))

@@ -45,12 +45,12 @@ pub(super) struct HitDamage {
 }
 
 impl HitDamage {
+    #[inline]
     pub(super) fn new(loadout: &Loadout, attacker: &Fighter, defender: &Fighter) -> Self {
         let defender = Fighter { udf: (defender.udf + defender.ldf) / 2, ..*defender };
-        let hit = |art, gear| average_hit(Power::U20, art, gear, attacker, &defender);
         HitDamage {
-            swing: hit(false, loadout.gear_attack.of_swing(Arrow::Up)),
-            art: hit(true, loadout.gear_attack.of_art()),
+            swing: average_hit(Power::U20, false, loadout.gear_attack.of_swing(Arrow::Up), attacker, &defender),
+            art: average_hit(Power::U20, true, loadout.gear_attack.of_art(), attacker, &defender),
         }
     }
 }
@@ -85,10 +85,29 @@ pub(super) struct Cast {
     pub(super) mp: i64,
 }
 
+/// A summon as one hero casts it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Summon {
+    pub(super) spell: SpellId,
+    pub(super) mp: i64,
+    creature: magic::Creature,
+    caster_pct: i64,
+    spell_pct: i64,
+}
+
+impl Summon {
+    /// About what it does to `defender`, affinity aside.
+    #[inline]
+    pub(super) fn damage(&self, intelligence: i64, defender: &Fighter) -> i64 {
+        let rolls = magic::summon(&mut Average, self.creature, intelligence, 100, defender);
+        (rolls.margin() * self.caster_pct / 100 * self.spell_pct / 100).min(MAX_DAMAGE)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct SpellList {
     /// Summons on one enemy and on all, each list from the strongest to the cheapest.
-    pub(super) summons: [Vec<Cast>; 2],
+    pub(super) summons: [Vec<Summon>; 2],
     pub(super) heals: Vec<Cast>,
     /// The MP to keep for healing.
     pub(super) reserve: i64,
@@ -219,7 +238,15 @@ impl PreparedFight {
                 spell_list.reserve = spell_list.reserve.max(2 * cast.mp);
             } else if spell.kind == SpellKind::Summon && spell.target.is_hostile() {
                 let peer = Fighter { intelligence: loadout.stats.intelligence, ..Fighter::default() };
-                summons[usize::from(spell.target.is_group())].push((self.summon_damage(who, cast, &peer, &peer), cast));
+                let record = &content.catalog.heroes[who];
+                let summon = Summon {
+                    spell: id,
+                    mp: cast.mp,
+                    creature: spell.creature(level),
+                    caster_pct: record.summon_share(spell.element.unwrap_or(record.element)),
+                    spell_pct: spell.magnitude(100, level),
+                };
+                summons[usize::from(spell.target.is_group())].push((summon.damage(peer.intelligence, &peer), summon));
             }
         }
         spell_list.summons = summons.map(|mut casts| {
@@ -227,16 +254,6 @@ impl PreparedFight {
             unbeaten(casts.into_iter().map(|(_, cast)| cast), |better, cast| better.mp <= cast.mp)
         });
         spell_list
-    }
-
-    /// About what a summon does to `defender`, affinity aside.
-    #[inline]
-    pub(super) fn summon_damage(&self, who: Who, cast: Cast, caster: &Fighter, defender: &Fighter) -> i64 {
-        let Some(spell) = self.content.spells.get(cast.spell) else { return 0 };
-        let rolls = magic::summon(&mut Average, spell.creature(cast.level), caster.intelligence, 100, defender);
-        let record = &self.content.catalog.heroes[who];
-        let share = record.summon_share(spell.element.unwrap_or(record.element));
-        spell.magnitude(rolls.margin() * share / 100, cast.level).min(MAX_DAMAGE)
     }
 }
 

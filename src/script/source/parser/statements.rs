@@ -77,10 +77,17 @@ impl<'a> Parser<'a> {
         if !is_generic {
             self.expect("=")?;
         }
-        let start = self.lexer.last_end;
+        let (start, begins_with_ipairs) = (self.lexer.last_end, self.text() == "ipairs");
         let values = self.list(Self::expression)?;
-        if is_generic {
-            self.rewrite.iteration(start, self.lexer.start);
+        match &values[..] {
+            _ if !is_generic => {}
+            [Expression::Chain(head, suffixes)]
+                if begins_with_ipairs
+                    && matches!((&**head, &suffixes[..]), (Expression::Name(_), [Suffix::Call(_)])) =>
+            {
+                self.rewrite.list_iteration(start, self.lexer.start);
+            }
+            _ => self.rewrite.iteration(start, self.lexer.start),
         }
         self.expect("do")?;
         self.block_to_end().map(|body| Statement::For { names, values, body })
@@ -95,7 +102,7 @@ impl<'a> Parser<'a> {
             self.name()?;
         }
         if !is_member {
-            self.deferral.add_assigned(name.text);
+            self.note_assigned(name.text);
         }
         self.function(is_method).map(|function| Statement::Function { name, is_member, function })
     }
@@ -146,7 +153,7 @@ impl<'a> Parser<'a> {
         }
         for target in &targets {
             match target {
-                Expression::Name(name) => self.deferral.add_assigned(name.text),
+                Expression::Name(name) => self.note_assigned(name.text),
                 Expression::Chain(_, suffixes) => {
                     if let Some(Suffix::Index(key)) = suffixes.last() {
                         self.rewrite.has_computed_key |= key.may_be_object();
@@ -157,6 +164,11 @@ impl<'a> Parser<'a> {
         }
         let is_compound = self.take().text != "=";
         self.list(Self::expression).map(|values| Statement::Assign { targets: targets.into(), values, is_compound })
+    }
+
+    fn note_assigned(&mut self, name: &'a str) {
+        self.deferral.add_assigned(name);
+        self.rewrite.note_assigned(name);
     }
 
     fn type_declaration(&mut self) -> Parsed {
