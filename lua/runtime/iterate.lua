@@ -119,9 +119,14 @@ local function sorted_keys(subject)
   return keys
 end
 
+local function ended() return nil end
+
 ---@param subject table
 ---@return fun(): any, any
 local function walker(subject)
+  if type(subject) == "table" and raw_next(subject) == nil then
+    return ended
+  end
   local keys, position = sorted_keys(subject), 0
   return function()
     while position < #keys do

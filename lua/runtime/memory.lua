@@ -18,7 +18,8 @@ local function frozen_copy(original, made)
   if type(original) ~= "table" then
     return original
   elseif not made[original] then
-    local copy = {}
+    local is_plain = getmetatable(original) == nil
+    local copy = is_plain and table.clone(original) or {}
     made[original] = copy
     -- The copies may become keys, so the order in which they are made must not follow addresses.
     if host.tracks_creation and iterate.has_object_key(original) then
@@ -27,7 +28,9 @@ local function frozen_copy(original, made)
       end
     end
     for key, value in next, original do
-      copy[key] = frozen_copy(value, made)
+      if type(value) == "table" or not is_plain then
+        copy[key] = frozen_copy(value, made)
+      end
     end
     table.freeze(copy)
   end

@@ -167,8 +167,8 @@ impl Battle {
 
     /// Its name, with the `#2` of its id if it has one.
     pub(crate) fn title(&self, actor: ActorId) -> String {
-        let id = self.id(actor);
-        format!("{} {}", self.name(actor), id.rfind('#').map_or("", |at| &id[at..])).trim_end().to_owned()
+        let (id, name) = (self.borrowed_id(actor), self.name(actor));
+        id.rfind('#').map_or_else(|| name.trim_end().to_owned(), |at| [name, id[at..].trim_end()].join(" "))
     }
 
     /// Its key, with `#2` and so on after the first of that key.

@@ -106,8 +106,10 @@ impl Terminal {
     /// One line of results in several styles.
     pub(super) fn spans(&mut self, spans: &[(Style, &str)]) -> Done {
         for (style, text) in spans {
-            let style = if self.has_colour { *style } else { PLAIN };
-            write!(self.results, "{style}{}{style:#}", printable(text))?;
+            match self.has_colour {
+                true => write!(self.results, "{style}{}{style:#}", printable(text))?,
+                false => self.results.write_all(printable(text).as_bytes())?,
+            }
         }
         Ok(writeln!(self.results)?)
     }

@@ -72,11 +72,13 @@ impl Walk {
             return narrator.tell_from(0, fight, terminal);
         }
         terminal.styled(BOLD, format_args!("Step {step}: {}", fight.arena.title()))?;
-        // Telling no event still passes on what a policy printed, and teaches the narrator the names.
-        narrator.tell_from(usize::MAX, fight, terminal)?;
+        fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
         fight.events_of(&TOLD).try_for_each(|event| {
+            if event.get("actor").is_some() {
+                narrator = Narrator::of(fight);
+            }
             let (style, _, sentence) = narrator.sentence(&event);
-            terminal.styled(style, format_args!("  {sentence}"))
+            terminal.spans(&[(style, &["  ", &sentence].concat())])
         })
     }
 

@@ -14,17 +14,34 @@ pub(super) struct Hud {
     /// As they were last told, for those who then had a seat.
     actors: BTreeMap<ActorId, ActorStatus>,
     /// The same for what belongs to no one actor.
-    shared: Fields,
+    seats: Option<Vec<ActorId>>,
+    bag: Option<Vec<(String, i64)>>,
+    gold: Option<i64>,
     /// Each with its number among all events.
     events: Vec<(usize, Value)>,
 }
 
-fn fields_of(value: Value) -> Fields {
-    if let Value::Object(fields) = value { fields } else { Fields::new() }
+/// The fields of `now` that `before` lacks, in their order.
+fn changes(before: Option<&ActorStatus>, now: &ActorStatus) -> Fields {
+    let mut fields = Fields::from_iter([("actor".to_owned(), json!(now.id))]);
+    macro_rules! compare {
+        ($($key:ident)+) => {
+            let ActorStatus { id: _, cooldowns: _, $($key),+ } = now;
+            $(if before.is_none_or(|before| before.$key != *$key) {
+                fields.insert(stringify!($key).to_owned(), json!($key));
+            })+
+        };
+    }
+    compare!(
+        name side level element alive hp max_hp mp max_mp pools fled targetable phase phase_name charging order
+        statuses labels
+    );
+    fields
 }
 
-fn changed(before: &Fields, now: Fields) -> Fields {
-    now.into_iter().filter(|(key, value)| before.get(key) != Some(value)).collect()
+/// Keeps `now`, and gives it back if it is not what was `told`.
+fn news<T: PartialEq>(told: &mut Option<T>, now: T) -> Option<&T> {
+    (told.as_ref() != Some(&now)).then(|| &*told.insert(now))
 }
 
 impl Hud {
@@ -32,21 +49,20 @@ impl Hud {
         let seated = Side::BOTH.map(|side| battle.seats(side)).concat();
         self.actors.retain(|id, _| seated.contains(id));
         for id in &seated {
-            let now = ActorStatus::of(battle, *id);
-            if self.actors.get(id) != Some(&now) {
-                let mut fields = fields_of(json!({ "actor": now.id }));
-                let shown = fields_of(json!(now));
-                let before = self.actors.insert(*id, now).map(|before| fields_of(json!(before)));
-                fields.extend(changed(&before.unwrap_or_default(), shown));
-                fields.retain(|key, _| key != "id" && key != "cooldowns");
+            let (before, now) = (self.actors.get(id), ActorStatus::of(battle, *id));
+            if before != Some(&now) {
+                let fields = changes(before, &now);
                 self.record(battle, fields);
+                self.actors.insert(*id, now);
             }
         }
-        let seats = Vec::from_iter(seated.iter().map(|id| battle.id(*id)));
-        let now = json!({ "seats": seats, "bag": battle.rules.bag(), "gold": battle.rules.gold() });
-        let fields = changed(&self.shared, fields_of(now));
+        let shared = [
+            ("seats", news(&mut self.seats, seated).map(|seats| seats.iter().map(|id| battle.id(*id)).collect())),
+            ("bag", news(&mut self.bag, battle.rules.bag()).map(|bag| json!(bag))),
+            ("gold", news(&mut self.gold, battle.rules.gold()).map(|gold| json!(gold))),
+        ];
+        let fields = Fields::from_iter(shared.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
         if !fields.is_empty() {
-            self.shared.extend(fields.clone());
             self.record(battle, fields);
         }
     }

@@ -8,6 +8,7 @@ use std::ffi::c_void;
 
 use mlua::{LightUserData, Lua, Table, Value as LuaValue};
 use serde_json::{Value, json};
+use smallvec::SmallVec;
 
 use super::meter::{Meter, price};
 use super::shortcuts;
@@ -45,6 +46,7 @@ pub(super) enum Plain<'a> {
     Text(Cow<'a, str>),
     Handle(LightUserData),
     Actors(Targets),
+    Names(SmallVec<[&'a str; 4]>),
 }
 
 /// How much a conversion lets through.

@@ -22,7 +22,7 @@ pub(super) const MAX_MEMORY: usize = 64 << 20;
 /// Building and dropping big strings takes few steps and little memory, but unbounded time.
 const MAX_ALLOCATED: usize = 512 << 20;
 /// Memory is looked at on every step above this, and below it only now and then.
-const SMALL_HEAP: usize = 4 << 20;
+const SMALL_HEAP: usize = 8 << 20;
 const TICKS_BETWEEN_LOOKS: u8 = 7;
 /// This many looks in a row are skipped while the heap stays within `STEADY_HEAP` of its size at the last.
 const MAX_LOOKS_SKIPPED: u8 = 15;

@@ -162,13 +162,21 @@ unsafe fn push(state: *mut lua_State, value: &Plain) {
             Plain::Number(number) => ffi::lua_pushnumber(state, *number),
             Plain::Text(text) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
             Plain::Handle(handle) => ffi::lua_pushlightuserdata(state, handle.0),
-            Plain::Actors(actors) => {
-                ffi::lua_createtable(state, actors.len() as c_int, 0);
-                for (place, actor) in (1..).zip(actors) {
-                    ffi::lua_pushlightuserdata(state, actor_handle(*actor).0);
-                    ffi::lua_rawseti_(state, -2, place);
-                }
-            }
+            Plain::Actors(actors) => push_list(state, actors.iter().map(|actor| Plain::Handle(actor_handle(*actor)))),
+            Plain::Names(names) => push_list(state, names.iter().map(|name| Plain::Text((*name).into()))),
+        }
+    }
+}
+
+/// # Safety
+/// As `push`, and no item is itself a list.
+unsafe fn push_list<'a>(state: *mut lua_State, items: impl ExactSizeIterator<Item = Plain<'a>>) {
+    // SAFETY: as the caller promises.
+    unsafe {
+        ffi::lua_createtable(state, items.len() as c_int, 0);
+        for (place, item) in (1..).zip(items) {
+            push(state, &item);
+            ffi::lua_rawseti_(state, -2, place);
         }
     }
 }

@@ -212,8 +212,9 @@ impl Session {
         let position = self.position();
         let told = std::mem::replace(&mut self.told, position.as_ref().map_or(0, |position| position.events));
         let fight = self.open.as_mut().map(|open| &mut open.fight);
-        let (debug_output, events) =
-            fight.map(|fight| (fight.take_debug_output(), fight.events_with_hud(told))).unwrap_or_default();
+        let debug_output = fight.map(Fight::take_debug_output).unwrap_or_default();
+        let watched = self.open.as_ref().map(|open| &open.fight).filter(|fight| fight.arena.options().explaining);
+        let events = watched.map(|fight| fight.events_with_hud(told)).unwrap_or_default();
         Reply { answer, events, position, changed, notes, printed, debug_output, fault }
     }
 

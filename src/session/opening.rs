@@ -107,7 +107,8 @@ impl Session {
         let needs_sheet = save.is_some() || start.storage.is_some() || again.is_some_and(|open| open.sheet.is_some());
         start.storage.map(|storage| opening.campaign.replace_storage(&game, storage)).transpose()?;
         let ArenaOptions { policy, player, script, .. } = setup.options()?;
-        let arena = Arena::new(&game, opening, ArenaOptions { policy, player, script, ..self.options() })?;
+        let options = ArenaOptions { policy, player, script, explaining: !start.quiet, ..self.options() };
+        let arena = Arena::new(&game, opening, options)?;
         let sheet = needs_sheet.then(|| OpeningSheet::of(&arena));
 
         let mut fight = arena.start(start.seed.unwrap_or(seed));

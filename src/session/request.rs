@@ -169,6 +169,8 @@ pub struct Start {
     pub rest: bool,
     /// Stops as round 1 opens, even if no order is needed yet.
     pub hold: bool,
+    /// Replies carry no events, and the fight keeps no `hud` events or reasons, which makes it many times as quick.
+    pub quiet: bool,
 }
 
 impl Start {

@@ -108,6 +108,7 @@ pub(super) fn explain(
     event: Option<usize>,
 ) -> Result<Vec<Explanation>, Error> {
     let found = match (actor, hit, event) {
+        _ if !fight.arena.options().explaining => Err("this fight keeps no reasons; `start` it without `quiet`".into()),
         (None, None, None) => return latest(fight),
         (Some(id), None, None) => {
             let actor = fight.battle.require(id).map_err(Error::usage)?;

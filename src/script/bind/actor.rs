@@ -74,9 +74,6 @@ fn bind_fields(fields: &Binder) -> mlua::Result<()> {
     })?;
     field(fields, "labels", |battle, actor| {
         BTreeMap::from_iter(battle[actor].labels.iter().map(|(key, text)| (key.to_string(), text.to_string())))
-    })?;
-    field(fields, "statuses", |battle, actor| {
-        battle[actor].statuses.iter().map(|status| battle.status_name(status).to_owned()).collect::<Vec<_>>()
     })
 }
 

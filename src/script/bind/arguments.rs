@@ -79,9 +79,9 @@ pub(in crate::script) fn amount(value: &LuaValue, name: &str, least: i64) -> Res
 
 /// A name or a short note.
 pub(in crate::script) fn words(value: &LuaValue, name: &str) -> Result<String, String> {
-    let text = value.as_string().ok_or_else(|| refusal(name, "text", value))?;
-    check_length(text.as_bytes().len(), name)?;
-    Ok(text.to_string_lossy())
+    let bytes = value.as_string().ok_or_else(|| refusal(name, "text", value))?.as_bytes();
+    check_length(bytes.len(), name)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// A name is repeated in every event that concerns it, so a long one would get round the limit on output.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
-use crate::battle::{Battle, Event, Outcome, Side, TargetRule};
+use crate::battle::{Battle, Event, Fields, Outcome, Side, TargetRule};
 use crate::script::data;
 use crate::script::error::BindResult;
 use crate::script::handles::{actor_handle, battle_handle};
@@ -209,7 +209,9 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
             Value::Null => Value::Null,
             fields => data::with_plain_ids(Value::Object(data::record(fields, "an event's fields")?)),
         };
-        if let Some(key) = ["event", "round"].iter().find(|key| fields.get(key).is_some()) {
+        if let Some(key) =
+            fields.as_object().into_iter().flat_map(Fields::keys).filter(|key| *key == "event" || *key == "round").min()
+        {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
         shared.change("emit", kind.len() + data::json_bytes(&fields), |battle| {

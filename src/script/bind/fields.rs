@@ -9,7 +9,7 @@ type ActorField = for<'a> fn(&'a Battle, ActorId) -> Plain<'a>;
 type BattleField = for<'a> fn(&'a Battle) -> Plain<'a>;
 
 /// The slots after these are the ruleset's stats.
-const ACTOR_FIELDS: [(&str, ActorField); 17] = [
+const ACTOR_FIELDS: [(&str, ActorField); 18] = [
     ("level", |battle, actor| Number(battle[actor].level as f64)),
     ("hp", |battle, actor| Number(battle[actor].hp as f64)),
     ("max_hp", |battle, actor| Number(battle[actor].max_hp as f64)),
@@ -29,6 +29,9 @@ const ACTOR_FIELDS: [(&str, ActorField); 17] = [
     ("targetable", |battle, actor| Flag(battle[actor].targetable)),
     ("guarding", |battle, actor| Flag(battle.rules.is_guarding(battle, actor))),
     ("charging", |battle, actor| Flag(battle.is_charging(actor))),
+    ("statuses", |battle, actor| {
+        Plain::Names(battle[actor].statuses.iter().map(|it| battle.status_name(it)).collect())
+    }),
 ];
 
 const BATTLE_FIELDS: [(&str, BattleField); 6] = [

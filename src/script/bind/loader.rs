@@ -1,10 +1,11 @@
 //! What the runtime needs to run a pack's files: `require`, `param`, `storage` and the compiled chunks.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Either, Function, Lua, Table, Value as LuaValue};
+use mlua::{Either, Function, Lua, LuaString, Table, Value as LuaValue};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Binder, arguments};
@@ -15,15 +16,30 @@ use crate::script::shared::Shared;
 use crate::script::unset::{self, Reached};
 use crate::script::{CallbackId, data};
 
+/// How many names of modules a VM remembers. A script can spell one in endless ways.
+const MAX_NAMES_KEPT: usize = 256;
+
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
-    host.add("module", |_, shared, (pack, name): (usize, LuaValue)| {
+    let found = RefCell::new(FxHashMap::default());
+    host.add("module", move |_, shared, (pack, name): (usize, LuaValue)| {
         shared.meter.charge(price::KERNEL_CALL);
-        let (library, name) = (&shared.program.library, arguments::words(&name, "module")?);
-        let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == name);
-        match library.module(pack, &name) {
-            Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => Ok((None, Some(unknown))),
-            found => Ok((Some(found?), None)),
+        // The string that is kept holds its address, and Lua has one string for each text.
+        let (key, mut found) = ((pack, name.as_string().map(LuaString::to_pointer)), found.borrow_mut());
+        if let Some((unit, _)) = found.get(&key) {
+            return Ok((Some(*unit), None));
         }
+        let (library, text) = (&shared.program.library, arguments::words(&name, "module")?);
+        let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == text);
+        let unit = match library.module(pack, &text) {
+            Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => {
+                return Ok((None, Some(unknown)));
+            }
+            unit => unit?,
+        };
+        if found.len() < MAX_NAMES_KEPT {
+            found.insert(key, (unit, name));
+        }
+        Ok((Some(unit), None))
     })?;
     host.add("unit", |_, shared, unit: usize| {
         let pack = shared.program.library.units.get(unit).map(|unit| unit.pack);
