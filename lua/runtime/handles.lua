@@ -79,7 +79,7 @@ function battle_methods.actors(self, filter)
       return actors(self, filter)
     end
   end
-  return { find_actors(side, alive) }
+  return find_actors(side, alive)
 end
 
 local handles = {}

@@ -39,7 +39,7 @@
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
 ---@field initial_data fun(actor: Actor): table
----@field find_actors fun(side: integer?, alive: boolean?): Actor, ...
+---@field find_actors fun(side: integer?, alive: boolean?): Actor[]
 ---@field sole_lister fun(actor: Actor): integer? The ruleset's `orders`, unless something else has a say in them.
 ---@field describe_order fun(actor: Actor, verb: string, subject: string?): string, string, boolean, Actor[]?
 ---@field complete_orders fun(actor: Actor, orders: any): table[]

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{ActorId, AimedActionId, Fields, Hit, Quantity, Side, Status};
+use serde_json::Value;
+
+use super::{ActorId, AimedActionId, Hit, Quantity, Side, Status};
 
 /// How a fight ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +136,7 @@ pub(crate) enum Event {
     /// Any other kind: a ruleset's own, a cue for a host, or a pack's own.
     Other {
         kind: Rc<str>,
-        fields: Rc<Fields>,
+        fields: Rc<[(String, Value)]>,
     },
     End {
         outcome: Outcome,
@@ -177,9 +179,13 @@ impl Event {
     }
 
     /// `fields` is an object, or null.
-    pub(crate) fn other(kind: &str, fields: serde_json::Value) -> Event {
-        let fields = if let serde_json::Value::Object(fields) = fields { fields } else { Fields::new() };
-        Event::Other { kind: kind.into(), fields: Rc::new(fields) }
+    pub(crate) fn other(kind: &str, fields: Value) -> Event {
+        Event::Other { kind: kind.into(), fields: Event::fields_of(fields).into() }
+    }
+
+    /// An object's fields; any other value has none.
+    pub(crate) fn fields_of(value: Value) -> Vec<(String, Value)> {
+        if let Value::Object(fields) = value { Vec::from_iter(fields) } else { Vec::new() }
     }
 }
 

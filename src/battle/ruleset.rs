@@ -1,5 +1,7 @@
 //! What a game must say for the kernel to play it.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::{
@@ -201,6 +203,11 @@ pub(crate) trait Ruleset {
 
     /// The inverse of `read_action`. Replays store this, so it names things in a way that outlasts a pack's edits.
     fn write_action(&self, action: &Action) -> Fields;
+
+    /// For an action that is numbered afresh in each fight, a text that tells it from every other in any.
+    fn action_text(&self, _action: &Action) -> Option<Rc<str>> {
+        None
+    }
 
     /// A charged action comes here unaimed, with no targets or steps.
     fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;

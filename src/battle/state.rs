@@ -275,11 +275,6 @@ impl Battle {
         Ok(())
     }
 
-    /// Records an event of a kind that has no variant. `fields` is an object, or null.
-    pub(crate) fn emit_other(&mut self, kind: &str, fields: Value) {
-        self.emit(Event::other(kind, fields));
-    }
-
     /// Moves the fight out, leaving a placeholder until `put_back`.
     pub(crate) fn take(&mut self) -> Box<Battle> {
         let mut other = self.placeholder.take().unwrap_or_else(|| {

@@ -1,5 +1,7 @@
 //! Actions as the tables that hooks are given. Each is built once a VM, and copied in Lua from then on.
 
+use std::rc::Rc;
+
 use mlua::{Lua, Value as LuaValue};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -9,14 +11,14 @@ use super::error::BindResult;
 use super::handles::actor_handle;
 use super::shared::Shared;
 use super::vm::Vm;
-use crate::battle::{Action, ActionKind, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
+use crate::battle::{Action, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
 
 /// They count towards the memory limit, so only a small part of it is kept.
 const MAX_KEPT: usize = 1024;
 
 /// All that an action's table depends on. A Lua ruleset numbers its actions afresh in each fight, so the text of their
 /// keys stands for that number.
-type Key = (ActorId, Template, Action, bool, Targets, Steps, Option<String>);
+type Key = (ActorId, Template, Action, bool, Targets, Steps, Option<Rc<str>>);
 
 /// Each table with what it costs a script, which is the same whether or not it was kept.
 #[derive(Default)]
@@ -38,16 +40,10 @@ impl Shared {
     /// The table that `runtime/fight` copies for a script. No script may be given the table itself.
     pub(super) fn original_action(&self, lua: &Lua, aimed: &AimedAction) -> BindResult<LuaValue> {
         let AimedAction { actor, mut action, targets, single, steps, .. } = aimed.clone();
-        let is_renumbered = self.ruleset.is_some() && matches!(action.kind, ActionKind::Custom(_));
-        let (template, text) = self.view(|battle| {
-            (
-                battle[actor].template,
-                is_renumbered.then(|| serde_json::to_string(&battle.rules.write_action(&action)).unwrap_or_default()),
-            )
-        })?;
+        let (template, text) = self.view(|battle| (battle[actor].template, battle.rules.action_text(&action)))?;
         // In another fight an actor of that id may have another handle.
         let names_actors = text.as_ref().is_some_and(|text| text.contains("$actor"));
-        action.subject = if is_renumbered { 0 } else { action.subject };
+        action.subject = if text.is_some() { 0 } else { action.subject };
         let (key, mut kept) =
             ((actor, template, action, single, targets, steps, text), self.action_tables.borrow_mut());
         let (table, price) = match kept.0.get(&key).filter(|_| !names_actors) {

@@ -163,7 +163,7 @@ impl<'a> Exporter<'a> {
     }
 
     /// The common case of `convert_table`, at the same price: a few plain values under ordinary names.
-    fn convert_flat(&mut self, table: &Table) -> Option<Value> {
+    pub(super) fn flat_fields(&mut self, table: &Table) -> Option<Vec<(String, Value)>> {
         let (mut pairs, mut text_bytes, mut steps) = (Vec::with_capacity(8), 0, 0);
         shortcuts::visit_flat(table, |key, value| {
             let value_bytes = if let Plain::Text(text) = &value { text.len() } else { 0 };
@@ -188,12 +188,12 @@ impl<'a> Exporter<'a> {
         (self.values, self.text_bytes) = (values, text_bytes);
         self.meter.charge(steps);
         pairs.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-        Some(Value::Object(pairs.into_iter().collect()))
+        Some(pairs)
     }
 
     fn convert_table(&mut self, table: &Table) -> Result<Value, Refusal> {
-        if let Some(flat) = self.convert_flat(table) {
-            return Ok(flat);
+        if let Some(flat) = self.flat_fields(table) {
+            return Ok(Value::Object(flat.into_iter().collect()));
         }
         let (mut pairs, mut site, mut cut_short) = (Vec::new(), None, None);
         // `for_each` is much cheaper than `pairs`, but only an error stops it.
@@ -368,9 +368,18 @@ pub(crate) fn with_plain_ids(mut value: Value) -> Value {
     value
 }
 
-/// How long `value` is as JSON.
-pub(super) fn json_bytes(value: &impl serde::Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |json| json.len())
+/// The least that `value` takes up as JSON, for the limits on what a fight keeps.
+fn least_json_bytes(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len() + 2,
+        Value::Array(items) => items.iter().map(least_json_bytes).sum::<usize>() + items.len() + 1,
+        Value::Object(fields) => least_field_bytes(fields) + 1,
+        _ => 1,
+    }
+}
+
+pub(super) fn least_field_bytes<'a>(fields: impl IntoIterator<Item = (&'a String, &'a Value)>) -> usize {
+    fields.into_iter().map(|(key, value)| key.len() + least_json_bytes(value) + 4).sum()
 }
 
 /// The items of a list. Lua's empty table is a list as much as a record.

@@ -201,6 +201,10 @@ impl Meter {
         self.resume(Usage::default())
     }
 
+    pub(super) fn can_output(&self, bytes: usize) -> bool {
+        self.text_bytes.get() + bytes <= MAX_TEXT_BYTES
+    }
+
     /// Counts `bytes` of text that a script has put out.
     pub(super) fn output(&self, bytes: usize) -> Result<(), String> {
         self.text_bytes.set(self.text_bytes.get() + bytes);

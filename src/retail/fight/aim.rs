@@ -1,11 +1,15 @@
 //! From an order or a script's action to an action with its targets and steps.
 
+use rustc_hash::FxHashMap;
+
 use super::Retail;
 use super::seat::{self, Seated};
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Side, TargetRule};
+use crate::battle::{
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Side, Steps, TargetRule,
+};
 use crate::retail::action_kinds;
-use crate::retail::arrows::{Arrow, Arrows};
-use crate::retail::arts::Queue;
+use crate::retail::arrows::{Arrow, Arrows, Limbs};
+use crate::retail::arts::{ArtSet, Queue};
 use crate::retail::content::{Effect, Item, Monster, Spell};
 use crate::retail::formula::ai;
 use crate::retail::formula::gauges;
@@ -14,6 +18,10 @@ use crate::retail::terms::{Shape, Stat, Status, Who};
 
 /// A queue that is longer than this is cut short.
 const MAX_STEPS: usize = 96;
+const MAX_QUEUES_KEPT: usize = 4096;
+
+/// By the hero, its arrows, its rotten limbs and its AP: the arts that it knew, and the steps and cost that came of it.
+pub(super) type Queues = FxHashMap<(Who, u32, Limbs, i64), (ArtSet, Steps, i64)>;
 
 /// The actor has no such swing, spell or command.
 pub(super) struct NoSuchAction;
@@ -71,9 +79,22 @@ impl Retail {
 
     /// Gives a hero's attack its steps and its cost in AP.
     pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
-        let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject));
-        aimed.steps.extend_from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]);
-        aimed.cost = queue.ap_cost;
+        let known = self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default();
+        let (key, mut queues) =
+            ((who, aimed.action.subject, hero.rotten(), hero.stats[seat::AP]), self.prepared.queues.borrow_mut());
+        if queues.len() >= MAX_QUEUES_KEPT {
+            queues.clear();
+        }
+        let make = || {
+            let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject));
+            (known, Steps::from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]), queue.ap_cost)
+        };
+        let kept = queues.entry(key).or_insert_with(make);
+        if kept.0 != known {
+            *kept = make();
+        }
+        aimed.steps.extend_from_slice(&kept.1);
+        aimed.cost = kept.2;
     }
 
     pub(super) fn action_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Aiming {

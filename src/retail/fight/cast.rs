@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use serde_json::Value;
+
 use super::seat::{self, Seated};
 use super::{Retail, afflict, explain};
-use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Fields, Hit, HitKind, Played, Quantity, Side};
+use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Hit, HitKind, Played, Quantity, Side};
 use crate::retail::catalog::SpellKind;
 use crate::retail::content::Spell;
 use crate::retail::formula::magic::{self, Finish, NightoResult};
@@ -71,7 +73,7 @@ impl Retail {
                 ("name", spell.label.name.as_str().into()),
                 ("level", level.into()),
             ];
-            let fields: Fields = details.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+            let fields = details.map(|(key, value): (&str, Value)| (key.to_owned(), value));
             battle.emit(Event::Other { kind: super::SPELL_LEVEL_EVENT.into(), fields: Rc::new(fields) });
         }
         Ok(())

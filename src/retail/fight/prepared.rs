@@ -1,7 +1,9 @@
 //! Everything about a fight that is settled before its seed.
 
+use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
+use super::aim::Queues;
 use super::auto::{Playbook, Rankings};
 use super::seat::{self, MONSTER_SEATS};
 use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
@@ -70,6 +72,7 @@ pub(crate) struct PreparedFight {
     pub(crate) conditions: Conditions,
     pub(in crate::retail) loadouts: Trio<Loadout>,
     pub(in crate::retail) playbooks: Trio<Playbook>,
+    pub(super) queues: RefCell<Queues>,
     /// Fights of the same content may share them.
     pub(crate) rankings: Arc<Rankings>,
 }
@@ -77,7 +80,8 @@ pub(crate) struct PreparedFight {
 impl PreparedFight {
     pub(crate) fn new(content: Arc<Content>, party: Party, conditions: Conditions) -> Self {
         let loadouts = Trio::from_fn(|who| party.hero(who).map(|hero| Loadout::of(&content, hero)).unwrap_or_default());
-        PreparedFight { content, party, conditions, loadouts, playbooks: Trio::default(), rankings: Arc::default() }
+        let (playbooks, queues, rankings) = Default::default();
+        PreparedFight { content, party, conditions, loadouts, playbooks, queues, rankings }
     }
 
     /// The heroes in seat order, for the kernel's setting.

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::seat::{self, Command, MONSTER_SEATS, PARTY_SEATS, Seated};
 use super::{Retail, afflict};
-use crate::battle::{ActorId, Battle, Correction, Event, Fields, Hit, HitCause, HitKind, Played, Side};
+use crate::battle::{ActorId, Battle, Correction, Event, Hit, HitCause, HitKind, Played, Side};
 use crate::retail::formula::gauges::{self, LastCommand};
 use crate::retail::formula::order::{self, Advantage};
 use crate::retail::formula::status;
@@ -44,7 +44,7 @@ impl Retail {
             Advantage::BackAttack => ("back_attack", Side::Monsters),
             Advantage::Preemptive => ("preemptive", Side::Party),
         };
-        let fields = Fields::from_iter([("kind".into(), kind.into()), ("side".into(), side.name().into())]);
+        let fields = [("kind".into(), kind.into()), ("side".into(), side.name().into())];
         battle.emit(Event::Other { kind: super::ADVANTAGE_EVENT.into(), fields: Rc::new(fields) });
     }
 

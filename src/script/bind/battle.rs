@@ -1,11 +1,11 @@
 //! The battle's fields and methods.
 
-use mlua::{LightUserData, Value as LuaValue, Variadic};
-use serde_json::{Value, json};
+use mlua::{LightUserData, Value as LuaValue};
+use serde_json::json;
 
 use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
-use crate::battle::{Battle, Event, Fields, Outcome, Side, TargetRule};
+use crate::battle::{ActorId, Battle, Event, MAX_POINTS, Outcome, Side, TargetRule, Targets};
 use crate::script::data;
 use crate::script::error::BindResult;
 use crate::script::handles::{actor_handle, battle_handle};
@@ -32,9 +32,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(())
         })
     })?;
-    host.add("find_actors", |_, shared, (side, alive): (Option<usize>, Option<bool>)| {
-        find_actors(shared, side.and_then(|side| Side::BOTH.get(side).copied()), None, alive).map(Variadic::from)
-    })?;
+    // `quick` answers every call during a fight.
+    host.add("find_actors", |_, shared, ()| shared.view(|_| ()))?;
     let methods = host.section("battle_methods")?;
     bind_searches(&methods)?;
     bind_changes(&methods)
@@ -43,11 +42,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
 fn bind_searches(methods: &Binder) -> mlua::Result<()> {
     methods.add("actor", |_, shared, (this, id): Two| {
         battle_receiver(&this)?;
-        let id = arguments::words(&id, "id")?;
-        shared.view(|battle| {
-            shared.charge_for_search(battle);
-            battle.find(&id).map(actor_handle)
-        })
+        Ok(find_actor(shared, &arguments::words(&id, "id")?)?.map(actor_handle))
     })?;
     methods.add("actors", |_, shared, (this, filter): Two| {
         battle_receiver(&this)?;
@@ -78,8 +73,18 @@ fn bind_searches(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("roll", |_, shared, (this, faces): Two| {
         battle_receiver(&this)?;
-        let faces = arguments::amount(&faces, "n", 1)?;
-        with_dice(shared, |battle| battle.roll(faces))
+        roll(shared, arguments::amount(&faces, "n", 1)?)
+    })
+}
+
+pub(super) fn roll(shared: &Shared, faces: i64) -> BindResult<i64> {
+    with_dice(shared, |battle| battle.roll(faces.min(MAX_POINTS)))
+}
+
+pub(super) fn find_actor(shared: &Shared, id: &str) -> BindResult<Option<ActorId>> {
+    shared.view(|battle| {
+        shared.charge_for_search(battle);
+        battle.find(id)
     })
 }
 
@@ -103,15 +108,15 @@ fn actors(shared: &Shared, filter: &LuaValue) -> BindResult<Vec<LightUserData>> 
     let side = filter.get("side").map(arguments::side).transpose()?;
     let key = filter.get("key").map(|key| key.as_str().ok_or("`key` must be text")).transpose()?;
     let alive = filter.get("alive").map(|alive| alive.as_bool().ok_or("`alive` must be true or false")).transpose()?;
-    find_actors(shared, side, key, alive)
+    Ok(find_actors(shared, side, key, alive)?.into_iter().map(actor_handle).collect())
 }
 
-fn find_actors(
+pub(super) fn find_actors(
     shared: &Shared,
     side: Option<Side>,
     key: Option<&str>,
     alive: Option<bool>,
-) -> BindResult<Vec<LightUserData>> {
+) -> BindResult<Targets> {
     shared.view(|battle| {
         shared.charge_for_search(battle);
         let matches = battle.everyone().filter(|actor| {
@@ -119,7 +124,7 @@ fn find_actors(
                 && key.is_none_or(|key| battle.key(*actor) == key)
                 && alive.is_none_or(|alive| battle.is_standing(*actor) == alive)
         });
-        matches.map(actor_handle).collect()
+        matches.collect()
     })
 }
 
@@ -205,17 +210,13 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         } else if shared.view(|battle| battle.is_reserved_event(&kind))? {
             return Err(format!("the fight itself records `{kind}` events; give yours another name").into());
         }
-        let fields = match shared.export(&fields, "fields")? {
-            Value::Null => Value::Null,
-            fields => data::with_plain_ids(Value::Object(data::record(fields, "an event's fields")?)),
-        };
-        if let Some(key) =
-            fields.as_object().into_iter().flat_map(Fields::keys).filter(|key| *key == "event" || *key == "round").min()
-        {
+        let fields = shared.export_event(&fields)?;
+        if let Some(key) = ["event", "round"].iter().find(|own| fields.iter().any(|(key, _)| key == *own)) {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
-        shared.change("emit", kind.len() + data::json_bytes(&fields), |battle| {
-            battle.emit_other(&kind, fields);
+        let bytes = data::least_field_bytes(fields.iter().map(|(key, value)| (key, value)));
+        shared.change("emit", kind.len() + bytes, |battle| {
+            battle.emit(Event::Other { kind: kind.into(), fields: fields.into() });
             Ok(())
         })
     })

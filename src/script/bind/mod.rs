@@ -8,6 +8,7 @@ mod fields;
 mod loader;
 mod orders;
 mod party;
+mod quick;
 mod standard;
 
 use std::rc::Rc;
@@ -20,6 +21,7 @@ use super::shortcuts;
 
 pub(super) use boss::{apply_effect, say_stock};
 pub(super) use fields::{field_names, read_field};
+pub(super) use quick::QUICK_ANSWERS;
 
 /// Fills a table with bindings.
 pub(super) struct Binder<'a> {
@@ -34,7 +36,11 @@ impl<'a> Binder<'a> {
         name: &str,
         body: impl Fn(&Lua, &Shared, A) -> BindResult<R> + 'static,
     ) -> mlua::Result<()> {
-        self.table.raw_set(name, self.shared.function(self.lua, body)?)
+        let full = self.shared.function(self.lua, body)?;
+        match QUICK_ANSWERS.iter().position(|(answered, _)| *answered == name) {
+            Some(place) => self.table.raw_set(name, shortcuts::with_quick_answer(self.lua, full, place)?),
+            None => self.table.raw_set(name, full),
+        }
     }
 
     /// A binder for a new table under `name`.

@@ -1,5 +1,8 @@
 //! A Lua ruleset's action tables: what each is called, whom it reaches, and how one fight numbers them.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::LuaRules;
@@ -28,6 +31,7 @@ pub(super) struct KnownAction {
     /// The name that its table gave, where that is not the usual one.
     pub(super) own_name: Option<String>,
     pub(super) reach: Reach,
+    pub(super) text: OnceCell<Rc<str>>,
 }
 
 /// The kind and the name of an action table that its ruleset does not declare.
@@ -71,7 +75,7 @@ impl LuaRules {
         if let Some((subject, _)) = recent.find(|(_, it)| is_same(it)) {
             return Ok(Action::new(ActionKind::Custom(0), subject as u32));
         }
-        known.bytes += data::json_bytes(fields) + own_name.map_or(0, str::len);
+        known.bytes += data::least_field_bytes(fields) + own_name.map_or(0, str::len);
         if fields.is_empty() {
             return Err("an action needs a key that says what to do".to_owned());
         } else if known.bytes > MAX_ACTION_BYTES {
@@ -79,7 +83,8 @@ impl LuaRules {
         }
         declared.check(fields)?;
         let reach = declared.find(fields).map(|it| it.reach).unwrap_or_default();
-        known.actions.push(KnownAction { fields: fields.clone(), own_name: own_name.map(str::to_owned), reach });
+        let own_name = own_name.map(str::to_owned);
+        known.actions.push(KnownAction { fields: fields.clone(), own_name, reach, text: OnceCell::new() });
         Ok(Action::new(ActionKind::Custom(0), known.actions.len() as u32 - 1))
     }
 

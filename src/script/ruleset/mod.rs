@@ -310,6 +310,12 @@ impl Ruleset for LuaRules {
         })
     }
 
+    fn action_text(&self, action: &Action) -> Option<Rc<str>> {
+        let text = || serde_json::to_string(&self.write_action(action)).unwrap_or_default().into();
+        let is_known = matches!(action.kind, ActionKind::Custom(_));
+        is_known.then(|| self.with_known(action, |known| Rc::clone(known.text.get_or_init(text))))
+    }
+
     fn label(&self, _: &Battle, aimed: &AimedAction) -> Label {
         self.with_known(&aimed.action, |known| {
             let usual = self.usual_label(&known.fields);

@@ -1,9 +1,8 @@
 //! What Rust keeps for the boss library in `lua/boss/`.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
-use std::rc::Rc;
 
-use crate::battle::{Action, ActorId, Fields};
+use crate::battle::{Action, ActorId, Event};
 use crate::script::move_draw::MoveState;
 use crate::script::{CallbackId, Program};
 
@@ -17,9 +16,6 @@ pub(in crate::script) struct Watch {
     pub(in crate::script) when: Option<CallbackId>,
 }
 
-/// An effect's text and cues in the form that events hold, made once a VM so that threads share no counts.
-pub(in crate::script) type ReadyCues = Vec<(Rc<str>, Rc<Fields>)>;
-
 pub(in crate::script) struct BossState {
     /// By actor. One not yet listed is always checked.
     pub(in crate::script) watches: RefCell<Vec<Watch>>,
@@ -27,7 +23,8 @@ pub(in crate::script) struct BossState {
     moves: RefCell<Vec<MoveState>>,
     /// The action that a timeline is pausing on.
     pub(in crate::script) proposed: Cell<Option<Action>>,
-    pub(in crate::script) ready_cues: Vec<OnceCell<ReadyCues>>,
+    /// By effect, its cues as events. They are made once a VM, so that threads share no counts.
+    pub(in crate::script) ready_cues: Vec<OnceCell<Vec<Event>>>,
     pub(in crate::script) ready_moves: Vec<OnceCell<Action>>,
 }
 

@@ -4,10 +4,11 @@ use mlua::{Lua, Value as LuaValue};
 use serde_json::{Value, json};
 
 use super::Shared;
-use crate::battle::Battle;
+use crate::battle::{Battle, Event};
 use crate::script::data::{self, Exporter, Strictness};
 use crate::script::error::BindResult;
 use crate::script::handles::{actor_handle, battle_handle, handle_actor};
+use crate::script::meter::price;
 
 impl Shared {
     /// A Lua value as plain data, with actors by id.
@@ -28,6 +29,25 @@ impl Shared {
         };
         self.charge_for_search(battle);
         Exporter::new(strictness, &self.meter, &name_handle).export(value, name)
+    }
+
+    /// The fields of an event that a script emits, with actors as bare ids.
+    pub(in crate::script) fn export_event(&self, fields: &LuaValue) -> BindResult<Vec<(String, Value)>> {
+        let flat = self.view(|battle| {
+            let id = |number| Some(handle_actor(data::handle(number)).map_or("".into(), |it| battle.id(it).into()));
+            let flat = Exporter::new(Strictness::Plain, &self.meter, &id).flat_fields(fields.as_table()?);
+            flat.inspect(|_| _ = self.meter.charge(price::VALUE))
+        })?;
+        flat.map_or_else(
+            || match self.export(fields, "fields")? {
+                Value::Null => Ok(Vec::new()),
+                fields => {
+                    let fields = data::record(fields, "an event's fields")?;
+                    Ok(Event::fields_of(data::with_plain_ids(fields.into())))
+                }
+            },
+            Ok,
+        )
     }
 
     /// Finding an actor by id passes everyone who has arrived.

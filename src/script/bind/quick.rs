@@ -1,0 +1,56 @@
+//! The usual calls of the busiest methods. Any other call goes to the full binding, which words the errors.
+
+use super::battle::{find_actor, find_actors, roll};
+use crate::battle::Side;
+use crate::script::data::Plain::{self, Flag, Handle, Nil, Number, Text};
+use crate::script::handles::{actor_handle, battle_handle, handle_actor};
+use crate::script::shared::Shared;
+
+/// Gives `None`, with nothing changed, for a call that it does not know. Otherwise it gives the result, if any.
+type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
+
+/// The longest text that is worth a look.
+const SHORT: usize = 128;
+
+/// By the name of the binding. None may call Lua.
+pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 5] = [
+    ("has_status", |shared, arguments| {
+        let [Handle(actor), Text(name)] = arguments else { return None };
+        let (actor, status) =
+            (handle_actor(*actor)?, shared.program.find_status_of(shared.ruleset, short(name)?).ok()?);
+        shared.view(|battle| Some(Flag(battle[actor].has(status)))).ok()
+    }),
+    ("explain", |shared, arguments| {
+        let [Handle(actor), parts @ ..] = arguments else { return None };
+        let bytes = parts.iter().map(|part| match part {
+            Text(text) => Some(text.len()),
+            Number(_) => Some(1),
+            _ => None,
+        });
+        let (_, bytes) = (handle_actor(*actor)?, bytes.sum::<Option<usize>>()?);
+        let is_unheard = shared.view(|battle| !battle.is_explained()).ok()? && shared.meter.can_output(bytes);
+        is_unheard.then(|| shared.change("explain", bytes, |_| Ok(None)).ok())?
+    }),
+    ("roll", |shared, arguments| match arguments {
+        [Handle(this), Number(faces @ 1.0..=f64::MAX)] if *this == battle_handle() => {
+            roll(shared, *faces as i64).map(|rolled| Some(Number(rolled as f64))).ok()
+        }
+        _ => None,
+    }),
+    ("actor", |shared, arguments| match arguments {
+        [Handle(this), Text(id)] if *this == battle_handle() => {
+            find_actor(shared, short(id)?).map(|found| Some(found.map(actor_handle).map_or(Nil, Handle))).ok()
+        }
+        _ => None,
+    }),
+    ("find_actors", |shared, arguments| {
+        let [side, alive] = arguments else { return None };
+        let side = if let Number(side) = side { Side::BOTH.get(*side as usize).copied() } else { None };
+        let alive = if let Flag(alive) = alive { Some(*alive) } else { None };
+        find_actors(shared, side, None, alive).map(|found| Some(Plain::Actors(found))).ok()
+    }),
+];
+
+fn short(text: &str) -> Option<&str> {
+    (text.len() <= SHORT).then_some(text)
+}
