@@ -52,10 +52,9 @@ local say, say_text = battle_methods.say, host.say_text
 ---@param line Line
 function battle_methods.say(self, line)
   local text = self == BATTLE and type(line) == "table" and rawget(line, "text")
-  if type(text) == "string" and utf8.len(text) then
-    return say_text(text)
+  if not (type(text) == "string" and say_text(text)) then
+    return say(self, line)
   end
-  return say(self, line)
 end
 
 local actors, find_actors = battle_methods.actors, host.find_actors

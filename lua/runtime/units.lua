@@ -5,7 +5,7 @@ local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
 local stand_ins = require "runtime/stand_ins"
 
-local running, has_standard_lua = host.running, host.has_standard_lua
+local files, running, has_standard_lua = host.files, host.running, host.has_standard_lua
 
 local units = {}
 
@@ -15,8 +15,8 @@ local units = {}
 ---@field results table<integer, any>
 ---@field declared table<integer, Declarations>
 ---@field callbacks table<integer, function>
----@field order_labels table?
----@field stand_ins table<integer, table<string, table>>? By pack.
+---@field order_labels table|false|nil
+---@field stand_ins table<integer, table<string, table>>|false|nil By pack.
 
 -- A file's declarations, in order. Those that are put off leave gaps.
 ---@class Declarations
@@ -31,17 +31,11 @@ local units = {}
 ---@field line integer?
 ---@field chunk string?
 
--- Room for a small pack's files, so that these tables seldom have to grow.
-local FEW = 8
-
----@return Realm
-local function new_realm()
-  return { results = table.create(FEW), declared = table.create(FEW), callbacks = table.create(2 * FEW) }
-end
-
-local realm = new_realm()
----@type Realm?, Realm?
-local playing, looking
+-- Both are emptied for each fight, and keep their room.
+---@type Realm, Realm
+local playing, looking =
+  { results = {}, declared = {}, callbacks = {} }, { results = {}, declared = {}, callbacks = {} }
+local realm = playing
 
 -- How often each callback has run, over all the fights of this VM.
 ---@type table<integer, integer>
@@ -220,12 +214,13 @@ function units.run(unit, name)
     error("this file is still loading or failed to load; do two files `require` each other?", 0)
   elseif result == nil then
     -- A fight may reach a module by another route than the load did, and must give it the same name.
-    local pack, may_declare, name_at_load = host.unit(unit)
-    local outer = running.unit
-    realm.results[unit], realm.declared[unit] = IN_PROGRESS, may_declare and { count = 0 } or nil
+    local file, outer = files[unit], running.unit
+    realm.results[unit] = IN_PROGRESS
+    -- The gaps are room for a few declarations.
+    realm.declared[unit] = file.may_declare and { nil, nil, nil, nil, count = 0 } or nil
     running.unit, running.has_traces = unit, true
-    local chunk = host.chunk(unit, setmetatable({}, units.scope(pack)))
-    name = has_standard_lua and (name_at_load or name) or nil
+    local chunk = host.chunk(unit, setmetatable({}, scopes[file.pack] or units.scope(file.pack)))
+    name = has_standard_lua and (file.name or name) or nil
     if name then
       units.module_names[unit] = name
       result = chunk(name)
@@ -345,7 +340,7 @@ end
 ---@return any, any
 function units.call_in_fight(id, a, b, c)
   local outer = realm
-  realm = outer == looking and playing or outer
+  realm = playing
   local ok, body = pcall(units.callback, id)
   realm = outer
   if not ok then
@@ -363,19 +358,27 @@ end
 
 ---@param is_looking boolean
 function units.look(is_looking)
-  if is_looking then
-    playing, looking = realm, looking or new_realm()
-    realm = looking
-  else
-    realm = playing or realm
+  realm = is_looking and looking or playing
+  if not is_looking then
     running.callback, running.unit = 0, false
   end
   iterate.forget()
 end
 
+---@param used Realm
+local function empty(used)
+  if next(used.results) then
+    table.clear(used.results)
+    table.clear(used.declared)
+    table.clear(used.callbacks)
+  end
+  used.order_labels, used.stand_ins = false, false
+end
+
 function units.reset()
-  realm, playing, looking = new_realm(), nil, nil
-  running.callback, running.unit = 0, false
+  empty(playing)
+  empty(looking)
+  realm, running.callback, running.unit = playing, 0, false
   iterate.forget()
 end
 

@@ -32,7 +32,7 @@
 ---@field random fun(low?: number, high?: number): number
 ---@field param fun(name: string, default: number): number
 ---@field module fun(pack: integer, name: string): integer?, string? Its unit; for one of Lua's libraries, a refusal.
----@field unit fun(unit: integer): integer, boolean, string? Its pack, whether it may declare, and its name at load.
+---@field files table<integer, { pack: integer, may_declare: boolean, name: string? }> By unit.
 ---@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
 ---@field chunk fun(unit: integer, globals: table): function
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
@@ -54,7 +54,7 @@
 ---@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number, when: integer?)
 ---@field summon fun(actor: Actor, template: integer, at_once: boolean)
 ---@field say fun(actor: Actor, line: any, stock: string)
----@field say_text fun(text: string)
+---@field say_text fun(text: string): true? Nothing if it takes the full `say`.
 ---@field propose fun(actor: Actor, action: any)
 ---@field must_change fun(method: string)
 ---@field request fun(operation: string, fight: integer, ...: any): ...any

@@ -97,8 +97,8 @@ impl Meter {
 
     /// Counts one step, unless it is one at which `tick` has something to look at.
     #[inline]
-    pub(super) fn tick_quietly(&self, heap: impl FnOnce() -> usize) -> bool {
-        let is_quiet = self.steps.get() < self.alarm.get() && (self.ticks_to_look.get() > 0 || self.skip_look(heap()));
+    pub(super) fn tick_quietly(&self) -> bool {
+        let is_quiet = self.ticks_to_look.get() > 0 && self.steps.get() < self.alarm.get();
         if is_quiet {
             self.ticks_to_look.update(|ticks| ticks - 1);
             self.steps.update(|steps| steps + 1);
@@ -106,8 +106,8 @@ impl Meter {
         is_quiet
     }
 
-    #[inline]
-    fn skip_look(&self, heap: usize) -> bool {
+    /// Puts off the next look at memory and time, unless the `heap` has moved or enough have been put off.
+    pub(super) fn skip_look(&self, heap: usize) -> bool {
         let is_skipped = self.looks_to_skip.get() > 0 && heap.abs_diff(self.heap_seen.get()) < STEADY_HEAP;
         if is_skipped {
             self.looks_to_skip.update(|skips| skips - 1);

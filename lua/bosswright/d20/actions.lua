@@ -10,6 +10,7 @@ local units = require "bosswright/d20/units"
 local actions = {}
 
 local FURTHEST = 100000
+local COMMON_KEYS = { "target", "targets", "kind", "name", "actor", "arts_used", "reaction", "cost" }
 local SIDE, CONTACT, SLACK = known.side, units.CONTACT, units.SLACK
 
 ---@param action table
@@ -37,8 +38,12 @@ function actions.check(action, battle)
   end
   -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
   local own = table.clone(action)
-  own.target, own.targets, own.kind, own.name, own.actor = nil, nil, nil, nil, nil
-  own.arts_used, own.reaction, own.cost, own[verb.name] = nil, nil, nil, nil
+  own[verb.name] = nil
+  for _, key in ipairs(COMMON_KEYS) do
+    if own[key] ~= nil then
+      own[key] = nil
+    end
+  end
   for key, value in pairs(own) do
     local wanted = verb.keys[key]
     if wanted and type(value) ~= wanted then

@@ -33,9 +33,8 @@ local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
   if poor then
     target:explain("disadvantage: the attacker is ", poor)
   end
-  -- One text crosses to the kernel faster than its parts.
-  target:explain("d20 " .. face .. " + bonus " .. bonus .. (blessing > 0 and " + bless " .. blessing or "") .. " = "
-    .. total .. " against AC " .. ac .. ": " .. result)
+  target:explain("d20 ", face, " + bonus ", bonus, blessing > 0 and " + bless " .. blessing or "", " = ", total,
+    " against AC ", ac, ": ", result)
   battle:emit("attack_roll", {
     actor = known.id[actor], target = known.id[target], d20 = face, total = total, ac = ac, edge = EDGES[edge],
     result = result,
@@ -63,7 +62,11 @@ function rolls.attack(actor, battle, target, weapon)
   local most = math.max(least, weapon.damage_max or actor.damage_max)
   for _ = 1, result == "critical" and 2 or 1 do
     local rolled = weapon.damage and dice.roll(die, weapon.damage) or least - 1 + die(most - least + 1)
-    target:explain("damage " .. (weapon.damage or least .. " to " .. most) .. " rolls " .. rolled)
+    if weapon.damage then
+      target:explain("damage ", weapon.damage, " rolls ", rolled)
+    else
+      target:explain("damage ", least, " to ", most, " rolls ", rolled)
+    end
     amount = amount + rolled
   end
   target:damage(math.max(0, amount), { source = actor, element = weapon.element or actor.element, kind = "attack" })

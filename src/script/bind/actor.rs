@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use arrayvec::ArrayVec;
 use mlua::{IntoLua, LightUserData, Lua, Value as LuaValue, Variadic};
 use serde_json::{Value, json};
 
@@ -110,8 +111,10 @@ fn read_hit(shared: &Shared, (target, amount, options): &Three, known: &[&str]) 
         LuaValue::Table(options) => options,
         other => return Err(arguments::refusal("options", "a table such as `{ source = self }`", other).into()),
     };
-    for pair in options.pairs::<LuaValue, LuaValue>() {
-        let (key, value) = pair?;
+    // `for_each` is much cheaper than `pairs`. It stops at one key too many, so one of those gathered is unknown.
+    let mut pairs = ArrayVec::<Two, 6>::new();
+    _ = options.for_each(|key, value| pairs.try_push((key, value)).map_err(|_| mlua::Error::runtime("")));
+    for (key, value) in pairs {
         shared.meter.charge(price::VALUE);
         match arguments::words(&key, "an option's key")?.as_str() {
             key if !known.contains(&key) => return Err(text::unknown("key", key, known).into()),

@@ -25,15 +25,6 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         let bag = shared.view(|battle| battle.rules.bag())?;
         shared.import(lua, &bag.into_iter().map(|(item, count)| json!({ "item": item, "count": count })).collect())
     })?;
-    host.add("say_text", |_, shared, text: mlua::LuaString| {
-        let text = text.to_str()?;
-        shared.change("say", text.len(), |battle| {
-            battle.say(&*text);
-            Ok(())
-        })
-    })?;
-    // `quick` answers every call during a fight.
-    host.add("find_actors", |_, shared, ()| shared.view(|_| ()))?;
     let methods = host.section("battle_methods")?;
     bind_searches(&methods)?;
     bind_changes(&methods)

@@ -12,7 +12,7 @@ use crate::pack::schema::STOCK_LINES;
 use crate::script::error::{BindError, BindResult};
 use crate::script::handles::handle_actor;
 use crate::script::program::Effect;
-use crate::script::shared::{Shared, Watch};
+use crate::script::shared::Shared;
 use crate::script::{CallbackId, data};
 
 /// The wording of each of [`STOCK_LINES`] in a pack that has none of its own.
@@ -55,15 +55,6 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             battle.emit(Event::Enrage(actor));
             Ok(())
         })
-    })?;
-    host.add("watch", |_, shared, call: (LightUserData, i64, f64, f64, Option<u32>)| {
-        let (handle, hp_below_pct, round, allies_down, when) = call;
-        let (actor, mut watches) = (owner(handle)?.index(), shared.boss.watches.borrow_mut());
-        let length = watches.len().max(actor + 1);
-        watches.resize(length, Watch::default());
-        watches[actor] =
-            Watch { hp_below_pct, round: round as u32, allies_down: allies_down as usize, when: when.map(CallbackId) };
-        Ok(())
     })?;
     host.add("summon", |_, shared, (handle, template, at_once): (LightUserData, u32, bool)| {
         let actor = owner(handle)?;

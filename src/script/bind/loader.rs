@@ -14,7 +14,7 @@ use crate::script::error::BindResult;
 use crate::script::meter::price;
 use crate::script::shared::Shared;
 use crate::script::unset::{self, Reached};
-use crate::script::{CallbackId, data};
+use crate::script::{CallbackId, Program, data};
 
 /// How many names of modules a VM remembers. A script can spell one in endless ways.
 const MAX_NAMES_KEPT: usize = 256;
@@ -41,11 +41,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         }
         Ok((Some(unit), None))
     })?;
-    host.add("unit", |_, shared, unit: usize| {
-        let pack = shared.program.library.units.get(unit).map(|unit| unit.pack);
-        let name = shared.program.module_names.get(&unit).cloned();
-        Ok((pack, shared.program.indexed.get(unit).copied().unwrap_or(true), name))
-    })?;
+    host.table.raw_set("files", files(host.lua, &host.shared.program)?)?;
     host.add("unset_globals", |_, shared, (pack, known): (usize, Table)| {
         let library = &shared.program.library;
         let is_known = |name: &str| name == "storage" || known.raw_get(name).is_ok_and(|it: LuaValue| !it.is_nil());
@@ -98,6 +94,18 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             _ => Ok(LuaValue::Table(lua.create_table()?)),
         }
     })
+}
+
+fn files(lua: &Lua, program: &Program) -> mlua::Result<Table> {
+    let files = lua.create_table_with_capacity(program.library.units.len(), 1)?;
+    for (number, unit) in program.library.units.iter().enumerate() {
+        let file = lua.create_table_with_capacity(0, 3)?;
+        file.raw_set("pack", unit.pack)?;
+        file.raw_set("may_declare", program.indexed.get(number).copied().unwrap_or(true))?;
+        file.raw_set("name", program.module_names.get(&number).map(String::as_str))?;
+        files.raw_set(number, file)?;
+    }
+    Ok(files)
 }
 
 fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {

@@ -66,6 +66,9 @@ pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
     host.add("index_function", |lua, _, (methods, readers, battle_methods, battle_readers, refuse)| {
         Ok(shortcuts::index_function(lua, (methods, readers), (battle_methods, battle_readers), refuse)?)
     })?;
+    for name in quick::HOST_ONLY {
+        host.add(name, |_, shared, ()| shared.view(|_| ()))?;
+    }
     actor::bind(host)?;
     battle::bind(host)?;
     orders::bind(host)?;

@@ -1,10 +1,11 @@
 //! The usual calls of the busiest methods. Any other call goes to the full binding, which words the errors.
 
 use super::battle::{find_actor, find_actors, roll};
-use crate::battle::Side;
+use crate::battle::{Battle, Side};
+use crate::script::CallbackId;
 use crate::script::data::Plain::{self, Flag, Handle, Nil, Number, Text};
 use crate::script::handles::{actor_handle, battle_handle, handle_actor};
-use crate::script::shared::Shared;
+use crate::script::shared::{Shared, Watch};
 
 /// Gives `None`, with nothing changed, for a call that it does not know. Otherwise it gives the result, if any.
 type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
@@ -12,8 +13,11 @@ type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
 /// The longest text that is worth a look.
 const SHORT: usize = 128;
 
+/// Those that only the runtime calls. Behind them is nothing but the error for a call outside a fight.
+pub(super) const HOST_ONLY: [&str; 3] = ["find_actors", "say_text", "watch"];
+
 /// By the name of the binding. None may call Lua.
-pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 5] = [
+pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 7] = [
     ("has_status", |shared, arguments| {
         let [Handle(actor), Text(name)] = arguments else { return None };
         let (actor, status) =
@@ -42,6 +46,23 @@ pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 5] = [
             find_actor(shared, short(id)?).map(|found| Some(found.map(actor_handle).map_or(Nil, Handle))).ok()
         }
         _ => None,
+    }),
+    ("say_text", |shared, arguments| {
+        let [Text(text)] = arguments else { return None };
+        let say = |battle: &mut Battle| {
+            battle.say(&**text);
+            Ok(Some(Flag(true)))
+        };
+        shared.meter.can_output(text.len()).then(|| shared.change("say", text.len(), say).ok())?
+    }),
+    ("watch", |shared, arguments| {
+        let [Handle(actor), Number(hp_below_pct), Number(round), Number(allies_down), when] = arguments else {
+            return None;
+        };
+        let when = if let Number(id) = when { Some(CallbackId(*id as u32)) } else { None };
+        let (hp_below_pct, round, allies_down) = (*hp_below_pct as i64, *round as u32, *allies_down as usize);
+        shared.boss.watch(handle_actor(*actor)?, Watch { hp_below_pct, round, allies_down, when });
+        Some(None)
     }),
     ("find_actors", |shared, arguments| {
         let [side, alive] = arguments else { return None };

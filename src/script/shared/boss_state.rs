@@ -29,6 +29,13 @@ pub(in crate::script) struct BossState {
 }
 
 impl BossState {
+    pub(in crate::script) fn watch(&self, actor: ActorId, watch: Watch) {
+        let mut watches = self.watches.borrow_mut();
+        let length = watches.len().max(actor.index() + 1);
+        watches.resize(length, Watch::default());
+        watches[actor.index()] = watch;
+    }
+
     pub(in crate::script) fn new(program: &Program) -> Self {
         BossState {
             watches: RefCell::default(),

@@ -12,7 +12,7 @@ use crate::script::data::Plain;
 use crate::script::handles::handle_actor;
 use crate::script::meter::price;
 
-const MAX_QUICK_ARGUMENTS: usize = 8;
+const MAX_QUICK_ARGUMENTS: usize = 12;
 
 /// By name: methods, and the functions that read the fields that have no slot.
 type Members = (Table, Table);

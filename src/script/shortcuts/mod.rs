@@ -81,14 +81,25 @@ unsafe fn shortcuts<'a>(state: *mut lua_State) -> Option<&'a Shortcuts> {
 }
 
 unsafe extern "C-unwind" fn step(state: *mut lua_State, gc_state: c_int) {
-    // SAFETY: Luau calls this with a live thread, and `full_step` gets the arguments that Luau would have given it.
+    // SAFETY: Luau calls this with a live thread.
     unsafe {
         // The collector interrupts too, at moments that depend on earlier fights.
-        if gc_state < 0
-            && let Some(shortcuts) = shortcuts(state)
-            && !shortcuts.shared.meter.tick_quietly(|| ffi::lua_totalbytes(state, -1))
+        if gc_state < 0 && !shortcuts(state).is_some_and(|it| it.shared.meter.tick_quietly()) {
+            step_with_a_look(state);
+        }
+    }
+}
+
+/// # Safety
+/// `state` is the live thread that Luau has interrupted.
+#[inline(never)]
+unsafe fn step_with_a_look(state: *mut lua_State) {
+    // SAFETY: `full_step` gets the arguments that Luau would have given it.
+    unsafe {
+        if let Some(Shortcuts { shared, full_step, .. }) = shortcuts(state)
+            && !(shared.meter.skip_look(ffi::lua_totalbytes(state, -1)) && shared.meter.tick_quietly())
         {
-            (shortcuts.full_step)(state, gc_state);
+            full_step(state, -1);
         }
     }
 }

@@ -41,6 +41,12 @@ impl Patient {
         self.hp == 0 || self.is_in_danger() || self.ailments != Statuses::NONE || self.mp_short > 0
     }
 
+    /// A quick test that passes whenever there is a benefit.
+    fn may_gain_from(&self, remedy: &Remedy) -> bool {
+        let cures = self.ailments.0 & remedy.cures.0 != 0;
+        if self.hp == 0 { remedy.revives > 0 } else { remedy.hp > 0 || cures || remedy.mp > 0 && self.mp_short > 0 }
+    }
+
     fn after(self, remedy: &Remedy) -> Patient {
         if self.hp == 0 {
             // Whoever is revived this round cannot be aimed at yet, so they count as seen to.
@@ -135,7 +141,8 @@ impl Retail {
         let party = self.party.borrow();
         let items = party.bag.stacks().map(|stack| (Action::new(action_kinds::ITEM, stack.item.into()), 0));
         let options = spells.chain(items).filter_map(|(action, mp)| {
-            let remedy = self.remedy(hero, &action)?;
+            let remedy =
+                self.remedy(hero, &action).filter(|remedy| patients.iter().any(|it| it.may_gain_from(remedy)))?;
             let (benefit, target) = if remedy.group {
                 (patients.iter().map(|patient| patient.benefit(&remedy)).sum(), id)
             } else {
