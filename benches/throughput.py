@@ -4,7 +4,9 @@
 usage: benches/throughput.py PACK FIGHT [FLAG...]
        benches/throughput.py --against BINARY "PACK FIGHT [FLAG...]"...
 
-The second form runs each fight in turns with another build, on one thread, and then compares `walk` with `sim`.
+The second form runs each fight in turns with another build, on one thread, and then compares `walk` and `serve` with
+`sim`. Its budgets are for a build of the first release. With Showdown's moves a second in SHOWDOWN, it compares the
+first fight with that too.
 """
 
 import json
@@ -13,12 +15,17 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "bosswright"
 RUNS = 100_000
 TRIES = 5
+# By fight: the least that its speed over the first release's may be, and the aim.
+BUDGETS = {"cinder_warden": (1.3, 2), "twins": (1.6, 2.5), "malakor": (3, 6), "lair": (2, 5)}
+OVER_SHOWDOWN = (250, 400)
+OVER_SIM = (3, 1.5)
 
 
 def simulate(runs: int, threads: int) -> tuple[float, int, int]:
@@ -32,9 +39,9 @@ def simulate(runs: int, threads: int) -> tuple[float, int, int]:
     return time.perf_counter() - began, report["actions"], usage.ru_maxrss
 
 
-def timed(command: list) -> tuple[float, str]:
+def timed(command: list, stdin=None) -> tuple[float, str]:
     """The CPU seconds that a command takes, and what it prints."""
-    child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    child = subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     printed = child.stdout.read()
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
@@ -48,32 +55,66 @@ def batch(binary, fight: list[str], runs: int) -> tuple[float, int]:
     return seconds, json.loads(printed)["actions"]
 
 
+def row(measure: str, ratio: float, limits, detail: str) -> None:
+    """One line of the table. The aim lies beyond the budget, which tells whether more or less is better."""
+    met = [ratio >= limit if limits[1] > limits[0] else ratio <= limit for limit in limits]
+    cells = [f"{limit}, {'met' if is_met else 'missed'}" for limit, is_met in zip(limits, met)] or ["", ""]
+    print(f"| {measure} | {ratio:.2f} | {' | '.join(cells)} | {detail} |", flush=True)
+
+
+def walk_and_sim() -> tuple[float, float]:
+    # At the top level the party stays as it is, so both play the same kind of fight. Loading is taken off each.
+    walk = [BINARY, "walk", "ember", "foundry", "--level", "99", "--steps"]
+    (walked, printed), (loading, _) = timed([*walk, "3000000"]), timed([*walk, "1"])
+    met = [line.rsplit(" x", 1) for line in printed.splitlines() if line.startswith("  Met: ")]
+    keys = {"  Met: Cinder Imps": "imps", "  Met: Slag Hounds": "hounds"}
+    fights = sum(int(count) for _, count in met)
+    runs = [(keys[name], 5 * int(count)) for name, count in met]
+    simulated = sum(batch(BINARY, ["ember", key, "--level", "99"], count)[0] - loading for key, count in runs) / 5
+    return (walked - loading) / fights * 1e6, simulated / fights * 1e6
+
+
+def serve_and_sim(fights: int, quiet: bool) -> tuple[float, float]:
+    def served(count: int) -> float:
+        with tempfile.TemporaryFile("w+") as requests:
+            for seed in range(count):
+                print(json.dumps({"op": "start", "fight": "kiln_tyrant", "seed": seed, "quiet": quiet}), file=requests)
+                print(json.dumps({"op": "play"}), file=requests)
+            requests.seek(0)
+            seconds, printed = timed([BINARY, "serve", "ember"], requests)
+        if '"ok":false' in printed:
+            sys.exit("`serve` refused a request")
+        return seconds
+
+    loading, runs = served(1), 10_000
+    simulated = batch(BINARY, ["ember", "kiln_tyrant"], runs)[0]
+    return (served(fights) - loading) / fights * 1e6, (simulated - loading) / runs * 1e6
+
+
 def compare(other: str, fights: list[str]) -> None:
+    print("| Measure | Ratio | Budget | Aim | From |\n|---|---|---|---|---|")
     for fight in fights:
         words = shlex.split(fight)
         # Enough runs for a few seconds, so that loading does not count for much.
         runs = 200
         while (seconds := batch(BINARY, words, runs)[0]) < 0.5:
             runs *= 4
-        runs = int(runs * 2 / seconds)
+        runs = int(runs * 3 / seconds)
         turns = [[batch(binary, words, runs) for binary in (BINARY, other)] for _ in range(TRIES)]
         rates = [[actions / seconds for seconds, actions in turn] for turn in turns]
         ours, ratio = statistics.median(a for a, _ in rates), statistics.median(a / b for a, b in rates)
-        print(f"{fight}: {ours:,.0f} actions a CPU second, {ratio:.2f} times the other build")
+        row(f"{words[1]} over the other build", ratio, BUDGETS.get(words[1], ()), f"{ours:,.0f} actions a CPU second")
+        if fight == fights[0] and "SHOWDOWN" in os.environ:
+            moves = float(os.environ["SHOWDOWN"])
+            row(f"{words[1]} over Showdown", ours / moves, OVER_SHOWDOWN, f"{moves:,.0f} moves a second")
 
-    def walk_and_sim() -> tuple[float, float]:
-        # At the top level the party stays as it is, so both play the same kind of fight. Loading is taken off each.
-        walk = [BINARY, "walk", "ember", "foundry", "--level", "99", "--steps"]
-        (walked, printed), (loading, _) = timed([*walk, "1000000"]), timed([*walk, "1"])
-        met = [line.rsplit(" x", 1) for line in printed.splitlines() if line.startswith("  Met: ")]
-        keys = {"  Met: Cinder Imps": "imps", "  Met: Slag Hounds": "hounds"}
-        fights = sum(int(count) for _, count in met)
-        runs = [(keys[name], 20 * int(count)) for name, count in met]
-        simulated = sum(batch(BINARY, ["ember", key, "--level", "99"], count)[0] - loading for key, count in runs) / 20
-        return (walked - loading) / fights * 1e6, simulated / fights * 1e6
-
-    walked, simulated = (statistics.median(column) for column in zip(*(walk_and_sim() for _ in range(TRIES))))
-    print(f"a fight in walk: {walked:.0f} µs, against {simulated:.0f} µs in sim, {walked / simulated:.1f} times")
+    for name, limits, measure in [
+        ("walk", OVER_SIM, walk_and_sim),
+        ("a quiet serve", OVER_SIM, lambda: serve_and_sim(5000, True)),
+        ("serve with its events", (), lambda: serve_and_sim(500, False)),
+    ]:
+        hosted, simulated = (statistics.median(column) for column in zip(*(measure() for _ in range(TRIES))))
+        row(f"a fight in {name} over sim", hosted / simulated, limits, f"{hosted:.1f} µs and {simulated:.1f} µs")
 
 
 def main() -> None:

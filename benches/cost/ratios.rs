@@ -8,6 +8,22 @@ use criterion::Criterion;
 
 const TURNS: usize = 200;
 
+/// In bare calls: the most that each may cost, and the aim.
+const BUDGETS: [(&str, f64, f64); 4] = [
+    ("overhead/toml", 250.0, 100.0),
+    ("overhead/lua", 550.0, 250.0),
+    ("callback/before_action", 30.0, 10.0),
+    ("callback/on_action", 30.0, 10.0),
+];
+
+fn against_budget(name: &str, calls: f64) -> String {
+    let verdict = |limit: f64| if calls <= limit { "met" } else { "missed" };
+    let budget = BUDGETS.iter().find(|(budgeted, ..)| *budgeted == name);
+    budget.map_or_else(String::new, |(_, most, aim)| {
+        format!(" (budget {most}: {}; aim {aim}: {})", verdict(*most), verdict(*aim))
+    })
+}
+
 struct Routine {
     name: String,
     iterations_a_turn: u64,
@@ -59,7 +75,8 @@ impl Bench {
         for name in ["overhead/toml", "overhead/lua", "overhead/timeline"] {
             if let Some(((scripted, native), call)) = both(name, "overhead/native").zip(times.get("floor/call")) {
                 let (extra, ratio) = ((scripted - native) / call, scripted / native);
-                println!("{name}: {extra:.0} bare calls more than native, {ratio:.2} times its time");
+                let budget = against_budget(name, extra);
+                println!("{name}: {extra:.0} bare calls more than native, {ratio:.2} times its time{budget}");
             }
         }
         if let Some((loaded, bare)) = both("identity/loaded", "identity/bare") {
@@ -72,14 +89,11 @@ impl Bench {
             println!("callback/reset: {:.0} ns a fight", reset - none);
         }
         for (hook, calls) in calls {
-            if let Some(((hooked, reset), call)) =
-                both(&format!("callback/{hook}"), "callback/reset").zip(times.get("floor/call"))
-            {
+            let name = format!("callback/{hook}");
+            if let Some(((hooked, reset), call)) = both(&name, "callback/reset").zip(times.get("floor/call")) {
                 let each = (hooked - reset) / calls;
-                println!(
-                    "callback/{hook}: {each:.0} ns or {:.0} bare calls a call, {calls:.0} calls a fight",
-                    each / call
-                );
+                let (bare, budget) = (each / call, against_budget(&name, each / call));
+                println!("{name}: {each:.0} ns or {bare:.0} bare calls a call, {calls:.0} calls a fight{budget}");
             }
         }
     }

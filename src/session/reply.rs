@@ -18,7 +18,7 @@ pub struct Reply {
     /// What was asked for. After an error the fight is as it was before the request.
     pub answer: Result<Answer, Error>,
     /// The fight's last events, which no earlier reply gave. Keep the first `position.events - events.len()` of those
-    /// that you hold, and add these.
+    /// that you hold, and add these. A `quiet` fight gives none.
     pub events: Vec<Value>,
     /// Where the fight stands, once one has begun.
     pub position: Option<Position>,

@@ -32,7 +32,7 @@ pub(super) struct Sim {
     pack: PackFlags,
     /// A boss, a formation, or monsters joined by commas [default: a table of every boss]
     fight: Option<String>,
-    /// The party's level, or a range such as 40..70 [default: one that suits the fight]
+    /// The party's level, or a range such as 40..70 [default: the fight's intended level, or one that suits it]
     #[arg(long, value_name = "N|A..B", value_parser = levels)]
     level: Option<RangeInclusive<u8>>,
     #[command(flatten)]

@@ -3,6 +3,7 @@
 mod campaigns;
 mod hud;
 mod loading;
+mod quiet;
 mod schema;
 
 use bosswright::session::Server;

@@ -10,6 +10,7 @@ mod loading;
 mod mutation;
 mod plain_data;
 mod safety;
+mod shortcuts;
 mod slow_steps;
 mod standard_lua;
 
