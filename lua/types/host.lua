@@ -12,7 +12,7 @@
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
 ---@field elements string[]
----@field plain_fields string[][] The names of an actor's fields that `index_function` reads itself, and of the battle's.
+---@field plain_fields string[][] The fields that `index_function` reads itself: an actor's, and the battle's.
 ---@field pack_count integer
 ---@field is_indexing boolean Whether this VM runs the files at load, to see what they declare.
 ---@field callback_count integer
