@@ -15,8 +15,8 @@ local units = {}
 ---@field results table<integer, any>
 ---@field declared table<integer, Declarations>
 ---@field callbacks table<integer, function>
----@field order_labels table|false|nil
----@field stand_ins table<integer, table<string, table>>|false|nil By pack.
+---@field order_labels table?
+---@field stand_ins table<integer, table<string, table>>? By pack.
 
 -- A file's declarations, in order. Those that are put off leave gaps.
 ---@class Declarations
@@ -372,7 +372,7 @@ local function empty(used)
     table.clear(used.declared)
     table.clear(used.callbacks)
   end
-  used.order_labels, used.stand_ins = false, false
+  used.order_labels, used.stand_ins = nil, nil
 end
 
 function units.reset()
