@@ -49,7 +49,7 @@ fn an_endless_ipairs_loop_meets_the_step_limit() {
 fn a_bad_call_of_a_busy_method_is_refused_at_its_line() {
     for (call, cause) in [
         ("self:has_status('ven' .. self.side:sub(2, 3))", "did you mean `venom`"),
-        ("self.has_status('venom')", "call a method with a colon"),
+        ("local has = self.has_status has('venom')", "call a method with a colon"),
         ("battle:roll(0)", "`n` must be at least 1"),
         ("battle:roll(1 / 0)", "`n` must be a finite number"),
         ("battle.roll(self, 6)", "call a method with a colon"),
