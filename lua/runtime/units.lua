@@ -219,7 +219,7 @@ function units.run(unit, name)
     -- The gaps are room for a few declarations.
     realm.declared[unit] = file.may_declare and { nil, nil, nil, nil, count = 0 } or nil
     running.unit, running.has_traces = unit, true
-    local chunk = host.chunk(unit, setmetatable({}, scopes[file.pack] or units.scope(file.pack)))
+    local chunk = host.chunk(unit, setmetatable({}, units.scope(file.pack)))
     name = has_standard_lua and (file.name or name) or nil
     if name then
       units.module_names[unit] = name

@@ -164,6 +164,9 @@ impl<'a> Exporter<'a> {
 
     /// The common case of `convert_table`, at the same price: a few plain values under ordinary names.
     pub(super) fn flat_fields(&mut self, table: &Table) -> Option<Vec<(String, Value)>> {
+        if self.losses.is_some() {
+            return None;
+        }
         let (mut pairs, mut text_bytes, mut steps) = (Vec::with_capacity(8), 0, 0);
         shortcuts::visit_flat(table, |key, value| {
             let value_bytes = if let Plain::Text(text) = &value { text.len() } else { 0 };
@@ -182,7 +185,7 @@ impl<'a> Exporter<'a> {
             Some(())
         })?;
         let (values, text_bytes) = (self.values + 2 * pairs.len(), self.text_bytes + text_bytes);
-        if values > MAX_VALUES || text_bytes > MAX_TEXT_BYTES || self.losses.is_some() {
+        if values > MAX_VALUES || text_bytes > MAX_TEXT_BYTES {
             return None;
         }
         (self.values, self.text_bytes) = (values, text_bytes);
@@ -366,20 +369,6 @@ pub(crate) fn with_plain_ids(mut value: Value) -> Value {
     }
     replace(&mut value);
     value
-}
-
-/// The least that `value` takes up as JSON, for the limits on what a fight keeps.
-fn least_json_bytes(value: &Value) -> usize {
-    match value {
-        Value::String(text) => text.len() + 2,
-        Value::Array(items) => items.iter().map(least_json_bytes).sum::<usize>() + items.len() + 1,
-        Value::Object(fields) => least_field_bytes(fields) + 1,
-        _ => 1,
-    }
-}
-
-pub(super) fn least_field_bytes<'a>(fields: impl IntoIterator<Item = (&'a String, &'a Value)>) -> usize {
-    fields.into_iter().map(|(key, value)| key.len() + least_json_bytes(value) + 4).sum()
 }
 
 /// The items of a list. Lua's empty table is a list as much as a record.

@@ -114,7 +114,7 @@ impl Scripts {
     }
 
     fn review_amount(&self, battle: &mut Battle, hook: Hook, first: &Hit) -> Played<Verdict<i64>> {
-        let (mut hit, is_explained, mut effects) = (*first, battle.explanations.is_some(), Vec::new());
+        let (mut hit, is_explained, mut effects) = (*first, battle.is_explained(), Vec::new());
         let cancelled = self.each(battle, Topic::Actor(hook), Subject::Actor(hit.target), |vm, id| {
             let amount = match call_with_hit(vm, id, hit.target, &hit)? {
                 LuaValue::Boolean(false) => None,

@@ -6,7 +6,6 @@ use serde_json::json;
 use super::arguments::{self, battle_receiver, catalog_name};
 use super::{Binder, standard};
 use crate::battle::{ActorId, Battle, Event, MAX_POINTS, Outcome, Side, TargetRule, Targets};
-use crate::script::data;
 use crate::script::error::BindResult;
 use crate::script::handles::{actor_handle, battle_handle};
 use crate::script::meter::price;
@@ -205,7 +204,8 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
         if let Some(key) = ["event", "round"].iter().find(|own| fields.iter().any(|(key, _)| key == *own)) {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
-        let bytes = data::least_field_bytes(fields.iter().map(|(key, value)| (key, value)));
+        // As JSON, a pair has two brackets that an object's field lacks.
+        let bytes = serde_json::to_string(&fields).map_or(0, |pairs| pairs.len() - 2 * fields.len());
         shared.change("emit", kind.len() + bytes, |battle| {
             battle.emit(Event::Other { kind: kind.into(), fields: fields.into() });
             Ok(())

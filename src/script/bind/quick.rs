@@ -1,5 +1,6 @@
 //! The usual calls of the busiest methods. Any other call goes to the full binding, which words the errors.
 
+use super::arguments::check_length;
 use super::battle::{find_actor, find_actors, roll};
 use crate::battle::{Battle, Side};
 use crate::script::CallbackId;
@@ -9,9 +10,6 @@ use crate::script::shared::{Shared, Watch};
 
 /// Gives `None`, with nothing changed, for a call that it does not know. Otherwise it gives the result, if any.
 type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
-
-/// The longest text that is worth a look.
-const SHORT: usize = 128;
 
 /// Those that only the runtime calls. Behind them is nothing but the error for a call outside a fight.
 pub(super) const HOST_ONLY: [&str; 3] = ["find_actors", "say_text", "watch"];
@@ -73,5 +71,5 @@ pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 7] = [
 ];
 
 fn short(text: &str) -> Option<&str> {
-    (text.len() <= SHORT).then_some(text)
+    check_length(text.len(), "").ok().map(|()| text)
 }

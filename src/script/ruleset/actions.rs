@@ -9,8 +9,8 @@ use super::LuaRules;
 use crate::battle::{
     Action, ActionKind, AimedActionId, Battle, Correction, Event, Fields, HitCause, Label, Reach, Revision, Targets,
 };
+use crate::script::Program;
 use crate::script::bind::arguments;
-use crate::script::{Program, data};
 
 /// Actions are kept outside the VM, so its memory limit does not cover them.
 const MAX_ACTION_BYTES: usize = 8 << 20;
@@ -75,7 +75,7 @@ impl LuaRules {
         if let Some((subject, _)) = recent.find(|(_, it)| is_same(it)) {
             return Ok(Action::new(ActionKind::Custom(0), subject as u32));
         }
-        known.bytes += data::least_field_bytes(fields) + own_name.map_or(0, str::len);
+        known.bytes += serde_json::to_string(fields).map_or(0, |text| text.len()) + own_name.map_or(0, str::len);
         if fields.is_empty() {
             return Err("an action needs a key that says what to do".to_owned());
         } else if known.bytes > MAX_ACTION_BYTES {

@@ -38,16 +38,13 @@ impl Shared {
             let flat = Exporter::new(Strictness::Plain, &self.meter, &id).flat_fields(fields.as_table()?);
             flat.inspect(|_| _ = self.meter.charge(price::VALUE))
         })?;
-        flat.map_or_else(
-            || match self.export(fields, "fields")? {
-                Value::Null => Ok(Vec::new()),
-                fields => {
-                    let fields = data::record(fields, "an event's fields")?;
-                    Ok(Event::fields_of(data::with_plain_ids(fields.into())))
-                }
-            },
-            Ok,
-        )
+        if let Some(flat) = flat {
+            return Ok(flat);
+        }
+        Ok(match self.export(fields, "fields")? {
+            Value::Null => Vec::new(),
+            fields => Event::fields_of(data::with_plain_ids(data::record(fields, "an event's fields")?.into())),
+        })
     }
 
     /// Finding an actor by id passes everyone who has arrived.
