@@ -26,20 +26,6 @@ pub(crate) type Steps = SmallVec<[u8; 24]>;
 
 pub(crate) type Targets = SmallVec<[ActorId; 8]>;
 
-/// Equal for actions of one template that have the same name, in any fight of one set-up.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ActionKey {
-    pub(crate) kind: ActionKind,
-    pub(crate) subject: u32,
-    pub(crate) steps: Steps,
-}
-
-impl ActionKey {
-    pub(crate) fn of(action: &Action) -> Self {
-        ActionKey { kind: action.kind, subject: action.subject, steps: Steps::new() }
-    }
-}
-
 /// A way to choose one enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -191,6 +177,7 @@ pub(crate) struct AimedAction {
 
 impl Clone for AimedAction {
     /// The derived clone copies each list an item at a time.
+    #[inline]
     fn clone(&self) -> Self {
         AimedAction { targets: Targets::from_slice(&self.targets), steps: Steps::from_slice(&self.steps), ..*self }
     }
@@ -199,6 +186,11 @@ impl Clone for AimedAction {
 impl AimedAction {
     pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
         AimedAction { actor, action, targets: Targets::new(), single: false, steps: Steps::new(), cost: 0 }
+    }
+
+    /// Starts again with another action.
+    pub(crate) fn switch_to(&mut self, action: Action) {
+        *self = AimedAction::untargeted(self.actor, action);
     }
 
     pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {

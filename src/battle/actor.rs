@@ -56,51 +56,53 @@ impl Side {
 }
 
 /// A fighter's numbers and plans. It is `pub` only because [`super::Battle`] is indexed by it, and is not exported.
+// The busiest fields come first, where the code that reads them is shortest.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Actor {
-    pub(crate) template: Template,
-    pub(crate) side: Side,
-    /// Its place on its side, from 0.
-    pub(crate) seat: usize,
-    pub(crate) level: i64,
+    pub(crate) statuses: Statuses,
     pub(crate) hp: i64,
     pub(crate) max_hp: i64,
-    pub(crate) mp: i64,
-    pub(crate) max_mp: i64,
+    pub(crate) template: Template,
+    pub(super) interest: HookSet,
+    pub(crate) side: Side,
     /// An index into the vocabulary's elements.
     pub(crate) element: u8,
-    /// The vocabulary's stats in order; the slots after them are the ruleset's to use.
-    pub(crate) stats: [i64; STAT_SLOTS],
-    pub(crate) statuses: Statuses,
-    /// By slot, what the stats that its statuses change would be without them.
-    pub(super) own_stats: Vec<(u8, i64)>,
-    /// It fights for the other side.
-    pub(crate) is_charmed: bool,
-    /// The round of its latest turn.
-    pub(super) last_turn: u32,
-    /// Rounds left on the statuses that run out.
-    pub(crate) timers: Vec<(Status, u32)>,
     /// It fled, or lost its seat to a later arrival while out of the fight.
     pub(crate) gone: bool,
     pub(crate) fled: bool,
     pub(crate) targetable: bool,
+    /// It fights for the other side.
+    pub(crate) is_charmed: bool,
+    /// How many with its key arrived before it.
+    pub(super) duplicate_index: u16,
+    /// The vocabulary's stats in order; the slots after them are the ruleset's to use.
+    pub(crate) stats: [i64; STAT_SLOTS],
+    pub(crate) mp: i64,
+    pub(crate) max_mp: i64,
     /// What it was told to do on its next turn.
     pub(crate) order: Option<Action>,
     /// The action that it is charging.
     pub(crate) charging: Option<Action>,
-    /// From 1; 0 until a phase begins.
-    pub(crate) phase: u32,
-    pub(crate) phase_name: Option<Arc<str>>,
-    pub(crate) renamed: Option<Arc<str>>,
-    pub(crate) labels: Vec<(Arc<str>, Arc<str>)>,
-    /// An extra turn used up its order, so it is asked for another when its own turn comes.
-    pub(super) is_owed_an_order: bool,
-    /// How many with its key arrived before it.
-    pub(super) duplicate_index: u16,
-    pub(super) interest: HookSet,
     pub(super) last_action: Option<AimedActionId>,
     /// How many events the fight had when it was last given an order.
     pub(super) ordered_at: usize,
+    /// The round of its latest turn.
+    pub(super) last_turn: u32,
+    /// From 1; 0 until a phase begins.
+    pub(crate) phase: u32,
+    /// An extra turn used up its order, so it is asked for another when its own turn comes.
+    pub(super) is_owed_an_order: bool,
+    /// Its place on its side, from 0.
+    pub(crate) seat: usize,
+    pub(crate) level: i64,
+    /// By slot, what the stats that its statuses change would be without them.
+    pub(super) own_stats: Vec<(u8, i64)>,
+    /// Rounds left on the statuses that run out.
+    pub(crate) timers: Vec<(Status, u32)>,
+    pub(crate) phase_name: Option<Arc<str>>,
+    pub(crate) renamed: Option<Arc<str>>,
+    pub(crate) labels: Vec<(Arc<str>, Arc<str>)>,
 }
 
 impl Actor {

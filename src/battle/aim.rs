@@ -142,45 +142,50 @@ impl Battle {
         self.pick_among(candidates, rule)
     }
 
-    /// Settles an action's targets. A named target that is out of reach gives way to another of its side.
-    pub(crate) fn aim_within(&mut self, user: ActorId, action: Action, reach: Reach) -> Option<AimedAction> {
-        let (side, mut aimed) = (self.side_reached(user, reach), AimedAction::untargeted(user, action));
-        let target = match (reach.shape, action.aim) {
-            (Some(Shape::Caster), _) => user,
-            (Some(shape), _) if shape.is_group() => {
-                aimed.targets.extend(self.candidates(user, side, reach));
-                return (!aimed.targets.is_empty()).then_some(aimed);
-            }
-            (_, Aim::At(named)) if self[user].is_charmed && named != user && self[named].side != side => {
-                self.pick_for(user, side, reach, TargetRule::Random)?
-            }
-            (_, Aim::At(named)) if self.is_still_within(&aimed, named) => named,
-            (_, Aim::At(named)) => self.pick_for(user, self[named].side, reach, TargetRule::Random)?,
-            (_, Aim::By(rule)) => self.pick_for(user, side, reach, rule)?,
-            (_, Aim::Open) if reach.fallen => self.candidates(user, side, reach).next()?,
-            (_, Aim::Open) if reach.is_hostile() => self.pick_for(user, side, reach, TargetRule::Random)?,
-            (_, Aim::Open) => user,
-        };
-        Some(AimedAction::on(user, action, target))
+    /// Settles an action's targets; `false` if it has none.
+    pub(crate) fn aim_within(&mut self, aimed: &mut AimedAction, reach: Reach) -> bool {
+        aimed.single = !reach.shape.is_some_and(Shape::is_group);
+        if aimed.single {
+            let target = self.single_target(aimed, reach);
+            aimed.targets.extend(target);
+        } else {
+            aimed.targets.extend(self.candidates(aimed.actor, self.side_reached(aimed.actor, reach), reach));
+        }
+        !aimed.targets.is_empty()
     }
 
-    /// Settles the targets of any action. `None` loses the turn.
-    pub(crate) fn aim(&mut self, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        let recorded = self.events.len();
-        let mut aimed = match action.kind {
-            _ if action.charge => Some(AimedAction::untargeted(actor, action)),
-            ActionKind::Wait => Some(AimedAction::untargeted(actor, action)),
-            ActionKind::Move => self.aim_move(actor, action),
-            _ => self.rules.clone().aim(self, actor, action)?,
-        };
-        match &mut aimed {
-            // The ruleset may do something else in its place, which is as much a reaction.
-            Some(aimed) => aimed.action.reaction = action.reaction,
-            None if self.events.len() == recorded && self.has(Correction::CancelEvents) => {
-                self.miss(actor, actor, "no target");
+    /// A named target that is out of reach gives way to another of its side.
+    fn single_target(&mut self, aimed: &AimedAction, reach: Reach) -> Option<ActorId> {
+        let (user, side) = (aimed.actor, self.side_reached(aimed.actor, reach));
+        match aimed.action.aim {
+            _ if reach.shape == Some(Shape::Caster) => Some(user),
+            Aim::At(named) if self[user].is_charmed && named != user && self[named].side != side => {
+                self.pick_for(user, side, reach, TargetRule::Random)
             }
-            None => {}
+            Aim::At(named) if self.is_still_within(aimed, named) => Some(named),
+            Aim::At(named) => self.pick_for(user, self[named].side, reach, TargetRule::Random),
+            Aim::By(rule) => self.pick_for(user, side, reach, rule),
+            Aim::Open if reach.fallen => self.candidates(user, side, reach).next(),
+            Aim::Open if reach.is_hostile() => self.pick_for(user, side, reach, TargetRule::Random),
+            Aim::Open => Some(user),
         }
-        Ok(aimed)
+    }
+
+    /// Settles the targets of any action that has none yet. `false` loses the turn.
+    #[inline]
+    pub(crate) fn aim(&mut self, aimed: &mut AimedAction) -> Played<bool> {
+        let (recorded, reaction) = (self.events.len(), aimed.action.reaction);
+        let is_aimed = match aimed.action.kind {
+            _ if aimed.action.charge => true,
+            ActionKind::Wait => true,
+            ActionKind::Move => self.aim_move(aimed),
+            _ => self.rules.clone().aim(self, aimed)?,
+        };
+        // The ruleset may do something else in its place, which is as much a reaction.
+        aimed.action.reaction = reaction;
+        if !is_aimed && self.events.len() == recorded && self.has(Correction::CancelEvents) {
+            self.miss(aimed.actor, aimed.actor, "no target");
+        }
+        Ok(is_aimed)
     }
 }

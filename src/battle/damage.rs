@@ -103,12 +103,7 @@ impl Battle {
             self.explain_misses(Some(target));
             return Ok(0);
         }
-        let holds = hit.amount >= self[target].hp
-            && self.apart_from_hit(target, |battle| {
-                battle.ask(target, Hook::OnLethal, false, |hooks, battle| {
-                    battle.as_it_falls(target, |battle| hooks.on_lethal(battle, &hit))
-                })
-            })?;
+        let holds = hit.amount >= self[target].hp && self.holds_out(hit)?;
         // `on_lethal` may itself have killed or healed the target.
         if !self[target].living() {
             return Ok(0);
@@ -117,12 +112,23 @@ impl Battle {
         self[target].hp -= lost;
         let hit = Hit { lost: lost as u32, ..hit };
         self.explain_next_event(target);
-        self.emit(Event::Damage { hit, hp: self[target].hp });
+        let hp = self[target].hp;
+        self.emit_with(move || Event::Damage { hit, hp });
         let is_heard = self.wants(target, Hook::OnDamage) || hit.source.is_some_and(|it| self.wants(it, Hook::OnDealt));
-        if is_heard || self[target].hp == 0 {
+        if is_heard || hp == 0 {
             self.after_hp_loss(target, (lost > 0).then_some(hit))?;
         }
         Ok(lost)
+    }
+
+    /// Shows a lethal hit to `on_lethal`.
+    #[cold]
+    fn holds_out(&mut self, hit: Hit) -> Played<bool> {
+        self.apart_from_hit(hit.target, |battle| {
+            battle.ask(hit.target, Hook::OnLethal, false, |hooks, battle| {
+                battle.as_it_falls(hit.target, |battle| hooks.on_lethal(battle, &hit))
+            })
+        })
     }
 
     /// Runs the hooks that follow a loss of HP, and the death if none is left.

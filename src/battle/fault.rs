@@ -24,12 +24,14 @@ pub(crate) struct FaultDetail {
 }
 
 impl From<String> for Fault {
+    #[cold]
     fn from(message: String) -> Self {
         Fault(Box::new(FaultDetail { message, site: None, hook: None }))
     }
 }
 
 impl From<&str> for Fault {
+    #[cold]
     fn from(message: &str) -> Self {
         message.to_owned().into()
     }

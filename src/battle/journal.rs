@@ -108,12 +108,13 @@ impl Battle {
     }
 
     fn arrival_details(&self, id: ActorId) -> Value {
-        let actor = self.arrivals.get(id.index()).unwrap_or(&self[id]);
-        let name = actor.renamed.as_deref().unwrap_or_else(|| self.rules.name(actor.template));
+        let (actor, Some(arrival)) = (&self[id], self.arrivals.get(id.index())) else { return Value::Null };
+        let name = arrival.renamed.as_deref().unwrap_or_else(|| self.rules.name(actor.template));
         let mut details = json!({
-            "actor": self.id(id), "name": name, "side": actor.side.name(), "hp": actor.hp, "max_hp": actor.max_hp,
+            "actor": self.id(id), "name": name, "side": actor.side.name(), "hp": arrival.hp, "max_hp": arrival.max_hp,
         });
-        for (spec, value) in self.rules.vocabulary().stats.iter().zip(actor.stats).filter(|(spec, _)| spec.announced) {
+        for (spec, value) in self.rules.vocabulary().stats.iter().zip(arrival.stats).filter(|(spec, _)| spec.announced)
+        {
             details[&spec.name] = if spec.continuous { json!(spec.shown(value)) } else { json!(value) };
         }
         details

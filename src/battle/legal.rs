@@ -118,9 +118,10 @@ impl Battle {
     }
 
     /// Auto-play's order.
+    #[inline]
     pub(crate) fn auto_order(&mut self, hero: ActorId) -> Played<Action> {
-        let wanted = self.rules.clone().auto(self, hero)?;
-        self.or_permitted(hero, wanted)
+        let wanted = self.rules.clone().auto(self, hero);
+        if self.wants(hero, Hook::CanUse) { self.or_permitted(hero, wanted?) } else { wanted }
     }
 
     /// `wanted`, unless `can_use` forbids it. Then the same at another target, the ruleset's second choice, the

@@ -28,7 +28,7 @@ mod status;
 mod turn;
 
 pub use action::{Action, TargetRule};
-pub(crate) use action::{ActionKey, ActionKind, Aim, AimedAction, AimedActionId, Fields, Steps, Targets};
+pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields, Steps, Targets};
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use aim::{Reach, Shape};

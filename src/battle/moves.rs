@@ -57,15 +57,17 @@ impl Battle {
         })
     }
 
-    pub(super) fn aim_move(&mut self, user: ActorId, action: Action) -> Option<AimedAction> {
-        let MoveRules { reach, mp, users, .. } = *self.move_rules(&action)?;
+    pub(super) fn aim_move(&mut self, aimed: &mut AimedAction) -> bool {
+        let user = aimed.actor;
+        let Some(&MoveRules { reach, mp, users, .. }) = self.move_rules(&aimed.action) else { return false };
+        aimed.cost = mp;
         let lack = match () {
             () if users.is_some_and(|users| users != self[user].side) => "not a move of its side",
             () if mp > self[user].mp => "not enough MP",
-            () => return self.aim_within(user, action, reach).map(|aimed| AimedAction { cost: mp, ..aimed }),
+            () => return self.aim_within(aimed, reach),
         };
         self.miss(user, user, lack);
-        None
+        false
     }
 
     pub(super) fn perform_move(&mut self, aimed: &AimedAction) -> Played {

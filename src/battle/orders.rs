@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    Action, ActionKey, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, MoveRules, OrderTiming, PARTS_KEY,
-    Played, Side, TargetRule,
+    Action, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, MoveRules, OrderTiming, PARTS_KEY, Played,
+    Side, TargetRule,
 };
 
 /// Keys that we add to an action for scripts to read, and ignore when a script returns it.
@@ -96,23 +96,27 @@ impl Battle {
         if !self.takes_orders(hero) {
             return Ok(Err(format!("{} cannot take an order now", self.name(hero))));
         }
-        self.give_legal_order(hero, action);
+        self.give_legal_order(hero, &action);
         Ok(Ok(()))
     }
 
-    pub(crate) fn give_legal_order(&mut self, hero: ActorId, action: Action) {
+    pub(crate) fn give_legal_order(&mut self, hero: ActorId, action: &Action) {
         // An order that the ruleset allows at someone who is already down, such as looting, is meant for them.
-        let is_open = || action.kind != ActionKind::Move && self.reach(&action).shape.is_none();
-        let at_fallen = action.at_fallen || (matches!(action.aim, Aim::At(it) if self.has_fallen(it)) && is_open());
-        let action = Action { at_fallen, ..action };
+        let is_open = || action.kind != ActionKind::Move && self.reach(action).shape.is_none();
+        let at_fallen = matches!(action.aim, Aim::At(it) if self.has_fallen(it)) && is_open();
         self.withdraw_order(hero);
         self[hero].ordered_at = self.events.len();
-        self.rules.clone().accept(self, hero, action);
+        self[hero].order.insert(*action).at_fallen |= at_fallen;
+        self.rules.clone().accept(self, hero);
     }
 
     #[inline]
     pub(super) fn withdraw_order(&mut self, hero: ActorId) -> bool {
-        self[hero].order.take().map(|action| self.rules.clone().withdraw(self, hero, action)).is_some()
+        let had_order = self[hero].order.take().is_some();
+        if had_order {
+            self.rules.clone().withdraw(self, hero);
+        }
+        had_order
     }
 
     /// An action table as an action of `actor`. Its `target` is an actor, an actor's id or a rule's name.
@@ -160,11 +164,11 @@ impl Battle {
         self.move_rules(action).map_or("", |rules| &rules.name)
     }
 
-    /// See [`super::Ruleset::action_key`].
-    pub(crate) fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
+    /// See [`super::Ruleset::naming_steps`].
+    pub(crate) fn naming_steps<'a>(&self, aimed: &'a AimedAction) -> Option<&'a [u8]> {
         match aimed.action.kind {
-            ActionKind::Wait | ActionKind::Move => Some(ActionKey::of(&aimed.action)),
-            _ => self.rules.action_key(aimed),
+            ActionKind::Wait | ActionKind::Move => Some(&[]),
+            _ => self.rules.naming_steps(aimed),
         }
     }
 

@@ -6,18 +6,18 @@ use super::{
 };
 
 impl Battle {
-    pub(super) fn resolve(&mut self, aimed: Option<AimedAction>) -> Played {
-        let Some(aimed) = aimed else { return Ok(()) };
+    pub(super) fn resolve(&mut self, aimed: &mut AimedAction) -> Played {
         let (actor, id) = (aimed.actor, AimedActionId(self.aimed_actions.len() as u32));
         let is_watched = self.wants(actor, Hook::BeforeAction)
             || self.wants(actor, Hook::CanUse)
             || aimed.single_target().is_some_and(|target| self.wants(target, Hook::BeforeTargeted));
         self.explain_misses(None);
         self.resolving = Some(id);
-        self.aimed_actions.push(aimed);
-        let goes_ahead = if is_watched { self.review(actor, id)? } else { self.can_act(actor) };
+        // Hooks read and change the recorded action, and the ruleset plays a copy of it.
+        self.aimed_actions.extend_from_slice(std::slice::from_ref(aimed));
+        let goes_ahead = if is_watched { self.review(aimed, id)? } else { self.can_act(actor) };
         if goes_ahead {
-            self.perform(actor, id)?;
+            self.perform(aimed, id)?;
         }
         self.explain_misses(None);
         self.resolving = None;
@@ -29,7 +29,9 @@ impl Battle {
     }
 
     /// Shows the action to the hooks that come before it; `false` if nothing is left to do.
-    fn review(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+    #[inline(never)]
+    fn review(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played<bool> {
+        let actor = aimed.actor;
         let mut in_reach = Targets::from_iter(self.targets_in_reach(id));
         if !(self.review_action(actor, id)? && self.review_use(actor, id)?) {
             return Ok(false);
@@ -38,13 +40,17 @@ impl Battle {
         if !(self.review_target(id)? && self.can_act(actor)) {
             return Ok(false);
         }
+        *aimed = self.aimed(id).clone();
         // The hooks may have felled or hidden a target.
-        let mut aimed = self.aimed(id).clone();
-        aimed.targets.retain(|target| !in_reach.contains(target) || self.can_reach(actor, *target));
-        match self.aimed(id).single_target() {
-            _ if !self.has(Correction::OneAimingRule) => {}
-            Some(lost) if aimed.targets.is_empty() => return self.aim_again(actor, id, aimed.action.at(lost)),
-            _ => self.aimed_actions[id.0 as usize] = aimed,
+        let is_lost = |target: &ActorId| in_reach.contains(target) && !self.can_reach(actor, *target);
+        if self.has(Correction::OneAimingRule) && aimed.targets.iter().any(is_lost) {
+            let single = aimed.single_target();
+            aimed.targets.retain(|target| !is_lost(target));
+            match single.filter(|_| aimed.targets.is_empty()) {
+                Some(lost) if !self.aim_again(actor, id, aimed.action.at(lost))? => return Ok(false),
+                Some(_) => *aimed = self.aimed(id).clone(),
+                None => self.aimed_actions[id.0 as usize] = aimed.clone(),
+            }
         }
         Ok(true)
     }
@@ -55,9 +61,12 @@ impl Battle {
     }
 
     fn aim_again(&mut self, actor: ActorId, id: AimedActionId, action: Action) -> Played<bool> {
-        let Some(aimed) = self.aim(actor, action)? else { return Ok(false) };
-        self.aimed_actions[id.0 as usize] = aimed;
-        Ok(true)
+        let mut aimed = AimedAction::untargeted(actor, action);
+        let is_aimed = self.aim(&mut aimed)?;
+        if is_aimed {
+            self.aimed_actions[id.0 as usize] = aimed;
+        }
+        Ok(is_aimed)
     }
 
     fn review_action(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
@@ -103,9 +112,10 @@ impl Battle {
     }
 
     /// Shows each target to its `before_affected`. One who takes another's place is not asked in turn.
-    fn review_affected(&mut self, actor: ActorId, id: AimedActionId) -> Played {
-        let mut reached = Targets::new();
-        for target in self.aimed(id).targets.clone() {
+    #[cold]
+    fn review_affected(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played {
+        let (actor, mut reached) = (aimed.actor, Targets::new());
+        for &target in &aimed.targets {
             let ask = |hooks: &dyn super::Hooks, battle: &mut Battle| hooks.before_affected(battle, target);
             let was_standing = self.is_standing(target);
             match self.ask(target, Hook::BeforeAffected, Verdict::Keep, ask)? {
@@ -118,28 +128,29 @@ impl Battle {
                 _ => reached.push(target),
             }
         }
-        self.aimed_actions[id.0 as usize].targets = reached;
+        self.aimed_actions[id.0 as usize].targets = reached.clone();
+        aimed.targets = reached;
         self.explain_action(actor, Some(id));
         Ok(())
     }
 
-    fn perform(&mut self, actor: ActorId, id: AimedActionId) -> Played {
+    fn perform(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played {
+        let actor = aimed.actor;
         self.explain_action(actor, Some(id));
-        self.emit(Event::Action(id));
-        if self.aimed(id).targets.iter().any(|target| self.wants(*target, Hook::BeforeAffected)) {
-            self.review_affected(actor, id)?;
+        self.emit_with(|| Event::Action(id));
+        if aimed.targets.iter().any(|target| self.wants(*target, Hook::BeforeAffected)) {
+            self.review_affected(aimed, id)?;
         }
-        let aimed = self.aimed(id).clone();
         if !aimed.action.reaction {
             self[actor].last_action = Some(id);
         }
         match aimed.action.kind {
             _ if aimed.action.charge => self[actor].charging = Some(Action { charge: false, ..aimed.action }),
             ActionKind::Wait => {}
-            ActionKind::Move => self.perform_move(&aimed)?,
-            _ => self.rules.clone().perform(self, &aimed)?,
+            ActionKind::Move => self.perform_move(aimed)?,
+            _ => self.rules.clone().perform(self, aimed)?,
         }
-        self.rules.clone().after_action(self, &aimed);
+        self.rules.clone().after_action(self, aimed);
         if !self[actor].living() {
             return Ok(());
         }

@@ -55,6 +55,7 @@ impl Battle {
         self.take_turn(actor)
     }
 
+    #[inline(never)]
     fn open_round(&mut self) -> Played {
         self.send_waves(false)?;
         self.round += 1;
@@ -148,6 +149,7 @@ impl Battle {
         if !self.over && (is_pending() || self.is_a_side_down()) { self.settle_pending() } else { Ok(()) }
     }
 
+    #[cold]
     fn settle_pending(&mut self) -> Played {
         loop {
             self.play_reactions()?;

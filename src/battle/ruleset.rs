@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    Action, ActionKey, Actor, ActorId, AimedAction, Battle, Fields, Played, Reach, Side, Spoils, Status, Statuses,
-    Strike, TargetRule, Template,
+    Action, Actor, ActorId, AimedAction, Battle, Fields, Played, Reach, Side, Spoils, Status, Statuses, Strike,
+    TargetRule, Template,
 };
 
 /// One stat that scripts may read and set.
@@ -41,6 +41,8 @@ pub(crate) struct Vocabulary {
     pub(crate) monster_seats: usize,
     /// A living actor with one of these counts as fallen, and takes no damage.
     pub(crate) incapacitating: Statuses,
+    /// An actor with one of these can neither use a turn nor react.
+    pub(crate) helpless: Statuses,
     pub(crate) timing: OrderTiming,
 }
 
@@ -88,9 +90,6 @@ pub(crate) trait Ruleset {
 
     fn close_round(&self, battle: &mut Battle) -> Played;
 
-    /// Whether a standing actor can use a turn or react. One that cannot passes in silence.
-    fn can_act(&self, battle: &Battle, actor: ActorId) -> bool;
-
     /// The turn of a standing actor who cannot act.
     fn pass(&self, battle: &mut Battle, actor: ActorId) -> Played {
         Ok(())
@@ -102,13 +101,11 @@ pub(crate) trait Ruleset {
     /// Why `actor` may not be told to do this, if it may not. It changes nothing and draws nothing.
     fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>>;
 
-    /// Records a legal order in [`Actor::order`].
-    fn accept(&self, battle: &mut Battle, hero: ActorId, action: Action) {
-        battle[hero].order = Some(action);
-    }
+    /// Does what giving `hero`'s order does at once.
+    fn accept(&self, battle: &mut Battle, hero: ActorId) {}
 
     /// An accepted order will not be carried out.
-    fn withdraw(&self, battle: &mut Battle, hero: ActorId, action: Action) {}
+    fn withdraw(&self, battle: &mut Battle, hero: ActorId) {}
 
     /// The legal actions, each as `write_action` gives it plus `kind`, `name`, `cost` and `targets` (made with
     /// [`Battle::actor_value`]).
@@ -135,8 +132,9 @@ pub(crate) trait Ruleset {
         Ok(action.kind != super::ActionKind::Move)
     }
 
-    /// The AI: what an actor with no script and no order does, already aimed. `None` loses the turn.
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>>;
+    /// The AI: what an actor with no script and no order does. It makes `aimed`, which comes as a wait, into that
+    /// action. `false` loses the turn.
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool>;
 
     /// Whom an action of the ruleset's own is for, if it says.
     fn reach(&self, action: &Action) -> Reach {
@@ -146,9 +144,9 @@ pub(crate) trait Ruleset {
     /// Gives an action the steps that it would have now, as far as that takes no draw.
     fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {}
 
-    /// Settles the targets and steps of an order or a script's action, which need not be legal. `None` loses the
+    /// Settles the targets and steps of an order or a script's action, which need not be legal. `false` loses the
     /// turn. The kernel aims charges, `Wait` and `Move` itself.
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>>;
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool>;
 
     /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed or removed targets since it
     /// was aimed. It stops once [`Battle::is_acting`] no longer holds.
@@ -217,8 +215,9 @@ pub(crate) trait Ruleset {
         None
     }
 
-    /// Lets statistics group actions without making each one's label. `None` if only the label tells them apart.
-    fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
+    /// The steps that an action's name depends on, besides its actor's template, its kind and its subject. `None` if
+    /// those may name another action in another fight of the same set-up.
+    fn naming_steps<'a>(&self, aimed: &'a AimedAction) -> Option<&'a [u8]> {
         None
     }
 

@@ -1,6 +1,8 @@
 //! Who takes which seat and when: the opening line-up, waves and summons.
 
-use super::{ActorId, Battle, Event, Hook, Milestone, Played, Side, Template};
+use std::sync::Arc;
+
+use super::{Actor, ActorId, Battle, Event, Hook, Milestone, Played, STAT_SLOTS, Side, Template};
 
 /// More than 16 full waves with summons could bring.
 const MAX_ACTORS: usize = 2000;
@@ -25,6 +27,14 @@ pub(super) struct WaveProgress {
     /// The index of the first wave with monsters still to send.
     next: usize,
     sent: usize,
+}
+
+/// What an `arrive` event says of an actor that may have changed since.
+pub(super) struct Arrival {
+    pub(super) renamed: Option<Arc<str>>,
+    pub(super) hp: i64,
+    pub(super) max_hp: i64,
+    pub(super) stats: [i64; STAT_SLOTS],
 }
 
 impl Battle {
@@ -85,8 +95,9 @@ impl Battle {
         while self.arrivals.len() < self.actors.len() {
             let actor = ActorId(self.arrivals.len() as u16);
             self.ask(actor, Hook::OnArrive, (), |hooks, battle| hooks.on_arrive(battle, actor))?;
-            self.arrivals.push(self[actor].clone());
-            self.emit(Event::Arrive(actor));
+            let Actor { ref renamed, hp, max_hp, stats, .. } = self[actor];
+            self.arrivals.push(Arrival { renamed: renamed.clone(), hp, max_hp, stats });
+            self.emit_with(|| Event::Arrive(actor));
         }
         self.announcing_arrivals = false;
         Ok(())

@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::seating::WaveProgress;
+use super::seating::{Arrival, WaveProgress};
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
     MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams,
-    TargetRule, Targets, Template, Wave,
+    TargetRule, Targets, Template, Vocabulary, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -35,27 +35,38 @@ pub(crate) struct Setting {
 }
 
 /// One fight in progress, as [`Hooks`] see it.
+// The busiest fields come first, where the code that reads them is shortest.
+#[repr(C)]
 pub struct Battle {
+    /// A copy of the vocabulary's.
+    incapacitating: Statuses,
+    /// Those, and the statuses whose holders lose their turns.
+    pub(super) disabling: Statuses,
+    /// Everyone who ever took a seat, by [`ActorId`].
+    pub(crate) actors: Vec<Actor>,
+    pub(super) seats: [Vec<ActorId>; 2],
+    pub(crate) explanations: Option<Box<Explanations>>,
+    pub(crate) round: u32,
+    /// A copy of the setting's.
+    revision: Revision,
+    /// The fallen actor whose last attack is resolving.
+    pub(super) last_attacker: Option<ActorId>,
+    pub(super) decided: Option<Outcome>,
+    pub(super) over: bool,
+    /// A copy of the vocabulary's.
+    pub(super) timing: OrderTiming,
+    pub(crate) streams: Streams,
     pub(crate) rules: Rc<dyn Ruleset>,
     pub(super) hooks: Rc<dyn Hooks>,
     pub(crate) setting: Rc<Setting>,
-    /// Copies of the vocabulary's, which are read many times in each turn.
-    incapacitating: Statuses,
-    pub(super) timing: OrderTiming,
-    pub(crate) streams: Streams,
-    /// Everyone who ever took a seat, by [`ActorId`].
-    pub(crate) actors: Vec<Actor>,
-    /// The same, as they were when they arrived.
-    pub(super) arrivals: Vec<Actor>,
-    pub(super) announcing_arrivals: bool,
-    pub(super) seats: [Vec<ActorId>; 2],
+    /// By actor, once it has been announced.
+    pub(super) arrivals: Vec<Arrival>,
     pub(super) waves: WaveProgress,
     pub(super) summons: Vec<(ActorId, Template)>,
-    pub(crate) round: u32,
-    /// Steps taken since the round opened.
-    pub(super) step: u32,
     /// Milliseconds on the ruleset's clock, if it has one.
     pub(crate) time: i64,
+    /// Steps taken since the round opened.
+    pub(super) step: u32,
     /// The hero whose turn has come but who has no order yet.
     pub(super) up: Option<ActorId>,
     pub(super) extra_turns: VecDeque<ActorId>,
@@ -63,19 +74,15 @@ pub struct Battle {
     /// Extra turns and reactions since the ruleset last gave a turn.
     pub(super) bonus_actions: u32,
     pub(super) resolving: Option<AimedActionId>,
-    /// What the ruleset's hits are put down to.
-    pub(super) hit_cause: HitCause,
     /// The actor whose `on_lethal` or `on_down` is running.
     pub(super) falling: Option<ActorId>,
-    /// The fallen actor whose last attack is resolving.
-    pub(super) last_attacker: Option<ActorId>,
+    /// What the ruleset's hits are put down to.
+    pub(super) hit_cause: HitCause,
+    pub(super) announcing_arrivals: bool,
     /// The name of the handler that has just cancelled the action in progress.
     pub(crate) cancelled_by: Option<Rc<str>>,
-    pub(super) decided: Option<Outcome>,
-    pub(super) over: bool,
     pub(crate) aimed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
-    pub(crate) explanations: Option<Box<Explanations>>,
     /// A placeholder for while the VM owns the battle, kept to save an allocation.
     placeholder: Option<Box<Battle>>,
 }
@@ -97,9 +104,12 @@ impl IndexMut<ActorId> for Battle {
 impl Battle {
     /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
     pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
+        let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
         Battle {
-            incapacitating: rules.vocabulary().incapacitating,
-            timing: rules.vocabulary().timing,
+            incapacitating,
+            disabling: incapacitating.union(helpless).union(setting.helpless),
+            timing,
+            revision: setting.revision,
             rules,
             hooks,
             setting,
@@ -133,7 +143,7 @@ impl Battle {
 
     /// Whether this fight's rule revision includes `correction`.
     pub(crate) fn has(&self, correction: Correction) -> bool {
-        self.setting.revision.has(correction)
+        self.revision.has(correction)
     }
 
     /// The battle stream.
@@ -265,6 +275,12 @@ impl Battle {
     #[inline]
     pub(crate) fn emit(&mut self, event: Event) {
         self.events.push(Logged { round: self.round, time: self.time, event });
+    }
+
+    /// The same for the commonest events, which this builds in place.
+    #[inline]
+    pub(super) fn emit_with(&mut self, event: impl FnOnce() -> Event) {
+        self.events.extend(std::iter::once_with(|| Logged { round: self.round, time: self.time, event: event() }));
     }
 
     /// Stops a fight that has recorded too many events.

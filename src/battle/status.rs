@@ -18,6 +18,10 @@ impl Statuses {
         Statuses(self.0 | 1u128.wrapping_shl(status.0 as u32))
     }
 
+    pub(super) fn union(self, other: Statuses) -> Statuses {
+        Statuses(self.0 | other.0)
+    }
+
     fn without(self, status: Status) -> Statuses {
         Statuses(self.0 & !Statuses::NONE.with(status).0)
     }

@@ -1,6 +1,6 @@
 //! One turn, and the reactions and extra turns that may follow it.
 
-use super::{Action, ActorId, Battle, Correction, Event, Hook, Played, Side};
+use super::{Action, ActorId, AimedAction, Battle, Correction, Event, Hook, Played, Side};
 
 /// Reactions and extra turns that may follow one ordinary turn.
 const MAX_BONUS_ACTIONS: u32 = 64;
@@ -8,8 +8,8 @@ const MAX_BONUS_ACTIONS: u32 = 64;
 impl Battle {
     #[inline]
     pub(crate) fn can_act(&self, actor: ActorId) -> bool {
-        let is_able = || !self[actor].statuses.intersects(self.setting.helpless) && self.rules.can_act(self, actor);
-        (self.decided.is_none() && self.is_standing(actor) && is_able()) || self.last_attacker == Some(actor)
+        let is_able = self[actor].living() && !self[actor].statuses.intersects(self.disabling);
+        (self.decided.is_none() && is_able) || self.last_attacker == Some(actor)
     }
 
     /// Whether `actor` can go on with the action in progress: it stands, or this is its last attack.
@@ -20,26 +20,52 @@ impl Battle {
     pub(super) fn take_turn(&mut self, actor: ActorId) -> Played {
         self[actor].last_turn = self.round;
         if self.can_act(actor) {
-            let recorded = self.events.len();
-            let scripted = self.ask(actor, Hook::OnTurn, None, |hooks, battle| hooks.on_turn(battle, actor))?;
-            if scripted.is_some() {
-                self.withdraw_order(actor);
-            }
-            if !scripted.is_some_and(|action| action.keeps_charge) {
+            if self.wants(actor, Hook::OnTurn) {
+                self.take_scripted_turn(actor)?;
+            } else {
                 self[actor].charging = None;
-            }
-            if self.can_act(actor) && !self.is_down_since(recorded) {
-                let aimed = match scripted.or_else(|| self[actor].order.take()) {
-                    Some(action) => self.aim(actor, action)?,
-                    None => self.rules.clone().choose(self, actor)?,
-                };
-                self.resolve(aimed)?;
+                self.act_unscripted(actor)?;
             }
         } else if self.decided.is_none() && self.is_standing(actor) {
             self.rules.clone().pass(self, actor)?;
         }
         self.explain_action(actor, None);
         self.settle()
+    }
+
+    #[inline(never)]
+    fn take_scripted_turn(&mut self, actor: ActorId) -> Played {
+        let recorded = self.events.len();
+        let scripted = self.hooks.clone().on_turn(self, actor)?;
+        if scripted.is_some() {
+            self.withdraw_order(actor);
+        }
+        if !scripted.is_some_and(|action| action.keeps_charge) {
+            self[actor].charging = None;
+        }
+        match scripted {
+            _ if !self.can_act(actor) || self.is_down_since(recorded) => Ok(()),
+            Some(action) => self.act(&mut AimedAction::untargeted(actor, action)),
+            None => self.act_unscripted(actor),
+        }
+    }
+
+    /// Has `actor` follow its order, or else the ruleset's AI.
+    fn act_unscripted(&mut self, actor: ActorId) -> Played {
+        let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
+        if let Some(order) = &self[actor].order {
+            aimed.action = *order;
+            self[actor].order = None;
+            self.act(&mut aimed)
+        } else if self.rules.clone().choose(self, &mut aimed)? {
+            self.resolve(&mut aimed)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn act(&mut self, aimed: &mut AimedAction) -> Played {
+        if self.aim(aimed)? { self.resolve(aimed) } else { Ok(()) }
     }
 
     /// Those whose turn this round is still to come, in order as far as the ruleset knows it.
@@ -106,8 +132,7 @@ impl Battle {
                 None => self.is_a_side_down(),
             };
             if self.can_act(actor) && !is_over {
-                let aimed = self.aim(actor, action)?;
-                self.resolve(aimed)?;
+                self.act(&mut AimedAction::untargeted(actor, action))?;
                 self.explain_action(actor, None);
             }
             self.last_attacker = None;

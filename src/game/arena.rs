@@ -83,6 +83,7 @@ struct Parts {
     prepared: Rc<dyn PreparedLineup>,
     policy: Option<CallbackId>,
     player: Option<Arc<dyn Player>>,
+    auto_play_draws: bool,
     cues: Vec<Event>,
     setting: Rc<Setting>,
     pool: Rc<Pool>,
@@ -113,6 +114,7 @@ impl Arena {
             game: game.clone(),
             policy: policy.transpose()?,
             player: options.player.as_ref().map(|player| player.prepare(game, &opening, &options)).transpose()?,
+            auto_play_draws: prepared.auto_play_draws(),
             cues: prepared.cues(),
             setting: Rc::new(prepared.setting()),
             pool: Rc::new(prepared.script_pool(&options)),
@@ -192,7 +194,7 @@ impl Arena {
     }
 
     pub(super) fn auto_play_draws(&self) -> bool {
-        self.parts.prepared.auto_play_draws()
+        self.parts.auto_play_draws
     }
 
     /// Scripts for something other than a fight, such as an encounter roll.

@@ -11,7 +11,7 @@ use super::history::Input;
 use super::hud::Hud;
 use super::system::{FightRules, GameSystem};
 use super::{ActorStatus, Arena, Campaign, Command, Error, Game, Mark, Player};
-use crate::battle::{ActorId, Battle, Correction, Fault, Fields, Moment, Outcome, Played, Side};
+use crate::battle::{Action, ActorId, Battle, Correction, Fault, Fields, Moment, Outcome, Played, Side};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
@@ -95,17 +95,33 @@ impl Fight {
     /// Does something that may run scripts. After a fault the fight only repeats it.
     #[inline]
     pub(super) fn run<T>(&mut self, play: impl FnOnce(&mut Battle) -> Played<T>) -> Result<T, Error> {
+        self.begin_change()?;
+        let result = play(&mut self.battle).map_err(|fault| self.fail(&fault))?;
+        self.end_change();
+        Ok(result)
+    }
+
+    #[inline]
+    fn begin_change(&mut self) -> Result<(), Error> {
         if let Some(fault) = &self.fault {
+            std::hint::cold_path();
             return Err(fault.clone());
         }
         self.sound = self.mark();
-        let result = play(&mut self.battle).map_err(|fault| self.fault.insert(self.diagnose(&fault)).clone())?;
-        if !self.has_ended && self.battle.outcome().is_some() {
-            self.has_ended = true;
+        Ok(())
+    }
+
+    #[inline]
+    fn end_change(&mut self) {
+        if self.battle.outcome().is_some() && !std::mem::replace(&mut self.has_ended, true) {
             self.rules.after_end(&mut self.battle);
         }
         self.update_hud();
-        Ok(result)
+    }
+
+    #[cold]
+    fn fail(&mut self, fault: &Fault) -> Error {
+        self.fault.insert(self.diagnose(fault)).clone()
     }
 
     /// The same for something that changes nothing, so that a fault leaves the fight whole.
@@ -284,19 +300,29 @@ impl Fight {
     }
 
     fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
+        self.begin_change()?;
         self.deal_player_stream(hero);
-        let policy = self.policy.map(|policy| (policy, Rc::clone(&self.scripts)));
-        let player = self.player.clone();
-        let action = self.run(|battle| {
-            let wanted =
-                policy.map(|(policy, scripts)| scripts.ask_policy(battle, policy, hero)).transpose()?.flatten();
-            let wanted = player.filter(|_| wanted.is_none()).map_or(Ok(wanted), |player| player.order(battle, hero))?;
-            let action = wanted.map_or_else(|| battle.auto_order(hero), Ok)?;
-            battle.give_legal_order(hero, action);
-            Ok(action)
-        })?;
-        self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: false }));
-        Ok(())
+        let is_left_to_rules = self.policy.is_none() && self.player.is_none();
+        match &if is_left_to_rules { self.battle.auto_order(hero) } else { self.ask_for_order(hero) } {
+            Ok(action) => {
+                self.battle.give_legal_order(hero, action);
+                self.end_change();
+                self.inputs.push((self.battle.moment(), Input::Order { hero, action: *action, by_host: false }));
+                Ok(())
+            }
+            Err(fault) => Err(self.fail(fault)),
+        }
+    }
+
+    /// The policy's order, or else the player's, or else auto-play's.
+    #[inline(never)]
+    fn ask_for_order(&mut self, hero: ActorId) -> Played<Action> {
+        let battle = &mut self.battle;
+        let mut wanted = self.policy.map_or(Ok(None), |policy| self.scripts.ask_policy(battle, policy, hero))?;
+        if let (None, Some(player)) = (wanted, &self.player) {
+            wanted = player.order(battle, hero)?;
+        }
+        wanted.map_or_else(|| battle.auto_order(hero), Ok)
     }
 
     fn actor(&self, id: &str) -> Result<ActorId, Error> {

@@ -211,7 +211,7 @@ impl Fight {
         self.deal_player_stream(hero);
         match self.look(|_, battle| battle.auto_order(hero)) {
             Ok(action) if self.battle.write_action(&action) == *recorded => {
-                self.battle.give_legal_order(hero, action);
+                self.battle.give_legal_order(hero, &action);
                 self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: !auto }));
                 Ok(())
             }

@@ -3,20 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::stats::grown;
 use super::tally::{ByFlow, Escalation, Example, Flow, HP_PARTS, Milestone, MoveName, Tally};
 use crate::battle::{
-    ActionKey, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Outcome, Side, Status,
-    Template,
+    ActionKind, ActorId, AimedAction, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Outcome, Side, Status,
+    Steps, Template,
 };
 use crate::game::{Arena, Error};
 
-/// Everything that a [`MoveName`] follows from.
-#[derive(PartialEq, Eq, Hash)]
+/// Everything that a [`MoveName`] follows from, but for an action's steps.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
     Listed { is_partys: bool, origin: u32 },
-    Chosen { is_partys: bool, template: Template, action: ActionKey },
+    Chosen { is_partys: bool, template: Template, kind: ActionKind, subject: u32 },
     Effect { is_partys: bool, template: Option<Template>, effect: Effect },
 }
 
@@ -39,8 +40,8 @@ struct Use {
 pub(super) struct Recorder {
     arena: Arena,
     tally: Tally,
-    /// Places in the tally's moves. Never iterated.
-    slots: FxHashMap<Key, usize>,
+    /// Places in the tally's moves, each with the steps that it is for. Never iterated.
+    slots: FxHashMap<Key, SmallVec<[(Steps, usize); 1]>>,
     /// By action.
     uses: Vec<Option<Use>>,
     reached: Vec<Milestone>,
@@ -180,11 +181,14 @@ impl Recorder {
     }
 
     fn slot_of(&mut self, battle: &Battle, aimed: &AimedAction) -> usize {
-        let (action, template) = (aimed.action, battle[aimed.actor].template);
+        let (action, template) = (&aimed.action, battle[aimed.actor].template);
         let is_partys = battle[aimed.actor].side == Side::Party;
         let key = match action.origin {
-            Some(origin) => Some(Key::Listed { is_partys, origin }),
-            None => battle.action_key(aimed).map(|action| Key::Chosen { is_partys, template, action }),
+            Some(origin) => Some((Key::Listed { is_partys, origin }, &[][..])),
+            None => {
+                let key = Key::Chosen { is_partys, template, kind: action.kind, subject: action.subject };
+                battle.naming_steps(aimed).map(|steps| (key, steps))
+            }
         };
         self.slot(key, || {
             let mut released = aimed.clone();
@@ -195,14 +199,20 @@ impl Recorder {
         })
     }
 
-    fn slot(&mut self, key: Option<Key>, name: impl FnOnce() -> MoveName) -> usize {
-        if let Some(slot) = key.as_ref().and_then(|key| self.slots.get(key)) {
-            return *slot;
-        }
-        let entry = self.tally.moves.entry(name());
+    #[inline]
+    fn slot(&mut self, key: Option<(Key, &[u8])>, name: impl FnOnce() -> MoveName) -> usize {
+        let known = key.and_then(|(key, steps)| self.slots.get(&key)?.iter().find(|(known, _)| **known == *steps));
+        known.map(|(_, slot)| *slot).unwrap_or_else(|| self.add_slot(key, name()))
+    }
+
+    #[cold]
+    fn add_slot(&mut self, key: Option<(Key, &[u8])>, name: MoveName) -> usize {
+        let entry = self.tally.moves.entry(name);
         let slot = entry.index();
         entry.or_default();
-        self.slots.extend(key.map(|key| (key, slot)));
+        if let Some((key, steps)) = key {
+            self.slots.entry(key).or_default().push((Steps::from_slice(steps), slot));
+        }
         slot
     }
 
@@ -210,7 +220,7 @@ impl Recorder {
     fn effect_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, effect: Effect) -> usize {
         let is_partys = source.map_or(side, |source| battle[source].side) == Side::Party;
         let key = Key::Effect { is_partys, template: source.map(|source| battle[source].template), effect };
-        self.slot(Some(key), || MoveName {
+        self.slot(Some((key, &[])), || MoveName {
             is_partys,
             actor: source.map(|source| battle.key(source).to_owned()),
             origin: None,

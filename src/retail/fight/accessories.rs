@@ -33,8 +33,10 @@ impl Retail {
         battle.react(hero, order.at(aimed.actor)).map(|_| true)
     }
 
+    /// For an actor that has the passive.
+    #[cold]
     pub(super) fn final_heal(&self, battle: &mut Battle, id: ActorId) {
-        if !(battle[id].passives().has(Passive::FinalHeal) && battle.revive(id, battle[id].max_hp)) {
+        if !battle.revive(id, battle[id].max_hp) {
             return;
         }
         let items = &self.content().items;

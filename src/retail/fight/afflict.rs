@@ -51,6 +51,7 @@ pub(super) fn cure(battle: &mut Battle, target: ActorId, statuses: Statuses) -> 
     end_all(battle, target, held).map(|()| true)
 }
 
+#[cold]
 fn end_all(battle: &mut Battle, target: ActorId, held: Statuses) -> Played {
     held.iter().try_for_each(|status| battle.remove_status(target, status.into()).map(drop))
 }

@@ -14,20 +14,20 @@ use crate::retail::content::{Effect, Item, Monster, Spell};
 use crate::retail::formula::ai;
 use crate::retail::formula::gauges;
 use crate::retail::one_off::{BLAZING_SLASH, MEGATON_PRESS, PLASMA_STRIKE};
-use crate::retail::terms::{Shape, Stat, Status, Who};
+use crate::retail::terms::{MAX_AP, Shape, Stat, Status, Who};
 
 /// A queue that is longer than this is cut short.
 const MAX_STEPS: usize = 96;
 const MAX_QUEUES_KEPT: usize = 4096;
 
-/// By the hero, its arrows, its rotten limbs and its AP: the arts that it knew, and the steps and cost that came of it.
-pub(super) type Queues = FxHashMap<(Who, u32, Limbs, i64), (ArtSet, Steps, i64)>;
+/// By the hero, its arrows and its rotten limbs: the arts that it knew, and the steps and cost with AP to spare.
+pub(super) type Queues = FxHashMap<(Who, u32, Limbs), (ArtSet, Steps, i64)>;
 
 /// The actor has no such swing, spell or command.
 pub(super) struct NoSuchAction;
 
-/// `None` loses the turn.
-type Aiming = Result<Option<AimedAction>, NoSuchAction>;
+/// `false` loses the turn.
+type Aiming = Result<bool, NoSuchAction>;
 
 /// Whom an action is for, before the fallen and confusion have their say.
 #[derive(Clone, Copy)]
@@ -67,83 +67,101 @@ impl Retail {
         if action.free { 0 } else { gauges::mp_cost(spell.mp, caster.passives()) }
     }
 
+    pub(super) fn known_arts(&self, who: Who) -> ArtSet {
+        self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default()
+    }
+
     /// The queue that `arrows` make for a hero as it now is.
-    pub(super) fn queue(&self, hero: &Actor, who: Who, mut arrows: Arrows) -> Queue {
-        let rotten = hero.rotten();
-        if rotten != 0 {
-            arrows = arrows.iter().filter(|arrow| arrow.limb() & rotten == 0).collect();
-        }
-        let known = self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default();
-        self.content().arts[who].queue(arrows, &self.prepared.loadouts[who].performer(known, hero.stats[seat::AP]))
+    pub(super) fn queue(&self, hero: &Actor, who: Who, arrows: Arrows) -> Queue {
+        self.queue_with(hero, who, arrows, hero.stats[seat::AP])
     }
 
-    /// Gives a hero's attack its steps and its cost in AP.
+    fn queue_with(&self, hero: &Actor, who: Who, arrows: Arrows, ap: i64) -> Queue {
+        let sound = arrows.iter().filter(|arrow| arrow.limb() & hero.rotten() == 0).collect();
+        self.content().arts[who].queue(sound, &self.prepared.loadouts[who].performer(self.known_arts(who), ap))
+    }
+
+    #[cold]
+    fn steps_and_cost(&self, hero: &Actor, who: Who, arrows: u32, ap: i64) -> (Steps, i64) {
+        let queue = self.queue_with(hero, who, Arrows::unpacked(arrows), ap);
+        (Steps::from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]), queue.ap_cost)
+    }
+
+    /// Gives a hero's attack its steps and its cost in AP. AP only ever rules an art out, so any amount that pays for
+    /// the whole queue makes the same one.
     pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
-        let known = self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default();
-        let (key, mut queues) =
-            ((who, aimed.action.subject, hero.rotten(), hero.stats[seat::AP]), self.prepared.queues.borrow_mut());
-        if queues.len() >= MAX_QUEUES_KEPT {
-            queues.clear();
+        let (known, arrows, ap) = (self.known_arts(who), aimed.action.subject, hero.stats[seat::AP]);
+        let (key, mut queues) = ((who, arrows, hero.rotten()), self.prepared.queues.borrow_mut());
+        match queues.get(&key).filter(|kept| kept.0 == known) {
+            Some((_, steps, cost)) if *cost <= ap => (aimed.steps, aimed.cost) = (Steps::from_slice(steps), *cost),
+            Some(_) => (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap),
+            None => {
+                (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap);
+                if queues.len() >= MAX_QUEUES_KEPT {
+                    queues.clear();
+                }
+                let (steps, cost) = self.steps_and_cost(hero, who, arrows, MAX_AP);
+                queues.insert(key, (known, steps, cost));
+            }
         }
-        let make = || {
-            let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject));
-            (known, Steps::from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]), queue.ap_cost)
-        };
-        let kept = queues.entry(key).or_insert_with(make);
-        if kept.0 != known {
-            *kept = make();
-        }
-        aimed.steps.extend_from_slice(&kept.1);
-        aimed.cost = kept.2;
     }
 
-    pub(super) fn action_of(&self, battle: &mut Battle, id: ActorId, action: Action) -> Aiming {
+    pub(super) fn aim_action(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Aiming {
+        let (id, action) = (aimed.actor, &aimed.action);
         let actor = &battle[id];
         if actor.side == Side::Party && actor.has(Status::Confuse.into()) {
-            return Ok(flail(battle, id));
+            return Ok(flail(battle, aimed));
         }
-        let mut aimed = AimedAction::untargeted(id, action);
-        match (action.kind, actor.who(), self.monster(actor)) {
-            (action_kinds::SPIRIT | action_kinds::ESCAPE, ..) => return Ok(Some(aimed)),
-            (action_kinds::ARTS, Some(who), _) => self.fill_queue(&mut aimed, actor, who),
-            (ActionKind::Attack | action_kinds::AUTO_ATTACK, Some(who), _) => {
+        let shape = match (action.kind, actor.who()) {
+            (action_kinds::SPIRIT | action_kinds::ESCAPE, _) => return Ok(true),
+            (action_kinds::ARTS, Some(who)) => {
+                self.fill_queue(aimed, actor, who);
+                Shape::OneEnemy
+            }
+            (ActionKind::Attack | action_kinds::AUTO_ATTACK, Some(who)) => {
                 let subject = self.best_attack(actor, who).map_or(0, Arrows::packed);
-                return self.action_of(battle, id, Action { kind: action_kinds::ARTS, subject, ..action });
+                aimed.action = Action { kind: action_kinds::ARTS, subject, ..*action };
+                return self.aim_action(battle, aimed);
             }
-            (ActionKind::Attack, _, Some(monster)) if (action.subject as usize) < monster.swings.len() => {
-                aimed.steps.extend(std::iter::repeat_n(action.subject as u8, action.hits.into()).take(ai::MAX_SWINGS));
+            (ActionKind::Attack, _)
+                if self.monster(actor).is_some_and(|it| (action.subject as usize) < it.swings.len()) =>
+            {
+                aimed.steps = Steps::from_elem(action.subject as u8, ai::MAX_SWINGS.min(action.hits.into()));
+                Shape::OneEnemy
             }
-            (action_kinds::AUTO_ATTACK, _, Some(monster)) => {
-                let Some(mark) = self.mark(battle, id, &action, Shape::OneEnemy) else { return Ok(None) };
-                draw_swings(battle, monster, &mut aimed);
+            (action_kinds::AUTO_ATTACK, _) if let Some(monster) = self.monster(actor) => {
+                let Some(mark) = self.mark(battle, id, action, Shape::OneEnemy) else { return Ok(false) };
+                draw_swings(battle, monster, aimed);
                 return Ok(self.settle_targets(battle, aimed, mark));
             }
-            (ActionKind::Spell, who, _) if let Some(spell) = self.spell_of(&action) => {
-                aimed.cost = self.mp_cost(actor, spell, &action);
+            (ActionKind::Spell, who) if let Some(spell) = self.spell_of(action) => {
+                aimed.cost = self.mp_cost(actor, spell, action);
                 let cursed = actor.has(Status::Curse.into());
                 match (cursed || aimed.cost > actor.mp, who) {
-                    (false, _) => {}
+                    (false, _) => spell.target,
                     (true, Some(_)) => return Ok(fail(battle, id, if cursed { "cursed" } else { "not enough MP" })),
-                    (true, None) => return self.swing_instead(battle, id, action, spell),
+                    (true, None) => return self.swing_instead(battle, aimed, spell),
                 }
             }
-            (action_kinds::ITEM, who, _) if self.shape_of(&action).is_some() => {
+            (action_kinds::ITEM, who) if let Some(shape) = self.shape_of(action) => {
                 if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
                     return Ok(fail(battle, id, "none left"));
                 }
+                shape
             }
             _ => return Err(NoSuchAction),
-        }
-        let mark = self.shape_of(&action).and_then(|shape| self.mark(battle, id, &action, shape));
-        Ok(mark.and_then(|mark| self.settle_targets(battle, aimed, mark)))
+        };
+        Ok(self.mark(battle, id, &aimed.action, shape).is_some_and(|mark| self.settle_targets(battle, aimed, mark)))
     }
 
     /// A scripted spell that a monster cannot cast becomes its first swing.
-    fn swing_instead(&self, battle: &mut Battle, id: ActorId, action: Action, spell: &Spell) -> Aiming {
-        battle.explain_choice(id, |_| format!("it cannot cast {}, so it swings", spell.label.name));
-        let meant_for_a_friend = matches!(action.aim, Aim::At(_)) && !spell.target.is_hostile();
-        let aim = if meant_for_a_friend { Aim::Open } else { action.aim };
-        self.action_of(battle, id, Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..action })
+    #[cold]
+    fn swing_instead(&self, battle: &mut Battle, aimed: &mut AimedAction, spell: &Spell) -> Aiming {
+        battle.explain_choice(aimed.actor, |_| format!("it cannot cast {}, so it swings", spell.label.name));
+        let meant_for_a_friend = matches!(aimed.action.aim, Aim::At(_)) && !spell.target.is_hostile();
+        let aim = if meant_for_a_friend { Aim::Open } else { aimed.action.aim };
+        aimed.switch_to(Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..aimed.action });
+        self.aim_action(battle, aimed)
     }
 
     fn mark(&self, battle: &mut Battle, id: ActorId, action: &Action, shape: Shape) -> Option<Mark> {
@@ -167,25 +185,26 @@ impl Retail {
         })
     }
 
-    pub(super) fn settle_targets(
-        &self,
-        battle: &mut Battle,
-        mut aimed: AimedAction,
-        mut mark: Mark,
-    ) -> Option<AimedAction> {
-        let is_retail_monster = battle[aimed.actor].side == Side::Monsters && battle.has(Correction::RetailAi);
+    /// `false` loses the turn.
+    pub(super) fn settle_targets(&self, battle: &mut Battle, aimed: &mut AimedAction, mark: Mark) -> bool {
         if battle[aimed.actor].is_charmed {
-            let reach = battle.reach(&aimed.action);
-            // The mark was chosen as if it still fought for its own side, which the kernel's rule corrects.
-            let action = match mark {
-                Mark::Foe(target) | Mark::Friend(target) => aimed.action.at(target),
-                _ => aimed.action,
-            };
-            let Some(turned) = battle.aim_within(aimed.actor, action, reach) else {
-                return fail(battle, aimed.actor, "no target");
-            };
-            return Some(AimedAction { targets: turned.targets, single: turned.single, ..aimed });
+            return settle_charmed(battle, aimed, mark);
         }
+        let Some(mark) = self.final_mark(battle, aimed, mark) else { return false };
+        aimed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
+        match mark {
+            Mark::Foe(target) | Mark::Friend(target) => aimed.targets.push(target),
+            Mark::Foes(side) => {
+                aimed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
+            }
+            Mark::Friends(side) if self.revives(&aimed.action) => aimed.targets.extend_from_slice(battle.seats(side)),
+            Mark::Friends(side) => aimed.targets.extend(battle.living(side)),
+        }
+        true
+    }
+
+    fn final_mark(&self, battle: &mut Battle, aimed: &AimedAction, mut mark: Mark) -> Option<Mark> {
+        let is_retail_monster = battle[aimed.actor].side == Side::Monsters && battle.has(Correction::RetailAi);
         if is_retail_monster {
             mark = replace_fallen(battle, mark)?;
             if action_kinds::is_attack(aimed.action.kind) {
@@ -194,25 +213,15 @@ impl Retail {
         }
         if battle[aimed.actor].has(Status::Confuse.into()) {
             let Some(mistaken) = mistake(battle, aimed.actor, mark) else {
-                return fail(battle, aimed.actor, "confused");
+                fail(battle, aimed.actor, "confused");
+                return None;
             };
             mark = mistaken;
         }
         if is_retail_monster && let Some(leader) = self.duel_target(battle, &aimed.action) {
             mark = Mark::Foe(leader);
         }
-        aimed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
-        match replace_fallen(battle, mark)? {
-            Mark::Foe(target) | Mark::Friend(target) => aimed.targets.push(target),
-            Mark::Foes(side) => {
-                aimed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
-            }
-            Mark::Friends(side) if self.revives(&aimed.action) => {
-                aimed.targets.extend(battle.seats(side).iter().copied())
-            }
-            Mark::Friends(side) => aimed.targets.extend(battle.living(side)),
-        }
-        Some(aimed)
+        replace_fallen(battle, mark)
     }
 
     /// The Delilas' specials strike the first hero, whatever their target.
@@ -223,6 +232,18 @@ impl Retail {
     }
 }
 
+/// The mark was chosen as if the actor still fought for its own side, which the kernel's rule corrects.
+#[cold]
+fn settle_charmed(battle: &mut Battle, aimed: &mut AimedAction, mark: Mark) -> bool {
+    let (reach, aim) = (battle.reach(&aimed.action), aimed.action.aim);
+    if let Mark::Foe(target) | Mark::Friend(target) = mark {
+        aimed.action.aim = Aim::At(target);
+    }
+    let is_aimed = battle.aim_within(aimed, reach);
+    aimed.action.aim = aim;
+    is_aimed || fail(battle, aimed.actor, "no target")
+}
+
 fn replace_fallen(battle: &mut Battle, mark: Mark) -> Option<Mark> {
     match mark {
         Mark::Foe(target) if !can_be_hit(&battle[target]) => redraw(battle, battle[target].side).map(Mark::Foe),
@@ -230,10 +251,11 @@ fn replace_fallen(battle: &mut Battle, mark: Mark) -> Option<Mark> {
     }
 }
 
-/// Loses the turn, for this reason.
-fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> Option<AimedAction> {
+/// Loses the turn for this reason, and gives `false`.
+#[cold]
+fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> bool {
     battle.miss(id, id, reason);
-    None
+    false
 }
 
 pub(super) fn draw_swings(battle: &mut Battle, monster: &Monster, aimed: &mut AimedAction) {
@@ -246,6 +268,7 @@ pub(super) fn can_be_hit(actor: &Actor) -> bool {
 }
 
 /// Draws seats of `side` until one can be hit.
+#[cold]
 fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
     battle.seats(side).iter().find(|id| can_be_hit(&battle[**id]))?;
     loop {
@@ -258,6 +281,7 @@ fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
 }
 
 /// Where a Confused monster's action goes; nowhere if it loses the turn.
+#[cold]
 fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
     match mark {
         Mark::Foe(target) | Mark::Friend(target) => {
@@ -269,12 +293,14 @@ fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
 }
 
 /// A Confused hero swings twice at an ally.
-pub(super) fn flail(battle: &mut Battle, id: ActorId) -> Option<AimedAction> {
+#[cold]
+pub(super) fn flail(battle: &mut Battle, aimed: &mut AimedAction) -> bool {
+    let id = aimed.actor;
     let Some(target) = redraw(battle, Side::Party).filter(|ally| *ally != id) else {
         return fail(battle, id, "confused");
     };
     let arrows: Arrows = (0..2).map(|_| if battle.roll(2) == 0 { Arrow::Left } else { Arrow::Right }).collect();
-    let mut aimed = AimedAction::on(id, Action::new(action_kinds::ARTS, arrows.packed()), target);
+    *aimed = AimedAction::on(id, Action::new(action_kinds::ARTS, arrows.packed()), target);
     aimed.steps.extend(arrows.iter().map(Arrow::token));
-    Some(aimed)
+    true
 }

@@ -177,7 +177,8 @@ impl Retail {
         let finished = magic::finish(battle.dice(), rolls.margin(), finish, &defender);
         let whole = spell.magnitude(finished, level).min(MAX_DAMAGE);
         let amount = (whole / volley.divisor).min(if volley.spares { defender.hp - 1 } else { MAX_DAMAGE });
-        explain!(battle, target, |_battle| {
+        explain!(battle, target, |battle| {
+            let (caster, defender) = (battle[casting.caster].fighter(), battle[target].fighter());
             let (name, power) = (&spell.label.name, volley.power);
             let (offence, defence) = match spell.kind {
                 SpellKind::Piercing => {

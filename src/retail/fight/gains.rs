@@ -150,6 +150,7 @@ impl Retail {
     }
 
     /// A normal art is learned by performing it.
+    #[inline(never)]
     pub(super) fn learn_by_doing(&self, battle: &mut Battle, id: ActorId, who: Who, tokens: &[Token]) {
         let bank = &self.content().arts[who];
         for art in bank.performed(tokens).filter(|art| bank.art(*art).is_some_and(|art| art.kind == ArtKind::Normal)) {

@@ -1,9 +1,10 @@
 //! What a fight remembers beyond its actors, and what it checks as each action ends.
 
 use super::Retail;
-use super::seat;
-use crate::battle::{AimedAction, Battle, Correction, Event, Outcome, Side};
+use super::seat::{self, Seated};
+use crate::battle::{ActorId, AimedAction, Battle, Correction, Event, Outcome, Side, Template};
 use crate::retail::formula::ai::RecentTargets;
+use crate::retail::passive::Passive;
 use crate::retail::terms::ItemId;
 
 const LAST_CORT: u8 = 181;
@@ -28,7 +29,11 @@ impl Retail {
         if !battle.has(Correction::RetailAi) {
             return;
         }
-        aimed.targets.iter().for_each(|target| self.final_heal(battle, *target));
+        for &target in &aimed.targets {
+            if battle[target].passives().has(Passive::FinalHeal) {
+                self.final_heal(battle, target);
+            }
+        }
         if self.memory.borrow().has_thief {
             self.recover_loot(battle);
         }
@@ -39,21 +44,34 @@ impl Retail {
     }
 
     /// Whether Mystic Shield holds. It ends here once the first monster is down to half its HP.
+    #[inline]
     pub(super) fn is_shield_up(&self, battle: &mut Battle) -> bool {
+        let was_up = self.memory.borrow().shield;
+        was_up && self.shield_holds(battle)
+    }
+
+    #[cold]
+    fn shield_holds(&self, battle: &mut Battle) -> bool {
         let mut memory = self.memory.borrow_mut();
         let is_spent = |first: &_| battle[*first].hp <= battle[*first].max_hp / 2;
-        if memory.shield && battle.seats(Side::Monsters).first().is_some_and(is_spent) {
+        if battle.seats(Side::Monsters).first().is_some_and(is_spent) {
             memory.shield = false;
             battle.say("The Mystic Shield breaks");
         }
         memory.shield
     }
 
-    /// His fall ends the game, with no spoils. A pack's monster on his base is not he.
+    /// His fall ends the game, with no spoils.
     pub(super) fn has_last_cort_fallen(&self, battle: &Battle) -> bool {
-        let fallen = battle.seats(Side::Monsters).iter().map(|id| &battle[*id]).filter(|actor| actor.hp == 0);
-        let mut fallen = fallen.filter_map(|actor| self.monster(actor));
-        battle.has(Correction::RetailAi) && fallen.any(|it| it.base == LAST_CORT && it.label.pack.is_none())
+        let has_fallen = |id: &ActorId| battle[*id].hp == 0 && self.is_last_cort(battle[*id].template);
+        self.has_last_cort.get()
+            && battle.has(Correction::RetailAi)
+            && battle.seats(Side::Monsters).iter().any(has_fallen)
+    }
+
+    /// A pack's monster on his base is not he.
+    pub(super) fn is_last_cort(&self, template: Template) -> bool {
+        self.content().monster(template).is_some_and(|it| it.base == LAST_CORT && it.label.pack.is_none())
     }
 
     /// Puts what the fallen thieves stole in the bag.

@@ -36,8 +36,8 @@ use super::formula::{escape, gauges};
 use super::party::{Hero, Party};
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKey, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Fields, Label, Outcome,
-    Played, Reach, Ruleset, Side, Spoils, Steps, Strike, TargetRule, Template, Vocabulary,
+    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, Correction, Fields, Label, Outcome, Played, Reach,
+    Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::retail::action_kinds;
 
@@ -68,6 +68,8 @@ pub(crate) struct Retail {
     counterer: Cell<Option<ActorId>>,
     /// The latest round for which initiative has been rolled.
     rolled_round: Cell<u32>,
+    /// The final boss has taken a seat.
+    has_last_cort: Cell<bool>,
 }
 
 impl Retail {
@@ -81,6 +83,7 @@ impl Retail {
             memory: RefCell::default(),
             counterer: Cell::default(),
             rolled_round: Cell::default(),
+            has_last_cort: Cell::default(),
         }
     }
 
@@ -136,14 +139,9 @@ fn can_cast(actor: &Actor) -> bool {
 }
 
 impl Ruleset for Retail {
-    fn action_key(&self, aimed: &AimedAction) -> Option<ActionKey> {
-        let key = ActionKey::of(&aimed.action);
+    fn naming_steps<'a>(&self, aimed: &'a AimedAction) -> Option<&'a [u8]> {
         // Arts are named after what was performed, which the arrows alone do not decide.
-        Some(if key.kind == action_kinds::ARTS {
-            ActionKey { subject: 0, steps: Steps::from_slice(&aimed.steps), ..key }
-        } else {
-            key
-        })
+        Some(if aimed.action.kind == action_kinds::ARTS { &aimed.steps } else { &[] })
     }
 
     fn event_kinds(&self) -> &[&str] {
@@ -169,6 +167,7 @@ impl Ruleset for Retail {
     }
 
     fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
+        self.has_last_cort.update(|has| has || self.is_last_cort(template));
         self.prepared.create_actor(template, side)
     }
 
@@ -189,15 +188,11 @@ impl Ruleset for Retail {
         round::shake_off_numbness(battle)
     }
 
-    fn can_act(&self, battle: &Battle, actor: ActorId) -> bool {
-        !battle[actor].ailments().meets(Statuses::HELPLESS)
-    }
-
     /// A Numb monster takes all of its turn's draws before it passes.
     fn pass(&self, battle: &mut Battle, id: ActorId) -> Played {
         if battle.has(Correction::RetailAi) && battle[id].side == Side::Monsters && battle[id].has(Status::Numb.into())
         {
-            self.unscripted_action(battle, id)?;
+            self.unscripted_action(battle, &mut AimedAction::untargeted(id, Action::WAIT))?;
         }
         Ok(())
     }
@@ -210,11 +205,11 @@ impl Ruleset for Retail {
         Ok(self.check(battle, actor, action).err())
     }
 
-    fn accept(&self, battle: &mut Battle, hero: ActorId, action: Action) {
-        self.take_order(battle, hero, action);
+    fn accept(&self, battle: &mut Battle, hero: ActorId) {
+        self.take_order(battle, hero);
     }
 
-    fn withdraw(&self, battle: &mut Battle, hero: ActorId, _: Action) {
+    fn withdraw(&self, battle: &mut Battle, hero: ActorId) {
         Command::Other.put_on(&mut battle[hero]);
     }
 
@@ -234,8 +229,8 @@ impl Ruleset for Retail {
         Ok(self.novice_order(battle, hero))
     }
 
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
-        self.unscripted_action(battle, actor)
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+        self.unscripted_action(battle, aimed)
     }
 
     fn reach(&self, action: &Action) -> Reach {
@@ -249,10 +244,11 @@ impl Ruleset for Retail {
         }
     }
 
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        self.action_of(battle, actor, action).or_else(|aim::NoSuchAction| {
-            battle.explain_choice(actor, |_| "it has no such swing or command, so the retail AI chooses".to_owned());
-            self.unscripted_action(battle, actor)
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+        self.aim_action(battle, aimed).or_else(|aim::NoSuchAction| {
+            let reason = "it has no such swing or command, so the retail AI chooses";
+            battle.explain_choice(aimed.actor, |_| reason.to_owned());
+            self.unscripted_action(battle, aimed)
         })
     }
 

@@ -22,12 +22,12 @@ const TETSU: u8 = 79;
 const MAX_PHASE: f64 = 255.0;
 
 /// An action, and the target that stands for it so far.
-struct Plan {
-    aimed: AimedAction,
+struct Plan<'a> {
+    aimed: &'a mut AimedAction,
     aim: Aim,
 }
 
-impl Plan {
+impl Plan<'_> {
     fn chosen(&self) -> Chosen {
         match self.aimed.action.kind {
             ActionKind::Spell => Chosen::Spell,
@@ -35,48 +35,51 @@ impl Plan {
             _ => Chosen::Attack,
         }
     }
-
-    fn switch_to(&mut self, action: Action) {
-        self.aimed = AimedAction::untargeted(self.aimed.actor, action);
-    }
 }
 
 impl Retail {
-    /// What an actor does with no pack's action and no order.
-    pub(super) fn unscripted_action(&self, battle: &mut Battle, id: ActorId) -> Played<Option<AimedAction>> {
+    /// Makes `aimed` what its actor does with no pack's action and no order. `false` loses the turn.
+    pub(super) fn unscripted_action(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+        let id = aimed.actor;
+        aimed.switch_to(Action::new(action_kinds::AUTO_ATTACK, 0));
         let Some(monster) = self.monster(&battle[id]) else {
             if battle[id].is_charmed {
-                return Ok(self.action_of(battle, id, Action::new(action_kinds::AUTO_ATTACK, 0)).unwrap_or(None));
+                return Ok(self.aim_action(battle, aimed).unwrap_or(false));
             }
-            return Ok(if battle[id].has(Status::Confuse.into()) { flail(battle, id) } else { None });
+            return Ok(battle[id].has(Status::Confuse.into()) && flail(battle, aimed));
         };
-        let mut plan = self.choose_plan(battle, id, monster);
+        let mut plan = self.choose_plan(battle, aimed, monster);
         if battle.has(Correction::RetailAi) {
             let scripted = self.run_script(battle, monster, &mut plan)?;
             if !battle.is_acting(id) {
-                return Ok(None);
+                return Ok(false);
             }
             if let Some(other) = scripted.filter(|action| !self.adopt(battle, monster, &mut plan, *action)) {
-                match other.kind {
-                    _ if battle[id].has(Status::Numb.into()) => return Ok(None),
-                    ActionKind::Move => return battle.aim(id, other),
-                    _ if let Ok(aimed) = self.action_of(battle, id, other) => return Ok(aimed),
-                    _ => battle.explain_choice(id, |_| "it has no such swing or spell, so the choice stands".into()),
+                let mut other = AimedAction::untargeted(id, other);
+                let is_aimed = match other.action.kind {
+                    _ if battle[id].has(Status::Numb.into()) => Some(false),
+                    ActionKind::Move => Some(battle.aim(&mut other)?),
+                    _ => self.aim_action(battle, &mut other).ok(),
+                };
+                if let Some(is_aimed) = is_aimed {
+                    *plan.aimed = other;
+                    return Ok(is_aimed);
                 }
+                battle.explain_choice(id, |_| "it has no such swing or spell, so the choice stands".into());
             }
             if monster.base == TETSU && battle[id].seat == 0 && battle.round() == 2 {
                 battle.explain_choice(id, |_| "Tetsu always passes in round 2".to_owned());
-                plan.switch_to(Action::WAIT);
+                plan.aimed.switch_to(Action::WAIT);
             }
             let spell = self.spell_of(&plan.aimed.action).filter(|_| plan.aimed.action.kind == ActionKind::Spell);
             let (spell, party_size) = (spell.map(|spell| spell.base), battle.seats(Side::Party).len());
             plan.aim = self.memory.borrow_mut().recent.steer(battle.dice(), plan.aim, spell, party_size);
             if battle[id].has(Status::Numb.into()) {
-                return Ok(None);
+                return Ok(false);
             }
         }
         if matches!(plan.aimed.action.kind, action_kinds::ESCAPE | ActionKind::Wait) {
-            return Ok(Some(plan.aimed));
+            return Ok(true);
         }
         let mark = match plan.aim {
             Aim::Hero(_) => seated_at(battle, plan.aim).map(Mark::Foe),
@@ -84,11 +87,12 @@ impl Retail {
             Aim::Party => Some(Mark::Foes(Side::Party)),
             Aim::Monsters => Some(Mark::Friends(Side::Monsters)),
         };
-        Ok(mark.and_then(|mark| self.settle_targets(battle, plan.aimed, mark)))
+        Ok(mark.is_some_and(|mark| self.settle_targets(battle, plan.aimed, mark)))
     }
 
     /// The choice that every monster makes, with its swings and the flee test.
-    fn choose_plan(&self, battle: &mut Battle, id: ActorId, monster: &Monster) -> Plan {
+    fn choose_plan<'a>(&self, battle: &mut Battle, aimed: &'a mut AimedAction, monster: &Monster) -> Plan<'a> {
+        let id = aimed.actor;
         let (actor, is_retail) = (&battle[id], battle.has(Correction::RetailAi));
         let castable = if actor.has(Status::Curse.into()) && !is_retail { &[][..] } else { &monster.spells };
         let spells: ArrayVec<_, SPELL_SLOTS> =
@@ -112,15 +116,14 @@ impl Retail {
         };
         let choice = chooser.choose(battle.dice());
 
-        let mut aimed = AimedAction::untargeted(id, Action::new(action_kinds::AUTO_ATTACK, 0));
         match choice.spell.map(|slot| spells[slot]) {
             Some((spell, record)) => (aimed.action, aimed.cost) = (Action::spell(spell.into()), record.mp),
-            None => draw_swings(battle, monster, &mut aimed),
+            None => draw_swings(battle, monster, aimed),
         }
-        let mut plan = Plan { aimed, aim: choice.aim };
+        let plan = Plan { aimed, aim: choice.aim };
         if (is_retail || !self.flight_tested.replace(true)) && self.wants_to_flee(battle, id) {
             battle.explain_choice(id, |_| "the retail AI finds the party too strong".to_owned());
-            plan.switch_to(Action::new(action_kinds::ESCAPE, 0));
+            plan.aimed.switch_to(Action::new(action_kinds::ESCAPE, 0));
         } else {
             battle.explain_choice(id, |_| chooser.explained());
         }
@@ -185,18 +188,18 @@ impl Retail {
         let id = plan.aimed.actor;
         let shape = match action.kind {
             ActionKind::Wait => {
-                plan.switch_to(Action::WAIT);
+                plan.aimed.switch_to(Action::WAIT);
                 return true;
             }
             action_kinds::AUTO_ATTACK => {
                 if plan.chosen() != Chosen::Attack {
-                    plan.switch_to(Action::new(action.kind, 0));
-                    draw_swings(battle, monster, &mut plan.aimed);
+                    plan.aimed.switch_to(Action::new(action.kind, 0));
+                    draw_swings(battle, monster, plan.aimed);
                 }
                 Shape::OneEnemy
             }
             ActionKind::Spell if let Some(spell) = self.spell_of(&action) => {
-                plan.switch_to(Action { aim: battle::Aim::Open, ..action });
+                plan.aimed.switch_to(Action { aim: battle::Aim::Open, ..action });
                 plan.aimed.cost = self.mp_cost(&battle[id], spell, &action);
                 spell.target
             }
@@ -239,6 +242,7 @@ fn as_action(battle: &Battle, pick: Pick) -> Action {
     aim.and_then(|aim| seated_at(battle, aim)).map_or(action, |target| action.at(target))
 }
 
+#[cold]
 fn ask_hook(battle: &mut Battle, id: ActorId, situation: &Situation, notes: &mut Notes) -> Played<Option<Action>> {
     let seats = |side| Value::from_iter(battle.seats(side).iter().map(|actor| battle.actor_value(*actor)));
     let waiting = battle.seats(Side::Party).iter().map(|hero| (battle.id(*hero), battle[*hero].is_waiting().into()));

@@ -97,17 +97,17 @@ impl Retail {
     }
 
     /// The Spirit stance holds from the moment of the order, and Run is the whole party's order.
-    pub(super) fn take_order(&self, battle: &mut Battle, hero: ActorId, action: Action) {
-        let command = match action.kind {
-            action_kinds::SPIRIT => Command::Spirit,
-            action_kinds::ESCAPE => Command::Run,
+    pub(super) fn take_order(&self, battle: &mut Battle, hero: ActorId) {
+        let command = match battle[hero].order.map(|order| order.kind) {
+            Some(action_kinds::SPIRIT) => Command::Spirit,
+            Some(action_kinds::ESCAPE) => Command::Run,
             _ => Command::Other,
         };
-        for seat in 0..battle.seats(Side::Party).len() {
+        command.put_on(&mut battle[hero]);
+        for seat in (0..battle.seats(Side::Party).len()).take_while(|_| command == Command::Run) {
             let id = battle.seats(Side::Party)[seat];
-            let joins = || battle[id].is_waiting() && battle.takes_orders(id);
-            if id == hero || (command == Command::Run && joins()) {
-                battle[id].order = Some(action);
+            if battle[id].is_waiting() && battle.takes_orders(id) {
+                battle[id].order = battle[hero].order;
                 command.put_on(&mut battle[id]);
             }
         }
@@ -115,8 +115,7 @@ impl Retail {
 
     /// The attacks worth listing: the best that fits, each art that can be paid for, and the single arrows.
     fn attacks(&self, hero: &Actor, who: Who) -> Vec<Arrows> {
-        let (bank, known) =
-            (&self.content().arts[who], self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default());
+        let (bank, known) = (&self.content().arts[who], self.known_arts(who));
         let on_offer =
             bank.arts().filter(|art| known.has(art.token) || matches!(art.kind, ArtKind::Super | ArtKind::Miracle));
         let arts = on_offer

@@ -7,13 +7,13 @@ use super::aim::Queues;
 use super::auto::{Playbook, Rankings};
 use super::seat::{self, MONSTER_SEATS};
 use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
-use crate::retail::catalog::Stack;
+use crate::retail::catalog::{ArtKind, Stack};
 use crate::retail::content::{Content, Monster};
 use crate::retail::formula::stats;
 use crate::retail::party::loadout::Loadout;
 use crate::retail::party::{Hero, Party};
 use crate::retail::passive::Passive;
-use crate::retail::terms::{Element, MAX_AP, SpellId, Stat, Stats, Status, Trio, Who};
+use crate::retail::terms::{Element, MAX_AP, SpellId, Stat, Stats, Status, Statuses, Trio, Who};
 
 /// The highest that a script may set a stat.
 const MAX_STAT: i64 = 32766;
@@ -35,6 +35,7 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         elements: Element::NAMES.iter().map(|name| (*name).into()).collect(),
         monster_seats: MONSTER_SEATS,
         incapacitating: battle::Statuses::NONE.with(Status::Stone.into()),
+        helpless: Statuses::HELPLESS.iter().fold(battle::Statuses::NONE, |all, status| all.with(status.into())),
         timing: OrderTiming::RoundStart,
     }
 });
@@ -72,6 +73,8 @@ pub(crate) struct PreparedFight {
     pub(crate) conditions: Conditions,
     pub(in crate::retail) loadouts: Trio<Loadout>,
     pub(in crate::retail) playbooks: Trio<Playbook>,
+    /// Whether some normal art is still unknown.
+    pub(super) has_arts_to_learn: Trio<bool>,
     pub(super) queues: RefCell<Queues>,
     /// Fights of the same content may share them.
     pub(crate) rankings: Arc<Rankings>,
@@ -80,8 +83,12 @@ pub(crate) struct PreparedFight {
 impl PreparedFight {
     pub(crate) fn new(content: Arc<Content>, party: Party, conditions: Conditions) -> Self {
         let loadouts = Trio::from_fn(|who| party.hero(who).map(|hero| Loadout::of(&content, hero)).unwrap_or_default());
+        let has_arts_to_learn = Trio::from_fn(|who| {
+            let mut normal = content.arts[who].arts().filter(|art| art.kind == ArtKind::Normal);
+            party.hero(who).is_some_and(|hero| normal.any(|art| !hero.arts.has(art.token)))
+        });
         let (playbooks, queues, rankings) = Default::default();
-        PreparedFight { content, party, conditions, loadouts, playbooks, queues, rankings }
+        PreparedFight { content, party, conditions, loadouts, playbooks, has_arts_to_learn, queues, rankings }
     }
 
     /// The heroes in seat order, for the kernel's setting.

@@ -85,6 +85,7 @@ impl Retail {
     fn suffer_poison(&self, battle: &mut Battle, id: ActorId) -> Played {
         let poison = [Status::Toxic, Status::Venom].into_iter().find(|poison| battle[id].has((*poison).into()));
         let Some(poison) = poison.filter(|_| battle.is_standing(id)) else { return Ok(()) };
+        std::hint::cold_path();
         let hit = battle.hit(None, id, status::poison_tick(&battle[id].fighter()), HitKind::Status);
         let hit = Hit { cause: HitCause::Status(poison.into()), ..hit };
         if hit.amount > 0 {

@@ -57,7 +57,9 @@ impl Retail {
             if !Command::Spirit.is_on(&battle[attacker]) && !aimed.action.reaction {
                 Command::Attack.put_on(&mut battle[attacker]);
             }
-            self.learn_by_doing(battle, attacker, who, &aimed.steps);
+            if self.prepared.has_arts_to_learn[who] {
+                self.learn_by_doing(battle, attacker, who, &aimed.steps);
+            }
             let (bank, worn) = (&self.content().arts[who], &self.prepared.loadouts[who].gear_attack);
             let twice = battle[attacker].passives().has(Passive::AttackTwice) && battle.has(Correction::RetailAi);
             for &token in aimed.steps.iter().chain(if twice { &aimed.steps[..] } else { &[] }) {
@@ -182,6 +184,7 @@ impl Retail {
         });
         let scripted = attack.scripted;
         explain!(battle, target, |battle| {
+            let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
             let name =
                 scripted.map_or_else(|| self.stroke_name(battle, source, &stroke), |_| "a script's strike".into());
             let mut text = name + ": " + &terms(&blow, &attacker, &defender, braced, rolls);

@@ -8,13 +8,16 @@ use crate::retail::terms::{Element, MAX_DAMAGE, Stat, Status, Statuses};
 
 #[inline]
 fn resistance(roll: &mut impl Roll, defender: &Fighter, piercing: bool) -> i64 {
-    let Fighter { hp, udf, ldf, intelligence, .. } = *defender;
-    let rolled = if piercing {
-        roll.below((udf + ldf) / 8 + 1) + hp / 256 + udf / 2 + ldf / 2
+    // None of these is negative, and unsigned division is quicker.
+    let [hp, udf, ldf, intelligence] =
+        [defender.hp, defender.udf, defender.ldf, defender.intelligence].map(i64::cast_unsigned);
+    let (spread, least) = if piercing {
+        ((udf + ldf) / 8, udf / 2 + ldf / 2)
     } else {
-        roll.below(intelligence / 2 + 1) + hp / 256 + udf / 16 + ldf / 16 + 2 * intelligence
+        (intelligence / 2, udf / 16 + ldf / 16 + 2 * intelligence)
     };
-    defender.weaken(if defender.spirit { 2 * rolled } else { rolled })
+    let rolled = roll.below(spread.cast_signed() + 1).cast_unsigned() + hp / 256 + least;
+    defender.weaken(if defender.spirit { 2 * rolled } else { rolled }).cast_signed()
 }
 
 /// A monster's plain, boss or piercing special.
@@ -28,7 +31,7 @@ pub(crate) fn special(
     let (piercing, intelligence) = (kind == SpellKind::Piercing, caster.intelligence);
     let force = roll.below(power / 4 + 1) + caster.hp / 256 + power;
     let skill = if piercing { caster.attack } else { roll.below(intelligence / 2 + 1) + 2 * intelligence };
-    let rolled = caster.weaken((force + skill) * affinity / 100);
+    let rolled = caster.weaken(((force + skill) * affinity / 100).cast_unsigned()).cast_signed();
     let defence = resistance(roll, defender, piercing);
     let floor = defence + if kind == SpellKind::Plain { power / 2 + intelligence / 2 } else { power };
     let offence = match kind {

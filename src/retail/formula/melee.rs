@@ -90,30 +90,35 @@ pub(crate) fn strike(
     defender: &Fighter,
     braced: bool,
 ) -> OpposedRolls {
-    let (attack, guard) = (blow.attack(attacker), blow.defence(defender));
-    let (multiplier, juggle) = (blow.multiplier, blow.juggle);
-    let scale = |mut offence: i64, tenths: i64| {
+    // None of these is negative, and unsigned division is quicker.
+    let [attack, guard, hp] = [blow.attack(attacker), blow.defence(defender), attacker.hp].map(i64::cast_unsigned);
+    let [multiplier, affinity, juggle, angle, distance] =
+        [blow.multiplier, blow.affinity, blow.juggle, blow.angle, blow.distance].map(i64::cast_unsigned);
+    let mut below = |n: u64| roll.below(n.cast_signed()).cast_unsigned();
+    let scale = |mut offence: u64, tenths: u64| {
         if blow.art {
-            offence = offence * (tenths + i64::from(attacker.passives.has(Passive::ArtsPower))) / 10;
-            offence = offence * blow.affinity / 100;
+            offence = offence * (tenths + u64::from(attacker.passives.has(Passive::ArtsPower))) / 10;
         }
-        offence * blow.affinity / 100
+        match (affinity, blow.art) {
+            (100, _) => offence,
+            (_, true) => offence * affinity / 100 * affinity / 100,
+            (_, false) => offence * affinity / 100,
+        }
     };
 
-    let swung = (attack + roll.below(attack / 8 + 1)) * multiplier / 16;
-    let rolled = swung + attacker.hp / 256 + juggle * attack / 64 + blow.angle * attack / 65536;
-    let rolled = attacker.weaken(scale(rolled, 13));
-    let defence = guard + roll.below(guard / 8 + 1) + guard * blow.distance / 1024;
+    let swung = (attack + below(attack / 8 + 1)) * multiplier / 16;
+    let rolled = attacker.weaken(scale(swung + hp / 256 + juggle * attack / 64 + angle * attack / 65536, 13));
+    let defence = guard + below(guard / 8 + 1) + guard * distance / 1024;
     let defence = defender.weaken(if braced { 3 * defence } else { defence });
 
-    let lift = juggle * rolled / 64 + juggle;
-    if rolled > defence + rolled * multiplier / 64 + lift {
-        return OpposedRolls { rolled, offence: rolled, defence };
+    let (lift, mut offence) = (juggle * rolled / 64 + juggle, rolled);
+    if rolled <= defence + rolled * multiplier / 64 + lift {
+        offence = scale(defence + (rolled * 3 / 4 + below(rolled / 4 + 1)) * multiplier / 64 + lift, 11);
+        let (least, spread) = if blow.art { (5, 4) } else { (3, 3) };
+        if offence <= defence + juggle + least {
+            offence = defence + juggle + least + below(spread);
+        }
     }
-    let mut offence = scale(defence + (rolled * 3 / 4 + roll.below(rolled / 4 + 1)) * multiplier / 64 + lift, 11);
-    let (least, spread) = if blow.art { (5, 4) } else { (3, 3) };
-    if offence <= defence + juggle + least {
-        offence = defence + juggle + least + roll.below(spread);
-    }
+    let [rolled, offence, defence] = [rolled, offence, defence].map(u64::cast_signed);
     OpposedRolls { rolled, offence, defence }
 }

@@ -51,15 +51,21 @@ impl Fighter {
     }
 
     /// What poison leaves of one of this actor's rolls.
-    fn weaken(&self, mut roll: i64) -> i64 {
-        if self.has(Status::Venom) {
-            roll = roll * 9 / 10;
-        }
-        if self.has(Status::Toxic) {
-            roll = roll * 7 / 10;
-        }
-        roll
+    #[inline]
+    fn weaken(&self, roll: u64) -> u64 {
+        if self.statuses.meets(Statuses::POISON) { poisoned(roll, self.statuses) } else { roll }
     }
+}
+
+#[cold]
+fn poisoned(mut roll: u64, statuses: Statuses) -> u64 {
+    if statuses.has(Status::Venom) {
+        roll = roll * 9 / 10;
+    }
+    if statuses.has(Status::Toxic) {
+        roll = roll * 7 / 10;
+    }
+    roll
 }
 
 /// The two rolls of a hit, whose difference is its damage.

@@ -159,7 +159,7 @@ impl Duel {
 
     /// Plays to the opening of the next round. Heroes with no order wait.
     pub(super) fn round(&mut self) -> &mut Duel {
-        self.play_round(|duel, hero| duel.battle.give_legal_order(hero, Action::WAIT))
+        self.play_round(|duel, hero| duel.battle.give_legal_order(hero, &Action::WAIT))
     }
 
     /// Auto-plays to the end.

@@ -100,6 +100,7 @@ pub(super) fn read_ruleset(program: &mut Program, block: &Block, name: &str) -> 
         elements: names(body, "elements", MAX_ELEMENTS).into_iter().map(|(element, _)| element.to_owned()).collect(),
         monster_seats: body.get("seats").and_then(|seats| seats.whole(1..=MAX_SEATS)).unwrap_or(DEFAULT_SEATS) as usize,
         incapacitating: Statuses::NONE,
+        helpless: Statuses::NONE,
         timing: body.get("orders_at").and_then(|node| read_timing(&node)).unwrap_or(OrderTiming::OwnTurn),
     };
     let defaults = body.get("defaults").and_then(|defaults| read_defaults(&defaults, &vocabulary)).unwrap_or_default();

@@ -142,10 +142,6 @@ impl Ruleset for LuaRules {
         Ok(())
     }
 
-    fn can_act(&self, _: &Battle, _: ActorId) -> bool {
-        true
-    }
-
     fn takes_orders(&self, _: &Battle, _: ActorId) -> bool {
         true
     }
@@ -174,13 +170,14 @@ impl Ruleset for LuaRules {
         Ok(was_judged || self.is_listed(battle, actor, action)?)
     }
 
-    fn choose(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<AimedAction>> {
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+        let actor = aimed.actor;
         // A hero who could not be asked as the round opened, or whose order was dropped, loses the turn.
         if battle[actor].side == Side::Party
             && !battle[actor].is_charmed
             && self.vocabulary().timing == OrderTiming::RoundStart
         {
-            return Ok(None);
+            return Ok(false);
         }
         let callback = self.definition().auto;
         let action = self
@@ -188,18 +185,18 @@ impl Ruleset for LuaRules {
             .vm()?
             .with_battle(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
         battle.explain_choice(actor, |_| format!("was told by {}", self.scripts.program().cite(callback)));
-        action.map_or(Ok(None), |action| battle.aim(actor, action))
+        let Some(action) = action else { return Ok(false) };
+        aimed.action = action;
+        battle.aim(aimed)
     }
 
     fn reach(&self, action: &Action) -> Reach {
         self.with_known(action, |known| known.reach)
     }
 
-    fn aim(&self, battle: &mut Battle, actor: ActorId, action: Action) -> Played<Option<AimedAction>> {
-        Ok(match (action.aim, self.reach(&action)) {
-            (Aim::Open, Reach { shape: None, .. }) => Some(AimedAction::untargeted(actor, action)),
-            (_, reach) => battle.aim_within(actor, action, reach),
-        })
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+        let reach = self.reach(&aimed.action);
+        Ok((aimed.action.aim == Aim::Open && reach.shape.is_none()) || battle.aim_within(aimed, reach))
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {

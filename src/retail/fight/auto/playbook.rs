@@ -114,7 +114,7 @@ pub(super) struct SpellList {
 }
 
 /// For each gauge from 0 to the dearest play's, the plays that it allows and that none beats for the same AP or less.
-/// The strongest come first.
+/// The strongest, and so the dearest in AP, come first.
 type Plays = Vec<Vec<Play>>;
 
 /// Arrows, with their cost in AP and their hits in any order.
@@ -166,7 +166,8 @@ pub(crate) struct Playbook {
 impl PreparedFight {
     pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
         let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.ranking(who, rotten));
-        plays.get(usize::try_from(gauge).ok()?).or(plays.last())?.iter().find(|play| play.ap <= ap)
+        let plays = plays.get(usize::try_from(gauge).ok()?).or(plays.last())?;
+        plays.get(plays.partition_point(|play| play.ap > ap))
     }
 
     #[inline]
