@@ -45,7 +45,7 @@ local fighters = {}
 ---@type table<Actor, Fighter>
 fighters.of = setmetatable({}, {
   __index = function(all, actor)
-    local plan = host.plan(actor) or NO_PLAN
+    local plan = host.plans[host.template(actor)] or NO_PLAN
     local fighter = { plan = plan, phase = 0, enraged = false, timeline = plan.timeline ~= nil }
     rawset(all, actor, fighter)
     return fighter

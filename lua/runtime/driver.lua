@@ -74,7 +74,7 @@ local function collect(unit, wanted)
   local tests = { names = {}, count = 0, wanted = wanted }
   units.reset()
   collected = tests
-  host.chunk(unit, setmetatable({ __defer = defer }, units.scope(host.files[unit].pack)))()
+  units.chunk(unit, { __defer = defer })()
   collected = nil
   return tests
 end

@@ -5,7 +5,7 @@ local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
 local stand_ins = require "runtime/stand_ins"
 
-local files, running, has_standard_lua = host.files, host.running, host.has_standard_lua
+local chunks, files, running, has_standard_lua = host.chunks, host.files, host.running, host.has_standard_lua
 
 local units = {}
 
@@ -178,13 +178,13 @@ end
 function units.scope(pack)
   if not scopes[pack] then
     local shared = table.clone(globals)
-    local unset
+    local modules, unset = host.modules[pack], nil
     function shared.require(name)
-      local unit, refusal = host.module(pack, name)
-      if unit then
-        return units.run(unit, name)
+      local found = modules[name]
+      if type(found) == "number" then
+        return units.run(found, name)
       end
-      return rawget(shared, name) or unset[name] and read_unset(pack, name, unset[name]) or error(refusal, 0)
+      return rawget(shared, name) or unset[name] and read_unset(pack, name, unset[name]) or error(found, 0)
     end
     shared.__defer = defer
     unset = host.unset_globals(pack, shared)
@@ -205,6 +205,15 @@ function units.scope(pack)
   return scopes[pack]
 end
 
+-- A file's code, ready to run with `own` as its globals.
+---@param unit integer
+---@param own table
+---@return function
+function units.chunk(unit, own)
+  local chunk, pack = chunks[unit], files[unit].pack
+  return host.instantiate(chunk.code, setmetatable(own, scopes[pack] or units.scope(pack)), chunk.may_inline)
+end
+
 ---@param unit integer
 ---@param name string? What `require` was given.
 ---@return any
@@ -219,7 +228,7 @@ function units.run(unit, name)
     -- The gaps are room for a few declarations.
     realm.declared[unit] = file.may_declare and { nil, nil, nil, nil, count = 0 } or nil
     running.unit, running.has_traces = unit, true
-    local chunk = host.chunk(unit, setmetatable({}, units.scope(file.pack)))
+    local chunk = units.chunk(unit, {})
     name = has_standard_lua and (file.name or name) or nil
     if name then
       units.module_names[unit] = name
@@ -247,7 +256,7 @@ end
 ---@param unit integer
 ---@param path any[]
 ---@return function
-function units.find(unit, path)
+local function find(unit, path)
   if realm.results[unit] ~= true then
     units.run(unit)
   end
@@ -284,26 +293,31 @@ end
 ---@return function
 function units.written(id)
   local address = addresses[id]
-  return units.find(address.unit, address.path)
+  return find(address.unit, address.path)
 end
 
 ---@param id integer
 ---@param body function
 ---@return function
 local function profiled(id, body)
-  return units.profiling and function(a, b, c)
+  return function(a, b, c)
     host.enter(id)
     local first, second = body(a, b, c)
     host.leave()
     return first, second
-  end or body
+  end
 end
 
 ---@param id integer
 ---@return function
 function units.callback(id)
-  local body = realm.callbacks[id] or profiled(id, units.written(id))
-  realm.callbacks[id] = body
+  local body = realm.callbacks[id]
+  if not body then
+    local address = addresses[id]
+    body = find(address.unit, address.path)
+    body = units.profiling and profiled(id, body) or body
+    realm.callbacks[id] = body
+  end
   return body
 end
 
@@ -326,7 +340,7 @@ end
 ---@param body function
 ---@return any, any
 function units.call_as(id, body, a, b)
-  return call_as(id, profiled(id, body), a, b)
+  return call_as(id, units.profiling and profiled(id, body) or body, a, b)
 end
 
 ---@param id integer

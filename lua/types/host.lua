@@ -31,10 +31,11 @@
 ---@field print fun(text: string)
 ---@field random fun(low?: number, high?: number): number
 ---@field param fun(name: string, default: number): number
----@field module fun(pack: integer, name: string): integer?, string? Its unit; for one of Lua's libraries, a refusal.
+---@field modules table<integer, table<any, integer|string>> By pack and name: a unit, or for a Lua library a refusal.
 ---@field files table<integer, { pack: integer, may_declare: boolean, name: string? }> By unit.
 ---@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
----@field chunk fun(unit: integer, globals: table): function
+---@field chunks table<integer, { code: function, may_inline: boolean }> By unit.
+---@field instantiate fun(code: function, globals: table, may_inline: boolean): function
 ---@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
 ---@field storage fun(pack: integer): table
 ---@field initial_state fun(handle: any): table
@@ -47,7 +48,8 @@
 ---@field action fun(action_id: integer): AimedAction The original, which no script may be given.
 ---@field enter fun(id: integer) Tells the profiler that a callback begins.
 ---@field leave fun()
----@field plan fun(actor: Actor): Plan?
+---@field template fun(actor: Actor): integer
+---@field plans table<integer, Plan|false> By template.
 ---@field apply fun(actor: Actor, effect: integer)
 ---@field enrage fun(actor: Actor, moves?: integer)
 ---@field begin_phase fun(actor: Actor, phase: integer, name?: string, moves?: integer)

@@ -5,6 +5,7 @@
 mod action;
 mod actor;
 mod aim;
+mod buffers;
 mod change;
 mod damage;
 mod dice;
@@ -32,6 +33,7 @@ pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields, Ste
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use aim::{Reach, Shape};
+pub(crate) use buffers::Buffers;
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;
 pub(crate) use damage::{HitCause, HitKind, Strike};

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::seating::{Arrival, WaveProgress};
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
-    MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams,
-    TargetRule, Targets, Template, Vocabulary, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Buffers, Correction, Dice, Event, Explanations, HitCause,
+    Hooks, Logged, MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses,
+    Streams, TargetRule, Targets, Template, Vocabulary, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -83,8 +83,6 @@ pub struct Battle {
     pub(crate) cancelled_by: Option<Rc<str>>,
     pub(crate) aimed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
-    /// A placeholder for while the VM owns the battle, kept to save an allocation.
-    placeholder: Option<Box<Battle>>,
 }
 
 impl Index<ActorId> for Battle {
@@ -103,7 +101,14 @@ impl IndexMut<ActorId> for Battle {
 
 impl Battle {
     /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
-    pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
+    pub(crate) fn new(
+        rules: Rc<dyn Ruleset>,
+        hooks: Rc<dyn Hooks>,
+        setting: Rc<Setting>,
+        streams: Streams,
+        buffers: Buffers,
+    ) -> Self {
+        let Buffers { actors, arrivals, seats, aimed_actions, events } = buffers;
         let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
         Battle {
             incapacitating,
@@ -114,10 +119,10 @@ impl Battle {
             hooks,
             setting,
             streams,
-            actors: Vec::new(),
-            arrivals: Vec::new(),
+            actors,
+            arrivals,
             announcing_arrivals: false,
-            seats: [Vec::new(), Vec::new()],
+            seats,
             waves: WaveProgress::default(),
             summons: Vec::new(),
             round: 0,
@@ -134,10 +139,9 @@ impl Battle {
             cancelled_by: None,
             decided: None,
             over: false,
-            aimed_actions: Vec::new(),
-            events: Vec::new(),
+            aimed_actions,
+            events,
             explanations: None,
-            placeholder: None,
         }
     }
 
@@ -289,20 +293,6 @@ impl Battle {
             return Err(format!("past the output limit of {MAX_EVENTS} events in one fight").into());
         }
         Ok(())
-    }
-
-    /// Moves the fight out, leaving a placeholder until `put_back`.
-    pub(crate) fn take(&mut self) -> Box<Battle> {
-        let mut other = self.placeholder.take().unwrap_or_else(|| {
-            Box::new(Battle::new(self.rules.clone(), self.hooks.clone(), self.setting.clone(), self.streams.clone()))
-        });
-        std::mem::swap(self, &mut other);
-        other
-    }
-
-    pub(crate) fn put_back(&mut self, mut taken: Box<Battle>) {
-        std::mem::swap(self, &mut taken);
-        self.placeholder = Some(taken);
     }
 
     /// Shows a banner.

@@ -1,11 +1,12 @@
 //! One fight made ready on one thread: everything but the seed.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::system::{Lineup, PreparedLineup};
 use super::{Campaign, Error, Fight, Game, History, LuaDriver, Player, PlayerChoice, Setup, Stop};
-use crate::battle::{Battle, Event, Hooks, Setting, Streams};
+use crate::battle::{Battle, Buffers, Event, Hooks, Setting, Streams};
 use crate::script::{CallbackId, Cancel, Console, Cost, Pool, Scripts, SetupFile, Storage};
 use crate::text;
 
@@ -88,6 +89,8 @@ struct Parts {
     setting: Rc<Setting>,
     pool: Rc<Pool>,
     storage: Rc<Storage>,
+    /// Those of the fight that was dropped last.
+    buffers: Cell<Buffers>,
     script: Option<SetupScript>,
 }
 
@@ -95,6 +98,12 @@ struct SetupScript {
     driver: Rc<LuaDriver>,
     console: Console,
     file: SetupFile,
+}
+
+impl Drop for Fight {
+    fn drop(&mut self) {
+        self.arena.parts.buffers.set(self.battle.take_buffers());
+    }
 }
 
 impl Arena {
@@ -120,6 +129,7 @@ impl Arena {
             pool: Rc::new(prepared.script_pool(&options)),
             prepared,
             storage: Rc::new(opening.campaign.storage.clone()),
+            buffers: Cell::default(),
             script: script.transpose()?,
             opening,
             options,
@@ -176,7 +186,8 @@ impl Arena {
         let rules = Rc::clone(&parts.prepared).rules(&scripts);
         let is_native = native.is_some();
         let hooks = native.unwrap_or_else(|| scripts.clone());
-        let mut battle = Battle::new(rules.ruleset(), hooks, Rc::clone(&parts.setting), Streams::split(seed));
+        let (setting, streams) = (Rc::clone(&parts.setting), Streams::split(seed));
+        let mut battle = Battle::new(rules.ruleset(), hooks, setting, streams, parts.buffers.take());
         battle.explanations = parts.options.explaining.then(Box::default);
         Fight::new(self.clone(), seed, battle, scripts, rules, is_native)
     }

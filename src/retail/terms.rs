@@ -221,7 +221,8 @@ impl Power {
     }
 
     pub(crate) fn multiplier(self) -> i64 {
-        [12, 18, 20, 22, 28][self.grade()]
+        static SIXTEENTHS: [u8; 5] = [12, 18, 20, 22, 28];
+        SIXTEENTHS[self.grade()].into()
     }
 
     pub(crate) fn is_upper(self) -> bool {

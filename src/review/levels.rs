@@ -35,7 +35,7 @@ impl Reviewer {
         if endings(1)? == endings(TOP)? {
             return Ok(None);
         }
-        let battle = self.intended.trial.arena()?.start(self.seed).battle;
+        let battle = &self.intended.trial.arena()?.start(self.seed).battle;
         let highest = battle.seats(Side::Party).iter().map(|hero| battle[*hero].level).max().unwrap_or(1);
         Ok(Some(self.intended.level().unwrap_or(highest.clamp(1, TOP.into()) as u8)))
     }

@@ -134,7 +134,7 @@ impl Scripts {
         stream: &mut Pcg32,
     ) -> Played<Option<(String, Option<CallbackId>)>> {
         let mut chosen = (formation.to_owned(), None);
-        for listener in self.pool.listeners.iter().filter(|listener| listener.topic == Topic::Encounter) {
+        for listener in self.pool.listeners(Topic::Encounter) {
             let (vm, id) = (self.vm()?, listener.callback);
             vm.shared().meter.begin_call();
             std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());

@@ -68,7 +68,7 @@ impl Scripts {
                 }
         };
         let own = subject.actor().and_then(|actor| self.boss(battle, actor)?.listeners.iter().find(hears));
-        own.into_iter().chain(self.pool.listeners.iter().find(hears)).map(|listener| listener.callback).min()
+        own.into_iter().chain(self.pool.listeners(topic).find(hears)).map(|listener| listener.callback).min()
     }
 
     /// Runs `call` for each listener until one breaks.
@@ -94,6 +94,7 @@ impl Scripts {
     }
 
     /// Calls every listener with `(self, battle, extra)`, or `(battle, extra)`, and ignores what they return.
+    #[inline(never)]
     fn tell(&self, battle: &mut Battle, topic: Topic, subject: Subject, extra: &Value) -> Played {
         let told = self.each::<()>(battle, topic, subject, |vm, id| {
             let extra = if extra.is_null() { LuaValue::Nil } else { vm.shared().import(vm.lua(), extra)? };
@@ -161,6 +162,7 @@ impl Scripts {
     }
 
     /// Keeps what the scripts have put in `storage`.
+    #[inline(never)]
     pub(super) fn keep_storage(&self) -> Played {
         let Some(vm) = self.vm.get().filter(|vm| vm.shared().storage_used.get()) else { return Ok(()) };
         let used = || vm.entries.storages.call::<Table>(())?.pairs().collect::<mlua::Result<Vec<(usize, LuaValue)>>>();

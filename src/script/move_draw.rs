@@ -44,12 +44,31 @@ impl MoveState {
         }
     }
 
-    /// The weights in this pick's draw: those of the moves that are ready or, failing any, ready soonest.
-    fn in_the_draw(&self, weights: &[f64]) -> SmallVec<[f64; 8]> {
-        let entries = || weights.iter().copied().zip(self.ready_at.iter().map(|ready| self.picks.max(*ready)));
-        let horizon = entries().filter(|(weight, _)| *weight > 0.0).map(|(_, ready)| ready).min();
-        entries().map(|(weight, ready)| if Some(ready) == horizon { weight } else { 0.0 }).collect()
+    /// This pick's draw is among the moves that are ready or, failing any, ready soonest.
+    fn draw(&self, weights: &[f64]) -> Draw {
+        let mut draw = Draw { horizon: u32::MAX, total: 0.0, moves: 0 };
+        for (_, weight, ready) in self.candidates(weights) {
+            if ready < draw.horizon {
+                draw = Draw { horizon: ready, total: weight, moves: 1 };
+            } else if ready == draw.horizon {
+                (draw.total, draw.moves) = (draw.total + weight, draw.moves + 1);
+            }
+        }
+        draw
     }
+
+    /// The place, the weight and the first possible pick of each move that has a weight.
+    fn candidates(&self, weights: &[f64]) -> impl Iterator<Item = (usize, f64, u32)> {
+        let entries = weights.iter().zip(&self.ready_at).enumerate().filter(|(_, (weight, _))| **weight > 0.0);
+        entries.map(|(place, (weight, ready))| (place, *weight, self.picks.max(*ready)))
+    }
+}
+
+struct Draw {
+    /// The pick at which its moves are ready.
+    horizon: u32,
+    total: f64,
+    moves: usize,
 }
 
 fn describe(program: &Program, listed: &ListedMove) -> String {
@@ -58,6 +77,7 @@ fn describe(program: &Program, listed: &ListedMove) -> String {
 }
 
 impl Scripts {
+    #[inline(never)]
     fn weight(&self, battle: &mut Battle, actor: ActorId, callback: CallbackId) -> Played<f64> {
         let weight = self.vm()?.with_battle(battle, Some(callback), Some(actor), |vm| {
             let weight = arguments::finite(&call_on(vm, callback.0, actor, ())?, "").ok().filter(|it| *it >= 0.0);
@@ -76,27 +96,29 @@ impl Scripts {
         for entry in &list.entries {
             weights.push(entry.weight.map_or_else(|callback| self.weight(battle, actor, callback), Ok)?);
         }
-        let shares = state.moves(actor).in_the_draw(&weights);
-        let total: f64 = shares.iter().sum();
+        let (weights, moves) = (&weights[..], state.moves(actor));
+        let Draw { horizon, total, moves: count } = moves.draw(weights);
         // `check` warns of fixed weights that are too large for the game's draw, but it cannot see a function's.
-        let is_too_large = || total > DRAW_VALUES as f64 && list.entries.iter().any(|entry| entry.weight.is_err());
+        let is_too_large = total > DRAW_VALUES as f64 && list.entries.iter().any(|entry| entry.weight.is_err());
         let is_scaled = weights.iter().any(|weight| *weight != *weight as i64 as f64)
-            || (battle.has(Correction::FractionalWeights) && is_too_large());
-        let drawn = (shares.iter().filter(|share| **share > 0.0).count() > 1).then(|| match is_scaled {
+            || (is_too_large && battle.has(Correction::FractionalWeights));
+        let drawn = (count > 1).then(|| match is_scaled {
             true => battle.roll(DRAW_VALUES) as f64 / DRAW_VALUES as f64 * total,
             false => battle.roll(total as i64) as f64,
         });
         let mut reach = 0.0;
-        let chosen = shares.iter().position(|share| {
-            reach += share;
-            drawn.unwrap_or(0.0) < reach
-        });
+        let chosen =
+            moves.candidates(weights).filter(|(.., ready)| *ready == horizon).find_map(|(place, weight, _)| {
+                reach += weight;
+                (drawn.unwrap_or(0.0) < reach).then_some(place)
+            });
         battle.explain_choice(actor, |battle| {
             let last = if is_scaled { total } else { total - 1.0 };
             let draw = drawn.map(|drawn| format!("drew {} from 0..{}", rounded(drawn), rounded(last)));
             let draw = draw.unwrap_or_else(|| "no draw: fewer than two moves were ready".to_owned());
-            explained(program, &state.moves(actor), battle[actor].phase, list, &weights, chosen) + &draw
+            explained(program, &moves, battle[actor].phase, list, weights, chosen) + &draw
         });
+        drop(moves);
         match chosen.map(|place| (place, &list.entries[place])) {
             Some((place, entry)) if entry.charge => {
                 state.moves(actor).charged = Some((number, place));
@@ -108,6 +130,7 @@ impl Scripts {
         }
     }
 
+    #[inline(never)]
     fn announce_charge(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played {
         self.library(battle, actor, |vm| {
             match entry.charge_line {
@@ -126,32 +149,45 @@ impl Scripts {
     }
 
     fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
-        let vm = self.vm()?;
         if entry.cooldown > 0 {
-            vm.shared().boss.moves(actor).start_cooldown(self.program(), entry);
+            self.vm()?.shared().boss.moves(actor).start_cooldown(self.program(), entry);
         }
         let Some(callback) = entry.target else { return self.listed_action(battle, actor, entry) };
-        let aim =
-            vm.with_battle(battle, Some(callback), Some(actor), |vm| match call_on(vm, callback.0, actor, ())? {
-                LuaValue::Nil | LuaValue::Boolean(false) => Ok(None),
-                target @ LuaValue::LightUserData(_) => Ok(Some(Aim::At(arguments::actor(&target, "target")?))),
-                other => {
-                    let (target, site) =
-                        (vm.shared().export(&other, "target")?, &self.program().listed_moves[entry.listed].site);
-                    let aim = vm.shared().view(|battle| battle.read_aim(&target))?;
-                    Ok(Some(aim.map_err(|refusal| Fault::from(refusal).at(site.clone()))?))
-                }
-            })?;
+        let aim = self.ask_target(battle, actor, entry, callback)?;
         let action = self.listed_action(battle, actor, entry)?;
         Ok(aim.map_or(action, |aim| battle.with_aim(actor, action, aim)))
     }
 
+    #[inline(never)]
+    fn ask_target(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        entry: &MoveEntry,
+        id: CallbackId,
+    ) -> Played<Option<Aim>> {
+        self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| match call_on(vm, id.0, actor, ())? {
+            LuaValue::Nil | LuaValue::Boolean(false) => Ok(None),
+            target @ LuaValue::LightUserData(_) => Ok(Some(Aim::At(arguments::actor(&target, "target")?))),
+            other => {
+                let (target, site) =
+                    (vm.shared().export(&other, "target")?, &self.program().listed_moves[entry.listed].site);
+                let aim = vm.shared().view(|battle| battle.read_aim(&target))?;
+                Ok(Some(aim.map_err(|refusal| Fault::from(refusal).at(site.clone()))?))
+            }
+        })
+    }
+
+    #[inline]
     fn listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+        let ready = self.vm()?.shared().boss.ready_moves[entry.listed].get();
+        ready.map_or_else(|| self.read_listed_action(battle, actor, entry), |action| Ok(*action))
+    }
+
+    #[cold]
+    fn read_listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
         let shared = self.vm()?.shared();
         let (listed, ready) = (&shared.program.listed_moves[entry.listed], &shared.boss.ready_moves[entry.listed]);
-        if let Some(action) = ready.get() {
-            return Ok(*action);
-        }
         let read = battle.read_action(actor, listed.fields.clone(), shared.program.library.pack_id(Some(listed.pack)));
         let read = read.map_err(|refusal| Fault::from(refusal).at(listed.site.clone()))?;
         let action = Action { aim: listed.aim, origin: Some(entry.listed as u32), ..read };

@@ -30,8 +30,8 @@ thread_local! {
 pub(crate) struct Pool {
     pub(super) program: Arc<Program>,
     pub(super) ruleset: Option<usize>,
-    /// The listeners that are not one monster's and can run under this ruleset.
-    pub(super) listeners: Vec<Listener>,
+    /// The listeners that are not one monster's and can run under this ruleset, by topic and then in load order.
+    listeners: Vec<Listener>,
     /// What those listeners want to hear of every actor.
     pub(super) interest: HookSet,
     /// The topics that any of them hears, as [`Topic::bit`]s.
@@ -47,7 +47,8 @@ impl Pool {
     pub(crate) fn new(program: Arc<Program>, ruleset: Option<usize>, profiling: bool, cancel: Cancel) -> Pool {
         let applies =
             |listener: &&Listener| !matches!(listener.audience, Audience::Ruleset(own) if Some(own) != ruleset);
-        let listeners: Vec<Listener> = program.listeners.iter().filter(applies).copied().collect();
+        let mut listeners: Vec<Listener> = program.listeners.iter().filter(applies).copied().collect();
+        listeners.sort_by_key(|listener| listener.topic.bit());
         let interest =
             listeners.iter().fold(HookSet::NONE, |interest, listener| match (listener.topic, listener.audience) {
                 (Topic::Actor(hook), Audience::Everyone | Audience::Ruleset(_)) => interest.with(hook),
@@ -76,6 +77,12 @@ impl Pool {
     /// Whether a listener that is not one monster's may hear of `topic`.
     pub(super) fn hears(&self, topic: Topic) -> bool {
         self.topics & topic.bit() != 0
+    }
+
+    /// The listeners to `topic` that are not one monster's.
+    pub(super) fn listeners(&self, topic: Topic) -> impl Iterator<Item = &Listener> {
+        let first = self.hears(topic).then(|| self.listeners.partition_point(|it| it.topic.bit() < topic.bit()));
+        self.listeners[first.unwrap_or(self.listeners.len())..].iter().take_while(move |it| it.topic == topic)
     }
 
     /// What each callback has cost in the fights that are over and dropped, by [`CallbackId::index`].
@@ -166,10 +173,13 @@ impl Scripts {
         &self.pool.program
     }
 
+    #[inline]
     pub(super) fn vm(&self) -> Played<&Vm> {
-        if let Some(vm) = self.vm.get() {
-            return Ok(vm);
-        }
+        self.vm.get().map_or_else(|| self.take_vm(), |vm| Ok(&**vm))
+    }
+
+    #[cold]
+    fn take_vm(&self) -> Played<&Vm> {
         let fresh = self.pool.fresh_vm(&self.storage.borrow());
         let fresh = fresh.map_err(|error| Fault::from(format!("cannot start Lua: {error}")))?;
         fresh.shared().party.replace(self.party.get().cloned());

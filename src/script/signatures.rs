@@ -32,7 +32,7 @@ impl Topic {
     /// All actor hooks share one.
     pub(super) fn bit(self) -> u32 {
         1 << match self {
-            Topic::Actor(_) => 0,
+            Topic::Actor(hook) => 12 + hook as u32,
             Topic::BattleStart => 1,
             Topic::RoundStart => 2,
             Topic::RoundEnd => 3,

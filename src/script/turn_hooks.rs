@@ -23,21 +23,26 @@ impl Scripts {
         let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
         let watch = watch.unwrap_or_default();
         let can_fall = watch.allies_down < u32::MAX as usize;
-        let mut fallen = can_fall.then(|| battle.fallen(Side::Monsters));
-        let ask =
-            |id: CallbackId| self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()));
-        let (asked, answer): (_, Option<bool>) = (watch.when.map(|id| id.0), watch.when.map(ask).transpose()?);
+        let fallen = can_fall.then(|| battle.fallen(Side::Monsters));
+        let answer = watch.when.map(|id| self.ask_when(battle, actor, id)).transpose()?;
         let is_met =
             hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= Some(watch.allies_down);
         if !is_met && answer != Some(true) {
             return Ok(());
         }
-        let fallen = *fallen.get_or_insert_with(|| battle.fallen(Side::Monsters));
+        std::hint::cold_path();
+        let (fallen, asked) = (fallen.unwrap_or_else(|| battle.fallen(Side::Monsters)), watch.when.map(|id| id.0));
         self.library(battle, actor, |vm| {
             Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
         })
     }
 
+    #[inline(never)]
+    fn ask_when(&self, battle: &mut Battle, actor: ActorId, id: CallbackId) -> Played<bool> {
+        self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()))
+    }
+
+    #[inline(never)]
     fn library_choice(
         &self,
         battle: &mut Battle,
@@ -54,7 +59,7 @@ impl Scripts {
         }
         let statuses_first = battle.has(Correction::StatusesDecideFirst);
         if statuses_first && !battle[actor].statuses.is_empty() {
-            let action = self.ask_statuses(battle, actor)?;
+            let action = if self.pool.hears(ON_TURN) { self.ask_statuses(battle, actor)? } else { None };
             if action.is_some() || !battle.can_act(actor) {
                 return Ok(action);
             }
@@ -72,14 +77,18 @@ impl Scripts {
             !statuses_first || self.pool.interest.contains(Hook::OnTurn) || boss.is_some_and(|it| it.has_on_turn);
         let chosen = if is_heard { self.each(battle, ON_TURN, subject, ask)? } else { None };
         if chosen.is_none() && boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
-            let has_timeline = boss.is_some_and(|boss| boss.has_timeline);
-            let acted = has_timeline.then(|| self.library_choice(battle, actor, |vm| &vm.entries.play_timeline));
-            return acted.transpose()?.flatten().map_or_else(|| self.pick_move(battle, actor), |it| Ok(Some(it)));
+            if boss.is_some_and(|boss| boss.has_timeline)
+                && let Some(action) = self.library_choice(battle, actor, |vm| &vm.entries.play_timeline)?
+            {
+                return Ok(Some(action));
+            }
+            return self.pick_move(battle, actor);
         }
         Ok(self.credit(battle, actor, chosen))
     }
 
     /// Every status has its `on_turn`, so that a poison still ticks beside a stun. The first action counts.
+    #[inline(never)]
     fn ask_statuses(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
         let mut chosen = None;
         self.each::<()>(battle, ON_TURN, Subject::Statuses(actor), |vm, id| {

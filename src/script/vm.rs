@@ -1,6 +1,7 @@
-//! A sandbox that can play fights, and the moving of a battle into it for each call.
+//! A sandbox that can play fights, and the lending of a battle to it for each call.
 
 use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
@@ -71,13 +72,11 @@ impl Vm {
             return Ok(self.entries.call.call((id, arguments))?);
         }
         // With no other callback in progress the chain says which is running, so Lua need not keep track.
-        let known = self.found.borrow().get(&id).cloned();
-        let body = match known {
-            Some(body) => body,
-            None => {
-                let body: Function = self.entries.callback.call(id)?;
-                self.found.borrow_mut().entry(id).or_insert(body).clone()
-            }
+        // No other callback can reach this point while it runs, so the borrow may last.
+        let mut found = self.found.borrow_mut();
+        let body = match found.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(self.entries.callback.call(id)?),
         };
         shared.profiler.borrow_mut().cost(CallbackId(id)).calls += 1;
         Ok(body.call(arguments)?)
@@ -92,6 +91,16 @@ impl Vm {
         call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> Played<T> {
         let shared = self.shared();
+        self.enter(battle, callback, actor)?;
+        let result = shared.battle.lend(battle, || call(self));
+        let result = result.map_err(|failed| shared.fault(failed, callback));
+        self.leave();
+        result
+    }
+
+    #[inline(never)]
+    fn enter(&self, battle: &Battle, callback: Option<CallbackId>, actor: Option<ActorId>) -> Played {
+        let shared = self.shared();
         let depth = shared.chain.borrow().len();
         match depth {
             0 => {
@@ -103,16 +112,16 @@ impl Vm {
         }
         shared.meter.charge(price::KERNEL_CALL);
         shared.chain.borrow_mut().push((callback, actor));
-        shared.battle.replace(Some(battle.take()));
-        let result = call(self).map_err(|failed| shared.fault(failed, callback));
-        if let Some(lent) = shared.battle.take() {
-            battle.put_back(lent);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn leave(&self) {
+        let mut chain = self.shared().chain.borrow_mut();
+        chain.pop();
+        if chain.is_empty() {
+            self.shared().meter.stopwatch.stop();
         }
-        shared.chain.borrow_mut().pop();
-        if depth == 0 {
-            shared.meter.stopwatch.stop();
-        }
-        result
     }
 }
 

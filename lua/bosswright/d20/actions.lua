@@ -10,7 +10,6 @@ local units = require "bosswright/d20/units"
 local actions = {}
 
 local FURTHEST = 100000
-local COMMON_KEYS = { "target", "targets", "kind", "name", "actor", "arts_used", "reaction", "cost" }
 local SIDE, CONTACT, SLACK = known.side, units.CONTACT, units.SLACK
 
 ---@param action table
@@ -38,11 +37,10 @@ function actions.check(action, battle)
   end
   -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
   local own = table.clone(action)
-  own[verb.name] = nil
-  for _, key in ipairs(COMMON_KEYS) do
-    if own[key] ~= nil then
-      own[key] = nil
-    end
+  own[verb.name], own.target, own.targets, own.kind, own.name = nil, nil, nil, nil, nil
+  own.actor, own.arts_used, own.reaction = nil, nil, nil
+  if own.cost ~= nil then
+    own.cost = nil
   end
   for key, value in pairs(own) do
     local wanted = verb.keys[key]

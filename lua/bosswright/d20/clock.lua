@@ -101,7 +101,7 @@ function clock.next_actor(battle)
   local is_engaged = false
   for seat = 1, #monsters do
     local state = STATE[monsters[seat]]
-    local has_turned = think(monsters[seat], battle, now % PROXIMITY_PERIOD == 0)
+    local has_turned = think(monsters[seat], state, battle, now % PROXIMITY_PERIOD == 0)
     is_settled, is_engaged = is_settled and not has_turned, is_engaged or state.mode ~= "patrol"
     if state.mode == "patrol" or state.plain_chase then
       due = min(due, next_multiple(now, PROXIMITY_PERIOD))

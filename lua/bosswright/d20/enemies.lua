@@ -78,21 +78,22 @@ end
 
 -- How near its target must be for a monster to be in the mode `attack`.
 ---@param self Actor
+---@param state table
 ---@return number
-function enemies.reach(self)
+function enemies.reach(self, state)
   local range = self.range
-  return (range > CONTACT and range or CONTACT) + (STATE[self].mode == "attack" and SLACK or 0)
+  return (range > CONTACT and range or CONTACT) + (state.mode == "attack" and SLACK or 0)
 end
 
 -- Keeps the monster's target and `state.mode` up to date. True if it has noticed a hero or lost sight of one, after
 -- which it and its pack must think again.
 ---@param self Actor
+---@param state table
 ---@param battle Battle
 ---@param is_watching boolean Whether a proximity check is due.
 ---@return boolean
-function enemies.think(self, battle, is_watching)
-  local state, has_turned = STATE[self], false
-  local target = state.threat and state.threat.target
+function enemies.think(self, state, battle, is_watching)
+  local target, has_turned = state.threat and state.threat.target, false
   if not (target and may_target(self, target)) then
     target = threat.target(self, battle, may_target)
   end
@@ -101,7 +102,7 @@ function enemies.think(self, battle, is_watching)
     look_around(self, battle)
     target, has_turned = enemies.target(self), enemies.target(self) ~= target
   end
-  state.mode = target and (within(self, target, enemies.reach(self)) and "attack" or "chase") or "patrol"
+  state.mode = target and (within(self, target, enemies.reach(self, state)) and "attack" or "chase") or "patrol"
   return has_turned
 end
 

@@ -19,6 +19,8 @@ local min, round, sqrt = math.min, math.round, math.sqrt
 ---@class D20Walk: D20Goal
 ---@field actor Actor
 ---@field speed number
+---@field from Point While it advances, a copy of where its actor is.
+---@field to Point The same for `at`.
 
 ---@param actor Actor
 ---@param battle Battle
@@ -56,11 +58,13 @@ function walks.update(actor, battle, now, is_rooted)
       target = type(at) ~= "table" and at or nil, within = short > 0 and short or nil,
     })
   end
-  return at and { actor = actor, speed = speed, at = at, short = short, gives_up = goal and goal.gives_up }
+  return at and {
+    actor = actor, speed = speed, at = at, short = short, gives_up = goal and goal.gives_up, from = actor, to = at,
+  }
 end
 
 -- Moves `from` towards `to`, and rounds it to thousandths as the kernel does an actor's place.
----@param from { x: number, y: number }
+---@param from Point
 ---@param to Point
 ---@param short number
 ---@param stride number
@@ -86,20 +90,22 @@ function walks.advance(walking, monsters, now, limit)
   ---@param point Point
   ---@return { x: number, y: number }
   local function place_of(point)
-    places[point] = places[point] or { x = point.x, y = point.y }
-    return places[point]
+    local place = places[point] or { x = point.x, y = point.y }
+    places[point] = place
+    return place
   end
   for index = 1, #walking do
-    place_of(walking[index].actor)
-    place_of(walking[index].at)
+    local walk = walking[index]
+    walk.from, walk.to = place_of(walk.actor), place_of(walk.at)
   end
   for seat = 1, #monsters do
     local monster = monsters[seat]
-    local target = enemies.target(monster)
+    local state = STATE[monster]
+    local target = state.threat and state.threat.target
     if target and (places[monster] or places[target]) then
       duels[#duels + 1] = {
-        a = place_of(monster), b = place_of(target), reach = enemies.reach(monster),
-        is_near = STATE[monster].mode == "attack",
+        a = place_of(monster), b = place_of(target), reach = enemies.reach(monster, state),
+        is_near = state.mode == "attack",
       }
     end
   end
@@ -109,13 +115,13 @@ function walks.advance(walking, monsters, now, limit)
     local tick = min(limit, now - now % TICK + TICK)
     for index = 1, #walking do
       local walk = walking[index]
-      step(places[walk.actor], places[walk.at], walk.short, walk.speed * (tick - now) / 1000)
+      step(walk.from, walk.to, walk.short, walk.speed * (tick - now) / 1000)
     end
     now = tick
     for index = 1, #walking do
       local walk = walking[index]
       has_changed = has_changed or walk.gives_up ~= nil and now >= walk.gives_up
-        or within(places[walk.actor], places[walk.at], walk.short)
+        or within(walk.from, walk.to, walk.short)
     end
     for index = 1, #duels do
       local duel = duels[index]
@@ -124,8 +130,7 @@ function walks.advance(walking, monsters, now, limit)
   until has_changed or now >= limit
 
   for index = 1, #walking do
-    local actor = walking[index].actor
-    actor:set(places[actor])
+    walking[index].actor:set(walking[index].from)
   end
   return now, has_changed
 end

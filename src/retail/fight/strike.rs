@@ -176,7 +176,7 @@ impl Retail {
             if attacker.hero { rolls.margin() } else { magic::guarded(rolls.margin(), own_element, defender.passives) };
         let shielded = if !defender.hero && self.is_shield_up(battle) { guarded / 2 } else { guarded };
         let scaled = attack.scripted.map_or(shielded, |multiplier| shielded * multiplier / blow.multiplier);
-        let plain = scaled.min(MAX_DAMAGE) / if blocked { 4 } else { 1 };
+        let plain = if blocked { scaled.min(MAX_DAMAGE) / 4 } else { scaled.min(MAX_DAMAGE) };
         let element = stroke.twist.and_then(|twist| twist.element);
         let amount = stroke.twist.map_or(plain, |twist| {
             let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));

@@ -5,6 +5,8 @@ mod table;
 
 pub(crate) use lua::{as_lua, cite};
 
+use std::sync::LazyLock;
+
 use super::formula::ai::Aim;
 use super::terms::{SpellId, Status, Statuses};
 use crate::battle::Roll;
@@ -137,7 +139,14 @@ pub(crate) enum Pick {
 
 /// A monster's lines, each with the monster's place among those that share it.
 fn lines_of(monster: u8) -> impl Iterator<Item = (&'static Line, usize)> {
-    table::LINES.iter().filter_map(move |line| Some((line, line.monsters.iter().position(|id| *id == monster)?)))
+    static BY_MONSTER: LazyLock<[Vec<(&Line, usize)>; 256]> = LazyLock::new(|| {
+        let mut lines = [const { Vec::new() }; 256];
+        for line in table::LINES {
+            line.monsters.iter().zip(0..).for_each(|(id, place)| lines[usize::from(*id)].push((line, place)));
+        }
+        lines
+    });
+    BY_MONSTER[usize::from(monster)].iter().copied()
 }
 
 fn size(sizes: &[i64], place: usize) -> i64 {

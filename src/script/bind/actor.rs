@@ -178,7 +178,7 @@ fn bind_health(methods: &Binder) -> mlua::Result<()> {
     })?;
     methods.add("set", |_, shared, (actor, changes): Two| {
         let (actor, mut edits) = (receiver(&actor)?, Edits::default());
-        for (key, value) in &data::record(shared.export(&changes, "")?, "the argument of `set`")? {
+        for (key, value) in &shared.export_record(&changes, "the argument of `set`")? {
             edits.add(key, value, shared.vocabulary())?;
         }
         let is_whole = shared

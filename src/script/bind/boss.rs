@@ -1,9 +1,5 @@
 //! What the boss library in `lua/boss/` needs beyond the public API: the plans and effects checked at load.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
 use mlua::{LightUserData, Value as LuaValue};
 
 use super::{Binder, actor, arguments};
@@ -23,30 +19,17 @@ fn owner(handle: LightUserData) -> BindResult<ActorId> {
 }
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
-    let plans = RefCell::new(BTreeMap::<Template, LuaValue>::new());
-    host.add("plan", move |lua, shared, handle: LuaValue| {
-        let actor = arguments::receiver(&handle)?;
-        let template = shared.view(|battle| battle[actor].template)?;
-        if let Some(plan) = plans.borrow().get(&template) {
-            return Ok(plan.clone());
-        }
-        let plan = shared.program.boss(template).map(|boss| data::import(lua, &boss.plan, &|_| None)).transpose()?;
-        Ok(plans.borrow_mut().entry(template).or_insert(plan.unwrap_or_default()).clone())
-    })?;
+    let plans = host.shared.cache(host.lua, usize::MAX, |lua, shared, template: &u32| {
+        let plan = shared.program.boss(Template(*template)).map(|boss| data::import(lua, &boss.plan, &|_| None));
+        Ok(plan.transpose()?.unwrap_or(LuaValue::Boolean(false)))
+    });
+    host.table.raw_set("plans", plans?)?;
+    // A quick answer does the work of each of these two, and what is here only raises its error.
+    host.add("template", |_, shared, handle: LuaValue| arguments::receiver(&handle).map(|_| shared.view(|_| ()))?)?;
+    host.add("begin_phase", |_, shared, ()| shared.change("enter_phase", 0, |_| Ok(())))?;
     host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| {
         apply_effect(shared, owner(handle)?, effect)
     })?;
-    host.add(
-        "begin_phase",
-        |_, shared, (handle, phase, name, moves): (LightUserData, u32, Option<String>, Option<usize>)| {
-            let actor = owner(handle)?;
-            moves.inspect(|list| shared.boss.moves(actor).install(&shared.program, *list));
-            shared.change("enter_phase", 0, |battle| {
-                battle.begin_phase(actor, phase, name.map(Rc::from));
-                Ok(())
-            })
-        },
-    )?;
     host.add("enrage", |_, shared, (handle, moves): (LightUserData, Option<usize>)| {
         let actor = owner(handle)?;
         moves.inspect(|list| shared.boss.moves(actor).install(&shared.program, *list));

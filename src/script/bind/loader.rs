@@ -1,46 +1,27 @@
 //! What the runtime needs to run a pack's files: `require`, `param`, `storage` and the compiled chunks.
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Either, Function, Lua, LuaString, Table, Value as LuaValue};
-use rustc_hash::FxHashMap;
+use mlua::{Either, Lua, Table, Value as LuaValue};
 use serde_json::Value;
 
 use super::{Binder, arguments};
 use crate::battle::Correction;
 use crate::script::error::BindResult;
-use crate::script::meter::price;
 use crate::script::shared::Shared;
 use crate::script::unset::{self, Reached};
-use crate::script::{CallbackId, Program, data};
+use crate::script::{CallbackId, Program, data, shortcuts};
 
 /// How many names of modules a VM remembers. A script can spell one in endless ways.
 const MAX_NAMES_KEPT: usize = 256;
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
-    let found = RefCell::new(FxHashMap::default());
-    host.add("module", move |_, shared, (pack, name): (usize, LuaValue)| {
-        shared.meter.charge(price::KERNEL_CALL);
-        // The string that is kept holds its address, and Lua has one string for each text.
-        let (key, mut found) = ((pack, name.as_string().map(LuaString::to_pointer)), found.borrow_mut());
-        if let Some((unit, _)) = found.get(&key) {
-            return Ok((Some(*unit), None));
-        }
-        let (library, text) = (&shared.program.library, arguments::words(&name, "module")?);
-        let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == text);
-        let unit = match library.module(pack, &text) {
-            Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => {
-                return Ok((None, Some(unknown)));
-            }
-            unit => unit?,
-        };
-        if found.len() < MAX_NAMES_KEPT {
-            found.insert(key, (unit, name));
-        }
-        Ok((Some(unit), None))
-    })?;
+    let modules = host.section("modules")?.table;
+    for pack in 0..host.shared.program.library.packs.len() {
+        let find = move |_: &Lua, shared: &Shared, name: &LuaValue| find_module(shared, pack, name);
+        modules.raw_set(pack, host.shared.cache(host.lua, MAX_NAMES_KEPT, find)?)?;
+    }
     host.table.raw_set("files", files(host.lua, &host.shared.program)?)?;
     host.add("unset_globals", |_, shared, (pack, known): (usize, Table)| {
         let library = &shared.program.library;
@@ -56,21 +37,11 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         }
         Ok(reads)
     })?;
-    let chunks = vec![OnceCell::new(); host.shared.program.library.units.len()];
-    host.add("chunk", move |lua, shared, (unit, globals): (usize, Table)| {
-        let loaded: &OnceCell<Function> = chunks.get(unit).ok_or("no such file")?;
-        let chunk = match loaded.get() {
-            Some(chunk) => chunk,
-            None => {
-                let chunk = shared.meter.stopwatch.untimed(|| load(lua, shared, unit))?;
-                loaded.get_or_init(|| chunk)
-            }
-        };
-        let fresh = chunk.deep_clone()?;
-        globals.set_safeenv(shared.program.library.code(unit)?.may_inline);
-        fresh.set_environment(globals)?;
-        Ok(fresh)
-    })?;
+    let chunks = host.shared.cache(host.lua, usize::MAX, |lua, shared, unit: &usize| {
+        shared.meter.stopwatch.untimed(|| load(lua, shared, *unit))
+    });
+    host.table.raw_set("chunks", chunks?)?;
+    host.table.raw_set("instantiate", shortcuts::instantiate_function(host.lua)?)?;
     host.table.raw_set("pack_count", host.shared.program.library.packs.len())?;
     host.table.raw_set("is_indexing", host.shared.program.indexed.is_empty())?;
     host.table.raw_set("callback_count", host.shared.program.callbacks.len())?;
@@ -96,6 +67,16 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })
 }
 
+/// Its unit; for one of Lua's libraries, a refusal.
+fn find_module(shared: &Shared, pack: usize, name: &LuaValue) -> BindResult<Either<usize, String>> {
+    let (library, name) = (&shared.program.library, arguments::words(name, "module")?);
+    let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == name);
+    match library.module(pack, &name) {
+        Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => Ok(Either::Right(unknown)),
+        unit => Ok(Either::Left(unit?)),
+    }
+}
+
 fn files(lua: &Lua, program: &Program) -> mlua::Result<Table> {
     let files = lua.create_table_with_capacity(program.library.units.len(), 1)?;
     for (number, unit) in program.library.units.iter().enumerate() {
@@ -108,7 +89,7 @@ fn files(lua: &Lua, program: &Program) -> mlua::Result<Table> {
     Ok(files)
 }
 
-fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {
+fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Table> {
     let library = &shared.program.library;
     let code = library.code(unit)?;
     let bytecode = if shared.program.indexed.is_empty() { &code.marked_bytecode } else { &code.bytecode };
@@ -119,5 +100,6 @@ fn load(lua: &Lua, shared: &Shared, unit: usize) -> BindResult<Function> {
     lua.set_globals(shared.pack_globals.get().ok_or("the sandbox is not ready")?.clone())?;
     let loaded = chunk.into_function();
     lua.set_globals(runtime_globals)?;
-    Ok(loaded?)
+    let fields = [("code", LuaValue::Function(loaded?)), ("may_inline", LuaValue::Boolean(code.may_inline))];
+    Ok(lua.create_table_from(fields)?)
 }

@@ -20,7 +20,7 @@ use super::shared::Shared;
 use super::shortcuts;
 
 pub(super) use boss::{apply_effect, say_stock};
-pub(super) use fields::{field_names, read_field};
+pub(super) use fields::{Field, fields};
 pub(super) use quick::QUICK_ANSWERS;
 
 /// Fills a table with bindings.
@@ -62,7 +62,8 @@ pub(super) fn standard_host(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Tabl
 
 /// What a VM needs to play a fight.
 pub(super) fn add_fight(host: &Binder) -> mlua::Result<()> {
-    host.table.raw_set("plain_fields", field_names(host.shared.vocabulary()))?;
+    let names = fields(host.shared.vocabulary()).map(|fields| Vec::from_iter(fields.iter().map(|(name, _)| *name)));
+    host.table.raw_set("plain_fields", names)?;
     host.add("index_function", |lua, _, (methods, readers, battle_methods, battle_readers, refuse)| {
         Ok(shortcuts::index_function(lua, (methods, readers), (battle_methods, battle_readers), refuse)?)
     })?;

@@ -1,5 +1,7 @@
 //! The usual calls of the busiest methods. Any other call goes to the full binding, which words the errors.
 
+use std::rc::Rc;
+
 use super::arguments::check_length;
 use super::battle::{find_actor, find_actors, roll};
 use crate::battle::{Battle, Side};
@@ -15,7 +17,7 @@ type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
 pub(super) const HOST_ONLY: [&str; 3] = ["find_actors", "say_text", "watch"];
 
 /// By the name of the binding. None may call Lua.
-pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 7] = [
+pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 9] = [
     ("has_status", |shared, arguments| {
         let [Handle(actor), Text(name)] = arguments else { return None };
         let (actor, status) =
@@ -52,6 +54,23 @@ pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 7] = [
             Ok(Some(Flag(true)))
         };
         shared.meter.can_output(text.len()).then(|| shared.change("say", text.len(), say).ok())?
+    }),
+    ("template", |shared, arguments| {
+        let [Handle(actor)] = arguments else { return None };
+        let actor = handle_actor(*actor)?;
+        shared.view(|battle| Some(Number(battle[actor].template.0.into()))).ok()
+    }),
+    ("begin_phase", |shared, arguments| {
+        let [Handle(actor), Number(phase), name, moves] = arguments else { return None };
+        let (actor, name) = (handle_actor(*actor)?, if let Text(name) = name { Some(Rc::from(&**name)) } else { None });
+        let begun = shared.change("enter_phase", 0, |battle| {
+            if let Number(list) = moves {
+                shared.boss.moves(actor).install(&shared.program, *list as usize);
+            }
+            battle.begin_phase(actor, *phase as u32, name);
+            Ok(None)
+        });
+        begun.ok()
     }),
     ("watch", |shared, arguments| {
         let [Handle(actor), Number(hp_below_pct), Number(round), Number(allies_down), when] = arguments else {

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
-use crate::battle::{Correction, Event, Fault};
+use crate::battle::{Battle, Correction, Event, Fault};
 use crate::script::error::BindResult;
 use crate::script::meter::{MAX_MEMORY, out_of_memory, price};
 use crate::script::shared::Shared;
@@ -99,7 +99,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
 
 fn print(shared: &Shared, text: String) -> BindResult {
     shared.meter.charge(price::VALUE + price::text(text.len()));
-    if shared.looking.get() || shared.battle.borrow().is_none() {
+    if shared.looking.get() || shared.view(|_| ()).is_err() {
         shared.meter.output(text.len() + 1).map_err(Fault::from)?;
         shared.debug_output.borrow_mut().push(text);
         return Ok(());
@@ -129,10 +129,9 @@ fn random(shared: &Shared, first: &LuaValue, second: &LuaValue) -> BindResult<f6
         Some((low, high)) => high.abs_diff(low).saturating_add(1),
         None => FRACTIONS,
     };
-    let drawn = match shared.battle.borrow_mut().as_mut() {
-        Some(battle) if shared.looking.get() => below(&mut battle.streams.player, count),
-        Some(battle) => below(&mut battle.streams.script, count),
-        None => below(&mut shared.fallback_stream.borrow_mut(), count),
-    };
+    let drawn = shared.battle.touch(|Battle { streams, .. }| {
+        below(if shared.looking.get() { &mut streams.player } else { &mut streams.script }, count)
+    });
+    let drawn = drawn.unwrap_or_else(|| below(&mut shared.fallback_stream.borrow_mut(), count));
     Ok(bounds.map_or(drawn as f64 / FRACTIONS as f64, |(low, _)| low as f64 + drawn as f64))
 }

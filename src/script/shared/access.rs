@@ -1,4 +1,4 @@
-//! The ways in which a binding reaches the battle while the VM owns it.
+//! The ways in which a binding reaches the battle while the VM has it on loan.
 
 use super::Shared;
 use crate::battle::{Battle, Fault};
@@ -9,22 +9,19 @@ impl Shared {
     /// Reads the battle. `view` must not call Lua.
     #[inline]
     pub(in crate::script) fn view<T>(&self, view: impl FnOnce(&Battle) -> T) -> BindResult<T> {
-        self.battle.borrow().as_deref().map(view).ok_or_else(no_battle)
+        self.battle.view(view).ok_or_else(no_battle)
     }
 
     /// Alters the battle in a way that runs no hook.
     #[inline]
     pub(in crate::script) fn touch<T>(&self, touch: impl FnOnce(&mut Battle) -> T) -> BindResult<T> {
-        self.battle.borrow_mut().as_deref_mut().map(touch).ok_or_else(no_battle)
+        self.battle.touch(touch).ok_or_else(no_battle)
     }
 
-    /// Takes the battle back for a call into the kernel, which may move it into the VM again.
+    /// Calls into the kernel, which may lend the battle to the VM again.
     pub(in crate::script) fn call_kernel<T>(&self, call: impl FnOnce(&mut Battle) -> BindResult<T>) -> BindResult<T> {
-        let mut battle = self.battle.take().ok_or_else(no_battle)?;
         self.meter.charge(price::KERNEL_CALL);
-        let result = call(&mut battle);
-        self.battle.replace(Some(battle));
-        result
+        self.touch(call)?
     }
 
     pub(in crate::script) fn must_change(&self, method: &str) -> BindResult {

@@ -25,6 +25,16 @@ impl Shared {
         mlua::Error::runtime(self.meter.stop(self.blame(fault, self.running_callback())))
     }
 
+    /// The Lua error for a binding that failed.
+    #[cold]
+    pub(super) fn raise(&self, lua: &Lua, failed: BindError) -> mlua::Error {
+        match failed {
+            BindError::Misuse(message) => mlua::Error::runtime(message),
+            BindError::Fatal(fault) => self.halt(lua, fault),
+            BindError::Lua(error) => error,
+        }
+    }
+
     pub(in crate::script) fn running_line(&self, lua: &Lua) -> Option<Site> {
         failure::site_in_traceback(&self.program.library, &lua.traceback(None, 0).ok()?.to_string_lossy())
     }

@@ -12,15 +12,16 @@ use std::sync::Arc;
 
 use boss_state::BossState;
 pub(super) use boss_state::Watch;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString, Table};
+use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaString, Table};
 use rand_pcg::Pcg32;
 
 use super::action_tables::ActionTables;
 use super::collector::Collector;
 use super::creation::CreationOrder;
-use super::error::{BindError, BindResult};
+use super::error::BindResult;
 use super::meter::{Cancel, Meter, price};
 use super::profile::Profiler;
+use super::shortcuts::Loan;
 use super::{CallbackId, LuaParty, Program, Storage};
 use crate::battle::{ActorId, Battle, Fields, Vocabulary};
 
@@ -37,7 +38,7 @@ pub(super) struct Shared {
     pub(super) pack_globals: OnceCell<Table>,
     /// The key of the callback in `running`.
     pub(super) callback_key: OnceCell<LuaString>,
-    pub(super) battle: RefCell<Option<Box<Battle>>>,
+    pub(super) battle: Loan<Battle>,
     /// Scripts may look but not change anything.
     pub(super) looking: Cell<bool>,
     /// The calls from the kernel that are in progress, outermost first.
@@ -74,7 +75,7 @@ impl Shared {
             running,
             pack_globals: OnceCell::new(),
             callback_key: OnceCell::new(),
-            battle: RefCell::default(),
+            battle: Loan::default(),
             looking: Cell::default(),
             chain: RefCell::default(),
             storage: RefCell::default(),
@@ -104,12 +105,30 @@ impl Shared {
         let shared = Rc::clone(self);
         lua.create_function(move |lua, arguments| {
             shared.meter.charge(price::CROSSING);
-            body(lua, &shared, arguments).map_err(|failed| match failed {
-                BindError::Misuse(message) => mlua::Error::runtime(message),
-                BindError::Fatal(fault) => shared.halt(lua, fault),
-                BindError::Lua(error) => error,
-            })
+            body(lua, &shared, arguments).map_err(|failed| shared.raise(lua, failed))
         })
+    }
+
+    /// A table that `fill`s in the first `room` keys that are read. A read costs no steps, so a VM's first fight takes
+    /// as many as its next.
+    pub(super) fn cache<K: FromLua + IntoLua, V: IntoLua>(
+        self: &Rc<Self>,
+        lua: &Lua,
+        room: usize,
+        fill: impl Fn(&Lua, &Shared, &K) -> BindResult<V> + 'static,
+    ) -> mlua::Result<Table> {
+        let (shared, room) = (Rc::clone(self), Cell::new(room));
+        let index = lua.create_function(move |lua, (table, key): (Table, K)| {
+            let value = fill(lua, &shared, &key).map_err(|failed| shared.raise(lua, failed))?.into_lua(lua)?;
+            if let Some(left) = room.get().checked_sub(1) {
+                room.set(left);
+                table.raw_set(key, &value)?;
+            }
+            Ok(value)
+        })?;
+        let table = lua.create_table()?;
+        table.set_metatable(Some(lua.create_table_from([("__index", index)])?))?;
+        Ok(table)
     }
 
     pub(super) fn running_callback(&self) -> Option<CallbackId> {

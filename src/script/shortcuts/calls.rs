@@ -7,14 +7,15 @@ use mlua::{Function, LightUserData, Lua, Table, ffi, lua_State};
 
 use super::values::{peek, push};
 use super::{Shortcuts, shortcuts};
-use crate::script::bind::{QUICK_ANSWERS, read_field};
+use crate::battle::{ActorId, Battle};
+use crate::script::bind::{Field, QUICK_ANSWERS};
 use crate::script::data::Plain;
 use crate::script::handles::handle_actor;
 use crate::script::meter::price;
 
 const MAX_QUICK_ARGUMENTS: usize = 12;
 
-/// By name: methods, and the functions that read the fields that have no slot.
+/// By name: methods, and the functions that read the fields that are no `Field`.
 type Members = (Table, Table);
 
 /// The `__index` of handles. `refuse` is called with the handle and a key that no table has.
@@ -35,14 +36,11 @@ unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
     // SAFETY: only Luau can call a handle's `__index`. It gives a handle and a key, and room for 20 more values.
     unsafe {
         let actor = handle_actor(LightUserData(ffi::lua_tolightuserdata(state, HANDLE)));
-        if let Some(Shortcuts { shared, slots, .. }) = shortcuts(state)
-            && let Some((slot, _)) = slots[usize::from(actor.is_none())].get(&ffi::lua_topointer(state, KEY).addr())
-            && let Ok(battle) = shared.battle.try_borrow()
-            && let Some(value) = battle.as_ref().and_then(|battle| read_field(battle, actor, *slot))
+        if let Some(Shortcuts { shared, fields, .. }) = shortcuts(state)
+            && let Some((field, _)) = fields[usize::from(actor.is_none())].get(&ffi::lua_topointer(state, KEY).addr())
+            && let Some(Some(price)) = shared.battle.view(|battle| push_field(state, battle, actor, field))
         {
-            let items = if let Plain::Actors(actors) = &value { price::VALUE + actors.len() as u64 } else { 0 };
-            shared.meter.charge(price::CROSSING + items);
-            push(state, &value);
+            shared.meter.charge(price);
             return 1;
         }
         let [methods, readers, refuse] = if actor.is_some() { [1, 2, 5] } else { [3, 4, 5] }.map(ffi::lua_upvalueindex);
@@ -59,6 +57,49 @@ unsafe extern "C-unwind" fn index(state: *mut lua_State) -> c_int {
         ffi::lua_call(state, 2, 1);
         1
     }
+}
+
+/// Gives its price, or `None` with nothing pushed if the battle has no such actor.
+///
+/// # Safety
+/// As [`push`].
+#[inline]
+unsafe fn push_field(state: *mut lua_State, battle: &Battle, actor: Option<ActorId>, field: &Field) -> Option<u64> {
+    let actor = actor.filter(|actor| actor.index() < battle.actors.len());
+    let mut price = price::CROSSING;
+    // SAFETY: as the caller promises.
+    unsafe {
+        match field {
+            Field::Number(read) => ffi::lua_pushnumber(state, read(&battle[actor?]) as f64),
+            Field::Stat(slot, spec) => ffi::lua_pushnumber(state, spec.shown(*battle[actor?].stats.get(*slot)?)),
+            Field::Flag(read) => ffi::lua_pushboolean(state, read(battle, actor?).into()),
+            Field::OfActor(read) => push(state, &read(battle, actor?)),
+            Field::OfBattle(read) => {
+                let value = read(battle);
+                if let Plain::Actors(actors) = &value {
+                    price += price::VALUE + actors.len() as u64;
+                }
+                push(state, &value);
+            }
+        }
+    }
+    Some(price)
+}
+
+/// A function of a loaded file, its globals, and whether Luau may inline theirs. It gives a copy that runs in them.
+pub(in crate::script) fn instantiate_function(lua: &Lua) -> mlua::Result<Function> {
+    unsafe extern "C-unwind" fn instantiate(state: *mut lua_State) -> c_int {
+        // SAFETY: only `runtime/units` calls this, with a Lua function and a table.
+        unsafe {
+            ffi::lua_setsafeenv(state, 2, ffi::lua_toboolean(state, 3));
+            ffi::lua_clonefunction(state, 1);
+            ffi::lua_pushvalue(state, 2);
+            ffi::lua_setfenv(state, -2);
+        }
+        1
+    }
+    // SAFETY: it keeps to Luau's rules for a C function.
+    unsafe { lua.create_c_function(instantiate) }
 }
 
 /// `full`, with the entry at `place` in `QUICK_ANSWERS` in front of it.

@@ -9,6 +9,7 @@
 #![expect(unsafe_code, reason = "measured: see the module's comment")]
 
 mod calls;
+mod loan;
 mod values;
 
 use std::ffi::{c_int, c_void};
@@ -17,9 +18,10 @@ use std::rc::Rc;
 use mlua::{Lua, LuaString, ffi, lua_State};
 use rustc_hash::FxHashMap;
 
-pub(super) use self::calls::{index_function, with_quick_answer};
+pub(super) use self::calls::{index_function, instantiate_function, with_quick_answer};
+pub(super) use self::loan::Loan;
 pub(super) use self::values::visit_flat;
-use super::bind::field_names;
+use super::bind::{Field, fields};
 use super::shared::Shared;
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut lua_State, c_int);
@@ -30,25 +32,25 @@ struct Shortcuts {
     full_step: Interrupt,
     /// An actor's fields and the battle's, by the address of the name. Lua has one string for each text, and the one
     /// kept here holds that address.
-    slots: [FxHashMap<usize, (usize, LuaString)>; 2],
+    fields: [FxHashMap<usize, (Field, LuaString)>; 2],
 }
 
 /// Puts `step` in front of the interrupt that `lua` has. Call it once, before `index_function`.
 pub(super) fn install(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<()> {
-    let [of_actor, of_battle] = field_names(shared.vocabulary()).map(|names| {
-        let slot = |(slot, name)| {
+    let [of_actor, of_battle] = fields(shared.vocabulary()).map(|fields| {
+        let entry = |(name, field)| {
             let name = lua.create_string(name)?;
-            Ok((address_of(lua, &name)?, (slot, name)))
+            Ok((address_of(lua, &name)?, (field, name)))
         };
-        names.into_iter().enumerate().map(slot).collect::<mlua::Result<_>>()
+        fields.into_iter().map(entry).collect::<mlua::Result<_>>()
     });
-    let slots = [of_actor?, of_battle?];
+    let fields = [of_actor?, of_battle?];
     // SAFETY: `state` is a live thread of this VM. The `Rc` in the app data keeps the pointer valid: the invariant.
     unsafe {
         lua.exec_raw((), |state| {
             let callbacks = ffi::lua_callbacks(state);
             let Some(full_step) = (*callbacks).interrupt else { return };
-            let shortcuts = Rc::new(Shortcuts { shared: Rc::clone(shared), full_step, slots });
+            let shortcuts = Rc::new(Shortcuts { shared: Rc::clone(shared), full_step, fields });
             ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(&shortcuts).cast_mut().cast());
             lua.set_app_data(shortcuts);
             (*callbacks).interrupt = Some(step);

@@ -117,12 +117,16 @@ impl Retail {
 
     /// The most useful spell or item for the party, leaving out what other heroes' orders already see to.
     pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool) -> Option<Action> {
-        let present = battle.seats(Side::Party).iter().copied().filter(|hero| !battle[*hero].gone);
-        let patients = present.clone().take(3).map(|hero| self.patient(hero, &battle[hero]));
-        if !patients.clone().any(|patient| patient.needs_care()) {
-            return None;
+        let mut patients = ArrayVec::<Patient, 3>::new();
+        for &hero in battle.seats(Side::Party).iter().filter(|hero| !battle[**hero].gone).take(3) {
+            patients.push(self.patient(hero, &battle[hero]));
         }
-        let mut patients: ArrayVec<Patient, 3> = patients.collect();
+        patients.iter().any(Patient::needs_care).then(|| self.care(battle, id, who, can_cast, &mut patients))?
+    }
+
+    #[inline(never)]
+    fn care(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool, patients: &mut [Patient]) -> Option<Action> {
+        let present = battle.seats(Side::Party).iter().copied().filter(|hero| !battle[*hero].gone);
         for other in present.filter(|other| *other != id) {
             let Some(order) = battle[other].order else { continue };
             let Some(remedy) = self.remedy(&battle[other], &order) else { continue };
