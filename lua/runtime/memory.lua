@@ -7,6 +7,8 @@ local memory = {}
 
 ---@type table<any, table>, table<any, table>, table<integer, table>
 local states, data, storages = {}, {}, {}
+-- Whether any of them holds anything.
+local is_used = false
 -- While a script only looks, it is given frozen copies, kept here by their originals.
 ---@type table<table, table>?
 local copies
@@ -52,7 +54,7 @@ function memory.state(handle)
   local state = states[handle]
   if not state then
     state = host.initial_state(handle)
-    states[handle] = state
+    states[handle], is_used = state, true
   end
   return copies and frozen_copy(state, copies) or state
 end
@@ -60,7 +62,7 @@ end
 ---@param actor Actor
 ---@return table
 function memory.data(actor)
-  data[actor] = data[actor] or host.initial_data(actor)
+  data[actor], is_used = data[actor] or host.initial_data(actor), true
   return copies and frozen_copy(data[actor], copies) or data[actor]
 end
 
@@ -73,7 +75,7 @@ end
 ---@param pack integer
 ---@return table
 function memory.storage(pack)
-  storages[pack] = storages[pack] or host.storage(pack)
+  storages[pack], is_used = storages[pack] or host.storage(pack), true
   return copies and frozen_copy(storages[pack], copies) or storages[pack]
 end
 
@@ -89,8 +91,10 @@ function memory.look(is_looking)
 end
 
 function memory.reset()
-  data = next(data) and {} or data
-  states, storages, copies = next(states) and {} or states, next(storages) and {} or storages, nil
+  if is_used then
+    states, data, storages, is_used = {}, {}, {}, false
+  end
+  copies = nil
 end
 
 return memory

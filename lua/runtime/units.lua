@@ -12,6 +12,7 @@ local units = {}
 -- One run of the files. Whatever only looks at a fight (a policy, a status display) has a realm of its own, so it
 -- shares no file locals with the fight.
 ---@class Realm
+---@field has_run boolean
 ---@field results table<integer, any>
 ---@field declared table<integer, Declarations>
 ---@field callbacks table<integer, function>
@@ -34,7 +35,8 @@ local units = {}
 -- Both are emptied for each fight, and keep their room.
 ---@type Realm, Realm
 local playing, looking =
-  { results = {}, declared = {}, callbacks = {} }, { results = {}, declared = {}, callbacks = {} }
+  { has_run = false, results = {}, declared = {}, callbacks = {} },
+  { has_run = false, results = {}, declared = {}, callbacks = {} }
 local realm = playing
 
 -- How often each callback has run, over all the fights of this VM.
@@ -224,7 +226,7 @@ function units.run(unit, name)
   elseif result == nil then
     -- A fight may reach a module by another route than the load did, and must give it the same name.
     local file, outer = files[unit], running.unit
-    realm.results[unit] = IN_PROGRESS
+    realm.has_run, realm.results[unit] = true, IN_PROGRESS
     -- The gaps are room for a few declarations.
     realm.declared[unit] = file.may_declare and { nil, nil, nil, nil, count = 0 } or nil
     running.unit, running.has_traces = unit, true
@@ -256,7 +258,7 @@ end
 ---@param unit integer
 ---@param path any[]
 ---@return function
-local function find(unit, path)
+function units.find(unit, path)
   if realm.results[unit] ~= true then
     units.run(unit)
   end
@@ -293,7 +295,7 @@ end
 ---@return function
 function units.written(id)
   local address = addresses[id]
-  return find(address.unit, address.path)
+  return units.find(address.unit, address.path)
 end
 
 ---@param id integer
@@ -314,7 +316,7 @@ function units.callback(id)
   local body = realm.callbacks[id]
   if not body then
     local address = addresses[id]
-    body = find(address.unit, address.path)
+    body = units.find(address.unit, address.path)
     body = units.profiling and profiled(id, body) or body
     realm.callbacks[id] = body
   end
@@ -381,12 +383,15 @@ end
 
 ---@param used Realm
 local function empty(used)
-  if next(used.results) then
+  if used.has_run then
+    used.has_run = false
     table.clear(used.results)
     table.clear(used.declared)
     table.clear(used.callbacks)
   end
-  used.order_labels, used.stand_ins = nil, nil
+  if used.order_labels or used.stand_ins then
+    used.order_labels, used.stand_ins = nil, nil
+  end
 end
 
 function units.reset()

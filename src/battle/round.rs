@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, Battle, Correction, Event, Hook, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
+use super::{ActorId, Battle, Correction, Event, Hook, Hooks, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
 
 /// A fight that outlasts this round is a stalemate.
 pub(crate) const LAST_ROUND: u32 = 200;
@@ -61,13 +61,9 @@ impl Battle {
         self.round += 1;
         self.step = 0;
         self.announce(Milestone::RoundStart)?;
-        self.for_each_living(|battle, actor| {
-            battle.ask(actor, Hook::BeforeRound, (), |hooks, battle| hooks.before_round(battle, actor))
-        })?;
+        self.tell_living(Hook::BeforeRound, |hooks, battle, actor| hooks.before_round(battle, actor))?;
         self.seat_summons()?;
-        self.for_each_living(|battle, actor| {
-            battle.ask(actor, Hook::OnRound, (), |hooks, battle| hooks.on_round(battle, actor))
-        })?;
+        self.tell_living(Hook::OnRound, |hooks, battle, actor| hooks.on_round(battle, actor))?;
         if self.over {
             return Ok(());
         }
@@ -94,7 +90,9 @@ impl Battle {
         self.rules.clone().close_round(self)?;
         self.explain_misses(None);
         self.ends_since(recorded)?;
-        self.for_each_living(Battle::age_statuses)?;
+        if self.actors.iter().any(|actor| !actor.timers.is_empty()) {
+            self.for_each_living(Battle::age_statuses)?;
+        }
         if self.over {
             return Ok(());
         }
@@ -105,6 +103,14 @@ impl Battle {
             return self.settle();
         }
         if self.over { Ok(()) } else { self.open_round() }
+    }
+
+    #[inline]
+    fn tell_living(&mut self, hook: Hook, tell: fn(&dyn Hooks, &mut Battle, ActorId) -> Played) -> Played {
+        if !self.actors.iter().any(|actor| actor.interest.contains(hook)) {
+            return Ok(());
+        }
+        self.for_each_living(|battle, actor| battle.ask(actor, hook, (), |hooks, battle| tell(hooks, battle, actor)))
     }
 
     /// Visits the living in seat order, the party first. Hooks may change the seats on the way.

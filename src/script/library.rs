@@ -129,9 +129,10 @@ impl Library {
 
     pub(super) fn compiled(&self, unit: usize) -> &Result<Code, SourceError> {
         let file = &self.units[unit];
-        let deferred: &[&str] = if file.role == Role::Test { &["test"] } else { &DECLARERS };
+        let omits_data = file.role != Role::Test;
+        let deferred: &[&str] = if omits_data { &DECLARERS } else { &["test"] };
         let chooses_level = self.revision.has(Correction::OptimisationLevel);
-        let options = Options { first_site: unit as u64 * SITES_PER_UNIT, deferred, chooses_level };
+        let options = Options { first_site: unit as u64 * SITES_PER_UNIT, deferred, omits_data, chooses_level };
         file.code.get_or_init(|| source::compile(&file.chunk.text, options))
     }
 

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::omission;
 use super::syntax::{Expression, Statement, Suffix};
 
 /// A shorter run costs little.
@@ -20,6 +21,7 @@ struct Candidate<'a> {
     bytes: Range<usize>,
     /// The declaring function and the locals that it reads. Nothing may assign to them.
     names: Vec<&'a str>,
+    constant_tables: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -48,8 +50,9 @@ impl<'a> Deferral<'a> {
             Some(Statement::Local { names, .. }) => self.top_level_locals.extend(names),
             Some(Statement::LocalFunction { name, .. }) => _ = self.top_level_locals.insert(name),
             Some(Statement::Evaluate(Expression::Chain(head, suffixes))) => {
-                let names = self.names_in_declaration(head, suffixes);
-                self.candidates.extend(names.map(|names| Candidate { place: self.statements, bytes, names }));
+                let Some(names) = self.names_in_declaration(head, suffixes) else { return };
+                let constant_tables = omission::constant_tables(suffixes);
+                self.candidates.push(Candidate { place: self.statements, bytes, names, constant_tables });
             }
             _ => {}
         }
@@ -85,9 +88,17 @@ impl<'a> Deferral<'a> {
         }
     }
 
-    /// The text to insert, with its offsets, in order.
-    pub(super) fn insertions(mut self) -> Vec<(usize, String)> {
+    /// Call it once the whole file has been read.
+    pub(super) fn drop_unsafe_candidates(&mut self) {
         self.candidates.retain(|candidate| !candidate.names.iter().any(|name| self.assigned.contains(name)));
+    }
+
+    pub(super) fn constant_tables(self) -> impl Iterator<Item = Range<usize>> {
+        self.candidates.into_iter().flat_map(|candidate| candidate.constant_tables)
+    }
+
+    /// The text to insert, with its offsets, in order.
+    pub(super) fn insertions(&self) -> Vec<(usize, String)> {
         let mut insertions = Vec::new();
         for run in self.candidates.chunk_by(|a, b| a.place + 1 == b.place).filter(|run| run.len() >= MIN_RUN) {
             insertions.push((run[0].bytes.start, format!(" __defer({},function(__nth) ", run.len())));

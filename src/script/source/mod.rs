@@ -4,6 +4,7 @@ mod builtins;
 mod deferral;
 mod lexer;
 mod mentions;
+mod omission;
 mod parser;
 mod reader;
 mod rewrite;
@@ -70,6 +71,8 @@ pub(super) struct Options<'a> {
     pub(super) first_site: u64,
     /// The functions whose calls at the top level may be put off.
     pub(super) deferred: &'a [&'a str],
+    /// Whether those functions need their arguments' data only at load.
+    pub(super) omits_data: bool,
     /// Whether `Correction::OptimisationLevel` holds.
     pub(super) chooses_level: bool,
 }
@@ -80,7 +83,7 @@ pub(super) fn compiler() -> Compiler {
 }
 
 pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError> {
-    let (_, mut rewrite) = parse(text, options.deferred)?;
+    let (_, mut rewrite) = parse(text, options)?;
     let may_inline = options.chooses_level && !rewrite.assigns_builtin_name;
     rewrite.settle_list_loops(may_inline);
     let Rewrite { edits, refusal, nodes, .. } = rewrite;
@@ -108,13 +111,13 @@ pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError>
         }
     };
     // Parsing again is cheap, and keeps our tree and Luau's from being in memory together.
-    let (block, Rewrite { tables, function_lines, has_computed_key, .. }) = parse(text, &[])?;
+    let (block, Rewrite { tables, function_lines, has_computed_key, .. }) = parse(text, Options::default())?;
     let mentions = reader::collect(&block);
     Ok(Code { bytecode, marked_bytecode, tables, mentions, function_lines, has_computed_key, may_inline })
 }
 
-fn parse<'a>(text: &'a str, deferred: &'a [&'a str]) -> Result<(syntax::Block<'a>, Rewrite), SourceError> {
-    parser::parse(text, deferred).map_err(|stop| match *stop {
+fn parse<'a>(text: &'a str, options: Options<'a>) -> Result<(syntax::Block<'a>, Rewrite), SourceError> {
+    parser::parse(text, options).map_err(|stop| match *stop {
         Stop::Refused(error) => error,
         // Luau's messages are the better ones. It reads on after an error, so it is not given the unchecked rest.
         Stop::Unexpected(error, end) => to_bytecode(&text[..end], compiler()).err().unwrap_or(error),

@@ -3,7 +3,7 @@
 //! Luau iterates a bare table in address order and leaves `^` to the machine's C library, and neither can be
 //! overridden, so both are routed through the sandbox.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::lexer::Token;
 use super::{Position, SourceError, builtins};
@@ -30,11 +30,13 @@ enum Edit {
     CloseLoop,
     OpenPower,
     ClosePower,
-    /// The only edit that removes anything: the `^`.
+    /// It takes the place of the `^`.
     Caret,
     EndStatement,
     /// A place in `Edits::deferring`.
     Defer(u32),
+    /// `false` takes the place of the table that ends at this offset.
+    Omit(u32),
 }
 
 #[derive(Default)]
@@ -48,7 +50,7 @@ pub(super) struct Edits {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Plain,
-    /// Long runs of declarations are put off.
+    /// Long runs of declarations are put off, and their constant tables left out.
     Deferred,
     /// Tables are marked with this number and the following ones.
     Marked(u64),
@@ -154,6 +156,10 @@ impl Edits {
         }
     }
 
+    pub(super) fn omit(&mut self, tables: impl Iterator<Item = Range<usize>>) {
+        self.add(tables.map(|bytes| (bytes.start, Edit::Omit(bytes.end as u32))));
+    }
+
     pub(super) fn apply_all(mut self, text: &str, first_site: u64) -> Texts {
         self.list.sort_unstable();
         let plain = self.apply(text, Form::Plain);
@@ -184,9 +190,14 @@ impl Edits {
                 Edit::ClosePower => result.push(')'),
                 Edit::EndStatement if !result.ends_with(';') => result.push(';'),
                 Edit::Defer(place) if form == Form::Deferred => result.push_str(&self.deferring[place as usize]),
-                Edit::EndStatement | Edit::Defer(_) => {}
+                Edit::Omit(end) if form == Form::Deferred => {
+                    copied = end as usize;
+                    result.push_str("false");
+                    result.extend(text[at..copied].matches('\n'));
+                }
+                Edit::EndStatement | Edit::Defer(_) | Edit::Omit(_) => {}
             }
-            copied = at + usize::from(edit == Edit::Caret);
+            copied = copied.max(at + usize::from(edit == Edit::Caret));
         }
         result + text.get(copied..).unwrap_or_default()
     }

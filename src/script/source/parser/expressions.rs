@@ -149,16 +149,17 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&mut self) -> Parsed<Field<'a>> {
-        if self.text() == "[" {
+        let name = (self.lexer.kind == Kind::Name && self.next_text() == "=").then(|| (self.take(), self.take()).0);
+        let start = self.lexer.start as u32;
+        let value = if name.is_none() && self.text() == "[" {
             let key = self.enclosed("[", "]")?;
             self.rewrite.has_computed_key |= key.may_be_object();
             self.expect("=")?;
-            return self
-                .expression()
-                .map(|value| Field { name: None, value: Expression::Other(Box::new([key, value])) });
-        }
-        let name = (self.lexer.kind == Kind::Name && self.next_text() == "=").then(|| (self.take(), self.take()).0);
-        self.expression().map(|value| Field { name, value })
+            Expression::Other(Box::new([key, self.expression()?]))
+        } else {
+            self.expression()?
+        };
+        Ok(Field { name, value, bytes: start..self.lexer.last_end as u32 })
     }
 
     fn anonymous_function(&mut self) -> Parsed<Expression<'a>> {

@@ -8,11 +8,11 @@ mod newer_lua;
 mod statements;
 mod types;
 
-use super::SourceError;
 use super::deferral::Deferral;
 use super::lexer::{Kind, Lexer, Token};
 use super::rewrite::Rewrite;
 use super::syntax::Block;
+use super::{Options, SourceError};
 
 /// Blocks and brackets within one another.
 const MAX_NESTING: usize = 256;
@@ -40,15 +40,18 @@ struct Parser<'a> {
     deepest: usize,
 }
 
-/// `deferred` are the functions whose calls at the top level may be put off.
-pub(super) fn parse<'a>(text: &'a str, deferred: &'a [&'a str]) -> Parsed<(Block<'a>, Rewrite)> {
-    let (lexer, rewrite, deferral) = (Lexer::new(text), Rewrite::default(), Deferral::new(text, deferred));
+pub(super) fn parse<'a>(text: &'a str, options: Options<'a>) -> Parsed<(Block<'a>, Rewrite)> {
+    let (lexer, rewrite, deferral) = (Lexer::new(text), Rewrite::default(), Deferral::new(text, options.deferred));
     let mut parser = Parser { lexer, rewrite, deferral, nesting: 0, level: 0, deepest: 0 };
     let block = parser.statements()?;
     if parser.lexer.kind != Kind::End {
         return Err(parser.unexpected());
     }
+    parser.deferral.drop_unsafe_candidates();
     parser.rewrite.edits.defer(parser.deferral.insertions());
+    if options.omits_data {
+        parser.rewrite.edits.omit(parser.deferral.constant_tables());
+    }
     Ok((block.into(), parser.rewrite))
 }
 
