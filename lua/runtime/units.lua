@@ -323,7 +323,7 @@ function units.callback(id)
   return body
 end
 
--- A local function, so that Luau inlines it.
+-- A local function, so that Luau inlines it where its results are named.
 ---@param id integer
 ---@param body function
 ---@return any, any
@@ -348,7 +348,8 @@ end
 ---@param id integer
 ---@return any, any
 function units.call(id, a, b, c)
-  return call_as(id, realm.callbacks[id] or units.callback(id), a, b, c)
+  local first, second = call_as(id, realm.callbacks[id] or units.callback(id), a, b, c)
+  return first, second
 end
 
 -- Calls the fight's own copy of a callback, with its file's locals, even from a script that only looks.

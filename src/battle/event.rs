@@ -136,7 +136,8 @@ pub(crate) enum Event {
     /// Any other kind: a ruleset's own, a cue for a host, or a pack's own.
     Other {
         kind: Rc<str>,
-        fields: Rc<[(String, Value)]>,
+        /// A JSON object. Most are never read, and text is the cheapest form to make and to drop.
+        fields: Rc<str>,
     },
     End {
         outcome: Outcome,
@@ -179,13 +180,8 @@ impl Event {
     }
 
     /// `fields` is an object, or null.
-    pub(crate) fn other(kind: &str, fields: Value) -> Event {
-        Event::Other { kind: kind.into(), fields: Event::fields_of(fields).into() }
-    }
-
-    /// An object's fields; any other value has none.
-    pub(crate) fn fields_of(value: Value) -> Vec<(String, Value)> {
-        if let Value::Object(fields) = value { Vec::from_iter(fields) } else { Vec::new() }
+    pub(crate) fn other(kind: &str, fields: &Value) -> Event {
+        Event::Other { kind: kind.into(), fields: fields.to_string().into() }
     }
 }
 

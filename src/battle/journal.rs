@@ -100,7 +100,7 @@ impl Battle {
             Event::FightsFor { actor, side } => json!({ "actor": self.id(*actor), "side": side.name() }),
             Event::Rename { actor, name, was } => json!({ "actor": self.id(*actor), "name": name, "was": was }),
             Event::Label { actor, key, text } => json!({ "actor": self.id(*actor), "key": key, "text": text }),
-            Event::Other { fields, .. } => fields.iter().cloned().collect(),
+            Event::Other { fields, .. } => serde_json::from_str(fields).unwrap_or_default(),
             Event::End { outcome, spoils, rng } => json!({
                 "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
             }),

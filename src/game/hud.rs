@@ -68,7 +68,7 @@ impl Hud {
     }
 
     fn record(&mut self, battle: &Battle, fields: Fields) {
-        let logged = Logged { round: battle.round, time: battle.time, event: Event::other("hud", Value::Null) };
+        let logged = Logged { round: battle.round, time: battle.time, event: Event::other("hud", &Value::Null) };
         let mut event = battle.journal_entry(&logged);
         event.extend(fields);
         // `end` stays the last.

@@ -162,34 +162,44 @@ impl<'a> Exporter<'a> {
         }
     }
 
-    /// The common case of `convert_table`, at the same price: a few plain values under ordinary names.
-    pub(super) fn flat_fields(&mut self, table: &Table) -> Option<Vec<(String, Value)>> {
-        if self.losses.is_some() {
-            return None;
-        }
-        let (mut pairs, mut text_bytes, mut steps) = (Vec::with_capacity(8), 0, 0);
+    /// Shows `visit` the entries of a table that has only a few plain values under ordinary names, in no set order, at
+    /// the price of `convert_table`. `None`, at no price, for any other table or if `visit` gives that.
+    pub(super) fn each_flat(&mut self, table: &Table, mut visit: impl FnMut(&str, Plain) -> Option<()>) -> Option<()> {
+        let (mut keys, mut text_bytes, mut steps) = (0, 0, 0);
         shortcuts::visit_flat(table, |key, value| {
             let value_bytes = if let Plain::Text(text) = &value { text.len() } else { 0 };
-            text_bytes += key.len() + value_bytes;
+            (keys, text_bytes) = (keys + 1, text_bytes + key.len() + value_bytes);
             steps += 2 * price::VALUE + price::text(key.len()) + price::text(value_bytes);
-            let is_small = pairs.len() < MAX_FLAT_KEYS && text_bytes < MAX_FLAT_TEXT_BYTES;
-            let value = match value {
-                _ if !is_small || key.starts_with('$') || key.starts_with("__") => return None,
-                Plain::Flag(flag) => flag.into(),
-                Plain::Number(float) if float.is_finite() => number(float),
-                Plain::Text(text) => text.into(),
-                Plain::Handle(handle) => (self.name_handle)(handle_number(handle))?,
-                _ => return None,
-            };
-            pairs.push((key.to_owned(), value));
-            Some(())
+            let is_small = keys <= MAX_FLAT_KEYS && text_bytes < MAX_FLAT_TEXT_BYTES;
+            let is_finite = !matches!(value, Plain::Number(float) if !float.is_finite());
+            (is_small && is_finite && !key.starts_with('$') && !key.starts_with("__")).then(|| visit(key, value))?
         })?;
-        let (values, text_bytes) = (self.values + 2 * pairs.len(), self.text_bytes + text_bytes);
+        let (values, text_bytes) = (self.values + 2 * keys, self.text_bytes + text_bytes);
         if values > MAX_VALUES || text_bytes > MAX_TEXT_BYTES {
             return None;
         }
         (self.values, self.text_bytes) = (values, text_bytes);
         self.meter.charge(steps);
+        Some(())
+    }
+
+    /// The common case of `convert_table`.
+    pub(super) fn flat_fields(&mut self, table: &Table) -> Option<Vec<(String, Value)>> {
+        if self.losses.is_some() {
+            return None;
+        }
+        let (mut pairs, name_handle) = (Vec::with_capacity(8), self.name_handle);
+        self.each_flat(table, |key, value| {
+            let value = match value {
+                Plain::Flag(flag) => flag.into(),
+                Plain::Number(float) => number(float),
+                Plain::Text(text) => text.into(),
+                Plain::Handle(handle) => name_handle(handle_number(handle))?,
+                _ => return None,
+            };
+            pairs.push((key.to_owned(), value));
+            Some(())
+        })?;
         pairs.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
         Some(pairs)
     }

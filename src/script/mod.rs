@@ -14,6 +14,7 @@ mod declare;
 mod driving;
 mod edits;
 mod error;
+mod event_fields;
 mod failure;
 mod handles;
 mod hooks;

@@ -172,7 +172,7 @@ impl PreparedLineup for Prepared {
     }
 
     fn cues(&self) -> Vec<Event> {
-        self.lineup.cues.iter().map(|(kind, fields)| Event::other(kind, fields.clone())).collect()
+        self.lineup.cues.iter().map(|(kind, fields)| Event::other(kind, fields)).collect()
     }
 
     fn level(&self) -> Option<u8> {

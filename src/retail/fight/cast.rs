@@ -1,8 +1,6 @@
 //! Spells, target by target.
 
-use std::rc::Rc;
-
-use serde_json::Value;
+use serde_json::json;
 
 use super::seat::{self, Seated};
 use super::{Retail, afflict, explain};
@@ -68,13 +66,9 @@ impl Retail {
         let level = who.and_then(|who| Some(self.party.borrow().hero(who)?.spell(id)?.level)).unwrap_or(1);
         let xp = self.cast(battle, aimed, spell, level, HitKind::Spell)?;
         if let Some(level) = who.and_then(|who| self.add_spell_xp(who, id, spell, xp)) {
-            let details = [
-                ("actor", battle.id(aimed.actor).into()),
-                ("name", spell.label.name.as_str().into()),
-                ("level", level.into()),
-            ];
-            let fields = details.map(|(key, value): (&str, Value)| (key.to_owned(), value));
-            battle.emit(Event::Other { kind: super::SPELL_LEVEL_EVENT.into(), fields: Rc::new(fields) });
+            std::hint::cold_path();
+            let fields = json!({ "actor": battle.id(aimed.actor), "name": spell.label.name, "level": level });
+            battle.emit(Event::other(super::SPELL_LEVEL_EVENT, &fields));
         }
         Ok(())
     }

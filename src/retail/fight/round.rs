@@ -1,8 +1,7 @@
 //! The opening of a fight, and the steps of a round around its turns.
 
-use std::rc::Rc;
-
 use arrayvec::ArrayVec;
+use serde_json::json;
 
 use super::seat::{self, Command, MONSTER_SEATS, PARTY_SEATS, Seated};
 use super::{Retail, afflict};
@@ -44,8 +43,7 @@ impl Retail {
             Advantage::BackAttack => ("back_attack", Side::Monsters),
             Advantage::Preemptive => ("preemptive", Side::Party),
         };
-        let fields = [("kind".into(), kind.into()), ("side".into(), side.name().into())];
-        battle.emit(Event::Other { kind: super::ADVANTAGE_EVENT.into(), fields: Rc::new(fields) });
+        battle.emit(Event::other(super::ADVANTAGE_EVENT, &json!({ "kind": kind, "side": side.name() })));
     }
 
     pub(super) fn start_round(&self, battle: &mut Battle) -> Played {

@@ -201,12 +201,7 @@ fn bind_changes(methods: &Binder) -> mlua::Result<()> {
             return Err(format!("the fight itself records `{kind}` events; give yours another name").into());
         }
         let fields = shared.export_event(&fields)?;
-        if let Some(key) = ["event", "round"].iter().find(|own| fields.iter().any(|(key, _)| key == *own)) {
-            return Err(format!("every event has its own `{key}`; give this field another name").into());
-        }
-        // As JSON, a pair has two brackets that an object's field lacks.
-        let bytes = serde_json::to_string(&fields).map_or(0, |pairs| pairs.len() - 2 * fields.len());
-        shared.change("emit", kind.len() + bytes, |battle| {
+        shared.change("emit", kind.len() + fields.len(), |battle| {
             battle.emit(Event::Other { kind: kind.into(), fields: fields.into() });
             Ok(())
         })

@@ -112,7 +112,7 @@ pub(in crate::script) fn apply_effect(shared: &Shared, actor: ActorId, number: u
         Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor).map(drop)?)),
         Effect::Line(line) => say(shared, actor, line),
         Effect::Cues(cues) => {
-            let ready = || cues.iter().map(|(kind, fields)| Event::other(kind, fields.clone().into())).collect();
+            let ready = || cues.iter().map(|(kind, fields)| Event::other(kind, &fields.clone().into())).collect();
             let cues = shared.boss.ready_cues[number].get_or_init(ready);
             shared.touch(|battle| cues.iter().for_each(|cue| battle.emit(cue.clone())))
         }

@@ -4,7 +4,7 @@ use mlua::{Lua, Value as LuaValue};
 use serde_json::{Value, json};
 
 use super::Shared;
-use crate::battle::{ActorId, Battle, Event};
+use crate::battle::Battle;
 use crate::script::data::{self, Exporter, Strictness};
 use crate::script::error::BindResult;
 use crate::script::handles::{actor_handle, battle_handle, handle_actor};
@@ -33,34 +33,12 @@ impl Shared {
 
     /// The fields of a table of named keys; `what` names it in the refusal.
     pub(in crate::script) fn export_record(&self, table: &LuaValue, what: &str) -> BindResult<Vec<(String, Value)>> {
-        let flat = self.flat_fields(table, |battle, actor| actor.map(|actor| battle.actor_value(actor)))?;
-        flat.map_or_else(|| Ok(Vec::from_iter(data::record(self.export(table, "")?, what)?)), Ok)
-    }
-
-    /// `None` unless `table` has only a few plain values under names. `name` is given no actor for the battle.
-    fn flat_fields(
-        &self,
-        table: &LuaValue,
-        name: fn(&Battle, Option<ActorId>) -> Option<Value>,
-    ) -> BindResult<Option<Vec<(String, Value)>>> {
-        self.view(|battle| {
-            let name = |number| name(battle, handle_actor(data::handle(number)));
+        let flat = self.view(|battle| {
+            let name = |number| Some(battle.actor_value(handle_actor(data::handle(number))?));
             let flat = Exporter::new(Strictness::Plain, &self.meter, &name).flat_fields(table.as_table()?);
             flat.inspect(|_| _ = self.meter.charge(price::VALUE))
-        })
-    }
-
-    /// The fields of an event that a script emits, with actors as bare ids.
-    pub(in crate::script) fn export_event(&self, fields: &LuaValue) -> BindResult<Vec<(String, Value)>> {
-        let flat =
-            self.flat_fields(fields, |battle, actor| Some(actor.map_or("".into(), |it| battle.id(it).into())))?;
-        if let Some(flat) = flat {
-            return Ok(flat);
-        }
-        Ok(match self.export(fields, "fields")? {
-            Value::Null => Vec::new(),
-            fields => Event::fields_of(data::with_plain_ids(data::record(fields, "an event's fields")?.into())),
-        })
+        })?;
+        flat.map_or_else(|| Ok(Vec::from_iter(data::record(self.export(table, "")?, what)?)), Ok)
     }
 
     /// Finding an actor by id passes everyone who has arrived.
