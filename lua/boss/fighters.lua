@@ -6,20 +6,21 @@ local host = require "host"
 -- are numbers that the host knows them by.
 ---@class Plan
 ---@field phases PlanPhase[]
+---@field upcoming (integer|false)[] By phase, from 0: the next that can begin without `enter_phase`.
 ---@field enrage PlanPhase?
 ---@field immune table<string, boolean>
 ---@field last_stand { line: integer? }?
 ---@field timeline integer?
 
 ---@class PlanPhase
----@field name string?
----@field when PlanRule? Absent when only `enter_phase` begins it.
----@field changes integer?
----@field heal_pct integer?
+---@field name string|false
+---@field when PlanRule|false `false` when only `enter_phase` begins it.
+---@field changes integer|false
+---@field heal_pct integer|false
 ---@field summon integer[]
----@field line integer?
----@field cues integer?
----@field on_enter integer?
+---@field line integer|false
+---@field cues integer|false
+---@field on_enter integer|false
 ---@field moves integer?
 
 -- A threshold that the rule does not name is one that is never met.
@@ -38,7 +39,7 @@ local host = require "host"
 ---@field timeline thread|boolean `true` until it starts, and `false` with none left.
 
 ---@type Plan
-local NO_PLAN = { phases = {}, immune = {} }
+local NO_PLAN = { phases = {}, upcoming = {}, immune = {} }
 
 local fighters = {}
 

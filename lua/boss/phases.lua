@@ -8,32 +8,6 @@ local BATTLE = host.BATTLE
 
 local phases = {}
 
--- The next phase that can begin without `enter_phase`.
----@param fighter Fighter
----@return integer?, PlanRule?
-local function upcoming(fighter)
-  local list = fighter.plan.phases
-  for index = fighter.phase + 1, #list do
-    if list[index].when then
-      return index, list[index].when
-    end
-  end
-end
-
----@type PlanRule
-local NO_RULE = { hp_below_pct = 0, round = math.huge, allies_down = math.huge, callback = false }
-
--- Tells the kernel which thresholds and function to watch, so that it asks for a phase check only when one is met.
----@param self Actor
----@param fighter Fighter
-local function watch(self, fighter)
-  local _, rule = upcoming(fighter)
-  local enrage = not fighter.enraged and fighter.plan.enrage
-  local a, b = rule or NO_RULE, enrage and enrage.when or NO_RULE
-  host.watch(self, math.max(a.hp_below_pct, b.hp_below_pct), b.callback and 0 or math.min(a.round, b.round),
-    math.min(a.allies_down, b.allies_down), a.callback or nil)
-end
-
 ---@param self Actor
 ---@param fighter Fighter
 ---@param phase PlanPhase
@@ -46,7 +20,11 @@ local function take_effect(self, fighter, phase, at_once)
     self:heal(math.max(1, math.floor(self.max_hp * phase.heal_pct / 100)), { source = self })
   end
   for index = 1, #phase.summon do
-    host.summon(self, phase.summon[index], at_once)
+    if at_once then
+      host.summon(phase.summon[index])
+    else
+      host.summon_later(self, phase.summon[index])
+    end
   end
   if phase.line then
     host.apply(self, phase.line)
@@ -98,9 +76,11 @@ end
 ---@param answer boolean?
 function phases.check(self, hp, max_hp, round, fallen, asked, answer)
   local fighter = fighters.of[self]
-  local moved = fighter.phase == 0
-  local index, rule = upcoming(fighter)
-  while index and rule do
+  local plan = fighter.plan
+  local index = plan.upcoming[fighter.phase + 1]
+  while index do
+    local phase = plan.phases[index]
+    local rule = phase.when --[[@as PlanRule]]
     if rule.callback ~= asked then
       answer = holds(rule, self, hp, max_hp, round, fallen)
     end
@@ -108,20 +88,16 @@ function phases.check(self, hp, max_hp, round, fallen, asked, answer)
       break
     end
     enter(self, fighter, index, false)
-    moved = true
-    if fighter.plan.phases[index].on_enter and (fighter.phase ~= index or not self.alive) then
-      return watch(self, fighter)
+    if phase.on_enter and (fighter.phase ~= index or not self.alive) then
+      return
     end
-    index, rule = upcoming(fighter)
+    index = plan.upcoming[fighter.phase + 1]
   end
-  local enrage = fighter.plan.enrage
+  local enrage = plan.enrage
   if enrage and enrage.when and not fighter.enraged and holds(enrage.when, self, hp, max_hp, round, fallen) then
-    fighter.enraged, moved = true, true
+    fighter.enraged = true
     host.enrage(self, enrage.moves)
     take_effect(self, fighter, enrage, false)
-  end
-  if moved then
-    watch(self, fighter)
   end
 end
 
@@ -132,11 +108,10 @@ function phases.enter_named(self, wanted)
   host.must_change("enter_phase")
   local fighter, names = fighters.of[self], {}
   for index, phase in ipairs(fighter.plan.phases) do
-    if wanted == index or (wanted ~= nil and wanted == phase.name) then
+    if wanted == index or (wanted and wanted == phase.name) then
       local stands = self.alive
       if stands then
         enter(self, fighter, index, true)
-        watch(self, fighter)
       end
       return stands
     end

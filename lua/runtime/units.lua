@@ -254,7 +254,7 @@ function units.declared(unit)
   return declared and later and table.move(later, 1, #later, #declared + 1, table.clone(declared)) or declared
 end
 
--- The function at `path` among the declarations of `unit`.
+-- The function at `path` among the declarations of `unit`: the number of one, "block", and the keys within that.
 ---@param unit integer
 ---@param path any[]
 ---@return function
@@ -262,13 +262,15 @@ function units.find(unit, path)
   if realm.results[unit] ~= true then
     units.run(unit)
   end
-  ---@type any
-  local found = realm.declared[unit]
-  if found and found.deferred and not found[path[1]] then
-    catch_up(unit, found, path[1])
+  local declared, ordinal = realm.declared[unit], path[1]
+  if declared and not declared[ordinal] and declared.deferred then
+    catch_up(unit, declared, ordinal)
   end
-  for index = 1, #path do
-    found = type(found) == "table" and rawget(found, path[index])
+  ---@type any
+  local found = declared and declared[ordinal]
+  found = found and found.block
+  for index = 3, #path do
+    found = type(found) == "table" and found[path[index]]
   end
   if type(found) ~= "function" then
     error("this file declared something else than it did at load; declare the same things on every run", 0)

@@ -52,9 +52,9 @@
 ---@field plans table<integer, Plan|false> By template.
 ---@field apply fun(actor: Actor, effect: integer)
 ---@field enrage fun(actor: Actor, moves?: integer)
----@field begin_phase fun(actor: Actor, phase: integer, name?: string, moves?: integer)
----@field watch fun(actor: Actor, hp_below_pct: integer, round: number, allies_down: number, when: integer?)
----@field summon fun(actor: Actor, template: integer, at_once: boolean)
+---@field begin_phase fun(actor: Actor, phase: integer, name: string|false, moves?: integer)
+---@field summon fun(template: integer)
+---@field summon_later fun(summoner: Actor, template: integer)
 ---@field say fun(actor: Actor, line: any, stock: string)
 ---@field say_text fun(text: string): true? Nothing if it takes the full `say`.
 ---@field propose fun(actor: Actor, action: any)

@@ -74,9 +74,13 @@ impl Edits {
         self.changes.is_empty() && self.name.is_none() && !has_traits
     }
 
+    pub(super) fn sets_hp(&self) -> bool {
+        self.changes.iter().any(|change| change.quantity == Quantity::Hp)
+    }
+
     /// `false` if it asks for HP on an actor that is out of the fight, which takes `revive`.
     pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played<bool> {
-        let is_whole = battle[actor].living() || self.changes.iter().all(|change| change.quantity != Quantity::Hp);
+        let is_whole = battle[actor].living() || !self.sets_hp();
         self.fights_for.inspect(|side| battle.set_allegiance(actor, *side));
         if let Some(name) = &self.name {
             battle.rename(actor, name);

@@ -9,6 +9,7 @@ use super::bind::arguments;
 use super::error::BindResult;
 use super::handles::actor_handle;
 use super::hooks::{Subject, call_on, returned_action};
+use super::program::PhaseRule;
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts, data};
@@ -17,21 +18,26 @@ use crate::battle::{Action, ActorId, Battle, Correction, Fields, Hook, Played, S
 const ON_TURN: Topic = Topic::Actor(Hook::OnTurn);
 
 impl Scripts {
-    /// Asks the library for a phase check, unless it has said that nothing can be due.
+    /// Asks the library for a phase check, if a rule may hold.
     pub(super) fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
+        let Some(boss) = self.boss(battle, actor) else { return Ok(()) };
         let ((hp, max_hp), round) = (battle.hp(actor), battle.round);
-        let watch = self.vm.get().and_then(|vm| vm.shared().boss.watches.borrow().get(actor.index()).copied());
-        let watch = watch.unwrap_or_default();
-        let can_fall = watch.allies_down < u32::MAX as usize;
+        let next = boss.next_rules.get(battle[actor].phase as usize).copied().flatten();
+        let is_enraged = || self.vm.get().is_some_and(|vm| vm.shared().boss.moves(actor).is_enraged);
+        let enrage = boss.enrage_rule.filter(|_| !is_enraged());
+        let rules = [next, enrage].map(|rule| rule.unwrap_or(PhaseRule::NEVER));
+        let can_fall = rules.iter().any(|rule| rule.allies_down != PhaseRule::NEVER.allies_down);
         let fallen = can_fall.then(|| battle.fallen(Side::Monsters));
-        let answer = watch.when.map(|id| self.ask_when(battle, actor, id)).transpose()?;
-        let is_met =
-            hp * 100 < max_hp * watch.hp_below_pct || round >= watch.round || fallen >= Some(watch.allies_down);
-        if !is_met && answer != Some(true) {
+        let is_met = |rule: &PhaseRule| {
+            hp * 100 < max_hp * rule.hp_below_pct || round >= rule.round || fallen >= Some(rule.allies_down as usize)
+        };
+        let asked = rules[0].callback;
+        let answer = asked.map(|id| self.ask_when(battle, actor, id)).transpose()?;
+        if answer != Some(true) && !rules.iter().any(is_met) && rules[1].callback.is_none() {
             return Ok(());
         }
         std::hint::cold_path();
-        let (fallen, asked) = (fallen.unwrap_or_else(|| battle.fallen(Side::Monsters)), watch.when.map(|id| id.0));
+        let (fallen, asked) = (fallen.unwrap_or_else(|| battle.fallen(Side::Monsters)), asked.map(|id| id.0));
         self.library(battle, actor, |vm| {
             Ok(vm.entries.check_phases.call((actor_handle(actor), hp, max_hp, round, fallen, asked, answer))?)
         })

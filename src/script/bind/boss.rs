@@ -24,8 +24,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         Ok(plan.transpose()?.unwrap_or(LuaValue::Boolean(false)))
     });
     host.table.raw_set("plans", plans?)?;
-    // A quick answer does the work of each of these two, and what is here only raises its error.
-    host.add("template", |_, shared, handle: LuaValue| arguments::receiver(&handle).map(|_| shared.view(|_| ()))?)?;
+    // Its quick answer does the work, unless this has an error to raise.
     host.add("begin_phase", |_, shared, ()| shared.change("enter_phase", 0, |_| Ok(())))?;
     host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| {
         apply_effect(shared, owner(handle)?, effect)
@@ -39,16 +38,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
             Ok(())
         })
     })?;
-    host.add("summon", |_, shared, (handle, template, at_once): (LightUserData, u32, bool)| {
-        let actor = owner(handle)?;
-        shared.change("summon", 0, |battle| {
-            if at_once {
-                battle.summon(Template(template))?;
-            } else {
-                battle.summon_later(actor, Template(template));
-            }
-            Ok(())
-        })
+    host.add("summon", |_, shared, template: u32| {
+        shared.change("summon", 0, |battle| Ok(battle.summon(Template(template)).map(drop)?))
     })?;
     host.add("say", |_, shared, (handle, line, stock): (LightUserData, LuaValue, mlua::LuaString)| {
         let actor = owner(handle)?;

@@ -2,22 +2,23 @@
 
 use std::rc::Rc;
 
+use super::apply_effect;
 use super::arguments::check_length;
 use super::battle::{find_actor, find_actors, roll};
-use crate::battle::{Battle, Side};
-use crate::script::CallbackId;
+use crate::battle::{Battle, Side, Template};
 use crate::script::data::Plain::{self, Flag, Handle, Nil, Number, Text};
 use crate::script::handles::{actor_handle, battle_handle, handle_actor};
-use crate::script::shared::{Shared, Watch};
+use crate::script::program::Effect;
+use crate::script::shared::Shared;
 
 /// Gives `None`, with nothing changed, for a call that it does not know. Otherwise it gives the result, if any.
 type QuickAnswer = fn(&Shared, &[Plain]) -> Option<Option<Plain<'static>>>;
 
 /// Those that only the runtime calls. Behind them is nothing but the error for a call outside a fight.
-pub(super) const HOST_ONLY: [&str; 3] = ["find_actors", "say_text", "watch"];
+pub(super) const HOST_ONLY: [&str; 4] = ["find_actors", "say_text", "summon_later", "template"];
 
 /// By the name of the binding. None may call Lua.
-pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 9] = [
+pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 10] = [
     ("has_status", |shared, arguments| {
         let [Handle(actor), Text(name)] = arguments else { return None };
         let (actor, status) =
@@ -72,14 +73,16 @@ pub(in crate::script) const QUICK_ANSWERS: [(&str, QuickAnswer); 9] = [
         });
         begun.ok()
     }),
-    ("watch", |shared, arguments| {
-        let [Handle(actor), Number(hp_below_pct), Number(round), Number(allies_down), when] = arguments else {
-            return None;
-        };
-        let when = if let Number(id) = when { Some(CallbackId(*id as u32)) } else { None };
-        let (hp_below_pct, round, allies_down) = (*hp_below_pct as i64, *round as u32, *allies_down as usize);
-        shared.boss.watch(handle_actor(*actor)?, Watch { hp_below_pct, round, allies_down, when });
-        Some(None)
+    ("apply", |shared, arguments| {
+        let [Handle(actor), Number(number)] = arguments else { return None };
+        let (actor, (effect, _)) = (handle_actor(*actor)?, shared.program.effects.get(*number as usize)?);
+        let runs_hooks = matches!(effect, Effect::Edits(edits) if edits.sets_hp());
+        (!runs_hooks).then(|| apply_effect(shared, actor, *number as usize).ok())?.map(|()| None)
+    }),
+    ("summon_later", |shared, arguments| {
+        let [Handle(actor), Number(template)] = arguments else { return None };
+        let (actor, template) = (handle_actor(*actor)?, Template(*template as u32));
+        shared.touch(|battle| battle.summon_later(actor, template)).ok().map(|()| None)
     }),
     ("find_actors", |shared, arguments| {
         let [side, alive] = arguments else { return None };

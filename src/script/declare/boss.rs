@@ -12,12 +12,12 @@ use super::{Block, Owner, hook_names, interest_of, with_hook};
 use crate::battle::{Fields, Hook, Quantity, Template};
 use crate::pack::schema::{Flash, Music, Sound, Tint};
 use crate::pack::{Severity, boss_rules, limits};
+use crate::script::Program;
 use crate::script::bind::arguments;
 use crate::script::edits::Edits;
 use crate::script::library::Role;
-use crate::script::program::{Audience, Boss, Effect};
+use crate::script::program::{Audience, Boss, Effect, PhaseRule};
 use crate::script::signatures::ACTOR_HOOKS;
-use crate::script::{CallbackId, Program};
 
 /// In `immune`, whatever kills outright.
 const DEATH: &str = "death";
@@ -91,11 +91,17 @@ impl Planner<'_> {
         let fallback = data.get("target").and_then(|target| self.read_target(target));
         let phases = data.get("phases").map(Node::items).unwrap_or_default();
         check_thresholds(&phases);
-        let planned: Vec<Value> = (1..)
+        let (planned, rules): (Vec<Value>, Vec<_>) = (1..)
             .zip(&phases)
             .filter_map(|(number, phase)| self.read_phase(phase, Some(number), fallback.as_ref()))
             .collect();
         let enrage = data.get("enrage").and_then(|enrage| self.read_phase(enrage, None, fallback.as_ref()));
+        let (enrage, enrage_rule) = enrage.unzip();
+        // By phase, from 0: the place of the next that has a rule.
+        let mut upcoming = vec![None; rules.len() + 1];
+        for (place, rule) in rules.iter().enumerate().rev() {
+            upcoming[place] = rule.map_or(upcoming[place + 1], |_| Some(place));
+        }
         let timeline = data.get("timeline").and_then(|timeline| self.program.read_callback(timeline, self.owner));
         let last_stand = data.get("last_stand").filter(|node| *node.value != false).and_then(|node| {
             node.record(&["line"])?;
@@ -119,6 +125,8 @@ impl Planner<'_> {
         }
         let boss = &mut self.boss;
         boss.intended_level = data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|it| it as u8);
+        boss.next_rules = upcoming.iter().map(|next| rules[(*next)?]).collect();
+        boss.enrage_rule = enrage_rule.flatten();
         boss.has_phases = !planned.is_empty() || enrage.is_some();
         boss.has_on_turn = interest_of(&boss.listeners).contains(Hook::OnTurn);
         boss.has_timeline = timeline.is_some();
@@ -137,16 +145,17 @@ impl Planner<'_> {
         boss.plan = json!({
             "phases": planned, "enrage": enrage, "immune": immune, "last_stand": last_stand,
             "timeline": timeline.map(|callback| callback.0),
+            "upcoming": Value::from_iter(upcoming.iter().map(|next| or_false(next.map(|place| place + 1)))),
         });
     }
 
-    /// A phase, or with no `number` the enrage.
+    /// A phase, or with no `number` the enrage, and its rule.
     fn read_phase(
         &mut self,
         node: &Node,
         number: Option<usize>,
         fallback: Option<&super::moves::Target>,
-    ) -> Option<Value> {
+    ) -> Option<(Value, Option<PhaseRule>)> {
         let vocabulary = self.program.vocabulary(self.owner.ruleset).clone();
         let stats: Vec<&str> = Quantity::names(&vocabulary).chain(["element", "targetable"]).collect();
         node.record(&[&PHASE_KEYS[..], &stats].concat())?;
@@ -170,22 +179,25 @@ impl Planner<'_> {
             target: node.get("target").and_then(|target| self.read_target(&target)),
             fallback,
         };
-        Some(json!({
-            "name": name,
-            "when": self.read_when(node, number),
-            "changes": (!edits.is_empty()).then(|| self.program.add_effect(node, Effect::Edits(edits))),
-            "heal_pct": node.get("heal_pct").and_then(|percent| percent.whole(limits::HEAL_PCT)),
+        let rule = self.read_when(node, number);
+        let planned = json!({
+            "name": or_false(name),
+            "when": or_false(rule.map(planned_rule)),
+            "changes": or_false((!edits.is_empty()).then(|| self.program.add_effect(node, Effect::Edits(edits)))),
+            "heal_pct": or_false(node.get("heal_pct").and_then(|percent| percent.whole(limits::HEAL_PCT))),
             "summon": summon.iter().map(|template| template.0).collect::<Vec<_>>(),
-            "line": self.read_line(node, "line"),
-            "cues": (!cues.is_empty()).then(|| self.program.add_effect(node, Effect::Cues(cues))),
-            "on_enter": node.get("on_enter").and_then(|hook| self.program.read_callback(&hook, self.owner)).map(|id| id.0),
+            "line": or_false(self.read_line(node, "line")),
+            "cues": or_false((!cues.is_empty()).then(|| self.program.add_effect(node, Effect::Cues(cues)))),
+            "on_enter": or_false(node.get("on_enter").and_then(|hook| Some(self.program.read_callback(&hook, self.owner)?.0))),
             "moves": self.read_moves(&node.items_of("moves"), &list),
-        }))
+        });
+        Some((planned, rule))
     }
 
-    fn read_when(&mut self, phase: &Node, number: Option<usize>) -> Option<Value> {
+    fn read_when(&mut self, phase: &Node, number: Option<usize>) -> Option<PhaseRule> {
+        let never = PhaseRule::NEVER;
         let when = match (phase.get("when"), number) {
-            (None, Some(1)) => return Some(planned_rule(None, Some(0), None, None)),
+            (None, Some(1)) => return Some(PhaseRule { round: 0, ..never }),
             (Some(when), Some(number)) if let Some(broken) = boss_rules::when(number - 1) => {
                 when.violates(Severity::Error, broken);
                 return None;
@@ -198,19 +210,22 @@ impl Planner<'_> {
         if *when.value == false {
             return None;
         } else if when.is_function() {
-            return Some(planned_rule(None, None, None, Some(self.program.read_callback(&when, self.owner)?)));
+            return Some(PhaseRule { callback: Some(self.program.read_callback(&when, self.owner)?), ..never });
         }
         when.record(&["hp_below_pct", "round", "allies_down"])?;
         if when.keys()?.is_empty() {
             return when
                 .refuse("an empty `when` never holds; write `false` for a phase that only `enter_phase` begins");
         }
-        Some(planned_rule(
-            when.get("hp_below_pct").and_then(|percent| percent.whole(limits::HP_BELOW_PCT)),
-            when.get("round").and_then(|round| round.whole(limits::ROUND)),
-            when.get("allies_down").and_then(|count| count.whole(limits::ALLIES_DOWN)),
-            None,
-        ))
+        let hp_below_pct = when.get("hp_below_pct").and_then(|percent| percent.whole(limits::HP_BELOW_PCT));
+        let round = when.get("round").and_then(|round| round.whole(limits::ROUND));
+        let allies_down = when.get("allies_down").and_then(|count| count.whole(limits::ALLIES_DOWN));
+        Some(PhaseRule {
+            hp_below_pct: hp_below_pct.unwrap_or(never.hp_below_pct),
+            round: round.map_or(never.round, |round| round as u32),
+            allies_down: allies_down.map_or(never.allies_down, |count| count as u32),
+            callback: None,
+        })
     }
 
     fn read_summon(&mut self, node: &Node) -> Option<Template> {
@@ -234,13 +249,14 @@ fn check_thresholds(phases: &[Node]) {
     boss_rules::rising_thresholds(&thresholds).for_each(|(broken, node, _)| node.violates(Severity::Warning, broken));
 }
 
-/// Every key is present, since Luau is slower to find that one is not.
-fn planned_rule(hp_pct: Option<i64>, round: Option<i64>, down: Option<i64>, callback: Option<CallbackId>) -> Value {
-    let never = i64::from(u32::MAX);
-    json!({
-        "hp_below_pct": hp_pct.unwrap_or(0), "round": round.unwrap_or(never), "allies_down": down.unwrap_or(never),
-        "callback": callback.map_or(false.into(), |id| Value::from(id.0)),
-    })
+/// Luau is slower to find that a key is absent than that it is `false`.
+fn or_false(value: Option<impl Into<Value>>) -> Value {
+    value.map_or(false.into(), Into::into)
+}
+
+fn planned_rule(PhaseRule { hp_below_pct, round, allies_down, callback }: PhaseRule) -> Value {
+    let callback = or_false(callback.map(|id| id.0));
+    json!({ "hp_below_pct": hp_below_pct, "round": round, "allies_down": allies_down, "callback": callback })
 }
 
 fn read_cues(phase: &Node) -> Vec<(String, Fields)> {

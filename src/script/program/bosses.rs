@@ -16,6 +16,9 @@ pub(crate) struct Boss {
     pub(in crate::script) plan: Value,
     /// The callback under which the boss library is profiled.
     pub(in crate::script) library: Option<CallbackId>,
+    /// By the phase that it is in, from 0: the rule of the next that can begin without `enter_phase`.
+    pub(in crate::script) next_rules: Vec<Option<PhaseRule>>,
+    pub(in crate::script) enrage_rule: Option<PhaseRule>,
     pub(in crate::script) has_phases: bool,
     pub(in crate::script) has_turns: bool,
     pub(in crate::script) has_on_turn: bool,
@@ -27,6 +30,20 @@ pub(crate) struct Boss {
     pub(crate) phases: Vec<(Option<String>, Site)>,
     pub(crate) summons: Vec<Template>,
     pub(in crate::script) intended_level: Option<u8>,
+}
+
+/// When a phase or the enrage begins: as any threshold is met, or as a function says.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::script) struct PhaseRule {
+    pub(in crate::script) hp_below_pct: i64,
+    pub(in crate::script) round: u32,
+    pub(in crate::script) allies_down: u32,
+    pub(in crate::script) callback: Option<CallbackId>,
+}
+
+impl PhaseRule {
+    pub(in crate::script) const NEVER: PhaseRule =
+        PhaseRule { hp_below_pct: 0, round: u32::MAX, allies_down: u32::MAX, callback: None };
 }
 
 /// One entry of a list of moves.

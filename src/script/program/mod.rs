@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use actions::{ActionDefinition, ActionTable, subject_of};
-pub(super) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList};
+pub(super) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList, PhaseRule};
 pub(crate) use callbacks::CallbackId;
 pub(super) use callbacks::{Audience, Callback, Listener};
 pub(super) use games::{Creature, Healer, RulesetDefinition};

@@ -11,7 +11,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use boss_state::BossState;
-pub(super) use boss_state::Watch;
 use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaString, Table};
 use rand_pcg::Pcg32;
 

@@ -8,6 +8,7 @@ mod libraries;
 mod limits;
 mod loading;
 mod mutation;
+mod omission;
 mod plain_data;
 mod safety;
 mod shortcuts;

@@ -1,7 +1,7 @@
 //! What is inlined or answered directly must act as the sandbox's own functions do.
 
-use super::{assert_fight_fails, assert_turn_fails, on_turn, printed};
-use crate::support::Pack;
+use super::{assert_fight_fails, assert_turn_fails, dummy, on_turn, printed};
+use crate::support::{Pack, of_kind, play};
 
 fn prints(before: &str, body: &str) -> Vec<String> {
     printed(&Pack::scripted(&format!("{before} {}", on_turn(body))))
@@ -72,4 +72,20 @@ fn a_list_that_a_field_gives_is_the_scripts_own() {
     let body = "self:add_status('venom') table.clear(self.statuses) table.clear(battle.party)
         print(self.statuses[1], #battle.party, #battle:actors { side = 'monsters' }, battle:actor('nobody'))";
     assert_eq!(prints("", body), ["venom\t3\t1\tnil"]);
+}
+
+#[test]
+fn an_emitted_event_has_its_keys_in_order_whatever_it_holds() {
+    for (fields, wanted) in [
+        (
+            r#"{ b = 1.5, a_b = true, a = 'say "é"\n', a1 = self }"#,
+            r#""a":"say \"é\"\n","a1":"dummy","a_b":true,"b":1.5"#,
+        ),
+        (r#"{ ['b"'] = 2, ['a b'] = 1, a = 0 }"#, r#""a":0,"a b":1,"b\"":2"#),
+        ("{ b = { self }, a = 3 }", r#""a":3,"b":["dummy"]"#),
+    ] {
+        let pack = Pack::scripted(&on_turn(&format!("battle:emit('cue', {fields})")));
+        let event = of_kind(&play(&pack.game(), &dummy(), 1), "cue")[0].to_string();
+        assert!(event.contains(wanted), "{event}");
+    }
 }
