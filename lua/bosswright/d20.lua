@@ -18,7 +18,9 @@ local STATE, SIDE = known.state, known.side
 local function from(module, name)
   local body
   return function(a, b, c, d, e)
-    body = body or require("bosswright/d20/" .. module)[name]
+    if not body then
+      body = require("bosswright/d20/" .. module)[name]
+    end
     return body(a, b, c, d, e)
   end
 end

@@ -19,24 +19,28 @@ local copies
 local function frozen_copy(original, made)
   if type(original) ~= "table" then
     return original
-  elseif not made[original] then
-    local is_plain = getmetatable(original) == nil
-    local copy = is_plain and table.clone(original) or {}
-    made[original] = copy
-    -- The copies may become keys, so the order in which they are made must not follow addresses.
-    if host.tracks_creation and iterate.has_object_key(original) then
-      for _, value in iterate.pairs(original) do
-        frozen_copy(value, made)
-      end
-    end
-    for key, value in next, original do
-      if type(value) == "table" or not is_plain then
-        copy[key] = frozen_copy(value, made)
-      end
-    end
-    table.freeze(copy)
   end
-  return made[original]
+  local copy = made[original]
+  if copy then
+    return copy
+  end
+  local is_plain, is_ordered = getmetatable(original) == nil, false
+  copy = is_plain and table.clone(original) or {}
+  made[original] = copy
+  for key, value in next, original do
+    if type(value) == "table" then
+      -- The copies may become keys, so the order in which they are made must not follow addresses.
+      if not is_ordered and host.tracks_creation and iterate.has_object_key(original) then
+        for _, each in iterate.pairs(original) do
+          frozen_copy(each, made)
+        end
+      end
+      copy[key], is_ordered = frozen_copy(value, made), true
+    elseif not is_plain then
+      copy[key] = value
+    end
+  end
+  return table.freeze(copy)
 end
 
 memory.frozen_copy = frozen_copy

@@ -297,34 +297,36 @@ pub(super) fn number(float: f64) -> Value {
     if float.fract() == 0.0 && float.abs() <= LARGEST_WHOLE { (float as i64).into() } else { float.into() }
 }
 
-/// Plain data as a Lua value. `find_handle` gives the handle of an `{"$actor": id}`.
-pub(super) fn import(lua: &Lua, value: &Value, find_handle: &dyn Fn(&str) -> Option<usize>) -> mlua::Result<LuaValue> {
-    let table = |fill: &dyn Fn(&Table) -> mlua::Result<()>| {
-        let table = lua.create_table()?;
-        fill(&table).map(|()| LuaValue::Table(table))
-    };
+/// Gives the handle of an `{"$actor": id}`.
+type FindHandle<'a> = &'a dyn Fn(&str) -> Option<usize>;
+
+/// Plain data as a Lua value.
+pub(super) fn import(lua: &Lua, value: &Value, find_handle: FindHandle) -> mlua::Result<LuaValue> {
     match value {
         Value::Null => Ok(LuaValue::Nil),
         Value::Bool(flag) => Ok(LuaValue::Boolean(*flag)),
         Value::Number(number) => Ok(LuaValue::Number(number.as_f64().unwrap_or_default())),
         Value::String(text) => lua.create_string(text).map(LuaValue::String),
-        Value::Array(items) => table(&|table| {
-            (1..).zip(items).try_for_each(|(place, item)| table.raw_set(place, import(lua, item, find_handle)?))
-        }),
-        Value::Object(fields) => match (actor_id(fields), fields.get(PAIRS_KEY).and_then(Value::as_array)) {
-            (Some(id), _) => find_handle(id)
-                .map(|number| LuaValue::LightUserData(handle(number)))
-                .ok_or_else(|| mlua::Error::runtime(format!("there is no actor `{id}` in this fight"))),
-            (_, Some(pairs)) => table(&|table| {
-                pairs.iter().try_for_each(|pair| {
-                    table.raw_set(import(lua, &pair[0], find_handle)?, import(lua, &pair[1], find_handle)?)
-                })
-            }),
-            _ => table(&|table| {
-                fields.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), import(lua, value, find_handle)?))
-            }),
-        },
+        Value::Array(items) => {
+            let table = lua.create_table()?;
+            (1..).zip(items).try_for_each(|(place, item)| table.raw_set(place, import(lua, item, find_handle)?))?;
+            Ok(LuaValue::Table(table))
+        }
+        Value::Object(fields) => import_fields(lua, fields, find_handle),
     }
+}
+
+pub(super) fn import_fields(lua: &Lua, fields: &Fields, find_handle: FindHandle) -> mlua::Result<LuaValue> {
+    if let Some(id) = actor_id(fields) {
+        let found = find_handle(id).map(|number| LuaValue::LightUserData(handle(number)));
+        return found.ok_or_else(|| mlua::Error::runtime(format!("there is no actor `{id}` in this fight")));
+    }
+    let (table, import) = (lua.create_table()?, |value| import(lua, value, find_handle));
+    match fields.get(PAIRS_KEY).and_then(Value::as_array) {
+        Some(pairs) => pairs.iter().try_for_each(|pair| table.raw_set(import(&pair[0])?, import(&pair[1])?))?,
+        None => fields.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), import(value)?))?,
+    }
+    Ok(LuaValue::Table(table))
 }
 
 /// What `import` costs, in steps.

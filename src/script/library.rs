@@ -132,7 +132,8 @@ impl Library {
         let omits_data = file.role != Role::Test;
         let deferred: &[&str] = if omits_data { &DECLARERS } else { &["test"] };
         let chooses_level = self.revision.has(Correction::OptimisationLevel);
-        let options = Options { first_site: unit as u64 * SITES_PER_UNIT, deferred, omits_data, chooses_level };
+        let (first_site, inlines_locals) = (unit as u64 * SITES_PER_UNIT, file.role == Role::Standard);
+        let options = Options { first_site, deferred, omits_data, chooses_level, inlines_locals };
         file.code.get_or_init(|| source::compile(&file.chunk.text, options))
     }
 

@@ -21,22 +21,11 @@ local function next_multiple(now, period)
   return now - now % period + period
 end
 
--- Those who stand, the party first, and the monsters among them.
----@param battle Battle
----@return Actor[], Actor[]
-local function standing(battle)
-  local all, monsters = battle.party, battle.monsters
-  for seat = 1, #monsters do
-    all[#all + 1] = monsters[seat]
-  end
-  return all, monsters
-end
-
 -- Rolls initiative, and spreads the first turns over one cadence in that order.
 ---@param battle Battle
 function clock.roll_initiative(battle)
-  local entries = {}
-  for index, actor in ipairs((standing(battle))) do
+  local entries, party, monsters = {}, battle.party, battle.monsters
+  for index, actor in ipairs(table.move(monsters, 1, #monsters, #party + 1, party)) do
     entries[index] = { actor = actor, total = dice.of(actor, battle)(20) + dice.modifier(actor.dex) }
   end
   table.sort(entries, function(a, b)
@@ -58,15 +47,15 @@ end
 -- Does everyone's upkeep until none is due, since the hooks of one can bring on another.
 ---@param battle Battle
 ---@param now integer
----@return Actor[] all, Actor[] monsters Those who then stand.
+---@return Actor[] party, Actor[] monsters Those who then stand.
 ---@return number due When more is due.
 ---@return boolean is_settled Whether there was nothing to do.
 local function upkeep(battle, now)
-  local all, monsters = standing(battle)
+  local party, monsters = battle.party, battle.monsters
   ---@type number
-  local due, is_settled = next_multiple(now, ROUND), true
-  for seat = 1, #all do
-    local actor = all[seat]
+  local due, is_settled, heroes = next_multiple(now, ROUND), true, #party
+  for seat = 1, heroes + #monsters do
+    local actor = seat <= heroes and party[seat] or monsters[seat - heroes]
     -- An entry there means that it has nothing to keep up.
     if not rawget(CONDITIONS, actor) then
       local next_due, has_acted = conditions.upkeep(actor, battle, now)
@@ -77,9 +66,9 @@ local function upkeep(battle, now)
     end
   end
   if not is_settled then
-    all, monsters, due = upkeep(battle, now)
+    party, monsters, due = upkeep(battle, now)
   end
-  return all, monsters, due, is_settled
+  return party, monsters, due, is_settled
 end
 
 -- Gives the next turn, and moves whoever is walking until then. If something else happens first, it gives only that
@@ -89,8 +78,9 @@ end
 function clock.next_actor(battle)
   local now = battle.time
   -- While the fight is settled, asking again before `due` would change nothing.
-  local all, monsters, due, is_settled = upkeep(battle, now)
-  if #monsters == 0 or #monsters == #all then
+  local party, monsters, due, is_settled = upkeep(battle, now)
+  local heroes = #party
+  if #monsters == 0 or heroes == 0 then
     return nil
   end
   local shared = battle.state
@@ -113,8 +103,8 @@ function clock.next_actor(battle)
   end
 
   local walking, next_up = nil, nil
-  for seat = 1, #all do
-    local actor = all[seat]
+  for seat = 1, heroes + #monsters do
+    local actor = seat <= heroes and party[seat] or monsters[seat - heroes]
     local state, statuses = STATE[actor], CONDITIONS[actor]
     local is_roaming = state.mode == "patrol" or state.mode == "chase"
     local walk = (is_roaming or state.goal or state.walking_to)

@@ -35,7 +35,10 @@ local TRAITS = {
 
 local STATE, CONDITIONS, NONE = known.state, known.conditions, {}
 
-for name in pairs(TRAITS) do
+-- These have no functions, so a fight need not declare them again.
+local to_declare = NONE
+at_load(function() to_declare = TRAITS end)
+for name in pairs(to_declare) do
   status(name) {}
 end
 

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, receiver};
-use crate::battle::{Action, ActorId, AimedActionId, Battle, Event, Hit, HitCause, HitKind, Side, Status, Strike};
+use crate::battle::{
+    Action, ActorId, AimedActionId, Battle, Event, Fields, Hit, HitCause, HitKind, Side, Status, Strike,
+};
 use crate::script::data;
 use crate::script::edits::{self, Edits};
 use crate::script::error::BindResult;
@@ -50,12 +52,10 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     })?;
     host.add("initial_state", |lua, shared, handle: LightUserData| {
         let state = match handle_actor(handle) {
-            Some(actor) => {
-                shared.program.creature(shared.view(|battle| battle[actor].template)?).map(|it| it.state.clone())
-            }
-            None => Some(shared.battle_state.borrow().clone()),
+            Some(actor) => shared.program.creature(shared.view(|battle| battle[actor].template)?).map(|it| &it.state),
+            None => return Ok(data::import_fields(lua, &shared.battle_state.borrow(), &|_| None)?),
         };
-        Ok(data::import(lua, &Value::Object(state.unwrap_or_default()), &|_| None)?)
+        Ok(data::import_fields(lua, state.unwrap_or(&Fields::new()), &|_| None)?)
     })
 }
 

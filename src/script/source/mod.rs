@@ -75,6 +75,8 @@ pub(super) struct Options<'a> {
     pub(super) omits_data: bool,
     /// Whether `Correction::OptimisationLevel` holds.
     pub(super) chooses_level: bool,
+    /// Whether Luau may inline local functions, which changes the line that `error(message, 2)` names.
+    pub(super) inlines_locals: bool,
 }
 
 /// The level is pinned because it changes how many steps a script takes.
@@ -91,7 +93,9 @@ pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError>
     let as_written = |error| to_bytecode(text, compiler()).err().unwrap_or(error);
     refusal.map_or(Ok(()), Err).map_err(as_written)?;
     let is_dense = options.chooses_level && nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE);
-    let compiler = || if may_inline { builtins::sparing_replacements(compiler()) } else { compiler() };
+    let level = if options.inlines_locals { 2 } else { 1 };
+    let inlining = || builtins::sparing_replacements(compiler()).set_optimization_level(level);
+    let compiler = || if may_inline { inlining() } else { compiler() };
     let build = |text: &str| {
         // `--!optimize 2` and `--!native` compute `math.sin(1)` with the machine's C library, unless code comes first.
         let shielded = (options.chooses_level && text.contains("--!")).then(|| format!("do end {text}"));
