@@ -22,6 +22,8 @@ from pathlib import Path
 BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "bosswright"
 RUNS = 100_000
 TRIES = 5
+# A shared machine changes speed within seconds, so a ratio is the median of many short turns.
+TURNS = 21
 # By fight: the least that its speed over the first release's may be, and the aim.
 BUDGETS = {"cinder_warden": (1.3, 2), "twins": (1.6, 2.5), "malakor": (3, 6), "lair": (2, 5)}
 OVER_SHOWDOWN = (250, 400)
@@ -86,7 +88,7 @@ def serve_and_sim(fights: int, quiet: bool) -> tuple[float, float]:
             sys.exit("`serve` refused a request")
         return seconds
 
-    loading, runs = served(1), 10_000
+    loading, runs = served(1), 5000
     simulated = batch(BINARY, ["ember", "kiln_tyrant"], runs)[0]
     return (served(fights) - loading) / fights * 1e6, (simulated - loading) / runs * 1e6
 
@@ -95,12 +97,12 @@ def compare(other: str, fights: list[str]) -> None:
     print("| Measure | Ratio | Budget | Aim | From |\n|---|---|---|---|---|")
     for fight in fights:
         words = shlex.split(fight)
-        # Enough runs for a few seconds, so that loading does not count for much.
+        # Enough runs for a second, so that loading does not count for much.
         runs = 200
         while (seconds := batch(BINARY, words, runs)[0]) < 0.5:
             runs *= 4
-        runs = int(runs * 3 / seconds)
-        turns = [[batch(binary, words, runs) for binary in (BINARY, other)] for _ in range(TRIES)]
+        runs = int(runs / seconds)
+        turns = [[batch(binary, words, runs) for binary in (BINARY, other)] for _ in range(TURNS)]
         rates = [[actions / seconds for seconds, actions in turn] for turn in turns]
         ours, ratio = statistics.median(a for a, _ in rates), statistics.median(a / b for a, b in rates)
         row(f"{words[1]} over the other build", ratio, BUDGETS.get(words[1], ()), f"{ours:,.0f} actions a CPU second")
@@ -110,11 +112,13 @@ def compare(other: str, fights: list[str]) -> None:
 
     for name, limits, measure in [
         ("walk", OVER_SIM, walk_and_sim),
-        ("a quiet serve", OVER_SIM, lambda: serve_and_sim(5000, True)),
-        ("serve with its events", (), lambda: serve_and_sim(500, False)),
+        ("a quiet serve", OVER_SIM, lambda: serve_and_sim(2500, True)),
+        ("serve with its events", (), lambda: serve_and_sim(250, False)),
     ]:
-        hosted, simulated = (statistics.median(column) for column in zip(*(measure() for _ in range(TRIES))))
-        row(f"a fight in {name} over sim", hosted / simulated, limits, f"{hosted:.1f} µs and {simulated:.1f} µs")
+        turns = [measure() for _ in range(TURNS)]
+        hosted, simulated = (statistics.median(column) for column in zip(*turns))
+        ratio = statistics.median(a / b for a, b in turns)
+        row(f"a fight in {name} over sim", ratio, limits, f"{hosted:.1f} µs and {simulated:.1f} µs")
 
 
 def main() -> None:
