@@ -58,7 +58,8 @@ impl Battle {
     /// One event as a JSON object.
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
         let (kind, details) = (logged.event.kind(), self.details(&logged.event));
-        let mut entry = Fields::from_iter([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
+        let mut entry = Fields::with_capacity(3 + details.as_object().map_or(0, Fields::len));
+        entry.extend([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
         if logged.time != 0 || self.rules.has_clock() {
             entry.insert("clock_ms".into(), logged.time.into());
         }

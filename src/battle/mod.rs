@@ -33,7 +33,6 @@ pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields, Ste
 pub(crate) use actor::{Actor, STAT_SLOTS};
 pub use actor::{ActorId, Side, Template};
 pub(crate) use aim::{Reach, Shape};
-pub(crate) use buffers::Buffers;
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;
 pub(crate) use damage::{HitCause, HitKind, Strike};

@@ -6,13 +6,14 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Buffers, Correction, Dice, Event, Explanations, HitCause,
-    Hooks, Logged, MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses,
-    Streams, TargetRule, Targets, Template, Vocabulary, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
+    MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams,
+    TargetRule, Targets, Template, Vocabulary, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -101,14 +102,8 @@ impl IndexMut<ActorId> for Battle {
 
 impl Battle {
     /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
-    pub(crate) fn new(
-        rules: Rc<dyn Ruleset>,
-        hooks: Rc<dyn Hooks>,
-        setting: Rc<Setting>,
-        streams: Streams,
-        buffers: Buffers,
-    ) -> Self {
-        let Buffers { actors, arrivals, seats, aimed_actions, events } = buffers;
+    pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
+        let Buffers { actors, arrivals, seats, aimed_actions, events } = Buffers::take();
         let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
         Battle {
             incapacitating,
@@ -213,7 +208,7 @@ impl Battle {
 
     /// An actor as plain data.
     pub(crate) fn actor_value(&self, actor: ActorId) -> Value {
-        json!({ "$actor": self.id(actor) })
+        Value::from_iter([("$actor", self.id(actor))])
     }
 
     /// Everyone who ever took a seat, in order of arrival.

@@ -1,12 +1,11 @@
 //! One fight made ready on one thread: everything but the seed.
 
-use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::system::{Lineup, PreparedLineup};
 use super::{Campaign, Error, Fight, Game, History, LuaDriver, Player, PlayerChoice, Setup, Stop};
-use crate::battle::{Battle, Buffers, Event, Hooks, Setting, Streams};
+use crate::battle::{Battle, Event, Hooks, Setting, Streams};
 use crate::script::{CallbackId, Cancel, Console, Cost, Pool, Scripts, SetupFile, Storage};
 use crate::text;
 
@@ -89,8 +88,6 @@ struct Parts {
     setting: Rc<Setting>,
     pool: Rc<Pool>,
     storage: Rc<Storage>,
-    /// Those of the fight that was dropped last.
-    buffers: Cell<Buffers>,
     script: Option<SetupScript>,
 }
 
@@ -98,12 +95,6 @@ struct SetupScript {
     driver: Rc<LuaDriver>,
     console: Console,
     file: SetupFile,
-}
-
-impl Drop for Fight {
-    fn drop(&mut self) {
-        self.arena.parts.buffers.set(self.battle.take_buffers());
-    }
 }
 
 impl Arena {
@@ -129,7 +120,6 @@ impl Arena {
             pool: Rc::new(prepared.script_pool(&options)),
             prepared,
             storage: Rc::new(opening.campaign.storage.clone()),
-            buffers: Cell::default(),
             script: script.transpose()?,
             opening,
             options,
@@ -187,7 +177,7 @@ impl Arena {
         let is_native = native.is_some();
         let hooks = native.unwrap_or_else(|| scripts.clone());
         let (setting, streams) = (Rc::clone(&parts.setting), Streams::split(seed));
-        let mut battle = Battle::new(rules.ruleset(), hooks, setting, streams, parts.buffers.take());
+        let mut battle = Battle::new(rules.ruleset(), hooks, setting, streams);
         battle.explanations = parts.options.explaining.then(Box::default);
         Fight::new(self.clone(), seed, battle, scripts, rules, is_native)
     }

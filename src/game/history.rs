@@ -1,5 +1,8 @@
 //! A fight's orders and edits as plain data. Going back is playing a shorter history from the start.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,7 +14,7 @@ use crate::battle::{Action, ActorId, Battle, Fields, Moment, Streams};
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Command {
     /// `auto` says that a policy or auto-play chose it on the way.
-    Order { actor: String, action: Fields, auto: bool },
+    Order { actor: String, action: Arc<Fields>, auto: bool },
     /// A method of an actor, or with none of the battle.
     Call { actor: Option<String>, method: String, arguments: Vec<Value> },
     /// From here on, the ruleset plays alone.
@@ -107,11 +110,15 @@ impl Fight {
 
     /// The history less its first `skipped` entries.
     pub(crate) fn history_from(&self, skipped: usize) -> History {
+        // Most orders repeat an earlier one.
+        let mut written = FxHashMap::<Action, Arc<Fields>>::default();
         let entries = self.inputs.iter().skip(skipped).map(|(at, input)| {
             let command = match input {
                 Input::Order { hero, action, by_host } => Command::Order {
                     actor: self.battle.id(*hero),
-                    action: self.battle.write_action(action),
+                    action: Arc::clone(
+                        written.entry(*action).or_insert_with(|| self.battle.write_action(action).into()),
+                    ),
                     auto: !by_host,
                 },
                 Input::Other(command) => command.clone(),

@@ -47,6 +47,22 @@ pub(super) enum Plain<'a> {
     Handle(LightUserData),
     Actors(Targets),
     Names(SmallVec<[&'a str; 4]>),
+    /// No item is itself a list.
+    List(Vec<Plain<'a>>),
+}
+
+impl Plain<'_> {
+    /// `None` for a value that plain data cannot hold.
+    fn to_value(&self, name_handle: &dyn Fn(usize) -> Option<Value>) -> Option<Value> {
+        match self {
+            Plain::Flag(flag) => Some((*flag).into()),
+            Plain::Number(float) => Some(number(*float)),
+            Plain::Text(text) => Some((**text).into()),
+            Plain::Handle(handle) => name_handle(handle_number(*handle)),
+            Plain::List(items) => items.iter().map(|item| item.to_value(name_handle)).collect(),
+            _ => None,
+        }
+    }
 }
 
 /// How much a conversion lets through.
@@ -162,24 +178,33 @@ impl<'a> Exporter<'a> {
         }
     }
 
-    /// Shows `visit` the entries of a table that has only a few plain values under ordinary names, in no set order, at
-    /// the price of `convert_table`. `None`, at no price, for any other table or if `visit` gives that.
-    pub(super) fn each_flat(&mut self, table: &Table, mut visit: impl FnMut(&str, Plain) -> Option<()>) -> Option<()> {
-        let (mut keys, mut text_bytes, mut steps) = (0, 0, 0);
+    /// Shows `visit` the entries of a table that has only a few plain values and lists under ordinary names, in no set
+    /// order, at the price of `convert_table`. `None`, at no price, for any other table or if `visit` gives that.
+    pub(super) fn each_flat(&mut self, table: &Table, mut visit: impl FnMut(&str, &Plain) -> Option<()>) -> Option<()> {
+        let (mut keys, mut entries, mut text_bytes, mut steps) = (0, 0, 0, 0);
         shortcuts::visit_flat(table, |key, value| {
-            let value_bytes = if let Plain::Text(text) = &value { text.len() } else { 0 };
-            (keys, text_bytes) = (keys + 1, text_bytes + key.len() + value_bytes);
-            steps += 2 * price::VALUE + price::text(key.len()) + price::text(value_bytes);
-            let is_small = keys <= MAX_FLAT_KEYS && text_bytes < MAX_FLAT_TEXT_BYTES;
-            let is_finite = !matches!(value, Plain::Number(float) if !float.is_finite());
-            (is_small && is_finite && !key.starts_with('$') && !key.starts_with("__")).then(|| visit(key, value))?
+            let items = if let Plain::List(items) = value { &items[..] } else { &[] };
+            for part in items.iter().chain([value]) {
+                match part {
+                    Plain::Text(text) => {
+                        (text_bytes, steps) = (text_bytes + text.len(), steps + price::text(text.len()))
+                    }
+                    Plain::Number(float) if !float.is_finite() => return None,
+                    _ => {}
+                }
+            }
+            (keys, entries) = (keys + 1, entries + 1 + items.len());
+            (text_bytes, steps) = (text_bytes + key.len(), steps + price::text(key.len()));
+            let is_too_deep = !items.is_empty() && self.ancestors.len() + 1 >= MAX_DEPTH;
+            let is_small = keys <= MAX_FLAT_KEYS && text_bytes < MAX_FLAT_TEXT_BYTES && !is_too_deep;
+            (is_small && !key.starts_with('$') && !key.starts_with("__")).then(|| visit(key, value))?
         })?;
-        let (values, text_bytes) = (self.values + 2 * keys, self.text_bytes + text_bytes);
+        let (values, text_bytes) = (self.values + 2 * entries, self.text_bytes + text_bytes);
         if values > MAX_VALUES || text_bytes > MAX_TEXT_BYTES {
             return None;
         }
         (self.values, self.text_bytes) = (values, text_bytes);
-        self.meter.charge(steps);
+        self.meter.charge(steps + 2 * price::VALUE * entries as u64);
         Some(())
     }
 
@@ -190,14 +215,7 @@ impl<'a> Exporter<'a> {
         }
         let (mut pairs, name_handle) = (Vec::with_capacity(8), self.name_handle);
         self.each_flat(table, |key, value| {
-            let value = match value {
-                Plain::Flag(flag) => flag.into(),
-                Plain::Number(float) => number(float),
-                Plain::Text(text) => text.into(),
-                Plain::Handle(handle) => name_handle(handle_number(handle))?,
-                _ => return None,
-            };
-            pairs.push((key.to_owned(), value));
+            pairs.push((key.to_owned(), value.to_value(name_handle)?));
             Some(())
         })?;
         pairs.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));

@@ -39,16 +39,7 @@ impl Shared {
             let is_word = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             let start = (is_word && !OWN_KEYS.contains(&key)).then_some(written.len())?;
             ["\"", key, "\":"].iter().for_each(|part| written.extend_from_slice(part.as_bytes()));
-            match value {
-                Plain::Flag(flag) => serde_json::to_writer(&mut written, &flag),
-                Plain::Number(number) => serde_json::to_writer(&mut written, &data::number(number)),
-                Plain::Text(text) => serde_json::to_writer(&mut written, &text),
-                Plain::Handle(handle) => {
-                    serde_json::to_writer(&mut written, &battle.borrowed_id(handle_actor(handle)?))
-                }
-                _ => return None,
-            }
-            .ok()?;
+            write_plain(&mut written, battle, value)?;
             entries.push(start..written.len());
             Some(())
         })?;
@@ -57,5 +48,23 @@ impl Shared {
         let mut entries: SmallVec<[&str; 16]> = entries.into_iter().map(|entry| &written[entry]).collect();
         entries.sort_unstable();
         Some(["{", &entries.join(","), "}"].concat())
+    }
+}
+
+fn write_plain(written: &mut Vec<u8>, battle: &Battle, value: &Plain) -> Option<()> {
+    match value {
+        Plain::Flag(flag) => serde_json::to_writer(written, flag).ok(),
+        Plain::Number(number) => serde_json::to_writer(written, &data::number(*number)).ok(),
+        Plain::Text(text) => serde_json::to_writer(written, text).ok(),
+        Plain::Handle(handle) => serde_json::to_writer(written, &battle.borrowed_id(handle_actor(*handle)?)).ok(),
+        Plain::List(items) => {
+            for (place, item) in items.iter().enumerate() {
+                written.push(if place == 0 { b'[' } else { b',' });
+                write_plain(written, battle, item)?;
+            }
+            written.push(b']');
+            Some(())
+        }
+        _ => None,
     }
 }

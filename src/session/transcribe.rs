@@ -29,7 +29,7 @@ pub(super) fn statements(history: &History) -> Vec<String> {
         lines.extend(play(std::mem::replace(&mut now, entry.at), entry.at));
         lines.push(match &entry.command {
             Command::Order { actor, action, .. } => {
-                let mut action = action.clone();
+                let mut action = serde_json::Map::clone(action);
                 action.get_mut("target").into_iter().for_each(|aim| *aim = crate::script::with_plain_ids(aim.take()));
                 format!("fight:order({}, {})", quoted(actor), literal(&action.into()))
             }

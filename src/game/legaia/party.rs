@@ -80,7 +80,7 @@ impl Legaia {
             });
         }
         party.bag =
-            if written.bag.is_some() { Bag::default() } else { Party::at_level(content, party.highest_level()).bag };
+            if written.bag.is_some() { Bag::default() } else { Party::usual_bag(content, party.highest_level()) };
         for (name, count) in written.bag.iter().flatten() {
             let item = at(format_args!("bag.{name}"), content.items.find(name, from))?;
             party.bag.add(item, within(format_args!("bag.{name}"), *count, 0..=MAX_STACK.into())? as u8);

@@ -92,17 +92,17 @@ impl Retail {
     pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
         let (known, arrows, ap) = (self.known_arts(who), aimed.action.subject, hero.stats[seat::AP]);
         let (key, mut queues) = ((who, arrows, hero.rotten()), self.prepared.queues.borrow_mut());
-        match queues.get(&key).filter(|kept| kept.0 == known) {
-            Some((_, steps, cost)) if *cost <= ap => (aimed.steps, aimed.cost) = (Steps::from_slice(steps), *cost),
-            Some(_) => (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap),
-            None => {
-                (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap);
-                if queues.len() >= MAX_QUEUES_KEPT {
-                    queues.clear();
-                }
-                let (steps, cost) = self.steps_and_cost(hero, who, arrows, MAX_AP);
-                queues.insert(key, (known, steps, cost));
+        if let Some((_, steps, cost)) = queues.get(&key).filter(|kept| kept.0 == known) {
+            (aimed.steps, aimed.cost) = (Steps::from_slice(steps), *cost);
+        } else {
+            if queues.len() >= MAX_QUEUES_KEPT {
+                queues.clear();
             }
+            (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, MAX_AP);
+            queues.insert(key, (known, aimed.steps.clone(), aimed.cost));
+        }
+        if aimed.cost > ap {
+            (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap);
         }
     }
 

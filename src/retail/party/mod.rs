@@ -266,13 +266,19 @@ impl Party {
     }
 
     /// Vahn, Noa and Gala at `level`, with the bag that suits it.
+    #[cfg(test)]
     pub(crate) fn at_level(content: &Content, level: u8) -> Party {
-        let mut party =
-            Party { heroes: Who::ALL.map(|who| Hero::at_level(content, who, level)).into(), ..Party::default() };
+        let heroes = Who::ALL.map(|who| Hero::at_level(content, who, level)).into();
+        Party { heroes, bag: Party::usual_bag(content, level), ..Party::default() }
+    }
+
+    /// What a party carries by `level`.
+    pub(crate) fn usual_bag(content: &Content, level: u8) -> Bag {
+        let mut bag = Bag::default();
         for stack in content.catalog.outfit(level).iter().flat_map(|outfit| &outfit.bag) {
-            party.bag.add(stack.item, stack.count);
+            bag.add(stack.item, stack.count);
         }
-        party
+        bag
     }
 
     pub(crate) fn hero(&self, who: Who) -> Option<&Hero> {

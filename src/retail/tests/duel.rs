@@ -78,8 +78,7 @@ impl Plan {
             ..Setting::default()
         };
         let rules = Rc::new(Retail::new(prepared));
-        let mut battle =
-            Battle::new(rules.clone(), self.hooks.clone(), Rc::new(setting), Streams::split(seed), Default::default());
+        let mut battle = Battle::new(rules.clone(), self.hooks.clone(), Rc::new(setting), Streams::split(seed));
         battle.begin().unwrap();
         battle.step().unwrap();
         Duel { battle, rules }

@@ -1,11 +1,14 @@
 //! Plain values, to and from Lua's stack.
 
+use std::borrow::Borrow;
 use std::ffi::c_int;
 
 use mlua::{LightUserData, Table, ffi, lua_State};
 
 use crate::script::data::Plain;
 use crate::script::handles::actor_handle;
+
+const MAX_FLAT_ITEMS: usize = 32;
 
 /// # Safety
 /// `state` is a live thread with room for two values, inside a protected call.
@@ -20,6 +23,7 @@ pub(super) unsafe fn push(state: *mut lua_State, value: &Plain) {
             Plain::Text(text) => ffi::lua_pushlstring_(state, text.as_ptr().cast(), text.len()),
             Plain::Handle(handle) => ffi::lua_pushlightuserdata(state, handle.0),
             Plain::Actors(actors) => push_list(state, actors.iter().map(|actor| Plain::Handle(actor_handle(*actor)))),
+            Plain::List(items) => push_list(state, items.iter()),
             Plain::Names(names) => push_list(state, names.iter().map(|name| Plain::Text((*name).into()))),
         }
     }
@@ -27,12 +31,12 @@ pub(super) unsafe fn push(state: *mut lua_State, value: &Plain) {
 
 /// # Safety
 /// As `push`, and no item is itself a list.
-unsafe fn push_list<'a>(state: *mut lua_State, items: impl ExactSizeIterator<Item = Plain<'a>>) {
+unsafe fn push_list<'a>(state: *mut lua_State, items: impl ExactSizeIterator<Item = impl Borrow<Plain<'a>>>) {
     // SAFETY: as the caller promises.
     unsafe {
         ffi::lua_createtable(state, items.len() as c_int, 0);
         for (place, item) in (1..).zip(items) {
-            push(state, &item);
+            push(state, item.borrow());
             ffi::lua_rawseti_(state, -2, place);
         }
     }
@@ -61,19 +65,39 @@ pub(super) unsafe fn peek<'a>(state: *mut lua_State, place: c_int) -> Option<Pla
     }
 }
 
-/// Shows `visit` a table's entries in no set order. It gives `None` at the first that is not a plain value under a
-/// name, or for which `visit` does. `visit` must not call Lua.
-pub(in crate::script) fn visit_flat(table: &Table, mut visit: impl FnMut(&str, Plain) -> Option<()>) -> Option<()> {
+/// `None` unless the value at `place` is a short list of plain values, and not empty.
+///
+/// # Safety
+/// As `peek`, with room for two values. The list must not change for as long as the result is kept.
+unsafe fn peek_list<'a>(state: *mut lua_State, place: c_int) -> Option<Vec<Plain<'a>>> {
+    // SAFETY: the list keeps its texts alive. The caller trims the stack.
+    unsafe {
+        let (top, mut items) = (ffi::lua_gettop(state), Vec::with_capacity(8));
+        let mut next = (ffi::lua_type(state, place) == ffi::LUA_TTABLE).then(|| ffi::lua_rawiter(state, place, 0))?;
+        while next >= 0 {
+            items.push(peek(state, top + 2)?);
+            let is_next = matches!(peek(state, top + 1), Some(Plain::Number(key)) if key == items.len() as f64);
+            (is_next && items.len() <= MAX_FLAT_ITEMS).then(|| ffi::lua_settop(state, top))?;
+            next = ffi::lua_rawiter(state, place, next);
+        }
+        (!items.is_empty()).then_some(items)
+    }
+}
+
+/// Shows `visit` a table's entries in no set order. It gives `None` at the first that is not a plain value or a list
+/// of them under a name, or for which `visit` does. `visit` must not call Lua.
+pub(in crate::script) fn visit_flat(table: &Table, mut visit: impl FnMut(&str, &Plain) -> Option<()>) -> Option<()> {
     table.weak_lua().try_upgrade()?.exec_raw_lua(|lua| {
         let state = lua.state();
-        // SAFETY: the stack has room for the table and one entry, and is left as it was. Nothing here can raise an error.
+        // SAFETY: the stack has room for the table and two entries, and is left as it was. Nothing here can raise an error.
         unsafe {
             let top = ffi::lua_gettop(state);
-            (ffi::lua_checkstack(state, 3) != 0).then(|| lua.push(table).ok())??;
+            (ffi::lua_checkstack(state, 5) != 0).then(|| lua.push(table).ok())??;
             let (mut next, mut seen) = (ffi::lua_rawiter(state, top + 1, 0), Some(()));
             while next >= 0 && seen.is_some() {
-                seen = match (peek(state, top + 2), peek(state, top + 3)) {
-                    (Some(Plain::Text(key)), Some(value)) => visit(&key, value),
+                let value = peek(state, top + 3).or_else(|| peek_list(state, top + 3).map(Plain::List));
+                seen = match (peek(state, top + 2), value) {
+                    (Some(Plain::Text(key)), Some(value)) => visit(&key, &value),
                     _ => None,
                 };
                 ffi::lua_settop(state, top + 1);

@@ -6,15 +6,15 @@ use crate::support::{Pack, of_kind, play};
 #[test]
 fn a_function_between_constant_tables_is_found_and_the_tables_still_count() {
     let script = "monster 'dummy' { phases = { { moves = {
-          { spell = 0x5A, weight = 2 },
+          { wait = true, weight = 2 },
           { attack = 0, weight = function(self, battle) print('asked') return 0 end },
-          { spell = 0x4A },
+          { wait = true, cooldown = 1 },
         } } } }";
     let events = play(&Pack::scripted(script).game(), &dummy(), 1);
     let actions = of_kind(&events, "action");
-    let spells = Vec::from_iter(actions.iter().filter(|it| it["actor"] == "dummy").map(|it| &it["kind"]));
-    assert!(!spells.is_empty() && spells.iter().all(|kind| *kind == "spell"), "{spells:?}");
-    assert_eq!(of_kind(&events, "print").len(), spells.len());
+    let kinds = Vec::from_iter(actions.iter().filter(|it| it["actor"] == "dummy").map(|it| &it["kind"]));
+    assert!(!kinds.is_empty() && kinds.iter().all(|kind| *kind == "wait"), "{kinds:?}");
+    assert_eq!(of_kind(&events, "print").len(), kinds.len());
 }
 
 #[test]

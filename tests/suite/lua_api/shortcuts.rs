@@ -57,6 +57,7 @@ fn a_bad_call_of_a_busy_method_is_refused_at_its_line() {
         ("self:explain('a', true)", "must be text or a number"),
         ("while true do self:explain(('x'):rep(1000)) end", "past the output limit"),
         ("while true do battle:say { text = ('x'):rep(1000) } end", "past the output limit"),
+        ("battle:emit('cue', { list = { 1, 0 / 0 } })", "`fields.list[2]` is not a number"),
         ("battle:emit('cue', { round = 1 })", "every event has its own `round`"),
         (
             "self:damage(1, { source = self, raw = true, kind = 'spell', element = 'fire', a = 1, b = 1, c = 1 })",
@@ -82,7 +83,9 @@ fn an_emitted_event_has_its_keys_in_order_whatever_it_holds() {
             r#""a":"say \"é\"\n","a1":"dummy","a_b":true,"b":1.5"#,
         ),
         (r#"{ ['b"'] = 2, ['a b'] = 1, a = 0 }"#, r#""a":0,"a b":1,"b\"":2"#),
-        ("{ b = { self }, a = 3 }", r#""a":3,"b":["dummy"]"#),
+        ("{ b = { self, 'x', 2 }, a = 3 }", r#""a":3,"b":["dummy","x",2]"#),
+        ("{ b = { [2] = 'y', [1] = 'x' }, a = {} }", r#""a":{},"b":["x","y"]"#),
+        ("{ b = { 1, nil, 3 }, a = { { 1 } } }", r#""a":[[1]],"b":{"$pairs":[[1,1],[3,3]]}"#),
     ] {
         let pack = Pack::scripted(&on_turn(&format!("battle:emit('cue', {fields})")));
         let event = of_kind(&play(&pack.game(), &dummy(), 1), "cue")[0].to_string();
