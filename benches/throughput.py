@@ -57,6 +57,12 @@ def batch(binary, fight: list[str], runs: int) -> tuple[float, int]:
     return seconds, json.loads(printed)["actions"]
 
 
+def rate(binary, fight: list[str], runs: int) -> float:
+    """Actions a CPU second. A batch of one run is taken off, and the loading with it."""
+    (seconds, actions), (loading, first) = batch(binary, fight, runs), batch(binary, fight, 1)
+    return (actions - first) / (seconds - loading)
+
+
 def row(measure: str, ratio: float, limits, detail: str) -> None:
     """One line of the table. The aim lies beyond the budget, which tells whether more or less is better."""
     met = [ratio >= limit if limits[1] > limits[0] else ratio <= limit for limit in limits]
@@ -97,13 +103,12 @@ def compare(other: str, fights: list[str]) -> None:
     print("| Measure | Ratio | Budget | Aim | From |\n|---|---|---|---|---|")
     for fight in fights:
         words = shlex.split(fight)
-        # Enough runs for a second, so that loading does not count for much.
+        # Enough runs for a second.
         runs = 200
         while (seconds := batch(BINARY, words, runs)[0]) < 0.5:
             runs *= 4
         runs = int(runs / seconds)
-        turns = [[batch(binary, words, runs) for binary in (BINARY, other)] for _ in range(TURNS)]
-        rates = [[actions / seconds for seconds, actions in turn] for turn in turns]
+        rates = [[rate(binary, words, runs) for binary in (BINARY, other)] for _ in range(TURNS)]
         ours, ratio = statistics.median(a for a, _ in rates), statistics.median(a / b for a, b in rates)
         row(f"{words[1]} over the other build", ratio, BUDGETS.get(words[1], ()), f"{ours:,.0f} actions a CPU second")
         if fight == fights[0] and "SHOWDOWN" in os.environ:
