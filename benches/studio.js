@@ -8,19 +8,21 @@ import path from "node:path";
 import { launch, Studio } from "../tests/studio/support.js";
 
 const SAMPLES = 20;
+const PATIENCE_MS = 60_000;
 
 /**
  * Runs in the page. It fires an event if one is given, and resolves with the times of that and of the first painted
  * frame in which the element `watched` has changed and is not busy.
  */
-function untilPainted({ watched, fire }) {
+function untilPainted({ watched, fire, patience }) {
   const now = () => performance.timeOrigin + performance.now();
   const read = () => {
     const element = document.querySelector(watched);
     return element.ariaBusy === "true" ? null : (element.dataset.version ?? element.textContent);
   };
   let before = read();
-  window.painted = new Promise((resolve) => {
+  window.painted = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${watched} did not change`)), patience);
     const start = now();
     const observer = new MutationObserver(() => {
       if (read() === null) before = null;
@@ -31,6 +33,7 @@ function untilPainted({ watched, fire }) {
     });
     observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
     const target = fire && document.querySelector(fire.selector);
+    if (fire && !target) throw new Error(`the page has no ${fire.selector}`);
     if (fire?.value === undefined) return target?.click();
     target.value = fire.value;
     target.dispatchEvent(new Event("input"));
@@ -39,7 +42,9 @@ function untilPainted({ watched, fire }) {
 
 /** Milliseconds from an event in the page, or from `act`, to the picture. */
 async function time(page, watched, { fire, act }) {
-  await page.evaluate(untilPainted, { watched, fire });
+  // A state can be painted before its command is answered, and until then the page ignores an order.
+  await page.locator(".busy").waitFor({ state: "detached" });
+  await page.evaluate(untilPainted, { watched, fire, patience: PATIENCE_MS });
   const acted = act && performance.timeOrigin + performance.now();
   act?.();
   const { start, end } = await page.evaluate(() => window.painted);
