@@ -180,7 +180,8 @@ end
 function units.scope(pack)
   if not scopes[pack] then
     local shared = table.clone(globals)
-    local modules, unset = host.modules[pack], nil
+    local modules = host.modules[pack]
+    local unset ---@type table<string, table<string, string|true>>
     function shared.require(name)
       local found = modules[name]
       if type(found) == "number" then

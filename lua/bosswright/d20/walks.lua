@@ -130,7 +130,7 @@ function walks.advance(walking, monsters, now, limit)
   until has_changed or now >= limit
 
   for index = 1, #walking do
-    walking[index].actor:set(walking[index].from)
+    walking[index].actor:set(walking[index].from --[[@as Changes]])
   end
   return now, has_changed
 end
