@@ -3,10 +3,11 @@
 
 usage: benches/throughput.py PACK FIGHT [FLAG...]
        benches/throughput.py --against BINARY "PACK FIGHT [FLAG...]"...
+       benches/throughput.py --first-run COMMIT
 
 The second form runs each fight in turns with another build, on one thread, and then compares `walk` and `serve` with
 `sim`. Its budgets are for a build of the first release. With Showdown's moves a second in SHOWDOWN, it compares the
-first fight with that too.
+first fight with that too. The third form times the README's first command on fresh clones of HEAD and of COMMIT.
 """
 
 import json
@@ -19,7 +20,8 @@ import tempfile
 import time
 from pathlib import Path
 
-BINARY = Path(__file__).resolve().parent.parent / "target" / "release" / "bosswright"
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = ROOT / "target" / "release" / "bosswright"
 RUNS = 100_000
 TRIES = 5
 # A shared machine changes speed within seconds, so a ratio is the median of many short turns.
@@ -28,6 +30,8 @@ TURNS = 21
 BUDGETS = {"cinder_warden": (1.3, 2), "twins": (1.6, 2.5), "malakor": (3, 6), "lair": (2, 5)}
 OVER_SHOWDOWN = (250, 400)
 OVER_SIM = (3, 1.5)
+FIRST_RUN = (0.6, 0.4)
+HEADING = "| Measure | Ratio | Budget | Aim | From |\n|---|---|---|---|---|"
 
 
 def simulate(runs: int, threads: int) -> tuple[float, int, int]:
@@ -100,7 +104,7 @@ def serve_and_sim(fights: int, quiet: bool) -> tuple[float, float]:
 
 
 def compare(other: str, fights: list[str]) -> None:
-    print("| Measure | Ratio | Budget | Aim | From |\n|---|---|---|---|---|")
+    print(HEADING)
     for fight in fights:
         words = shlex.split(fight)
         # Enough runs for a second.
@@ -126,11 +130,31 @@ def compare(other: str, fights: list[str]) -> None:
         row(f"a fight in {name} over sim", ratio, limits, f"{hosted:.1f} µs and {simulated:.1f} µs")
 
 
+def first_run(commit: str) -> float:
+    """The seconds that the README's first command takes on a fresh clone. Downloads are left out."""
+    with tempfile.TemporaryDirectory() as clone:
+        for command in [["git", "clone", "--quiet", ROOT, "."], ["git", "checkout", "--quiet", commit], ["cargo", "fetch", "--quiet"]]:
+            subprocess.run(command, cwd=clone, check=True)
+        line = Path(clone, "README.md").read_text().split("```sh\n")[1].splitlines()[0]
+        fresh = {**os.environ, "CARGO_TARGET_DIR": "target", "RUSTC_WRAPPER": ""}
+        began = time.perf_counter()
+        subprocess.run(shlex.split(line, comments=True), cwd=clone, env=fresh, check=True, capture_output=True)
+        return time.perf_counter() - began
+
+
+def compare_first_runs(commit: str) -> None:
+    ours, theirs = first_run("HEAD"), first_run(commit)
+    print(HEADING)
+    row(f"the README's first command over {commit}", ours / theirs, FIRST_RUN, f"{ours:.0f} s and {theirs:.0f} s")
+
+
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     if sys.argv[1] == "--against":
         return compare(sys.argv[2], sys.argv[3:])
+    if sys.argv[1] == "--first-run":
+        return compare_first_runs(sys.argv[2])
     tries = [(simulate(RUNS, 1), simulate(RUNS, 2)) for _ in range(TRIES)]
     (one, actions, _), (two, _, small) = (min(column) for column in zip(*tries))
     _, _, large = simulate(10 * RUNS, 2)
