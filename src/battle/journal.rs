@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Hit, Logged, PARTS_KEY};
+use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Logged, PARTS_KEY};
 
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
@@ -29,6 +29,20 @@ const KINDS: [(&str, &[&str]); 19] = [
 
 /// The kernel's other kinds, which revision 1 lets a script emit too.
 const LATER_RESERVED_KINDS: [&str; 5] = ["rename", "label", "interrupt", "enrage", "hud"];
+
+/// Room for the fields of any common event.
+const USUAL_FIELDS: usize = 7;
+
+/// Adds fields to an entry. A null is left out, but for a `source`, where it says that nobody dealt the hit.
+macro_rules! add {
+    ($entry:ident, { $($key:tt: $value:expr),* $(,)? }) => {{ $(add_field($entry, $key, json!($value));)* }};
+}
+
+fn add_field(entry: &mut Fields, key: &str, value: Value) {
+    if !value.is_null() || key == "source" {
+        entry.insert(key.to_owned(), value);
+    }
+}
 
 impl Battle {
     /// Whether only the kernel or the ruleset may record events of this kind.
@@ -57,74 +71,79 @@ impl Battle {
 
     /// One event as a JSON object.
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
-        let (kind, details) = (logged.event.kind(), self.details(&logged.event));
-        let mut entry = Fields::with_capacity(3 + details.as_object().map_or(0, Fields::len));
-        entry.extend([("event".into(), kind.into()), ("round".into(), logged.round.into())]);
-        if logged.time != 0 || self.rules.has_clock() {
-            entry.insert("clock_ms".into(), logged.time.into());
-        }
-        if let Value::Object(details) = details {
-            entry.extend(details.into_iter().filter(|(key, value)| !value.is_null() || key == "source"));
-        }
-        entry
+        let mut fields = Fields::with_capacity(USUAL_FIELDS);
+        let (entry, clock) = (&mut fields, (logged.time != 0 || self.rules.has_clock()).then_some(logged.time));
+        add!(entry, { "event": logged.event.kind(), "round": logged.round, "clock_ms": clock });
+        self.add_details(entry, &logged.event);
+        fields
     }
 
-    fn details(&self, event: &Event) -> Value {
+    fn add_details(&self, entry: &mut Fields, event: &Event) {
         match event {
-            Event::Arrive(actor) => self.arrival_details(*actor),
-            Event::Action(aimed) => self.action_details(*aimed),
+            Event::Arrive(actor) => self.add_arrival(entry, *actor),
+            Event::Action(aimed) => self.add_action(entry, *aimed),
             Event::Cancel { aimed, by, reason } => {
-                let mut details = self.action_details(*aimed);
-                (details["banner"], details["by"], details["reason"]) = (Value::Null, json!(by), json!(reason));
-                details
+                self.add_action(entry, *aimed);
+                entry.shift_remove("banner");
+                add!(entry, { "by": by, "reason": reason });
             }
-            Event::Damage { hit, hp } | Event::Heal { hit, hp } => self.hit_details(hit, *hp),
+            Event::Damage { hit, hp } | Event::Heal { hit, hp } => add!(entry, {
+                "actor": self.id(hit.target),
+                "source": hit.source.map(|source| self.id(source)),
+                "amount": hit.amount,
+                "hp": hp,
+                "kind": hit.kind.name(),
+            }),
             Event::Miss { actor, source, reason } => {
-                json!({ "actor": self.id(*actor), "source": self.id(*source), "reason": reason })
+                add!(entry, { "actor": self.id(*actor), "source": self.id(*source), "reason": reason })
             }
             Event::Down(actor) | Event::Flee(actor) | Event::Interrupt(actor) | Event::Enrage(actor) => {
-                json!({ "actor": self.id(*actor) })
+                add!(entry, { "actor": self.id(*actor) })
             }
-            Event::Revive { actor, hp } => json!({ "actor": self.id(*actor), "hp": hp }),
+            Event::Revive { actor, hp } => add!(entry, { "actor": self.id(*actor), "hp": hp }),
             Event::Status { actor, status } | Event::StatusEnd { actor, status } => {
-                json!({ "actor": self.id(*actor), "status": self.status_name(*status) })
+                add!(entry, { "actor": self.id(*actor), "status": self.status_name(*status) })
             }
             Event::Set { actor, quantity, value } => {
-                json!({ "actor": self.id(*actor), "stat": quantity.name(self.rules.vocabulary()), "value": value })
+                add!(entry, { "actor": self.id(*actor), "stat": quantity.name(self.rules.vocabulary()), "value": value })
             }
-            Event::Phase { actor, phase, name } => json!({ "actor": self.id(*actor), "phase": phase, "name": name }),
-            Event::Wave { wave } => json!({ "wave": wave, "of": self.setting.waves.len() }),
-            Event::Banner(text) | Event::Print(text) => json!({ "text": text }),
-            Event::LevelUp { actor, level } => json!({ "actor": self.id(*actor), "level": level }),
-            Event::Learn { actor, kind, name } => json!({ "actor": self.id(*actor), "kind": kind, "name": name }),
-            Event::Give { item, count } | Event::Take { item, count } => json!({ "item": item, "count": count }),
-            Event::FightsFor { actor, side } => json!({ "actor": self.id(*actor), "side": side.name() }),
-            Event::Rename { actor, name, was } => json!({ "actor": self.id(*actor), "name": name, "was": was }),
-            Event::Label { actor, key, text } => json!({ "actor": self.id(*actor), "key": key, "text": text }),
-            Event::Other { fields, .. } => serde_json::from_str(fields).unwrap_or_default(),
-            Event::End { outcome, spoils, rng } => json!({
+            Event::Phase { actor, phase, name } => {
+                add!(entry, { "actor": self.id(*actor), "phase": phase, "name": name })
+            }
+            Event::Wave { wave } => add!(entry, { "wave": wave, "of": self.setting.waves.len() }),
+            Event::Banner(text) | Event::Print(text) => add!(entry, { "text": text }),
+            Event::LevelUp { actor, level } => add!(entry, { "actor": self.id(*actor), "level": level }),
+            Event::Learn { actor, kind, name } => add!(entry, { "actor": self.id(*actor), "kind": kind, "name": name }),
+            Event::Give { item, count } | Event::Take { item, count } => add!(entry, { "item": item, "count": count }),
+            Event::FightsFor { actor, side } => add!(entry, { "actor": self.id(*actor), "side": side.name() }),
+            Event::Rename { actor, name, was } => add!(entry, { "actor": self.id(*actor), "name": name, "was": was }),
+            Event::Label { actor, key, text } => add!(entry, { "actor": self.id(*actor), "key": key, "text": text }),
+            Event::Other { fields, .. } => {
+                let fields: Fields = serde_json::from_str(fields).unwrap_or_default();
+                fields.into_iter().for_each(|(key, value)| add_field(entry, &key, value));
+            }
+            Event::End { outcome, spoils, rng } => add!(entry, {
                 "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
             }),
         }
     }
 
-    fn arrival_details(&self, id: ActorId) -> Value {
-        let (actor, Some(arrival)) = (&self[id], self.arrivals.get(id.index())) else { return Value::Null };
+    fn add_arrival(&self, entry: &mut Fields, id: ActorId) {
+        let (actor, Some(arrival)) = (&self[id], self.arrivals.get(id.index())) else { return };
         let name = arrival.renamed.as_deref().unwrap_or_else(|| self.rules.name(actor.template));
-        let mut details = json!({
+        add!(entry, {
             "actor": self.id(id), "name": name, "side": actor.side.name(), "hp": arrival.hp, "max_hp": arrival.max_hp,
         });
         for (spec, value) in self.rules.vocabulary().stats.iter().zip(arrival.stats).filter(|(spec, _)| spec.announced)
         {
-            details[&spec.name] = if spec.continuous { json!(spec.shown(value)) } else { json!(value) };
+            add_field(entry, &spec.name, if spec.continuous { json!(spec.shown(value)) } else { json!(value) });
         }
-        details
     }
 
-    fn action_details(&self, aimed: AimedActionId) -> Value {
-        let Some(aimed) = self.aimed_action(aimed) else { return Value::Null };
+    fn add_action(&self, entry: &mut Fields, aimed: AimedActionId) {
+        let Some(aimed) = self.aimed_action(aimed) else { return };
         let label = self.label(aimed);
-        json!({
+        add!(entry, {
             "actor": self.id(aimed.actor),
             "kind": label.kind,
             "name": label.name,
@@ -132,16 +151,6 @@ impl Battle {
             PARTS_KEY: Some(label.parts).filter(|parts| !parts.is_empty()),
             "banner": self.rules.banner(self, aimed).filter(|_| self.has(Correction::ActionBanners)),
             "reaction": aimed.action.reaction.then_some(true),
-        })
-    }
-
-    fn hit_details(&self, hit: &Hit, hp: i64) -> Value {
-        json!({
-            "actor": self.id(hit.target),
-            "source": hit.source.map(|source| self.id(source)),
-            "amount": hit.amount,
-            "hp": hp,
-            "kind": hit.kind.name(),
-        })
+        });
     }
 }

@@ -135,9 +135,9 @@ impl Setup {
         let mut party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
         for name in &self.gifts {
             let given = system.give(&party.unwrap_or_default(), name);
-            party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?);
+            party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?.into());
         }
-        Ok(Campaign { party: party.map(Into::into), ..Campaign::default() })
+        Ok(Campaign { party, ..Campaign::default() })
     }
 }
 

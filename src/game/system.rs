@@ -61,7 +61,7 @@ pub(crate) trait GameSystem: Send + Sync {
 
     /// The party that `written` describes, with every figure spelt out; `level` is for when it gives none. `None` if
     /// it describes none and the game keeps none.
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault>;
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault>;
 
     /// The campaign to play on from `saved`.
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error>;

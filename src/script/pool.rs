@@ -45,9 +45,8 @@ pub(crate) struct Pool {
 impl Pool {
     /// `ruleset` is `None` for the retail rules.
     pub(crate) fn new(program: Arc<Program>, ruleset: Option<usize>, profiling: bool, cancel: Cancel) -> Pool {
-        let applies =
-            |listener: &&Listener| !matches!(listener.audience, Audience::Ruleset(own) if Some(own) != ruleset);
-        let mut listeners: Vec<Listener> = program.listeners.iter().filter(applies).copied().collect();
+        let mut listeners = program.listeners.clone();
+        listeners.retain(|listener| !matches!(listener.audience, Audience::Ruleset(own) if Some(own) != ruleset));
         listeners.sort_by_key(|listener| listener.topic.bit());
         let interest =
             listeners.iter().fold(HookSet::NONE, |interest, listener| match (listener.topic, listener.audience) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Legaia;
+use super::party::sheet_of;
 use crate::compile::Skill;
 use crate::game::PartySheet;
 use crate::game::system::Extra;
@@ -10,7 +11,7 @@ use crate::retail::{Effect, Item, ItemId, ItemKind, MAX_STACK, Party, SpellId, S
 use crate::text;
 
 impl Legaia {
-    pub(super) fn spelt_out(&self, sheet: &PartySheet) -> Result<Party, String> {
+    pub(super) fn sheet_of(&self, sheet: &PartySheet) -> Result<Party, String> {
         self.party_of(sheet, 1, None).map_err(|fault| fault.to_string())
     }
 
@@ -26,7 +27,7 @@ impl Legaia {
     }
 
     pub(super) fn extras_of(&self, sheet: &PartySheet) -> Vec<Extra> {
-        let (Ok(party), content) = (self.spelt_out(sheet), &self.content) else { return Vec::new() };
+        let (Ok(party), content) = (self.sheet_of(sheet), &self.content) else { return Vec::new() };
         let captured = content.monsters().filter_map(|(_, monster)| Some(monster.seru?.spell));
         let taught = self.lessons.iter().filter_map(|it| if let Skill::Spell(id) = it.skill { Some(id) } else { None });
         let unknown = captured.chain(taught).filter(|id| party.heroes.iter().all(|hero| hero.spell(*id).is_none()));
@@ -50,7 +51,7 @@ impl Legaia {
 
     /// An item's name wins over a spell's.
     pub(super) fn with_gift(&self, sheet: &PartySheet, name: &str) -> Result<PartySheet, String> {
-        let (content, from, mut party) = (&self.content, self.main.as_deref(), self.spelt_out(sheet)?);
+        let (content, from, mut party) = (&self.content, self.main.as_deref(), self.sheet_of(sheet)?);
         let item = content.items.find(name, from).ok().and_then(|id| Some((id, content.items.get(id)?)));
         let spell = content.spells.find(name, from).ok().and_then(|id| Some((id, content.spells.get(id)?)));
         match (item, spell) {
@@ -68,7 +69,7 @@ impl Legaia {
                 return Err(text::unknown("spell or item", name, spells.chain(items)));
             }
         }
-        Ok(self.sheet_of(&party))
+        Ok(sheet_of(&self.content, &party))
     }
 
     fn give_item(&self, party: &mut Party, id: ItemId, item: &Item) -> Result<(), String> {

@@ -83,8 +83,8 @@ impl GameSystem for Legaia {
         Ok(self.share(self.lineup_of(name, monsters)?))
     }
 
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault> {
-        Ok(Some(self.sheet_of(&self.party_of(written, level, None)?)))
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
+        Ok(Some(self.keep(self.party_of(written, level, None)?)))
     }
 
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {

@@ -19,39 +19,31 @@ fn level_or(path: impl Display, level: Option<i64>, default: u8) -> Read<u8> {
     level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
 }
 
-struct AfterFight {
-    legaia: Arc<Legaia>,
+struct RetailParty {
+    content: Arc<Content>,
     party: Party,
 }
 
-impl LiveParty for AfterFight {
+impl LiveParty for RetailParty {
     fn sheet(&self) -> PartySheet {
-        self.legaia.sheet_of(&self.party)
+        sheet_of(&self.content, &self.party)
     }
 }
 
 impl Legaia {
-    pub(super) fn keep(self: &Arc<Self>, party: Party) -> KeptParty {
-        KeptParty::of(AfterFight { legaia: Arc::clone(self), party })
+    pub(super) fn keep(&self, party: Party) -> KeptParty {
+        KeptParty::of(RetailParty { content: Arc::clone(&self.content), party })
     }
 
-    /// As `party_of`, without the sheet if a fight of this very game handed the party on.
+    /// As `party_of`, without the sheet if this very game made the party or handed it on.
     pub(super) fn kept_party(&self, kept: &KeptParty, level: u8, progress: Option<&Progress>) -> Read<Party> {
-        match kept.live::<AfterFight>().filter(|it| std::ptr::eq(&*it.legaia, self)) {
-            Some(AfterFight { party, .. }) => {
+        match kept.live::<RetailParty>().filter(|it| Arc::ptr_eq(&it.content, &self.content)) {
+            Some(RetailParty { party, .. }) => {
                 debug_assert!(self.party_of(kept, level, progress).ok().is_none_or(|read| read == *party));
                 Ok(party.clone())
             }
             None => self.party_of(kept, level, progress),
         }
-    }
-
-    /// Spells out every figure of `party`.
-    pub(super) fn sheet_of(&self, party: &Party) -> PartySheet {
-        let content = &self.content;
-        let bag = party.bag.stacks().map(|stack| (content.items.lasting_name(stack.item), stack.count.into()));
-        let heroes = party.heroes.iter().map(|hero| hero_sheet(content, hero)).collect();
-        PartySheet { ruleset: None, level: None, gold: party.gold, bag: Some(bag.collect()), heroes }
     }
 
     /// The party that `written` describes; `level` is for when it gives none. With no `progress`, gates count as open.
@@ -99,6 +91,13 @@ impl Legaia {
 fn is_complete(sheet: &HeroSheet) -> bool {
     let has_lists = sheet.gear.is_some() && sheet.arts.is_some() && sheet.spells.is_some();
     has_lists && sheet.exp.is_some() && Stat::ALL.iter().all(|stat| sheet.stats.contains_key(stat.name()))
+}
+
+/// Spells out every figure of `party`.
+pub(super) fn sheet_of(content: &Content, party: &Party) -> PartySheet {
+    let bag = party.bag.stacks().map(|stack| (content.items.lasting_name(stack.item), stack.count.into()));
+    let heroes = party.heroes.iter().map(|hero| hero_sheet(content, hero)).collect();
+    PartySheet { ruleset: None, level: None, gold: party.gold, bag: Some(bag.collect()), heroes }
 }
 
 fn hero_sheet(content: &Content, hero: &Hero) -> HeroSheet {

@@ -1,5 +1,6 @@
 //! Playing on from a save: its party, a rest, and New Game+.
 
+use super::party::sheet_of;
 use super::{Legaia, absent};
 use crate::game::save::{Absent, ResumeRequest, Resumed};
 use crate::game::{Campaign, Error, HeroSheet, PartySheet, Progress};
@@ -20,7 +21,11 @@ pub(super) fn resume(legaia: &Legaia, mut campaign: Campaign, request: &ResumeRe
         party.heroes.iter_mut().for_each(|hero| hero.rest(&legaia.content));
     }
     let notes = Vec::from_iter(request.note(is_new, party.highest_level()));
-    Ok(Resumed { campaign: Campaign { party: Some(legaia.sheet_of(&party).into()), ..campaign }, absent, notes })
+    Ok(Resumed {
+        campaign: Campaign { party: Some(sheet_of(&legaia.content, &party).into()), ..campaign },
+        absent,
+        notes,
+    })
 }
 
 /// The part of a saved party that the loaded packs can play, and the rest.
@@ -45,7 +50,7 @@ fn new_game_plus(legaia: &Legaia, saved: Campaign, request: &ResumeRequest) -> R
     let mut setup = request.setup.clone();
     setup.party = Some(PartySheet { heroes: roster.collect(), ..PartySheet::default() });
     let party = setup.read_party(|sheet| legaia.party_of(sheet, request.suited_level, Some(&Progress::default())))?;
-    let mut sheet = legaia.sheet_of(&party);
+    let mut sheet = sheet_of(&legaia.content, &party);
     for veteran in veterans.heroes {
         let Some(hero) = sheet.heroes.iter_mut().find(|hero| Who::find(&hero.name) == Who::find(&veteran.name)) else {
             return Err(Error::usage(format!("the new party lacks {}, whose arts would be lost", veteran.name)));

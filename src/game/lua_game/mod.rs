@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::lineup::LuaLineup;
+use super::kept_party::KeptParty;
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
@@ -148,14 +149,14 @@ impl GameSystem for LuaGame {
         Ok(LuaLineup::of(&self, self.program.fight_against(self.ruleset, name, monsters)?))
     }
 
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<PartySheet>, SheetFault> {
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
         let gives_only_a_level = *written == PartySheet { level: written.level, ..PartySheet::default() };
         if !self.takes_parties() {
             return Ok(None);
         } else if gives_only_a_level && self.rules().heroes.is_empty() && !self.always_keeps_party {
             return party::read_level("level", written.level).map(|_| None);
         }
-        Ok(Some(self.sheet_of(&self.party_of(written, self.stated_level.map(|_| level.into()))?)))
+        Ok(Some(self.sheet_of(&self.party_of(written, self.stated_level.map(|_| level.into()))?).into()))
     }
 
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {

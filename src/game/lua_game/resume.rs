@@ -15,7 +15,10 @@ impl LuaGame {
             (saved, campaign) = (Some(self.new_game_plus(veterans, request)?), Campaign::default());
         }
         let is_new = saved.is_none() || options.new_game_plus;
-        let sheet = saved.map_or_else(|| setup.read_party(|it| self.new_party(it, suited_level)), |it| Ok(Some(it)))?;
+        let sheet = match saved {
+            None => setup.read_party(|it| self.new_party(it, suited_level))?.as_deref().cloned(),
+            saved => saved,
+        };
         let Some(mut sheet) = sheet else {
             if options != ResumeOptions::default() {
                 return Err(Error::usage("this fight brings its own party, so there is none to rest"));
@@ -49,7 +52,7 @@ impl LuaGame {
         let roster = veterans.heroes.iter().map(|hero| HeroSheet { name: hero.name.clone(), ..HeroSheet::default() });
         let mut setup = request.setup.clone();
         setup.party = Some(PartySheet { heroes: roster.collect(), ..PartySheet::default() });
-        let mut sheet = setup.read_party(|it| self.new_party(it, request.suited_level))?.unwrap_or_default();
+        let mut sheet = setup.read_party(|it| self.new_party(it, request.suited_level))?.unwrap_or_default().to_sheet();
         for veteran in veterans.heroes {
             let hero = sheet.heroes.iter_mut().find(|hero| hero.name == veteran.name);
             let lost = || Error::usage(format!("the new party lacks {}, whose skills would be lost", veteran.name));

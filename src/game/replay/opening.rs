@@ -41,8 +41,7 @@ impl OpeningSheet {
         let party = lineup.system().new_party(&self.party, 1);
         let party = party
             .map_err(|fault| Diagnostic::error(format!("the recorded party does not fit these packs: {fault}")))?;
-        let campaign =
-            Campaign { party: party.map(Into::into), progress: self.progress.clone(), storage: self.storage.clone() };
+        let campaign = Campaign { party, progress: self.progress.clone(), storage: self.storage.clone() };
         let opening = Opening::new(self.fight.clone(), lineup, campaign);
         Ok(Opening { asked_level: self.level, resumed: self.resumed, ..opening })
     }

@@ -73,21 +73,23 @@ impl Loadout {
         let gear = hero.gear.map(|id| content.items.get(id?));
         let accessories = hero.accessories.map(|id| content.items.get(id?));
         let worn = || gear.iter().chain(&accessories).flatten();
-        let set_bonuses = content.sets.iter().enumerate().flat_map(|(index, set)| {
+        let (mut stats, mut passives) = (hero.base, Passives::NONE);
+        let mut add = |bonus: &Bonus, is_gear: bool| {
+            passives = passives | bonus.passives;
+            // Gear's attack counts hit by hit.
+            stats.attack += if is_gear { 0 } else { bonus.stats.attack };
+            for stat in [Stat::Udf, Stat::Ldf, Stat::Speed] {
+                stats[stat] += bonus.stats[stat];
+            }
+        };
+        gear.iter().flatten().for_each(|item| add(&item.bonus, true));
+        accessories.iter().flatten().for_each(|item| add(&item.bonus, false));
+        for (index, set) in content.sets.iter().enumerate() {
             let pieces = worn().filter(|item| item.set == Some(index)).count();
-            set.tiers.iter().filter(move |(needed, _)| pieces >= *needed).map(|(_, bonus)| bonus)
-        });
-        let extras: Vec<&Bonus> = accessories.iter().flatten().map(|item| &item.bonus).chain(set_bonuses).collect();
-        let bonuses = || gear.iter().flatten().map(|item| &item.bonus).chain(extras.iter().copied());
-
-        let passives = bonuses().fold(Passives::NONE, |all, bonus| all | bonus.passives);
-        let mut stats = hero.base;
-        for (_, stat, divisor) in BOOSTS.into_iter().filter(|(passive, ..)| passives.has(*passive)) {
-            stats[stat] += hero.base[stat] / divisor;
+            set.tiers.iter().filter(|(needed, _)| pieces >= *needed).for_each(|(_, bonus)| add(bonus, false));
         }
-        stats.attack += extras.iter().map(|bonus| bonus.stats.attack).sum::<i64>();
-        for stat in [Stat::Udf, Stat::Ldf, Stat::Speed] {
-            stats[stat] += bonuses().map(|bonus| bonus.stats[stat]).sum::<i64>();
+        for (_, stat, divisor) in BOOSTS.iter().filter(|(passive, ..)| passives.has(*passive)) {
+            stats[*stat] += hero.base[*stat] / divisor;
         }
 
         let arm_cost = |item: &Item| {
