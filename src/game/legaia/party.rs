@@ -129,10 +129,15 @@ fn set_figures_and_gear(
     hero: &mut Hero,
     path: &str,
 ) -> Read<()> {
+    let checked = |name: &str, stat, value| {
+        within(format_args!("{path}.stats.{name}"), value, i64::from(stat == Stat::Hp)..=MAX_STAT)
+    };
     for (name, value) in &sheet.stats {
         let stat = at(format_args!("{path}.stats.{name}"), Stat::find(name))?;
-        hero.base[stat] = within(format_args!("{path}.stats.{name}"), *value, i64::from(stat == Stat::Hp)..=MAX_STAT)?;
+        hero.base[stat] = checked(name, stat, *value)?;
     }
+    // A catalog's figures too, or the party could fight and its save would not open.
+    Stat::ALL.into_iter().try_for_each(|stat| checked(stat.name(), stat, hero.base[stat]).map(drop))?;
     if sheet.gear.is_some() {
         (hero.gear, hero.accessories) = Default::default();
     }

@@ -96,3 +96,9 @@ fn a_level_that_was_chosen_for_the_user_is_printed() {
     let pack = farm().file("party.toml", "[[heroes]]\nname = \"noa\"");
     assert!(pack.cli("fight hay --party party.toml").ok().stderr.contains("suits this fight"));
 }
+
+#[test]
+fn a_catalog_cannot_give_a_hero_a_stat_that_a_save_could_not_hold() {
+    let pack = Pack::named("test").file("mine.toml", "[heroes.vahn.first_level]\nattack = 40000\n");
+    pack.cli("fight 10 --level 1 --catalog mine.toml").fails(1, &["heroes[0].stats.attack", "40000"]);
+}
