@@ -201,7 +201,8 @@ impl Recorder {
 
     #[inline]
     fn slot(&mut self, key: Option<(Key, &[u8])>, name: impl FnOnce() -> MoveName) -> usize {
-        let known = key.and_then(|(key, steps)| self.slots.get(&key)?.iter().find(|(known, _)| **known == *steps));
+        // `==` calls `memcmp`, which some processors take long over for an empty slice.
+        let known = key.and_then(|(key, steps)| self.slots.get(&key)?.iter().find(|(known, _)| known.iter().eq(steps)));
         known.map(|(_, slot)| *slot).unwrap_or_else(|| self.add_slot(key, name()))
     }
 

@@ -167,7 +167,7 @@ impl PreparedFight {
     pub(super) fn best_play(&self, who: Who, rotten: Limbs, gauge: i64, ap: i64) -> Option<&Play> {
         let plays = self.playbooks[who].plays[usize::from(rotten & 7)].get_or_init(|| self.ranking(who, rotten));
         let plays = plays.get(usize::try_from(gauge).ok()?).or(plays.last())?;
-        plays.get(plays.partition_point(|play| play.ap > ap))
+        plays.iter().find(|play| play.ap <= ap)
     }
 
     #[inline]
