@@ -9,6 +9,7 @@ mod boss_scripts;
 mod command_line;
 mod disc;
 mod ember;
+mod hashes;
 mod hosting;
 mod identity;
 mod layers;
