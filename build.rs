@@ -16,7 +16,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
 
     let no_fusing = if env::var("TARGET")?.ends_with("msvc") { "" } else { NO_FUSING };
-    let flags = format!("{} {NO_ASSERTIONS} {no_fusing}", env::var("LUAU_CXXFLAGS").unwrap_or_default());
+    // Unoptimised, Luau would take most of the tests' time.
+    let least_optimisation = if env::var("OPT_LEVEL")? == "0" { "-O1" } else { "" };
+    let flags =
+        format!("{least_optimisation} {} {NO_ASSERTIONS} {no_fusing}", env::var("LUAU_CXXFLAGS").unwrap_or_default());
     // The first line is the flags, and the rest is what to link. It saves a build each time that a script is edited.
     let record = PathBuf::from(env::var("OUT_DIR")?).join("luau-link.txt");
     if !fs::read_to_string(&record).is_ok_and(|text| text.lines().next() == Some(&flags)) {
@@ -32,7 +35,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn build_luau(flags: &str) -> String {
     // SAFETY: the build script has no other thread yet.
     unsafe { env::set_var("LUAU_CXXFLAGS", flags) };
-    let built = luau0_src::Build::new().build();
+    let built = luau0_src::Build::new().use_longjmp(false).build();
     // `mlua` comes after this crate on the linker's command line, where GNU ld would no longer search an archive.
     let libraries = built.libs().iter().map(|name| format!("cargo::rustc-link-lib=static:+whole-archive={name}\n"));
     format!("cargo::rustc-link-search=native={}\n{}", built.lib_dir().display(), libraries.collect::<String>())

@@ -23,20 +23,15 @@
 // Luau, which build.rs links, needs the C++ standard library.
 extern crate link_cplusplus;
 
+mod analysis;
 mod battle;
 #[cfg(feature = "cli")]
 mod cli;
-mod compile;
-#[cfg(feature = "studio")]
-mod edit;
-mod game;
+mod engine;
+mod games;
 mod pack;
-mod player;
-mod retail;
-mod review;
 mod script;
 pub mod session;
-mod sim;
 #[cfg(feature = "studio")]
 mod studio;
 mod text;
@@ -45,7 +40,7 @@ pub use battle::Outcome;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use game::{Arena, Error, Fight, Game, Loader, Setup};
+pub use engine::{Arena, Error, Fight, Game, Loader, Setup};
 pub use pack::Diagnostic;
 
 /// Bosses written in Rust, for [`Arena::start_with`].

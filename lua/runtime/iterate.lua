@@ -92,9 +92,6 @@ local function sorted_keys(subject)
   for key in raw_next, subject do
     local kind = type(key)
     if not RANKS[kind] then
-      if not host.has_standard_lua then
-        error(NO_ORDER, 0)
-      end
       has_object = true
     end
     if not HIDDEN[key] then

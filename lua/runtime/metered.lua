@@ -116,31 +116,29 @@ end
 
 function libraries.string.rep(text, count, separator)
   local times = tonumber(count) or 0
-  if separator ~= nil and times >= 2 and host.has_standard_lua then
+  if separator ~= nil and times >= 2 then
     return libraries.string.rep(text .. separator, times - 1) .. text
   end
   host.reserve(size(text) * times)
   return rep(text, count)
 end
 
-if host.has_standard_lua then
-  local gmatch = libraries.string.gmatch
+local gmatch = libraries.string.gmatch
 
-  -- Luau's has no starting place, so the text before it is cut off, and added back to each captured position.
-  function libraries.string.gmatch(text, pattern, first)
-    if first == nil then
-      return gmatch(text, pattern)
+-- Luau's has no starting place, so the text before it is cut off, and added back to each captured position.
+function libraries.string.gmatch(text, pattern, first)
+  if first == nil then
+    return gmatch(text, pattern)
+  end
+  local rest = libraries.string.sub(text, first)
+  local next_match, skipped = gmatch(rest, pattern), string.len(text) - #rest
+  return function()
+    ---@type (string|number)[]
+    local captures = { next_match() }
+    for index, capture in ipairs(captures) do
+      captures[index] = type(capture) == "number" and capture + skipped or capture
     end
-    local rest = libraries.string.sub(text, first)
-    local next_match, skipped = gmatch(rest, pattern), string.len(text) - #rest
-    return function()
-      ---@type (string|number)[]
-      local captures = { next_match() }
-      for index, capture in ipairs(captures) do
-        captures[index] = type(capture) == "number" and capture + skipped or capture
-      end
-      return table.unpack(captures)
-    end
+    return table.unpack(captures)
   end
 end
 

@@ -6,16 +6,16 @@ local libraries = require "runtime/metered"
 
 local running, type, select = host.running, type, select
 local format, raw_tostring = string.format, tostring
-local has_standard_lua, pow = host.has_standard_lua, host.math.pow
+local pow = host.math.pow
 
 local globals = {
   assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, rawequal = rawequal,
   rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = libraries.tonumber,
   type = type, typeof = typeof,
-  next = iterate.next, pairs = iterate.pairs, unpack = libraries.table.unpack,
+  next = iterate.next, unpack = libraries.table.unpack,
   bit32 = bit32, string = libraries.string, table = libraries.table, utf8 = libraries.utf8,
   math = table.clone(math), coroutine = table.clone(coroutine),
-  __loop = iterate.loop, __power = pow,
+  __loop = iterate.loop,
 }
 
 -- Metatables that `setmetatable` has passed; `__metatable` may hide them from `getmetatable`.
@@ -49,9 +49,6 @@ end
 ---@return table
 function globals.setmetatable(subject, meta)
   if type(meta) == "table" then
-    if not host.allows_weak_tables and rawget(meta, "__mode") ~= nil then
-      error("weak tables are not allowed, because what they hold depends on when garbage is collected", 0)
-    end
     host.track_metatable(meta)
   end
   setmetatable(subject, meta)
@@ -70,7 +67,7 @@ function globals.string.format(template, ...)
     local kind = type(values[index])
     if kind ~= "number" and kind ~= "string" then
       values[index] = globals.tostring(values[index])
-    elseif has_standard_lua and values[index] ~= values[index] then
+    elseif values[index] ~= values[index] then
       -- This clears the sign of a NaN, which `%f` would print.
       values[index] = math.abs(values[index])
     end
@@ -130,26 +127,24 @@ for name, portable in pairs(host.math) do
 end
 rawset(globals.math, "noise", nil)
 
-if has_standard_lua then
-  globals._VERSION = _VERSION
+globals._VERSION = _VERSION
 
-  function globals.__power(base, exponent)
-    if type(base) == "number" and type(exponent) == "number" or tonumber(base) and tonumber(exponent) then
-      return pow(base, exponent)
-    elseif metamethod(base, "__pow") or metamethod(exponent, "__pow") then
-      return base ^ exponent
-    end
-    local kinds = type(base) == type(exponent) and type(base) or type(base) .. " and " .. type(exponent)
-    error("attempt to perform arithmetic (pow) on " .. kinds, 2)
+function globals.__power(base, exponent)
+  if type(base) == "number" and type(exponent) == "number" or tonumber(base) and tonumber(exponent) then
+    return pow(base, exponent)
+  elseif metamethod(base, "__pow") or metamethod(exponent, "__pow") then
+    return base ^ exponent
   end
+  local kinds = type(base) == type(exponent) and type(base) or type(base) .. " and " .. type(exponent)
+  error("attempt to perform arithmetic (pow) on " .. kinds, 2)
+end
 
-  function globals.pairs(subject)
-    local custom = metamethod(subject, "__pairs")
-    if custom then
-      return custom(subject)
-    end
-    return iterate.walker(subject), subject
+function globals.pairs(subject)
+  local custom = metamethod(subject, "__pairs")
+  if custom then
+    return custom(subject)
   end
+  return iterate.walker(subject), subject
 end
 
 function globals.math.random(...)

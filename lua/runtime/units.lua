@@ -5,7 +5,7 @@ local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
 local stand_ins = require "runtime/stand_ins"
 
-local chunks, files, running, has_standard_lua = host.chunks, host.files, host.running, host.has_standard_lua
+local chunks, files, running = host.chunks, host.files, host.running
 
 local units = {}
 
@@ -232,7 +232,7 @@ function units.run(unit, name)
     realm.declared[unit] = file.may_declare and { nil, nil, nil, nil, count = 0 } or nil
     running.unit, running.has_traces = unit, true
     local chunk = units.chunk(unit, {})
-    name = has_standard_lua and (file.name or name) or nil
+    name = file.name or name
     if name then
       units.module_names[unit] = name
       result = chunk(name)

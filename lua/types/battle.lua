@@ -103,7 +103,6 @@ function Battle:emit(kind, fields) end
 ---@field charge_line? Line
 
 ---The earlier name of `AimedAction`.
----@alias Deed AimedAction
 
 ---An action as a hook is shown it.
 ---@class AimedAction: Action

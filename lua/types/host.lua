@@ -20,8 +20,6 @@
 ---@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.
 ---@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.
 ---@field unknown fun(noun: string, written: any, candidates: string[]): string
----@field allows_weak_tables boolean
----@field has_standard_lua boolean
 ---@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
 ---@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
 ---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, Correction, Played, Side, TargetRule};
+use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Side, TargetRule};
 
 /// Whom an action is for, as its user sees the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,8 +84,7 @@ impl Battle {
     /// Whether a hook may send the action in progress to `target`.
     pub(crate) fn can_redirect(&self, target: ActorId) -> bool {
         let aimed = self.resolving.and_then(|aimed| self.aimed_action(aimed));
-        !self.has(Correction::OneAimingRule)
-            || aimed.is_some_and(|aimed| self.is_within(aimed.actor, target, self.reach(&aimed.action)))
+        aimed.is_some_and(|aimed| self.is_within(aimed.actor, target, self.reach(&aimed.action)))
     }
 
     pub(super) fn is_within(&self, user: ActorId, target: ActorId, reach: Reach) -> bool {
@@ -94,8 +93,7 @@ impl Battle {
 
     /// Whether `target` is still one that `aimed` is for.
     pub(super) fn is_still_within(&self, aimed: &AimedAction, target: ActorId) -> bool {
-        !self.has(Correction::OneAimingRule)
-            || self.is_within(aimed.actor, target, self.reach(&aimed.action))
+        self.is_within(aimed.actor, target, self.reach(&aimed.action))
             || (aimed.action.at_fallen && self.has_fallen(target))
     }
 
@@ -108,9 +106,6 @@ impl Battle {
     /// Those of `side` whom the rules would choose among. A charmed actor is no enemy of its own.
     pub(crate) fn candidates(&self, user: ActorId, side: Side, reach: Reach) -> impl Iterator<Item = ActorId> + Clone {
         self.seats(side).iter().copied().filter(move |it| {
-            if !self.has(Correction::OneAimingRule) {
-                return self[*it].living() && self[*it].targetable;
-            }
             let is_turncoat = self[user].is_charmed && self[*it].is_charmed;
             self.is_within(user, *it, reach) && !(reach.is_hostile() && is_turncoat)
         })
@@ -173,7 +168,7 @@ impl Battle {
 
     /// Settles the targets of any action that has none yet. `false` loses the turn.
     #[inline]
-    pub(crate) fn aim(&mut self, aimed: &mut AimedAction) -> Played<bool> {
+    pub(crate) fn aim(&mut self, aimed: &mut AimedAction) -> FaultResult<bool> {
         let (recorded, reaction) = (self.events.len(), aimed.action.reaction);
         let is_aimed = match aimed.action.kind {
             _ if aimed.action.charge => true,
@@ -183,7 +178,7 @@ impl Battle {
         };
         // The ruleset may do something else in its place, which is as much a reaction.
         aimed.action.reaction = reaction;
-        if !is_aimed && self.events.len() == recorded && self.has(Correction::CancelEvents) {
+        if !is_aimed && self.events.len() == recorded {
             self.miss(aimed.actor, aimed.actor, "no target");
         }
         Ok(is_aimed)

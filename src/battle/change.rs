@@ -1,6 +1,6 @@
 //! Setting and scaling an actor's numbers.
 
-use super::{Actor, ActorId, Battle, Event, Fault, Played, StatSpec, Vocabulary};
+use super::{Actor, ActorId, Battle, Event, Fault, FaultResult, StatSpec, Vocabulary};
 
 /// The most HP or MP that an actor can have, or one hit can move.
 pub(crate) const MAX_POINTS: i64 = 1_000_000_000;
@@ -143,14 +143,14 @@ impl Change {
 
 impl Battle {
     /// Changes one of `actor`'s numbers for this fight. HP set to 0 kills it; HP cannot be set on the dead.
-    pub(crate) fn change(&mut self, actor: ActorId, change: Change) -> Played {
+    pub(crate) fn change(&mut self, actor: ActorId, change: Change) -> FaultResult {
         match change.quantity {
             Quantity::Stat(_) => self.beneath_statuses(actor, |battle| battle.change_own(actor, change)),
             _ => self.change_own(actor, change),
         }
     }
 
-    fn change_own(&mut self, actor: ActorId, change: Change) -> Played {
+    fn change_own(&mut self, actor: ActorId, change: Change) -> FaultResult {
         let sets_hp = change.quantity == Quantity::Hp;
         if sets_hp && !self[actor].living() {
             return Ok(());
@@ -204,7 +204,7 @@ impl Battle {
         }
     }
 
-    fn change_named(&mut self, actor: ActorId, stat: &str, amount: Amount) -> Played {
+    fn change_named(&mut self, actor: ActorId, stat: &str, amount: Amount) -> FaultResult {
         let quantities = Quantity::named(stat, self.rules.vocabulary());
         if quantities.is_empty() {
             return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());

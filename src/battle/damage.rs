@@ -1,6 +1,6 @@
 //! Damage, healing, death and revival.
 
-use super::{ActorId, AimedActionId, Battle, Event, Fault, Hook, MAX_POINTS, Played, Status, Verdict};
+use super::{ActorId, AimedActionId, Battle, Event, Fault, FaultResult, Hook, MAX_POINTS, Status, Verdict};
 
 /// What caused a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ impl Battle {
     }
 
     /// Deals a script's blow, and gives the HP lost. Its hits are put down to `cause`.
-    pub(crate) fn strike(&mut self, strike: Strike, cause: HitCause) -> Played<i64> {
+    pub(crate) fn strike(&mut self, strike: Strike, cause: HitCause) -> FaultResult<i64> {
         if !self.is_standing(strike.target) {
             return Ok(0);
         }
@@ -86,24 +86,24 @@ impl Battle {
 
     /// Shows one rolled hit to `before_damage`. `None` cancels it, and any status that it carries.
     #[inline(always)]
-    pub(crate) fn review_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
+    pub(crate) fn review_hit(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
         if self[hit.target].interest.contains(Hook::BeforeDamage) { self.show_hit(hit) } else { Ok(Some(hit.amount)) }
     }
 
     #[inline(never)]
-    fn show_hit(&mut self, hit: Hit) -> Played<Option<i64>> {
+    fn show_hit(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
         let verdict = self.apart_from_hit(hit.target, |battle| battle.hooks.clone().before_damage(battle, &hit))?;
         Ok(reviewed(verdict, hit.amount))
     }
 
     /// Takes a total of reviewed hits from the target's HP, and gives the HP that it lost.
-    pub(crate) fn take_hp(&mut self, hit: Hit) -> Played<i64> {
+    pub(crate) fn take_hp(&mut self, hit: Hit) -> FaultResult<i64> {
         let target = hit.target;
         if hit.amount <= 0 || !self.is_standing(target) {
             self.explain_misses(Some(target));
             return Ok(0);
         }
-        let holds = hit.amount >= self[target].hp && self.holds_out(hit)?;
+        let holds = hit.amount >= self[target].hp && self.survives_lethal_hit(hit)?;
         // `on_lethal` may itself have killed or healed the target.
         if !self[target].living() {
             return Ok(0);
@@ -123,16 +123,16 @@ impl Battle {
 
     /// Shows a lethal hit to `on_lethal`.
     #[cold]
-    fn holds_out(&mut self, hit: Hit) -> Played<bool> {
+    fn survives_lethal_hit(&mut self, hit: Hit) -> FaultResult<bool> {
         self.apart_from_hit(hit.target, |battle| {
             battle.ask(hit.target, Hook::OnLethal, false, |hooks, battle| {
-                battle.as_it_falls(hit.target, |battle| hooks.on_lethal(battle, &hit))
+                battle.with_last_attack_allowed(hit.target, |battle| hooks.on_lethal(battle, &hit))
             })
         })
     }
 
     /// Runs the hooks that follow a loss of HP, and the death if none is left.
-    pub(super) fn after_hp_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> Played {
+    pub(super) fn after_hp_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> FaultResult {
         let fell = self[actor].hp == 0;
         let held = self[actor].statuses;
         if fell {
@@ -148,7 +148,7 @@ impl Battle {
         if fell {
             // Statuses end last, so that their own `on_down` runs.
             self.ask(actor, Hook::OnDown, (), |hooks, battle| {
-                battle.as_it_falls(actor, |battle| hooks.on_down(battle, actor))
+                battle.with_last_attack_allowed(actor, |battle| hooks.on_down(battle, actor))
             })?;
             self.clear_statuses(actor, held)?;
         }
@@ -165,7 +165,7 @@ impl Battle {
     }
 
     /// Damage from a script: one whole hit. `raw` skips `before_damage`.
-    pub(crate) fn inflict_damage(&mut self, hit: Hit, raw: bool) -> Played<i64> {
+    pub(crate) fn inflict_damage(&mut self, hit: Hit, raw: bool) -> FaultResult<i64> {
         if !self.is_standing(hit.target) {
             return Ok(0);
         }
@@ -180,7 +180,7 @@ impl Battle {
     }
 
     /// Heals a standing target and gives the HP that it gained. `None` means that it was cancelled, with any cure.
-    pub(crate) fn restore_hp(&mut self, hit: Hit) -> Played<Option<i64>> {
+    pub(crate) fn restore_hp(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
         let target = hit.target;
         if !self.is_standing(target) {
             return Ok(Some(0));

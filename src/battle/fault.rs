@@ -1,7 +1,7 @@
 //! Why a fight could not go on.
 
 /// The result of anything that can run a script.
-pub(crate) type Played<T = ()> = Result<T, Fault>;
+pub(crate) type FaultResult<T = ()> = Result<T, Fault>;
 
 /// A line of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Action, ActorId, AimedAction, AimedActionId, Battle, Fault, Hit, Outcome, Played, Spoils, Status};
+use super::{Action, ActorId, AimedAction, AimedActionId, Battle, Fault, FaultResult, Hit, Outcome, Spoils, Status};
 
 /// The hooks that concern one actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,32 +192,32 @@ pub trait Hooks {
         actor: ActorId,
         facts: &Value,
         kept: &mut Value,
-    ) -> Played<Option<Action>> {
+    ) -> FaultResult<Option<Action>> {
         Ok(None)
     }
 
     #[doc(hidden)]
-    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Permission> {
+    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         Ok(Permission::Usual)
     }
 
     #[doc(hidden)]
-    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> FaultResult<Verdict<ActorId>> {
         Ok(Verdict::Keep)
     }
 
     #[doc(hidden)]
-    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> Played {
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> FaultResult {
         Ok(())
     }
 
     #[doc(hidden)]
-    fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> Played {
+    fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> FaultResult {
         Ok(())
     }
 
     #[doc(hidden)]
-    fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> Played {
+    fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> FaultResult {
         Ok(())
     }
 }
@@ -234,8 +234,8 @@ impl Battle {
         actor: ActorId,
         hook: Hook,
         default: T,
-        call: impl FnOnce(&dyn Hooks, &mut Battle) -> Played<T>,
-    ) -> Played<T> {
+        call: impl FnOnce(&dyn Hooks, &mut Battle) -> FaultResult<T>,
+    ) -> FaultResult<T> {
         if !self[actor].interest.contains(hook) {
             return Ok(default);
         }
@@ -249,7 +249,12 @@ impl Battle {
 
     /// Lets scripts replace what the ruleset's AI has chosen. They see the fields of both objects, and may change
     /// those of `kept`.
-    pub(crate) fn review_choice(&mut self, actor: ActorId, facts: &Value, kept: &mut Value) -> Played<Option<Action>> {
+    pub(crate) fn review_choice(
+        &mut self,
+        actor: ActorId,
+        facts: &Value,
+        kept: &mut Value,
+    ) -> FaultResult<Option<Action>> {
         self.ask(actor, Hook::OnChoice, None, |hooks, battle| hooks.on_choice(battle, actor, facts, kept))
     }
 
@@ -258,7 +263,7 @@ impl Battle {
         self.hooks.resists_death(self, actor)
     }
 
-    pub(crate) fn announce(&mut self, milestone: Milestone) -> Played {
+    pub(crate) fn announce(&mut self, milestone: Milestone) -> FaultResult {
         self.hooks.clone().on_milestone(self, milestone)
     }
 

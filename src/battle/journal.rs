@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ActorId, AimedActionId, Battle, Correction, Event, Fields, Logged, PARTS_KEY};
+use super::{ActorId, AimedActionId, Battle, Event, Fields, Logged, PARTS_KEY};
 
 /// The kinds that the kernel itself records, and the fields that each may have.
 const KINDS: [(&str, &[&str]); 19] = [
@@ -27,7 +27,7 @@ const KINDS: [(&str, &[&str]); 19] = [
     ("end", &["outcome", "exp", "gold", "items", "rng"]),
 ];
 
-/// The kernel's other kinds, which revision 1 lets a script emit too.
+/// The kernel's other kinds.
 const LATER_RESERVED_KINDS: [&str; 5] = ["rename", "label", "interrupt", "enrage", "hud"];
 
 /// Room for the fields of any common event.
@@ -47,8 +47,9 @@ fn add_field(entry: &mut Fields, key: &str, value: Value) {
 impl Battle {
     /// Whether only the kernel or the ruleset may record events of this kind.
     pub(crate) fn is_reserved_event(&self, kind: &str) -> bool {
-        let since_corrected = LATER_RESERVED_KINDS.contains(&kind) || self.rules.event_kinds().contains(&kind);
-        Battle::event_kinds().any(|own| own == kind) || (since_corrected && self.has(Correction::ReservedEvents))
+        Battle::event_kinds().any(|own| own == kind)
+            || LATER_RESERVED_KINDS.contains(&kind)
+            || self.rules.event_kinds().contains(&kind)
     }
 
     /// The kinds that no script has ever been able to emit, so that their fields are known.
@@ -110,7 +111,7 @@ impl Battle {
             Event::Phase { actor, phase, name } => {
                 add!(entry, { "actor": self.id(*actor), "phase": phase, "name": name })
             }
-            Event::Wave { wave } => add!(entry, { "wave": wave, "of": self.setting.waves.len() }),
+            Event::Wave { wave } => add!(entry, { "wave": wave, "of": self.config.waves.len() }),
             Event::Banner(text) | Event::Print(text) => add!(entry, { "text": text }),
             Event::LevelUp { actor, level } => add!(entry, { "actor": self.id(*actor), "level": level }),
             Event::Learn { actor, kind, name } => add!(entry, { "actor": self.id(*actor), "kind": kind, "name": name }),
@@ -149,7 +150,7 @@ impl Battle {
             "name": label.name,
             "targets": aimed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
             PARTS_KEY: Some(label.parts).filter(|parts| !parts.is_empty()),
-            "banner": self.rules.banner(self, aimed).filter(|_| self.has(Correction::ActionBanners)),
+            "banner": self.rules.banner(self, aimed),
             "reaction": aimed.action.reaction.then_some(true),
         });
     }

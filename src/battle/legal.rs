@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, Hook, Permission, Played, Shape};
+use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Permission, Shape};
 
 impl Battle {
-    pub(super) fn permission(&mut self, actor: ActorId, action: &Action) -> Played<Permission> {
+    pub(super) fn permission(&mut self, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         // Waiting is what is left when all else is forbidden.
         if action.kind == ActionKind::Wait {
             return Ok(Permission::Usual);
@@ -14,7 +14,7 @@ impl Battle {
     }
 
     /// Why `actor` could not do this, whenever orders are due.
-    pub(crate) fn objection(&mut self, actor: ActorId, action: &Action) -> Played<Option<String>> {
+    pub(crate) fn objection(&mut self, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         if !self.is_standing(actor) {
             return Ok(Some(format!("{} is out of the fight", self.name(actor))));
         }
@@ -32,7 +32,7 @@ impl Battle {
         aimed
     }
 
-    fn rules_objection(&mut self, actor: ActorId, action: &Action) -> Played<Option<String>> {
+    fn rules_objection(&mut self, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         match action.kind {
             ActionKind::Wait => Ok(None),
             ActionKind::Move => Ok(self.move_objection(actor, action)),
@@ -41,7 +41,7 @@ impl Battle {
     }
 
     /// Whether the rules would allow `action` with another aim, and aiming would keep the one that it has.
-    fn lacks_only_a_target(&mut self, actor: ActorId, action: &Action) -> Played<bool> {
+    fn lacks_only_a_target(&mut self, actor: ActorId, action: &Action) -> FaultResult<bool> {
         let Aim::At(target) = action.aim else { return Ok(false) };
         let is_kept = self.can_reach(actor, target) || self.with_aim(actor, *action, action.aim).at_fallen;
         if !is_kept || !self.takes_one_target(action) {
@@ -60,7 +60,7 @@ impl Battle {
     }
 
     /// The legal orders of `actor`, as [`super::Ruleset::orders`] gives them.
-    pub(crate) fn orders(&mut self, actor: ActorId) -> Played<Vec<Value>> {
+    pub(crate) fn orders(&mut self, actor: ActorId) -> FaultResult<Vec<Value>> {
         let mut orders = self.rules.clone().orders(self, actor)?;
         let is_new = |order: &Value| !orders.iter().any(|listed| listed["move"] == order["move"]);
         let moves: Vec<Value> = self.menu_moves(actor).filter(is_new).collect();
@@ -74,11 +74,11 @@ impl Battle {
 
     /// Whether no move and no hook can add to or take from what the ruleset lists for `actor`.
     pub(crate) fn has_only_rulesets_orders(&self, actor: ActorId) -> bool {
-        !self.wants(actor, Hook::CanUse) && !self.setting.moves.iter().any(|rules| rules.menu.is_open_to(&self[actor]))
+        !self.wants(actor, Hook::CanUse) && !self.config.moves.iter().any(|rules| rules.menu.is_open_to(&self[actor]))
     }
 
     /// A listed order with the targets that `can_use` leaves or adds; `None` if it has no use.
-    fn permitted_order(&mut self, actor: ActorId, mut order: Value) -> Played<Option<Value>> {
+    fn permitted_order(&mut self, actor: ActorId, mut order: Value) -> FaultResult<Option<Value>> {
         let action = self.read_action(actor, order.as_object().cloned().unwrap_or_default(), None)?;
         let listed = self.listed_targets(&order);
         let needs_target = self.reach(&action).shape.is_some() || action.kind == ActionKind::Move || !listed.is_empty();
@@ -107,7 +107,7 @@ impl Battle {
     }
 
     /// Whether a person could choose `action` for `hero` now: it is legal, and the game lists it.
-    pub(crate) fn offers(&mut self, hero: ActorId, action: &Action) -> Played<bool> {
+    pub(crate) fn offers(&mut self, hero: ActorId, action: &Action) -> FaultResult<bool> {
         if action.charge || self.objection(hero, action)?.is_some() {
             return Ok(false);
         }
@@ -119,14 +119,14 @@ impl Battle {
 
     /// Auto-play's order.
     #[inline]
-    pub(crate) fn auto_order(&mut self, hero: ActorId) -> Played<Action> {
+    pub(crate) fn auto_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         let wanted = self.rules.clone().auto(self, hero);
         if self.wants(hero, Hook::CanUse) { self.or_permitted(hero, wanted?) } else { wanted }
     }
 
     /// `wanted`, unless `can_use` forbids it. Then the same at another target, the ruleset's second choice, the
     /// first order on the list that is for an enemy, or the first of any kind.
-    pub(crate) fn or_permitted(&mut self, hero: ActorId, wanted: Action) -> Played<Action> {
+    pub(crate) fn or_permitted(&mut self, hero: ActorId, wanted: Action) -> FaultResult<Action> {
         if !matches!(self.permission(hero, &wanted)?, Permission::Forbidden { .. }) {
             return Ok(wanted);
         }

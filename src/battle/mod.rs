@@ -19,7 +19,6 @@ mod modifiers;
 mod moves;
 mod orders;
 mod resolve;
-mod revision;
 mod round;
 mod ruleset;
 mod seating;
@@ -41,17 +40,20 @@ pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
 pub(crate) use explain::Explanations;
 pub use fault::Fault;
-pub(crate) use fault::{Played, Site};
+pub(crate) use fault::{FaultResult, Site};
 #[cfg(test)]
 pub(crate) use hooks::NoHooks;
 pub use hooks::{Hook, HookSet, Hooks, Verdict};
 pub(crate) use hooks::{Milestone, Permission};
 pub(crate) use modifiers::{Modifier, StatusModifier};
 pub(crate) use moves::{Menu, MoveRules};
-pub(crate) use revision::{Correction, Revision};
 pub(crate) use round::{LAST_ROUND, Moment};
 pub(crate) use ruleset::{Label, OrderTiming, PARTS_KEY, Ruleset, StatSpec, Vocabulary};
 pub(crate) use seating::{Refill, Wave};
 pub use state::Battle;
-pub(crate) use state::Setting;
+pub(crate) use state::BattleConfig;
 pub(crate) use status::{MAX_STATUSES, Status, Statuses};
+
+/// Names the rules that this release plays. It goes up in a release that changes what a seed plays, whether in the
+/// kernel, a game, a `bosswright/` module or the built-in figures.
+pub(crate) const RULES: u32 = 2;

@@ -1,6 +1,6 @@
 //! The stats that statuses carry. A stat is worked out afresh from its own value, so the order of statuses never shows.
 
-use super::{ActorId, Battle, Event, Played, Quantity, STAT_SLOTS, StatSpec, Status};
+use super::{ActorId, Battle, Event, FaultResult, Quantity, STAT_SLOTS, StatSpec, Status};
 
 /// Each amount is in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,9 +35,9 @@ fn modified(own: i64, mut modifiers: Vec<Modifier>, spec: &StatSpec) -> i64 {
 
 impl Battle {
     /// Brings `actor`'s stats in line with its statuses, after `status` has come or gone.
-    pub(super) fn follow_status(&mut self, actor: ActorId, status: Status) -> Played {
+    pub(super) fn follow_status(&mut self, actor: ActorId, status: Status) -> FaultResult {
         let vocabulary = self.rules.vocabulary();
-        let carried = || self.setting.modifiers.iter().filter(|it| it.status == status);
+        let carried = || self.config.modifiers.iter().filter(|it| it.status == status);
         if let Some(unknown) = carried().find(|it| Quantity::named(&it.stat, vocabulary).is_empty()) {
             let name = self.status_name(status);
             return Err(format!("the status `{name}` changes `{}`, which is no stat of this game", unknown.stat).into());
@@ -72,7 +72,7 @@ impl Battle {
 
     /// `shown` is what events have last said of each stat.
     fn apply_modifiers(&mut self, actor: ActorId, shown: [i64; STAT_SLOTS]) {
-        let (rules, setting, statuses) = (self.rules.clone(), self.setting.clone(), self[actor].statuses);
+        let (rules, setting, statuses) = (self.rules.clone(), self.config.clone(), self[actor].statuses);
         let vocabulary = rules.vocabulary();
         let held = setting.modifiers.iter().filter(|it| statuses.contains(it.status));
         let held: Vec<_> = held.map(|it| (Quantity::named(&it.stat, vocabulary), it.modifier)).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Action, ActionKind, Actor, ActorId, AimedAction, Battle, Played, Reach, Side, Status};
+use super::{Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Reach, Side, Status};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MoveRules {
@@ -32,7 +32,7 @@ impl Menu {
 
 impl Battle {
     pub(super) fn move_rules(&self, action: &Action) -> Option<&MoveRules> {
-        self.setting.moves.get(action.subject as usize).filter(|_| action.kind == ActionKind::Move)
+        self.config.moves.get(action.subject as usize).filter(|_| action.kind == ActionKind::Move)
     }
 
     pub(super) fn move_objection(&self, user: ActorId, action: &Action) -> Option<String> {
@@ -47,7 +47,7 @@ impl Battle {
 
     /// The moves in a hero's menu that it can pay for, as orders.
     pub(super) fn menu_moves(&self, hero: ActorId) -> impl Iterator<Item = Value> {
-        let listed = (0..).zip(&*self.setting.moves).filter(move |(_, rules)| rules.menu.is_open_to(&self[hero]));
+        let listed = (0..).zip(&*self.config.moves).filter(move |(_, rules)| rules.menu.is_open_to(&self[hero]));
         listed.filter_map(move |(number, rules)| {
             let action = Action::new(ActionKind::Move, number);
             let targets = Vec::from_iter(self.within_reach(hero, rules.reach).map(|target| self.actor_value(target)));
@@ -70,7 +70,7 @@ impl Battle {
         false
     }
 
-    pub(super) fn perform_move(&mut self, aimed: &AimedAction) -> Played {
+    pub(super) fn perform_move(&mut self, aimed: &AimedAction) -> FaultResult {
         self[aimed.actor].mp = (self[aimed.actor].mp - aimed.cost).max(0);
         for &target in &aimed.targets {
             // An earlier target's run may have felled this one, or the user.

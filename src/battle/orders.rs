@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    Action, ActionKind, ActorId, Aim, AimedAction, Battle, Fields, Label, MoveRules, OrderTiming, PARTS_KEY, Played,
-    Side, TargetRule,
+    Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MoveRules, OrderTiming,
+    PARTS_KEY, Side, TargetRule,
 };
 
 /// Keys that we add to an action for scripts to read, and ignore when a script returns it.
@@ -77,7 +77,7 @@ impl Battle {
     }
 
     /// Gives a hero an order, replacing any earlier one. An illegal order changes nothing and gives its reason.
-    pub(crate) fn order(&mut self, hero: ActorId, action: Action) -> Played<Result<(), String>> {
+    pub(crate) fn order(&mut self, hero: ActorId, action: Action) -> FaultResult<Result<(), String>> {
         let due = self.up == Some(hero) || self.is_taking_orders() || self.timing == OrderTiming::OwnTurn;
         let refusal = if self.over {
             Some("the fight is over".to_owned())
@@ -127,7 +127,7 @@ impl Battle {
         };
         // A hook may have made another action of the table that it was given, which has `actor`.
         let name = fields.get("name").filter(|_| !fields.contains_key("actor")).cloned().unwrap_or_default();
-        let action = Action::read(fields, &self.setting.moves, |rest| {
+        let action = Action::read(fields, &self.config.moves, |rest| {
             let action = self.rules.read_action(&self[actor], rest, from)?;
             name.as_str().map_or(Ok(action), |name| self.rules.name_action(action, name))
         })?;

@@ -1,12 +1,12 @@
 //! An aimed action on its way through the hooks that may stop or turn it, and then its effect.
 
 use super::{
-    Action, ActionKind, ActorId, AimedAction, AimedActionId, Battle, Correction, Event, Hook, Permission, Played,
-    Targets, Verdict,
+    Action, ActionKind, ActorId, AimedAction, AimedActionId, Battle, Event, FaultResult, Hook, Permission, Targets,
+    Verdict,
 };
 
 impl Battle {
-    pub(super) fn resolve(&mut self, aimed: &mut AimedAction) -> Played {
+    pub(super) fn resolve(&mut self, aimed: &mut AimedAction) -> FaultResult {
         let (actor, id) = (aimed.actor, AimedActionId(self.aimed_actions.len() as u32));
         let is_watched = self.wants(actor, Hook::BeforeAction)
             || self.wants(actor, Hook::CanUse)
@@ -30,7 +30,7 @@ impl Battle {
 
     /// Shows the action to the hooks that come before it; `false` if nothing is left to do.
     #[inline(never)]
-    fn review(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played<bool> {
+    fn review(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> FaultResult<bool> {
         let actor = aimed.actor;
         let mut in_reach = Targets::from_iter(self.targets_in_reach(id));
         if !(self.review_action(actor, id)? && self.review_use(actor, id)?) {
@@ -43,7 +43,7 @@ impl Battle {
         *aimed = self.aimed(id).clone();
         // The hooks may have felled or hidden a target.
         let is_lost = |target: &ActorId| in_reach.contains(target) && !self.can_reach(actor, *target);
-        if self.has(Correction::OneAimingRule) && aimed.targets.iter().any(is_lost) {
+        if aimed.targets.iter().any(is_lost) {
             let single = aimed.single_target();
             aimed.targets.retain(|target| !is_lost(target));
             match single.filter(|_| aimed.targets.is_empty()) {
@@ -60,7 +60,7 @@ impl Battle {
         aimed.targets.iter().copied().filter(|target| self.can_reach(aimed.actor, *target))
     }
 
-    fn aim_again(&mut self, actor: ActorId, id: AimedActionId, action: Action) -> Played<bool> {
+    fn aim_again(&mut self, actor: ActorId, id: AimedActionId, action: Action) -> FaultResult<bool> {
         let mut aimed = AimedAction::untargeted(actor, action);
         let is_aimed = self.aim(&mut aimed)?;
         if is_aimed {
@@ -69,7 +69,7 @@ impl Battle {
         Ok(is_aimed)
     }
 
-    fn review_action(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+    fn review_action(&mut self, actor: ActorId, id: AimedActionId) -> FaultResult<bool> {
         match self.ask(actor, Hook::BeforeAction, Verdict::Keep, |hooks, battle| hooks.before_action(battle, actor))? {
             Verdict::Keep => Ok(true),
             Verdict::Cancel => Ok(self.cancel(id, "before_action", None)),
@@ -81,7 +81,7 @@ impl Battle {
     }
 
     /// `can_use` binds scripts and the AI too, and an order that was legal when it was given.
-    fn review_use(&mut self, actor: ActorId, id: AimedActionId) -> Played<bool> {
+    fn review_use(&mut self, actor: ActorId, id: AimedActionId) -> FaultResult<bool> {
         let aimed = self.aimed(id);
         let action = aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target));
         let Permission::Forbidden { by, reason } = self.permission(actor, &action)? else { return Ok(true) };
@@ -89,7 +89,7 @@ impl Battle {
         Ok(self.cancel(id, &by, Some(&reason)))
     }
 
-    fn review_target(&mut self, id: AimedActionId) -> Played<bool> {
+    fn review_target(&mut self, id: AimedActionId) -> FaultResult<bool> {
         let Some(target) = self.aimed(id).single_target() else { return Ok(true) };
         let verdict = self
             .ask(target, Hook::BeforeTargeted, Verdict::Keep, |hooks, battle| hooks.before_targeted(battle, target))?;
@@ -104,16 +104,14 @@ impl Battle {
     /// Records that a hook stopped the action, and gives `false`.
     fn cancel(&mut self, aimed: AimedActionId, hook: &str, reason: Option<&str>) -> bool {
         let by = self.cancelled_by.take().unwrap_or_else(|| hook.into());
-        if self.has(Correction::CancelEvents) {
-            self.explain_action(self.aimed(aimed).actor, Some(aimed));
-            self.emit(Event::Cancel { aimed, by, reason: reason.map(Into::into) });
-        }
+        self.explain_action(self.aimed(aimed).actor, Some(aimed));
+        self.emit(Event::Cancel { aimed, by, reason: reason.map(Into::into) });
         false
     }
 
     /// Shows each target to its `before_affected`. One who takes another's place is not asked in turn.
     #[cold]
-    fn review_affected(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played {
+    fn review_affected(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> FaultResult {
         let (actor, mut reached) = (aimed.actor, Targets::new());
         for &target in &aimed.targets {
             let ask = |hooks: &dyn super::Hooks, battle: &mut Battle| hooks.before_affected(battle, target);
@@ -134,7 +132,7 @@ impl Battle {
         Ok(())
     }
 
-    fn perform(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> Played {
+    fn perform(&mut self, aimed: &mut AimedAction, id: AimedActionId) -> FaultResult {
         let actor = aimed.actor;
         self.explain_action(actor, Some(id));
         self.emit_with(|| Event::Action(id));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, Battle, Correction, Event, Hook, Hooks, Milestone, OrderTiming, Outcome, Played, Side, Spoils};
+use super::{ActorId, Battle, Event, FaultResult, Hook, Hooks, Milestone, OrderTiming, Outcome, Side, Spoils};
 
 /// A fight that outlasts this round is a stalemate.
 pub(crate) const LAST_ROUND: u32 = 200;
@@ -22,7 +22,7 @@ impl Battle {
 
     /// Plays one turn, or closes a round and opens the next. It does nothing while an order is awaited or once the
     /// fight is over.
-    pub(crate) fn step(&mut self) -> Played {
+    pub(crate) fn step(&mut self) -> FaultResult {
         if self.over || self.awaited().is_some() {
             return Ok(());
         }
@@ -56,7 +56,7 @@ impl Battle {
     }
 
     #[inline(never)]
-    fn open_round(&mut self) -> Played {
+    fn open_round(&mut self) -> FaultResult {
         self.send_waves(false)?;
         self.round += 1;
         self.step = 0;
@@ -81,7 +81,7 @@ impl Battle {
         self.settle()
     }
 
-    fn close_round(&mut self) -> Played {
+    fn close_round(&mut self) -> FaultResult {
         self.settle()?;
         if self.over {
             return Ok(());
@@ -89,7 +89,7 @@ impl Battle {
         let recorded = self.events.len();
         self.rules.clone().close_round(self)?;
         self.explain_misses(None);
-        self.ends_since(recorded)?;
+        self.settle_if_side_down(recorded)?;
         if self.actors.iter().any(|actor| !actor.timers.is_empty()) {
             self.for_each_living(Battle::age_statuses)?;
         }
@@ -106,7 +106,7 @@ impl Battle {
     }
 
     #[inline]
-    fn tell_living(&mut self, hook: Hook, tell: fn(&dyn Hooks, &mut Battle, ActorId) -> Played) -> Played {
+    fn tell_living(&mut self, hook: Hook, tell: fn(&dyn Hooks, &mut Battle, ActorId) -> FaultResult) -> FaultResult {
         if !self.actors.iter().any(|actor| actor.interest.contains(hook)) {
             return Ok(());
         }
@@ -114,14 +114,14 @@ impl Battle {
     }
 
     /// Visits the living in seat order, the party first. Hooks may change the seats on the way.
-    fn for_each_living(&mut self, mut visit: impl FnMut(&mut Battle, ActorId) -> Played) -> Played {
+    fn for_each_living(&mut self, mut visit: impl FnMut(&mut Battle, ActorId) -> FaultResult) -> FaultResult {
         for side in Side::BOTH {
             for seat in 0..self.seats(side).len() {
                 let actor = self.seats(side)[seat];
                 if self[actor].living() && !self.over {
                     let recorded = self.events.len();
                     visit(self, actor)?;
-                    self.ends_since(recorded)?;
+                    self.settle_if_side_down(recorded)?;
                 }
             }
         }
@@ -131,12 +131,12 @@ impl Battle {
     /// Whether a side is down, if anything has happened since the fight had `recorded` events.
     #[inline]
     pub(super) fn is_down_since(&self, recorded: usize) -> bool {
-        self.events.len() != recorded && self.has(Correction::FirstFallLoses) && self.is_a_side_down()
+        self.events.len() != recorded && self.is_a_side_down()
     }
 
     /// Judges the fight after one step of a round's opening or closing, so that the side that falls first loses.
     #[inline]
-    pub(crate) fn ends_since(&mut self, recorded: usize) -> Played<bool> {
+    pub(crate) fn settle_if_side_down(&mut self, recorded: usize) -> FaultResult<bool> {
         if self.is_down_since(recorded) {
             self.settle()?;
         }
@@ -150,13 +150,13 @@ impl Battle {
 
     /// Resolves whatever is pending after a change: reactions, summons, waves, and its end.
     #[inline]
-    pub(crate) fn settle(&mut self) -> Played {
+    pub(crate) fn settle(&mut self) -> FaultResult {
         let is_pending = || !self.reactions.is_empty() || !self.summons.is_empty() || self.decided.is_some();
         if !self.over && (is_pending() || self.is_a_side_down()) { self.settle_pending() } else { Ok(()) }
     }
 
     #[cold]
-    fn settle_pending(&mut self) -> Played {
+    fn settle_pending(&mut self) -> FaultResult {
         loop {
             self.play_reactions()?;
             self.seat_summons()?;
@@ -173,7 +173,7 @@ impl Battle {
         }
     }
 
-    fn judge(&mut self) -> Played {
+    fn judge(&mut self) -> FaultResult {
         if self.decided.is_some() {
             return Ok(());
         }
@@ -200,11 +200,11 @@ impl Battle {
     }
 
     /// Lets scripts alter the spoils before the ruleset pays them.
-    pub(crate) fn review_spoils(&mut self, spoils: &mut Spoils) -> Played {
+    pub(crate) fn review_spoils(&mut self, spoils: &mut Spoils) -> FaultResult {
         self.hooks.clone().on_spoils(self, spoils)
     }
 
-    fn end(&mut self, outcome: Outcome) -> Played {
+    fn end(&mut self, outcome: Outcome) -> FaultResult {
         self.over = true;
         self.up = None;
         for seat in 0..self.seats(Side::Party).len() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, AimedAction, Battle, Fields, Played, Reach, Side, Spoils, Status, Statuses, Strike,
+    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Reach, Side, Spoils, Status, Statuses, Strike,
     TargetRule, Template,
 };
 
@@ -79,19 +79,19 @@ pub(crate) trait Ruleset {
     fn create_actor(&self, battle: &Battle, template: Template, side: Side) -> Actor;
 
     /// The opening line-up is seated.
-    fn begin(&self, battle: &mut Battle) -> Played;
+    fn begin(&self, battle: &mut Battle) -> FaultResult;
 
     /// The last part of a round's opening. The kernel drops unspent orders just before it when they are given
     /// at `RoundStart`.
-    fn open_round(&self, battle: &mut Battle) -> Played;
+    fn open_round(&self, battle: &mut Battle) -> FaultResult;
 
     /// Whose turn it is, or `None` to close the round.
-    fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>>;
+    fn next_actor(&self, battle: &mut Battle) -> FaultResult<Option<ActorId>>;
 
-    fn close_round(&self, battle: &mut Battle) -> Played;
+    fn close_round(&self, battle: &mut Battle) -> FaultResult;
 
     /// The turn of a standing actor who cannot act.
-    fn pass(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn pass(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         Ok(())
     }
 
@@ -99,7 +99,7 @@ pub(crate) trait Ruleset {
     fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool;
 
     /// Why `actor` may not be told to do this, if it may not. It changes nothing and draws nothing.
-    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>>;
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>>;
 
     /// Does what giving `hero`'s order does at once.
     fn accept(&self, battle: &mut Battle, hero: ActorId) {}
@@ -109,7 +109,7 @@ pub(crate) trait Ruleset {
 
     /// The legal actions, each as `write_action` gives it plus `kind`, `name`, `cost` and `targets` (made with
     /// [`Battle::actor_value`]).
-    fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>>;
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>>;
 
     /// A legal action as `orders` would list it, for a game whose orders are too many to list.
     fn as_listed(&self, _battle: &Battle, _actor: ActorId, _action: &Action) -> Option<Value> {
@@ -117,7 +117,7 @@ pub(crate) trait Ruleset {
     }
 
     /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
-    fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action>;
 
     /// What auto-play would order if `refused`, its first choice, were forbidden.
     fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
@@ -125,16 +125,16 @@ pub(crate) trait Ruleset {
     }
 
     /// A first-timer's order.
-    fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action>;
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action>;
 
     /// Whether `orders` has a legal action, with its target. By default whatever is legal is on offer, moves aside.
-    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
+    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         Ok(action.kind != super::ActionKind::Move)
     }
 
     /// The AI: what an actor with no script and no order does. It makes `aimed`, which comes as a wait, into that
     /// action. `false` loses the turn.
-    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool>;
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool>;
 
     /// Whom an action of the ruleset's own is for, if it says.
     fn reach(&self, action: &Action) -> Reach {
@@ -146,11 +146,11 @@ pub(crate) trait Ruleset {
 
     /// Settles the targets and steps of an order or a script's action, which need not be legal. `false` loses the
     /// turn. The kernel aims charges, `Wait` and `Move` itself.
-    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool>;
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool>;
 
     /// Resolves an action of any kind but `Wait` and `Move`. Hooks may have changed or removed targets since it
     /// was aimed. It stops once [`Battle::is_acting`] no longer holds.
-    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played;
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult;
 
     /// An action of any kind has resolved, and the fight is yet to be judged.
     fn after_action(&self, battle: &mut Battle, aimed: &AimedAction) {}
@@ -159,12 +159,12 @@ pub(crate) trait Ruleset {
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64;
 
     /// Deals a script's blow to a standing target by the game's own formula, and gives the HP lost.
-    fn strike(&self, battle: &mut Battle, strike: Strike) -> Played<i64> {
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> FaultResult<i64> {
         Err("this ruleset has no `strike`; use `damage`".into())
     }
 
     /// Puts those who have had no turn this round in the order of their turns, without any who will get none.
-    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> Played {
+    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
         Ok(())
     }
 
@@ -178,17 +178,17 @@ pub(crate) trait Ruleset {
     }
 
     /// A script's damage is about to land on `actor`.
-    fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         Ok(())
     }
 
     /// A script inflicts a status; the ruleset's guards have their say.
-    fn inflict(&self, battle: &mut Battle, actor: ActorId, status: Status, rounds: Option<u32>) -> Played<bool> {
+    fn inflict(&self, battle: &mut Battle, actor: ActorId, status: Status, rounds: Option<u32>) -> FaultResult<bool> {
         battle.add_status(actor, status, rounds)
     }
 
     /// Pays for a victory. It shows the spoils to [`Battle::review_spoils`] first, and announces each level gained.
-    fn pay(&self, battle: &mut Battle) -> Played<Spoils>;
+    fn pay(&self, battle: &mut Battle) -> FaultResult<Spoils>;
 
     /// Reads an action table. The kernel has taken out `target`, `charge`, `wait` and `move`, and the keys that only
     /// inform. Any key left that the ruleset does not know is an error with the nearest one.
@@ -269,5 +269,5 @@ pub(crate) trait Ruleset {
     }
 
     /// Extra lines for a status display.
-    fn describe(&self, battle: &mut Battle) -> Played<Vec<String>>;
+    fn describe(&self, battle: &mut Battle) -> FaultResult<Vec<String>>;
 }

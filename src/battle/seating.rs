@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Actor, ActorId, Battle, Event, Hook, Milestone, Played, STAT_SLOTS, Side, Template};
+use super::{Actor, ActorId, Battle, Event, FaultResult, Hook, Milestone, STAT_SLOTS, Side, Template};
 
 /// More than 16 full waves with summons could bring.
 const MAX_ACTORS: usize = 2000;
@@ -39,8 +39,8 @@ pub(super) struct Arrival {
 
 impl Battle {
     /// Seats the opening line-up.
-    pub(crate) fn begin(&mut self) -> Played {
-        let setting = self.setting.clone();
+    pub(crate) fn begin(&mut self) -> FaultResult {
+        let setting = self.config.clone();
         self.actors.reserve(8);
         self.arrivals.reserve(8);
         self.aimed_actions.reserve(64);
@@ -63,7 +63,7 @@ impl Battle {
         self.waves.current
     }
 
-    fn seat(&mut self, template: Template, side: Side, seat: usize) -> Played<ActorId> {
+    fn seat(&mut self, template: Template, side: Side, seat: usize) -> FaultResult<ActorId> {
         if self.actors.len() >= MAX_ACTORS {
             return Err(format!("past the limit of {MAX_ACTORS} actors in one fight").into());
         }
@@ -87,7 +87,7 @@ impl Battle {
     }
 
     /// Runs `on_arrive` and records the arrival of everyone seated but not yet announced.
-    fn announce_arrivals(&mut self) -> Played {
+    fn announce_arrivals(&mut self) -> FaultResult {
         // A summon from inside `on_arrive` waits for this loop, so arrivals are announced in order.
         if std::mem::replace(&mut self.announcing_arrivals, true) {
             return Ok(());
@@ -119,7 +119,7 @@ impl Battle {
     }
 
     /// Seats a monster at once, if a seat is free and the fight is not decided.
-    pub(crate) fn summon(&mut self, monster: Template) -> Played<Option<ActorId>> {
+    pub(crate) fn summon(&mut self, monster: Template) -> FaultResult<Option<ActorId>> {
         let seat = self.free_seat(self.rules.vocabulary().monster_seats).filter(|_| self.decided.is_none());
         let actor = seat.map(|seat| self.seat(monster, Side::Monsters, seat)).transpose()?;
         self.announce_arrivals()?;
@@ -127,7 +127,7 @@ impl Battle {
     }
 
     /// Seats another of `monster`'s kind, with its HP, if a seat has never been filled.
-    pub(crate) fn divide(&mut self, monster: ActorId) -> Played<Option<ActorId>> {
+    pub(crate) fn divide(&mut self, monster: ActorId) -> FaultResult<Option<ActorId>> {
         let seat = self.seats(Side::Monsters).len();
         if self[monster].side != Side::Monsters || seat >= self.rules.vocabulary().monster_seats {
             return Ok(None);
@@ -144,7 +144,7 @@ impl Battle {
         }
     }
 
-    pub(super) fn seat_summons(&mut self) -> Played {
+    pub(super) fn seat_summons(&mut self) -> FaultResult {
         while !self.summons.is_empty() {
             let (_, monster) = self.summons.remove(0);
             self.summon(monster)?;
@@ -153,11 +153,11 @@ impl Battle {
     }
 
     /// Brings in whatever the waves have due. `wiped` says that no monster stands.
-    pub(super) fn send_waves(&mut self, mut wiped: bool) -> Played {
-        if self.waves.next >= self.setting.waves.len() {
+    pub(super) fn send_waves(&mut self, mut wiped: bool) -> FaultResult {
+        if self.waves.next >= self.config.waves.len() {
             return Ok(());
         }
-        let setting = self.setting.clone();
+        let setting = self.config.clone();
         while let Some(wave) = setting.waves.get(self.waves.next) {
             match wave.refill {
                 Some(refill) if self.send_refill(wave, refill)? => wiped = false,
@@ -168,7 +168,7 @@ impl Battle {
         Ok(())
     }
 
-    fn send_together(&mut self, wave: &Wave) -> Played {
+    fn send_together(&mut self, wave: &Wave) -> FaultResult {
         self.open_wave();
         self.waves.next += 1;
         for (seat, monster) in wave.monsters.iter().enumerate() {
@@ -179,7 +179,7 @@ impl Battle {
     }
 
     /// Fills free seats from a refill wave; `true` once it has sent its count.
-    fn send_refill(&mut self, wave: &Wave, refill: Refill) -> Played<bool> {
+    fn send_refill(&mut self, wave: &Wave, refill: Refill) -> FaultResult<bool> {
         let opening = self.waves.sent == 0;
         for monster in wave.monsters.iter().cycle().take(refill.count).skip(self.waves.sent) {
             let has_room = self.standing(Side::Monsters).count() < refill.max_standing;

@@ -1,6 +1,6 @@
 //! What a player may ask of a fight, beyond its actors' numbers. None of it changes anything.
 
-use super::{Action, ActorId, AimedAction, Battle, Event, Played};
+use super::{Action, ActorId, AimedAction, Battle, Event, FaultResult};
 
 impl Battle {
     /// The name of the last action that `actor` took or began to charge, reactions aside.
@@ -18,7 +18,7 @@ impl Battle {
     }
 
     /// The order that auto-play would give. Asking leaves the player stream as it was, so the answer holds.
-    pub(crate) fn usual_order(&mut self, hero: ActorId) -> Played<Action> {
+    pub(crate) fn usual_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         let stream = self.streams.player.clone();
         let order = self.auto_order(hero);
         self.streams.player = stream;

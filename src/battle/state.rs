@@ -11,16 +11,16 @@ use serde_json::Value;
 use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Correction, Dice, Event, Explanations, HitCause, Hooks, Logged,
-    MoveRules, OrderTiming, Outcome, Played, Revision, Roll, Ruleset, Side, StatusModifier, Statuses, Streams,
-    TargetRule, Targets, Template, Vocabulary, Wave,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Dice, Event, Explanations, FaultResult, HitCause, Hooks,
+    Logged, MoveRules, OrderTiming, Outcome, Roll, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule,
+    Targets, Template, Vocabulary, Wave,
 };
 
 const MAX_EVENTS: usize = 200_000;
 
 /// Who fights, and the names that scripts add to the game. It is the same for every seed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Setting {
+pub(crate) struct BattleConfig {
     pub(crate) party: Vec<Template>,
     /// The opening line-up first.
     pub(crate) waves: Vec<Wave>,
@@ -30,7 +30,6 @@ pub(crate) struct Setting {
     pub(crate) helpless: Statuses,
     pub(crate) modifiers: Arc<[StatusModifier]>,
     pub(crate) moves: Arc<[MoveRules]>,
-    pub(crate) revision: Revision,
     /// Without it, [`Battle::roll`] takes the remainder of one draw, which favours low numbers.
     pub(crate) has_fair_rolls: bool,
 }
@@ -48,8 +47,6 @@ pub struct Battle {
     pub(super) seats: [Vec<ActorId>; 2],
     pub(crate) explanations: Option<Box<Explanations>>,
     pub(crate) round: u32,
-    /// A copy of the setting's.
-    revision: Revision,
     /// The fallen actor whose last attack is resolving.
     pub(super) last_attacker: Option<ActorId>,
     pub(super) decided: Option<Outcome>,
@@ -59,7 +56,7 @@ pub struct Battle {
     pub(crate) streams: Streams,
     pub(crate) rules: Rc<dyn Ruleset>,
     pub(super) hooks: Rc<dyn Hooks>,
-    pub(crate) setting: Rc<Setting>,
+    pub(crate) config: Rc<BattleConfig>,
     /// By actor, once it has been announced.
     pub(super) arrivals: Vec<Arrival>,
     pub(super) waves: WaveProgress,
@@ -102,17 +99,21 @@ impl IndexMut<ActorId> for Battle {
 
 impl Battle {
     /// A battle with no actors; [`Battle::begin`] seats the opening line-up.
-    pub(crate) fn new(rules: Rc<dyn Ruleset>, hooks: Rc<dyn Hooks>, setting: Rc<Setting>, streams: Streams) -> Self {
+    pub(crate) fn new(
+        rules: Rc<dyn Ruleset>,
+        hooks: Rc<dyn Hooks>,
+        config: Rc<BattleConfig>,
+        streams: Streams,
+    ) -> Self {
         let Buffers { actors, arrivals, seats, aimed_actions, events } = Buffers::take();
         let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
         Battle {
             incapacitating,
-            disabling: incapacitating.union(helpless).union(setting.helpless),
+            disabling: incapacitating.union(helpless).union(config.helpless),
             timing,
-            revision: setting.revision,
             rules,
             hooks,
-            setting,
+            config,
             streams,
             actors,
             arrivals,
@@ -140,11 +141,6 @@ impl Battle {
         }
     }
 
-    /// Whether this fight's rule revision includes `correction`.
-    pub(crate) fn has(&self, correction: Correction) -> bool {
-        self.revision.has(correction)
-    }
-
     /// The battle stream.
     pub(crate) fn dice(&mut self) -> &mut Dice {
         &mut self.streams.battle
@@ -152,7 +148,7 @@ impl Battle {
 
     /// A number from 0 to `n - 1` from the battle stream: by one draw, or under a Lua ruleset without bias.
     pub fn roll(&mut self, n: i64) -> i64 {
-        if self.setting.has_fair_rolls { self.dice().evenly_below(n) } else { self.dice().below(n) }
+        if self.config.has_fair_rolls { self.dice().evenly_below(n) } else { self.dice().below(n) }
     }
 
     /// The round in progress, from 1.
@@ -283,7 +279,7 @@ impl Battle {
     }
 
     /// Stops a fight that has recorded too many events.
-    pub(crate) fn check_record(&self) -> Played {
+    pub(crate) fn check_record(&self) -> FaultResult {
         if self.events.len() > MAX_EVENTS {
             return Err(format!("past the output limit of {MAX_EVENTS} events in one fight").into());
         }

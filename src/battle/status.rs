@@ -1,6 +1,6 @@
 //! Statuses taking hold, running out and ending. What one does belongs to a ruleset or a script.
 
-use super::{ActorId, Battle, Event, Hook, Milestone, Played};
+use super::{ActorId, Battle, Event, FaultResult, Hook, Milestone};
 
 pub(crate) const MAX_STATUSES: usize = 128;
 
@@ -55,14 +55,14 @@ impl Statuses {
 
 impl Battle {
     pub(crate) fn status_name(&self, status: Status) -> &str {
-        self.setting.statuses.get(usize::from(status.0)).map_or("", String::as_str)
+        self.config.statuses.get(usize::from(status.0)).map_or("", String::as_str)
     }
 
     /// Gives a standing actor a status, unless `before_status` stops it. One already held has its rounds renewed.
-    pub(crate) fn add_status(&mut self, actor: ActorId, status: Status, rounds: Option<u32>) -> Played<bool> {
+    pub(crate) fn add_status(&mut self, actor: ActorId, status: Status, rounds: Option<u32>) -> FaultResult<bool> {
         let allowed = self.is_standing(actor)
             && self.ask(actor, Hook::BeforeStatus, true, |hooks, battle| {
-                let setting = battle.setting.clone();
+                let setting = battle.config.clone();
                 hooks.before_status(battle, actor, setting.statuses.get(usize::from(status.0)).map_or("", |name| name))
             })?;
         if !allowed || !self.is_standing(actor) {
@@ -84,7 +84,7 @@ impl Battle {
     }
 
     /// Ends a status; `false` if the actor did not have it.
-    pub(crate) fn remove_status(&mut self, actor: ActorId, status: Status) -> Played<bool> {
+    pub(crate) fn remove_status(&mut self, actor: ActorId, status: Status) -> FaultResult<bool> {
         let held = self.strip(actor, status);
         if held {
             self.emit(Event::StatusEnd { actor, status });
@@ -95,7 +95,7 @@ impl Battle {
     }
 
     /// Ends the statuses of a fallen actor, which the `down` event already implies.
-    pub(super) fn clear_statuses(&mut self, actor: ActorId, statuses: Statuses) -> Played {
+    pub(super) fn clear_statuses(&mut self, actor: ActorId, statuses: Statuses) -> FaultResult {
         for status in statuses.iter() {
             if self.strip(actor, status) {
                 self.follow_status(actor, status)?;
@@ -117,11 +117,11 @@ impl Battle {
 
     /// Takes a round off `actor`'s timed statuses, and ends those that run out.
     #[inline]
-    pub(super) fn age_statuses(&mut self, actor: ActorId) -> Played {
+    pub(super) fn age_statuses(&mut self, actor: ActorId) -> FaultResult {
         if self[actor].timers.is_empty() { Ok(()) } else { self.age_timers(actor) }
     }
 
-    fn age_timers(&mut self, actor: ActorId) -> Played {
+    fn age_timers(&mut self, actor: ActorId) -> FaultResult {
         let mut due = Statuses::NONE;
         for (status, rounds) in &mut self[actor].timers {
             *rounds = rounds.saturating_sub(1);

@@ -1,6 +1,6 @@
 //! One turn, and the reactions and extra turns that may follow it.
 
-use super::{Action, ActorId, AimedAction, Battle, Correction, Event, Hook, Played, Side};
+use super::{Action, ActorId, AimedAction, Battle, Event, FaultResult, Hook, Side};
 
 /// Reactions and extra turns that may follow one ordinary turn.
 const MAX_BONUS_ACTIONS: u32 = 64;
@@ -17,7 +17,7 @@ impl Battle {
         self.is_standing(actor) || self.last_attacker == Some(actor)
     }
 
-    pub(super) fn take_turn(&mut self, actor: ActorId) -> Played {
+    pub(super) fn take_turn(&mut self, actor: ActorId) -> FaultResult {
         self[actor].last_turn = self.round;
         if self.can_act(actor) {
             if self.wants(actor, Hook::OnTurn) {
@@ -34,7 +34,7 @@ impl Battle {
     }
 
     #[inline(never)]
-    fn take_scripted_turn(&mut self, actor: ActorId) -> Played {
+    fn take_scripted_turn(&mut self, actor: ActorId) -> FaultResult {
         let recorded = self.events.len();
         let scripted = self.hooks.clone().on_turn(self, actor)?;
         if scripted.is_some() {
@@ -51,7 +51,7 @@ impl Battle {
     }
 
     /// Has `actor` follow its order, or else the ruleset's AI.
-    fn act_unscripted(&mut self, actor: ActorId) -> Played {
+    fn act_unscripted(&mut self, actor: ActorId) -> FaultResult {
         let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
         if let Some(order) = &self[actor].order {
             aimed.action = *order;
@@ -64,12 +64,12 @@ impl Battle {
         }
     }
 
-    fn act(&mut self, aimed: &mut AimedAction) -> Played {
+    fn act(&mut self, aimed: &mut AimedAction) -> FaultResult {
         if self.aim(aimed)? { self.resolve(aimed) } else { Ok(()) }
     }
 
     /// Those whose turn this round is still to come, in order as far as the ruleset knows it.
-    pub(crate) fn upcoming(&mut self) -> Played<Vec<ActorId>> {
+    pub(crate) fn upcoming(&mut self) -> FaultResult<Vec<ActorId>> {
         let standing = Side::BOTH.into_iter().flat_map(|side| self.standing(side));
         let mut waiting = standing.filter(|actor| self[*actor].last_turn < self.round).collect();
         self.rules.clone().order_upcoming(self, &mut waiting)?;
@@ -77,7 +77,7 @@ impl Battle {
     }
 
     /// Runs one of the hooks in which a reaction is `actor`'s last attack.
-    pub(super) fn as_it_falls<T>(&mut self, actor: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
+    pub(super) fn with_last_attack_allowed<T>(&mut self, actor: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
         let outer = self.falling.replace(actor);
         let result = hook(self);
         self.falling = outer;
@@ -85,8 +85,8 @@ impl Battle {
     }
 
     /// Has `actor` do this once the action in progress ends; `false` if it is in no state to.
-    pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> Played<bool> {
-        let is_last = self.falling == Some(actor) && !self.over && self.has(Correction::LastAttacks);
+    pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> FaultResult<bool> {
+        let is_last = self.falling == Some(actor) && !self.over;
         if is_last || self.is_standing(actor) {
             self.count_bonus_action()?;
             self.reactions.push_back((actor, Action { reaction: true, is_last, ..action }));
@@ -95,7 +95,7 @@ impl Battle {
     }
 
     /// Gives `actor` a turn before the ruleset's next; `false` if it is out of the fight, or that is decided.
-    pub(crate) fn add_turn(&mut self, actor: ActorId) -> Played<bool> {
+    pub(crate) fn add_turn(&mut self, actor: ActorId) -> FaultResult<bool> {
         if self.is_standing(actor) {
             self.count_bonus_action()?;
             self.extra_turns.push_back(actor);
@@ -112,7 +112,7 @@ impl Battle {
         }
     }
 
-    fn count_bonus_action(&mut self) -> Played {
+    fn count_bonus_action(&mut self) -> FaultResult {
         self.bonus_actions += 1;
         if self.bonus_actions > MAX_BONUS_ACTIONS {
             return Err(format!(
@@ -124,7 +124,7 @@ impl Battle {
         Ok(())
     }
 
-    pub(super) fn play_reactions(&mut self) -> Played {
+    pub(super) fn play_reactions(&mut self) -> FaultResult {
         while let Some((actor, action)) = self.reactions.pop_front() {
             self.last_attacker = Some(actor).filter(|_| action.is_last && self.has_fallen(actor));
             let is_over = match self.last_attacker {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Terminal};
-use crate::game::{Error, Output};
+use crate::engine::{Error, Output};
 use crate::text::counted;
 
 /// How many of the files that were left out the note names.

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Terminal};
-use crate::game::Error;
+use crate::engine::Error;
 
 /// Print a monster's TOML or retail script as Lua
 #[derive(Args)]

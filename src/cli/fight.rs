@@ -9,7 +9,7 @@ use super::narrate::Narrator;
 use super::replay::record;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{Done, Terminal};
-use crate::game::{Arena, Error, Replay};
+use crate::engine::{Arena, Error, Replay};
 
 /// Auto-play one fight
 #[derive(Args)]

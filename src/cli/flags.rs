@@ -6,7 +6,7 @@ use std::sync::{Arc, Once};
 use clap::Args;
 
 use super::terminal::Terminal;
-use crate::game::{Arena, Error, Game, Loader, PlayerChoice, Setup};
+use crate::engine::{Arena, Error, Game, Loader, PlayerChoice, Setup};
 use crate::session::Defaults;
 
 /// The environment variable that stands for `--catalog`.
@@ -31,14 +31,11 @@ pub(super) struct ChangeFlags {
     /// Lay your own figures over the built-in catalog [default: the file in BOSSWRIGHT_CATALOG, if set]
     #[arg(long, value_name = "FILE")]
     catalog: Option<PathBuf>,
-    /// Play under an earlier revision of the rules [default: the latest]
-    #[arg(long, value_name = "N")]
-    pub(super) revision: Option<u32>,
 }
 
 impl ChangeFlags {
     pub(super) fn is_empty(&self) -> bool {
-        self.with.is_empty() && self.set.is_empty() && self.catalog.is_none() && self.revision.is_none()
+        self.with.is_empty() && self.set.is_empty() && self.catalog.is_none()
     }
 
     /// The flag's file, or else the environment's. Nothing on the command line shows the latter, so it is noted, once.
@@ -54,7 +51,6 @@ impl ChangeFlags {
 
     pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
         let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
-        let loader = self.revision.into_iter().fold(loader, Loader::revision);
         self.catalog().into_iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
     }
 }
@@ -104,7 +100,7 @@ pub(super) struct PlayFlags {
 pub(super) struct PlayerFlag(pub(super) Option<Arc<dyn PlayerChoice>>);
 
 fn player(name: &str) -> Result<PlayerFlag, String> {
-    crate::player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
+    crate::analysis::player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
 }
 
 #[derive(Args, Clone)]

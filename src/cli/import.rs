@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 
 use super::flags::CATALOG_VARIABLE;
 use super::terminal::{Done, Terminal};
-use crate::game::import;
+use crate::games::import;
 use crate::pack::Diagnostic;
 
 const EXAMPLE: &str = "Example:\n  bosswright import disc legaia.cue --out my-disc.toml";

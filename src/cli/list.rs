@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::flags::PackFlags;
 use super::table::{column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
-use crate::game::{Kind, Row};
+use crate::engine::{Kind, Row};
 
 /// List what the loaded packs define, or for `retail` what the catalog holds
 #[derive(Args)]

@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde_json::Value;
 
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::game::{Difference, Fight, Participant};
+use crate::engine::{Difference, Fight, Participant};
 
 /// Tells events in order, remembering the names that earlier ones gave.
 pub(super) struct Narrator {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use include_dir::{Dir, include_dir};
 
 use super::terminal::{Done, GREEN, Terminal};
-use crate::game::Output;
+use crate::engine::Output;
 use crate::pack::{PackFiles, json_schemas, limits};
 use crate::script::lua_files;
 

@@ -7,8 +7,7 @@ use clap::Args;
 use super::flags::ChangeFlags;
 use super::narrate::Narrator;
 use super::terminal::{Done, Failure, Terminal};
-use crate::battle::Revision;
-use crate::game::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
+use crate::engine::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
 use crate::pack::Diagnostic;
 use crate::text::counted;
 
@@ -31,7 +30,7 @@ pub(super) struct Replay {
 /// Writes a fight's replay, and says so.
 pub(super) fn record(fight: &Fight, output: Output, terminal: &mut Terminal) -> Done {
     let file = output.path().to_owned();
-    let replaced = game::Replay::of(fight).write(output)?;
+    let replaced = engine::Replay::of(fight).write(output)?;
     note_recording(&file, replaced, fight.fault().is_some(), terminal);
     Ok(())
 }
@@ -44,11 +43,11 @@ pub(super) fn note_recording(file: &Path, replaced: bool, has_faulted: bool, ter
 
 impl Replay {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let replay = game::Replay::read(&self.file)?;
+        let replay = engine::Replay::read(&self.file)?;
         let game = match &self.against {
             Some(pack) => self.todays_game(pack, &replay, terminal)?,
-            None if self.changes.is_empty() => replay.game()?,
-            None => return Err(Error::usage("--with, --set, --catalog and --revision go with --against PACK").into()),
+            None if self.changes.is_empty() => replay.game(crate::games::build)?,
+            None => return Err(Error::usage("--with, --set and --catalog go with --against PACK").into()),
         };
         let Playback { mut fight, stopped, fault, difference } = replay.play(&game, ArenaOptions::default())?;
         let findings = Narrator::of(&fight).departures(difference.as_ref(), stopped.as_deref());
@@ -69,16 +68,12 @@ impl Replay {
         Ok(())
     }
 
-    /// The recording's `--set`s and rule revision hold unless the user gives others.
-    fn todays_game(&self, pack: &Path, replay: &game::Replay, terminal: &mut Terminal) -> Result<Game, Error> {
+    /// The recording's `--set`s hold unless the user gives others.
+    fn todays_game(&self, pack: &Path, replay: &engine::Replay, terminal: &mut Terminal) -> Result<Game, Error> {
         let mut changes = self.changes.clone();
         if changes.set.is_empty() && !replay.sets.is_empty() {
             terminal.note(format_args!("note: keeps the recording's --set {}", replay.sets.join(" --set ")));
             changes.set.clone_from(&replay.sets);
-        }
-        if changes.revision.is_none() && replay.revision != Revision::LATEST {
-            terminal.note(format_args!("note: keeps the recording's --revision {}", replay.revision));
-            changes.revision = Some(replay.revision.into());
         }
         changes.loader(pack).load()
     }

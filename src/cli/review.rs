@@ -9,10 +9,10 @@ use super::flags::{LevelFlag, PackFlags, PartyFlags};
 use super::sim::bosses;
 use super::sim::running::{Progress, ThreadsFlag};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
-use crate::game::{Error, stand_in_note};
+use crate::analysis::review::{self, FindingKind, Reviewer, page};
+use crate::analysis::sim::REPORT;
+use crate::engine::{Error, stand_in_note};
 use crate::pack::Diagnostic;
-use crate::review::{self, FindingKind, Reviewer, page};
-use crate::sim::REPORT;
 
 /// Say whether a boss is fair: who can beat it, how, and how it can be cheated
 #[derive(Args)]

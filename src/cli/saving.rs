@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::terminal::Terminal;
-use crate::game::{Error, ResumeOptions, Save};
+use crate::engine::{Error, ResumeOptions, Save};
 
 #[derive(Args)]
 pub(super) struct SaveFlags {

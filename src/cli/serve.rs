@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::flags::{ChangeFlags, LevelFlag, PlayFlags};
 use super::terminal::{Done, Terminal};
-use crate::game::Error;
+use crate::engine::Error;
 use crate::pack::Diagnostic;
 use crate::session::{Defaults, MAX_REQUEST_BYTES, Server, Session, protocol_schema};
 
@@ -36,7 +36,7 @@ impl Serve {
         if self.schema {
             return terminal.line(format_args!("{:#}", protocol_schema()));
         } else if self.pack.is_none() && !self.changes.is_empty() {
-            return Err(Error::usage("--with, --set, --catalog and --revision go with a PACK, or in `load`").into());
+            return Err(Error::usage("--with, --set and --catalog go with a PACK, or in `load`").into());
         }
         let session = self.pack.map(|pack| Session::new(self.changes.loader(pack))).transpose()?;
         let defaults = Defaults { play_on: self.play_on, ..self.play.defaults(self.level.level) };

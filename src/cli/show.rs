@@ -5,7 +5,7 @@ use clap::Args;
 use super::flags::{LevelFlag, PackFlags};
 use super::table::{column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal, YELLOW};
-use crate::game::{Card, Fact};
+use crate::engine::{Card, Fact};
 
 /// Print a thing's final numbers, and where each came from
 #[derive(Args)]

@@ -8,10 +8,10 @@ use indicatif::HumanCount;
 use super::flags::{LevelFlag, PackFlags, PartyFlags, note_assumptions};
 use super::sim::running::{Progress, ThreadsFlag, run_count};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
-use crate::game::{Error, FileKind};
+use crate::analysis::player::{Solution, Trial, solve};
+use crate::analysis::sim::{interval, percent};
+use crate::engine::{Error, FileKind};
 use crate::pack::Diagnostic;
-use crate::player::{Solution, Trial, solve};
-use crate::sim::{interval, percent};
 
 /// The first line of a written policy. While a file has it, `solve` may replace the file.
 const HEADER: &str = "-- Written by `bosswright solve`, which may replace this file for as long as this line is here.";

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use crate::game::{Error, FileKind, Output};
+use crate::engine::{Error, FileKind, Output};
 use crate::pack::Diagnostic;
 use crate::text::printable;
 

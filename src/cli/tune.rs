@@ -10,9 +10,11 @@ use super::sim::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::table::Column::Number;
 use super::table::Table;
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, Terminal};
-use crate::game::Error;
+use crate::analysis::sim::{
+    Goal, Home, Line, Measure, Probe, Scenario, Span, TunedParam, Tuning, interval, percent, tune,
+};
+use crate::engine::Error;
 use crate::pack::Diagnostic;
-use crate::sim::{Goal, Home, Line, Measure, Probe, Scenario, Span, TunedParam, Tuning, interval, percent, tune};
 
 /// Find the value of one number that gives a wanted win rate, length, number of falls or HP left
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{BOLD, Done, Terminal};
-use crate::game::{self, Encounter, HeroLevels};
+use crate::engine::{self, Encounter, HeroLevels};
 use crate::text::counted;
 
 /// The events that outlast a fight, which is all that a walk tells in words.
@@ -46,7 +46,7 @@ impl Walk {
         let (game, setup) = (self.pack.load()?, self.play.setup(&self.scene, self.level.level));
         let scene = game.world().find_scene(&self.scene)?;
         let (mut walk, notes) =
-            game::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.start.seed)?;
+            engine::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.start.seed)?;
         print_notes(terminal, notes);
         let mut told = Ok(());
         // With a save to write, the walk outlasts a reader who has stopped listening.
@@ -82,7 +82,7 @@ impl Walk {
         })
     }
 
-    fn sum_up(&self, walk: &game::Walk, terminal: &mut Terminal) -> Done {
+    fn sum_up(&self, walk: &engine::Walk, terminal: &mut Terminal) -> Done {
         let (totals, levels) = (&walk.totals, walk.levels().into_iter());
         let fights: u64 = totals.met.values().sum();
         let player = walk.options.played_by();
@@ -93,7 +93,6 @@ impl Walk {
                 "fights": fights, "wins": totals.wins, "met": totals.met, "levels": Value::from_iter(levels),
                 "gold": totals.gold, "items": totals.loot,
             });
-            // Auto-play's events stay byte for byte those of the first release.
             if player != "auto" {
                 event["player"] = walk.options.player_name().into();
             }
@@ -102,7 +101,7 @@ impl Walk {
         let verb = if walk.is_defeated { "Defeated after" } else { "Walked" };
         let (steps, fights) = (counted(walk.walked, "step"), counted(fights, "fight"));
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
-        terminal.line(format_args!("  Played by: {player}"))?;
+        terminal.line(format_args!("  FaultResult by: {player}"))?;
         tallied(&totals.met).try_for_each(|met| terminal.line(format_args!("  Met: {met}")))?;
         let levels = levels.map(
             |HeroLevels { name, from, to, .. }| {

@@ -72,7 +72,7 @@ impl PackFiles {
     pub(crate) fn embedded(name: &str, dir: &include_dir::Dir<'_>) -> Self {
         let mut pack = Self { label: name.to_owned(), ..Self::default() };
         for (path, file) in embedded_files(dir) {
-            if let (Role::Played, Some(text)) = (Role::of(&path), file.contents_utf8()) {
+            if let (Role::FaultResult, Some(text)) = (Role::of(&path), file.contents_utf8()) {
                 pack.files.insert(path, text.replace("\r\n", "\n"));
             }
         }
@@ -93,7 +93,7 @@ impl PackFiles {
 
 /// What a path inside a pack is to the loader.
 enum Role {
-    Played,
+    FaultResult,
     Unplayed,
     LuaFolder,
     /// A played file or folder whose name is off by its case or extension; holds the right name.
@@ -115,11 +115,11 @@ impl Role {
         } else if folder.is_empty() {
             Self::at_top(name, meant)
         } else if data::name_of(path).is_some() {
-            Self::Played
+            Self::FaultResult
         } else if !is_in_lua_folder(path) {
             Self::Other
         } else if name.ends_with(".lua") {
-            Self::Played
+            Self::FaultResult
         } else if meant.ends_with(".lua") || meant.ends_with(".luau") {
             let stem = name.to_ascii_lowercase().rfind(".lua").and_then(|end| name.get(..end));
             Self::Misnamed(format!("{}.lua", stem.unwrap_or(name)))
@@ -130,7 +130,7 @@ impl Role {
 
     fn at_top(name: &str, meant: &str) -> Self {
         if TOML_FILES.contains(&name) {
-            Self::Played
+            Self::FaultResult
         } else if LUA_FOLDERS.contains(&name) {
             Self::LuaFolder
         } else if UNPLAYED_FILES.contains(&name) {
@@ -206,7 +206,7 @@ impl Folder {
         let role = Role::of(&path);
         let hidden = is_hidden(entry.path());
         let lua_folder = entry.file_type().is_dir() && !hidden && is_in_lua_folder(&path);
-        if (lua_folder || matches!(role, Role::Played)) && escapes(entry, &self.root) {
+        if (lua_folder || matches!(role, Role::FaultResult)) && escapes(entry, &self.root) {
             self.found.push(leads_outside(&shown));
             return false;
         }
@@ -228,7 +228,7 @@ impl Folder {
     fn add(&mut self, path: String, read: impl FnOnce(&str) -> Result<String, Diagnostic>) {
         let shown = self.pack.path_of(&path);
         match Role::of(&path) {
-            Role::Played => match read(&shown) {
+            Role::FaultResult => match read(&shown) {
                 Ok(text) => {
                     self.bytes += text.len();
                     self.pack.files.insert(path, text);
@@ -253,7 +253,7 @@ impl Folder {
     fn note_unreadable(&mut self, error: &walkdir::Error) {
         let path = relative(error.path().unwrap_or(&self.root), &self.root);
         let in_lua_folder = is_in_lua_folder(&path) && !path.contains("/.");
-        if path.is_empty() || in_lua_folder || matches!(Role::of(&path), Role::Played | Role::LuaFolder) {
+        if path.is_empty() || in_lua_folder || matches!(Role::of(&path), Role::FaultResult | Role::LuaFolder) {
             let shown = self.pack.path_of(&path);
             self.found.push(match error.io_error() {
                 Some(error) => unreadable(&shown, error),
@@ -269,7 +269,7 @@ fn is_in_lua_folder(path: &str) -> bool {
 
 /// Whether `path` is one of the format's TOML files, played or not, a data file, or Lua that is loaded.
 pub(super) fn is_section_or_script(path: &str) -> bool {
-    matches!(Role::of(path), Role::Played | Role::Unplayed)
+    matches!(Role::of(path), Role::FaultResult | Role::Unplayed)
 }
 
 pub(super) fn is_hidden(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! The `{hh}` and `{hh:aa}` codes in dialog text.
 
-use crate::retail::Who;
+use crate::games::legaia::rules::Who;
 
 /// The code that stands for a party member's name.
 const MEMBER_NAME: u8 = 0xC1;

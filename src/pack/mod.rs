@@ -5,7 +5,9 @@
 mod absent;
 pub(crate) mod boss_rules;
 pub(crate) mod bundle;
+mod chunk;
 mod data;
+mod data_chunk;
 mod decode;
 mod diagnostic;
 mod document;
@@ -13,6 +15,7 @@ mod files;
 mod foreign;
 pub(crate) mod limits;
 mod load;
+pub(crate) mod lua_text;
 mod markup;
 mod mismatch;
 mod order;
@@ -25,6 +28,7 @@ mod tree;
 mod upstream;
 mod validate;
 
+pub(crate) use chunk::{Chunk, Origin, PackScripts};
 pub(crate) use data::{DataContent, Datum};
 pub(crate) use decode::parse_toml;
 pub use diagnostic::Diagnostic;

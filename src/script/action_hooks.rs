@@ -11,7 +11,7 @@ use super::hooks::{Subject, returned_action};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
-use crate::battle::{Action, ActorId, Aim, AimedAction, Battle, Hook, Permission, Played, Targets, Verdict};
+use crate::battle::{Action, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Permission, Targets, Verdict};
 
 /// What each handler did, in order. It is kept only while explanations are.
 struct Effects(Option<Vec<(CallbackId, String)>>);
@@ -28,7 +28,7 @@ impl Effects {
     }
 }
 
-fn current(battle: &Battle) -> Played<AimedAction> {
+fn current(battle: &Battle) -> FaultResult<AimedAction> {
     Ok(battle.current_action().and_then(|aimed| battle.aimed_action(aimed)).ok_or("no action is in progress")?.clone())
 }
 
@@ -55,7 +55,7 @@ impl Scripts {
     }
 
     /// Asks each `can_use`. It may only look, since displays and players ask as often as they like.
-    pub(super) fn permission(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Permission> {
+    pub(super) fn permission(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         let (shown, mut permission, mut last) =
             (battle.preview(unaimed(actor, *action)), Permission::Usual, CallbackId(0));
         while let Some(id) = self.listener_after(battle, Topic::Actor(Hook::CanUse), Subject::Actor(actor), last) {
@@ -82,7 +82,7 @@ impl Scripts {
         Ok(permission)
     }
 
-    pub(super) fn review_action(&self, battle: &mut Battle, actor: ActorId) -> Played<Verdict<Action>> {
+    pub(super) fn review_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Verdict<Action>> {
         let (mut shown, mut verdict, mut effects) = (current(battle)?, Verdict::Keep, Effects::new(battle));
         let canceller = self.each(battle, Topic::Actor(Hook::BeforeAction), Subject::Actor(actor), |vm, id| {
             match vm.call_with_action(id, actor, &shown)? {
@@ -106,7 +106,12 @@ impl Scripts {
     }
 
     /// `before_targeted` or `before_affected`, for the listeners of `first`.
-    pub(super) fn review_target(&self, battle: &mut Battle, hook: Hook, first: ActorId) -> Played<Verdict<ActorId>> {
+    pub(super) fn review_target(
+        &self,
+        battle: &mut Battle,
+        hook: Hook,
+        first: ActorId,
+    ) -> FaultResult<Verdict<ActorId>> {
         let (mut shown, mut target, mut effects) = (current(battle)?, first, Effects::new(battle));
         let canceller = self.each(battle, Topic::Actor(hook), Subject::Actor(first), |vm, id| {
             let name = |actor| vm.shared().view(|battle| battle.title(actor)).unwrap_or_default();
@@ -138,7 +143,7 @@ impl Scripts {
         Ok(canceller.map_or(Verdict::Replace(target), |_| Verdict::Cancel))
     }
 
-    pub(super) fn tell_action(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    pub(super) fn tell_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         let shown = current(battle)?;
         let told = self.each::<()>(battle, Topic::Actor(Hook::OnAction), Subject::Actor(actor), |vm, id| {
             vm.call_with_action(id, actor, &shown).map(|_| ControlFlow::Continue(()))

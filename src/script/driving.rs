@@ -13,7 +13,7 @@ use super::hooks::{call_on, returned_action};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Program, Scripts};
-use crate::battle::{Action, ActorId, Battle, Played};
+use crate::battle::{Action, ActorId, Battle, FaultResult};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
 const LOOKING_METHODS: [&str; 12] = [
@@ -61,7 +61,7 @@ impl Scripts {
     }
 
     /// A field of an actor, or with `None` of the battle.
-    pub(crate) fn read(&self, battle: &mut Battle, actor: Option<ActorId>, key: &str) -> Played<Member> {
+    pub(crate) fn read(&self, battle: &mut Battle, actor: Option<ActorId>, key: &str) -> FaultResult<Member> {
         self.look(battle, None, actor, |vm| match vm.entries.read.call((receiver(actor), key))? {
             LuaValue::Function(_) => Ok(Member::Method),
             value => displayed(vm, &value).map(Member::Field),
@@ -69,7 +69,7 @@ impl Scripts {
     }
 
     /// The names of the fields and methods of an actor, or with `None` of the battle.
-    pub(crate) fn member_names(&self, battle: &mut Battle, actor: Option<ActorId>) -> Played<Vec<String>> {
+    pub(crate) fn member_names(&self, battle: &mut Battle, actor: Option<ActorId>) -> FaultResult<Vec<String>> {
         self.look(battle, None, actor, |vm| Ok(vm.entries.names.call(receiver(actor))?))
     }
 
@@ -80,7 +80,7 @@ impl Scripts {
         actor: Option<ActorId>,
         method: &str,
         arguments: &[Value],
-    ) -> Played<Vec<Value>> {
+    ) -> FaultResult<Vec<Value>> {
         let call = |vm: &Vm| {
             let arguments = arguments.iter().map(|argument| vm.shared().import(vm.lua(), argument));
             let arguments = arguments.collect::<BindResult<MultiValue>>()?;
@@ -95,7 +95,12 @@ impl Scripts {
     }
 
     /// The order that a policy gives, checked. `None` leaves it to auto-play.
-    pub(crate) fn ask_policy(&self, battle: &mut Battle, policy: CallbackId, hero: ActorId) -> Played<Option<Action>> {
+    pub(crate) fn ask_policy(
+        &self,
+        battle: &mut Battle,
+        policy: CallbackId,
+        hero: ActorId,
+    ) -> FaultResult<Option<Action>> {
         self.look(battle, Some(policy), Some(hero), |vm| {
             let action = match call_on(vm, policy.0, hero, ())? {
                 LuaValue::Nil | LuaValue::Boolean(false) => return Ok(None),
@@ -112,7 +117,7 @@ impl Scripts {
     }
 
     /// Each pack's `storage` at this point of the fight.
-    pub(crate) fn storage_now(&self, battle: &mut Battle) -> Played<super::Storage> {
+    pub(crate) fn storage_now(&self, battle: &mut Battle) -> FaultResult<super::Storage> {
         let mut storage = (*self.storage()).clone();
         self.look(battle, None, None, |vm| {
             for pair in vm.entries.storages.call::<mlua::Table>(())?.pairs() {
@@ -132,7 +137,7 @@ impl Scripts {
         scene: &str,
         formation: &str,
         stream: &mut Pcg32,
-    ) -> Played<Option<(String, Option<CallbackId>)>> {
+    ) -> FaultResult<Option<(String, Option<CallbackId>)>> {
         let mut chosen = (formation.to_owned(), None);
         for listener in self.pool.listeners(Topic::Encounter) {
             let (vm, id) = (self.vm()?, listener.callback);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::data::SITE_KEY;
-use crate::battle::{Actor, ActorId, Amount, Battle, Change, Played, Quantity, Side, Vocabulary, thousandths};
+use crate::battle::{Actor, ActorId, Amount, Battle, Change, FaultResult, Quantity, Side, Vocabulary, thousandths};
 use crate::text;
 
 const OTHER_KEYS: [&str; 5] = ["name", "element", "targetable", "fights_for", "state"];
@@ -79,7 +79,7 @@ impl Edits {
     }
 
     /// `false` if it asks for HP on an actor that is out of the fight, which takes `revive`.
-    pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> Played<bool> {
+    pub(super) fn apply(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<bool> {
         let is_whole = battle[actor].living() || !self.sets_hp();
         self.fights_for.inspect(|side| battle.set_allegiance(actor, *side));
         if let Some(name) = &self.name {

@@ -15,8 +15,8 @@ use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts};
 use crate::battle::{
-    Action, ActorId, AimedAction, Battle, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Permission, Played, Spoils,
-    Status, Verdict,
+    Action, ActorId, AimedAction, Battle, FaultResult, Hit, Hook, HookSet, Hooks, MAX_POINTS, Milestone, Permission,
+    Spoils, Status, Verdict,
 };
 
 /// Whom a topic concerns.
@@ -78,7 +78,7 @@ impl Scripts {
         topic: Topic,
         subject: Subject,
         mut call: impl FnMut(&Vm, u32) -> BindResult<ControlFlow<B>>,
-    ) -> Played<Option<B>> {
+    ) -> FaultResult<Option<B>> {
         let mut last = CallbackId(0);
         while let Some(callback) = self.listener_after(battle, topic, subject, last) {
             last = callback;
@@ -86,7 +86,7 @@ impl Scripts {
             let flow = self.vm()?.with_battle(battle, Some(callback), subject.actor(), |vm| call(vm, callback.0))?;
             if let ControlFlow::Break(result) = flow {
                 return Ok(Some(result));
-            } else if topic.is_a_step_of_its_own() && battle.ends_since(recorded)? {
+            } else if topic.is_a_step_of_its_own() && battle.settle_if_side_down(recorded)? {
                 break;
             }
         }
@@ -95,7 +95,7 @@ impl Scripts {
 
     /// Calls every listener with `(self, battle, extra)`, or `(battle, extra)`, and ignores what they return.
     #[inline(never)]
-    fn tell(&self, battle: &mut Battle, topic: Topic, subject: Subject, extra: &Value) -> Played {
+    fn tell(&self, battle: &mut Battle, topic: Topic, subject: Subject, extra: &Value) -> FaultResult {
         let told = self.each::<()>(battle, topic, subject, |vm, id| {
             let extra = if extra.is_null() { LuaValue::Nil } else { vm.shared().import(vm.lua(), extra)? };
             match subject.actor() {
@@ -107,14 +107,14 @@ impl Scripts {
         told.map(drop)
     }
 
-    fn tell_hit(&self, battle: &mut Battle, hook: Hook, actor: ActorId, hit: &Hit) -> Played {
+    fn tell_hit(&self, battle: &mut Battle, hook: Hook, actor: ActorId, hit: &Hit) -> FaultResult {
         let told = self.each::<()>(battle, Topic::Actor(hook), Subject::Actor(actor), |vm, id| {
             call_with_hit::<()>(vm, id, actor, hit).map(ControlFlow::Continue)
         });
         told.map(drop)
     }
 
-    fn review_amount(&self, battle: &mut Battle, hook: Hook, first: &Hit) -> Played<Verdict<i64>> {
+    fn review_amount(&self, battle: &mut Battle, hook: Hook, first: &Hit) -> FaultResult<Verdict<i64>> {
         let (mut hit, is_explained, mut effects) = (*first, battle.is_explained(), Vec::new());
         let cancelled = self.each(battle, Topic::Actor(hook), Subject::Actor(hit.target), |vm, id| {
             let amount = match call_with_hit(vm, id, hit.target, &hit)? {
@@ -148,7 +148,7 @@ impl Scripts {
         battle: &mut Battle,
         actor: ActorId,
         call: impl FnOnce(&Vm) -> BindResult<T>,
-    ) -> Played<T> {
+    ) -> FaultResult<T> {
         let counted_as = self.boss(battle, actor).and_then(|boss| boss.library);
         self.vm()?.with_battle(battle, counted_as, Some(actor), |vm| {
             let shared = vm.shared();
@@ -163,7 +163,7 @@ impl Scripts {
 
     /// Keeps what the scripts have put in `storage`.
     #[inline(never)]
-    pub(super) fn keep_storage(&self) -> Played {
+    pub(super) fn keep_storage(&self) -> FaultResult {
         let Some(vm) = self.vm.get().filter(|vm| vm.shared().storage_used.get()) else { return Ok(()) };
         let used = || vm.entries.storages.call::<Table>(())?.pairs().collect::<mlua::Result<Vec<(usize, LuaValue)>>>();
         let mut used = used().map_err(|error| vm.shared().fault(error.into(), None))?;
@@ -231,19 +231,19 @@ impl Hooks for Scripts {
         statuses.fold(own.union(self.pool.interest), |interest, status| interest.union(status.interest))
     }
 
-    fn on_arrive(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn on_arrive(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         self.tell(battle, Topic::Actor(Hook::OnArrive), Subject::Actor(actor), &Value::Null)
     }
 
-    fn before_round(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn before_round(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         if battle.is_standing(actor) { self.check_phases(battle, actor) } else { Ok(()) }
     }
 
-    fn on_round(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn on_round(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         self.tell(battle, Topic::Actor(Hook::OnRound), Subject::Actor(actor), &Value::Null)
     }
 
-    fn on_turn(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+    fn on_turn(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         self.choose_turn(battle, actor)
     }
 
@@ -253,15 +253,15 @@ impl Hooks for Scripts {
         actor: ActorId,
         facts: &Value,
         kept: &mut Value,
-    ) -> Played<Option<Action>> {
+    ) -> FaultResult<Option<Action>> {
         self.review_choice(battle, actor, facts, kept)
     }
 
-    fn before_damage(&self, battle: &mut Battle, hit: &Hit) -> Played<Verdict<i64>> {
+    fn before_damage(&self, battle: &mut Battle, hit: &Hit) -> FaultResult<Verdict<i64>> {
         self.review_amount(battle, Hook::BeforeDamage, hit)
     }
 
-    fn on_lethal(&self, battle: &mut Battle, hit: &Hit) -> Played<bool> {
+    fn on_lethal(&self, battle: &mut Battle, hit: &Hit) -> FaultResult<bool> {
         let actor = hit.target;
         if self.boss(battle, actor).is_some_and(|boss| boss.has_last_stand)
             && self.library(battle, actor, |vm| Ok(vm.entries.stands_last.call(actor_handle(actor))?))?
@@ -276,19 +276,19 @@ impl Hooks for Scripts {
         Ok(held.is_some())
     }
 
-    fn on_damage(&self, battle: &mut Battle, hit: &Hit) -> Played {
+    fn on_damage(&self, battle: &mut Battle, hit: &Hit) -> FaultResult {
         self.tell_hit(battle, Hook::OnDamage, hit.target, hit)
     }
 
-    fn on_dealt(&self, battle: &mut Battle, actor: ActorId, hit: &Hit) -> Played {
+    fn on_dealt(&self, battle: &mut Battle, actor: ActorId, hit: &Hit) -> FaultResult {
         self.tell_hit(battle, Hook::OnDealt, actor, hit)
     }
 
-    fn before_heal(&self, battle: &mut Battle, hit: &Hit) -> Played<Verdict<i64>> {
+    fn before_heal(&self, battle: &mut Battle, hit: &Hit) -> FaultResult<Verdict<i64>> {
         self.review_amount(battle, Hook::BeforeHeal, hit)
     }
 
-    fn on_heal(&self, battle: &mut Battle, hit: &Hit) -> Played {
+    fn on_heal(&self, battle: &mut Battle, hit: &Hit) -> FaultResult {
         self.tell_hit(battle, Hook::OnHeal, hit.target, hit)
     }
 
@@ -296,7 +296,7 @@ impl Hooks for Scripts {
         self.boss(battle, actor).is_some_and(|boss| boss.resists_death)
     }
 
-    fn before_status(&self, battle: &mut Battle, actor: ActorId, status: &str) -> Played<bool> {
+    fn before_status(&self, battle: &mut Battle, actor: ActorId, status: &str) -> FaultResult<bool> {
         if self.boss(battle, actor).is_some_and(|boss| boss.has_immunities)
             && self.library(battle, actor, |vm| Ok(vm.entries.is_immune.call((actor_handle(actor), status))?))?
         {
@@ -310,37 +310,37 @@ impl Hooks for Scripts {
         Ok(stopped.is_none())
     }
 
-    fn on_down(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn on_down(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         self.tell(battle, Topic::Actor(Hook::OnDown), Subject::Actor(actor), &Value::Null)
     }
 
-    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Permission> {
+    fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         self.permission(battle, actor, action)
     }
 
-    fn before_action(&self, battle: &mut Battle, actor: ActorId) -> Played<Verdict<Action>> {
+    fn before_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Verdict<Action>> {
         self.review_action(battle, actor)
     }
 
-    fn before_targeted(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+    fn before_targeted(&self, battle: &mut Battle, target: ActorId) -> FaultResult<Verdict<ActorId>> {
         self.review_target(battle, Hook::BeforeTargeted, target)
     }
 
-    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> Played<Verdict<ActorId>> {
+    fn before_affected(&self, battle: &mut Battle, target: ActorId) -> FaultResult<Verdict<ActorId>> {
         self.review_target(battle, Hook::BeforeAffected, target)
     }
 
-    fn on_action(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    fn on_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         self.tell_action(battle, actor)
     }
 
-    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> Played {
+    fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> FaultResult {
         let callback = *self.program().move_callbacks.get(aimed.action.subject as usize).ok_or("no such move")?;
         let run = |vm: &Vm| call_on(vm, callback.0, aimed.actor, actor_handle(target));
         self.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), run)
     }
 
-    fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> Played {
+    fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> FaultResult {
         let told = self.each::<()>(battle, Topic::Spoils, Subject::Battle, |vm, id| {
             let table = json!({ "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items });
             let table = vm.shared().import(vm.lua(), &table)?;
@@ -351,7 +351,7 @@ impl Hooks for Scripts {
         told.map(drop)
     }
 
-    fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> Played {
+    fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> FaultResult {
         let (topic, subject) = match milestone {
             Milestone::BattleStart => (Topic::BattleStart, Subject::Battle),
             Milestone::RoundStart => (Topic::RoundStart, Subject::Battle),

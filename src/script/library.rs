@@ -1,25 +1,18 @@
 //! Every Lua file that the loaded packs may run, compiled when first needed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use flate2::read::GzDecoder;
 use include_dir::{Dir, include_dir};
 
 use super::signatures::DECLARERS;
 use super::source::{self, Code, Options, Position, SourceError, TableSite};
-use crate::battle::{Correction, Fault, Revision, Site};
-use crate::compile::{Chunk, PackScripts};
+use crate::battle::{Fault, Site};
+use crate::games::legaia::rules::Content;
+use crate::pack::{Chunk, PackScripts};
 use crate::pack::{Diagnostic, Place, Source};
-use crate::retail::Content;
 
 static LUA: Dir = include_dir!("$CARGO_MANIFEST_DIR/lua");
-
-/// The `bosswright/` modules as the first release had them, by path. Its replays carry none of their own.
-static FIRST_MODULES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
-    let zipped = GzDecoder::new(&include_bytes!("../../data/revision-1-modules.json.gz")[..]);
-    serde_json::from_reader(zipped).expect("it is fixed at build time, and a test reads it")
-});
 
 /// Packs may `require` what is under this folder of `lua/`.
 const PUBLIC_FOLDER: &str = "bosswright";
@@ -70,27 +63,19 @@ pub(crate) struct Library {
     /// The pack that the user named.
     pub(super) main_pack: Option<usize>,
     pub(super) params: BTreeMap<String, f64>,
-    pub(crate) revision: Revision,
     pub(super) units: Vec<Unit>,
     /// Never iterated.
     by_name: HashMap<String, usize>,
 }
 
 impl Library {
-    /// `modules` are `bosswright/` files by path, in place of this release's.
     pub(crate) fn new(
         content: Arc<Content>,
         mut packs: Vec<PackScripts>,
         main_pack: Option<usize>,
         params: BTreeMap<String, f64>,
-        revision: Revision,
-        modules: &BTreeMap<String, String>,
     ) -> Library {
-        let mut standard: BTreeMap<String, &str> = lua_files(PUBLIC_FOLDER).into_iter().collect();
-        let first = (!revision.has(Correction::Modules)).then(|| &*FIRST_MODULES).into_iter().flatten();
-        let is_public = |(path, _): &(&String, _)| path.split_once('/').is_some_and(|(top, _)| top == PUBLIC_FOLDER);
-        let carried = first.chain(modules).filter(is_public);
-        standard.extend(carried.map(|(path, text)| (path.clone(), text.as_str())));
+        let standard = lua_files(PUBLIC_FOLDER);
         let mut units = Vec::new();
         for (number, pack) in packs.iter_mut().enumerate() {
             let mut chunks = std::mem::take(&mut pack.chunks);
@@ -102,17 +87,7 @@ impl Library {
             units[first..].sort_by_key(|unit| unit.role);
         }
         let by_name = units.iter().enumerate().map(|(number, unit)| (unit.name.clone(), number)).collect();
-        Library { content, packs, main_pack, params, revision, units, by_name }
-    }
-
-    /// The `bosswright/` modules that have been required so far, by path, each with all the files of its folder: a fight
-    /// that is played on may require more of them.
-    pub(crate) fn modules_used(&self) -> BTreeMap<String, String> {
-        let modules = || self.units.iter().filter(|unit| unit.role == Role::Standard);
-        let family = |unit: &Unit| unit.chunk.path.split(['/', '.']).nth(1).map(str::to_owned);
-        let required = Vec::from_iter(modules().filter(|unit| unit.code.get().is_some()).map(family));
-        let used = modules().filter(|unit| required.contains(&family(unit)));
-        used.map(|unit| (unit.chunk.path.clone(), unit.chunk.text.to_string())).collect()
+        Library { content, packs, main_pack, params, units, by_name }
     }
 
     pub(super) fn unit_named(&self, name: &str) -> Option<usize> {
@@ -131,9 +106,8 @@ impl Library {
         let file = &self.units[unit];
         let omits_data = file.role != Role::Test;
         let deferred: &[&str] = if omits_data { &DECLARERS } else { &["test"] };
-        let chooses_level = self.revision.has(Correction::OptimisationLevel);
         let (first_site, inlines_locals) = (unit as u64 * SITES_PER_UNIT, file.role == Role::Standard);
-        let options = Options { first_site, deferred, omits_data, chooses_level, inlines_locals };
+        let options = Options { first_site, deferred, omits_data, inlines_locals };
         file.code.get_or_init(|| source::compile(&file.chunk.text, options))
     }
 
@@ -167,7 +141,7 @@ impl Library {
         let folder = if stem.split(['/', '.']).next() == Some(PUBLIC_FOLDER) { "" } else { "scripts/" };
         let spellings = [stem.to_owned(), stem.replace('.', "/")];
         let find = |ending| spellings.iter().find_map(|stem| self.unit_named(&format!("{id}/{folder}{stem}{ending}")));
-        let in_folder = || find("/init.lua").filter(|_| self.revision.has(Correction::StandardLua));
+        let in_folder = || find("/init.lua");
         find(".lua").or_else(in_folder).ok_or_else(|| {
             let modules = self.units.iter().filter(|unit| unit.pack == pack && unit.role != Role::Test);
             let stems = modules.filter_map(|unit| unit.chunk.path.trim_start_matches("scripts/").strip_suffix(".lua"));
@@ -248,7 +222,7 @@ impl Unit {
         Unit { pack, role, name, chunk, code: OnceLock::new(), source: OnceLock::new() }
     }
 
-    fn origin(&self, line: usize) -> Option<&crate::compile::Origin> {
+    fn origin(&self, line: usize) -> Option<&crate::pack::Origin> {
         self.chunk.origins.get(line.saturating_sub(1)).or(self.chunk.origins.first())
     }
 }

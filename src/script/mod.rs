@@ -48,7 +48,9 @@ pub(crate) use meter::Cancel;
 pub(crate) use party::{Hero, LuaParty};
 pub(crate) use pool::{Pool, Scripts, Storage};
 pub(crate) use profile::Cost;
-pub(crate) use program::{CallbackId, LuaFight, LuaScene, PartyRules, Program, figure_name, find_figure, unit_of};
+pub(crate) use program::{
+    CallbackId, LuaFight, LuaScene, PartyRules, Program, Renames, figure_name, find_figure, unit_of,
+};
 pub(crate) use ruleset::LuaRules;
 #[cfg(test)]
 pub(crate) use sandbox::VMS_MADE;

@@ -9,7 +9,7 @@ use super::bind::{apply_effect, arguments, say_stock};
 use super::hooks::call_on;
 use super::program::{ListedMove, MoveEntry, MoveList};
 use super::{CallbackId, Program, Scripts};
-use crate::battle::{Action, ActorId, Aim, Battle, Correction, Fault, Played};
+use crate::battle::{Action, ActorId, Aim, Battle, Fault, FaultResult};
 use crate::pack::limits::DRAW_VALUES;
 
 const LONGEST_WAIT: u32 = 255;
@@ -78,16 +78,16 @@ fn describe(program: &Program, listed: &ListedMove) -> String {
 
 impl Scripts {
     #[inline(never)]
-    fn weight(&self, battle: &mut Battle, actor: ActorId, callback: CallbackId) -> Played<f64> {
+    fn weight(&self, battle: &mut Battle, actor: ActorId, callback: CallbackId) -> FaultResult<f64> {
         let weight = self.vm()?.with_battle(battle, Some(callback), Some(actor), |vm| {
             let weight = arguments::finite(&call_on(vm, callback.0, actor, ())?, "").ok().filter(|it| *it >= 0.0);
             Ok(weight.ok_or("`weight` must return a finite number from 0 up")?)
         })?;
-        Ok(if battle.has(Correction::FractionalWeights) { weight } else { weight.floor() })
+        Ok(weight)
     }
 
     /// One pick: a draw chooses by weight, unless one move has it all.
-    pub(super) fn pick_move(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+    pub(super) fn pick_move(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         let (program, state) = (self.program(), &self.vm()?.shared().boss);
         let Some(number) = state.moves(actor).list else { return Ok(None) };
         let list = &program.move_lists[number];
@@ -100,8 +100,7 @@ impl Scripts {
         let Draw { horizon, total, moves: count } = moves.draw(weights);
         // `check` warns of fixed weights that are too large for the game's draw, but it cannot see a function's.
         let is_too_large = total > DRAW_VALUES as f64 && list.entries.iter().any(|entry| entry.weight.is_err());
-        let is_scaled = weights.iter().any(|weight| *weight != *weight as i64 as f64)
-            || (is_too_large && battle.has(Correction::FractionalWeights));
+        let is_scaled = weights.iter().any(|weight| *weight != *weight as i64 as f64) || is_too_large;
         let drawn = (count > 1).then(|| match is_scaled {
             true => battle.roll(DRAW_VALUES) as f64 / DRAW_VALUES as f64 * total,
             false => battle.roll(total as i64) as f64,
@@ -131,7 +130,7 @@ impl Scripts {
     }
 
     #[inline(never)]
-    fn announce_charge(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played {
+    fn announce_charge(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult {
         self.library(battle, actor, |vm| {
             match entry.charge_line {
                 Some(line) => apply_effect(vm.shared(), actor, line)?,
@@ -142,13 +141,13 @@ impl Scripts {
     }
 
     /// The listed move that `actor` has charged, if its charge is one.
-    pub(super) fn release_move(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+    pub(super) fn release_move(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         let charged = self.vm()?.shared().boss.moves(actor).charged.take();
         let entry = charged.map(|(list, place)| &self.program().move_lists[list].entries[place]);
         entry.map(|entry| self.use_move(battle, actor, entry)).transpose()
     }
 
-    fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+    fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult<Action> {
         if entry.cooldown > 0 {
             self.vm()?.shared().boss.moves(actor).start_cooldown(self.program(), entry);
         }
@@ -165,7 +164,7 @@ impl Scripts {
         actor: ActorId,
         entry: &MoveEntry,
         id: CallbackId,
-    ) -> Played<Option<Aim>> {
+    ) -> FaultResult<Option<Aim>> {
         self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| match call_on(vm, id.0, actor, ())? {
             LuaValue::Nil | LuaValue::Boolean(false) => Ok(None),
             target @ LuaValue::LightUserData(_) => Ok(Some(Aim::At(arguments::actor(&target, "target")?))),
@@ -179,13 +178,13 @@ impl Scripts {
     }
 
     #[inline]
-    fn listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+    fn listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult<Action> {
         let ready = self.vm()?.shared().boss.ready_moves[entry.listed].get();
         ready.map_or_else(|| self.read_listed_action(battle, actor, entry), |action| Ok(*action))
     }
 
     #[cold]
-    fn read_listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> Played<Action> {
+    fn read_listed_action(&self, battle: &Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult<Action> {
         let shared = self.vm()?.shared();
         let (listed, ready) = (&shared.program.listed_moves[entry.listed], &shared.boss.ready_moves[entry.listed]);
         let read = battle.read_action(actor, listed.fields.clone(), shared.program.library.pack_id(Some(listed.pack)));

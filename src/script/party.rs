@@ -8,7 +8,9 @@ use super::data::{self, Exporter, Strictness};
 use super::handles::actor_handle;
 use super::program::{Growth, raise};
 use super::{Program, Scripts};
-use crate::battle::{Actor, ActorId, Amount, Battle, Change, Fields, MAX_POINTS, Played, Quantity, Side, Template};
+use crate::battle::{
+    Actor, ActorId, Amount, Battle, Change, FaultResult, Fields, MAX_POINTS, Quantity, Side, Template,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LuaParty {
@@ -132,7 +134,7 @@ impl Hero {
 
 impl Scripts {
     /// Keeps what the scripts have put in the heroes' `data`.
-    pub(super) fn keep_data(&self) -> Played {
+    pub(super) fn keep_data(&self) -> FaultResult {
         let Some((vm, party)) = self.vm.get().zip(self.party.get()) else { return Ok(()) };
         let used: Table = vm.entries.data.call(()).map_err(|error| vm.shared().fault(error.into(), None))?;
         for (seat, hero) in (0..).zip(&mut party.borrow_mut().heroes) {

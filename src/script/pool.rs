@@ -13,7 +13,7 @@ use super::program::{Audience, Listener};
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Cost, LuaFight, LuaParty, Program};
-use crate::battle::{ActorId, Battle, Fault, Fields, HookSet, Played};
+use crate::battle::{ActorId, Battle, Fault, FaultResult, Fields, HookSet};
 
 /// Each pack's `storage`, by pack id.
 pub(crate) type Storage = BTreeMap<String, Value>;
@@ -173,12 +173,12 @@ impl Scripts {
     }
 
     #[inline]
-    pub(super) fn vm(&self) -> Played<&Vm> {
+    pub(super) fn vm(&self) -> FaultResult<&Vm> {
         self.vm.get().map_or_else(|| self.take_vm(), |vm| Ok(&**vm))
     }
 
     #[cold]
-    fn take_vm(&self) -> Played<&Vm> {
+    fn take_vm(&self) -> FaultResult<&Vm> {
         let fresh = self.pool.fresh_vm(&self.storage.borrow());
         let fresh = fresh.map_err(|error| Fault::from(format!("cannot start Lua: {error}")))?;
         fresh.shared().party.replace(self.party.get().cloned());
@@ -207,7 +207,7 @@ impl Scripts {
         callback: Option<CallbackId>,
         actor: Option<ActorId>,
         call: impl FnOnce(&Vm) -> BindResult<T>,
-    ) -> Played<T> {
+    ) -> FaultResult<T> {
         let vm = self.vm()?;
         let shared = vm.shared();
         if !shared.chain.borrow().is_empty() {
@@ -232,7 +232,7 @@ impl Scripts {
     }
 
     /// Starts the count afresh for what only looks, so that a long session at a prompt never uses it up.
-    pub(crate) fn forgive_looking(&self) {
+    pub(crate) fn reset_read_only_budget(&self) {
         self.looking_usage.take();
     }
 }

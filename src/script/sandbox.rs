@@ -12,7 +12,6 @@ use super::failure::RUNTIME_CHUNK;
 use super::meter::{Cancel, MAX_MEMORY};
 use super::shared::Shared;
 use super::{Program, bind, lua_files, shortcuts, source};
-use crate::battle::Correction;
 
 /// The runtime's modules, compiled once for all VMs.
 static RUNTIME: LazyLock<BTreeMap<String, Result<Vec<u8>, String>>> = LazyLock::new(|| {
@@ -78,9 +77,6 @@ impl Sandbox {
 
     /// Gives an order to tables, functions and coroutines as keys. The standard library's come first, by name.
     pub(super) fn track_creation(&self) -> mlua::Result<()> {
-        if !self.shared.program.library.revision.has(Correction::StandardLua) {
-            return Ok(());
-        }
         let mut tables = vec![self.module("runtime/sandbox")?];
         while let Some(table) = tables.pop() {
             for value in table.pairs().collect::<mlua::Result<BTreeMap<String, LuaValue>>>()?.into_values() {

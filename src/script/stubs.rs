@@ -7,7 +7,7 @@ use super::signatures::{
     Topic,
 };
 use super::{Console, lua_files};
-use crate::game::{ArenaOptions, Game, LuaDriver};
+use crate::engine::{ArenaOptions, Game, LuaDriver};
 
 type Names = BTreeSet<String>;
 
@@ -79,7 +79,7 @@ fn each_noun_has_the_members_of_its_stub() {
 /// The stubs match the bindings, so this holds the lists that `check` uses to them too.
 #[test]
 fn check_knows_the_members_of_the_stubs() {
-    let vocabulary = &*crate::retail::VOCABULARY;
+    let vocabulary = &*crate::games::legaia::rules::VOCABULARY;
     let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
     assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS).chain(LATER_ACTOR_MEMBERS)));
     assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));

@@ -13,13 +13,13 @@ use super::program::PhaseRule;
 use super::signatures::Topic;
 use super::vm::Vm;
 use super::{CallbackId, Scripts, data};
-use crate::battle::{Action, ActorId, Battle, Correction, Fields, Hook, Played, Side};
+use crate::battle::{Action, ActorId, Battle, FaultResult, Fields, Hook, Side};
 
 const ON_TURN: Topic = Topic::Actor(Hook::OnTurn);
 
 impl Scripts {
     /// Asks the library for a phase check, if a rule may hold.
-    pub(super) fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> Played {
+    pub(super) fn check_phases(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         let Some(boss) = self.boss(battle, actor) else { return Ok(()) };
         let ((hp, max_hp), round) = (battle.hp(actor), battle.round);
         let next = boss.next_rules.get(battle[actor].phase as usize).copied().flatten();
@@ -44,7 +44,7 @@ impl Scripts {
     }
 
     #[inline(never)]
-    fn ask_when(&self, battle: &mut Battle, actor: ActorId, id: CallbackId) -> Played<bool> {
+    fn ask_when(&self, battle: &mut Battle, actor: ActorId, id: CallbackId) -> FaultResult<bool> {
         self.vm()?.with_battle(battle, Some(id), Some(actor), |vm| call_on(vm, id.0, actor, ()))
     }
 
@@ -54,17 +54,16 @@ impl Scripts {
         battle: &mut Battle,
         actor: ActorId,
         entry: fn(&Vm) -> &Function,
-    ) -> Played<Option<Action>> {
+    ) -> FaultResult<Option<Action>> {
         self.library(battle, actor, |vm| read_choice(vm, actor, entry(vm).call(actor_handle(actor))?))
     }
 
-    pub(super) fn choose_turn(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+    pub(super) fn choose_turn(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         let boss = self.boss(battle, actor);
         if boss.is_some_and(|boss| boss.has_phases) {
             self.check_phases(battle, actor)?;
         }
-        let statuses_first = battle.has(Correction::StatusesDecideFirst);
-        if statuses_first && !battle[actor].statuses.is_empty() {
+        if !battle[actor].statuses.is_empty() {
             let action = if self.pool.hears(ON_TURN) { self.ask_statuses(battle, actor)? } else { None };
             if action.is_some() || !battle.can_act(actor) {
                 return Ok(action);
@@ -77,10 +76,9 @@ impl Scripts {
                 released => Ok(released),
             };
         }
-        let subject = if statuses_first { Subject::WithoutStatuses(actor) } else { Subject::Actor(actor) };
+        let subject = Subject::WithoutStatuses(actor);
         let ask = |vm: &Vm, id| Ok(ask_on_turn(vm, id, actor)?.map_or(ControlFlow::Continue(()), ControlFlow::Break));
-        let is_heard =
-            !statuses_first || self.pool.interest.contains(Hook::OnTurn) || boss.is_some_and(|it| it.has_on_turn);
+        let is_heard = self.pool.interest.contains(Hook::OnTurn) || boss.is_some_and(|it| it.has_on_turn);
         let chosen = if is_heard { self.each(battle, ON_TURN, subject, ask)? } else { None };
         if chosen.is_none() && boss.is_some_and(|boss| boss.has_turns) && battle.is_standing(actor) {
             if boss.is_some_and(|boss| boss.has_timeline)
@@ -95,7 +93,7 @@ impl Scripts {
 
     /// Every status has its `on_turn`, so that a poison still ticks beside a stun. The first action counts.
     #[inline(never)]
-    fn ask_statuses(&self, battle: &mut Battle, actor: ActorId) -> Played<Option<Action>> {
+    fn ask_statuses(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         let mut chosen = None;
         self.each::<()>(battle, ON_TURN, Subject::Statuses(actor), |vm, id| {
             chosen = chosen.or(ask_on_turn(vm, id, actor)?);
@@ -116,7 +114,7 @@ impl Scripts {
         actor: ActorId,
         facts: &Value,
         kept: &mut Value,
-    ) -> Played<Option<Action>> {
+    ) -> FaultResult<Option<Action>> {
         let mut ask = |vm: &Vm, id| {
             let shown: Fields = [facts, &*kept]
                 .into_iter()

@@ -13,7 +13,7 @@ use super::meter::{Cancel, MAX_HOOK_DEPTH, price};
 use super::sandbox::Sandbox;
 use super::shared::Shared;
 use super::{CallbackId, Program};
-use crate::battle::{ActorId, Battle, Fault, Played};
+use crate::battle::{ActorId, Battle, Fault, FaultResult};
 
 macro_rules! entries {
     ($($name:ident)+) => {
@@ -89,7 +89,7 @@ impl Vm {
         callback: Option<CallbackId>,
         actor: Option<ActorId>,
         call: impl FnOnce(&Vm) -> BindResult<T>,
-    ) -> Played<T> {
+    ) -> FaultResult<T> {
         let shared = self.shared();
         self.enter(battle, callback, actor)?;
         let result = shared.battle.lend(battle, || call(self));
@@ -99,7 +99,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn enter(&self, battle: &Battle, callback: Option<CallbackId>, actor: Option<ActorId>) -> Played {
+    fn enter(&self, battle: &Battle, callback: Option<CallbackId>, actor: Option<ActorId>) -> FaultResult {
         let shared = self.shared();
         let depth = shared.chain.borrow().len();
         match depth {

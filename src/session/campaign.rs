@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::opening::OpenFight;
 use super::{Session, Start, Written};
-use crate::game::{Error, ResumeOptions, Save};
+use crate::engine::{Error, ResumeOptions, Save};
 
 const NOT_OVER: &str = "a fight hands on its campaign once it is over; `suspend` keeps one in progress";
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Answer, Odds, Session};
 use crate::battle::{Outcome, Side};
-use crate::game::{Arena, ArenaOptions, Error, Fight, Game, History, Mark, Opening, PlayerChoice};
+use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, History, HistoryPosition, Opening, PlayerChoice};
 use crate::script::Cancel;
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ pub(crate) struct Recording {
     seed: u64,
     history: History,
     /// Each point's key and mark.
-    marks: Vec<(String, Mark)>,
+    marks: Vec<(String, HistoryPosition)>,
 }
 
 fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> Point {
@@ -75,7 +75,7 @@ impl Session {
         let open = self.open()?;
         let (history, arena, seed) = (open.timeline.furthest(), &open.fight.arena, open.fight.seed);
         let mut marks = Vec::from_iter((1..=history.end.round).map(|round| history.start_of_round(round)));
-        let (rounds, end) = (marks.len(), Mark { moment: history.end, entries: history.entries.len() });
+        let (rounds, end) = (marks.len(), HistoryPosition { moment: history.end, entries: history.entries.len() });
         marks.extend(marks.last().is_none_or(|last| *last < end).then_some(end));
 
         let mut fight = arena.replay(seed, &History { entries: Vec::new(), end: Default::default() }).0;

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Explanation, Session, TestResult, testing};
-use crate::game::{ArenaOptions, Error, Game, Loader, Replay};
-use crate::player::Expert;
+use crate::analysis::player::Expert;
+use crate::engine::{ArenaOptions, Error, Game, Loader, Replay};
 use crate::script::{Cancel, with_plain_ids};
 
 /// How many lines are shown on each side of a cited one.
@@ -49,7 +49,7 @@ impl Session {
         let fields = action.as_object().ok_or_else(|| Error::usage("an order is a table"))?;
         let (hero, from) = (fight.battle.require(&hero).map_err(Error::usage)?, fight.game().world().main.as_deref());
         let read = fight.battle.read_action(hero, fields.clone(), from).map_err(Error::usage)?;
-        if let Some(objection) = fight.look(|_, battle| battle.objection(hero, &read))? {
+        if let Some(objection) = fight.read_only(|_, battle| battle.objection(hero, &read))? {
             return Err(Error::usage(objection));
         }
         Ok(fight.battle.rules.as_listed(&fight.battle, hero, &read).map_or_else(|| action.clone(), with_plain_ids))

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::transcribe::{begins_before_round_one, statements};
 use super::{Session, Written, testing};
-use crate::battle::{Revision, Side};
-use crate::compile::{actor_handle, literal, quoted};
-use crate::game::{ArenaOptions, Command, Error, Fight, FileKind, Game, OpeningSheet, Output};
+use crate::battle::Side;
+use crate::engine::{ArenaOptions, Command, Error, Fight, FileKind, Game, OpeningSheet, Output};
 use crate::pack::Diagnostic;
+use crate::pack::lua_text::{actor_handle, literal, quoted};
 
 /// The first line of an exported test. While a file has it, another export may replace the file.
 const HEADER: &str = "-- Written by :export-test, which may replace this file for as long as this line is here.";
@@ -52,17 +52,16 @@ fn facts(fight: &Fight) -> Vec<String> {
     facts.iter().map(|(actual, wanted)| format!("expect({actual}, {wanted})")).collect()
 }
 
-/// Runs a test as `bosswright test` would: on the pack as it is saved, under the latest rules and with no changes.
+/// Runs a test as `bosswright test` would: on the pack as it is saved, with no changes.
 fn try_out(saved: &Game, lua: &str) -> Result<(), Error> {
     let mut sources = saved.world().sources.without_changes();
-    sources.revision = Revision::LATEST;
     let main = sources.main.as_mut().ok_or_else(|| Error::usage("a test belongs to a pack, and none is loaded"))?;
     main.files.retain(|path, _| !path.starts_with("tests/"));
     main.files.insert(TRIAL_PATH.to_owned(), lua.to_owned());
     let mut failure = None;
-    testing::run(&Game::build(sources, Vec::new())?, ArenaOptions::default(), |_, _| true, |it, _| failure = it.error)?;
+    testing::run(&sources.into_game()?, ArenaOptions::default(), |_, _| true, |it, _| failure = it.error)?;
     failure.map_or(Ok(()), |fault| {
-        let advice = "reload if the pack has changed, move any --set or --catalog figures into it, and drop --revision";
+        let advice = "reload if the pack has changed, and move any --set or --catalog figures into it";
         Err(Diagnostic::error(format!("the test would fail, so it was not written: {}", fault.message))
             .help(advice)
             .into())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{Reply, Request, Session};
-use crate::game::{Arena, ArenaOptions, Error, PlayerChoice};
+use crate::engine::{Arena, ArenaOptions, Error, PlayerChoice};
 
 impl Session {
     /// Carries out `request` with a policy or a player in auto-play's place. Afterwards the fight has its own player

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Reply, Request, Session};
 use crate::battle::Fields;
-use crate::game::Error;
+use crate::engine::Error;
 use crate::pack::limits::MEBIBYTE;
 
 pub(crate) const MAX_REQUEST_BYTES: usize = MEBIBYTE;

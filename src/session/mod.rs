@@ -42,10 +42,10 @@ pub use testing::TestResult;
 pub use why::{Explanation, HitExplanation};
 
 use self::opening::OpenFight;
-pub use crate::game::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Row};
-use crate::game::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
-use crate::player::Expert;
-pub use crate::player::Hint;
+use crate::analysis::player::Expert;
+pub use crate::analysis::player::Hint;
+pub use crate::engine::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Row};
+use crate::engine::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
 use crate::script::{Cancel, Console};
 
 /// The loaded packs and at most one fight, driven by [`Request`]s. It stays on its thread.
@@ -116,7 +116,7 @@ impl Session {
 
     /// A session over the packs that a replay carries, with no fight open yet.
     pub(crate) fn over_replay(file: &std::path::Path) -> Result<Session, Error> {
-        Ok(Session::over(Replay::read(file)?.game()?, None))
+        Ok(Session::over(Replay::read(file)?.game(crate::games::build)?, None))
     }
 
     fn over(game: Game, loader: Option<Loader>) -> Session {

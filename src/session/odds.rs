@@ -10,12 +10,12 @@ use serde_json::Value;
 
 use super::opening::choose_player;
 use super::{Session, Sim, at_least_one};
+use crate::analysis::player::Workers;
+use crate::analysis::review::Reviewer;
+use crate::analysis::sim::{Batch, Scenario, wilson};
 use crate::battle::Outcome;
-use crate::game::{Arena, ArenaOptions, Error, Fight};
+use crate::engine::{Arena, ArenaOptions, Error, Fight};
 use crate::pack::Diagnostic;
-use crate::player::Workers;
-use crate::review::Reviewer;
-use crate::sim::{Batch, Scenario, wilson};
 
 pub(super) const DEFAULT_FUTURES: u32 = 1000;
 const DEFAULT_RUNS: u32 = 10_000;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::time::start_of_played_round;
 use super::timeline::Timeline;
 use super::{Answer, Replayed, Session, Start, Written};
-use crate::game::{
+use crate::engine::{
     Arena, ArenaOptions, Error, Fight, Game, History, Opening, OpeningSheet, Output, Replay, Save, Setup,
 };
 
@@ -63,7 +63,7 @@ pub(super) fn with_params(game: &Game, params: &Params) -> Result<Game, Error> {
         }
         sources.sets.push(format!("params.{name}={value:?}"));
     }
-    Game::build(sources, Vec::new())
+    sources.into_game()
 }
 
 /// Has `setup` played by the policy or the player that a request names, if it names one.
@@ -72,7 +72,7 @@ pub(super) fn choose_player(setup: &mut Setup, policy: Option<String>, player: O
         (None, None) => return Ok(()),
         (Some(_), Some(_)) => return Err(Error::usage("give a `policy` or a `player`, not both")),
         (policy, None) => (policy, None),
-        (None, Some(player)) => (None, crate::player::named(&player, None)?),
+        (None, Some(player)) => (None, crate::analysis::player::named(&player, None)?),
     };
     Ok(())
 }
@@ -147,10 +147,10 @@ impl Session {
     pub(crate) fn play_replay(&mut self, replay: &Replay, round: Option<u32>) -> Result<Replayed, Error> {
         let Setup { policy, player, .. } = self.defaults.setup.clone();
         let options = ArenaOptions { policy, player, ..self.options() };
-        let playback = replay.play(&replay.game()?, options)?;
+        let playback = replay.play(&replay.game(crate::games::build)?, options)?;
         self.stop_if_cancelled()?;
         let mut fight = playback.fight;
-        fight.make_whole()?;
+        fight.rewind_before_fault()?;
         let whole = fight.history();
         if let Some(round) = round {
             fight.rewind(start_of_played_round(&whole, round)?);

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use serde_json::Value;
 
 use super::{Answer, Session};
-use crate::game::{Error, Fight, LuaDriver, Mark};
+use crate::engine::{Error, Fight, HistoryPosition, LuaDriver};
 use crate::script::{Console, Evaluated};
 
 type Answered = Result<Answer, Error>;
@@ -31,7 +31,7 @@ impl Session {
     }
 
     /// Goes back to `mark`, however often the request is cancelled meanwhile.
-    fn put_back(&mut self, mark: Mark) -> Result<(), Error> {
+    fn put_back(&mut self, mark: HistoryPosition) -> Result<(), Error> {
         let history = self.open()?.timeline.furthest().up_to(mark);
         let was_cancelled = self.cancel.swap(false, Ordering::Relaxed);
         loop {

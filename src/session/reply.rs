@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Explanation, Hint, Odds, Simulation, Status, TestResult};
 use crate::battle::Outcome;
-use crate::game::{Card, Difference, Error, Row};
+use crate::engine::{Card, Difference, Error, Row};
 
 /// All that came of one request.
 #[derive(Clone, Debug)]

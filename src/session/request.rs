@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::{Kind, Loader};
+use crate::engine::{Kind, Loader};
 
 /// One thing to ask of a [`Session`](super::Session). As JSON it is an object whose `op` is the variant's name in
 /// snake case, and any field that is an `Option` or a `bool` may be left out.
@@ -121,8 +121,6 @@ pub struct Load {
     pub set: Vec<String>,
     /// A file of figures to lay over the built-in catalog.
     pub catalog: Option<PathBuf>,
-    /// An earlier revision of the rules.
-    pub revision: Option<u32>,
 }
 
 impl Load {
@@ -133,7 +131,6 @@ impl Load {
 
     pub(super) fn loader(self) -> Loader {
         let loader = self.with.into_iter().fold(Loader::new(self.pack), Loader::with);
-        let loader = self.revision.into_iter().fold(loader, Loader::revision);
         self.catalog.into_iter().fold(self.set.into_iter().fold(loader, Loader::set), Loader::catalog)
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{ActorStatus, Answer, Request};
 use crate::battle::{Battle, Fields, Outcome, PARTS_KEY};
 
-/// The kinds that the kernel's table leaves out, because revision 1 lets a script emit them.
+/// The kinds that the kernel's table leaves out.
 const OTHER_EVENTS: [(&str, &[&str]); 4] = [
     ("rename", &["actor", "name", "was"]),
     ("label", &["actor", "key", "text"]),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::json::read_request;
 use super::{Answer, Defaults, Reply, Request, Session};
-use crate::game::Error;
+use crate::engine::Error;
 
 /// Answers JSON requests as `bosswright serve` does. The first is `load`. It stays on its thread.
 ///

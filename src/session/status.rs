@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::battle::{ActorId, Side};
-use crate::game::{ActorStatus, Countdown, Error, Fight};
+use crate::engine::{ActorStatus, Countdown, Error, Fight};
 
 /// A fight as it stands.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -41,7 +41,7 @@ impl Status {
             actors: seated.into_iter().map(|id| with_cooldowns(fight, id)).collect(),
             bag: fight.battle.rules.bag(),
             gold: fight.battle.rules.gold(),
-            lines: fight.look(|_, battle| battle.rules.clone().describe(battle))?,
+            lines: fight.read_only(|_, battle| battle.rules.clone().describe(battle))?,
             stand_ins: fight.arena.stand_ins(),
         })
     }

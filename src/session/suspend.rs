@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::opening::OpenFight;
 use super::{Answer, MAX_REQUEST_BYTES, Session, Written};
-use crate::game::{ArenaOptions, Error, FileKind, MAX_OUTPUT_BYTES, Output, Replay, ResumeOptions, Save, Setup};
+use crate::engine::{ArenaOptions, Error, FileKind, MAX_OUTPUT_BYTES, Output, Replay, ResumeOptions, Save, Setup};
 use crate::pack::{Diagnostic, read_text_within};
 
 const FORMAT: &str = "bosswright-suspended-fight";
@@ -85,15 +85,16 @@ impl Session {
         };
         let Suspended { policy, player, campaign, replay, .. } = Suspended::parse(&text, &shown)?;
         let replay = Replay::parse(&replay.to_string(), &shown)?;
-        let player = player.map(|name| crate::player::named(&name, None)).transpose()?.flatten();
-        let playback = replay.play(&replay.game()?, ArenaOptions { policy, player, ..self.options() })?;
+        let player = player.map(|name| crate::analysis::player::named(&name, None)).transpose()?.flatten();
+        let playback =
+            replay.play(&replay.game(crate::games::build)?, ArenaOptions { policy, player, ..self.options() })?;
         self.stop_if_cancelled()?;
         let differs = playback.difference.map(|difference| format!("it differs in round {}", difference.round()));
         if let Some(cause) = playback.stopped.or(differs) {
             return Err(Diagnostic::error(format!("`{shown}` no longer plays as it did: {cause}")).into());
         }
         let mut fight = playback.fight;
-        fight.make_whole()?;
+        fight.rewind_before_fault()?;
         let mut save = campaign.as_ref().map(Save::from_data).transpose()?;
         if let Some(save) = &mut save {
             // Only so that it knows again what sits out.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Session;
-use crate::game::{ArenaOptions, Error, Fight, Game, LuaDriver};
+use crate::engine::{ArenaOptions, Error, Fight, Game, LuaDriver};
 use crate::pack::Diagnostic;
 use crate::text;
 
@@ -89,7 +89,7 @@ impl Session {
             let none = Diagnostic::error("that test starts no fight, so there is none to open");
             return Err(Vec::from_iter(result.error.into_iter().chain([none])).into());
         };
-        fight.make_whole()?;
+        fight.rewind_before_fault()?;
         self.adopt_recorded(fight);
         Ok(result)
     }

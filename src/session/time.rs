@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::opening::with_params;
 use super::{Answer, Replayed, Session};
-use crate::game::{Arena, ArenaOptions, Difference, Error, Fight, Game, History, Mark, Stop};
+use crate::engine::{Arena, ArenaOptions, Difference, Error, Fight, Game, History, HistoryPosition, Stop};
 use crate::text::counted;
 
-pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<Mark, Error> {
+pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<HistoryPosition, Error> {
     if !(1..=history.end.round).contains(&round) {
         return Err(Error::usage(format!("the rounds played are 1 to {}", history.end.round)));
     }

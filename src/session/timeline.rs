@@ -1,7 +1,7 @@
 //! Every history that a fight has had, as a tree that shares their common starts, so that undo costs little memory.
 
 use crate::battle::Moment;
-use crate::game::{Entry, History, Mark};
+use crate::engine::{Entry, History, HistoryPosition};
 
 struct Node {
     parent: Option<usize>,
@@ -12,7 +12,7 @@ struct Node {
 #[derive(Clone, Copy)]
 struct Point {
     last: Option<usize>,
-    mark: Mark,
+    mark: HistoryPosition,
 }
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub(super) struct Timeline {
     /// The nodes of the longest history that the present one is the start of, so that a rewind can go forward again.
     furthest: Vec<usize>,
     furthest_end: Moment,
-    present: Mark,
+    present: HistoryPosition,
     /// The history before each request that changed it.
     undoable: Vec<Point>,
 }
@@ -45,7 +45,7 @@ impl Timeline {
             }
             entries += 1;
         }
-        self.present = Mark { moment: rest.end, entries };
+        self.present = HistoryPosition { moment: rest.end, entries };
         if self.moment_after(entries) < rest.end {
             self.furthest.truncate(entries);
             self.furthest_end = rest.end;

@@ -1,8 +1,8 @@
 //! A history as the Lua that plays it.
 
 use crate::battle::Moment;
-use crate::compile::{actor_handle, literal, quoted};
-use crate::game::{Command, History};
+use crate::engine::{Command, History};
+use crate::pack::lua_text::{actor_handle, literal, quoted};
 
 /// Whether something was done before the first round opened, as by a set-up file.
 pub(super) fn begins_before_round_one(history: &History) -> bool {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::battle::{ActorId, AimedActionId, Event, Side};
-use crate::game::{Error, Fight};
+use crate::engine::{Error, Fight};
 
 /// Why an action was chosen, and how its hits came to their amounts.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Shared;
-use crate::game::{Error, Game, PlayerChoice, Setup};
-use crate::sim::Scenario;
+use crate::analysis::sim::Scenario;
+use crate::engine::{Error, Game, PlayerChoice, Setup};
 
 /// Whatever is left out is as the command line gave it.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -53,7 +53,7 @@ type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
 fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
     Ok(match name.strip_prefix("policy:") {
         Some(policy) => (Some(policy.to_owned()), None),
-        None => (None, crate::player::named(name, None)?),
+        None => (None, crate::analysis::player::named(name, None)?),
     })
 }
 

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::choice::Choice;
 use super::{Shared, lock};
-use crate::edit::{Change, change_toml, editable_data};
-use crate::game::Error;
-use crate::player::Workers;
-use crate::review::{FindingKind, Review, Reviewer};
+use crate::analysis::player::Workers;
+use crate::analysis::review::{FindingKind, Review, Reviewer};
+use crate::analysis::sim::{Batch, Summary, interval, percent, sliders};
+use crate::engine::Error;
 use crate::script::Cancel;
 use crate::session::test_results;
-use crate::sim::{Batch, Summary, interval, percent, sliders};
+use crate::studio::edit::{Change, change_toml, editable_data};
 
 /// Enough that the 95% interval of any win rate is within 3 points.
 const RUNS: u64 = 1100;

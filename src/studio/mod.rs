@@ -4,6 +4,7 @@
 //! connection has a thread, which reads the snapshot and runs the long work (`jobs`), so nothing waits behind that.
 
 mod choice;
+mod edit;
 mod http;
 mod jobs;
 mod routes;
@@ -20,12 +21,12 @@ use std::time::Duration;
 use serde_json::Value;
 
 use self::workbench::{Message, Workbench};
-use crate::game::{Error, Game, Loader, Participant, Setup};
+use crate::analysis::player::Expert;
+use crate::analysis::sim::STACK_BYTES;
+use crate::engine::{Error, Game, Loader, Participant, Setup};
 use crate::pack::Diagnostic;
-use crate::player::Expert;
 use crate::script::Cancel;
 use crate::session::{Recording, Replayed};
-use crate::sim::STACK_BYTES;
 
 const MAX_CONNECTIONS: usize = 64;
 const TOKEN_BYTES: usize = 16;

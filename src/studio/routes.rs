@@ -15,9 +15,9 @@ use super::http::{Head, Response, is_abandoned};
 use super::jobs::Job;
 use super::workbench::Message;
 use super::{Shared, failure, lock, view};
-use crate::game::Error;
+use crate::analysis::sim::STACK_BYTES;
+use crate::engine::Error;
 use crate::script::Cancel;
-use crate::sim::STACK_BYTES;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/studio/page");
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Wording;
-use crate::game::{Error, Game, Kind, stand_in_note};
+use crate::engine::{Error, Game, Kind, stand_in_note};
 use crate::session::{Answer, Course, Request, Session};
 
 /// On one line, and in full with its source.
@@ -21,7 +21,7 @@ pub(super) fn pack(game: &Game, fight: &str) -> Value {
         "policies": game.list(Some(Kind::Policy)),
         "warnings": Vec::from_iter(world.warnings.iter().map(ToString::to_string)),
         "sets": world.sources.sets,
-        "stamps": crate::edit::stamps(game),
+        "stamps": crate::studio::edit::stamps(game),
     })
 }
 

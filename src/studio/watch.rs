@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::workbench::Message;
-use crate::game::Loader;
+use crate::engine::Loader;
 
 /// Editors' swap files and `.git` are hidden, and loading skips them too.
 fn is_loaded(folders: &[PathBuf], path: &Path) -> bool {

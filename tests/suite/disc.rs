@@ -239,7 +239,7 @@ fn the_environment_stands_for_the_flag_and_says_so() {
 }
 
 #[test]
-fn an_old_overlays_power_still_counts_for_a_spell_that_is_now_a_one_off() {
+fn a_power_makes_a_one_off_spell_an_ordinary_one() {
     let hardest = |power: u32| {
         let catalog = format!("[monsters.4]\nhp = 9000\nspells = [0xB8]\n[spells.0xB8]\nmp = 0\npower = {power}");
         let events = play(&game_with(&catalog).unwrap(), &Setup::new("4").level(3), 1);

@@ -39,8 +39,3 @@ fn a_renamed_actor_is_told_by_the_name_it_had_at_the_time() {
         assert!(told.contains(part), "{told}");
     }
 }
-
-#[test]
-fn it_plays_under_the_first_revision_too() {
-    assert!(run(&["fight", "ember", "soot_witch", "--revision", "1"]).ok().stdout.contains("Soot Rain"));
-}

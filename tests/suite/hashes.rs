@@ -8,7 +8,7 @@ use bosswright::{Game, Setup};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Ran, binary, checkout, play};
+use crate::support::{Ran, binary, checkout, play, sample_pack};
 
 /// Held while a test rewrites its rows of the table.
 static UPDATING: Mutex<()> = Mutex::new(());
@@ -92,5 +92,5 @@ fn each_starter_plays_the_same_events() {
 #[test]
 #[ignore = "needs the sample pack in ../shared"]
 fn the_sample_pack_plays_the_same_events() {
-    assert_hashes_hold("sample", checkout().join("../shared/real-packs/sample").to_str().unwrap());
+    assert_hashes_hold("sample", sample_pack().to_str().unwrap());
 }

@@ -62,16 +62,6 @@ fn a_replay_plays_under_the_modules_that_it_carries() {
 }
 
 #[test]
-fn a_replay_keeps_its_rule_revision() {
-    let pack = Pack::scripted("hooks { on_battle_start = function(battle) battle:emit('enrage', {}) end }");
-    pack.run("fight", &["Gimard"]).fails(1, &["enrage"]);
-    pack.run("fight", &["Gimard", "--revision", "1", "--record", FILE]).ok();
-    replay(&pack, &[]).ok();
-    assert!(replay(&pack, &["--against", "."]).ok().stderr.contains("keeps the recording's --revision 1"));
-    pack.run("fight", &["Gimard", "--revision", "0"]).fails(2, &["no rule revision 0"]);
-}
-
-#[test]
 fn a_lua_rulesets_fight_is_recorded_too() {
     let pack = Pack::scripted(DUEL);
     let played = pack.run("fight", &["bout", "--record", FILE]).ok();
@@ -121,7 +111,6 @@ fn a_bad_replay_is_refused_by_name() {
     };
     for (text, cause) in [
         (altered("/version", json!(3)), "version 3"),
-        (altered("/revision", json!(99)), "no rule revision 99"),
         (recording.to_string()[..5000].to_owned(), "damaged"),
         (altered("/catalog/tables/exp_divisors", json!([])), "exp_divisors"),
         (altered("/seed", json!("one")), "damaged"),

@@ -11,7 +11,7 @@ fn each_script_spell_and_passive_does_what_it_does_in_the_game() {
 }
 
 #[test]
-fn koru_wipes_the_party_in_round_5_but_not_under_revision_1() {
+fn koru_wipes_the_party_in_round_5() {
     let last_event = |loader: Loader| {
         let game = loader.set("monsters.koru.hp=65535").load().unwrap();
         let events = play(&game, &Setup::new("Koru").level(50), 1);
@@ -20,7 +20,6 @@ fn koru_wipes_the_party_in_round_5_but_not_under_revision_1() {
     };
     let (crisis, end) = last_event(Loader::new("retail"));
     assert!(crisis && end["outcome"] == "defeat" && end["round"] == 5, "{end}");
-    assert!(!last_event(Loader::new("retail").revision(1)).0);
 }
 
 #[test]

@@ -5,14 +5,16 @@ use bosswright::{Game, Setup};
 use crate::support::{of_kind, play, run, sample_pack};
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn it_checks_clean() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     assert!(run(&["check", sample.to_str().unwrap()]).ok().stdout.contains("0 errors"));
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn every_boss_and_formation_plays_to_an_end() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let battle: toml::Table = std::fs::read_to_string(sample.join("battle.toml")).unwrap().parse().unwrap();
     let keys = |section: &str| battle[section].as_table().unwrap().keys().cloned().collect::<Vec<_>>();
     let (bosses, formations) = (keys("bosses"), keys("formations"));
@@ -26,8 +28,9 @@ fn every_boss_and_formation_plays_to_an_end() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn the_warden_arrives_boosted_and_reaches_its_second_phase() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let events = run(&["fight", sample.to_str().unwrap(), "cinder_warden", "--level", "50", "--json"]).ok().json();
     let warden = of_kind(&events, "arrive").into_iter().find(|event| event["actor"] == "cinder_warden").unwrap();
     assert_eq!(["hp", "attack", "udf", "ldf"].map(|stat| warden[stat].as_i64().unwrap()), [30000, 587, 480, 480]);

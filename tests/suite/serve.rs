@@ -1,6 +1,5 @@
 //! Hosting a fight: `serve`, its example client, and the same from Rust.
 
-use std::io::Write;
 use std::process::Command;
 
 use bosswright::Setup;
@@ -162,11 +161,8 @@ fn the_manuals_exchange_is_true() {
 }
 
 #[test]
+#[ignore = "needs python3"]
 fn the_python_client_plays_a_whole_fight() {
-    if Command::new("python3").arg("--version").output().is_err() {
-        _ = writeln!(std::io::stderr(), "skipped: this test needs python3");
-        return;
-    }
     let mut client = Command::new("python3");
     let told = Ran::of(client.arg(checkout().join("examples/client.py")).arg(env!("CARGO_BIN_EXE_bosswright")), "")
         .ok()

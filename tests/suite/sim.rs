@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bosswright::Setup;
 use serde_json::{Value, json};
 
-use crate::support::{Pack, Ran, binary, of_kind, play, run, sample_pack};
+use crate::support::{Pack, Ran, binary, of_kind, play, run};
 
 /// A boss that decides the fight by the script's dice: the party wins about as often as `luck` says.
 pub const GAMBLE: &str = r#"
@@ -91,8 +91,7 @@ fn total<'a>(rows: impl IntoIterator<Item = &'a Value>, key: &str) -> i64 {
 
 #[test]
 fn the_number_of_threads_changes_no_byte() {
-    let mut fights = vec![["ember".to_owned(), "gauntlet".into()], ["retail".into(), "Gimard,Gimard".into()]];
-    fights.extend(sample_pack().map(|sample| [sample.to_str().unwrap().to_owned(), "cinder_warden".into()]));
+    let fights = [["ember", "gauntlet"], ["ember", "kiln_tyrant"], ["retail", "Gimard,Gimard"]];
     for ([pack, fight], format) in fights.iter().flat_map(|fight| [(fight, "--json"), (fight, "--seed=9")]) {
         let printed =
             ["1", "2", "7"].map(|n| run(&["sim", pack, fight, format, "--runs=150", "--threads", n]).ok().stdout);

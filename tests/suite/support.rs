@@ -150,17 +150,14 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The pack that others wrote.
-pub fn sample_pack() -> Option<PathBuf> {
+/// The pack that others wrote. A test that needs it is `#[ignore]`d.
+pub fn sample_pack() -> PathBuf {
     shared("real-packs/sample")
 }
 
-/// A path in the reference folder, if that lies beside the checkout; otherwise the test says that it skips.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let shared = checkout().join("../shared");
-    if !shared.exists() {
-        _ = writeln!(std::io::stderr(), "skipped: this test needs ../shared");
-        return None;
-    }
-    Some(shared.join(path))
+/// A path in the reference folder beside the checkout. A test that needs it is `#[ignore]`d.
+pub fn shared(path: &str) -> PathBuf {
+    let path = checkout().join("../shared").join(path);
+    assert!(path.exists(), "this test needs {}", path.display());
+    path
 }

@@ -103,8 +103,9 @@ fn a_pack_with_every_default_spelt_out_plays_the_same() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn so_does_the_sample_pack() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     assert_same_when_spelt_out(&sample, &["cinder_warden", "iron_regent"]);
 }
 
@@ -307,8 +308,9 @@ fn a_bundle_loads_wherever_a_folder_does() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn a_bundle_of_the_sample_plays_the_same_bytes_as_its_folder() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("sample.lxpack");
     let packs = [sample.to_str().unwrap(), file.to_str().unwrap()];
@@ -404,5 +406,4 @@ fn a_super_and_a_chain_show_a_banner_that_is_no_cue() {
         let (action, shown) = log(arrows, &[]);
         assert!(action.contains(name) && shown == has_banner, "{action}: {shown}");
     }
-    assert!(!log("RRR", &["--revision", "1"]).1);
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::cli::narrate::{Narrator, words};
 use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::compile::literal;
+use crate::pack::lua_text::literal;
 use crate::session::{ActorStatus, Explanation, Hint, Odds, Session, Status, TestResult};
 use crate::text::counted;
 

@@ -4,7 +4,7 @@ use super::orders::{self, actor_named};
 use super::words::{file, first_word, last_word, number, optional, unquoted};
 use crate::cli::flags::LevelFlag;
 use crate::cli::terminal::{BOLD, Done, Terminal};
-use crate::game::Error;
+use crate::engine::Error;
 use crate::session::{Request, Session, Start};
 use crate::text;
 
@@ -90,9 +90,6 @@ const GROUPS: [(&str, &[Command]); 5] = [
     ]),
 ];
 
-/// Prefixes that meant one command before a later one came to share them.
-const SHORT_FORMS: [(&str, &str); 2] = [("l", "log"), ("hi", "history")];
-
 const ABOUT_LUA: &str = "Any other line is Lua, with `fight`, `battle` and each actor's id in scope:
   battle.monsters[1].hp                           read a field
   battle.monsters[1]:set { hp = 500 }             change the fight; :undo takes it back
@@ -111,7 +108,6 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 /// The command that a line without its `:` names, in full or by a prefix that only it has, and the rest of the line.
 pub(super) fn find(line: &str) -> Result<(Parser, &str), String> {
     let (typed, rest) = first_word(line);
-    let typed = SHORT_FORMS.iter().find(|(short, _)| *short == typed).map_or(typed, |(_, name)| name);
     let begun: Vec<&Command> = all().filter(|(name, ..)| name.starts_with(typed)).collect();
     match (begun.iter().find(|(name, ..)| *name == typed), &begun[..]) {
         (Some((name, "", ..)), _) | (None, [(name, "", ..)]) if !rest.is_empty() => {

@@ -13,7 +13,7 @@ use super::commands;
 use super::orders::{hero_and_rest, legal_orders};
 use super::prompt::Prompt;
 use super::words::first_word;
-use crate::compile::is_identifier;
+use crate::pack::lua_text::is_identifier;
 use crate::text::printable;
 
 pub(super) struct Completion(pub(super) Rc<RefCell<Prompt>>);

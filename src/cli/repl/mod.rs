@@ -22,7 +22,7 @@ use self::complete::Completion;
 use self::prompt::{Flow, Prompt};
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::terminal::{DIM, Done, Failure, Terminal};
-use crate::game::Error;
+use crate::engine::Error;
 use crate::pack::{Diagnostic, bundle};
 use crate::session::{Request, Session, Start};
 

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::words::{first_word, last_word, number, unquoted};
 use crate::battle::TargetRule;
-use crate::compile::quoted;
-use crate::game::{Error, Participant};
+use crate::engine::{Error, Participant};
+use crate::pack::lua_text::quoted;
 use crate::session::{Answer, Request, Session};
 use crate::text::counted;
 

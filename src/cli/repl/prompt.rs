@@ -6,12 +6,11 @@ use serde_json::Value;
 
 use super::answers;
 use super::commands::{self, Line};
-use crate::battle::Correction;
 use crate::cli::narrate::Narrator;
 use crate::cli::replay::note_recording;
 use crate::cli::terminal::{Done, Failure, Terminal, YELLOW};
 use crate::cli::{list, show};
-use crate::game::Error;
+use crate::engine::Error;
 use crate::pack::Diagnostic;
 use crate::session::{Answer, Replayed, Reply, Request, Session, Written};
 
@@ -114,16 +113,10 @@ impl Prompt {
         match request {
             Request::Open { .. } | Request::OpenTest { .. } => return self.ask(Request::Status {}, terminal),
             Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
-            _ if reply.changed => narrator.tell_events(&self.without_hud(&reply.events), terminal)?,
+            _ if reply.changed => narrator.tell_events(&without_hud(&reply.events), terminal)?,
             _ => return Ok(()),
         }
         answers::position(&self.session, terminal)
-    }
-
-    /// `:status` shows what `hud` events say. Under rules that have none, one is a script's own.
-    fn without_hud(&self, events: &[Value]) -> Vec<Value> {
-        let has_hud = self.session.game().world().sources.revision.has(Correction::HudEvents);
-        events.iter().filter(|event| !has_hud || event["event"] != "hud").cloned().collect()
     }
 
     fn tell_answer(
@@ -167,7 +160,7 @@ impl Prompt {
             (_, Answer::Why(found)) => found.iter().try_for_each(|it| answers::why(it, narrator, terminal))?,
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
             (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
-            (_, Answer::Log(events)) => narrator.tell_events(&self.without_hud(events), terminal)?,
+            (_, Answer::Log(events)) => narrator.tell_events(&without_hud(events), terminal)?,
             (_, Answer::History(lines)) => lines.iter().try_for_each(|line| terminal.line(line))?,
             (_, Answer::List(rows)) => list::print(rows, terminal)?,
             (_, Answer::Show(cards)) => show::print(cards, terminal)?,
@@ -176,4 +169,9 @@ impl Prompt {
         }
         Ok(())
     }
+}
+
+/// The prompt prints no `hud` events, since `:status` shows the same.
+fn without_hud(events: &[Value]) -> Vec<Value> {
+    events.iter().filter(|event| event["event"] != "hud").cloned().collect()
 }

@@ -16,9 +16,9 @@ use self::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
-use crate::game::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
+use crate::analysis::sim::{REPORT, Scenario, Span, Summary, percent};
+use crate::engine::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{REPORT, Scenario, Span, Summary, percent};
 use crate::text::counted;
 
 /// Play a fight many times, and report how it goes

@@ -2,10 +2,10 @@
 
 use super::running::Runner;
 use super::{Entry, Rival, Sim};
+use crate::analysis::sim::{Chapter, Summary, page};
 use crate::cli::terminal::{Done, Failure, Terminal};
-use crate::game::Output;
+use crate::engine::Output;
 use crate::pack::{Diagnostic, limits};
-use crate::sim::{Chapter, Summary, page};
 
 /// How far from a lone level the chart of win rates looks, on each side.
 const NEIGHBOURS: [u8; 6] = [1, 2, 4, 6, 8, 10];

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::running::ThreadsFlag;
 use crate::cli::flags::{PartyFlags, PlayFlags};
-use crate::game::{Error, Game};
+use crate::engine::{Error, Game};
 
 #[derive(Args)]
 pub(super) struct PlayersFlags {

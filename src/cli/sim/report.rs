@@ -2,10 +2,10 @@
 
 use indicatif::HumanCount;
 
+use crate::analysis::sim::{Line, MoveRow, Summary, percent};
 use crate::cli::table::Column::{Excerpt, Number, Reference, Text};
 use crate::cli::table::Table;
 use crate::cli::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
-use crate::sim::{Line, MoveRow, Summary, percent};
 
 const BAR_WIDTH: f64 = 20.0;
 const SPARKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];

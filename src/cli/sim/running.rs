@@ -9,12 +9,12 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::analysis::player::{self, Workers};
+use crate::analysis::sim::{Batch, Halt, Scenario, Summary};
 use crate::cli::flags::{ChangeFlags, PlayFlags, PlayerFlag};
 use crate::cli::terminal::{Failure, Terminal};
-use crate::game::Error;
-use crate::player::{self, Workers};
+use crate::engine::Error;
 use crate::script::Cancel;
-use crate::sim::{Batch, Halt, Scenario, Summary};
 
 const MAX_RUNS: u64 = 1_000_000_000_000;
 const MAX_THREADS: i64 = 1024;
@@ -130,7 +130,6 @@ impl Reopener {
         reopener.add("with", &changes.with);
         reopener.add("set", &changes.set);
         reopener.add("catalog", changes.catalog());
-        reopener.add("revision", changes.revision.map(|revision| revision.to_string()));
         reopener.add("party", &play.start.party);
         reopener.add("give", &play.start.give);
         reopener.add("policy", &play.policy);

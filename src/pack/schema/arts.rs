@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::forms::{Forms, written_as};
 use super::shared::number;
 use super::{Gate, ItemRef};
-use crate::retail::{Status, Who};
+use crate::games::legaia::rules::{Status, Who};
 
 /// New Tactical Arts, and chains that end in them.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]

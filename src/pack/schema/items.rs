@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::RetailItem;
-use crate::retail::{Status, Who};
+use crate::games::legaia::rules::{Status, Who};
 
 /// New items and gear.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]

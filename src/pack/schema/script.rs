@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MonsterRef, Music, Sound, Stat};
-use crate::retail::Status;
+use crate::games::legaia::rules::Status;
 
 /// A monster's own AI.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

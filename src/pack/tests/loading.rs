@@ -34,11 +34,9 @@ fn set(text: &str) -> Override {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn the_real_sample_loads_with_one_warning_for_each_file_it_lacks() {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/real-packs/sample");
-    if !dir.is_dir() {
-        return println!("skipped: {} is absent", dir.display());
-    }
     let (files, warnings) = PackFiles::read(&dir).unwrap();
     let (pack, found) = Pack::parse(files, &[]);
     assert_eq!((warnings.len(), found.len()), (0, 4), "{}", rendered(&found));

@@ -2,12 +2,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::progression::rising;
 use super::{At, another_heros};
+use crate::games::legaia::rules::Who;
 use crate::pack::limits::{
     AP, ARROWS, CHAIN_LINKS, DAMAGE_PCT, ELEMENTS, LEVELS, MAX_HERO_SEGMENTS, MAX_SPELLS, PERCENT, SEGMENT_HITS,
     SEGMENTS, SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
 };
 use crate::pack::schema::{Art, ArtRef, Kind, Learn, Rider, Segment, Spell};
-use crate::retail::Who;
 
 /// A spell that grows past this percent is more likely a slip than a design.
 const SANE_POWER: u32 = 999;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::At;
+use crate::games::legaia::rules::{MAX_STACK, Who};
 use crate::pack::document::{Document, Health, ROOT, excerpt};
 use crate::pack::limits::{BGM_IDS, ITEM_IDS, LEVELS, MAX_SUGGESTIONS, MONSTER_IDS, SFX_IDS};
 use crate::pack::schema::{Gate, ItemGrant, ItemRef, Kind, MANIFEST, MonsterRef, Music, RetailMonster, Sound};
 use crate::pack::{Diagnostic, Reference, Severity};
-use crate::retail::{MAX_STACK, Who};
 use crate::text::nearest;
 
 /// How many keys a grouped warning spells out.

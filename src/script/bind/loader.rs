@@ -7,7 +7,6 @@ use mlua::{Either, Lua, Table, Value as LuaValue};
 use serde_json::Value;
 
 use super::{Binder, arguments};
-use crate::battle::Correction;
 use crate::script::error::BindResult;
 use crate::script::shared::Shared;
 use crate::script::unset::{self, Reached};
@@ -72,7 +71,7 @@ fn find_module(shared: &Shared, pack: usize, name: &LuaValue) -> BindResult<Eith
     let (library, name) = (&shared.program.library, arguments::words(name, "module")?);
     let is_library = unset::LIBRARIES.iter().chain(&unset::WITHHELD_LIBRARIES).any(|known| *known == name);
     match library.module(pack, &name) {
-        Err(unknown) if is_library && library.revision.has(Correction::StandardLua) => Ok(Either::Right(unknown)),
+        Err(unknown) if is_library => Ok(Either::Right(unknown)),
         unit => Ok(Either::Left(unit?)),
     }
 }

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::{Binder, arguments};
-use crate::battle::{Battle, Correction, Event, Fault};
+use crate::battle::{Battle, Event, Fault};
 use crate::script::error::BindResult;
 use crate::script::meter::{MAX_MEMORY, out_of_memory, price};
 use crate::script::shared::Shared;
@@ -36,10 +36,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     for (name, function) in PORTABLE {
         math.add(name, move |_, _, x: f64| Ok(function(x)))?;
     }
-    let has_standard_lua = host.shared.program.library.revision.has(Correction::StandardLua);
-    host.table.raw_set("has_standard_lua", has_standard_lua)?;
     math.add("atan", move |lua, _, (y, x): (f64, LuaValue)| {
-        Ok(if has_standard_lua && !x.is_nil() { libm::atan2(y, lua.unpack(x)?) } else { libm::atan(y) })
+        Ok(if x.is_nil() { libm::atan(y) } else { libm::atan2(y, lua.unpack(x)?) })
     })?;
     math.add("atan2", |_, _, (y, x): (f64, f64)| Ok(libm::atan2(y, x)))?;
     math.add("pow", |_, _, (x, y): (f64, f64)| Ok(libm::pow(x, y)))?;
@@ -81,7 +79,6 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         }
         Ok(if failure.is_string() { failure } else { LuaValue::String(lua.create_string(message)?) })
     })?;
-    host.table.raw_set("allows_weak_tables", host.shared.program.library.revision.has(Correction::WeakTables))?;
     host.add("track_metatable", |lua, shared, metatable: mlua::Table| Ok(shared.collector.track(lua, metatable)?))?;
     host.add("rank", |_, _, handle: LightUserData| Ok(data::handle_number(handle)))?;
     host.add("creation_rank", |_, shared, object: LuaValue| Ok(shared.creation.rank(object.to_pointer().addr())))?;

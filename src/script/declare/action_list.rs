@@ -2,7 +2,7 @@
 
 use super::game::names;
 use super::node::Node;
-use crate::battle::{Action, Correction, Fields, Label, Reach, Shape, Vocabulary};
+use crate::battle::{Action, Fields, Label, Reach, Shape, Vocabulary};
 use crate::script::program::{ActionDefinition, ActionTable, Healer, PartyRules, subject_of};
 use crate::script::ruleset::label_of;
 use crate::text;
@@ -37,7 +37,7 @@ fn read_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
     if fields.is_empty() || KERNEL_KEYS.contains(&verb) {
         return node.refuse(&format!("every action may have a `{verb}`; give this one another key"));
     }
-    let usual = label_of(&fields, node.report.library.revision);
+    let usual = label_of(&fields);
     let written = |key| entry.get(key).and_then(|node| node.text()).map(str::to_owned);
     let label = Label {
         kind: written("kind").unwrap_or(usual.kind),
@@ -64,12 +64,9 @@ fn read_stat(node: &Node, vocabulary: &Vocabulary) -> Option<usize> {
 pub(super) fn read_target_rules(body: &Node, vocabulary: &Vocabulary, party: &PartyRules) -> (Option<usize>, Healer) {
     let rules = body.get("target_rules").filter(|rules| rules.record(&["highest_attack", "healer"]).is_some());
     let stats = || vocabulary.stats.iter().map(|stat| stat.name.as_str());
-    let takes_short_name = body.report.library.revision.has(Correction::AttackStat);
     let attack = match rules.as_ref().and_then(|rules| rules.get("highest_attack")) {
         Some(node) => read_stat(&node, vocabulary),
-        None => stats()
-            .position(|stat| stat.starts_with("attack"))
-            .or_else(|| stats().position(|stat| stat == "atk" && takes_short_name)),
+        None => stats().position(|stat| stat.starts_with("attack")).or_else(|| stats().position(|stat| stat == "atk")),
     };
     let healer = rules.and_then(|rules| match rules.get("healer")? {
         node if node.value.is_string() => read_stat(&node, vocabulary).map(Healer::Stat),

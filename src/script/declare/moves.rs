@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::boss::{Planner, read_cue};
 use super::node::{Node, Report, unmarked};
-use crate::battle::{Action, ActionKind, Aim, Correction, Fault, Fields, Shape, Side, TargetRule};
+use crate::battle::{Action, ActionKind, Aim, Fault, Fields, Shape, Side, TargetRule};
 use crate::pack::schema::Sound;
 use crate::pack::{Diagnostic, Severity, boss_rules, limits};
 use crate::script::data;
@@ -187,7 +187,7 @@ impl Planner<'_> {
                     let options = fields.iter().filter(|(key, _)| declared.options.contains(key));
                     options.fold(declared.label.name.clone(), |name, (key, value)| format!("{name} {key}={value}"))
                 }
-                None => label_of(fields, library.revision).name,
+                None => label_of(fields).name,
             },
         };
         Some((action, label))
@@ -197,7 +197,6 @@ impl Planner<'_> {
 fn read_weight(node: &Node) -> Option<f64> {
     let is_allowed = |weight: &f64| *weight > 0.0 && *weight <= f64::from(*limits::WEIGHT.end());
     let exact = node.value.as_f64().filter(is_allowed);
-    let exact = exact.filter(|_| node.report.library.revision.has(Correction::FractionalWeights));
     exact.or_else(|| node.whole(limits::WEIGHT).map(|weight| weight as f64))
 }
 

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::{CallbackId, Listener, Program};
 use crate::battle::{Aim, Fields, HookSet, Site, Template};
-use crate::retail;
 use crate::script::edits::Edits;
 
 /// All the `monster` blocks for one monster, merged.
@@ -114,15 +113,10 @@ impl Program {
         found.into_iter().collect()
     }
 
-    /// The retail-rules spells in these monsters' lists of moves.
-    pub(crate) fn listed_spells(&self, monsters: &[Template]) -> impl Iterator<Item = retail::SpellId> {
-        self.listed_moves.iter().filter(|listed| monsters.contains(&listed.owner)).filter_map(|listed| {
-            self.library
-                .content
-                .spells
-                .find_value(listed.fields.get("spell")?, self.library.pack_id(Some(listed.pack)))
-                .ok()
-        })
+    /// Each action table in these monsters' lists of moves, with the id of the pack that wrote it.
+    pub(crate) fn moves_listed_by(&self, monsters: &[Template]) -> impl Iterator<Item = (&Fields, Option<&str>)> {
+        let listed = self.listed_moves.iter().filter(|listed| monsters.contains(&listed.owner));
+        listed.map(|listed| (&listed.fields, self.library.pack_id(Some(listed.pack))))
     }
 
     pub(crate) fn can_enrage(&self, template: Template) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
-use crate::battle::{Actor, Correction, Fields, Status, Template, Vocabulary};
+use crate::battle::{Actor, Fields, Status, Template, Vocabulary};
 use crate::pack::Place;
 use crate::script::data;
 use crate::script::edits::Edits;
@@ -106,7 +106,7 @@ impl Program {
     pub(crate) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
         ruleset
             .and_then(|ruleset| self.rulesets.get(ruleset))
-            .map_or(&crate::retail::VOCABULARY, |rules| &rules.vocabulary)
+            .map_or(&crate::games::legaia::rules::VOCABULARY, |rules| &rules.vocabulary)
     }
 
     pub(crate) fn ruleset_name(&self, ruleset: usize) -> &str {
@@ -145,11 +145,11 @@ impl Program {
         found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|it| &it.key)))
     }
 
-    /// The creature that a fight's name means, unless that is a monster of the pack `from`, or of revision 1.
+    /// The creature that a fight's name means, unless that is a monster of the pack `from`.
     pub(crate) fn find_foe(&self, name: &str, from: Option<&str>) -> Option<Result<&Creature, Unknown>> {
         let found = self.find_monster(&name.into(), from.and_then(|id| self.library.pack_named(id)));
         let is_monster = found.is_ok_and(|template| self.creature(template).is_none());
-        (self.library.revision.has(Correction::RulesetParties) && !is_monster).then(|| self.find_creature(name))
+        (!is_monster).then(|| self.find_creature(name))
     }
 
     /// A fight that nobody declared. With no party of the ruleset's, it is the first fight with other monsters.

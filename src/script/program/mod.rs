@@ -6,6 +6,7 @@ mod callbacks;
 mod games;
 mod monsters;
 mod parties;
+mod renames;
 mod statuses;
 mod survey;
 
@@ -20,10 +21,11 @@ pub(super) use games::{Creature, Healer, RulesetDefinition};
 pub(crate) use games::{LuaFight, LuaScene};
 pub(super) use parties::{Gear, Growth, raise};
 pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
+pub(crate) use renames::Renames;
 use statuses::StatusTable;
 
 use super::Library;
-use crate::battle::{MoveRules, Setting, Site, Template, Wave};
+use crate::battle::{BattleConfig, MoveRules, Site, Template, Wave};
 
 pub(crate) struct Program {
     pub(crate) library: Arc<Library>,
@@ -44,6 +46,8 @@ pub(crate) struct Program {
     pub(super) creatures: Vec<Creature>,
     pub(crate) fights: Vec<LuaFight>,
     pub(crate) scenes: Vec<LuaScene>,
+    /// One for each pack that declares any, in load order.
+    pub(crate) renames: Vec<Renames>,
     /// Each `param`, with its value if the script asked for it at load.
     pub(crate) params: BTreeMap<String, Option<f64>>,
     /// By unit, whether it ran at load and so may declare. Empty during the load itself.
@@ -51,7 +55,7 @@ pub(crate) struct Program {
     /// By unit, the name under which it was first required at load.
     pub(super) module_names: BTreeMap<usize, String>,
     /// What the settings of all fights share.
-    base_setting: OnceLock<Setting>,
+    base_config: OnceLock<BattleConfig>,
 }
 
 impl Program {
@@ -73,10 +77,11 @@ impl Program {
             creatures: Vec::new(),
             fights: Vec::new(),
             scenes: Vec::new(),
+            renames: Vec::new(),
             params: BTreeMap::new(),
             indexed: Vec::new(),
             module_names: BTreeMap::new(),
-            base_setting: OnceLock::new(),
+            base_config: OnceLock::new(),
         }
     }
 
@@ -84,15 +89,14 @@ impl Program {
         self.moves.iter().map(|rules| rules.name.as_str())
     }
 
-    pub(crate) fn setting(&self, party: Vec<Template>, waves: Vec<Wave>) -> Setting {
-        let base = self.base_setting.get_or_init(|| Setting {
+    pub(crate) fn config(&self, party: Vec<Template>, waves: Vec<Wave>) -> BattleConfig {
+        let base = self.base_config.get_or_init(|| BattleConfig {
             statuses: self.status_names().map(str::to_owned).collect(),
             helpless: self.statuses.helpless,
             modifiers: self.statuses.modifiers[..].into(),
             moves: self.moves[..].into(),
-            revision: self.library.revision,
-            ..Setting::default()
+            ..BattleConfig::default()
         });
-        Setting { party, waves, ..base.clone() }
+        BattleConfig { party, waves, ..base.clone() }
     }
 }

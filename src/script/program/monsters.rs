@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Program;
 use crate::battle::Template;
-use crate::retail;
+use crate::games::legaia::rules as retail;
 
 impl Program {
     /// A monster by key, name or id. Creatures are the monsters of a Lua ruleset.

@@ -2,7 +2,7 @@
 
 use super::Program;
 use crate::battle::{HookSet, MAX_STATUSES, Status, StatusModifier, Statuses};
-use crate::retail;
+use crate::games::legaia::rules as retail;
 use crate::text;
 
 const RETAIL_COUNT: usize = retail::Status::NAMES.len();

@@ -6,9 +6,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::LuaRules;
-use crate::battle::{
-    Action, ActionKind, AimedActionId, Battle, Correction, Event, Fields, HitCause, Label, Reach, Revision, Targets,
-};
+use crate::battle::{Action, ActionKind, AimedActionId, Battle, Event, Fields, HitCause, Label, Reach, Targets};
 use crate::script::Program;
 use crate::script::bind::arguments;
 
@@ -17,7 +15,7 @@ const MAX_ACTION_BYTES: usize = 8 << 20;
 /// Most fights repeat a few actions, so one of this many recent ones is likely to be the same.
 const RECENT: usize = 16;
 /// When an action has several keys, one of these names its kind.
-const COMMON_KINDS: [&str; 3] = ["attack", "spell", "item"];
+const COMMON_KINDS: [&str; 4] = ["attack", "spell", "item", "skill"];
 
 /// The actions of one fight, by [`Action::subject`].
 #[derive(Default)]
@@ -35,9 +33,8 @@ pub(super) struct KnownAction {
 }
 
 /// The kind and the name of an action table that its ruleset does not declare.
-pub(in crate::script) fn label_of(fields: &Fields, revision: Revision) -> Label {
-    let skill = revision.has(Correction::RulesetEvents).then_some(&"skill");
-    let common = COMMON_KINDS.iter().chain(skill).find_map(|kind| fields.get_key_value(*kind));
+pub(in crate::script) fn label_of(fields: &Fields) -> Label {
+    let common = COMMON_KINDS.iter().find_map(|kind| fields.get_key_value(*kind));
     // In `{ walk = true, dx = 3 }` the number is a detail of the action.
     let verb = || fields.iter().min_by_key(|(key, value)| (!(value.is_string() || **value == true), *key));
     let Some((kind, subject)) = common.or_else(verb) else { return Label::default() };
@@ -54,7 +51,7 @@ impl Program {
     pub(in crate::script) fn describe_action(&self, ruleset: usize, fields: &Fields) -> (Label, Reach) {
         match self.rulesets[ruleset].actions.find(fields) {
             Some(declared) => (declared.label.clone(), declared.reach),
-            None => (label_of(fields, self.library.revision), Reach::default()),
+            None => (label_of(fields), Reach::default()),
         }
     }
 }
@@ -90,7 +87,7 @@ impl LuaRules {
 
     /// `action` under the name that its table gave, unless the ruleset declares its names.
     pub(super) fn renamed(&self, action: Action, name: &str) -> Result<Action, String> {
-        if !self.definition().actions.is_empty() || !self.revision().has(Correction::RulesetEvents) {
+        if !self.definition().actions.is_empty() {
             return Ok(action);
         }
         let fields = self.with_known(&action, |known| known.fields.clone());

@@ -1,7 +1,7 @@
 //! What a Lua ruleset's party takes away from a fight: spoils, levels, skills and growth.
 
 use super::LuaRules;
-use crate::battle::{ActorId, Amount, Battle, Change, Event, MAX_POINTS, Milestone, Played, Side, Spoils};
+use crate::battle::{ActorId, Amount, Battle, Change, Event, FaultResult, MAX_POINTS, Milestone, Side, Spoils};
 use crate::script::program::{find_figure, raise, unit_of};
 use crate::script::{Hero, LuaParty};
 
@@ -27,7 +27,7 @@ impl LuaRules {
         changed.ok_or_else(|| format!("{} is not a hero, so it cannot {deed}", battle.name(id)))
     }
 
-    pub(super) fn pay_victory(&self, battle: &mut Battle) -> Played<Spoils> {
+    pub(super) fn pay_victory(&self, battle: &mut Battle) -> FaultResult<Spoils> {
         let mut spoils = Spoils::default();
         battle.review_spoils(&mut spoils)?;
         {
@@ -43,7 +43,7 @@ impl LuaRules {
     }
 
     /// `false` if no level is due.
-    fn gain_level(&self, battle: &mut Battle, id: ActorId) -> Played<bool> {
+    fn gain_level(&self, battle: &mut Battle, id: ActorId) -> FaultResult<bool> {
         let (program, definition) = (self.scripts.program(), self.definition());
         let gained = self.change_hero(battle, id, "gain a level", |hero| {
             definition.party.exp_for(hero.level.max(1).saturating_add(1)).filter(|needed| hero.exp >= *needed)?;

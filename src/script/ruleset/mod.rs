@@ -21,8 +21,8 @@ use super::program::{Healer, RulesetDefinition};
 use super::vm::Vm;
 use super::{Hero, LuaParty, Scripts, data};
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Correction, Fields, Label, MAX_POINTS, OrderTiming,
-    Played, Reach, Revision, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MAX_POINTS, OrderTiming,
+    Reach, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
 };
 
 pub(crate) struct LuaRules {
@@ -51,10 +51,6 @@ impl LuaRules {
         LuaRules { scripts, ruleset, party, has_clock, known: RefCell::default(), held: Cell::default() }
     }
 
-    fn revision(&self) -> Revision {
-        self.scripts.program().library.revision
-    }
-
     fn definition(&self) -> &RulesetDefinition {
         &self.scripts.program().rulesets[self.ruleset]
     }
@@ -63,7 +59,7 @@ impl LuaRules {
         i64::from(battle.round) * self.definition().round_ms
     }
 
-    fn ask_next(&self, battle: &mut Battle) -> Played<Option<Next>> {
+    fn ask_next(&self, battle: &mut Battle) -> FaultResult<Option<Next>> {
         let (callback, now) = (self.definition().next_actor, battle.time);
         self.scripts.vm()?.with_battle(battle, Some(callback), None, |vm| {
             let (actor, time): (LuaValue, LuaValue) = vm.call(callback.0, battle_handle())?;
@@ -107,15 +103,15 @@ impl Ruleset for LuaRules {
         actor
     }
 
-    fn begin(&self, _: &mut Battle) -> Played {
+    fn begin(&self, _: &mut Battle) -> FaultResult {
         Ok(())
     }
 
-    fn open_round(&self, _: &mut Battle) -> Played {
+    fn open_round(&self, _: &mut Battle) -> FaultResult {
         Ok(())
     }
 
-    fn next_actor(&self, battle: &mut Battle) -> Played<Option<ActorId>> {
+    fn next_actor(&self, battle: &mut Battle) -> FaultResult<Option<ActorId>> {
         loop {
             let next = match self.held.take() {
                 Some(held) => Some(held),
@@ -134,7 +130,7 @@ impl Ruleset for LuaRules {
         }
     }
 
-    fn close_round(&self, battle: &mut Battle) -> Played {
+    fn close_round(&self, battle: &mut Battle) -> FaultResult {
         // A ruleset that never gives a time has no clock to wind on.
         if battle.time > 0 {
             battle.time = self.round_end(battle);
@@ -146,31 +142,31 @@ impl Ruleset for LuaRules {
         true
     }
 
-    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         self.judge(battle, actor, action)
     }
 
-    fn orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
         self.list_orders(battle, actor)
     }
 
-    fn auto(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
         let callback = self.definition().auto;
         let action =
             self.scripts.look(battle, Some(callback), Some(hero), |vm| Self::ask_auto(vm, callback.0, hero))?;
         Ok(action.unwrap_or(Action::WAIT))
     }
 
-    fn novice(&self, battle: &mut Battle, hero: ActorId) -> Played<Action> {
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
         self.slip(battle, hero)?.map_or_else(|| self.auto(battle, hero), Ok)
     }
 
-    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
+    fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         let was_judged = self.definition().strict && matches!(action.kind, ActionKind::Custom(_));
         Ok(was_judged || self.is_listed(battle, actor, action)?)
     }
 
-    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
         let actor = aimed.actor;
         // A hero who could not be asked as the round opened, or whose order was dropped, loses the turn.
         if battle[actor].side == Side::Party
@@ -194,23 +190,23 @@ impl Ruleset for LuaRules {
         self.with_known(action, |known| known.reach)
     }
 
-    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Played<bool> {
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
         let reach = self.reach(&aimed.action);
         Ok((aimed.action.aim == Aim::Open && reach.shape.is_none()) || battle.aim_within(aimed, reach))
     }
 
-    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> Played {
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
         let (callback, first) = (self.definition().perform, battle.events.len());
         let perform = |vm: &Vm| vm.call_with_action(callback.0, aimed.actor, aimed).map(drop);
         self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), perform)?;
-        let is_undeclared = self.reach(&aimed.action).shape.is_none() && battle.has(Correction::RulesetEvents);
+        let is_undeclared = self.reach(&aimed.action).shape.is_none();
         if let Some(id) = battle.current_action().filter(|_| is_undeclared) {
             actions::note_reached(battle, id, first);
         }
         Ok(())
     }
 
-    fn strike(&self, battle: &mut Battle, strike: Strike) -> Played<i64> {
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> FaultResult<i64> {
         let callback = self.definition().strike.ok_or("this ruleset has no `strike`; give it one, or use `damage`")?;
         let element = strike.element.and_then(|element| self.vocabulary().elements.get(usize::from(element)));
         let target = battle.actor_value(strike.target);
@@ -221,7 +217,7 @@ impl Ruleset for LuaRules {
         })
     }
 
-    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> Played {
+    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
         let Some(callback) = self.definition().upcoming else { return Ok(()) };
         *waiting = self.scripts.look(battle, Some(callback), None, |vm| {
             let list: LuaValue = vm.call(callback.0, battle_handle())?;
@@ -252,7 +248,7 @@ impl Ruleset for LuaRules {
         }
     }
 
-    fn pay(&self, battle: &mut Battle) -> Played<Spoils> {
+    fn pay(&self, battle: &mut Battle) -> FaultResult<Spoils> {
         self.pay_victory(battle)
     }
 
@@ -289,7 +285,7 @@ impl Ruleset for LuaRules {
     }
 
     fn has_clock(&self) -> bool {
-        self.has_clock.get() && self.revision().has(Correction::RulesetEvents)
+        self.has_clock.get()
     }
 
     fn read_action(&self, _: &Actor, fields: &Fields, _: Option<&str>) -> Result<Action, String> {
@@ -320,7 +316,7 @@ impl Ruleset for LuaRules {
         })
     }
 
-    fn describe(&self, battle: &mut Battle) -> Played<Vec<String>> {
+    fn describe(&self, battle: &mut Battle) -> FaultResult<Vec<String>> {
         let stacks = Vec::from_iter(self.bag().iter().map(|(item, count)| format!("{item} x{count}")));
         let bag = (!stacks.is_empty()).then(|| format!("Bag: {}", stacks.join(", ")));
         let Some(callback) = self.definition().describe else { return Ok(Vec::from_iter(bag)) };

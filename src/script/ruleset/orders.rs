@@ -4,7 +4,7 @@ use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
 use super::LuaRules;
-use crate::battle::{Action, ActorId, Aim, Battle, Played, Ruleset};
+use crate::battle::{Action, ActorId, Aim, Battle, FaultResult, Ruleset};
 use crate::script::hooks::call_on;
 use crate::script::{Program, data};
 
@@ -60,7 +60,7 @@ impl Program {
 }
 
 impl LuaRules {
-    pub(super) fn list_orders(&self, battle: &mut Battle, actor: ActorId) -> Played<Vec<Value>> {
+    pub(super) fn list_orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
         let callback = self.definition().orders;
         self.scripts.look(battle, Some(callback), Some(actor), |vm| {
             let (shared, program) = (vm.shared(), self.scripts.program());
@@ -69,7 +69,7 @@ impl LuaRules {
         })
     }
 
-    pub(super) fn is_listed(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<bool> {
+    pub(super) fn is_listed(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         let (orders, wanted) = (self.list_orders(battle, actor)?, Action::own_keys(battle.write_action(action)));
         Ok(orders.iter().any(|order| {
             let targets = listed_targets(order);
@@ -79,7 +79,7 @@ impl LuaRules {
         }))
     }
 
-    pub(super) fn judge(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
+    pub(super) fn judge(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         let reach = self.reach(action);
         if let Some(refusal) =
             self.ask_can(battle, actor, action)?.or_else(|| battle.aim_objection(actor, reach, action.aim))
@@ -94,7 +94,7 @@ impl LuaRules {
         Ok(is_refused.then(|| format!("that is not among the orders of {}", battle.name(actor))))
     }
 
-    fn ask_can(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> Played<Option<String>> {
+    fn ask_can(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         let Some(callback) = self.definition().can else { return Ok(None) };
         let mut fields = battle.write_action(action);
         fields.shift_remove("name");
@@ -106,7 +106,7 @@ impl LuaRules {
     }
 
     /// A legal order at random, some of the time.
-    pub(super) fn slip(&self, battle: &mut Battle, hero: ActorId) -> Played<Option<Action>> {
+    pub(super) fn slip(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>> {
         let below = |battle: &mut Battle, count: usize| battle.streams.player.next_u32() as usize % count.max(1);
         let mut orders = if below(battle, NOVICE_SLIPS) == 0 { battle.orders(hero)? } else { Vec::new() };
         // Running away is no slip, and would count against the fight's difficulty.

@@ -73,8 +73,6 @@ pub(super) struct Options<'a> {
     pub(super) deferred: &'a [&'a str],
     /// Whether those functions need their arguments' data only at load.
     pub(super) omits_data: bool,
-    /// Whether `Correction::OptimisationLevel` holds.
-    pub(super) chooses_level: bool,
     /// Whether Luau may inline local functions, which changes the line that `error(message, 2)` names.
     pub(super) inlines_locals: bool,
 }
@@ -86,19 +84,19 @@ pub(super) fn compiler() -> Compiler {
 
 pub(super) fn compile(text: &str, options: Options) -> Result<Code, SourceError> {
     let (_, mut rewrite) = parse(text, options)?;
-    let may_inline = options.chooses_level && !rewrite.assigns_builtin_name;
+    let may_inline = !rewrite.assigns_builtin_name;
     rewrite.settle_list_loops(may_inline);
     let Rewrite { edits, refusal, nodes, .. } = rewrite;
     // An error in the text as it was written comes first, and has the right columns.
     let as_written = |error| to_bytecode(text, compiler()).err().unwrap_or(error);
     refusal.map_or(Ok(()), Err).map_err(as_written)?;
-    let is_dense = options.chooses_level && nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE);
+    let is_dense = nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE);
     let level = if options.inlines_locals { 2 } else { 1 };
     let inlining = || builtins::sparing_replacements(compiler()).set_optimization_level(level);
     let compiler = || if may_inline { inlining() } else { compiler() };
     let build = |text: &str| {
         // `--!optimize 2` and `--!native` compute `math.sin(1)` with the machine's C library, unless code comes first.
-        let shielded = (options.chooses_level && text.contains("--!")).then(|| format!("do end {text}"));
+        let shielded = text.contains("--!").then(|| format!("do end {text}"));
         let text = shielded.as_deref().unwrap_or(text);
         let unoptimised = is_dense.then(|| to_bytecode(text, compiler().set_optimization_level(0)));
         unoptimised.filter(Result::is_ok).unwrap_or_else(|| to_bytecode(text, compiler()))

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::{Origin, Workbench};
 use crate::battle::Outcome;
-use crate::edit::{Change, Draft, Editor, Stamps, change_toml, copy_pack, path_inside, set_number};
-use crate::game::{Error, Game, Replay};
+use crate::engine::{Error, Game, Replay};
 use crate::session::{Answer, Request, Session, Start};
 use crate::studio::choice::Choice;
+use crate::studio::edit::{Change, Draft, Editor, Stamps, change_toml, copy_pack, path_inside, set_number};
 use crate::studio::watch;
 
 const MAX_NAME_BYTES: usize = 64;

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 use self::commands::Addressed;
 use super::choice::Choice;
 use super::{Options, Shared, Snapshot, Wording, lock, routes, view, watch};
-use crate::edit::Editor;
-use crate::game::{Error, Game, Loader};
+use crate::engine::{Error, Game, Loader};
 use crate::pack::schema::MANIFEST;
 use crate::script::Cancel;
 use crate::session::{Answer, Recording, Replayed, Session};
+use crate::studio::edit::Editor;
 
 /// An editor saves in several steps, so a reload waits this long after the first.
 const SETTLING: Duration = Duration::from_millis(25);

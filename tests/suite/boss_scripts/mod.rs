@@ -73,8 +73,9 @@ fn a_generated_script_and_its_ejected_lua_play_the_same_fights() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn each_real_script_and_its_ejected_lua_play_the_same_fights() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let battle: toml::Table = std::fs::read_to_string(sample.join("battle.toml")).unwrap().parse().unwrap();
     let scripted = battle["monsters"].as_table().unwrap().iter().filter(|(_, monster)| monster.get("script").is_some());
     let scripted: Vec<&String> = scripted.map(|(key, _)| key).collect();

@@ -112,8 +112,9 @@ fn scene(read: &Value) -> Option<Value> {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn the_reference_image_imports_to_upstreams_reading_and_plays() {
-    let Some(reference) = shared("retail/disc-image") else { return };
+    let reference = shared("retail/disc-image");
     let home = folder(&[]);
     let mut packed = flate2::read::GzDecoder::new(File::open(reference.join("synthetic-a.bin.gz")).unwrap());
     std::io::copy(&mut packed, &mut File::create(home.path().join("game.bin")).unwrap()).unwrap();

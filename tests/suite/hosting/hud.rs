@@ -96,7 +96,7 @@ fn state_and_status_count_a_status_down() {
 }
 
 #[test]
-fn hud_events_are_no_part_of_the_fight_its_text_or_revision_1() {
+fn hud_events_are_no_part_of_the_fight_or_its_text() {
     let mut host = Host::of("ember");
     host.ask(json!({ "op": "start", "fight": "kiln_tyrant", "level": 25 }));
     host.op("play");
@@ -107,9 +107,6 @@ fn hud_events_are_no_part_of_the_fight_its_text_or_revision_1() {
     let hud = host.events.iter().position(|event| event["event"] == "hud").unwrap();
     host.is_refused(json!({ "op": "why", "event": hud }), "is no `action`");
 
-    host.ask(json!({ "op": "load", "pack": "retail", "revision": 1 }));
-    host.ask(json!({ "op": "start", "fight": "Gimard" }));
-    assert_eq!(without_hud(&host.events), host.events);
     let told = Ran::of(&mut binary(["repl", "retail", "Gimard"]), ":run\n:log").ok().stdout;
     assert!(told.contains("Gimard") && !told.contains("hud"), "{told}");
 }

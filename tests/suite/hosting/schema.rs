@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -30,11 +29,8 @@ fn the_published_schema_is_that_of_the_types() {
 }
 
 #[test]
+#[ignore = "needs python3 and its jsonschema"]
 fn real_exchanges_fit_the_schema_and_wrong_lines_do_not() {
-    if !Command::new("python3").args(["-c", "import jsonschema"]).output().is_ok_and(|ran| ran.status.success()) {
-        _ = writeln!(std::io::stderr(), "skipped: this test needs python3 and its jsonschema");
-        return;
-    }
     let mut host = Host::default();
     for (pack, fight) in [("ember", "kiln_tyrant"), ("realm", "hounds")] {
         host.ask(json!({ "op": "load", "pack": pack, "id": [1] }));

@@ -32,14 +32,6 @@ fn twenty_fresh_processes_print_the_same_order_and_text() {
 }
 
 #[test]
-fn revision_1_refuses_a_table_or_a_function_as_a_key() {
-    for body in ["for _ in pairs { [{}] = 1 } do end", "for _ in { [print] = 1 } do end", "next { [{}] = 1 }"] {
-        let pack = Pack::scripted(&on_turn(body));
-        pack.run("fight", &["dummy", "--revision", "1"]).fails(1, &["no stable order", "boss.lua:2:"]);
-    }
-}
-
-#[test]
 fn objects_as_keys_come_in_the_order_they_were_made_in_every_fight() {
     let pack = Pack::scripted(&on_turn(
         "local made, places, order = {}, {}, {}
@@ -175,12 +167,6 @@ fn weak_tables_that_nothing_holds_are_freed() {
     let body =
         "for _ = 1, 1000 do setmetatable({}, { __mode = 'k', ballast = table.create(10000, 0) }) end print('ok')";
     assert_eq!(printed(&Pack::scripted(&on_turn(body))), ["ok"]);
-}
-
-#[test]
-fn revision_1_refuses_a_weak_table_as_it_did() {
-    let pack = Pack::scripted(&on_turn("setmetatable({}, { __mode = 'k' })"));
-    pack.run("fight", &["dummy", "--revision", "1"]).fails(1, &["weak tables are not allowed"]);
 }
 
 #[test]

@@ -104,14 +104,12 @@ fn a_module_has_the_same_name_in_a_fight_as_at_load() {
     assert_eq!(printed(&pack), ["lib/boss"]);
 }
 
-/// Debian's `lua-inspect` and `lua-penlight`, where they are installed.
 #[test]
+#[ignore = "needs Debian's lua-inspect and lua-penlight"]
 fn installed_libraries_run_unchanged() {
     let installed = Path::new("/usr/share/lua/5.1");
-    let (Ok(inspect), Ok(penlight)) = (std::fs::read(installed.join("inspect.lua")), installed.join("pl").read_dir())
-    else {
-        return eprintln!("skipped: this test needs lua-inspect and lua-penlight");
-    };
+    let inspect = std::fs::read(installed.join("inspect.lua")).unwrap();
+    let penlight = installed.join("pl").read_dir().unwrap();
     let pack = Pack::scripted(&on_turn(
         "print(require 'lib/inspect' ({ 1, b = { [{}] = 1, [{}] = 2 } }, { newline = '', indent = '' }))
          print(require 'pl.List' { 3, 1, 2 }:sort():map(function(n) return n * 2 end))

@@ -64,8 +64,6 @@ fn a_script_cannot_forge_the_events_that_the_fight_reports() {
     for kind in ["rename", "enrage", "label", "interrupt", "advantage", "spell_level"] {
         let emit = format!("battle:emit('{kind}', {{ actor = self }})");
         super::assert_turn_fails(&emit, &format!("the fight itself records `{kind}` events"));
-        let released = Pack::scripted(&on_turn(&emit)).run("fight", &["dummy", "--revision", "1", "--json"]).ok();
-        assert_eq!(crate::support::of_kind(&released.json(), kind).len(), 1);
     }
     assert_eq!(printed(&Pack::scripted(&on_turn("battle:emit('flash', {}) print('cue')"))), ["cue"]);
 }

@@ -1,6 +1,6 @@
 //! What a Lua programmer expects of the language and its library.
 
-use super::{assert_load_fails, assert_turn_fails, on_turn, printed, texts};
+use super::{assert_load_fails, assert_turn_fails, on_turn, printed};
 use crate::support::Pack;
 
 fn value_of(expression: &str) -> String {
@@ -21,19 +21,6 @@ fn last_arguments_are_not_ignored() {
 #[test]
 fn a_separator_counts_against_the_memory_limit() {
     assert_turn_fails("local _ = (''):rep(2 ^ 30, 'x')", "memory limit");
-}
-
-#[test]
-fn revision_1_plays_as_it_did() {
-    let pack = Pack::scripted(&on_turn(
-        "local meta = { __pow = print, __pairs = error }
-         for _ in pairs(setmetatable({}, meta)) do end
-         print(math.atan(1, -1), ('a'):rep(2, '-'), ('ab'):gmatch('.', 2)(), require 'lib/name')
-         print((pcall(function() return setmetatable({}, meta) ^ 2 end)), (pcall(require, 'lib/folder')))",
-    ));
-    let pack = pack.file("scripts/lib/name.lua", "return select('#', ...)").file("scripts/lib/folder/init.lua", "");
-    let events = pack.run("fight", &["dummy", "--revision", "1", "--json"]).ok().json();
-    assert_eq!(texts(&events), ["0.7853981633974483\taa\ta\t0", "false\tfalse"]);
 }
 
 #[test]

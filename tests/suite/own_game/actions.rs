@@ -33,14 +33,14 @@ fn refusal(pack: &Pack, order: Value) -> Option<String> {
 }
 
 #[test]
-fn a_roll_is_unbiased_at_any_size_from_revision_2() {
+fn a_roll_is_unbiased_at_any_size() {
     let count = "on_battle_start = function(battle) for _, faces in { 20000, 4e6 } do
       local low = 0
       for _ = 1, 10000 do low += battle:roll(faces) < faces / 2 and 1 or 0 end
       print(math.round(low / 1000))
     end end";
-    let printed = |flags| column(&events(&raid(count, ""), &format!("fight raid{flags}")), "print", "text");
-    assert_eq!([printed(""), printed(" --revision 1")], [json!(["5", "5"]), json!(["6", "10"])]);
+    let printed = column(&events(&raid(count, ""), "fight raid"), "print", "text");
+    assert_eq!(printed, json!(["5", "5"]));
 }
 
 #[test]
@@ -49,7 +49,6 @@ fn the_target_rules_go_by_what_the_ruleset_says() {
         |rule| format!("monster 'orc' {{ target = '{rule}', phases = {{ {{ moves = {{ {{ attack = true }} }} }} }} }}");
     let target = |more, rule, flags| first(&raid(more, &boss(rule)), flags, ("action", "orc"), "targets");
     assert_eq!(target("", "highest_attack", ""), json!(["bo"]));
-    assert_eq!(target("", "highest_attack", " --revision 1"), json!(["ann"]));
     assert_eq!(target("", "healer", ""), json!(["ann"]));
     assert_eq!(target("target_rules = { healer = 'atk' }", "healer", ""), json!(["bo"]));
 
@@ -78,7 +77,6 @@ fn an_event_lists_whom_an_action_with_no_reach_hurt() {
       actor:heal(1)
     end";
     assert_eq!(first(&raid(sweep, ""), "", ("action", "orc"), "targets"), json!(["ann", "bo"]));
-    assert_eq!(first(&raid(sweep, ""), " --revision 1", ("action", "orc"), "targets"), json!([]));
 }
 
 #[test]

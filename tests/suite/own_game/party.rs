@@ -141,7 +141,6 @@ fn a_ruleset_with_no_party_takes_one_that_is_given_and_keeps_none_otherwise() {
     let pack = game("", NO_PARTY).file("level.toml", "level = 6");
     pack.write("party.toml", "heroes = [{ name = 'orc' }, { name = 'ann', hp = 11 }]");
     assert_eq!(arrivals(&pack, "fight raid --party party.toml", "hp"), json!([20, 11, 20]));
-    assert_eq!(arrivals(&pack, "fight raid --party party.toml --revision 1", "hp"), json!([30, 20]));
     assert_eq!(arrivals(&pack, "fight raid --party level.toml", "hp"), json!([35, 20]));
     assert_eq!(arrivals(&pack, "fight orc,orc --level 2 --save save.json", "atk"), json!([8, 3, 3]));
     assert_eq!(saved(&pack)["party"], Value::Null);
@@ -152,7 +151,6 @@ fn a_ruleset_with_no_party_takes_one_that_is_given_and_keeps_none_otherwise() {
 fn a_line_up_is_of_one_game_and_a_creature_hides_a_retail_name() {
     let pack = game(PARTY, &format!("{CAST}\ncreature 'gimard' {{ ruleset = 'plain', hp = 2 }}"));
     assert_eq!(arrivals(&pack, "fight gimard", "actor"), json!(["ann", "bo", "gimard"]));
-    assert_eq!(arrivals(&pack, "fight gimard --revision 1", "actor")[0], "vahn");
     command(&pack, "fight orc,Caruban").fails(2, &["different games"]);
     command(&pack, "fight orc,titen").fails(2, &["did you mean `titan`"]);
     command(&pack, &format!("fight {}", ["orc"; 9].join(","))).fails(2, &["seats 8"]);

@@ -65,8 +65,9 @@ fn show_takes_retail_names_ids_and_heroes() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn one_of_every_kind_in_the_real_pack_can_be_shown() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let sample = sample.to_str().unwrap();
     let mut rows = run(&["list", sample, "--json"]).ok().json();
     rows.dedup_by_key(|row| row["kind"].clone());

@@ -42,8 +42,9 @@ fn the_first_format_version_opens_whole() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn one_party_goes_through_the_real_pack() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let folder = Pack::named("unused");
     let fight = |name: &str, flags: &str| {
         let words = ["fight", sample.to_str().unwrap(), name, "--save", "save.json", "--json"];
@@ -76,8 +77,9 @@ fn one_party_goes_through_the_real_pack() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn the_real_packs_last_39_levels_cost_what_its_curve_says() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let exp = |level| {
         let shown = crate::support::run(&["show", sample.to_str().unwrap(), "vahn", "--level", level, "--json"]);
         shown.ok().json()[0]["facts"]["exp"]["value"].as_i64().unwrap()

@@ -93,8 +93,9 @@ fn on_encounter_cancels_replaces_and_remembers() {
 }
 
 #[test]
+#[ignore = "needs the reference material in ../shared"]
 fn every_scene_of_the_real_pack_can_be_walked() {
-    let Some(sample) = sample_pack() else { return };
+    let sample = sample_pack();
     let sample = sample.to_str().unwrap();
     for scene in run(&["list", sample, "scenes", "--json"]).ok().json() {
         let events = run(&["walk", sample, scene["key"].as_str().unwrap(), "--steps", "500", "--json"]).ok().json();

@@ -1,0 +1,85 @@
+//! One fight at one level, in a form that threads can share.
+
+use std::sync::Arc;
+
+use crate::engine::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, ResumeOptions, Save, Setup};
+
+#[derive(Clone)]
+pub(crate) struct Scenario {
+    pub(crate) game: Game,
+    pub(crate) setup: Setup,
+    pub(super) opening: Opening,
+    pub(crate) options: ArenaOptions,
+    /// The rules of a prepared player, in words.
+    pub(super) rules: Option<Vec<String>>,
+}
+
+/// A player who has already studied the fight.
+struct PreparedPlayer {
+    name: String,
+    player: Arc<dyn Player>,
+}
+
+impl PlayerChoice for PreparedPlayer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn prepare(&self, _: &Game, _: &Opening, _: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
+        Ok(Arc::clone(&self.player))
+    }
+}
+
+impl Scenario {
+    pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Scenario, Error> {
+        let options = ArenaOptions { profiling, ..setup.options()? };
+        Ok(Scenario { game: game.clone(), opening: game.opening(&setup)?, options, setup, rules: None })
+    }
+
+    /// Fights with the campaign of `save`. Returns notes for the user.
+    pub(crate) fn resume(&mut self, save: &mut Save, options: ResumeOptions) -> Result<Vec<String>, Error> {
+        save.resume_fight(&mut self.opening, &self.setup, options)
+    }
+
+    pub(crate) fn is_resumed(&self) -> bool {
+        self.opening.resumed
+    }
+
+    /// The same fight in another game. A level that was left open stays the one that suits this game.
+    pub(crate) fn in_game(&self, game: &Game) -> Result<Scenario, Error> {
+        Ok(Scenario { game: game.clone(), opening: game.reopening(&self.setup, &self.opening)?, ..self.unprepared() })
+    }
+
+    pub(crate) fn at_level(&self, level: u8) -> Result<Scenario, Error> {
+        let setup = self.setup.clone().level(level);
+        Ok(Scenario { opening: self.game.opening(&setup)?, setup, ..self.unprepared() })
+    }
+
+    /// Has the player study the fight now, so that no arena made from the result does it again.
+    pub(super) fn prepared(&self) -> Result<Scenario, Error> {
+        let Some(choice) = &self.options.player else { return Ok(self.clone()) };
+        let player = choice.prepare(&self.game, &self.opening, &self.options)?;
+        let mut prepared = Scenario { rules: player.rules(), ..self.clone() };
+        prepared.options.player = Some(Arc::new(PreparedPlayer { name: choice.name().to_owned(), player }));
+        Ok(prepared)
+    }
+
+    fn unprepared(&self) -> Scenario {
+        let options = ArenaOptions { player: self.setup.player.clone(), ..self.options.clone() };
+        Scenario { options, rules: None, ..self.clone() }
+    }
+
+    /// For asking about the fight, which is not worth an expert's search.
+    pub(crate) fn arena_without_player(&self) -> Result<Arena, Error> {
+        Arena::new(&self.game, self.opening.clone(), ArenaOptions { player: None, ..self.options.clone() })
+    }
+
+    pub(crate) fn arena(&self) -> Result<Arena, Error> {
+        Arena::new(&self.game, self.opening.clone(), self.options.clone())
+    }
+
+    /// As [`Opening::level`].
+    pub(crate) fn level(&self) -> Option<u8> {
+        self.opening.level()
+    }
+}

@@ -1,0 +1,244 @@
+//! The one number that `tune` varies: where it is written, what it is now, and the game with another value of it.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::Scenario;
+use crate::engine::{Error, Figure, Game};
+use crate::pack::{Datum, Diagnostic, Override, Pack, Place, Step, limits};
+use crate::text;
+
+/// The default range runs from the present value over this to the present value times this.
+const REACH: f64 = 8.0;
+/// Multipliers are kept in thousandths.
+const TICKS_A_UNIT: f64 = 1000.0;
+/// Past this, ticks would not be exact.
+const LARGEST: f64 = 1e12;
+
+/// `A..B`, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    has_decimal_point: bool,
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Span, String> {
+        let number = |end: &str| end.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
+        let (low, high) = written.split_once("..").ok_or("write a range, such as 40..70")?;
+        let has_decimal_point = low.contains('.') || high.contains('.');
+        match number(low).zip(number(high)) {
+            Some((low, high)) if low <= high => Ok(Span { low, high, has_decimal_point }),
+            Some(_) => Err("write the lower end first".to_owned()),
+            None => Err(format!("each end must be a number within ±{LARGEST:e}, as in 40..70")),
+        }
+    }
+}
+
+/// Where the number comes from, and so how a user changes it for good.
+pub(crate) enum Home {
+    Level,
+    /// The place is the value's if it `is_written`, and otherwise that of its table.
+    Toml {
+        place: Place,
+        is_written: bool,
+    },
+    Param {
+        name: String,
+        place: Option<Place>,
+    },
+    /// A Lua declaration, such as `creature "orc"`.
+    Script {
+        declaration: String,
+    },
+    /// No file of the user's has it.
+    BuiltIn,
+}
+
+/// Values are counted in ticks: 1 for a whole number, and a thousandth otherwise.
+pub(crate) struct TunedParam {
+    pub(crate) path: String,
+    pub(crate) home: Home,
+    pub(crate) current: Option<f64>,
+    pub(super) ticks: RangeInclusive<i64>,
+    ticks_a_unit: f64,
+    scenario: Scenario,
+}
+
+/// What a path turned out to name.
+struct Found {
+    home: Home,
+    current: Option<f64>,
+    is_fractional: bool,
+    /// Values past these play the same as these.
+    bounds: RangeInclusive<f64>,
+}
+
+impl Found {
+    fn new(home: Home, current: Option<f64>) -> Found {
+        let is_fractional = current.is_some_and(|value| value.fract() != 0.0);
+        Found { home, current, is_fractional, bounds: -LARGEST..=LARGEST }
+    }
+}
+
+impl TunedParam {
+    /// `path` is `level`, or what `--set` takes before its `=`.
+    pub(crate) fn new(scenario: Scenario, path: &str, range: Option<Span>) -> Result<TunedParam, Error> {
+        let refuse = |cause: String| Error::usage(format!("`--vary {path}`: {cause}"));
+        let Found { home, current, is_fractional, bounds } = find(&scenario, path, range).map_err(refuse)?;
+        let is_level = matches!(home, Home::Level);
+        let is_fractional = is_fractional || (!is_level && range.is_some_and(|range| range.has_decimal_point));
+        let ticks_a_unit = if is_fractional { TICKS_A_UNIT } else { 1.0 };
+        let (low, high) = match (range, current) {
+            (Some(range), _) => (range.low, range.high),
+            _ if is_level => (*bounds.start(), *bounds.end()),
+            (None, Some(0.0)) => (0.0, if is_fractional { 1.0 } else { 100.0 }),
+            (None, Some(now)) => ((now / REACH).min(now * REACH), (now / REACH).max(now * REACH)),
+            (None, None) => return Err(refuse("no value is written for it; give a --range to search".to_owned())),
+        };
+        let ticks = |value: f64| (value * ticks_a_unit).round() as i64;
+        let ticks = ticks(low.max(*bounds.start()))..=ticks(high.min(*bounds.end()));
+        if ticks.is_empty() {
+            return Err(refuse(format!(
+                "it runs from {} to {}, so --range is outside it",
+                bounds.start(),
+                bounds.end()
+            )));
+        }
+        let mut tuned_param = TunedParam { path: path.to_owned(), home, current, ticks, ticks_a_unit, scenario };
+        if let Some(now) = tuned_param.current_tick().filter(|_| range.is_none() && !is_level) {
+            tuned_param.ticks = tuned_param.furthest_legal(now, *tuned_param.ticks.start())
+                ..=tuned_param.furthest_legal(now, *tuned_param.ticks.end());
+        }
+        Ok(tuned_param)
+    }
+
+    pub(super) fn current_tick(&self) -> Option<i64> {
+        self.current.map(|now| (now * self.ticks_a_unit).round() as i64).filter(|now| self.ticks.contains(now))
+    }
+
+    pub(super) fn value(&self, tick: i64) -> serde_json::Value {
+        if self.ticks_a_unit == 1.0 { tick.into() } else { (tick as f64 / self.ticks_a_unit).into() }
+    }
+
+    /// The format has its own limits, such as 1 to 99 for a percentage, and loading is what knows them.
+    fn furthest_legal(&self, mut legal: i64, mut refused: i64) -> i64 {
+        if self.scenario_at(refused).is_ok() {
+            return refused;
+        }
+        while legal.abs_diff(refused) > 1 {
+            let middle = legal.midpoint(refused);
+            *if self.scenario_at(middle).is_ok() { &mut legal } else { &mut refused } = middle;
+        }
+        legal
+    }
+
+    pub(super) fn scenario_at(&self, tick: i64) -> Result<Scenario, Error> {
+        if matches!(self.home, Home::Level) {
+            return self.scenario.at_level(tick as u8);
+        }
+        self.scenario.in_game(&load_with(&self.scenario.game, format!("{}={}", self.path, self.value(tick)))?)
+    }
+}
+
+fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, String> {
+    if path == "level" {
+        let bounds = f64::from(*limits::LEVELS.start())..=f64::from(*limits::LEVELS.end());
+        return Ok(Found { bounds, ..Found::new(Home::Level, scenario.level().map(f64::from)) });
+    }
+    let (world, program) = (scenario.game.world(), scenario.game.program());
+    let change = Override::parse(&format!("{path}=0")).ok().filter(|_| !path.contains('='));
+    let change = change.ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
+    let (key, steps) = (change.key(1).unwrap_or_default(), change.segments());
+    let main = world.main_pack();
+    let owner = main.into_iter().chain(&world.packs).find(|pack| pack.owns(&change));
+    let figure = world.find_figure(&change, owner.map(Pack::id))?;
+
+    let mut found = match (change.key(0), owner, &figure) {
+        (Some("params"), ..) if steps.len() == 2 => {
+            let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
+            Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
+        }
+        _ if change.data_file().is_some() => in_data(owner.or(main).ok_or("no pack is loaded")?, path)?,
+        (_, None, Some(Figure { data_place: Some(place), value, .. })) => {
+            Found::new(Home::Toml { place: place.clone(), is_written: true }, *value)
+        }
+        (_, None, Some(figure)) => {
+            let home = figure.declaration.clone().map_or(Home::BuiltIn, |declaration| Home::Script { declaration });
+            Found::new(home, figure.value)
+        }
+        _ => in_toml(owner.or(main).ok_or("no pack is loaded")?, &change, path, figure.is_some())?,
+    };
+    if let Some(Figure { value, bounds: Some(bounds), .. }) = figure {
+        (found.current, found.bounds) = (value, bounds);
+    } else if let Some(set) = world.last_set(|set| set.segments() == steps) {
+        (found.current, found.is_fractional) = (number(&set.value), found.is_fractional || set.value.is_float());
+    }
+    found.is_fractional |= steps.last().and_then(Step::key).is_some_and(|key| key.ends_with("mul"));
+    if found.current.is_none() {
+        try_loading(scenario, path, range)?;
+    }
+    Ok(found)
+}
+
+/// A path with no value may be misspelt, and loading says so better than a plea for a range would. It is at fault if
+/// the packs load with neither 1 nor an end of the `range`.
+fn try_loading(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<(), String> {
+    let load = |value: f64| load_with(&scenario.game, format!("{path}={value}"));
+    let Err(error) = load(1.0) else { return Ok(()) };
+    if range.is_some_and(|range| load(range.low).is_ok() || load(range.high).is_ok()) {
+        return Ok(());
+    }
+    let refusal = error.diagnostics.into_iter().find(Diagnostic::is_error);
+    refusal.map_or(Ok(()), |refusal| Err(Error::from(Diagnostic { place: None, ..refusal }).brief()))
+}
+
+/// `game` with one more `--set`.
+fn load_with(game: &Game, set: String) -> Result<Game, Error> {
+    let mut sources = game.world().sources.clone();
+    sources.sets.push(set);
+    sources.into_game()
+}
+
+fn number(value: &toml::Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+/// The number is read from the files as written, since a `--set` leaves it no place there.
+fn in_data(pack: &Pack, path: &str) -> Result<Found, String> {
+    let data = pack.files.data(&[], &mut Vec::new());
+    let values = Vec::from_iter(data.iter().flat_map(Datum::values));
+    let unknown = || text::unknown("path", path, values.iter().map(|(datum, _)| &datum.path));
+    let (datum, value) = values.iter().find(|(datum, _)| datum.path == path).ok_or_else(unknown)?;
+    let home = Home::Toml { place: datum.place.clone(), is_written: true };
+    let current = value.as_f64().ok_or("its value is not a number")?;
+    Ok(Found { is_fractional: value.is_f64(), ..Found::new(home, Some(current)) })
+}
+
+/// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.
+fn in_toml(pack: &Pack, change: &Override, path: &str, is_record_figure: bool) -> Result<Found, String> {
+    let file = change.file().ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
+    let document = pack.files.files.get(file).and_then(|text| text.parse().ok()).map(toml::Value::Table);
+    let written = document.as_ref().and_then(|document| {
+        change.segments().iter().try_fold(document, |value, step| match step {
+            Step::Key(key) => value.get(key),
+            Step::Index(index) => value.get(index),
+        })
+    });
+    match written {
+        Some(value) if number(value).is_none() && !is_record_figure => {
+            let hint = if value.get("mul").is_some() { format!("; vary {path}.mul") } else { String::new() };
+            Err(format!("its value is not a number{hint}"))
+        }
+        _ => {
+            let home = Home::Toml { place: pack.place(file, path), is_written: written.is_some() };
+            Ok(Found {
+                is_fractional: written.is_some_and(toml::Value::is_float),
+                ..Found::new(home, written.and_then(number))
+            })
+        }
+    }
+}

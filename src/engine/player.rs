@@ -1,0 +1,30 @@
+//! Whoever gives the orders that a host leaves open, when that is not a policy or auto-play.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{ArenaOptions, Error, Game, Opening};
+use crate::battle::{Action, ActorId, Battle, FaultResult};
+
+pub(crate) trait Player: Send + Sync {
+    /// A legal order, or `None` for auto-play's. It changes nothing, and draws only from the player stream.
+    fn order(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>>;
+
+    /// The rules that it follows before auto-play, in words, if it has such a list.
+    fn rules(&self) -> Option<Vec<String>> {
+        None
+    }
+}
+
+/// A player as the user names one, who may have to study a fight before playing it.
+pub(crate) trait PlayerChoice: Send + Sync {
+    fn name(&self) -> &str;
+
+    fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error>;
+}
+
+impl fmt::Debug for dyn PlayerChoice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

@@ -1,0 +1,178 @@
+//! What to fight, and with whom.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::sheet::SheetFault;
+use super::system::GameSystem;
+use super::{Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice};
+use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
+
+/// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Setup {
+    pub(crate) fight: String,
+    pub(crate) level: Option<u8>,
+    party_file: Option<PathBuf>,
+    pub(crate) party: Option<PartySheet>,
+    /// Spells and items that the party has as well.
+    pub(crate) gifts: Vec<String>,
+    pub(crate) policy: Option<String>,
+    pub(crate) player: Option<Arc<dyn PlayerChoice>>,
+    script_file: Option<PathBuf>,
+}
+
+impl Setup {
+    /// `fight` is a boss's key, a formation's, or monsters by key, name or id, joined by commas.
+    pub fn new(fight: impl Into<String>) -> Setup {
+        Setup { fight: fight.into(), ..Setup::default() }
+    }
+
+    /// The party's level, from 1 to 99.
+    pub fn level(self, level: u8) -> Setup {
+        Setup { level: Some(level), ..self }
+    }
+
+    /// Reads the party from a TOML file.
+    pub fn party_file(self, file: impl Into<PathBuf>) -> Setup {
+        Setup { party_file: Some(file.into()), ..self }
+    }
+
+    /// Has a script's `policy` give the orders that the host leaves to auto-play.
+    pub fn policy(self, name: impl Into<String>) -> Setup {
+        Setup { policy: Some(name.into()), ..self }
+    }
+
+    /// Runs a Lua file on each fight before its first round.
+    pub fn script_file(self, file: impl Into<PathBuf>) -> Setup {
+        Setup { script_file: Some(file.into()), ..self }
+    }
+
+    /// The party has this spell or item too.
+    pub(crate) fn give(mut self, name: impl Into<String>) -> Setup {
+        self.gifts.push(name.into());
+        self
+    }
+
+    /// The flags that give the same party and set-up script.
+    pub(crate) fn party_flags(&self) -> Flags {
+        let mut flags = Vec::from_iter(self.level.map(|level| ("level", level.to_string())));
+        flags.extend(self.party_file.iter().map(|file| ("party", file.display().to_string())));
+        flags.extend(self.gifts.iter().map(|name| ("give", name.clone())));
+        flags.extend(self.script_file.iter().map(|file| ("setup", file.display().to_string())));
+        flags
+    }
+
+    /// The same party and player, in another fight.
+    pub(crate) fn of(self, fight: String) -> Setup {
+        Setup { fight, ..self }
+    }
+
+    /// The same, with this party in place of any party file.
+    pub(crate) fn with_party(self, party: PartySheet) -> Setup {
+        Setup { party: Some(party), party_file: None, ..self }
+    }
+
+    pub(crate) fn options(&self) -> Result<ArenaOptions, Error> {
+        let script =
+            self.script_file.as_ref().map(|file| read_text(file).map(|text| (file.display().to_string(), text)));
+        Ok(ArenaOptions {
+            policy: self.policy.clone(),
+            player: self.player.clone(),
+            script: script.transpose()?,
+            ..ArenaOptions::default()
+        })
+    }
+
+    /// Whether it says anything about the party.
+    pub(crate) fn describes_party(&self) -> bool {
+        self.level.is_some() || self.party_file.is_some() || self.party.is_some()
+    }
+
+    /// Whether the party's level is left for the fight to suggest.
+    pub(crate) fn leaves_level_open(&self) -> bool {
+        self.sheet().is_ok_and(|(sheet, _)| sheet.level.is_none() && sheet.heroes.iter().all(|it| it.level.is_none()))
+    }
+
+    /// The party as it is written, and the text of its file if it has one.
+    fn sheet(&self) -> Result<(PartySheet, Option<String>), Error> {
+        check_level(self.level)?;
+        let text = self.party_file.as_deref().map(read_text).transpose()?;
+        let mut sheet = match self.party_file.as_ref().zip(text.as_ref()) {
+            Some((file, text)) if text.trim().is_empty() => {
+                return Err(Diagnostic::error(format!("the party file `{}` is empty", file.display())).into());
+            }
+            Some((file, text)) if text.starts_with('{') => {
+                let fault = Diagnostic::error(format!("`{}` is JSON, and a party file is TOML", file.display()));
+                return Err(fault.help("if it is a save, give it to `fight` or `walk` with --save").into());
+            }
+            Some((file, text)) => parse_toml(&file.display().to_string(), text)?,
+            None => self.party.clone().unwrap_or_default(),
+        };
+        sheet.level = self.level.map(i64::from).or(sheet.level);
+        Ok((sheet, text))
+    }
+
+    fn written_level(&self) -> Result<Option<u8>, Error> {
+        Ok(self.sheet()?.0.level.and_then(|level| level.try_into().ok()).or(self.level))
+    }
+
+    /// Has `read` make a party of the written one. A fault gets its place in the party file.
+    pub(crate) fn read_party<T>(&self, read: impl FnOnce(&PartySheet) -> Result<T, SheetFault>) -> Result<T, Error> {
+        let (sheet, text) = self.sheet()?;
+        read(&sheet).map_err(|fault| {
+            let file = self.party_file.iter().zip(&text);
+            let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &fault.path));
+            places.fold(Diagnostic::error(fault.to_string()), Diagnostic::at).into()
+        })
+    }
+
+    /// A new campaign with the party that this describes; `suited_level` is for when it gives none.
+    pub(crate) fn campaign(&self, system: &dyn GameSystem, suited_level: u8) -> Result<Campaign, Error> {
+        let mut party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
+        for name in &self.gifts {
+            let given = system.give(&party.unwrap_or_default(), name);
+            party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?.into());
+        }
+        Ok(Campaign { party, ..Campaign::default() })
+    }
+}
+
+pub(crate) fn check_level(level: Option<u8>) -> Result<(), Error> {
+    level.filter(|level| !limits::LEVELS.contains(level)).map_or(Ok(()), |level| {
+        Err(Error::usage(format!("there is no level {level}; levels run from 1 to {}", limits::LEVELS.end())))
+    })
+}
+
+impl Game {
+    /// Makes a fight ready to be played from any number of seeds, on this thread.
+    ///
+    /// # Errors
+    /// When the fight, the policy or a file that `setup` names is unknown or faulty.
+    pub fn arena(&self, setup: &Setup) -> Result<Arena, Error> {
+        Arena::new(self, self.opening(setup)?, setup.options()?)
+    }
+
+    /// Settles everything that `setup` leaves open.
+    pub(crate) fn opening(&self, setup: &Setup) -> Result<Opening, Error> {
+        self.opening_at(setup, None)
+    }
+
+    /// The same set-up in this game. A level that it left open stays as it was in `earlier`, and so does a campaign
+    /// that came from a save.
+    pub(crate) fn reopening(&self, setup: &Setup, earlier: &Opening) -> Result<Opening, Error> {
+        let opening = self.opening_at(setup, Some(earlier.suited_level))?;
+        let campaign = if earlier.resumed { earlier.campaign.clone() } else { opening.campaign };
+        Ok(Opening { campaign, resumed: earlier.resumed, ..opening })
+    }
+
+    fn opening_at(&self, setup: &Setup, suited_level: Option<u8>) -> Result<Opening, Error> {
+        let lineup = self.world().find_fight(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
+        let suited_level = suited_level.unwrap_or_else(|| lineup.suited_level());
+        let campaign = setup.campaign(lineup.system(), suited_level)?;
+        // A fight that brings its own party still takes the level of a party file.
+        let asked_level = if campaign.party.is_some() { setup.level } else { setup.written_level()? };
+        Ok(Opening { suited_level, asked_level, ..Opening::new(setup.fight.clone(), lineup, campaign) })
+    }
+}

@@ -1,0 +1,164 @@
+//! A loaded game: the packs, their scripts and their game systems, checked and ready for any number of fights.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::system::{FightKey, FightName, Figure, GameSystem, Lineup};
+use super::{Error, Kind, Scene, Sources};
+use crate::battle::Template;
+use crate::pack::{Diagnostic, Override, Pack};
+use crate::script::Program;
+use crate::text::{self, Unknown};
+
+/// The loaded packs. It never changes, is cheap to clone and can be shared between threads.
+#[derive(Clone)]
+pub struct Game {
+    pub(crate) world: Arc<World>,
+}
+
+pub(crate) struct World {
+    pub(crate) sources: Sources,
+    /// In load order.
+    pub(crate) packs: Vec<Pack>,
+    /// The id of the pack that the user named.
+    pub(crate) main: Option<String>,
+    /// Of two that have a fight's name, the first wins.
+    pub(crate) systems: Vec<Arc<dyn GameSystem>>,
+    pub(crate) program: Arc<Program>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Game {
+    /// The monster with this key, name or retail id, for [`crate::native::Battle::summon_later`].
+    ///
+    /// # Errors
+    /// When no monster, or more than one, goes by it.
+    pub fn monster(&self, name: &str) -> Result<Template, Error> {
+        self.world.find_monster(name, self.world.main.as_deref()).map(|(_, monster)| monster).map_err(Error::usage)
+    }
+
+    pub(crate) fn is_same(&self, other: &Game) -> bool {
+        std::ptr::eq(self.world(), other.world())
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What the packs' scripts declare.
+    pub(crate) fn program(&self) -> &Arc<Program> {
+        &self.world.program
+    }
+}
+
+impl World {
+    pub(crate) fn pack(&self, id: &str) -> Option<&Pack> {
+        self.packs.iter().find(|pack| pack.id() == id)
+    }
+
+    pub(crate) fn main_pack(&self) -> Option<&Pack> {
+        self.pack(self.main.as_ref()?)
+    }
+
+    /// The last `--set` that `is_wanted`.
+    pub(crate) fn last_set(&self, is_wanted: impl Fn(&Override) -> bool) -> Option<Override> {
+        self.sources.sets.iter().filter_map(|set| Override::parse(set).ok()).rfind(is_wanted)
+    }
+
+    /// Reads `KIND:KEY`. A pack's id wins over a kind.
+    pub(crate) fn split_kind<'a>(&self, written: &'a str) -> Option<(Kind, &'a str)> {
+        let (prefix, key) = written.split_once(':').filter(|(prefix, _)| self.pack(prefix).is_none())?;
+        Some((prefix.parse().ok()?, key))
+    }
+
+    fn fight_name<'a>(&self, written: &'a str) -> FightName<'a> {
+        let kind = written.strip_prefix("formation:").map(|key| (Kind::Formation, key));
+        let kind =
+            kind.or_else(|| self.split_kind(written).filter(|(it, _)| matches!(it, Kind::Boss | Kind::Formation)));
+        let (kind, key) = kind.map_or((None, written), |(kind, key)| (Some(kind), key));
+        let (pack, key) = key.split_once(':').map_or((None, key), |(pack, key)| (Some(pack), key));
+        FightName { kind, pack, key }
+    }
+
+    /// The fight that `written` means to the pack `from`: one that has it as a key, else monsters joined by commas.
+    pub(crate) fn find_fight(&self, written: &str, from: Option<&str>) -> Result<Arc<dyn Lineup>, String> {
+        let name = self.fight_name(written);
+        if let Some(found) = self.systems.iter().find_map(|system| Arc::clone(system).find_fight(name, from)) {
+            return found;
+        }
+        let monsters = written.split(',').map(|monster| self.find_monster(monster, from));
+        let monsters = monsters.collect::<Result<Vec<_>, _>>();
+        let (systems, monsters): (Vec<_>, _) =
+            monsters.map_err(|unknown| self.unknown_fight(written, name.key, from, unknown))?.into_iter().unzip();
+        // `split` gives at least one name.
+        if systems.iter().any(|system| !Arc::ptr_eq(system, systems[0])) {
+            return Err(format!("the monsters of `{written}` belong to different games"));
+        }
+        Arc::clone(systems[0]).fight_against(written, monsters)
+    }
+
+    /// Why `written` is no fight. `key` is `written` without its prefixes.
+    fn unknown_fight(&self, written: &str, key: &str, from: Option<&str>, no_monster: Unknown) -> String {
+        let fights = self.fight_names();
+        if written.contains(',') || no_monster.is_ambiguous() {
+            no_monster.message
+        } else if fights.contains(&key) || self.find_monster(key, from).is_ok() {
+            // Only the prefix is wrong.
+            format!("unknown fight `{written}`; did you mean `{key}`?")
+        } else if fights.is_empty() || (text::nearest(key, &fights).is_none() && no_monster.has_near_name()) {
+            no_monster.message
+        } else {
+            text::unknown("fight", key, fights)
+        }
+    }
+
+    fn find_monster(&self, name: &str, from: Option<&str>) -> Result<(&Arc<dyn GameSystem>, Template), Unknown> {
+        // A script's fighter wins over a built-in one, and so does a near name over none.
+        let found =
+            self.systems.iter().rev().filter_map(|it| Some(it.find_monster(name, from)?.map(|monster| (it, monster))));
+        let best = found.min_by_key(|found| found.as_ref().err().map(|it| (!it.is_ambiguous(), !it.has_near_name())));
+        best.unwrap_or_else(|| Err(Unknown::new("monster", name, self.fighter_keys())))
+    }
+
+    /// Every fight that has a key: bosses first and formations last, each in load order.
+    pub(crate) fn fights(&self) -> Vec<FightKey<'_>> {
+        let mut fights: Vec<FightKey> = self.systems.iter().flat_map(|system| system.fights()).collect();
+        fights.sort_by_key(|fight| (fight.kind != Kind::Boss, fight.kind == Kind::Formation, fight.order));
+        fights
+    }
+
+    /// The keys of [`World::fights`], each once.
+    pub(crate) fn fight_names(&self) -> Vec<&str> {
+        self.fights().iter().map(|fight| fight.key).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The keys of the monsters that can be fought by name.
+    pub(crate) fn fighter_keys(&self) -> Vec<&str> {
+        self.systems.iter().flat_map(|system| system.monsters()).map(|monster| monster.key).collect()
+    }
+
+    /// See [`GameSystem::built_in_script`].
+    pub(crate) fn built_in_script(&self, monster: Template) -> Option<String> {
+        self.systems.iter().find_map(|system| system.built_in_script(monster))
+    }
+
+    /// The id of the pack that defines a monster.
+    pub(crate) fn pack_of(&self, monster: Template) -> Option<&str> {
+        self.systems.iter().flat_map(|system| system.monsters()).find(|it| it.template == monster)?.pack
+    }
+
+    pub(crate) fn find_scene(&self, name: &str) -> Result<Scene, Error> {
+        self.systems.iter().rev().find_map(|system| Arc::clone(system).find_scene(name)).unwrap_or_else(|| {
+            Err(Error::usage(text::unknown("scene", name, self.systems.iter().flat_map(|system| system.scene_names()))))
+        })
+    }
+
+    /// As [`GameSystem::find_figure`]. A script's fighter wins over a built-in one with its key.
+    pub(crate) fn find_figure(&self, path: &Override, owner: Option<&str>) -> Result<Option<Figure>, String> {
+        if path.key(0) == Some("creatures") {
+            self.program.find_creature(path.key(1).unwrap_or_default())?;
+        }
+        self.systems.iter().rev().find_map(|system| system.find_figure(path, owner)).transpose()
+    }
+}

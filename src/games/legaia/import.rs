@@ -1,0 +1,57 @@
+//! From the path of a disc image, or of its cue sheet, to a catalog overlay.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::catalog;
+use crate::engine::FileKind;
+pub(crate) use crate::games::legaia::rules::Import;
+use crate::pack::{Diagnostic, read_text};
+
+/// The first line of an overlay. While a file has it, an import may replace the file.
+const HEADER: &str =
+    "# Written by `bosswright import disc`, which may replace this file for as long as this line is here.";
+const OWNERSHIP: &str = "# These figures are from your own disc. Do not publish them.";
+pub(crate) const OVERLAY: FileKind =
+    FileKind { noun: "an imported catalog", recognises: |text| text.starts_with(HEADER) };
+
+/// Reads a raw `.bin`, or the one that a `.cue` names.
+pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
+    let is_cue = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cue"));
+    let image = if is_cue { named_by(path)? } else { path.to_owned() };
+    let shown = image.display();
+    let unreadable = |error| Diagnostic::error(format!("cannot read `{shown}`: {error}"));
+    // Opening a named pipe would wait for a writer, so look first.
+    if !image.metadata().map_err(unreadable)?.is_file() {
+        return Err(Diagnostic::error(format!("`{shown}` is not a file")).help("give the disc's `.cue` or `.bin`"));
+    }
+    let import = Import::read(File::open(&image).map_err(unreadable)?, &catalog::built_in())
+        .map_err(|refusal| Diagnostic::error(format!("`{shown}` {}", refusal.cause)).help(refusal.help))?;
+    Ok(Import { overlay: format!("{HEADER}\n{OWNERSHIP}\n{}", import.overlay), ..import })
+}
+
+/// The name in a line such as `FILE "game.bin" BINARY`.
+fn file_name(line: &str) -> Option<&str> {
+    let (keyword, rest) = line.trim().split_at_checked(4)?;
+    let rest = keyword.eq_ignore_ascii_case("FILE").then_some(rest.trim())?;
+    match rest.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => Some(rest.rsplit_once(char::is_whitespace).map_or(rest, |(name, _format)| name.trim())),
+    }
+}
+
+/// The file of a cue sheet's first track.
+fn named_by(cue: &Path) -> Result<PathBuf, Diagnostic> {
+    let refuse = |cause: &str| Diagnostic::error(format!("`{}` {cause}", cue.display())).help("give the `.bin` itself");
+    let text = read_text(cue)?;
+    let name =
+        text.lines().find_map(file_name).filter(|name| !name.is_empty()).ok_or_else(|| refuse("has no FILE line"))?;
+    let exact = cue.with_file_name(name.replace('\\', "/"));
+    if exact.exists() {
+        return Ok(exact);
+    }
+    // A sheet from Windows may have the name in another case, or in a folder of the machine that made it.
+    let beside = fs::read_dir(cue.with_file_name(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let alike = beside.filter(|other| exact.file_name().is_some_and(|name| name.eq_ignore_ascii_case(other))).min();
+    alike.map(|name| cue.with_file_name(name)).ok_or_else(|| refuse(&format!("names `{name:.200}`, which is missing")))
+}

@@ -1,0 +1,81 @@
+//! When heroes come to know a pack's arts and spells.
+
+use std::collections::BTreeSet;
+
+use super::Legaia;
+use crate::engine::Progress;
+use crate::games::legaia::compile::{Gate, Lesson, Skill};
+use crate::games::legaia::rules::{Capture, Content, Hero, Party, Who};
+
+/// An art or a spell that a hero has just learned.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Learned {
+    pub(super) who: Who,
+    pub(super) skill: Skill,
+}
+
+impl Learned {
+    /// `art` or `spell`, and its name.
+    pub(super) fn describe(self, content: &Content) -> (&'static str, &str) {
+        match self.skill {
+            Skill::Art(token) => ("art", content.arts[self.who].art(token).map_or("", |art| &art.label.name)),
+            Skill::Spell(spell) => ("spell", content.spells.name(spell)),
+        }
+    }
+}
+
+/// Whether the gate's conditions on the story hold; its `min_level` is the party's matter.
+fn is_open(gate: &Gate, progress: &Progress) -> bool {
+    fn holds<T: Ord>(set: &BTreeSet<T>, present: &[T], absent: &[T]) -> bool {
+        present.iter().all(|name| set.contains(name)) && !absent.iter().any(|name| set.contains(name))
+    }
+    holds(&progress.cleared, &gate.bosses, &gate.bosses_unbeaten)
+        && holds(&progress.flags, &gate.flags, &gate.flags_clear)
+        && holds(&progress.quests, &gate.quests, &[])
+        && holds(&progress.story_flags, &gate.story_flags, &gate.story_flags_clear)
+}
+
+impl Lesson {
+    /// Whether `hero` meets every condition but the capture. With no `progress`, gates count as open.
+    fn allows(&self, hero: &Hero, party: &Party, progress: Option<&Progress>) -> bool {
+        let is_worn = |item| party.heroes.iter().flat_map(Hero::worn).any(|worn| worn == item);
+        self.heroes.contains(&hero.who)
+            && hero.level >= self.level
+            && party.highest_level() >= self.gate.min_level.unwrap_or(0)
+            && progress.is_none_or(|progress| is_open(&self.gate, progress))
+            && self.item.is_none_or(|item| party.bag.count(item) > 0 || is_worn(item))
+    }
+}
+
+impl Legaia {
+    /// Whether any hero is of a level for a lesson; if none is, `teach` has nothing to do.
+    pub(super) fn has_lessons_for(&self, party: &Party) -> bool {
+        self.lessons.iter().any(|lesson| lesson.capture.is_none() && lesson.level <= party.highest_level())
+    }
+
+    /// Teaches the party whatever it now qualifies for. With no `progress`, gates count as open.
+    pub(super) fn teach(&self, party: &mut Party, progress: Option<&Progress>) -> Vec<Learned> {
+        let mut learned = Vec::new();
+        for seat in 0..party.heroes.len() {
+            for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none()) {
+                let is_new = lesson.allows(&party.heroes[seat], party, progress)
+                    && match lesson.skill {
+                        Skill::Art(token) => party.heroes[seat].learn_art(token),
+                        Skill::Spell(spell) => party.heroes[seat].learn_spell(spell),
+                    };
+                learned.extend(is_new.then_some(Learned { who: party.heroes[seat].who, skill: lesson.skill }));
+            }
+        }
+        learned
+    }
+
+    /// The pack spells that a capture would teach this party.
+    pub(super) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
+        let captures = self.lessons.iter().filter_map(|lesson| {
+            let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { return None };
+            let heroes = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));
+            Some(Capture { monster, spell, heroes: heroes.map(|hero| hero.who).collect() })
+        });
+        captures.filter(|capture| !capture.heroes.is_empty()).collect()
+    }
+}

@@ -1,0 +1,180 @@
+//! Legend of Legaia as a game system: the retail catalog, with what the packs' TOML adds to it.
+
+mod absent;
+pub(super) mod catalog;
+pub(super) mod compile;
+mod extras;
+mod figures;
+pub(crate) mod import;
+mod learning;
+mod lineup;
+mod list;
+mod party;
+mod resume;
+pub(crate) mod rules;
+mod scenes;
+mod show;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+pub(super) use self::figures::apply_sets;
+use crate::battle::Template;
+use crate::engine::kept_party::KeptParty;
+use crate::engine::listing::Listed;
+use crate::engine::save::{ResumeRequest, Resumed};
+use crate::engine::sheet::SheetFault;
+use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
+use crate::engine::{Campaign, Error, Kind, PartySheet, Scene, World};
+use crate::games::legaia::compile::{EncounterTable, Lesson, LineupKind, Scaling};
+use crate::games::legaia::rules::{Content, Named, Status, Who, monster_script, retail_curve};
+use crate::pack::Override;
+use crate::script::Program;
+use crate::text::Unknown;
+
+pub(super) struct Legaia {
+    pub(super) content: Arc<Content>,
+    pub(super) rankings: Arc<crate::games::legaia::rules::Rankings>,
+    pub(super) lineups: Vec<compile::Lineup>,
+    /// By scene.
+    pub(super) encounters: BTreeMap<String, EncounterTable>,
+    pub(super) lessons: Vec<Lesson>,
+    pub(super) scalings: Vec<Scaling>,
+    pub(super) program: Arc<Program>,
+    /// The id of the pack that the user named.
+    pub(super) main: Option<String>,
+}
+
+fn kind_of(lineup: &compile::Lineup) -> Kind {
+    if lineup.kind == LineupKind::Boss { Kind::Boss } else { Kind::Formation }
+}
+
+impl GameSystem for Legaia {
+    fn fights(&self) -> Vec<FightKey<'_>> {
+        Vec::from_iter(self.lineups.iter().enumerate().map(|(order, lineup)| FightKey {
+            kind: kind_of(lineup),
+            pack: lineup.pack.as_deref(),
+            key: &lineup.key,
+            order,
+        }))
+    }
+
+    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>> {
+        Some(self.find_lineup(name, from)?.map(|lineup| self.share(lineup.clone())))
+    }
+
+    fn fighter_keys(&self) -> Vec<&str> {
+        self.monsters().iter().map(|monster| monster.key).chain(Who::ALL.map(Who::name)).collect()
+    }
+
+    fn monsters(&self) -> Vec<MonsterKey<'_>> {
+        Vec::from_iter(self.content.monsters().map(|(template, monster)| MonsterKey {
+            template,
+            pack: monster.label.pack.as_deref(),
+            key: &monster.label.key,
+        }))
+    }
+
+    fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>> {
+        Some(self.content.find_monster(name, from))
+    }
+
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
+        Ok(self.share(self.lineup_of(name, monsters)?))
+    }
+
+    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
+        Ok(Some(self.keep(self.party_of(written, level, None)?)))
+    }
+
+    fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
+        resume::resume(self, saved, request)
+    }
+
+    fn saved_defeat_note(&self) -> Option<&'static str> {
+        Some("the fallen are saved with 1 HP; add --rest next time")
+    }
+
+    fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
+        Who::find(key).map_or(key, |who| &self.content.catalog.heroes[who].name)
+    }
+
+    /// The packs' scenes, then retail's.
+    fn scene_names(&self) -> Vec<&str> {
+        let retail = self.content.catalog.scenes.keys().filter(|scene| !self.encounters.contains_key(*scene));
+        self.encounters.keys().chain(retail).map(String::as_str).collect()
+    }
+
+    fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
+        self.scene_names().contains(&name).then(|| self.scene(name))
+    }
+
+    fn steps_between_fights(&self, party: &KeptParty, steps: u64) -> u64 {
+        let party = self.kept_party(party, 1, None).ok();
+        party.map_or(steps, |party| party.passives(&self.content).steps_between_fights(steps))
+    }
+
+    fn built_in_script(&self, template: Template) -> Option<String> {
+        let monster = self.content.monster(template)?;
+        let label = &monster.label;
+        let name = if label.pack.is_some() { label.key.clone() } else { self.content.monster_spelling(template) };
+        monster_script::as_lua(&self.content, monster.base, &name)
+    }
+
+    fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
+        list::listed(self, world, kind)
+    }
+
+    fn built_in_statuses(&self) -> &[&str] {
+        Status::NAMES
+    }
+
+    fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>> {
+        figures::find(&self.content, path, owner)
+    }
+
+    fn action_names(&self) -> Vec<&str> {
+        let content = &self.content;
+        let spells = content.spells.iter().map(|(_, spell)| &spell.label.name);
+        let items = content.items.iter().map(|(_, item)| &item.label.name);
+        let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
+        spells.chain(items).chain(arts).map(String::as_str).chain(self.program.move_names()).collect()
+    }
+
+    /// The best arrows change from turn to turn, so `attack` stands for them. An art by itself stays, and running goes.
+    fn tactics(&self, mut listed: Vec<Value>) -> Vec<Value> {
+        if let Some(best) = listed.first_mut().filter(|order| order.get("arts").is_some()) {
+            *best = json!({ "attack": true, "kind": "attack", "name": "Attack", "targets": best["targets"] });
+        }
+        listed.retain(|order| {
+            order.get("escape").is_none() && (order.get("arts").is_none() || order["name"] != "Attack")
+        });
+        listed
+    }
+
+    fn guard_kind(&self) -> Option<&'static str> {
+        Some("spirit")
+    }
+
+    fn extras(&self, party: &PartySheet) -> Vec<Extra> {
+        self.extras_of(party)
+    }
+
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
+        self.with_gift(party, name)
+    }
+
+    fn take_away(&self, party: &mut PartySheet, kind: &str) {
+        extras::take_away(party, kind);
+    }
+
+    fn main_figures(&self) -> &[&str] {
+        &["hp", "attack", "defence", "speed", "intelligence"]
+    }
+
+    fn exp_curves(&self) -> Option<ExpCurves> {
+        Some(ExpCurves { loaded: self.content.exp_curve.to_vec(), original: retail_curve().to_vec() })
+    }
+}

@@ -1,0 +1,83 @@
+//! What a fight remembers beyond its actors, and what it checks as each action ends.
+
+use super::Retail;
+use super::seat::{self, Seated};
+use crate::battle::{ActorId, AimedAction, Battle, Event, Outcome, Side, Template};
+use crate::games::legaia::rules::formula::ai::RecentTargets;
+use crate::games::legaia::rules::passive::Passive;
+use crate::games::legaia::rules::terms::ItemId;
+
+const LAST_CORT: u8 = 181;
+
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    /// One small number that all the scripts share.
+    pub(super) phase: i64,
+    /// Songi has wound up.
+    pub(super) charged: bool,
+    /// Read it with [`Retail::is_shield_up`].
+    pub(super) shield: bool,
+    pub(super) recent: RecentTargets,
+    /// Nobody flees or steals.
+    pub(super) bee_ambush: bool,
+    /// A monster has stolen something.
+    pub(super) has_thief: bool,
+}
+
+impl Retail {
+    pub(super) fn close_action(&self, battle: &mut Battle, aimed: &AimedAction) {
+        for &target in &aimed.targets {
+            if battle[target].passives().has(Passive::FinalHeal) {
+                self.final_heal(battle, target);
+            }
+        }
+        if self.memory.borrow().has_thief {
+            self.recover_loot(battle);
+        }
+        self.is_shield_up(battle);
+        if self.has_last_cort_fallen(battle) && battle.standing(Side::Party).next().is_some() {
+            battle.finish(Outcome::Victory);
+        }
+    }
+
+    /// Whether Mystic Shield holds. It ends here once the first monster is down to half its HP.
+    #[inline]
+    pub(super) fn is_shield_up(&self, battle: &mut Battle) -> bool {
+        let was_up = self.memory.borrow().shield;
+        was_up && self.shield_holds(battle)
+    }
+
+    #[cold]
+    fn shield_holds(&self, battle: &mut Battle) -> bool {
+        let mut memory = self.memory.borrow_mut();
+        let is_spent = |first: &_| battle[*first].hp <= battle[*first].max_hp / 2;
+        if battle.seats(Side::Monsters).first().is_some_and(is_spent) {
+            memory.shield = false;
+            battle.say("The Mystic Shield breaks");
+        }
+        memory.shield
+    }
+
+    /// His fall ends the game, with no spoils.
+    pub(super) fn has_last_cort_fallen(&self, battle: &Battle) -> bool {
+        let has_fallen = |id: &ActorId| battle[*id].hp == 0 && self.is_last_cort(battle[*id].template);
+        self.has_last_cort.get() && battle.seats(Side::Monsters).iter().any(has_fallen)
+    }
+
+    /// A pack's monster on his base is not he.
+    pub(super) fn is_last_cort(&self, template: Template) -> bool {
+        self.content().monster(template).is_some_and(|it| it.base == LAST_CORT && it.label.pack.is_none())
+    }
+
+    /// Puts what the fallen thieves stole in the bag.
+    pub(super) fn recover_loot(&self, battle: &mut Battle) {
+        for id in battle.everyone() {
+            if battle[id].hp == 0 && battle[id].stats[seat::LOOT] != 0 {
+                let item = std::mem::take(&mut battle[id].stats[seat::LOOT]) as ItemId;
+                if self.party.borrow_mut().bag.add(item, 1) > 0 {
+                    battle.emit(Event::Give { item: self.content().items.spelling(item).into(), count: 1 });
+                }
+            }
+        }
+    }
+}

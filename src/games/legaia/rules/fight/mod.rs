@@ -1,0 +1,391 @@
+//! The rules as the kernel plays them.
+
+mod accessories;
+mod action_tables;
+mod afflict;
+mod aim;
+mod auto;
+mod cast;
+mod consume;
+mod gains;
+mod gambles;
+mod memory;
+mod monster_turn;
+mod one_offs;
+mod orders;
+mod prepared;
+mod round;
+mod scripted_strike;
+pub(super) mod seat;
+mod stand_ins;
+mod strike;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use serde_json::Value;
+
+pub(crate) use auto::Rankings;
+use memory::Memory;
+pub(crate) use prepared::{Capture, Conditions, PreparedFight, VOCABULARY};
+use seat::{Command, Seated};
+
+use super::content::{Content, Monster};
+use super::formula::order::Advantage;
+use super::formula::{escape, gauges};
+use super::party::{Hero, Party};
+use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
+use crate::battle::{
+    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Outcome, Reach, Ruleset,
+    Side, Spoils, Strike, TargetRule, Template, Vocabulary,
+};
+use crate::games::legaia::rules::action_kinds;
+
+/// `Battle::explain_hit` for a formula. A closure that borrowed the formula's terms would keep them out of registers.
+macro_rules! explain {
+    ($battle:expr, $target:expr, |$seen:ident| $text:expr) => {
+        if $battle.is_explained() {
+            $battle.explain_hit($target, move |$seen| $text);
+        }
+    };
+}
+use explain;
+
+const ADVANTAGE_EVENT: &str = "advantage";
+const SPELL_LEVEL_EVENT: &str = "spell_level";
+
+/// The ruleset of one fight.
+pub(crate) struct Retail {
+    pub(crate) prepared: Rc<PreparedFight>,
+    /// The bag, and what the heroes know and have earned. Their HP, MP and AP are on the actors.
+    /// Hooks re-enter the ruleset, so no borrow may last across a call into the battle.
+    pub(crate) party: RefCell<Party>,
+    advantage: Cell<Advantage>,
+    memory: RefCell<Memory>,
+    /// The hero who counters the attack that was aimed last.
+    counterer: Cell<Option<ActorId>>,
+    /// The latest round for which initiative has been rolled.
+    rolled_round: Cell<u32>,
+    /// The final boss has taken a seat.
+    has_last_cort: Cell<bool>,
+}
+
+impl Retail {
+    pub(crate) fn new(prepared: Rc<PreparedFight>) -> Self {
+        let party = RefCell::new(prepared.party.clone());
+        Retail {
+            prepared,
+            party,
+            advantage: Cell::default(),
+            memory: RefCell::default(),
+            counterer: Cell::default(),
+            rolled_round: Cell::default(),
+            has_last_cort: Cell::default(),
+        }
+    }
+
+    /// The party as the fight leaves it: statuses and buffs end, and the fallen have 1 HP.
+    pub(crate) fn party_after(&self, battle: &Battle) -> Party {
+        let mut party = self.party.borrow().clone();
+        for actor in battle.seats(Side::Party).iter().map(|hero| &battle[*hero]) {
+            let Some(hero) = actor.who().and_then(|who| party.hero_mut(who)) else { continue };
+            let most = hero.stats(self.content());
+            (hero.hp, hero.mp, hero.ap) = (actor.hp.min(most.hp).max(1), actor.mp.min(most.mp), actor.stats[seat::AP]);
+        }
+        party
+    }
+
+    pub(super) fn content(&self) -> &Content {
+        &self.prepared.content
+    }
+
+    fn monster(&self, actor: &Actor) -> Option<&Monster> {
+        self.content().monster(actor.template)
+    }
+
+    fn is_scripted(&self) -> bool {
+        self.prepared.conditions.scripted
+    }
+
+    /// The side that does not act this round.
+    fn surprised(&self, battle: &Battle) -> Option<Side> {
+        match self.advantage.get() {
+            Advantage::BackAttack if battle.round() == 1 => Some(Side::Party),
+            Advantage::Preemptive if battle.round() == 1 => Some(Side::Monsters),
+            _ => None,
+        }
+    }
+
+    fn run(&self, battle: &mut Battle, actor: ActorId) {
+        if battle[actor].side == Side::Monsters {
+            battle.flee(actor);
+            return;
+        }
+        let (scores, has) = (escape::scores(seat::fighters(battle)), seat::party_has(battle));
+        let head_start = self.surprised(battle) == Some(Side::Monsters);
+        if escape::party_escapes(battle.dice(), scores, has, head_start, self.is_scripted()) {
+            battle.finish(Outcome::Escape);
+        } else {
+            battle.miss(actor, actor, "cannot escape");
+        }
+    }
+}
+
+fn can_cast(actor: &Actor) -> bool {
+    !actor.has(Status::Curse.into())
+}
+
+impl Ruleset for Retail {
+    fn naming_steps<'a>(&self, aimed: &'a AimedAction) -> Option<&'a [u8]> {
+        // Arts are named after what was performed, which the arrows alone do not decide.
+        Some(if aimed.action.kind == action_kinds::ARTS { &aimed.steps } else { &[] })
+    }
+
+    fn event_kinds(&self) -> &[&str] {
+        &[ADVANTAGE_EVENT, SPELL_LEVEL_EVENT]
+    }
+
+    fn vocabulary(&self) -> &Vocabulary {
+        &VOCABULARY
+    }
+
+    fn key(&self, template: Template) -> &str {
+        match Who::of_template(template) {
+            Some(who) => who.name(),
+            None => self.content().monster(template).map_or("", |monster| &monster.label.key),
+        }
+    }
+
+    fn name(&self, template: Template) -> &str {
+        match Who::of_template(template) {
+            Some(who) => &self.content().catalog.heroes[who].name,
+            None => self.content().monster(template).map_or("", |monster| &monster.label.name),
+        }
+    }
+
+    fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
+        self.has_last_cort.update(|has| has || self.is_last_cort(template));
+        self.prepared.create_actor(template, side)
+    }
+
+    fn begin(&self, battle: &mut Battle) -> FaultResult {
+        self.roll_advantage(battle);
+        Ok(())
+    }
+
+    fn open_round(&self, battle: &mut Battle) -> FaultResult {
+        self.start_round(battle)
+    }
+
+    fn next_actor(&self, battle: &mut Battle) -> FaultResult<Option<ActorId>> {
+        Ok(round::next_actor(battle))
+    }
+
+    fn close_round(&self, battle: &mut Battle) -> FaultResult {
+        round::shake_off_numbness(battle)
+    }
+
+    /// A Numb monster takes all of its turn's draws before it passes.
+    fn pass(&self, battle: &mut Battle, id: ActorId) -> FaultResult {
+        if battle[id].side == Side::Monsters && battle[id].has(Status::Numb.into()) {
+            self.unscripted_action(battle, &mut AimedAction::untargeted(id, Action::WAIT))?;
+        }
+        Ok(())
+    }
+
+    fn takes_orders(&self, battle: &Battle, hero: ActorId) -> bool {
+        !battle[hero].has(Status::Confuse.into()) && self.surprised(battle) != Some(Side::Party)
+    }
+
+    fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
+        Ok(self.check(battle, actor, action).err())
+    }
+
+    fn accept(&self, battle: &mut Battle, hero: ActorId) {
+        self.take_order(battle, hero);
+    }
+
+    fn withdraw(&self, battle: &mut Battle, hero: ActorId) {
+        Command::Other.put_on(&mut battle[hero]);
+    }
+
+    fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
+        Ok(self.list_orders(battle, actor))
+    }
+
+    fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
+        Ok(self.auto_order(battle, hero, can_cast(&battle[hero])))
+    }
+
+    fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
+        (refused.kind == ActionKind::Spell).then(|| self.auto_order(battle, hero, false))
+    }
+
+    fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
+        Ok(self.novice_order(battle, hero))
+    }
+
+    fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
+        self.unscripted_action(battle, aimed)
+    }
+
+    fn reach(&self, action: &Action) -> Reach {
+        Reach { shape: self.shape_of(action), fallen: self.revives(action) }
+    }
+
+    fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {
+        let hero = &battle[aimed.actor];
+        if let Some(who) = hero.who().filter(|_| aimed.action.kind == action_kinds::ARTS) {
+            self.fill_queue(aimed, hero, who);
+        }
+    }
+
+    fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
+        self.aim_action(battle, aimed).or_else(|aim::NoSuchAction| {
+            let reason = "it has no such swing or command, so the retail AI chooses";
+            battle.explain_choice(aimed.actor, |_| reason.to_owned());
+            self.unscripted_action(battle, aimed)
+        })
+    }
+
+    fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
+        let kind = aimed.action.kind;
+        match kind {
+            ActionKind::Attack | action_kinds::AUTO_ATTACK | action_kinds::ARTS => self.attack(battle, aimed)?,
+            ActionKind::Spell => self.cast_spell(battle, aimed)?,
+            action_kinds::ITEM => self.use_item(battle, aimed)?,
+            action_kinds::SPIRIT => Command::Spirit.put_on(&mut battle[aimed.actor]),
+            action_kinds::ESCAPE => self.run(battle, aimed.actor),
+            ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => {}
+        }
+        let actor = &mut battle[aimed.actor];
+        let cost = if kind == action_kinds::ARTS { aimed.cost } else { 0 };
+        actor.stats[seat::AP] =
+            gauges::ap_after_acting(actor.stats[seat::AP], cost, kind == action_kinds::SPIRIT, actor.passives());
+        Ok(())
+    }
+
+    fn after_action(&self, battle: &mut Battle, aimed: &AimedAction) {
+        self.close_action(battle, aimed);
+    }
+
+    fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
+        let actor = &battle[actor];
+        if rule != TargetRule::Healer {
+            return actor.stat(Stat::Attack);
+        }
+        let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
+        let healer = self.with_spells(actor, |mut spells| (&mut spells).any(is_for_allies));
+        actor.mp + i64::from(healer) * (battle::MAX_POINTS + 1)
+    }
+
+    fn strike(&self, battle: &mut Battle, strike: Strike) -> FaultResult<i64> {
+        self.scripted_strike(battle, strike)
+    }
+
+    fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
+        if self.rolled_round.get() == battle.round() {
+            waiting.retain(|actor| battle[*actor].is_waiting());
+            waiting.sort_by_key(|actor| -battle[*actor].stats[seat::INITIATIVE]);
+        }
+        Ok(())
+    }
+
+    fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
+        let party = self.party.borrow();
+        let hero = battle[actor].who().and_then(|who| party.hero(who));
+        let worn = hero.into_iter().flat_map(Hero::worn);
+        worn.map(|item| self.content().items.spelling(item)).collect()
+    }
+
+    fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
+        Command::Spirit.is_on(&battle[actor])
+    }
+
+    fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
+        afflict::cure(battle, actor, Statuses::FRAGILE).map(drop)
+    }
+
+    fn inflict(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        status: battle::Status,
+        rounds: Option<u32>,
+    ) -> FaultResult<bool> {
+        match Status::ALL.get(usize::from(status.0)) {
+            Some(status) => afflict::inflict(battle, actor, *status, None, rounds),
+            None => battle.add_status(actor, status, rounds),
+        }
+    }
+
+    fn pay(&self, battle: &mut Battle) -> FaultResult<Spoils> {
+        self.pay_victory(battle)
+    }
+
+    fn read_action(&self, actor: &Actor, fields: &Fields, from: Option<&str>) -> Result<Action, String> {
+        self.content().read_action(actor.who(), fields, from)
+    }
+
+    fn write_action(&self, action: &Action) -> Fields {
+        self.content().write_action(action)
+    }
+
+    fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label {
+        self.content().label(battle[aimed.actor].who(), aimed)
+    }
+
+    fn banner(&self, battle: &Battle, aimed: &AimedAction) -> Option<&'static str> {
+        self.content().arts[battle[aimed.actor].who()?].has_super(&aimed.steps).then_some("SUPER")
+    }
+
+    fn as_listed(&self, battle: &Battle, actor: ActorId, action: &Action) -> Option<Value> {
+        self.listed(battle, actor, action)
+    }
+
+    fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
+        let arrows = battle.write_action(&action).get("arts").and_then(Value::as_str).map(str::to_owned);
+        arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(actor, action)).name)
+    }
+
+    fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {
+        self.content().spell_facts(spell, from)
+    }
+
+    fn item_name(&self, item: &Value, from: Option<&str>) -> Result<String, String> {
+        let items = &self.content().items;
+        items.find_value(item, from).map(|id| items.spelling(id))
+    }
+
+    fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
+        let item = self.content().items.find_value(item, from)?;
+        self.party.borrow_mut().bag.add(item, count.clamp(0, MAX_STACK.into()) as u8);
+        Ok(())
+    }
+
+    fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
+        let (item, bag) = (self.content().items.find_value(item, from)?, &mut self.party.borrow_mut().bag);
+        Ok((0..count).take_while(|_| bag.take(item)).count() as i64)
+    }
+
+    fn bag(&self) -> Vec<(String, i64)> {
+        let party = self.party.borrow();
+        party.bag.stacks().map(|stack| (self.content().items.spelling(stack.item), stack.count.into())).collect()
+    }
+
+    fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, from: Option<&str>) -> Result<bool, String> {
+        self.teach(battle, hero, what, from)
+    }
+
+    fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
+        self.raise_for_good(battle, hero, stat, amount)
+    }
+
+    fn gold(&self) -> i64 {
+        self.party.borrow().gold
+    }
+
+    fn describe(&self, battle: &mut Battle) -> FaultResult<Vec<String>> {
+        Ok(self.status_lines(battle))
+    }
+}
