@@ -38,7 +38,9 @@ impl Check {
         if self.json {
             terminal.json(&json!({ "errors": errors, "warnings": warnings, "diagnostics": diagnostics }))?;
         } else {
-            diagnostics.iter().for_each(|diagnostic| terminal.report(diagnostic));
+            for diagnostic in &diagnostics {
+                terminal.report(diagnostic);
+            }
             let summary =
                 format!("{}: {}, {}", self.pack.pack.display(), counted(errors, "error"), counted(warnings, "warning"));
             terminal.styled(if errors == 0 { GREEN } else { RED }, summary)?;

@@ -9,7 +9,7 @@ use super::narrate::Narrator;
 use super::replay::record;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{Done, Terminal};
-use crate::engine::{Arena, Error, Replay};
+use crate::engine::{self, Arena, Error, Output, Replay, Save};
 
 /// Auto-play one fight
 #[derive(Args)]
@@ -42,7 +42,9 @@ impl Fight {
         if let Some((opened, options)) = self.saving.open(terminal)? {
             print_notes(terminal, save.insert(opened).resume_fight(&mut opening, &setup, options)?);
         }
-        if save.iter().zip(&self.record).any(|(save, record)| save.has_locked(record)) {
+        if let (Some(save), Some(replay_file)) = (&save, &self.record)
+            && save.has_locked(replay_file)
+        {
             return Err(Error::usage("--save and --record name the same file").into());
         }
         let replay = self.record.map(|file| terminal.claim(&file, Replay::KIND)).transpose()?;
@@ -50,16 +52,21 @@ impl Fight {
         print_notes(terminal, arena.assumptions(&setup));
         let mut fight = arena.start(self.play.start.seed);
         let played = fight.play();
-        // Before anything is told, so that a reader who stops early loses nothing. The save goes last, so that a
-        // command which fails has not advanced it.
-        let recorded = replay.map_or(Ok(()), |replay| record(&fight, replay, terminal));
-        let stored = recorded.and_then(|()| {
-            let notes = save.map(|mut save| save.store_fight(&fight, || ())).transpose()?;
-            print_notes(terminal, notes.unwrap_or_default());
-            Ok(())
-        });
+        // The files are written before anything is told, so that a reader who stops early loses nothing.
+        let stored = write_files(&fight, replay, save, terminal);
         let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
         played?;
         stored.and(told)
     }
+}
+
+/// The save goes last, so that a command which fails has not advanced it.
+fn write_files(fight: &engine::Fight, replay: Option<Output>, save: Option<Save>, terminal: &mut Terminal) -> Done {
+    if let Some(replay) = replay {
+        record(fight, replay, terminal)?;
+    }
+    if let Some(mut save) = save {
+        print_notes(terminal, save.store_fight(fight, || ())?);
+    }
+    Ok(())
 }

@@ -1,4 +1,10 @@
 //! Arguments and terminal output. Results go to stdout, and everything else to stderr.
+//!
+//! Each command is one file, with a struct of its flags and a `run`:
+//!
+//! ```text
+//! bosswright fight ember twins --level 20   ->  fight::Fight { .. }.run(terminal)
+//! ```
 
 mod bundle;
 mod check;

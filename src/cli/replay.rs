@@ -8,10 +8,12 @@ use super::flags::ChangeFlags;
 use super::narrate::Narrator;
 use super::terminal::{Done, Failure, Terminal};
 use crate::engine::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
+use crate::games;
 use crate::pack::Diagnostic;
+use crate::session::Recorded;
 use crate::text::counted;
 
-/// Play a recorded fight, and verify that it goes as it did
+/// Watch a recorded fight, and verify that it still goes as it did
 #[derive(Args)]
 #[command(after_help = "Example:\n  bosswright replay wipe.replay --against my-pack")]
 pub(super) struct Replay {
@@ -20,6 +22,12 @@ pub(super) struct Replay {
     /// Play the recorded orders under this pack as it is today, and show where the fight diverges
     #[arg(long, value_name = "PACK")]
     against: Option<PathBuf>,
+    /// Play the recorded orders under the recorded packs and today's rules, and show where the fight diverges
+    #[arg(long = "try", conflicts_with = "against")]
+    try_orders: bool,
+    /// Write the packs that the replay carries into this folder, and play nothing
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["against", "try_orders", "json"])]
+    extract: Option<PathBuf>,
     #[command(flatten)]
     changes: ChangeFlags,
     /// Print the events as JSON, one a line
@@ -43,22 +51,65 @@ pub(super) fn note_recording(file: &Path, replaced: bool, has_faulted: bool, ter
 
 impl Replay {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        if self.against.is_none() && !self.changes.is_empty() {
+            return Err(Error::usage("--with, --set and --catalog go with --against PACK").into());
+        }
         let replay = engine::Replay::read(&self.file)?;
-        let game = match &self.against {
-            Some(pack) => self.todays_game(pack, &replay, terminal)?,
-            None if self.changes.is_empty() => replay.game(crate::games::build)?,
-            None => return Err(Error::usage("--with, --set and --catalog go with --against PACK").into()),
-        };
-        let Playback { mut fight, stopped, fault, difference } = replay.play(&game, ArenaOptions::default())?;
-        let findings = Narrator::of(&fight).departures(difference.as_ref(), stopped.as_deref());
-        Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
-        let verdict = if self.against.is_some() { "diverges from" } else { "no longer plays as recorded in" };
-        if !findings.is_empty() {
-            let message = format!("the fight {verdict} `{}`\n{}", self.file.display(), findings.join("\n"));
+        if let Some(folder) = &self.extract {
+            return self.extract_packs(&replay, folder, terminal);
+        }
+        if let Some(pack) = &self.against {
+            let game = self.changes.loader(pack).load()?;
+            let kept_sets = game.unreplaced_sets(&replay.sets);
+            if !kept_sets.is_empty() {
+                terminal.note(format_args!("note: keeps the recording's --set {}", kept_sets.join(" --set ")));
+            }
+            return self.play_orders(&replay, &game.with_recorded_sets(&replay.sets)?, terminal);
+        }
+        match Recorded::of(&replay) {
+            Some(recorded) if !self.try_orders => self.watch(&replay, &recorded, terminal),
+            _ => self.play_orders(&replay, &replay.game(games::build)?, terminal),
+        }
+    }
+
+    /// Tells the stored events of a replay of other rules. It loads no pack and runs no rule.
+    fn watch(&self, replay: &engine::Replay, recorded: &Recorded, terminal: &mut Terminal) -> Done {
+        Narrator::new(self.json).tell_events(&recorded.events, terminal)?;
+        terminal.note(format_args!("note: {}", recorded.note()));
+        if replay.faulted {
+            terminal.note("note: the recording ends just before a script's fault");
+        }
+        terminal.note("note: --try gives its orders under today's rules, and --extract DIR writes its packs out");
+        Ok(())
+    }
+
+    /// Gives the recorded orders under `game`, and fails if the fight goes otherwise than it did.
+    fn play_orders(&self, replay: &engine::Replay, game: &Game, terminal: &mut Terminal) -> Done {
+        let recorded = Recorded::of(replay);
+        let is_trial = self.against.is_some() || self.try_orders;
+        let Playback { mut fight, stopped, fault, difference } = replay.play(game, ArenaOptions::default())?;
+        let departures = Narrator::of(&fight).departures(difference.as_ref(), stopped.as_deref());
+        if departures.is_empty() || is_trial {
+            Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
+        } else {
+            Narrator::new(self.json).tell_events(&replay.events, terminal)?;
+        }
+        if let Some(recorded) = &recorded {
+            terminal.note(format_args!("note: {}", recorded.note()));
+        }
+        if !departures.is_empty() {
+            let verdict = if is_trial { "diverges from" } else { "no longer plays as recorded in" };
+            let message = format!("the fight {verdict} `{}`\n{}", self.file.display(), departures.join("\n"));
             terminal.report(&Diagnostic::error(message));
             return Err(fault.map_or(Failure::Reported, Failure::Error));
         }
-        terminal.note(format_args!("verified: {} as recorded", counted(replay.event_count(), "event")));
+
+        let events = counted(replay.events.len(), "event");
+        if recorded.is_some() {
+            terminal.note(format_args!("its orders give the same {events} under today's rules"));
+        } else {
+            terminal.note(format_args!("verified: {events} as recorded"));
+        }
         if replay.faulted {
             terminal.note("the recording ends just before a script's fault");
             fight.step()?;
@@ -68,13 +119,24 @@ impl Replay {
         Ok(())
     }
 
-    /// The recording's `--set`s hold unless the user gives others.
-    fn todays_game(&self, pack: &Path, replay: &engine::Replay, terminal: &mut Terminal) -> Result<Game, Error> {
-        let mut changes = self.changes.clone();
-        if changes.set.is_empty() && !replay.sets.is_empty() {
-            terminal.note(format_args!("note: keeps the recording's --set {}", replay.sets.join(" --set ")));
-            changes.set.clone_from(&replay.sets);
+    /// Writes the replay's packs out, and prints the command that plays its orders under them.
+    fn extract_packs(&self, replay: &engine::Replay, folder: &Path, terminal: &mut Terminal) -> Done {
+        let extracted = replay.extract(folder)?;
+        let main = extracted.main.as_deref().unwrap_or(Path::new("retail"));
+        let mut command = format!("bosswright replay {} --against {}", shell_word(&self.file), shell_word(main));
+        for pack in &extracted.with {
+            command += &format!(" --with {}", shell_word(pack));
         }
-        changes.loader(pack).load()
+        if let Some(catalog) = &extracted.catalog {
+            command += &format!(" --catalog {}", shell_word(catalog));
+        }
+        terminal
+            .note(format_args!("wrote what the replay carries to {}; this plays its orders there:", folder.display()));
+        terminal.line(command)
     }
+}
+
+fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
 }

@@ -29,7 +29,9 @@ pub(super) struct Studio {
 
 const WORDING: Wording = Wording {
     sentences: |roster, events| Narrator::knowing(roster).sentences(events),
-    departures: |roster, it| Narrator::knowing(roster).departures(it.difference.as_ref(), it.stopped.as_deref()),
+    departures: |roster, replayed| {
+        Narrator::knowing(roster).departures(replayed.difference.as_ref(), replayed.stopped.as_deref())
+    },
 };
 
 impl Studio {

@@ -13,9 +13,9 @@ use crate::battle::{Action, ActorId, Battle, Fields, Moment, Streams};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Command {
-    /// `auto` says that a policy or auto-play chose it on the way.
+    /// An order for a hero. `auto` says that a policy or auto-play chose the order, and not the host.
     Order { actor: String, action: Arc<Fields>, auto: bool },
-    /// A method of an actor, or with none of the battle.
+    /// A call of an actor's method or, with no `actor`, of the battle's.
     Call { actor: Option<String>, method: String, arguments: Vec<Value> },
     /// From here on, the ruleset plays alone.
     DropScripts,
@@ -42,7 +42,7 @@ pub(crate) struct History {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct HistoryPosition {
     pub(crate) moment: Moment,
-    /// How many entries come before it.
+    /// How many entries come before this point.
     pub(crate) entries: usize,
 }
 
@@ -59,7 +59,7 @@ impl History {
     }
 }
 
-/// Why a history could not be followed to its end. The fight stands where that was found.
+/// Why a history could not be followed to its end. The fight stands where it stopped.
 #[derive(Clone, Debug)]
 pub(crate) enum Stop {
     /// This entry, counted from 0, can no longer be carried out.
@@ -68,7 +68,7 @@ pub(crate) enum Stop {
     NeedsOrder(String),
     /// The fight ended with entries still to go.
     Ended,
-    /// A script faulted, and the fight is no longer whole.
+    /// A script faulted, so the fight cannot go on.
     Faulted(Error),
 }
 
@@ -102,7 +102,7 @@ impl Fight {
         HistoryPosition { moment: self.battle.moment(), entries: self.inputs.len() }
     }
 
-    /// Everything up to now or, after a fault, up to the last point at which the fight was whole.
+    /// Everything up to now or, after a fault, up to just before the fault.
     pub(crate) fn history(&self) -> History {
         let history = self.history_from(0);
         if self.fault().is_some() { history.up_to(self.sound) } else { history }
@@ -112,20 +112,18 @@ impl Fight {
     pub(crate) fn history_from(&self, skipped: usize) -> History {
         // Most orders repeat an earlier one.
         let mut written = FxHashMap::<Action, Arc<Fields>>::default();
-        let entries = self.inputs.iter().skip(skipped).map(|(at, input)| {
+        let mut entries = Vec::new();
+        for (at, input) in self.inputs.iter().skip(skipped) {
             let command = match input {
-                Input::Order { hero, action, by_host } => Command::Order {
-                    actor: self.battle.id(*hero),
-                    action: Arc::clone(
-                        written.entry(*action).or_insert_with(|| self.battle.write_action(action).into()),
-                    ),
-                    auto: !by_host,
-                },
+                Input::Order { hero, action, by_host } => {
+                    let fields = written.entry(*action).or_insert_with(|| Arc::new(self.battle.write_action(action)));
+                    Command::Order { actor: self.battle.id(*hero), action: Arc::clone(fields), auto: !by_host }
+                }
                 Input::Other(command) => command.clone(),
             };
-            Entry { at: *at, command }
-        });
-        History { entries: entries.collect(), end: self.battle.moment() }
+            entries.push(Entry { at: *at, command });
+        }
+        History { entries, end: self.battle.moment() }
     }
 
     /// Goes back to an earlier point, out of any fault that came after it.
@@ -145,10 +143,14 @@ impl Fight {
     /// Takes back the last order given through [`Fight::order`] or [`Fight::auto_order`], and all that followed it.
     /// `false` if there is none, or if the fight has a host's own hooks.
     pub fn undo(&mut self) -> bool {
-        let last = self.inputs.iter().rposition(|(_, input)| matches!(input, Input::Order { by_host: true, .. }));
-        let mark =
-            last.filter(|_| !self.is_native).map(|entries| HistoryPosition { moment: self.inputs[entries].0, entries });
-        mark.map(|mark| self.rewind(mark)).is_some()
+        if self.is_native {
+            return false;
+        }
+        let is_hosts_order = |(_, input): &(Moment, Input)| matches!(input, Input::Order { by_host: true, .. });
+        let Some(index) = self.inputs.iter().rposition(is_hosts_order) else { return false };
+        let (moment, _) = self.inputs[index];
+        self.rewind(HistoryPosition { moment, entries: index });
+        true
     }
 
     /// Plays on under the ruleset's own AI, with no scripts or policy. After a fault it first goes back to just before it.
@@ -166,7 +168,8 @@ impl Fight {
 
     /// Plays on with the random streams of another seed.
     pub(crate) fn reseed(&mut self, seed: u64) {
-        (self.battle.streams, self.dice_seed) = (Streams::split(seed), seed);
+        self.battle.streams = Streams::split(seed);
+        self.dice_seed = seed;
         self.inputs.push((self.battle.moment(), Input::Other(Command::Reseed(seed))));
     }
 
@@ -191,10 +194,11 @@ impl Fight {
             if self.battle.outcome().is_some() {
                 return Err(Stop::Ended);
             }
-            let refused = |fight: &Fight, error| {
-                if fight.fault().is_some() { Stop::Faulted(error) } else { Stop::Refused(number, error) }
-            };
-            self.obey(&entry.command).map_err(|error| refused(self, error))?;
+            match self.carry_out(&entry.command) {
+                Ok(()) => {}
+                Err(error) if self.fault().is_some() => return Err(Stop::Faulted(error)),
+                Err(error) => return Err(Stop::Refused(number, error)),
+            }
         }
         self.reach(history.end, None)
     }
@@ -212,28 +216,34 @@ impl Fight {
         Ok(())
     }
 
-    /// A Lua ruleset's `auto` is not held to its `can`, so an order that it would still give stands.
-    fn trust_auto_play(&mut self, actor: &str, recorded: &Fields, auto: bool, refusal: Error) -> Result<(), Error> {
-        let is_meant = |hero: &ActorId| self.battle.id(*hero) == actor && self.fault().is_none();
-        let Some(hero) = self.battle.awaited().filter(is_meant) else { return Err(refusal) };
-        self.reseed_player_rng(hero);
-        match self.read_only(|_, battle| battle.auto_order(hero)) {
-            Ok(action) if self.battle.write_action(&action) == *recorded => {
-                self.battle.give_legal_order(hero, &action);
-                self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: !auto }));
-                Ok(())
-            }
-            _ => Err(refusal),
+    /// Gives a recorded order that was refused, if auto-play would give that very order here. A Lua ruleset's `auto`
+    /// is not held to its `can`, so such an order was played when it was recorded. Returns whether it was given.
+    fn give_if_auto_play_would(&mut self, actor: &str, recorded: &Fields, by_host: bool) -> bool {
+        let Some(hero) = self.battle.awaited() else { return false };
+        if self.battle.id(hero) != actor || self.fault().is_some() {
+            return false;
         }
+        let Ok(action) = self.read_only_as_player(hero, |battle| battle.auto_order(hero)) else { return false };
+        if self.battle.write_action(&action) != *recorded {
+            return false;
+        }
+        self.battle.give_legal_order(hero, &action);
+        self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host }));
+        true
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), Error> {
+    fn carry_out(&mut self, command: &Command) -> Result<(), Error> {
         match command {
             Command::Order { actor, action, auto } => {
-                self.give_order(actor, action, !auto)
-                    .or_else(|refusal| self.trust_auto_play(actor, action, *auto, refusal))?;
+                if let Err(refusal) = self.give_order(actor, action, !auto)
+                    && !self.give_if_auto_play_would(actor, action, !auto)
+                {
+                    return Err(refusal);
+                }
             }
-            Command::Call { actor, method, arguments } => drop(self.edit(actor.as_deref(), method, arguments)?),
+            Command::Call { actor, method, arguments } => {
+                self.edit(actor.as_deref(), method, arguments)?;
+            }
             Command::DropScripts => self.drop_scripts(),
             Command::Reseed(seed) => self.reseed(*seed),
         }

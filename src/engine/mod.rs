@@ -40,7 +40,7 @@ pub(crate) use loader::{BuildGame, CatalogFile, Flags, PackSource, Sources};
 pub(crate) use output::{FileKind, MAX_OUTPUT_BYTES, Output};
 pub(crate) use player::{Player, PlayerChoice};
 pub use replay::Difference;
-pub(crate) use replay::{OpeningSheet, Playback, Replay};
+pub(crate) use replay::{OpeningSheet, Playback, Replay, path_of_set};
 pub(crate) use roster::Participant;
 pub(crate) use save::{ResumeOptions, Save};
 pub use setup::Setup;

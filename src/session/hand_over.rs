@@ -17,19 +17,20 @@ impl Session {
         if policy.is_none() && player.is_none() {
             return Ok(self.request(request));
         }
-        let own = self.unfinished_fight()?.arena.clone();
-        let options = ArenaOptions { policy, player, script: None, ..own.options().clone() };
-        let lent = Arena::new(own.game(), own.opening().clone(), options)?;
+        let own_arena = self.unfinished_fight()?.arena.clone();
+        let options = ArenaOptions { policy, player, script: None, ..own_arena.options().clone() };
+        let lent_arena = Arena::new(own_arena.game(), own_arena.opening().clone(), options)?;
         self.stop_if_cancelled()?;
-        self.move_to_arena(&lent)?;
+        self.move_to_arena(&lent_arena)?;
         let reply = self.request(request);
-        self.move_to_arena(&own)?;
+        self.move_to_arena(&own_arena)?;
         Ok(reply)
     }
 
-    /// Plays the same history in `arena`, however often that is cancelled.
+    /// Plays the fight's history in `arena`. A cancelled attempt is made again, so that the fight is never left half played.
     fn move_to_arena(&mut self, arena: &Arena) -> Result<(), Error> {
-        let (seed, history) = (self.fight()?.seed, self.fight()?.history());
+        let seed = self.fight()?.seed;
+        let history = self.fight()?.history();
         self.cancel.store(false, Ordering::Relaxed);
         loop {
             *self.fight()? = arena.replay(seed, &history).0;

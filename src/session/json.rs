@@ -21,23 +21,36 @@ fn read_fields(line: &[u8]) -> Result<Fields, Error> {
 fn make_integers(value: &mut Value) {
     const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     match value {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_integers),
-        _ => {
-            let number = value.as_f64().filter(|it| value.is_f64() && it.fract() == 0.0 && it.abs() <= MAX_EXACT);
-            number.into_iter().for_each(|whole| *value = (whole as i64).into());
+        Value::Array(items) => {
+            for item in items {
+                make_integers(item);
+            }
         }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                make_integers(field);
+            }
+        }
+        Value::Number(number) if number.is_f64() => {
+            let float = number.as_f64().unwrap_or(f64::NAN);
+            if float.fract() == 0.0 && float.abs() <= MAX_EXACT {
+                *value = (float as i64).into();
+            }
+        }
+        _ => {}
     }
 }
 
 /// A request that is written as JSON, and its `id` if it has one.
 pub(super) fn read_request(line: &[u8]) -> (Result<Request, Error>, Option<Value>) {
-    let mut id = None;
-    let request = read_fields(line).and_then(|mut fields| {
-        id = fields.shift_remove("id");
-        fields.values_mut().for_each(make_integers);
-        serde_json::from_value(fields.into()).map_err(|error| Error::usage(format!("bad request: {error}")))
-    });
+    let mut fields = match read_fields(line) {
+        Ok(fields) => fields,
+        Err(error) => return (Err(error), None),
+    };
+    let id = fields.shift_remove("id");
+    let mut request = Value::Object(fields);
+    make_integers(&mut request);
+    let request = serde_json::from_value(request).map_err(|error| Error::usage(format!("bad request: {error}")));
     (request, id)
 }
 
@@ -55,40 +68,55 @@ impl Session {
 impl Reply {
     /// The reply where there is no session to give one.
     pub(super) fn refusal(error: Error) -> Reply {
-        let (events, position, changed, notes, printed, debug_output, fault) = Default::default();
-        Reply { answer: Err(error), events, position, changed, notes, printed, debug_output, fault }
+        Reply {
+            answer: Err(error),
+            events: Vec::new(),
+            position: None,
+            changed: false,
+            notes: Vec::new(),
+            printed: Vec::new(),
+            debug_output: Vec::new(),
+            fault: None,
+        }
     }
 
     /// The object that `serve` writes after the reply's events. `id` is the request's own.
     pub fn to_json(&self, id: Option<Value>) -> Value {
-        let mut fields = Fields::from_iter([("ok".to_owned(), self.answer.is_ok().into())]);
-        let mut add = |key: &str, value: Option<Value>| fields.extend(value.map(|value| (key.to_owned(), value)));
-        add("id", id);
-        add("fault", self.fault.as_ref().map(|fault| fault.brief().into()));
-        for (key, lines) in [("notes", &self.notes), ("printed", &self.printed)] {
-            add(key, (!lines.is_empty()).then(|| json!(lines)));
+        let mut reply = json!({ "ok": self.answer.is_ok() });
+        if let Some(id) = id {
+            reply["id"] = id;
+        }
+        if let Some(fault) = &self.fault {
+            reply["fault"] = json!(fault.brief());
+        }
+        if !self.notes.is_empty() {
+            reply["notes"] = json!(self.notes);
+        }
+        if !self.printed.is_empty() {
+            reply["printed"] = json!(self.printed);
         }
         match &self.answer {
-            // `Done` is no object, and adds no field.
-            Ok(answer) => fields
-                .extend(serde_json::to_value(answer).and_then(serde_json::from_value::<Fields>).unwrap_or_default()),
+            Ok(answer) => {
+                // An answer is an object with one field, but for `Done`, which adds none.
+                if let Value::Object(fields) = json!(answer) {
+                    for (key, value) in fields {
+                        reply[key] = value;
+                    }
+                }
+            }
             Err(error) => {
-                add("error", Some(error.brief().into()));
-                add(
-                    "diagnostics",
-                    error.diagnostics().iter().any(|it| it.file().is_some()).then(|| json!(error.diagnostics())),
-                );
+                reply["error"] = json!(error.brief());
+                if error.diagnostics().iter().any(|diagnostic| diagnostic.file().is_some()) {
+                    reply["diagnostics"] = json!(error.diagnostics());
+                }
             }
         }
         if let Some(position) = &self.position {
-            let position = [
-                ("round", json!(position.round)),
-                ("awaiting", json!(position.awaiting)),
-                ("outcome", json!(position.outcome.map(|outcome| outcome.name()))),
-                ("events", json!(position.events)),
-            ];
-            fields.extend(position.map(|(key, value)| (key.to_owned(), value)));
+            reply["round"] = json!(position.round);
+            reply["awaiting"] = json!(position.awaiting);
+            reply["outcome"] = json!(position.outcome.map(|outcome| outcome.name()));
+            reply["events"] = json!(position.events);
         }
-        fields.into()
+        reply
     }
 }

@@ -1,9 +1,14 @@
 //! One session over any game: a typed request goes in, and data comes out. It prints nothing.
 //!
+//! ```text
+//! Start { fight: "twins" }              -> the opening events; awaiting vahn
+//! Order { action: { "spirit": true } }  -> awaiting noa
+//! Undo {}                               -> awaiting vahn
+//! ```
+//!
 //! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
 mod campaign;
-mod course;
 mod display;
 mod export;
 mod hand_over;
@@ -11,8 +16,10 @@ mod json;
 mod odds;
 mod opening;
 mod play;
+mod replays;
 mod reply;
 mod request;
+mod rounds;
 mod schema;
 mod server;
 mod status;
@@ -28,12 +35,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-pub(crate) use course::{Course, Recording};
 pub(crate) use display::test_results;
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
-pub use reply::{Answer, Position, Replayed, Reply, Written};
+pub use reply::{Answer, Position, Recorded, Replayed, Reply, Written};
 pub use request::{Load, Request, Sim, Start};
+pub(crate) use rounds::{Recording, RoundSummaries};
 pub(crate) use schema::protocol_schema;
 use serde_json::Value;
 pub use server::Server;
@@ -45,7 +52,8 @@ use self::opening::OpenFight;
 use crate::analysis::player::Expert;
 pub use crate::analysis::player::Hint;
 pub use crate::engine::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Row};
-use crate::engine::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Replay, Setup};
+use crate::engine::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Setup, Sources};
+use crate::games;
 use crate::script::{Cancel, Console};
 
 /// The loaded packs and at most one fight, driven by [`Request`]s. It stays on its thread.
@@ -71,7 +79,7 @@ pub struct Session {
     /// Keeps the strategy that hints come from.
     expert: Arc<Expert>,
     /// How many of the fight's events the replies so far have given.
-    told: usize,
+    events_told: usize,
     /// What the request in hand adds to its reply.
     remarks: Remarks,
 }
@@ -85,15 +93,22 @@ pub(crate) struct Defaults {
     pub(crate) save: Option<(PathBuf, bool)>,
     /// When a script faults, drop the scripts and play on.
     pub(crate) play_on: bool,
-    /// Two refusals, which each front end words with its own way out.
+    /// The refusal of a request that needs a fight before one has begun. Each front end words its own way out.
     pub(crate) no_fight: &'static str,
+    /// The refusal of a request to play on when the fight is over.
     pub(crate) fight_over: &'static str,
 }
 
 impl Default for Defaults {
     fn default() -> Defaults {
-        let (no_fight, fight_over) = ("no fight has begun; send `start` first", "the fight is over");
-        Defaults { setup: Setup::default(), seed: 1, save: None, play_on: false, no_fight, fight_over }
+        Defaults {
+            setup: Setup::default(),
+            seed: 1,
+            save: None,
+            play_on: false,
+            no_fight: "no fight has begun; send `start` first",
+            fight_over: "the fight is over",
+        }
     }
 }
 
@@ -114,23 +129,23 @@ impl Session {
         Ok(Session::over(loader.load()?, Some(loader)))
     }
 
-    /// A session over the packs that a replay carries, with no fight open yet.
-    pub(crate) fn over_replay(file: &std::path::Path) -> Result<Session, Error> {
-        Ok(Session::over(Replay::read(file)?.game(crate::games::build)?, None))
+    /// A session with no packs of its own, for a replay to bring some.
+    pub(crate) fn without_packs() -> Result<Session, Error> {
+        let sources = Sources { main: None, with: Vec::new(), sets: Vec::new(), catalog: None, build: games::build };
+        Ok(Session::over(sources.into_game()?, None))
     }
 
     fn over(game: Game, loader: Option<Loader>) -> Session {
-        let (defaults, cancel, remarks) = Default::default();
         Session {
             loader,
             game,
-            defaults,
-            cancel,
+            defaults: Defaults::default(),
+            cancel: Cancel::default(),
             console: None,
             open: None,
             expert: Arc::new(Expert::new(None)),
-            told: 0,
-            remarks,
+            events_told: 0,
+            remarks: Remarks::default(),
         }
     }
 
@@ -167,10 +182,13 @@ impl Session {
                 why::explain(self.fight()?, actor.as_deref(), hit, event).map(Answer::Why)
             }
             Request::Odds { futures } => {
-                Odds::of(self.unfinished_fight()?, at_least_one(futures, odds::DEFAULT_FUTURES)?).map(Answer::Odds)
+                let fight = self.unfinished_fight()?;
+                let futures = at_least_one(futures, odds::DEFAULT_FUTURES)?;
+                Odds::of(fight, futures).map(Answer::Odds)
             }
             Request::Hint {} => {
-                let (hero, expert) = (self.actor_or_awaited(None)?, Arc::clone(&self.expert));
+                let hero = self.actor_or_awaited(None)?;
+                let expert = Arc::clone(&self.expert);
                 expert.hint(self.fight()?, &hero).map(Answer::Hint)
             }
             Request::Log { round } => {
@@ -189,7 +207,7 @@ impl Session {
             Request::Save { file } => self.save(file).map(Answer::Written),
             Request::Campaign {} => Ok(Answer::Campaign(self.open()?.handed_on()?.to_data())),
             Request::Suspend { file } => self.suspend(file),
-            Request::Resume { suspended, file } => self.resume(suspended, file),
+            Request::Resume { suspended, file } => self.resume(suspended, file).map(Answer::Replayed),
             Request::ExportTest { file } => self.export_test(file).map(Answer::Written),
             Request::OpenTest { name } => self.open_test(&name).map(|result| Answer::Tests(vec![result])),
         }
@@ -210,11 +228,15 @@ impl Session {
     fn reply(&mut self, answer: Result<Answer, Error>) -> Reply {
         let Remarks { changed, notes, printed, fault } = std::mem::take(&mut self.remarks);
         let position = self.position();
-        let told = std::mem::replace(&mut self.told, position.as_ref().map_or(0, |position| position.events));
-        let fight = self.open.as_mut().map(|open| &mut open.fight);
-        let debug_output = fight.map(Fight::take_debug_output).unwrap_or_default();
-        let watched = self.open.as_ref().map(|open| &open.fight).filter(|fight| fight.arena.options().explaining);
-        let events = watched.map(|fight| fight.events_with_hud(told)).unwrap_or_default();
+        let mut events = Vec::new();
+        let mut debug_output = Vec::new();
+        if let Some(OpenFight { fight, .. }) = &mut self.open {
+            debug_output = fight.take_debug_output();
+            if fight.arena.options().explaining {
+                events = fight.events_with_hud(self.events_told);
+            }
+        }
+        self.events_told = position.as_ref().map_or(0, |position| position.events);
         Reply { answer, events, position, changed, notes, printed, debug_output, fault }
     }
 
@@ -267,7 +289,10 @@ impl Session {
     }
 
     fn unfinished_fight(&mut self) -> Result<&mut Fight, Error> {
-        self.why_not_playing().map_or_else(|| self.fight(), Err)
+        match self.why_not_playing() {
+            Some(refusal) => Err(refusal),
+            None => self.fight(),
+        }
     }
 
     fn actor_or_awaited(&mut self, actor: Option<String>) -> Result<String, Error> {
@@ -279,5 +304,9 @@ impl Session {
 }
 
 fn at_least_one(count: Option<u32>, default: u32) -> Result<u32, Error> {
-    Some(count.unwrap_or(default)).filter(|count| *count > 0).ok_or_else(|| Error::usage("expected a number from 1 up"))
+    match count {
+        Some(0) => Err(Error::usage("expected a number from 1 up")),
+        Some(count) => Ok(count),
+        None => Ok(default),
+    }
 }

@@ -14,10 +14,17 @@ impl Session {
     /// Does something that may change the fight. If it works it is one step of undo, and if not the fight is put back.
     pub(super) fn change(&mut self, act: impl FnOnce(&mut Session) -> Answered) -> Answered {
         let Some(before) = self.open.as_ref().map(|open| open.fight.mark()) else { return act(self) };
-        let acted = act(self).and_then(|answer| self.stop_if_cancelled().map(|()| answer));
+        let mut acted = act(self);
+        if acted.is_ok()
+            && let Err(interruption) = self.stop_if_cancelled()
+        {
+            acted = Err(interruption);
+        }
         let open = self.open()?;
         // The fight's own account of a fault has the source line, and a `pcall` cannot hide it.
-        let acted = open.fight.fault().map_or(acted, |fault| Err(fault.clone()));
+        if let Some(fault) = open.fight.fault() {
+            acted = Err(fault.clone());
+        }
         let has_moved = open.fight.mark() != before || open.fight.fault().is_some();
         if has_moved && acted.is_ok() {
             open.timeline.checkpoint();
@@ -46,7 +53,8 @@ impl Session {
         Ok(())
     }
 
-    /// Plays part of `fight`. If a script faults and the session is set to play on, it does so without the scripts.
+    /// Plays part of `fight`. If a script faults and the session is set to play on, it plays on without the scripts
+    /// and returns the fault.
     pub(super) fn attempt(
         play_on: bool,
         fight: &mut Fight,
@@ -62,8 +70,9 @@ impl Session {
     }
 
     fn drive(&mut self, play: impl Fn(&mut Fight) -> Result<(), Error>) -> Answered {
-        let fault = Session::attempt(self.defaults.play_on, self.fight()?, play)?;
-        self.remarks.fault = fault.or(self.remarks.fault.take());
+        if let Some(fault) = Session::attempt(self.defaults.play_on, self.fight()?, play)? {
+            self.remarks.fault = Some(fault);
+        }
         Ok(Answer::Done)
     }
 
@@ -117,15 +126,15 @@ impl Session {
     pub(super) fn until(&mut self, expression: &str) -> Answered {
         self.unfinished_fight()?;
         let test = format!("return not not ({expression}\n)");
-        let holds = |session: &mut Session| {
+        let is_true = |session: &mut Session| {
             let values = session.evaluate(&test)?.ok_or_else(|| Error::usage("the expression is unfinished"))?;
             Ok::<_, Error>(values == ["true"])
         };
-        if holds(self)? {
+        if is_true(self)? {
             self.remarks.notes.push("that is already true".to_owned());
             return Ok(Answer::Done);
         }
-        self.play_until(holds)
+        self.play_until(is_true)
     }
 
     pub(super) fn reseed(&mut self, seed: u64) -> Answered {
@@ -135,7 +144,10 @@ impl Session {
 
     /// Lends the fight, if there is one, to Lua.
     fn with_console<T>(&mut self, drive: impl FnOnce(&Console, Option<usize>) -> T) -> Result<T, Error> {
-        let opened = self.console.take().map_or_else(|| LuaDriver::open(&self.game, self.options()), Ok)?;
+        let opened = match self.console.take() {
+            Some(opened) => opened,
+            None => LuaDriver::open(&self.game, self.options())?,
+        };
         let (driver, console) = self.console.insert(opened);
         let Some(mut open) = self.open.take() else { return Ok(drive(console, None)) };
         let (fight, result) = driver.lend(open.fight, |number| drive(console, Some(number)));

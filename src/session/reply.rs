@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Explanation, Hint, Odds, Simulation, Status, TestResult};
-use crate::battle::Outcome;
-use crate::engine::{Card, Difference, Error, Row};
+use crate::battle::{Outcome, RULES};
+use crate::engine::{Card, Difference, Error, Replay, Row};
 
 /// All that came of one request.
 #[derive(Clone, Debug)]
@@ -97,7 +97,7 @@ pub enum Answer {
     Written(Written),
 }
 
-/// How a history played, against how it did before. With neither field, it played the same.
+/// How a history played, against how it did before. With no `difference` and no `stopped`, it played the same.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Replayed {
@@ -105,6 +105,40 @@ pub struct Replayed {
     pub difference: Option<Difference>,
     /// Why the history could not be played to its end.
     pub stopped: Option<String>,
+    /// The recording, if it was made under other rules than this release's. Its orders were then only tried.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<Recorded>,
+    /// The campaign that a suspended fight began from, if no part of that fight could be played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub campaign: Option<Value>,
+}
+
+/// A fight as it went under the rules of another release.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// The number of those rules.
+    pub rules: u32,
+    /// Every event that the recording holds.
+    pub events: Vec<Value>,
+}
+
+impl Replayed {
+    pub(crate) fn played_the_same(&self) -> bool {
+        self.difference.is_none() && self.stopped.is_none()
+    }
+}
+
+impl Recorded {
+    /// `None` for a replay of this release's rules.
+    pub(crate) fn of(replay: &Replay) -> Option<Recorded> {
+        Some(Recorded { rules: replay.other_rules()?, events: replay.events.clone() })
+    }
+
+    /// What the user must know of such a recording.
+    pub(crate) fn note(&self) -> String {
+        format!("recorded under rules {}, and this release plays rules {RULES}, so it is not verified", self.rules)
+    }
 }
 
 /// A file that a request wrote.

@@ -98,7 +98,7 @@ pub enum Request {
     Campaign {},
     /// Gives the fight so far and its campaign as a text, or writes them to `file`. The fight stays open.
     Suspend { file: Option<PathBuf> },
-    /// Opens a suspended fight, from its text or from its `file`.
+    /// Opens a suspended fight, from its text or from its `file`, and says what differed under this release's rules.
     Resume { suspended: Option<String>, file: Option<PathBuf> },
     /// Writes the history as a test: `tests/FILE.lua` in the pack for a bare name, or else the path given.
     ExportTest { file: PathBuf },
@@ -130,8 +130,17 @@ impl Load {
     }
 
     pub(super) fn loader(self) -> Loader {
-        let loader = self.with.into_iter().fold(Loader::new(self.pack), Loader::with);
-        self.catalog.into_iter().fold(self.set.into_iter().fold(loader, Loader::set), Loader::catalog)
+        let mut loader = Loader::new(self.pack);
+        for pack in self.with {
+            loader = loader.with(pack);
+        }
+        for change in self.set {
+            loader = loader.set(change);
+        }
+        if let Some(file) = self.catalog {
+            loader = loader.catalog(file);
+        }
+        loader
     }
 }
 

@@ -20,14 +20,21 @@ pub struct Server {
 
 impl Server {
     pub(crate) fn over(mut session: Option<Session>, defaults: Defaults) -> Server {
-        session.iter_mut().for_each(|session| session.defaults = defaults.clone());
+        if let Some(session) = &mut session {
+            session.defaults = defaults.clone();
+        }
         Server { session, defaults }
     }
 
     /// The JSON Lines that answer one request: the events that it brought about, and then its reply.
     pub fn request(&mut self, json: &[u8]) -> String {
         let (reply, id) = self.reply(json);
-        reply.events.iter().chain([&reply.to_json(id)]).map(|message| message.to_string() + "\n").collect()
+        let mut lines = String::new();
+        for message in reply.events.iter().chain([&reply.to_json(id)]) {
+            lines += &message.to_string();
+            lines.push('\n');
+        }
+        lines
     }
 
     /// The reply, and the request's `id` if it had one.
@@ -36,15 +43,16 @@ impl Server {
             return session.request_json(json);
         }
         let (request, id) = read_request(json);
-        let loaded = request.and_then(|request| match request {
-            Request::Load(load) => Session::new(load.loader()),
-            _ => Err(Error::usage("no pack is loaded; send `load` first")),
-        });
-        let reply = loaded.map_or_else(Reply::refusal, |session| {
-            let session = self.session.insert(Session { defaults: self.defaults.clone(), ..session });
-            session.note_load();
-            session.reply(Ok(Answer::Done))
-        });
+        let reply = self.load_first(request).unwrap_or_else(Reply::refusal);
         (reply, id)
+    }
+
+    /// Carries out the first request, which must be `load`.
+    fn load_first(&mut self, request: Result<Request, Error>) -> Result<Reply, Error> {
+        let Request::Load(load) = request? else { return Err(Error::usage("no pack is loaded; send `load` first")) };
+        let session = self.session.insert(Session::new(load.loader())?);
+        session.defaults = self.defaults.clone();
+        session.note_load();
+        Ok(session.reply(Ok(Answer::Done)))
     }
 }

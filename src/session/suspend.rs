@@ -6,14 +6,24 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::opening::OpenFight;
-use super::{Answer, MAX_REQUEST_BYTES, Session, Written};
-use crate::engine::{ArenaOptions, Error, FileKind, MAX_OUTPUT_BYTES, Output, Replay, ResumeOptions, Save, Setup};
-use crate::pack::{Diagnostic, read_text_within};
+use super::replays::{cannot_begin, play_orders};
+use super::{Answer, MAX_REQUEST_BYTES, Recorded, Replayed, Session, Written};
+use crate::analysis::player;
+use crate::engine::{
+    ArenaOptions, Error, FileFormat, FileKind, Game, MAX_OUTPUT_BYTES, Output, Playback, Replay, ResumeOptions, Save,
+    Setup,
+};
+use crate::games;
+use crate::pack::read_text_within;
 
-const FORMAT: &str = "bosswright-suspended-fight";
-const VERSION: u64 = 1;
-const KIND: FileKind = FileKind { noun: "a suspended fight", recognises: claims_to_be_suspended };
-/// What a `resume` request may need beside the text.
+const FORMAT: FileFormat = FileFormat {
+    name: "bosswright-suspended-fight",
+    noun: "suspended fight",
+    version: 1,
+    how_to_make: "`suspend` makes one",
+};
+const KIND: FileKind = FileKind { noun: "a suspended fight", recognises: |text| FORMAT.is_claimed_by(text) };
+/// The bytes that a `resume` request may need beside the text.
 const REQUEST_MARGIN: usize = 1024;
 
 #[derive(Serialize, Deserialize)]
@@ -23,33 +33,9 @@ struct Suspended {
     version: u64,
     policy: Option<String>,
     player: Option<String>,
-    /// The save that the fight began from. It holds what the replay's party lacks: things of packs that are not loaded.
+    /// The save that the fight began from. Unlike the replay's party, it has the things of packs that are not loaded.
     campaign: Option<Value>,
     replay: Value,
-}
-
-fn claims_to_be_suspended(text: &str) -> bool {
-    text.chars().take(100).collect::<String>().contains(FORMAT)
-}
-
-impl Suspended {
-    fn parse(text: &str, shown: &str) -> Result<Suspended, Diagnostic> {
-        let damaged = |cause| Diagnostic::error(format!("the suspended fight `{shown}` is damaged: {cause}"));
-        let value = match serde_json::from_str::<Value>(text) {
-            Ok(value) if value["format"] == FORMAT => value,
-            Err(error) if claims_to_be_suspended(text) => return Err(damaged(error)),
-            _ => {
-                return Err(
-                    Diagnostic::error(format!("`{shown}` is not a suspended fight")).help("`suspend` makes one")
-                );
-            }
-        };
-        if let Some(version) = value["version"].as_u64().filter(|version| *version != VERSION) {
-            let refusal = format!("`{shown}` has format version {version}, and this release reads {VERSION}");
-            return Err(Diagnostic::error(refusal).help("update Bosswright"));
-        }
-        serde_json::from_value(value).map_err(damaged)
-    }
 }
 
 impl Session {
@@ -57,8 +43,8 @@ impl Session {
         let OpenFight { fight, save, .. } = self.open()?;
         let ArenaOptions { policy, player, .. } = fight.arena.options();
         let suspended = Suspended {
-            format: FORMAT.to_owned(),
-            version: VERSION,
+            format: FORMAT.name.to_owned(),
+            version: FORMAT.version,
             policy: policy.clone(),
             player: player.as_ref().map(|player| player.name().to_owned()),
             campaign: save.as_ref().map(Save::to_data),
@@ -67,40 +53,71 @@ impl Session {
         let text = json!(suspended).to_string();
         if let Some(file) = file {
             let replaced = Output::claim(&file, KIND, || {})?.write(&(text + "\n"))?;
-            Ok(Answer::Written(Written { file, replaced }))
-        } else if json!(text).to_string().len() + REQUEST_MARGIN > MAX_REQUEST_BYTES {
-            Err(Error::usage("this fight is too big for a `resume` request to bring back; suspend it to a `file`"))
-        } else {
-            Ok(Answer::Suspended(text))
+            return Ok(Answer::Written(Written { file, replaced }));
         }
+        let quoted_bytes = json!(text).to_string().len();
+        if quoted_bytes + REQUEST_MARGIN > MAX_REQUEST_BYTES {
+            return Err(Error::usage(
+                "this fight is too big for a `resume` request to bring back; suspend it to a `file`",
+            ));
+        }
+        Ok(Answer::Suspended(text))
     }
 
-    /// The fight goes on under the packs that it began with. The loaded ones stay, for the next `start`.
-    pub(super) fn resume(&mut self, text: Option<String>, file: Option<PathBuf>) -> Result<Answer, Error> {
+    /// Plays a suspended fight's orders as far as they are legal under this release's rules, and says what differed.
+    /// The session's loaded packs stay, for the next `start`.
+    pub(super) fn resume(&mut self, text: Option<String>, file: Option<PathBuf>) -> Result<Replayed, Error> {
         let shown = file.as_ref().map_or("suspended".to_owned(), |file| file.display().to_string());
         let text = match (text, file) {
             (Some(text), None) => text,
             (None, Some(file)) => read_text_within(&file, &shown, MAX_OUTPUT_BYTES)?,
             _ => return Err(Error::usage("give the `suspended` text or its `file`")),
         };
-        let Suspended { policy, player, campaign, replay, .. } = Suspended::parse(&text, &shown)?;
-        let replay = Replay::parse(&replay.to_string(), &shown)?;
-        let player = player.map(|name| crate::analysis::player::named(&name, None)).transpose()?.flatten();
-        let playback =
-            replay.play(&replay.game(crate::games::build)?, ArenaOptions { policy, player, ..self.options() })?;
+        let suspended: Suspended = FORMAT.decode(FORMAT.parse(&text, &shown)?.contents, &shown)?;
+        let replay = Replay::from_data(suspended.replay, &shown)?;
+        let recorded = Recorded::of(&replay);
+        let mut save = suspended.campaign.as_ref().map(Save::from_data).transpose()?;
+        let player = match &suspended.player {
+            Some(name) => player::named(name, None)?,
+            None => None,
+        };
+
+        let options = ArenaOptions { policy: suspended.policy, player, ..self.options() };
+        let playback = self.play_suspended(&replay, &options);
         self.stop_if_cancelled()?;
-        let differs = playback.difference.map(|difference| format!("it differs in round {}", difference.round()));
-        if let Some(cause) = playback.stopped.or(differs) {
-            return Err(Diagnostic::error(format!("`{shown}` no longer plays as it did: {cause}")).into());
+        let Playback { mut fight, difference, stopped, .. } = match playback {
+            Ok(playback) => playback,
+            Err(error) => {
+                let stopped = Some(cannot_begin(&error));
+                return Ok(Replayed { difference: None, stopped, recorded, campaign: suspended.campaign });
+            }
+        };
+        let replayed = Replayed { difference, stopped, recorded, campaign: None };
+        // The host left a fight that awaited an order, and the orders may now run out in the middle of a round.
+        if !replayed.played_the_same() && fight.advance().is_err() {
+            fight.rewind_before_fault()?;
         }
-        let mut fight = playback.fight;
-        fight.rewind_before_fault()?;
-        let mut save = campaign.as_ref().map(Save::from_data).transpose()?;
         if let Some(save) = &mut save {
-            // Only so that it knows again what sits out.
+            // Recompute which saved things belong to unloaded packs, so that the next save keeps them.
             save.resume(fight.system(), &Setup::default(), 1, ResumeOptions::default())?;
         }
-        self.adopt(OpenFight::recorded(fight, save));
-        Ok(Answer::Done)
+        let mut open = OpenFight::recorded(fight, save);
+        open.recorded_sets = replay.sets;
+        self.adopt(open);
+        Ok(replayed)
+    }
+
+    /// Plays the orders under the packs that the fight began with. If this release cannot begin the fight with those,
+    /// it tries the loaded packs, which their author may have brought up to date.
+    fn play_suspended(&mut self, replay: &Replay, options: &ArenaOptions) -> Result<Playback, Error> {
+        let play_under = |game: Game| play_orders(replay, &game, options.clone());
+        let refusal = match replay.game(games::build).and_then(play_under) {
+            Ok(playback) => return Ok(playback),
+            Err(refusal) => refusal,
+        };
+        let Ok(playback) = self.game.with_recorded_sets(&replay.sets).and_then(play_under) else { return Err(refusal) };
+        let note = format!("the fight goes on under the loaded packs, since its own do not play: {}", refusal.brief());
+        self.remarks.notes.push(note);
+        Ok(playback)
     }
 }

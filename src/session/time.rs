@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::opening::with_params;
 use super::{Answer, Replayed, Session};
-use crate::engine::{Arena, ArenaOptions, Difference, Error, Fight, Game, History, HistoryPosition, Stop};
+use crate::engine::{Arena, ArenaOptions, Difference, Error, Game, History, HistoryPosition, Stop};
 use crate::text::counted;
 
 pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<HistoryPosition, Error> {
@@ -23,17 +23,20 @@ impl Session {
             return Err(fault);
         }
         fight.take_debug_output();
-        let events = |fight: &Fight| Vec::<Value>::from_iter(fight.events(0));
-        let (old, new) = (events(self.fight()?), events(&fight));
-        let (held, due) = (self.fight()?.events_with_hud(0), fight.events_with_hud(0));
-        self.told = held.iter().zip(&due).take_while(|(old, new)| old == new).count();
+        let old_fight = self.fight()?;
+        let old_events: Vec<Value> = old_fight.events(0).collect();
+        let new_events: Vec<Value> = fight.events(0).collect();
+        // The host keeps the events that both fights share, and the next reply gives it the rest.
+        let held_by_host = old_fight.events_with_hud(0);
+        let due_to_host = fight.events_with_hud(0);
+        self.events_told = held_by_host.iter().zip(&due_to_host).take_while(|(held, due)| held == due).count();
         let stopped = stop.map(|stop| stop.describe(history, &fight));
         self.remarks.changed = true;
         *self.fight()? = fight;
-        Ok(Replayed { difference: Difference::between(&old, &new), stopped })
+        Ok(Replayed { difference: Difference::between(&old_events, &new_events), stopped, ..Replayed::default() })
     }
 
-    /// Gives the history that the fight then has.
+    /// Plays `history` from the start, and returns as much of it as could be played.
     fn go_to(&mut self, history: &History) -> Result<History, Error> {
         let arena = self.fight()?.arena.clone();
         let replayed = self.follow(&arena, history)?;
@@ -59,7 +62,7 @@ impl Session {
         self.move_along(&furthest.up_to(mark))
     }
 
-    /// Goes to the end of `history`, which the furthest one begins with.
+    /// Goes to the end of `history`, which is a first part of the furthest history.
     pub(super) fn move_along(&mut self, history: &History) -> Result<Answer, Error> {
         let before = self.fight()?.mark();
         let now = self.go_to(history)?;
@@ -83,15 +86,20 @@ impl Session {
             return Ok(Answer::Done);
         };
         let options = ArenaOptions { script: None, ..open.fight.arena.options().clone() };
-        let own = with_params(&game, &open.params)?;
-        let arena = Arena::new(&own, open.reopening(&own)?, options)?;
+        let kept_sets = game.unreplaced_sets(&open.recorded_sets);
+        let fights_game = with_params(&game.with_recorded_sets(&open.recorded_sets)?, &open.params)?;
+        let arena = Arena::new(&fights_game, open.reopening(&fights_game)?, options)?;
         let history = open.unplayed.clone().unwrap_or_else(|| open.fight.history());
         let replayed = self.follow(&arena, &history)?;
+        if !kept_sets.is_empty() {
+            self.remarks.notes.push(format!("keeps the recording's --set {}", kept_sets.join(" --set ")));
+        }
         self.replace_game(game);
         let open = self.open()?;
         open.timeline.move_to(0, open.fight.history());
-        open.unplayed = replayed.stopped.as_ref().map(|_| history);
-        if open.unplayed.is_some() {
+        open.unplayed = None;
+        if replayed.stopped.is_some() {
+            open.unplayed = Some(history);
             open.timeline.forget_later();
         }
         Ok(Answer::Replayed(replayed))

@@ -18,7 +18,7 @@ struct Point {
 #[derive(Default)]
 pub(super) struct Timeline {
     nodes: Vec<Node>,
-    /// The nodes of the longest history that the present one is the start of, so that a rewind can go forward again.
+    /// The nodes of the furthest history: the present one, and whatever was played after it before a rewind.
     furthest: Vec<usize>,
     furthest_end: Moment,
     present: HistoryPosition,
@@ -52,7 +52,7 @@ impl Timeline {
         }
     }
 
-    /// How far the furthest history goes on its first `entries` alone.
+    /// The moment at which the furthest history needs more than its first `entries`.
     fn moment_after(&self, entries: usize) -> Moment {
         self.furthest.get(entries).map_or(self.furthest_end, |node| self.nodes[*node].entry.at)
     }
@@ -67,8 +67,9 @@ impl Timeline {
         self.undoable.len()
     }
 
+    /// The nodes that lead to `point`, the first entry first.
     fn path(&self, point: Point) -> Vec<usize> {
-        let mut path = Vec::from_iter(std::iter::successors(point.last, |node| self.nodes[*node].parent));
+        let mut path: Vec<usize> = std::iter::successors(point.last, |node| self.nodes[*node].parent).collect();
         path.reverse();
         path
     }
@@ -90,11 +91,13 @@ impl Timeline {
     /// Drops the last `steps` checkpoints. `now` is the earliest of them, as it has just been played again.
     pub(super) fn undo(&mut self, steps: usize, now: History) {
         let point = self.undoable.drain(self.undoable.len().saturating_sub(steps)..).next();
-        // Its nodes are taken up again, or each undo across branches would copy one.
-        if let Some((path, point)) = point.map(|point| (self.path(point), point))
-            && !self.furthest.starts_with(&path)
-        {
-            (self.furthest, self.furthest_end) = (path, point.mark.moment);
+        if let Some(point) = point {
+            // Reuse the checkpoint's nodes, or each undo onto another branch would copy that branch.
+            let path = self.path(point);
+            if !self.furthest.starts_with(&path) {
+                self.furthest = path;
+                self.furthest_end = point.mark.moment;
+            }
         }
         self.move_to(0, now);
     }

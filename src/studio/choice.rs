@@ -33,10 +33,14 @@ impl Choice {
         let mut setup = shared.defaults.clone().of(self.fight.clone());
         setup.level = self.level;
         if !self.heroes.is_empty() {
-            let party = json!({ "heroes": Vec::from_iter(self.heroes.iter().map(|name| json!({ "name": name }))) });
+            let heroes: Vec<_> = self.heroes.iter().map(|name| json!({ "name": name })).collect();
+            let party = json!({ "heroes": heroes });
             setup = setup.with_party(serde_json::from_value(party).map_err(|error| Error::usage(error.to_string()))?);
         }
-        Ok(self.give.iter().fold(setup, Setup::give))
+        for name in &self.give {
+            setup = setup.give(name);
+        }
+        Ok(setup)
     }
 
     pub(super) fn scenario(&self, shared: &Shared, game: &Game, player: &str) -> Result<Scenario, Error> {
@@ -58,7 +62,7 @@ fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
 }
 
 impl Shared {
-    /// A player for the fight on the page. That has one expert, so that its search is made once.
+    /// A player for the fight on the page. The page's fight has one expert, so that its search is made once.
     pub(super) fn player(&self, name: &str) -> Result<PolicyOrPlayer, Error> {
         if name == "expert" { Ok((None, Some(self.expert.clone()))) } else { player_named(name) }
     }

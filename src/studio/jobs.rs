@@ -12,7 +12,7 @@ use crate::analysis::review::{FindingKind, Review, Reviewer};
 use crate::analysis::sim::{Batch, Summary, interval, percent, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
-use crate::session::test_results;
+use crate::session::{TestResult, test_results};
 use crate::studio::edit::{Change, change_toml, editable_data};
 
 /// Enough that the 95% interval of any win rate is within 3 points.
@@ -35,7 +35,7 @@ pub(super) enum Job {
     Sliders {
         choice: Choice,
     },
-    /// The chance to win from one point of the fight's course.
+    /// The chance to win from one point of the fight's timeline.
     Odds {
         key: String,
         player: String,
@@ -62,8 +62,11 @@ impl Job {
                 Ok(report(&played.map_err(|halt| halt.error)?))
             }
             Job::Review { choice } => {
-                let (game, loader) = (game.with_sets(&choice.sets)?, snapshot.loader.clone());
-                let loader = choice.sets.iter().fold(loader, |loader, set| loader.set(set));
+                let game = game.with_sets(&choice.sets)?;
+                let mut loader = snapshot.loader.clone();
+                for set in &choice.sets {
+                    loader = loader.set(set);
+                }
                 let workers = Workers { cancel, ..Workers::default() };
                 let reviewer = Reviewer::new(&game, &loader, choice.setup(shared)?, choice.seed()?, &workers)?;
                 Ok(verdict(&reviewer.review()?, &choice))
@@ -75,14 +78,16 @@ impl Job {
                 let words = format!("{} ({})", percent(odds.win_rate), interval(odds.win_rate_ci));
                 Ok(json!({ "win_rate": odds.win_rate, "runs": odds.runs, "words": words }))
             }
-            Job::Tests {} => Ok(Value::from_iter(test_results(game, cancel)?.into_iter().map(|result| {
-                let error = result.error.map(|error| error.to_string());
-                json!({ "file": result.file, "test": result.test, "passed": result.passed, "error": error })
-            }))),
+            Job::Tests {} => Ok(test_results(game, cancel)?.into_iter().map(test_row).collect()),
             Job::Data {} => Ok(editable_data(game)),
             Job::Preview { file, changes } => Ok(editable_data(&change_toml(game, &file, &changes)?.game)),
         }
     }
+}
+
+fn test_row(result: TestResult) -> Value {
+    let error = result.error.map(|error| error.to_string());
+    json!({ "file": result.file, "test": result.test, "passed": result.passed, "error": error })
 }
 
 /// What `sim --json` prints, and its figures as the other reports word them.
@@ -92,15 +97,16 @@ fn report(summary: &Summary) -> Value {
         [row.title(), uses, damage, healing, row.source.as_ref().map(ToString::to_string).unwrap_or_default()]
     });
     let seeds = summary.seeds.iter();
-    let outliers = seeds.map(|(name, it)| json!({ "name": name, "seed": it.seed.to_string(), "rounds": it.rounds }));
+    let outliers =
+        seeds.map(|(name, fight)| json!({ "name": name, "seed": fight.seed.to_string(), "rounds": fight.rounds }));
     json!({
         "summary": summary,
         "win_rate": percent(summary.win_rate),
         "interval": interval(summary.win_rate_ci),
         "rounds": summary.rounds.mean.shown(1),
         "hp_left": summary.hp_left.shown_in_percent(),
-        "moves": Vec::from_iter(moves),
-        "outliers": Vec::from_iter(outliers),
+        "moves": moves.collect::<Vec<_>>(),
+        "outliers": outliers.collect::<Vec<_>>(),
     })
 }
 
@@ -108,25 +114,29 @@ fn report(summary: &Summary) -> Value {
 fn verdict(review: &Review, reviewed: &Choice) -> Value {
     let findings = review.findings.iter().map(|finding| {
         let command = &finding.command;
-        let all = |flag| command.flags.iter().filter(move |(name, _)| *name == flag).map(|(_, value)| value.clone());
+        let values_of =
+            |flag| command.flags.iter().filter(move |(name, _)| *name == flag).map(|(_, value)| value.clone());
         let choice = Choice {
-            level: all("level").find_map(|level| level.parse().ok()),
-            seed: all("seed").next().unwrap_or_else(|| "1".to_owned()),
-            give: all("give").collect(),
+            level: values_of("level").find_map(|level| level.parse().ok()),
+            seed: values_of("seed").next().unwrap_or_else(|| "1".to_owned()),
+            give: values_of("give").collect(),
             ..reviewed.clone()
         };
-        let player =
-            all("player").next().unwrap_or_else(|| if command.verb == "solve" { "expert" } else { "auto" }.into());
-        // These are found by a search, and no one fight is known to meet them.
+        let usual_player = if command.verb == "solve" { "expert" } else { "auto" };
+        let player = values_of("player").next().unwrap_or_else(|| usual_player.to_owned());
+        // A fault that a search met has no one fight that is known to meet it.
         let has_fight = finding.kind != FindingKind::Fault || command.verb == "fight";
-        let example =
-            has_fight.then(|| json!({ "choice": choice, "player": player, "first_win": command.verb == "sim" }));
+        let example = if has_fight {
+            json!({ "choice": choice, "player": player, "first_win": command.verb == "sim" })
+        } else {
+            Value::Null
+        };
         json!({ "kind": finding.kind, "text": finding.text, "command": command, "example": example })
     });
     json!({
         "level_matters": review.level_matters,
         "players": review.player_rows(),
         "remarks": review.remarks(),
-        "findings": Vec::from_iter(findings),
+        "findings": findings.collect::<Vec<_>>(),
     })
 }

@@ -1,5 +1,10 @@
 //! The studio's server: a page in the binary, and its requests as JSON over loopback HTTP. It holds no rule.
 //!
+//! ```text
+//! POST { "seen": 4, "command": { "op": "order", "action": { "spirit": true } } }
+//!   -> { "state": { "version": 5, "fight": ... }, "answer": null }
+//! ```
+//!
 //! One thread owns the fight and the pack's files (`workbench`), and publishes a [`Snapshot`] after each change. Each
 //! connection has a thread, which reads the snapshot and runs the long work (`jobs`), so nothing waits behind that.
 
@@ -116,8 +121,9 @@ impl Server {
             stoppable: Mutex::default(),
             connections: AtomicUsize::new(0),
         });
-        let ((ready, opened), own) = (mpsc::channel(), Arc::clone(&shared));
-        let run = move || match Workbench::open(own, options) {
+        let (ready, opened) = mpsc::channel();
+        let shared_with_workbench = Arc::clone(&shared);
+        let run = move || match Workbench::open(shared_with_workbench, options) {
             Ok(workbench) => {
                 _ = ready.send(Ok(()));
                 workbench.run(&messages);
@@ -136,11 +142,12 @@ impl Server {
     /// Answers until the process ends.
     pub(crate) fn serve(self) {
         for stream in self.listener.incoming() {
-            let (Ok(stream), shared) = (stream, Arc::clone(&self.shared)) else {
+            let Ok(stream) = stream else {
                 // Out of file handles, most likely.
                 thread::sleep(Duration::from_millis(50));
                 continue;
             };
+            let shared = Arc::clone(&self.shared);
             let answer = move || {
                 let is_full = shared.connections.fetch_add(1, Ordering::Relaxed) >= MAX_CONNECTIONS;
                 let response = if is_full {

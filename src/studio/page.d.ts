@@ -42,8 +42,14 @@ interface State {
   choice: Choice;
   guessed_level: number | null;
   origin: { words: string; sets: string[]; has_own_packs: boolean } | null;
-  replayed: { cause: "reload" | "replay"; lines: string[]; first: number | null } | null;
+  replayed: { cause: "reload" | "replay"; lines: string[]; first: number | null; recorded: Recorded | null } | null;
   fight: Fight | null;
+}
+
+/** A replay of other rules, as it was recorded. Each line of `log` has its depth of indent. */
+interface Recorded {
+  note: string;
+  log: [number, string][];
 }
 
 interface Pack {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Wording;
 use crate::engine::{Error, Game, Kind, stand_in_note};
-use crate::session::{Answer, Course, Request, Session};
+use crate::session::{Answer, Request, RoundSummaries, Session};
 
 /// On one line, and in full with its source.
 pub(super) fn fault(error: &Error) -> Value {
@@ -19,13 +19,13 @@ pub(super) fn pack(game: &Game, fight: &str) -> Value {
         "fights": game.list_fights(),
         "heroes": game.usual_heroes(fight),
         "policies": game.list(Some(Kind::Policy)),
-        "warnings": Vec::from_iter(world.warnings.iter().map(ToString::to_string)),
+        "warnings": world.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "sets": world.sources.sets,
         "stamps": crate::studio::edit::stamps(game),
     })
 }
 
-/// `hud` events only keep the cards right.
+/// Whether the log has a line for `event`. A `hud` event only keeps the cards right.
 pub(super) fn is_told(event: &Value) -> bool {
     event["event"] != "hud"
 }
@@ -44,19 +44,22 @@ pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usiz
     differing.or_else(|| earlier.next().map(|_| after.len()))
 }
 
-pub(super) fn fight(session: &mut Session, course: &Course, wording: Wording) -> Result<Value, Error> {
-    let (events, position) = (events(session), session.position().ok_or_else(|| Error::usage("no fight has begun"))?);
+pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries, wording: Wording) -> Result<Value, Error> {
+    let events = events(session);
+    let position = session.position().ok_or_else(|| Error::usage("no fight has begun"))?;
     let sentences = (wording.sentences)(session.roster(), &events);
     let log = events.into_iter().zip(sentences).map(|(event, (depth, text))| {
-        let text = is_told(&event).then_some(text);
+        let text = if is_told(&event) { Some(text) } else { None };
         json!({ "event": event, "depth": depth, "text": text })
     });
     let mut ask = |request| session.request(request).answer.map(|answer| json!(answer));
     let orders = position.awaiting.as_ref().map(|_| ask(Request::Orders { actor: None })).transpose()?;
-    let (status, actors) = (ask(Request::Status {})?, ask(Request::State {})?);
+    let status = ask(Request::Status {})?;
+    let actors = ask(Request::State {})?;
     let stand_ins = stand_in_note(&Vec::deserialize(&status["status"]["stand_ins"]).unwrap_or_default());
     let places = actors["actors"].as_array().into_iter().flatten().filter_map(|actor| {
-        let (x, y) = (actor["stats"]["x"].as_f64()?, actor["stats"]["y"].as_f64()?);
+        let x = actor["stats"]["x"].as_f64()?;
+        let y = actor["stats"]["y"].as_f64()?;
         Some(json!({ "id": actor["id"], "x": x, "y": y }))
     });
     Ok(json!({
@@ -65,10 +68,10 @@ pub(super) fn fight(session: &mut Session, course: &Course, wording: Wording) ->
         "outcome": position.outcome.map(|outcome| outcome.name()),
         "seed": status["status"]["seed"].to_string(),
         "status": status["status"],
-        "places": Vec::from_iter(places),
+        "places": places.collect::<Vec<_>>(),
         "orders": orders.map_or(json!([]), |orders| orders["orders"].clone()),
-        "log": Vec::from_iter(log),
-        "course": course,
+        "log": log.collect::<Vec<_>>(),
+        "course": rounds,
         "stand_ins": stand_ins,
     }))
 }

@@ -91,3 +91,10 @@ test("a downloaded replay verifies and opens again, and a saved test passes", {}
   assert.deepEqual(await studio.log(), played);
   await page.getByText("The replay plays as it was recorded.").waitFor();
 });
+
+test("a replay of other rules is shown as it was recorded, and is not called verified", {}, async (studio, page) => {
+  const file = path.join(import.meta.dirname, "../fixtures/version-1.replay");
+  await studio.change(() => page.locator("#replay-file").setInputFiles(file));
+  await page.getByText(/This replay was recorded under rules 1.*not verified/).click();
+  await page.locator(".recording").getByText("Victory in round").waitFor();
+});

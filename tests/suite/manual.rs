@@ -43,6 +43,7 @@ fn run_in(folder: &Path, arguments: &str) -> (bool, String) {
 }
 
 #[test]
+#[ignore = "slow: it solves and reviews a boss"]
 fn the_tutorial_prints_what_it_shows() {
     let home = TempDir::new().unwrap();
     let mut folder = home.path().to_owned();

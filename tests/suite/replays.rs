@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::mutation::Mutator;
 use crate::repl::{BOSS, DUEL, DUMMY_FIGHT, piped};
-use crate::support::{DUMMY, Pack, Ran, binary, checkout, run};
+use crate::support::{DUMMY, Pack, Ran, binary, run};
 
 const FILE: &str = "fight.replay";
 
@@ -25,13 +25,6 @@ fn recorded() -> (Pack, Value) {
     (pack, recording)
 }
 
-/// The fixture was written by release 0.1.0. Never write it again: if this fails, users' replays fail too.
-#[test]
-fn a_replay_of_the_first_release_still_verifies() {
-    let ran = run(&["replay", checkout().join("tests/fixtures/version-1.replay").to_str().unwrap()]).ok();
-    assert!(ran.stderr.contains("verified") && ran.stdout.contains("Victory"), "{ran:?}");
-}
-
 #[test]
 fn a_replay_needs_nothing_of_the_machine_that_made_it() {
     let pack = Pack::scripted(BOSS).file("tests/private.lua", "-- unshared").file("edit.lua", "noa:damage(9)");
@@ -46,19 +39,6 @@ fn a_replay_needs_nothing_of_the_machine_that_made_it() {
     assert!(!read(&elsewhere).contains(pack.arg()) && !read(&elsewhere).contains("unshared"));
     drop(pack);
     assert_eq!(replay(&elsewhere, &["--json"]).ok().stdout, played.stdout);
-}
-
-#[test]
-fn a_replay_plays_under_the_modules_that_it_carries() {
-    let pack = Pack::scripted(
-        "local threat = require 'bosswright/threat'\nhooks { on_battle_start = function() print(type(threat)) end }",
-    );
-    pack.run("fight", &["Gimard", "--record", FILE]).ok();
-    let mut recording: Value = serde_json::from_str(&read(&pack)).unwrap();
-    assert_eq!(Vec::from_iter(recording["modules"].as_object().unwrap().keys()), ["bosswright/threat.lua"]);
-    recording["modules"]["bosswright/threat.lua"] = json!("return 7");
-    pack.write(FILE, recording.to_string());
-    replay(&pack, &[]).fails(1, &["was: print: table", "now: print: number"]);
 }
 
 #[test]
@@ -78,30 +58,6 @@ fn against_shows_where_todays_pack_diverges() {
 }
 
 #[test]
-fn verifying_compares_the_lasting_fields_and_no_others() {
-    let (pack, mut recording) = recorded();
-    let events = recording["events"].as_array_mut().unwrap();
-    events[0]["mood"] = json!("new in some release");
-    events.insert(1, json!({ "event": "sparkle", "round": 0 }));
-    pack.write(FILE, recording.to_string());
-    replay(&pack, &[]).ok();
-    recording["events"].as_array_mut().unwrap().last_mut().unwrap()["rng"] = json!(1);
-    pack.write(FILE, recording.to_string());
-    replay(&pack, &[]).fails(1, &["no longer plays as recorded", "rng 1"]);
-}
-
-#[test]
-fn a_catalog_field_that_an_older_release_lacked_takes_todays_figure() {
-    let (pack, mut recording) = recorded();
-    recording["catalog"]["tables"].as_object_mut().unwrap().remove("affinity").unwrap();
-    for monster in recording["catalog"]["monsters"].as_object_mut().unwrap().values_mut() {
-        monster.as_object_mut().unwrap().remove("speed").unwrap();
-    }
-    pack.write(FILE, recording.to_string());
-    replay(&pack, &[]).ok();
-}
-
-#[test]
 fn a_bad_replay_is_refused_by_name() {
     let (pack, recording) = recorded();
     let altered = |pointer: &str, value: Value| {
@@ -110,10 +66,9 @@ fn a_bad_replay_is_refused_by_name() {
         altered.to_string()
     };
     for (text, cause) in [
-        (altered("/version", json!(3)), "version 3"),
-        (recording.to_string()[..5000].to_owned(), "damaged"),
-        (altered("/catalog/tables/exp_divisors", json!([])), "exp_divisors"),
-        (altered("/seed", json!("one")), "damaged"),
+        (altered("/version", json!(4)), "version is 4"),
+        (recording.to_string()[..2000].to_owned(), "damaged"),
+        (altered("/seed", json!("one")), "damaged: seed"),
         ("[1, 2]".to_owned(), "not a replay"),
     ] {
         pack.write(FILE, text);
@@ -142,7 +97,7 @@ fn recording_replaces_only_a_replay() {
 #[test]
 fn a_mutated_replay_gives_an_error_or_a_fight() {
     let (pack, recording) = recorded();
-    let parts = ["", "/history/entries", "/history", "/opening", "/catalog", "/catalog/monsters/10", "/catalog/heroes"];
+    let parts = ["", "/history/entries", "/history", "/opening", "/events", "/main", "/opening/party"];
     let mut played = 0;
     for seed in 0..140 {
         let mut mutated = recording.clone();
@@ -153,4 +108,86 @@ fn a_mutated_replay_gives_an_error_or_a_fight() {
         played += usize::from(!ran.stdout.is_empty());
     }
     assert!((20..130).contains(&played), "{played} of the mutants played");
+}
+
+fn events_in(recording: &Value) -> Vec<Value> {
+    recording["events"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_replay_holds_every_event_and_no_catalog_that_its_fight_does_not_read() {
+    let pack = Pack::scripted(DUEL).file("figures.toml", "[monsters.10]\nspeed = 200\n");
+    for (fight, has_catalog) in [("bout", false), ("Gimard", true)] {
+        let played = pack.run("fight", &[fight, "--record", FILE, "--catalog", "figures.toml", "--json"]).ok();
+        let recording: Value = serde_json::from_str(&read(&pack)).unwrap();
+        assert_eq!(events_in(&recording), played.json());
+        assert_eq!(recording["catalog"].is_string(), has_catalog);
+    }
+}
+
+#[test]
+fn verifying_compares_every_field_and_still_shows_the_stored_events() {
+    let (pack, mut recording) = recorded();
+    recording["events"][0]["max_hp"] = json!(1);
+    pack.write(FILE, recording.to_string());
+    let ran = replay(&pack, &["--json"]).fails(1, &["no longer plays as recorded", "max_hp 1"]);
+    assert_eq!(ran.json(), events_in(&recording));
+}
+
+#[test]
+fn a_replay_of_other_rules_is_watched_though_its_packs_no_longer_load() {
+    let (pack, mut recording) = recorded();
+    recording["rules"] = json!(99);
+    recording["main"]["files"]["scripts/boss.lua"] = json!("no_longer_allowed()");
+    pack.write(FILE, recording.to_string());
+    let watched = replay(&pack, &["--json"]).fails(0, &["recorded under rules 99", "not verified"]);
+    assert_eq!(watched.json(), events_in(&recording));
+    replay(&pack, &["--try"]).fails(1, &["no_longer_allowed"]);
+
+    let prompt = Ran::of(binary(["repl", FILE]).current_dir(pack.path()), "").ok();
+    assert!(prompt.stdout.contains("Victory") && prompt.stdout.contains("cannot begin"), "{}", prompt.stdout);
+}
+
+#[test]
+fn orders_that_play_the_same_under_other_rules_are_not_called_verified() {
+    let (pack, mut recording) = recorded();
+    recording["rules"] = json!(1);
+    pack.write(FILE, recording.to_string());
+    let tried = replay(&pack, &["--try"]).fails(0, &["not verified", "give the same"]);
+    assert!(!tried.stderr.contains("verified:"), "{}", tried.stderr);
+}
+
+#[test]
+fn extracted_packs_play_the_recorded_fight_and_replace_nothing() {
+    let pack = Pack::scripted(BOSS).file("figures.toml", "[monsters.10]\nspeed = 200\n");
+    pack.run("fight", &["dummy", "--record", FILE, "--catalog", "figures.toml", "--set", "monsters.dummy.hp=900"]).ok();
+    let command = replay(&pack, &["--extract", "out"]).ok().stdout;
+    assert_eq!(std::fs::read_to_string(pack.path().join("out/test/scripts/boss.lua")).unwrap(), BOSS);
+    Ran::of(binary(command.split_whitespace().skip(1)).current_dir(pack.path()), "").fails(0, &["verified"]);
+    replay(&pack, &["--extract", "out"]).fails(1, &["already exists"]);
+}
+
+#[test]
+fn extracting_writes_nothing_outside_its_folder() {
+    let (pack, recording) = recorded();
+    for (label, path) in [("test", "../../escaped.lua"), ("..", "escaped.lua"), ("", "escaped.lua")] {
+        let mut forged = recording.clone();
+        forged["main"]["label"] = json!(label);
+        forged["main"]["files"][path] = json!("");
+        pack.write(FILE, forged.to_string());
+        replay(&pack, &["--extract", "out"]).fails(1, &["not a path in a pack"]);
+        assert!(!pack.path().join("out").exists() && !pack.path().join("escaped.lua").exists());
+    }
+}
+
+#[test]
+fn a_recordings_sets_hold_through_a_reload_and_beside_other_sets() {
+    let pack = Pack::scripted(BOSS);
+    pack.run("fight", &["dummy", "--record", FILE, "--set", "monsters.dummy.hp=900"]).ok();
+    let reloaded = piped(&pack, &["--replay", FILE], ":reload\n:start\n:reload\nprint(dummy.max_hp)").ok();
+    assert_eq!(reloaded.stdout.matches("Every event so far is the same").count(), 2, "{}", reloaded.stdout);
+    assert!(reloaded.stdout.ends_with("900\n") && reloaded.stderr.contains("keeps the recording's --set"));
+
+    replay(&pack, &["--against", ".", "--set", "monsters.dummy.name=Dummy"]).ok();
+    replay(&pack, &["--against", ".", "--set", "monsters.dummy.hp=901"]).fails(1, &["now: Dummy arrives with 901 HP"]);
 }

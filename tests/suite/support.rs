@@ -120,8 +120,10 @@ impl Ran {
     }
 }
 
+/// The binary of this build or, so that slow tests can run a release build, the one that `BOSSWRIGHT` names.
 pub fn binary(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_bosswright"));
+    let program = std::env::var_os("BOSSWRIGHT").unwrap_or(env!("CARGO_BIN_EXE_bosswright").into());
+    let mut command = Command::new(program);
     command.args(arguments).env_remove("CLICOLOR_FORCE").env_remove("BOSSWRIGHT_CATALOG");
     command
 }

@@ -39,30 +39,56 @@ fn remarks(actor: &ActorStatus) -> Vec<String> {
     if actor.fled || actor.hp == 0 {
         return vec![if actor.fled { "fled" } else { "down" }.to_owned()];
     }
-    let mut remarks = Vec::from_iter((actor.max_mp > 0).then(|| format!("MP {}/{}", actor.mp, actor.max_mp)));
-    remarks.extend(actor.pools.iter().map(|(name, value)| format!("{} {value}", name.to_uppercase())));
-    let phase_name = actor.phase_name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-    remarks.extend((actor.phase > 0).then(|| format!("phase {}{phase_name}", actor.phase)));
-    remarks.extend((!actor.targetable).then(|| "untargetable".to_owned()));
-    remarks.extend(actor.charging.iter().map(|action| format!("charging {action}")));
-    remarks.extend(actor.order.iter().map(|action| format!("ordered: {action}")));
-    remarks.extend(actor.statuses.iter().map(|status| match status.left {
-        Some(rounds) => format!("{} ({})", status.name, counted(rounds, "round")),
-        None => status.name.clone(),
-    }));
-    remarks.extend(actor.labels.iter().map(|(key, text)| format!("[{key}: {text}]")));
+    let mut remarks = Vec::new();
+    if actor.max_mp > 0 {
+        remarks.push(format!("MP {}/{}", actor.mp, actor.max_mp));
+    }
+    for (name, value) in &actor.pools {
+        remarks.push(format!("{} {value}", name.to_uppercase()));
+    }
+    match (actor.phase, &actor.phase_name) {
+        (0, _) => {}
+        (phase, Some(name)) => remarks.push(format!("phase {phase} ({name})")),
+        (phase, None) => remarks.push(format!("phase {phase}")),
+    }
+    if !actor.targetable {
+        remarks.push("untargetable".to_owned());
+    }
+    if let Some(action) = &actor.charging {
+        remarks.push(format!("charging {action}"));
+    }
+    if let Some(action) = &actor.order {
+        remarks.push(format!("ordered: {action}"));
+    }
+    for status in &actor.statuses {
+        match status.left {
+            Some(rounds) => remarks.push(format!("{} ({})", status.name, counted(rounds, "round"))),
+            None => remarks.push(status.name.clone()),
+        }
+    }
+    for (key, text) in &actor.labels {
+        remarks.push(format!("[{key}: {text}]"));
+    }
     remarks
+}
+
+/// Prints each line after `indent` spaces.
+pub(super) fn print_lines(lines: &[String], indent: usize, terminal: &mut Terminal) -> Done {
+    for line in lines {
+        terminal.line(format_args!("{:indent$}{line}", ""))?;
+    }
+    Ok(())
 }
 
 pub(super) fn status(status: &Status, terminal: &mut Terminal) -> Done {
     let level = status.level.map(|level| format!(", level {level}")).unwrap_or_default();
-    let clock = Some(status.clock_ms).filter(|ms| *ms > 0).map(|ms| format!(", {:.1}s", ms as f64 / 1000.0));
-    terminal
-        .styled(BOLD, format_args!("{}{level}, seed {}{}", status.title, status.seed, clock.unwrap_or_default()))?;
+    let clock = if status.clock_ms > 0 { format!(", {:.1}s", status.clock_ms as f64 / 1000.0) } else { String::new() };
+    terminal.styled(BOLD, format_args!("{}{level}, seed {}{clock}", status.title, status.seed))?;
     let width = column_width(status.actors.iter().map(|actor| &actor.id));
     let (party, monsters): (Vec<_>, Vec<_>) = status.actors.iter().partition(|actor| actor.side == "party");
     for actor in monsters.into_iter().chain(party) {
-        let colour = match actor.hp.saturating_mul(4) / actor.max_hp.max(1) {
+        let quarters_left = actor.hp.saturating_mul(4) / actor.max_hp.max(1);
+        let colour = match quarters_left {
             ..=0 => RED,
             1 => YELLOW,
             _ => GREEN,
@@ -75,18 +101,21 @@ pub(super) fn status(status: &Status, terminal: &mut Terminal) -> Done {
             terminal.styled(DIM, format_args!("    cooling for {turns}: {}", cooling.name))?;
         }
     }
-    status.lines.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))
+    print_lines(&status.lines, 2, terminal)
 }
 
 /// What a listed order says beyond its kind and name, in brackets.
 fn details(order: &Value) -> String {
-    let idle = [order["name"].clone(), json!(true), json!([]), json!({})];
-    let fields = order.as_object().into_iter().flatten();
-    let telling =
-        fields.filter(|(key, value)| *key != "kind" && !idle.contains(value) && (*key != "cost" || **value != 0));
-    let parts: Vec<String> = telling
-        .map(|(key, value)| format!("{key} {}", if value.is_object() { literal(value) } else { words(value) }))
-        .collect();
+    let uninformative = [order["name"].clone(), json!(true), json!([]), json!({})];
+    let mut parts = Vec::new();
+    for (key, value) in order.as_object().into_iter().flatten() {
+        let is_free = key == "cost" && *value == 0;
+        if key == "kind" || is_free || uninformative.contains(value) {
+            continue;
+        }
+        let shown = if value.is_object() { literal(value) } else { words(value) };
+        parts.push(format!("{key} {shown}"));
+    }
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }
 
@@ -104,12 +133,12 @@ pub(super) fn orders(actor: &str, orders: &[Value], terminal: &mut Terminal) -> 
 pub(super) fn why(explanation: &Explanation, narrator: &Narrator, terminal: &mut Terminal) -> Done {
     let action = explanation.action.as_ref().map(|action| format!(", {}", narrator.sentence(action).2));
     terminal.styled(BOLD, format_args!("Round {}{}", explanation.round, action.unwrap_or_default()))?;
-    explanation.reasons.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))?;
+    print_lines(&explanation.reasons, 2, terminal)?;
     for hit in &explanation.hits {
         terminal.line(format_args!("  {}", narrator.sentence(&hit.hit).2))?;
-        hit.reasons.iter().try_for_each(|line| terminal.line(format_args!("    {line}")))?;
+        print_lines(&hit.reasons, 4, terminal)?;
     }
-    explanation.misses.iter().try_for_each(|line| terminal.line(format_args!("  {line}")))
+    print_lines(&explanation.misses, 2, terminal)
 }
 
 pub(super) fn odds(odds: &Odds, terminal: &mut Terminal) -> Done {
@@ -135,15 +164,17 @@ pub(super) fn hint(hint: &Hint, terminal: &mut Terminal) -> Done {
         }
         None => {
             terminal.line("  This is auto-play's order, since none of the expert's rules applies:")?;
-            hint.rules.iter().try_for_each(|rule| terminal.line(format_args!("    {rule}")))
+            print_lines(&hint.rules, 4, terminal)
         }
     }
 }
 
 pub(super) fn test(result: &TestResult, terminal: &mut Terminal) -> Done {
-    result.output.iter().try_for_each(|line| terminal.line(line))?;
+    print_lines(&result.output, 0, terminal)?;
     let (style, verdict) = if result.passed { (GREEN, "passes") } else { (RED, "fails") };
     terminal.styled(style, format_args!("The test `{}` {verdict}.", result.test))?;
-    result.error.iter().for_each(|fault| terminal.report(fault));
+    if let Some(fault) = &result.error {
+        terminal.report(fault);
+    }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::text;
 #[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 pub(super) enum Line {
     Ask(Request),
-    /// Only this text, in answer.
+    /// Text to print, with no request.
     Say(String),
     Help,
     Quit,
@@ -20,7 +20,7 @@ pub(super) enum Line {
 
 use Line::Ask;
 
-/// It is given the rest of the line.
+/// Turns the rest of a command's line into what the line asks for.
 type Parser = fn(&mut Session, &str) -> Result<Line, Error>;
 
 /// A name, its arguments and what it does.
@@ -81,8 +81,7 @@ const GROUPS: [(&str, &[Command]); 5] = [
     ("Files and the prompt", &[
         ("record", "FILE", "save a replay", |_, text| Ok(Ask(Request::Record { file: file(text)? }))),
         ("open", "FILE [ROUND]", "open a replay, at its end or at a round", open),
-        ("save", "[FILE]", "write the finished fight's campaign to --save, or to FILE",
-            |_, text| Ok(Ask(Request::Save { file: (!text.is_empty()).then(|| file(text)).transpose()? }))),
+        ("save", "[FILE]", "write the finished fight's campaign to --save, or to FILE", save),
         ("export-test", "NAME|FILE.lua", "save the history as a pack test",
             |_, text| Ok(Ask(Request::ExportTest { file: file(text)? }))),
         ("help", "", "show this", |_, _| Ok(Line::Help)),
@@ -108,18 +107,24 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 /// The command that a line without its `:` names, in full or by a prefix that only it has, and the rest of the line.
 pub(super) fn find(line: &str) -> Result<(Parser, &str), String> {
     let (typed, rest) = first_word(line);
-    let begun: Vec<&Command> = all().filter(|(name, ..)| name.starts_with(typed)).collect();
-    match (begun.iter().find(|(name, ..)| *name == typed), &begun[..]) {
-        (Some((name, "", ..)), _) | (None, [(name, "", ..)]) if !rest.is_empty() => {
-            Err(format!("`:{name}` takes nothing after it"))
-        }
-        (Some((.., parser)), _) | (None, [(.., parser)]) => Ok((*parser, rest)),
-        (None, []) if text::nearest(typed, names()).is_none() => {
-            Err(format!("unknown command `:{typed}`; see `:help`"))
-        }
-        (None, []) => Err(text::unknown("command", &format!(":{typed}"), names().map(|name| format!(":{name}")))),
-        (None, several) => {
-            let names: Vec<&str> = several.iter().map(|(name, ..)| *name).collect();
+    let (name, arguments, _, parser) = command_named(typed)?;
+    if arguments.is_empty() && !rest.is_empty() {
+        return Err(format!("`:{name}` takes nothing after it"));
+    }
+    Ok((*parser, rest))
+}
+
+fn command_named(typed: &str) -> Result<&'static Command, String> {
+    if let Some(exact) = all().find(|(name, ..)| *name == typed) {
+        return Ok(exact);
+    }
+    let with_prefix: Vec<&Command> = all().filter(|(name, ..)| name.starts_with(typed)).collect();
+    match with_prefix[..] {
+        [only] => Ok(only),
+        [] if text::nearest(typed, names()).is_none() => Err(format!("unknown command `:{typed}`; see `:help`")),
+        [] => Err(text::unknown("command", &format!(":{typed}"), names().map(|name| format!(":{name}")))),
+        _ => {
+            let names: Vec<&str> = with_prefix.iter().map(|(name, ..)| *name).collect();
             Err(format!("`:{typed}` could be :{}", names.join(", :")))
         }
     }
@@ -148,7 +153,7 @@ struct StartLine {
 fn start(session: &mut Session, text: &str) -> Result<Line, Error> {
     let line: Option<StartLine> = clap::Parser::try_parse_from(text.split_whitespace()).ok();
     let line = line.ok_or_else(|| Error::usage("write `:start FIGHT [--level 1..99] [--seed N]`"))?;
-    let fight = (!line.fight.is_empty()).then(|| unquoted(&line.fight.join(" ")).to_owned());
+    let fight = if line.fight.is_empty() { None } else { Some(unquoted(&line.fight.join(" ")).to_owned()) };
     if fight.is_none() && session.position().is_none() {
         let fights = session.game().world().fight_names();
         let listed = if fights.is_empty() { String::new() } else { format!("{}, or ", fights.join(", ")) };
@@ -183,11 +188,19 @@ fn why(session: &mut Session, text: &str) -> Result<Line, Error> {
 }
 
 fn list(_: &mut Session, kind: &str) -> Result<Line, Error> {
-    Ok(Ask(Request::List { kind: (!kind.is_empty()).then(|| kind.parse()).transpose()? }))
+    let kind = if kind.is_empty() { None } else { Some(kind.parse()?) };
+    Ok(Ask(Request::List { kind }))
+}
+
+fn save(_: &mut Session, text: &str) -> Result<Line, Error> {
+    let file = if text.is_empty() { None } else { Some(file(text)?) };
+    Ok(Ask(Request::Save { file }))
 }
 
 fn open(_: &mut Session, text: &str) -> Result<Line, Error> {
     let (front, word) = last_word(text);
-    let round = word.parse().ok().filter(|_| !front.is_empty());
-    Ok(Ask(Request::Open { file: file(if round.is_some() { front } else { text })?, round }))
+    match word.parse() {
+        Ok(round) if !front.is_empty() => Ok(Ask(Request::Open { file: file(front)?, round: Some(round) })),
+        _ => Ok(Ask(Request::Open { file: file(text)?, round: None })),
+    }
 }

@@ -8,6 +8,7 @@ use rustyline::highlight::Highlighter;
 use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
+use serde_json::Value;
 
 use super::commands;
 use super::orders::{hero_and_rest, legal_orders};
@@ -52,10 +53,19 @@ fn tail(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[text.trim_end_matches(belongs).len()..]
 }
 
+/// What the user would type after `:KEY` to give a listed order.
+fn typed_name<'a>(order: &'a Value, key: &str) -> Option<&'a str> {
+    let value = order.get(key)?;
+    let name = order["name"].as_str()?;
+    // Arrows that make several arts, or none, have no name to type.
+    let goes_by_name = if key == "arts" { name != "Attack" && !name.contains(" + ") } else { !value.is_string() };
+    if goes_by_name { Some(name) } else { value.as_str() }
+}
+
 impl Prompt {
     /// The end of `typed` that is being completed, and the names that could stand there.
     fn candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
-        let Some(line) = typed.strip_prefix(':').filter(|_| !self.is_continuing()) else {
+        let Some(line) = self.command_in(typed) else {
             return self.lua_candidates(typed);
         };
         let Some((command, rest)) = line.split_once(' ') else {
@@ -82,7 +92,9 @@ impl Prompt {
         let names_hero = after_hero.len() != rest.len() && rest.contains(' ');
         let begun = if names_hero { rest[first_word(rest).0.len()..].trim_start() } else { rest };
         let mut names = self.order_names(&hero, &[key]);
-        names.extend(if begun == word && !names_hero { self.heroes() } else { Vec::new() });
+        if begun == word && !names_hero {
+            names.extend(self.heroes());
+        }
         if names.iter().any(|name| begins(name, begun)) { (begun, names) } else { (word, self.ids()) }
     }
 
@@ -97,19 +109,16 @@ impl Prompt {
     /// What may follow each of `keys` in a legal order of `hero`.
     fn order_names(&mut self, hero: &str, keys: &[&str]) -> Vec<String> {
         let orders = legal_orders(&mut self.session, hero).unwrap_or_default();
-        let pairs = orders.iter().flat_map(|order| keys.iter().map(move |key| (*key, order)));
-        let names = pairs.filter_map(|(key, order)| {
-            let (value, name) = (order.get(key)?, order["name"].as_str()?);
-            // A string of several arts, or of none, has no name to type.
-            let is_typeable =
-                if key == "arts" { name != "Attack" && !name.contains(" + ") } else { !value.is_string() };
-            if is_typeable { Some(name) } else { value.as_str() }
-        });
-        names.map(str::to_owned).collect()
+        let mut names = Vec::new();
+        for order in &orders {
+            names.extend(keys.iter().filter_map(|key| typed_name(order, key)).map(str::to_owned));
+        }
+        names
     }
 
     fn lua_candidates<'a>(&mut self, typed: &'a str) -> (&'a str, Vec<String>) {
-        if typed.matches('"').count() % 2 == 1 {
+        let is_inside_string = typed.matches('"').count() % 2 == 1;
+        if is_inside_string {
             let heroes = self.heroes();
             let things = heroes.iter().flat_map(|hero| self.order_names(hero, &["arts", "spell", "skill", "item"]));
             return (tail(typed, |c| c != '"'), [things.collect(), self.ids()].concat());

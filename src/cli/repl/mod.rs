@@ -78,11 +78,11 @@ impl Repl {
         let replay = if is_replay { Some(&self.pack.pack) } else { self.replay.as_ref() };
         if is_replay && (self.fight.is_some() || self.test.is_some() || self.replay.is_some() || self.save.is_some()) {
             return Err(Error::usage("a replay holds its own fight; name a pack's folder to play another").into());
-        } else if self.round.is_some() && replay.is_none() {
+        }
+        if self.round.is_some() && replay.is_none() {
             return Err(Error::usage("--round goes with a replay").into());
         }
-        let mut session =
-            if is_replay { Session::over_replay(&self.pack.pack) } else { Session::new(self.pack.loader()) }?;
+        let mut session = if is_replay { Session::without_packs()? } else { Session::new(self.pack.loader())? };
         session.defaults = self.play.defaults(self.level.level);
         session.defaults.save = self.save.map(|file| (file, self.rest));
         let first = match (replay, self.test, self.fight) {
@@ -91,7 +91,9 @@ impl Repl {
             (.., fight) => fight.map(|fight| Request::Start(Start { hold: true, ..Start::new(fight) })),
         };
         let mut prompt = Prompt::new(session);
-        first.map_or(Ok(()), |request| prompt.ask(request, terminal))?;
+        if let Some(request) = first {
+            prompt.ask(request, terminal)?;
+        }
         Ok(prompt)
     }
 }
@@ -100,12 +102,15 @@ impl Repl {
 fn read_piped(mut prompt: Prompt, terminal: &mut Terminal) -> Done {
     let mut unread = 0;
     for line in io::stdin().lock().split(b'\n') {
-        unread += usize::from(terminal.is_closed());
+        if terminal.is_closed() {
+            unread += 1;
+        }
         if unread > MAX_UNREAD_LINES {
             return Err(Diagnostic::error("nothing reads the results, so the rest of the input was not run").into());
         }
         let line = line.map_err(|error| Diagnostic::error(format!("cannot read the input: {error}")))?;
-        if prompt.take_line(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0, terminal)? == Flow::Quit {
+        let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
+        if prompt.take_line(&line, terminal)? == Flow::Quit {
             break;
         }
     }
@@ -126,19 +131,25 @@ fn converse(prompt: Prompt, terminal: &mut Terminal) -> Done {
     editor.set_helper(Some(Completion(Rc::clone(&prompt))));
     // Past lines are a convenience: the prompt works as well where they cannot be kept.
     let past_lines = past_lines_file();
-    _ = past_lines.as_ref().map(|file| editor.load_history(file));
+    if let Some(file) = &past_lines {
+        _ = editor.load_history(file);
+    }
     terminal.styled(DIM, "Type Lua, or :help for the commands. Tab completes; Ctrl-D leaves.")?;
     loop {
         terminal.flush()?;
         let marker = if prompt.borrow().is_continuing() { ". " } else { "> " };
         match editor.readline(marker) {
             Ok(line) => {
-                _ = past_lines.as_ref().map(|file| editor.append_history(file));
+                if let Some(file) = &past_lines {
+                    _ = editor.append_history(file);
+                }
                 if prompt.borrow_mut().take_pasted(&line, terminal)? == Flow::Quit {
                     return Ok(());
                 }
             }
-            Err(ReadlineError::Interrupted) => drop(prompt.borrow_mut().abandon_input()),
+            Err(ReadlineError::Interrupted) => {
+                prompt.borrow_mut().abandon_input();
+            }
             Err(ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(broken(&error).into()),
         }

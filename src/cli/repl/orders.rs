@@ -18,7 +18,8 @@ pub(super) fn actor_named(roster: &[Participant], words: &str) -> Option<String>
 
 /// Splits the hero from the front of `[HERO] ...`.
 pub(super) fn hero_and_rest<'a>(session: &Session, text: &'a str) -> Result<(String, &'a str), Error> {
-    let (roster, (word, rest)) = (session.roster(), first_word(text));
+    let roster = session.roster();
+    let (word, rest) = first_word(text);
     let is_hero = |id: &String| roster.iter().any(|actor| actor.id == *id && actor.is_hero);
     match (actor_named(&roster, word).filter(is_hero), session.position().and_then(|position| position.awaiting)) {
         (Some(hero), _) => Ok((hero, rest)),
@@ -31,9 +32,12 @@ pub(super) fn hero_and_rest<'a>(session: &Session, text: &'a str) -> Result<(Str
 
 /// Splits the target from the end of `NAME [[on] TARGET]`. A lone word is the name, as a spell may share a monster's.
 fn name_and_target<'a>(roster: &[Participant], text: &'a str) -> (&'a str, Option<String>) {
-    let mut splits = text.match_indices(' ').map(|(at, _)| text.split_at(at));
-    if let Some((front, target)) = splits.find_map(|(front, back)| Some((front, actor_named(roster, back.trim())?))) {
-        return (front.strip_suffix(" on").unwrap_or(front).trim(), Some(target));
+    for (space, _) in text.match_indices(' ') {
+        let (front, back) = text.split_at(space);
+        if let Some(target) = actor_named(roster, back.trim()) {
+            let name = front.strip_suffix(" on").unwrap_or(front).trim();
+            return (name, Some(target));
+        }
     }
     let (front, word) = last_word(text);
     let is_rule = TargetRule::named(word).is_ok();
@@ -47,7 +51,10 @@ fn name_and_target<'a>(roster: &[Participant], text: &'a str) -> (&'a str, Optio
 /// The whole of `[on] TARGET`, if there is one.
 fn lone_target(roster: &[Participant], text: &str) -> Option<String> {
     let word = text.strip_prefix("on ").unwrap_or(text).trim();
-    actor_named(roster, word).or_else(|| Some(word.to_owned()).filter(|word| !word.is_empty()))
+    if word.is_empty() {
+        return None;
+    }
+    Some(actor_named(roster, word).unwrap_or_else(|| word.to_owned()))
 }
 
 fn order(hero: String, mut action: Value, target: Option<String>) -> Request {
@@ -63,19 +70,26 @@ pub(super) fn legal_orders(session: &mut Session, hero: &str) -> Result<Vec<Valu
 }
 
 pub(super) fn list(session: &Session, text: &str) -> Result<Request, Error> {
-    let named = lone_target(&session.roster(), text);
-    Ok(Request::Orders { actor: Some(named.map_or_else(|| hero_and_rest(session, "").map(|(hero, _)| hero), Ok)?) })
+    let actor = match lone_target(&session.roster(), text) {
+        Some(named) => named,
+        None => hero_and_rest(session, "")?.0,
+    };
+    Ok(Request::Orders { actor: Some(actor) })
 }
 
 /// An order by its number in the list, or as a Lua table.
 pub(super) fn any(session: &mut Session, text: &str) -> Result<Request, Error> {
-    let (roster, (hero, rest)) = (session.roster(), hero_and_rest(session, text)?);
+    let roster = session.roster();
+    let (hero, rest) = hero_and_rest(session, text)?;
     if rest.starts_with('{') {
         let end = rest.rfind('}').ok_or_else(|| Error::usage("the action table is unfinished"))?;
         let (table, target) = rest.split_at(end + 1);
-        let aim = lone_target(&roster, target.trim()).map(|target| format!("action.target = {}", quoted(&target)));
-        let (aim, hero) = (aim.unwrap_or_default(), quoted(&hero));
-        return Ok(Request::Eval { lua: format!("local action = {table}\n{aim}\nfight:order({hero}, action)") });
+        let aim = match lone_target(&roster, target.trim()) {
+            Some(target) => format!("action.target = {}", quoted(&target)),
+            None => String::new(),
+        };
+        let lua = format!("local action = {table}\n{aim}\nfight:order({}, action)", quoted(&hero));
+        return Ok(Request::Eval { lua });
     }
     let (place, target) = first_word(rest);
     let place: usize = number(place)

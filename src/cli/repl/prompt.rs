@@ -34,6 +34,11 @@ impl Prompt {
         Prompt { session, unfinished: String::new(), has_failed: false }
     }
 
+    /// A line without its `:`, if it is a command. In the middle of a Lua statement no line is.
+    pub(super) fn command_in<'a>(&self, line: &'a str) -> Option<&'a str> {
+        if self.is_continuing() { None } else { line.strip_prefix(':') }
+    }
+
     pub(super) fn is_continuing(&self) -> bool {
         !self.unfinished.is_empty()
     }
@@ -55,7 +60,7 @@ impl Prompt {
 
     /// Runs one line and reports any fault in it. It fails only when the results cannot be written.
     pub(super) fn take_line(&mut self, line: &str, terminal: &mut Terminal) -> Result<Flow, Failure> {
-        let done = match line.trim().strip_prefix(':').filter(|_| !self.is_continuing()) {
+        let done = match self.command_in(line.trim()) {
             None => self.run_lua(line.trim_end_matches('\r'), terminal),
             Some(typed) => {
                 let found = commands::find(typed).map_err(Error::usage);
@@ -103,14 +108,18 @@ impl Prompt {
     }
 
     fn tell(&mut self, request: &Request, reply: Reply, terminal: &mut Terminal) -> Done {
-        reply.printed.iter().try_for_each(|line| terminal.line(line))?;
+        answers::print_lines(&reply.printed, 0, terminal)?;
         if reply.answer.is_err() && *request == (Request::Reload {}) {
             terminal.note("the fight and its code stay as they were, because of this:");
         }
         let mut narrator = Narrator::knowing(self.session.roster());
         self.tell_answer(request, &reply.answer?, &mut narrator, terminal)?;
-        reply.notes.iter().chain(&reply.debug_output).for_each(|note| terminal.note(note));
+        for note in reply.notes.iter().chain(&reply.debug_output) {
+            terminal.note(note);
+        }
         match request {
+            // A replay that can only be watched opens no fight.
+            Request::Open { .. } if !reply.changed => return Ok(()),
             Request::Open { .. } | Request::OpenTest { .. } => return self.ask(Request::Status {}, terminal),
             Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
             _ if reply.changed => narrator.tell_events(&without_hud(&reply.events), terminal)?,
@@ -128,22 +137,16 @@ impl Prompt {
     ) -> Done {
         match (request, answer) {
             (Request::Start(_), _) => {
-                self.session.assumptions().iter().for_each(|note| terminal.note(format_args!("note: {note}")));
+                for note in self.session.assumptions() {
+                    terminal.note(format_args!("note: {note}"));
+                }
             }
             (Request::Orders { actor }, Answer::Orders(orders)) => {
                 answers::orders(actor.as_deref().unwrap_or_default(), orders, terminal)?;
             }
-            (Request::Reload {}, Answer::Replayed(Replayed { difference, stopped })) => {
-                let lines = narrator.departures(difference.as_ref(), None).join("\n");
-                let same = if lines.is_empty() { "Every event so far is the same." } else { "" };
-                terminal.line(format_args!("Reloaded. {lines}{same}"))?;
-                stopped.iter().try_for_each(|reason| terminal.styled(YELLOW, reason))?;
-            }
+            (Request::Reload {}, Answer::Replayed(replayed)) => tell_reload(replayed, narrator, terminal)?,
             (Request::Reload {}, _) => terminal.line("Reloaded.")?,
-            (_, Answer::Replayed(replayed)) if *replayed != Replayed::default() => {
-                let lines = narrator.departures(replayed.difference.as_ref(), replayed.stopped.as_deref()).join("\n");
-                terminal.report(&Diagnostic::warning(format!("the replay no longer plays as recorded\n{lines}")));
-            }
+            (_, Answer::Replayed(replayed)) => tell_opened_replay(replayed, narrator, terminal)?,
             (Request::Record { .. }, Answer::Written(written)) => {
                 note_recording(&written.file, written.replaced, false, terminal);
             }
@@ -157,17 +160,56 @@ impl Prompt {
             (_, Answer::Values(None)) => return Err(Error::usage("the action table is unfinished").into()),
             (_, Answer::Values(Some(values))) if !values.is_empty() => terminal.line(values.join("\t"))?,
             (_, Answer::Status(status)) => answers::status(status, terminal)?,
-            (_, Answer::Why(found)) => found.iter().try_for_each(|it| answers::why(it, narrator, terminal))?,
+            (_, Answer::Why(found)) => {
+                for explanation in found {
+                    answers::why(explanation, narrator, terminal)?;
+                }
+            }
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
             (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
             (_, Answer::Log(events)) => narrator.tell_events(&without_hud(events), terminal)?,
-            (_, Answer::History(lines)) => lines.iter().try_for_each(|line| terminal.line(line))?,
+            (_, Answer::History(lines)) => answers::print_lines(lines, 0, terminal)?,
             (_, Answer::List(rows)) => list::print(rows, terminal)?,
             (_, Answer::Show(cards)) => show::print(cards, terminal)?,
-            (_, Answer::Tests(results)) => results.iter().try_for_each(|result| answers::test(result, terminal))?,
+            (_, Answer::Tests(results)) => {
+                for result in results {
+                    answers::test(result, terminal)?;
+                }
+            }
             _ => {}
         }
         Ok(())
+    }
+}
+
+fn tell_reload(replayed: &Replayed, narrator: &Narrator, terminal: &mut Terminal) -> Done {
+    let departures = narrator.departures(replayed.difference.as_ref(), None);
+    if departures.is_empty() {
+        terminal.line("Reloaded. Every event so far is the same.")?;
+    } else {
+        terminal.line(format_args!("Reloaded. {}", departures.join("\n")))?;
+    }
+    if let Some(reason) = &replayed.stopped {
+        terminal.styled(YELLOW, reason)?;
+    }
+    Ok(())
+}
+
+/// A replay of other rules is told as it was recorded, and then compared with how its orders fare today.
+fn tell_opened_replay(replayed: &Replayed, narrator: &Narrator, terminal: &mut Terminal) -> Done {
+    let departures = narrator.departures(replayed.difference.as_ref(), replayed.stopped.as_deref()).join("\n");
+    let Some(recorded) = &replayed.recorded else {
+        if !replayed.played_the_same() {
+            terminal.report(&Diagnostic::warning(format!("the replay no longer plays as recorded\n{departures}")));
+        }
+        return Ok(());
+    };
+    Narrator::new(false).tell_events(&recorded.events, terminal)?;
+    terminal.styled(YELLOW, format_args!("That fight was {}.", recorded.note()))?;
+    if replayed.played_the_same() {
+        terminal.line("Its orders give the same events under today's rules.")
+    } else {
+        terminal.line(format_args!("Its orders were tried under today's rules. {departures}"))
     }
 }
 

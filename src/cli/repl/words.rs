@@ -24,7 +24,7 @@ pub(super) fn number<T: FromStr>(text: &str) -> Result<T, Error> {
 
 /// The number that was typed, if anything was.
 pub(super) fn optional<T: FromStr>(text: &str) -> Result<Option<T>, Error> {
-    (!text.is_empty()).then(|| number(text)).transpose()
+    if text.is_empty() { Ok(None) } else { number(text).map(Some) }
 }
 
 pub(super) fn file(text: &str) -> Result<PathBuf, Error> {
@@ -32,5 +32,10 @@ pub(super) fn file(text: &str) -> Result<PathBuf, Error> {
     if name.is_empty() {
         return Err(Error::usage("name a file"));
     }
-    Ok(name.strip_prefix("~/").and_then(|below| Some(std::env::home_dir()?.join(below))).unwrap_or(name.into()))
+    if let Some(below_home) = name.strip_prefix("~/")
+        && let Some(home) = std::env::home_dir()
+    {
+        return Ok(home.join(below_home));
+    }
+    Ok(name.into())
 }

@@ -1,9 +1,22 @@
-//! A recorded fight. It carries everything that the fight was made from, so it plays the same on any machine.
+//! A recorded fight: its whole event log, and everything that the fight was made from.
+//!
+//! ```text
+//! { "format": "bosswright-replay", "version": 3, "rules": 2, "seed": 7,
+//!   "opening": { "fight": "twins", "party": ... },   how the fight began
+//!   "history": { "entries": [...] },                 the orders and edits
+//!   "events": [...],                                 what happened
+//!   "main": { "files": ... }, "sets": [...] }        the packs
+//! ```
+//!
+//! Watching a replay reads `events` and runs no rule. Playing `history` again verifies the replay if its `rules` are
+//! this release's. Under other rules it only shows how the same orders fare today.
 
 mod compare;
+mod extract;
+mod migrate;
 mod opening;
+mod sets;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -11,98 +24,96 @@ use serde_json::Value;
 
 pub use self::compare::Difference;
 pub(crate) use self::opening::OpeningSheet;
-use super::{Arena, ArenaOptions, Error, Fight, FileKind, Game, History, MAX_OUTPUT_BYTES, Output, Sources, Stop};
+pub(crate) use self::sets::path_of_set;
+use super::{
+    Arena, ArenaOptions, BuildGame, CatalogFile, Envelope, Error, Fight, FileFormat, FileKind, Game, History,
+    MAX_OUTPUT_BYTES, Output, Sources, Stop,
+};
+use crate::battle::RULES;
 use crate::pack::limits::{MAX_FILE_BYTES, MEBIBYTE};
 use crate::pack::{Diagnostic, PackFiles, read_text_within};
 
-const FORMAT: &str = "bosswright-replay";
-/// Version 1 has no `revision` and no `modules`.
-const VERSION: u64 = 2;
+const FORMAT: FileFormat = FileFormat {
+    name: "bosswright-replay",
+    noun: "replay",
+    version: 3,
+    how_to_make: "make one with `bosswright fight PACK FIGHT --record FILE`",
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Replay {
     format: String,
+    /// The version of the file that this was read from.
     version: u64,
     /// The release that wrote it.
     release: String,
-    #[serde(default = "first_revision")]
-    pub(crate) revision: u32,
-    pub(crate) seed: u64,
-    pub(crate) opening: OpeningSheet,
+    /// The [`RULES`] of that release.
+    rules: u32,
+    seed: u64,
+    opening: OpeningSheet,
     /// Each `--set`.
     pub(crate) sets: Vec<String>,
-    pub(crate) history: History,
+    history: History,
     /// A script faulted just after the history's end.
     pub(crate) faulted: bool,
-    /// The part of the events that a later release must reproduce.
-    events: Vec<Value>,
+    pub(crate) events: Vec<Value>,
     main: Option<PackFiles>,
     with: Vec<PackFiles>,
-    /// The `bosswright/` Lua modules that the packs required, by path.
-    #[serde(default)]
-    modules: BTreeMap<String, String>,
-    catalog: Value,
+    /// The text of the user's `--catalog` file, if the fight read one. The built-in figures are part of the rules.
+    catalog: Option<String>,
 }
 
-fn first_revision() -> u32 {
-    1
-}
-
-/// What came of playing a replay.
+/// What came of playing a replay's orders.
 pub(crate) struct Playback {
     pub(crate) fight: Fight,
-    /// Why it did not reach the end of the recording.
+    /// Why the fight did not reach the end of the recording.
     pub(crate) stopped: Option<String>,
-    /// The script fault that stopped it, if that is why.
+    /// The script fault that stopped the fight, if one did.
     pub(crate) fault: Option<Error>,
     pub(crate) difference: Option<Difference>,
 }
 
-/// A pack's played files, under its id in place of a path of this machine.
-fn portable(game: &Game, files: &PackFiles) -> PackFiles {
-    let pack = game.world().packs.iter().find(|pack| pack.files.label == files.label);
-    let mut files = PackFiles { label: pack.map_or("pack", |pack| pack.id()).to_owned(), ..files.clone() };
-    files.files.retain(|path, _| !path.starts_with("tests/"));
-    files
-}
-
-/// Whether `text` says that it is a replay, however damaged the rest of it is.
-fn claims_to_be_a_replay(text: &str) -> bool {
-    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(100).collect();
-    opening.starts_with(&format!("{{\"format\":\"{FORMAT}\""))
-}
-
 impl Replay {
-    pub(crate) const KIND: FileKind = FileKind { noun: "a replay", recognises: claims_to_be_a_replay };
+    pub(crate) const KIND: FileKind = FileKind { noun: "a replay", recognises: |text| FORMAT.is_claimed_by(text) };
 
-    /// The fight so far or, after a fault, up to the last point at which it was whole.
+    /// The fight so far or, after a fault, up to just before the fault.
     pub(crate) fn of(fight: &Fight) -> Replay {
-        let (game, history) = (fight.game(), fight.history());
-        let whole = fight.fault().map(|_| fight.arena.replay(fight.seed, &history).0);
+        let game = fight.game();
         let sources = &game.world().sources;
+        let history = fight.history();
+        let faulted = fight.fault().is_some();
+        let events = if faulted {
+            let (before_fault, _) = fight.arena.replay(fight.seed, &history);
+            before_fault.events(0).collect()
+        } else {
+            fight.events(0).collect()
+        };
         Replay {
-            format: FORMAT.to_owned(),
-            version: VERSION,
+            format: FORMAT.name.to_owned(),
+            version: FORMAT.version,
             release: env!("CARGO_PKG_VERSION").to_owned(),
-            revision: crate::battle::RULES,
+            rules: RULES,
             seed: fight.seed,
             opening: OpeningSheet::of(&fight.arena),
             sets: sources.sets.clone(),
             history,
-            faulted: whole.is_some(),
-            events: compare::lasting(whole.as_ref().unwrap_or(fight).events(0)),
+            faulted,
+            events,
             main: sources.main.as_ref().map(|files| portable(game, files)),
             with: sources.with.iter().map(|files| portable(game, files)).collect(),
-            modules: BTreeMap::new(),
-            catalog: sources.catalog.as_ref().map(|file| file.text.as_str()).into(),
+            catalog: catalog_used_by(fight),
         }
     }
 
-    /// `true` if it replaced an older replay.
-    pub(crate) fn write(&self, output: Output) -> Result<bool, Error> {
+    pub(crate) fn to_text(&self) -> Result<String, Error> {
         let text = serde_json::to_string(self).map_err(|error| Diagnostic::error(error.to_string()))?;
-        Ok(output.write(&(text + "\n"))?)
+        Ok(text + "\n")
+    }
+
+    /// Returns `true` if the file replaced an older replay.
+    pub(crate) fn write(&self, output: Output) -> Result<bool, Error> {
+        Ok(output.write(&self.to_text()?)?)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Replay, Error> {
@@ -112,56 +123,76 @@ impl Replay {
 
     /// `shown` names the text in messages.
     pub(crate) fn parse(text: &str, shown: &str) -> Result<Replay, Error> {
-        let damaged = |cause: String| Diagnostic::error(format!("the replay `{shown}` is damaged: {cause}"));
-        let value = match serde_json::from_str::<Value>(text) {
-            Ok(value) if value["format"] == FORMAT => value,
-            Err(error) if claims_to_be_a_replay(text) => return Err(damaged(error.to_string()).into()),
-            _ => {
-                let refusal = Diagnostic::error(format!("`{shown}` is not a replay"));
-                return Err(refusal.help("make one with `bosswright fight PACK FIGHT --record FILE`").into());
+        Replay::from_envelope(FORMAT.parse(text, shown)?, shown)
+    }
+
+    /// Reads a replay that is a part of another file, which `shown` names.
+    pub(crate) fn from_data(data: Value, shown: &str) -> Result<Replay, Error> {
+        Replay::from_envelope(FORMAT.open(data, shown)?, shown)
+    }
+
+    fn from_envelope(envelope: Envelope, shown: &str) -> Result<Replay, Error> {
+        let contents = migrate::to_current_layout(envelope).map_err(|cause| FORMAT.damaged(shown, cause))?;
+        let replay: Replay = FORMAT.decode(contents, shown)?;
+        for (path, text) in replay.packs().flat_map(|pack| &pack.files) {
+            if text.len() > MAX_FILE_BYTES {
+                let cause = format!("`{path}` is over the limit of {} MiB for a file", MAX_FILE_BYTES / MEBIBYTE);
+                return Err(FORMAT.damaged(shown, cause).into());
             }
-        };
-        match value["version"].as_u64() {
-            Some(1..=VERSION) => {}
-            Some(version) if version > VERSION => {
-                let refusal =
-                    format!("`{shown}` is a version {version} replay, and this release reads up to {VERSION}");
-                return Err(Diagnostic::error(refusal).help("update Bosswright").into());
-            }
-            _ => return Err(damaged("it has no version".to_owned()).into()),
         }
-        let replay: Replay = serde_json::from_value(value).map_err(|error| damaged(error.to_string()))?;
         Ok(replay)
     }
 
-    fn sources(&self, build: super::BuildGame) -> Result<Sources, String> {
-        let mut files = self.main.iter().chain(&self.with).flat_map(|pack| &pack.files).chain(&self.modules);
-        if let Some((path, _)) = files.find(|(_, text)| text.len() > MAX_FILE_BYTES) {
-            return Err(format!("`{path}` is over the limit of {} MiB for a file", MAX_FILE_BYTES / MEBIBYTE));
-        }
-        let catalog =
-            self.catalog.as_str().map(|text| super::CatalogFile { label: "catalog".to_owned(), text: text.to_owned() });
-        Ok(Sources { main: self.main.clone(), with: self.with.clone(), sets: self.sets.clone(), catalog, build })
+    /// The number of the rules that the fight was recorded under, unless those are this release's.
+    pub(crate) fn other_rules(&self) -> Option<u32> {
+        if self.rules == RULES { None } else { Some(self.rules) }
     }
 
-    /// The game as it was when the fight was recorded.
-    pub(crate) fn game(&self, build: super::BuildGame) -> Result<Game, Error> {
-        self.sources(build).map_err(Diagnostic::error)?.into_game()
+    /// The packs that the replay carries, the main one first.
+    fn packs(&self) -> impl Iterator<Item = &PackFiles> {
+        self.main.iter().chain(&self.with)
     }
 
-    /// Plays the recorded orders under `game`, and compares the events with the recorded ones.
+    /// Loads the packs that the replay carries.
+    pub(crate) fn game(&self, build: BuildGame) -> Result<Game, Error> {
+        let catalog = self.catalog.clone().map(|text| CatalogFile { label: "the replay's catalog".to_owned(), text });
+        Sources { main: self.main.clone(), with: self.with.clone(), sets: self.sets.clone(), catalog, build }
+            .into_game()
+    }
+
+    /// Plays the recorded orders under `game` as far as they are legal, and compares the events with the recorded ones.
     pub(crate) fn play(&self, game: &Game, options: ArenaOptions) -> Result<Playback, Error> {
-        let (fight, stop) = Arena::new(game, self.opening.resolve(game)?, options)?.replay(self.seed, &self.history);
-        let recorded = compare::lasting(self.events.iter().cloned());
-        let difference = Difference::between(&recorded, &compare::lasting(fight.events(0)));
-        // A fight that faults as it begins has no whole point for its recording to end at.
-        let is_recorded = |stop: &Stop| matches!(stop, Stop::Faulted(_)) && self.faulted && self.history.end.round == 0;
-        let stopped = stop.filter(|stop| !is_recorded(stop)).map(|stop| stop.describe(&self.history, &fight));
+        let arena = Arena::new(game, self.opening.resolve(game)?, options)?;
+        let (fight, stop) = arena.replay(self.seed, &self.history);
+        let played = migrate::as_stored(self.version, fight.events(0));
+        let difference = Difference::between(&self.events, &played);
+        // A fight that faulted as it began was recorded with nothing before its fault, so it meets the fault again.
+        let began_with_fault = self.faulted && self.history.end.round == 0;
+        let stopped = match stop {
+            None => None,
+            Some(Stop::Faulted(_)) if began_with_fault => None,
+            Some(stop) => Some(stop.describe(&self.history, &fight)),
+        };
         Ok(Playback { fault: fight.fault().cloned(), fight, stopped, difference })
     }
+}
 
-    /// How many events verifying compares.
-    pub(crate) fn event_count(&self) -> usize {
-        self.events.len()
+/// A pack's played files, labelled with the pack's id in place of a path of this machine.
+fn portable(game: &Game, files: &PackFiles) -> PackFiles {
+    let pack = game.world().packs.iter().find(|pack| pack.files.label == files.label);
+    let mut files = files.clone();
+    files.label = pack.map_or("pack", |pack| pack.id()).to_owned();
+    files.files.retain(|path, _| !path.starts_with("tests/"));
+    files
+}
+
+/// The text of the user's catalog, unless the fight reads none of it and the packs load without it.
+fn catalog_used_by(fight: &Fight) -> Option<String> {
+    let sources = &fight.game().world().sources;
+    let catalog = sources.catalog.as_ref()?;
+    let loads_without = || Sources { catalog: None, ..sources.clone() }.into_game().is_ok();
+    if fight.system().ruleset_name().is_some() && loads_without() {
+        return None;
     }
+    Some(catalog.text.clone())
 }

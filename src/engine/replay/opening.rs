@@ -34,7 +34,9 @@ impl OpeningSheet {
 
     pub(crate) fn resolve(&self, game: &Game) -> Result<Opening, Error> {
         let world = game.world();
-        if let Some(level) = self.level.filter(|level| !limits::LEVELS.contains(level)) {
+        if let Some(level) = self.level
+            && !limits::LEVELS.contains(&level)
+        {
             return Err(Diagnostic::error(format!("the recorded level, {level}, is not one that exists")).into());
         }
         let lineup = world.find_fight(&self.fight, world.main.as_deref()).map_err(Diagnostic::error)?;
@@ -49,7 +51,11 @@ impl OpeningSheet {
     /// The party that fights in `arena`, unless it is just what its level gives.
     pub(crate) fn unusual_party(arena: &Arena) -> Option<PartySheet> {
         let Opening { fight, campaign, .. } = arena.opening();
+        let party = campaign.party.as_deref()?;
         let usual = arena.game().opening(&Setup::new(fight).level(arena.level()?));
-        campaign.party.as_deref().cloned().filter(|_| !usual.is_ok_and(|usual| usual.campaign.party == campaign.party))
+        if usual.is_ok_and(|usual| usual.campaign.party == campaign.party) {
+            return None;
+        }
+        Some(party.clone())
     }
 }

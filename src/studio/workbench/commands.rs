@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Origin, Workbench};
 use crate::battle::Outcome;
-use crate::engine::{Error, Game, Replay};
+use crate::engine::{Error, Game, Replay, path_of_set};
 use crate::session::{Answer, Request, Session, Start};
 use crate::studio::choice::Choice;
 use crate::studio::edit::{Change, Draft, Editor, Stamps, change_toml, copy_pack, path_inside, set_number};
@@ -20,7 +20,7 @@ const SEEDS_FOR_A_WIN: u64 = 400;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::studio) struct Addressed {
+pub(in crate::studio) struct VersionedCommand {
     /// The version of the state that the user was looking at.
     seen: u64,
     command: Command,
@@ -106,15 +106,15 @@ enum Span {
     Fight,
 }
 
-impl Addressed {
-    pub(super) fn only_looks(&self) -> bool {
+impl VersionedCommand {
+    pub(super) fn is_read_only(&self) -> bool {
         matches!(
             self.command,
             Command::PreviewOrder { .. } | Command::Hint {} | Command::Why { .. } | Command::Replay {}
         )
     }
 
-    /// Whether it would mean something else once another tab or a reload has changed things.
+    /// Whether the command would mean something else once another tab or a reload has changed things.
     fn needs_what_was_seen(&self) -> bool {
         use Command::{HandOver, Next, Order, SaveTest, Undo, UndoEdit, Why};
         matches!(
@@ -127,16 +127,18 @@ impl Addressed {
 /// A name that can only be one file or folder.
 fn plain_name(name: &str) -> Result<&str, Error> {
     let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    let refusal = || Error::usage(format!("a name is 1 to {MAX_NAME_BYTES} letters, digits, `_` and `-`"));
-    Some(name).filter(|name| is_plain && (1..=MAX_NAME_BYTES).contains(&name.len())).ok_or_else(refusal)
+    if !is_plain || !(1..=MAX_NAME_BYTES).contains(&name.len()) {
+        return Err(Error::usage(format!("a name is 1 to {MAX_NAME_BYTES} letters, digits, `_` and `-`")));
+    }
+    Ok(name)
 }
 
 impl Workbench {
-    pub(super) fn carry_out(&mut self, addressed: Addressed) -> Result<Value, Error> {
-        if addressed.needs_what_was_seen() && addressed.seen != self.version {
+    pub(super) fn carry_out(&mut self, versioned: VersionedCommand) -> Result<Value, Error> {
+        if versioned.needs_what_was_seen() && versioned.seen != self.version {
             return Err(Error::usage("another tab or a reload changed things first, so that was not done"));
         }
-        match addressed.command {
+        match versioned.command {
             Command::Start { choice } => self.start(choice)?,
             Command::Show(example) => self.show(example)?,
             Command::Order { action } => self.play("auto", Request::Order { actor: None, action, hold: false })?,
@@ -147,12 +149,7 @@ impl Workbench {
                 let recording = self.recording.clone().ok_or_else(no_fight)?;
                 self.session()?.seek(&recording, &key)?;
             }
-            Command::OpenReplay { name, text } => {
-                let mut session = self.new_session(self.game()?);
-                let replayed = session.play_replay(&Replay::parse(&text, &name)?, None)?;
-                self.adopt(session, Some(Origin { has_own_packs: true, ..Origin::new(format!("the replay {name}")) }));
-                self.note_replayed("replay", &replayed, None);
-            }
+            Command::OpenReplay { name, text } => self.open_replay(&name, &text)?,
             Command::OpenTest { name } => {
                 let mut session = self.new_session(self.game()?);
                 session.request(Request::OpenTest { name: name.clone() }).answer?;
@@ -178,8 +175,13 @@ impl Workbench {
                 let scenario = Choice { sets: Vec::new(), ..choice }.scenario(&self.shared, &self.game()?, "auto")?;
                 let draft = set_number(&scenario, &path, value)?;
                 self.editor.write(&self.folder()?, draft, &stamps)?;
-                let is_other = |set: &String| set.split('=').next() != Some(&path);
-                self.origin.iter_mut().for_each(|origin| origin.sets.retain(is_other));
+                // The pack now holds the figure, so no `--set` of the fight may hide it.
+                if let Some(origin) = &mut self.origin {
+                    origin.sets.retain(|set| path_of_set(set) != path);
+                }
+                if let Some(session) = &mut self.session {
+                    session.forget_recorded_set(&path);
+                }
                 self.reload();
             }
             Command::UndoEdit {} => {
@@ -189,6 +191,17 @@ impl Workbench {
             Command::CopyPack { name } => self.move_to_copy(plain_name(&name)?.into())?,
         }
         Ok(Value::Null)
+    }
+
+    fn open_replay(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let mut session = self.new_session(self.game()?);
+        let replayed = session.play_replay(&Replay::parse(text, name)?, None)?;
+        // A replay that can only be watched opens no fight, and the user's own stays.
+        if session.position().is_some() {
+            self.adopt(session, Some(Origin { has_own_packs: true, ..Origin::new(format!("the replay {name}")) }));
+        }
+        self.note_replayed("replay", &replayed, None);
+        Ok(())
     }
 
     fn session(&mut self) -> Result<&mut Session, Error> {
@@ -209,7 +222,9 @@ impl Workbench {
     }
 
     fn adopt(&mut self, session: Session, origin: Option<Origin>) {
-        (self.session, self.origin, self.replayed) = (Some(session), origin, Value::Null);
+        self.session = Some(session);
+        self.origin = origin;
+        self.replayed = Value::Null;
         self.openings += 1;
         // If it was only the old fight that the files could not play, the problem is gone.
         let is_current = |loaded: Game| self.game.as_ref().is_some_and(|game| game.has_same_files(&loaded));
@@ -220,17 +235,21 @@ impl Workbench {
 
     fn begin(&self, choice: &Choice, seed: u64) -> Result<Session, Error> {
         let mut session = self.new_session(self.game()?.with_sets(&choice.sets)?);
-        (session.defaults.setup, session.defaults.seed) = (choice.setup(&self.shared)?, seed);
+        session.defaults.setup = choice.setup(&self.shared)?;
+        session.defaults.seed = seed;
         session.request(Request::Start(Start::new(&choice.fight))).answer?;
         Ok(session)
     }
 
     pub(super) fn start(&mut self, choice: Choice) -> Result<(), Error> {
         let choice = Choice { sets: Vec::new(), ..choice };
-        let kept = self.guessed_level.filter(|_| choice.fight == self.choice.fight);
-        let session = self.begin(&Choice { level: choice.level.or(kept), ..choice.clone() }, choice.seed()?)?;
-        let ((level, stated), is_open) = (session.levels(), choice.setup(&self.shared)?.leaves_level_open());
-        (self.guessed_level, self.choice) = (level.filter(|_| is_open && stated.is_none()), choice);
+        let earlier_guess = if choice.fight == self.choice.fight { self.guessed_level } else { None };
+        let session =
+            self.begin(&Choice { level: choice.level.or(earlier_guess), ..choice.clone() }, choice.seed()?)?;
+        let (level, stated_level) = session.levels();
+        let is_guess = choice.setup(&self.shared)?.leaves_level_open() && stated_level.is_none();
+        self.guessed_level = if is_guess { level } else { None };
+        self.choice = choice;
         self.adopt(session, None);
         Ok(())
     }
@@ -240,7 +259,8 @@ impl Workbench {
         if first_win {
             let mut scenario = choice.scenario(&self.shared, &self.game()?, &player)?;
             scenario.options.cancel = Arc::clone(&self.cancel);
-            let (arena, mut seeds) = (scenario.arena()?, seed..seed.saturating_add(SEEDS_FOR_A_WIN));
+            let arena = scenario.arena()?;
+            let mut seeds = seed..seed.saturating_add(SEEDS_FOR_A_WIN);
             seed = seeds.find(|seed| matches!(arena.start(*seed).play(), Ok(Outcome::Victory))).unwrap_or(seed);
         }
         self.adopt(self.begin(&choice, seed)?, Some(Origin { sets: choice.sets, ..Origin::new(words) }));
@@ -252,8 +272,11 @@ impl Workbench {
         if self.session()?.why_not_playing().is_some() {
             return Ok(());
         }
-        self.play(player, Request::Play {})
-            .inspect_err(|error| while !error.is_usage && self.play(player, Request::Round { count: None }).is_ok() {})
+        let played = self.play(player, Request::Play {});
+        if played.as_ref().is_err_and(|error| !error.is_usage) {
+            while self.play(player, Request::Round { count: None }).is_ok() {}
+        }
+        played
     }
 
     fn hand_over(&mut self, player: &str, span: &Span) -> Result<(), Error> {
@@ -297,8 +320,11 @@ impl Workbench {
         let folder = PathBuf::from(".").join(folder);
         copy_pack(&self.loader, &folder)?;
         self.loader = self.loader.clone().moved_to(folder);
-        self.session.iter_mut().for_each(|session| session.set_loader(self.loader.clone()));
-        (self.watcher, self.editor) = (watch::watch(&self.loader, self.shared.workbench.clone()), Editor::default());
+        if let Some(session) = &mut self.session {
+            session.set_loader(self.loader.clone());
+        }
+        self.watcher = watch::watch(&self.loader, self.shared.workbench.clone());
+        self.editor = Editor::default();
         self.reload();
         Ok(())
     }

@@ -11,7 +11,7 @@ use notify::RecommendedWatcher;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::commands::Addressed;
+use self::commands::VersionedCommand;
 use super::choice::Choice;
 use super::{Options, Shared, Snapshot, Wording, lock, routes, view, watch};
 use crate::engine::{Error, Game, Loader};
@@ -24,11 +24,13 @@ use crate::studio::edit::Editor;
 const SETTLING: Duration = Duration::from_millis(25);
 
 pub(super) enum Message {
-    /// With the way back for its JSON.
-    Command(Box<Addressed>, Sender<String>),
+    /// A command from the page, and the channel for its reply's JSON.
+    Command(Box<VersionedCommand>, Sender<String>),
+    /// A file of the pack has changed on disk.
     Saved,
 }
 
+/// Where a fight came from, when the user did not choose it.
 #[derive(Serialize)]
 struct Origin {
     words: String,
@@ -116,17 +118,19 @@ impl Workbench {
     }
 
     /// `{answer}` or `{error}`, with the `state` if the command was one that changes it.
-    fn answer(&mut self, command: Addressed) -> String {
-        let only_looks = command.only_looks();
+    fn answer(&mut self, command: VersionedCommand) -> String {
+        let is_read_only = command.is_read_only();
         *lock(&self.shared.stoppable) = Some(Arc::clone(&self.cancel));
         let outcome = routes::outcome(self.carry_out(command)).to_string();
         *lock(&self.shared.stoppable) = None;
         self.cancel.store(false, Ordering::Relaxed);
-        if only_looks {
+        if is_read_only {
             return outcome;
         }
         self.publish();
-        format!("{{\"state\":{},{}", lock(&self.shared.snapshot).state, &outcome[1..])
+        // The state is JSON text already, so it is put in front of the outcome's fields as text.
+        let fields_and_closing_brace = &outcome[1..];
+        format!("{{\"state\":{},{fields_and_closing_brace}", lock(&self.shared.snapshot).state)
     }
 
     /// Loads the pack, and plays the fight again under it. `false` if nothing has changed.
@@ -138,25 +142,31 @@ impl Workbench {
             return false;
         }
         self.replayed = Value::Null;
-        self.problem = loaded.and_then(|game| self.take_up(game)).err();
+        self.problem = loaded.and_then(|game| self.apply_reload(game)).err();
         true
     }
 
-    fn take_up(&mut self, game: Game) -> Result<(), Error> {
-        (self.game, self.loads) = (Some(game.clone()), self.loads + 1);
+    fn apply_reload(&mut self, game: Game) -> Result<(), Error> {
+        self.game = Some(game.clone());
+        self.loads += 1;
         let Some(session) = &mut self.session else {
-            let first = game.list_fights().into_iter().next().filter(|_| self.choice.fight.is_empty());
-            self.choice.fight = first.map_or(self.choice.fight.clone(), |row| row.key);
-            return if self.choice.fight.is_empty() { Ok(()) } else { self.start(self.choice.clone()) };
+            if self.choice.fight.is_empty() {
+                let Some(first) = game.list_fights().into_iter().next() else { return Ok(()) };
+                self.choice.fight = first.key;
+            }
+            return self.start(self.choice.clone());
         };
         let sets = self.origin.as_ref().map_or(&[][..], |origin| &origin.sets);
-        let (before, replayed) = (view::events(session), session.replay_under(game.with_sets(sets)?)?);
+        let events_before = view::events(session);
+        let answer = session.replay_under(game.with_sets(sets)?)?;
         let (level, stated) = session.levels();
-        if let Answer::Replayed(replayed) = replayed {
-            let first = view::first_difference(&before, &view::events(session));
+        if let Answer::Replayed(replayed) = answer {
+            let first = view::first_difference(&events_before, &view::events(session));
             self.note_replayed("reload", &replayed, first);
         }
-        self.origin.iter_mut().for_each(|origin| origin.has_own_packs = false);
+        if let Some(origin) = &mut self.origin {
+            origin.has_own_packs = false;
+        }
         self.openings += 1;
         if stated.is_some() && self.origin.is_none() && self.choice.setup(&self.shared)?.leaves_level_open() {
             self.guessed_level = None;
@@ -171,15 +181,19 @@ impl Workbench {
     /// `first` is the number of the first event that differs.
     fn note_replayed(&mut self, cause: &str, replayed: &Replayed, first: Option<usize>) {
         let roster = self.session.as_ref().map(Session::roster).unwrap_or_default();
-        self.replayed = json!({ "cause": cause, "lines": (self.wording.departures)(roster, replayed), "first": first });
+        let lines = (self.wording.departures)(roster, replayed);
+        let recorded = replayed.recorded.as_ref().map(|recorded| {
+            json!({ "note": recorded.note(), "log": (self.wording.sentences)(Vec::new(), &recorded.events) })
+        });
+        self.replayed = json!({ "cause": cause, "lines": lines, "first": first, "recorded": recorded });
     }
 
     fn publish(&mut self) {
         self.version += 1;
         let fight = self.session.as_mut().map(|session| {
-            let (course, recording) = session.course()?;
+            let (rounds, recording) = session.round_summaries()?;
             self.recording = Some(Arc::new(recording));
-            view::fight(session, &course, self.wording)
+            view::fight(session, &rounds, self.wording)
         });
         let fight = fight.transpose();
         let state = json!({

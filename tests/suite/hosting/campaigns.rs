@@ -85,7 +85,8 @@ fn a_suspended_fight_ends_as_it_would_have_and_loses_nothing_of_its_campaign() {
     let mut later = Host::of(pack.arg());
     later.is_refused(json!({ "op": "resume", "suspended": text[..500] }), "is damaged");
     let reseeded = text.replace(&u64::MAX.to_string(), "5");
-    later.is_refused(json!({ "op": "resume", "suspended": reseeded }), "no longer plays as it did");
+    let difference = &later.ask(json!({ "op": "resume", "suspended": reseeded }))["replayed"]["difference"];
+    assert!(difference.is_object(), "{difference}");
     requests.into_iter().for_each(|request| drop(later.ask(request)));
     later.ask(gimard(json!({ "carry": true })));
     assert_eq!(later.printed(), ["3", "patched"]);
@@ -133,4 +134,46 @@ fn a_lua_rulesets_campaign_outlasts_a_suspension_and_a_hosts_edit() {
     party["bag"] = json!({ "feather": 7 });
     other.ask(json!({ "op": "start", "fight": "lair", "campaign": campaign }));
     assert_eq!((other.status()["bag"].take(), other.status()["level"].take()), (json!([["feather", 7]]), json!(4)));
+}
+
+/// A suspended fight of `pack`'s against the dummy, as a release with other rules would have stored it.
+fn suspended_under_other_rules(pack: &Pack) -> Value {
+    let mut host = after_one_fight(pack.arg());
+    host.ask(json!({ "op": "start", "fight": "dummy", "carry": true }));
+    host.ask(json!({ "op": "round", "count": 3 }));
+    let mut suspended: Value = serde_json::from_str(host.op("suspend")["suspended"].as_str().unwrap()).unwrap();
+    suspended["replay"]["rules"] = json!(1);
+    suspended
+}
+
+#[test]
+fn a_suspended_fight_goes_on_from_its_last_legal_order() {
+    let pack = Pack::scripted(COUNTER);
+    let mut suspended = suspended_under_other_rules(&pack);
+    let order = &mut suspended["replay"]["history"]["entries"][3]["command"]["order"];
+    order["action"] = json!({ "item": "No Such Leaf" });
+
+    let mut host = Host::of(pack.arg());
+    let reply = host.ask(json!({ "op": "resume", "suspended": suspended.to_string() }));
+    assert_eq!((&reply["round"], &reply["awaiting"]), (&json!(2), &json!("vahn")));
+    assert!(reply["replayed"]["stopped"].as_str().unwrap().contains("the order for vahn is now illegal"), "{reply}");
+    assert_eq!(reply["replayed"]["recorded"]["rules"], 1);
+    host.ask(json!({ "op": "eval", "lua": "dummy:damage(99999)" }));
+    assert_eq!(host.op("campaign")["campaign"]["party"]["bag"], suspended["campaign"]["party"]["bag"]);
+}
+
+#[test]
+fn a_suspended_fight_whose_packs_no_longer_load_takes_the_loaded_ones_or_hands_its_campaign_back() {
+    let pack = Pack::scripted(COUNTER);
+    let mut suspended = suspended_under_other_rules(&pack);
+    suspended["replay"]["main"]["files"]["scripts/boss.lua"] = json!("no_longer_allowed()");
+    let resume = json!({ "op": "resume", "suspended": suspended.to_string() });
+
+    let reply = Host::of(pack.arg()).ask(resume.clone());
+    assert_eq!(reply["round"], 4);
+    assert!(reply["notes"][0].as_str().unwrap().contains("under the loaded packs"), "{reply}");
+
+    let reply = Host::of("retail").ask(resume);
+    assert!(reply["replayed"]["stopped"].as_str().unwrap().contains("no_longer_allowed"), "{reply}");
+    assert_eq!(reply["replayed"]["campaign"], suspended["campaign"]);
 }

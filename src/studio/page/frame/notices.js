@@ -30,6 +30,13 @@ function warnings(found) {
   return found.length > 0 && h("details.notice.warn", null, summary, diagnostic(found.join("\n\n")));
 }
 
+/** @param {Recorded} recorded */
+function recording({ note, log }) {
+  const text = log.map(([depth, sentence]) => "  ".repeat(depth) + sentence).join("\n");
+  const summary = h("summary", null, `This replay was ${note}. See the fight as it was recorded.`);
+  return h("details.notice.warn.recording", null, summary, diagnostic(text));
+}
+
 /** @param {State | null} state */
 export function notices(state) {
   return h(
@@ -38,6 +45,7 @@ export function notices(state) {
     !store.isConnected && alarm("The server has stopped.", " Run bosswright studio again, and open its new address."),
     state?.unwatched && alarm("Saved files will not be noticed: ", state.unwatched),
     state && problem(state),
+    state?.replayed?.recorded && recording(state.replayed.recorded),
     warnings(state?.pack?.warnings ?? []),
   );
 }

@@ -36,10 +36,10 @@ function onkeydown(event) {
 /** @param {State["replayed"]} replayed */
 function departures(replayed) {
   if (!replayed) return null;
-  const same =
-    replayed.cause === "reload"
-      ? "Reloaded. The same orders play the same fight."
-      : "The replay plays as it was recorded.";
+  const sameReplay = replayed.recorded
+    ? "The replay's orders give the same events under today's rules."
+    : "The replay plays as it was recorded.";
+  const same = replayed.cause === "reload" ? "Reloaded. The same orders play the same fight." : sameReplay;
   const lines = replayed.lines.map((line) => h("div", null, line));
   return h("div.departures", { role: "status", class: lines.length > 0 && "warn" }, lines.length > 0 ? lines : same);
 }
