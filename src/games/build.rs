@@ -9,7 +9,7 @@ use crate::engine::system::GameSystem;
 use crate::engine::{Error, Game, Sources, World};
 use crate::games::legaia::compile;
 use crate::pack::{Diagnostic, Override, Pack, PackFiles, load_order};
-use crate::script::{Library, Program};
+use crate::script::{Program, ScriptFiles};
 use crate::text;
 
 /// The `--set`s, by who takes them.
@@ -76,7 +76,7 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     let content = Arc::new(compiled.content);
     let main_pack = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
     let params = changes.params.iter().map(|(name, (value, _))| (name.clone(), *value)).collect();
-    let library = Library::new(content.clone(), compiled.scripts, main_pack, params);
+    let library = ScriptFiles::new(content.clone(), compiled.scripts, main_pack, params);
     let (program, diagnostics) = Program::load(library, &changes.of_fighters);
     found.extend(diagnostics);
     if !found.iter().any(Diagnostic::is_error) {

@@ -1,0 +1,102 @@
+//! What the packs' scripts declare. It is checked once at load and shared by every thread.
+
+mod actions;
+mod bosses;
+mod callbacks;
+mod games;
+mod monsters;
+mod parties;
+mod renames;
+mod statuses;
+mod survey;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+pub(in crate::script) use actions::{ActionDefinition, ActionTable, label_of, subject_of};
+pub(in crate::script) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList, PhaseRule};
+pub(crate) use callbacks::CallbackId;
+pub(in crate::script) use callbacks::{Audience, Callback, Listener};
+pub(in crate::script) use games::{Creature, Healer, RulesetDefinition};
+pub(crate) use games::{LuaFight, LuaScene};
+pub(in crate::script) use parties::{Gear, Growth, raise};
+pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
+pub(crate) use renames::Renames;
+use statuses::StatusTable;
+
+use super::files::ScriptFiles;
+use crate::battle::{BattleConfig, MoveRules, Site, Template, Wave};
+
+pub(crate) struct Program {
+    pub(crate) library: Arc<ScriptFiles>,
+    pub(crate) callbacks: Vec<Callback>,
+    /// Those that are not one monster's, in load order.
+    pub(in crate::script) listeners: Vec<Listener>,
+    pub(in crate::script) bosses: BTreeMap<Template, Boss>,
+    pub(crate) listed_moves: Vec<ListedMove>,
+    pub(in crate::script) move_lists: Vec<MoveList>,
+    pub(in crate::script) effects: Vec<(Effect, Site)>,
+    pub(in crate::script) statuses: StatusTable,
+    /// By pack, whether it or a pack that it requires declares a `ruleset`.
+    pub(in crate::script) has_ruleset: Vec<bool>,
+    pub(crate) moves: Vec<MoveRules>,
+    pub(in crate::script) move_callbacks: Vec<CallbackId>,
+    pub(in crate::script) policies: Vec<(String, CallbackId)>,
+    pub(in crate::script) rulesets: Vec<RulesetDefinition>,
+    pub(in crate::script) creatures: Vec<Creature>,
+    pub(crate) fights: Vec<LuaFight>,
+    pub(crate) scenes: Vec<LuaScene>,
+    /// One for each pack that declares any, in load order.
+    pub(crate) renames: Vec<Renames>,
+    /// Each `param`, with its value if the script asked for it at load.
+    pub(crate) params: BTreeMap<String, Option<f64>>,
+    /// By unit, whether it ran at load and so may declare. Empty during the load itself.
+    pub(in crate::script) indexed: Vec<bool>,
+    /// By unit, the name under which it was first required at load.
+    pub(in crate::script) module_names: BTreeMap<usize, String>,
+    /// What the settings of all fights share.
+    base_config: OnceLock<BattleConfig>,
+}
+
+impl Program {
+    pub(in crate::script) fn empty(library: Arc<ScriptFiles>) -> Program {
+        Program {
+            library,
+            callbacks: Vec::new(),
+            listeners: Vec::new(),
+            bosses: BTreeMap::new(),
+            listed_moves: Vec::new(),
+            move_lists: Vec::new(),
+            effects: Vec::new(),
+            statuses: StatusTable::new(),
+            has_ruleset: Vec::new(),
+            moves: Vec::new(),
+            move_callbacks: Vec::new(),
+            policies: Vec::new(),
+            rulesets: Vec::new(),
+            creatures: Vec::new(),
+            fights: Vec::new(),
+            scenes: Vec::new(),
+            renames: Vec::new(),
+            params: BTreeMap::new(),
+            indexed: Vec::new(),
+            module_names: BTreeMap::new(),
+            base_config: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn move_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.moves.iter().map(|rules| rules.name.as_str())
+    }
+
+    pub(crate) fn config(&self, party: Vec<Template>, waves: Vec<Wave>) -> BattleConfig {
+        let base = self.base_config.get_or_init(|| BattleConfig {
+            statuses: self.status_names().map(str::to_owned).collect(),
+            helpless: self.statuses.helpless,
+            modifiers: self.statuses.modifiers[..].into(),
+            moves: self.moves[..].into(),
+            ..BattleConfig::default()
+        });
+        BattleConfig { party, waves, ..base.clone() }
+    }
+}

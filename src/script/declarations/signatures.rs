@@ -1,0 +1,168 @@
+//! The callbacks that a script may declare: their names, where each is allowed and what it is given.
+
+use crate::battle::Hook;
+use crate::script::syntax::Shape;
+
+pub(in crate::script) const DECLARERS: [&str; 9] =
+    ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight", "scene"];
+
+/// Something that listeners are told of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Topic {
+    Actor(Hook),
+    BattleStart,
+    RoundStart,
+    RoundEnd,
+    Wave,
+    Spoils,
+    LevelUp,
+    BattleEnd,
+    Encounter,
+    StatusApplied,
+    StatusExpired,
+    StatusRemoved,
+}
+
+impl Topic {
+    /// The fight is judged after each of its listeners, since no action is in progress.
+    pub(in crate::script) fn is_a_step_of_its_own(self) -> bool {
+        matches!(self, Topic::RoundStart | Topic::RoundEnd | Topic::Actor(Hook::OnRound))
+    }
+
+    /// All actor hooks share one.
+    pub(in crate::script) fn bit(self) -> u32 {
+        1 << match self {
+            Topic::Actor(hook) => 12 + hook as u32,
+            Topic::BattleStart => 1,
+            Topic::RoundStart => 2,
+            Topic::RoundEnd => 3,
+            Topic::Wave => 4,
+            Topic::Spoils => 5,
+            Topic::LevelUp => 6,
+            Topic::BattleEnd => 7,
+            Topic::Encounter => 8,
+            Topic::StatusApplied => 9,
+            Topic::StatusExpired => 10,
+            Topic::StatusRemoved => 11,
+        }
+    }
+}
+
+pub(in crate::script) const ACTOR_HOOKS: [(&str, Topic); 17] = [
+    ("on_arrive", Topic::Actor(Hook::OnArrive)),
+    ("on_round", Topic::Actor(Hook::OnRound)),
+    ("on_turn", Topic::Actor(Hook::OnTurn)),
+    ("on_choice", Topic::Actor(Hook::OnChoice)),
+    ("can_use", Topic::Actor(Hook::CanUse)),
+    ("before_action", Topic::Actor(Hook::BeforeAction)),
+    ("on_action", Topic::Actor(Hook::OnAction)),
+    ("before_targeted", Topic::Actor(Hook::BeforeTargeted)),
+    ("before_affected", Topic::Actor(Hook::BeforeAffected)),
+    ("before_damage", Topic::Actor(Hook::BeforeDamage)),
+    ("on_lethal", Topic::Actor(Hook::OnLethal)),
+    ("on_damage", Topic::Actor(Hook::OnDamage)),
+    ("on_dealt", Topic::Actor(Hook::OnDealt)),
+    ("before_heal", Topic::Actor(Hook::BeforeHeal)),
+    ("on_heal", Topic::Actor(Hook::OnHeal)),
+    ("before_status", Topic::Actor(Hook::BeforeStatus)),
+    ("on_down", Topic::Actor(Hook::OnDown)),
+];
+
+pub(in crate::script) const BATTLE_HOOKS: [(&str, Topic); 8] = [
+    ("on_battle_start", Topic::BattleStart),
+    ("on_round_start", Topic::RoundStart),
+    ("on_round_end", Topic::RoundEnd),
+    ("on_wave", Topic::Wave),
+    ("on_spoils", Topic::Spoils),
+    ("on_level_up", Topic::LevelUp),
+    ("on_battle_end", Topic::BattleEnd),
+    ("on_encounter", Topic::Encounter),
+];
+
+pub(in crate::script) const STATUS_HOOKS: [(&str, Topic); 3] =
+    [("on_apply", Topic::StatusApplied), ("on_expire", Topic::StatusExpired), ("on_remove", Topic::StatusRemoved)];
+
+/// The shapes of the parameters of a function declared under `key`.
+pub(in crate::script) fn parameters(key: &str) -> &'static [Shape] {
+    let listed = |hooks: &[(&str, Topic)]| hooks.iter().any(|(name, _)| *name == key);
+    match key {
+        "before_damage" | "on_lethal" | "on_damage" | "on_dealt" | "before_heal" | "on_heal" => {
+            &[Shape::Actor, Shape::Battle, Shape::Hit]
+        }
+        "run" => &[Shape::Actor, Shape::Battle, Shape::Actor],
+        "on_encounter" => &[],
+        "timeline" | "on_enter" | "when" | "weight" | "target" | "on_level_up" => &[Shape::Actor, Shape::Battle],
+        _ if listed(&ACTOR_HOOKS) || listed(&STATUS_HOOKS) => &[Shape::Actor, Shape::Battle],
+        _ if listed(&BATTLE_HOOKS) => &[Shape::Battle],
+        _ => &[],
+    }
+}
+
+/// Whether `key` takes nothing but a function.
+pub(in crate::script) fn is_callback(key: &str) -> bool {
+    key.starts_with("on_") || key.starts_with("before_") || ["timeline", "run", "can_use"].contains(&key)
+}
+
+/// The members that came after the first release. A ruleset may have a stat of such a name, which then hides it.
+pub(in crate::script) const LATER_ACTOR_MEMBERS: [&str; 12] = [
+    "auto",
+    "data",
+    "fights_for",
+    "gear",
+    "guarding",
+    "is_offered",
+    "labels",
+    "last_action",
+    "order",
+    "saw",
+    "skills",
+    "strike",
+];
+
+/// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
+pub(in crate::script) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
+    "act",
+    "add_status",
+    "add_turn",
+    "alive",
+    "can",
+    "charging",
+    "damage",
+    "element",
+    "enter_phase",
+    "explain",
+    "flee",
+    "grow",
+    "has_status",
+    "heal",
+    "hp",
+    "id",
+    "interrupt",
+    "key",
+    "label",
+    "learn",
+    "level",
+    "max_hp",
+    "max_mp",
+    "mp",
+    "name",
+    "orders",
+    "phase",
+    "phase_name",
+    "react",
+    "remove_status",
+    "revive",
+    "set",
+    "side",
+    "state",
+    "status",
+    "statuses",
+    "targetable",
+];
+
+pub(in crate::script) const BATTLE_MEMBERS: [&str; 21] = [
+    "actor", "actors", "bag", "count", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll",
+    "round", "say", "spell", "state", "summon", "take", "time", "upcoming", "wave",
+];
+
+pub(in crate::script) const HIT_FIELDS: [&str; 7] = ["action", "amount", "element", "kind", "lost", "source", "target"];

@@ -1,0 +1,166 @@
+//! Keeps the editor stubs in `lua/types/`, and the reference page, in step with what scripts are really given.
+
+use std::collections::BTreeSet;
+
+use super::console::Console;
+use crate::engine::{ArenaOptions, Game, LuaDriver};
+use crate::script::declarations::files::lua_files;
+use crate::script::declarations::signatures::{
+    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS, STATUS_HOOKS,
+    Topic,
+};
+
+type Names = BTreeSet<String>;
+
+/// What editors already know, by library: as much of Lua 5.1 as the sandbox keeps.
+const LUA_5_1: [(&str, &str); 7] = [
+    (
+        "",
+        "_VERSION assert coroutine error getmetatable ipairs math next pairs pcall print rawequal rawget rawset select \
+         setmetatable string table tonumber tostring type unpack xpcall",
+    ),
+    ("coroutine", "create resume running status wrap yield"),
+    (
+        "math",
+        "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad \
+         random randomseed sin sinh sqrt tan tanh",
+    ),
+    ("string", "byte char find format gmatch gsub len lower match rep reverse sub upper"),
+    ("table", "concat getn insert maxn remove sort"),
+    ("bit32", ""),
+    ("utf8", ""),
+];
+
+/// The members that the stubs give a class or a library, without those it inherits; for `""`, the globals.
+fn stubbed(owner: &str) -> Names {
+    let files = lua_files("types").into_iter().filter(|(path, _)| path != "types/host.lua");
+    let (mut names, mut class) = (Names::new(), "");
+    for line in files.flat_map(|(_, text)| text.lines()) {
+        let words: Vec<&str> = line.split([' ', '(', ')']).filter(|word| !["", "exact"].contains(word)).collect();
+        let member = match words[..] {
+            ["---@class", name, ..] => {
+                class = name.trim_end_matches(':');
+                continue;
+            }
+            ["---@field", name, ..] => (class, name.trim_end_matches('?')),
+            ["function", name, ..] | [name, "=", ..] => name.split_once([':', '.']).unwrap_or(("", name)),
+            _ => continue,
+        };
+        names.extend((member.0 == owner).then(|| member.1.to_owned()));
+    }
+    names
+}
+
+fn names<'a>(list: impl IntoIterator<Item = &'a str>) -> Names {
+    list.into_iter().map(str::to_owned).collect()
+}
+
+fn console() -> Console {
+    LuaDriver::open(&Game::load("retail").unwrap(), ArenaOptions::default()).unwrap().1
+}
+
+#[track_caller]
+fn assert_same(what: &str, stubs: &Names, real: &Names) {
+    let (missing, extra): (Vec<_>, Vec<_>) = (real.difference(stubs).collect(), stubs.difference(real).collect());
+    assert!(missing.is_empty() && extra.is_empty(), "the stubs of `{what}` lack {missing:?} and invent {extra:?}");
+}
+
+#[test]
+fn each_noun_has_the_members_of_its_stub() {
+    let console = console();
+    let nouns =
+        "Fight = start('Gimard') Battle = Fight.battle Actor = Fight:actor('vahn') Spell = Battle:spell('Vera')";
+    console.evaluate(nouns, None).unwrap();
+    for class in ["Actor", "Battle", "Fight", "Spell"] {
+        assert_same(class, &stubbed(class), &console.completions(&[class], None).into_iter().collect());
+    }
+    assert_same("Hit", &stubbed("Hit"), &names(HIT_FIELDS));
+}
+
+/// The stubs match the bindings, so this holds the lists that `check` uses to them too.
+#[test]
+fn check_knows_the_members_of_the_stubs() {
+    let vocabulary = &*crate::games::legaia::rules::VOCABULARY;
+    let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
+    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS).chain(LATER_ACTOR_MEMBERS)));
+    assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));
+}
+
+#[test]
+fn every_hook_is_stubbed() {
+    let hooks = |list: &[(&'static str, Topic)]| names(list.iter().map(|(name, _)| *name));
+    assert_same("ActorHooks", &stubbed("ActorHooks"), &hooks(&ACTOR_HOOKS));
+    assert_same("Hooks", &stubbed("Hooks"), &hooks(&BATTLE_HOOKS));
+    assert_same(
+        "StatusBlock",
+        &stubbed("StatusBlock"),
+        &(&hooks(&STATUS_HOOKS) | &names(["rounds", "stats", "cannot_act"])),
+    );
+}
+
+#[test]
+fn every_global_and_library_function_beyond_lua_5_1_is_stubbed() {
+    let console = console();
+    for (library, standard) in LUA_5_1 {
+        let path = Vec::from_iter(Some(library).filter(|library| !library.is_empty()));
+        let mut real: Names = console.completions(&path, None).into_iter().collect();
+        if library.is_empty() {
+            // A prompt has `battle`, and each pack has these two of its own.
+            real.remove("battle");
+            real.extend(names(["require", "storage"]));
+        }
+        assert_same(library, &stubbed(library), &(&real - &names(standard.split(' '))));
+    }
+}
+
+#[test]
+fn every_stubbed_key_of_a_block_is_accepted() {
+    let blocks = [
+        ("MonsterBlock", "monster 'Gimard' { KEYS }"),
+        ("Phase", "monster 'Gimard' { phases = { { KEYS } } }"),
+        ("StatChanges", "monster 'Gimard' { phases = { { KEYS } } }"),
+        ("When", "monster 'Gimard' { phases = { {}, { when = { KEYS } } } }"),
+        ("Move", "monster 'Gimard' { phases = { { moves = { { KEYS } } } } }"),
+        ("Action", "monster 'Gimard' { phases = { { moves = { { KEYS } } } } }"),
+        ("MoveBlock", "move 'm' { KEYS }"),
+        ("PolicyBlock", "policy 'p' { KEYS }"),
+        ("RulesetBlock", "ruleset 'r' { KEYS }"),
+        ("CreatureBlock", "ruleset 'r' {} creature 'c' { KEYS }"),
+        ("FightBlock", "ruleset 'r' {} fight 'f' { KEYS }"),
+        ("SceneBlock", "ruleset 'r' {} scene 's' { KEYS }"),
+    ];
+    let pack = tempfile::tempdir().unwrap();
+    std::fs::create_dir(pack.path().join("scripts")).unwrap();
+    std::fs::write(pack.path().join("pack.toml"), "id = 'p'\nname = 'P'\nversion = '1.0.0'").unwrap();
+    for (class, block) in blocks {
+        let keys: String = stubbed(class).iter().map(|key| format!("{key} = 'r', ")).collect();
+        assert!(!keys.is_empty(), "no stub of {class}");
+        // The planted key shows that this block's keys are checked at all.
+        std::fs::write(pack.path().join("scripts/a.lua"), block.replace("KEYS", &(keys + "planted = 1"))).unwrap();
+        let faults = Game::load(pack.path()).err().unwrap().diagnostics;
+        let unknown = Vec::from_iter(faults.iter().filter(|fault| fault.message.contains("unknown key")));
+        assert!(matches!(unknown[..], [only] if only.message.contains("`planted`")), "{class}: {unknown:#?}");
+    }
+}
+
+#[test]
+fn the_reference_names_every_member_and_hook() {
+    let page = include_str!("../../../docs/lua.md");
+    for class in [
+        "Actor",
+        "Battle",
+        "Fight",
+        "Hit",
+        "AimedAction",
+        "ActorHooks",
+        "Hooks",
+        "StatusBlock",
+        "MonsterBlock",
+        "MoveBlock",
+    ] {
+        for name in stubbed(class) {
+            let spellings = [format!("`{name}`"), format!("`{name}("), format!(":{name}("), format!(".{name}`")];
+            assert!(spellings.iter().any(|spelling| page.contains(spelling)), "docs/lua.md lacks {class}.{name}");
+        }
+    }
+}
