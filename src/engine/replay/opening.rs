@@ -40,7 +40,10 @@ impl OpeningSheet {
             return Err(Diagnostic::error(format!("the recorded level, {level}, is not one that exists")).into());
         }
         let lineup = world.find_fight(&self.fight, world.main.as_deref()).map_err(Diagnostic::error)?;
-        let party = lineup.system().new_party(&self.party, 1);
+        // Format 1 records the built-in game's party for every fight, even a ruleset's, in which it takes no part.
+        let sits_out = self.party.ruleset.is_none() && lineup.system().ruleset_name().is_some();
+        let no_party = PartySheet::default();
+        let party = lineup.system().new_party(if sits_out { &no_party } else { &self.party }, 1);
         let party = party
             .map_err(|fault| Diagnostic::error(format!("the recorded party does not fit these packs: {fault}")))?;
         let campaign = Campaign { party, progress: self.progress.clone(), storage: self.storage.clone() };

@@ -138,7 +138,9 @@ fn a_lua_rulesets_campaign_outlasts_a_suspension_and_a_hosts_edit() {
 
 /// A suspended fight of `pack`'s against the dummy, as a release with other rules would have stored it.
 fn suspended_under_other_rules(pack: &Pack) -> Value {
-    let mut host = after_one_fight(pack.arg());
+    let mut host = Host::of(pack.arg());
+    host.ask(gimard(json!({ "level": 20 })));
+    host.op("play");
     host.ask(json!({ "op": "start", "fight": "dummy", "carry": true }));
     host.ask(json!({ "op": "round", "count": 3 }));
     let mut suspended: Value = serde_json::from_str(host.op("suspend")["suspended"].as_str().unwrap()).unwrap();
@@ -159,7 +161,7 @@ fn a_suspended_fight_goes_on_from_its_last_legal_order() {
     assert!(reply["replayed"]["stopped"].as_str().unwrap().contains("the order for vahn is now illegal"), "{reply}");
     assert_eq!(reply["replayed"]["recorded"]["rules"], 1);
     host.ask(json!({ "op": "eval", "lua": "dummy:damage(99999)" }));
-    assert_eq!(host.op("campaign")["campaign"]["party"]["bag"], suspended["campaign"]["party"]["bag"]);
+    assert_eq!(host.op("campaign")["campaign"]["storage"], json!({ "test": { "visits": 1 } }));
 }
 
 #[test]
