@@ -35,7 +35,7 @@ pub(crate) use aim::{Reach, Shape};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;
 pub(crate) use damage::{HitCause, HitKind, Strike};
-pub(crate) use dice::{Dice, Roll, Streams};
+pub(crate) use dice::{Dice, DrawRule, Roll, Streams};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
 pub(crate) use explain::Explanations;

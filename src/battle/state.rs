@@ -11,8 +11,8 @@ use serde_json::Value;
 use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
-    Action, Actor, ActorId, AimedAction, AimedActionId, Dice, Event, Explanations, FaultResult, HitCause, Hooks,
-    Logged, MoveRules, OrderTiming, Outcome, Roll, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule,
+    Action, Actor, ActorId, AimedAction, AimedActionId, Dice, DrawRule, Event, Explanations, FaultResult, HitCause,
+    Hooks, Logged, MoveRules, OrderTiming, Outcome, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule,
     Targets, Template, Vocabulary, Wave,
 };
 
@@ -30,8 +30,8 @@ pub(crate) struct BattleConfig {
     pub(crate) helpless: Statuses,
     pub(crate) modifiers: Arc<[StatusModifier]>,
     pub(crate) moves: Arc<[MoveRules]>,
-    /// Without it, [`Battle::roll`] takes the remainder of one draw, which favours low numbers.
-    pub(crate) has_fair_rolls: bool,
+    /// How [`Battle::roll`] draws.
+    pub(crate) draw_rule: DrawRule,
 }
 
 /// One fight in progress, as [`Hooks`] see it.
@@ -148,7 +148,7 @@ impl Battle {
 
     /// A number from 0 to `n - 1` from the battle stream: by one draw, or under a Lua ruleset without bias.
     pub fn roll(&mut self, n: i64) -> i64 {
-        if self.config.has_fair_rolls { self.dice().evenly_below(n) } else { self.dice().below(n) }
+        self.config.draw_rule.below(&mut self.streams.battle, n)
     }
 
     /// The round in progress, from 1.

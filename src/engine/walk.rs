@@ -8,7 +8,7 @@ use rand_pcg::rand_core::Rng;
 use super::arena::stand_in_note;
 use super::system::{GameSystem, Lineup};
 use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
-use crate::battle::{Event, Outcome, Roll, Streams};
+use crate::battle::{DrawRule, Event, Outcome, Roll, Streams};
 use crate::pack::Diagnostic;
 use crate::script::Scripts;
 
@@ -37,19 +37,21 @@ pub(crate) struct WeightedFights {
 }
 
 impl Scene {
+    fn draw_rule(&self) -> DrawRule {
+        if self.system.ruleset().is_some() { DrawRule::Unbiased } else { DrawRule::Remainder }
+    }
+
     fn draw_gap(&self, dice: &mut impl Roll, campaign: &Campaign) -> u64 {
         let [fewest, most] = self.steps.map(i64::from);
-        let steps = (fewest + dice.below(most - fewest + 1)).unsigned_abs();
+        let steps = (fewest + self.draw_rule().below(dice, most - fewest + 1)).unsigned_abs();
         let party = campaign.party.as_ref().filter(|_| self.has_own_rate);
         party.map_or(steps, |party| self.system.steps_between_fights(party, steps))
     }
 
     fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<dyn Lineup>> {
-        let own = self.fights.get(dice.below(self.fights.len() as i64) as usize);
+        let own = self.fights.get(self.draw_rule().below(dice, self.fights.len() as i64) as usize);
         let Some(overrides) = &self.overrides else { return own };
-        let is_fair = self.system.ruleset().is_some();
-        let mut left =
-            if is_fair { dice.evenly_below(overrides.total_weight) } else { dice.below(overrides.total_weight) };
+        let mut left = self.draw_rule().below(dice, overrides.total_weight);
         let picked = overrides.fights.iter().find(|(_, weight)| {
             left -= i64::from(*weight);
             left < 0

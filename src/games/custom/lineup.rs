@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::CustomGame;
-use crate::battle::{Battle, BattleConfig, Ruleset, Template, Wave};
+use crate::battle::{Battle, BattleConfig, DrawRule, Ruleset, Template, Wave};
 use crate::engine::system::{FightRules, GameSystem, Lineup, PreparedLineup};
 use crate::engine::{ArenaOptions, Campaign, Error, Opening, PartySheet};
 use crate::pack::Diagnostic;
@@ -114,7 +114,7 @@ impl PreparedLineup for Prepared {
         let CustomLineup { game, fight } = &self.lineup;
         let waves = fight.waves.iter().map(|monsters| Wave { monsters: monsters.clone(), refill: None });
         let config = game.program.config(self.party.heroes.iter().map(|it| it.template).collect(), waves.collect());
-        BattleConfig { has_fair_rolls: true, ..config }
+        BattleConfig { draw_rule: DrawRule::Unbiased, ..config }
     }
 
     fn script_pool(&self, options: &ArenaOptions) -> Pool {

@@ -188,6 +188,16 @@ fn a_walk_rolls_a_scene_by_weight_and_carries_the_party() {
 }
 
 #[test]
+fn the_gaps_of_a_walk_cover_a_wide_range_of_steps() {
+    let heal = "on_battle_end = function(battle) for _, hero in ipairs(battle.party) do hero:heal(99) end end,";
+    let pack = game(&format!("{PARTY}{heal}"), &CAST.replace("steps = { 10, 10 }", "steps = { 1, 60000 }"));
+    let steps = column(&events(&pack, "walk moor --steps 600000"), "encounter", "step");
+    let steps: Vec<u64> = serde_json::from_value(steps).unwrap();
+    let widest_gap = steps.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+    assert!((32_769..=60_000).contains(&widest_gap), "{steps:?}");
+}
+
+#[test]
 fn check_finds_what_a_declaration_misspells() {
     let faults = [
         ("fight = \"orc\",", "fight = \"orc,ork\",", "did you mean `orc`"),
