@@ -3,40 +3,50 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::system::{Lineup, PreparedLineup};
-use super::{Campaign, Error, Fight, Game, History, LuaDriver, Player, PlayerChoice, Setup, Stop};
-use crate::battle::{Battle, BattleConfig, Event, Hooks, Streams};
+use super::lineup::{Lineup, PreparedLineup};
+use super::{Campaign, Error, Fight, Game, History, LuaDriver, PartySheet, Player, PlayerChoice, Setup, Stop};
+use crate::battle::{Battle, Event, Hooks, Streams};
+use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Cancel, Console, Cost, Pool, Scripts, SetupFile, Storage};
 use crate::text;
+
+/// The name that stands for the game's own auto-play, in place of a policy's or a player's.
+const AUTO_PLAY: &str = "auto";
 
 /// With the game and a seed, this is all that decides how a fight begins.
 #[derive(Clone)]
 pub(crate) struct Opening {
     /// The fight's name, as the user gave it.
     pub(crate) fight: String,
-    pub(crate) lineup: Arc<dyn Lineup>,
+    pub(crate) lineup: Arc<Lineup>,
     /// The level that the user asked for.
     pub(crate) asked_level: Option<u8>,
     /// The level of a party that gives none.
     pub(crate) suited_level: u8,
     pub(crate) campaign: Campaign,
-    /// The campaign comes from a save, so learning is checked as it begins and its progress decides gates.
+    /// The campaign comes from a save. Learning is then checked as the fight begins, and progress decides the gates.
     pub(crate) resumed: bool,
 }
 
 impl Opening {
-    pub(crate) fn new(fight: String, lineup: Arc<dyn Lineup>, campaign: Campaign) -> Opening {
-        Opening { fight, asked_level: None, suited_level: lineup.suited_level(), lineup, campaign, resumed: false }
+    pub(crate) fn new(fight: String, lineup: Arc<Lineup>, campaign: Campaign) -> Opening {
+        Opening { fight, asked_level: None, suited_level: lineup.suited_level, lineup, campaign, resumed: false }
     }
 
-    /// Whether `other`, of the same game, begins the same.
+    /// Whether a fight begins from `other` just as from this opening. Both must be of one game.
     pub(crate) fn is_same(&self, other: &Opening) -> bool {
-        (&self.fight, self.asked_level, &self.campaign) == (&other.fight, other.asked_level, &other.campaign)
+        self.fight == other.fight && self.asked_level == other.asked_level && self.campaign == other.campaign
     }
 
-    /// The party's highest level. A fight that brings its own party has one only if it was asked for.
+    /// The campaign's party, unless it is another game's. A walk may meet a fight of another game.
+    pub(crate) fn own_party(&self) -> Option<&PartySheet> {
+        self.campaign.party.as_deref().filter(|party| self.lineup.system.owns(party))
+    }
+
+    /// The party's highest level. For a fight that brings its own party, it is the level asked for or stated.
     pub(crate) fn level(&self) -> Option<u8> {
-        self.lineup.party_level(self)
+        let kept_level = self.own_party().and_then(PartySheet::highest_level);
+        kept_level.or(self.asked_level).or(self.lineup.stated_level)
     }
 }
 
@@ -58,15 +68,24 @@ pub(crate) struct ArenaOptions {
 impl ArenaOptions {
     /// Who gives the orders: a policy's name, a player's, or `auto`.
     pub(crate) fn player_name(&self) -> &str {
-        self.policy.as_deref().or(self.player.as_ref().map(|player| player.name())).unwrap_or("auto")
+        match (&self.policy, &self.player) {
+            (Some(policy), _) => policy,
+            (None, Some(player)) => player.name(),
+            (None, None) => AUTO_PLAY,
+        }
     }
 
-    /// The same for people, which tells a policy from a player of its name.
+    /// Who gives the orders, in words that tell a policy from a player of the same name.
     pub(crate) fn played_by(&self) -> String {
-        match self.policy.as_deref().filter(|name| *name != "auto") {
+        match self.scripted_policy() {
             Some(name) => format!("policy {name}"),
             None => self.player_name().to_owned(),
         }
+    }
+
+    /// The policy's name, unless it only asks for auto-play.
+    fn scripted_policy(&self) -> Option<&str> {
+        self.policy.as_deref().filter(|name| *name != AUTO_PLAY)
     }
 }
 
@@ -80,51 +99,68 @@ struct Parts {
     game: Game,
     opening: Opening,
     options: ArenaOptions,
-    prepared: Rc<dyn PreparedLineup>,
+    prepared: PreparedLineup,
     policy: Option<CallbackId>,
     player: Option<Arc<dyn Player>>,
-    auto_play_draws: bool,
-    cues: Vec<Event>,
-    config: Rc<BattleConfig>,
-    pool: Rc<Pool>,
     storage: Rc<Storage>,
     script: Option<SetupScript>,
 }
 
+/// A Lua file that runs on each fight before its first round.
 struct SetupScript {
     driver: Rc<LuaDriver>,
     console: Console,
     file: SetupFile,
 }
 
+impl SetupScript {
+    fn load(game: &Game, label: &str, text: &str, cancel: &Cancel) -> Result<SetupScript, Error> {
+        let options = ArenaOptions { cancel: Arc::clone(cancel), ..ArenaOptions::default() };
+        let (driver, console) = LuaDriver::open(game, options)?;
+        let file = console.load_file(label, text)?;
+        Ok(SetupScript { driver, console, file })
+    }
+
+    /// A fault in the script is kept in the fight.
+    fn run_on(&self, fight: Fight) -> Fight {
+        let (mut fight, ran) = self.driver.lend(fight, |number| self.console.run_file(&self.file, number));
+        fight.debug_output.extend(self.console.take_output());
+        if let Err(fault) = ran {
+            fight.fail_unless_failed(fault.into());
+        }
+        fight
+    }
+}
+
+fn find_policy(game: &Game, name: &str) -> Result<CallbackId, Error> {
+    let program = game.program();
+    let known = program.policy_names().chain([AUTO_PLAY]);
+    program.find_policy(name).ok_or_else(|| Error::usage(text::unknown("policy", name, known)))
+}
+
 impl Arena {
     pub(crate) fn new(game: &Game, opening: Opening, options: ArenaOptions) -> Result<Arena, Error> {
-        let program = game.program();
-        let policy = options.policy.as_deref().filter(|name| *name != "auto").map(|name| {
-            let known = program.policy_names().chain(["auto"]);
-            program.find_policy(name).ok_or_else(|| Error::usage(text::unknown("policy", name, known)))
-        });
-        let prepared = opening.lineup.prepare(&opening)?;
-        let script = options.script.as_ref().map(|(label, text)| {
-            let (driver, console) =
-                LuaDriver::open(game, ArenaOptions { cancel: Arc::clone(&options.cancel), ..Default::default() })?;
-            console.load_file(label, text).map(|file| SetupScript { driver, console, file })
-        });
-        let parts = Rc::new(Parts {
-            game: game.clone(),
-            policy: policy.transpose()?,
-            player: options.player.as_ref().map(|player| player.prepare(game, &opening, &options)).transpose()?,
-            auto_play_draws: prepared.auto_play_draws(),
-            cues: prepared.cues(),
-            config: Rc::new(prepared.config()),
-            pool: Rc::new(prepared.script_pool(&options)),
-            prepared,
-            storage: Rc::new(opening.campaign.storage.clone()),
-            script: script.transpose()?,
-            opening,
-            options,
-        });
-        Ok(Arena { parts })
+        let lineup = &opening.lineup;
+        if lineup.is_cleared(&opening.campaign.progress) {
+            let refusal = format!("`{}` can be fought only once, and this party has beaten it", lineup.key);
+            return Err(Diagnostic::error(refusal).help("fight it without the save, or in a new campaign").into());
+        }
+        let prepared = (lineup.prepare)(&opening, &options)?;
+        let policy = match options.scripted_policy() {
+            Some(name) => Some(find_policy(game, name)?),
+            None => None,
+        };
+        let player = match &options.player {
+            Some(choice) => Some(choice.prepare(game, &opening, &options)?),
+            None => None,
+        };
+        let script = match &options.script {
+            Some((label, text)) => Some(SetupScript::load(game, label, text, &options.cancel)?),
+            None => None,
+        };
+        let storage = Rc::new(opening.campaign.storage.clone());
+        let parts = Parts { game: game.clone(), opening, options, prepared, policy, player, storage, script };
+        Ok(Arena { parts: Rc::new(parts) })
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -141,44 +177,39 @@ impl Arena {
 
     /// Seats both sides. A script's fault on the way is kept, and returned by the first call that plays.
     pub fn start(&self, seed: u64) -> Fight {
-        let mut fight = self.seat(seed, None);
+        let mut fight = self.new_fight(seed, None);
         fight.begin();
         match &self.parts.script {
-            Some(SetupScript { driver, console, file }) if fight.fault().is_none() => {
-                let (mut fight, ran) = driver.lend(fight, |number| console.run_file(file, number));
-                fight.debug_output.extend(console.take_output());
-                if let Err(fault) = ran {
-                    fight.fail_unless_failed(fault.into());
-                }
-                fight
-            }
+            Some(script) if fight.fault().is_none() => script.run_on(fight),
             _ => fight,
         }
     }
 
-    /// The same with `hooks`, written in Rust, in place of the packs' scripts.
+    /// As [`Arena::start`], with `hooks` that are written in Rust in place of the packs' scripts.
     pub fn start_with(&self, seed: u64, hooks: Rc<dyn Hooks>) -> Fight {
-        let mut fight = self.seat(seed, Some(hooks));
+        let mut fight = self.new_fight(seed, Some(hooks));
         fight.begin();
         fight
     }
 
     /// Plays a history from the start. No policy or set-up script runs: what they did is in the history.
     pub(crate) fn replay(&self, seed: u64, history: &History) -> (Fight, Option<Stop>) {
-        let mut fight = self.seat(seed, None);
+        let mut fight = self.new_fight(seed, None);
         let stop = fight.follow(history).err();
         (fight, stop)
     }
 
-    fn seat(&self, seed: u64, native: Option<Rc<dyn Hooks>>) -> Fight {
-        let parts = &self.parts;
-        let scripts = Rc::new(Scripts::new(&parts.pool, &parts.storage));
-        let rules = Rc::clone(&parts.prepared).rules(&scripts);
-        let is_native = native.is_some();
-        let hooks = native.unwrap_or_else(|| scripts.clone());
-        let (config, streams) = (Rc::clone(&parts.config), Streams::split(seed));
-        let mut battle = Battle::new(rules.ruleset(), hooks, config, streams);
-        battle.explanations = parts.options.explaining.then(Box::default);
+    /// A fight in which nobody is seated yet.
+    fn new_fight(&self, seed: u64, native_hooks: Option<Rc<dyn Hooks>>) -> Fight {
+        let Parts { prepared, storage, options, .. } = &*self.parts;
+        let scripts = Rc::new(Scripts::new(&prepared.script_pool, storage));
+        let rules = (prepared.new_rules)(&scripts);
+        let is_native = native_hooks.is_some();
+        let hooks = native_hooks.unwrap_or_else(|| scripts.clone());
+        let mut battle = Battle::new(rules.ruleset(), hooks, Rc::clone(&prepared.config), Streams::split(seed));
+        if options.explaining {
+            battle.explanations = Some(Box::default());
+        }
         Fight::new(self.clone(), seed, battle, scripts, rules, is_native)
     }
 
@@ -191,11 +222,11 @@ impl Arena {
     }
 
     pub(crate) fn cues(&self) -> &[Event] {
-        &self.parts.cues
+        &self.parts.prepared.cues
     }
 
     pub(crate) fn auto_play_draws(&self) -> bool {
-        self.parts.auto_play_draws
+        self.parts.prepared.auto_play_draws
     }
 
     /// Scripts for something other than a fight, such as an encounter roll.
@@ -205,12 +236,13 @@ impl Arena {
         storage: &Storage,
         cancel: Cancel,
     ) -> Scripts {
-        Scripts::new(&Rc::new(Pool::new(Arc::clone(game.program()), ruleset, false, cancel)), &Rc::new(storage.clone()))
+        let pool = Pool::new(Arc::clone(game.program()), ruleset, false, cancel);
+        Scripts::new(&Rc::new(pool), &Rc::new(storage.clone()))
     }
 
     /// What each callback has cost in this arena's finished and dropped fights, in the program's order.
     pub(crate) fn costs(&self) -> Vec<Cost> {
-        self.parts.pool.costs()
+        self.parts.prepared.script_pool.costs()
     }
 
     /// The fight's name for people.
@@ -218,25 +250,35 @@ impl Arena {
         self.opening().lineup.title()
     }
 
-    /// The highest level of the campaign's party, if that is who fights.
+    /// The highest level in the campaign's party, if that party is who fights.
     pub(crate) fn level(&self) -> Option<u8> {
-        self.parts.prepared.level()
+        self.parts.prepared.level
     }
 
     /// The unpublished figures that this fight may lean on.
     pub(crate) fn stand_ins(&self) -> Vec<String> {
-        self.parts.prepared.stand_ins()
+        (self.parts.prepared.list_stand_ins)()
     }
 
     /// Notes on what was chosen for the user, and on which unpublished figures the fight leans.
     pub(crate) fn assumptions(&self, setup: &Setup) -> Vec<String> {
-        let level = self.level().filter(|_| setup.leaves_level_open() && !self.opening().resumed);
-        let how = if self.opening().lineup.stated_level().is_some() { "is intended for" } else { "suits" };
-        let level = level.map(|level| format!("level {level} {how} this fight; choose another with --level"));
-        level.into_iter().chain(stand_in_note(&self.stand_ins())).collect()
+        let opening = self.opening();
+        let mut notes = Vec::new();
+        if let Some(level) = self.level()
+            && !opening.resumed
+            && setup.leaves_level_open()
+        {
+            let verb = if opening.lineup.stated_level.is_some() { "is intended for" } else { "suits" };
+            notes.push(format!("level {level} {verb} this fight; choose another with --level"));
+        }
+        notes.extend(stand_in_note(&self.stand_ins()));
+        notes
     }
 }
 
 pub(crate) fn stand_in_note(stand_ins: &[String]) -> Option<String> {
-    (!stand_ins.is_empty()).then(|| format!("leans on stand-in figures: {}", stand_ins.join("; ")))
+    if stand_ins.is_empty() {
+        return None;
+    }
+    Some(format!("leans on stand-in figures: {}", stand_ins.join("; ")))
 }

@@ -12,6 +12,7 @@ mod fight;
 mod history;
 mod hud;
 pub(crate) mod kept_party;
+pub(crate) mod lineup;
 pub(crate) mod listing;
 mod loader;
 mod output;

@@ -169,7 +169,7 @@ impl Game {
 
     fn opening_at(&self, setup: &Setup, suited_level: Option<u8>) -> Result<Opening, Error> {
         let lineup = self.world().find_fight(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
-        let suited_level = suited_level.unwrap_or_else(|| lineup.suited_level());
+        let suited_level = suited_level.unwrap_or(lineup.suited_level);
         let campaign = setup.campaign(lineup.system(), suited_level)?;
         // A fight that brings its own party still takes the level of a party file.
         let asked_level = if campaign.party.is_some() { setup.level } else { setup.written_level()? };

@@ -1,222 +1,194 @@
-//! What a game must say about itself, besides how one fight is played.
+//! What a game must say about itself, besides how one turn is played.
 //!
-//! A [`GameSystem`] is built at load and shared by every thread. It finds a [`Lineup`] by name, which is prepared
-//! once a thread as a [`PreparedLineup`], which gives each fight its [`FightRules`].
+//! A native game implements two traits beside the kernel's `Ruleset`: [`GameSystem`], which is built at load and
+//! shared by every thread, and `FightRules`, which lasts for one fight. Its line-ups and its [`GameFacts`] are data.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::kept_party::KeptParty;
+pub(crate) use super::lineup::{FightRules, Lineup};
 use super::listing::Listed;
 use super::save::{ResumeRequest, Resumed};
 use super::sheet::SheetFault;
-use super::{ArenaOptions, Campaign, Error, Kind, Opening, PartySheet, Progress, Scene, World};
-use crate::battle::{Battle, BattleConfig, Event, Ruleset, Template};
+use super::{Campaign, Error, Kind, PartySheet, Progress, Scene, World};
+use crate::battle::Template;
 use crate::pack::{Override, Place};
-use crate::script::{Pool, Scripts};
+use crate::script::Program;
 use crate::text::Unknown;
 
-/// One game: its fights, its fighters, its party and its scenes. `from` is the id of the pack that wrote a name.
+/// One game: its fights, its fighters, its party and its scenes.
 ///
-/// A look-up gives `None` when the name is not this game's to judge. The defaults are those of a game that has
-/// nothing of the kind.
-#[allow(unused_variables, reason = "the defaults ignore their arguments")]
+/// A method with a body is optional: the body answers for a game that has nothing of the kind. A look-up gives `None`
+/// when the name is not this game's to judge. `from` is the id of the pack that wrote the name.
 pub(crate) trait GameSystem: Send + Sync {
-    /// The place in the program of the Lua ruleset that it is, if it is one.
-    fn ruleset(&self) -> Option<usize> {
-        None
-    }
+    fn facts(&self) -> GameFacts<'_>;
 
-    /// The [`PartySheet::ruleset`] of its parties.
-    fn ruleset_name(&self) -> Option<&str> {
-        None
-    }
+    // Fights.
 
     /// The fights that have a key.
     fn fights(&self) -> Vec<FightKey<'_>>;
 
     /// One of [`GameSystem::fights`].
-    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>>;
-
-    /// The keys of everyone who can take part in a fight.
-    fn fighter_keys(&self) -> Vec<&str>;
+    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<Lineup>, String>>;
 
     /// The fighters that can be fought by name, with no fight declared for them.
-    fn monsters(&self) -> Vec<MonsterKey<'_>> {
-        Vec::new()
-    }
+    fn monsters(&self) -> Vec<MonsterKey<'_>>;
 
     /// One of [`GameSystem::monsters`], by key, name or id.
-    fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>> {
-        None
-    }
+    fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>>;
 
     /// A fight called `name` against monsters that [`GameSystem::find_monster`] gave.
-    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
-        Err(format!("`{name}` is not a fight"))
-    }
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<Lineup>, String>;
 
-    /// The party that `written` describes, with every figure spelt out; `level` is for when it gives none. `None` if
-    /// it describes none and the game keeps none.
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault>;
+    // The party.
+
+    /// The party that `written` describes, with every figure spelt out. `level` is for heroes who give none.
+    /// `progress` is a saved campaign's; without one, every gate on learning counts as open.
+    ///
+    /// Gives `None` if `written` describes no party and the game keeps none between fights.
+    fn read_party(
+        &self,
+        written: &PartySheet,
+        level: u8,
+        progress: Option<&Progress>,
+    ) -> Result<Option<KeptParty>, SheetFault>;
+
+    /// `party` with the spell or item of this name as well.
+    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String>;
 
     /// The campaign to play on from `saved`.
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error>;
-
-    /// What to tell a player whose defeat has been saved.
-    fn saved_defeat_note(&self) -> Option<&'static str> {
-        None
-    }
 
     /// The name for people of the hero that a sheet calls `key`.
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
         key
     }
 
+    // Scenes.
+
     fn scene_names(&self) -> Vec<&str> {
         Vec::new()
     }
 
-    fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
+    fn find_scene(self: Arc<Self>, _name: &str) -> Option<Result<Scene, Error>> {
         None
     }
 
-    /// What `list` and `show` say of this game's part of `kind`.
-    fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>>;
-
-    /// The statuses that the game has without any script.
-    fn built_in_statuses(&self) -> &[&str] {
-        &[]
-    }
-
-    /// The fighter's figure that a `--set` path names. `owner` is the pack whose TOML defines the entry, if one does.
-    fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>>;
-
-    /// The figures that most decide how hard a monster is. With none, they are its HP and the ruleset's stats.
-    fn main_figures(&self) -> &[&str] {
-        &[]
-    }
-
-    /// The names that its `action` events can have; none if there is no telling.
-    fn action_names(&self) -> Vec<&str> {
-        Vec::new()
-    }
-
-    /// What the party's gear makes of the steps that a scene has drawn.
+    /// The steps to the next fight, once the party's gear has changed the `steps` that a scene drew.
     fn steps_between_fights(&self, _party: &KeptParty, steps: u64) -> u64 {
         steps
     }
 
-    /// Lua that plays as the game's own script for this monster does, if it has one.
+    // For editors.
+
+    /// What `list` and `show` say of this game's part of `kind`.
+    fn listed<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>>;
+
+    /// The fighter's figure that a `--set` path names. `owner` is the pack whose TOML defines the entry, if one does.
+    fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>>;
+
+    /// The names that the game's `action` events can have. The list is empty if there is no telling.
+    fn action_names(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Lua that plays as the game's own script for this monster does, if the monster has such a script.
     fn built_in_script(&self, _monster: Template) -> Option<String> {
         None
     }
 
-    /// The orders that a searching player may try, given those that a hero is offered.
-    fn tactics(&self, listed: Vec<Value>) -> Vec<Value> {
-        listed
-    }
-
-    /// The `kind` of the order that guards, if the game says which it is.
-    fn guard_kind(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// What `party` lacks, and might cheat with.
-    fn extras(&self, party: &PartySheet) -> Vec<Extra> {
-        Vec::new()
-    }
-
-    /// `party` with the spell or item of this name as well.
-    fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String>;
-
-    /// Takes from `party` whatever orders of this `kind` need, so that auto-play makes do without them.
-    fn take_away(&self, party: &mut PartySheet, kind: &str) {}
-
     fn exp_curves(&self) -> Option<ExpCurves> {
         None
     }
-}
 
-/// Whom the party faces in one fight.
-pub(crate) trait Lineup: Send + Sync {
-    fn system(&self) -> &dyn GameSystem;
+    // For players that search.
 
-    /// What names it as a fight.
-    fn key(&self) -> &str;
+    /// The orders worth trying, given those that a hero is offered.
+    fn tactics(&self, offered: Vec<Value>) -> Vec<Value> {
+        offered
+    }
 
-    /// Its name for people.
-    fn title(&self) -> &str;
-
-    /// The highest `intended_level` among its monsters.
-    fn stated_level(&self) -> Option<u8>;
-
-    /// The level of a party that gives none: the stated one, if there is one.
-    fn suited_level(&self) -> u8;
-
-    /// The highest level of the party that `opening` brings, if that is known before the fight.
-    fn party_level(&self, opening: &Opening) -> Option<u8>;
-
-    /// The monsters of each wave, if it comes in waves.
-    fn waves(&self) -> Vec<&[Template]> {
+    /// What `party` lacks, and might cheat with.
+    fn extras(&self, _party: &PartySheet) -> Vec<Extra> {
         Vec::new()
     }
 
-    /// Whether it can be fought only once, and has been.
-    fn is_cleared(&self, _: &Progress) -> bool {
-        false
-    }
-
-    /// The places in the program's callbacks of those that an author would expect to run in a fight among `cast`.
-    fn expected_callbacks(&self, cast: &[Template]) -> Vec<usize>;
-
-    fn prepare(&self, opening: &Opening) -> Result<Rc<dyn PreparedLineup>, Error>;
+    /// Takes from `party` whatever orders of this `kind` need, so that auto-play makes do without them.
+    fn take_away(&self, _party: &mut PartySheet, _kind: &str) {}
 }
 
-/// A line-up and its party, ready for any seed on one thread.
-pub(crate) trait PreparedLineup {
-    fn config(&self) -> BattleConfig;
-
-    fn script_pool(&self, options: &ArenaOptions) -> Pool;
-
-    /// The events that open the fight, such as its stage and its music.
-    fn cues(&self) -> Vec<Event> {
-        Vec::new()
-    }
-
-    /// The highest level of the campaign's party, if that is who fights.
-    fn level(&self) -> Option<u8> {
-        None
-    }
-
-    /// The unpublished figures that the fight may lean on.
-    fn stand_ins(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Whether auto-play may draw random numbers.
-    fn auto_play_draws(&self) -> bool {
-        true
-    }
-
-    fn rules(self: Rc<Self>, scripts: &Rc<Scripts>) -> Box<dyn FightRules>;
+/// What is simply so of a game. Start from [`GameFacts::new`], and fill in what applies.
+pub(crate) struct GameFacts<'a> {
+    /// What the packs' scripts declare.
+    pub(crate) program: &'a Program,
+    /// The Lua ruleset whose hooks and stats the game plays with, by its place in the program.
+    pub(crate) ruleset: Option<usize>,
+    /// The [`PartySheet::ruleset`] of the game's parties. A save holds one party for each tag.
+    pub(crate) party_tag: Option<&'a str>,
+    /// The keys of the heroes who are not among [`GameSystem::monsters`].
+    pub(crate) hero_keys: &'a [&'a str],
+    /// The statuses that the game has without any script.
+    pub(crate) built_in_statuses: &'a [&'a str],
+    /// The figures that most decide how hard a monster is. With none listed, they are its HP and the ruleset's stats.
+    pub(crate) main_figures: &'a [&'a str],
+    /// The `kind` of the order that guards.
+    pub(crate) guard_kind: Option<&'static str>,
+    /// Tells a player what a save keeps of a defeated party.
+    pub(crate) saved_defeat_note: Option<&'static str>,
 }
 
-/// The rules of one fight, and what the game does at its two ends.
-pub(crate) trait FightRules {
-    fn ruleset(&self) -> Rc<dyn Ruleset>;
+impl<'a> GameFacts<'a> {
+    pub(crate) fn new(program: &'a Program) -> GameFacts<'a> {
+        GameFacts {
+            program,
+            ruleset: None,
+            party_tag: None,
+            hero_keys: &[],
+            built_in_statuses: &[],
+            main_figures: &[],
+            guard_kind: None,
+            saved_defeat_note: None,
+        }
+    }
+}
 
-    /// Both sides have been seated.
-    fn after_begin(&self, _: &mut Battle) {}
+/// What follows from a game's answers, and is the same for every game.
+impl dyn GameSystem + '_ {
+    /// [`GameSystem::read_party`] for a party that comes from no save.
+    pub(crate) fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
+        self.read_party(written, level, None)
+    }
 
-    /// The fight has just ended.
-    fn after_end(&self, _: &mut Battle) {}
+    /// Whether `party` is one of this game's.
+    pub(crate) fn owns(&self, party: &PartySheet) -> bool {
+        party.ruleset.as_deref() == self.facts().party_tag
+    }
 
-    /// Writes what the finished fight changes into the campaign that it began with.
-    fn write_campaign(&self, _: &Battle, _: &mut Campaign) {}
+    /// The keys of everyone who can take part in a fight.
+    pub(crate) fn fighter_keys(&self) -> Vec<&str> {
+        let mut keys: Vec<&str> = self.monsters().iter().map(|monster| monster.key).collect();
+        keys.extend(self.facts().hero_keys);
+        keys
+    }
+
+    pub(crate) fn ruleset(&self) -> Option<usize> {
+        self.facts().ruleset
+    }
+
+    pub(crate) fn built_in_statuses(&self) -> &[&str] {
+        self.facts().built_in_statuses
+    }
+
+    pub(crate) fn main_figures(&self) -> &[&str] {
+        self.facts().main_figures
+    }
+
+    pub(crate) fn guard_kind(&self) -> Option<&'static str> {
+        self.facts().guard_kind
+    }
 }
 
 /// A fight's name as it is typed: `[kind:][pack:]key`.
@@ -229,10 +201,10 @@ pub(crate) struct FightName<'a> {
 
 pub(crate) struct FightKey<'a> {
     pub(crate) kind: Kind,
-    /// `None` if the key is the same for every pack.
+    /// `None` if the key means one fight to every pack.
     pub(crate) pack: Option<&'a str>,
     pub(crate) key: &'a str,
-    /// Its place in load order, among those of its kind.
+    /// The fight's place in load order, among the fights of its kind.
     pub(crate) order: usize,
 }
 
@@ -246,9 +218,9 @@ pub(crate) struct MonsterKey<'a> {
 pub(crate) struct Extra {
     /// As [`GameSystem::give`] takes it.
     pub(crate) name: String,
-    /// The name of the order that uses it; `None` if it works by being worn.
+    /// The name of the order that uses the extra; `None` if the extra works by being worn.
     pub(crate) order: Option<String>,
-    /// The status that the order inflicts; `None` if it kills outright.
+    /// The status that the order inflicts; `None` if the order kills outright.
     pub(crate) status: Option<String>,
 }
 
@@ -256,11 +228,11 @@ pub(crate) struct Extra {
 #[derive(Default)]
 pub(crate) struct Figure {
     pub(crate) value: Option<f64>,
-    /// Values past these play the same as these.
+    /// A value outside the bounds plays as the nearer bound does.
     pub(crate) bounds: Option<RangeInclusive<f64>>,
-    /// The Lua declaration that gives it, such as `creature "orc"`.
+    /// The Lua declaration that gives the figure, such as `creature "orc"`.
     pub(crate) declaration: Option<String>,
-    /// Where it is written, if that declaration takes it from a data file.
+    /// Where the figure is written, if the declaration takes it from a data file.
     pub(crate) data_place: Option<Place>,
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct Scene {
     /// `steps` are the game's, which the party's gear may change, and not a pack's.
     pub(crate) has_own_rate: bool,
     /// The scene's own fights, all equally likely.
-    pub(crate) fights: Vec<Arc<dyn Lineup>>,
+    pub(crate) fights: Vec<Arc<Lineup>>,
     /// A pack's fights, which may take the place of the one rolled.
     pub(crate) overrides: Option<WeightedFights>,
     /// The scene's unpublished figures that a walk reads.
@@ -31,7 +31,7 @@ pub(crate) struct Scene {
 }
 
 pub(crate) struct WeightedFights {
-    pub(crate) fights: Vec<(Arc<dyn Lineup>, u32)>,
+    pub(crate) fights: Vec<(Arc<Lineup>, u32)>,
     /// Whatever the fights' weights leave of this is the chance of none.
     pub(crate) total_weight: i64,
 }
@@ -48,7 +48,7 @@ impl Scene {
         party.map_or(steps, |party| self.system.steps_between_fights(party, steps))
     }
 
-    fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<dyn Lineup>> {
+    fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<Lineup>> {
         let own = self.fights.get(self.draw_rule().below(dice, self.fights.len() as i64) as usize);
         let Some(overrides) = &self.overrides else { return own };
         let mut left = self.draw_rule().below(dice, overrides.total_weight);
@@ -114,7 +114,7 @@ pub(crate) struct HeroLevels<'a> {
 }
 
 /// A line-up, with the name that it was found by.
-type NamedLineup = (String, Arc<dyn Lineup>);
+type NamedLineup = (String, Arc<Lineup>);
 
 /// One fight of a walk, played to its end or to a fault.
 pub(crate) struct Encounter {
@@ -185,7 +185,7 @@ impl Walk {
     pub(crate) fn store(&mut self, on_wait: impl FnOnce()) -> Result<Option<&'static str>, Error> {
         let Some(save) = &mut self.save else { return Ok(None) };
         save.store(self.campaign.clone(), on_wait)?;
-        Ok(self.scene.system.saved_defeat_note().filter(|_| self.is_defeated))
+        Ok(self.scene.system.facts().saved_defeat_note.filter(|_| self.is_defeated))
     }
 
     pub(crate) fn levels(&self) -> Vec<HeroLevels<'_>> {
@@ -215,10 +215,10 @@ impl Walk {
     }
 
     /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
-    fn review(&mut self, rolled: Arc<dyn Lineup>) -> Result<Option<NamedLineup>, Error> {
+    fn review(&mut self, rolled: Arc<Lineup>) -> Result<Option<NamedLineup>, Error> {
         let (world, scene) = (self.game.world(), &self.scene.name);
         if !world.program.reviews_encounters() {
-            return Ok(Some((rolled.key().to_owned(), rolled)));
+            return Ok(Some((rolled.key.clone(), rolled)));
         }
         let scripts = Arena::standalone_scripts(
             &self.game,
@@ -226,7 +226,7 @@ impl Walk {
             &self.campaign.storage,
             self.options.cancel.clone(),
         );
-        let answer = scripts.review_encounter(scene, rolled.key(), &mut self.streams.script);
+        let answer = scripts.review_encounter(scene, &rolled.key, &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
         Self::warn_once(&scripts, &mut self.warned, &mut self.debug_output);
         let located = |fault: Diagnostic| Diagnostic {
@@ -237,8 +237,8 @@ impl Walk {
         self.campaign.storage = (*scripts.storage()).clone();
         let (name, callback) = match answer {
             None => return Ok(None),
-            Some((name, Some(callback))) if name != rolled.key() => (name, &world.program.callbacks[callback.index()]),
-            Some(_) => return Ok(Some((rolled.key().to_owned(), rolled))),
+            Some((name, Some(callback))) if name != rolled.key => (name, &world.program.callbacks[callback.index()]),
+            Some(_) => return Ok(Some((rolled.key.clone(), rolled))),
         };
         let lineup = world.find_fight(&name, world.program.callback_pack(callback)).map_err(|unknown| {
             located(world.program.callback_place(callback).into_iter().fold(Diagnostic::error(unknown), Diagnostic::at))
@@ -250,7 +250,7 @@ impl Walk {
         output.extend(scripts.take_storage_warnings().into_iter().filter(|warning| warned.insert(warning.clone())));
     }
 
-    fn play(&mut self, fight: String, lineup: Arc<dyn Lineup>, seed: u64) -> Result<Encounter, Error> {
+    fn play(&mut self, fight: String, lineup: Arc<Lineup>, seed: u64) -> Result<Encounter, Error> {
         let opening = Opening { resumed: self.has_save(), ..Opening::new(fight, lineup, self.campaign.clone()) };
         let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));

@@ -82,7 +82,7 @@ impl World {
     }
 
     /// The fight that `written` means to the pack `from`: one that has it as a key, else monsters joined by commas.
-    pub(crate) fn find_fight(&self, written: &str, from: Option<&str>) -> Result<Arc<dyn Lineup>, String> {
+    pub(crate) fn find_fight(&self, written: &str, from: Option<&str>) -> Result<Arc<Lineup>, String> {
         let name = self.fight_name(written);
         if let Some(found) = self.systems.iter().find_map(|system| Arc::clone(system).find_fight(name, from)) {
             return found;

@@ -41,7 +41,7 @@ impl OpeningSheet {
         }
         let lineup = world.find_fight(&self.fight, world.main.as_deref()).map_err(Diagnostic::error)?;
         // Format 1 records the built-in game's party for every fight, even a ruleset's, in which it takes no part.
-        let sits_out = self.party.ruleset.is_none() && lineup.system().ruleset_name().is_some();
+        let sits_out = self.party.ruleset.is_none() && lineup.system().facts().party_tag.is_some();
         let no_party = PartySheet::default();
         let party = lineup.system().new_party(if sits_out { &no_party } else { &self.party }, 1);
         let party = party

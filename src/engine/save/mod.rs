@@ -226,7 +226,7 @@ impl Save {
             return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
         }
         let Contents { progress, storage, .. } = self.contents.clone();
-        let party = self.contents.parties().find(|party| party.ruleset.as_deref() == system.ruleset_name());
+        let party = self.contents.parties().find(|party| system.owns(party));
         let party = party.cloned().map(Into::into);
         let request = ResumeRequest { path: &self.path, setup, suited_level, options };
         let Resumed { campaign, absent, mut notes } = system.resume(Campaign { party, progress, storage }, &request)?;
@@ -242,7 +242,7 @@ impl Save {
     pub(crate) fn store_fight(&mut self, fight: &Fight, on_wait: impl FnOnce()) -> Result<Vec<String>, Error> {
         let Some(campaign) = fight.campaign_after() else { return Ok(Vec::new()) };
         self.store(campaign, on_wait)?;
-        let note = fight.system().saved_defeat_note().filter(|_| fight.outcome() == Some(Outcome::Defeat));
+        let note = fight.system().facts().saved_defeat_note.filter(|_| fight.outcome() == Some(Outcome::Defeat));
         Ok(note.into_iter().map(str::to_owned).collect())
     }
 

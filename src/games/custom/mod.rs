@@ -8,15 +8,14 @@ mod resume;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use self::lineup::CustomLineup;
 use crate::battle::{Template, Vocabulary};
 use crate::engine::kept_party::KeptParty;
 use crate::engine::listing::Listed;
 use crate::engine::save::{ResumeRequest, Resumed};
 use crate::engine::sheet::SheetFault;
-use crate::engine::system::{FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
+use crate::engine::system::{FightKey, FightName, Figure, GameFacts, GameSystem, Lineup, MonsterKey};
 use crate::engine::walk::WeightedFights;
-use crate::engine::{Campaign, Error, Kind, PartySheet, Scene, World};
+use crate::engine::{Campaign, Error, Kind, PartySheet, Progress, Scene, World};
 use crate::pack::Override;
 use crate::pack::limits::LEVELS;
 use crate::script::{Hero, LuaFight, LuaScene, PartyRules, Program};
@@ -92,8 +91,7 @@ impl CustomGame {
     }
 
     fn scene(&self, scene: &LuaScene) -> Option<Scene> {
-        let fights =
-            Vec::from_iter(scene.fights.iter().map(|(it, weight)| (CustomLineup::of(self, it.clone()), *weight)));
+        let fights = Vec::from_iter(scene.fights.iter().map(|(it, weight)| (self.lineup_of(it.clone()), *weight)));
         let level = scene.level.or_else(|| fights.iter().filter_map(|(fight, _)| fight.stated_level()).max());
         let game = CustomGame { always_keeps_party: true, ..self.as_seen_by(&scene.fights.first()?.0, level) };
         let total_weight = fights.iter().map(|(_, weight)| i64::from(*weight)).sum();
@@ -111,12 +109,14 @@ impl CustomGame {
 }
 
 impl GameSystem for CustomGame {
-    fn ruleset(&self) -> Option<usize> {
-        Some(self.ruleset)
-    }
-
-    fn ruleset_name(&self) -> Option<&str> {
-        Some(self.name())
+    fn facts(&self) -> GameFacts<'_> {
+        let mut facts = GameFacts::new(&self.program);
+        facts.ruleset = Some(self.ruleset);
+        facts.party_tag = Some(self.name());
+        if !self.rules().heroes.is_empty() {
+            facts.saved_defeat_note = Some("a party that has all fallen is saved with 1 HP; add --rest next time");
+        }
+        facts
     }
 
     fn fights(&self) -> Vec<FightKey<'_>> {
@@ -124,13 +124,9 @@ impl GameSystem for CustomGame {
         own.map(|(order, fight)| FightKey { kind: Kind::Fight, pack: None, key: &fight.key, order }).collect()
     }
 
-    fn find_fight(self: Arc<Self>, name: FightName, _: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>> {
+    fn find_fight(self: Arc<Self>, name: FightName, _: Option<&str>) -> Option<Result<Arc<Lineup>, String>> {
         let (_, fight) = self.own_fights().find(|(_, fight)| fight.key == name.key)?;
-        Some(Ok(CustomLineup::of(&self, fight.clone())))
-    }
-
-    fn fighter_keys(&self) -> Vec<&str> {
-        self.creatures().map(|(key, _)| key).collect()
+        Some(Ok(self.lineup_of(fight.clone())))
     }
 
     fn monsters(&self) -> Vec<MonsterKey<'_>> {
@@ -142,11 +138,16 @@ impl GameSystem for CustomGame {
         found.map(|creature| (creature.ruleset == self.ruleset).then(|| creature.template())).transpose()
     }
 
-    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
-        Ok(CustomLineup::of(&self, self.program.fight_against(self.ruleset, name, monsters)?))
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<Lineup>, String> {
+        Ok(self.lineup_of(self.program.fight_against(self.ruleset, name, monsters)?))
     }
 
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
+    fn read_party(
+        &self,
+        written: &PartySheet,
+        level: u8,
+        _progress: Option<&Progress>,
+    ) -> Result<Option<KeptParty>, SheetFault> {
         let gives_only_a_level = *written == PartySheet { level: written.level, ..PartySheet::default() };
         if gives_only_a_level && self.rules().heroes.is_empty() && !self.always_keeps_party {
             return party::read_level("level", written.level).map(|_| None);
@@ -156,11 +157,6 @@ impl GameSystem for CustomGame {
 
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
         self.resume_campaign(saved, request)
-    }
-
-    fn saved_defeat_note(&self) -> Option<&'static str> {
-        (!self.rules().heroes.is_empty())
-            .then_some("a party that has all fallen is saved with 1 HP; add --rest next time")
     }
 
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {

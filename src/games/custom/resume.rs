@@ -16,7 +16,7 @@ impl CustomGame {
         }
         let is_new = saved.is_none() || options.new_game_plus;
         let sheet = match saved {
-            None => setup.read_party(|it| self.new_party(it, suited_level))?.as_deref().cloned(),
+            None => setup.read_party(|it| self.read_party(it, suited_level, None))?.as_deref().cloned(),
             saved => saved,
         };
         let Some(mut sheet) = sheet else {
@@ -52,7 +52,8 @@ impl CustomGame {
         let roster = veterans.heroes.iter().map(|hero| HeroSheet { name: hero.name.clone(), ..HeroSheet::default() });
         let mut setup = request.setup.clone();
         setup.party = Some(PartySheet { heroes: roster.collect(), ..PartySheet::default() });
-        let mut sheet = setup.read_party(|it| self.new_party(it, request.suited_level))?.unwrap_or_default().to_sheet();
+        let mut sheet =
+            setup.read_party(|it| self.read_party(it, request.suited_level, None))?.unwrap_or_default().to_sheet();
         for veteran in veterans.heroes {
             let hero = sheet.heroes.iter_mut().find(|hero| hero.name == veteran.name);
             let lost = || Error::usage(format!("the new party lacks {}, whose skills would be lost", veteran.name));

@@ -26,8 +26,8 @@ use crate::engine::kept_party::KeptParty;
 use crate::engine::listing::Listed;
 use crate::engine::save::{ResumeRequest, Resumed};
 use crate::engine::sheet::SheetFault;
-use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameSystem, Lineup, MonsterKey};
-use crate::engine::{Campaign, Error, Kind, PartySheet, Scene, World};
+use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, Lineup, MonsterKey};
+use crate::engine::{Campaign, Error, Kind, PartySheet, Progress, Scene, World};
 use crate::games::legaia::compile::{EncounterTable, Lesson, LineupKind, Scaling};
 use crate::games::legaia::rules::{Content, Named, Status, Who, monster_script, retail_curve};
 use crate::pack::Override;
@@ -52,6 +52,17 @@ fn kind_of(lineup: &compile::Lineup) -> Kind {
 }
 
 impl GameSystem for Legaia {
+    fn facts(&self) -> GameFacts<'_> {
+        GameFacts {
+            hero_keys: Who::NAMES,
+            built_in_statuses: Status::NAMES,
+            main_figures: &["hp", "attack", "defence", "speed", "intelligence"],
+            guard_kind: Some("spirit"),
+            saved_defeat_note: Some("the fallen are saved with 1 HP; add --rest next time"),
+            ..GameFacts::new(&self.program)
+        }
+    }
+
     fn fights(&self) -> Vec<FightKey<'_>> {
         Vec::from_iter(self.lineups.iter().enumerate().map(|(order, lineup)| FightKey {
             kind: kind_of(lineup),
@@ -61,12 +72,8 @@ impl GameSystem for Legaia {
         }))
     }
 
-    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<dyn Lineup>, String>> {
-        Some(self.find_lineup(name, from)?.map(|lineup| self.share(lineup.clone())))
-    }
-
-    fn fighter_keys(&self) -> Vec<&str> {
-        self.monsters().iter().map(|monster| monster.key).chain(Who::ALL.map(Who::name)).collect()
+    fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<Lineup>, String>> {
+        Some(self.find_lineup(name, from)?.map(|lineup| self.engine_lineup(lineup.clone(), "")))
     }
 
     fn monsters(&self) -> Vec<MonsterKey<'_>> {
@@ -81,20 +88,21 @@ impl GameSystem for Legaia {
         Some(self.content.find_monster(name, from))
     }
 
-    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<dyn Lineup>, String> {
-        Ok(self.share(self.lineup_of(name, monsters)?))
+    fn fight_against(self: Arc<Self>, name: &str, monsters: Vec<Template>) -> Result<Arc<Lineup>, String> {
+        Ok(self.engine_lineup(self.lineup_of(name, monsters)?, ""))
     }
 
-    fn new_party(&self, written: &PartySheet, level: u8) -> Result<Option<KeptParty>, SheetFault> {
-        Ok(Some(self.keep(self.party_of(written, level, None)?)))
+    fn read_party(
+        &self,
+        written: &PartySheet,
+        level: u8,
+        progress: Option<&Progress>,
+    ) -> Result<Option<KeptParty>, SheetFault> {
+        Ok(Some(self.keep(self.party_of(written, level, progress)?)))
     }
 
     fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
         resume::resume(self, saved, request)
-    }
-
-    fn saved_defeat_note(&self) -> Option<&'static str> {
-        Some("the fallen are saved with 1 HP; add --rest next time")
     }
 
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
@@ -127,10 +135,6 @@ impl GameSystem for Legaia {
         list::listed(self, world, kind)
     }
 
-    fn built_in_statuses(&self) -> &[&str] {
-        Status::NAMES
-    }
-
     fn find_figure(&self, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>> {
         figures::find(&self.content, path, owner)
     }
@@ -154,10 +158,6 @@ impl GameSystem for Legaia {
         listed
     }
 
-    fn guard_kind(&self) -> Option<&'static str> {
-        Some("spirit")
-    }
-
     fn extras(&self, party: &PartySheet) -> Vec<Extra> {
         self.extras_of(party)
     }
@@ -168,10 +168,6 @@ impl GameSystem for Legaia {
 
     fn take_away(&self, party: &mut PartySheet, kind: &str) {
         extras::take_away(party, kind);
-    }
-
-    fn main_figures(&self) -> &[&str] {
-        &["hp", "attack", "defence", "speed", "intelligence"]
     }
 
     fn exp_curves(&self) -> Option<ExpCurves> {

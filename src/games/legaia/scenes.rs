@@ -36,10 +36,10 @@ impl Legaia {
             steps,
             has_own_rate: table.is_none_or(|it| it.steps.is_none()),
             overrides: table.map(|table| WeightedFights {
-                fights: of_pack.map(|(lineup, weight)| (self.share_in(name, lineup.clone()), weight)).collect(),
+                fights: of_pack.map(|(lineup, weight)| (self.engine_lineup(lineup.clone(), name), weight)).collect(),
                 total_weight: table.total_weight(),
             }),
-            fights: retail.into_iter().map(|lineup| self.share_in(name, lineup)).collect(),
+            fights: retail.into_iter().map(|lineup| self.engine_lineup(lineup, name)).collect(),
             stand_ins,
         })
     }
