@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Failure, GREEN, RED, Terminal};
+use crate::games::upstream_findings;
 use crate::text::counted;
 
 /// Report every fault in a pack and its scripts
@@ -31,7 +32,7 @@ impl Check {
             Err(error) => (error.diagnostics, None),
         };
         if self.upstream {
-            diagnostics = self.pack.loader().upstream_findings(&diagnostics, game.as_ref());
+            diagnostics = upstream_findings(&self.pack.loader(), &diagnostics, game.as_ref());
         }
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
         let warnings = diagnostics.len() - errors;

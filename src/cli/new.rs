@@ -7,7 +7,8 @@ use include_dir::{Dir, include_dir};
 
 use super::terminal::{Done, GREEN, Terminal};
 use crate::engine::Output;
-use crate::pack::{PackFiles, json_schemas, limits};
+use crate::games::{PACK_FORMAT, json_schemas};
+use crate::pack::{PackFiles, limits};
 use crate::script::lua_files;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
@@ -58,7 +59,8 @@ impl New {
         let name = folder_name(&self.dir).unwrap_or_else(|| TEMPLATE_NAME.to_owned());
         let id = pack_id(&name);
         let (folder, fight) = self.game.folder_and_fight();
-        let template = TEMPLATES.get_dir(folder).map(|dir| PackFiles::embedded(folder, dir)).unwrap_or_default();
+        let template =
+            TEMPLATES.get_dir(folder).map(|dir| PackFiles::embedded(folder, dir, &PACK_FORMAT)).unwrap_or_default();
         Output::create_all(&self.dir, &Vec::from_iter(files(template, &id, &name)))?;
         terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
         terminal.line("From that folder, try:")?;

@@ -7,17 +7,24 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 
 use super::{Error, Game};
-use crate::pack::{Diagnostic, Gathered, PackFiles, Tree, bundle, read_text};
+use crate::pack::schema::MANIFEST;
+use crate::pack::{Diagnostic, Gathered, PackFiles, PackFormat, Tree, bundle, read_text};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
 
-/// The name that loads no pack.
-const RETAIL: &str = "retail";
+/// All that the loader knows of the games, which are a floor above the engine.
+#[derive(Debug)]
+pub(crate) struct KnownGames {
+    pub(crate) build: BuildGame,
+    pub(crate) pack_format: &'static PackFormat,
+    /// The `PACK` argument that loads no pack, and so plays only what is built in.
+    pub(crate) no_pack_name: &'static str,
+}
 
 /// Everything that a game is built from, as plain data.
 #[derive(Clone, Debug)]
 pub(crate) struct Sources {
-    /// The pack that the user named, unless that was `retail`.
+    /// The pack that the user named, unless the user asked for no pack.
     pub(crate) main: Option<PackFiles>,
     pub(crate) with: Vec<PackFiles>,
     /// Each `path=value`.
@@ -28,7 +35,7 @@ pub(crate) struct Sources {
     pub(crate) build: BuildGame,
 }
 
-/// Checks and joins the sources. Its second argument is what reading them had to say.
+/// Checks and joins the sources. The second argument is what reading the sources reported.
 pub(crate) type BuildGame = fn(Sources, Vec<Diagnostic>) -> Result<Game, Error>;
 
 /// A `--catalog` file.
@@ -67,32 +74,49 @@ impl PackSource {
         PackSource::Memory(name.to_owned(), Arc::new(files.collect()))
     }
 
-    /// `None` for `retail`, or after a fault.
-    fn read(&self, found: &mut Vec<Diagnostic>) -> Option<PackFiles> {
-        let read = match self {
-            PackSource::Path(path) if path.as_os_str() == RETAIL => return None,
-            PackSource::Path(path) => read_pack(path),
-            PackSource::Memory(name, files) => PackFiles::from_memory(name, files),
-        };
-        let (files, diagnostics) =
-            read.map_or_else(|faults| (None, faults), |(files, warnings)| (Some(files), warnings));
-        found.extend(diagnostics);
-        files
+    fn is_no_pack(&self, games: &KnownGames) -> bool {
+        matches!(self, PackSource::Path(path) if path.as_os_str() == games.no_pack_name)
     }
 
-    /// All of its files, played or not. `None` for `retail`.
-    fn tree(&self) -> Option<Result<Tree, Diagnostic>> {
-        Some(match self {
-            PackSource::Path(path) if path.as_os_str() == RETAIL => return None,
-            PackSource::Path(path) if let Some(dir) = built_in(path) => {
-                Ok(Tree::embedded(&path.to_string_lossy(), dir))
+    /// The pack's played files. `None` if there is no pack to load, or after a fault.
+    fn read(&self, games: &KnownGames, found: &mut Vec<Diagnostic>) -> Option<PackFiles> {
+        if self.is_no_pack(games) {
+            return None;
+        }
+        let gathered = match self {
+            PackSource::Path(path) => read_pack(path, games),
+            PackSource::Memory(name, files) => PackFiles::from_memory(name, files, games.pack_format),
+        };
+        match gathered {
+            Ok((files, warnings)) => {
+                found.extend(warnings);
+                Some(files)
             }
+            Err(faults) => {
+                found.extend(faults);
+                None
+            }
+        }
+    }
+
+    /// All of the pack's files, played or not.
+    fn tree(&self, format: &PackFormat) -> Result<Tree, Diagnostic> {
+        match self {
+            PackSource::Path(path) if let Some(dir) = built_in(path) => Ok(Tree::embedded(&self.name(), dir, format)),
             PackSource::Path(path) if bundle::is_bundle(path) => {
-                bundle::read(path).map(|files| Tree::from_memory(&path.display().to_string(), files))
+                Ok(Tree::from_memory(&self.name(), bundle::read(path)?, format))
             }
-            PackSource::Path(path) => Tree::read(path),
-            PackSource::Memory(name, files) => Ok(Tree::from_memory(name, (**files).clone())),
-        })
+            PackSource::Path(path) => Tree::read(path, format),
+            PackSource::Memory(name, files) => Ok(Tree::from_memory(name, files.as_ref().clone(), format)),
+        }
+    }
+
+    /// What messages and command lines call the pack.
+    fn name(&self) -> String {
+        match self {
+            PackSource::Path(path) => path.display().to_string(),
+            PackSource::Memory(name, _) => name.clone(),
+        }
     }
 }
 
@@ -107,24 +131,23 @@ pub struct Loader {
     with: Vec<PackSource>,
     sets: Vec<String>,
     catalog: Option<PathBuf>,
-    build: BuildGame,
+    games: &'static KnownGames,
 }
 
 impl Loader {
-    /// The `PACK` and the flags that load the same. A pack in memory has only its name to go by.
-    pub(crate) fn arguments(&self) -> (String, Flags) {
-        let name = |source: &PackSource| match source {
-            PackSource::Path(path) => path.display().to_string(),
-            PackSource::Memory(name, _) => name.clone(),
-        };
-        let mut flags = Vec::from_iter(self.with.iter().map(|pack| ("with", name(pack))));
-        flags.extend(self.sets.iter().map(|set| ("set", set.clone())));
-        flags.extend(self.catalog.iter().map(|file| ("catalog", file.display().to_string())));
-        (name(&self.pack), flags)
+    pub(crate) fn of(pack: PackSource, games: &'static KnownGames) -> Loader {
+        Loader { pack, with: Vec::new(), sets: Vec::new(), catalog: None, games }
     }
 
-    pub(crate) fn of(pack: PackSource, build: BuildGame) -> Loader {
-        Loader { pack, with: Vec::new(), sets: Vec::new(), catalog: None, build }
+    /// The `PACK` argument and the flags that load the same game. A pack in memory has only its name to go by.
+    pub(crate) fn arguments(&self) -> (String, Flags) {
+        let mut flags = Flags::new();
+        flags.extend(self.with.iter().map(|pack| ("with", pack.name())));
+        flags.extend(self.sets.iter().map(|set| ("set", set.clone())));
+        if let Some(file) = &self.catalog {
+            flags.push(("catalog", file.display().to_string()));
+        }
+        (self.pack.name(), flags)
     }
 
     /// Loads another pack beside the first.
@@ -133,7 +156,7 @@ impl Loader {
         self
     }
 
-    /// The same for a pack that is held in memory, as in [`Loader::from_files`].
+    /// [`Loader::with`] for a pack that is held in memory, as in [`Loader::from_files`].
     pub fn with_files(
         mut self,
         name: &str,
@@ -143,7 +166,7 @@ impl Loader {
         self
     }
 
-    /// The same, with another first pack.
+    /// This loader with another first pack.
     pub(crate) fn moved_to(self, pack: PathBuf) -> Loader {
         Loader { pack: PackSource::Path(pack), ..self }
     }
@@ -174,68 +197,66 @@ impl Loader {
     /// With every fault found in the packs, their scripts or the catalog file.
     pub fn load(&self) -> Result<Game, Error> {
         let mut found = Vec::new();
-        let main = self.pack.read(&mut found);
-        let with = self.with.iter().filter_map(|pack| pack.read(&mut found)).collect();
-        let catalog = match self.catalog.as_deref().map(read_catalog).transpose() {
-            Ok(catalog) => catalog,
-            Err(fault) => {
-                found.push(fault);
-                None
-            }
-        };
-        if found.iter().any(Diagnostic::is_error) {
-            return Err(found.into());
+        let main = self.pack.read(self.games, &mut found);
+        let mut with = Vec::new();
+        for pack in &self.with {
+            with.extend(pack.read(self.games, &mut found));
         }
-        let sources = Sources { main, with, sets: self.sets.clone(), catalog, build: self.build };
-        (self.build)(sources, found)
-    }
-
-    /// All of the first pack's files, if it loads.
-    pub(crate) fn checked_tree(&self) -> Result<Tree, Error> {
-        self.load()?;
-        Ok(self.pack.tree().ok_or_else(|| Error::usage("`retail` is no pack, so it has no files"))??)
-    }
-
-    /// Judges the packs as the game's own engine would, given what loading them `found` and the `game` if they loaded.
-    pub(crate) fn upstream_findings(&self, found: &[Diagnostic], game: Option<&Game>) -> Vec<Diagnostic> {
-        let mut found = Vec::from_iter(found.iter().map(Diagnostic::as_upstream));
-        for tree in std::iter::once(&self.pack).chain(&self.with).filter_map(PackSource::tree) {
-            match tree {
-                Ok(tree) => {
-                    let mut packs = game.into_iter().flat_map(|game| &game.world().packs);
-                    found.extend(tree.upstream_refusals(packs.find(|pack| pack.files.label == tree.label)));
-                }
-                // What stopped the pack from loading has been said.
-                Err(_) if game.is_none() => {}
+        let mut catalog = None;
+        if let Some(path) = &self.catalog {
+            match read_text(path) {
+                Ok(text) => catalog = Some(CatalogFile { label: path.display().to_string(), text }),
                 Err(fault) => found.push(fault),
             }
         }
-        found
+        if found.iter().any(Diagnostic::is_error) {
+            return Err(found.into());
+        }
+        let build = self.games.build;
+        build(Sources { main, with, sets: self.sets.clone(), catalog, build }, found)
+    }
+
+    /// All of the first pack's files, if the packs load.
+    pub(crate) fn checked_tree(&self) -> Result<Tree, Error> {
+        self.load()?;
+        if self.pack.is_no_pack(self.games) {
+            return Err(Error::usage(format!("`{}` is no pack, so it has no files", self.games.no_pack_name)));
+        }
+        Ok(self.pack.tree(self.games.pack_format)?)
+    }
+
+    /// All the files of each pack, whether or not the packs load.
+    pub(crate) fn trees(&self) -> impl Iterator<Item = Result<Tree, Diagnostic>> {
+        let sources = std::iter::once(&self.pack).chain(&self.with);
+        sources.filter(|source| !source.is_no_pack(self.games)).map(|source| source.tree(self.games.pack_format))
     }
 }
 
-/// A pack folder that has a built-in name wins over the built-in pack.
+/// The built-in pack that `pack` names. A pack folder of the same name wins over the built-in pack.
 fn built_in(pack: &Path) -> Option<&'static Dir<'static>> {
-    BUILT_IN.dirs().find(|dir| dir.path().as_os_str() == pack.as_os_str() && !pack.join("pack.toml").exists())
+    let dir = BUILT_IN.dirs().find(|dir| dir.path().as_os_str() == pack.as_os_str())?;
+    if pack.join(MANIFEST).exists() { None } else { Some(dir) }
 }
 
-fn read_pack(pack: &Path) -> Gathered {
+fn read_pack(pack: &Path, games: &KnownGames) -> Gathered {
     let name = pack.to_string_lossy();
     if let Some(dir) = built_in(pack) {
-        return Ok((PackFiles::embedded(&name, dir), Vec::new()));
+        Ok((PackFiles::embedded(&name, dir, games.pack_format), Vec::new()))
     } else if bundle::is_bundle(pack) {
-        return PackFiles::from_memory(&name, &bundle::read(pack)?);
-    } else if !pack.exists() {
-        let names: Vec<_> = BUILT_IN.dirs().map(|dir| dir.path().to_string_lossy()).chain([RETAIL.into()]).collect();
-        let help = crate::text::nearest(&name, &names).map_or_else(
-            || format!("give a pack's folder, or one of the built-in names: {}", names.join(", ")),
-            |nearest| format!("did you mean the built-in `{nearest}`?"),
-        );
-        return Err(Diagnostic::error(format!("there is no pack at `{name}`")).help(help).into());
+        PackFiles::from_memory(&name, &bundle::read(pack)?, games.pack_format)
+    } else if pack.exists() {
+        PackFiles::read(pack, games.pack_format)
+    } else {
+        Err(vec![no_such_pack(&name, games)])
     }
-    PackFiles::read(pack)
 }
 
-fn read_catalog(file: &Path) -> Result<CatalogFile, Diagnostic> {
-    Ok(CatalogFile { label: file.display().to_string(), text: read_text(file)? })
+fn no_such_pack(name: &str, games: &KnownGames) -> Diagnostic {
+    let mut built_in_names: Vec<_> = BUILT_IN.dirs().map(|dir| dir.path().to_string_lossy()).collect();
+    built_in_names.push(games.no_pack_name.into());
+    let help = match crate::text::nearest(name, &built_in_names) {
+        Some(nearest) => format!("did you mean the built-in `{nearest}`?"),
+        None => format!("give a pack's folder, or one of the built-in names: {}", built_in_names.join(", ")),
+    };
+    Diagnostic::error(format!("there is no pack at `{name}`")).help(help)
 }

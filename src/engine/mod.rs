@@ -37,7 +37,7 @@ pub use fight::Fight;
 pub(crate) use history::{Command, Entry, History, HistoryPosition, Stop};
 pub use listing::{Card, Fact, Kind, Row};
 pub use loader::Loader;
-pub(crate) use loader::{BuildGame, CatalogFile, Flags, PackSource, Sources};
+pub(crate) use loader::{BuildGame, CatalogFile, Flags, KnownGames, PackSource, Sources};
 pub(crate) use output::{FileKind, MAX_OUTPUT_BYTES, Output};
 pub(crate) use player::{Player, PlayerChoice};
 pub use replay::Difference;

@@ -1,55 +1,36 @@
-//! From sources to a loaded game. This is the one place that knows which game systems there are.
+//! From sources to a loaded game. This is the one place that lists the games.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::custom::CustomGame;
-use super::legaia::{self, Legaia};
+use super::legaia::catalog;
+use super::legaia::format::schema::PACK_FORMAT;
+use super::legaia::format::{self, LegaiaPack};
+use super::legaia::load::{CompiledLegaia, NO_PACK_NAME};
+use super::sets::Sets;
 use crate::engine::system::GameSystem;
-use crate::engine::{Error, Game, Sources, World};
-use crate::games::legaia::compile;
-use crate::pack::{Diagnostic, Override, Pack, PackFiles, load_order};
+use crate::engine::{Error, Game, KnownGames, Sources, World};
+use crate::pack::{Diagnostic, PackFiles};
 use crate::script::{Program, ScriptFiles};
-use crate::text;
 
-/// The `--set`s, by who takes them.
-#[derive(Default)]
-struct Changes {
-    /// By pack, the main one first.
-    of_packs: Vec<Vec<Override>>,
-    params: BTreeMap<String, (f64, Override)>,
-    /// For retail monsters and Lua creatures.
-    of_fighters: Vec<Override>,
+pub(super) static KNOWN_GAMES: KnownGames = KnownGames { build, pack_format: &PACK_FORMAT, no_pack_name: NO_PACK_NAME };
+
+/// Every game that the loaded packs can be played under. Of two games that have a fight's name, the first wins.
+///
+/// A game that scripts declare is built from the `program` alone, so adding one takes one line here.
+fn game_systems(legaia: CompiledLegaia, program: &Arc<Program>, main: Option<String>) -> Vec<Arc<dyn GameSystem>> {
+    let mut systems = vec![shared(legaia.into_game(program, main))];
+    systems.extend(CustomGame::all(program).map(shared));
+    systems
 }
 
-impl Changes {
-    fn route(sets: &[String], packs: &[&PackFiles]) -> Result<Changes, Diagnostic> {
-        let mut changes = Changes { of_packs: vec![Vec::new(); packs.len()], ..Changes::default() };
-        for set in sets {
-            let change = Override::parse(set)?;
-            let owner = packs.iter().position(|pack| pack.owns(&change));
-            match (change.key(0), change.key(1), owner) {
-                (_, _, Some(owner)) => changes.of_packs[owner].push(change),
-                (Some("params"), Some(name), _) if change.segments().len() == 2 => {
-                    let number = change.value.as_float().or(change.value.as_integer().map(|whole| whole as f64));
-                    let number = number
-                        .filter(|number| number.is_finite())
-                        .ok_or_else(|| change.fault("a param is a number"))?;
-                    changes.params.insert(name.to_owned(), (number, change));
-                }
-                (Some("monsters" | "creatures"), Some(_), _) => changes.of_fighters.push(change),
-                _ => {
-                    changes.of_packs.first_mut().ok_or_else(|| change.fault("no pack is loaded"))?.push(change.clone())
-                }
-            }
-        }
-        Ok(changes)
-    }
+fn shared(system: impl GameSystem + 'static) -> Arc<dyn GameSystem> {
+    Arc::new(system)
 }
 
-/// `found` is what reading the sources had to say.
+/// Parses the packs, compiles their TOML, and runs their scripts. `found` is what reading the sources reported.
 pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game, Error> {
-    let catalog = match legaia::catalog::read(sources.catalog.as_ref()) {
+    let catalog = match catalog::read(sources.catalog.as_ref()) {
         Ok(catalog) => catalog,
         Err(fault) => {
             found.push(fault);
@@ -57,55 +38,56 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
         }
     };
     let files: Vec<&PackFiles> = sources.main.iter().chain(&sources.with).collect();
-    let changes = Changes::route(&sources.sets, &files).map_err(|fault| Error { is_usage: true, ..fault.into() })?;
-    let parsed = files.iter().zip(&changes.of_packs).map(|(files, changes)| {
-        let (pack, diagnostics) = Pack::parse((*files).clone(), changes);
-        found.extend(diagnostics);
-        pack
-    });
-    let Some(packs) = parsed.collect::<Vec<_>>().into_iter().collect::<Option<Vec<Pack>>>() else {
-        found.extend(files.iter().flat_map(|files| Program::syntax_errors(files)));
-        return Err(found.into());
-    };
-    let main = sources.main.as_ref().and(packs.first()).map(|pack| pack.id().to_owned());
-    let packs = load_order(packs).map_err(|faults| [found.clone(), faults].concat())?;
+    let sets =
+        Sets::sort(&sources.sets, &files, &PACK_FORMAT).map_err(|fault| Error { is_usage: true, ..fault.into() })?;
 
-    let mut compiled = compile::compile(catalog, &packs);
-    found.append(&mut compiled.diagnostics);
-    let unclaimed = legaia::apply_sets(&mut compiled.content, &changes.of_fighters);
-    let content = Arc::new(compiled.content);
-    let main_pack = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
-    let params = changes.params.iter().map(|(name, (value, _))| (name.clone(), *value)).collect();
-    let library = ScriptFiles::new(content.clone(), compiled.scripts, main_pack, params);
-    let (program, diagnostics) = Program::load(library, &changes.of_fighters);
-    found.extend(diagnostics);
-    if !found.iter().any(Diagnostic::is_error) {
-        let is_creature = |change: &Override| program.find_creature(change.key(1).unwrap_or_default());
-        found.extend(unclaimed.into_iter().filter_map(|(change, refusal)| match is_creature(change) {
-            Err(unknown) if unknown.has_near_name() => Some(change.fault(unknown.message)),
-            creature => creature.is_err().then(|| change.fault(refusal)),
-        }));
-        let unknown = changes.params.iter().filter(|(name, _)| !program.params.contains_key(*name));
-        found.extend(
-            unknown.map(|(name, (_, change))| change.fault(text::unknown("param", name, program.params.keys()))),
-        );
+    let Some(packs) = parse_packs(&files, &sets, &mut found) else { return Err(found.into()) };
+    let main = if sources.main.is_some() { packs.first().map(|pack| pack.id().to_owned()) } else { None };
+    let packs = match format::join(packs) {
+        Ok(packs) => packs,
+        Err(faults) => {
+            found.extend(faults);
+            return Err(found.into());
+        }
+    };
+    let (legaia, scripts) = CompiledLegaia::new(catalog, &packs, &sets.of_fighters, &mut found);
+
+    let main_position = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
+    let script_files = ScriptFiles::new(legaia.content.clone(), scripts, main_position, sets.param_values());
+    let (program, script_diagnostics) = Program::load(script_files, &sets.of_fighters);
+    found.extend(script_diagnostics);
+    // A script that failed may not have declared the creature or the param that a `--set` names.
+    if !has_error(&found) {
+        found.extend(sets.unused(&legaia.refused_sets, &program));
     }
-    if found.iter().any(Diagnostic::is_error) {
+    if has_error(&found) {
         return Err(found.into());
     }
-    let compile::Compiled { lineups, encounters, lessons, scalings, .. } = compiled;
-    let (program, warnings) = (Arc::new(program), found);
-    let legaia = Legaia {
-        rankings: Arc::default(),
-        content,
-        lineups,
-        encounters,
-        lessons,
-        scalings,
-        program: Arc::clone(&program),
-        main: main.clone(),
-    };
-    let mut systems: Vec<Arc<dyn GameSystem>> = vec![Arc::new(legaia)];
-    systems.extend(CustomGame::all(&program).map(|game| Arc::new(game) as _));
-    Ok(Game { world: Arc::new(World { sources, packs, main, systems, program, warnings }) })
+
+    let program = Arc::new(program);
+    let systems = game_systems(legaia, &program, main.clone());
+    let packs = packs.into_iter().map(|parsed| parsed.pack).collect();
+    Ok(Game { world: Arc::new(World { sources, packs, main, systems, program, warnings: found }) })
+}
+
+/// Gives the packs only if every one of them parses.
+fn parse_packs(files: &[&PackFiles], sets: &Sets, found: &mut Vec<Diagnostic>) -> Option<Vec<LegaiaPack>> {
+    let mut packs = Vec::new();
+    for (&pack_files, overrides) in files.iter().zip(&sets.of_packs) {
+        let (pack, diagnostics) = LegaiaPack::parse(pack_files.clone(), overrides);
+        found.extend(diagnostics);
+        packs.extend(pack);
+    }
+    if packs.len() == files.len() {
+        return Some(packs);
+    }
+    // No script will run, but the user can mend the scripts' syntax in the same pass as the TOML.
+    for pack_files in files {
+        found.extend(Program::syntax_errors(pack_files));
+    }
+    None
+}
+
+fn has_error(found: &[Diagnostic]) -> bool {
+    found.iter().any(Diagnostic::is_error)
 }

@@ -1,27 +1,40 @@
 //! The games that packs can be played under. Each is one folder, and [`build`] is the one place that lists them.
+//!
+//! ```text
+//! Loader::new("ember").set("monsters.imp.hp=90").load()
+//!
+//! engine/loader.rs   reads the pack's files into `Sources`
+//! games/build.rs     parses the TOML, compiles it, runs the scripts, and makes one `GameSystem` for each game:
+//!   legaia/            the retail catalog, with the monsters and fights of the packs' TOML
+//!   custom/            each `ruleset` that a script declares
+//! ```
 
 mod build;
 mod custom;
 pub(crate) mod legaia;
+mod sets;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
+use self::build::KNOWN_GAMES;
 pub(crate) use self::build::build;
+pub(crate) use self::legaia::format::schema::{ARTS, BATTLE, PACK_FORMAT, PROGRESSION, json_schemas};
+pub(crate) use self::legaia::format::upstream_findings;
 pub(crate) use self::legaia::import;
 use crate::engine::{Error, Game, Loader, PackSource};
 
 impl Loader {
     /// `pack` is a folder, a `.lxpack` bundle or a built-in name: `retail` (no pack), `ember` or `realm`.
     pub fn new(pack: impl Into<PathBuf>) -> Loader {
-        Loader::of(PackSource::Path(pack.into()), build)
+        Loader::of(PackSource::Path(pack.into()), &KNOWN_GAMES)
     }
 
     /// A pack that is held in memory: each file's path in the pack, such as `scripts/boss.lua`, and its contents.
     /// `name` stands for its folder in messages.
     pub fn from_files(name: &str, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Loader {
-        Loader::of(PackSource::memory(name, files), build)
+        Loader::of(PackSource::memory(name, files), &KNOWN_GAMES)
     }
 }
 

@@ -1,73 +1,65 @@
-//! The empty tables, lists and texts that a serialiser writes for "none".
+//! Some tools write `spells = []` or `label = ""` for a key that has no value. Such a key is read as absent.
 
 use super::document::{Document, NodeId, ROOT, Value};
-use super::schema::Kind;
-use super::{Diagnostic, Severity};
 
-/// Marks each key whose empty value means that it was left out. A table of nothing but such keys is one too.
-pub(super) fn mark(document: &mut Document) {
-    let mut absent = Vec::new();
-    is_empty(document, ROOT, &mut Vec::new(), &mut absent);
-    absent.into_iter().for_each(|id| document.mark_absent(id));
+/// A key whose value is an empty text, list or table.
+pub(crate) struct EmptyKey<'a> {
+    pub(crate) document: &'a Document,
+    /// The table that holds the key.
+    pub(crate) table: NodeId,
+    /// The keys that lead from the top of the file to the value, without the indices of lists.
+    pub(crate) path: &'a [&'a str],
 }
 
-/// `keys` lead to `id`, without the indices of lists. The absent keys inside it are added to `absent`.
-fn is_empty<'a>(document: &'a Document, id: NodeId, keys: &mut Vec<&'a str>, absent: &mut Vec<NodeId>) -> bool {
-    match document.value(id) {
-        Value::Text(text) => text.is_empty(),
-        Value::List(items) => {
-            items.iter().for_each(|&item| _ = is_empty(document, item, keys, absent));
-            items.is_empty()
-        }
-        Value::Table(_) => {
-            let kind = document.get(id, "kind").map(|kind| document.value(kind));
-            let is_banded = matches!(kind, Some(Value::Text(kind)) if kind == "banded");
-            let mut all_absent = true;
-            for (key, child) in document.entries(id) {
-                keys.push(key);
-                if is_empty(document, child, keys, absent) && !counts_when_empty(keys, is_banded) {
-                    absent.push(child);
-                } else {
-                    all_absent = false;
+/// Says whether an empty value is read as written, either because it means something or because its key is required.
+pub(crate) type KeepsEmptyValue = fn(&EmptyKey<'_>) -> bool;
+
+/// Marks each key whose empty value means that the key was left out. A table of nothing but such keys is empty too.
+pub(super) fn mark(document: &mut Document, keeps_empty_value: KeepsEmptyValue) {
+    let mut search = Search { document, keeps_empty_value, path: Vec::new(), absent: Vec::new() };
+    search.visit(ROOT);
+    for id in search.absent {
+        document.mark_absent(id);
+    }
+}
+
+struct Search<'a> {
+    document: &'a Document,
+    keeps_empty_value: KeepsEmptyValue,
+    /// The keys that lead to the value being visited.
+    path: Vec<&'a str>,
+    absent: Vec<NodeId>,
+}
+
+impl Search<'_> {
+    /// Collects the absent keys inside the value `id`, and returns whether the value is empty.
+    fn visit(&mut self, id: NodeId) -> bool {
+        match self.document.value(id) {
+            Value::Text(text) => text.is_empty(),
+            Value::List(items) => {
+                for &item in items {
+                    self.visit(item);
                 }
-                keys.pop();
+                items.is_empty()
             }
-            all_absent
+            Value::Table(_) => self.visit_table(id),
+            _ => false,
         }
-        _ => false,
     }
-}
 
-fn counts_when_empty(keys: &[&str], is_banded: bool) -> bool {
-    match keys {
-        // Empty says something here: cast nothing, have no name, survive with the stock banner.
-        ["monsters", _, "spells" | "name" | "script"] | ["monsters", _, "script", "last_stand"] => true,
-        // A required key cannot be absent, so its own rule judges it.
-        [.., "id" | "name" | "version" | "text" | "segments"]
-        | ["formations", _, .., "monsters"]
-        | ["encounters", "scene" | "formations"]
-        | ["level_rewards", "items"]
-        | ["chains", _, "arts"]
-        | ["lines", _, "choices", "label"] => true,
-        ["xp_curve", "bands"] => is_banded,
-        [section, _] => is_section(section),
-        _ => false,
+    fn visit_table(&mut self, table: NodeId) -> bool {
+        let document = self.document;
+        let mut is_every_key_absent = true;
+        for (key, child) in document.entries(table) {
+            self.path.push(key);
+            let is_empty = self.visit(child);
+            if is_empty && !(self.keeps_empty_value)(&EmptyKey { document, table, path: &self.path }) {
+                self.absent.push(child);
+            } else {
+                is_every_key_absent = false;
+            }
+            self.path.pop();
+        }
+        is_every_key_absent
     }
-}
-
-fn is_section(key: &str) -> bool {
-    Kind::ALL.iter().any(|kind| kind.section() == key)
-}
-
-/// The error for the absent `key` at `id`, unless upstream takes its empty value too.
-pub(super) fn upstream_refusal(document: &Document, id: NodeId, key: &str) -> Option<Diagnostic> {
-    const FREE_TEXT: [&str; 8] =
-        ["label", "description", "short_name", "license", "homepage", "speaker", "reply", "commands"];
-    let is_taken = match document.value(id) {
-        Value::Text(_) => FREE_TEXT.contains(&key),
-        Value::List(_) => !["steps", "tint"].contains(&key),
-        _ => ["when", "learn", "requires"].contains(&key) || is_section(key),
-    };
-    let message = || format!("`{}` is empty, which the game does not take for absent", document.path(id));
-    (!is_taken).then(|| document.diagnose(id, Severity::Error, message()).help("remove the key"))
 }

@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 
 use super::Diagnostic;
 use super::document::excerpt;
-use super::files::unreadable;
 use super::limits::{MAX_BUNDLE_BYTES, MAX_BUNDLE_ENTRIES, MAX_ENTRY_BYTES, MAX_PATH_BYTES, MEBIBYTE};
+use super::text_file::unreadable;
 use super::tree::Contents;
 
 const MAGIC: [u8; 8] = *b"LXPACK\x1a\n";
@@ -43,7 +43,7 @@ pub(super) enum Refusal {
 }
 
 impl Refusal {
-    pub(super) fn of(self, label: &str) -> Diagnostic {
+    pub(super) fn into_diagnostic(self, label: &str) -> Diagnostic {
         let help = match self {
             Self::NotABundle => "name a pack's folder, or a file that `bosswright bundle` wrote".to_owned(),
             Self::UnsupportedVersion(_) => "update Bosswright".to_owned(),
@@ -63,18 +63,16 @@ fn corrupt(cause: &str) -> Refusal {
 
 /// Holds files to a bundle's limits, before their bytes are read.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SizeCheck {
     entries: usize,
     bytes: u64,
 }
 
-impl Tally {
+impl SizeCheck {
     pub(super) fn add(&mut self, path: &str, bytes: u64) -> Result<(), Refusal> {
-        let is_bad_part = |part: &str| matches!(part, "" | "." | "..") || part.contains(['\\', ':', '\0']);
-        if path.len() > MAX_PATH_BYTES || path.split('/').any(is_bad_part) {
-            return Err(Refusal::BadPath(path.to_owned()));
-        }
-        (self.entries, self.bytes) = (self.entries + 1, self.bytes.saturating_add(bytes));
+        check_path(path)?;
+        self.entries += 1;
+        self.bytes = self.bytes.saturating_add(bytes);
         if bytes > MAX_ENTRY_BYTES as u64 {
             let limit = MAX_ENTRY_BYTES / MEBIBYTE;
             return Err(Refusal::TooLarge(format!("`{path}` is over the limit of {limit} MiB for one file")));
@@ -84,9 +82,24 @@ impl Tally {
     }
 }
 
+fn check_path(path: &str) -> Result<(), Refusal> {
+    let is_bad_part = |part: &str| matches!(part, "" | "." | "..") || part.contains(['\\', ':', '\0']);
+    if path.len() > MAX_PATH_BYTES || path.split('/').any(is_bad_part) {
+        return Err(Refusal::BadPath(path.to_owned()));
+    }
+    Ok(())
+}
+
+/// The error for a path that no bundle can hold, in the pack that messages call `label`.
+pub(crate) fn path_fault(label: &str, path: &str) -> Option<Diagnostic> {
+    check_path(path).err().map(|refusal| refusal.into_diagnostic(label))
+}
+
 fn check_count(entries: usize) -> Result<(), Refusal> {
-    let refusal = || Refusal::TooLarge(format!("it is over the limit of {MAX_BUNDLE_ENTRIES} files"));
-    if entries > MAX_BUNDLE_ENTRIES { Err(refusal()) } else { Ok(()) }
+    if entries > MAX_BUNDLE_ENTRIES {
+        return Err(Refusal::TooLarge(format!("it is over the limit of {MAX_BUNDLE_ENTRIES} files")));
+    }
+    Ok(())
 }
 
 fn too_many_bytes() -> Refusal {
@@ -114,13 +127,13 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Diagnostic> {
     let failed = |error: io::Error| unreadable(&label, &error);
     let file = File::open(path).map_err(failed)?;
     if !has_magic(path) {
-        return Err(Refusal::NotABundle.of(&label));
+        return Err(Refusal::NotABundle.into_diagnostic(&label));
     } else if file.metadata().map_err(failed)?.len() > MAX_PACKED_BYTES as u64 {
-        return Err(too_many_bytes().of(&label));
+        return Err(too_many_bytes().into_diagnostic(&label));
     }
     let mut bytes = Vec::new();
     file.take(MAX_PACKED_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
-    unpack(&bytes).map_err(|refusal| refusal.of(&label))
+    unpack(&bytes).map_err(|refusal| refusal.into_diagnostic(&label))
 }
 
 /// What is left to read.
@@ -157,8 +170,8 @@ fn unpack(bytes: &[u8]) -> Result<Contents, Refusal> {
         return Err(corrupt("it sets unknown flags"));
     }
     check_count(count)?;
-    let mut tally = Tally::default();
-    let records = (0..count).map(|_| read_record(&mut rest, &mut tally)).collect::<Result<Vec<_>, _>>()?;
+    let mut sizes = SizeCheck::default();
+    let records = (0..count).map(|_| read_record(&mut rest, &mut sizes)).collect::<Result<Vec<_>, _>>()?;
     if !records.is_sorted_by(|a, b| a.path < b.path) {
         return Err(corrupt("its paths are repeated or out of order"));
     }
@@ -175,12 +188,12 @@ fn unpack(bytes: &[u8]) -> Result<Contents, Refusal> {
     files.collect()
 }
 
-fn read_record<'a>(rest: &mut Bytes<'a>, tally: &mut Tally) -> Result<Record<'a>, Refusal> {
+fn read_record<'a>(rest: &mut Bytes<'a>, sizes: &mut SizeCheck) -> Result<Record<'a>, Refusal> {
     let (path_length, method, reserved) = (rest.number(2)?, rest.number(1)? as u8, rest.number(1)?);
     let (length, stored_length, hash) = (rest.number(4)?, rest.number(4)?, rest.take(HASH_BYTES)?);
     let path = rest.take(path_length)?;
     let path = str::from_utf8(path).map_err(|_| Refusal::BadPath(String::from_utf8_lossy(path).into_owned()))?;
-    tally.add(path, length as u64)?;
+    sizes.add(path, length as u64)?;
     if ![STORED, DEFLATED].contains(&method) || reserved != 0 {
         return Err(corrupt(&format!("`{path}` is stored by an unknown method")));
     }
@@ -197,9 +210,9 @@ fn inflate(stored: &[u8], length: usize) -> Option<Vec<u8>> {
 /// The bundle of `files`. Equal files give equal bytes.
 pub(super) fn pack(files: &Contents) -> Result<Vec<u8>, Refusal> {
     let mut bundle = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 2], &(files.len() as u32).to_le_bytes()].concat();
-    let (mut tally, mut data) = (Tally::default(), Vec::new());
+    let (mut sizes, mut data) = (SizeCheck::default(), Vec::new());
     for (path, raw) in files {
-        tally.add(path, raw.len() as u64)?;
+        sizes.add(path, raw.len() as u64)?;
         let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
         let (method, stored) = match encoder.write_all(raw).and_then(|()| encoder.finish()) {
             Ok(deflated) if deflated.len() < raw.len() => (DEFLATED, Cow::Owned(deflated)),

@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Unexpecte
 use super::document::{Document, Health, NodeId, ROOT, Value};
 use super::limits::MAX_UNREADABLE;
 use super::mismatch::{Cause, Mismatch};
-use super::{Diagnostic, Severity, absent};
+use super::{Diagnostic, Place, Severity};
 
 /// Reads a whole TOML file, and reports every unknown key and ill-typed value with its place.
 ///
@@ -27,11 +27,21 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(label: &str, text: &str) -> Result
     }
 }
 
+/// Where the dotted `path` stands in a TOML file that is no part of a pack.
+pub(crate) fn place_in_toml(label: &str, text: &str, path: &str) -> Place {
+    match Document::parse(label, text) {
+        Ok(document) => document.place_of_path(path),
+        Err(_) => Place::from_span(label, text, 0..0),
+    }
+}
+
+/// The keys that a struct takes.
 type Fields = &'static [&'static str];
 /// The values that a type passed over, as unknown or absent, each with the keys that it would have taken.
 type Ignored = Vec<(NodeId, Fields)>;
 
-pub(super) struct Decoder<'a> {
+/// Reads one document, and collects its faults.
+pub(crate) struct Decoder<'a> {
     document: &'a mut Document,
     faults: Vec<Diagnostic>,
 }
@@ -41,8 +51,9 @@ impl<'a> Decoder<'a> {
         Self { document, faults: Vec::new() }
     }
 
-    /// Finds the faults in each entry of a top-level table or list, so that starting again costs only that entry.
-    pub(super) fn sift<T: DeserializeOwned>(&mut self, section: &str) {
+    /// Finds the faults in each entry of a top-level table or list, one entry at a time. A fault then restarts the
+    /// reading of that entry alone, and not of the whole file.
+    pub(crate) fn check_entries<T: DeserializeOwned>(&mut self, section: &str) {
         let entries = match self.document.get(ROOT, section).map(|id| self.document.value(id)) {
             Some(Value::Table(table)) if table.values().all(|&id| self.is_table(id)) => {
                 table.values().copied().collect()
@@ -60,11 +71,11 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads what is left of the whole file, and adds its faults and a warning for each ignored key to `found`.
-    /// The empty values that only upstream refuses go to `tolerated`.
+    /// The known keys that were read as absent, because their values are empty, are added to `absent_keys`.
     pub(super) fn finish<T: DeserializeOwned>(
         mut self,
         found: &mut Vec<Diagnostic>,
-        tolerated: &mut Vec<Diagnostic>,
+        absent_keys: &mut Vec<NodeId>,
     ) -> Option<T> {
         let read = self.read(ROOT);
         found.append(&mut self.faults);
@@ -73,16 +84,18 @@ impl<'a> Decoder<'a> {
             return None;
         };
         for (id, fields) in ignored {
-            match self.document.parent(id).and_then(|(_, step)| step.key()).filter(|key| fields.contains(key)) {
-                Some(key) => tolerated.extend(absent::upstream_refusal(self.document, id, key)),
-                None => {
-                    found.extend(Cause::UnknownKey(String::new(), fields).explain(self.document, id, Severity::Warning))
-                }
+            let is_known = self.document.key_of(id).is_some_and(|key| fields.contains(&key));
+            if is_known {
+                absent_keys.push(id);
+            } else {
+                let cause = Cause::UnknownKey(String::new(), fields);
+                found.extend(cause.explain(self.document, id, Severity::Warning));
             }
         }
         Some(value)
     }
 
+    /// Reads the value `id` again and again, dropping one faulty part each time, until what is left fits `T`.
     fn read<T: DeserializeOwned>(&mut self, id: NodeId) -> Option<(T, Ignored)> {
         while self.faults.len() < MAX_UNREADABLE && self.document.health(id) != Health::Dropped {
             let ignored = RefCell::default();
@@ -199,7 +212,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        let key = self.document.parent(self.id).and_then(|(_, step)| step.key());
+        let key = self.document.key_of(self.id);
         if key.is_some_and(|key| !self.siblings.contains(&key)) {
             self.ignored.borrow_mut().push((self.id, self.siblings));
         }

@@ -29,8 +29,8 @@ pub struct Diagnostic {
     pub(crate) place: Option<Box<Place>>,
     /// Other places that have a part in the fault, each with a label.
     pub(crate) also: Vec<(Place, String)>,
-    /// A warning of something that the game's own engine takes for an error.
-    pub(crate) is_refused_upstream: bool,
+    /// The diagnostic is a warning that a strict check reports as an error.
+    pub(crate) is_error_when_strict: bool,
 }
 
 impl Diagnostic {
@@ -41,7 +41,7 @@ impl Diagnostic {
             help: None,
             place: None,
             also: Vec::new(),
-            is_refused_upstream: false,
+            is_error_when_strict: false,
         }
     }
 
@@ -68,8 +68,14 @@ impl Diagnostic {
         self
     }
 
-    pub(super) fn refused_upstream(self) -> Self {
-        Self { is_refused_upstream: true, ..self }
+    pub(crate) fn error_when_strict(self) -> Self {
+        Self { is_error_when_strict: true, ..self }
+    }
+
+    /// The diagnostic with the severity that a strict check gives it.
+    pub(crate) fn to_strict(&self) -> Diagnostic {
+        let severity = if self.is_error_when_strict { Severity::Error } else { self.severity };
+        Diagnostic { severity, ..self.clone() }
     }
 
     /// `false` for a warning.

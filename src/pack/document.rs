@@ -10,7 +10,6 @@ use toml::de::{DeTable, DeValue};
 use super::foreign;
 use super::limits::MAX_NESTING;
 use super::overrides::{Override, Step};
-use super::schema::Kind;
 use super::{Diagnostic, Place, Severity, Source};
 
 /// One slip in the syntax often drags more after it, so a long list helps nobody.
@@ -18,11 +17,11 @@ const MAX_SYNTAX_ERRORS: usize = 10;
 /// How many characters of a user's key or value a message repeats.
 const EXCERPT: usize = 64;
 
-pub(super) type NodeId = usize;
-pub(super) const ROOT: NodeId = 0;
+pub(crate) type NodeId = usize;
+pub(crate) const ROOT: NodeId = 0;
 
 #[derive(Debug, Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Text(String),
     Integer(i128),
     Float(f64),
@@ -34,7 +33,7 @@ pub(super) enum Value {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Health {
+pub(crate) enum Health {
     Sound,
     /// Something inside was dropped, so what is left may break rules that the author kept.
     Damaged,
@@ -63,7 +62,7 @@ struct Node {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Document {
+pub(crate) struct Document {
     source: Source,
     nodes: Vec<Node>,
     overrides: Vec<String>,
@@ -82,7 +81,7 @@ impl Document {
         Self { source: Source::new(file, text), nodes: vec![root], overrides: Vec::new() }
     }
 
-    pub(super) fn parse(file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
+    pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
         let mut document = Self::empty(file, text);
         let (table, mut errors) = DeTable::parse_recoverable(text);
         if !errors.is_empty() {
@@ -183,11 +182,11 @@ impl Document {
         self.fill(id, value.into_inner(), steps.len())
     }
 
-    pub(super) fn value(&self, id: NodeId) -> &Value {
+    pub(crate) fn value(&self, id: NodeId) -> &Value {
         &self.nodes[id].value
     }
 
-    pub(super) fn health(&self, id: NodeId) -> Health {
+    pub(crate) fn health(&self, id: NodeId) -> Health {
         self.nodes[id].health
     }
 
@@ -203,14 +202,14 @@ impl Document {
         self.nodes[id].parent.as_ref()
     }
 
-    pub(super) fn get(&self, id: NodeId, key: &str) -> Option<NodeId> {
+    pub(crate) fn get(&self, id: NodeId, key: &str) -> Option<NodeId> {
         match self.value(id) {
             Value::Table(table) => table.get(key).copied(),
             _ => None,
         }
     }
 
-    pub(super) fn child(&self, id: NodeId, step: &Step) -> Option<NodeId> {
+    pub(crate) fn child(&self, id: NodeId, step: &Step) -> Option<NodeId> {
         match (step, self.value(id)) {
             (Step::Key(key), _) => self.get(id, key),
             (Step::Index(index), Value::List(items)) => items.get(*index).copied(),
@@ -219,14 +218,33 @@ impl Document {
     }
 
     /// A table's keys and values as written, dropped ones included. Anything else has none.
-    pub(super) fn entries(&self, id: NodeId) -> impl Iterator<Item = (&str, NodeId)> {
+    pub(crate) fn entries(&self, id: NodeId) -> impl Iterator<Item = (&str, NodeId)> {
         let table = if let Value::Table(table) = self.value(id) { Some(table) } else { None };
         table.into_iter().flatten().map(|(key, child)| (key.as_str(), *child))
     }
 
-    /// The keys that the file defines for `kind`.
-    pub(super) fn keys(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.get(ROOT, kind.section()).into_iter().flat_map(|id| self.entries(id)).map(|(key, _)| key)
+    /// The keys of the top-level table `section`.
+    pub(crate) fn keys_in(&self, section: &str) -> Vec<&str> {
+        match self.get(ROOT, section) {
+            Some(table) => self.entries(table).map(|(key, _)| key).collect(),
+            None => Vec::new(),
+        }
+    }
+
+    /// The key that a value is written under. The root and the items of a list have none.
+    pub(crate) fn key_of(&self, id: NodeId) -> Option<&str> {
+        let (_, step) = self.parent(id)?;
+        step.key()
+    }
+
+    /// Where the dotted `path` stands. A value that was left out stands at its nearest written parent.
+    pub(super) fn place_of_path(&self, path: &str) -> Place {
+        let mut id = ROOT;
+        for step in Step::split(path).unwrap_or_default() {
+            let Some(child) = self.child(id, &step) else { break };
+            id = child;
+        }
+        self.place(id)
     }
 
     /// Leaves a value out of later readings. It leaves its list, so that indices match the values that are read.
@@ -244,19 +262,19 @@ impl Document {
     }
 
     /// The dotted path of a value, such as `formations.den.waves[0]`.
-    pub(super) fn path(&self, id: NodeId) -> String {
-        self.parent(id).map_or_else(String::new, |(parent, step)| step.after(self.path(*parent)))
+    pub(crate) fn path(&self, id: NodeId) -> String {
+        self.parent(id).map_or_else(String::new, |(parent, step)| step.appended_to(self.path(*parent)))
     }
 
     /// Where a value stands. A table with a header stands at its header.
-    pub(super) fn place(&self, id: NodeId) -> Place {
+    pub(crate) fn place(&self, id: NodeId) -> Place {
         match &self.nodes[id].written {
             Written::File { value, .. } => self.source.span(value.clone()),
             Written::Override(index) => Place::from_line("--set", &self.overrides[*index], 1, None),
         }
     }
 
-    pub(super) fn key_place(&self, id: NodeId) -> Place {
+    pub(crate) fn key_place(&self, id: NodeId) -> Place {
         match &self.nodes[id].written {
             Written::File { key, .. } => self.source.span(key.clone()),
             Written::Override(_) => self.place(id),
@@ -264,7 +282,7 @@ impl Document {
     }
 
     /// A diagnostic at a value, which names the `--set` if one wrote the value.
-    pub(super) fn diagnose(&self, id: NodeId, severity: Severity, message: String) -> Diagnostic {
+    pub(crate) fn diagnose(&self, id: NodeId, severity: Severity, message: String) -> Diagnostic {
         let message = match self.nodes[id].written {
             Written::File { .. } => message,
             Written::Override(index) => format!("`--set {}`: {message}", excerpt(&self.overrides[index])),
@@ -289,7 +307,7 @@ pub(crate) fn toml_fault(source: &Source, message: &str, span: Option<Range<usiz
 }
 
 /// As much of a user's key or value as a message should repeat.
-pub(super) fn excerpt(text: &str) -> Cow<'_, str> {
+pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(EXCERPT) {
         Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
         None => Cow::Borrowed(text),

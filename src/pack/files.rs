@@ -1,21 +1,17 @@
 //! Gathering a pack's files from a folder or from the binary.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_FOLDER_ENTRIES, MAX_PACK_BYTES, MEBIBYTE};
-use super::schema::{MANIFEST, TOML_FILES};
+use super::role::{Role, has_hidden_part, is_in_lua_folder};
+use super::schema::MANIFEST;
+use super::text_file::{decode_text, read_text_within, unreadable};
 use super::tree::embedded_files;
-use super::{Diagnostic, Place, data};
-use crate::text::nearest;
-
-const LUA_FOLDERS: [&str; 2] = ["scripts", "tests"];
-const UNPLAYED_FILES: [&str; 5] = ["audio.toml", "cards.toml", "cutscenes.toml", "modes.toml", "quests.toml"];
+use super::{Diagnostic, PackFormat, data};
 
 /// A pack's files with any warnings, or else its faults and warnings.
 pub(crate) type Gathered = Result<(PackFiles, Vec<Diagnostic>), Vec<Diagnostic>>;
@@ -41,38 +37,43 @@ impl PackFiles {
     }
 
     /// Reads the played files of the pack in `dir`, with any warnings. A failure lists the warnings too.
-    pub(crate) fn read(dir: &Path) -> Gathered {
+    pub(crate) fn read(dir: &Path, format: &'static PackFormat) -> Gathered {
         let label = dir.display().to_string();
         let root = dir.canonicalize().map_err(|error| unreadable(&label, &error))?;
         if !root.is_dir() {
             let fault = Diagnostic::error(format!("`{label}` is a file, and a pack is a folder or a `.lxpack` bundle"));
             return Err(fault.help(format!("name the folder that holds `{MANIFEST}`")).into());
         }
-        let mut folder = Folder::new(label, root);
+        let mut folder = Folder::new(label, root, format);
         folder.walk()?;
         folder.finish()
     }
 
-    /// The same for a pack that is held in memory, as each file's bytes by its path.
-    pub(crate) fn from_memory(label: &str, files: &BTreeMap<String, Vec<u8>>) -> Gathered {
-        let mut folder = Folder::new(label.to_owned(), PathBuf::new());
-        for (seen, (path, bytes)) in (1..).zip(files) {
+    /// [`PackFiles::read`] for a pack that is held in memory, as each file's bytes by its path.
+    pub(crate) fn from_memory(label: &str, files: &BTreeMap<String, Vec<u8>>, format: &'static PackFormat) -> Gathered {
+        let mut folder = Folder::new(label.to_owned(), PathBuf::new(), format);
+        for (index, (path, bytes)) in files.iter().enumerate() {
             let path = path.replace('\\', "/");
-            let path = path.trim_start_matches("./");
+            let mut path = path.trim_start_matches("./");
+            // A misnamed folder, such as `Scripts`, is reported in place of the files inside it.
             let top = path.split('/').next().unwrap_or_default();
-            let path = if matches!(Role::of(top), Role::Misnamed(_)) { top } else { path };
-            folder.add(path.to_owned(), |shown| decode_text(bytes, shown, MAX_FILE_BYTES));
-            folder.check_limits(seen)?;
+            if matches!(Role::of(top, format), Role::Misnamed { .. }) {
+                path = top;
+            }
+            folder.add_file(path.to_owned(), |shown| decode_text(bytes, shown, MAX_FILE_BYTES));
+            folder.check_limits(index + 1)?;
         }
         folder.found.dedup();
         folder.finish()
     }
 
     /// The played files of a pack that is built into the binary.
-    pub(crate) fn embedded(name: &str, dir: &include_dir::Dir<'_>) -> Self {
+    pub(crate) fn embedded(name: &str, dir: &include_dir::Dir<'_>, format: &PackFormat) -> Self {
         let mut pack = Self { label: name.to_owned(), ..Self::default() };
         for (path, file) in embedded_files(dir) {
-            if let (Role::FaultResult, Some(text)) = (Role::of(&path), file.contents_utf8()) {
+            if matches!(Role::of(&path, format), Role::Played)
+                && let Some(text) = file.contents_utf8()
+            {
                 pack.files.insert(path, text.replace("\r\n", "\n"));
             }
         }
@@ -91,76 +92,18 @@ impl PackFiles {
     }
 }
 
-/// What a path inside a pack is to the loader.
-enum Role {
-    FaultResult,
-    Unplayed,
-    LuaFolder,
-    /// A played file or folder whose name is off by its case or extension; holds the right name.
-    Misnamed(String),
-    /// Probably meant to be played; holds advice.
-    Stray(String),
-    Other,
-}
-
-impl Role {
-    fn of(path: &str) -> Self {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let lower = name.to_lowercase();
-        // Editors that hide extensions add one of their own.
-        let meant = lower.strip_suffix(".txt").unwrap_or(&lower);
-        let meant = meant.strip_suffix(".toml").filter(|stem| stem.ends_with(".toml")).unwrap_or(meant);
-        if path.split('/').any(|part| part.starts_with('.')) {
-            Self::Other
-        } else if folder.is_empty() {
-            Self::at_top(name, meant)
-        } else if data::name_of(path).is_some() {
-            Self::FaultResult
-        } else if !is_in_lua_folder(path) {
-            Self::Other
-        } else if name.ends_with(".lua") {
-            Self::FaultResult
-        } else if meant.ends_with(".lua") || meant.ends_with(".luau") {
-            let stem = name.to_ascii_lowercase().rfind(".lua").and_then(|end| name.get(..end));
-            Self::Misnamed(format!("{}.lua", stem.unwrap_or(name)))
-        } else {
-            Self::Other
-        }
-    }
-
-    fn at_top(name: &str, meant: &str) -> Self {
-        if TOML_FILES.contains(&name) {
-            Self::FaultResult
-        } else if LUA_FOLDERS.contains(&name) {
-            Self::LuaFolder
-        } else if UNPLAYED_FILES.contains(&name) {
-            Self::Unplayed
-        } else if TOML_FILES.contains(&meant) || LUA_FOLDERS.contains(&name.to_lowercase().as_str()) {
-            Self::Misnamed(meant.to_owned())
-        } else if meant.ends_with(".lua") {
-            Self::Stray("move it into `scripts/` if it is part of the pack".to_owned())
-        } else {
-            let near = match meant.strip_suffix(".toml") {
-                Some(stem) => nearest(stem, TOML_FILES.map(|file| file.trim_end_matches(".toml")))
-                    .map(|stem| format!("{stem}.toml")),
-                None => nearest(meant, LUA_FOLDERS).map(str::to_owned),
-            };
-            near.map_or(Self::Other, |near| Self::Stray(format!("did you mean `{near}`?")))
-        }
-    }
-}
-
 /// A pack's folder, part of the way through being read.
 struct Folder {
     pack: PackFiles,
+    format: &'static PackFormat,
     root: PathBuf,
-    bytes: usize,
+    bytes_read: usize,
     found: Vec<Diagnostic>,
 }
 
 impl Folder {
-    fn new(label: String, root: PathBuf) -> Folder {
-        Folder { pack: PackFiles { label, ..PackFiles::default() }, root, bytes: 0, found: Vec::new() }
+    fn new(label: String, root: PathBuf, format: &'static PackFormat) -> Folder {
+        Folder { pack: PackFiles { label, ..PackFiles::default() }, format, root, bytes_read: 0, found: Vec::new() }
     }
 
     fn finish(self) -> Gathered {
@@ -175,7 +118,8 @@ impl Folder {
             seen += 1;
             match entry {
                 Ok(entry) => {
-                    if !self.visit(&entry) && entry.file_type().is_dir() {
+                    let should_enter = self.visit(&entry);
+                    if !should_enter && entry.file_type().is_dir() {
                         entries.skip_current_dir();
                     }
                 }
@@ -191,7 +135,7 @@ impl Folder {
             format!("{MAX_FOLDER_ENTRIES} files and folders")
         } else if self.pack.files.len() > MAX_FILES {
             format!("{MAX_FILES} TOML and Lua files")
-        } else if self.bytes > MAX_PACK_BYTES {
+        } else if self.bytes_read > MAX_PACK_BYTES {
             format!("{} MiB of TOML and Lua", MAX_PACK_BYTES / MEBIBYTE)
         } else {
             return Ok(());
@@ -199,51 +143,58 @@ impl Folder {
         Err(Diagnostic::error(format!("`{}` is over a pack's limit of {excess}", self.pack.label)))
     }
 
-    /// Takes in one entry, and says whether to look inside it.
+    /// Takes in one file or folder, and returns whether the walk should enter it.
     fn visit(&mut self, entry: &DirEntry) -> bool {
         let path = relative(entry.path(), &self.root);
         let shown = self.pack.path_of(&path);
-        let role = Role::of(&path);
-        let hidden = is_hidden(entry.path());
-        let lua_folder = entry.file_type().is_dir() && !hidden && is_in_lua_folder(&path);
-        if (lua_folder || matches!(role, Role::FaultResult)) && escapes(entry, &self.root) {
-            self.found.push(leads_outside(&shown));
+        let is_folder = entry.file_type().is_dir();
+        let is_lua_folder = is_folder && !is_hidden(entry.path()) && is_in_lua_folder(&path);
+        let is_played = matches!(Role::of(&path, self.format), Role::Played);
+        if (is_lua_folder || is_played) && links_outside(entry, &self.root) {
+            self.found.push(outside_link_error(&shown));
             return false;
         }
-        if lua_folder {
-            let too_deep = entry.depth() > MAX_FOLDER_DEPTH;
-            if too_deep {
-                let message = format!("`{shown}` is over the limit of {MAX_FOLDER_DEPTH} folders deep");
-                self.found.push(Diagnostic::error(message));
-            }
-            return !too_deep;
-        } else if path == data::FOLDER {
-            return entry.file_type().is_dir() && !escapes(entry, &self.root);
+        if is_lua_folder && entry.depth() > MAX_FOLDER_DEPTH {
+            let message = format!("`{shown}` is over the limit of {MAX_FOLDER_DEPTH} folders deep");
+            self.found.push(Diagnostic::error(message));
+            return false;
         }
-        self.add(path, |shown| read_text_within(entry.path(), shown, MAX_FILE_BYTES));
+        if is_lua_folder {
+            return true;
+        }
+        if path == data::FOLDER {
+            return is_folder && !links_outside(entry, &self.root);
+        }
+        self.add_file(path, |shown| read_text_within(entry.path(), shown, MAX_FILE_BYTES));
         false
     }
 
-    /// Takes in one file. `read` is given its name for messages, and runs only if the file is played.
-    fn add(&mut self, path: String, read: impl FnOnce(&str) -> Result<String, Diagnostic>) {
+    /// Takes in one file. `read` is given the file's name for messages, and runs only if the file is played.
+    fn add_file(&mut self, path: String, read: impl FnOnce(&str) -> Result<String, Diagnostic>) {
         let shown = self.pack.path_of(&path);
-        match Role::of(&path) {
-            Role::FaultResult => match read(&shown) {
+        match Role::of(&path, self.format) {
+            Role::Played => match read(&shown) {
                 Ok(text) => {
-                    self.bytes += text.len();
+                    self.bytes_read += text.len();
                     self.pack.files.insert(path, text);
                 }
                 Err(fault) => self.found.push(fault),
             },
-            Role::Unplayed => self.pack.unplayed.extend([path]),
-            Role::Misnamed(right) => {
-                let same_letters = path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(&right));
-                let cause = if same_letters { "its name is in the wrong case" } else { "it has the wrong extension" };
-                let fault = Diagnostic::error(format!("`{shown}` cannot be loaded: {cause}"));
-                self.found.push(fault.help(format!("rename it to `{right}`")));
+            Role::Unplayed => {
+                self.pack.unplayed.insert(path);
             }
-            Role::Stray(advice) => {
-                self.found.push(Diagnostic::warning(format!("`{shown}` is not loaded")).help(advice))
+            Role::Misnamed { right_name } => {
+                let name = path.rsplit('/').next().unwrap_or_default();
+                let cause = if name.eq_ignore_ascii_case(&right_name) {
+                    "its name is in the wrong case"
+                } else {
+                    "it has the wrong extension"
+                };
+                let fault = Diagnostic::error(format!("`{shown}` cannot be loaded: {cause}"));
+                self.found.push(fault.help(format!("rename it to `{right_name}`")));
+            }
+            Role::Stray { advice } => {
+                self.found.push(Diagnostic::warning(format!("`{shown}` is not loaded")).help(advice));
             }
             Role::LuaFolder | Role::Other => {}
         }
@@ -252,8 +203,9 @@ impl Folder {
     /// A dangling link matters only where something would be read: editors leave them as lock files.
     fn note_unreadable(&mut self, error: &walkdir::Error) {
         let path = relative(error.path().unwrap_or(&self.root), &self.root);
-        let in_lua_folder = is_in_lua_folder(&path) && !path.contains("/.");
-        if path.is_empty() || in_lua_folder || matches!(Role::of(&path), Role::FaultResult | Role::LuaFolder) {
+        let may_hold_lua = is_in_lua_folder(&path) && !has_hidden_part(&path);
+        let is_played = matches!(Role::of(&path, self.format), Role::Played | Role::LuaFolder);
+        if path.is_empty() || may_hold_lua || is_played {
             let shown = self.pack.path_of(&path);
             self.found.push(match error.io_error() {
                 Some(error) => unreadable(&shown, error),
@@ -263,28 +215,21 @@ impl Folder {
     }
 }
 
-fn is_in_lua_folder(path: &str) -> bool {
-    path.split('/').next().is_some_and(|top| LUA_FOLDERS.contains(&top))
-}
-
-/// Whether `path` is one of the format's TOML files, played or not, a data file, or Lua that is loaded.
-pub(super) fn is_section_or_script(path: &str) -> bool {
-    matches!(Role::of(path), Role::FaultResult | Role::Unplayed)
-}
-
 pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-pub(super) fn escapes(entry: &DirEntry, root: &Path) -> bool {
+/// Whether `entry` is a symbolic link whose target is not under `root`.
+pub(super) fn links_outside(entry: &DirEntry, root: &Path) -> bool {
     entry.path_is_symlink() && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(root))
 }
 
-pub(super) fn leads_outside(shown: &str) -> Diagnostic {
+pub(super) fn outside_link_error(shown: &str) -> Diagnostic {
     let fault = Diagnostic::error(format!("`{shown}` is a link that leads outside the pack"));
     fault.help("put a copy in the pack, or share it through a pack that this one `requires`")
 }
 
+/// How messages name `file` of the pack that they call `label`.
 pub(super) fn path_of(label: &str, file: &str) -> String {
     if label.is_empty() {
         return file.to_owned();
@@ -292,49 +237,8 @@ pub(super) fn path_of(label: &str, file: &str) -> String {
     format!("{}/{file}", label.trim_end_matches(std::path::is_separator))
 }
 
+/// The path from `root` to `path`, with `/` separators.
 pub(super) fn relative(path: &Path, root: &Path) -> String {
     let parts: Vec<_> = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
     parts.join("/")
-}
-
-pub(super) fn unreadable(shown: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(match error.kind() {
-        io::ErrorKind::NotFound => format!("`{shown}` does not exist"),
-        _ => format!("cannot read `{shown}`: {error}"),
-    })
-}
-
-/// Reads a UTF-8 file, or a UTF-16 one with a byte-order mark, as text with LF line ends.
-pub(crate) fn read_text(path: &Path) -> Result<String, Diagnostic> {
-    read_text_within(path, &path.display().to_string(), MAX_FILE_BYTES)
-}
-
-/// [`read_text`] with the caller's own size limit, in bytes, and name for the file.
-pub(crate) fn read_text_within(path: &Path, shown: &str, limit: usize) -> Result<String, Diagnostic> {
-    // Opening a named pipe would wait for a writer, so look first.
-    let metadata = path.metadata().map_err(|error| unreadable(shown, &error))?;
-    if !metadata.is_file() {
-        let kind = if metadata.is_dir() { "a folder" } else { "a pipe, socket or device" };
-        return Err(Diagnostic::error(format!("`{shown}` is {kind}, not a file")));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(shown, &error))?;
-    decode_text(&bytes, shown, limit)
-}
-
-pub(super) fn decode_text(bytes: &[u8], shown: &str, limit: usize) -> Result<String, Diagnostic> {
-    if bytes.len() > limit {
-        return Err(Diagnostic::error(format!("`{shown}` is over the limit of {} MiB for a file", limit / MEBIBYTE)));
-    }
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n");
-    let (offset, cause) = match (text.find('\0'), text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed)) {
-        (Some(offset), _) => (offset, "a NUL byte, so it is binary data or UTF-16 with no byte-order mark".to_owned()),
-        (None, Some(offset)) => (offset, format!("bytes that are not valid {}", encoding.name())),
-        (None, None) => return Ok(text),
-    };
-    let fault = Diagnostic::error(format!("the file holds {cause}")).help("save it as UTF-8");
-    Err(fault.at(Place::from_span(shown, &text, offset..offset)))
 }

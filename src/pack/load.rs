@@ -1,193 +1,201 @@
-//! From a pack's text to its checked contents.
+//! From a pack's text to its parsed files.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::absent::{self, EmptyKey, KeepsEmptyValue};
 use super::decode::Decoder;
-use super::document::{Document, ROOT, Value};
+use super::document::{Document, NodeId, ROOT, Value};
 use super::limits::SCHEMAS;
-use super::schema::{
-    ARTS, Art, Arts, BATTLE, Battle, Boss, Chain, DIALOG, Dialog, Encounter, Formation, ITEMS, Item, ItemSet, Items,
-    Kind, LevelReward, Line, MANIFEST, Manifest, Monster, PROGRESSION, Progression, SPELLS, Spell, Spells, TOML_FILES,
-};
-use super::validate::{Link, UnplayedLink, validate};
-use super::{Datum, Diagnostic, Override, PackFiles, Place, Severity, Step, absent};
+use super::schema::{MANIFEST, Manifest};
+use super::{Datum, Diagnostic, Override, PackFiles, PackFormat, Place, Severity, manifest_rules};
 
-/// A pack that broke no rule of the format. A missing file is an empty section.
+/// What a parsed pack has in every game. A game keeps the contents of its own section files beside the `Pack`.
 #[derive(Debug, Clone)]
 pub(crate) struct Pack {
     pub(crate) files: PackFiles,
     pub(crate) manifest: Manifest,
-    pub(crate) battle: Battle,
-    pub(crate) progression: Progression,
-    pub(crate) arts: Arts,
-    pub(crate) spells: Spells,
-    pub(crate) items: Items,
-    pub(crate) dialog: Dialog,
-    /// Its data files.
+    /// The data files that the pack's scripts require.
     pub(crate) data: Vec<Datum>,
-    pub(super) documents: Arc<BTreeMap<&'static str, Document>>,
-    pub(super) links: Vec<Link>,
-    pub(super) unplayed_links: Vec<UnplayedLink>,
-    /// Upstream's errors for what draws not even a warning here.
-    pub(super) tolerated: Vec<Diagnostic>,
+    /// The banners that a boss's script can show, by key. The game that reads the pack's dialog fills them in.
+    pub(crate) banners: BTreeMap<String, String>,
+    /// The `--set`s that were made in this pack.
+    pub(crate) overrides: Vec<Override>,
+    format: &'static PackFormat,
+    /// By file name. A missing file is an empty document, and a file whose syntax is broken has no document.
+    documents: Arc<BTreeMap<&'static str, Document>>,
+    /// The keys that were read as absent because their values are empty, each with its file.
+    absent_keys: Vec<(&'static str, NodeId)>,
 }
 
 impl Pack {
-    /// Reads and checks `files` as changed by `overrides`. The pack is there unless a diagnostic is an error.
-    pub(crate) fn parse(files: PackFiles, overrides: &[Override]) -> (Option<Self>, Vec<Diagnostic>) {
-        let mut loader =
-            Loader { files: &files, overrides, documents: BTreeMap::new(), found: Vec::new(), tolerated: Vec::new() };
-        if let Err(fault) = loader.check_readable() {
-            return (None, vec![fault]);
-        }
-        let strays = overrides.iter().filter(|change| change.file().is_none() && change.data_file().is_none());
-        loader.found.extend(strays.map(Override::unknown_section));
-        let data = files.data(overrides, &mut loader.found);
-        let manifest = loader.load(MANIFEST, |_| {});
-        let battle = loader.load(BATTLE, |decoder| {
-            decoder.sift::<Monster>(Kind::Monster.section());
-            decoder.sift::<Formation>(Kind::Formation.section());
-            decoder.sift::<Boss>(Kind::Boss.section());
-            decoder.sift::<Encounter>("encounters");
-        });
-        let progression = loader.load(PROGRESSION, |decoder| decoder.sift::<LevelReward>("level_rewards"));
-        let arts = loader.load(ARTS, |decoder| {
-            decoder.sift::<Art>(Kind::Art.section());
-            decoder.sift::<Chain>(Kind::Chain.section());
-        });
-        let spells = loader.load(SPELLS, |decoder| decoder.sift::<Spell>(Kind::Spell.section()));
-        let items = loader.load(ITEMS, |decoder| {
-            decoder.sift::<Item>(Kind::Item.section());
-            decoder.sift::<ItemSet>(Kind::Set.section());
-        });
-        let dialog = loader.load(DIALOG, |decoder| decoder.sift::<Line>(Kind::Line.section()));
-        let Loader { documents, mut found, tolerated, .. } = loader;
-        let documents = Arc::new(documents);
-        let (links, unplayed_links) = (Vec::new(), Vec::new());
-        let mut pack = Self {
-            files,
-            manifest,
-            battle,
-            progression,
-            arts,
-            spells,
-            items,
-            dialog,
-            data,
-            documents,
-            links,
-            unplayed_links,
-            tolerated,
-        };
-        let findings = validate(&pack);
-        found.extend(findings.found);
-        pack.tolerated.extend(findings.tolerated);
-        (pack.links, pack.unplayed_links) = (findings.links, findings.unplayed_links);
-        Diagnostic::sort(&mut found);
-        ((!found.iter().any(Diagnostic::is_error)).then_some(pack), found)
-    }
-
     pub(crate) fn id(&self) -> &str {
         &self.manifest.id
+    }
+
+    pub(crate) fn document(&self, file: &str) -> Option<&Document> {
+        self.documents.get(file)
+    }
+
+    /// Each key that was read as absent because its value is empty.
+    pub(crate) fn absent_keys(&self) -> impl Iterator<Item = (&Document, NodeId)> {
+        self.absent_keys.iter().filter_map(|&(file, id)| Some((self.document(file)?, id)))
     }
 
     /// Where `path`, such as `monsters.ogre.script.phases[1]`, stands in `file`, such as `battle.toml`.
     /// A value that was left out stands at its nearest written parent.
     pub(crate) fn place(&self, file: &str, path: &str) -> Place {
-        let Some(document) = self.documents.get(file) else {
-            return Place::from_span(&self.files.path_of(file), "", 0..0);
-        };
-        place_of(document, path)
+        match self.document(file) {
+            Some(document) => document.place_of_path(path),
+            None => Place::from_span(&self.files.path_of(file), "", 0..0),
+        }
     }
 
-    /// Whether the pack defines the entry that `change` names, or for a setting such as `xp_mul` writes it.
+    /// The section file that the path of `change` leads into, if any.
+    pub(crate) fn file_of(&self, change: &Override) -> Option<&'static str> {
+        Some(change.section(self.format)?.file)
+    }
+
+    /// Whether the pack defines the entry that `change` names, or writes the setting, such as `xp_mul`.
     pub(crate) fn owns(&self, change: &Override) -> bool {
-        let document = change.file().and_then(|file| self.documents.get(file));
-        document.is_some_and(|document| change.is_defined_in(document)) || self.files.has_data_for(change)
+        let Some(section) = change.section(self.format) else { return self.files.has_data_for(change) };
+        self.document(section.file).is_some_and(|document| change.is_defined_in(document, section))
     }
 }
 
-fn place_of(document: &Document, path: &str) -> Place {
-    let mut id = ROOT;
-    for step in Step::split(path).unwrap_or_default() {
-        let Some(child) = document.child(id, &step) else { break };
-        id = child;
+impl AsRef<Pack> for Pack {
+    fn as_ref(&self) -> &Pack {
+        self
     }
-    document.place(id)
-}
-
-/// [`Pack::place`] for a TOML file that is no part of a pack.
-pub(crate) fn place_in_toml(label: &str, text: &str, path: &str) -> Place {
-    Document::parse(label, text)
-        .map_or_else(|_| Place::from_span(label, text, 0..0), |document| place_of(&document, path))
 }
 
 impl PackFiles {
     /// [`Pack::owns`], before the pack is parsed. A file that is not valid TOML owns nothing.
-    pub(crate) fn owns(&self, change: &Override) -> bool {
-        change.file().is_some_and(|file| self.document(file).is_ok_and(|document| change.is_defined_in(&document)))
-            || self.has_data_for(change)
+    pub(crate) fn owns(&self, change: &Override, format: &PackFormat) -> bool {
+        let Some(section) = change.section(format) else { return self.has_data_for(change) };
+        self.parse_document(section.file).is_ok_and(|document| change.is_defined_in(&document, section))
     }
 
     fn has_data_for(&self, change: &Override) -> bool {
         change.data_file().is_some_and(|file| self.files.contains_key(&file))
     }
 
-    fn document(&self, file: &str) -> Result<Document, Vec<Diagnostic>> {
-        Document::parse(&self.path_of(file), self.files.get(file).map_or("", String::as_str))
+    fn parse_document(&self, file: &str) -> Result<Document, Vec<Diagnostic>> {
+        let text = self.files.get(file).map_or("", String::as_str);
+        Document::parse(&self.path_of(file), text)
     }
 }
 
-struct Loader<'a> {
-    files: &'a PackFiles,
-    overrides: &'a [Override],
-    /// Holds no file whose syntax is broken.
+/// Parses one pack, carrying on past every fault. A game opens the reader, reads each of its files, and finishes.
+pub(crate) struct PackReader {
+    /// Its `documents` stay empty until [`PackReader::finish`].
+    pack: Pack,
     documents: BTreeMap<&'static str, Document>,
     found: Vec<Diagnostic>,
-    tolerated: Vec<Diagnostic>,
 }
 
-impl Loader<'_> {
-    /// Refuses a folder that is no pack, and a pack so new that its unknown keys would only mislead.
-    fn check_readable(&self) -> Result<(), Diagnostic> {
-        if !self.files.files.contains_key(MANIFEST) {
-            let fault = Diagnostic::error(format!("`{}` is missing", self.files.path_of(MANIFEST)));
-            return Err(fault.help(if TOML_FILES.iter().any(|&file| self.files.files.contains_key(file)) {
-                "every pack needs one, with an `id`, a `name` and a `version`"
-            } else {
-                "name a pack's own folder, or start a pack with `bosswright new`"
-            }));
-        }
-        let Ok(manifest) = self.files.document(MANIFEST) else { return Ok(()) };
-        match manifest.get(ROOT, "schema").map(|id| (id, manifest.value(id))) {
-            Some((id, &Value::Integer(schema))) if schema > i128::from(*SCHEMAS.end()) => {
-                let message = format!("`schema` {schema} is too new: the newest that can be read is {}", SCHEMAS.end());
-                Err(manifest.diagnose(id, Severity::Error, message).help("update Bosswright"))
+impl PackReader {
+    /// Reads the manifest and the data files. Fails only if reading any further would mislead.
+    pub(crate) fn open(
+        files: PackFiles,
+        overrides: &[Override],
+        format: &'static PackFormat,
+    ) -> Result<PackReader, Diagnostic> {
+        check_has_manifest(&files, format)?;
+        check_schema_is_known(&files)?;
+        let mut found = Vec::new();
+        for change in overrides {
+            if change.section(format).is_none() && change.data_file().is_none() {
+                found.push(change.unknown_section(format));
             }
-            _ => Ok(()),
         }
+        let pack = Pack {
+            data: files.data(overrides, &mut found),
+            files,
+            manifest: Manifest::default(),
+            banners: BTreeMap::new(),
+            overrides: overrides.to_vec(),
+            format,
+            documents: Arc::default(),
+            absent_keys: Vec::new(),
+        };
+        let mut reader = PackReader { pack, documents: BTreeMap::new(), found };
+        reader.pack.manifest = reader.read_file(MANIFEST, is_required_in_manifest, |_| {});
+        Ok(reader)
     }
 
-    /// Whatever can be read of one file.
-    fn load<T: DeserializeOwned + Default>(&mut self, file: &'static str, sift: impl Fn(&mut Decoder<'_>)) -> T {
-        let mut document = match self.files.document(file) {
+    /// Whatever can be read of one file, after its `--set`s. `check_entries` should call
+    /// [`Decoder::check_entries`] for each section that may be long.
+    pub(crate) fn read_file<T: DeserializeOwned + Default>(
+        &mut self,
+        file: &'static str,
+        keeps_empty_value: KeepsEmptyValue,
+        check_entries: fn(&mut Decoder<'_>),
+    ) -> T {
+        let mut document = match self.pack.files.parse_document(file) {
             Ok(document) => document,
             Err(faults) => {
                 self.found.extend(faults);
                 return T::default();
             }
         };
-        for change in self.overrides.iter().filter(|change| change.file() == Some(file)) {
-            self.found.extend(change.apply(&mut document).err());
+        for change in &self.pack.overrides {
+            if let Some(section) = change.section(self.pack.format)
+                && section.file == file
+                && let Err(fault) = change.apply(&mut document, section)
+            {
+                self.found.push(fault);
+            }
         }
-        absent::mark(&mut document);
+        absent::mark(&mut document, keeps_empty_value);
+
         let mut decoder = Decoder::new(&mut document);
-        sift(&mut decoder);
-        let section = decoder.finish(&mut self.found, &mut self.tolerated);
+        check_entries(&mut decoder);
+        let mut absent_keys = Vec::new();
+        let contents = decoder.finish(&mut self.found, &mut absent_keys);
+        self.pack.absent_keys.extend(absent_keys.into_iter().map(|id| (file, id)));
         self.documents.insert(file, document);
-        section.unwrap_or_default()
+        contents.unwrap_or_default()
     }
+
+    /// Checks the manifest. The pack is sound only if none of the diagnostics, which are not sorted, is an error.
+    pub(crate) fn finish(self) -> (Pack, Vec<Diagnostic>) {
+        let pack = Pack { documents: Arc::new(self.documents), ..self.pack };
+        let mut found = self.found;
+        found.extend(manifest_rules::check(&pack));
+        (pack, found)
+    }
+}
+
+fn is_required_in_manifest(key: &EmptyKey<'_>) -> bool {
+    matches!(key.path, ["id" | "name" | "version"])
+}
+
+fn check_has_manifest(files: &PackFiles, format: &PackFormat) -> Result<(), Diagnostic> {
+    if files.files.contains_key(MANIFEST) {
+        return Ok(());
+    }
+    let looks_like_a_pack = format.section_files.iter().any(|&file| files.files.contains_key(file));
+    let help = if looks_like_a_pack {
+        "every pack needs one, with an `id`, a `name` and a `version`"
+    } else {
+        "name a pack's own folder, or start a pack with `bosswright new`"
+    };
+    Err(Diagnostic::error(format!("`{}` is missing", files.path_of(MANIFEST))).help(help))
+}
+
+/// Refuses a pack so new that errors about its unknown keys would only mislead.
+fn check_schema_is_known(files: &PackFiles) -> Result<(), Diagnostic> {
+    let newest = *SCHEMAS.end();
+    if let Ok(manifest) = files.parse_document(MANIFEST)
+        && let Some(id) = manifest.get(ROOT, "schema")
+        && let Value::Integer(schema) = *manifest.value(id)
+        && schema > i128::from(newest)
+    {
+        let message = format!("`schema` {schema} is too new: the newest that can be read is {newest}");
+        return Err(manifest.diagnose(id, Severity::Error, message).help("update Bosswright"));
+    }
+    Ok(())
 }

@@ -1,115 +1,113 @@
-//! Joining several packs: the order they load in, and the rules between them.
+//! Joining several packs: the order they load in, and the rules between their manifests.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::document::{ROOT, excerpt};
-use super::limits::MAX_SUGGESTIONS;
-use super::schema::{Dependency, MANIFEST};
-use super::validate::{Link, another_heros};
+use super::schema::MANIFEST;
 use super::{Diagnostic, Pack};
-use crate::text::unknown;
 
-type ById<'a> = BTreeMap<&'a str, &'a Pack>;
+type PacksById<'a> = BTreeMap<&'a str, &'a Pack>;
 
-/// Puts each pack after those it requires, and otherwise in id order, whatever order they come in.
-pub(crate) fn load_order(mut packs: Vec<Pack>) -> Result<Vec<Pack>, Vec<Diagnostic>> {
-    packs.sort_by(|a, b| (a.id(), &a.files.label).cmp(&(b.id(), &b.files.label)));
+/// Puts each pack after the packs that it requires, and otherwise in id order, whatever order the packs come in.
+pub(crate) fn load_order<P: AsRef<Pack>>(mut packs: Vec<P>) -> Result<Vec<P>, Vec<Diagnostic>> {
+    sort_by_id(&mut packs);
     let mut faults = Vec::new();
-    let mut by_id = ById::new();
-    for pack in &packs {
-        if let Some(twin) = by_id.insert(pack.id(), pack) {
-            let fault = Diagnostic::error(format!("two packs have the id `{}`", pack.id()));
-            let fault = fault.at(pack.place(MANIFEST, "id")).also(twin.place(MANIFEST, "id"), "this is the other");
-            faults.push(fault.help("load each pack once, and give a copy an `id` of its own"));
+    let mut by_id = PacksById::new();
+    for pack in packs.iter().map(P::as_ref) {
+        if let Some(other) = by_id.insert(pack.id(), pack) {
+            faults.push(repeated_id(pack, other));
         }
     }
     for pack in by_id.values() {
-        faults.extend(unmet_requirements(pack, &by_id));
-        faults.extend(conflicts(pack, &by_id));
-        for link in &pack.links {
-            let suggest = faults.len() < MAX_SUGGESTIONS;
-            faults.extend(by_id.get(link.pack.as_str()).and_then(|target| broken_link(link, target, suggest)));
+        check_requirements(pack, &by_id, &mut faults);
+        check_conflicts(pack, &by_id, &mut faults);
+    }
+    match load_positions(&by_id) {
+        Ok(positions) if faults.is_empty() => {
+            packs.sort_by_key(|pack| positions.get(pack.as_ref().id()).copied());
+            return Ok(packs);
         }
+        Ok(_) => {}
+        Err(circle) => faults.push(circle),
     }
-    let ranks = rank(&by_id).unwrap_or_else(|cycle| {
-        faults.push(cycle);
-        BTreeMap::new()
-    });
-    if !faults.is_empty() {
-        Diagnostic::sort(&mut faults);
-        return Err(faults);
-    }
-    packs.sort_by_key(|pack| ranks.get(pack.id()).copied());
-    Ok(packs)
+    Diagnostic::sort(&mut faults);
+    Err(faults)
 }
 
-fn unmet_requirements(pack: &Pack, by_id: &ById<'_>) -> Vec<Diagnostic> {
-    let unmet = |(index, needed): (usize, Dependency<'_>)| {
+/// Sorts by id and then by folder, so that no message depends on the order in which the user named the packs.
+pub(crate) fn sort_by_id<P: AsRef<Pack>>(packs: &mut [P]) {
+    fn id_and_label(pack: &Pack) -> (&str, &str) {
+        (pack.id(), &pack.files.label)
+    }
+    packs.sort_by(|a, b| id_and_label(a.as_ref()).cmp(&id_and_label(b.as_ref())));
+}
+
+fn repeated_id(pack: &Pack, other: &Pack) -> Diagnostic {
+    Diagnostic::error(format!("two packs have the id `{}`", pack.id()))
+        .at(pack.place(MANIFEST, "id"))
+        .also(other.place(MANIFEST, "id"), "this is the other")
+        .help("load each pack once, and give a copy an `id` of its own")
+}
+
+fn check_requirements(pack: &Pack, by_id: &PacksById<'_>, faults: &mut Vec<Diagnostic>) {
+    for (index, needed) in pack.manifest.dependencies() {
         let requirement = format!("`{}` requires the pack `{}`", pack.id(), needed.id);
         let fault = match by_id.get(needed.id) {
+            Some(loaded) if needed.accepts(&loaded.manifest) => continue,
+            Some(loaded) => {
+                Diagnostic::error(format!("{requirement} at {}, not {}", needed.range, loaded.manifest.version))
+                    .help("load a version in that range, or widen the range")
+                    .also(loaded.place(MANIFEST, "version"), "this is the version that is loaded")
+            }
             None => Diagnostic::error(format!("{requirement}, which is not loaded"))
                 .help(format!("add `--with` and the folder of `{}`", needed.id)),
-            Some(other) if needed.accepts(&other.manifest) => return None,
-            Some(other) => {
-                Diagnostic::error(format!("{requirement} at {}, not {}", needed.range, other.manifest.version))
-                    .help("load a version in that range, or widen the range")
-                    .also(other.place(MANIFEST, "version"), "this is the version that is loaded")
-            }
         };
-        Some(fault.at(pack.place(MANIFEST, &format!("requires[{index}]"))))
-    };
-    pack.manifest.dependencies().filter_map(unmet).collect()
+        faults.push(fault.at(pack.place(MANIFEST, &format!("requires[{index}]"))));
+    }
 }
 
-fn conflicts(pack: &Pack, by_id: &ById<'_>) -> Vec<Diagnostic> {
-    let conflict = |(index, rival): (usize, Dependency<'_>)| {
-        let other = by_id.get(rival.id).filter(|other| rival.accepts(&other.manifest))?;
-        let fault = Diagnostic::error(format!("`{}` conflicts with the pack `{}`", pack.id(), other.id()));
-        Some(fault.at(pack.place(MANIFEST, &format!("conflicts[{index}]"))).help("load only one of the two"))
-    };
-    Dependency::each(&pack.manifest.conflicts).filter_map(conflict).collect()
-}
-
-fn broken_link(link: &Link, target: &Pack, suggest: bool) -> Option<Diagnostic> {
-    let Link { kind, key, .. } = link;
-    let document = target.documents.get(kind.file())?;
-    let complaint = if document.get(ROOT, kind.section()).and_then(|table| document.get(table, key)).is_none() {
-        let candidates = document.keys(*kind).take_while(|_| suggest);
-        format!("looks in `{}` for an {}", link.pack, unknown(kind.noun(), &excerpt(key), candidates))
-    } else {
-        let wanted = link.character?;
-        another_heros(target.arts.arts.get(key).filter(|art| art.character != wanted)?.character, wanted)
-    };
-    let mut fault = link.blame.clone();
-    fault.message += &complaint;
-    Some(fault)
+fn check_conflicts(pack: &Pack, by_id: &PacksById<'_>, faults: &mut Vec<Diagnostic>) {
+    for (index, rival) in pack.manifest.rivals() {
+        if let Some(loaded) = by_id.get(rival.id)
+            && rival.accepts(&loaded.manifest)
+        {
+            let fault = Diagnostic::error(format!("`{}` conflicts with the pack `{}`", pack.id(), loaded.id()));
+            let place = pack.place(MANIFEST, &format!("conflicts[{index}]"));
+            faults.push(fault.at(place).help("load only one of the two"));
+        }
+    }
 }
 
 /// Each id's position in the load order. A requirement that is not loaded holds nothing up.
-fn rank(by_id: &ById<'_>) -> Result<BTreeMap<String, usize>, Diagnostic> {
+fn load_positions(by_id: &PacksById<'_>) -> Result<BTreeMap<String, usize>, Diagnostic> {
     let mut waiting = by_id.clone();
-    let mut ranks = BTreeMap::new();
+    let mut positions = BTreeMap::new();
     while let Some(&first) = waiting.values().next() {
-        let ready = waiting.values().find(|pack| blocker(pack, &waiting).is_none());
-        let id = ready.ok_or_else(|| cycle(first, &waiting))?.id();
-        ranks.insert(id.to_owned(), ranks.len());
-        waiting.remove(id);
+        let Some(&ready) = waiting.values().find(|pack| waits_for(pack, &waiting).is_none()) else {
+            return Err(circle_of_requirements(first, &waiting));
+        };
+        positions.insert(ready.id().to_owned(), positions.len());
+        waiting.remove(ready.id());
     }
-    Ok(ranks)
+    Ok(positions)
 }
 
-fn blocker<'a>(pack: &Pack, waiting: &ById<'a>) -> Option<&'a Pack> {
+/// The first of the `waiting` packs that `pack` requires.
+fn waits_for<'a>(pack: &Pack, waiting: &PacksById<'a>) -> Option<&'a Pack> {
     pack.manifest.dependencies().find_map(|(_, needed)| waiting.get(needed.id).copied())
 }
 
-/// Every waiting pack is blocked by another, so following blockers from any of them comes round to a cycle.
-fn cycle(start: &Pack, waiting: &ById<'_>) -> Diagnostic {
-    let trail = |from| std::iter::successors(Some(from), |&pack| blocker(pack, waiting));
-    let mut seen = BTreeSet::new();
-    let entry = trail(start).find(|pack| !seen.insert(pack.id())).unwrap_or(start);
-    let others = trail(entry).skip(1).map(Pack::id).take_while(|&id| id != entry.id());
-    let ids: Vec<&str> = [entry.id()].into_iter().chain(others).chain([entry.id()]).collect();
-    Diagnostic::error(format!("packs require each other in a circle: {}", ids.join(" -> ")))
-        .at(entry.place(MANIFEST, "requires"))
+/// Every waiting pack waits for another, so following the requirements from any pack comes round to a circle.
+fn circle_of_requirements<'a>(start: &'a Pack, waiting: &PacksById<'a>) -> Diagnostic {
+    let mut trail = Vec::new();
+    let mut pack = start;
+    while !trail.contains(&pack.id()) {
+        trail.push(pack.id());
+        pack = waits_for(pack, waiting).unwrap_or(pack);
+    }
+    // `pack` is the first to be met twice. The packs before its first meeting only lead to the circle.
+    let mut circle: Vec<&str> = trail.into_iter().skip_while(|&id| id != pack.id()).collect();
+    circle.push(pack.id());
+    Diagnostic::error(format!("packs require each other in a circle: {}", circle.join(" -> ")))
+        .at(pack.place(MANIFEST, "requires"))
         .help("move what they share into a pack of its own")
 }

@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::document::{Document, ROOT, excerpt};
 use super::limits::MAX_NESTING;
-use super::schema::{Kind, UNKEYED};
-use super::{Diagnostic, Place};
+use super::{Diagnostic, PackFormat, Place, Section};
 use crate::text::unknown;
 
 /// One step of a dotted path.
@@ -39,7 +38,7 @@ impl Step {
     }
 
     /// `path` with this step added, as a message shows it.
-    pub(super) fn after(&self, path: String) -> String {
+    pub(super) fn appended_to(&self, path: String) -> String {
         match self {
             Self::Key(key) if path.is_empty() => excerpt(key).into_owned(),
             Self::Key(key) => format!("{path}.{}", excerpt(key)),
@@ -85,9 +84,9 @@ impl Override {
         self.steps.get(n).and_then(Step::key)
     }
 
-    /// The pack file that the first segment belongs to, if any does.
-    pub(crate) fn file(&self) -> Option<&'static str> {
-        top_level_keys().find(|(key, _)| self.key(0) == Some(key)).map(|(_, file)| file)
+    /// The section of `format` that the path starts with, if any.
+    pub(super) fn section(&self, format: &PackFormat) -> Option<&'static Section> {
+        format.section(self.key(0)?)
     }
 
     /// For `section.key.figure` or `section.key.figure.mul`: the figure, and its value as a number or `{ mul }`.
@@ -105,28 +104,29 @@ impl Override {
         fault(&self.text, cause)
     }
 
-    pub(super) fn unknown_section(&self) -> Diagnostic {
-        self.fault(unknown("section", self.key(0).unwrap_or_default(), top_level_keys().map(|(key, _)| key)))
+    pub(super) fn unknown_section(&self, format: &PackFormat) -> Diagnostic {
+        let known_keys = format.sections.iter().map(|section| section.key);
+        self.fault(unknown("section", self.key(0).unwrap_or_default(), known_keys))
     }
 
-    /// Whether `document` defines the entry that this changes, or for a setting such as `xp_mul` writes it.
-    pub(super) fn is_defined_in(&self, document: &Document) -> bool {
-        let depth = if self.entry().is_some() { 2 } else { 1 };
-        self.steps.iter().take(depth).try_fold(ROOT, |id, step| document.child(id, step)).is_some()
-    }
-
-    /// A `--set` changes entries and makes none, so that a misspelt key is caught.
-    pub(super) fn apply(&self, document: &mut Document) -> Result<(), Diagnostic> {
-        match self.entry() {
-            Some((kind, key)) if !self.is_defined_in(document) => {
-                Err(self.fault(unknown(kind.noun(), &excerpt(key), document.keys(kind))))
-            }
-            _ => document.set(self),
+    /// Whether `document` defines the entry that the path names, or writes the setting, such as `xp_mul`.
+    pub(super) fn is_defined_in(&self, document: &Document, section: &Section) -> bool {
+        let Some(table) = document.get(ROOT, section.key) else { return false };
+        match (section.entry_noun, self.key(1)) {
+            (Some(_), Some(entry_key)) => document.get(table, entry_key).is_some(),
+            _ => true,
         }
     }
 
-    fn entry(&self) -> Option<(Kind, &str)> {
-        Kind::ALL.into_iter().find(|kind| self.key(0) == Some(kind.section())).zip(self.key(1))
+    /// A `--set` changes entries and makes none, so that a misspelt key is caught.
+    pub(super) fn apply(&self, document: &mut Document, section: &Section) -> Result<(), Diagnostic> {
+        if let Some(noun) = section.entry_noun
+            && let Some(entry_key) = self.key(1)
+            && !self.is_defined_in(document, section)
+        {
+            return Err(self.fault(unknown(noun, &excerpt(entry_key), document.keys_in(section.key))));
+        }
+        document.set(self)
     }
 }
 
@@ -134,10 +134,6 @@ impl fmt::Display for Override {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
-}
-
-fn top_level_keys() -> impl Iterator<Item = (&'static str, &'static str)> {
-    Kind::ALL.into_iter().map(|kind| (kind.section(), kind.file())).chain(UNKEYED)
 }
 
 fn fault(text: &str, cause: impl fmt::Display) -> Diagnostic {

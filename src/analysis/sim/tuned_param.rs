@@ -220,7 +220,7 @@ fn in_data(pack: &Pack, path: &str) -> Result<Found, String> {
 
 /// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.
 fn in_toml(pack: &Pack, change: &Override, path: &str, is_record_figure: bool) -> Result<Found, String> {
-    let file = change.file().ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
+    let file = pack.file_of(change).ok_or("write `level`, or a path such as monsters.KEY.hp or params.NAME")?;
     let document = pack.files.files.get(file).and_then(|text| text.parse().ok()).map(toml::Value::Table);
     let written = document.as_ref().and_then(|document| {
         change.segments().iter().try_fold(document, |value, step| match step {

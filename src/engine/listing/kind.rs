@@ -23,7 +23,7 @@ pub enum Kind {
     Fight,
     /// A fighter under a Lua ruleset.
     Creature,
-    /// An enemy under the retail rules.
+    /// An enemy of the built-in catalog, or one that a pack's TOML builds on it.
     Monster,
     /// A consumable, a piece of gear or a key item.
     Item,
@@ -31,7 +31,7 @@ pub enum Kind {
     Spell,
     /// A hero's art.
     Art,
-    /// A member of the party under the retail rules.
+    /// A member of the built-in party.
     Hero,
     /// A place with random encounters.
     Scene,

@@ -24,7 +24,7 @@ pub struct Row {
     pub key: String,
     /// Its name for people; empty if it has only a key.
     pub name: String,
-    /// Its retail number.
+    /// Its number in the game's built-in catalog.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<u16>,
     /// The pack whose TOML defines it.
@@ -44,7 +44,7 @@ pub struct Card {
     pub key: String,
     /// Its name for people; empty if it has only a key.
     pub name: String,
-    /// Its retail number.
+    /// Its number in the game's built-in catalog.
     pub id: Option<u16>,
     /// The pack whose TOML defines it.
     pub pack: Option<String>,

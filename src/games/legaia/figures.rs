@@ -5,13 +5,11 @@ use crate::games::legaia::compile;
 use crate::games::legaia::rules::{Content, MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
 use crate::pack::Override;
 
-/// Applies the changes that suit a retail monster, and gives back the others with the reason.
-pub(crate) fn apply_sets<'a>(content: &mut Content, changes: &'a [Override]) -> Vec<(&'a Override, String)> {
-    let mut alter = |change: &Override| {
-        let template = content.find_monster(change.key(1).unwrap_or_default(), None)?;
-        compile::alter_retail_monster(content.monster_mut(template).ok_or("no such monster")?, change)
-    };
-    changes.iter().filter_map(|change| Some((change, alter(change).err()?))).collect()
+/// Applies a `--set monsters.KEY.FIGURE`, or says why no monster can take the change.
+pub(super) fn apply_set(content: &mut Content, change: &Override) -> Result<(), String> {
+    let template = content.find_monster(change.key(1).unwrap_or_default(), None)?;
+    let monster = content.monster_mut(template).ok_or("no such monster")?;
+    compile::alter_retail_monster(monster, change)
 }
 
 /// Under an `owner`, whatever is not in a monster's record is left to that pack's TOML.

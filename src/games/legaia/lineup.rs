@@ -10,8 +10,9 @@ use crate::engine::lineup::{FightRules, Lineup, PreparedLineup};
 use crate::engine::system::FightName;
 use crate::engine::{ArenaOptions, Campaign, Error, Kind, Opening, Progress};
 use crate::games::legaia::compile::{self, Scaling};
+use crate::games::legaia::format::limits;
 use crate::games::legaia::rules::{Conditions, Party, PreparedFight, Retail, monster_script};
-use crate::pack::{Diagnostic, limits};
+use crate::pack::Diagnostic;
 use crate::script::Pool;
 
 /// The scaling that changes nothing, in thousandths.

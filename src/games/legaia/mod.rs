@@ -5,10 +5,12 @@ pub(super) mod catalog;
 pub(super) mod compile;
 mod extras;
 mod figures;
+pub(super) mod format;
 pub(crate) mod import;
 mod learning;
 mod lineup;
 mod list;
+pub(super) mod load;
 mod party;
 mod resume;
 pub(crate) mod rules;
@@ -20,7 +22,6 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub(super) use self::figures::apply_sets;
 use crate::battle::Template;
 use crate::engine::kept_party::KeptParty;
 use crate::engine::listing::Listed;
@@ -42,6 +43,8 @@ pub(super) struct Legaia {
     pub(super) encounters: BTreeMap<String, EncounterTable>,
     pub(super) lessons: Vec<Lesson>,
     pub(super) scalings: Vec<Scaling>,
+    /// Each pack's `battle.toml` as it was written, by the pack's id.
+    pub(super) battle_files: BTreeMap<String, format::schema::Battle>,
     pub(super) program: Arc<Program>,
     /// The id of the pack that the user named.
     pub(super) main: Option<String>,

@@ -1,3 +1,5 @@
+//! `pack.toml`.
+
 use schemars::JsonSchema;
 use semver::VersionReq;
 use serde::Deserialize;
@@ -14,7 +16,7 @@ pub(crate) struct Manifest {
     pub(crate) version: String,
     /// The revision of the pack format, 1 to 3. The newest by default.
     pub(crate) schema: Option<i64>,
-    /// The game disc. Only "SCUS-94254" is supported.
+    /// The serial number of the game disc that the pack is made for.
     pub(crate) disc: Option<String>,
     /// A title for narrow places.
     pub(crate) short_name: Option<String>,
@@ -45,7 +47,12 @@ pub(crate) struct Manifest {
 impl Manifest {
     /// The well-formed entries of `requires`, each with its index.
     pub(crate) fn dependencies(&self) -> impl Iterator<Item = (usize, Dependency<'_>)> {
-        Dependency::each(&self.requires)
+        Dependency::parse_each(&self.requires)
+    }
+
+    /// The well-formed entries of `conflicts`, each with its index.
+    pub(crate) fn rivals(&self) -> impl Iterator<Item = (usize, Dependency<'_>)> {
+        Dependency::parse_each(&self.conflicts)
     }
 }
 
@@ -60,17 +67,19 @@ impl<'a> Dependency<'a> {
     /// Reads `id` or `id@range`. A range is Cargo's, except that a blank may stand for its comma.
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let (id, range) = text.split_once('@').unwrap_or((text, "*"));
-        let mut commas = String::new();
-        for word in range.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
-            if !commas.is_empty() && !commas.ends_with(['<', '>', '=', '^', '~']) {
-                commas.push(',');
+        let words = range.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let mut cargo_range = String::new();
+        for word in words {
+            let follows_operator = cargo_range.ends_with(['<', '>', '=', '^', '~']);
+            if !cargo_range.is_empty() && !follows_operator {
+                cargo_range.push(',');
             }
-            commas.push_str(word);
+            cargo_range.push_str(word);
         }
-        Some(Self { id: id.trim(), range: commas.parse().ok()? })
+        Some(Self { id: id.trim(), range: cargo_range.parse().ok()? })
     }
 
-    pub(crate) fn each(list: &'a [String]) -> impl Iterator<Item = (usize, Self)> {
+    fn parse_each(list: &'a [String]) -> impl Iterator<Item = (usize, Self)> {
         list.iter().enumerate().filter_map(|(index, text)| Some((index, Self::parse(text)?)))
     }
 

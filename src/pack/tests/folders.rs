@@ -4,7 +4,10 @@ use tempfile::TempDir;
 
 use super::{line, sole};
 use crate::pack::limits::{MAX_FILE_BYTES, MAX_FILES};
-use crate::pack::{Diagnostic, PackFiles, read_text};
+use crate::pack::{Diagnostic, PackFiles, PackFormat, read_text};
+
+static FORMAT: PackFormat =
+    PackFormat { section_files: &["battle.toml"], unplayed_files: &["audio.toml"], sections: &[] };
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let dir = tempfile::Builder::new().prefix("mon pâck ").tempdir().unwrap();
@@ -17,7 +20,7 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 }
 
 fn refused(dir: &TempDir) -> Vec<Diagnostic> {
-    PackFiles::read(dir.path()).unwrap_err()
+    PackFiles::read(dir.path(), &FORMAT).unwrap_err()
 }
 
 #[test]
@@ -27,7 +30,7 @@ fn only_played_files_are_read() {
         ["audio.toml", "assets/a.lua", "scripts/._a.lua", "scripts/.git/a.lua", "scripts/a.lua~", "party.toml"];
     let files: Vec<(&str, &[u8])> =
         played.map(|path| (path, &b""[..])).into_iter().chain(others.map(|path| (path, &b"\xff"[..]))).collect();
-    let (pack, warnings) = PackFiles::read(folder(&files).path()).unwrap();
+    let (pack, warnings) = PackFiles::read(folder(&files).path(), &FORMAT).unwrap();
     assert_eq!(pack.files.keys().collect::<Vec<_>>(), played);
     assert_eq!(pack.lua("scripts").collect::<Vec<_>>(), [("scripts/deep/a.lua", "")]);
     assert!(warnings.is_empty() && pack.unplayed.contains("audio.toml"));
@@ -63,7 +66,7 @@ fn a_misnamed_file_is_never_passed_over_in_silence() {
     for (path, words) in
         [("battles.toml", "`battle.toml`?"), ("script/a.lua", "`scripts`?"), ("a.lua", "into `scripts/`")]
     {
-        sole(&PackFiles::read(folder(&[(path, b"")]).path()).unwrap().1, words);
+        sole(&PackFiles::read(folder(&[(path, b"")]).path(), &FORMAT).unwrap().1, words);
     }
 }
 
@@ -90,7 +93,7 @@ fn links_stay_inside_the_pack_and_pipes_are_not_opened() {
     sole(&refused(&linked(".".as_ref(), "scripts/loop")), "a folder that holds it");
     sole(&refused(&linked("gone".as_ref(), "scripts/b.lua")), "does not exist");
     for (target, name, count) in [("a.lua", "scripts/b.lua", 2), ("gone", "scripts/.#a.lua", 1)] {
-        assert_eq!(PackFiles::read(linked(target.as_ref(), name).path()).unwrap().0.files.len(), count);
+        assert_eq!(PackFiles::read(linked(target.as_ref(), name).path(), &FORMAT).unwrap().0.files.len(), count);
     }
     let dir = folder(&[]);
     assert!(std::process::Command::new("mkfifo").arg(dir.path().join("pack.toml")).status().unwrap().success());
@@ -102,5 +105,5 @@ fn a_built_in_pack_is_named_from_its_own_folder() {
     use include_dir::{Dir, DirEntry, File};
     const SCRIPTS: Dir<'_> = Dir::new("bog/scripts", &[DirEntry::File(File::new("bog/scripts/a.lua", b"a\r\n"))]);
     const BOG: Dir<'_> = Dir::new("bog", &[DirEntry::Dir(SCRIPTS), DirEntry::File(File::new("bog/README.md", b""))]);
-    assert_eq!(PackFiles::embedded("bog", &BOG), PackFiles::new("bog", [("scripts/a.lua", "a\n")]));
+    assert_eq!(PackFiles::embedded("bog", &BOG, &FORMAT), PackFiles::new("bog", [("scripts/a.lua", "a\n")]));
 }

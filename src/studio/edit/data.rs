@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::stamps;
 use crate::battle::TargetRule;
 use crate::engine::{Game, Kind};
+use crate::games::{ARTS, BATTLE, PROGRESSION};
 use crate::pack::Pack;
-use crate::pack::schema::{ARTS, BATTLE, PROGRESSION};
 
 fn written(pack: &Pack, file: &str) -> Value {
     let table = pack.files.files.get(file).and_then(|text| text.parse::<toml::Table>().ok());
@@ -50,7 +50,7 @@ pub(crate) fn editable_data(game: &Game) -> Value {
         "target_rules": Vec::from_iter(TargetRule::names()),
         "statuses": game.built_in_statuses(),
         "heroes": game.every(Kind::Hero),
-        "lines": Vec::from_iter(pack.dialog.lines.keys()),
+        "lines": Vec::from_iter(pack.banners.keys()),
         "xp_curve": written(pack, PROGRESSION)["xp_curve"],
         "exp": game.exp_curves().map(|curves| json!({ "loaded": curves.loaded, "original": curves.original })),
         "arts": Vec::from_iter(entries(&arts, "arts").map(|(key, entry)| art(game, pack, key, entry))),

@@ -35,9 +35,12 @@ pub(crate) fn set_number(scenario: &Scenario, path: &str, value: f64) -> Result<
         change_any_toml(game, &datum.data_file()?, &[change_at(datum.segments().get(2..)?, &number)]).ok()
     };
     let draft = match &home {
-        Home::Toml { .. } if game.world().main_pack().is_some_and(|pack| pack.owns(&target)) => {
+        Home::Toml { .. }
+            if let Some(pack) = game.world().main_pack()
+                && pack.owns(&target) =>
+        {
             let change = change_at(target.segments(), &number);
-            Some(change_any_toml(game, target.file().unwrap_or_default(), &[change])?).filter(took)
+            Some(change_any_toml(game, pack.file_of(&target).unwrap_or_default(), &[change])?).filter(took)
         }
         Home::Toml { place, .. } => in_data(place).filter(took),
         Home::Param { name, .. } => in_lua(&|text| {

@@ -6,7 +6,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString,
 
 use super::Draft;
 use crate::engine::{Error, Game};
-use crate::pack::schema::{ARTS, BATTLE, PROGRESSION};
+use crate::games::{ARTS, BATTLE, PROGRESSION};
 
 const MAX_STEPS: usize = 16;
 /// New tables no deeper than this get a `[header]`, as `monsters.KEY.script` does.

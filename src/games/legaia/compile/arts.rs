@@ -3,11 +3,11 @@
 use super::items_and_spells::rider;
 use super::monsters::element;
 use super::{At, Compiler, Skill};
+use crate::games::legaia::format::schema::{self, ARTS, ArtRef};
 use crate::games::legaia::rules::{
     Arrows, ArtKind, ArtSet, Chain, HitModifier, Label, PackArt, Performer, Power, Token, Who,
 };
 use crate::pack::Diagnostic;
-use crate::pack::schema::{self, ARTS, ArtRef};
 
 impl Compiler<'_> {
     pub(super) fn add_arts(&mut self) {

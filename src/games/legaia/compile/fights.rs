@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::Compiler;
 use crate::battle::{Refill, Template, Wave};
+use crate::games::legaia::format::schema::{self, Arrival, BATTLE, MonsterRef};
 use crate::games::legaia::rules::{Content, Stack, suited_level};
 use crate::pack::Diagnostic;
-use crate::pack::schema::{self, Arrival, BATTLE, MonsterRef};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LineupKind {

@@ -2,10 +2,10 @@
 
 use super::monsters::element;
 use super::{Compiler, Skill};
+use crate::games::legaia::format::schema::{self, ITEMS, SPELLS, SpellTarget};
 use crate::games::legaia::rules::{
     Bonus, Effect, Item, ItemKind, Label, Passives, Rider, Set, Shape, Stats, Statuses, Who,
 };
-use crate::pack::schema::{self, ITEMS, SPELLS, SpellTarget};
 
 pub(super) fn rider(rider: &schema::Rider) -> Rider {
     Rider { status: rider.status, chance: Some(rider.chance) }

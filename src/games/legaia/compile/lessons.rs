@@ -2,9 +2,9 @@
 
 use super::{At, Compiler};
 use crate::battle::Template;
+use crate::games::legaia::format::schema::Learn;
 use crate::games::legaia::rules::{ItemId, SpellId, Token, Who};
 use crate::pack::Diagnostic;
-use crate::pack::schema::Learn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Skill {
@@ -13,7 +13,7 @@ pub(crate) enum Skill {
 }
 
 /// A `requires` gate, with every name as `pack:name`.
-pub(crate) type Gate = crate::pack::schema::Gate;
+pub(crate) type Gate = crate::games::legaia::format::schema::Gate;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lesson {

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::Compiler;
+use crate::games::legaia::format::schema::{BATTLE, ItemRef, PROGRESSION, Script};
 use crate::games::legaia::rules::{Element, Who};
 use crate::pack::lua_text::quoted;
-use crate::pack::schema::{BATTLE, ItemRef, PROGRESSION, Script};
-use crate::pack::{Chunk, Origin, Pack};
+use crate::pack::{Chunk, Origin, Pack, PackScripts};
 
 /// Lua text, with the TOML path of each line.
 struct Writer<'a> {
@@ -41,9 +41,20 @@ fn remark(text: &str) -> String {
 }
 
 impl Compiler<'_> {
-    pub(super) fn boss_chunk(&self, key: &str, script: &Script) -> Chunk {
+    pub(super) fn add_scripts(&mut self) {
+        let mut chunks = Vec::new();
+        for (key, monster) in &self.pack.battle.monsters {
+            if let Some(script) = &monster.script {
+                chunks.push(self.boss_chunk(key, script));
+            }
+        }
+        chunks.extend(self.level_reward_chunk());
+        self.out.scripts.push(PackScripts::new(&self.pack.pack, chunks));
+    }
+
+    fn boss_chunk(&self, key: &str, script: &Script) -> Chunk {
         let path = format!("monsters.{key}.script");
-        let mut writer = Writer::new(self.pack, BATTLE, &path);
+        let mut writer = Writer::new(&self.pack.pack, BATTLE, &path);
         let opening = format!("monster {} {{", quoted(&self.monster_spelling(key)));
         let script = serde_json::to_value(script).unwrap_or_default();
         writer.block(&path, &opening, "}", |writer| self.write_fields(writer, &path, &script));
@@ -117,7 +128,7 @@ impl Compiler<'_> {
         const PATH: &str = "level_rewards";
         let pack = self.pack;
         let rewards = Some(&pack.progression.level_rewards).filter(|rewards| !rewards.is_empty())?;
-        let mut writer = Writer::new(pack, PROGRESSION, PATH);
+        let mut writer = Writer::new(&pack.pack, PROGRESSION, PATH);
         writer.block(PATH, "hooks {", "}", |writer| {
             writer.block(PATH, "on_level_up = function(hero, battle, level)", "end,", |writer| {
                 for (index, reward) in rewards.iter().enumerate() {

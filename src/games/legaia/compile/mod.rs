@@ -1,7 +1,6 @@
 //! From checked packs to what fights use: resolved numbers, and Lua for everything that is behaviour.
 
 mod arts;
-mod chunk;
 mod fights;
 mod items_and_spells;
 mod lessons;
@@ -17,9 +16,10 @@ pub(crate) use lessons::{Gate, Lesson, Skill};
 pub(crate) use monsters::alter_retail_monster;
 pub(crate) use progression::Scaling;
 
+use crate::games::legaia::format::LegaiaPack;
+use crate::games::legaia::format::schema::{ItemGrant, ItemRef};
 use crate::games::legaia::rules::{Catalog, Content, ItemId, Stack};
-use crate::pack::schema::{ItemGrant, ItemRef};
-use crate::pack::{Diagnostic, Pack, PackScripts, Reference};
+use crate::pack::{Diagnostic, PackScripts, Reference};
 
 pub(crate) struct Compiled {
     pub(crate) content: Content,
@@ -33,7 +33,7 @@ pub(crate) struct Compiled {
 }
 
 /// Lays `packs`, in load order, over the catalog. The result is whole only if no diagnostic is an error.
-pub(crate) fn compile(catalog: Arc<Catalog>, packs: &[Pack]) -> Compiled {
+pub(crate) fn compile(catalog: Arc<Catalog>, packs: &[LegaiaPack]) -> Compiled {
     let mut compiled = Compiled {
         content: Content::new(catalog),
         lineups: Vec::new(),
@@ -58,7 +58,7 @@ pub(crate) fn compile(catalog: Arc<Catalog>, packs: &[Pack]) -> Compiled {
 
 /// Compiles one pack.
 struct Compiler<'a> {
-    pack: &'a Pack,
+    pack: &'a LegaiaPack,
     out: &'a mut Compiled,
 }
 
@@ -74,7 +74,7 @@ impl Compiler<'_> {
 
     fn report(&mut self, diagnostic: Diagnostic, (file, path): At) {
         let message = format!("{path}: {}", diagnostic.message);
-        self.out.diagnostics.push(Diagnostic { message, ..diagnostic }.at(self.pack.place(file, path)));
+        self.out.diagnostics.push(Diagnostic { message, ..diagnostic }.at(self.pack.pack.place(file, path)));
     }
 
     fn checked<T>(&mut self, result: Result<T, String>, at: At) -> Option<T> {

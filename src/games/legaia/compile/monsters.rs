@@ -2,8 +2,8 @@
 
 use super::Compiler;
 use crate::battle::{scale, thousandths};
+use crate::games::legaia::format::schema::{self, BATTLE};
 use crate::games::legaia::rules::{Element, Label, Loot, MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
-use crate::pack::schema::{self, BATTLE};
 use crate::pack::{Diagnostic, Override};
 
 const FIGURES: [&str; 9] = ["hp", "mp", "attack", "defence", "agility", "speed", "intelligence", "exp", "gold"];

@@ -2,9 +2,9 @@
 
 use super::Compiler;
 use crate::battle::{scale, thousandths};
+use crate::games::legaia::format::schema::{PROGRESSION, Scope, XpCurve};
 use crate::games::legaia::rules::{ExpCurve, MAX_EXP, retail_curve};
 use crate::pack::Diagnostic;
-use crate::pack::schema::{PROGRESSION, Scope, XpCurve};
 
 /// One pack's enemy scaling. Multipliers are in thousandths.
 #[derive(Clone, Debug)]

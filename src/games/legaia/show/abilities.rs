@@ -5,8 +5,8 @@ use serde_json::json;
 use super::{Inspector, Layers, with_source_of};
 use crate::engine::Fact;
 use crate::games::legaia::compile::Skill;
+use crate::games::legaia::format::schema::{ARTS, ITEMS, SPELLS};
 use crate::games::legaia::rules::{ArtKind, Bonus, Content, Effect, ItemKind, Rider, Stat, Token, Who};
-use crate::pack::schema::{ARTS, ITEMS, SPELLS};
 
 const GEAR_STATS: [Stat; 5] = [Stat::Attack, Stat::Udf, Stat::Ldf, Stat::Speed, Stat::Intelligence];
 

@@ -8,8 +8,8 @@ use super::{Entry, Inspector, Layers, cite};
 use crate::battle::Template;
 use crate::engine::{Fact, PartySheet};
 use crate::games::legaia::compile::{Lineup, LineupKind};
+use crate::games::legaia::format::schema::{BATTLE, PROGRESSION};
 use crate::games::legaia::rules::{Conditions, Loot, Monster, Party, PreparedFight, Stat, Who, installed};
-use crate::pack::schema::{BATTLE, PROGRESSION};
 
 const DEFAULT_HERO_LEVEL: u8 = 1;
 

@@ -6,8 +6,8 @@ use super::{Entry, Inspector};
 use crate::battle::Template;
 use crate::engine::Fact;
 use crate::games::legaia::compile::{Lineup, LineupKind};
+use crate::games::legaia::format::schema::BATTLE;
 use crate::pack::Reference;
-use crate::pack::schema::BATTLE;
 
 impl Inspector<'_> {
     fn keys(&self, fighters: &[Template]) -> Vec<&str> {
@@ -17,8 +17,9 @@ impl Inspector<'_> {
     pub(in crate::games::legaia) fn lineup(&self, lineup: &Lineup) -> Option<Vec<Fact>> {
         let content = &self.legaia.content;
         let pack = self.world.pack(lineup.pack.as_ref()?)?;
+        let battle = self.legaia.battle_files.get(pack.id())?;
         let entry = |path| Entry { pack, file: BATTLE, path };
-        let boss = pack.battle.bosses.get(&lineup.key).filter(|_| lineup.kind == LineupKind::Boss);
+        let boss = battle.bosses.get(&lineup.key).filter(|_| lineup.kind == LineupKind::Boss);
         let key = boss.map_or(&*lineup.key, |boss| Reference::parse(&boss.formation).key);
         let (formation, boss) =
             (entry(format!("formations.{key}")), boss.map(|_| entry(format!("bosses.{}", lineup.key))));
@@ -33,7 +34,7 @@ impl Inspector<'_> {
                 Fact::new(&format!("{name} refill"), rule, source)
             }));
         }
-        facts.push(match lineup.scripted && !pack.battle.formations.get(key)?.scripted {
+        facts.push(match lineup.scripted && !battle.formations.get(key)?.scripted {
             true => Fact::new("scripted", true, "a `no_escape` boss names the formation"),
             false => formation.fact("scripted", lineup.scripted),
         });
@@ -59,7 +60,12 @@ impl Inspector<'_> {
         let (table, record) = (legaia.encounters.get(scene), content.catalog.scenes.get(scene));
         let entry = table.and_then(|table| {
             let pack = self.world.pack(&table.pack)?;
-            let index = pack.battle.encounters.iter().rposition(|encounter| encounter.scene == scene)?;
+            let index = legaia
+                .battle_files
+                .get(&table.pack)?
+                .encounters
+                .iter()
+                .rposition(|encounter| encounter.scene == scene)?;
             Some(Entry { pack, file: BATTLE, path: format!("encounters[{index}]") })
         });
         let layers = self.layers(entry, |catalog| json!(catalog.scenes.get(scene)));

@@ -7,9 +7,10 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::{bog, documented, line, loaded, rendered, sole};
+use crate::games::legaia::format::schema::{Line, PACK_FORMAT, Stat, json_schemas};
+use crate::games::legaia::format::{LegaiaPack, join};
 use crate::pack::limits::MAX_UNREADABLE;
-use crate::pack::schema::{Line, Stat, TOML_FILES};
-use crate::pack::{Diagnostic, Override, Pack, PackFiles, json_schemas, load_order, parse_toml};
+use crate::pack::{Diagnostic, Override, PackFiles, parse_toml};
 
 const TOAD: &str = "[monsters.toad]
 base = { kind = 'monster', id = 4 }
@@ -37,10 +38,10 @@ fn set(text: &str) -> Override {
 #[ignore = "needs the reference material in ../shared"]
 fn the_real_sample_loads_with_one_warning_for_each_file_it_lacks() {
     let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/real-packs/sample");
-    let (files, warnings) = PackFiles::read(&dir).unwrap();
-    let (pack, found) = Pack::parse(files, &[]);
+    let (files, warnings) = PackFiles::read(&dir, &PACK_FORMAT).unwrap();
+    let (pack, found) = LegaiaPack::parse(files, &[]);
     assert_eq!((warnings.len(), found.len()), (0, 4), "{}", rendered(&found));
-    let Pack { battle, items, .. } = pack.unwrap();
+    let LegaiaPack { battle, items, .. } = pack.unwrap();
     let counts = [battle.monsters.len(), battle.formations.len(), battle.encounters.len(), battle.bosses.len()];
     assert_eq!((counts, items.items.len()), ([41, 33, 13, 8], 20));
 }
@@ -48,13 +49,14 @@ fn the_real_sample_loads_with_one_warning_for_each_file_it_lacks() {
 #[test]
 fn the_manuals_examples_make_a_clean_pack_with_every_file() {
     let files = documented();
-    assert!(TOML_FILES.iter().all(|&file| files.files.contains_key(file)) && files.files.len() == TOML_FILES.len());
-    assert_eq!(rendered(&Pack::parse(files, &[]).1), "");
+    assert!(PACK_FORMAT.played_files().all(|file| files.files.contains_key(file)));
+    assert_eq!(files.files.len(), PACK_FORMAT.played_files().count());
+    assert_eq!(rendered(&LegaiaPack::parse(files, &[]).1), "");
 }
 
 #[test]
 fn the_manual_names_every_key_of_the_json_schemas() {
-    let page = include_str!("../../../docs/packs.md");
+    let page = include_str!("../../../../../docs/packs.md");
     for (stem, schema) in json_schemas() {
         let definitions = schema["definitions"].as_object().into_iter().flat_map(|all| all.values());
         let keys: Vec<_> =
@@ -72,7 +74,7 @@ fn every_fault_is_reported_in_one_run_at_its_own_index() {
 [monsters.b]\nspeed = 1.5
 [formations.c]\nmonsters = [7, 'a', 'b', 'nobody']";
     let files = bog(&[("battle.toml", battle), ("arts.toml", "= 1"), ("progression.toml", "xp_mul = -1")]);
-    let (_, found) = Pack::parse(files, &[]);
+    let (_, found) = LegaiaPack::parse(files, &[]);
     assert_eq!(found.iter().map(line).collect::<Vec<_>>(), [1, 2, 3, 5, 6, 7, 9, 9, 1], "{}", rendered(&found));
     sole(&found[7..8], "`formations.c.monsters[3]` names an unknown monster `nobody`");
 }
@@ -80,21 +82,22 @@ fn every_fault_is_reported_in_one_run_at_its_own_index() {
 #[test]
 fn a_file_with_broken_syntax_makes_no_reference_into_it_undefined() {
     let battle = format!("{TOAD}line = 'croak'");
-    let (_, found) = Pack::parse(bog(&[("battle.toml", &battle), ("dialog.toml", "[lines.croak\ntext = 'Oh'")]), &[]);
+    let (_, found) =
+        LegaiaPack::parse(bog(&[("battle.toml", &battle), ("dialog.toml", "[lines.croak\ntext = 'Oh'")]), &[]);
     sole(&found, "invalid TOML");
 }
 
 #[test]
 fn limits_are_stated_when_passed() {
     let junk: String = (0..1000).map(|n| format!("key{n} = 1\n")).collect();
-    let (_, found) = Pack::parse(bog(&[("battle.toml", &junk)]), &[]);
+    let (_, found) = LegaiaPack::parse(bog(&[("battle.toml", &junk)]), &[]);
     sole(&found[MAX_UNREADABLE..], "stopped reading this file after 200 faults");
     let nested = format!("xp_mul = {}{}", "[".repeat(40), "]".repeat(40));
-    sole(&Pack::parse(bog(&[("progression.toml", &nested)]), &[]).1, "limit of 32 levels");
+    sole(&LegaiaPack::parse(bog(&[("progression.toml", &nested)]), &[]).1, "limit of 32 levels");
     for bottomless in [format!("a = {}", "[".repeat(100_000)), format!("{}a = 1", "a.".repeat(100_000))] {
-        assert!(Pack::parse(bog(&[("progression.toml", &bottomless)]), &[]).0.is_none());
+        assert!(LegaiaPack::parse(bog(&[("progression.toml", &bottomless)]), &[]).0.is_none());
     }
-    sole(&Pack::parse(PackFiles::new("bog", [("battle.toml", "")]), &[]).1, "`bog/pack.toml` is missing");
+    sole(&LegaiaPack::parse(PackFiles::new("bog", [("battle.toml", "")]), &[]).1, "`bog/pack.toml` is missing");
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn a_script_serializes_as_it_was_written() {
 #[test]
 fn a_place_falls_back_to_the_nearest_written_parent() {
     let pack = loaded(toad(), &[]);
-    let place = |path| pack.place("battle.toml", path).to_string();
+    let place = |path| pack.pack.place("battle.toml", path).to_string();
     assert_eq!(place("monsters.toad.script.phases[1].moves[0]"), "bog/battle.toml:11:5");
     assert_eq!(place("monsters.toad.script.phases[1].flash.frames"), "bog/battle.toml:6:1");
 }
@@ -150,7 +153,7 @@ fn a_bad_override_is_named() {
         ("monsters..hp=1", "malformed"),
         ("monsters.toad.spells[x]=1", "malformed"),
     ] {
-        let found = Override::parse(text).map_or_else(Vec::from, |change| Pack::parse(toad(), &[change]).1);
+        let found = Override::parse(text).map_or_else(Vec::from, |change| LegaiaPack::parse(toad(), &[change]).1);
         assert!(sole(&found, words).message.starts_with(&format!("`--set {text}`: ")), "{}", rendered(&found));
     }
 }
@@ -161,7 +164,7 @@ fn a_pack_owns_only_what_it_defines() {
     for (text, owned) in
         [("monsters.toad.mp=1", true), ("monsters.newt.mp=1", false), ("params.a=1", false), ("xp_mul=2", false)]
     {
-        assert_eq!([pack.owns(&set(text)), pack.files.owns(&set(text))], [owned; 2], "{text}");
+        assert_eq!([pack.pack.owns(&set(text)), pack.pack.files.owns(&set(text), &PACK_FORMAT)], [owned; 2], "{text}");
     }
 }
 
@@ -215,8 +218,9 @@ proptest! {
     #[test]
     fn a_mutated_pack_loads_or_says_where_it_is_wrong(edits in prop::collection::vec(any::<(Index, Index, Index, u8)>(), 1..5)) {
         let mut files = documented();
+        let played_files: Vec<&str> = PACK_FORMAT.played_files().collect();
         for (file, position, splice, style) in edits {
-            let text = files.files.get_mut(*file.get(&TOML_FILES)).unwrap();
+            let text = files.files.get_mut(*file.get(&played_files)).unwrap();
             let mut start = text.floor_char_boundary(position.index(text.len()));
             // Most edits replace one value, which keeps the syntax whole and so reaches the rules.
             if style % 4 != 0 {
@@ -225,13 +229,13 @@ proptest! {
             let end = text[start..].find([',', '\n', '}']).map_or(text.len(), |offset| start + offset);
             text.replace_range(start..end, SPLICES[splice.index(SPLICES.len())]);
         }
-        let (pack, found) = Pack::parse(files, &[]);
+        let (pack, found) = LegaiaPack::parse(files, &[]);
         prop_assert_eq!(pack.is_none(), found.iter().any(Diagnostic::is_error));
         prop_assert!(found.iter().all(|fault| fault.place.is_some()));
         let said = rendered(&found);
         for leak in ["\u{1b}", "u8", "u16", "u32", "f64", "struct ", "enum ", "variant"] {
             prop_assert!(!said.contains(leak), "{}", said);
         }
-        prop_assert!(load_order(pack.into_iter().collect()).is_ok());
+        prop_assert!(join(pack.into_iter().collect()).is_ok());
     }
 }

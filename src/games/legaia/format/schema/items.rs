@@ -1,3 +1,5 @@
+//! `items.toml`: consumables, gear and sets.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;

@@ -1,12 +1,11 @@
+//! `dialog.toml`: lines and their menus.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::pack::markup;
-
-/// The lines that reword the stock banners of an enrage, a charge and a last stand.
-pub(crate) const STOCK_LINES: [&str; 3] = ["boss_enraged", "boss_charging", "boss_last_stand"];
+use crate::games::legaia::format::markup;
 
 /// What is said in a pack.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MonsterRef, Music, Sound, Stat};
+use super::{MonsterRef, Stat};
 use crate::games::legaia::rules::Status;
+use crate::pack::schema::{Flash, Music, Sound, Tint};
 
 /// A monster's own AI.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -149,37 +150,4 @@ pub(crate) struct Move {
     /// Cast the spell for free.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) ignore_mp: Option<bool>,
-}
-
-/// A flash of the whole screen.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Flash {
-    /// Red, green and blue, 0 to 255. Not black.
-    pub(crate) color: [u8; 3],
-    /// How long it takes to fade, 1 to 600. 30 by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) frames: Option<u16>,
-}
-
-/// A colour held over the fight from now on.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Tint {
-    /// Red, green and blue, 0 to 255. Black clears the tint.
-    pub(crate) color: [u8; 3],
-    /// How long it takes to set in, 0 to 600. 40 by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) frames: Option<u16>,
-    /// `add` by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) mode: Option<TintMode>,
-}
-
-/// Whether a tint brightens or darkens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum TintMode {
-    Add,
-    Subtract,
 }

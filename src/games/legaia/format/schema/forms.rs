@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::{Error, MapAccess, Unexpected, Visitor};
 
 /// A value that is some of a number, a string and a table. A form that is not given is refused.
-pub(in crate::pack) trait Forms: Sized {
+pub(in crate::games::legaia::format) trait Forms: Sized {
     /// Completes "must be ...".
     const EXPECTED: &'static str;
 
@@ -23,7 +23,7 @@ pub(in crate::pack) trait Forms: Sized {
     }
 }
 
-pub(in crate::pack) struct AnyForm<T>(pub(in crate::pack) PhantomData<T>);
+pub(in crate::games::legaia::format) struct AnyForm<T>(pub(in crate::games::legaia::format) PhantomData<T>);
 
 impl<'de, T: Forms> Visitor<'de> for AnyForm<T> {
     type Value = T;
@@ -51,7 +51,9 @@ impl<'de, T: Forms> Visitor<'de> for AnyForm<T> {
 }
 
 /// Reads a table as `T`, for [`Forms::from_table`].
-pub(in crate::pack) fn table<'de, T: serde::Deserialize<'de>, A: MapAccess<'de>>(table: A) -> Result<T, A::Error> {
+pub(in crate::games::legaia::format) fn table<'de, T: serde::Deserialize<'de>, A: MapAccess<'de>>(
+    table: A,
+) -> Result<T, A::Error> {
     T::deserialize(serde::de::value::MapAccessDeserializer::new(table))
 }
 

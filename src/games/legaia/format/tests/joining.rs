@@ -1,7 +1,7 @@
 use super::{bog, line, loaded, manifest, sole};
-use crate::pack::{Pack, load_order};
+use crate::games::legaia::format::{LegaiaPack, join};
 
-fn pack(id: &str, more: &str, files: &[(&str, &str)]) -> Pack {
+fn pack(id: &str, more: &str, files: &[(&str, &str)]) -> LegaiaPack {
     loaded(bog(&[files, &[("pack.toml", &manifest(id, more))]].concat()), &[])
 }
 
@@ -15,7 +15,7 @@ fn dependencies_load_first_and_then_ids_in_any_input_order() {
     ];
     for _ in 0..packs.len() {
         packs.rotate_left(1);
-        assert_eq!(load_order(packs.clone()).unwrap().iter().map(Pack::id).collect::<Vec<_>>(), ["b", "c", "a", "d"]);
+        assert_eq!(join(packs.clone()).unwrap().iter().map(LegaiaPack::id).collect::<Vec<_>>(), ["b", "c", "a", "d"]);
     }
 }
 
@@ -29,22 +29,19 @@ fn packs_that_cannot_load_together_are_refused() {
         (&[("a", "requires = ['b']"), ("b", "requires = ['c']"), ("c", "requires = ['b']")], "circle: b -> c -> b"),
     ];
     for (packs, words) in cases {
-        sole(&load_order(packs.iter().map(|(id, more)| pack(id, more, &[])).collect()).unwrap_err(), words);
+        sole(&join(packs.iter().map(|(id, more)| pack(id, more, &[])).collect()).unwrap_err(), words);
     }
 }
 
 #[test]
 fn references_into_a_required_pack_are_checked_against_it() {
     let hop = "[arts.hop]\ncharacter = 'noa'\nname = 'Hop'\ncommands = 'UUD'\nsegments = [{ art = 0x20 }]";
-    let join = |hero: &str, finisher: &str| {
+    let chain_ending_in = |hero: &str, finisher: &str| {
         let chain = format!("[chains.a]\ncharacter = '{hero}'\narts = [0x20]\nfinisher = '{finisher}'");
-        load_order(vec![
-            pack("bog", "requires = ['fen']", &[("arts.toml", &chain)]),
-            pack("fen", "", &[("arts.toml", hop)]),
-        ])
+        join(vec![pack("bog", "requires = ['fen']", &[("arts.toml", &chain)]), pack("fen", "", &[("arts.toml", hop)])])
     };
-    assert!(join("noa", "fen:hop").is_ok());
+    assert!(chain_ending_in("noa", "fen:hop").is_ok());
     let words = "`chains.a.finisher` looks in `fen` for an unknown art `hip`; did you mean `hop`?";
-    assert_eq!(line(sole(&join("noa", "fen:hip").unwrap_err(), words)), 4);
-    sole(&join("gala", "fen:hop").unwrap_err(), "of Noa's in a chain of Gala's");
+    assert_eq!(line(sole(&chain_ending_in("noa", "fen:hip").unwrap_err(), words)), 4);
+    sole(&chain_ending_in("gala", "fen:hop").unwrap_err(), "of Noa's in a chain of Gala's");
 }

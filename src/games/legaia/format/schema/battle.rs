@@ -1,11 +1,14 @@
+//! `battle.toml`: monsters, formations, encounters and bosses.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shared::{number, yes};
-use super::{ItemGrant, ItemRef, MonsterRef, Music, RetailMonster, Script, Stat};
-use crate::pack::limits::SEATS;
+use super::{ItemGrant, ItemRef, MonsterRef, RetailMonster, Script, Stat};
+use crate::games::legaia::format::limits::SEATS;
+use crate::pack::schema::Music;
 
 /// A pack's monsters, and the fights that they appear in.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]

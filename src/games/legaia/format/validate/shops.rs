@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde::de::MapAccess;
 
-use super::{At, Checker, UnplayedLink};
-use crate::pack::schema::forms::{AnyForm, Forms, table};
-use crate::pack::schema::{Gate, ITEMS, ItemRef};
-use crate::pack::{Diagnostic, Pack, parse_toml};
+use super::{Checker, Cursor, UnplayedLink};
+use crate::games::legaia::format::LegaiaPack;
+use crate::games::legaia::format::schema::forms::{AnyForm, Forms, table};
+use crate::games::legaia::format::schema::{Gate, ITEMS, ItemRef};
+use crate::pack::{Diagnostic, parse_toml};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -60,25 +61,33 @@ impl<'de> Deserialize<'de> for Stock {
     }
 }
 
-/// Upstream's errors in the shops' stock, and the stock's references into unplayed files.
-pub(in crate::pack) fn shops(pack: &Pack) -> (Vec<Diagnostic>, Vec<UnplayedLink>) {
-    let text = pack.files.files.get(ITEMS).map_or("", String::as_str);
-    let shops = match parse_toml::<Shops>(&pack.files.path_of(ITEMS), text) {
+/// The errors that the game's own engine finds in the shops' stock, and the stock's references into unplayed files.
+pub(in crate::games::legaia::format) fn check_shops(pack: &LegaiaPack) -> (Vec<Diagnostic>, Vec<UnplayedLink>) {
+    let files = &pack.pack.files;
+    let text = files.files.get(ITEMS).map_or("", String::as_str);
+    let shops = match parse_toml::<Shops>(&files.path_of(ITEMS), text) {
         Ok(file) => file.shops,
         Err(faults) => return (faults, Vec::new()),
     };
-    let check = Checker::new(pack);
-    for (at, shop) in At::root(&check, ITEMS).iter().flat_map(|root| root.each("shops", &shops)) {
-        for (at, Stock(terms)) in at.each("stock", &shop.stock) {
-            match terms.item.clone().or(terms.id.map(ItemRef::Retail)) {
-                Some(item) if at.key("item").is_written() => at.key("item").item(&item),
-                Some(item) => at.item(&item),
-                None => at.error("names no item", "add an `item`"),
+    let checker = Checker::new(pack);
+    if let Some(root) = checker.root(ITEMS) {
+        for (shop_at, shop) in root.list_items("shops", &shops) {
+            for (at, Stock(terms)) in shop_at.list_items("stock", &shop.stock) {
+                check_stock(&at, terms);
             }
-            at.key("requires").gate(&terms.requires);
         }
     }
-    let findings = check.finish();
-    let errors = findings.found.iter().map(Diagnostic::as_upstream).filter(Diagnostic::is_error);
+    let findings = checker.finish();
+    let errors = findings.found.iter().map(Diagnostic::to_strict).filter(Diagnostic::is_error);
     (errors.collect(), findings.unplayed_links)
+}
+
+fn check_stock(at: &Cursor<'_>, terms: &Terms) {
+    let item = terms.item.clone().or(terms.id.map(ItemRef::Retail));
+    match item {
+        Some(item) if at.key("item").is_written() => at.key("item").check_item(&item),
+        Some(item) => at.check_item(&item),
+        None => at.error("names no item", "add an `item`"),
+    }
+    at.key("requires").check_gate(&terms.requires);
 }

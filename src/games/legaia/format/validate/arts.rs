@@ -1,25 +1,29 @@
+//! The rules of `arts.toml` and `spells.toml`.
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::progression::rising;
-use super::{At, another_heros};
-use crate::games::legaia::rules::Who;
-use crate::pack::limits::{
-    AP, ARROWS, CHAIN_LINKS, DAMAGE_PCT, ELEMENTS, LEVELS, MAX_HERO_SEGMENTS, MAX_SPELLS, PERCENT, SEGMENT_HITS,
-    SEGMENTS, SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
+use super::Cursor;
+use super::progression::check_rising;
+use crate::games::legaia::format::limits::{
+    AP, ARROWS, CHAIN_LINKS, DAMAGE_PCT, ELEMENTS, MAX_HERO_SEGMENTS, MAX_SPELLS, PERCENT, SEGMENT_HITS, SEGMENTS,
+    SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
 };
-use crate::pack::schema::{Art, ArtRef, Kind, Learn, Rider, Segment, Spell};
+use crate::games::legaia::format::links::wrong_hero_complaint;
+use crate::games::legaia::format::schema::{Art, ArtRef, Kind, Learn, Rider, Segment, Spell};
+use crate::games::legaia::rules::Who;
+use crate::pack::limits::LEVELS;
 
 /// A spell that grows past this percent is more likely a slip than a design.
 const SANE_POWER: u32 = 999;
 /// How many times `growth` has been added at the top magic level.
 const GROWTH_STEPS: u32 = 8;
 
-pub(super) fn check_arts(root: &At<'_>) {
-    let file = &root.pack().arts;
+pub(super) fn check_arts(root: &Cursor<'_>) {
+    let file = &root.contents().arts;
     let mut chained = BTreeSet::new();
     for (at, _, chain) in root.entries(Kind::Chain, &file.chains) {
-        at.key("arts").counts(chain.arts.len(), "links", CHAIN_LINKS);
-        for (at, link) in at.each("arts", &chain.arts) {
+        at.key("arts").check_count(chain.arts.len(), "links", CHAIN_LINKS);
+        for (at, link) in at.list_items("arts", &chain.arts) {
             if let ArtRef::Name(key) = link {
                 chained.extend(art_of(&at, key, chain.character));
             }
@@ -29,7 +33,7 @@ pub(super) fn check_arts(root: &At<'_>) {
     let mut combos = BTreeMap::new();
     let mut segments = BTreeMap::<Who, usize>::new();
     for (at, key, entry) in root.entries(Kind::Art, &file.arts) {
-        art(&at, entry);
+        check_art(&at, entry);
         let (hero, arrows) = (entry.character, entry.arrows());
         if arrows.is_empty() {
             if root.is_intact() && !chained.contains(key) {
@@ -37,7 +41,7 @@ pub(super) fn check_arts(root: &At<'_>) {
             }
         } else if let Some(earlier) = combos.insert((hero, arrows), at.key("commands")) {
             let complaint = format_args!("repeats a combo of {}'s", hero.title());
-            at.key("commands").clash(complaint, "change the arrows of one of the two", &earlier);
+            at.key("commands").report_clash(complaint, "change the arrows of one of the two", &earlier);
         }
         let total = segments.entry(hero).or_default();
         let room = MAX_HERO_SEGMENTS.checked_sub(*total);
@@ -49,64 +53,68 @@ pub(super) fn check_arts(root: &At<'_>) {
     }
 }
 
-fn art_of<'t>(at: &At<'_>, text: &'t str, hero: Who) -> Option<&'t str> {
-    let key = at.refers_for(Kind::Art, text, Some(hero))?;
-    if let Some(art) = at.pack().arts.arts.get(key).filter(|art| art.character != hero) {
-        at.error(another_heros(art.character, hero), "a chain holds one hero's arts");
+fn art_of<'t>(at: &Cursor<'_>, text: &'t str, hero: Who) -> Option<&'t str> {
+    let key = at.check_reference_of_hero(Kind::Art, text, Some(hero))?;
+    if let Some(art) = at.contents().arts.arts.get(key).filter(|art| art.character != hero) {
+        at.error(wrong_hero_complaint(art.character, hero), "a chain holds one hero's arts");
     }
     Some(key)
 }
 
-fn art(at: &At<'_>, art: &Art) {
-    at.labels(&art.name, art.description.as_deref());
+fn check_art(at: &Cursor<'_>, art: &Art) {
+    at.check_labels(&art.name, art.description.as_deref());
     let arrows = art.arrows();
     if let Some(bad) = arrows.chars().find(|&arrow| !"LRUD".contains(arrow)) {
         at.key("commands").error(format_args!("holds {bad:?}, which is not an arrow"), "use only L, R, U and D");
     } else if !arrows.is_empty() {
-        at.key("commands").counts(arrows.len(), "arrows", ARROWS);
+        at.key("commands").check_count(arrows.len(), "arrows", ARROWS);
     }
-    at.key("ap").within(art.ap, AP);
-    at.key("segments").counts(art.segments.len(), "segments", SEGMENTS);
-    at.each("segments", &art.segments).for_each(|(at, entry)| segment(&at, entry));
-    at.key("damage_pct").within(art.damage_pct, DAMAGE_PCT);
-    at.key("element").within(art.element, TRUE_ELEMENTS);
-    rider(&at.key("rider"), art.rider);
-    learn(&at.key("learn"), &art.learn);
+    at.key("ap").check_range(art.ap, AP);
+    at.key("segments").check_count(art.segments.len(), "segments", SEGMENTS);
+    for (at, entry) in at.list_items("segments", &art.segments) {
+        check_segment(&at, entry);
+    }
+    at.key("damage_pct").check_range(art.damage_pct, DAMAGE_PCT);
+    at.key("element").check_range(art.element, TRUE_ELEMENTS);
+    check_rider(&at.key("rider"), art.rider);
+    check_learn(&at.key("learn"), &art.learn);
     if art.learn.capture.is_some() {
         at.key("learn").key("capture").error("is for spells only", "remove it");
     }
 }
 
-fn segment(at: &At<'_>, Segment { power, beats, .. }: &Segment) {
-    at.key("power").counts(power.len(), "hits", SEGMENT_HITS);
-    at.key("beats").counts(beats.len(), "beats", SEGMENT_HITS);
-    at.each("beats", beats).for_each(|(at, frame)| at.within(*frame, 1..=u8::MAX));
-    rising(at.each("beats", beats).map(|(at, frame)| (at, u32::from(*frame))));
+fn check_segment(at: &Cursor<'_>, Segment { power, beats, .. }: &Segment) {
+    at.key("power").check_count(power.len(), "hits", SEGMENT_HITS);
+    at.key("beats").check_count(beats.len(), "beats", SEGMENT_HITS);
+    for (at, frame) in at.list_items("beats", beats) {
+        at.check_range(*frame, 1..=u8::MAX);
+    }
+    check_rising(at.list_items("beats", beats).map(|(at, frame)| (at, u32::from(*frame))));
     if !power.is_empty() && !beats.is_empty() && power.len() != beats.len() {
         at.warn("has `power` and `beats` of unequal length", "give each hit one beat");
     }
 }
 
-fn rider(at: &At<'_>, rider: Option<Rider>) {
-    at.key("chance").within(rider.map(|rider| rider.chance), PERCENT);
+fn check_rider(at: &Cursor<'_>, rider: Option<Rider>) {
+    at.key("chance").check_range(rider.map(|rider| rider.chance), PERCENT);
 }
 
-fn learn(at: &At<'_>, learn: &Learn) {
-    at.key("level").within(learn.level, LEVELS);
-    at.key("requires").gate(&learn.requires);
+fn check_learn(at: &Cursor<'_>, learn: &Learn) {
+    at.key("level").check_range(learn.level, LEVELS);
+    at.key("requires").check_gate(&learn.requires);
     if let Some(item) = &learn.item {
-        at.key("item").item(item);
+        at.key("item").check_item(item);
     }
 }
 
-pub(super) fn check_spells(root: &At<'_>) {
-    let spells = &root.pack().spells.spells;
-    root.key("spells").counts(spells.len(), "spells", 0..=MAX_SPELLS);
+pub(super) fn check_spells(root: &Cursor<'_>) {
+    let spells = &root.contents().spells.spells;
+    root.key("spells").check_count(spells.len(), "spells", 0..=MAX_SPELLS);
     let mut captures = BTreeMap::new();
     for (at, _, entry) in root.entries(Kind::Spell, spells) {
-        spell(&at, entry);
+        check_spell(&at, entry);
         let capture = at.key("learn").key("capture");
-        let monster = entry.learn.capture.as_ref().and_then(|monster| capture.refers(Kind::Monster, monster));
+        let monster = entry.learn.capture.as_ref().and_then(|monster| capture.check_reference(Kind::Monster, monster));
         if let Some(earlier) = monster.and_then(|monster| captures.insert(monster, at.clone())) {
             let complaint = format_args!("names the monster that also teaches `{}`", earlier.path());
             capture.warn(complaint, "give each spell a monster of its own");
@@ -114,21 +122,21 @@ pub(super) fn check_spells(root: &At<'_>) {
     }
 }
 
-fn spell(at: &At<'_>, spell: &Spell) {
-    at.labels(&spell.name, spell.description.as_deref());
+fn check_spell(at: &Cursor<'_>, spell: &Spell) {
+    at.check_labels(&spell.name, spell.description.as_deref());
     if !SERU_IDS.contains(&spell.base) {
         let help = format!("use a number from {:#X} to {:#X}", SERU_IDS.start(), SERU_IDS.end());
         at.key("base").error(format_args!("is {:#X}, which is not a Seru's spell", spell.base), help);
     }
-    at.key("power").within(spell.power, SPELL_POWER);
+    at.key("power").check_range(spell.power, SPELL_POWER);
     let peak = u32::from(spell.power) + u32::from(spell.growth) * GROWTH_STEPS;
     if spell.growth > 0 && peak > SANE_POWER {
         let help = format!("lower `power` or `growth` to stay within {SANE_POWER}%");
         at.key("growth").warn(format_args!("takes the spell to {peak}% at magic level 9"), help);
     }
-    at.key("element").within(spell.element, ELEMENTS);
-    rider(&at.key("status"), spell.status);
-    learn(&at.key("learn"), &spell.learn);
+    at.key("element").check_range(spell.element, ELEMENTS);
+    check_rider(&at.key("status"), spell.status);
+    check_learn(&at.key("learn"), &spell.learn);
     if spell.learn == Learn::default() {
         at.warn("is known from the start", "add a condition, such as `learn = { level = 20 }`");
     }

@@ -1,7 +1,7 @@
 //! Packs with one fault each. In a case, `@` starts the line that the diagnostic must point at.
 
 use super::{bog, line, manifest, sole};
-use crate::pack::Pack;
+use crate::games::legaia::format::LegaiaPack;
 use crate::pack::Severity::{self, Error, Warning};
 
 type Case<'a> = (Severity, &'a str, &'a str);
@@ -17,7 +17,8 @@ fn check(file: &str, prefix: &str, cases: &[Case<'_>]) {
     for &(severity, text, words) in cases {
         let text = format!("\n{prefix}{text}");
         let (before, after) = text.split_once("\n@").expect("a case marks its line");
-        let (pack, found) = Pack::parse(bog(&[("battle.toml", &battle), (file, &format!("{before}\n{after}"))]), &[]);
+        let (pack, found) =
+            LegaiaPack::parse(bog(&[("battle.toml", &battle), (file, &format!("{before}\n{after}"))]), &[]);
         let fault = sole(&found, words);
         assert_eq!((fault.severity, line(fault)), (severity, before.split('\n').count() + 1), "{fault}");
         assert_eq!(fault.place.as_ref().unwrap().file, format!("bog/{file}"));

@@ -6,32 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{Forms, table, written_as};
 
-/// A key as a reference spells it: `key` or `pack:key`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Reference<'a> {
-    pub(crate) pack: Option<&'a str>,
-    pub(crate) key: &'a str,
-}
-
-impl<'a> Reference<'a> {
-    pub(crate) fn parse(text: &'a str) -> Self {
-        match text.split_once(':') {
-            Some((pack, key)) => Self { pack: Some(pack), key },
-            None => Self { pack: None, key: text },
-        }
-    }
-
-    /// The pack that this points into, when written in the pack `own`.
-    pub(crate) fn pack_or(self, own: &'a str) -> &'a str {
-        self.pack.unwrap_or(own)
-    }
-
-    /// The key, if this points into the pack `own` that it is written in.
-    pub(crate) fn local(self, own: &str) -> Option<&'a str> {
-        self.pack.is_none_or(|pack| pack == own).then_some(self.key)
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Stat {
@@ -142,28 +116,6 @@ pub(crate) struct ItemGrant {
     /// How many.
     #[serde(default = "number::<u8, 1>")]
     pub(crate) count: u8,
-}
-
-/// A piece of music. It never changes how a fight goes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", content = "id", rename_all = "snake_case")]
-pub(crate) enum Music {
-    /// A retail track, 0 to 80.
-    Bgm(u16),
-    /// A track of `audio.toml`.
-    Track(String),
-    /// No music.
-    Silence,
-}
-
-/// A sound effect. It never changes how a fight goes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", content = "id", rename_all = "snake_case")]
-pub(crate) enum Sound {
-    /// A retail effect, 0 to 0xFF or 0x200 to 0x2FF.
-    Sfx(u16),
-    /// A sound of `audio.toml`.
-    Sound(String),
 }
 
 /// Conditions on the player's progress. Every one that is set must hold.

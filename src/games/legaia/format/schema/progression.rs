@@ -1,3 +1,5 @@
+//! `progression.toml`: the EXP curve, enemy scaling and level rewards.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
