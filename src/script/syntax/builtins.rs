@@ -1,11 +1,12 @@
 //! Which of Luau's inlined functions a pack may have.
 //!
 //! In a safe environment Luau calls its own `math.floor` without looking the name up, and walks an `ipairs` loop with
-//! no call at all. That would also pass by the functions that the sandbox replaces.
+//! no call at all. Inlining would also bypass the functions that the sandbox replaces, so those are listed here.
 
 use mlua::chunk::Compiler;
 
-/// Those that the sandbox replaces, and `math.round`, whose inlined form loses the sign of a zero on some processors.
+/// The functions that the sandbox replaces, and `math.round`, whose inlined form loses the sign of a zero on some
+/// processors.
 const NOT_INLINED: [&str; 22] = [
     "setmetatable",
     "tonumber",
@@ -30,14 +31,15 @@ const NOT_INLINED: [&str; 22] = [
     "string.sub",
     "table.unpack",
 ];
-/// Luau would inline their functions, though the sandbox lacks them.
+/// The sandbox lacks these libraries, but Luau would still inline their functions.
 const ABSENT_LIBRARIES: [&str; 3] = ["buffer", "integer", "vector"];
 
-pub(super) fn sparing_replacements(compiler: Compiler) -> Compiler {
+pub(super) fn never_inline_replaced_functions(compiler: Compiler) -> Compiler {
     compiler.set_disabled_builtins(NOT_INLINED).set_mutable_globals(ABSENT_LIBRARIES)
 }
 
-/// Luau inlines `math.sin` after all in a file that assigns to a global `sin`.
+/// Whether assigning to `name` defeats the list above: Luau inlines `math.sin` in any file that assigns to `sin`.
 pub(super) fn is_unsafe_to_assign(name: &str) -> bool {
-    NOT_INLINED.iter().any(|path| path.split_once('.').is_some_and(|(_, member)| member == name))
+    let mut members = NOT_INLINED.iter().filter_map(|path| path.split_once('.'));
+    members.any(|(_library, member)| member == name)
 }

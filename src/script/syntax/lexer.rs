@@ -1,4 +1,4 @@
-//! Splits Luau source into tokens. It finds where each ends, and leaves judging them to Luau's compiler.
+//! Splits Luau source into tokens. The lexer only finds where each token ends; Luau's compiler judges them.
 
 use super::Position;
 
@@ -6,9 +6,10 @@ const KEYWORDS: [&str; 21] = [
     "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local", "nil", "not", "or",
     "repeat", "return", "then", "true", "until", "while",
 ];
-/// The symbols of several characters, each before any that it starts with.
+/// The symbols of several characters. The first match wins, so `...` comes before `..`.
 const LONG_SYMBOLS: [&str; 17] =
     ["...", "..=", "..", "//=", "//", "==", "~=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "^=", "->", "::"];
+const BLANKS: [char; 6] = [' ', '\t', '\r', '\n', '\x0b', '\x0c'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -21,6 +22,7 @@ pub(super) enum Kind {
     ClosedTemplate,
     /// A keyword, punctuation or a stray character.
     Symbol,
+    /// The end of the file.
     End,
 }
 
@@ -36,14 +38,16 @@ impl<'a> Token<'a> {
         Position { line: self.line as usize, column: Some(self.column as usize) }
     }
 
-    /// What a string says, if it has no escapes.
+    /// The text between a string's quotes. `None` if the string has escapes, which the lexer does not decode.
     pub(super) fn literal(&self) -> Option<&'a str> {
-        let quote = long_bracket(self.text).unwrap_or(1);
-        self.text.get(quote..self.text.len().checked_sub(quote)?).filter(|literal| !literal.contains('\\'))
+        let quote_length = long_bracket_length(self.text).unwrap_or(1);
+        let end = self.text.len().checked_sub(quote_length)?;
+        let literal = self.text.get(quote_length..end)?;
+        if literal.contains('\\') { None } else { Some(literal) }
     }
 }
 
-/// A cursor that stands on one token. Copy it to look ahead.
+/// A cursor that stands on one token. Copy the cursor to look ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     source: &'a str,
@@ -51,118 +55,144 @@ pub(super) struct Lexer<'a> {
     pub(super) token: Token<'a>,
     /// The token's offset in bytes.
     pub(super) start: usize,
-    /// The offset just past the token before.
-    pub(super) last_end: usize,
-}
-
-/// The length of the `[[` or `[==[` that `text` starts with.
-fn long_bracket(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix('[')?.trim_start_matches('=').strip_prefix('[')?;
-    Some(text.len() - rest.len())
-}
-
-/// The length of the long string that `text` starts with.
-fn long_string(text: &str) -> Option<usize> {
-    let opening = long_bracket(text)?;
-    let closing = text[..opening].replace('[', "]");
-    Some(text[opening..].find(&closing).map_or(text.len(), |at| at + 2 * opening))
-}
-
-/// The offset of the first byte from `from` on that is not `wanted`.
-fn run_end(text: &str, from: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    from + text.as_bytes()[from..].iter().take_while(|byte| wanted(**byte)).count()
-}
-
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// The length of a string, or of a piece of one, that runs to the first of `ends` that is not escaped.
-fn quoted(text: &str, ends: &[u8]) -> usize {
-    let mut at = 1;
-    loop {
-        at += match text.as_bytes().get(at..).unwrap_or_default() {
-            [] => return text.len(),
-            [b'\\', b'u', b'{', ..] => 3,
-            [b'\\', ..] => 2,
-            [byte, ..] if ends.contains(byte) => return at + 1,
-            _ => 1,
-        };
-    }
-}
-
-fn template(text: &str) -> (Kind, usize) {
-    let length = quoted(text, b"`{");
-    (if text[..length].ends_with('{') { Kind::OpenTemplate } else { Kind::ClosedTemplate }, length)
-}
-
-fn number(text: &str) -> usize {
-    let digits = run_end(text, 0, |byte| byte.is_ascii_digit() || b"._".contains(&byte));
-    let has_signed_exponent = matches!(text.as_bytes()[digits..], [b'e' | b'E', b'+' | b'-', ..]);
-    run_end(text, if has_signed_exponent { digits + 2 } else { digits }, is_word)
-}
-
-/// The kind and length of the token that `text` starts with.
-fn scan(text: &str) -> (Kind, usize) {
-    match text.as_bytes() {
-        [] => (Kind::End, 0),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number(text)),
-        [first, ..] if is_word(*first) => {
-            let length = run_end(text, 0, is_word);
-            (if KEYWORDS.contains(&&text[..length]) { Kind::Symbol } else { Kind::Name }, length)
-        }
-        [quote @ (b'"' | b'\''), ..] => (Kind::Text, quoted(text, &[*quote])),
-        [b'`', ..] => template(text),
-        [b'[', ..] => long_string(text).map_or((Kind::Symbol, 1), |length| (Kind::Text, length)),
-        _ => {
-            let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
-            (Kind::Symbol, long.map_or(text.ceil_char_boundary(1), |symbol| symbol.len()))
-        }
-    }
-}
-
-/// `text` from its first token on.
-fn skip_blanks(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start_matches([' ', '\t', '\r', '\n', '\x0b', '\x0c']);
-        let Some(comment) = text.strip_prefix("--") else { return text };
-        text = &comment[long_string(comment).or_else(|| comment.find(['\r', '\n'])).unwrap_or(comment.len())..];
-    }
+    /// The offset just past the previous token.
+    pub(super) previous_end: usize,
 }
 
 impl<'a> Lexer<'a> {
+    /// A cursor on the first token.
     pub(super) fn new(source: &'a str) -> Self {
-        Lexer { source, kind: Kind::End, token: Token { text: "", line: 1, column: 1 }, start: 0, last_end: 0 }.next()
+        let empty_token = Token { text: "", line: 1, column: 1 };
+        let before_first = Lexer { source, kind: Kind::End, token: empty_token, start: 0, previous_end: 0 };
+        before_first.next()
     }
 
     /// The cursor on the following token.
     pub(super) fn next(mut self) -> Self {
-        self.last_end = self.start + self.token.text.len();
-        let rest = skip_blanks(&self.source[self.last_end..]);
-        let start = self.source.len() - rest.len();
-        for passed in self.source[self.start..start].chars() {
-            let Token { line, column, .. } = &mut self.token;
-            (*line, *column) =
-                if passed == '\n' { (line.saturating_add(1), 1) } else { (*line, column.saturating_add(1)) };
+        self.previous_end = self.start + self.token.text.len();
+        let rest = skip_blanks_and_comments(&self.source[self.previous_end..]);
+        let next_start = self.source.len() - rest.len();
+        for character in self.source[self.start..next_start].chars() {
+            if character == '\n' {
+                self.token.line = self.token.line.saturating_add(1);
+                self.token.column = 1;
+            } else {
+                self.token.column = self.token.column.saturating_add(1);
+            }
         }
-        self.start = start;
-        self.read(scan)
+        self.start = next_start;
+        self.read_token(scan_token)
     }
 
-    /// The end of the token before.
-    pub(super) fn last_byte(&self) -> Option<u8> {
-        self.source.as_bytes()[..self.last_end].last().copied()
+    /// The last byte of the previous token.
+    pub(super) fn previous_byte(&self) -> Option<u8> {
+        self.source.as_bytes()[..self.previous_end].last().copied()
     }
 
-    /// Reads the `}` that it stands on as the start of the next piece of an interpolated string.
+    /// Rereads the `}` under the cursor as the start of the next piece of an interpolated string.
     pub(super) fn resume_template(self) -> Self {
-        self.read(template)
+        self.read_token(scan_template)
     }
 
-    fn read(mut self, scan: fn(&str) -> (Kind, usize)) -> Self {
+    fn read_token(mut self, scan: fn(&str) -> (Kind, usize)) -> Self {
         let rest = &self.source[self.start..];
         let (kind, length) = scan(rest);
-        (self.kind, self.token.text) = (kind, &rest[..length]);
+        self.kind = kind;
+        self.token.text = &rest[..length];
         self
     }
+}
+
+/// `text` from its first token on.
+fn skip_blanks_and_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(BLANKS);
+        let Some(comment) = text.strip_prefix("--") else { return text };
+        let comment_length = match long_string_length(comment) {
+            Some(length) => length,
+            None => comment.find(['\r', '\n']).unwrap_or(comment.len()),
+        };
+        text = &comment[comment_length..];
+    }
+}
+
+/// The kind and length of the token that `text` starts with.
+fn scan_token(text: &str) -> (Kind, usize) {
+    match text.as_bytes() {
+        [] => (Kind::End, 0),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(text)),
+        [first, ..] if is_word_byte(*first) => {
+            let word = &text[..end_of_run(text, 0, is_word_byte)];
+            let kind = if KEYWORDS.contains(&word) { Kind::Symbol } else { Kind::Name };
+            (kind, word.len())
+        }
+        [quote @ (b'"' | b'\''), ..] => (Kind::Text, quoted_length(text, &[*quote])),
+        [b'`', ..] => scan_template(text),
+        [b'[', ..] => match long_string_length(text) {
+            Some(length) => (Kind::Text, length),
+            None => (Kind::Symbol, 1),
+        },
+        _ => match LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
+            Some(symbol) => (Kind::Symbol, symbol.len()),
+            None => (Kind::Symbol, text.ceil_char_boundary(1)),
+        },
+    }
+}
+
+/// The kind and length of the piece of an interpolated string that `text` starts with.
+fn scan_template(text: &str) -> (Kind, usize) {
+    let length = quoted_length(text, b"`{");
+    let kind = if text[..length].ends_with('{') { Kind::OpenTemplate } else { Kind::ClosedTemplate };
+    (kind, length)
+}
+
+/// The length of the number that `text` starts with. Like Luau, this takes in any letters that follow the digits.
+fn number_length(text: &str) -> usize {
+    let mut length = end_of_run(text, 0, |byte| byte.is_ascii_digit() || byte == b'.' || byte == b'_');
+    let has_signed_exponent = matches!(text.as_bytes()[length..], [b'e' | b'E', b'+' | b'-', ..]);
+    if has_signed_exponent {
+        length += 2;
+    }
+    end_of_run(text, length, is_word_byte)
+}
+
+/// The length of a string, or of a piece of one, that runs to the first unescaped byte among `terminators`.
+fn quoted_length(text: &str, terminators: &[u8]) -> usize {
+    let mut offset = 1;
+    loop {
+        match text.as_bytes().get(offset..).unwrap_or_default() {
+            [] => return text.len(),
+            // The brace of `\u{1F525}` does not open an expression.
+            [b'\\', b'u', b'{', ..] => offset += 3,
+            [b'\\', ..] => offset += 2,
+            [byte, ..] if terminators.contains(byte) => return offset + 1,
+            _ => offset += 1,
+        }
+    }
+}
+
+/// The length of the `[[` or `[==[` that `text` starts with.
+fn long_bracket_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix('[')?.trim_start_matches('=').strip_prefix('[')?;
+    Some(text.len() - rest.len())
+}
+
+/// The length of the `[[long string]]` that `text` starts with. An unclosed one runs to the end of `text`.
+fn long_string_length(text: &str) -> Option<usize> {
+    let bracket_length = long_bracket_length(text)?;
+    let closing_bracket = text[..bracket_length].replace('[', "]");
+    match text[bracket_length..].find(&closing_bracket) {
+        Some(content_length) => Some(content_length + 2 * bracket_length),
+        None => Some(text.len()),
+    }
+}
+
+/// The offset of the first byte, from `start` on, that `belongs` rejects.
+fn end_of_run(text: &str, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    let run = text.as_bytes()[start..].iter().take_while(|byte| belongs(**byte));
+    start + run.count()
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }

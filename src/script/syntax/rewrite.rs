@@ -1,49 +1,43 @@
-//! Edits that make a file deterministic, keeping every line where it was.
+//! Edits to a file's text. Every line stays where it was.
 //!
-//! Luau iterates a bare table in address order and leaves `^` to the machine's C library, and neither can be
-//! overridden, so both are routed through the sandbox.
+//! Luau iterates a bare table in address order and leaves `^` to the machine's C library. Neither can be overridden,
+//! so edits route both through the sandbox. Other edits mark tables for the load, and trim declarations for a fight.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use super::lexer::Token;
-use super::{Position, SourceError, builtins};
-
-const RESERVED_NAMES: [&str; 4] = ["__loop", "__power", "__site", "__deed"];
-/// A mark costs Luau's compiler about 2 KB. Between this many tables at each end of a file, a table is marked only if
-/// it has keys to keep in their written order, and in a spelling for which Luau builds no template.
+/// A mark costs Luau's compiler about 2 KB, so only this many tables at each end of a file are sure to get one.
 const MAX_MARKS_PER_END: usize = 5000;
 
-/// Where a table constructor and its named keys are written.
-#[derive(Debug)]
-pub(in crate::script) struct TableSite {
-    pub(in crate::script) position: Position,
-    pub(in crate::script) keys: Vec<(String, Position)>,
-}
-
-/// Edits at one offset are made in this order.
+/// Edits at one offset are made in the order of these variants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Edit {
+    /// Inserts `__site = N,` after a table's opening brace.
     Mark {
         has_key_order: bool,
     },
+    /// Inserts `__loop(`.
     OpenLoop,
     CloseLoop,
+    /// Inserts `__power(`.
     OpenPower,
     ClosePower,
-    /// It takes the place of the `^`.
+    /// Replaces `^` with a comma.
     Caret,
+    /// Inserts `;`.
     EndStatement,
-    /// A place in `Edits::deferring`.
+    /// Inserts the text at this index of `Edits::deferral_texts`.
     Defer(u32),
-    /// `false` takes the place of the table that ends at this offset.
-    Omit(u32),
+    /// Replaces a table with `false`.
+    Omit {
+        end: u32,
+    },
 }
 
 #[derive(Default)]
 pub(super) struct Edits {
-    /// Each with its offset in bytes.
+    /// Each edit with its offset in bytes. A file is far smaller than 4 GiB.
     list: Vec<(u32, Edit)>,
-    deferring: Vec<String>,
+    deferral_texts: Vec<String>,
 }
 
 /// Which edits to make beside those for determinism.
@@ -52,153 +46,126 @@ enum Form {
     Plain,
     /// Long runs of declarations are put off, and their constant tables left out.
     Deferred,
-    /// Tables are marked with this number and the following ones.
-    Marked(u64),
+    /// Tables are marked with `first_site` and the numbers after it.
+    Marked {
+        first_site: u64,
+    },
 }
 
-/// A file in each [`Form`] that differs from the plain one.
+/// A file in each [`Form`]. A form that does not differ from the plain one is `None`.
 pub(super) struct Texts {
     pub(super) plain: String,
     pub(super) deferred: Option<String>,
     pub(super) marked: Option<String>,
 }
 
-#[derive(Default)]
-pub(super) struct Rewrite {
-    pub(super) edits: Edits,
-    pub(super) tables: Vec<TableSite>,
-    /// The first thing that Luau allows and the sandbox does not.
-    pub(super) refusal: Option<SourceError>,
-    pub(super) function_lines: Vec<RangeInclusive<usize>>,
-    pub(super) has_computed_key: bool,
-    pub(super) assigns_builtin_name: bool,
-    /// Where the list of each `for ... in ipairs(...)` begins and ends.
-    list_loops: Vec<(usize, usize)>,
-    ipairs_mentions: usize,
-    /// How many statements and expressions there are.
-    pub(super) nodes: usize,
-}
-
-impl Rewrite {
-    /// Notes the list of a `for ... in`.
-    pub(super) fn iteration(&mut self, start: usize, end: usize) {
-        self.edits.add([(start, Edit::OpenLoop), (end, Edit::CloseLoop)]);
-    }
-
-    /// Notes a list that is one call of `ipairs`.
-    pub(super) fn list_iteration(&mut self, start: usize, end: usize) {
-        self.list_loops.push((start, end));
-    }
-
-    /// Leaves the `ipairs` loops to Luau if that name is used for nothing else, and so must be the standard function.
-    pub(super) fn settle_list_loops(&mut self, may_inline: bool) {
-        let loops = std::mem::take(&mut self.list_loops);
-        if !may_inline || self.ipairs_mentions != loops.len() {
-            loops.into_iter().for_each(|(start, end)| self.iteration(start, end));
-        }
-    }
-
-    pub(super) fn note_assigned(&mut self, name: &str) {
-        self.assigns_builtin_name |= builtins::is_unsafe_to_assign(name);
-    }
-
-    pub(super) fn power(&mut self, start: usize, caret: usize, end: usize) {
-        self.edits.add([(start, Edit::OpenPower), (caret, Edit::Caret), (end, Edit::ClosePower)]);
-    }
-
-    /// Keeps the `(` after `a ^ 2`, which begins a statement, from calling the power.
-    pub(super) fn end_statement(&mut self, end: usize) {
-        self.edits.add([(end, Edit::EndStatement)]);
-    }
-
-    /// Gives the table's place in `tables`.
-    pub(super) fn open_table(&mut self, position: Position) -> usize {
-        self.tables.push(TableSite { position, keys: Vec::new() });
-        self.tables.len() - 1
-    }
-
-    pub(super) fn close_table<'a>(&mut self, table: usize, brace: usize, names: impl Iterator<Item = &'a Token<'a>>) {
-        let keys = &mut self.tables[table].keys;
-        keys.extend(names.map(|name| (name.text.to_owned(), name.position())));
-        keys.shrink_to_fit();
-        self.edits.add([(brace + 1, Edit::Mark { has_key_order: keys.len() > 1 })]);
-    }
-
-    pub(super) fn check_name(&mut self, token: &Token) {
-        self.has_computed_key |= token.text == "rawset";
-        self.ipairs_mentions += usize::from(token.text == "ipairs");
-        if RESERVED_NAMES.contains(&token.text) {
-            self.refuse(token.position(), format!("the name `{}` is reserved; choose another", token.text));
-        }
-    }
-
-    pub(super) fn check_assignment(&mut self, operator: &str, position: Position) {
-        if operator == "^=" {
-            self.refuse(position, "`^=` is not supported; write `a = a ^ b`".to_owned());
-        }
-    }
-
-    fn refuse(&mut self, position: Position, message: String) {
-        self.refusal.get_or_insert(SourceError { position, message });
-    }
-}
-
 impl Edits {
-    /// A file is far smaller than 4 GiB.
-    fn add(&mut self, edits: impl IntoIterator<Item = (usize, Edit)>) {
-        self.list.extend(edits.into_iter().map(|(at, edit)| (at as u32, edit)));
+    fn add(&mut self, offset: usize, edit: Edit) {
+        self.list.push((offset as u32, edit));
     }
 
+    /// Turns `for k, v in LIST do` into `for k, v in __loop(LIST) do`.
+    pub(super) fn wrap_loop_list(&mut self, list: Range<usize>) {
+        self.add(list.start, Edit::OpenLoop);
+        self.add(list.end, Edit::CloseLoop);
+    }
+
+    /// Turns `a ^ b` into `__power(a, b)`.
+    pub(super) fn wrap_power(&mut self, power: Range<usize>, caret: usize) {
+        self.add(power.start, Edit::OpenPower);
+        self.add(caret, Edit::Caret);
+        self.add(power.end, Edit::ClosePower);
+    }
+
+    /// Inserts `;`, so that a `(` that begins the statement after `a ^ 2` does not call `__power(a, 2)`.
+    pub(super) fn end_statement(&mut self, end: usize) {
+        self.add(end, Edit::EndStatement);
+    }
+
+    /// `has_key_order` says that the table has several named keys, whose written order the mark preserves.
+    pub(super) fn mark_table(&mut self, brace: usize, has_key_order: bool) {
+        self.add(brace + 1, Edit::Mark { has_key_order });
+    }
+
+    /// Inserts each text at its offset, in the deferred form only.
     pub(super) fn defer(&mut self, insertions: Vec<(usize, String)>) {
-        for (at, text) in insertions {
-            self.add([(at, Edit::Defer(self.deferring.len() as u32))]);
-            self.deferring.push(text);
+        for (offset, text) in insertions {
+            self.add(offset, Edit::Defer(self.deferral_texts.len() as u32));
+            self.deferral_texts.push(text);
         }
     }
 
+    /// Leaves out each of these tables, in the deferred form only.
     pub(super) fn omit(&mut self, tables: impl Iterator<Item = Range<usize>>) {
-        self.add(tables.map(|bytes| (bytes.start, Edit::Omit(bytes.end as u32))));
+        for table in tables {
+            self.add(table.start, Edit::Omit { end: table.end as u32 });
+        }
     }
 
     pub(super) fn apply_all(mut self, text: &str, first_site: u64) -> Texts {
         self.list.sort_unstable();
         let plain = self.apply(text, Form::Plain);
-        let unless_plain = |form| Some(self.apply(text, form)).filter(|edited| *edited != plain);
-        Texts { deferred: unless_plain(Form::Deferred), marked: unless_plain(Form::Marked(first_site)), plain }
+        let apply_unless_plain = |form| {
+            let edited = self.apply(text, form);
+            if edited == plain { None } else { Some(edited) }
+        };
+        let deferred = apply_unless_plain(Form::Deferred);
+        let marked = apply_unless_plain(Form::Marked { first_site });
+        Texts { plain, deferred, marked }
     }
 
     fn apply(&self, text: &str, form: Form) -> String {
-        let first_site = if let Form::Marked(site) = form { Some(site) } else { None };
-        let tables = self.list.iter().filter(|(_, edit)| matches!(edit, Edit::Mark { .. })).count();
-        let middle = MAX_MARKS_PER_END..tables.saturating_sub(MAX_MARKS_PER_END);
-        let mut sites = (0..).map_while(|table| Some((first_site? + table as u64, middle.contains(&table))));
-        let mut result = String::with_capacity(text.len());
-        let mut copied = 0;
-        for &(at, edit) in &self.list {
-            let at = at as usize;
-            result.push_str(text.get(copied..at).unwrap_or_default());
-            match edit {
-                Edit::Mark { has_key_order } => match sites.next() {
-                    Some((site, false)) => result.push_str(&format!("__site={site},")),
-                    Some((site, true)) if has_key_order => result.push_str(&format!("[\"__site\"]={site},")),
-                    _ => {}
-                },
-                Edit::OpenLoop => result.push_str(" __loop("),
-                Edit::CloseLoop => result.push_str(") "),
-                Edit::OpenPower => result.push_str(" __power("),
-                Edit::Caret => result.push(','),
-                Edit::ClosePower => result.push(')'),
-                Edit::EndStatement if !result.ends_with(';') => result.push(';'),
-                Edit::Defer(place) if form == Form::Deferred => result.push_str(&self.deferring[place as usize]),
-                Edit::Omit(end) if form == Form::Deferred => {
-                    copied = end as usize;
-                    result.push_str("false");
-                    result.extend(text[at..copied].matches('\n'));
-                }
-                Edit::EndStatement | Edit::Defer(_) | Edit::Omit(_) => {}
+        let table_count = self.list.iter().filter(|(_, edit)| matches!(edit, Edit::Mark { .. })).count();
+        let middle_tables = MAX_MARKS_PER_END..table_count.saturating_sub(MAX_MARKS_PER_END);
+        let mut table = 0;
+        let mut edited = String::with_capacity(text.len());
+        // The offset in `text` up to which everything has been copied or replaced.
+        let mut done = 0;
+        for &(offset, edit) in &self.list {
+            let offset = offset as usize;
+            if offset > done {
+                edited.push_str(&text[done..offset]);
+                done = offset;
             }
-            copied = copied.max(at + usize::from(edit == Edit::Caret));
+            match edit {
+                Edit::Mark { has_key_order } => {
+                    if let Form::Marked { first_site } = form {
+                        let site = first_site + table as u64;
+                        edited.push_str(&mark(site, middle_tables.contains(&table), has_key_order));
+                    }
+                    table += 1;
+                }
+                Edit::OpenLoop => edited.push_str(" __loop("),
+                Edit::CloseLoop => edited.push_str(") "),
+                Edit::OpenPower => edited.push_str(" __power("),
+                Edit::Caret => {
+                    edited.push(',');
+                    done = done.max(offset + 1);
+                }
+                Edit::ClosePower => edited.push(')'),
+                Edit::EndStatement if !edited.ends_with(';') => edited.push(';'),
+                Edit::Defer(index) if form == Form::Deferred => edited.push_str(&self.deferral_texts[index as usize]),
+                Edit::Omit { end } if form == Form::Deferred => {
+                    done = end as usize;
+                    edited.push_str("false");
+                    edited.extend(text[offset..done].matches('\n'));
+                }
+                Edit::EndStatement | Edit::Defer(_) | Edit::Omit { .. } => {}
+            }
         }
-        result + text.get(copied..).unwrap_or_default()
+        edited.push_str(&text[done..]);
+        edited
+    }
+}
+
+/// The field that marks a table. In the middle of a huge file, a table is marked only if the order of its keys
+/// depends on the mark, and in a spelling for which Luau builds no costly template.
+fn mark(site: u64, is_in_middle: bool, has_key_order: bool) -> String {
+    if !is_in_middle {
+        format!("__site={site},")
+    } else if has_key_order {
+        format!("[\"__site\"]={site},")
+    } else {
+        String::new()
     }
 }

@@ -1,13 +1,13 @@
-//! Expressions.
+//! Expressions, read by precedence climbing.
 
+use super::super::tree::{Expression, Expressions, Field, Function, Suffix};
 use super::{Kind, Parsed, Parser};
-use crate::script::syntax::syntax::{Expression, Expressions, Field, Function, Suffix, named_fields};
 
 const UNARY_PRIORITY: u8 = 8;
 
 /// How tightly a binary operator binds on its left and on its right.
 fn priorities(operator: &str) -> Option<(u8, u8)> {
-    Some(match operator {
+    let left_and_right = match operator {
         "or" => (1, 1),
         "and" => (2, 2),
         "==" | "~=" | "<" | "<=" | ">" | ">=" => (3, 3),
@@ -16,15 +16,17 @@ fn priorities(operator: &str) -> Option<(u8, u8)> {
         "*" | "/" | "//" | "%" => (7, 7),
         "^" => (10, 9),
         _ => return None,
-    })
+    };
+    Some(left_and_right)
 }
 
-fn holding(inner: Expression) -> Expression {
-    Expression::Other(Box::new([inner]))
+fn unary(operand: Expression) -> Expression {
+    Expression::Unary(Box::new(operand))
 }
 
-fn testing(inner: Expression) -> Expression {
-    Expression::Logic(Box::new([inner]))
+/// A value that is only asked whether it is true.
+fn condition(value: Expression) -> Expression {
+    Expression::Logic(Box::new([value]))
 }
 
 impl<'a> Parser<'a> {
@@ -32,51 +34,59 @@ impl<'a> Parser<'a> {
         self.tighter_than(0)
     }
 
+    /// An expression between two brackets.
     pub(super) fn enclosed(&mut self, opening: &str, closing: &str) -> Parsed<Expression<'a>> {
         self.expect(opening)?;
         let inner = self.nested(Self::expression)?;
-        self.expect(closing).map(|()| inner)
+        self.expect(closing)?;
+        Ok(inner)
     }
 
     /// An expression that ends at the first operator of this priority or less.
     fn tighter_than(&mut self, limit: u8) -> Parsed<Expression<'a>> {
-        self.below(|parser| {
+        self.child_node(|parser| {
             let start = parser.lexer.start;
             let mut left = parser.operand()?;
-            while let Some((_, priority)) = priorities(parser.text()).filter(|(priority, _)| *priority > limit) {
-                left = parser.binary(left, start, priority)?;
+            while let Some((left_priority, right_priority)) = priorities(parser.text())
+                && left_priority > limit
+            {
+                left = parser.binary(left, start, right_priority)?;
             }
             Ok(left)
         })
     }
 
-    fn binary(&mut self, left: Expression<'a>, start: usize, priority: u8) -> Parsed<Expression<'a>> {
-        self.push_down()?;
-        let (at, operator) = (self.lexer.start, self.take().text);
+    /// Reads the operator and the right operand that follow `left`, which begins at the offset `start`.
+    fn binary(&mut self, left: Expression<'a>, start: usize, right_priority: u8) -> Parsed<Expression<'a>> {
+        self.count_parent_node()?;
+        let operator_offset = self.lexer.start;
+        let operator = self.take().text;
         let right = if operator == "^" {
-            // The rewrite makes the exponent an argument.
-            let exponent = self.nested(|parser| parser.tighter_than(priority))?;
-            self.rewrite.power(start, at, self.lexer.last_end);
+            // The edit makes the exponent an argument, so the exponent counts as nested.
+            let exponent = self.nested(|parser| parser.tighter_than(right_priority))?;
+            self.survey.edits.wrap_power(start..self.lexer.previous_end, operator_offset);
             if self.text() == "(" {
-                self.rewrite.end_statement(self.lexer.last_end);
+                self.survey.edits.end_statement(self.lexer.previous_end);
             }
             exponent
         } else {
-            self.tighter_than(priority)?
+            self.tighter_than(right_priority)?
         };
-        let both = Box::new([left, right]);
-        Ok(match operator {
-            "==" | "~=" => Expression::Equality(both),
-            "and" | "or" => Expression::Logic(both),
-            _ => Expression::Other(both),
-        })
+        let operands = Box::new([left, right]);
+        match operator {
+            "==" | "~=" => Ok(Expression::Equality(operands)),
+            "and" | "or" => Ok(Expression::Logic(operands)),
+            _ => Ok(Expression::Binary(operands)),
+        }
     }
 
+    /// An expression with no binary operator outside brackets.
     fn operand(&mut self) -> Parsed<Expression<'a>> {
         if self.accept("not") {
-            return self.tighter_than(UNARY_PRIORITY).map(testing);
-        } else if self.accept("-") || self.accept("#") {
-            return self.tighter_than(UNARY_PRIORITY).map(holding);
+            return self.tighter_than(UNARY_PRIORITY).map(condition);
+        }
+        if self.accept("-") || self.accept("#") {
+            return self.tighter_than(UNARY_PRIORITY).map(unary);
         }
         let value = match (self.lexer.kind, self.text()) {
             (Kind::OpenTemplate, _) => self.nested(Self::template),
@@ -86,11 +96,12 @@ impl<'a> Parser<'a> {
             (Kind::Name, _) | (_, "(") => self.chain(),
             _ => self.constant(),
         }?;
-        if self.accept("::") {
-            self.push_down().and_then(|()| self.skip_type()).map(|()| holding(value))
-        } else {
-            Ok(value)
+        if !self.accept("::") {
+            return Ok(value);
         }
+        self.count_parent_node()?;
+        self.skip_type()?;
+        Ok(unary(value))
     }
 
     fn constant(&mut self) -> Parsed<Expression<'a>> {
@@ -98,13 +109,14 @@ impl<'a> Parser<'a> {
             (Kind::Number, _) => Expression::Number,
             (Kind::Text, _) => Expression::Text(self.lexer.token),
             (_, "...") => Expression::Varargs,
-            (Kind::ClosedTemplate, _) | (_, "nil" | "true" | "false") => Expression::Other(Box::default()),
+            (Kind::ClosedTemplate, _) | (_, "nil" | "true" | "false") => Expression::Constant,
             _ => return Err(self.unexpected()),
         };
         self.take();
         Ok(constant)
     }
 
+    /// An interpolated string with at least one expression.
     fn template(&mut self) -> Parsed<Expression<'a>> {
         let mut parts = Vec::new();
         while self.lexer.kind == Kind::OpenTemplate {
@@ -116,54 +128,66 @@ impl<'a> Parser<'a> {
             self.lexer = self.lexer.resume_template();
         }
         self.take();
-        Ok(Expression::Other(parts.into()))
+        Ok(Expression::Template(parts.into()))
     }
 
     /// `if a then b else c`
     fn conditional(&mut self) -> Parsed<Expression<'a>> {
+        let outer_level = self.level;
         let mut parts = Vec::new();
-        while self.accept(if parts.is_empty() { "if" } else { "elseif" }) {
-            parts.push(testing(self.expression()?));
+        self.expect("if")?;
+        loop {
+            parts.push(condition(self.expression()?));
             self.expect("then")?;
             parts.push(self.expression()?);
-            self.level += usize::from(self.text() == "elseif");
+            if !self.accept("elseif") {
+                break;
+            }
+            // In Luau's tree, each `elseif` is a child of the branch before.
+            self.level += 1;
         }
         self.expect("else")?;
         parts.push(self.expression()?);
-        self.level -= parts.len() / 2 - 1;
+        self.level = outer_level;
         Ok(Expression::Other(parts.into()))
     }
 
     fn table(&mut self) -> Parsed<Expression<'a>> {
-        let (brace, site) = (self.lexer.start, self.rewrite.open_table(self.lexer.token.position()));
+        let brace = self.lexer.start;
+        let table = self.survey.open_table(self.lexer.token.position());
         self.take();
         let mut fields = Vec::new();
         while !self.accept("}") {
             fields.push(self.nested(Self::field)?);
-            if !self.accept(",") && !self.accept(";") && self.text() != "}" {
+            let has_separator = self.accept(",") || self.accept(";");
+            if !has_separator && self.text() != "}" {
                 return Err(self.unexpected());
             }
         }
-        self.rewrite.close_table(site, brace, named_fields(&fields).map(|(name, _)| name));
+        self.survey.close_table(table, brace, &fields);
         Ok(Expression::Table(fields.into()))
     }
 
     fn field(&mut self) -> Parsed<Field<'a>> {
-        let name = (self.lexer.kind == Kind::Name && self.next_text() == "=").then(|| (self.take(), self.take()).0);
+        let mut name = None;
+        if self.lexer.kind == Kind::Name && self.next_text() == "=" {
+            name = Some(self.take());
+            self.take();
+        }
         let start = self.lexer.start as u32;
         let value = if name.is_none() && self.text() == "[" {
             let key = self.enclosed("[", "]")?;
-            self.rewrite.has_computed_key |= key.may_be_object();
+            self.survey.note_written_key(&key);
             self.expect("=")?;
             Expression::Other(Box::new([key, self.expression()?]))
         } else {
             self.expression()?
         };
-        Ok(Field { name, value, bytes: start..self.lexer.last_end as u32 })
+        Ok(Field { name, value, bytes: start..self.lexer.previous_end as u32 })
     }
 
     fn anonymous_function(&mut self) -> Parsed<Expression<'a>> {
-        self.attributes()?;
+        self.skip_attributes()?;
         self.expect("function")?;
         self.function(false).map(Expression::Function)
     }
@@ -173,29 +197,40 @@ impl<'a> Parser<'a> {
         let first_line = self.lexer.token.position().line;
         let parameters = self.signature(is_method)?;
         let body = self.nested(Self::statements)?.into();
-        self.rewrite.function_lines.push(first_line..=self.lexer.token.position().line);
-        self.expect("end").map(|()| Box::new(Function { parameters, body }))
+        let last_line = self.lexer.token.position().line;
+        self.survey.function_lines.push(first_line..=last_line);
+        self.expect("end")?;
+        Ok(Box::new(Function { parameters, body }))
     }
 
+    /// Reads up to a function's body, and returns the names of its parameters.
     fn signature(&mut self, is_method: bool) -> Parsed<Box<[&'a str]>> {
-        self.generics()?;
+        self.skip_generics()?;
         self.expect("(")?;
-        let written = if self.text() == ")" { Box::default() } else { self.list(Self::binding)? };
+        let mut parameters = if is_method { vec!["self"] } else { Vec::new() };
+        if self.text() != ")" {
+            parameters.extend(self.comma_list(Self::declared_name)?);
+        }
         self.expect(")")?;
-        self.annotation()?;
-        Ok(is_method.then_some("self").into_iter().chain(written).collect())
+        self.skip_annotation()?;
+        Ok(parameters.into())
     }
 
     /// A name or a bracketed expression, and the fields, indices and calls that follow it.
     pub(super) fn chain(&mut self) -> Parsed<Expression<'a>> {
-        let head =
-            if self.text() == "(" { self.enclosed("(", ")").map(holding) } else { self.name().map(Expression::Name) }?;
+        let head = match self.text() {
+            "(" => unary(self.enclosed("(", ")")?),
+            _ => Expression::Name(self.name()?),
+        };
         let mut suffixes = Vec::new();
         while self.is_at_suffix() {
-            self.push_down()?;
+            self.count_parent_node()?;
             suffixes.push(self.suffix()?);
         }
-        Ok(if suffixes.is_empty() { head } else { Expression::Chain(Box::new(head), suffixes.into()) })
+        if suffixes.is_empty() {
+            return Ok(head);
+        }
+        Ok(Expression::Chain(Box::new(head), suffixes.into()))
     }
 
     fn is_at_suffix(&self) -> bool {
@@ -206,24 +241,35 @@ impl<'a> Parser<'a> {
     fn suffix(&mut self) -> Parsed<Suffix<'a>> {
         match self.text() {
             "[" => self.enclosed("[", "]").map(Suffix::Index),
-            "<" => self.instantiation().map(|()| Suffix::Instantiation),
-            _ if self.accept(".") => self.name().map(Suffix::Dot),
-            _ if self.accept(":") => {
-                let name = self.name()?;
-                self.generics()?;
-                self.arguments().map(|arguments| Suffix::Method(name, arguments))
+            "<" => {
+                self.skip_instantiation()?;
+                Ok(Suffix::Instantiation)
+            }
+            "." => {
+                self.take();
+                self.name().map(Suffix::Dot)
+            }
+            ":" => {
+                self.take();
+                let method = self.name()?;
+                self.skip_generics()?;
+                Ok(Suffix::Method(method, self.arguments()?))
             }
             _ => self.arguments().map(Suffix::Call),
         }
     }
 
+    /// `(a, b)`, or a lone table or string.
     fn arguments(&mut self) -> Parsed<Expressions<'a>> {
         if !self.accept("(") {
-            let only = if self.text() == "{" { self.below(Self::table) } else { self.constant() };
-            return only.map(|only| [only].into());
+            let lone_argument = if self.text() == "{" { self.child_node(Self::table) } else { self.constant() }?;
+            return Ok(Box::new([lone_argument]));
         }
-        let arguments =
-            if self.text() == ")" { Box::default() } else { self.nested(|parser| parser.list(Self::expression))? };
-        self.expect(")").map(|()| arguments)
+        if self.accept(")") {
+            return Ok(Box::default());
+        }
+        let arguments = self.nested(|parser| parser.comma_list(Self::expression))?;
+        self.expect(")")?;
+        Ok(arguments)
     }
 }

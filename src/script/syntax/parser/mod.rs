@@ -1,7 +1,7 @@
-//! Reads a file once, giving its syntax tree and the edits to make to it.
+//! Reads a file once, giving its syntax tree and its [`Survey`].
 //!
-//! It accepts all that Luau does and some more, since Luau compiles the file too and words the errors. It runs first
-//! because Luau's compiler recurses over its tree with no bound.
+//! The parser accepts all that Luau does and some more, since Luau compiles the file too and words the errors. The
+//! parser runs first and limits the file's depth, because Luau's compiler recurses over its tree with no bound.
 
 mod expressions;
 mod newer_lua;
@@ -10,8 +10,8 @@ mod types;
 
 use super::deferral::Deferral;
 use super::lexer::{Kind, Lexer, Token};
-use super::rewrite::Rewrite;
-use super::syntax::Block;
+use super::survey::Survey;
+use super::tree::Block;
 use super::{Options, SourceError};
 
 /// Blocks and brackets within one another.
@@ -19,11 +19,12 @@ const MAX_NESTING: usize = 256;
 /// The height of Luau's tree, in which each operator, suffix and `elseif` of a chain is a level too.
 const MAX_HEIGHT: usize = 1000;
 
+/// Why parsing stopped.
 pub(super) enum Stop {
-    /// Our own message is the one to show.
+    /// The parser's own message is the one to show.
     Refused(SourceError),
-    /// With the offset of a point a few tokens later, which is as far as Luau need read to word the error.
-    Unexpected(SourceError, usize),
+    /// A syntax error, which Luau words better. Luau needs the first `checked_bytes` of the file for that.
+    Unexpected { error: SourceError, checked_bytes: usize },
 }
 
 /// The error is boxed to keep the frames of the recursion small.
@@ -31,31 +32,39 @@ type Parsed<T = ()> = Result<T, Box<Stop>>;
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
-    rewrite: Rewrite,
+    survey: Survey,
     deferral: Deferral<'a>,
+    /// How many blocks and brackets are open.
     nesting: usize,
     /// The level in Luau's tree of what is being read.
     level: usize,
-    /// The lowest level that the innermost open node reaches.
+    /// The greatest level that the innermost open node reaches.
     deepest: usize,
 }
 
-pub(super) fn parse<'a>(text: &'a str, options: Options<'a>) -> Parsed<(Block<'a>, Rewrite)> {
-    let (lexer, rewrite, deferral) = (Lexer::new(text), Rewrite::default(), Deferral::new(text, options.deferred));
-    let mut parser = Parser { lexer, rewrite, deferral, nesting: 0, level: 0, deepest: 0 };
+pub(super) fn parse<'a>(text: &'a str, options: Options<'a>) -> Parsed<(Block<'a>, Survey)> {
+    let mut parser = Parser {
+        lexer: Lexer::new(text),
+        survey: Survey::default(),
+        deferral: Deferral::new(text, options.deferred),
+        nesting: 0,
+        level: 0,
+        deepest: 0,
+    };
     let block = parser.statements()?;
     if parser.lexer.kind != Kind::End {
         return Err(parser.unexpected());
     }
     parser.deferral.drop_unsafe_candidates();
-    parser.rewrite.edits.defer(parser.deferral.insertions());
+    parser.survey.edits.defer(parser.deferral.insertions());
     if options.omits_data {
-        parser.rewrite.edits.omit(parser.deferral.constant_tables());
+        parser.survey.edits.omit(parser.deferral.constant_tables());
     }
-    Ok((block.into(), parser.rewrite))
+    Ok((block.into(), parser.survey))
 }
 
 impl<'a> Parser<'a> {
+    /// The text of the current token.
     fn text(&self) -> &'a str {
         self.lexer.token.text
     }
@@ -64,15 +73,21 @@ impl<'a> Parser<'a> {
         self.lexer.next().token.text
     }
 
+    /// Returns the current token, and moves past it.
     fn take(&mut self) -> Token<'a> {
         let token = self.lexer.token;
-        self.rewrite.check_name(&token);
+        self.survey.note_token(&token);
         self.lexer = self.lexer.next();
         token
     }
 
+    /// Moves past the current token if it is `text`, and says whether it was.
     fn accept(&mut self, text: &str) -> bool {
-        (self.text() == text).then(|| self.take()).is_some()
+        let is_here = self.text() == text;
+        if is_here {
+            self.take();
+        }
+        is_here
     }
 
     fn expect(&mut self, text: &str) -> Parsed {
@@ -84,7 +99,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more of `item`, with commas between.
-    fn list<T>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Box<[T]>> {
+    fn comma_list<T>(&mut self, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Box<[T]>> {
         let mut items = Vec::with_capacity(1);
         loop {
             items.push(item(self)?);
@@ -98,12 +113,15 @@ impl<'a> Parser<'a> {
         SourceError { position: self.lexer.token.position(), message }
     }
 
+    /// The stop for a token that does not belong where it is.
     fn unexpected(&self) -> Box<Stop> {
         if let Some(advice) = self.newer_lua_advice() {
             return Box::new(Stop::Refused(self.error(advice.to_owned())));
         }
-        let end = self.lexer.next().next().next().start;
-        Box::new(Stop::Unexpected(self.error("this syntax is not supported".to_owned()), end))
+        // Luau looks a few tokens past an error to word it.
+        let checked_bytes = self.lexer.next().next().next().start;
+        let error = self.error("this syntax is not supported".to_owned());
+        Box::new(Stop::Unexpected { error, checked_bytes })
     }
 
     fn too_deep(&self, limit: usize, counted: &str) -> Box<Stop> {
@@ -124,18 +142,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a node that is one level further down the tree.
-    fn below<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.rewrite.nodes += 1;
-        let (level, deepest) = (self.level, self.deepest);
-        (self.level, self.deepest) = (level + 1, level);
-        self.push_down()?;
+    fn child_node<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.survey.nodes += 1;
+        let outer_level = self.level;
+        let outer_deepest = self.deepest;
+        self.level = outer_level + 1;
+        self.deepest = outer_level;
+        self.count_parent_node()?;
         let node = read(self);
-        (self.level, self.deepest) = (level, deepest.max(self.deepest));
+        self.level = outer_level;
+        self.deepest = self.deepest.max(outer_deepest);
         node
     }
 
     /// Counts a new parent over what the open node holds so far, as `+ c` puts one over `a + b`.
-    fn push_down(&mut self) -> Parsed {
+    fn count_parent_node(&mut self) -> Parsed {
         self.deepest += 1;
         if self.deepest > MAX_HEIGHT { Err(self.too_deep(MAX_HEIGHT, "chained operations")) } else { Ok(()) }
     }

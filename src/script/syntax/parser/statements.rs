@@ -1,25 +1,29 @@
 //! Statements and blocks.
 
+use super::super::tree::{Block, Expression, Statement, Suffix};
 use super::{Kind, Parsed, Parser};
-use crate::script::syntax::syntax::{Block, Expression, Statement, Suffix};
 
 impl<'a> Parser<'a> {
+    /// The statements up to the end of the block.
     pub(super) fn statements(&mut self) -> Parsed<Vec<Statement<'a>>> {
         let mut statements = Vec::new();
         while !self.is_at_block_end() {
-            let (start, is_separator) = (self.lexer.start, self.text() == ";");
-            let statement = self.below(Self::statement)?;
+            let start = self.lexer.start;
+            let is_separator = self.text() == ";";
+            let statement = self.child_node(Self::statement)?;
             if self.nesting == 0 && !is_separator {
-                self.deferral.add_top_level(statement.as_ref(), start..self.lexer.last_end);
+                self.deferral.add_top_level(statement.as_ref(), start..self.lexer.previous_end);
             }
             statements.extend(statement);
         }
         Ok(statements)
     }
 
-    pub(super) fn block_to_end(&mut self) -> Parsed<Block<'a>> {
+    /// A block and its `end`.
+    fn block_to_end(&mut self) -> Parsed<Block<'a>> {
         let block = self.nested(Self::statements)?;
-        self.expect("end").map(|()| block.into())
+        self.expect("end")?;
+        Ok(block.into())
     }
 
     fn is_at_block_end(&self) -> bool {
@@ -28,30 +32,37 @@ impl<'a> Parser<'a> {
 
     /// `None` for a statement that can hold no mention.
     fn statement(&mut self) -> Parsed<Option<Statement<'a>>> {
-        self.attributes()?;
-        let read = match self.text() {
-            "if" => Self::branches,
+        self.skip_attributes()?;
+        let read_after_keyword = match self.text() {
+            "if" => Self::if_statement,
             "while" => Self::while_loop,
             "repeat" => Self::repeat_loop,
             "for" => Self::for_loop,
             "do" => |parser: &mut Self| parser.block_to_end().map(Statement::Scope),
             "function" => Self::named_function,
             "local" => |parser: &mut Self| parser.local(false),
-            "return" => Self::returned,
-            _ if self.accept(";") || self.accept("break") => return Ok(None),
-            _ => return self.without_keyword(),
+            "return" => Self::return_statement,
+            ";" | "break" => {
+                self.take();
+                return Ok(None);
+            }
+            _ => return self.statement_without_keyword(),
         };
         self.take();
-        read(self).map(Some)
+        read_after_keyword(self).map(Some)
     }
 
-    fn branches(&mut self) -> Parsed<Statement<'a>> {
+    fn if_statement(&mut self) -> Parsed<Statement<'a>> {
         let mut parts = Vec::new();
-        while parts.is_empty() || self.accept("elseif") {
+        loop {
             parts.push(Statement::Evaluate(self.expression()?));
             self.expect("then")?;
             parts.push(Statement::Scope(self.nested(Self::statements)?.into()));
-            self.level += usize::from(self.text() == "elseif");
+            if !self.accept("elseif") {
+                break;
+            }
+            // In Luau's tree, each `elseif` is a child of the branch before.
+            self.level += 1;
         }
         self.accept("else");
         parts.push(Statement::Scope(self.block_to_end()?));
@@ -61,7 +72,8 @@ impl<'a> Parser<'a> {
     fn while_loop(&mut self) -> Parsed<Statement<'a>> {
         let condition = Statement::Evaluate(self.expression()?);
         self.expect("do")?;
-        self.block_to_end().map(|body| Statement::Scope([condition, Statement::Scope(body)].into()))
+        let body = Statement::Scope(self.block_to_end()?);
+        Ok(Statement::Scope(Box::new([condition, body])))
     }
 
     fn repeat_loop(&mut self) -> Parsed<Statement<'a>> {
@@ -72,58 +84,61 @@ impl<'a> Parser<'a> {
     }
 
     fn for_loop(&mut self) -> Parsed<Statement<'a>> {
-        let names = self.list(Self::binding)?;
+        let names = self.comma_list(Self::declared_name)?;
         let is_generic = self.accept("in");
         if !is_generic {
             self.expect("=")?;
         }
-        let (start, begins_with_ipairs) = (self.lexer.last_end, self.text() == "ipairs");
-        let values = self.list(Self::expression)?;
-        match &values[..] {
-            _ if !is_generic => {}
-            [Expression::Chain(head, suffixes)]
-                if begins_with_ipairs
-                    && matches!((&**head, &suffixes[..]), (Expression::Name(_), [Suffix::Call(_)])) =>
-            {
-                self.rewrite.list_iteration(start, self.lexer.start);
-            }
-            _ => self.rewrite.iteration(start, self.lexer.start),
+        let list_start = self.lexer.previous_end;
+        let values = self.comma_list(Self::expression)?;
+        let list_bytes = list_start..self.lexer.start;
+        if is_generic && is_one_ipairs_call(&values) {
+            self.survey.note_ipairs_loop(list_bytes);
+        } else if is_generic {
+            self.survey.edits.wrap_loop_list(list_bytes);
         }
         self.expect("do")?;
-        self.block_to_end().map(|body| Statement::For { names, values, body })
+        let body = self.block_to_end()?;
+        Ok(Statement::For { names, values, body })
     }
 
+    /// `function name()`, `function name.member()` or `function name:method()`.
     fn named_function(&mut self) -> Parsed<Statement<'a>> {
         let name = self.name()?;
-        let (mut is_member, mut is_method) = (false, false);
+        let mut is_member = false;
+        let mut is_method = false;
         while matches!(self.text(), "." | ":") {
-            (is_member, is_method) = (true, self.take().text == ":");
-            self.push_down()?;
+            is_member = true;
+            is_method = self.take().text == ":";
+            self.count_parent_node()?;
             self.name()?;
         }
         if !is_member {
             self.note_assigned(name.text);
         }
-        self.function(is_method).map(|function| Statement::Function { name, is_member, function })
+        let function = self.function(is_method)?;
+        Ok(Statement::Function { name, is_member, function })
     }
 
     fn local(&mut self, is_const: bool) -> Parsed<Statement<'a>> {
         if self.accept("function") {
             let name = self.name()?.text;
-            return self.function(false).map(|function| Statement::LocalFunction { name, function, is_const });
+            let function = self.function(false)?;
+            return Ok(Statement::LocalFunction { name, function, is_const });
         }
-        let names = self.list(Self::binding)?;
-        let values = if self.accept("=") { self.list(Self::expression)? } else { Box::default() };
+        let names = self.comma_list(Self::declared_name)?;
+        let values = if self.accept("=") { self.comma_list(Self::expression)? } else { Box::default() };
         Ok(Statement::Local { names, values, is_const })
     }
 
-    fn returned(&mut self) -> Parsed<Statement<'a>> {
+    fn return_statement(&mut self) -> Parsed<Statement<'a>> {
         let is_bare = self.is_at_block_end() || self.text() == ";";
-        if is_bare { Ok(Box::default()) } else { self.list(Self::expression) }.map(Statement::Return)
+        let values = if is_bare { Box::default() } else { self.comma_list(Self::expression)? };
+        Ok(Statement::Return(values))
     }
 
     /// A call, an assignment, or a statement whose first word is an ordinary name elsewhere.
-    fn without_keyword(&mut self) -> Parsed<Option<Statement<'a>>> {
+    fn statement_without_keyword(&mut self) -> Parsed<Option<Statement<'a>>> {
         let position = self.lexer.token.position();
         let first = self.chain()?;
         match (&first, self.text()) {
@@ -131,15 +146,17 @@ impl<'a> Parser<'a> {
                 Ok(Some(Statement::Evaluate(first)))
             }
             (_, "," | "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=" | "..=" | "^=") => {
-                self.rewrite.check_assignment(self.text(), position);
+                if self.text() == "^=" {
+                    self.survey.refuse(position, "`^=` is not supported; write `a = a ^ b`".to_owned());
+                }
                 self.assignment(first).map(Some)
             }
             (Expression::Name(word), _) => match word.text {
                 "continue" => Ok(None),
                 "goto" => Err(self.refuse_goto(position)),
                 "const" => self.local(true).map(Some),
-                "type" => self.type_declaration().map(|()| None),
-                "export" if self.accept("type") => self.type_declaration().map(|()| None),
+                "type" => self.type_declaration(),
+                "export" if self.accept("type") => self.type_declaration(),
                 _ => Err(self.unexpected()),
             },
             _ => Err(self.unexpected()),
@@ -149,36 +166,47 @@ impl<'a> Parser<'a> {
     fn assignment(&mut self, first: Expression<'a>) -> Parsed<Statement<'a>> {
         let mut targets = vec![first];
         while self.accept(",") {
-            targets.push(self.below(Self::chain)?);
+            targets.push(self.child_node(Self::chain)?);
         }
         for target in &targets {
             match target {
                 Expression::Name(name) => self.note_assigned(name.text),
                 Expression::Chain(_, suffixes) => {
                     if let Some(Suffix::Index(key)) = suffixes.last() {
-                        self.rewrite.has_computed_key |= key.may_be_object();
+                        self.survey.note_written_key(key);
                     }
                 }
                 _ => {}
             }
         }
         let is_compound = self.take().text != "=";
-        self.list(Self::expression).map(|values| Statement::Assign { targets: targets.into(), values, is_compound })
+        let values = self.comma_list(Self::expression)?;
+        Ok(Statement::Assign { targets: targets.into(), values, is_compound })
     }
 
     fn note_assigned(&mut self, name: &'a str) {
         self.deferral.add_assigned(name);
-        self.rewrite.note_assigned(name);
+        self.survey.note_assigned(name);
     }
 
-    fn type_declaration(&mut self) -> Parsed {
+    /// The rest of `type Name = ...` or `type function name() ... end`, for which the tree has no statement.
+    fn type_declaration(&mut self) -> Parsed<Option<Statement<'a>>> {
         let is_function = self.accept("function");
         self.name()?;
         if is_function {
-            return self.function(false).map(drop);
+            self.function(false)?;
+        } else {
+            self.skip_generics()?;
+            self.expect("=")?;
+            self.skip_type()?;
         }
-        self.generics()?;
-        self.expect("=")?;
-        self.skip_type()
+        Ok(None)
     }
+}
+
+/// Whether the list of a `for ... in` is exactly `ipairs(...)`.
+fn is_one_ipairs_call(list: &[Expression]) -> bool {
+    let [Expression::Chain(head, suffixes)] = list else { return false };
+    let Expression::Name(function) = &**head else { return false };
+    function.text == "ipairs" && matches!(suffixes[..], [Suffix::Call(_)])
 }

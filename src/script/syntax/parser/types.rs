@@ -1,53 +1,78 @@
-//! Passes over types and attributes. They never run, so nothing in them is a mention.
+//! Skips types and attributes. Neither ever runs, so neither can hold a mention.
 
 use super::{Kind, Parsed, Parser};
 
 impl<'a> Parser<'a> {
     /// A name that is being declared, and its type if it has one.
-    pub(super) fn binding(&mut self) -> Parsed<&'a str> {
+    pub(super) fn declared_name(&mut self) -> Parsed<&'a str> {
         let name = if self.text() == "..." { self.take() } else { self.name()? };
-        self.annotation().map(|()| name.text)
+        self.skip_annotation()?;
+        Ok(name.text)
     }
 
-    pub(super) fn annotation(&mut self) -> Parsed {
+    /// Skips the `: T` that may stand here.
+    pub(super) fn skip_annotation(&mut self) -> Parsed {
         if self.accept(":") { self.skip_type() } else { Ok(()) }
     }
 
-    /// The `<T, U>` that may stand here.
-    pub(super) fn generics(&mut self) -> Parsed {
+    /// Skips the `<T, U>` that may stand here.
+    pub(super) fn skip_generics(&mut self) -> Parsed {
         if self.text() == "<" { self.skip_brackets() } else { Ok(()) }
     }
 
-    pub(super) fn attributes(&mut self) -> Parsed {
+    /// Skips each `@name` and `@[...]`.
+    pub(super) fn skip_attributes(&mut self) -> Parsed {
         while self.accept("@") {
-            if self.text() == "[" { self.skip_brackets()? } else { _ = self.name()? }
+            if self.text() == "[" {
+                self.skip_brackets()?;
+            } else {
+                self.name()?;
+            }
         }
         Ok(())
     }
 
+    /// Skips a whole type: simple types joined by `|`, `&` and `->`.
     pub(super) fn skip_type(&mut self) -> Parsed {
         loop {
-            while self.accept("|") || self.accept("&") || self.accept("...") {}
-            self.generics()?;
-            if matches!(self.text(), "(" | "{") {
-                self.skip_brackets()?;
-            } else if self.lexer.kind != Kind::Name {
+            while matches!(self.text(), "|" | "&" | "...") {
                 self.take();
-            } else if !self.accept_typeof()? {
-                self.take();
-                if self.accept(".") {
-                    self.name()?;
-                }
-                self.generics()?;
-                self.accept("...");
             }
-            while self.accept("?") {}
-            if !self.accept("->") && !matches!(self.text(), "|" | "&") {
+            self.skip_generics()?;
+            self.skip_simple_type()?;
+            while self.text() == "?" {
+                self.take();
+            }
+            let continues = self.accept("->") || matches!(self.text(), "|" | "&");
+            if !continues {
                 return Ok(());
             }
         }
     }
 
+    fn skip_simple_type(&mut self) -> Parsed {
+        if matches!(self.text(), "(" | "{") {
+            return self.skip_brackets();
+        }
+        if self.lexer.kind != Kind::Name {
+            // `nil`, `true`, `false` or a string.
+            self.take();
+            return Ok(());
+        }
+        if self.accept_typeof()? {
+            return Ok(());
+        }
+        // `Name`, `module.Name`, `Name<T>` or `T...`.
+        self.take();
+        if self.accept(".") {
+            self.name()?;
+        }
+        self.skip_generics()?;
+        self.accept("...");
+        Ok(())
+    }
+
+    /// Reads a `typeof(expression)` if one stands here, and says whether one did.
     fn accept_typeof(&mut self) -> Parsed<bool> {
         let is_here = self.text() == "typeof" && self.next_text() == "(";
         if is_here {
@@ -57,14 +82,15 @@ impl<'a> Parser<'a> {
         Ok(is_here)
     }
 
-    /// From an opening bracket to the one that closes it.
+    /// Skips from an opening bracket to just past its closing bracket.
     pub(super) fn skip_brackets(&mut self) -> Parsed {
         self.nested(|parser| {
             parser.take();
             while !matches!(parser.text(), ")" | "}" | "]" | ">") {
                 if parser.lexer.kind == Kind::End {
                     return Err(parser.unexpected());
-                } else if matches!(parser.text(), "(" | "{" | "[" | "<") {
+                }
+                if matches!(parser.text(), "(" | "{" | "[" | "<") {
                     parser.skip_brackets()?;
                 } else if !parser.accept_typeof()? {
                     parser.take();

@@ -1,4 +1,4 @@
-//! A syntax tree with only what finding mentions needs: names, strings, scopes and calls.
+//! A syntax tree with only what the checks need: names, strings, tables, scopes and calls.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ pub(super) enum Statement<'a> {
     Evaluate(Expression<'a>),
     /// A block with a scope of its own. The condition of a `repeat` is its last statement.
     Scope(Block<'a>),
+    /// `local a, b = 1, 2`, or `const a = 1`.
     Local {
         names: Names<'a>,
         values: Expressions<'a>,
@@ -29,11 +30,13 @@ pub(super) enum Statement<'a> {
         is_member: bool,
         function: Box<Function<'a>>,
     },
+    /// `a, b = 1, 2`, or the compound `a += 1`.
     Assign {
         targets: Expressions<'a>,
         values: Expressions<'a>,
         is_compound: bool,
     },
+    /// A numeric or a generic `for`.
     For {
         names: Names<'a>,
         values: Expressions<'a>,
@@ -44,23 +47,31 @@ pub(super) enum Statement<'a> {
 
 pub(super) enum Expression<'a> {
     Number,
+    /// `nil`, `true`, `false`, or an interpolated string with no expression.
+    Constant,
     /// `...`
     Varargs,
     Text(Token<'a>),
     Name(Token<'a>),
     Table(Box<[Field<'a>]>),
     Function(Box<Function<'a>>),
-    /// As in `a.b:c(d)`. It has at least one suffix.
+    /// A head and at least one suffix, as in `a.b:c(d)`.
     Chain(Box<Expression<'a>>, Box<[Suffix<'a>]>),
     /// `==` or `~=`.
     Equality(Box<[Expression<'a>; 2]>),
     /// Values that are asked whether they are true: those of `and`, `or` and `not`, and the condition of an `if` value.
     Logic(Expressions<'a>),
-    /// Any other kind, with the expressions in it.
+    /// `-a`, `#a`, `(a)` or `a :: T`.
+    Unary(Box<Expression<'a>>),
+    /// Arithmetic, concatenation, or a comparison of order.
+    Binary(Box<[Expression<'a>; 2]>),
+    /// The expressions within an interpolated string.
+    Template(Expressions<'a>),
+    /// The parts of `if a then b else c`, or the key and the value of the field `[a] = b`.
     Other(Expressions<'a>),
 }
 
-/// A `[key] = value` is a field with no name, whose value holds both.
+/// One field of a table. `[key] = value` has no name, and its value is an [`Expression::Other`] of both parts.
 pub(super) struct Field<'a> {
     pub(super) name: Option<Token<'a>>,
     pub(super) value: Expression<'a>,
@@ -69,28 +80,37 @@ pub(super) struct Field<'a> {
 }
 
 pub(super) struct Function<'a> {
-    /// A method's start with `self`.
+    /// A method's parameters start with `self`.
     pub(super) parameters: Names<'a>,
     pub(super) body: Block<'a>,
 }
 
 pub(super) enum Suffix<'a> {
+    /// `.name`
     Dot(Token<'a>),
+    /// `[key]`
     Index(Expression<'a>),
+    /// `(arguments)`
     Call(Expressions<'a>),
+    /// `:name(arguments)`
     Method(Token<'a>, Expressions<'a>),
     /// `<<T>>`
     Instantiation,
 }
 
 impl Expression<'_> {
-    /// `false` where it is plainly a number, text, a boolean or arithmetic.
+    /// Whether the value may be a table, a function or a coroutine.
     pub(super) fn may_be_object(&self) -> bool {
-        match self {
-            Expression::Number | Expression::Text(_) | Expression::Equality(_) => false,
-            Expression::Other(parts) => !matches!(parts.len(), 0 | 2),
-            _ => true,
-        }
+        let is_plain_value = matches!(
+            self,
+            Expression::Number
+                | Expression::Constant
+                | Expression::Text(_)
+                | Expression::Template(_)
+                | Expression::Equality(_)
+                | Expression::Binary(_)
+        );
+        !is_plain_value
     }
 }
 
@@ -100,6 +120,7 @@ impl Suffix<'_> {
     }
 }
 
+/// The name and value of each `name = value` in a table.
 pub(super) fn named_fields<'t, 'a>(
     table: &'t [Field<'a>],
 ) -> impl Iterator<Item = (&'t Token<'a>, &'t Expression<'a>)> {

@@ -1,0 +1,116 @@
+//! Finds the names that a file uses without running it, so that `check` can test code that no fight has reached.
+//!
+//! In `on_turn = function(self, battle) self:add_status("venom") end`, the hook's signature says that `self` is an
+//! actor. So the file mentions the actor field `add_status` and the status `venom`.
+
+mod notes;
+mod scopes;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+
+use self::scopes::Scopes;
+pub(in crate::script) use self::scopes::Shape;
+use super::Position;
+use super::tree::Statement;
+
+/// One use of a name.
+#[derive(Debug)]
+pub(in crate::script) struct Mention {
+    pub(in crate::script) noun: Noun,
+    pub(in crate::script) name: String,
+    pub(in crate::script) position: Position,
+}
+
+impl Mention {
+    /// Whether this is a read of the global `name`, which the file never sets.
+    pub(super) fn is_global(&self, name: &str) -> bool {
+        matches!(self.noun, Noun::Global(_)) && self.name == name
+    }
+}
+
+/// What a name is meant to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Noun {
+    /// A global that the file reads and never sets.
+    Global(Access),
+    AssignedGlobal,
+    ActorField,
+    BattleField,
+    HitField,
+    /// A field of an actor or the battle that is assigned to.
+    WrittenField,
+    /// A member of an actor or the battle that is called with a dot, and not given its owner.
+    DotCall,
+    /// A key of an action table.
+    ActionKey,
+    /// The first key of a table that is returned by a hook whose result is dropped.
+    DroppedKey,
+    /// A key of the table that `actor:set` is given.
+    SetKey,
+    Status,
+    Element,
+    Side,
+    HitKind,
+    Phase,
+    Monster,
+    Spell,
+    Item,
+    Move,
+    TargetRule,
+    /// A key of a dialog line.
+    Line,
+    Module,
+    Param,
+}
+
+/// What is done with a global that is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum Access {
+    /// The code allows for nil, as in `if jit then`, `type(jit)` and `local jit = jit`.
+    Tested,
+    Read,
+    /// As in `os.clock`.
+    Indexed,
+    /// As in `load(text)` and `os.clock()`.
+    Called,
+}
+
+pub(super) fn collect(file: &[Statement]) -> Vec<Mention> {
+    let mut finder = Finder::default();
+    finder.walk_block([], file);
+    // A named function is written before the block that makes it a hook, so only a second walk knows its parameters.
+    if !finder.hooks_by_function.is_empty() {
+        finder = Finder { hooks_by_function: finder.hooks_by_function, ..Finder::default() };
+        finder.walk_block([], file);
+    }
+
+    let mut mentions = finder.mentions;
+    let assignments = mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal);
+    let own_globals: HashSet<String> = assignments.map(|mention| mention.name.clone()).collect();
+    mentions.retain(|mention| {
+        let reads_own_global = matches!(mention.noun, Noun::Global(_)) && own_globals.contains(&mention.name);
+        !reads_own_global
+    });
+    mentions
+}
+
+/// The state of one walk over a file. `walk.rs` visits the tree, and `notes.rs` says what each construct mentions.
+#[derive(Default)]
+struct Finder<'a> {
+    mentions: Vec<Mention>,
+    scopes: Scopes<'a>,
+    /// The hook that each named function is declared as. `None` for a function that serves as several hooks.
+    hooks_by_function: HashMap<&'a str, Option<&'a str>>,
+    context: Context<'a>,
+}
+
+/// Where the walk stands.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    is_in_function: bool,
+    /// The key that the innermost open function is declared under, such as `on_turn`.
+    hook: Option<&'a str>,
+    /// Whether the innermost open call is a declaration, with no function opened since.
+    is_in_declaration: bool,
+}
