@@ -16,7 +16,8 @@ stds.luau = {
 }
 stds.bosswright = {
   read_globals = {
-    "at_load", "creature", "fight", "hooks", "monster", "move", "param", "policy", "ruleset", "scene", "status",
+    "at_load", "creature", "fight", "hooks", "monster", "move", "param", "policy", "renamed", "ruleset", "scene",
+    "status",
   },
   globals = { "storage" },
 }

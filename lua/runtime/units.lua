@@ -131,6 +131,11 @@ function globals.hooks(block)
   declare("hooks", nil, block)
 end
 
+-- The compiler binds this to `renamed` in each file that calls that global and has no variable of the name.
+function globals.__renamed(block)
+  declare("renamed", nil, block)
+end
+
 ---@param subject any
 ---@param key any
 ---@param message string

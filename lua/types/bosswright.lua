@@ -124,6 +124,18 @@ function status(name) end
 ---@return fun(block: PolicyBlock)
 function policy(name) end
 
+---Each table maps an old key to its new key.
+---@class RenamedBlock
+---@field heroes? table<string, string>
+---@field items? table<string, string>
+---@field gear? table<string, string>
+---@field skills? table<string, string> Skills, arts and spells.
+---@field bosses? table<string, string>
+
+---Declares the keys that a patch has changed, so that older saves follow.
+---@param block RenamedBlock
+function renamed(block) end
+
 ---A number that `--set params.NAME=...` and `tune` can vary.
 ---@param name string
 ---@param default number

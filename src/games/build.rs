@@ -53,7 +53,7 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     let (legaia, scripts) = CompiledLegaia::new(catalog, &packs, &sets.of_fighters, &mut found);
 
     let main_position = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
-    let script_files = ScriptFiles::new(legaia.content.clone(), scripts, main_position, sets.param_values());
+    let script_files = ScriptFiles::new(legaia.scripting(), scripts, main_position, sets.param_values());
     let (program, script_diagnostics) = Program::load(script_files, &sets.of_fighters);
     found.extend(script_diagnostics);
     // A script that failed may not have declared the creature or the param that a `--set` names.

@@ -14,9 +14,10 @@ mod syntax;
 pub(crate) use api::environment::VMS_MADE;
 pub(crate) use api::party::{Hero, LuaParty};
 pub(crate) use api::profile::Cost;
+pub(crate) use declarations::built_in::{BuiltInGame, MonsterIdentity, MoveReview, MoveWarning};
 pub(crate) use declarations::files::{ScriptFiles, lua_files};
 pub(crate) use declarations::program::{
-    CallbackId, LuaFight, LuaScene, PartyRules, Program, Renames, figure_name, find_figure, unit_of,
+    CallbackId, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, figure_name, find_figure, unit_of,
 };
 pub(crate) use driver::console::{Console, Driver, Evaluated, SetupFile};
 pub(crate) use hooks::driving::Member;

@@ -19,7 +19,7 @@ pub(crate) struct CompiledLegaia {
     pub(crate) content: Arc<Content>,
     /// Each `--set monsters.KEY...` that no monster took, with the reason.
     pub(crate) refused_sets: Vec<(Override, String)>,
-    lineups: Vec<Lineup>,
+    pub(super) lineups: Vec<Lineup>,
     encounters: BTreeMap<String, EncounterTable>,
     lessons: Vec<Lesson>,
     scalings: Vec<Scaling>,

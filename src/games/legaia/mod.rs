@@ -15,6 +15,7 @@ mod party;
 mod resume;
 pub(crate) mod rules;
 mod scenes;
+mod scripting;
 mod show;
 
 use std::collections::BTreeMap;

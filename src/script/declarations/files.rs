@@ -1,13 +1,13 @@
 //! Every Lua file that the loaded packs may run, compiled when first needed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use include_dir::{Dir, include_dir};
 
-use super::signatures::DECLARERS;
+use super::built_in::BuiltInGame;
+use super::signatures::{DECLARERS, SIGNATURES};
 use crate::battle::{Fault, Site};
-use crate::games::legaia::rules::Content;
 use crate::pack::{Chunk, Diagnostic, PackScripts, Place, Source};
 use crate::script::syntax::{self, Code, Options, Position, SourceError, TableSite};
 
@@ -56,7 +56,7 @@ pub(in crate::script) struct Unit {
 }
 
 pub(crate) struct ScriptFiles {
-    pub(in crate::script) content: Arc<Content>,
+    pub(in crate::script) built_in: Box<dyn BuiltInGame>,
     /// In load order.
     pub(in crate::script) packs: Vec<PackScripts>,
     /// The pack that the user named.
@@ -69,7 +69,7 @@ pub(crate) struct ScriptFiles {
 
 impl ScriptFiles {
     pub(crate) fn new(
-        content: Arc<Content>,
+        built_in: Box<dyn BuiltInGame>,
         mut packs: Vec<PackScripts>,
         main_pack: Option<usize>,
         params: BTreeMap<String, f64>,
@@ -86,7 +86,12 @@ impl ScriptFiles {
             units[first..].sort_by_key(|unit| unit.role);
         }
         let by_name = units.iter().enumerate().map(|(number, unit)| (unit.name.clone(), number)).collect();
-        ScriptFiles { content, packs, main_pack, params, units, by_name }
+        ScriptFiles { built_in, packs, main_pack, params, units, by_name }
+    }
+
+    /// Each script and module that a pack's author wrote, with its number.
+    pub(in crate::script) fn handwritten_units(&self) -> impl Iterator<Item = (usize, &Unit)> {
+        self.units.iter().enumerate().filter(|(_, unit)| unit.is_handwritten())
     }
 
     pub(in crate::script) fn unit_named(&self, name: &str) -> Option<usize> {
@@ -106,7 +111,7 @@ impl ScriptFiles {
         let omits_data = file.role != Role::Test;
         let deferred: &[&str] = if omits_data { &DECLARERS } else { &["test"] };
         let (first_site, inlines_locals) = (unit as u64 * SITES_PER_UNIT, file.role == Role::Standard);
-        let options = Options { first_site, deferred, omits_data, inlines_locals };
+        let options = Options { signatures: SIGNATURES, first_site, deferred, omits_data, inlines_locals };
         file.code.get_or_init(|| syntax::compile(&file.chunk.text, options))
     }
 
@@ -221,6 +226,12 @@ impl Unit {
         Unit { pack, role, name, chunk, code: OnceLock::new(), source: OnceLock::new() }
     }
 
+    /// Whether this is a script or a module that a pack's author wrote.
+    pub(in crate::script) fn is_handwritten(&self) -> bool {
+        matches!(self.role, Role::Script | Role::Module)
+    }
+
+    /// The TOML that a line was compiled from. `None` for a file that was written in Lua.
     fn origin(&self, line: usize) -> Option<&crate::pack::Origin> {
         self.chunk.origins.get(line.saturating_sub(1)).or(self.chunk.origins.first())
     }

@@ -1,5 +1,6 @@
 //! The packs' Lua files, and what they declare. Nothing here runs Lua.
 
+pub(super) mod built_in;
 pub(super) mod declare;
 pub(super) mod edits;
 pub(super) mod files;

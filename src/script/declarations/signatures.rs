@@ -1,10 +1,12 @@
 //! The callbacks that a script may declare: their names, where each is allowed and what it is given.
 
 use crate::battle::Hook;
-use crate::script::syntax::Shape;
+use crate::script::syntax::{Shape, Signatures};
 
 pub(in crate::script) const DECLARERS: [&str; 9] =
     ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight", "scene"];
+
+pub(super) const SIGNATURES: Signatures = Signatures { declarers: &DECLARERS, parameters_of: parameters };
 
 /// Something that listeners are told of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,8 +105,19 @@ pub(in crate::script) fn is_callback(key: &str) -> bool {
     key.starts_with("on_") || key.starts_with("before_") || ["timeline", "run", "can_use"].contains(&key)
 }
 
-/// The members that came after the first release. A ruleset may have a stat of such a name, which then hides it.
-pub(in crate::script) const LATER_ACTOR_MEMBERS: [&str; 12] = [
+/// Every field and method of an actor, beside the stats of its game. A test keeps these in step with the bindings.
+pub(in crate::script) fn actor_members<'a>() -> impl Iterator<Item = &'a str> {
+    ESSENTIAL_ACTOR_MEMBERS.into_iter().chain(HIDEABLE_ACTOR_MEMBERS)
+}
+
+/// Whether a ruleset may give a stat this name. A stat hides the actor member of its name, so the rule is that a stat
+/// may have any name but that of an essential member.
+pub(super) fn may_name_a_stat(name: &str) -> bool {
+    !ESSENTIAL_ACTOR_MEMBERS.contains(&name)
+}
+
+/// The members that a stat may hide. Add each new member here, so that no ruleset's stat becomes an error.
+const HIDEABLE_ACTOR_MEMBERS: [&str; 12] = [
     "auto",
     "data",
     "fights_for",
@@ -119,8 +132,8 @@ pub(in crate::script) const LATER_ACTOR_MEMBERS: [&str; 12] = [
     "strike",
 ];
 
-/// What an actor has under every ruleset. A test keeps this list and the next in step with the bindings.
-pub(in crate::script) const BUILT_IN_ACTOR_MEMBERS: [&str; 37] = [
+/// The members that mean one thing under every ruleset.
+const ESSENTIAL_ACTOR_MEMBERS: [&str; 37] = [
     "act",
     "add_status",
     "add_turn",

@@ -38,7 +38,7 @@ fn reached(name: &str, access: Access) -> Reached {
 }
 
 /// Why `name` cannot be read, with the nearest of the `visible` names.
-pub(in crate::script) fn complaint(name: &str, visible: &[&String]) -> String {
+pub(in crate::script) fn complaint(name: &str, visible: &[&str]) -> String {
     match text::nearest(name, visible) {
         _ if is_withheld(name) => format!("`{name}` is not available: scripts run in a sandbox"),
         Some(nearest) => format!("the global `{name}` is read but never set; did you mean `{nearest}`?"),

@@ -133,7 +133,7 @@ fn read_declaration(
     let export = |value: LuaValue| Exporter::new(Strictness::Declaration, meter, &|_| None).export(&value, &kind);
     let refusal = match (export(table.raw_get("name")?), export(table.raw_get("block")?)) {
         (Err(refusal), _) | (_, Err(refusal)) => refusal,
-        (_, Ok(Value::Null)) if kind == "hooks" => "write `hooks { ... }`".to_owned(),
+        (_, Ok(Value::Null)) if kind == "hooks" || kind == "renamed" => format!("write `{kind} {{ ... }}`"),
         (_, Ok(Value::Null)) => format!("write a name and then a block: `{kind} \"name\" {{ ... }}`"),
         (Ok(name), Ok(block)) => return Ok(Some(Declaration { unit, ordinal, kind, name, block, spot })),
     };

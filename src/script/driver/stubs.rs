@@ -6,8 +6,7 @@ use super::console::Console;
 use crate::engine::{ArenaOptions, Game, LuaDriver};
 use crate::script::declarations::files::lua_files;
 use crate::script::declarations::signatures::{
-    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS, STATUS_HOOKS,
-    Topic,
+    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, HIT_FIELDS, STATUS_HOOKS, Topic, actor_members,
 };
 
 type Names = BTreeSet<String>;
@@ -82,7 +81,7 @@ fn each_noun_has_the_members_of_its_stub() {
 fn check_knows_the_members_of_the_stubs() {
     let vocabulary = &*crate::games::legaia::rules::VOCABULARY;
     let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
-    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(BUILT_IN_ACTOR_MEMBERS).chain(LATER_ACTOR_MEMBERS)));
+    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(actor_members())));
     assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));
 }
 
@@ -107,7 +106,7 @@ fn every_global_and_library_function_beyond_lua_5_1_is_stubbed() {
         if library.is_empty() {
             // A prompt has `battle`, and each pack has these two of its own.
             real.remove("battle");
-            real.extend(names(["require", "storage"]));
+            real.extend(names(["renamed", "require", "storage"]));
         }
         assert_same(library, &stubbed(library), &(&real - &names(standard.split(' '))));
     }

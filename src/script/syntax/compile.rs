@@ -7,7 +7,7 @@ use mlua::chunk::Compiler;
 use super::parser::{self, Stop};
 use super::survey::Survey;
 use super::tree::Block;
-use super::{Access, Mention, Noun, Position, SourceError, TableSite, builtins, mentions};
+use super::{Access, Mention, Noun, Position, Signatures, SourceError, TableSite, builtins, mentions};
 
 /// Luau's optimiser takes over 100 bytes for each constant, so a large file that is dense with them goes without it.
 const MIN_DENSE_NODES: usize = 100_000;
@@ -37,6 +37,7 @@ pub(in crate::script) struct Code {
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::script) struct Options<'a> {
+    pub(in crate::script) signatures: Signatures,
     /// Tables are marked with `first_site`, `first_site + 1` and so on.
     pub(in crate::script) first_site: u64,
     /// The functions whose calls at the top level may be put off.
@@ -54,7 +55,7 @@ pub(in crate::script) fn compiler() -> Compiler {
 
 pub(in crate::script) fn compile(text: &str, options: Options) -> Result<Code, SourceError> {
     let (tree, mut survey) = parse(text, options)?;
-    let mut mentions = mentions::collect(&tree);
+    let mut mentions = mentions::collect(&tree, options.signatures);
     // A large file's tree must not be in memory together with Luau's.
     drop(tree);
 

@@ -36,5 +36,5 @@ mod tree;
 
 pub(super) use compile::{Code, Options, compile, compiler};
 pub(super) use error::{Position, SourceError};
-pub(super) use mentions::{Access, Mention, Noun, Shape};
+pub(super) use mentions::{Access, Mention, Noun, Shape, Signatures};
 pub(super) use survey::TableSite;

@@ -183,7 +183,7 @@ fn a_lua_game_owns_a_status_with_a_legaia_name_and_legaia_keeps_its_own() {
 
 #[test]
 fn a_legaia_name_may_be_declared_only_beside_a_ruleset() {
-    assert_load_fails(&Pack::scripted(OWN_SLEEP), &["`sleep` is a retail status"]);
+    assert_load_fails(&Pack::scripted(OWN_SLEEP), &["`sleep` is a built-in status"]);
     let add_on = Pack::scripted(OWN_SLEEP).append("pack.toml", "requires = ['realm']\n");
     add_on.run("check", &["--with", "realm"]).ok();
 }

@@ -10,6 +10,7 @@ mod loading;
 mod mutation;
 mod omission;
 mod plain_data;
+mod renamed;
 mod safety;
 mod shortcuts;
 mod slow_steps;

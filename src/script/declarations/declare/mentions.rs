@@ -1,106 +1,159 @@
-//! Checks the names that scripts use against what exists, in code that has not run too.
+//! Checks the names that scripts use against what exists, even in code that has not run.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::moves::RETAIL_ACTION_KEYS;
-use super::node::Report;
+use super::Report;
 use crate::battle::{HitKind, Side, TargetRule};
-use crate::pack::{Diagnostic, Severity};
+use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::declarations::files::Role;
 use crate::script::declarations::program::Program;
-use crate::script::declarations::signatures::{
-    BATTLE_MEMBERS, BUILT_IN_ACTOR_MEMBERS, HIT_FIELDS, LATER_ACTOR_MEMBERS,
-};
+use crate::script::declarations::signatures::{self, BATTLE_MEMBERS, HIT_FIELDS};
 use crate::script::declarations::{edits, unset};
-use crate::script::syntax::{Mention, Noun};
+use crate::script::syntax::{Code, Mention, Noun};
 use crate::text;
 
+/// The globals that each pack has of its own.
 const PACK_GLOBALS: [&str; 2] = ["require", "storage"];
+/// The keys that any game's action table may have.
 const SHARED_ACTION_KEYS: [&str; 3] = ["target", "charge", "charge_line"];
 
 /// The unit and the first line of each function that is declared as a callback.
 pub(in crate::script) type CallbackLines = HashSet<(usize, usize)>;
 
-/// Reports each misused name. Without `names_known`, only what does not depend on declarations is judged.
+/// Reports each misused name in the packs' own files, and adds each `param` that they name to `program`.
+///
+/// `globals` are the sandbox's. Unless `are_names_known`, some declaration failed, and only globals can be judged.
 pub(in crate::script) fn check(
     program: &mut Program,
     report: &Report,
     mut globals: Vec<String>,
     callbacks: &CallbackLines,
-    names_known: bool,
+    are_names_known: bool,
 ) {
     globals.extend(PACK_GLOBALS.map(str::to_owned));
     globals.sort();
-    let library = report.library;
-    for (number, unit) in
-        library.units.iter().enumerate().filter(|(_, unit)| matches!(unit.role, Role::Script | Role::Module))
-    {
-        let Ok(code) = library.code(number) else { continue };
-        let assigned =
-            code.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal).map(|mention| &mention.name);
-        let visible: Vec<&String> = globals.iter().chain(assigned).filter(|name| !name.starts_with("__")).collect();
-        let hooks = Vec::from_iter(code.function_lines.iter().filter(|it| callbacks.contains(&(number, *it.start()))));
-        let mut warned = HashSet::new();
-        for mention in &code.mentions {
-            let name = &mention.name;
-            let verdict = match mention.noun {
-                Noun::AssignedGlobal if name == "storage" => Err("`storage` cannot be replaced; set its fields".into()),
-                Noun::Global(_) if globals.binary_search(name).is_err() => Err(unset::complaint(name, &visible)),
-                Noun::Param => {
-                    program.params.entry(name.clone()).or_default();
-                    Ok(())
-                }
-                _ if names_known => judge(program, unit.pack, mention),
-                _ => Ok(()),
-            };
-            if verdict.is_ok() && mention.noun == Noun::TargetRule && program.has_ruleset[unit.pack] {
-                let lacks_stat = program.rulesets.iter().all(|rules| rules.attack_stat.is_none());
-                if lacks_stat && mention.name == TargetRule::HighestAttack.name() {
-                    report.add(no_attack_stat(library.error(number, mention.position, "")));
-                }
-            }
-            let Err(message) = verdict else { continue };
-            let error = library.error(number, mention.position, &message);
-            let may_be_unreached = unit.role == Role::Module
-                && matches!(mention.noun, Noun::Global(_) | Noun::Module)
-                && !hooks.iter().any(|lines| lines.contains(&mention.position.line));
-            if !may_be_unreached {
-                report.add(error);
-            } else if warned.insert(name) {
-                report.add(Diagnostic { severity: Severity::Warning, ..error.help(unset::consequence(name)) });
-            }
+    for (unit, _) in report.library.handwritten_units() {
+        let Ok(code) = report.library.code(unit) else { continue };
+        for mention in code.mentions.iter().filter(|mention| mention.noun == Noun::Param) {
+            program.params.entry(mention.name.clone()).or_default();
         }
+        let is_callback = |lines: &&RangeInclusive<usize>| callbacks.contains(&(unit, *lines.start()));
+        let file = FileCheck {
+            program,
+            report,
+            unit,
+            globals: &globals,
+            suggestions: suggestible_globals(&globals, code),
+            callback_lines: code.function_lines.iter().filter(is_callback).collect(),
+            are_names_known,
+        };
+        file.check_all(&code.mentions);
     }
 }
 
-/// The warning for a use of `highest_attack`, at the place of `used`.
-pub(super) fn no_attack_stat(used: Diagnostic) -> Diagnostic {
+/// The globals that a misspelling in this file may have meant: the sandbox's, and the file's own.
+fn suggestible_globals<'a>(globals: &'a [String], code: &'a Code) -> Vec<&'a str> {
+    let assignments = code.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal);
+    let all = globals.iter().chain(assignments.map(|mention| &mention.name));
+    let mut names: Vec<&str> = all.map(String::as_str).filter(|name| !name.starts_with("__")).collect();
+    names.push("renamed");
+    names
+}
+
+/// The check of one file.
+struct FileCheck<'a> {
+    program: &'a Program,
+    report: &'a Report<'a>,
+    unit: usize,
+    /// Sorted.
+    globals: &'a [String],
+    suggestions: Vec<&'a str>,
+    /// The lines of each of the file's functions that is declared as a callback.
+    callback_lines: Vec<&'a RangeInclusive<usize>>,
+    are_names_known: bool,
+}
+
+impl FileCheck<'_> {
+    fn pack(&self) -> usize {
+        self.report.library.units[self.unit].pack
+    }
+
+    fn check_all(&self, mentions: &[Mention]) {
+        let files = self.report.library;
+        let mut warned_names = HashSet::new();
+        for mention in mentions {
+            if self.is_highest_attack_without_stat(mention) {
+                self.report.add(no_attack_stat(files.place(self.unit, mention.position)));
+            }
+            let Err(message) = self.judge(mention) else { continue };
+            let error = files.error(self.unit, mention.position, &message);
+            if !self.may_never_run(mention) {
+                self.report.add(error);
+            } else if warned_names.insert(&mention.name) {
+                let error = error.help(unset::consequence(&mention.name));
+                self.report.add(Diagnostic { severity: Severity::Warning, ..error });
+            }
+        }
+    }
+
+    fn judge(&self, mention: &Mention) -> Result<(), String> {
+        let name = &mention.name;
+        match mention.noun {
+            Noun::AssignedGlobal if name == "storage" => Err("`storage` cannot be replaced; set its fields".into()),
+            Noun::Global(_) if self.globals.binary_search(name).is_err() => {
+                Err(unset::complaint(name, &self.suggestions))
+            }
+            _ if self.are_names_known => check_name(self.program, self.pack(), mention),
+            _ => Ok(()),
+        }
+    }
+
+    /// A library may name a missing global or module in code that is never reached. A callback is always reached.
+    fn may_never_run(&self, mention: &Mention) -> bool {
+        let is_in_module = self.report.library.units[self.unit].role == Role::Module;
+        let is_in_callback = || self.callback_lines.iter().any(|lines| lines.contains(&mention.position.line));
+        is_in_module && matches!(mention.noun, Noun::Global(_) | Noun::Module) && !is_in_callback()
+    }
+
+    fn is_highest_attack_without_stat(&self, mention: &Mention) -> bool {
+        mention.noun == Noun::TargetRule
+            && mention.name == TargetRule::HighestAttack.name()
+            && self.program.has_ruleset[self.pack()]
+            && self.program.rulesets.iter().all(|definition| definition.attack_stat.is_none())
+    }
+}
+
+/// The warning for a use of `highest_attack` at `place`.
+pub(super) fn no_attack_stat(place: Option<Place>) -> Diagnostic {
     let warning = Diagnostic::warning("`highest_attack` picks the first seat, as the ruleset has no stat for it");
     let help = "name one in the ruleset: `target_rules = { highest_attack = \"STAT\" }`";
-    Diagnostic { place: used.place, ..warning.help(help) }
+    Diagnostic { place: place.map(Box::new), ..warning.help(help) }
 }
 
-fn among<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<(), String> {
-    if known.clone().any(|known| known == name) { Ok(()) } else { Err(text::unknown(noun, name, known)) }
+fn check_among<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    let known: Vec<&str> = known.into_iter().collect();
+    if known.contains(&name) { Ok(()) } else { Err(text::unknown(noun, name, known)) }
 }
 
-fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String> {
-    let (library, name) = (&program.library, mention.name.as_str());
-    let from = library.pack_id(Some(pack));
-    let vocabularies =
-        || (0..program.rulesets.len()).map(Some).chain([None]).map(|ruleset| program.vocabulary(ruleset));
+/// Checks a mention in a file of `pack` against the API and the declarations.
+fn check_name(program: &Program, pack: usize, mention: &Mention) -> Result<(), String> {
+    let files = &program.library;
+    let name = mention.name.as_str();
+    let pack_id = files.pack_id(Some(pack));
     match mention.noun {
         Noun::ActorField => {
-            let stats = vocabularies().flat_map(|vocabulary| &vocabulary.stats).map(|stat| stat.name.as_str());
-            among("actor field", name, BUILT_IN_ACTOR_MEMBERS.into_iter().chain(LATER_ACTOR_MEMBERS).chain(stats))
+            let stats = program.vocabularies().flat_map(|vocabulary| &vocabulary.stats);
+            let stat_names = stats.map(|stat| stat.name.as_str());
+            check_among("actor field", name, signatures::actor_members().chain(stat_names))
         }
         Noun::BattleField if HIT_FIELDS.contains(&name) => {
             Err(format!("the battle has no `{name}`; a hit comes third, as in `function(self, battle, hit)`"))
         }
-        Noun::BattleField => among("battle field", name, BATTLE_MEMBERS.into_iter()),
-        Noun::HitField => among("hit field", name, HIT_FIELDS.into_iter()),
+        Noun::BattleField => check_among("battle field", name, BATTLE_MEMBERS),
+        Noun::HitField => check_among("hit field", name, HIT_FIELDS),
         Noun::WrittenField => {
             Err(format!("`{name}` is read-only; use `actor:set {{ {name} = ... }}`, or keep it in `state`"))
         }
@@ -109,28 +162,31 @@ fn judge(program: &Program, pack: usize, mention: &Mention) -> Result<(), String
             or return it from `on_turn`"
             .to_owned()),
         Noun::Element => {
-            let elements = vocabularies().flat_map(|vocabulary| &vocabulary.elements);
-            among("element", name, elements.map(String::as_str))
+            let elements = program.vocabularies().flat_map(|vocabulary| &vocabulary.elements);
+            check_among("element", name, elements.map(String::as_str))
         }
-        Noun::Side => among("side", name, Side::BOTH.map(Side::name).into_iter()),
-        Noun::HitKind => among("kind of hit", name, HitKind::ALL.map(HitKind::name).into_iter()),
+        Noun::Side => check_among("side", name, Side::BOTH.map(Side::name)),
+        Noun::HitKind => check_among("kind of hit", name, HitKind::ALL.map(HitKind::name)),
         Noun::Phase => {
             let phases = program.bosses.values().flat_map(|boss| &boss.phases);
-            among("phase", name, phases.filter_map(|(name, _)| name.as_deref()))
+            check_among("phase", name, phases.filter_map(|(name, _)| name.as_deref()))
         }
-        Noun::SetKey => among("stat", name, vocabularies().flat_map(edits::keys).collect::<Vec<_>>().into_iter()),
+        Noun::SetKey => check_among("stat", name, program.vocabularies().flat_map(edits::keys)),
         Noun::Status => program.statuses.find(name, program.status_scope(pack)).map(drop),
         Noun::Monster => program.find_monster(&Value::from(name), Some(pack)).map(drop),
-        Noun::Move => among("move", name, program.move_names()),
+        Noun::Move => check_among("move", name, program.move_names()),
         Noun::TargetRule => TargetRule::named(name).map(drop),
-        Noun::Line => library.line(Some(pack), name).map(drop),
+        Noun::Line => files.line(Some(pack), name).map(drop),
         Noun::Module if unset::LIBRARIES.contains(&name) => Ok(()),
-        Noun::Module => library.module(pack, name).map(drop),
-        // Another ruleset has actions, spells and items of its own.
-        _ if !program.rulesets.is_empty() => Ok(()),
-        Noun::ActionKey => among("key", name, RETAIL_ACTION_KEYS.into_iter().chain(SHARED_ACTION_KEYS)),
-        Noun::Spell => library.content.spells.find(name, from).map(drop),
-        Noun::Item => library.content.items.find(name, from).map(drop),
+        Noun::Module => files.module(pack, name).map(drop),
+        // The code may run under a Lua ruleset, which has actions, spells and items of its own.
+        Noun::ActionKey | Noun::Spell | Noun::Item if !program.rulesets.is_empty() => Ok(()),
+        Noun::ActionKey => {
+            let game_keys = files.built_in.action_keys().iter().copied();
+            check_among("key", name, game_keys.chain(SHARED_ACTION_KEYS))
+        }
+        Noun::Spell => files.built_in.check_spell(name, pack_id),
+        Noun::Item => files.built_in.check_item(name, pack_id),
         Noun::Global(_) | Noun::AssignedGlobal | Noun::Param => Ok(()),
     }
 }

@@ -1,34 +1,52 @@
 //! Checks what the scripts declare, and adds it to a [`Program`].
+//!
+//! ```lua
+//! status "venom" { rounds = 3, on_round = function(self) self:damage(5) end }
+//! ```
+//!
+//! The load runs this line, and hands it over as a [`Declaration`] of the kind `status`. `order.rs` decides when each
+//! declaration is read. `status.rs` then reads this one through a `Node`, which reports a bad `rounds` at its own line.
+//! The function becomes a numbered callback, by which a fight finds the function again.
 
 mod action_list;
-mod blocks;
 mod boss;
-mod game;
+mod callbacks;
+mod creature;
+mod cues;
+mod fight;
 mod mentions;
 mod moves;
 mod node;
+mod order;
 mod party;
+mod phase;
+mod renames;
+mod report;
+mod ruleset;
 mod scene;
+mod small_blocks;
+mod status;
 
 use serde_json::Value;
 
 pub(in crate::script) use self::mentions::{CallbackLines, check as check_mentions};
 use self::node::Node;
-pub(in crate::script) use self::node::{Report, UnitPosition};
+pub(in crate::script) use self::report::{Report, UnitPosition};
 use super::files::Role;
-use super::program::{Audience, Callback, CallbackId, Effect, Listener, Program};
-use super::signatures::Topic;
-use crate::battle::{HitCause, Hook, HookSet, Template};
+use super::program::Program;
 use crate::pack::{Diagnostic, Override, PackFiles};
+use crate::script::syntax::{self, Options};
 
 /// One call of `monster`, `hooks` or the like.
 pub(in crate::script) struct Declaration {
+    /// The unit that was loading when the call was made.
     pub(in crate::script) unit: usize,
-    /// Its place among the unit's declarations, from 1.
+    /// The declaration's number within `unit`, from 1.
     pub(in crate::script) ordinal: usize,
     pub(in crate::script) kind: String,
     pub(in crate::script) name: Value,
     pub(in crate::script) block: Value,
+    /// Where the call is written, which may be in a module that `unit` calls.
     pub(in crate::script) spot: UnitPosition,
 }
 
@@ -39,90 +57,19 @@ struct Block<'a> {
     body: Node<'a>,
 }
 
-/// Whose a callback is.
-#[derive(Clone, Copy, Default)]
-struct Owner<'a> {
-    name: &'a str,
-    template: Option<Template>,
-    ruleset: Option<usize>,
-}
-
-impl Program {
-    /// The syntax errors in a pack's scripts, for when its TOML is too broken to go further.
-    pub(crate) fn syntax_errors(files: &PackFiles) -> Vec<Diagnostic> {
-        let errors = files.lua("scripts").filter_map(|(path, text)| {
-            let error = crate::script::syntax::compile(text, Default::default()).err()?;
-            Some(error.in_file(&files.path_of(path), text))
-        });
-        errors.collect()
-    }
-
-    fn add_callback(&mut self, node: &Node, name: String, owner: Owner) -> CallbackId {
-        let (unit, path, site) = (node.unit, node.path.clone(), node.site());
-        self.callbacks.push(Callback { unit, path, site, name, owner: owner.template, cause: HitCause::Action });
-        CallbackId(self.callbacks.len() as u32)
-    }
-
-    /// Registers the function that `node` must be.
-    fn read_callback(&mut self, node: &Node, owner: Owner) -> Option<CallbackId> {
-        if !node.is_function() {
-            return node.expected("a function");
-        }
-        Some(self.add_callback(node, format!("{} of {}", node.key(), owner.name), owner))
-    }
-
-    /// The listeners that `block` declares among `hooks`.
-    fn read_listeners(
-        &mut self,
-        block: &Node,
-        hooks: &[(&str, Topic)],
-        audience: Audience,
-        owner: Owner,
-    ) -> Vec<Listener> {
-        let declared = hooks.iter().filter_map(|(name, topic)| Some((block.get(name)?, *topic)));
-        let cause = if let Audience::Holders(status) = audience { HitCause::Status(status) } else { HitCause::Hook };
-        let listeners = declared.filter_map(|(node, topic)| {
-            let callback = self.read_callback(&node, owner)?;
-            self.callbacks.get_mut(callback.index())?.cause = cause;
-            Some(Listener { topic, callback, audience })
-        });
-        listeners.collect()
-    }
-
-    fn add_effect(&mut self, node: &Node, effect: Effect) -> usize {
-        self.effects.push((effect, node.site()));
-        self.effects.len() - 1
-    }
-}
-
-fn interest_of(listeners: &[Listener]) -> HookSet {
-    listeners.iter().fold(HookSet::NONE, |interest, listener| match listener.topic {
-        Topic::Actor(hook) => interest.with(hook),
-        _ => interest,
-    })
-}
-
-fn with_hook(interest: HookSet, hook: Hook, wanted: bool) -> HookSet {
-    if wanted { interest.with(hook) } else { interest }
-}
-
-fn hook_names<'a>(hooks: &'a [(&'a str, Topic)]) -> impl Iterator<Item = &'a str> {
-    hooks.iter().map(|(name, _)| *name)
-}
-
-/// Adds `declarations` to `program`, and reports their faults. Gives whether every declared name is known.
+/// Adds `declarations` to `program`, and reports their faults. Returns whether every declared name could be read.
 pub(in crate::script) fn read_declarations(
     program: &mut Program,
     declarations: &[Declaration],
     report: &Report,
     overrides: &[Override],
 ) -> bool {
-    let blocks: Vec<Block> = declarations.iter().map(|declaration| declaration.block(report)).collect();
-    blocks::read_all(program, &blocks, overrides)
+    let blocks: Vec<Block> = declarations.iter().map(|declaration| declaration.to_block(report)).collect();
+    order::read_all(program, &blocks, overrides)
 }
 
 impl Declaration {
-    fn block<'a>(&'a self, report: &'a Report<'a>) -> Block<'a> {
+    fn to_block<'a>(&'a self, report: &'a Report<'a>) -> Block<'a> {
         let is_copied = report.library.units[self.spot.unit].role == Role::Standard;
         let node = |key: &str, value| Node {
             report,
@@ -132,11 +79,24 @@ impl Declaration {
             spot: self.spot,
             is_copied,
         };
-        let body = node("block", &self.block);
-        Block {
-            kind: &self.kind,
-            name: node("name", &self.name),
-            body: if is_copied { body.at_its_table() } else { body },
+        let mut body = node("block", &self.block);
+        if is_copied {
+            // A fault belongs at the author's table, not at the module's call.
+            body = body.at_its_table();
         }
+        Block { kind: &self.kind, name: node("name", &self.name), body }
+    }
+}
+
+impl Program {
+    /// The syntax errors in a pack's scripts, for when the pack's TOML is too broken for a load.
+    pub(crate) fn syntax_errors(files: &PackFiles) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for (path, text) in files.lua("scripts") {
+            if let Err(error) = syntax::compile(text, Options::default()) {
+                errors.push(error.in_file(&files.path_of(path), text));
+            }
+        }
+        errors
     }
 }

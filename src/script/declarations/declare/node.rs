@@ -1,141 +1,155 @@
 //! A value inside a declaration, which knows where it was written and reports its own faults.
+//!
+//! A method that returns `None` for a bad value has already reported the fault, so the caller only has to carry on.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+use super::report::{Report, UnitPosition};
 use crate::battle::Site;
 use crate::pack::boss_rules::Violation;
 use crate::pack::{Diagnostic, Place, Severity};
-use crate::script::declarations::files::{Role, ScriptFiles};
+use crate::script::declarations::files::Role;
+use crate::script::declarations::signatures;
 use crate::script::sandbox::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
 use crate::script::sandbox::limits;
-use crate::script::syntax::{Position, TableSite};
+use crate::script::syntax::TableSite;
 use crate::text;
-
-/// A position in a unit.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::script) struct UnitPosition {
-    pub(in crate::script) unit: usize,
-    pub(in crate::script) position: Position,
-}
-
-pub(in crate::script) struct Report<'a> {
-    pub(in crate::script) library: &'a ScriptFiles,
-    pub(in crate::script) found: RefCell<Vec<Diagnostic>>,
-}
-
-impl Report<'_> {
-    pub(in crate::script) fn error(&self, spot: UnitPosition, message: &str) -> Diagnostic {
-        self.library.error(spot.unit, spot.position, message)
-    }
-
-    pub(in crate::script) fn add(&self, diagnostic: Diagnostic) {
-        self.found.borrow_mut().push(diagnostic);
-    }
-
-    pub(super) fn place(&self, spot: UnitPosition) -> Option<Place> {
-        self.library.place(spot.unit, spot.position)
-    }
-
-    /// Reports something written twice, with both positions.
-    pub(super) fn duplicate(&self, first: UnitPosition, second: UnitPosition, what: &str) {
-        let mut error = self.error(second, &format!("{what} is set twice")).help("keep one of the two");
-        error.also.extend(self.place(first).map(|place| (place, "it is first set here".to_owned())));
-        self.add(error);
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Node<'a> {
     pub(super) report: &'a Report<'a>,
     pub(super) value: &'a Value,
-    /// The unit that made the declaration, which may have taken the table from another.
+    /// The unit that made the declaration. The table itself may be written in another unit.
     pub(super) unit: usize,
-    /// The keys that lead here among that unit's declarations.
+    /// The keys that lead to the value among the declarations of `unit`.
     pub(super) path: Vec<Value>,
+    /// Where the value is written.
     pub(super) spot: UnitPosition,
-    /// One of our modules declared it, from a copy of the author's table less the keys that the module reads itself.
+    /// A `bosswright/` module made the declaration, from a copy of the author's table that lacks the module's own keys.
     pub(super) is_copied: bool,
 }
 
+/// Where the value stands.
 impl<'a> Node<'a> {
+    /// The pack that made the declaration.
     pub(super) fn pack(&self) -> usize {
         self.report.library.units[self.unit].pack
+    }
+
+    /// Whether the declaration was compiled from TOML.
+    pub(super) fn is_generated(&self) -> bool {
+        self.report.library.units[self.unit].role == Role::Generated
     }
 
     pub(super) fn site(&self) -> Site {
         Site { file: self.report.library.units[self.spot.unit].name.clone(), line: self.spot.position.line }
     }
 
-    /// Where it stands, if that is in TOML and not in Lua.
+    /// Where the value is written, if that is in a data file and not in Lua.
     pub(super) fn place_in_data(&self) -> Option<Place> {
-        (self.report.library.units[self.spot.unit].role == Role::Generated).then(|| self.report.place(self.spot))?
+        match self.report.library.units[self.spot.unit].role {
+            Role::Generated => self.report.place(self.spot),
+            _ => None,
+        }
     }
 
-    /// The last key on its path.
+    /// The key that the value is under. For an item of a list, the key of the list.
     pub(super) fn key(&self) -> &str {
         self.path.iter().rev().find_map(Value::as_str).unwrap_or_default()
     }
 
-    /// Reports `message` here, and gives nothing.
-    pub(super) fn refuse<T>(&self, message: &str) -> Option<T> {
-        self.report.add(self.report.error(self.spot, message));
-        None
+    /// This node, placed at the opening brace of its table.
+    pub(super) fn at_its_table(self) -> Node<'a> {
+        Node { spot: self.table_spot(self.value), ..self }
     }
 
-    /// Reports `message` where this table's `key` was written, or else where the table was.
-    pub(super) fn refuse_key(&self, key: &Value, message: &str) {
-        self.report.add(self.report.error(self.key_spot(key.as_str().unwrap_or_default()), message));
+    /// The unit and the constructor that made the table `value`, going by the table's mark.
+    fn table_site(&self, value: &Value) -> Option<(usize, &'a TableSite)> {
+        let mark = value.get(SITE_KEY)?.as_u64()?;
+        self.report.library.table_site(mark)
     }
 
-    /// Reports a broken boss rule here, unless this was compiled from TOML, whose own check has reported it.
-    pub(super) fn violates(&self, severity: Severity, broken: Violation) {
-        if self.report.library.units[self.unit].role != Role::Generated {
-            let error = self.report.error(self.spot, &format!("`{}` {}", self.key(), broken.complaint));
-            self.report.add(Diagnostic { severity, ..error.help(broken.help) });
+    /// Where the table `value` is written, or else where this node is.
+    fn table_spot(&self, value: &Value) -> UnitPosition {
+        match self.table_site(value) {
+            Some((unit, site)) => UnitPosition { unit, position: site.position },
+            None => self.spot,
         }
     }
 
-    pub(super) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {
-        result.map_or_else(|message| self.refuse(&message), Some)
+    /// Where this table's `key` is written, or else where the table is. Of a key that is written twice, the last counts.
+    fn key_spot(&self, key: &str) -> UnitPosition {
+        let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
+        let written = site.keys.iter().rfind(|(name, _)| name == key);
+        let position = written.map_or(site.position, |(_, position)| *position);
+        UnitPosition { unit, position }
+    }
+}
+
+/// Reporting faults.
+impl Node<'_> {
+    pub(super) fn error(&self, message: &str) {
+        self.report.add_error(self.spot, message);
     }
 
+    /// Reports an error here, and returns `None` for the caller to return.
+    pub(super) fn refuse<T>(&self, message: &str) -> Option<T> {
+        self.error(message);
+        None
+    }
+
+    /// Reports an error where this table's `key` is written.
+    pub(super) fn error_at_key(&self, key: &str, message: &str) {
+        self.report.add_error(self.key_spot(key), message);
+    }
+
+    pub(super) fn warn(&self, message: &str, help: &str) {
+        let error = self.report.error(self.spot, message).help(help);
+        self.report.add(Diagnostic { severity: Severity::Warning, ..error });
+    }
+
+    /// Reports a broken boss rule here. TOML has a check of its own, which has already reported the rule.
+    pub(super) fn violates(&self, severity: Severity, violation: Violation) {
+        if !self.is_generated() {
+            let error = self.report.error(self.spot, &format!("`{}` {}", self.key(), violation.complaint));
+            self.report.add(Diagnostic { severity, ..error.help(violation.help) });
+        }
+    }
+
+    /// The value of `result`. An error is reported here.
+    pub(super) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => self.refuse(&message),
+        }
+    }
+
+    /// Refuses the value for not being what is `wanted`, such as "a number".
     pub(super) fn expected<T>(&self, wanted: &str) -> Option<T> {
         self.refuse(&format!("`{}` must be {wanted}, not {}", self.key(), data::described(self.value)))
     }
+}
 
-    fn table_site(&self, value: &Value) -> Option<(usize, &'a TableSite)> {
-        self.report.library.table_site(value.get(SITE_KEY)?.as_u64()?)
-    }
-
-    fn key_spot(&self, key: &str) -> UnitPosition {
-        let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
-        let written = site.keys.iter().rev().find(|(name, _)| name == key);
-        UnitPosition { unit, position: written.map_or(site.position, |(_, position)| *position) }
-    }
-
-    /// The same, standing where its table was written.
-    pub(super) fn at_its_table(self) -> Node<'a> {
-        Node { spot: self.key_spot(""), ..self }
-    }
-
+/// Reading tables. A *record* is a table of named keys.
+impl<'a> Node<'a> {
     fn child(&self, key: Value, value: &'a Value, spot: UnitPosition) -> Node<'a> {
-        Node { value, spot, path: self.path.iter().cloned().chain([key]).collect(), ..*self }
+        let mut path = self.path.clone();
+        path.push(key);
+        Node { value, spot, path, ..*self }
     }
 
+    /// The value of an optional key.
     pub(super) fn get(&self, key: &str) -> Option<Node<'a>> {
-        Some(self.child(key.into(), self.value.get(key)?, self.key_spot(key)))
+        let value = self.value.get(key)?;
+        Some(self.child(key.into(), value, self.key_spot(key)))
     }
 
     /// The value of a key that must be there.
     pub(super) fn need(&self, key: &str) -> Option<Node<'a>> {
         self.get(key).or_else(|| self.refuse(&format!("this table needs `{key}`")))
-    }
-
-    pub(super) fn is_function(&self) -> bool {
-        self.value.get(FUNCTION_KEY).is_some()
     }
 
     /// The keys of a record, in the order that they are written.
@@ -148,91 +162,165 @@ impl<'a> Node<'a> {
             _ => return self.expected("a table of named keys"),
         };
         let mut keys: Vec<&str> = fields.keys().map(String::as_str).filter(|key| *key != SITE_KEY).collect();
-        keys.sort_by_cached_key(|key| (self.key_spot(key).position.line, self.key_spot(key).position.column));
+        keys.sort_by_cached_key(|key| {
+            let position = self.key_spot(key).position;
+            (position.line, position.column)
+        });
         Some(keys)
     }
 
-    /// Checks that this is a record with no key but those `known`, and none written twice or bound to nil.
+    /// The keys of a record with their values, in the order that they are written.
+    pub(super) fn entries(&self) -> Option<Vec<(&'a str, Node<'a>)>> {
+        let entries = self.keys()?.into_iter().filter_map(|key| Some((key, self.get(key)?)));
+        Some(entries.collect())
+    }
+
+    /// The entries of the record under an optional key.
+    pub(super) fn entries_of(&self, key: &str) -> Vec<(&'a str, Node<'a>)> {
+        self.get(key).and_then(|record| record.entries()).unwrap_or_default()
+    }
+
+    /// Checks that this is a record whose keys are all `known`, and that no key is written twice.
+    ///
+    /// Returns `None` only if this is no record at all. After other faults, the known keys can still be read.
     pub(super) fn record(&self, known: &[&str]) -> Option<()> {
-        for key in self.keys()?.into_iter().filter(|key| !known.contains(key)) {
-            let is_hook = self.get(key).is_some_and(|value| value.is_function());
-            let message = text::unknown(if is_hook { "hook" } else { "key" }, key, known);
-            self.report.add(self.report.error(self.key_spot(key), &message));
+        for key in self.keys()? {
+            if !known.contains(&key) {
+                let is_hook = self.get(key).is_some_and(|value| value.is_function());
+                let noun = if is_hook { "hook" } else { "key" };
+                self.error_at_key(key, &text::unknown(noun, key, known));
+            }
         }
-        let Some((unit, site)) = self.table_site(self.value) else { return Some(()) };
-        let mut seen = std::collections::BTreeMap::new();
-        for (key, position) in &site.keys {
-            let spot = UnitPosition { unit, position: *position };
-            if let Some(first) = seen.insert(key, spot) {
-                self.report.duplicate(first, spot, &format!("`{key}`"));
-            } else if self.value.get(key).is_none() && !known.contains(&key.as_str()) && !self.is_copied {
-                self.report.add(self.report.error(spot, &text::unknown("key", key, known)));
-            } else if self.value.get(key).is_none() && crate::script::declarations::signatures::is_callback(key) {
+        self.report_repeated_keys();
+        for (key, spot) in self.keys_bound_to_nil() {
+            if !known.contains(&key) && !self.is_copied {
+                self.report.add_error(spot, &text::unknown("key", key, known));
+            } else if signatures::is_callback(key) {
                 let error = self.report.error(spot, &format!("the hook `{key}` is bound to nil"));
-                self.report
-                    .add(error.help("check the spelling of the function's name, and define it above this block"));
+                let help = "check the spelling of the function's name, and define it above this block";
+                self.report.add(error.help(help));
             }
         }
         Some(())
     }
 
-    pub(super) fn items(&self) -> Vec<Node<'a>> {
-        let Some(items) = data::list(self.value).or_else(|| self.expected("a list such as `{ a, b }`")) else {
-            return Vec::new();
-        };
-        let spot = |item| {
-            self.table_site(item).map_or(self.spot, |(unit, site)| UnitPosition { unit, position: site.position })
-        };
-        (1u64..).zip(items).map(|(place, item)| self.child(place.into(), item, spot(item))).collect()
+    /// Each named key in the source of this table. Lua itself keeps no trace of a repeated key or of `key = nil`.
+    fn written_keys(&self) -> Vec<(&'a str, UnitPosition)> {
+        let Some((unit, site)) = self.table_site(self.value) else { return Vec::new() };
+        site.keys.iter().map(|(key, position)| (key.as_str(), UnitPosition { unit, position: *position })).collect()
     }
 
-    /// The items of the list under `key`; none if it is absent.
+    pub(super) fn report_repeated_keys(&self) {
+        let mut seen = BTreeMap::new();
+        for (key, spot) in self.written_keys() {
+            if let Some(first) = seen.insert(key, spot) {
+                self.report.add_duplicate(first, spot, &format!("`{key}`"));
+            }
+        }
+    }
+
+    /// The keys that are written in this table and have no value.
+    pub(super) fn keys_bound_to_nil(&self) -> Vec<(&'a str, UnitPosition)> {
+        let mut keys = self.written_keys();
+        keys.retain(|(key, _)| self.value.get(key).is_none());
+        keys
+    }
+
+    /// The items of a list.
+    pub(super) fn items(&self) -> Vec<Node<'a>> {
+        let Some(items) = data::list(self.value) else {
+            return self.expected("a list such as `{ a, b }`").unwrap_or_default();
+        };
+        let numbered = (1u64..).zip(items);
+        numbered.map(|(number, item)| self.child(number.into(), item, self.table_spot(item))).collect()
+    }
+
+    /// The items of the list under an optional key.
     pub(super) fn items_of(&self, key: &str) -> Vec<Node<'a>> {
         self.get(key).map(|list| list.items()).unwrap_or_default()
     }
 
-    /// A name.
+    /// The names in the list under an optional key, each with its node. The list may have at most `limit` items.
+    pub(super) fn names_of(&self, key: &str, limit: usize) -> Vec<(&'a str, Node<'a>)> {
+        let items = self.items_of(key);
+        if let Some(first_extra) = items.get(limit) {
+            first_extra.error(&format!("past the limit of {limit} in `{key}`"));
+        }
+        items.into_iter().take(limit).filter_map(|item| Some((item.text()?, item))).collect()
+    }
+}
+
+/// Reading single values.
+impl<'a> Node<'a> {
+    pub(super) fn is_function(&self) -> bool {
+        self.value.get(FUNCTION_KEY).is_some()
+    }
+
+    /// Text that is short enough for a name.
     pub(super) fn text(&self) -> Option<&'a str> {
-        let text = self.value.as_str().or_else(|| self.expected("text"))?;
-        self.or_refuse(limits::check_length(text.len(), self.key()).map(|()| text))
+        let Some(text) = self.value.as_str() else { return self.expected("text") };
+        self.or_refuse(limits::check_length(text.len(), self.key()))?;
+        Some(text)
+    }
+
+    /// The text under an optional key.
+    pub(super) fn text_at(&self, key: &str) -> Option<&'a str> {
+        self.get(key)?.text()
     }
 
     pub(super) fn flag(&self) -> Option<bool> {
         self.value.as_bool().or_else(|| self.expected("true or false"))
     }
 
-    /// A number, rounded down, within `range`.
-    pub(super) fn whole<T: Copy + Into<i64>>(&self, range: RangeInclusive<T>) -> Option<i64> {
-        let (least, most) = ((*range.start()).into(), (*range.end()).into());
-        let whole =
-            self.value.as_f64().map(|number| number.floor() as i64).filter(|whole| (least..=most).contains(whole));
-        whole.or_else(|| self.expected(&format!("a number from {least} to {most}")))
+    /// The boolean under an optional key, which is `false` by default.
+    pub(super) fn flag_at(&self, key: &str) -> bool {
+        self.get(key).and_then(|flag| flag.flag()).unwrap_or(false)
     }
 
-    /// The value without the loader's marks. A function in it is refused.
-    pub(super) fn plain(&self) -> Option<Value> {
-        fn holds_function(value: &Value) -> bool {
-            match value {
-                Value::Array(items) => items.iter().any(holds_function),
-                Value::Object(fields) => fields.contains_key(FUNCTION_KEY) || fields.values().any(holds_function),
-                _ => false,
-            }
+    pub(super) fn number(&self) -> Option<f64> {
+        self.value.as_f64().or_else(|| self.expected("a number"))
+    }
+
+    /// A number, rounded down, within `range`.
+    pub(super) fn whole<T: Copy + Into<i64>>(&self, range: RangeInclusive<T>) -> Option<i64> {
+        let least: i64 = (*range.start()).into();
+        let most: i64 = (*range.end()).into();
+        match self.value.as_f64().map(|number| number.floor() as i64) {
+            Some(whole) if (least..=most).contains(&whole) => Some(whole),
+            _ => self.expected(&format!("a number from {least} to {most}")),
         }
+    }
+
+    /// The number under an optional key, as [`Node::whole`] reads it.
+    pub(super) fn whole_at<T: Copy + Into<i64>>(&self, key: &str, range: RangeInclusive<T>) -> Option<i64> {
+        self.get(key)?.whole(range)
+    }
+
+    /// The value as plain data: without the loader's marks, and with no function inside.
+    pub(super) fn plain(&self) -> Option<Value> {
         if holds_function(self.value) {
             return self.refuse(&format!("`{}` takes plain data, not a function", self.key()));
         }
-        Some(unmarked(self.value))
+        Some(without_marks(self.value))
     }
 }
 
-pub(super) fn unmarked(value: &Value) -> Value {
+fn holds_function(value: &Value) -> bool {
     match value {
-        Value::Array(items) => items.iter().map(unmarked).collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .filter(|(key, _)| *key != SITE_KEY)
-            .map(|(key, value)| (key.clone(), unmarked(value)))
-            .collect(),
+        Value::Array(items) => items.iter().any(holds_function),
+        Value::Object(fields) => fields.contains_key(FUNCTION_KEY) || fields.values().any(holds_function),
+        _ => false,
+    }
+}
+
+/// A copy of `value` without the marks that say where each table is written.
+pub(super) fn without_marks(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_marks).collect(),
+        Value::Object(fields) => {
+            let own_fields = fields.iter().filter(|(key, _)| *key != SITE_KEY);
+            own_fields.map(|(key, value)| (key.clone(), without_marks(value))).collect()
+        }
         other => other.clone(),
     }
 }

@@ -42,6 +42,16 @@ impl ActionTable {
         fields.iter().find_map(|(verb, subject)| self.get(verb, subject_of(subject)?))
     }
 
+    /// The name of a declared action, followed by each option that `fields` sets, as in `Fireball level=4`.
+    pub(in crate::script) fn label_with_options(&self, fields: &Fields) -> Option<String> {
+        let action = self.find(fields)?;
+        let mut label = action.label.name.clone();
+        for (key, value) in fields.iter().filter(|(key, _)| action.options.contains(key)) {
+            label.push_str(&format!(" {key}={value}"));
+        }
+        Some(label)
+    }
+
     /// Refuses an action table that is none of these. A ruleset that declares none takes any.
     pub(in crate::script) fn check(&self, fields: &Fields) -> Result<(), String> {
         if self.is_empty() {

@@ -41,6 +41,9 @@ pub(in crate::script) struct PhaseRule {
 }
 
 impl PhaseRule {
+    /// The rule of the first phase, which opens the fight.
+    pub(in crate::script) const AT_ONCE: PhaseRule = PhaseRule { round: 0, ..PhaseRule::NEVER };
+    /// No threshold of this rule can be met.
     pub(in crate::script) const NEVER: PhaseRule =
         PhaseRule { hp_below_pct: 0, round: u32::MAX, allies_down: u32::MAX, callback: None };
 }

@@ -104,9 +104,20 @@ impl Program {
     pub(in crate::script) const FIRST_CREATURE: usize = 1 << 16;
 
     pub(crate) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
-        ruleset
-            .and_then(|ruleset| self.rulesets.get(ruleset))
-            .map_or(&crate::games::legaia::rules::VOCABULARY, |rules| &rules.vocabulary)
+        match ruleset.and_then(|ruleset| self.rulesets.get(ruleset)) {
+            Some(definition) => &definition.vocabulary,
+            None => self.library.built_in.vocabulary(),
+        }
+    }
+
+    /// The vocabulary of each Lua ruleset, and then the built-in game's.
+    pub(in crate::script) fn vocabularies(&self) -> impl Iterator<Item = &Vocabulary> {
+        let of_rulesets = self.rulesets.iter().map(|definition| &definition.vocabulary);
+        of_rulesets.chain([self.library.built_in.vocabulary()])
+    }
+
+    pub(in crate::script) fn ruleset_named(&self, name: &str) -> Option<usize> {
+        self.rulesets.iter().position(|definition| definition.name == name)
     }
 
     pub(crate) fn ruleset_name(&self, ruleset: usize) -> &str {

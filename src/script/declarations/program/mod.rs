@@ -21,7 +21,7 @@ pub(in crate::script) use games::{Creature, Healer, RulesetDefinition};
 pub(crate) use games::{LuaFight, LuaScene};
 pub(in crate::script) use parties::{Gear, Growth, raise};
 pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
-pub(crate) use renames::Renames;
+pub(crate) use renames::{RenameSection, Renames};
 use statuses::StatusTable;
 
 use super::files::ScriptFiles;
@@ -60,6 +60,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub(in crate::script) fn empty(library: Arc<ScriptFiles>) -> Program {
+        let statuses = StatusTable::new(library.built_in.status_names());
         Program {
             library,
             callbacks: Vec::new(),
@@ -68,7 +69,7 @@ impl Program {
             listed_moves: Vec::new(),
             move_lists: Vec::new(),
             effects: Vec::new(),
-            statuses: StatusTable::new(),
+            statuses,
             has_ruleset: Vec::new(),
             moves: Vec::new(),
             move_callbacks: Vec::new(),

@@ -1,43 +1,53 @@
-//! Looking up a template, which is either a Legaia monster or a Lua game's creature.
+//! Looking up a template, which is either a monster of the built-in game or a creature of a Lua ruleset.
 
 use serde_json::Value;
 
 use super::Program;
 use crate::battle::Template;
-use crate::games::legaia::rules as retail;
 
 impl Program {
-    /// A monster by key, name or id. Creatures are the monsters of a Lua ruleset.
+    /// Finds the monster or creature that a script of `pack` means by a key, a name or an id.
     pub(in crate::script) fn find_monster(&self, written: &Value, pack: Option<usize>) -> Result<Template, String> {
-        let (content, from) = (&self.library.content, self.library.pack_id(pack));
-        let Some(name) = written.as_str() else {
-            let id = written.as_i64().or_else(|| written.get("id")?.as_i64());
-            return content.retail_monster(id.ok_or("a monster is given by its key, its name or its id")?);
-        };
-        let monster = content.find_monster(name, from);
-        let is_own = |template: &Template| name.contains(':') || (pack.is_some() && self.pack_of(*template) == pack);
-        let found = match self.find_creature(name) {
-            _ if monster.as_ref().is_ok_and(is_own) => monster,
-            Ok(creature) => Ok(creature.original),
-            Err(unknown) => monster.map_err(|no_monster| if unknown.has_near_name() { unknown } else { no_monster }),
-        };
-        Ok(found?)
+        if let Some(name) = written.as_str() {
+            return self.find_monster_by_name(name, pack);
+        }
+        // TOML writes an id as `{ id = 10 }`.
+        let id = written.get("id").unwrap_or(written).as_i64();
+        let id = id.ok_or("a monster is given by its key, its name or its id")?;
+        self.library.built_in.find_monster_by_id(id)
+    }
+
+    /// A monster wins if the name is qualified or the monster is the asking pack's own. Otherwise a creature wins.
+    fn find_monster_by_name(&self, name: &str, pack: Option<usize>) -> Result<Template, String> {
+        let monster = self.library.built_in.find_monster(name, self.library.pack_id(pack));
+        if let Ok(template) = monster {
+            let is_own = pack.is_some() && self.pack_of(template) == pack;
+            if is_own || name.contains(':') {
+                return Ok(template);
+            }
+        }
+        match (self.find_creature(name), monster) {
+            (Ok(creature), _) => Ok(creature.original),
+            (Err(_), Ok(template)) => Ok(template),
+            (Err(no_creature), Err(_)) if no_creature.has_near_name() => Err(no_creature.into()),
+            (Err(_), Err(no_monster)) => Err(no_monster.into()),
+        }
     }
 
     /// The pack that defines a monster or creature.
     pub(in crate::script) fn pack_of(&self, template: Template) -> Option<usize> {
-        match self.creature(template) {
-            Some(creature) => Some(creature.pack),
-            None => self.library.pack_named(self.monster(template)?.label.pack.as_deref()?),
+        if let Some(creature) = self.creature(template) {
+            return Some(creature.pack);
         }
+        let monster = self.library.built_in.identify_monster(template)?;
+        self.library.pack_named(monster.pack?)
     }
 
-    pub(in crate::script) fn monster(&self, template: Template) -> Option<&retail::Monster> {
-        self.library.content.monster(template)
-    }
-
+    /// The key of a monster or creature. Empty for any other template.
     pub(crate) fn key_of(&self, template: Template) -> &str {
-        let creature = self.creature(template).map(|creature| creature.key.as_str());
-        creature.or_else(|| Some(&self.monster(template)?.label.key)).unwrap_or_default()
+        match self.creature(template) {
+            Some(creature) => &creature.key,
+            None => self.library.built_in.identify_monster(template).map_or("", |monster| monster.key),
+        }
     }
 }

@@ -2,38 +2,15 @@
 
 use super::Program;
 use crate::battle::{HookSet, MAX_STATUSES, Status, StatusModifier, Statuses};
-use crate::games::legaia::rules as retail;
 use crate::text;
-
-const RETAIL_COUNT: usize = retail::Status::NAMES.len();
 
 #[derive(Debug)]
 pub(in crate::script) struct StatusDefinition {
     pub(in crate::script) name: String,
+    /// How many rounds the status lasts by default. `None` for no limit.
     pub(in crate::script) rounds: Option<u32>,
+    /// The hooks that the status runs for its holder.
     pub(in crate::script) interest: HookSet,
-}
-
-/// Whose statuses a name refers to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::script) enum StatusScope {
-    Retail,
-    LuaRuleset,
-}
-
-impl StatusScope {
-    pub(in crate::script) fn of(ruleset: Option<usize>) -> Self {
-        if ruleset.is_some() { StatusScope::LuaRuleset } else { StatusScope::Retail }
-    }
-}
-
-/// Legaia's statuses, and then the declared ones in load order. A name that a Lua game declares again is there twice.
-#[derive(Debug)]
-pub(in crate::script) struct StatusTable {
-    definitions: Vec<StatusDefinition>,
-    /// Those with `cannot_act`.
-    pub(in crate::script) helpless: Statuses,
-    pub(in crate::script) modifiers: Vec<StatusModifier>,
 }
 
 impl StatusDefinition {
@@ -42,16 +19,36 @@ impl StatusDefinition {
     }
 }
 
+/// Which game's statuses a name refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::script) enum StatusScope {
+    BuiltIn,
+    LuaRuleset,
+}
+
+/// The built-in game's statuses, and then the declared ones in load order.
+///
+/// A Lua ruleset may declare a status with a built-in name. That name is then in the table twice.
+#[derive(Debug)]
+pub(in crate::script) struct StatusTable {
+    built_in_names: &'static [&'static str],
+    definitions: Vec<StatusDefinition>,
+    /// The statuses with `cannot_act`.
+    pub(in crate::script) helpless: Statuses,
+    pub(in crate::script) modifiers: Vec<StatusModifier>,
+}
+
 impl StatusTable {
-    pub(in crate::script) fn new() -> Self {
-        let definitions = retail::Status::NAMES.iter().map(|name| StatusDefinition::named(name)).collect();
-        StatusTable { definitions, helpless: Statuses::NONE, modifiers: Vec::new() }
+    pub(in crate::script) fn new(built_in_names: &'static [&'static str]) -> Self {
+        let definitions = built_in_names.iter().map(|name| StatusDefinition::named(name)).collect();
+        StatusTable { built_in_names, definitions, helpless: Statuses::NONE, modifiers: Vec::new() }
     }
 
     pub(in crate::script) fn declare(&mut self, name: &str, scope: StatusScope) -> Result<(), String> {
-        if scope == StatusScope::Retail && retail::Status::NAMES.contains(&name) {
-            return Err(format!("`{name}` is a retail status; give yours another name"));
-        } else if self.definitions.len() >= MAX_STATUSES {
+        if scope == StatusScope::BuiltIn && self.built_in_names.contains(&name) {
+            return Err(format!("`{name}` is a built-in status; give yours another name"));
+        }
+        if self.definitions.len() >= MAX_STATUSES {
             return Err(format!("past the limit of {MAX_STATUSES} statuses"));
         }
         self.definitions.push(StatusDefinition::named(name));
@@ -64,8 +61,9 @@ impl StatusTable {
 
     /// The status that a `status` block declared.
     pub(in crate::script) fn declared_mut(&mut self, name: &str) -> Option<(Status, &mut StatusDefinition)> {
-        let mut declared = self.definitions.iter_mut().enumerate().skip(RETAIL_COUNT);
-        declared.find(|(_, status)| status.name == name).map(|(index, status)| (Status(index as u8), status))
+        let mut declared = self.definitions.iter_mut().enumerate().skip(self.built_in_names.len());
+        let (index, definition) = declared.find(|(_, definition)| definition.name == name)?;
+        Some((Status(index as u8), definition))
     }
 
     /// Every name, by [`Status`].
@@ -73,25 +71,31 @@ impl StatusTable {
         self.definitions.iter().map(|status| status.name.as_str())
     }
 
-    /// The names to list and suggest.
+    /// The names to list and suggest, each once.
     pub(in crate::script) fn names_in(&self, scope: StatusScope) -> impl Iterator<Item = &str> {
-        let retail = self.names().take(if scope == StatusScope::Retail { RETAIL_COUNT } else { 0 });
-        let declared = self.names().skip(RETAIL_COUNT);
-        retail.chain(declared.filter(move |name| scope != StatusScope::Retail || !retail::Status::NAMES.contains(name)))
+        let built_in = match scope {
+            StatusScope::BuiltIn => self.built_in_names,
+            StatusScope::LuaRuleset => &[],
+        };
+        let declared = self.names().skip(self.built_in_names.len());
+        built_in.iter().copied().chain(declared.filter(|name| !built_in.contains(name)))
     }
 
-    /// A Lua game still finds a retail name that it did not declare, as a status with no effect: released packs do so.
+    /// Under a Lua ruleset, a built-in name that no script declared is found too, as a status with no effect.
     pub(in crate::script) fn find(&self, name: &str, scope: StatusScope) -> Result<Status, String> {
-        let found = match scope {
-            StatusScope::Retail => self.names().position(|known| known == name),
+        let index = match scope {
+            StatusScope::BuiltIn => self.names().position(|known| known == name),
             StatusScope::LuaRuleset => self.names().rposition(|known| known == name),
         };
-        found.map(|index| Status(index as u8)).ok_or_else(|| text::unknown("status", name, self.names_in(scope)))
+        match index {
+            Some(index) => Ok(Status(index as u8)),
+            None => Err(text::unknown("status", name, self.names_in(scope))),
+        }
     }
 }
 
 impl Program {
-    /// Legaia's statuses, and then those that scripts declare.
+    /// The built-in game's statuses, and then those that scripts declare.
     pub(crate) fn status_names(&self) -> impl Iterator<Item = &str> {
         self.statuses.names()
     }
@@ -101,13 +105,14 @@ impl Program {
         self.statuses.names_in(StatusScope::LuaRuleset)
     }
 
-    /// Finds a status of a Lua ruleset's fights, or with `None` of Legaia's.
+    /// Finds a status of a Lua ruleset's fights, or with `None` of the built-in game's.
     pub(crate) fn find_status_of(&self, ruleset: Option<usize>, name: &str) -> Result<Status, String> {
-        self.statuses.find(name, StatusScope::of(ruleset))
+        let scope = if ruleset.is_some() { StatusScope::LuaRuleset } else { StatusScope::BuiltIn };
+        self.statuses.find(name, scope)
     }
 
-    /// Whose statuses a pack's scripts name, outside any fight.
+    /// Which game's statuses a pack's scripts name, outside any fight.
     pub(in crate::script) fn status_scope(&self, pack: usize) -> StatusScope {
-        if self.has_ruleset.get(pack) == Some(&true) { StatusScope::LuaRuleset } else { StatusScope::Retail }
+        if self.has_ruleset.get(pack) == Some(&true) { StatusScope::LuaRuleset } else { StatusScope::BuiltIn }
     }
 }

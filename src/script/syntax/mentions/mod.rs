@@ -76,12 +76,27 @@ pub(in crate::script) enum Access {
     Called,
 }
 
-pub(super) fn collect(file: &[Statement]) -> Vec<Mention> {
-    let mut finder = Finder::default();
+/// What the search for mentions must know of the API.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Signatures {
+    /// The global functions that declare, such as `monster`.
+    pub(in crate::script) declarers: &'static [&'static str],
+    /// The shapes of the parameters of a function that is declared under a key, such as `on_turn`.
+    pub(in crate::script) parameters_of: fn(&str) -> &'static [Shape],
+}
+
+impl Default for Signatures {
+    fn default() -> Self {
+        Signatures { declarers: &[], parameters_of: |_key| &[] }
+    }
+}
+
+pub(super) fn collect(file: &[Statement], signatures: Signatures) -> Vec<Mention> {
+    let mut finder = Finder { signatures, ..Finder::default() };
     finder.walk_block([], file);
     // A named function is written before the block that makes it a hook, so only a second walk knows its parameters.
     if !finder.hooks_by_function.is_empty() {
-        finder = Finder { hooks_by_function: finder.hooks_by_function, ..Finder::default() };
+        finder = Finder { signatures, hooks_by_function: finder.hooks_by_function, ..Finder::default() };
         finder.walk_block([], file);
     }
 
@@ -98,6 +113,7 @@ pub(super) fn collect(file: &[Statement]) -> Vec<Mention> {
 /// The state of one walk over a file. `walk.rs` visits the tree, and `notes.rs` says what each construct mentions.
 #[derive(Default)]
 struct Finder<'a> {
+    signatures: Signatures,
     mentions: Vec<Mention>,
     scopes: Scopes<'a>,
     /// The hook that each named function is declared as. `None` for a function that serves as several hooks.

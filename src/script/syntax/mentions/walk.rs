@@ -2,7 +2,6 @@
 
 use super::super::tree::{Expression, Field, Function, Statement, Suffix};
 use super::{Access, Context, Finder, Noun, Shape};
-use crate::script::signatures::{self, DECLARERS};
 
 /// Pairs each name with its shape, which is unknown once `shapes` runs out.
 fn with_shapes<'a>(names: &[&'a str], shapes: &[Shape]) -> impl Iterator<Item = (&'a str, Shape)> {
@@ -96,7 +95,7 @@ impl<'a> Finder<'a> {
     fn walk_function(&mut self, function: &Function<'a>, hook: Option<&'a str>) {
         let outer_context = self.context;
         self.context = Context { is_in_function: true, hook, is_in_declaration: false };
-        let shapes = hook.map_or(&[][..], signatures::parameters);
+        let shapes = hook.map_or(&[][..], self.signatures.parameters_of);
         self.walk_block(with_shapes(&function.parameters, shapes), &function.body);
         self.context = outer_context;
     }
@@ -188,7 +187,8 @@ impl<'a> Finder<'a> {
 
     /// Remembers a field such as `on_turn = choose_move`, for the second walk.
     fn remember_hook(&mut self, function: &'a str, key: &'a str) {
-        if signatures::parameters(key).is_empty() {
+        let parameters = (self.signatures.parameters_of)(key);
+        if parameters.is_empty() {
             return;
         }
         let hook = self.hooks_by_function.entry(function).or_insert(Some(key));
@@ -218,7 +218,8 @@ impl<'a> Finder<'a> {
 
         let outer_context = self.context;
         if suffixes.last().is_some_and(Suffix::is_call) {
-            self.context.is_in_declaration = call.is_some_and(|call| DECLARERS.contains(&call.function));
+            self.context.is_in_declaration =
+                call.is_some_and(|call| self.signatures.declarers.contains(&call.function));
         }
         match head {
             Expression::Name(name) if suffixes.iter().any(Suffix::is_call) => self.note_read(name, Access::Called),
