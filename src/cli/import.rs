@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 
 use super::flags::CATALOG_VARIABLE;
 use super::terminal::{Done, Terminal};
+use crate::engine::Output;
 use crate::games::import;
 use crate::pack::Diagnostic;
 
@@ -35,7 +36,7 @@ enum Source {
 impl Import {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let Source::Disc { image, out } = self.source;
-        let output = terminal.claim(&out, import::OVERLAY)?;
+        let output = Output::claim_sealed(&out, import::OVERLAY, || terminal.note_wait(&out))?;
         let import::Import { overlay, stand_ins, anchors, mismatches, left_out } = import::read(&image)?;
         // With `--out /dev/stdout`, stdout must hold the overlay alone.
         let is_stream = output.is_stream();

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags, PartyFlags};
-use super::sim::bosses;
 use super::sim::running::{Progress, ThreadsFlag};
+use super::sim::{bosses, claim_page, write_page};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
 use crate::analysis::review::{self, FindingKind, Reviewer, page};
-use crate::analysis::sim::REPORT;
 use crate::engine::{Error, stand_in_note};
 use crate::pack::Diagnostic;
 
@@ -44,7 +43,7 @@ pub(super) struct Review {
 impl Review {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let (loader, game) = (self.pack.loader(), self.pack.load()?);
-        let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
+        let html = claim_page(self.html.as_deref(), terminal)?;
         let mut reviews = Vec::new();
         for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok::<_, Error>(vec![fight]))? {
             let (setup, progress) = (self.party.setup(&fight, self.level.level), Progress::new(None));
@@ -62,9 +61,7 @@ impl Review {
         let stand_ins = BTreeSet::from_iter(reviews.iter().flat_map(|review| review.stand_ins.iter().cloned()));
         super::saving::print_notes(terminal, Vec::from_iter(stand_in_note(&Vec::from_iter(stand_ins))));
         if let Some(output) = html {
-            let file = output.path().to_owned();
-            output.write(&page(&game, &reviews))?;
-            terminal.note(format_args!("note: wrote {}", file.display()));
+            write_page(output, &page(&game, &reviews), terminal)?;
         }
         self.judge(&reviews, terminal)
     }

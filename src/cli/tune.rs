@@ -167,7 +167,7 @@ impl Tune {
         let noted = if varies_level { scenario.setup.clone().level(1) } else { scenario.setup.clone() };
         super::saving::print_notes(terminal, scenario.arena_without_player()?.assumptions(&noted));
 
-        let runner = Runner::new(&self.threads, None)?;
+        let runner = Runner::new(&self.threads, None);
         let tuning = tune(&runner.batch, &tuned_param, goal).map_err(|(value, halt)| {
             let level = value.as_u64().filter(|_| varies_level).and_then(|level| scenario.at_level(level as u8).ok());
             let mut reopener =

@@ -38,7 +38,7 @@ pub(crate) use history::{Command, Entry, History, HistoryPosition, Stop};
 pub use listing::{Card, Fact, Kind, Row};
 pub use loader::Loader;
 pub(crate) use loader::{BuildGame, CatalogFile, Flags, KnownGames, PackSource, Sources};
-pub(crate) use output::{FileKind, MAX_OUTPUT_BYTES, Output};
+pub(crate) use output::{CommentSyntax, FileKind, MAX_OUTPUT_BYTES, Output, SealedKind};
 pub(crate) use player::{Player, PlayerChoice};
 pub use replay::Difference;
 pub(crate) use replay::{OpeningSheet, Playback, Replay, path_of_set};

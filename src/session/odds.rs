@@ -1,20 +1,18 @@
-//! Many fights on a session's behalf: the futures of its own, or another from the start.
+//! Many fights on a session's behalf: the futures of the open fight, or any fight from its start.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::opening::choose_player;
 use super::{Session, Sim, at_least_one};
-use crate::analysis::player::Workers;
 use crate::analysis::review::Reviewer;
+use crate::analysis::runner::{Worker, Workers};
 use crate::analysis::sim::{Batch, Scenario, wilson};
 use crate::battle::Outcome;
-use crate::engine::{Arena, ArenaOptions, Error, Fight};
+use crate::engine::{Arena, ArenaOptions, Error, Fight, History};
 use crate::pack::Diagnostic;
 
 pub(super) const DEFAULT_FUTURES: u32 = 1000;
@@ -56,32 +54,53 @@ impl Odds {
         Odds { player, runs, wins, win_rate, win_rate_ci: wilson(wins, runs), stand_ins: arena.stand_ins() }
     }
 
-    /// Plays `futures` of `fight` as it stands, each with the random numbers of another seed.
+    /// Plays `fight` on from where it stands `futures` times, each time with the random numbers of another seed.
     pub(super) fn of(fight: &Fight, futures: u32) -> Result<Odds, Error> {
-        let (history, seed, game, opening) = (fight.history(), fight.seed, fight.game(), fight.arena.opening());
+        let game = fight.game();
+        let opening = fight.arena.opening();
+        let history = fight.history();
+        let fight_seed = fight.seed;
+        // What the set-up script did is in the history already.
         let options = ArenaOptions { explaining: false, script: None, ..fight.arena.options().clone() };
-        let wins = AtomicU64::new(0);
-        let play = |arena: &Arena, other_seed: u64| -> Result<(), Error> {
-            if options.cancel.load(Ordering::Relaxed) {
-                return Err(Error::usage("interrupted"));
-            }
-            let (mut future, _) = arena.replay(seed, &history);
-            future.reseed(other_seed);
-            let outcome = future.play().map_err(|fault| {
-                fault.and(Diagnostic::error(format!("one future meets that fault; `reseed {other_seed}` leads to it")))
-            })?;
-            wins.fetch_add((outcome == Outcome::Victory).into(), Ordering::Relaxed);
-            Ok(())
-        };
-        let seeds = (1..=futures).into_par_iter().map(|number| seed.wrapping_add(number.into()));
-        let faults = seeds.map_init(
-            || Arena::new(game, opening.clone(), options.clone()),
-            |arena, seed| arena.clone().and_then(|arena| play(&arena, seed)).err(),
-        );
-        match faults.find_map_first(|fault| fault) {
-            Some(fault) => Err(fault),
-            None => Ok(Odds::new(&fight.arena, wins.into_inner(), futures.into())),
+        let workers = Workers::stopped_by(Arc::clone(&options.cancel));
+        let wins_by_thread = workers.run(futures.into(), || {
+            let arena = Arena::new(game, opening.clone(), options.clone())?;
+            Ok(FutureWorker { arena, fight_seed, history: &history, wins: 0 })
+        });
+        // A cancel faults the script that is running, which is no fault of that future.
+        workers.stop_if_cancelled()?;
+        let wins = wins_by_thread?.into_iter().sum();
+        Ok(Odds::new(&fight.arena, wins, futures.into()))
+    }
+}
+
+/// Each job is one future: the fight's history, and then the rest of the fight with another seed.
+struct FutureWorker<'a> {
+    arena: Arena,
+    fight_seed: u64,
+    history: &'a History,
+    wins: u64,
+}
+
+impl Worker for FutureWorker<'_> {
+    type Subtotal = u64;
+    type Failure = Error;
+
+    fn run_job(&mut self, job: u64) -> Result<(), Error> {
+        let future_seed = self.fight_seed.wrapping_add(job + 1);
+        let (mut future, _) = self.arena.replay(self.fight_seed, self.history);
+        future.reseed(future_seed);
+        let outcome = future.play().map_err(|fault| {
+            fault.and(Diagnostic::error(format!("one future meets that fault; `reseed {future_seed}` leads to it")))
+        })?;
+        if outcome == Outcome::Victory {
+            self.wins += 1;
         }
+        Ok(())
+    }
+
+    fn finish(self) -> u64 {
+        self.wins
     }
 }
 
@@ -90,22 +109,25 @@ impl Session {
         let loader = self.loader.as_ref().ok_or_else(|| Error::usage("a review needs a pack, and this is a replay"))?;
         let mut setup = self.defaults.setup.clone().of(fight);
         setup.level = level.or(setup.level);
-        let workers = Workers { cancel: Arc::clone(&self.cancel), ..Workers::default() };
-        let review =
-            Reviewer::new(&self.game, loader, setup, seed.unwrap_or(self.defaults.seed), &workers)?.review()?;
+        let seed = seed.unwrap_or(self.defaults.seed);
+        let workers = Workers::stopped_by(Arc::clone(&self.cancel));
+        let review = Reviewer::new(&self.game, loader, setup, seed, &workers)?.review()?;
         Ok(serde_json::to_value(review).unwrap_or_default())
     }
 
     pub(super) fn simulate(&self, sim: Sim) -> Result<Simulation, Error> {
         let mut setup = self.defaults.setup.clone();
-        (setup.fight, setup.level) = (sim.fight, sim.level.or(setup.level));
+        setup.fight = sim.fight;
+        setup.level = sim.level.or(setup.level);
         choose_player(&mut setup, sim.policy, sim.player)?;
-        let (scenario, runs) = (Scenario::new(&self.game, setup, false)?, at_least_one(sim.runs, DEFAULT_RUNS)?);
-        let batch = Batch::new(None, Arc::clone(&self.cancel), |_| {})?;
-        let summary = batch.play(&scenario, None, sim.seed.unwrap_or(self.defaults.seed), runs.into());
-        let summary = summary.map_err(|halt| halt.error)?;
+        let scenario = Scenario::new(&self.game, setup, false)?;
+        let runs = at_least_one(sim.runs, DEFAULT_RUNS)?;
+        let first_seed = sim.seed.unwrap_or(self.defaults.seed);
+
+        let batch = Batch::new(Workers::stopped_by(Arc::clone(&self.cancel)));
+        let summary = batch.play(&scenario, None, first_seed, runs.into()).map_err(|halt| halt.error)?;
         self.stop_if_cancelled()?;
-        let report = serde_json::to_value(&summary).unwrap_or_default();
-        Ok(Simulation { odds: Odds::new(&scenario.arena()?, summary.wins, summary.runs), report })
+        let odds = Odds::new(&scenario.arena()?, summary.wins, summary.runs);
+        Ok(Simulation { odds, report: serde_json::to_value(&summary).unwrap_or_default() })
     }
 }

@@ -8,6 +8,9 @@ use crate::engine::{ArenaOptions, Error, Fight, Game, LuaDriver};
 use crate::pack::Diagnostic;
 use crate::text;
 
+/// The name of the failed test that stands for a file which does not load.
+const UNLOADABLE: &str = "(loading the file)";
+
 /// What came of one test.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -28,66 +31,103 @@ pub struct TestResult {
     pub(crate) last_fight: Option<(u32, u64)>,
 }
 
-/// Runs the tests that `is_wanted` by file and name, and gives `keep` each result and the fight that the test used
-/// last. A file that does not load is one failure.
+/// Runs each test for whose file and name `is_wanted` is true. `on_result` gets the test's result and the fight that
+/// the test used last. A file that does not load counts as one failed test.
 pub(super) fn run(
     game: &Game,
     options: ArenaOptions,
     mut is_wanted: impl FnMut(&str, &str) -> bool,
-    mut keep: impl FnMut(TestResult, Option<Fight>),
+    mut on_result: impl FnMut(TestResult, Option<Fight>),
 ) -> Result<(), Error> {
     let (driver, console) = LuaDriver::open(game, options)?;
     for (unit, file) in console.test_files() {
-        let mut finish = |test: &str, error: Option<Diagnostic>| {
-            let (fight, output) = (driver.clear(), console.take_output());
-            let last_fight = fight.as_ref().map(|fight| (fight.round(), fight.seed));
-            let (file, test) = (file.clone(), test.to_owned());
-            keep(TestResult { file, test, passed: error.is_none(), error, output, last_fight }, fight);
+        let mut report = |test: &str, error: Option<Diagnostic>| {
+            let fight = driver.clear();
+            let result = TestResult {
+                file: file.clone(),
+                test: test.to_owned(),
+                passed: error.is_none(),
+                error,
+                output: console.take_output(),
+                last_fight: fight.as_ref().map(|fight| (fight.round(), fight.seed)),
+            };
+            on_result(result, fight);
         };
-        let names = console.test_names(unit).map_err(|fault| finish(UNLOADABLE, Some(fault))).unwrap_or_default();
-        for (number, name) in names.iter().enumerate().filter(|(_, name)| is_wanted(&file, name)) {
-            console.take_output();
-            finish(name, console.run_test(unit, number).err());
+        let names = match console.test_names(unit) {
+            Ok(names) => names,
+            Err(fault) => {
+                report(UNLOADABLE, Some(fault));
+                continue;
+            }
+        };
+        for (index, name) in names.iter().enumerate() {
+            if is_wanted(&file, name) {
+                // What the file printed as it loaded is no part of the test's output.
+                console.take_output();
+                report(name, console.run_test(unit, index).err());
+            }
         }
     }
     Ok(())
 }
 
-/// The name of the failure that a file which does not load counts as.
-const UNLOADABLE: &str = "(loading the file)";
-
 impl Session {
+    /// Runs every test, or those whose file or name contains `filter`, in any case.
     pub(super) fn run_tests(&self, filter: Option<&str>) -> Result<Vec<TestResult>, Error> {
-        let holds = |text: &str| filter.is_none_or(|filter| text.to_lowercase().contains(&filter.to_lowercase()));
-        let (mut results, options) = (Vec::new(), ArenaOptions { explaining: false, ..self.options() });
-        run(&self.game, options, |file, name| holds(file) || holds(name), |result, _| results.push(result))?;
-        match filter {
-            Some(filter) if results.is_empty() => Err(Diagnostic::error(format!("no test matches `{filter}`")).into()),
-            _ => self.stop_if_cancelled().map(|()| results),
+        let lowercase_filter = filter.unwrap_or("").to_lowercase();
+        let matches = |text: &str| text.to_lowercase().contains(&lowercase_filter);
+        let options = ArenaOptions { explaining: false, ..self.options() };
+        let mut results = Vec::new();
+        run(&self.game, options, |file, name| matches(file) || matches(name), |result, _| results.push(result))?;
+        if let Some(filter) = filter
+            && results.is_empty()
+        {
+            return Err(Diagnostic::error(format!("no test matches `{filter}`")).into());
         }
+        self.stop_if_cancelled()?;
+        Ok(results)
     }
 
-    /// Of the tests that `name` is the name of, or else a part of the name of, it opens the first that fails.
+    /// Opens the fight of the first failing test that matches `name`, or of the first match if none fails. An exact
+    /// match beats a substring.
     pub(super) fn open_test(&mut self, name: &str) -> Result<TestResult, Error> {
-        let (mut names, mut unloadable) = (Vec::new(), None);
-        let note_name = |_: &str, known: &str| {
-            names.push(known.to_owned());
+        // The first pass runs no test. It lists the names, and notes a file that does not load.
+        let mut known_names = Vec::new();
+        let mut load_fault = None;
+        let note_name = |_file: &str, known_name: &str| {
+            known_names.push(known_name.to_owned());
             false
         };
-        run(&self.game, self.options(), note_name, |result, _| unloadable = result.error)?;
-        let is_exact = names.iter().any(|known| known == name);
-        let is_meant = |_: &str, known: &str| if is_exact { known == name } else { known.contains(name) };
-        let mut opened: Option<(TestResult, Option<Fight>)> = None;
-        run(&self.game, self.options(), is_meant, |result, fight| {
-            if result.test != UNLOADABLE && opened.as_ref().is_none_or(|(kept, _)| kept.passed && !result.passed) {
-                opened = Some((result, fight));
+        run(&self.game, self.options(), note_name, |result, _| load_fault = result.error)?;
+
+        let has_exact_match = known_names.iter().any(|known_name| known_name == name);
+        let is_match = |_file: &str, known_name: &str| {
+            if has_exact_match { known_name == name } else { known_name.contains(name) }
+        };
+        let mut chosen: Option<(TestResult, Option<Fight>)> = None;
+        run(&self.game, self.options(), is_match, |result, fight| {
+            let is_better_choice = match &chosen {
+                Some((earlier, _)) => earlier.passed && !result.passed,
+                None => true,
+            };
+            if is_better_choice && result.test != UNLOADABLE {
+                chosen = Some((result, fight));
             }
         })?;
-        let unknown = || unloadable.map_or_else(|| Error::usage(text::unknown("test", name, names)), Into::into);
-        let (result, fight) = opened.ok_or_else(unknown)?;
+
+        let Some((result, fight)) = chosen else {
+            return Err(match load_fault {
+                // The test may be in the file that does not load.
+                Some(fault) => fault.into(),
+                None => Error::usage(text::unknown("test", name, known_names)),
+            });
+        };
         let Some(mut fight) = fight else {
-            let none = Diagnostic::error("that test starts no fight, so there is none to open");
-            return Err(Vec::from_iter(result.error.into_iter().chain([none])).into());
+            let no_fight = Diagnostic::error("that test starts no fight, so there is none to open");
+            return Err(match result.error {
+                Some(failure) => Error::from(failure).and(no_fight),
+                None => no_fight.into(),
+            });
         };
         fight.rewind_before_fault()?;
         self.adopt_recorded(fight);

@@ -3,44 +3,61 @@
 use crate::battle::Moment;
 use crate::engine::{Command, History};
 use crate::pack::lua_text::{actor_handle, literal, quoted};
+use crate::script::with_plain_ids;
 
 /// Whether something was done before the first round opened, as by a set-up file.
 pub(super) fn begins_before_round_one(history: &History) -> bool {
-    history.entries.first().map_or(history.end, |entry| entry.at).round == 0
+    let first_moment = history.entries.first().map_or(history.end, |entry| entry.at);
+    first_moment.round == 0
+}
+
+/// One statement a line, for a `fight` that has just been started. What Lua cannot do becomes a comment.
+pub(super) fn statements(history: &History) -> Vec<String> {
+    let first_round = if begins_before_round_one(history) { 0 } else { 1 };
+    let mut now = Moment { round: first_round, step: 0 };
+    let mut lines = Vec::new();
+    for entry in &history.entries {
+        if entry.at > now {
+            lines.push(play_statement(now, entry.at));
+        }
+        now = entry.at;
+        lines.push(command_statement(&entry.command));
+    }
+    if history.end > now {
+        lines.push(play_statement(now, history.end));
+    }
+    lines
 }
 
 /// The call that plays from one moment to a later one.
-fn play(from: Moment, to: Moment) -> Option<String> {
-    let options = match (to.round.saturating_sub(from.round.max(1)), to.step) {
-        _ if to <= from => return None,
-        _ if to.round == from.round => format!("steps = {}", to.step - from.step),
-        (rounds, 0) => format!("rounds = {rounds}"),
-        (rounds, steps) => format!("rounds = {rounds}, steps = {steps}"),
+fn play_statement(from: Moment, to: Moment) -> String {
+    if to.round == from.round {
+        return format!("fight:play {{ steps = {} }}", to.step - from.step);
+    }
+    // Opening round 1 does not count as playing a round.
+    let rounds = to.round.saturating_sub(from.round.max(1));
+    let options = match to.step {
+        0 => format!("rounds = {rounds}"),
+        steps => format!("rounds = {rounds}, steps = {steps}"),
     };
-    let arrival = if to.round == from.round { String::new() } else { format!(" -- to round {}", to.round) };
-    Some(format!("fight:play {{ {options} }}{arrival}"))
+    format!("fight:play {{ {options} }} -- to round {}", to.round)
 }
 
-/// One statement a line, for a `fight` that has just been started. What Lua cannot do is a comment.
-pub(super) fn statements(history: &History) -> Vec<String> {
-    let mut now = Moment { round: (!begins_before_round_one(history)).into(), step: 0 };
-    let mut lines = Vec::new();
-    for entry in &history.entries {
-        lines.extend(play(std::mem::replace(&mut now, entry.at), entry.at));
-        lines.push(match &entry.command {
-            Command::Order { actor, action, .. } => {
-                let mut action = serde_json::Map::clone(action);
-                action.get_mut("target").into_iter().for_each(|aim| *aim = crate::script::with_plain_ids(aim.take()));
-                format!("fight:order({}, {})", quoted(actor), literal(&action.into()))
+fn command_statement(command: &Command) -> String {
+    match command {
+        Command::Order { actor, action, .. } => {
+            let mut action = serde_json::Map::clone(action);
+            if let Some(target) = action.get_mut("target") {
+                *target = with_plain_ids(target.take());
             }
-            Command::Call { actor: id, method, arguments } => {
-                let arguments: Vec<String> = arguments.iter().map(literal).collect();
-                format!("{}:{method}({})", actor_handle(id.as_deref().unwrap_or_default()), arguments.join(", "))
-            }
-            Command::DropScripts => "-- the scripts are dropped".to_owned(),
-            Command::Reseed(seed) => format!("-- :reseed {seed}"),
-        });
+            format!("fight:order({}, {})", quoted(actor), literal(&action.into()))
+        }
+        Command::Call { actor, method, arguments } => {
+            let receiver = actor_handle(actor.as_deref().unwrap_or_default());
+            let arguments: Vec<String> = arguments.iter().map(literal).collect();
+            format!("{receiver}:{method}({})", arguments.join(", "))
+        }
+        Command::DropScripts => "-- the scripts are dropped".to_owned(),
+        Command::Reseed(seed) => format!("-- :reseed {seed}"),
     }
-    lines.extend(play(now, history.end));
-    lines
 }

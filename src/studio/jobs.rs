@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::choice::Choice;
 use super::{Shared, lock};
-use crate::analysis::player::Workers;
 use crate::analysis::review::{FindingKind, Review, Reviewer};
+use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Batch, Summary, interval, percent, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
@@ -58,7 +58,7 @@ impl Job {
                 let mut scenario = choice.scenario(shared, game, &player)?;
                 scenario.options.cancel = Arc::clone(&cancel);
                 let runs = if brief { RUNS_A_POINT.into() } else { RUNS };
-                let played = Batch::new(None, cancel, |_| {})?.play(&scenario, None, choice.seed()?, runs);
+                let played = Batch::new(Workers::stopped_by(cancel)).play(&scenario, None, choice.seed()?, runs);
                 Ok(report(&played.map_err(|halt| halt.error)?))
             }
             Job::Review { choice } => {

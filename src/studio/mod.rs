@@ -27,7 +27,7 @@ use serde_json::Value;
 
 use self::workbench::{Message, Workbench};
 use crate::analysis::player::Expert;
-use crate::analysis::sim::STACK_BYTES;
+use crate::analysis::runner::STACK_BYTES;
 use crate::engine::{Error, Game, Loader, Participant, Setup};
 use crate::pack::Diagnostic;
 use crate::script::Cancel;

@@ -15,7 +15,7 @@ use super::http::{Head, Response, is_abandoned};
 use super::jobs::Job;
 use super::workbench::Message;
 use super::{Shared, failure, lock, view};
-use crate::analysis::sim::STACK_BYTES;
+use crate::analysis::runner::STACK_BYTES;
 use crate::engine::Error;
 use crate::script::Cancel;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::condition::{Condition, Question};
 use super::strategy::{Rule, Strategy, Target};
-use crate::pack::lua_text::literal;
+use crate::pack::lua_text::{literal, quoted};
 use crate::text::printable;
 
 const WEAKEST: &str = "\
@@ -72,8 +72,8 @@ impl Strategy {
         self.rules.iter().map(Rule::words).collect()
     }
 
-    /// A script that declares `policy "solved"`.
-    pub(super) fn lua(&self) -> String {
+    /// A script that declares the strategy as a policy.
+    pub(super) fn lua(&self, policy_name: &str) -> String {
         let mut lua = if self.rules.iter().any(Rule::needs_weakest) { WEAKEST.to_owned() } else { String::new() };
         let rules = Vec::from_iter(self.rules.iter().map(Rule::lua)).join("\n");
         let parameters = match self.rules.iter().any(|rule| rule.needs_weakest() || rule.when.iter().any(is_on_rounds))
@@ -83,7 +83,7 @@ impl Strategy {
             false => "hero",
         };
         lua += "-- The first rule that applies gives the order, and auto-play gives the rest.\n";
-        _ = writeln!(lua, "policy \"solved\" {{\n  on_turn = function({parameters})");
+        _ = writeln!(lua, "policy {} {{\n  on_turn = function({parameters})", quoted(policy_name));
         if self.rules.iter().any(Rule::needs_usual) {
             lua += "    -- Whom auto-play would aim at: the party, if it would heal.\n";
             lua += "    local usual_target = hero:auto().target\n";

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::condition::{Condition, Filter, Question, Sign};
 use super::strategy::{Order, Strategy, Tactic, Target};
-use super::trial::Trial;
+use super::trial::{Trial, start_fight};
 use crate::battle::{Action, ActorId, Battle, Side};
-use crate::engine::{Error, Fight, Player};
+use crate::engine::{Error, Fight};
 
 const MAX_MOMENTS: usize = 1500;
 /// Listing a hero's orders costs as much as a short fight, so it is done only this often.
@@ -176,7 +176,7 @@ impl Harvest {
     pub(super) fn of(trial: &Trial, strategy: &Arc<Strategy>, seeds: Range<u64>) -> Result<Harvest, Error> {
         let (arena, mut watcher) = (trial.arena()?, Watcher::default());
         for seed in seeds {
-            let mut fight = Trial::start(&arena, &(Arc::clone(strategy) as Arc<dyn Player>), seed);
+            let mut fight = start_fight(&arena, &strategy.as_player(), seed);
             while watcher.moments < MAX_MOMENTS
                 && fight.advance().is_ok()
                 && let Some(hero) = fight.battle.awaited().filter(|_| fight.round() <= trial.last_round)

@@ -197,7 +197,7 @@ pub(crate) fn search(trial: &Trial, start: Strategy) -> Result<Found, Error> {
     search.heat(&mut first, search.final_fights())?;
     [(_, search.standing)] = first;
     let whole_fight = search.trial.last_round;
-    search.trial.last_round = (3 * search.standing.longest).max(MIN_LAST_ROUND).min(whole_fight);
+    search.trial.last_round = (3 * search.standing.most_rounds).max(MIN_LAST_ROUND).min(whole_fight);
     let (mut stalls, mut count) = (0, MIN_CANDIDATES);
     // Even a fight so slow that its first look spent the budget gets one step.
     let mut is_first = true;

@@ -22,8 +22,12 @@ pub(crate) struct WinRate {
 
 impl From<&Results> for WinRate {
     fn from(results: &Results) -> WinRate {
-        let (runs, wins) = (results.fights, results.wins);
-        WinRate { runs, wins, win_rate: results.win_rate(), win_rate_ci: wilson(wins, runs) }
+        WinRate {
+            runs: results.fights,
+            wins: results.wins,
+            win_rate: results.win_rate(),
+            win_rate_ci: wilson(results.wins, results.fights),
+        }
     }
 }
 
@@ -37,11 +41,11 @@ pub(crate) struct Solution {
     pub(crate) rate: WinRate,
     /// Auto-play, on the same seeds.
     pub(crate) auto: WinRate,
-    /// How many the search played.
+    /// How many fights the search played.
     pub(crate) fights: u64,
-    /// In words, in order of priority.
+    /// The rules in words, in order of priority.
     pub(crate) rules: Vec<String>,
-    /// Lua that declares `policy "solved"`.
+    /// A script that declares the strategy as a policy.
     pub(crate) policy: String,
     pub(crate) stand_ins: Vec<String>,
     /// A script's fault that some orders lead to. The search counted those fights as lost.
@@ -49,25 +53,36 @@ pub(crate) struct Solution {
     pub(crate) fault: Option<Error>,
 }
 
-/// Searches for a winning strategy, and then plays it and auto-play on `seeds`.
-pub(crate) fn solve(trial: &Trial, seeds: Range<u64>) -> Result<Solution, Error> {
-    let auto = Arc::new(Strategy::default());
-    let usual = trial.play_one_player(auto.clone(), seeds.clone())?.sound()?;
+/// The script of a policy with no rules. It shows before a search whether a pack can take a policy of this name.
+pub(crate) fn empty_policy(policy_name: &str) -> String {
+    Strategy::default().lua(policy_name)
+}
+
+/// Searches for a winning strategy, and then plays that strategy and auto-play on `seeds`. If auto-play wins more
+/// often there, the solution is auto-play.
+pub(crate) fn solve(trial: &Trial, seeds: Range<u64>, policy_name: &str) -> Result<Solution, Error> {
+    let auto_play = Arc::new(Strategy::default());
+    let auto_results = trial.play_one_player(auto_play.as_player(), seeds.clone())?.fail_on_fault()?;
     let found = search(trial, Strategy::default())?;
-    let confirmed = match found.strategy.rules.is_empty() {
-        true => usual.clone(),
-        false => trial.play_one_player(found.strategy.clone(), seeds)?.sound()?,
-    };
-    let (strategy, confirmed) = if confirmed.wins < usual.wins { (auto, &usual) } else { (found.strategy, &confirmed) };
+
+    let mut best = auto_play;
+    let mut best_results = auto_results.clone();
+    if !found.strategy.rules.is_empty() {
+        let results = trial.play_one_player(found.strategy.as_player(), seeds)?.fail_on_fault()?;
+        if results.wins >= auto_results.wins {
+            best = found.strategy;
+            best_results = results;
+        }
+    }
     Ok(Solution {
         fight: trial.opening.fight.clone(),
         level: trial.opening.level(),
         player: "expert",
-        rate: confirmed.into(),
-        auto: (&usual).into(),
+        rate: WinRate::from(&best_results),
+        auto: WinRate::from(&auto_results),
         fights: found.spent.fights,
-        rules: strategy.words(),
-        policy: strategy.lua(),
+        rules: best.words(),
+        policy: best.lua(policy_name),
         stand_ins: trial.arena()?.stand_ins(),
         fault: found.spent.fault.map(|(_, fault)| fault),
     })

@@ -104,6 +104,10 @@ impl Turn<'_> {
 }
 
 impl Strategy {
+    pub(crate) fn as_player(self: &Arc<Strategy>) -> Arc<dyn Player> {
+        self.clone()
+    }
+
     pub(super) fn with_rules(&self, rules: Vec<Rule>) -> Strategy {
         Strategy { rules, ban: self.ban.clone() }
     }

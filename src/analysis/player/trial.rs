@@ -1,32 +1,18 @@
-//! Playing many strategies on many seeds, on every core, with the same result for any number of threads.
+//! Playing many players on many seeds of one fight, and scoring the results.
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::score::score;
 use super::strategy::Strategy;
-use crate::analysis::sim::STACK_BYTES;
-use crate::battle::{Battle, Event, LAST_ROUND, Logged, Outcome, Side};
+use crate::analysis::runner::{Worker, Workers};
+use crate::battle::{LAST_ROUND, Outcome};
 use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, Opening, Player};
-use crate::pack::Diagnostic;
-use crate::script::Cancel;
 
-/// The score of a win, before the HP left and the rounds taken.
-pub(super) const WIN: i64 = 10_000;
-/// How many seeds of one strategy a thread takes at once.
-const SEEDS_PER_JOB: usize = 16;
+/// How many seeds of one player a thread takes at once.
+const SEEDS_PER_JOB: u64 = 16;
 
-/// The threads that a search may use, and whoever watches it.
-#[derive(Clone, Default)]
-pub(crate) struct Workers {
-    /// `None` is one for each core.
-    pub(crate) threads: Option<u16>,
-    pub(crate) cancel: Cancel,
-    /// Told how many more fights have been played.
-    pub(crate) on_progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
-}
-
-/// One fight and its party, to be played by any strategy.
+/// One fight and its party, to be played by any player.
 #[derive(Clone)]
 pub(crate) struct Trial {
     pub(crate) game: Game,
@@ -35,28 +21,33 @@ pub(crate) struct Trial {
     pub(crate) workers: Workers,
     /// A fight that is still going after this round counts as lost.
     pub(super) last_round: u32,
-    /// Its search is one of many, and gives up sooner.
+    /// A search of this trial is one of many, and gets a smaller budget.
     pub(crate) is_hasty: bool,
 }
 
-/// What came of one strategy's fights.
+/// What came of one player's fights.
 #[derive(Clone, Default)]
 pub(crate) struct Results {
     pub(crate) fights: u64,
     pub(crate) wins: u64,
+    /// The sum of the fights' scores.
     pub(super) score: i64,
-    pub(super) longest: u32,
-    /// The fault of the first seed that met one. Such a fight counts as lost.
+    /// The rounds of the longest fight.
+    pub(super) most_rounds: u32,
+    /// The first seed at which a script faulted, and the fault. Such a fight counts as lost.
     pub(crate) fault: Option<(u64, Error)>,
 }
 
 impl Results {
-    pub(super) fn add(&mut self, other: Results) {
-        self.fights += other.fights;
-        self.wins += other.wins;
-        self.score += other.score;
-        self.longest = self.longest.max(other.longest);
-        self.fault = self.fault.take().or(other.fault);
+    /// Adds the results of later seeds.
+    pub(super) fn add(&mut self, later: Results) {
+        self.fights += later.fights;
+        self.wins += later.wins;
+        self.score += later.score;
+        self.most_rounds = self.most_rounds.max(later.most_rounds);
+        if self.fault.is_none() {
+            self.fault = later.fault;
+        }
     }
 
     pub(crate) fn win_rate(&self) -> f64 {
@@ -67,8 +58,8 @@ impl Results {
         self.score / self.fights.max(1) as i64
     }
 
-    /// The same results, or their fault.
-    pub(crate) fn sound(self) -> Result<Results, Error> {
+    /// Turns a script's fault in any of the fights into an error.
+    pub(crate) fn fail_on_fault(self) -> Result<Results, Error> {
         match self.fault {
             Some((_, fault)) => Err(fault),
             None => Ok(self),
@@ -76,37 +67,21 @@ impl Results {
     }
 }
 
-/// How much of its HP a side has left, out of `whole`. Those who fled have none.
-fn hp_left(battle: &Battle, side: Side, whole: i64) -> i64 {
-    let actors = || battle.everyone().filter(|actor| battle[*actor].side == side);
-    let left: i64 = actors().filter(|actor| battle.is_standing(*actor)).map(|actor| battle[actor].hp).sum();
-    left * whole / actors().map(|actor| battle[actor].max_hp).sum::<i64>().max(1)
-}
-
-/// A near miss scores more than a rout, and a safe win more than a narrow one, so that a search has a slope to climb.
-fn score(battle: &Battle, outcome: Option<Outcome>) -> i64 {
-    let rounds = i64::from(battle.round.min(25));
-    match outcome {
-        Some(Outcome::Victory) => {
-            let is_fall = |logged: &&Logged| matches!(logged.event, Event::Down(it) if battle[it].side == Side::Party);
-            let falls = battle.events.iter().filter(is_fall).count().min(4) as i64;
-            WIN + hp_left(battle, Side::Party, 1500) - 250 * falls - 15 * rounds
-        }
-        Some(Outcome::Escape) => 0,
-        _ => {
-            let waves = battle.config.waves.len().max(1) as i64;
-            let headway = (battle.wave() as i64 * 6000 - hp_left(battle, Side::Monsters, 6000)) / waves;
-            let phase = battle.everyone().map(|actor| battle[actor].phase.min(4)).max().unwrap_or(0);
-            headway + 150 * i64::from(phase) + 40 * rounds
-        }
-    }
+/// Starts the fight of `seed`, with `player` giving the party's orders.
+pub(crate) fn start_fight(arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Fight {
+    let mut fight = arena.start(seed);
+    fight.player = Some(Arc::clone(player));
+    fight
 }
 
 impl Trial {
-    /// Whoever `options` has for a player makes way for the strategies.
+    /// Of `options`, only the set-up script is kept: the trial brings its own players.
     pub(crate) fn new(game: &Game, opening: &Opening, options: &ArenaOptions, workers: &Workers) -> Trial {
-        let (script, cancel) = (options.script.clone(), Arc::clone(&workers.cancel));
-        let options = ArenaOptions { script, cancel, ..ArenaOptions::default() };
+        let options = ArenaOptions {
+            script: options.script.clone(),
+            cancel: Arc::clone(&workers.cancel),
+            ..ArenaOptions::default()
+        };
         Trial {
             game: game.clone(),
             opening: opening.clone(),
@@ -127,69 +102,43 @@ impl Trial {
         Arena::new(&self.game, self.opening.clone(), self.options.clone())
     }
 
-    pub(super) fn stop_if_cancelled(&self) -> Result<(), Error> {
-        if self.workers.cancel.load(Relaxed) { Err(Error::usage("interrupted")) } else { Ok(()) }
-    }
-
-    pub(super) fn start(arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Fight {
-        let mut fight = arena.start(seed);
-        fight.player = Some(Arc::clone(player));
-        fight
-    }
-
-    fn play_one(&self, arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Results {
-        let mut fight = Trial::start(arena, player, seed);
-        let fault = fight.play_to_round(self.last_round + 1).err();
-        Results {
-            fights: 1,
-            wins: (fight.outcome() == Some(Outcome::Victory)).into(),
-            score: if fault.is_some() { 0 } else { score(&fight.battle, fight.outcome()) },
-            longest: fight.round(),
-            fault: fault.map(|fault| (seed, fault)),
-        }
-    }
-
-    /// The mean work of a fight, as [`Fight::work`] counts it. One fresh arena plays them, so that it never varies.
+    /// The mean work of a fight, as [`Fight::work`] counts it. One fresh arena plays all the `seeds`, so that the
+    /// figure does not depend on the number of threads.
     pub(super) fn work_per_fight(&self, player: &Arc<dyn Player>, seeds: Range<u64>) -> Result<u64, Error> {
-        let (arena, count) = (self.arena()?, seeds.end - seeds.start);
-        let work = seeds.map(|seed| {
-            let mut fight = Trial::start(&arena, player, seed);
+        let arena = self.arena()?;
+        let fight_count = seeds.end - seeds.start;
+        let mut total_work = 0;
+        for seed in seeds {
+            let mut fight = start_fight(&arena, player, seed);
+            // A fight that faults has still done its work.
             _ = fight.play_to_round(self.last_round + 1);
-            fight.work()
-        });
-        Ok((work.sum::<u64>() / count.max(1)).max(1))
+            total_work += fight.work();
+        }
+        Ok((total_work / fight_count.max(1)).max(1))
     }
 
-    /// Plays each of `players` on each of `seeds`.
+    /// Plays each of `players` on each of `seeds`, and returns the results of each player.
     pub(crate) fn play(&self, players: &[Arc<dyn Player>], seeds: Range<u64>) -> Result<Vec<Results>, Error> {
-        let firsts = Vec::from_iter(seeds.clone().step_by(SEEDS_PER_JOB));
-        let (jobs, next) = (players.len() * firsts.len(), AtomicUsize::new(0));
-        let work = || -> Result<Vec<(usize, Results)>, Error> {
-            let (arena, mut done) = (self.arena()?, Vec::new());
-            loop {
-                self.stop_if_cancelled()?;
-                let Some(job) = Some(next.fetch_add(1, Relaxed)).filter(|job| *job < jobs) else { return Ok(done) };
-                let (player, mut results) = (&players[job / firsts.len()], Results::default());
-                for seed in (firsts[job % firsts.len()]..seeds.end).take(SEEDS_PER_JOB) {
-                    results.add(self.play_one(&arena, player, seed));
-                }
-                self.workers.on_progress.iter().for_each(|tell| tell(results.fights));
-                done.push((job, results));
-            }
-        };
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.workers.threads.map_or_else(cores, usize::from).min(jobs);
-        let lost = || Error::from(Diagnostic::error("cannot start threads"));
-        // Plain threads: a pool's thread that waited here could take up a job that waits for this search.
-        let shares: Vec<_> = std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-            let running = Vec::from_iter((0..threads).map(spawn));
-            running.into_iter().map(|thread| thread.map_err(|_| lost())?.join().map_err(|_| lost())?).collect()
-        });
-        let mut done = shares.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-        done.sort_by_key(|(job, _)| *job);
+        let jobs_per_player = (seeds.end - seeds.start).div_ceil(SEEDS_PER_JOB);
+        let subtotals = self.workers.run(jobs_per_player * players.len() as u64, || {
+            Ok(TrialWorker {
+                trial: self,
+                arena: self.arena()?,
+                players,
+                seeds: seeds.clone(),
+                jobs_per_player,
+                finished_jobs: Vec::new(),
+            })
+        })?;
+        self.workers.stop_if_cancelled()?;
+
+        // In the order of the jobs, so that each player's first fault is that of its lowest seed.
+        let mut finished_jobs: Vec<FinishedJob> = subtotals.into_iter().flatten().collect();
+        finished_jobs.sort_by_key(|finished| finished.job);
         let mut totals = vec![Results::default(); players.len()];
-        done.into_iter().for_each(|(job, results)| totals[job / firsts.len()].add(results));
+        for finished in finished_jobs {
+            totals[finished.player_index].add(finished.results);
+        }
         Ok(totals)
     }
 
@@ -202,6 +151,57 @@ impl Trial {
         strategies: impl IntoIterator<Item = &'a Arc<Strategy>>,
         seeds: Range<u64>,
     ) -> Result<Vec<Results>, Error> {
-        self.play(&Vec::from_iter(strategies.into_iter().map(|it| Arc::clone(it) as Arc<dyn Player>)), seeds)
+        let players: Vec<Arc<dyn Player>> = strategies.into_iter().map(Strategy::as_player).collect();
+        self.play(&players, seeds)
+    }
+
+    fn play_fight(&self, arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Results {
+        let mut fight = start_fight(arena, player, seed);
+        let fault = fight.play_to_round(self.last_round + 1).err();
+        Results {
+            fights: 1,
+            wins: u64::from(fight.outcome() == Some(Outcome::Victory)),
+            score: if fault.is_some() { 0 } else { score(&fight.battle, fight.outcome()) },
+            most_rounds: fight.round(),
+            fault: fault.map(|fault| (seed, fault)),
+        }
+    }
+}
+
+/// Each job is up to [`SEEDS_PER_JOB`] seeds of one player. The first player's jobs come first.
+struct TrialWorker<'a> {
+    trial: &'a Trial,
+    arena: Arena,
+    players: &'a [Arc<dyn Player>],
+    seeds: Range<u64>,
+    jobs_per_player: u64,
+    finished_jobs: Vec<FinishedJob>,
+}
+
+struct FinishedJob {
+    job: u64,
+    player_index: usize,
+    results: Results,
+}
+
+impl Worker for TrialWorker<'_> {
+    type Subtotal = Vec<FinishedJob>;
+    type Failure = Error;
+
+    fn run_job(&mut self, job: u64) -> Result<(), Error> {
+        let player_index = (job / self.jobs_per_player) as usize;
+        let first_seed = self.seeds.start + (job % self.jobs_per_player) * SEEDS_PER_JOB;
+        let end_seed = first_seed.saturating_add(SEEDS_PER_JOB).min(self.seeds.end);
+        let mut results = Results::default();
+        for seed in first_seed..end_seed {
+            results.add(self.trial.play_fight(&self.arena, &self.players[player_index], seed));
+        }
+        self.trial.workers.report_progress(results.fights);
+        self.finished_jobs.push(FinishedJob { job, player_index, results });
+        Ok(())
+    }
+
+    fn finish(self) -> Vec<FinishedJob> {
+        self.finished_jobs
     }
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::reviewer::{Case, Entrant, HALF, Reviewer, SELDOM};
-use super::verdict::{Finding, FindingKind, at_level};
+use super::verdict::{Finding, FindingKind};
 use super::watch::{share_dealt, was_inflicted};
 use crate::analysis::player::{Habit, WinRate};
-use crate::analysis::sim::percent;
+use crate::analysis::sim::{at_level, percent};
 use crate::battle::Battle;
 use crate::engine::{Error, Extra};
 

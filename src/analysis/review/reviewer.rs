@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::command::Command;
-use super::verdict::{ByPlayer, Finding, FindingKind, LevelSource, Review, at_level};
-use crate::analysis::player::{Novice, Results, Strategy, Trial, WinRate, Workers, search};
-use crate::analysis::sim::percent;
+use super::verdict::{ByPlayer, Finding, FindingKind, LevelSource, Review};
+use crate::analysis::player::{Novice, Results, Strategy, Trial, WinRate, search};
+use crate::analysis::runner::Workers;
+use crate::analysis::sim::{at_level, percent};
 use crate::engine::{Error, Flags, Game, Loader, Player, Setup};
 use crate::pack::Diagnostic;
 

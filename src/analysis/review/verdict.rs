@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::command::Command;
 use crate::analysis::player::WinRate;
-use crate::analysis::sim::{interval, percent};
+use crate::analysis::sim::{at_level, interval, percent};
 
 /// The verdict on one fight.
 #[derive(Serialize)]
@@ -93,11 +93,6 @@ pub(crate) struct Finding {
     pub(crate) text: String,
     /// A shell command that shows it.
     pub(crate) command: Command,
-}
-
-/// ` at level N`, or nothing.
-pub(super) fn at_level(level: Option<u8>) -> String {
-    level.map(|level| format!(" at level {level}")).unwrap_or_default()
 }
 
 impl Review {

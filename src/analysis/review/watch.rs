@@ -1,9 +1,9 @@
 //! Reading fights event by event: how they were won, and who died with no warning.
 
-use std::sync::Arc;
-
 use super::reviewer::{Entrant, Reviewer};
-use super::verdict::{Finding, FindingKind, at_level};
+use super::verdict::{Finding, FindingKind};
+use crate::analysis::player::start_fight;
+use crate::analysis::sim::at_level;
 use crate::battle::{ActorId, AimedActionId, Battle, Event, Outcome, Quantity, Side};
 use crate::engine::{Arena, Error, Fight};
 
@@ -112,17 +112,11 @@ fn first_unwarned_death(mut fight: Fight) -> Option<String> {
     None
 }
 
-fn start(arena: &Arena, entrant: &Entrant, seed: u64) -> Fight {
-    let mut fight = arena.start(seed);
-    fight.player = Some(Arc::clone(&entrant.player));
-    fight
-}
-
 impl Reviewer {
     /// Whether `test` holds at the end of most of the fights that `entrant` wins, in a small sample.
     pub(super) fn most_wins(&self, arena: &Arena, entrant: &Entrant, test: impl Fn(&Battle) -> bool) -> bool {
         let results = Vec::from_iter(self.seeds(SAMPLE_FIGHTS).filter_map(|seed| {
-            let mut fight = start(arena, entrant, seed);
+            let mut fight = start_fight(arena, &entrant.player, seed);
             (fight.play().ok()? == Outcome::Victory).then(|| test(&fight.battle))
         }));
         2 * results.iter().filter(|holds| **holds).count() > results.len()
@@ -131,7 +125,7 @@ impl Reviewer {
     pub(super) fn unwarned_wipe(&self) -> Result<Option<Finding>, Error> {
         let (case, arena) = (&self.intended, self.intended.trial.arena()?);
         for (entrant, whose) in [(Entrant::auto(), "auto-play's"), (Entrant::novice(), "the novice's")] {
-            let death = |seed| Some((seed, first_unwarned_death(start(&arena, &entrant, seed))?));
+            let death = |seed| Some((seed, first_unwarned_death(start_fight(&arena, &entrant.player, seed))?));
             let deaths = Vec::from_iter(self.seeds(WIPE_FIGHTS).filter_map(death));
             if let Some((seed, blow)) = deaths.first().filter(|_| deaths.len() >= MIN_WIPES) {
                 let (count, level) = (deaths.len(), at_level(case.level()));

@@ -1,28 +1,18 @@
-//! Playing many seeds on many threads.
+//! Playing one scenario, or two for comparison, on many seeds.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::recorder::Recorder;
+use super::recorder::{FightResult, Recorder};
 use super::stats::Sums;
 use super::tally::Tally;
 use super::{Difference, Scenario, Summary};
+use crate::analysis::runner::{Worker, Workers};
 use crate::engine::Error;
-use crate::pack::Diagnostic;
-use crate::script::Cancel;
 
-/// As much as a main thread has, so that a script nests as deep here as in a single fight.
-pub(crate) const STACK_BYTES: usize = 8 << 20;
-const RUNS_A_TICK: u64 = 64;
+/// Progress is reported once in this many runs.
+const RUNS_PER_REPORT: u64 = 64;
 
-/// Threads, and whoever watches them.
+/// Plays scenarios on a set of threads.
 pub(crate) struct Batch {
-    threads: ThreadPool,
-    /// Once raised, no further fight begins.
-    interrupted: Cancel,
-    /// Told now and then how many more runs have begun.
-    on_progress: Box<dyn Fn(u64) + Sync>,
+    workers: Workers,
 }
 
 /// Why a batch has no result.
@@ -30,7 +20,7 @@ pub(crate) struct Halt {
     pub(crate) error: Error,
     /// The first seed at which a script faulted, if that is the cause.
     pub(crate) seed: Option<u64>,
-    /// It happened in the second of two scenarios.
+    /// The fault was in the rival scenario.
     pub(crate) in_rival: bool,
 }
 
@@ -40,38 +30,13 @@ impl From<Error> for Halt {
     }
 }
 
-/// Hands out runs in order. Each run that is taken is finished, so those played always form an unbroken prefix,
-/// which holds the first fault whatever the number of threads. It has cache lines to itself, as every thread writes it.
-#[repr(align(128))]
-struct Queue {
-    next: AtomicU64,
-    faulted: AtomicBool,
-    first_seed: u64,
-    runs: u64,
-}
-
-/// One thread's results.
-struct Share {
-    tallies: Vec<Tally>,
-    /// The first scenario's wins less the second's, seed by seed.
-    wins_apart: Sums,
-    rounds_apart: Sums,
-}
-
 impl Batch {
-    /// With no number of `threads`, there is one for each core.
-    pub(crate) fn new(
-        threads: Option<u16>,
-        interrupted: Cancel,
-        on_progress: impl Fn(u64) + Sync + 'static,
-    ) -> Result<Batch, Error> {
-        let threads = ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK_BYTES);
-        let threads = threads.build().map_err(|error| Diagnostic::error(format!("cannot start threads: {error}")))?;
-        Ok(Batch { threads, interrupted, on_progress: Box::new(on_progress) })
+    pub(crate) fn new(workers: Workers) -> Batch {
+        Batch { workers }
     }
 
-    /// Plays `runs` seeds from `first_seed` on, in `scenario` and in its `rival` if it has one. If it is interrupted
-    /// it plays fewer, but never none.
+    /// Plays `runs` seeds from `first_seed` on, in `scenario` and in its `rival` if there is one. An interrupted batch
+    /// plays fewer runs, but at least one.
     pub(crate) fn play(
         &self,
         scenario: &Scenario,
@@ -79,57 +44,89 @@ impl Batch {
         first_seed: u64,
         runs: u64,
     ) -> Result<Summary, Halt> {
-        let scenarios = [scenario].into_iter().chain(rival).map(Scenario::prepared).collect::<Result<Vec<_>, _>>()?;
-        let queue = Queue { next: AtomicU64::new(0), faulted: AtomicBool::new(false), first_seed, runs };
-        let shares = self.threads.broadcast(|_| self.work(&scenarios, &queue));
+        let scenario = scenario.prepared()?;
+        let rival = rival.map(Scenario::prepared).transpose()?;
+        let subtotals = self.workers.run(runs, || {
+            Ok(BatchWorker {
+                workers: &self.workers,
+                first_seed,
+                runs,
+                recorder: Recorder::new(scenario.arena()?),
+                rival_recorder: rival.as_ref().map(Scenario::arena).transpose()?.map(Recorder::new),
+                comparison: Comparison::default(),
+            })
+        })?;
 
-        let mut tallies: Vec<Tally> = scenarios.iter().map(|_| Tally::default()).collect();
-        let (mut wins_apart, mut rounds_apart, mut halts) = (Sums::default(), Sums::default(), Vec::new());
-        for share in shares {
-            let Ok(share) = share.map_err(|halt| halts.push(halt)) else { continue };
-            tallies.iter_mut().zip(share.tallies).for_each(|(total, tally)| total.merge(tally));
-            wins_apart.merge(share.wins_apart);
-            rounds_apart.merge(share.rounds_apart);
+        let mut total = Total::default();
+        for subtotal in subtotals {
+            total.tally.merge(subtotal.tally);
+            total.rival_tally.merge(subtotal.rival_tally);
+            total.comparison.wins.merge(subtotal.comparison.wins);
+            total.comparison.rounds.merge(subtotal.comparison.rounds);
         }
-        if let Some(halt) = halts.into_iter().min_by_key(|halt| halt.seed.map(|seed| seed.wrapping_sub(first_seed))) {
-            return Err(halt);
-        }
-        let mut summary = Summary::new(&scenarios[0], &tallies[0], first_seed, runs);
-        if let Some(rival) = scenarios.get(1) {
-            summary.vs = Some(Box::new(Summary::new(rival, &tallies[1], first_seed, runs)));
-            summary.difference = Some(Difference::new(wins_apart, rounds_apart));
+        let mut summary = Summary::new(&scenario, &total.tally, first_seed, runs);
+        if let Some(rival) = &rival {
+            summary.vs = Some(Box::new(Summary::new(rival, &total.rival_tally, first_seed, runs)));
+            summary.difference = Some(Difference::new(total.comparison.wins, total.comparison.rounds));
         }
         Ok(summary)
     }
+}
 
-    fn work(&self, scenarios: &[Scenario], queue: &Queue) -> Result<Share, Halt> {
-        let recorders = scenarios.iter().map(|scenario| scenario.arena().map(Recorder::new));
-        let mut recorders = recorders.collect::<Result<Vec<_>, _>>()?;
-        let (mut wins_apart, mut rounds_apart) = (Sums::default(), Sums::default());
-        while let Some(run) = self.take(queue) {
-            let (seed, mut first) = (queue.first_seed.wrapping_add(run), None);
-            for recorder in &mut recorders {
-                let (won, rounds) = recorder.play(run, seed).map_err(|error| {
-                    queue.faulted.store(true, Relaxed);
-                    Halt { error, seed: Some(seed), in_rival: first.is_some() }
-                })?;
-                if let Some((first_won, first_rounds)) = first.replace((won, rounds)) {
-                    wins_apart.add(i64::from(first_won) - i64::from(won));
-                    rounds_apart.add(i64::from(first_rounds) - i64::from(rounds));
-                }
-            }
+/// The scenario's results less the rival's, with one sample for each seed.
+#[derive(Default)]
+struct Comparison {
+    wins: Sums,
+    rounds: Sums,
+}
+
+impl Comparison {
+    fn add(&mut self, own: FightResult, rival: FightResult) {
+        self.wins.add(i64::from(own.won) - i64::from(rival.won));
+        self.rounds.add(i64::from(own.rounds) - i64::from(rival.rounds));
+    }
+}
+
+/// What some runs add up to. With no rival, only `tally` holds anything.
+#[derive(Default)]
+struct Total {
+    tally: Tally,
+    rival_tally: Tally,
+    comparison: Comparison,
+}
+
+/// Each job is one run: one seed, played in the scenario and then in its rival.
+struct BatchWorker<'a> {
+    workers: &'a Workers,
+    first_seed: u64,
+    runs: u64,
+    recorder: Recorder,
+    rival_recorder: Option<Recorder>,
+    comparison: Comparison,
+}
+
+impl Worker for BatchWorker<'_> {
+    type Subtotal = Total;
+    type Failure = Halt;
+
+    fn run_job(&mut self, run: u64) -> Result<(), Halt> {
+        if run.is_multiple_of(RUNS_PER_REPORT) {
+            self.workers.report_progress(RUNS_PER_REPORT.min(self.runs - run));
         }
-        Ok(Share { tallies: recorders.into_iter().map(Recorder::finish).collect(), wins_apart, rounds_apart })
+        let seed = self.first_seed.wrapping_add(run);
+        let own = self.recorder.play(run, seed).map_err(|error| Halt { error, seed: Some(seed), in_rival: false })?;
+        if let Some(recorder) = &mut self.rival_recorder {
+            let rival = recorder.play(run, seed).map_err(|error| Halt { error, seed: Some(seed), in_rival: true })?;
+            self.comparison.add(own, rival);
+        }
+        Ok(())
     }
 
-    fn take(&self, queue: &Queue) -> Option<u64> {
-        if queue.faulted.load(Relaxed) || (self.interrupted.load(Relaxed) && queue.next.load(Relaxed) > 0) {
-            return None;
+    fn finish(self) -> Total {
+        Total {
+            tally: self.recorder.finish(),
+            rival_tally: self.rival_recorder.map(Recorder::finish).unwrap_or_default(),
+            comparison: self.comparison,
         }
-        let run = queue.next.fetch_add(1, Relaxed);
-        if run < queue.runs && run.is_multiple_of(RUNS_A_TICK) {
-            (self.on_progress)(RUNS_A_TICK.min(queue.runs - run));
-        }
-        (run < queue.runs).then_some(run)
     }
 }

@@ -16,12 +16,12 @@ mod summary;
 mod tally;
 mod tuned_param;
 
-pub(crate) use batch::{Batch, Halt, STACK_BYTES};
+pub(crate) use batch::{Batch, Halt};
 #[cfg(feature = "cli")]
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
 pub(crate) use search::{Goal, Measure, Probe, Tuning, tune};
 pub(crate) use sliders::{Slider, sliders};
 pub(crate) use stats::{Mean, interval, percent, wilson};
-pub(crate) use summary::{Difference, Line, MoveRow, Summary};
+pub(crate) use summary::{Difference, Line, MoveRow, Summary, at_level};
 pub(crate) use tuned_param::{Home, Span, TunedParam};

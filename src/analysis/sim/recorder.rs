@@ -37,6 +37,14 @@ struct Use {
     flows: ByFlow<i64>,
 }
 
+/// How one fight ended.
+#[derive(Clone, Copy)]
+pub(super) struct FightResult {
+    pub(super) won: bool,
+    pub(super) rounds: u32,
+}
+
+/// Plays fights on one thread, and adds each to a tally.
 pub(super) struct Recorder {
     arena: Arena,
     tally: Tally,
@@ -71,8 +79,8 @@ impl Recorder {
         Tally { costs: self.arena.costs(), ..self.tally }
     }
 
-    /// Plays a fight, and gives whether the party won and in which round it ended.
-    pub(super) fn play(&mut self, run: u64, seed: u64) -> Result<(bool, u32), Error> {
+    /// Plays the fight of `seed`, which is number `run` of its batch, and adds it to the tally.
+    pub(super) fn play(&mut self, run: u64, seed: u64) -> Result<FightResult, Error> {
         let mut fight = self.arena.start(seed);
         let mut round = 0;
         let outcome = loop {
@@ -86,7 +94,7 @@ impl Recorder {
         };
         self.read_events(&fight.battle, run);
         self.note_outcome(&fight.battle, outcome, run);
-        Ok((outcome == Outcome::Victory, fight.round()))
+        Ok(FightResult { won: outcome == Outcome::Victory, rounds: fight.round() })
     }
 
     /// Summons are left out, so that the monsters' curve is the one that a boss's phases watch.

@@ -56,6 +56,14 @@ pub(crate) struct Summary {
     pub(crate) difference: Option<Difference>,
 }
 
+/// ` at level N`, to follow a fight's name or a win rate, or nothing if there is no level.
+pub(crate) fn at_level(level: Option<u8>) -> String {
+    match level {
+        Some(level) => format!(" at level {level}"),
+        None => String::new(),
+    }
+}
+
 /// A line of a pack.
 #[derive(Clone, Serialize)]
 pub(crate) struct Line {

@@ -11,12 +11,13 @@ use std::path::PathBuf;
 use clap::Args;
 use indexmap::IndexSet;
 
+pub(super) use self::page::{claim_page, write_page};
 use self::players::PlayersFlags;
 use self::running::{Reopener, Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
-use crate::analysis::sim::{REPORT, Scenario, Span, Summary, percent};
+use crate::analysis::sim::{Scenario, Span, Summary, percent};
 use crate::engine::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
 use crate::pack::{Diagnostic, limits};
 use crate::text::counted;
@@ -139,7 +140,7 @@ impl Sim {
         let game = self.pack.load()?;
         let rival = self.rival()?;
         let players = self.players.each(&game, &self.start, &self.threads)?;
-        let html = self.html.as_ref().map(|file| terminal.claim(file, REPORT)).transpose()?;
+        let html = claim_page(self.html.as_deref(), terminal)?;
         Runner::stop_at_ctrl_c(terminal);
         let mut plan = self.plan(&game, &players)?;
         self.resume(&mut plan, terminal)?;
@@ -159,7 +160,8 @@ impl Sim {
             terminal.note(format_args!("note: interrupted; this is the result of the {played} that had finished"));
         }
         if let Some(output) = html {
-            self.write_page(terminal, output, &plan, rival.as_ref(), &summaries)?;
+            let page = self.draw_page(terminal, &game, &plan, rival.as_ref(), &summaries)?;
+            write_page(output, &page, terminal)?;
         }
         self.judge(terminal, &summaries, is_whole).and(printed)
     }
@@ -211,7 +213,7 @@ impl Sim {
         rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Vec<Summary>, Failure> {
-        let runner = Runner::new(&self.threads, Some(runs.saturating_mul(plan.len() as u64)))?;
+        let runner = Runner::new(&self.threads, Some(runs.saturating_mul(plan.len() as u64)));
         let mut summaries = Vec::new();
         for entry in plan {
             summaries.push(self.summarise(terminal, &runner, entry, rival, runs)?);

@@ -1,67 +1,105 @@
-//! `sim --html`: choosing what the page shows, playing the levels that it still lacks, and writing it.
+//! `--html`: choosing what the page of `sim` shows, playing the levels that it still lacks, and writing a page.
+
+use std::path::Path;
 
 use super::running::Runner;
 use super::{Entry, Rival, Sim};
-use crate::analysis::sim::{Chapter, Summary, page};
+use crate::analysis::sim::{Chapter, REPORT, Summary, page};
 use crate::cli::terminal::{Done, Failure, Terminal};
-use crate::engine::Output;
+use crate::engine::{Game, Output};
 use crate::pack::{Diagnostic, limits};
 
-/// How far from a lone level the chart of win rates looks, on each side.
-const NEIGHBOURS: [u8; 6] = [1, 2, 4, 6, 8, 10];
+/// When only one level was asked for, the chart of win rates also has the levels this far above and below it.
+const NEIGHBOUR_DISTANCES: [u8; 6] = [1, 2, 4, 6, 8, 10];
 /// Enough for a chart: the interval is at most 2.2 points each way.
 const MAX_RUNS_PER_NEIGHBOUR: u64 = 2000;
 
+/// Claims the file that `--html` names, if the flag was given.
+pub(in crate::cli) fn claim_page(file: Option<&Path>, terminal: &mut Terminal) -> Result<Option<Output>, Diagnostic> {
+    let Some(file) = file else { return Ok(None) };
+    let output = Output::claim_sealed(file, REPORT, || terminal.note_wait(file))?;
+    Ok(Some(output))
+}
+
+pub(in crate::cli) fn write_page(output: Output, page: &str, terminal: &mut Terminal) -> Done {
+    let file = output.path().to_owned();
+    output.write(page)?;
+    terminal.note(format_args!("note: wrote {}", file.display()));
+    Ok(())
+}
+
+/// An entry of the plan, and its result.
+struct Played<'a> {
+    entry: &'a Entry<'a>,
+    summary: &'a Summary,
+}
+
 impl Sim {
-    /// Each of `summaries` is the result of the entry at the same place in `plan`.
-    pub(super) fn write_page(
+    /// Each of `summaries` is the result of the entry at the same index in `plan`.
+    pub(super) fn draw_page(
         &self,
         terminal: &mut Terminal,
-        output: Output,
+        game: &Game,
         plan: &[Entry],
         rival: Option<&Rival>,
         summaries: &[Summary],
-    ) -> Done {
-        let Some(game) = plan.first().map(|entry| &entry.scenario.game) else { return Ok(()) };
-        let played: Vec<(&Entry, &Summary)> = plan.iter().zip(summaries).collect();
-        let fights: Vec<_> = played.chunk_by(|(_, a), (_, b)| a.fight == b.fight).collect();
-        let neighbours = fights.iter().map(|played| self.play_neighbours(terminal, played, rival));
-        let neighbours = neighbours.collect::<Result<Vec<_>, _>>()?;
+    ) -> Result<String, Failure> {
+        let all_played: Vec<Played> =
+            plan.iter().zip(summaries).map(|(entry, summary)| Played { entry, summary }).collect();
+        let by_fight: Vec<&[Played]> =
+            all_played.chunk_by(|left, right| left.summary.fight == right.summary.fight).collect();
+        let mut neighbours_by_fight = Vec::new();
+        for played in &by_fight {
+            neighbours_by_fight.push(self.play_neighbouring_levels(terminal, played, rival)?);
+        }
 
         let mut chapters = Vec::new();
-        for (played, neighbours) in fights.iter().zip(&neighbours) {
-            let most_even = played.chunk_by(|(_, a), (_, b)| a.level == b.level).min_by_key(|players| {
-                let mean = players.iter().map(|(_, it)| it.win_rate).sum::<f64>() / players.len() as f64;
-                (mean - 0.5).abs().to_bits()
-            });
-            let Some([(entry, detail), ..]) = most_even else { continue };
-            let mut levels: Vec<&Summary> = played.iter().map(|(_, summary)| *summary).chain(neighbours).collect();
+        for (played, neighbours) in by_fight.iter().zip(&neighbours_by_fight) {
+            let Some(featured) = at_most_even_level(played) else { continue };
+            let mut levels: Vec<&Summary> = played.iter().map(|played| played.summary).collect();
+            levels.extend(neighbours);
             levels.sort_by_key(|summary| summary.level);
-            chapters.push(Chapter { detail, levels, stand_ins: entry.scenario.arena_without_player()?.stand_ins() });
+            let stand_ins = featured.entry.scenario.arena_without_player()?.stand_ins();
+            chapters.push(Chapter { detail: featured.summary, levels, stand_ins });
         }
-        let page = page(game, &chapters, rival.map(|rival| rival.name.as_str()))
-            .map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")))?;
-        let file = output.path().to_owned();
-        output.write(&page)?;
-        terminal.note(format_args!("note: wrote {}", file.display()));
-        Ok(())
+        let rival_name = rival.map(|rival| rival.name.as_str());
+        page(game, &chapters, rival_name)
+            .map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")).into())
     }
 
-    /// The levels around one fight, for each of its players, if they `played` only one.
-    fn play_neighbours(
+    /// If one fight was `played` at a single level, plays the levels around that one with each of the players.
+    fn play_neighbouring_levels(
         &self,
         terminal: &mut Terminal,
-        played: &[(&Entry, &Summary)],
+        played: &[Played],
         rival: Option<&Rival>,
     ) -> Result<Vec<Summary>, Failure> {
+        let Some(level) = played.first().and_then(|first| first.summary.level) else { return Ok(Vec::new()) };
+        let has_several_levels = played.iter().any(|played| played.summary.level != Some(level));
         // A saved party has no other levels.
-        let is_alone = |level: &u8| self.save.is_none() && played.iter().all(|(_, it)| it.level == Some(*level));
-        let Some(level) = played.first().and_then(|(_, it)| it.level).filter(is_alone) else { return Ok(Vec::new()) };
-        let levels = NEIGHBOURS.into_iter().flat_map(|step| [level.saturating_sub(step), level.saturating_add(step)]);
-        let levels = levels.filter(|level| limits::LEVELS.contains(level));
-        let plan = levels.flat_map(|level| played.iter().map(move |(entry, _)| entry.at_level(level)));
-        let plan = plan.collect::<Result<Vec<_>, _>>()?;
-        let runs = self.runs.min(MAX_RUNS_PER_NEIGHBOUR);
-        if Runner::is_interrupted() { Ok(Vec::new()) } else { self.play_all(terminal, &plan, rival, runs) }
+        if has_several_levels || self.save.is_some() || Runner::is_interrupted() {
+            return Ok(Vec::new());
+        }
+        let mut plan = Vec::new();
+        for distance in NEIGHBOUR_DISTANCES {
+            for neighbour in [level.saturating_sub(distance), level.saturating_add(distance)] {
+                if limits::LEVELS.contains(&neighbour) {
+                    for Played { entry, .. } in played {
+                        plan.push(entry.at_level(neighbour)?);
+                    }
+                }
+            }
+        }
+        self.play_all(terminal, &plan, rival, self.runs.min(MAX_RUNS_PER_NEIGHBOUR))
     }
+}
+
+/// The first player's result at the level where the players' mean win rate is nearest to a half.
+fn at_most_even_level<'a>(played: &'a [Played<'a>]) -> Option<&'a Played<'a>> {
+    let distance_from_even = |players: &[Played]| {
+        let total: f64 = players.iter().map(|played| played.summary.win_rate).sum();
+        (total / players.len() as f64 - 0.5).abs()
+    };
+    let by_level = played.chunk_by(|left, right| left.summary.level == right.summary.level);
+    by_level.min_by(|left, right| distance_from_even(left).total_cmp(&distance_from_even(right)))?.first()
 }

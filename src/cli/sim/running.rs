@@ -9,7 +9,8 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::analysis::player::{self, Workers};
+use crate::analysis::player;
+use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Batch, Halt, Scenario, Summary};
 use crate::cli::flags::{ChangeFlags, PlayFlags, PlayerFlag};
 use crate::cli::terminal::{Failure, Terminal};
@@ -55,7 +56,7 @@ impl Progress {
         Progress(bar.with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
-    /// Threads for a search, which count their fights here.
+    /// The threads that `flag` asks for, which count their fights on this bar and stop at Ctrl-C.
     pub(in crate::cli) fn workers(&self, flag: &ThreadsFlag) -> Workers {
         let bar = self.0.clone();
         Workers {
@@ -77,10 +78,9 @@ pub(in crate::cli) struct Runner {
 
 impl Runner {
     /// `runs` is as for [`Progress::new`].
-    pub(in crate::cli) fn new(flag: &ThreadsFlag, runs: Option<u64>) -> Result<Runner, Error> {
+    pub(in crate::cli) fn new(flag: &ThreadsFlag, runs: Option<u64>) -> Runner {
         let progress = Progress::new(runs);
-        let bar = progress.0.clone();
-        Ok(Runner { batch: Batch::new(flag.threads, INTERRUPTED.clone(), move |runs| bar.inc(runs))?, progress })
+        Runner { batch: Batch::new(progress.workers(flag)), progress }
     }
 
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.

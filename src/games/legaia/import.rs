@@ -4,16 +4,13 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::catalog;
-use crate::engine::FileKind;
+use crate::engine::{CommentSyntax, SealedKind};
 pub(crate) use crate::games::legaia::rules::Import;
 use crate::pack::{Diagnostic, read_text};
 
-/// The first line of an overlay. While a file has it, an import may replace the file.
-const HEADER: &str =
-    "# Written by `bosswright import disc`, which may replace this file for as long as this line is here.";
 const OWNERSHIP: &str = "# These figures are from your own disc. Do not publish them.";
-pub(crate) const OVERLAY: FileKind =
-    FileKind { noun: "an imported catalog", recognises: |text| text.starts_with(HEADER) };
+pub(crate) const OVERLAY: SealedKind =
+    SealedKind { noun: "an imported catalog", writer: "`bosswright import disc`", syntax: CommentSyntax::Toml };
 
 /// Reads a raw `.bin`, or the one that a `.cue` names.
 pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
@@ -27,7 +24,7 @@ pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
     }
     let import = Import::read(File::open(&image).map_err(unreadable)?, &catalog::built_in())
         .map_err(|refusal| Diagnostic::error(format!("`{shown}` {}", refusal.cause)).help(refusal.help))?;
-    Ok(Import { overlay: format!("{HEADER}\n{OWNERSHIP}\n{}", import.overlay), ..import })
+    Ok(Import { overlay: format!("{OWNERSHIP}\n{}", import.overlay), ..import })
 }
 
 /// The name in a line such as `FILE "game.bin" BINARY`.

@@ -9,13 +9,11 @@ use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Line, MoveRow, Summary, percent};
-use crate::engine::{FileKind, Game};
+use crate::engine::{CommentSyntax, Game, SealedKind};
 
-pub(crate) const SIGNATURE: &str = "Made by Bosswright";
-pub(crate) const REPORT: FileKind = FileKind {
-    noun: "a report",
-    recognises: |text| text.starts_with(DOCTYPE.0) && text.contains(&format!("<footer>{SIGNATURE}")),
-};
+const SIGNATURE: &str = "Made by Bosswright";
+pub(crate) const REPORT: SealedKind =
+    SealedKind { noun: "a report", writer: "Bosswright", syntax: CommentSyntax::Html };
 pub(crate) const STYLE: &str = include_str!("report.css");
 
 pub(crate) type Rendered<T = Markup> = Result<T, Box<dyn Error>>;
