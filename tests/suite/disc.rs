@@ -98,6 +98,17 @@ fn a_figure_that_the_catalog_cannot_take_stays_a_stand_in_with_a_warning() {
 }
 
 #[test]
+fn an_import_that_has_been_edited_is_left_alone() {
+    let home = folder(&[("game.bin", &Disc::default().image())]);
+    import(&home, "game.bin").ok();
+    let file = home.path().join("out.toml");
+    let edited = fs::read_to_string(&file).unwrap() + "# mine\n";
+    fs::write(&file, &edited).unwrap();
+    import(&home, "game.bin").fails(1, &["has been edited"]);
+    assert_eq!(fs::read_to_string(&file).unwrap(), edited);
+}
+
+#[test]
 fn a_cue_sheet_reads_the_same_however_it_was_saved() {
     let home = folder(&[("My Game (USA).bin", &Disc::default().image())]);
     Ran::of(binary(["import", "disc", "My Game (USA).bin", "--out", "out.toml"]).current_dir(&home), "").ok();

@@ -8,6 +8,7 @@ mod support;
 mod boss_scripts;
 mod command_line;
 mod disc;
+mod edited_files;
 mod ember;
 mod hashes;
 mod hosting;

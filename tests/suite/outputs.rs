@@ -84,12 +84,11 @@ fn a_file_of_another_kind_is_refused_before_any_fight() {
 
 #[test]
 fn an_older_report_or_an_empty_file_is_replaced() {
-    let first_release = "<!DOCTYPE html><html lang=\"en\"><body><main><footer>Made by Bosswright from auto-played \
-                         fights. Every interval and ± is at 95%.</footer></main></body></html>";
     let pack = Pack::scripted(COUNTER);
     run(&pack, &format!("{SIM} --html new.html")).ok();
     let report = text(&pack, "new.html");
-    for older in [first_release, "", &report.replace("Dummy", "Older")] {
+    run(&pack, &format!("{SIM} --seed 9 --html older.html")).ok();
+    for older in [String::new(), text(&pack, "older.html")] {
         pack.write("report.html", older);
         run(&pack, &format!("{SIM} --html report.html")).ok();
         assert_eq!(text(&pack, "report.html"), report);

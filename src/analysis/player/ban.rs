@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use super::harvest::Harvest;
-use super::strategy::{Order, Strategy};
+use super::strategy::{Ban, Order, Strategy};
 use super::trial::Trial;
 use crate::engine::Error;
-
-const SAMPLE_SEEDS: std::ops::Range<u64> = 1..5;
 
 /// One order of each kind that a party is offered, in the game's order, which has the plain attack first.
 pub(crate) struct Menu(Vec<Order>);
@@ -20,7 +18,7 @@ impl Order {
 
 impl Menu {
     pub(crate) fn of(trial: &Trial) -> Result<Menu, Error> {
-        Ok(Menu(Harvest::of(trial, &Arc::default(), SAMPLE_SEEDS)?.order_kinds))
+        Ok(Menu(Harvest::of_auto_play(trial)?.order_kinds))
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = &str> {
@@ -33,11 +31,12 @@ impl Strategy {
         self.rules.iter().any(|rule| rule.order.kind() == Some(kind))
     }
 
-    /// Its other rules, with the rest of `menu` for where auto-play would give an order of this kind.
+    /// This strategy, less its rules that give an order of this `kind`. Where auto-play would give such an order, the
+    /// result gives the first other order of `menu` that is offered.
     pub(crate) fn without(&self, kind: &str, menu: &Menu) -> Strategy {
         let is_allowed = |order: &Order| order.kind() != Some(kind);
         let substitutes = menu.0.iter().filter(|order| is_allowed(order)).cloned().collect();
         let rules = self.rules.iter().filter(|rule| is_allowed(&rule.order)).cloned().collect();
-        Strategy { rules, ban: Some(Arc::new((kind.to_owned(), substitutes))) }
+        Strategy { rules, ban: Some(Arc::new(Ban { kind: kind.to_owned(), substitutes })) }
     }
 }

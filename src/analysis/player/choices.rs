@@ -11,9 +11,6 @@ use crate::battle::{Action, ActorId, Battle, FaultResult};
 use crate::engine::{ArenaOptions, Error, Game, Opening, Player, PlayerChoice};
 use crate::text;
 
-/// The seeds of the fights that show which orders the party is offered.
-const SAMPLE_SEEDS: std::ops::Range<u64> = 1..5;
-
 /// A first-timer, as each game imagines one.
 pub(crate) struct Novice;
 
@@ -37,7 +34,7 @@ impl PlayerChoice for Novice {
 /// Plays the strategy that a search finds for each fight.
 pub(crate) struct Expert {
     threads: Option<u16>,
-    /// The last two searches, since each thread of a batch asks for the same fight or pair of fights.
+    /// The last two searches, the latest first. Two are kept because `sim --vs` asks for a pair of fights in turn.
     solved: Mutex<Vec<(Trial, Arc<Strategy>)>>,
 }
 
@@ -46,6 +43,7 @@ impl Expert {
         Expert { threads, solved: Mutex::default() }
     }
 
+    /// Searches for the fight's strategy, unless one of the last two searches was for this fight.
     pub(crate) fn strategy(
         &self,
         game: &Game,
@@ -78,39 +76,34 @@ impl PlayerChoice for Expert {
 /// Gives one order whenever it is offered: `only:NAME`, or `mostly:NAME`, which lets auto-play heal first.
 #[derive(Clone)]
 pub(crate) struct Habit {
+    /// The whole name, such as `only:Spirit`.
     name: String,
-    order: String,
+    order_name: String,
     heal_first: bool,
 }
 
-/// A habit's name for `--player`, its tactic, and the player.
-type NamedHabit = (String, Arc<Tactic>, Arc<dyn Player>);
+/// A habit that one party could have, ready to play.
+pub(crate) struct PreparedHabit {
+    /// What `--player` calls the habit.
+    pub(crate) name: String,
+    pub(crate) tactic: Arc<Tactic>,
+    pub(crate) player: Arc<dyn Player>,
+}
 
 impl Habit {
-    fn strategy(order: &Order, heal_first: bool) -> Arc<Strategy> {
-        let rule = Rule { when: Vec::new(), order: order.clone(), heal_first };
-        Arc::new(Strategy::default().with_rules(vec![rule]))
-    }
-
-    /// Every order that the party is offered, under a name that no earlier one has.
-    fn orders(trial: &Trial) -> Result<Vec<(Arc<Tactic>, Order)>, Error> {
-        let mut named: Vec<(Arc<Tactic>, Order)> = Vec::new();
-        for order in Harvest::of(trial, &Arc::default(), SAMPLE_SEEDS)?.plain_orders {
-            let tactic = order.tactic.clone().filter(|new| named.iter().all(|(known, _)| known.name != new.name));
-            named.extend(tactic.map(|tactic| (tactic, order)));
+    /// Each habit that the party of `trial` could have.
+    pub(crate) fn all(trial: &Trial) -> Result<Vec<PreparedHabit>, Error> {
+        let mut habits = Vec::new();
+        for (tactic, order) in offered_orders(trial)? {
+            for (prefix, heal_first) in [("only", false), ("mostly", true)] {
+                habits.push(PreparedHabit {
+                    name: format!("{prefix}:{}", tactic.name),
+                    tactic: Arc::clone(&tactic),
+                    player: always_giving(&order, heal_first),
+                });
+            }
         }
-        Ok(named)
-    }
-
-    /// Each habit that this party could have.
-    pub(crate) fn all(trial: &Trial) -> Result<Vec<NamedHabit>, Error> {
-        let habits = Habit::orders(trial)?.into_iter().flat_map(|(tactic, order)| {
-            [("only", false), ("mostly", true)].map(|(prefix, heal_first)| {
-                let player: Arc<dyn Player> = Habit::strategy(&order, heal_first);
-                (format!("{prefix}:{}", tactic.name), Arc::clone(&tactic), player)
-            })
-        });
-        Ok(habits.collect())
+        Ok(habits)
     }
 }
 
@@ -120,25 +113,48 @@ impl PlayerChoice for Habit {
     }
 
     fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
-        let orders = Habit::orders(&Trial::new(game, opening, options, &Workers::default()))?;
-        let found = orders.iter().find(|(tactic, _)| tactic.name.eq_ignore_ascii_case(&self.order));
-        let unknown = || Error::usage(text::unknown("order", &self.order, orders.iter().map(|(it, _)| &it.name)));
-        Ok(Habit::strategy(&found.ok_or_else(unknown)?.1, self.heal_first))
+        let offered = offered_orders(&Trial::new(game, opening, options, &Workers::default()))?;
+        match offered.iter().find(|(tactic, _)| tactic.name.eq_ignore_ascii_case(&self.order_name)) {
+            Some((_, order)) => Ok(always_giving(order, self.heal_first)),
+            None => {
+                let known_names = offered.iter().map(|(tactic, _)| &tactic.name);
+                Err(Error::usage(text::unknown("order", &self.order_name, known_names)))
+            }
+        }
     }
 }
 
-/// The player of this name; `None` is auto-play.
+fn always_giving(order: &Order, heal_first: bool) -> Arc<dyn Player> {
+    let rule = Rule { when: Vec::new(), order: order.clone(), heal_first };
+    Arc::new(Strategy::default().with_rules(vec![rule]))
+}
+
+/// Each tactic that the party is offered, with its plainest order. Of tactics with one name, only the first is kept.
+fn offered_orders(trial: &Trial) -> Result<Vec<(Arc<Tactic>, Order)>, Error> {
+    let mut offered: Vec<(Arc<Tactic>, Order)> = Vec::new();
+    for order in Harvest::of_auto_play(trial)?.plain_orders {
+        if let Some(tactic) = order.tactic.clone()
+            && offered.iter().all(|(earlier, _)| earlier.name != tactic.name)
+        {
+            offered.push((tactic, order));
+        }
+    }
+    Ok(offered)
+}
+
+/// The player of this name, or `None` for auto-play. An expert searches on this many `threads`.
 pub(crate) fn named(name: &str, threads: Option<u16>) -> Result<Option<Arc<dyn PlayerChoice>>, Error> {
-    Ok(match (name, name.split_once(':')) {
-        ("auto", _) => None,
-        ("novice", _) => Some(Arc::new(Novice)),
-        ("expert", _) => Some(Arc::new(Expert::new(threads))),
-        (_, Some((prefix @ ("only" | "mostly"), order))) => {
-            Some(Arc::new(Habit { name: name.to_owned(), order: order.to_owned(), heal_first: prefix == "mostly" }))
-        }
+    if let Some((prefix @ ("only" | "mostly"), order_name)) = name.split_once(':') {
+        let habit = Habit { name: name.to_owned(), order_name: order_name.to_owned(), heal_first: prefix == "mostly" };
+        return Ok(Some(Arc::new(habit)));
+    }
+    match name {
+        "auto" => Ok(None),
+        "novice" => Ok(Some(Arc::new(Novice))),
+        "expert" => Ok(Some(Arc::new(Expert::new(threads)))),
         _ => {
-            let known = ["novice", "auto", "expert", "only:ORDER", "mostly:ORDER"];
-            return Err(Error::usage(text::unknown("player", name, known)));
+            let known_names = ["novice", "auto", "expert", "only:ORDER", "mostly:ORDER"];
+            Err(Error::usage(text::unknown("player", name, known_names)))
         }
-    })
+    }
 }

@@ -26,22 +26,22 @@ pub struct Hint {
 }
 
 impl Expert {
-    /// The strategy is the one for the fight from its start, so it knows nothing of edits made since.
-    pub(crate) fn hint(&self, fight: &mut Fight, hero: &str) -> Result<Hint, Error> {
+    /// The expert's strategy is the one for the fight as it began, and takes no account of edits made since.
+    pub(crate) fn hint(&self, fight: &mut Fight, hero_id: &str) -> Result<Hint, Error> {
         let strategy = self.strategy(fight.game(), fight.arena.opening(), fight.arena.options())?;
-        let (actor, rules) = (fight.battle.require(hero).map_err(Error::usage)?, strategy.words());
-        fight.read_only_as_player(actor, |battle| {
-            let decision = strategy.decide(battle, actor)?;
-            let action = decision.map_or_else(|| battle.usual_order(actor), |(action, _)| Ok(action))?;
-            let target =
-                if let Aim::At(target) = action.aim { format!(" on {}", battle.title(target)) } else { String::new() };
-            Ok(Hint {
-                actor: hero.to_owned(),
-                action: with_plain_ids(battle.write_action(&action).into()),
-                name: battle.rules.pending_name(battle, actor, action) + &target,
-                rule: decision.map(|(_, place)| rules[place].clone()),
-                rules,
-            })
+        let hero = fight.battle.require(hero_id).map_err(Error::usage)?;
+        let rules = strategy.words();
+        fight.read_only_as_player(hero, |battle| {
+            let (action, rule) = match strategy.decide(battle, hero)? {
+                Some(decision) => (decision.action, Some(rules[decision.rule_index].clone())),
+                None => (battle.usual_order(hero)?, None),
+            };
+            let mut name = battle.rules.pending_name(battle, hero, action);
+            if let Aim::At(target) = action.aim {
+                name += &format!(" on {}", battle.title(target));
+            }
+            let action = with_plain_ids(battle.write_action(&action).into());
+            Ok(Hint { actor: hero_id.to_owned(), action, name, rule, rules })
         })
     }
 }

@@ -15,13 +15,16 @@
 
 mod ban;
 mod candidates;
+mod changes;
 mod choices;
 mod condition;
 mod describe;
+mod filter;
 mod harvest;
 mod hint;
 mod score;
 mod search;
+mod sign;
 mod solve;
 mod strategy;
 mod trial;

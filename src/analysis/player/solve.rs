@@ -67,7 +67,7 @@ pub(crate) fn solve(trial: &Trial, seeds: Range<u64>, policy_name: &str) -> Resu
 
     let mut best = auto_play;
     let mut best_results = auto_results.clone();
-    if !found.strategy.rules.is_empty() {
+    if found.strategy.has_rules() {
         let results = trial.play_one_player(found.strategy.as_player(), seeds)?.fail_on_fault()?;
         if results.wins >= auto_results.wins {
             best = found.strategy;
