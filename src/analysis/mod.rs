@@ -17,6 +17,7 @@
 //!
 //! All three play their fights through [`runner`], and give the same answer on any number of threads.
 
+pub(crate) mod command_line;
 pub(crate) mod player;
 pub(crate) mod review;
 pub(crate) mod runner;

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags, PartyFlags};
+use super::saving::print_notes;
 use super::sim::running::{Progress, ThreadsFlag};
-use super::sim::{bosses, claim_page, write_page};
+use super::sim::{chosen_fights, claim_page, write_page};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
 use crate::analysis::review::{self, FindingKind, Reviewer, page};
-use crate::engine::{Error, stand_in_note};
+use crate::engine::stand_in_note;
 use crate::pack::Diagnostic;
 
 /// Say whether a boss is fair: who can beat it, how, and how it can be cheated
@@ -42,31 +43,38 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let (loader, game) = (self.pack.loader(), self.pack.load()?);
+        let loader = self.pack.loader();
+        let game = loader.load()?;
         let html = claim_page(self.html.as_deref(), terminal)?;
         let mut reviews = Vec::new();
-        for fight in self.fight.clone().map_or_else(|| bosses(&game), |fight| Ok::<_, Error>(vec![fight]))? {
-            let (setup, progress) = (self.party.setup(&fight, self.level.level), Progress::new(None));
+        for fight in chosen_fights(&game, self.fight.as_deref())? {
+            let setup = self.party.setup(&fight, self.level.level);
+            let progress = Progress::new(None);
             let reviewer = Reviewer::new(&game, &loader, setup, self.party.seed, &progress.workers(&self.threads));
             let review = reviewer.and_then(|reviewer| reviewer.review());
             progress.clear();
             let review = review?;
-            if !self.json && !reviews.is_empty() {
-                terminal.line("")?;
+            if self.json {
+                terminal.json(&review)?;
+            } else {
+                if !reviews.is_empty() {
+                    terminal.line("")?;
+                }
+                print_review(&review, terminal)?;
             }
-            if self.json { terminal.json(&review) } else { print(&review, terminal) }?;
             terminal.flush()?;
             reviews.push(review);
         }
-        let stand_ins = BTreeSet::from_iter(reviews.iter().flat_map(|review| review.stand_ins.iter().cloned()));
-        super::saving::print_notes(terminal, Vec::from_iter(stand_in_note(&Vec::from_iter(stand_ins))));
+        let stand_ins: BTreeSet<&String> = reviews.iter().flat_map(|review| &review.stand_ins).collect();
+        let stand_ins: Vec<String> = stand_ins.into_iter().cloned().collect();
+        print_notes(terminal, stand_in_note(&stand_ins));
         if let Some(output) = html {
             write_page(output, &page(&game, &reviews), terminal)?;
         }
-        self.judge(&reviews, terminal)
+        self.report_denied_findings(&reviews, terminal)
     }
 
-    fn judge(&self, reviews: &[review::Review], terminal: &mut Terminal) -> Done {
+    fn report_denied_findings(&self, reviews: &[review::Review], terminal: &mut Terminal) -> Done {
         let mut verdict = Ok(());
         for review in reviews {
             for finding in review.findings.iter().filter(|finding| self.deny.contains(&finding.kind)) {
@@ -80,24 +88,29 @@ impl Review {
     }
 }
 
-fn print(review: &review::Review, terminal: &mut Terminal) -> Done {
+fn print_review(review: &review::Review, terminal: &mut Terminal) -> Done {
     terminal.spans(&[(BOLD, &review.title), (PLAIN, &review.level_words())])?;
-    for [player, rate, interval, needs] in review.player_rows() {
-        let interval = format!("  ({interval})");
-        let interval = if needs.is_empty() { interval } else { format!("{interval:<22}") };
+    for row in review.player_rows() {
+        let mut interval = format!("  ({})", row.interval);
+        if !row.level_needed.is_empty() {
+            interval = format!("{interval:<22}");
+        }
         terminal.spans(&[
-            (PLAIN, &format!("  {player:<10} ")),
-            (BOLD, &format!("{rate:<6}")),
+            (PLAIN, &format!("  {:<10} ", row.player)),
+            (BOLD, &format!("{:<6}", row.win_rate)),
             (DIM, &interval),
-            (PLAIN, &needs),
+            (PLAIN, &row.level_needed),
         ])?;
     }
-    review.remarks().iter().try_for_each(|(label, text)| terminal.line(format_args!("  {label:<10} {text}")))?;
-    if review.findings.is_empty() {
-        return terminal.styled(GREEN, "  No findings.");
+    for (label, text) in review.remarks() {
+        terminal.line(format_args!("  {label:<10} {text}"))?;
     }
-    review.findings.iter().try_for_each(|finding| {
+    if review.findings.is_empty() {
+        terminal.styled(GREEN, "  No findings.")?;
+    }
+    for finding in &review.findings {
         terminal.spans(&[(YELLOW, &format!("  {}: ", finding.kind.name())), (PLAIN, &finding.text)])?;
-        terminal.styled(DIM, format_args!("    {}", finding.command))
-    })
+        terminal.styled(DIM, format_args!("    {}", finding.command))?;
+    }
+    Ok(())
 }

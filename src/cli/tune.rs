@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
-use super::sim::running::{Reopener, Runner, ThreadsFlag, run_count};
+use super::sim::reopener::Reopener;
+use super::sim::running::{Runner, ThreadsFlag, run_count};
 use super::table::Column::Number;
 use super::table::Table;
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, Terminal};
@@ -56,26 +57,45 @@ pub(super) struct Tune {
 #[group(required = true, multiple = false)]
 struct GoalFlags {
     /// The win rate to reach
-    #[arg(long, value_name = "PERCENT", value_parser = wanted_share)]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_wanted_share)]
     win: Option<f64>,
     /// The mean length of a fight to reach, won or not
-    #[arg(long, value_name = "N", value_parser = amount)]
+    #[arg(long, value_name = "N", value_parser = parse_amount)]
     rounds: Option<f64>,
     /// The mean number of heroes' falls a fight to reach
-    #[arg(long, value_name = "N", value_parser = amount)]
+    #[arg(long, value_name = "N", value_parser = parse_amount)]
     falls: Option<f64>,
     /// The mean share of its HP that the party should end with; a defeat leaves none
-    #[arg(long, value_name = "PERCENT", value_parser = wanted_share)]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_wanted_share)]
     hp_left: Option<f64>,
 }
 
-fn amount(written: &str) -> Result<f64, String> {
-    let number = written.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number.ok_or_else(|| "write a number, 0 or more".to_owned())
+fn parse_amount(written: &str) -> Result<f64, String> {
+    match written.parse::<f64>() {
+        Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+        _ => Err("write a number, 0 or more".to_owned()),
+    }
 }
 
-/// A figure of `measure` as what a value does, such as `wins 60.0%`.
-fn worded(measure: Measure, figure: f64) -> String {
+/// Reads a percentage, with or without its `%`, as a fraction.
+fn parse_share(written: &str) -> Result<f64, String> {
+    match written.trim_end_matches('%').parse::<f64>() {
+        Ok(percentage) if (0.0..=100.0).contains(&percentage) => Ok(percentage / 100.0),
+        _ => Err("write a number from 0 to 100".to_owned()),
+    }
+}
+
+/// Like [`parse_share`], but refuses `0.6`, which was probably meant as 60%.
+fn parse_wanted_share(written: &str) -> Result<f64, String> {
+    let share = parse_share(written)?;
+    if share > 0.0 && share < 0.01 && !written.ends_with('%') {
+        return Err(format!("this is a percentage; write {:.0}, or {written}% if you mean that", share * 10_000.0));
+    }
+    Ok(share)
+}
+
+/// Words for what a value does, such as `wins 60.0%`.
+fn describe_figure(measure: Measure, figure: f64) -> String {
     match measure {
         Measure::WinRate => format!("wins {}", percent(figure)),
         Measure::Rounds => format!("lasts {figure:.2} rounds"),
@@ -84,24 +104,11 @@ fn worded(measure: Measure, figure: f64) -> String {
     }
 }
 
-fn result(measure: Measure, probe: &Probe) -> String {
-    worded(measure, probe.mean(measure).mean.unwrap_or(0.0))
+fn describe_probe(measure: Measure, probe: &Probe) -> String {
+    describe_figure(measure, probe.mean(measure).mean.unwrap_or(0.0))
 }
 
-fn share(written: &str) -> Result<f64, String> {
-    let percentage = written.trim_end_matches('%').parse().ok().filter(|number| (0.0..=100.0).contains(number));
-    percentage.map(|number: f64| number / 100.0).ok_or_else(|| "write a number from 0 to 100".to_owned())
-}
-
-fn wanted_share(written: &str) -> Result<f64, String> {
-    let rate = share(written)?;
-    if rate > 0.0 && rate < 0.01 && !written.ends_with('%') {
-        return Err(format!("this is a percentage; write {:.0}, or {written}% if you mean that", rate * 10_000.0));
-    }
-    Ok(rate)
-}
-
-/// How to keep the value.
+/// The change that would keep the value that was found. `tune` only prints it, and writes no file.
 #[derive(Serialize)]
 struct Edit {
     /// What to do with `text`.
@@ -110,6 +117,7 @@ struct Edit {
     text: String,
 }
 
+/// What `tune` prints, as text or as JSON.
 #[derive(Serialize)]
 struct Answer<'a> {
     vary: &'a str,
@@ -123,12 +131,14 @@ struct Answer<'a> {
     tuning: &'a Tuning,
 }
 
-/// `line` with another default in its `param(name, number)`.
+/// `line` with `value` as the default in its `param("name", number)`, or `None` if the line has no such call.
 fn with_default(line: &str, name: &str, value: &Value) -> Option<String> {
-    let quoted = ['"', '\''].map(|quote| format!("{quote}{name}{quote},"));
-    let (front, rest) = line.split_at(quoted.iter().find_map(|quoted| Some(line.find(quoted)? + quoted.len()))?);
-    let (default, back) = rest.split_once(')')?;
-    default.trim().parse::<f64>().ok().map(|_| format!("{front} {value}){back}"))
+    let spellings = [format!("\"{name}\","), format!("'{name}',")];
+    let default_start = spellings.iter().find_map(|spelling| Some(line.find(spelling)? + spelling.len()))?;
+    let (before, rest) = line.split_at(default_start);
+    let (old_default, after) = rest.split_once(')')?;
+    let is_plain_number = old_default.trim().parse::<f64>().is_ok();
+    if is_plain_number { Some(format!("{before} {value}){after}")) } else { None }
 }
 
 impl Edit {
@@ -161,23 +171,25 @@ impl Tune {
         }
         let goal = self.goal()?;
         let mut setup = self.play.setup(&self.fight, self.level.level);
-        setup.player = self.threads.player(setup.player.as_ref().map_or("auto", |player| player.name()))?.0;
+        // The player is chosen again so that an expert searches on the threads that `--threads` allows.
+        let player_name = setup.player.as_ref().map_or("auto", |player| player.name());
+        setup.player = self.threads.player(player_name)?.0;
         let scenario = Scenario::new(&self.pack.load()?, setup, false)?;
         let tuned_param = TunedParam::new(scenario.clone(), &self.vary, self.range)?;
-        let noted = if varies_level { scenario.setup.clone().level(1) } else { scenario.setup.clone() };
-        super::saving::print_notes(terminal, scenario.arena_without_player()?.assumptions(&noted));
+
+        let mut noted_setup = scenario.setup.clone();
+        if varies_level {
+            // Naming any level spares the note on which level was assumed.
+            noted_setup.level = Some(1);
+        }
+        super::saving::print_notes(terminal, scenario.arena_without_player()?.assumptions(&noted_setup));
 
         let runner = Runner::new(&self.threads, None);
-        let tuning = tune(&runner.batch, &tuned_param, goal).map_err(|(value, halt)| {
-            let level = value.as_u64().filter(|_| varies_level).and_then(|level| scenario.at_level(level as u8).ok());
-            let mut reopener =
-                Reopener::new(&self.pack.pack, &self.pack.changes, &self.play, level.as_ref().unwrap_or(&scenario));
-            reopener.add("set", (!varies_level).then(|| format!("{}={value}", self.vary)));
-            runner.explain(terminal, &reopener, halt)
-        })?;
+        let tuning = tune(&runner.batch, &tuned_param, goal)
+            .map_err(|stopped| runner.explain(terminal, &self.reopener(&scenario, &stopped.value), stopped.halt))?;
         runner.clear();
 
-        let value = tuning.found.then_some(&tuning.nearest.value);
+        let value = if tuning.found { Some(&tuning.nearest.value) } else { None };
         let edit = value.map(|value| Edit::new(&tuned_param, value));
         let answer = Answer {
             vary: &self.vary,
@@ -194,48 +206,68 @@ impl Tune {
         if tuning.found { printed } else { Err(self.refusal(goal, &tuning).into()) }
     }
 
+    /// Opens a fight of `scenario` in which the varied number has this `value`.
+    fn reopener(&self, scenario: &Scenario, value: &Value) -> Reopener {
+        if self.vary == "level" {
+            let at_level = value.as_u64().and_then(|level| scenario.at_level(level as u8).ok());
+            return Reopener::new(&self.pack, &self.play, at_level.as_ref().unwrap_or(scenario));
+        }
+        let mut reopener = Reopener::new(&self.pack, &self.play, scenario);
+        reopener.add_change(&format!("{}={value}", self.vary));
+        reopener
+    }
+
     fn goal(&self) -> Result<Goal, Error> {
-        let GoalFlags { win, rounds, falls, hp_left } = self.goal;
-        let goals = [
-            (win, Measure::WinRate, "5"),
-            (rounds, Measure::Rounds, "0.5"),
-            (falls, Measure::FallsPerFight, "0.1"),
-            (hp_left, Measure::HpLeft, "5"),
-        ];
-        let given = goals.into_iter().find_map(|(wanted, measure, within)| Some((wanted?, measure, within)));
-        let (wanted, measure, within) = given.ok_or_else(|| Error::usage("give a goal, such as --win 60"))?;
-        let within = self.within.as_deref().unwrap_or(within);
-        let tolerance =
-            if matches!(measure, Measure::WinRate | Measure::HpLeft) { share(within) } else { amount(within) };
+        let (measure, wanted, default_within) = match self.goal {
+            GoalFlags { win: Some(wanted), .. } => (Measure::WinRate, wanted, "5"),
+            GoalFlags { rounds: Some(wanted), .. } => (Measure::Rounds, wanted, "0.5"),
+            GoalFlags { falls: Some(wanted), .. } => (Measure::FallsPerFight, wanted, "0.1"),
+            GoalFlags { hp_left: Some(wanted), .. } => (Measure::HpLeft, wanted, "5"),
+            _ => return Err(Error::usage("give a goal, such as --win 60")),
+        };
+        let within = self.within.as_deref().unwrap_or(default_within);
+        let tolerance = match measure {
+            Measure::WinRate | Measure::HpLeft => parse_share(within),
+            Measure::Rounds | Measure::FallsPerFight => parse_amount(within),
+        };
         let tolerance = tolerance.map_err(|cause| Error::usage(format!("`--within {within}`: {cause}")))?;
         Ok(Goal { measure, wanted, tolerance, seed: self.play.start.seed, runs: self.runs })
     }
 
-    fn refusal(&self, goal: Goal, Tuning { range: (low, high), nearest, tried, .. }: &Tuning) -> Diagnostic {
-        let (value, result) = (&nearest.value, result(goal.measure, nearest));
-        if tried.iter().any(|it| it.value == *value && goal.miss(it).abs() <= goal.tolerance) {
+    /// Says why no value was found, and what to try.
+    fn refusal(&self, goal: Goal, tuning: &Tuning) -> Diagnostic {
+        let Tuning { range: (low, high), nearest, tried, .. } = tuning;
+        let value = &nearest.value;
+        let result = describe_probe(goal.measure, nearest);
+        if tried.iter().any(|probe| probe.value == *value && goal.miss(probe).abs() <= goal.tolerance) {
             return Diagnostic::error(format!("{value} met the goal in the search, but {result} on fresh seeds"))
                 .help("raise --runs, so that luck counts for less, or accept more with --within");
         }
-        let refusal = Diagnostic::error(format!(
-            "the range {low}..{high} holds no value of `{}` that {}; the nearest is {value}, which {result}",
-            self.vary,
-            worded(goal.measure, goal.wanted),
-        ));
-        let is_crossed = tried.iter().any(|it| goal.miss(it) > 0.0) && tried.iter().any(|it| goal.miss(it) < 0.0);
-        // Results that luck moves, and the value does not.
-        let is_idle = |it: &Probe| {
-            let has_spread = it.mean(goal.measure).error.map_or((1..it.runs).contains(&it.wins), |error| error > 0.0);
-            has_spread && goal.miss(it) == goal.miss(&tried[0])
-        };
-        refusal.help(if tried.len() > 1 && tried.iter().all(is_idle) {
+        let is_any_above = tried.iter().any(|probe| goal.miss(probe) > 0.0);
+        let is_any_below = tried.iter().any(|probe| goal.miss(probe) < 0.0);
+        let advice = if value_has_no_effect(goal, tried) {
             "every value gives exactly the same; check that this fight uses the number"
-        } else if is_crossed {
+        } else if is_any_above && is_any_below {
             "the result jumps past it; accept more with --within, or vary a finer number"
         } else {
             "try another --range or --level, or vary another number"
-        })
+        };
+        let refusal = Diagnostic::error(format!(
+            "the range {low}..{high} holds no value of `{}` that {}; the nearest is {value}, which {result}",
+            self.vary,
+            describe_figure(goal.measure, goal.wanted),
+        ));
+        refusal.help(advice)
     }
+}
+
+/// Whether every value gave exactly the same figure, although that figure differs from seed to seed.
+fn value_has_no_effect(goal: Goal, tried: &[Probe]) -> bool {
+    let differs_by_seed = |probe: &Probe| match probe.mean(goal.measure).error {
+        Some(error) => error > 0.0,
+        None => probe.wins > 0 && probe.wins < probe.runs,
+    };
+    tried.len() > 1 && tried.iter().all(|probe| differs_by_seed(probe) && goal.miss(probe) == goal.miss(&tried[0]))
 }
 
 impl Answer<'_> {
@@ -245,28 +277,31 @@ impl Answer<'_> {
         let now = self.current.map(|now| format!(", now {now}")).unwrap_or_default();
         let searched = format!("{now}; searched {low}..{high} with {runs} runs a value, played by {player}");
         terminal.spans(&[(BOLD, self.vary), (DIM, &searched)])?;
+
         let headings = ["value", "wins", "95% interval", "rounds", "falls", "HP left"];
         let mut table = Table::new(&headings.map(|heading| (heading, Number)));
         for probe in tried {
-            let wins = [probe.value.to_string(), percent(probe.win_rate), interval(probe.win_rate_ci)];
-            let means = [probe.rounds.shown(2), probe.falls_per_fight.shown(2), probe.hp_left.shown_in_percent()];
-            table.row(wins.into_iter().chain(means));
+            table.row([
+                probe.value.to_string(),
+                percent(probe.win_rate),
+                interval(probe.win_rate_ci),
+                probe.rounds.shown(2),
+                probe.falls_per_fight.shown(2),
+                probe.hp_left.shown_in_percent(),
+            ]);
         }
         table.print(terminal)?;
+
         let Some(Edit { action, source, text }) = &self.edit else { return Ok(()) };
         terminal.line("")?;
+        let headline = format!("{} {}", nearest.value, describe_probe(self.measure, nearest));
         // A fight is as short when the party is routed as when the boss is, so the win rate is always said.
         let wins = match self.measure {
             Measure::WinRate => String::new(),
-            _ => format!(" and {}", result(Measure::WinRate, nearest)),
+            _ => format!(" and {}", describe_probe(Measure::WinRate, nearest)),
         };
-        terminal.spans(&[
-            (BOLD, &format!("{} {}", nearest.value, result(self.measure, nearest))),
-            (
-                PLAIN,
-                &format!("{wins} ({}) on {runs} seeds that the search did not use.", interval(nearest.win_rate_ci)),
-            ),
-        ])?;
+        let detail = format!("{wins} ({}) on {runs} seeds that the search did not use.", interval(nearest.win_rate_ci));
+        terminal.spans(&[(BOLD, &headline), (PLAIN, &detail)])?;
         match source {
             Some(source) => {
                 terminal.line(format_args!("To keep it, {action} at {source}:"))?;

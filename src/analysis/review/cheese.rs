@@ -2,42 +2,23 @@
 
 use std::cmp::Reverse;
 
-use super::reviewer::{Case, Entrant, HALF, Reviewer, SELDOM};
+use super::reviewer::{Case, Entrant, HALF, Reviewer, SELDOM, Winner};
 use super::verdict::{Finding, FindingKind};
-use super::watch::{share_dealt, was_inflicted};
-use crate::analysis::player::{Habit, WinRate};
+use crate::analysis::player::{Habit, WinRate, start_fight};
 use crate::analysis::sim::{at_level, percent};
-use crate::battle::Battle;
-use crate::engine::{Error, Extra};
+use crate::battle::{ActorId, Battle, Event, Outcome, Side};
+use crate::engine::{Arena, Error, Extra};
 
 /// A party that takes less than this share of the monsters' HP has not fought.
 const NEXT_TO_NO_DAMAGE: f64 = 0.1;
-/// Accessories that win are told in one finding, which names this many.
-const MAX_NAMED: usize = 4;
+/// All the accessories that win go into one finding, which names the best and this many others.
+const MAX_OTHERS_NAMED: usize = 4;
+/// How many fights each habit plays in search of a script's fault.
 const FAULT_FIGHTS: u64 = 8;
+/// How many fights are read to see how a player wins.
+const SAMPLE_FIGHTS: u64 = 16;
 
-fn three_quarters(level: u8) -> u8 {
-    (u16::from(level) * 3 / 4) as u8
-}
-
-/// `only:Spirit` as the subject of a sentence.
-fn habit_words(entrant: &Entrant) -> String {
-    match entrant.name().split_once(':') {
-        Some(("mostly", order)) => format!("{order} and healing alone"),
-        Some((_, order)) => format!("{order} whenever it is offered"),
-        None => "Auto-play".to_owned(),
-    }
-}
-
-/// Those that spend nothing come first, so that they win a tie.
-fn habits(case: &Case, order: Option<&str>) -> Result<Vec<Entrant>, Error> {
-    let mut habits = Habit::all(&case.trial)?;
-    habits.retain(|(_, tactic, _)| order.is_none_or(|order| tactic.name == order));
-    habits.sort_by_key(|(_, tactic, _)| ["spell", "item"].contains(&&*tactic.kind));
-    Ok(habits.into_iter().map(|(name, _, player)| Entrant { name: Some(name), player }).collect())
-}
-
-/// The fight far below some level, where auto-play seldom wins.
+/// The fight at a level so low that auto-play seldom wins.
 #[derive(Clone)]
 struct LowLevel {
     case: Case,
@@ -46,108 +27,214 @@ struct LowLevel {
 }
 
 impl LowLevel {
+    /// The spells, items and accessories that the game has beyond the party's usual outfit.
     fn extras(&self) -> Vec<Extra> {
         let opening = &self.case.trial.opening;
-        opening.campaign.party.iter().flat_map(|party| opening.lineup.system().extras(party)).collect()
+        match &opening.campaign.party {
+            Some(party) => opening.lineup.system().extras(party),
+            None => Vec::new(),
+        }
     }
 }
 
+/// An accessory with which auto-play wins.
+struct WinningAccessory {
+    name: String,
+    case: Case,
+    rate: WinRate,
+}
+
 impl Reviewer {
-    /// `level` is the intended one, if levels matter, and `auto_level` is what auto-play needs.
+    /// `level` is the intended one, if levels matter, and `auto_level` is the level that auto-play needs.
     pub(super) fn cheese(&self, level: Option<u8>, auto_level: Option<u8>) -> Result<Vec<Finding>, Error> {
-        let (mut stalling, mut findings) = (self.stalling(&self.intended, habits(&self.intended, None)?)?, Vec::new());
-        // Just under the level that auto-play needs, any small gain tips the fight. That is no cheat.
-        let lowest = self.far_below(level.map(|level| level.min(auto_level.unwrap_or(level))))?;
-        if let Some(low) = self.far_below(level)?.or_else(|| lowest.clone()) {
-            let winners = self.race(&low.case, habits(&low.case, None)?, HALF)?;
-            let (stallers, fighters) =
-                self.split_stallers(&low.case, winners.into_iter().map(|(entrant, _)| entrant))?;
-            if stalling.is_none() {
-                stalling = self.stalling(&low.case, stallers)?;
+        let mut stalling = self.stalling(&self.intended, habits(&self.intended, None)?)?;
+        let mut findings = Vec::new();
+        if let Some(level) = level {
+            // Just under the level that auto-play needs, any small gain tips the fight, and that is no cheat. So
+            // accessories are tried far below that level too.
+            let far_below_both = self.far_below(level.min(auto_level.unwrap_or(level)))?;
+            let far_below_intended = self.far_below(level)?;
+            if let Some(low) = far_below_intended.as_ref().or(far_below_both.as_ref()) {
+                let winners = self.winning_at_least(HALF, &low.case, habits(&low.case, None)?)?;
+                let winning_habits = winners.into_iter().map(|winner| winner.entrant).collect();
+                let (stallers, fighters) = self.split_stallers_from_fighters(&low.case, winning_habits)?;
+                if stalling.is_none() {
+                    stalling = self.stalling(&low.case, stallers)?;
+                }
+                findings.extend(self.one_order(low, fighters)?);
+                findings.extend(self.afflictions(low)?);
             }
-            findings.extend(self.best(&low.case, fighters)?.map(|(entrant, rate)| {
-                let (habit, rate) = (habit_words(&entrant), percent(rate.win_rate));
-                self.cheat(format!("One order is enough: {habit} wins {rate}{}.", low.words), &low.case, &entrant)
-            }));
-            findings.extend(self.afflictions(&low)?);
+            if let Some(low) = &far_below_both {
+                findings.extend(self.accessories(low)?);
+            }
         }
-        findings.extend(lowest.map(|low| self.accessories(&low)).transpose()?.flatten());
-        Ok(stalling.into_iter().chain(findings).collect())
+        if let Some(stalling) = stalling {
+            findings.insert(0, stalling);
+        }
+        Ok(findings)
     }
 
-    fn far_below(&self, level: Option<u8>) -> Result<Option<LowLevel>, Error> {
-        let Some(low) = level.map(three_quarters).filter(|low| *low > 0) else { return Ok(None) };
-        let case = self.at_level(low)?;
-        let usual = self.rate(&case, &Entrant::auto())?.win_rate;
-        let words = format!(" at level {low}, where auto-play with the usual outfit wins {}", percent(usual));
-        Ok((usual <= SELDOM).then_some(LowLevel { case, words }))
+    /// The fight at three quarters of `level`, if auto-play seldom wins there.
+    fn far_below(&self, level: u8) -> Result<Option<LowLevel>, Error> {
+        let low_level = (u16::from(level) * 3 / 4) as u8;
+        if low_level == 0 {
+            return Ok(None);
+        }
+        let case = self.intended.at_level(low_level)?;
+        let auto_rate = self.win_rate(&case, &Entrant::auto())?.win_rate;
+        if auto_rate > SELDOM {
+            return Ok(None);
+        }
+        let words = format!(" at level {low_level}, where auto-play with the usual outfit wins {}", percent(auto_rate));
+        Ok(Some(LowLevel { case, words }))
     }
 
-    fn cheat(&self, text: String, case: &Case, entrant: &Entrant) -> Finding {
-        Finding { kind: FindingKind::Cheese, text, command: self.sim_command(case, entrant.name()) }
-    }
-
-    /// The first of those that win most often, if that is half their fights.
-    fn best(&self, case: &Case, entrants: Vec<Entrant>) -> Result<Option<(Entrant, WinRate)>, Error> {
-        Ok(self.race(case, entrants, HALF)?.into_iter().min_by_key(|(_, rate)| Reverse(rate.wins)))
-    }
-
-    /// Those who win with next to no damage, and the others.
-    fn split_stallers(
-        &self,
-        case: &Case,
-        entrants: impl IntoIterator<Item = Entrant>,
-    ) -> Result<(Vec<Entrant>, Vec<Entrant>), Error> {
-        let arena = case.trial.arena()?;
-        Ok(entrants
-            .into_iter()
-            .partition(|it| self.most_wins(&arena, it, |battle| share_dealt(battle) < NEXT_TO_NO_DAMAGE)))
-    }
-
-    /// Most habits win at the intended level, so only those that stall go on to the race.
     fn stalling(&self, case: &Case, habits: Vec<Entrant>) -> Result<Option<Finding>, Error> {
-        // This notes a fault that some habit leads to.
+        // Only the habits that stall play on, so this is where a fault that any habit leads to is noted.
         self.play(case, &habits, FAULT_FIGHTS)?;
-        Ok(self.best(case, self.split_stallers(case, habits)?.0)?.map(|(entrant, rate)| {
-            let (habit, rate, level) = (habit_words(&entrant), percent(rate.win_rate), at_level(case.level()));
-            let text = format!("Stalling works: {habit} wins {rate}{level}, though the party deals next to no damage.");
-            self.cheat(text, case, &entrant)
-        }))
+        let (stallers, _) = self.split_stallers_from_fighters(case, habits)?;
+        let Some(best) = self.best_winner(case, stallers)? else { return Ok(None) };
+        let text = format!(
+            "Stalling works: {} wins {}{}, though the party deals next to no damage.",
+            habit_words(&best.entrant),
+            percent(best.rate.win_rate),
+            at_level(case.level()),
+        );
+        Ok(Some(self.cheese_finding(text, case, &best.entrant)))
     }
 
-    /// One finding for each spell or item that wins. Without it its habits are auto-play, so the gain is its own.
+    fn one_order(&self, low: &LowLevel, habits: Vec<Entrant>) -> Result<Option<Finding>, Error> {
+        let Some(best) = self.best_winner(&low.case, habits)? else { return Ok(None) };
+        let habit = habit_words(&best.entrant);
+        let text = format!("One order is enough: {habit} wins {}{}.", percent(best.rate.win_rate), low.words);
+        Ok(Some(self.cheese_finding(text, &low.case, &best.entrant)))
+    }
+
+    /// A finding for each extra spell or item that wins by a status or by killing outright.
     fn afflictions(&self, low: &LowLevel) -> Result<Vec<Finding>, Error> {
         let mut findings = Vec::new();
-        for Extra { name, order, status } in low.extras().into_iter().filter(|extra| extra.order.is_some()) {
-            let case = low.case.changed(|setup| setup.give(&name))?;
-            let Some((entrant, rate)) = self.best(&case, habits(&case, order.as_deref())?)? else { continue };
+        for Extra { name, order, status } in low.extras() {
+            let Some(order) = order else { continue };
+            let case = low.case.with_extra(&name)?;
+            // Without the extra, a habit of its order is auto-play, so any gain is the extra's own.
+            let Some(best) = self.best_winner(&case, habits(&case, Some(&order))?)? else { continue };
             // A spell that wins by its damage is only a stronger spell, and one that stalls is told as stalling.
-            let works = |battle: &Battle| match &status {
-                Some(status) => was_inflicted(battle, status),
-                None => share_dealt(battle) >= NEXT_TO_NO_DAMAGE,
+            let has_worked = |battle: &Battle| match &status {
+                Some(status) => was_inflicted_on_a_monster(battle, status),
+                None => !has_stalled(battle),
             };
-            if self.most_wins(&case.trial.arena()?, &entrant, works) {
-                let effect = status.map_or("kill outright".to_owned(), |status| format!("inflict {status}"));
-                let text = format!("{name}, which may {effect}, wins {}{}.", percent(rate.win_rate), low.words);
-                findings.push(self.cheat(text, &case, &entrant));
+            if self.holds_in_most_wins(&case.trial.arena()?, &best.entrant, has_worked) {
+                let effect = match status {
+                    Some(status) => format!("inflict {status}"),
+                    None => "kill outright".to_owned(),
+                };
+                let text = format!("{name}, which may {effect}, wins {}{}.", percent(best.rate.win_rate), low.words);
+                findings.push(self.cheese_finding(text, &case, &best.entrant));
             }
         }
         Ok(findings)
     }
 
-    /// One finding for all those with which auto-play wins.
+    /// One finding for all the accessories with which auto-play wins.
     fn accessories(&self, low: &LowLevel) -> Result<Option<Finding>, Error> {
-        let mut winners = Vec::new();
+        let mut accessories = Vec::new();
         for Extra { name, .. } in low.extras().into_iter().filter(|extra| extra.order.is_none()) {
-            let case = low.case.changed(|setup| setup.give(&name))?;
-            winners.extend(self.race(&case, vec![Entrant::auto()], HALF)?.pop().map(|(_, rate)| (name, case, rate)));
+            let case = low.case.with_extra(&name)?;
+            if let Some(winner) = self.best_winner(&case, vec![Entrant::auto()])? {
+                accessories.push(WinningAccessory { name, case, rate: winner.rate });
+            }
         }
-        winners.sort_by_key(|(.., rate)| Reverse(rate.wins));
-        let Some(((name, case, rate), others)) = winners.split_first() else { return Ok(None) };
-        let mut names = Vec::from_iter(others.iter().take(MAX_NAMED).map(|(name, ..)| name.clone()));
-        names.extend((others.len() > MAX_NAMED).then(|| format!("{} more", others.len() - MAX_NAMED)));
-        let also = if names.is_empty() { String::new() } else { format!(" These win half too: {}.", names.join(", ")) };
-        let text = format!("With {name} on every hero, auto-play wins {}{}.{also}", percent(rate.win_rate), low.words);
-        Ok(Some(self.cheat(text, case, &Entrant::auto())))
+        accessories.sort_by_key(|accessory| Reverse(accessory.rate.wins));
+        let Some((best, others)) = accessories.split_first() else { return Ok(None) };
+
+        let rate = percent(best.rate.win_rate);
+        let mut text = format!("With {} on every hero, auto-play wins {rate}{}.", best.name, low.words);
+        if !others.is_empty() {
+            let mut names: Vec<String> = others.iter().take(MAX_OTHERS_NAMED).map(|other| other.name.clone()).collect();
+            if others.len() > MAX_OTHERS_NAMED {
+                names.push(format!("{} more", others.len() - MAX_OTHERS_NAMED));
+            }
+            text += &format!(" These win half too: {}.", names.join(", "));
+        }
+        Ok(Some(self.cheese_finding(text, &best.case, &Entrant::auto())))
     }
+
+    fn cheese_finding(&self, text: String, case: &Case, entrant: &Entrant) -> Finding {
+        Finding { kind: FindingKind::Cheese, text, command: self.sim_command(case, entrant.name()) }
+    }
+
+    /// The entrant that wins most often, if it wins half its fights. A tie goes to the earlier entrant.
+    fn best_winner(&self, case: &Case, entrants: Vec<Entrant>) -> Result<Option<Winner>, Error> {
+        let winners = self.winning_at_least(HALF, case, entrants)?;
+        Ok(winners.into_iter().min_by_key(|winner| Reverse(winner.rate.wins)))
+    }
+
+    /// The entrants who win with next to no damage, and the others.
+    fn split_stallers_from_fighters(
+        &self,
+        case: &Case,
+        entrants: Vec<Entrant>,
+    ) -> Result<(Vec<Entrant>, Vec<Entrant>), Error> {
+        let arena = case.trial.arena()?;
+        Ok(entrants.into_iter().partition(|entrant| self.holds_in_most_wins(&arena, entrant, has_stalled)))
+    }
+
+    /// Whether `test` holds at the end of most of the fights that `entrant` wins, in a small sample.
+    fn holds_in_most_wins(&self, arena: &Arena, entrant: &Entrant, test: impl Fn(&Battle) -> bool) -> bool {
+        let mut wins = 0;
+        let mut wins_that_pass = 0;
+        for seed in self.seeds(SAMPLE_FIGHTS) {
+            let mut fight = start_fight(arena, &entrant.player, seed);
+            if matches!(fight.play(), Ok(Outcome::Victory)) {
+                wins += 1;
+                if test(&fight.battle) {
+                    wins_that_pass += 1;
+                }
+            }
+        }
+        2 * wins_that_pass > wins
+    }
+}
+
+/// Every habit of the party, or only those of one order. Those that spend nothing come first, so that they win a tie.
+fn habits(case: &Case, order_name: Option<&str>) -> Result<Vec<Entrant>, Error> {
+    let mut habits = Habit::all(&case.trial)?;
+    if let Some(order_name) = order_name {
+        habits.retain(|habit| habit.tactic.name == order_name);
+    }
+    habits.sort_by_key(|habit| habit.tactic.is_spell_or_item());
+    Ok(habits.into_iter().map(|habit| Entrant { name: Some(habit.name), player: habit.player }).collect())
+}
+
+/// A habit such as `only:Spirit` as the subject of a sentence.
+fn habit_words(entrant: &Entrant) -> String {
+    match entrant.name().split_once(':') {
+        Some(("mostly", order)) => format!("{order} and healing alone"),
+        Some((_, order)) => format!("{order} whenever it is offered"),
+        None => "Auto-play".to_owned(),
+    }
+}
+
+/// Whether the party has dealt next to no damage. The measure is the largest monster's HP, since the other monsters
+/// may be there to be ignored.
+fn has_stalled(battle: &Battle) -> bool {
+    let is_monster = |actor: ActorId| battle[actor].side == Side::Monsters;
+    let mut damage_dealt = 0.0;
+    for logged in &battle.events {
+        if let Event::Damage { hit, .. } = &logged.event
+            && is_monster(hit.target)
+            && hit.source.is_some_and(|source| !is_monster(source))
+        {
+            damage_dealt += hit.amount as f64;
+        }
+    }
+    let largest_hp = battle.everyone().filter(|actor| is_monster(*actor)).map(|actor| battle[actor].max_hp).max();
+    damage_dealt / (largest_hp.unwrap_or(1).max(1) as f64) < NEXT_TO_NO_DAMAGE
+}
+
+fn was_inflicted_on_a_monster(battle: &Battle, status_name: &str) -> bool {
+    battle.events.iter().any(|logged| {
+        matches!(logged.event, Event::Status { actor, status }
+            if battle[actor].side == Side::Monsters && battle.status_name(status) == status_name)
+    })
 }

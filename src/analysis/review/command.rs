@@ -5,16 +5,17 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::reviewer::{Case, RUNS, Reviewer};
+use crate::analysis::command_line::CommandLine;
 use crate::engine::Flags;
 
 const DEFAULT_SEED: u64 = 1;
 
-/// It displays, and is written as JSON, as its line for a shell.
+/// A `bosswright` command. As text and as JSON it is its line for a shell.
 #[derive(Clone)]
 pub(crate) struct Command {
     line: String,
     pub(crate) verb: &'static str,
-    /// All but those that load the pack.
+    /// Every flag but those that load the pack.
     pub(crate) flags: Flags,
 }
 
@@ -31,43 +32,47 @@ impl Serialize for Command {
 }
 
 impl Reviewer {
-    fn command(&self, verb: &'static str, case: &Case, own_flags: &[(&'static str, Option<String>)]) -> Command {
-        let (pack, pack_flags) = &self.pack_arguments;
-        let own_flags = own_flags.iter().filter_map(|(flag, value)| Some((*flag, value.clone()?)));
-        let mut words = vec!["bosswright".to_owned(), verb.to_owned(), pack.clone(), case.setup.fight.clone()];
-        let flags = Vec::from_iter(case.setup.party_flags().into_iter().chain(own_flags));
-        for (flag, value) in pack_flags.iter().chain(&flags).cloned() {
-            match value.starts_with('-') {
-                true => words.push(format!("--{flag}={value}")),
-                false => words.extend([format!("--{flag}"), value]),
-            }
-        }
-        let line = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default();
-        Command { line, verb, flags }
-    }
-
-    fn seed_flag(&self) -> (&'static str, Option<String>) {
-        ("seed", (self.seed != DEFAULT_SEED).then(|| self.seed.to_string()))
-    }
-
     /// Plays the very fights that the review counted.
     pub(super) fn sim_command(&self, case: &Case, player: &str) -> Command {
-        self.command("sim", case, &[player_flag(player), ("runs", Some(RUNS.to_string())), self.seed_flag()])
+        self.command("sim", case, [player_flag(player), runs_flag(), self.seed_flag()].concat())
     }
 
     pub(super) fn solve_command(&self, case: &Case) -> Command {
-        self.command("solve", case, &[("runs", Some(RUNS.to_string())), self.seed_flag()])
+        self.command("solve", case, [runs_flag(), self.seed_flag()].concat())
     }
 
     pub(super) fn fight_command(&self, case: &Case, player: &str, seed: u64) -> Command {
-        self.command("fight", case, &[player_flag(player), ("seed", Some(seed.to_string()))])
+        let mut flags = player_flag(player);
+        flags.push(("seed", seed.to_string()));
+        self.command("fight", case, flags)
     }
 
     pub(super) fn review_command(&self) -> Command {
-        self.command("review", &self.intended, &[self.seed_flag()])
+        self.command("review", &self.intended, self.seed_flag())
+    }
+
+    fn command(&self, verb: &'static str, case: &Case, own_flags: Flags) -> Command {
+        let (pack, pack_flags) = &self.pack_arguments;
+        let mut flags = case.setup.party_flags();
+        flags.extend(own_flags);
+        let mut line = CommandLine::new(verb, pack, &case.setup.fight);
+        for (flag, value) in pack_flags.iter().chain(&flags) {
+            line.add_flag(flag, value);
+        }
+        Command { line: line.to_string(), verb, flags }
+    }
+
+    /// Nothing for the default seed.
+    fn seed_flag(&self) -> Flags {
+        if self.seed == DEFAULT_SEED { Vec::new() } else { vec![("seed", self.seed.to_string())] }
     }
 }
 
-fn player_flag(player: &str) -> (&'static str, Option<String>) {
-    ("player", (player != "auto").then(|| player.to_owned()))
+/// Nothing for the default player.
+fn player_flag(player: &str) -> Flags {
+    if player == "auto" { Vec::new() } else { vec![("player", player.to_owned())] }
+}
+
+fn runs_flag() -> Flags {
+    vec![("runs", RUNS.to_string())]
 }

@@ -17,15 +17,16 @@ pub(crate) fn page(game: &Game, reviews: &[Review]) -> String {
 
 fn overview(reviews: &[Review]) -> Markup {
     let rows = reviews.iter().enumerate().map(|(number, review)| {
-        let Review { level, levels, findings, .. } = review;
-        let levels =
-            [*level, levels.novice, levels.auto, levels.expert].map(|it| html! { @if let Some(it) = it { (it) } });
-        let kinds = Vec::from_iter(findings.iter().map(|finding| finding.kind.name())).join(", ");
-        [html! { a href={ "#fight-" (number) } { (review.title) } }]
-            .into_iter()
-            .chain(levels)
-            .chain([text(kinds)])
-            .collect()
+        let level_cell = |level: Option<u8>| html! { @if let Some(level) = level { (level) } };
+        let finding_kinds: Vec<&str> = review.findings.iter().map(|finding| finding.kind.name()).collect();
+        vec![
+            html! { a href={ "#fight-" (number) } { (review.title) } },
+            level_cell(review.level),
+            level_cell(review.levels.novice),
+            level_cell(review.levels.auto),
+            level_cell(review.levels.expert),
+            text(finding_kinds.join(", ")),
+        ]
     });
     table(
         "Every boss",
@@ -38,16 +39,17 @@ fn section(review: &Review) -> Markup {
     let findings = review.findings.iter().map(|finding| {
         vec![text(finding.kind.name()), html! { (finding.text) br; code.command { (finding.command) } }]
     });
+    let remarks = review.remarks().into_iter().map(|(label, line)| vec![text(label), text(line)]);
     html! {
         h1 { (review.title) small { (review.level_words()) } }
         div.tiles {
-            @for [player, rate, interval, needs] in review.player_rows() {
-                div.card { h2 { (player) } b { (rate) } p { (interval) } p { (needs) } }
+            @for row in review.player_rows() {
+                div.card { h2 { (row.player) } b { (row.win_rate) } p { (row.interval) } p { (row.level_needed) } }
             }
         }
         (table("Findings", &["Kind", "What happens, and the command that shows it"], findings))
         @if review.findings.is_empty() { div.card { h2 { "No findings" } } }
-        (table("Good play", &["", ""], review.remarks().into_iter().map(|(label, line)| vec![text(label), text(line)])))
+        (table("Good play", &["", ""], remarks))
         @if let Some(note) = stand_in_note(&review.stand_ins) { p.aside { "This fight " (note) "." } }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::command::Command;
+use super::levels::{FailedSearch, LevelScan};
 use super::verdict::{ByPlayer, Finding, FindingKind, LevelSource, Review};
 use crate::analysis::player::{Novice, Results, Strategy, Trial, WinRate, search};
 use crate::analysis::runner::Workers;
@@ -19,17 +20,42 @@ pub(super) const SELDOM: f64 = 0.1;
 pub(super) const HALF: f64 = 0.5;
 /// Two win rates this close are as good as each other.
 pub(super) const SAME_RATE: f64 = 0.05;
+/// The early rounds of [`Reviewer::winning_at_least`]: how many fights each has, and how far short of the wanted win
+/// rate an entrant may fall there and still play on.
+const QUALIFYING_ROUNDS: [(u64, f64); 2] = [(12, 0.35), (64, 0.17)];
 
-/// The fight with one party.
+/// The fight under review, with one party.
 #[derive(Clone)]
 pub(super) struct Case {
     pub(super) setup: Setup,
     pub(super) trial: Trial,
 }
 
+impl Case {
+    fn new(game: &Game, setup: Setup, workers: &Workers) -> Result<Case, Error> {
+        let trial = Trial::new(game, &game.opening(&setup)?, &setup.options()?, workers);
+        Ok(Case { setup, trial })
+    }
+
+    /// This case with the party at another level.
+    pub(super) fn at_level(&self, level: u8) -> Result<Case, Error> {
+        Case::new(&self.trial.game, self.setup.clone().level(level), &self.trial.workers)
+    }
+
+    /// This case with one more spell, item or accessory, as `--give` adds it.
+    pub(super) fn with_extra(&self, name: &str) -> Result<Case, Error> {
+        Case::new(&self.trial.game, self.setup.clone().give(name), &self.trial.workers)
+    }
+
+    pub(super) fn level(&self) -> Option<u8> {
+        self.trial.opening.level()
+    }
+}
+
+/// A player in a review.
 #[derive(Clone)]
 pub(super) struct Entrant {
-    /// What `--player` calls it, if a command can bring it about.
+    /// What `--player` calls the player, if a command can bring the player about.
     pub(super) name: Option<String>,
     pub(super) player: Arc<dyn Player>,
 }
@@ -44,7 +70,7 @@ impl Entrant {
     }
 
     pub(super) fn unnamed(strategy: &Arc<Strategy>) -> Entrant {
-        Entrant { name: None, player: strategy.clone() }
+        Entrant { name: None, player: strategy.as_player() }
     }
 
     pub(super) fn name(&self) -> &str {
@@ -52,40 +78,36 @@ impl Entrant {
     }
 }
 
-/// What a search found for one case, on the review's seeds.
+/// An entrant that wins often enough, and its rate on the review's seeds.
+pub(super) struct Winner {
+    pub(super) entrant: Entrant,
+    pub(super) rate: WinRate,
+}
+
+/// What a search found for one case, and its rate on the review's seeds.
 pub(super) struct Solved {
     pub(super) strategy: Arc<Strategy>,
     pub(super) rate: WinRate,
 }
 
-/// How directly a command shows a fault; the first is the best.
+/// Which command shows a script's fault, from the most direct to the least.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Shown {
+enum ShownBy {
     Fight,
     Solve,
     Review,
 }
 
 pub(crate) struct Reviewer {
+    /// The fight at the level that it is judged at.
     pub(super) intended: Case,
+    /// The first of the seeds that every figure comes from.
     pub(super) seed: u64,
+    /// The `PACK` and the flags that load the game, for the findings' commands.
     pub(super) pack_arguments: (String, Flags),
     level_source: LevelSource,
-    fault: RefCell<Option<(Shown, Finding)>>,
-}
-
-impl Case {
-    fn new(game: &Game, setup: Setup, workers: &Workers) -> Result<Case, Error> {
-        Ok(Case { trial: Trial::new(game, &game.opening(&setup)?, &setup.options()?, workers), setup })
-    }
-
-    pub(super) fn changed(&self, change: impl FnOnce(Setup) -> Setup) -> Result<Case, Error> {
-        Case::new(&self.trial.game, change(self.setup.clone()), &self.trial.workers)
-    }
-
-    pub(super) fn level(&self) -> Option<u8> {
-        self.trial.opening.level()
-    }
+    /// Of the faults met so far, the first that the most direct command shows.
+    fault: RefCell<Option<(ShownBy, Finding)>>,
 }
 
 impl Reviewer {
@@ -97,18 +119,15 @@ impl Reviewer {
         seed: u64,
         workers: &Workers,
     ) -> Result<Reviewer, Error> {
-        seed.checked_add(RUNS).ok_or_else(|| Error::usage("the seed is too large"))?;
+        if seed.checked_add(RUNS).is_none() {
+            return Err(Error::usage("the seed is too large"));
+        }
         let mut intended = Case::new(game, setup, workers)?;
+        // A fight that cannot be set up is refused now, before anything is played.
         intended.trial.arena()?;
-        let level_source = match intended.level() {
-            _ if intended.setup.level.is_some() => LevelSource::Given,
-            Some(_) if intended.setup.leaves_level_open() => match intended.trial.opening.lineup.stated_level() {
-                Some(_) => LevelSource::Stated,
-                None => LevelSource::Suited,
-            },
-            _ => LevelSource::Party,
-        };
+        let level_source = level_source(&intended);
         if level_source != LevelSource::Party {
+            // So that the findings' commands name the level.
             intended.setup.level = intended.level();
         }
         Ok(Reviewer { intended, seed, pack_arguments: loader.arguments(), level_source, fault: RefCell::default() })
@@ -123,23 +142,31 @@ impl Reviewer {
             let command = self.fight_command(case, "auto", seed);
             return Err(fault.and(Diagnostic::error(format!("auto-play meets that fault; see it with `{command}`"))));
         }
-        let (novice, expert) = (self.rate(case, &Entrant::novice())?, self.solve(case)?);
-        let players = ByPlayer { novice, auto: (&auto).into(), expert: expert.rate };
-        let own_level = self.level_if_it_matters()?;
-        let scan = own_level.map(|level| self.scan_levels(level, &expert)).transpose()?.unwrap_or_default();
+        let novice = self.win_rate(case, &Entrant::novice())?;
+        let expert = self.solve(case)?;
+        let players = ByPlayer { novice, auto: WinRate::from(&auto), expert: expert.rate };
+
+        let party_level = self.level_if_it_matters()?;
+        let level_matters = party_level.is_some();
+        let scan = match party_level {
+            Some(level) => self.scan_levels(level, &expert)?,
+            None => LevelScan::default(),
+        };
         let demands = self.demands(&expert)?;
 
-        let mut findings = self.cheese(own_level, scan.levels.auto)?;
-        findings.extend(self.unwinnable(&players, own_level.is_some(), scan.hopeless_at_top));
+        let mut findings = self.cheese(party_level, scan.levels.auto)?;
+        findings.extend(self.unwinnable(&players, level_matters, scan.hopeless_at_top.as_ref()));
         findings.extend(self.trivial(&players));
         findings.extend(self.unwarned_wipe()?);
-        findings.extend(self.fault.take().map(|(_, finding)| finding));
+        if let Some((_, fault)) = self.fault.take() {
+            findings.push(fault);
+        }
         Ok(Review {
             fight: case.setup.fight.clone(),
             title: case.trial.opening.lineup.title().to_owned(),
             level: case.level(),
             level_source: self.level_source,
-            level_matters: own_level.is_some(),
+            level_matters,
             levels: scan.levels,
             players,
             rules: expert.strategy.words(),
@@ -149,106 +176,144 @@ impl Reviewer {
         })
     }
 
-    /// A level that was only guessed is not held against the fight.
     fn unwinnable(
         &self,
         players: &ByPlayer<WinRate>,
         level_matters: bool,
-        top: Option<(Case, WinRate)>,
+        hopeless_at_top: Option<&FailedSearch>,
     ) -> Option<Finding> {
-        let is_meant = self.level_source != LevelSource::Suited || !level_matters;
-        let (case, rate, reach) = match &top {
-            _ if players.expert.win_rate.max(players.novice.win_rate) > SELDOM => return None,
-            Some((case, rate)) => (case, rate, " at any level that it tried"),
-            None if is_meant => (&self.intended, &players.expert, ""),
-            None => return None,
+        if players.expert.win_rate > SELDOM || players.novice.win_rate > SELDOM {
+            return None;
+        }
+        let is_level_guessed = level_matters && self.level_source == LevelSource::Suited;
+        let (case, rate, extent) = match hopeless_at_top {
+            Some(failed) => (&failed.case, failed.rate, " at any level that it tried"),
+            // A level that was only guessed is not held against the fight.
+            None if is_level_guessed => return None,
+            None => (&self.intended, players.expert, ""),
         };
-        let (rate, level) = (percent(rate.win_rate), at_level(case.level()));
-        let text =
-            format!("The expert finds no way to win{reach}: its best wins {rate}{level}. A better strategy may exist.");
+        let text = format!(
+            "The expert finds no way to win{extent}: its best wins {}{}. A better strategy may exist.",
+            percent(rate.win_rate),
+            at_level(case.level()),
+        );
         Some(Finding { kind: FindingKind::Unwinnable, text, command: self.solve_command(case) })
     }
 
     fn trivial(&self, players: &ByPlayer<WinRate>) -> Option<Finding> {
-        let (novice, expert) = (players.novice.win_rate, players.expert.win_rate);
-        (novice >= HALF && novice + SAME_RATE >= expert).then(|| {
-            let (level, novice, expert) = (at_level(self.intended.level()), percent(novice), percent(expert));
-            let text = format!("Skill does not pay{level}: the novice wins {novice}, and the expert {expert}.");
-            Finding { kind: FindingKind::Trivial, text, command: self.sim_command(&self.intended, "novice") }
-        })
+        let novice = players.novice.win_rate;
+        let expert = players.expert.win_rate;
+        if novice < HALF || novice + SAME_RATE < expert {
+            return None;
+        }
+        let text = format!(
+            "Skill does not pay{}: the novice wins {}, and the expert {}.",
+            at_level(self.intended.level()),
+            percent(novice),
+            percent(expert),
+        );
+        Some(Finding { kind: FindingKind::Trivial, text, command: self.sim_command(&self.intended, "novice") })
     }
 
+    /// The first `count` of the review's seeds.
     pub(super) fn seeds(&self, count: u64) -> Range<u64> {
         self.seed..self.seed + count
     }
 
-    pub(super) fn at_level(&self, level: u8) -> Result<Case, Error> {
-        self.intended.changed(|setup| setup.level(level))
-    }
-
-    /// Plays each entrant on the first `count` seeds.
+    /// Plays each entrant on the first `count` seeds, and notes any fault.
     pub(super) fn play(&self, case: &Case, entrants: &[Entrant], count: u64) -> Result<Vec<Results>, Error> {
-        let players = Vec::from_iter(entrants.iter().map(|entrant| Arc::clone(&entrant.player)));
-        let played = case.trial.play(&players, self.seeds(count))?;
-        for (entrant, results) in entrants.iter().zip(&played) {
-            match (&results.fault, &entrant.name) {
-                (Some((seed, fault)), Some(name)) => {
-                    self.note_fault(fault, Shown::Fight, self.fight_command(case, name, *seed))
-                }
-                (Some((_, fault)), None) => self.note_fault(fault, Shown::Review, self.review_command()),
-                (None, _) => {}
+        let players: Vec<Arc<dyn Player>> = entrants.iter().map(|entrant| Arc::clone(&entrant.player)).collect();
+        let all_results = case.trial.play(&players, self.seeds(count))?;
+        for (entrant, results) in entrants.iter().zip(&all_results) {
+            let Some((seed, fault)) = &results.fault else { continue };
+            match &entrant.name {
+                Some(name) => self.note_fault(fault, ShownBy::Fight, self.fight_command(case, name, *seed)),
+                None => self.note_fault(fault, ShownBy::Review, self.review_command()),
             }
         }
-        Ok(played)
+        Ok(all_results)
     }
 
-    pub(super) fn rate(&self, case: &Case, entrant: &Entrant) -> Result<WinRate, Error> {
-        Ok((&self.play(case, std::slice::from_ref(entrant), RUNS)?.pop().unwrap_or_default()).into())
+    pub(super) fn win_rate(&self, case: &Case, entrant: &Entrant) -> Result<WinRate, Error> {
+        let results = self.play(case, std::slice::from_ref(entrant), RUNS)?.pop().unwrap_or_default();
+        Ok(WinRate::from(&results))
     }
 
     /// The entrants that win at least `share` of the review's fights. Those far short of it drop out early.
-    pub(super) fn race(
+    pub(super) fn winning_at_least(
         &self,
+        share: f64,
         case: &Case,
         mut entrants: Vec<Entrant>,
-        share: f64,
-    ) -> Result<Vec<(Entrant, WinRate)>, Error> {
-        let mut left = Vec::new();
-        for (count, allowance) in [(12, 0.35), (64, 0.17), (RUNS, 0.0)] {
-            let rates = self.play(case, &entrants, count)?;
-            left = Vec::from_iter(entrants.into_iter().zip(rates.iter().map(WinRate::from)));
-            left.retain(|(_, rate)| rate.win_rate >= share - allowance);
-            entrants = left.iter().map(|(entrant, _)| entrant.clone()).collect();
+    ) -> Result<Vec<Winner>, Error> {
+        for (fights, allowance) in QUALIFYING_ROUNDS {
+            let qualified = self.play_and_keep(case, entrants, fights, share - allowance)?;
+            entrants = qualified.into_iter().map(|winner| winner.entrant).collect();
         }
-        Ok(left)
+        self.play_and_keep(case, entrants, RUNS, share)
     }
 
-    /// What `solve` would find.
+    fn play_and_keep(
+        &self,
+        case: &Case,
+        entrants: Vec<Entrant>,
+        fights: u64,
+        min_win_rate: f64,
+    ) -> Result<Vec<Winner>, Error> {
+        let all_results = self.play(case, &entrants, fights)?;
+        let mut winners = Vec::new();
+        for (entrant, results) in entrants.into_iter().zip(&all_results) {
+            if results.win_rate() >= min_win_rate {
+                winners.push(Winner { entrant, rate: WinRate::from(results) });
+            }
+        }
+        Ok(winners)
+    }
+
+    /// What the `solve` command would find.
     pub(super) fn solve(&self, case: &Case) -> Result<Solved, Error> {
         self.improve(case, Strategy::default())
     }
 
-    /// The better of `start` and what a search makes of it.
+    /// The better of `start` and what a search makes of `start`.
     pub(super) fn improve(&self, case: &Case, start: Strategy) -> Result<Solved, Error> {
         let found = search(&case.trial, start.clone())?;
-        match &found.spent.fault {
-            Some((_, fault)) if start == Strategy::default() => {
-                self.note_fault(fault, Shown::Solve, self.solve_command(case))
+        if let Some((_, fault)) = &found.spent.fault {
+            // The `solve` command always starts from auto-play.
+            if start == Strategy::default() {
+                self.note_fault(fault, ShownBy::Solve, self.solve_command(case));
+            } else {
+                self.note_fault(fault, ShownBy::Review, self.review_command());
             }
-            Some((_, fault)) => self.note_fault(fault, Shown::Review, self.review_command()),
-            None => {}
         }
-        let confirm = |strategy| self.rate(case, &Entrant::unnamed(&strategy)).map(|rate| Solved { strategy, rate });
-        let (before, after) = (confirm(Arc::new(start))?, confirm(found.strategy)?);
+        let before = self.confirm(case, Arc::new(start))?;
+        let after = self.confirm(case, found.strategy)?;
         Ok(if after.rate.wins < before.rate.wins { before } else { after })
     }
 
-    fn note_fault(&self, fault: &Error, shown: Shown, command: Command) {
-        let mut known = self.fault.borrow_mut();
-        if known.as_ref().is_none_or(|(earlier, _)| shown < *earlier) {
+    fn confirm(&self, case: &Case, strategy: Arc<Strategy>) -> Result<Solved, Error> {
+        let rate = self.win_rate(case, &Entrant::unnamed(&strategy))?;
+        Ok(Solved { strategy, rate })
+    }
+
+    fn note_fault(&self, fault: &Error, shown_by: ShownBy, command: Command) {
+        let mut noted = self.fault.borrow_mut();
+        if noted.as_ref().is_none_or(|(noted_shown_by, _)| shown_by < *noted_shown_by) {
             let text =
                 format!("Some legal orders lead to a script's fault, and such fights count as lost: {}", fault.brief());
-            *known = Some((shown, Finding { kind: FindingKind::Fault, text, command }));
+            *noted = Some((shown_by, Finding { kind: FindingKind::Fault, text, command }));
         }
+    }
+}
+
+fn level_source(case: &Case) -> LevelSource {
+    if case.setup.level.is_some() {
+        LevelSource::Given
+    } else if case.level().is_none() || !case.setup.leaves_level_open() {
+        LevelSource::Party
+    } else if case.trial.opening.lineup.stated_level().is_some() {
+        LevelSource::Stated
+    } else {
+        LevelSource::Suited
     }
 }

@@ -16,11 +16,11 @@ pub(crate) struct Review {
     pub(crate) level_source: LevelSource,
     /// Whether `--level` changes the fight. If not, no levels were scanned.
     pub(crate) level_matters: bool,
-    /// The lowest at which each player wins 90%.
+    /// The lowest level at which each player wins 90%.
     pub(crate) levels: ByPlayer<Option<u8>>,
-    /// At the intended level.
+    /// The win rates at the intended level.
     pub(crate) players: ByPlayer<WinRate>,
-    /// The expert's, at the intended level.
+    /// The expert's rules, at the intended level.
     pub(crate) rules: Vec<String>,
     pub(crate) demands: Vec<Demand>,
     pub(crate) findings: Vec<Finding>,
@@ -38,6 +38,7 @@ pub(crate) struct ByPlayer<T> {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum LevelSource {
+    /// By `--level`.
     Given,
     /// By a monster's `intended_level`.
     Stated,
@@ -91,12 +92,21 @@ impl FindingKind {
 pub(crate) struct Finding {
     pub(crate) kind: FindingKind,
     pub(crate) text: String,
-    /// A shell command that shows it.
+    /// A shell command that shows the finding.
     pub(crate) command: Command,
 }
 
+/// One player's figures, in words.
+pub(crate) struct PlayerRow {
+    pub(crate) player: &'static str,
+    pub(crate) win_rate: String,
+    pub(crate) interval: String,
+    /// Empty if the level changes nothing.
+    pub(crate) level_needed: String,
+}
+
 impl Review {
-    /// What follows the title.
+    /// The words after the title, which give the level and say who chose it.
     pub(crate) fn level_words(&self) -> String {
         let source = match self.level_source {
             LevelSource::Given => ", as asked",
@@ -108,39 +118,50 @@ impl Review {
         at_level(self.level) + source
     }
 
-    /// For each player: its name, its win rate, the interval, and the level that it needs.
-    pub(crate) fn player_rows(&self) -> [[String; 4]; 3] {
-        let (rates, levels) = (&self.players, &self.levels);
+    pub(crate) fn player_rows(&self) -> [PlayerRow; 3] {
         [
-            ("novice", rates.novice, levels.novice),
-            ("auto", rates.auto, levels.auto),
-            ("expert", rates.expert, levels.expert),
+            self.player_row("novice", self.players.novice, self.levels.novice),
+            self.player_row("auto", self.players.auto, self.levels.auto),
+            self.player_row("expert", self.players.expert, self.levels.expert),
         ]
-        .map(|(name, rate, level)| {
-            let needs = match level {
-                Some(level) => format!("wins 90% at level {level}"),
-                None if self.level_matters => "wins 90% at no level".to_owned(),
-                None => String::new(),
-            };
-            [name.to_owned(), percent(rate.win_rate), interval(rate.win_rate_ci), needs]
-        })
+    }
+
+    fn player_row(&self, player: &'static str, rate: WinRate, level: Option<u8>) -> PlayerRow {
+        let level_needed = match level {
+            Some(level) => format!("wins 90% at level {level}"),
+            None if self.level_matters => "wins 90% at no level".to_owned(),
+            None => String::new(),
+        };
+        PlayerRow { player, win_rate: percent(rate.win_rate), interval: interval(rate.win_rate_ci), level_needed }
     }
 
     /// Labelled lines on the levels, the strategy and the demands. A line with no label continues the one before.
     pub(crate) fn remarks(&self) -> Vec<(&'static str, String)> {
         let mut lines = Vec::new();
-        lines.extend((!self.level_matters).then(|| ("Levels", "the level changes nothing in this fight".to_owned())));
-        lines.extend(self.rules.is_empty().then(|| ("Strategy", "no rules that do better than auto-play".to_owned())));
-        let label = |place| if place == 0 { "Strategy" } else { "" };
-        lines.extend(
-            self.rules.iter().enumerate().map(|(place, rule)| (label(place), format!("{}. {rule}", place + 1))),
-        );
+        if !self.level_matters {
+            lines.push(("Levels", "the level changes nothing in this fight".to_owned()));
+        }
+        if self.rules.is_empty() {
+            lines.push(("Strategy", "no rules that do better than auto-play".to_owned()));
+        }
+        for (number, rule) in (1..).zip(&self.rules) {
+            let label = if number == 1 { "Strategy" } else { "" };
+            lines.push((label, format!("{number}. {rule}")));
+        }
         for (label, needed) in [("Demands", true), ("Can spare", false)] {
-            let demands = self.demands.iter().filter(|demand| demand.needed == needed);
-            let words =
-                Vec::from_iter(demands.map(|it| format!("{} ({} without)", it.without, percent(it.rate.win_rate))));
-            lines.extend((!words.is_empty()).then(|| (label, words.join(", "))));
+            let demands: Vec<String> =
+                self.demands.iter().filter(|demand| demand.needed == needed).map(Demand::words).collect();
+            if !demands.is_empty() {
+                lines.push((label, demands.join(", ")));
+            }
         }
         lines
+    }
+}
+
+impl Demand {
+    /// Such as `guarding (12.0% without)`.
+    fn words(&self) -> String {
+        format!("{} ({} without)", self.without, percent(self.rate.win_rate))
     }
 }

@@ -1,7 +1,13 @@
 //! Many fights: their statistics, tuning a number by them, and the report.
 //!
-//! A [`Batch`] plays a [`Scenario`] on every thread. Each thread's recorder keeps a tally of whole numbers, which add
-//! up to the same in any order, and a [`Summary`] turns their total into figures.
+//! ```text
+//! let scenario = Scenario::new(&game, Setup::new("kiln_tyrant").level(20), false)?;
+//! let summary = Batch::new(workers).play(&scenario, None, 1, 10_000)?;   // seeds 1 to 10,000
+//! println!("{}", percent(summary.win_rate));
+//! ```
+//!
+//! Each thread of a [`Batch`] has a recorder, which adds its fights to a tally of whole numbers. Tallies add up to the
+//! same total in any order, and the reader turns that total into a [`Summary`].
 
 mod batch;
 #[cfg(feature = "cli")]
@@ -9,19 +15,19 @@ pub(crate) mod html;
 mod reader;
 mod recorder;
 mod scenario;
-mod search;
 mod sliders;
 mod stats;
 mod summary;
 mod tally;
 mod tuned_param;
+mod tuning;
 
 pub(crate) use batch::{Batch, Halt};
 #[cfg(feature = "cli")]
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
-pub(crate) use search::{Goal, Measure, Probe, Tuning, tune};
 pub(crate) use sliders::{Slider, sliders};
 pub(crate) use stats::{Mean, interval, percent, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary, at_level};
 pub(crate) use tuned_param::{Home, Span, TunedParam};
+pub(crate) use tuning::{Goal, Measure, Probe, Tuning, tune};

@@ -155,7 +155,11 @@ impl MoveRow {
         self.side == "party"
     }
 
-    /// Its name, and enough besides to tell it from the others.
+    pub(crate) fn actor_name(&self) -> &str {
+        self.actor.as_deref().unwrap_or("nobody")
+    }
+
+    /// The move's name, and enough besides to tell the move from the others.
     pub(crate) fn title(&self) -> String {
         let whose: Vec<&str> = self.actor.iter().chain(&self.list).map(String::as_str).collect();
         if whose.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, whose.join(", ")) }

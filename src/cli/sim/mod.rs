@@ -2,6 +2,7 @@
 
 mod page;
 mod players;
+pub(super) mod reopener;
 mod report;
 pub(super) mod running;
 
@@ -13,11 +14,12 @@ use indexmap::IndexSet;
 
 pub(super) use self::page::{claim_page, write_page};
 use self::players::PlayersFlags;
-use self::running::{Reopener, Runner, ThreadsFlag, run_count};
+use self::reopener::Reopener;
+use self::running::{Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
-use crate::analysis::sim::{Scenario, Span, Summary, percent};
+use crate::analysis::sim::{Scenario, Span, Summary, at_level, percent};
 use crate::engine::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
 use crate::pack::{Diagnostic, limits};
 use crate::text::counted;
@@ -34,7 +36,7 @@ pub(super) struct Sim {
     /// A boss, a formation, or monsters joined by commas [default: a table of every boss]
     fight: Option<String>,
     /// The party's level, or a range such as 40..70 [default: the fight's intended level, or one that suits it]
-    #[arg(long, value_name = "N|A..B", value_parser = levels)]
+    #[arg(long, value_name = "N|A..B", value_parser = parse_levels)]
     level: Option<RangeInclusive<u8>>,
     #[command(flatten)]
     start: PartyFlags,
@@ -58,7 +60,7 @@ pub(super) struct Sim {
     #[arg(long, value_name = "PATH=VALUE")]
     vs_set: Vec<String>,
     /// Exit with 1 unless every win rate lies in this range of percentages
-    #[arg(long, value_name = "A..B", value_parser = percentages)]
+    #[arg(long, value_name = "A..B", value_parser = parse_percentages)]
     expect_win: Option<Span>,
     /// Also write the report as one self-contained page
     #[arg(long, value_name = "FILE")]
@@ -83,41 +85,55 @@ impl Entry<'_> {
     }
 }
 
-/// The version that is compared with.
+/// The other version of the pack, which `--vs` and `--vs-set` describe.
 struct Rival {
     flags: PackFlags,
     game: Game,
-    /// For people.
+    /// What the report calls this version.
     name: String,
 }
 
-fn levels(written: &str) -> Result<RangeInclusive<u8>, String> {
-    let level = |end: &str| end.trim().parse().ok().filter(|level| limits::LEVELS.contains(level));
+/// `N` or `A..B`.
+fn parse_levels(written: &str) -> Result<RangeInclusive<u8>, String> {
     let (low, high) = written.split_once("..").unwrap_or((written, written));
-    let levels = level(low).zip(level(high)).map(|(low, high)| low..=high).filter(|levels| !levels.is_empty());
-    levels.ok_or_else(|| format!("write a level from 1 to {}, or a rising range such as 40..70", limits::LEVELS.end()))
+    match (low.trim().parse(), high.trim().parse()) {
+        (Ok(low), Ok(high)) if low <= high && limits::LEVELS.contains(&low) && limits::LEVELS.contains(&high) => {
+            Ok(low..=high)
+        }
+        _ => Err(format!("write a level from 1 to {}, or a rising range such as 40..70", limits::LEVELS.end())),
+    }
 }
 
-fn percentages(written: &str) -> Result<Span, String> {
+fn parse_percentages(written: &str) -> Result<Span, String> {
     let span = written.replace('%', "").parse::<Span>()?;
-    if span.low < 0.0 || span.high > 100.0 { Err("a win rate is from 0 to 100".to_owned()) } else { Ok(span) }
+    if span.low < 0.0 || span.high > 100.0 {
+        return Err("a win rate is from 0 to 100".to_owned());
+    }
+    Ok(span)
 }
 
-/// The bosses and Lua fights of the pack that was named, or of those beside it if it has none.
-pub(super) fn bosses(game: &Game) -> Result<Vec<String>, Error> {
+/// The fight that was `named`. With none: the bosses and Lua fights of the main pack, or those of the packs beside it
+/// if it has none.
+pub(super) fn chosen_fights(game: &Game, named: Option<&str>) -> Result<Vec<String>, Error> {
+    if let Some(fight) = named {
+        return Ok(vec![fight.to_owned()]);
+    }
     let world = game.world();
-    let bosses = world.fights().into_iter().filter(|fight| fight.kind != Kind::Formation);
-    let (own, others): (Vec<_>, Vec<_>) = bosses.partition(|it| it.pack.is_none() || it.pack == world.main.as_deref());
-    let mut names: Vec<String> = own.iter().map(|fight| fight.key.to_owned()).collect();
-    if names.is_empty() {
-        names.extend(others.iter().filter_map(|fight| Some(format!("{}:{}", fight.pack?, fight.key))));
+    let mut own_bosses = Vec::new();
+    let mut other_bosses = Vec::new();
+    for fight in world.fights().into_iter().filter(|fight| fight.kind != Kind::Formation) {
+        match fight.pack {
+            Some(pack) if Some(pack) != world.main.as_deref() => other_bosses.push(format!("{pack}:{}", fight.key)),
+            _ => own_bosses.push(fight.key.to_owned()),
+        }
     }
-    if names.is_empty() {
-        return Err(Error::usage(
-            "there are no bosses to tabulate; name a fight, as in `bosswright sim retail Gimard`",
-        ));
+    if !own_bosses.is_empty() {
+        Ok(own_bosses)
+    } else if !other_bosses.is_empty() {
+        Ok(other_bosses)
+    } else {
+        Err(Error::usage("there are no bosses to tabulate; name a fight, as in `bosswright sim retail Gimard`"))
     }
-    Ok(names)
 }
 
 /// Says what was assumed, and refuses an unknown policy before anyone plays. A table shows each level, so there only
@@ -126,12 +142,14 @@ fn note_plan(terminal: &mut Terminal, plan: &[Entry], is_table: bool) -> Done {
     let mut stand_ins = IndexSet::new();
     for Entry { scenario, .. } in plan {
         let arena = scenario.arena_without_player()?;
-        match is_table {
-            true => stand_ins.extend(arena.stand_ins()),
-            false => note_assumptions(terminal, &scenario.setup, &arena),
+        if is_table {
+            stand_ins.extend(arena.stand_ins());
+        } else {
+            note_assumptions(terminal, &scenario.setup, &arena);
         }
     }
-    print_notes(terminal, stand_in_note(&Vec::from_iter(stand_ins)));
+    let stand_ins: Vec<String> = stand_ins.into_iter().collect();
+    print_notes(terminal, stand_in_note(&stand_ins));
     Ok(())
 }
 
@@ -149,12 +167,8 @@ impl Sim {
 
         let summaries = self.play_all(terminal, &plan, rival.as_ref(), self.runs)?;
         let is_whole = summaries.len() == plan.len() && summaries.iter().all(|summary| !summary.interrupted);
-        let rival_name = rival.as_ref().map_or("", |rival| &rival.name);
-        let printed = match &summaries[..] {
-            _ if self.json => summaries.iter().try_for_each(|summary| terminal.json(summary)),
-            [summary] if !is_table => report::in_full(terminal, summary, rival_name),
-            _ => report::side_by_side(terminal, &summaries, rival_name),
-        };
+        // A reader that has left must not cost the page or the verdict, so an error in printing waits for the end.
+        let printed = self.print(terminal, &summaries, is_table, rival.as_ref());
         if !is_whole {
             let played = counted(summaries.iter().map(|summary| summary.runs).sum::<u64>(), "run");
             terminal.note(format_args!("note: interrupted; this is the result of the {played} that had finished"));
@@ -163,7 +177,22 @@ impl Sim {
             let page = self.draw_page(terminal, &game, &plan, rival.as_ref(), &summaries)?;
             write_page(output, &page, terminal)?;
         }
-        self.judge(terminal, &summaries, is_whole).and(printed)
+        self.check_expected_wins(terminal, &summaries, is_whole)?;
+        printed
+    }
+
+    fn print(&self, terminal: &mut Terminal, summaries: &[Summary], is_table: bool, rival: Option<&Rival>) -> Done {
+        if self.json {
+            for summary in summaries {
+                terminal.json(summary)?;
+            }
+            return Ok(());
+        }
+        let rival_name = rival.map_or("", |rival| &rival.name);
+        match summaries {
+            [summary] if !is_table => report::in_full(terminal, summary, rival_name),
+            _ => report::side_by_side(terminal, summaries, rival_name),
+        }
     }
 
     fn rival(&self) -> Result<Option<Rival>, Error> {
@@ -171,7 +200,9 @@ impl Sim {
             return Ok(None);
         }
         let mut flags = self.pack.clone();
-        flags.pack = self.vs.clone().unwrap_or(flags.pack);
+        if let Some(other_pack) = &self.vs {
+            flags.pack = other_pack.clone();
+        }
         flags.changes.set.extend_from_slice(&self.vs_set);
         let mut name = flags.pack.display().to_string();
         if !self.vs_set.is_empty() {
@@ -180,14 +211,18 @@ impl Sim {
         Ok(Some(Rival { game: flags.load()?, flags, name }))
     }
 
-    /// By fight, then by level, then by player.
+    /// What to play, in order by fight, then by level, then by player.
     fn plan<'a>(&self, game: &Game, players: &'a [PlayFlags]) -> Result<Vec<Entry<'a>>, Error> {
-        let levels = self.level.clone().map_or(vec![None], |levels| levels.map(Some).collect());
+        let levels: Vec<Option<u8>> = match self.level.clone() {
+            Some(levels) => levels.map(Some).collect(),
+            None => vec![None],
+        };
         let mut plan = Vec::new();
-        for fight in self.fight.clone().map_or_else(|| bosses(game), |fight| Ok(vec![fight]))? {
+        for fight in chosen_fights(game, self.fight.as_deref())? {
             for level in &levels {
                 for play in players {
-                    plan.push(Entry { scenario: Scenario::new(game, play.setup(&fight, *level), self.profile)?, play });
+                    let scenario = Scenario::new(game, play.setup(&fight, *level), self.profile)?;
+                    plan.push(Entry { scenario, play });
                 }
             }
         }
@@ -197,7 +232,8 @@ impl Sim {
     /// Gives each entry the saved campaign, if there is one.
     fn resume(&self, plan: &mut [Entry], terminal: &mut Terminal) -> Done {
         let Some(file) = &self.save else { return Ok(()) };
-        let (mut save, mut notes) = (Save::read_only(file)?, IndexSet::new());
+        let mut save = Save::read_only(file)?;
+        let mut notes = IndexSet::new();
         for entry in plan {
             notes.extend(entry.scenario.resume(&mut save, ResumeOptions { rest: self.rest, ..Default::default() })?);
         }
@@ -233,31 +269,47 @@ impl Sim {
         rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Summary, Failure> {
-        let reopener = |flags: &PackFlags| {
-            Reopener::new(&flags.pack, &flags.changes, play, scenario).saved(self.save.as_deref(), self.rest)
+        let reopener_for = |flags: &PackFlags| {
+            let mut reopener = Reopener::new(flags, play, scenario);
+            if let Some(save) = &self.save {
+                reopener.add_save(save, self.rest);
+            }
+            reopener
         };
-        let (own, rivals) = (reopener(&self.pack), reopener(rival.map_or(&self.pack, |rival| &rival.flags)));
-        let rival = rival.map(|rival| scenario.in_game(&rival.game)).transpose()?;
-        let played = runner.batch.play(scenario, rival.as_ref(), self.start.seed, runs);
-        let mut summary =
-            played.map_err(|halt| runner.explain(terminal, if halt.in_rival { &rivals } else { &own }, halt))?;
-        own.fill_in(&mut summary);
-        summary.vs.iter_mut().for_each(|summary| rivals.fill_in(summary));
+        let own_reopener = reopener_for(&self.pack);
+        let rival_reopener = reopener_for(rival.map_or(&self.pack, |rival| &rival.flags));
+        let rival_scenario = rival.map(|rival| scenario.in_game(&rival.game)).transpose()?;
+
+        let mut summary = match runner.batch.play(scenario, rival_scenario.as_ref(), self.start.seed, runs) {
+            Ok(summary) => summary,
+            Err(halt) if halt.in_rival => return Err(runner.explain(terminal, &rival_reopener, halt)),
+            Err(halt) => return Err(runner.explain(terminal, &own_reopener, halt)),
+        };
+        own_reopener.fill_in_commands(&mut summary);
+        if let Some(rival_summary) = &mut summary.vs {
+            rival_reopener.fill_in_commands(rival_summary);
+        }
         Ok(summary)
     }
 
-    fn judge(&self, terminal: &mut Terminal, summaries: &[Summary], is_whole: bool) -> Done {
+    /// Reports each win rate that lies outside `--expect-win`.
+    fn check_expected_wins(&self, terminal: &mut Terminal, summaries: &[Summary], is_whole: bool) -> Done {
         let Some(Span { low, high, .. }) = self.expect_win else { return Ok(()) };
         if !is_whole {
             return Err(Diagnostic::error("--expect-win cannot be judged on part of the runs").into());
         }
         let mut verdict = Ok(());
-        for summary in summaries.iter().filter(|it| !(low..=high).contains(&(it.wins as f64 * 100.0 / it.runs as f64)))
-        {
-            let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
-            let (fight, rate, player) = (&summary.fight, percent(summary.win_rate), &summary.played_by);
+        for summary in summaries {
+            let percentage = summary.wins as f64 * 100.0 / summary.runs as f64;
+            if (low..=high).contains(&percentage) {
+                continue;
+            }
             terminal.report(&Diagnostic::error(format!(
-                "the party wins {rate} of `{fight}`{level}, outside the expected {low}% to {high}% (played by {player})"
+                "the party wins {} of `{}`{}, outside the expected {low}% to {high}% (played by {})",
+                percent(summary.win_rate),
+                summary.fight,
+                at_level(summary.level),
+                summary.played_by,
             )));
             verdict = Err(Failure::Reported);
         }

@@ -23,16 +23,25 @@ impl PlayersFlags {
         let mut players: IndexSet<&str> = self.player.iter().map(|name| name.trim()).collect();
         let mut policies = IndexSet::new();
         for written in &self.policy {
-            match game.program().find_policy(written) {
-                Some(_) => policies.extend([written.as_str()]),
-                None => policies.extend(written.split(',').map(str::trim)),
+            // A policy's own name may have a comma in it.
+            if game.program().find_policy(written).is_some() {
+                policies.insert(written.as_str());
+            } else {
+                policies.extend(written.split(',').map(str::trim));
             }
         }
-        if policies.shift_remove("auto") || (players.is_empty() && policies.is_empty()) {
+        let has_auto_policy = policies.shift_remove("auto");
+        if has_auto_policy || (players.is_empty() && policies.is_empty()) {
             players.insert("auto");
         }
-        let flags = |player, policy| PlayFlags { start: start.clone(), player, policy };
-        let players = players.into_iter().map(|name| Ok(flags(Some(threads.player(name)?), None)));
-        players.chain(policies.into_iter().map(|name| Ok(flags(None, Some(name.to_owned()))))).collect()
+
+        let mut all_flags = Vec::new();
+        for name in players {
+            all_flags.push(PlayFlags { start: start.clone(), player: Some(threads.player(name)?), policy: None });
+        }
+        for name in policies {
+            all_flags.push(PlayFlags { start: start.clone(), player: None, policy: Some(name.to_owned()) });
+        }
+        Ok(all_flags)
     }
 }

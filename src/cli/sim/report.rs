@@ -2,21 +2,24 @@
 
 use indicatif::HumanCount;
 
-use crate::analysis::sim::{Line, MoveRow, Summary, percent};
+use crate::analysis::sim::{Line, MoveRow, Summary, at_level, percent};
 use crate::cli::table::Column::{Excerpt, Number, Reference, Text};
 use crate::cli::table::Table;
 use crate::cli::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
 
+/// The columns that a win rate of 100% fills.
 const BAR_WIDTH: f64 = 20.0;
 const SPARKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const MAX_SPARKS: usize = 50;
+/// Only this many of each hero's moves are listed.
 const MOVES_A_HERO: usize = 4;
 
+/// `FILE:LINE`, or nothing.
 fn cited(source: Option<&Line>) -> String {
     source.map(Line::to_string).unwrap_or_default()
 }
 
-fn seeds(summary: &Summary) -> String {
+fn runs_and_seeds(summary: &Summary) -> String {
     match summary.runs {
         1 => format!("1 run, seed {}", summary.seed),
         runs => format!("{} runs, seeds {} to {}", HumanCount(runs), summary.seed, summary.seed.wrapping_add(runs - 1)),
@@ -25,22 +28,30 @@ fn seeds(summary: &Summary) -> String {
 
 /// Everything about one fight at one level. `rival` names the pack that it is compared with, if any.
 pub(super) fn in_full(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
-    let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
-    let detail = format!("  played by {}; {}", summary.played_by, seeds(summary));
+    let level = at_level(summary.level);
+    let detail = format!("  played by {}; {}", summary.played_by, runs_and_seeds(summary));
     terminal.spans(&[(BOLD, &format!("{}{level}", summary.title)), (DIM, &detail)])?;
     terminal.line("")?;
     headline(terminal, summary, rival)?;
     let tables = [rules, phases, monsters_moves, partys_moves, falls, items, never_ran, notable_seeds, profile];
-    tables.iter().try_for_each(|table| table(summary).print(terminal))
+    for make_table in tables {
+        make_table(summary).print(terminal)?;
+    }
+    Ok(())
 }
 
 fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     let mut fact = |label: &str, figure: &str, detail: String| {
         terminal.spans(&[(PLAIN, &format!("{label:<15}")), (BOLD, figure), (DIM, &format!("  {detail}"))])
     };
-    let others = summary.outcomes.iter().skip(1).filter(|(_, count)| **count > 0);
-    let others: String = others.map(|(outcome, count)| format!("; {outcome} {}", summary.share(*count))).collect();
-    fact("Win rate", &percent(summary.win_rate), format!("95% interval {}{others}", summary.interval()))?;
+    let mut win_detail = format!("95% interval {}", summary.interval());
+    // The first outcome is victory, which the win rate gives.
+    for (outcome, count) in summary.outcomes.iter().skip(1) {
+        if *count > 0 {
+            win_detail += &format!("; {outcome} {}", summary.share(*count));
+        }
+    }
+    fact("Win rate", &percent(summary.win_rate), win_detail)?;
     if let Some(who) = summary.who_fled() {
         fact("Fled", &summary.share(summary.fled.fights), who)?;
     }
@@ -57,7 +68,9 @@ fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     }
     let falls = format!("of the party's, at the end; {} falls a fight", summary.falls_per_fight.shown(2));
     fact("HP left", &summary.hp_left.shown_in_percent(), falls)?;
-    if let Some((other, difference)) = summary.vs.as_ref().zip(summary.difference.as_ref()) {
+    if let Some(other) = &summary.vs
+        && let Some(difference) = &summary.difference
+    {
         let (points, interval) = difference.shown();
         fact("Other version", &percent(other.win_rate), format!("{} rounds, in {rival}", other.rounds.mean.shown(2)))?;
         if let Some(who) = other.who_fled() {
@@ -70,15 +83,19 @@ fn headline(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     Ok(())
 }
 
+/// A histogram in one line. Neighbouring counts share a bar if there are too many.
 fn sparkline(counts: &[u64]) -> String {
-    let bins: Vec<u64> = counts.chunks(counts.len().div_ceil(MAX_SPARKS).max(1)).map(|bin| bin.iter().sum()).collect();
+    let counts_per_bin = counts.len().div_ceil(MAX_SPARKS).max(1);
+    let bins: Vec<u64> = counts.chunks(counts_per_bin).map(|bin| bin.iter().sum()).collect();
     let tallest = bins.iter().copied().max().unwrap_or(0).max(1);
     bins.iter().map(|count| SPARKS[(count * 8).div_ceil(tallest) as usize]).collect()
 }
 
 fn rules(summary: &Summary) -> Table {
     let mut table = Table::new(&[("Player's rules", Reference)]);
-    summary.rule_lines().into_iter().for_each(|line| table.row([line]));
+    for line in summary.rule_lines() {
+        table.row([line]);
+    }
     table
 }
 
@@ -103,20 +120,33 @@ fn move_table(title: &str) -> Table {
     ])
 }
 
-fn move_cells(row: &MoveRow) -> impl Iterator<Item = String> {
-    let source = row.source.iter().flat_map(|source| [source.line.to_string(), source.text.clone()]);
-    [format!("  {}", row.name)].into_iter().chain(row.figures()).chain(source)
+fn move_cells(row: &MoveRow) -> Vec<String> {
+    let mut cells = vec![format!("  {}", row.name)];
+    cells.extend(row.figures());
+    if let Some(source) = &row.source {
+        cells.push(source.line.to_string());
+        cells.push(source.text.clone());
+    }
+    cells
 }
 
+/// A heading for each monster's list of moves, and a row for each move.
 fn monsters_moves(summary: &Summary) -> Table {
     let mut table = move_table("Monsters' moves");
     let rows: Vec<&MoveRow> = summary.moves.iter().filter(|row| !row.is_partys()).collect();
-    for list in rows.chunk_by(|a, b| (&a.actor, &a.list) == (&b.actor, &b.list)) {
-        let MoveRow { actor, list: name, source, .. } = list[0];
-        let name = name.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
-        let file = source.as_ref().map(|source| format!(" in {}", source.file)).unwrap_or_default();
-        table.across(format!("{}{name}{file}", actor.as_deref().unwrap_or("nobody")));
-        list.iter().for_each(|row| table.row(move_cells(row)));
+    for moves in rows.chunk_by(|left, right| left.actor == right.actor && left.list == right.list) {
+        let first = moves[0];
+        let mut heading = first.actor_name().to_owned();
+        if let Some(list) = &first.list {
+            heading += &format!(", {list}");
+        }
+        if let Some(source) = &first.source {
+            heading += &format!(" in {}", source.file);
+        }
+        table.across(heading);
+        for row in moves {
+            table.row(move_cells(row));
+        }
     }
     table
 }
@@ -124,10 +154,15 @@ fn monsters_moves(summary: &Summary) -> Table {
 fn partys_moves(summary: &Summary) -> Table {
     let mut table = move_table("Party's moves");
     let rows: Vec<&MoveRow> = summary.moves.iter().filter(|row| row.is_partys()).collect();
-    for moves in rows.chunk_by(|a, b| a.actor == b.actor) {
-        let more = (moves.len() > MOVES_A_HERO).then(|| format!(", the {MOVES_A_HERO} most used of {}", moves.len()));
-        table.across(format!("{}{}", moves[0].actor.as_deref().unwrap_or("nobody"), more.unwrap_or_default()));
-        moves.iter().take(MOVES_A_HERO).for_each(|row| table.row(move_cells(row)));
+    for moves in rows.chunk_by(|left, right| left.actor == right.actor) {
+        let mut heading = moves[0].actor_name().to_owned();
+        if moves.len() > MOVES_A_HERO {
+            heading += &format!(", the {MOVES_A_HERO} most used of {}", moves.len());
+        }
+        table.across(heading);
+        for row in moves.iter().take(MOVES_A_HERO) {
+            table.row(move_cells(row));
+        }
     }
     table
 }
@@ -141,9 +176,14 @@ fn falls(summary: &Summary) -> Table {
         ("felled by", Excerpt),
     ]);
     for row in &summary.falls {
-        let mut lead = [row.hero.clone(), summary.share(row.fights), row.per_fight.shown(2)];
-        for cause in row.main_causes() {
-            table.row(std::mem::take(&mut lead).into_iter().chain([row.share(cause), cause.name.clone()]));
+        for (index, cause) in row.main_causes().enumerate() {
+            // The hero's own figures stand only beside the first cause.
+            let mut cells = match index {
+                0 => vec![row.hero.clone(), summary.share(row.fights), row.per_fight.shown(2)],
+                _ => vec![String::new(); 3],
+            };
+            cells.extend([row.share(cause), cause.name.clone()]);
+            table.row(cells);
         }
     }
     table
@@ -151,16 +191,17 @@ fn falls(summary: &Summary) -> Table {
 
 fn items(summary: &Summary) -> Table {
     let mut table = Table::new(&[("Items spent", Text), ("a fight", Number)]);
-    summary.items.iter().for_each(|item| table.row([item.name.clone(), item.per_fight.shown(2)]));
+    for item in &summary.items {
+        table.row([item.name.clone(), item.per_fight.shown(2)]);
+    }
     table
 }
 
 fn never_ran(summary: &Summary) -> Table {
     let mut table = Table::new(&[("Never ran", Text), ("", Text), ("", Reference)]);
-    summary
-        .never_ran
-        .iter()
-        .for_each(|idle| table.row([idle.kind.to_owned(), idle.name.clone(), cited(idle.source.as_ref())]));
+    for idle in &summary.never_ran {
+        table.row([idle.kind.to_owned(), idle.name.clone(), cited(idle.source.as_ref())]);
+    }
     table
 }
 
@@ -177,11 +218,12 @@ fn notable_seeds(summary: &Summary) -> Table {
 fn profile(summary: &Summary) -> Table {
     let mut table =
         Table::new(&[("Cost a fight", Text), ("calls", Number), ("steps", Number), ("µs", Number), ("", Reference)]);
-    for row in summary.profile.iter().flatten() {
-        let figures = row.figures(summary.runs);
-        table.row([row.name.clone()].into_iter().chain(figures).chain([cited(row.source.as_ref())]));
+    let Some(rows) = &summary.profile else { return table };
+    for row in rows {
+        let [calls, steps, microseconds] = row.figures(summary.runs);
+        table.row([row.name.clone(), calls, steps, microseconds, cited(row.source.as_ref())]);
     }
-    if summary.profile.as_ref().is_some_and(Vec::is_empty) {
+    if rows.is_empty() {
         table.row(["no script ran".to_owned()]);
     }
     table
@@ -190,8 +232,8 @@ fn profile(summary: &Summary) -> Table {
 /// A line for each fight, level and player.
 pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival: &str) -> Done {
     let Some(first) = summaries.first() else { return Ok(()) };
-    let against = first.vs.as_ref().map(|_| format!(", against {rival}")).unwrap_or_default();
-    terminal.styled(DIM, format_args!("Each row: {}{against}", seeds(first)))?;
+    let against = if first.vs.is_some() { format!(", against {rival}") } else { String::new() };
+    terminal.styled(DIM, format_args!("Each row: {}{against}", runs_and_seeds(first)))?;
     let mut table = Table::new(&[
         ("Fight", Text),
         ("level", Number),
@@ -205,24 +247,38 @@ pub(super) fn side_by_side(terminal: &mut Terminal, summaries: &[Summary], rival
         ("", Text),
     ]);
     for summary in summaries {
-        let level = summary.level.map(|level| level.to_string()).unwrap_or_default();
-        let rest = match summary.vs.as_ref().zip(summary.difference.as_ref().map(|it| it.shown())) {
-            Some((other, (points, interval))) => [percent(other.win_rate), points, format!("({interval})")],
-            None => [String::new(), String::new(), "█".repeat((summary.win_rate * BAR_WIDTH).round() as usize)],
-        };
-        let fled = if summary.fled.fights > 0 { summary.share(summary.fled.fights) } else { String::new() };
-        let played = [summary.fight.clone(), level, summary.played_by.clone()];
-        let own = [percent(summary.win_rate), summary.interval(), summary.rounds.mean.shown(2), fled];
-        table.row(played.into_iter().chain(own).chain(rest));
+        table.row(side_by_side_cells(summary));
         if summary.interrupted {
-            table.across(format!("(only {})", seeds(summary)));
+            table.across(format!("(only {})", runs_and_seeds(summary)));
         }
     }
     table.print(terminal)?;
     for summary in summaries.iter().filter(|summary| summary.profile.is_some()) {
-        let level = summary.level.map(|level| format!(" at level {level}")).unwrap_or_default();
+        let level = at_level(summary.level);
         terminal.styled(BOLD, format_args!("\n{}{level}, played by {}", summary.fight, summary.played_by))?;
         profile(summary).print(terminal)?;
     }
     Ok(())
+}
+
+fn side_by_side_cells(summary: &Summary) -> Vec<String> {
+    let mut cells = vec![
+        summary.fight.clone(),
+        summary.level.map(|level| level.to_string()).unwrap_or_default(),
+        summary.played_by.clone(),
+        percent(summary.win_rate),
+        summary.interval(),
+        summary.rounds.mean.shown(2),
+        if summary.fled.fights > 0 { summary.share(summary.fled.fights) } else { String::new() },
+    ];
+    if let Some(other) = &summary.vs
+        && let Some(difference) = &summary.difference
+    {
+        let (points, interval) = difference.shown();
+        cells.extend([percent(other.win_rate), points, format!("({interval})")]);
+    } else {
+        let bar = "█".repeat((summary.win_rate * BAR_WIDTH).round() as usize);
+        cells.extend([String::new(), String::new(), bar]);
+    }
+    cells
 }

@@ -1,7 +1,5 @@
-//! What `sim` and `tune` share: threads, the progress bar, Ctrl-C, and the command that opens one of their fights.
+//! What the commands that play many fights share: threads, the progress bar and Ctrl-C.
 
-use std::ffi::OsStr;
-use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 
@@ -9,10 +7,11 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::reopener::Reopener;
 use crate::analysis::player;
 use crate::analysis::runner::Workers;
-use crate::analysis::sim::{Batch, Halt, Scenario, Summary};
-use crate::cli::flags::{ChangeFlags, PlayFlags, PlayerFlag};
+use crate::analysis::sim::{Batch, Halt};
+use crate::cli::flags::PlayerFlag;
 use crate::cli::terminal::{Failure, Terminal};
 use crate::engine::Error;
 use crate::script::Cancel;
@@ -24,6 +23,7 @@ const EXIT_INTERRUPTED: i32 = 130;
 
 static INTERRUPTED: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
+/// The parser of `--runs`.
 pub(in crate::cli) fn run_count() -> RangedU64ValueParser {
     clap::value_parser!(u64).range(1..=MAX_RUNS)
 }
@@ -71,6 +71,7 @@ impl Progress {
     }
 }
 
+/// A batch with its progress bar.
 pub(in crate::cli) struct Runner {
     pub(in crate::cli) batch: Batch,
     progress: Progress,
@@ -86,7 +87,8 @@ impl Runner {
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.
     pub(super) fn stop_at_ctrl_c(terminal: &mut Terminal) {
         let handled = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            let is_second_press = INTERRUPTED.swap(true, Ordering::Relaxed);
+            if is_second_press {
                 std::process::exit(EXIT_INTERRUPTED);
             }
         });
@@ -113,54 +115,5 @@ impl Runner {
             reopener.command(seed)
         ));
         Failure::Reported
-    }
-}
-
-/// The words of a `bosswright repl` command, all but the seed.
-pub(in crate::cli) struct Reopener(Vec<String>);
-
-impl Reopener {
-    pub(in crate::cli) fn new(pack: &Path, changes: &ChangeFlags, play: &PlayFlags, scenario: &Scenario) -> Reopener {
-        let words = ["bosswright", "repl", &pack.to_string_lossy(), &scenario.setup.fight];
-        let mut reopener = Reopener(words.map(str::to_owned).into());
-        // A party file or a save may give each hero a level of its own.
-        let level =
-            if play.start.party.is_some() || scenario.is_resumed() { scenario.setup.level } else { scenario.level() };
-        reopener.add("level", level.map(|level| level.to_string()));
-        reopener.add("with", &changes.with);
-        reopener.add("set", &changes.set);
-        reopener.add("catalog", changes.catalog());
-        reopener.add("party", &play.start.party);
-        reopener.add("give", &play.start.give);
-        reopener.add("policy", &play.policy);
-        reopener.add("player", scenario.setup.player.iter().map(|player| player.name()));
-        reopener.add("setup", &play.start.setup);
-        reopener
-    }
-
-    pub(super) fn saved(mut self, save: Option<&Path>, rest: bool) -> Reopener {
-        self.add("save", save);
-        self.0.extend(rest.then(|| "--rest".to_owned()));
-        self
-    }
-
-    pub(in crate::cli) fn add(&mut self, flag: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        for value in values {
-            let value = value.as_ref().to_string_lossy().into_owned();
-            if value.starts_with('-') {
-                self.0.push(format!("--{flag}={value}"));
-            } else {
-                self.0.extend([format!("--{flag}"), value]);
-            }
-        }
-    }
-
-    fn command(&self, seed: u64) -> String {
-        let words = shlex::Quoter::new().allow_nul(true).join(self.0.iter().map(String::as_str));
-        format!("{} --seed {seed}", words.unwrap_or_default())
-    }
-
-    pub(super) fn fill_in(&self, summary: &mut Summary) {
-        summary.seeds.values_mut().for_each(|notable| notable.command = self.command(notable.seed));
     }
 }

@@ -1,4 +1,7 @@
-//! Finding the value of a tuned value that gives a wanted win rate, or another figure.
+//! Finding the value of one number that gives a wanted win rate, or another figure.
+//!
+//! The search tries the ends of the range, finds two values whose figures lie on both sides of the goal, and bisects.
+//! Values are counted in ticks, as [`TunedParam`] explains.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -24,14 +27,14 @@ pub(crate) enum Measure {
     HpLeft,
 }
 
-/// Rates and shares of HP are fractions.
+/// What to tune for. Win rates and shares of HP are fractions.
 #[derive(Clone, Copy)]
 pub(crate) struct Goal {
     pub(crate) measure: Measure,
     pub(crate) wanted: f64,
     pub(crate) tolerance: f64,
     pub(crate) seed: u64,
-    /// For each value.
+    /// How many fights each value gets.
     pub(crate) runs: u64,
 }
 
@@ -50,7 +53,7 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
-    /// A win rate's interval is lopsided, so it has no error here.
+    /// The figure of `measure`. A win rate's interval is lopsided, so a win rate has no `error`.
     pub(crate) fn mean(&self, measure: Measure) -> Mean {
         match measure {
             Measure::WinRate => Mean { mean: Some(self.win_rate), error: None },
@@ -74,7 +77,7 @@ impl Goal {
         }
     }
 
-    /// A win rate's is taken as a fair coin's.
+    /// The standard error of a win rate is taken to be that of a fair coin.
     fn standard_error(&self, probe: &Probe) -> f64 {
         match self.measure {
             Measure::WinRate => 0.5 / (self.runs as f64).sqrt(),
@@ -90,34 +93,45 @@ pub(crate) struct Tuning {
     pub(crate) found: bool,
     /// The best value, on seeds that the search did not use.
     pub(crate) nearest: Probe,
-    /// In order of value.
+    /// Every value that the search tried, in rising order.
     pub(crate) tried: Vec<Probe>,
 }
 
-/// With a fault comes the value that met it.
-type Searched<T> = Result<T, (Box<Value>, Halt)>;
+/// Why a search has no result, and the value that it was trying.
+pub(crate) struct Stopped {
+    pub(crate) value: Value,
+    pub(crate) halt: Halt,
+}
 
 struct Search<'a> {
     batch: &'a Batch,
     tuned_param: &'a TunedParam,
     goal: Goal,
-    /// By tick. All share their seeds, so that two of them differ by the value and not by luck.
+    /// By tick. All the probes share their seeds, so that two probes differ by the value and not by luck.
     tried: BTreeMap<i64, Probe>,
     /// By tick, kept so that an expert does not search again to confirm the best.
     prepared: BTreeMap<i64, Scenario>,
 }
 
-pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Searched<Tuning> {
+pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Result<Tuning, Box<Stopped>> {
     let mut search = Search { batch, tuned_param, goal, tried: BTreeMap::new(), prepared: BTreeMap::new() };
-    let (low, high) = (*tuned_param.ticks.start(), *tuned_param.ticks.end());
-    search.try_each([low, high].into_iter().chain(tuned_param.current_tick()))?;
+    let low = *tuned_param.ticks.start();
+    let high = *tuned_param.ticks.end();
+    search.try_tick(low)?;
+    search.try_tick(high)?;
+    if let Some(current) = tuned_param.current_tick() {
+        search.try_tick(current)?;
+    }
     if search.crossing().is_none() && !search.is_near_enough() {
-        search.try_each((1..PARTS).map(|part| low + (high - low) * part / PARTS))?;
+        for part in 1..PARTS {
+            search.try_tick(low + (high - low) * part / PARTS)?;
+        }
     }
-    while let Some((below, above)) = search.crossing().filter(|_| !search.is_near_enough()) {
-        search.try_each([round_number_between(below, above)])?;
+    while !search.is_near_enough() {
+        let Some((left, right)) = search.crossing() else { break };
+        search.try_tick(round_number_between(left, right))?;
     }
-    let nearest = search.probe(search.best(), goal.seed.wrapping_add(goal.runs))?;
+    let nearest = search.probe(search.best_tick(), goal.seed.wrapping_add(goal.runs))?;
     // With few runs the interval is wider than the tolerance, and then it is all that can be asked.
     let is_plausible = goal.is_in_interval(&nearest);
     Ok(Tuning {
@@ -129,10 +143,10 @@ pub(crate) fn tune(batch: &Batch, tuned_param: &TunedParam, goal: Goal) -> Searc
 }
 
 impl Search<'_> {
-    fn probe(&mut self, tick: i64, seed: u64) -> Searched<Probe> {
+    fn probe(&mut self, tick: i64, seed: u64) -> Result<Probe, Box<Stopped>> {
         let value = self.tuned_param.value(tick);
         let Summary { runs, wins, win_rate, win_rate_ci, rounds, falls_per_fight, hp_left, .. } =
-            self.play(tick, seed).map_err(|halt| (Box::new(value.clone()), halt))?;
+            self.play(tick, seed).map_err(|halt| Box::new(Stopped { value: value.clone(), halt }))?;
         Ok(Probe { value, seed, runs, wins, win_rate, win_rate_ci, rounds: rounds.mean, falls_per_fight, hp_left })
     }
 
@@ -144,50 +158,63 @@ impl Search<'_> {
         self.batch.play(scenario, None, seed, self.goal.runs)
     }
 
-    fn try_each(&mut self, ticks: impl IntoIterator<Item = i64>) -> Searched<()> {
-        for tick in ticks {
-            if !self.tried.contains_key(&tick) {
-                let probe = self.probe(tick, self.goal.seed)?;
-                self.tried.insert(tick, probe);
-            }
+    fn try_tick(&mut self, tick: i64) -> Result<(), Box<Stopped>> {
+        if !self.tried.contains_key(&tick) {
+            let probe = self.probe(tick, self.goal.seed)?;
+            self.tried.insert(tick, probe);
         }
         Ok(())
     }
 
-    /// How big an edit it would be.
-    fn distance(&self, tick: i64) -> u64 {
-        tick.abs_diff(self.tuned_param.current_tick().unwrap_or(*self.tuned_param.ticks.start()))
+    /// How far `tick` is from the value that the pack has now.
+    fn edit_size(&self, tick: i64) -> u64 {
+        let current = self.tuned_param.current_tick().unwrap_or(*self.tuned_param.ticks.start());
+        tick.abs_diff(current)
     }
 
-    fn best(&self) -> i64 {
-        // The bits of floats that are not negative are in the floats' order.
-        let best = self
-            .tried
-            .iter()
-            .min_by_key(|(tick, probe)| (self.goal.miss(probe).abs().to_bits(), self.distance(**tick)));
-        best.map_or(*self.tuned_param.ticks.start(), |(tick, _)| *tick)
+    /// The tick whose figure is nearest to the goal. A tie goes to the smaller edit.
+    fn best_tick(&self) -> i64 {
+        let miss_at = |tick: i64| self.goal.miss(&self.tried[&tick]).abs();
+        let best = self.tried.keys().copied().min_by(|&left, &right| {
+            let by_miss = miss_at(left).total_cmp(&miss_at(right));
+            by_miss.then_with(|| self.edit_size(left).cmp(&self.edit_size(right)))
+        });
+        best.unwrap_or(*self.tuned_param.ticks.start())
     }
 
     fn is_near_enough(&self) -> bool {
-        let near = |probe| (NEAR_ENOUGH * self.goal.standard_error(probe)).min(self.goal.tolerance / 2.0);
-        self.tried.values().any(|probe| self.goal.miss(probe).abs() <= near(probe))
+        self.tried.values().any(|probe| {
+            let allowed_miss = (NEAR_ENOUGH * self.goal.standard_error(probe)).min(self.goal.tolerance / 2.0);
+            self.goal.miss(probe).abs() <= allowed_miss
+        })
     }
 
-    /// Two neighbouring values, with room between them, whose figures lie on both sides of the goal.
+    /// Two neighbouring ticks, with room between them, whose figures lie on both sides of the goal. Of several such
+    /// pairs, the one nearest to the present value.
     fn crossing(&self) -> Option<(i64, i64)> {
-        let neighbours = self.tried.iter().zip(self.tried.iter().skip(1));
-        let crossings = neighbours.filter(|((_, left), (_, right))| self.goal.miss(left) * self.goal.miss(right) < 0.0);
-        let crossings =
-            crossings.map(|((left, _), (right, _))| (*left, *right)).filter(|(left, right)| right - left > 1);
-        crossings.min_by_key(|(left, right)| self.distance(*left).min(self.distance(*right)))
+        let mut crossings = Vec::new();
+        for ((&left, left_probe), (&right, right_probe)) in self.tried.iter().zip(self.tried.iter().skip(1)) {
+            let straddles_goal = self.goal.miss(left_probe) * self.goal.miss(right_probe) < 0.0;
+            if straddles_goal && right - left > 1 {
+                crossings.push((left, right));
+            }
+        }
+        crossings.into_iter().min_by_key(|&(left, right)| self.edit_size(left).min(self.edit_size(right)))
     }
 }
 
 /// The number with the most trailing zeros in the middle half between two others, since a person will keep it.
 fn round_number_between(low: i64, high: i64) -> i64 {
-    let (middle, leeway) = (low.midpoint(high), (high - low) / 4);
-    let rounded = (1..16).rev().map(|zeros| 10_i64.pow(zeros)).map(|unit| (middle + unit / 2).div_euclid(unit) * unit);
-    rounded.into_iter().find(|number| (number - middle).abs() <= leeway).unwrap_or(middle)
+    let middle = low.midpoint(high);
+    let leeway = (high - low) / 4;
+    for zeros in (1..16).rev() {
+        let unit = 10_i64.pow(zeros);
+        let rounded = (middle + unit / 2).div_euclid(unit) * unit;
+        if (rounded - middle).abs() <= leeway {
+            return rounded;
+        }
+    }
+    middle
 }
 
 #[cfg(test)]
