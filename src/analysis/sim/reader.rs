@@ -3,40 +3,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
+
 use super::stats::Histogram;
-use super::summary::{Cause, CostRow, FallRow, HP_PERCENTILES, HpRow, Idle, ItemRow, Notable, PhaseRow};
-use super::tally::{Escalation, HP_PARTS, Least, Milestone, MoveName, MoveTally, PerFight, Tally};
+use super::summary::{Cause, CostRow, FallRow, HP_PERCENTILES, HpRow, Idle, ItemRow, Notable, PhaseRow, Spread};
+use super::tally::{Escalation, HP_PARTS, Milestone, MoveName, MoveTally, Tally};
 use super::{Line, MoveRow, Scenario, Summary, wilson};
 use crate::battle::{Outcome, Template};
 use crate::script::Program;
 
 impl Summary {
+    /// `seed` is the first of the batch. An interrupted batch's tally holds fewer than `asked_runs` fights.
     pub(super) fn new(scenario: &Scenario, tally: &Tally, seed: u64, asked_runs: u64) -> Summary {
         let program = scenario.game.program();
         let lineup = &scenario.opening.lineup;
-        let (planned, waves) = (lineup.waves().concat(), lineup.waves().len().max(1));
-        let cast = planned.iter().chain(&tally.cast).map(|template| program.original(*template));
-        let cast = program.with_summons(cast);
-        let (runs, wins) = (tally.rounds.count(), tally.rounds_to_win.count());
-        let reader = Reader { program, tally, cast, runs };
-        let (phases, moves) = (reader.phases(waves), reader.moves());
-        let notable = |(name, least): (&'static str, Least)| {
-            let (_, example) = least.0?;
-            let (seed, command) = (seed.wrapping_add(example.run), String::new());
-            Some((name, Notable { seed, rounds: example.rounds, party_hp: example.party_hp, command }))
-        };
-        let examples = [
-            ("quickest_win", tally.quickest_win),
-            ("closest_win", tally.closest_win),
-            ("quickest_loss", tally.quickest_loss),
-        ];
-        let spent = |(name, spent): (&String, &PerFight)| ItemRow {
-            name: name.clone(),
-            spent: spent.total,
-            per_fight: spent.mean(runs),
-        };
-        let mut items: Vec<ItemRow> = tally.items.iter().map(spent).collect();
-        items.sort_by_key(|item| Reverse(item.spent));
+        let planned = lineup.waves().concat();
+        let seated = planned.iter().chain(&tally.cast).map(|template| program.original(*template));
+        let runs = tally.rounds.count();
+        let wins = tally.rounds_to_win.count();
+        let reader = Reader { program, tally, cast: program.with_summons(seated), runs };
+        let phases = reader.phases(lineup.waves().len());
+        let moves = reader.moves();
         Summary {
             fight: scenario.opening.fight.clone(),
             title: lineup.title().to_owned(),
@@ -53,18 +40,18 @@ impl Summary {
             outcomes: Outcome::ALL.into_iter().map(Outcome::name).zip(tally.outcomes).collect(),
             fled: tally.fled.clone(),
             falls_per_fight: tally.all_falls.mean(runs),
-            hp_left: tally.hp_left.mean().over(HP_PARTS as f64),
-            rounds: (&tally.rounds).into(),
-            rounds_to_win: (&tally.rounds_to_win).into(),
+            hp_left: tally.hp_left.mean().divided_by(HP_PARTS as f64),
+            rounds: Spread::from(&tally.rounds),
+            rounds_to_win: Spread::from(&tally.rounds_to_win),
             actions: tally.actions,
             falls: reader.falls(&moves),
-            items,
+            items: reader.items(),
             never_ran: reader.never_ran(scenario, &phases, &moves),
             phases,
             moves,
-            seeds: examples.into_iter().filter_map(notable).collect(),
+            seeds: reader.notable_fights(seed),
             hp: reader.hp(),
-            profile: scenario.options.profiling.then(|| reader.profile()),
+            profile: if scenario.options.profiling { Some(reader.profile()) } else { None },
             vs: None,
             difference: None,
         }
@@ -80,26 +67,34 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn phases(&self, waves: usize) -> Vec<PhaseRow> {
-        let declared = self.cast.iter().flat_map(|&owner| {
-            let phases = self.program.boss(owner).map_or(0, |boss| boss.phases.len() as u32);
-            let enrage = self.program.can_enrage(owner).then_some(Escalation::Enrage);
-            (1..=phases).map(Escalation::Phase).chain(enrage).map(move |escalation| Milestone::Of(owner, escalation))
-        });
-        let reached = self.tally.milestones.keys().copied();
-        let milestones: BTreeSet<Milestone> = declared.chain((2..=waves).map(Milestone::Wave)).chain(reached).collect();
-        milestones.into_iter().map(|milestone| self.phase(milestone)).collect()
+    /// A row for each milestone that the fight declares, reached or not, and for any other that a fight reached.
+    fn phases(&self, wave_count: usize) -> Vec<PhaseRow> {
+        let mut milestones: BTreeSet<Milestone> = self.tally.milestones.keys().copied().collect();
+        milestones.extend((2..=wave_count).map(Milestone::Wave));
+        for &owner in &self.cast {
+            let phase_count = self.program.boss(owner).map_or(0, |boss| boss.phases.len() as u32);
+            for phase in 1..=phase_count {
+                milestones.insert(Milestone::Of(owner, Escalation::Phase(phase)));
+            }
+            if self.program.can_enrage(owner) {
+                milestones.insert(Milestone::Of(owner, Escalation::Enrage));
+            }
+        }
+        milestones.into_iter().map(|milestone| self.phase_row(milestone)).collect()
     }
 
-    fn phase(&self, milestone: Milestone) -> PhaseRow {
-        let (owner, escalation, declared) = match milestone {
-            Milestone::Wave(wave) => (None, format!("wave {wave}"), None),
-            Milestone::Of(owner, Escalation::Enrage) => (Some(owner), "enrage".to_owned(), None),
-            Milestone::Of(owner, Escalation::Phase(phase)) => {
-                let declared =
-                    self.program.boss(owner).and_then(|boss| boss.phases.get((phase as usize).checked_sub(1)?));
-                (Some(owner), format!("phase {phase}"), declared)
+    fn phase_row(&self, milestone: Milestone) -> PhaseRow {
+        let (owner, escalation) = match milestone {
+            Milestone::Wave(wave) => (None, format!("wave {wave}")),
+            Milestone::Of(owner, Escalation::Enrage) => (Some(owner), "enrage".to_owned()),
+            Milestone::Of(owner, Escalation::Phase(phase)) => (Some(owner), format!("phase {phase}")),
+        };
+        // The phase's name and where it is written. Phases count from 1.
+        let declared = match milestone {
+            Milestone::Of(owner, Escalation::Phase(phase @ 1..)) => {
+                self.program.boss(owner).and_then(|boss| boss.phases.get(phase as usize - 1))
             }
+            _ => None,
         };
         let rounds = self.tally.milestones.get(&milestone).cloned().unwrap_or_default();
         PhaseRow {
@@ -112,18 +107,21 @@ impl Reader<'_> {
         }
     }
 
-    /// The monsters' first. Each actor's listed moves come as written, unused ones too, and then its others by use.
+    /// The monsters' moves come before the party's. Each actor's listed moves come as they are written, unused ones
+    /// too, and then its other moves, the most used first.
     fn moves(&self) -> Vec<MoveRow> {
         let mut moves: Vec<(MoveName, MoveTally)> = self.tally.moves.clone().into_iter().collect();
         let used: BTreeSet<u32> = moves.iter().filter_map(|(name, _)| name.origin).collect();
         for (origin, listed) in (0..).zip(&self.program.listed_moves) {
             if self.cast.contains(&listed.owner) && !used.contains(&origin) {
-                let actor = Some(self.program.key_of(listed.owner).to_owned());
-                let (kind, name) = ("unused".to_owned(), String::new());
-                moves.push((
-                    MoveName { is_partys: false, actor, origin: Some(origin), kind, name },
-                    MoveTally::default(),
-                ));
+                let name = MoveName {
+                    is_partys: false,
+                    actor: Some(self.program.key_of(listed.owner).to_owned()),
+                    origin: Some(origin),
+                    kind: "unused".to_owned(),
+                    name: String::new(),
+                };
+                moves.push((name, MoveTally::default()));
             }
         }
         let seat = |name: &MoveName| {
@@ -131,8 +129,10 @@ impl Reader<'_> {
             self.cast.iter().position(is_actor).unwrap_or(usize::MAX)
         };
         moves.sort_by_cached_key(|(name, tally)| {
-            let actor = (name.is_partys, name.actor.is_none(), seat(name), name.actor.clone());
-            (actor, name.origin.unwrap_or(u32::MAX), Reverse(tally.uses.total), name.clone())
+            let by_actor = (name.is_partys, name.actor.is_none(), seat(name), name.actor.clone());
+            let by_move = (name.origin.unwrap_or(u32::MAX), Reverse(tally.uses.total));
+            // The whole name breaks any tie, so that no trace is left of which thread met a move first.
+            (by_actor, by_move, name.clone())
         });
         moves.into_iter().map(|(name, tally)| self.move_row(name, tally)).collect()
     }
@@ -163,30 +163,63 @@ impl Reader<'_> {
     }
 
     fn falls(&self, moves: &[MoveRow]) -> Vec<FallRow> {
-        let rows = self.tally.falls.iter().map(|(hero, falls)| {
-            let causes =
-                moves.iter().filter_map(|row| Some(Cause { falls: *row.felled.get(hero)?, name: row.title() }));
-            let mut causes: Vec<Cause> = causes.collect();
+        let mut rows = Vec::new();
+        for (hero, falls) in &self.tally.falls {
+            let mut causes = Vec::new();
+            for row in moves {
+                if let Some(&falls) = row.felled.get(hero) {
+                    causes.push(Cause { name: row.title(), falls });
+                }
+            }
             causes.sort_by_key(|cause| Reverse(cause.falls));
             let per_fight = falls.mean(self.runs);
-            FallRow { hero: hero.clone(), falls: falls.total, fights: falls.fights, per_fight, causes }
-        });
-        rows.collect()
+            rows.push(FallRow { hero: hero.clone(), falls: falls.total, fights: falls.fights, per_fight, causes });
+        }
+        rows
+    }
+
+    /// The most used first.
+    fn items(&self) -> Vec<ItemRow> {
+        let mut rows = Vec::new();
+        for (name, spent) in &self.tally.items {
+            rows.push(ItemRow { name: name.clone(), spent: spent.total, per_fight: spent.mean(self.runs) });
+        }
+        rows.sort_by_key(|row| Reverse(row.spent));
+        rows
+    }
+
+    fn notable_fights(&self, first_seed: u64) -> IndexMap<&'static str, Notable> {
+        let mut notable_fights = IndexMap::new();
+        for (name, least) in [
+            ("quickest_win", self.tally.quickest_win),
+            ("closest_win", self.tally.closest_win),
+            ("quickest_loss", self.tally.quickest_loss),
+        ] {
+            let Some((_, example)) = least.0 else { continue };
+            let seed = first_seed.wrapping_add(example.run);
+            let notable = Notable { seed, rounds: example.rounds, party_hp: example.party_hp, command: String::new() };
+            notable_fights.insert(name, notable);
+        }
+        notable_fights
     }
 
     fn never_ran(&self, scenario: &Scenario, phases: &[PhaseRow], moves: &[MoveRow]) -> Vec<Idle> {
-        let phases = phases.iter().filter(|row| row.fights == 0);
-        let phases = phases.map(|row| Idle { kind: "phase", name: row.title(), source: row.source.clone() });
-        let moves = moves.iter().filter(|row| row.list.is_some() && row.uses == 0);
-        let moves = moves.map(|row| Idle { kind: "move", name: row.title(), source: row.source.clone() });
-        let hooks = scenario.opening.lineup.expected_callbacks(&self.cast).into_iter();
-        let hooks =
-            hooks.filter(|index| self.tally.costs.get(*index).is_none_or(|cost| cost.calls == 0)).map(|index| {
+        let mut idle = Vec::new();
+        for row in phases.iter().filter(|row| row.fights == 0) {
+            idle.push(Idle { kind: "phase", name: row.title(), source: row.source.clone() });
+        }
+        for row in moves.iter().filter(|row| row.list.is_some() && row.uses == 0) {
+            idle.push(Idle { kind: "move", name: row.title(), source: row.source.clone() });
+        }
+        for index in scenario.opening.lineup.expected_callbacks(&self.cast) {
+            let calls = self.tally.costs.get(index).map_or(0, |cost| cost.calls);
+            if calls == 0 {
                 let callback = &self.program.callbacks[index];
                 let source = self.program.callback_place(callback).map(Line::from);
-                Idle { kind: "hook", name: callback.name.clone(), source }
-            });
-        phases.chain(moves).chain(hooks).collect()
+                idle.push(Idle { kind: "hook", name: callback.name.clone(), source });
+            }
+        }
+        idle
     }
 
     fn hp(&self) -> Vec<HpRow> {

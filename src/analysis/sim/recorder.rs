@@ -1,4 +1,7 @@
-//! Playing one fight into a tally. It reads the kernel's compact events, and makes a name only once.
+//! Playing one fight into a tally.
+//!
+//! This runs for every fight of a batch, so it reads the kernel's compact events and builds each move's name only once.
+//! A "slot" is the index of a move in the tally's `moves`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,12 +16,26 @@ use crate::battle::{
 };
 use crate::engine::{Arena, Error};
 
-/// Everything that a [`MoveName`] follows from, but for an action's steps.
+/// Cheap to hash, and with an action's steps enough to decide its [`MoveName`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key {
-    Listed { is_partys: bool, origin: u32 },
-    Chosen { is_partys: bool, template: Template, kind: ActionKind, subject: u32 },
-    Effect { is_partys: bool, template: Option<Template>, effect: Effect },
+enum MoveKey {
+    /// A move from a boss's list of moves.
+    Listed {
+        is_partys: bool,
+        origin: u32,
+    },
+    /// Any other action.
+    Chosen {
+        is_partys: bool,
+        template: Template,
+        kind: ActionKind,
+        subject: u32,
+    },
+    Effect {
+        is_partys: bool,
+        template: Option<Template>,
+        effect: Effect,
+    },
 }
 
 /// What moves HP without being a move.
@@ -31,9 +48,9 @@ enum Effect {
 
 /// One action of the fight being read.
 #[derive(Clone, Copy)]
-struct Use {
-    /// Its place in the tally's moves.
+struct MoveUse {
     slot: usize,
+    /// The HP that the action has moved so far.
     flows: ByFlow<i64>,
 }
 
@@ -48,26 +65,50 @@ pub(super) struct FightResult {
 pub(super) struct Recorder {
     arena: Arena,
     tally: Tally,
-    /// Places in the tally's moves, each with the steps that it is for. Never iterated.
-    slots: FxHashMap<Key, SmallVec<[(Steps, usize); 1]>>,
-    /// By action.
-    uses: Vec<Option<Use>>,
+    /// For each key, the slot of each list of steps. It is never iterated, so the hash order reaches no result.
+    slots: FxHashMap<MoveKey, SmallVec<[(Steps, usize); 1]>>,
+    /// The actions of the fight being read, by their id. A charge has none.
+    uses: Vec<Option<MoveUse>>,
+    /// The milestones that the fight being read has reached.
     reached: Vec<Milestone>,
 }
 
-fn entry<V: Default>(map: &mut BTreeMap<String, V>, key: &str, change: impl FnOnce(&mut V)) {
+/// Changes the value under `key`. Unlike `BTreeMap::entry`, it allocates only for a key that is new.
+fn update<V: Default>(map: &mut BTreeMap<String, V>, key: &str, change: impl FnOnce(&mut V)) {
     match map.get_mut(key) {
         Some(value) => change(value),
         None => change(map.entry(key.to_owned()).or_default()),
     }
 }
 
-/// The HP that these have left, and their maximum. One who fled keeps it.
-fn hp_of(battle: &Battle, actors: impl Iterator<Item = ActorId>) -> (i64, i64) {
-    actors.fold((0, 0), |(hp, most), actor| {
-        let has_hp = battle.is_standing(actor) || battle[actor].fled;
-        (hp + if has_hp { battle[actor].hp } else { 0 }, most + battle[actor].max_hp)
-    })
+/// The HP of several actors together.
+#[derive(Clone, Copy, Default)]
+struct TotalHp {
+    left: i64,
+    max: i64,
+}
+
+impl TotalHp {
+    /// An actor who fled keeps its HP.
+    fn of(battle: &Battle, actors: impl Iterator<Item = ActorId>) -> TotalHp {
+        let mut total = TotalHp::default();
+        for actor in actors {
+            total.max += battle[actor].max_hp;
+            if battle.is_standing(actor) || battle[actor].fled {
+                total.left += battle[actor].hp;
+            }
+        }
+        total
+    }
+
+    fn of_side(battle: &Battle, side: Side) -> TotalHp {
+        TotalHp::of(battle, battle.seats(side).iter().copied())
+    }
+
+    /// Rounded up, so that only no HP at all is 0%.
+    fn percent_left(self) -> usize {
+        (self.left as usize * 100).div_ceil(self.max.max(1) as usize).min(100)
+    }
 }
 
 impl Recorder {
@@ -97,37 +138,40 @@ impl Recorder {
         Ok(FightResult { won: outcome == Outcome::Victory, rounds: fight.round() })
     }
 
-    /// Summons are left out, so that the monsters' curve is the one that a boss's phases watch.
     fn sample_hp(&mut self, battle: &Battle, round: u32) {
-        let opening = match &battle.config.waves[..] {
-            [only] => Some(only.monsters.len()),
-            _ => None,
+        let monsters_hp = match &battle.config.waves[..] {
+            // Summons are left out, so that the monsters' curve is the one that a boss's phases watch.
+            [only_wave] => {
+                let monsters = battle.everyone().filter(|actor| battle[*actor].side == Side::Monsters);
+                TotalHp::of(battle, monsters.take(only_wave.monsters.len()))
+            }
+            _ => TotalHp::of_side(battle, Side::Monsters),
         };
-        let seated = |side| hp_of(battle, battle.seats(side).iter().copied());
-        let monsters = battle.everyone().filter(|actor| battle[*actor].side == Side::Monsters);
-        let monsters = opening.map_or_else(|| seated(Side::Monsters), |count| hp_of(battle, monsters.take(count)));
-        for (histogram, (hp, most)) in
-            grown(&mut self.tally.hp, round as usize).iter_mut().zip([seated(Side::Party), monsters])
-        {
-            histogram.add((hp as usize * 100).div_ceil(most.max(1) as usize).min(100));
-        }
+        let [party_histogram, monsters_histogram] = grown(&mut self.tally.hp, round as usize);
+        party_histogram.add(TotalHp::of_side(battle, Side::Party).percent_left());
+        monsters_histogram.add(monsters_hp.percent_left());
     }
 
     fn note_outcome(&mut self, battle: &Battle, outcome: Outcome, run: u64) {
-        let (tally, rounds) = (&mut self.tally, battle.round);
-        let party_hp = hp_of(battle, battle.standing(Side::Party)).0;
-        let example = Example { run, rounds, party_hp };
+        let tally = &mut self.tally;
+        let rounds = battle.round;
         tally.outcomes[outcome as usize] += 1;
         tally.rounds.add(rounds as usize);
-        let (left, most) = hp_of(battle, battle.seats(Side::Party).iter().copied());
-        tally.hp_left.add(left * HP_PARTS / most.max(1));
+        let seated_hp = TotalHp::of_side(battle, Side::Party);
+        tally.hp_left.add(seated_hp.left * HP_PARTS / seated_hp.max.max(1));
+
         let fled = battle.everyone().filter(|actor| battle[*actor].fled && battle[*actor].side == Side::Monsters);
-        let fled: BTreeSet<&str> = fled.map(|actor| battle.key(actor)).collect();
-        if !fled.is_empty() {
+        let fled_keys: BTreeSet<&str> = fled.map(|actor| battle.key(actor)).collect();
+        if !fled_keys.is_empty() {
             tally.fled.fights += 1;
             tally.fled.wins += u64::from(outcome == Outcome::Victory);
-            fled.into_iter().for_each(|key| entry(&mut tally.fled.monsters, key, |fights| *fights += 1));
+            for key in fled_keys {
+                update(&mut tally.fled.monsters, key, |fights| *fights += 1);
+            }
         }
+
+        let party_hp = TotalHp::of(battle, battle.standing(Side::Party)).left;
+        let example = Example { run, rounds, party_hp };
         if outcome == Outcome::Victory {
             tally.rounds_to_win.add(rounds as usize);
             tally.quickest_win.offer(rounds.into(), example);
@@ -141,21 +185,28 @@ impl Recorder {
         self.uses.clear();
         self.uses.resize(battle.aimed_actions.len(), None);
         self.reached.clear();
-        let (mut last_action, mut last_blow) = (None, None);
+        let mut last_action = None;
+        let mut last_damage_slot = None;
         let incapacitating = battle.rules.vocabulary().incapacitating;
         let is_hero = |actor: ActorId| battle[actor].side == Side::Party;
         for logged in &battle.events {
-            let blow = last_blow.take();
+            // Damage is the cause of a fall only if the fall is the very next event.
+            let damage_slot = last_damage_slot.take();
             match &logged.event {
-                Event::Arrive(actor) => _ = self.tally.cast.insert(battle[*actor].template),
-                Event::Action(aimed) => last_action = self.note_action(battle, *aimed, run).map(|()| *aimed),
-                Event::Damage { hit, .. } => last_blow = Some(self.note_hit(battle, hit, false)),
-                Event::Heal { hit, .. } => _ = self.note_hit(battle, hit, true),
-                Event::Down(actor) if is_hero(*actor) => self.note_fall(battle, *actor, blow, run),
+                Event::Arrive(actor) => {
+                    self.tally.cast.insert(battle[*actor].template);
+                }
+                Event::Action(id) => {
+                    self.note_action(battle, *id, run);
+                    last_action = Some(*id);
+                }
+                Event::Damage { hit, .. } => last_damage_slot = Some(self.note_hit(battle, hit, false)),
+                Event::Heal { hit, .. } => {
+                    self.note_hit(battle, hit, true);
+                }
+                Event::Down(actor) if is_hero(*actor) => self.note_fall(battle, *actor, damage_slot, run),
                 Event::Status { actor, status } if incapacitating.contains(*status) && is_hero(*actor) => {
-                    let aimed = last_action
-                        .filter(|aimed| battle.aimed_action(*aimed).is_some_and(|it| it.targets.contains(actor)));
-                    let cause = aimed.and_then(|aimed| self.uses[aimed.0 as usize]).map(|used| used.slot);
+                    let cause = last_action.and_then(|id| self.slot_if_aimed_at(battle, id, *actor));
                     self.note_fall(battle, *actor, cause, run);
                 }
                 Event::Phase { actor, phase, .. } => {
@@ -167,38 +218,48 @@ impl Recorder {
             }
         }
         for used in self.uses.iter().flatten() {
-            self.tally.moves[used.slot].flows.iter_mut().zip(used.flows).for_each(|(sums, amount)| sums.add(amount));
+            for (sums, amount) in self.tally.moves[used.slot].flows.iter_mut().zip(used.flows) {
+                sums.add(amount);
+            }
         }
     }
 
-    fn note_action(&mut self, battle: &Battle, id: AimedActionId, run: u64) -> Option<()> {
+    /// The slot of the action `id`, if the action was aimed at `target` and was no charge.
+    fn slot_if_aimed_at(&self, battle: &Battle, id: AimedActionId, target: ActorId) -> Option<usize> {
         let aimed = battle.aimed_action(id)?;
+        let used = self.uses[id.0 as usize]?;
+        if aimed.targets.contains(&target) { Some(used.slot) } else { None }
+    }
+
+    fn note_action(&mut self, battle: &Battle, id: AimedActionId, run: u64) {
+        let Some(aimed) = battle.aimed_action(id) else { return };
         let slot = self.slot_of(battle, aimed);
-        let (name, tally) = self.tally.moves.get_index_mut(slot)?;
+        let Some((name, move_tally)) = self.tally.moves.get_index_mut(slot) else { return };
         self.tally.actions += 1;
         if aimed.action.charge {
-            tally.charges += 1;
-            return None;
+            move_tally.charges += 1;
+            return;
         }
-        tally.uses.count(run);
+        move_tally.uses.count(run);
         if name.is_partys && name.kind == "item" {
-            entry(&mut self.tally.items, &name.name, |spent| spent.count(run));
+            update(&mut self.tally.items, &name.name, |spent| spent.count(run));
         }
-        self.uses[id.0 as usize] = Some(Use { slot, flows: ByFlow::default() });
-        Some(())
+        self.uses[id.0 as usize] = Some(MoveUse { slot, flows: ByFlow::default() });
     }
 
     fn slot_of(&mut self, battle: &Battle, aimed: &AimedAction) -> usize {
-        let (action, template) = (&aimed.action, battle[aimed.actor].template);
+        let action = &aimed.action;
+        let template = battle[aimed.actor].template;
         let is_partys = battle[aimed.actor].side == Side::Party;
         let key = match action.origin {
-            Some(origin) => Some((Key::Listed { is_partys, origin }, &[][..])),
+            Some(origin) => Some((MoveKey::Listed { is_partys, origin }, &[][..])),
             None => {
-                let key = Key::Chosen { is_partys, template, kind: action.kind, subject: action.subject };
+                let key = MoveKey::Chosen { is_partys, template, kind: action.kind, subject: action.subject };
                 battle.naming_steps(aimed).map(|steps| (key, steps))
             }
         };
         self.slot(key, || {
+            // A charge shares the row of the move that it announces.
             let mut released = aimed.clone();
             released.action.charge = false;
             let label = battle.label(&released);
@@ -207,15 +268,24 @@ impl Recorder {
         })
     }
 
+    /// The slot for a key and its steps. `name` is called only if they are new, or if there is no key.
     #[inline]
-    fn slot(&mut self, key: Option<(Key, &[u8])>, name: impl FnOnce() -> MoveName) -> usize {
-        // `==` calls `memcmp`, which some processors take long over for an empty slice.
-        let known = key.and_then(|(key, steps)| self.slots.get(&key)?.iter().find(|(known, _)| known.iter().eq(steps)));
-        known.map(|(_, slot)| *slot).unwrap_or_else(|| self.add_slot(key, name()))
+    fn slot(&mut self, key: Option<(MoveKey, &[u8])>, name: impl FnOnce() -> MoveName) -> usize {
+        if let Some((key, steps)) = key
+            && let Some(known_slots) = self.slots.get(&key)
+        {
+            for (known_steps, slot) in known_slots {
+                // `==` calls `memcmp`, which some processors take long over for an empty slice.
+                if known_steps.iter().eq(steps) {
+                    return *slot;
+                }
+            }
+        }
+        self.add_slot(key, name())
     }
 
     #[cold]
-    fn add_slot(&mut self, key: Option<(Key, &[u8])>, name: MoveName) -> usize {
+    fn add_slot(&mut self, key: Option<(MoveKey, &[u8])>, name: MoveName) -> usize {
         let entry = self.tally.moves.entry(name);
         let slot = entry.index();
         entry.or_default();
@@ -225,10 +295,10 @@ impl Recorder {
         slot
     }
 
-    /// The row for what no move did. With no `source`, it is put down to `side`.
+    /// The slot for an effect that is no move. With no `source`, the effect is put down to `side`.
     fn effect_slot(&mut self, battle: &Battle, source: Option<ActorId>, side: Side, effect: Effect) -> usize {
         let is_partys = source.map_or(side, |source| battle[source].side) == Side::Party;
-        let key = Key::Effect { is_partys, template: source.map(|source| battle[source].template), effect };
+        let key = MoveKey::Effect { is_partys, template: source.map(|source| battle[source].template), effect };
         self.slot(Some((key, &[])), || MoveName {
             is_partys,
             actor: source.map(|source| battle.key(source).to_owned()),
@@ -241,28 +311,23 @@ impl Recorder {
         })
     }
 
-    /// Books a hit to its move, and gives that move's place. What a status does, or a hook in answer to a move, is
-    /// not the move's.
+    /// Books a hit to the move or the effect that dealt it, and returns that slot.
     fn note_hit(&mut self, battle: &Battle, hit: &Hit, heals: bool) -> usize {
-        let receivers = battle[hit.target].side;
-        let usual_givers = if heals { receivers } else { receivers.opposite() };
-        let is_its_own = |aimed: &AimedAction| match (hit.cause, hit.source) {
-            (HitCause::Status(_), _) => false,
-            (_, Some(source)) => source == aimed.actor,
-            (HitCause::Action, None) => true,
-            (HitCause::Hook, None) => battle[aimed.actor].side == usual_givers,
-        };
-        let aimed = hit
-            .aimed
-            .filter(|aimed| hit.kind != HitKind::Status && battle.aimed_action(*aimed).is_some_and(is_its_own));
-        let giver = aimed.and_then(|aimed| battle.aimed_action(aimed)).map(|aimed| aimed.actor).or(hit.source);
-        let flow = match (heals, giver.is_none_or(|giver| battle[giver].side == usual_givers)) {
+        let target_side = battle[hit.target].side;
+        // Healing usually comes from the target's side, and damage from the other.
+        let usual_side = if heals { target_side } else { target_side.opposite() };
+        let action = action_behind(battle, hit, usual_side);
+        let giver = action.map(|(_, actor)| actor).or(hit.source);
+        let is_from_usual_side = giver.is_none_or(|giver| battle[giver].side == usual_side);
+        let flow = match (heals, is_from_usual_side) {
             (false, true) => Flow::Damage,
             (true, true) => Flow::Healing,
             (false, false) => Flow::OwnSideDamage,
             (true, false) => Flow::OtherSideHealing,
         };
-        if let Some(used) = aimed.and_then(|aimed| self.uses[aimed.0 as usize].as_mut()) {
+        if let Some((id, _)) = action
+            && let Some(used) = &mut self.uses[id.0 as usize]
+        {
             used.flows[flow as usize] += hit.amount;
             return used.slot;
         }
@@ -270,17 +335,18 @@ impl Recorder {
             HitCause::Status(status) => Effect::Status(status.0),
             _ => Effect::Other(hit.kind.name()),
         };
-        let slot = self.effect_slot(battle, giver, usual_givers, effect);
+        let slot = self.effect_slot(battle, giver, usual_side, effect);
         self.tally.moves[slot].flows[flow as usize].add(hit.amount);
         slot
     }
 
+    /// `cause` is the slot of what felled the hero. With none, the fall is put down to a script.
     fn note_fall(&mut self, battle: &Battle, hero: ActorId, cause: Option<usize>, run: u64) {
         let unknown = Effect::Other(HitKind::Script.name());
         let cause = cause.unwrap_or_else(|| self.effect_slot(battle, None, Side::Monsters, unknown));
         self.tally.all_falls.count(run);
-        entry(&mut self.tally.falls, battle.key(hero), |falls| falls.count(run));
-        entry(&mut self.tally.moves[cause].felled, battle.key(hero), |count| *count += 1);
+        update(&mut self.tally.falls, battle.key(hero), |falls| falls.count(run));
+        update(&mut self.tally.moves[cause].felled, battle.key(hero), |count| *count += 1);
     }
 
     fn note_escalation(&mut self, battle: &Battle, actor: ActorId, escalation: Escalation, round: u32) {
@@ -294,4 +360,19 @@ impl Recorder {
             self.tally.milestones.entry(milestone).or_default().add(round as usize);
         }
     }
+}
+
+/// The action that `hit` is part of, and its actor. What a status does, or a hook in answer to an action, is no part of
+/// that action. A hook's hit with no source is the action's if the actor is on the `usual_side` for such a hit.
+#[inline]
+fn action_behind(battle: &Battle, hit: &Hit, usual_side: Side) -> Option<(AimedActionId, ActorId)> {
+    let id = hit.aimed?;
+    let actor = battle.aimed_action(id)?.actor;
+    let is_part_of_action = match (hit.cause, hit.source) {
+        (HitCause::Status(_), _) => false,
+        (_, Some(source)) => source == actor,
+        (HitCause::Action, None) => true,
+        (HitCause::Hook, None) => battle[actor].side == usual_side,
+    };
+    if is_part_of_action && hit.kind != HitKind::Status { Some((id, actor)) } else { None }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, ResumeOptions, Save, Setup};
 
+/// All that it takes to make an arena, which each thread then does for itself.
 #[derive(Clone)]
 pub(crate) struct Scenario {
     pub(crate) game: Game,
@@ -55,7 +56,7 @@ impl Scenario {
         Ok(Scenario { opening: self.game.opening(&setup)?, setup, ..self.unprepared() })
     }
 
-    /// Has the player study the fight now, so that no arena made from the result does it again.
+    /// Has the player study the fight now, so that the arena of each thread need not.
     pub(super) fn prepared(&self) -> Result<Scenario, Error> {
         let Some(choice) = &self.options.player else { return Ok(self.clone()) };
         let player = choice.prepare(&self.game, &self.opening, &self.options)?;
@@ -64,12 +65,13 @@ impl Scenario {
         Ok(prepared)
     }
 
+    /// Forgets what the player has studied, for a scenario that is about to become another fight.
     fn unprepared(&self) -> Scenario {
         let options = ArenaOptions { player: self.setup.player.clone(), ..self.options.clone() };
         Scenario { options, rules: None, ..self.clone() }
     }
 
-    /// For asking about the fight, which is not worth an expert's search.
+    /// An arena for questions about the fight. It has no player, since preparing an expert would take a search.
     pub(crate) fn arena_without_player(&self) -> Result<Arena, Error> {
         Arena::new(&self.game, self.opening.clone(), ArenaOptions { player: None, ..self.options.clone() })
     }

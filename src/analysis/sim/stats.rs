@@ -7,33 +7,52 @@ pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's score interval of a share, as fractions. It stays honest at 0 and at `runs` wins.
 pub(crate) fn wilson(wins: u64, runs: u64) -> (f64, f64) {
-    let lower_end = |wins: u64| {
-        let (wins, runs) = (wins as f64, runs as f64);
-        (wins + Z * Z / 2.0 - Z * (wins * (runs - wins) / runs + Z * Z / 4.0).sqrt()) / (runs + Z * Z)
-    };
-    let end = |wins: u64| if wins == 0 { 0.0 } else { lower_end(wins) };
-    (end(wins), 1.0 - end(runs.saturating_sub(wins)))
+    // The upper end of the wins is what the lower end of the losses leaves.
+    let losses = runs.saturating_sub(wins);
+    (wilson_lower_end(wins, runs), 1.0 - wilson_lower_end(losses, runs))
+}
+
+fn wilson_lower_end(successes: u64, runs: u64) -> f64 {
+    if successes == 0 {
+        return 0.0;
+    }
+    let successes = successes as f64;
+    let runs = runs as f64;
+    let margin = Z * (successes * (runs - successes) / runs + Z * Z / 4.0).sqrt();
+    (successes + Z * Z / 2.0 - margin) / (runs + Z * Z)
 }
 
 /// Tango's score interval of the difference between two shares on the same `runs`, of which only the first won
 /// `gained` and only the second `lost`. It has a width even where no run differs.
 pub(super) fn tango(gained: u64, lost: u64, runs: u64) -> (f64, f64) {
-    let runs = runs as f64;
-    let lower_end = |gained: f64, lost: f64| {
-        let is_rejected = |delta: f64| {
-            // The likeliest chance of a lost run, were the difference `delta`, is the root of a quadratic.
-            let (linear, spread) = ((2.0 * runs - gained + lost) * delta - gained - lost, delta * (1.0 - delta));
-            let chance = ((linear * linear + 8.0 * runs * lost * spread).max(0.0).sqrt() - linear) / (4.0 * runs);
-            gained - lost - runs * delta > Z * (runs * (2.0 * chance + spread)).max(0.0).sqrt()
-        };
-        let (mut outside, mut inside) = (-1.0_f64, (gained - lost) / runs);
-        for _ in 0..64 {
-            let middle = outside.midpoint(inside);
-            *if is_rejected(middle) { &mut outside } else { &mut inside } = middle;
-        }
-        inside
+    let low = tango_lower_end(gained as f64, lost as f64, runs as f64);
+    // The upper end is the lower end with the two shares swapped.
+    let high = -tango_lower_end(lost as f64, gained as f64, runs as f64);
+    (low, high)
+}
+
+/// Bisects for the lowest difference that the score test does not reject.
+fn tango_lower_end(gained: f64, lost: f64, runs: f64) -> f64 {
+    let is_rejected = |difference: f64| {
+        // The likeliest chance of a lost run, given this difference, is the root of a quadratic.
+        let linear_term = (2.0 * runs - gained + lost) * difference - gained - lost;
+        let spread = difference * (1.0 - difference);
+        let discriminant = (linear_term * linear_term + 8.0 * runs * lost * spread).max(0.0);
+        let chance_of_loss = (discriminant.sqrt() - linear_term) / (4.0 * runs);
+        let variance = (runs * (2.0 * chance_of_loss + spread)).max(0.0);
+        gained - lost - runs * difference > Z * variance.sqrt()
     };
-    (lower_end(gained as f64, lost as f64), -lower_end(lost as f64, gained as f64))
+    let mut rejected = -1.0_f64;
+    let mut accepted = (gained - lost) / runs;
+    for _ in 0..64 {
+        let middle = rejected.midpoint(accepted);
+        if is_rejected(middle) {
+            rejected = middle;
+        } else {
+            accepted = middle;
+        }
+    }
+    accepted
 }
 
 /// A fraction for people. Only all or nothing shows as 100% or 0%.
@@ -52,7 +71,7 @@ pub(crate) fn interval((low, high): (f64, f64)) -> String {
     format!("{} to {}", percent(low), percent(high))
 }
 
-/// An average, and half the width of its interval. Too few samples leave them out.
+/// An average, and half the width of its interval. The average needs one sample, and the interval two.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Mean {
     pub(crate) mean: Option<f64>,
@@ -60,14 +79,17 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
-    pub(super) fn over(self, divisor: f64) -> Mean {
+    pub(super) fn divided_by(self, divisor: f64) -> Mean {
         Mean { mean: self.mean.map(|mean| mean / divisor), error: self.error.map(|error| error / divisor) }
     }
 
     /// A mean of fractions, such as `41.5% ±0.4`.
     pub(crate) fn shown_in_percent(self) -> String {
-        let error = self.error.map(|error| format!(" ±{:.1}", error * 100.0));
-        self.mean.map_or("-".to_owned(), percent) + &error.unwrap_or_default()
+        match (self.mean, self.error) {
+            (Some(mean), Some(error)) => format!("{} ±{:.1}", percent(mean), error * 100.0),
+            (Some(mean), None) => percent(mean),
+            (None, _) => "-".to_owned(),
+        }
     }
 
     /// Such as `9.25 ±0.04`. What happened at all never shows as 0.
@@ -93,7 +115,12 @@ pub(super) struct Sums {
 impl Sums {
     #[inline]
     pub(super) fn add(&mut self, sample: i64) {
-        if sample == 0 { self.count += 1 } else { self.add_times(sample, 1) }
+        // Most samples are 0, and can skip the 128-bit arithmetic.
+        if sample == 0 {
+            self.count += 1;
+        } else {
+            self.add_times(sample, 1);
+        }
     }
 
     fn add_times(&mut self, sample: i64, times: u64) {
@@ -108,11 +135,12 @@ impl Sums {
     }
 
     pub(super) fn mean(self) -> Mean {
-        let (count, total) = (self.count as f64, self.total as f64);
+        let count = self.count as f64;
+        let total = self.total as f64;
         let variance = (self.squares as f64 - total * total / count).max(0.0) / (count - 1.0);
         Mean {
-            mean: (self.count > 0).then_some(total / count),
-            error: (self.count > 1).then(|| Z * (variance / count).sqrt()),
+            mean: if self.count > 0 { Some(total / count) } else { None },
+            error: if self.count > 1 { Some(Z * (variance / count).sqrt()) } else { None },
         }
     }
 }
@@ -127,7 +155,9 @@ impl Histogram {
     }
 
     pub(super) fn merge(&mut self, other: &Histogram) {
-        other.0.iter().enumerate().for_each(|(sample, times)| *grown(&mut self.0, sample) += times);
+        for (sample, times) in other.0.iter().enumerate() {
+            *grown(&mut self.0, sample) += times;
+        }
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -136,18 +166,23 @@ impl Histogram {
 
     pub(super) fn mean(&self) -> Mean {
         let mut sums = Sums::default();
-        (0..).zip(&self.0).for_each(|(sample, times)| sums.add_times(sample, *times));
+        for (sample, times) in (0..).zip(&self.0) {
+            sums.add_times(sample, *times);
+        }
         sums.mean()
     }
 
-    /// The least sample that at least `percent` of them do not exceed.
+    /// The least sample that at least `percent` of the samples do not exceed.
     pub(super) fn percentile(&self, percent: u8) -> Option<usize> {
         let rank = (u128::from(self.count()) * u128::from(percent)).div_ceil(100).max(1);
         let mut seen = 0;
-        self.0.iter().position(|times| {
+        for (sample, times) in self.0.iter().enumerate() {
             seen += u128::from(*times);
-            seen >= rank
-        })
+            if seen >= rank {
+                return Some(sample);
+            }
+        }
+        None
     }
 }
 
@@ -189,7 +224,9 @@ mod tests {
     #[test]
     fn a_histogram_gives_its_mean_and_nearest_rank_percentiles() {
         let mut histogram = Histogram::default();
-        [2, 4, 4, 4, 5, 5, 7, 9].into_iter().for_each(|sample| histogram.add(sample));
+        for sample in [2, 4, 4, 4, 5, 5, 7, 9] {
+            histogram.add(sample);
+        }
         assert_eq!(histogram.mean().shown(3), "5.000 ±1.482");
         assert_eq!([0, 50, 51, 100].map(|percent| histogram.percentile(percent).unwrap()), [2, 4, 5, 9]);
         assert_eq!(Histogram::default().percentile(50), None);

@@ -12,6 +12,7 @@ use super::{Mean, interval, percent};
 use crate::pack::Place;
 
 pub(super) const HP_PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
+/// How many causes of each hero's falls a table shows.
 const MAIN_CAUSES: usize = 3;
 
 #[derive(Serialize)]
@@ -26,6 +27,7 @@ pub(crate) struct Summary {
     /// What the player does before auto-play, in order of priority.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rules: Option<Vec<String>>,
+    /// The first of the seeds.
     pub(crate) seed: u64,
     pub(crate) runs: u64,
     /// Fewer runs were played than were asked for.
@@ -46,10 +48,12 @@ pub(crate) struct Summary {
     pub(crate) falls: Vec<FallRow>,
     pub(crate) items: Vec<ItemRow>,
     pub(crate) never_ran: Vec<Idle>,
+    /// Single fights that are worth a look, such as `closest_win`.
     pub(crate) seeds: IndexMap<&'static str, Notable>,
     pub(crate) hp: Vec<HpRow>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<Vec<CostRow>>,
+    /// The other version of the pack, on the same seeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) vs: Option<Box<Summary>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,9 +124,14 @@ pub(crate) struct PhaseRow {
 
 impl PhaseRow {
     pub(crate) fn title(&self) -> String {
-        let actor = self.actor.as_ref().map(|actor| format!("{actor} "));
-        let name = self.name.as_ref().map(|name| format!(" ({name})"));
-        format!("{}{}{}", actor.unwrap_or_default(), self.escalation, name.unwrap_or_default())
+        let mut title = match &self.actor {
+            Some(actor) => format!("{actor} {}", self.escalation),
+            None => self.escalation.clone(),
+        };
+        if let Some(name) = &self.name {
+            title += &format!(" ({name})");
+        }
+        title
     }
 }
 
@@ -161,19 +170,24 @@ impl MoveRow {
 
     /// The move's name, and enough besides to tell the move from the others.
     pub(crate) fn title(&self) -> String {
-        let whose: Vec<&str> = self.actor.iter().chain(&self.list).map(String::as_str).collect();
-        if whose.is_empty() { self.name.clone() } else { format!("{} ({})", self.name, whose.join(", ")) }
+        match (&self.actor, &self.list) {
+            (Some(actor), Some(list)) => format!("{} ({actor}, {list})", self.name),
+            (Some(detail), None) | (None, Some(detail)) => format!("{} ({detail})", self.name),
+            (None, None) => self.name.clone(),
+        }
     }
 
-    /// Its uses a fight, its damage, its healing, and those two to the wrong side, for a table. What does not apply is blank.
+    /// A table's cells: uses a fight, damage, healing, damage to the own side and healing of the other side. A figure
+    /// that does not apply is blank.
     pub(crate) fn figures(&self) -> [String; 5] {
-        let unless = |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
+        let cell_unless =
+            |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
         [
-            unless(self.kind == "effect", self.uses_per_fight, 2),
-            unless(self.damage == 0, self.damage_per_use, 0),
-            unless(self.healing == 0, self.healing_per_use, 0),
-            unless(self.own_side_damage == 0, self.own_side_damage_per_use, 0),
-            unless(self.other_side_healing == 0, self.other_side_healing_per_use, 0),
+            cell_unless(self.kind == "effect", self.uses_per_fight, 2),
+            cell_unless(self.damage == 0, self.damage_per_use, 0),
+            cell_unless(self.healing == 0, self.healing_per_use, 0),
+            cell_unless(self.own_side_damage == 0, self.own_side_damage_per_use, 0),
+            cell_unless(self.other_side_healing == 0, self.other_side_healing_per_use, 0),
         ]
     }
 }
@@ -226,7 +240,7 @@ pub(crate) struct Notable {
     pub(crate) seed: u64,
     pub(crate) rounds: u32,
     pub(crate) party_hp: i64,
-    /// What opens it in the REPL. The command line fills it in.
+    /// The command that opens the fight in the REPL. The command line fills this in.
     pub(crate) command: String,
 }
 
@@ -268,36 +282,51 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
+    /// Each sample of `wins` is 1 for a seed gained, -1 for a seed lost, and otherwise 0.
     pub(super) fn new(wins: Sums, rounds: Sums) -> Difference {
-        let [gained, lost] = [wins.total, -wins.total].map(|net| ((wins.squares + net) / 2) as u64);
+        // So the squares add up to gained + lost, and the total is gained - lost.
+        let gained = ((wins.squares + wins.total) / 2) as u64;
+        let lost = ((wins.squares - wins.total) / 2) as u64;
         let win_rate = wins.mean().mean.unwrap_or(0.0);
         Difference { win_rate, win_rate_ci: tango(gained, lost, wins.count), gained, lost, rounds: rounds.mean() }
     }
 
-    /// The difference in win rate and its interval, in percentage points. Only nothing shows as 0.
+    /// The difference in win rate and its interval, in percentage points.
     pub(crate) fn shown(&self) -> (String, String) {
-        let points = |share: f64| {
-            let decimals = (1..12).find(|decimals| share.abs() * 10_f64.powi(decimals + 2) > 0.5);
-            decimals.map_or("0".to_owned(), |decimals| format!("{:+.*}", decimals as usize, share * 100.0))
-        };
-        (points(self.win_rate), format!("{} to {}", points(self.win_rate_ci.0), points(self.win_rate_ci.1)))
+        let (low, high) = self.win_rate_ci;
+        (percentage_points(self.win_rate), format!("{} to {}", percentage_points(low), percentage_points(high)))
     }
+}
+
+/// Such as `+2.5`, with as many decimals as it takes for a small difference not to show as 0.
+fn percentage_points(share: f64) -> String {
+    for decimals in 1..12 {
+        let rounds_to_zero = share.abs() * 10_f64.powi(decimals + 2) <= 0.5;
+        if !rounds_to_zero {
+            return format!("{:+.*}", decimals as usize, share * 100.0);
+        }
+    }
+    "0".to_owned()
 }
 
 impl Summary {
     /// Who fled and how that bears on the win rate, for people, if any monster did.
     pub(crate) fn who_fled(&self) -> Option<String> {
-        let monsters = Vec::from_iter(self.fled.monsters.keys().map(String::as_str)).join(", ");
-        let outright = self.share(self.wins - self.fled.wins);
-        (self.fled.fights > 0)
-            .then(|| format!("{monsters} fled; {outright} of fights were won with no monster fleeing"))
+        if self.fled.fights == 0 {
+            return None;
+        }
+        let monsters: Vec<&str> = self.fled.monsters.keys().map(String::as_str).collect();
+        let won_outright = self.share(self.wins - self.fled.wins);
+        Some(format!("{} fled; {won_outright} of fights were won with no monster fleeing", monsters.join(", ")))
     }
 
-    /// The player's rules as numbered lines and then its fallback, or nothing if it has no such list.
+    /// The player's rules as numbered lines and then its fallback, or nothing if the player has no list of rules.
     pub(crate) fn rule_lines(&self) -> Vec<String> {
         let Some(rules) = &self.rules else { return Vec::new() };
-        let last = if rules.is_empty() { "No rules: it plays as auto-play does." } else { "Otherwise: auto-play." };
-        (1..).zip(rules).map(|(number, rule)| format!("{number}. {rule}")).chain([last.to_owned()]).collect()
+        let mut lines: Vec<String> = (1..).zip(rules).map(|(number, rule)| format!("{number}. {rule}")).collect();
+        let fallback = if rules.is_empty() { "No rules: it plays as auto-play does." } else { "Otherwise: auto-play." };
+        lines.push(fallback.to_owned());
+        lines
     }
 
     /// `fights` as a share of the runs, for people.

@@ -1,4 +1,4 @@
-//! What many fights add up to. Everything is a whole number, so tallies merge to the same in any order.
+//! What many fights add up to. Everything is a whole number, so tallies merge to the same total in any order.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +30,7 @@ pub(super) struct Tally {
     /// The party's share of its HP as each fight ends, in [`HP_PARTS`].
     pub(super) hp_left: Sums,
     pub(super) fled: Fled,
-    /// The round in which a fight first reached each.
+    /// For each milestone, the rounds in which fights first reached it.
     pub(super) milestones: BTreeMap<Milestone, Histogram>,
     /// Everyone who took a seat.
     pub(super) cast: BTreeSet<Template>,
@@ -56,9 +56,9 @@ pub(crate) struct Fled {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct MoveName {
     pub(super) is_partys: bool,
-    /// A key, or nothing for damage from nobody.
+    /// The actor's key, or nothing for damage from nobody.
     pub(super) actor: Option<String>,
-    /// Its place among the program's listed moves.
+    /// The move's index among the program's listed moves, if it is one of them.
     pub(super) origin: Option<u32>,
     pub(super) kind: String,
     pub(super) name: String,
@@ -79,14 +79,15 @@ pub(super) type ByFlow<T> = [T; 4];
 #[derive(Clone, Default)]
 pub(super) struct MoveTally {
     pub(super) uses: PerFight,
-    /// Turns spent announcing it.
+    /// Turns spent announcing the move.
     pub(super) charges: u64,
-    /// A sample for each use; without uses, for each hit.
+    /// A move has a sample for each use. An effect has no uses, and has a sample for each hit.
     pub(super) flows: ByFlow<Sums>,
-    /// By the hero's key.
+    /// How often the move felled each hero, by the hero's key.
     pub(super) felled: BTreeMap<String, u64>,
 }
 
+/// A stage that a fight may reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Milestone {
     Wave(usize),
@@ -107,17 +108,23 @@ pub(super) struct PerFight {
     pub(super) fights: u64,
     /// The sum over fights of each one's count, squared.
     squares: u128,
-    /// The run that last had it, and how often so far.
-    latest: (u64, u64),
+    /// The run that is being counted.
+    current_run: u64,
+    count_in_current_run: u64,
 }
 
 impl PerFight {
+    /// Counts one more time in the fight numbered `run`. All the times of one fight must be counted in a row.
     pub(super) fn count(&mut self, run: u64) {
-        let before = if self.latest.0 == run { self.latest.1 } else { 0 };
-        self.latest = (run, before + 1);
+        let earlier_times = if self.current_run == run { self.count_in_current_run } else { 0 };
+        self.current_run = run;
+        self.count_in_current_run = earlier_times + 1;
         self.total += 1;
-        self.fights += u64::from(before == 0);
-        self.squares += u128::from(2 * before + 1);
+        if earlier_times == 0 {
+            self.fights += 1;
+        }
+        // (n + 1)² = n² + 2n + 1
+        self.squares += u128::from(2 * earlier_times + 1);
     }
 
     fn merge(&mut self, other: PerFight) {
@@ -145,33 +152,51 @@ pub(super) struct Least(pub(super) Option<(i64, Example)>);
 
 impl Least {
     pub(super) fn offer(&mut self, measure: i64, example: Example) {
-        self.merge(Least(Some((measure, example))));
+        let offered = (measure, example);
+        if self.0.is_none_or(|least| offered < least) {
+            self.0 = Some(offered);
+        }
     }
 
     fn merge(&mut self, other: Least) {
-        self.0 = self.0.into_iter().chain(other.0).min();
+        if let Some((measure, example)) = other.0 {
+            self.offer(measure, example);
+        }
     }
 }
 
 fn merge_maps<K: Ord, V: Default>(total: &mut BTreeMap<K, V>, other: BTreeMap<K, V>, merge: impl Fn(&mut V, V)) {
-    other.into_iter().for_each(|(key, value)| merge(total.entry(key).or_default(), value));
+    for (key, value) in other {
+        merge(total.entry(key).or_default(), value);
+    }
+}
+
+impl MoveTally {
+    fn merge(&mut self, other: MoveTally) {
+        self.uses.merge(other.uses);
+        self.charges += other.charges;
+        for (total, flow) in self.flows.iter_mut().zip(other.flows) {
+            total.merge(flow);
+        }
+        merge_maps(&mut self.felled, other.felled, |total, count| *total += count);
+    }
 }
 
 impl Tally {
     pub(super) fn merge(&mut self, other: Tally) {
-        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(total, count)| *total += count);
+        for (total, count) in self.outcomes.iter_mut().zip(other.outcomes) {
+            *total += count;
+        }
         self.actions += other.actions;
         self.rounds.merge(&other.rounds);
         self.rounds_to_win.merge(&other.rounds_to_win);
-        for (round, sides) in other.hp.iter().enumerate() {
-            grown(&mut self.hp, round).iter_mut().zip(sides).for_each(|(total, side)| total.merge(side));
+        for (round, [party, monsters]) in other.hp.iter().enumerate() {
+            let [party_total, monsters_total] = grown(&mut self.hp, round);
+            party_total.merge(party);
+            monsters_total.merge(monsters);
         }
-        for (name, tally) in other.moves {
-            let total = self.moves.entry(name).or_default();
-            total.uses.merge(tally.uses);
-            total.charges += tally.charges;
-            total.flows.iter_mut().zip(tally.flows).for_each(|(total, flow)| total.merge(flow));
-            merge_maps(&mut total.felled, tally.felled, |total, count| *total += count);
+        for (name, move_tally) in other.moves {
+            self.moves.entry(name).or_default().merge(move_tally);
         }
         merge_maps(&mut self.items, other.items, PerFight::merge);
         merge_maps(&mut self.falls, other.falls, PerFight::merge);
@@ -185,6 +210,8 @@ impl Tally {
         self.quickest_win.merge(other.quickest_win);
         self.closest_win.merge(other.closest_win);
         self.quickest_loss.merge(other.quickest_loss);
-        other.costs.into_iter().enumerate().for_each(|(index, cost)| *grown(&mut self.costs, index) += cost);
+        for (index, cost) in other.costs.into_iter().enumerate() {
+            *grown(&mut self.costs, index) += cost;
+        }
     }
 }

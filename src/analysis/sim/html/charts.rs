@@ -107,65 +107,99 @@ struct Series<'a> {
 /// A line for each player, and then one for each in the other version.
 fn series<'a>(levels: &[&'a Summary]) -> Vec<Series<'a>> {
     let mut players: IndexMap<&str, Vec<&Summary>> = IndexMap::new();
-    levels.iter().for_each(|summary| players.entry(&summary.played_by).or_default().push(summary));
-    let own = players.iter().zip(PLAYERS.into_iter().cycle()).map(|((name, levels), (class, colour))| Series {
-        name: (*name).to_owned(),
-        class,
-        colour,
-        levels: levels.clone(),
-    });
-    let rivals = players.iter().map(|(name, levels)| Series {
-        name: format!("{name}, in the other version"),
-        class: "neutral",
-        colour: NEUTRAL,
-        levels: levels.iter().filter_map(|summary| summary.vs.as_deref()).collect(),
-    });
-    own.chain(rivals).filter(|series| !series.levels.is_empty()).collect()
+    for summary in levels {
+        players.entry(&summary.played_by).or_default().push(summary);
+    }
+    let mut all_series = Vec::new();
+    for ((player, levels), (class, colour)) in players.iter().zip(PLAYERS.into_iter().cycle()) {
+        all_series.push(Series { name: (*player).to_owned(), class, colour, levels: levels.clone() });
+    }
+    for (player, levels) in &players {
+        let rival_levels: Vec<&Summary> = levels.iter().filter_map(|summary| summary.vs.as_deref()).collect();
+        if !rival_levels.is_empty() {
+            let name = format!("{player}, in the other version");
+            all_series.push(Series { name, class: "neutral", colour: NEUTRAL, levels: rival_levels });
+        }
+    }
+    all_series
 }
 
 /// The legend of [`win_rates`]: each line's class and name, with its number if there are several.
 pub(super) fn win_rate_keys(levels: &[&Summary]) -> Vec<(&'static str, String)> {
     match &series(levels)[..] {
         [only] => vec![(only.class, only.name.clone())],
-        all => (1..).zip(all).map(|(number, it)| (it.class, format!("{number}: {}", it.name))).collect(),
+        all => (1..).zip(all).map(|(number, line)| (line.class, format!("{number}: {}", line.name))).collect(),
     }
 }
 
 /// `levels` is in rising order, and the level of `chosen` is marked. Several lines carry numbers, so that colour is
 /// not all that tells them apart.
 pub(crate) fn win_rates(levels: &[&Summary], chosen: &Summary) -> Svg {
-    let x = |summary: &Summary| f64::from(summary.level.unwrap_or(0));
-    let [first, last] = [levels.first(), levels.last()].map(|end| x(end.unwrap_or(&chosen)));
-    chart(Axes { x_name: "party level", x: first - 0.5..last + 0.5, top: 100.0, y_label: percentage }, |chart| {
-        let (all, point) = (series(levels), |it: &&Summary| (x(it), it.win_rate * 100.0));
-        chart.draw_series(DashedLineSeries::new([(x(chosen), 0.0), (x(chosen), 100.0)], 4, 4, NEUTRAL.into()))?;
-        for Series { levels, colour, .. } in all.iter().rev() {
-            band(chart, levels.iter().map(|it| (x(it), it.win_rate_ci.0 * 100.0, it.win_rate_ci.1 * 100.0)), *colour)?;
-            line(chart, levels.iter().map(point), *colour)?;
-            chart.draw_series(levels.iter().map(|it| Circle::new(point(it), 3, colour.filled())))?;
+    let lowest = level_of(levels.first().unwrap_or(&chosen));
+    let highest = level_of(levels.last().unwrap_or(&chosen));
+    let axes = Axes { x_name: "party level", x: lowest - 0.5..highest + 0.5, top: 100.0, y_label: percentage };
+    let all_series = series(levels);
+    chart(axes, |chart| {
+        dashed_vertical(chart, level_of(chosen))?;
+        // In reverse, so that the first line is on top.
+        for Series { levels, colour, .. } in all_series.iter().rev() {
+            let intervals = levels.iter().map(|summary| {
+                let (low, high) = summary.win_rate_ci;
+                (level_of(summary), low * 100.0, high * 100.0)
+            });
+            let points = levels.iter().map(|summary| win_rate_point(summary));
+            band(chart, intervals, *colour)?;
+            line(chart, points.clone(), *colour)?;
+            chart.draw_series(points.map(|point| Circle::new(point, 3, colour.filled())))?;
         }
-        for (index, Series { levels, colour, .. }) in all.iter().enumerate().filter(|_| all.len() > 1) {
-            // The lines take turns, so that where they coincide no number hides another.
-            let stride = (levels.len() / NUMBERS_PER_LINE).max(all.len());
-            let centred = font().pos(Pos::new(HPos::Center, VPos::Center));
-            chart.draw_series(levels.iter().skip(index % levels.len()).step_by(stride).map(|it| {
-                EmptyElement::at(point(it))
-                    + Circle::new((0, 0), 9, WHITE.filled())
-                    + Circle::new((0, 0), 9, colour.stroke_width(2))
-                    + Text::new((index + 1).to_string(), (0, 1), centred.clone())
-            }))?;
+        if all_series.len() > 1 {
+            number_lines(chart, &all_series)?;
         }
         Ok(())
     })
 }
 
+fn level_of(summary: &Summary) -> f64 {
+    f64::from(summary.level.unwrap_or(0))
+}
+
+fn win_rate_point(summary: &Summary) -> (f64, f64) {
+    (level_of(summary), summary.win_rate * 100.0)
+}
+
+/// Marks `x` on a chart of percentages.
+fn dashed_vertical(chart: &mut Chart, x: f64) -> Drawn {
+    chart.draw_series(DashedLineSeries::new([(x, 0.0), (x, 100.0)], 4, 4, NEUTRAL.into()))?;
+    Ok(())
+}
+
+/// Puts each line's number on some of its points. The lines take turns, so that where they coincide no number hides
+/// another.
+fn number_lines(chart: &mut Chart, all_series: &[Series]) -> Drawn {
+    let centred = font().pos(Pos::new(HPos::Center, VPos::Center));
+    for (index, Series { levels, colour, .. }) in all_series.iter().enumerate() {
+        let stride = (levels.len() / NUMBERS_PER_LINE).max(all_series.len());
+        let numbered_levels = levels.iter().skip(index % levels.len()).step_by(stride);
+        chart.draw_series(numbered_levels.map(|summary| {
+            EmptyElement::at(win_rate_point(summary))
+                + Circle::new((0, 0), 9, WHITE.filled())
+                + Circle::new((0, 0), 9, colour.stroke_width(2))
+                + Text::new((index + 1).to_string(), (0, 1), centred.clone())
+        }))?;
+    }
+    Ok(())
+}
+
+/// A bar for each round in which fights ended. The wins' bars are drawn over those of all fights.
 pub(super) fn rounds(summary: &Summary) -> Svg {
-    let (all, wins) = (&summary.rounds, &summary.rounds_to_win);
+    let all = &summary.rounds;
     let share = |count: u64| count as f64 * 100.0 / summary.runs as f64;
-    let x = all.min.unwrap_or(0) as f64 - 0.9..all.max.unwrap_or(0) as f64 + 0.9;
-    let top = (share(all.counts.iter().copied().max().unwrap_or(1)) * 1.1).min(100.0);
-    chart(Axes { x_name: "last round", x, top, y_label: percentage }, |chart| {
-        for (counts, colour) in [(&all.counts, MONSTERS), (&wins.counts, PARTY)] {
+    let shortest = all.min.unwrap_or(0) as f64;
+    let longest = all.max.unwrap_or(0) as f64;
+    let tallest_bar = share(all.counts.iter().copied().max().unwrap_or(1));
+    let top = (tallest_bar * 1.1).min(100.0);
+    chart(Axes { x_name: "last round", x: shortest - 0.9..longest + 0.9, top, y_label: percentage }, |chart| {
+        for (counts, colour) in [(&all.counts, MONSTERS), (&summary.rounds_to_win.counts, PARTY)] {
             let bars = (0..).map(f64::from).zip(counts).filter(|(_, count)| **count > 0);
             chart.draw_series(bars.map(|(round, count)| {
                 Rectangle::new([(round - 0.42, 0.0), (round + 0.42, share(*count))], colour.filled())
@@ -175,27 +209,37 @@ pub(super) fn rounds(summary: &Summary) -> Svg {
     })
 }
 
+/// Each side's HP round by round, and the mean round in which each phase began.
 pub(super) fn hp(summary: &Summary) -> Svg {
     let rows: Vec<&HpRow> = summary.hp.iter().filter(|row| row.fights * RAREST_ROUND >= summary.runs).collect();
-    let last = rows.last().map_or(0, |row| row.round).max(1) as f64;
-    chart(Axes { x_name: "end of round", x: 0.0..last, top: 100.0, y_label: percentage }, |chart| {
-        for (is_party, colour) in [(true, PARTY), (false, MONSTERS)] {
-            let side =
-                |row: &&HpRow| (row.round as f64, if is_party { row.party } else { row.monsters }.map(|hp| hp as f64));
-            let points = rows.iter().map(side);
-            band(chart, points.clone().map(|(x, [low, .., high])| (x, low, high)), colour)?;
-            band(chart, points.clone().map(|(x, [_, low, _, high, _])| (x, low, high)), colour)?;
-            line(chart, points.map(|(x, [_, _, median, ..])| (x, median)), colour)?;
-        }
-        let marks = summary.phases.iter().filter(|row| row.escalation != "phase 1");
-        let marks = marks.filter_map(|row| Some((row.round.mean.filter(|round| *round <= last)?, &row.escalation)));
-        for (number, (round, escalation)) in marks.enumerate() {
-            chart.draw_series(DashedLineSeries::new([(round, 0.0), (round, 100.0)], 4, 4, NEUTRAL.into()))?;
-            let offset = (if round > last * 0.85 { -50 } else { 4 }, -14 * (1 + number % LABEL_ROWS) as i32);
-            chart.draw_series([EmptyElement::at((round, 0.0)) + Text::new(escalation.clone(), offset, font())])?;
+    let last_round = rows.last().map_or(0, |row| row.round).max(1) as f64;
+    chart(Axes { x_name: "end of round", x: 0.0..last_round, top: 100.0, y_label: percentage }, |chart| {
+        hp_bands(chart, &rows, |row| row.party, PARTY)?;
+        hp_bands(chart, &rows, |row| row.monsters, MONSTERS)?;
+        let mut marks_drawn = 0;
+        for phase in summary.phases.iter().filter(|phase| phase.escalation != "phase 1") {
+            let Some(round) = phase.round.mean else { continue };
+            if round > last_round {
+                continue;
+            }
+            dashed_vertical(chart, round)?;
+            // Near the right edge, the label goes to the left of its line.
+            let across = if round > last_round * 0.85 { -50 } else { 4 };
+            let down = -14 * (1 + marks_drawn % LABEL_ROWS) as i32;
+            let label = Text::new(phase.escalation.clone(), (across, down), font());
+            chart.draw_series([EmptyElement::at((round, 0.0)) + label])?;
+            marks_drawn += 1;
         }
         Ok(())
     })
+}
+
+/// One side's middle 90%, middle 50% and median.
+fn hp_bands(chart: &mut Chart, rows: &[&HpRow], percentiles: fn(&HpRow) -> [usize; 5], colour: RGBColor) -> Drawn {
+    let points = rows.iter().map(|row| (row.round as f64, percentiles(row).map(|hp| hp as f64)));
+    band(chart, points.clone().map(|(round, [p5, .., p95])| (round, p5, p95)), colour)?;
+    band(chart, points.clone().map(|(round, [_, p25, _, p75, _])| (round, p25, p75)), colour)?;
+    line(chart, points.map(|(round, [_, _, median, _, _])| (round, median)), colour)
 }
 
 /// Each curve is the total EXP that levels 2 and up need.

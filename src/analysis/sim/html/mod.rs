@@ -38,7 +38,8 @@ impl Chapter<'_> {
 /// `rival` names the version that the fights are compared with, if any.
 pub(crate) fn page(game: &Game, chapters: &[Chapter], rival: Option<&str>) -> Rendered<String> {
     let played = chapters.iter().flat_map(|chapter| &chapter.levels);
-    let players = Vec::from_iter(played.map(|summary| summary.played_by.as_str()).collect::<IndexSet<_>>());
+    let players: IndexSet<&str> = played.map(|summary| summary.played_by.as_str()).collect();
+    let players: Vec<&str> = players.into_iter().collect();
     let sections = chapters.iter().map(|chapter| section(game, chapter)).collect::<Rendered<Vec<_>>>()?;
     let body = html! {
         @if chapters.len() > 1 { (overview(chapters)) }
@@ -79,7 +80,8 @@ pub(crate) fn document(game: &Game, heading: &str, rival: Option<&str>, body: Ma
 pub(crate) fn table(title: &str, headings: &[&str], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
     let rows: Vec<Vec<Markup>> = rows.collect();
     let is_filled = |column: &usize| rows.iter().any(|row| row.get(*column).is_some_and(|cell| !cell.0.is_empty()));
-    let columns: Vec<(usize, &str)> = (0..headings.len()).filter(is_filled).map(|at| (at, headings[at])).collect();
+    let columns: Vec<(usize, &str)> =
+        headings.iter().copied().enumerate().filter(|(column, _)| is_filled(column)).collect();
     html! {
         @if !rows.is_empty() {
             div.card {
@@ -90,8 +92,8 @@ pub(crate) fn table(title: &str, headings: &[&str], rows: impl Iterator<Item = V
                     }
                     @for row in &rows {
                         tr {
-                            @for (at, heading) in &columns {
-                                td.number[heading.starts_with('#')] { @if let Some(cell) = row.get(*at) { (cell) } }
+                            @for (column, heading) in &columns {
+                                td.number[heading.starts_with('#')] { @if let Some(cell) = row.get(*column) { (cell) } }
                             }
                         }
                     }
@@ -117,6 +119,7 @@ pub(crate) fn text(text: impl maud::Render) -> Markup {
     html! { (text) }
 }
 
+/// `FILE:LINE`, or nothing.
 fn cited(source: Option<&Line>) -> Markup {
     html! { @if let Some(source) = source { span.place { (source.to_string()) } } }
 }
@@ -146,8 +149,10 @@ fn overview(chapters: &[Chapter]) -> Markup {
 }
 
 fn section(game: &Game, chapter: &Chapter) -> Rendered {
-    let (detail, details) = (chapter.detail, chapter.details());
-    let (by_level, exp) = (win_rate_figure(chapter)?, exp_figure(game, detail)?);
+    let detail = chapter.detail;
+    let details = chapter.details();
+    let by_level = win_rate_figure(chapter)?;
+    let exp = exp_figure(game, detail)?;
     Ok(html! {
         h1 { (detail.title) @if let Some(level) = detail.level { small { " at level " (level) } } }
         @if let [only] = details[..] {
@@ -188,6 +193,7 @@ fn in_full(summary: &Summary, before: Markup, after: Markup) -> Rendered {
     })
 }
 
+/// The headline figures.
 fn tiles(summary: &Summary) -> Markup {
     let tile = |label: &str, figure: String, detail: String| {
         html! {
@@ -204,7 +210,7 @@ fn tiles(summary: &Summary) -> Markup {
             (tile("Against the other version", format!("{points} points"), interval))
         }
         @for (label, spread) in spreads {
-            @if let Some((low, high)) = spread.p5.zip(spread.p95) {
+            @if let (Some(low), Some(high)) = (spread.p5, spread.p95) {
                 (tile(label, spread.mean.shown(2), format!("90% in {low} to {high}")))
             }
         }
@@ -225,16 +231,19 @@ fn win_rate_figure(Chapter { detail, levels, .. }: &Chapter) -> Rendered {
 fn exp_figure(game: &Game, summary: &Summary) -> Rendered {
     let lineup = game.world().find_fight(&summary.fight, game.world().main.as_deref());
     let Some(exp) = lineup.ok().and_then(|lineup| lineup.system().exp_curves()) else { return Ok(html! {}) };
-    let curves = [("party", "this pack"), ("neutral", "retail")];
-    let curves = if exp.loaded == exp.original { &[("party", "the same as retail")][..] } else { &curves };
-    Ok(figure("Total EXP by level", curves, charts::exp_curves(&exp.loaded, &exp.original)?))
+    let legend = if exp.loaded == exp.original {
+        vec![("party", "the same as retail")]
+    } else {
+        vec![("party", "this pack"), ("neutral", "retail")]
+    };
+    Ok(figure("Total EXP by level", &legend, charts::exp_curves(&exp.loaded, &exp.original)?))
 }
 
 fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
     let total = moves.iter().map(|row| row.damage).sum::<i128>().max(1) as f64;
     let rows = moves.iter().map(|row| {
         let whose = html! {
-            (row.actor.as_deref().unwrap_or("nobody")) @if let Some(list) = &row.list { br; span.place { (list) } }
+            (row.actor_name()) @if let Some(list) = &row.list { br; span.place { (list) } }
         };
         let source = html! {
             @if let Some(source) = &row.source { code { (source.text) } br; } (cited(row.source.as_ref()))
@@ -243,7 +252,10 @@ fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
         let bar = html! {
             span.bar title=(percent(share)) { i style={ "width:" (format!("{:.1}", share * 100.0)) "%" } {} }
         };
-        [whose, text(&row.name)].into_iter().chain(row.figures().map(text)).chain([bar, source]).collect()
+        let mut cells = vec![whose, text(&row.name)];
+        cells.extend(row.figures().map(text));
+        cells.extend([bar, source]);
+        cells
     });
     table(
         title,
@@ -262,6 +274,7 @@ fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
     )
 }
 
+/// The narrow tables, which stand two abreast.
 fn lesser_tables(summary: &Summary) -> Markup {
     let phases = summary.phases.iter().map(|row| {
         vec![text(row.title()), text(summary.share(row.fights)), text(row.round.shown(2)), cited(row.source.as_ref())]
@@ -290,12 +303,10 @@ fn seeds(summary: &Summary) -> Markup {
 }
 
 fn profile(summary: &Summary) -> Markup {
-    let rows = summary.profile.iter().flatten().map(|row| {
-        [text(&row.name)]
-            .into_iter()
-            .chain(row.figures(summary.runs).map(text))
-            .chain([cited(row.source.as_ref())])
-            .collect()
+    let Some(costs) = &summary.profile else { return html! {} };
+    let rows = costs.iter().map(|row| {
+        let [calls, steps, microseconds] = row.figures(summary.runs);
+        vec![text(&row.name), text(calls), text(steps), text(microseconds), cited(row.source.as_ref())]
     });
     table("Cost a fight", &["Callback", "#Calls", "#Steps", "#Microseconds", "Source"], rows)
 }
