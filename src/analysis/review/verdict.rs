@@ -96,13 +96,21 @@ pub(crate) struct Finding {
     pub(crate) command: Command,
 }
 
-/// One player's figures, in words.
+/// One player's figures, in words. As JSON it is a list of four cells, for the studio's table.
+#[derive(Clone, Serialize)]
+#[serde(into = "[String; 4]")]
 pub(crate) struct PlayerRow {
     pub(crate) player: &'static str,
     pub(crate) win_rate: String,
     pub(crate) interval: String,
     /// Empty if the level changes nothing.
     pub(crate) level_needed: String,
+}
+
+impl From<PlayerRow> for [String; 4] {
+    fn from(row: PlayerRow) -> [String; 4] {
+        [row.player.to_owned(), row.win_rate, row.interval, row.level_needed]
+    }
 }
 
 impl Review {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::analysis::player::empty_policy;
 use crate::cli::terminal::Terminal;
 use crate::engine::{CommentSyntax, Error, Loader, Output, SealedKind, Sources};
+use crate::games::PACK_FORMAT;
 use crate::pack::{Diagnostic, PackFiles};
 
 /// The name of a policy that goes to no file.
@@ -108,7 +109,7 @@ impl PlaceInPack {
             pack.files.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
         files.insert(self.relative_path.clone(), text.into());
         // Gathering the files anew applies the rules on their names, which refuse `scripts/plan.luau`, for one.
-        let (changed_pack, _warnings) = PackFiles::from_memory(&pack.label, &files)?;
+        let (changed_pack, _warnings) = PackFiles::from_memory(&pack.label, &files, &PACK_FORMAT)?;
         *pack = changed_pack;
         sources.into_game()?;
         Ok(())
