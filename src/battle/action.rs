@@ -1,4 +1,4 @@
-//! What an actor means to do, and the same once it is aimed.
+//! What an actor means to do, before and after its targets are settled.
 
 use smallvec::SmallVec;
 
@@ -49,10 +49,13 @@ impl TargetRule {
     ];
 
     pub(crate) fn named(name: &str) -> Result<TargetRule, String> {
-        let found = Self::NAMED.iter().find(|(known, _)| *known == name);
-        found.map(|(_, rule)| *rule).ok_or_else(|| Self::unknown("target rule", name, Self::names()))
+        match Self::NAMED.iter().find(|(known, _)| *known == name) {
+            Some((_, rule)) => Ok(*rule),
+            None => Err(Self::unknown("target rule", name, Self::names())),
+        }
     }
 
+    /// The message for an unknown name. The word `self` in quotes is a common slip, and has advice of its own.
     pub(super) fn unknown<S: AsRef<str>>(noun: &str, name: &str, known: impl Iterator<Item = S>) -> String {
         match name {
             "self" => format!(
@@ -89,18 +92,18 @@ pub struct Action {
     pub(crate) subject: u32,
     pub(crate) hits: u8,
     pub(crate) aim: Aim,
-    /// It costs no MP.
+    /// The action costs no MP.
     pub(crate) free: bool,
-    /// This turn only announces it.
+    /// This turn only announces the action.
     pub(crate) charge: bool,
     pub(crate) reaction: bool,
-    /// It is a reaction that happens even if its actor has fallen.
+    /// The action is a last attack: a reaction that happens even if its actor has fallen.
     pub(crate) is_last: bool,
-    /// Its target was a fallen ally when it was named.
+    /// The target had already fallen when it was named, so the action is meant for the fallen.
     pub(crate) at_fallen: bool,
-    /// A status chose it, and its actor's charge waits for the next turn.
+    /// A status chose the action, and the actor's charge waits for the next turn.
     pub(crate) keeps_charge: bool,
-    /// Which entry of a script's move lists chose it.
+    /// Which entry of a script's move lists chose the action.
     pub(crate) origin: Option<u32>,
 }
 
@@ -133,19 +136,19 @@ impl Action {
         Action::new(ActionKind::Spell, id)
     }
 
-    /// The same action, aimed at `target`.
+    /// This action, aimed at `target`.
     #[must_use]
     pub const fn at(self, target: ActorId) -> Self {
         Action { aim: Aim::At(target), ..self }
     }
 
-    /// The same action, aimed by `rule` if it needs a single enemy.
+    /// This action, aimed by `rule` if it needs a single enemy.
     #[must_use]
     pub const fn by(self, rule: TargetRule) -> Self {
         Action { aim: Aim::By(rule), ..self }
     }
 
-    /// The same action at no cost in MP.
+    /// This action at no cost in MP.
     #[must_use]
     pub const fn ignoring_mp(self) -> Self {
         Action { free: true, ..self }
@@ -163,24 +166,16 @@ impl Action {
 pub(crate) struct AimedActionId(pub(crate) u32);
 
 /// An action with its targets settled, ready to resolve.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct AimedAction {
     pub(crate) actor: ActorId,
     pub(crate) action: Action,
     pub(crate) targets: Targets,
-    /// It is aimed at one actor, not at a group that happens to have one member.
+    /// The action is aimed at one actor, not at a group that happens to have one member.
     pub(crate) single: bool,
     pub(crate) steps: Steps,
-    /// What the ruleset will charge for it.
+    /// What the ruleset will charge for the action.
     pub(crate) cost: i64,
-}
-
-impl Clone for AimedAction {
-    /// The derived clone copies each list an item at a time.
-    #[inline]
-    fn clone(&self) -> Self {
-        AimedAction { targets: Targets::from_slice(&self.targets), steps: Steps::from_slice(&self.steps), ..*self }
-    }
 }
 
 impl AimedAction {
@@ -193,11 +188,12 @@ impl AimedAction {
         *self = AimedAction::untargeted(self.actor, action);
     }
 
+    /// An action that is aimed at one actor.
     pub(crate) fn on(actor: ActorId, action: Action, target: ActorId) -> Self {
         AimedAction { targets: Targets::from_slice(&[target]), single: true, ..AimedAction::untargeted(actor, action) }
     }
 
     pub(crate) fn single_target(&self) -> Option<ActorId> {
-        self.targets.first().copied().filter(|_| self.single)
+        if self.single { self.targets.first().copied() } else { None }
     }
 }

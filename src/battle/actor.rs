@@ -56,52 +56,52 @@ impl Side {
 }
 
 /// A fighter's numbers and plans. It is `pub` only because [`super::Battle`] is indexed by it, and is not exported.
-// The busiest fields come first, where the code that reads them is shortest.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub struct Actor {
     pub(crate) statuses: Statuses,
     pub(crate) hp: i64,
     pub(crate) max_hp: i64,
     pub(crate) template: Template,
+    /// The hooks that are to be called for this actor.
     pub(super) interest: HookSet,
     pub(crate) side: Side,
     /// An index into the vocabulary's elements.
     pub(crate) element: u8,
-    /// It fled, or lost its seat to a later arrival while out of the fight.
+    /// The actor fled, or lost its seat to a later arrival while out of the fight.
     pub(crate) gone: bool,
     pub(crate) fled: bool,
     pub(crate) targetable: bool,
-    /// It fights for the other side.
+    /// The actor fights for the other side.
     pub(crate) is_charmed: bool,
-    /// How many with its key arrived before it.
+    /// How many actors with the same key arrived earlier.
     pub(super) duplicate_index: u16,
     /// The vocabulary's stats in order; the slots after them are the ruleset's to use.
     pub(crate) stats: [i64; STAT_SLOTS],
     pub(crate) mp: i64,
     pub(crate) max_mp: i64,
-    /// What it was told to do on its next turn.
+    /// What the actor was told to do on its next turn.
     pub(crate) order: Option<Action>,
-    /// The action that it is charging.
+    /// The action that the actor is charging.
     pub(crate) charging: Option<Action>,
     pub(super) last_action: Option<AimedActionId>,
-    /// How many events the fight had when it was last given an order.
+    /// How many events the fight had when the actor was last given an order.
     pub(super) ordered_at: usize,
-    /// The round of its latest turn.
+    /// The round of the actor's latest turn.
     pub(super) last_turn: u32,
     /// From 1; 0 until a phase begins.
     pub(crate) phase: u32,
-    /// An extra turn used up its order, so it is asked for another when its own turn comes.
+    /// An extra turn used up the actor's order, so the actor is asked for another when its own turn comes.
     pub(super) is_owed_an_order: bool,
-    /// Its place on its side, from 0.
+    /// The actor's place on its side, from 0.
     pub(crate) seat: usize,
     pub(crate) level: i64,
-    /// By slot, what the stats that its statuses change would be without them.
+    /// For each stat that a status modifies: its slot, and its value without the statuses.
     pub(super) own_stats: Vec<(u8, i64)>,
     /// Rounds left on the statuses that run out.
     pub(crate) timers: Vec<(Status, u32)>,
     pub(crate) phase_name: Option<Arc<str>>,
     pub(crate) renamed: Option<Arc<str>>,
+    /// Notes for a display, each a key and a text.
     pub(crate) labels: Vec<(Arc<str>, Arc<str>)>,
 }
 
@@ -141,7 +141,7 @@ impl Actor {
         }
     }
 
-    /// It has HP and is still on the field. An incapacitating status may still keep it from standing.
+    /// Whether the actor has HP and is on the field. An incapacitating status may still keep it from standing.
     pub(crate) fn living(&self) -> bool {
         self.hp > 0 && !self.gone
     }
@@ -152,5 +152,19 @@ impl Actor {
 
     pub(crate) fn has(&self, status: Status) -> bool {
         self.statuses.contains(status)
+    }
+
+    /// The rounds until `status` runs out, if the actor has the status and it does run out.
+    pub(crate) fn rounds_left(&self, status: Status) -> Option<u32> {
+        let (_, rounds) = self.timers.iter().find(|(timed, _)| *timed == status)?;
+        Some(*rounds)
+    }
+}
+
+/// A name that tells an actor from its twins: the id `orc#2` and the name `Orc` give `Orc #2`.
+pub(crate) fn actor_title(id: &str, name: &str) -> String {
+    match id.rsplit_once('#') {
+        Some((_, number)) => format!("{name} #{}", number.trim_end()),
+        None => name.trim_end().to_owned(),
     }
 }

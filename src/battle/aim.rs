@@ -26,10 +26,12 @@ impl Shape {
     ];
 
     pub(crate) fn named(name: &str) -> Result<Shape, String> {
-        let found = Self::NAMED.iter().find(|(known, _)| *known == name);
+        if let Some((_, shape)) = Self::NAMED.iter().find(|(known, _)| *known == name) {
+            return Ok(*shape);
+        }
         // The names are too alike for the nearest to be a safe guess.
-        let unknown = || format!("unknown reach `{name}`; use one of: {}", Self::NAMED.map(|it| it.0).join(", "));
-        found.map(|(_, shape)| *shape).ok_or_else(unknown)
+        let names = Self::NAMED.map(|(known, _)| known);
+        Err(format!("unknown reach `{name}`; use one of: {}", names.join(", ")))
     }
 
     pub(crate) fn is_group(self) -> bool {
@@ -43,9 +45,9 @@ impl Shape {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reach {
-    /// With none, it may be aimed at anyone, and is taken to be hostile.
+    /// With no shape, the action may be aimed at anyone, and is taken to be hostile.
     pub(crate) shape: Option<Shape>,
-    /// It is for the fallen, and not for those who stand.
+    /// The action is for the fallen, and not for those who stand.
     pub(crate) fallen: bool,
 }
 
@@ -64,13 +66,16 @@ impl Battle {
         }
     }
 
-    /// `action` with this aim. One that names an ally who is already down asks for the fallen.
+    /// `action` with this aim. An aim at an ally who is already down marks the action as meant for the fallen.
     pub(crate) fn with_aim(&self, actor: ActorId, action: Action, aim: Aim) -> Action {
-        let at_fallen = matches!(aim, Aim::At(it) if self.has_fallen(it) && self[it].side == self[actor].fights_for());
+        let at_fallen = match aim {
+            Aim::At(target) => self.has_fallen(target) && self[target].side == self[actor].fights_for(),
+            Aim::Open | Aim::By(_) => false,
+        };
         Action { aim, at_fallen, ..action }
     }
 
-    /// It is out of the fight, and could be revived or cured.
+    /// Whether `actor` is out of the fight, and could be revived or cured.
     pub(super) fn has_fallen(&self, actor: ActorId) -> bool {
         !self.is_standing(actor) && !self[actor].fled
     }
@@ -83,8 +88,9 @@ impl Battle {
 
     /// Whether a hook may send the action in progress to `target`.
     pub(crate) fn can_redirect(&self, target: ActorId) -> bool {
-        let aimed = self.resolving.and_then(|aimed| self.aimed_action(aimed));
-        aimed.is_some_and(|aimed| self.is_within(aimed.actor, target, self.reach(&aimed.action)))
+        let Some(id) = self.resolving else { return false };
+        let aimed = self.aimed(id);
+        self.is_within(aimed.actor, target, self.reach(&aimed.action))
     }
 
     pub(super) fn is_within(&self, user: ActorId, target: ActorId, reach: Reach) -> bool {
@@ -103,11 +109,11 @@ impl Battle {
         if reach.is_hostile() { friends.opposite() } else { friends }
     }
 
-    /// Those of `side` whom the rules would choose among. A charmed actor is no enemy of its own.
+    /// Those of `side` whom the rules would choose among. Two charmed actors are not enemies of each other.
     pub(crate) fn candidates(&self, user: ActorId, side: Side, reach: Reach) -> impl Iterator<Item = ActorId> + Clone {
-        self.seats(side).iter().copied().filter(move |it| {
-            let is_turncoat = self[user].is_charmed && self[*it].is_charmed;
-            self.is_within(user, *it, reach) && !(reach.is_hostile() && is_turncoat)
+        self.seats(side).iter().copied().filter(move |candidate| {
+            let are_both_charmed = self[user].is_charmed && self[*candidate].is_charmed;
+            self.is_within(user, *candidate, reach) && !(reach.is_hostile() && are_both_charmed)
         })
     }
 
@@ -119,19 +125,26 @@ impl Battle {
 
     /// Why an order of this reach may not have this aim, if it may not.
     pub(crate) fn aim_objection(&self, user: ActorId, reach: Reach, aim: Aim) -> Option<String> {
-        let (Some(shape), Aim::At(target)) = (reach.shape, aim) else { return None };
-        let fault = match shape {
-            Shape::Caster if target != user => return Some("that reaches only its user".to_owned()),
-            _ if self[target].side != self.side_reached(user, reach) => "is on the wrong side for that",
-            _ if shape.is_group() || self.is_within(user, target, reach) => return None,
-            _ if !self.is_standing(target) => "is out of the fight",
-            _ if reach.fallen => "has not fallen",
-            _ => "cannot be targeted",
+        let shape = reach.shape?;
+        let Aim::At(target) = aim else { return None };
+        if shape == Shape::Caster && target != user {
+            return Some("that reaches only its user".to_owned());
+        }
+        let complaint = if self[target].side != self.side_reached(user, reach) {
+            "is on the wrong side for that"
+        } else if shape.is_group() || self.is_within(user, target, reach) {
+            return None;
+        } else if !self.is_standing(target) {
+            "is out of the fight"
+        } else if reach.fallen {
+            "has not fallen"
+        } else {
+            "cannot be targeted"
         };
-        Some(format!("{} {fault}", self.name(target)))
+        Some(format!("{} {complaint}", self.name(target)))
     }
 
-    /// One of `candidates`, by `rule`.
+    /// One of [`Battle::candidates`], chosen by `rule`.
     pub(crate) fn pick_for(&mut self, user: ActorId, side: Side, reach: Reach, rule: TargetRule) -> Option<ActorId> {
         let candidates = self.candidates(user, side, reach).collect();
         self.pick_among(candidates, rule)
@@ -141,19 +154,25 @@ impl Battle {
     pub(crate) fn aim_within(&mut self, aimed: &mut AimedAction, reach: Reach) -> bool {
         aimed.single = !reach.shape.is_some_and(Shape::is_group);
         if aimed.single {
-            let target = self.single_target(aimed, reach);
-            aimed.targets.extend(target);
+            if let Some(target) = self.single_target(aimed, reach) {
+                aimed.targets.push(target);
+            }
         } else {
-            aimed.targets.extend(self.candidates(aimed.actor, self.side_reached(aimed.actor, reach), reach));
+            let side = self.side_reached(aimed.actor, reach);
+            aimed.targets.extend(self.candidates(aimed.actor, side, reach));
         }
         !aimed.targets.is_empty()
     }
 
     /// A named target that is out of reach gives way to another of its side.
     fn single_target(&mut self, aimed: &AimedAction, reach: Reach) -> Option<ActorId> {
-        let (user, side) = (aimed.actor, self.side_reached(aimed.actor, reach));
+        let user = aimed.actor;
+        if reach.shape == Some(Shape::Caster) {
+            return Some(user);
+        }
+        let side = self.side_reached(user, reach);
         match aimed.action.aim {
-            _ if reach.shape == Some(Shape::Caster) => Some(user),
+            // A charm has turned the user round since the target was named.
             Aim::At(named) if self[user].is_charmed && named != user && self[named].side != side => {
                 self.pick_for(user, side, reach, TargetRule::Random)
             }
@@ -169,16 +188,19 @@ impl Battle {
     /// Settles the targets of any action that has none yet. `false` loses the turn.
     #[inline]
     pub(crate) fn aim(&mut self, aimed: &mut AimedAction) -> FaultResult<bool> {
-        let (recorded, reaction) = (self.events.len(), aimed.action.reaction);
+        let events_before = self.events.len();
+        let is_reaction = aimed.action.reaction;
         let is_aimed = match aimed.action.kind {
+            // A charged action is aimed on the turn that releases it.
             _ if aimed.action.charge => true,
             ActionKind::Wait => true,
             ActionKind::Move => self.aim_move(aimed),
             _ => self.rules.clone().aim(self, aimed)?,
         };
-        // The ruleset may do something else in its place, which is as much a reaction.
-        aimed.action.reaction = reaction;
-        if !is_aimed && self.events.len() == recorded {
+        // The ruleset may have put another action in place of a reaction. The substitute is a reaction too.
+        aimed.action.reaction = is_reaction;
+        let has_told_why = self.events.len() != events_before;
+        if !is_aimed && !has_told_why {
             self.miss(aimed.actor, aimed.actor, "no target");
         }
         Ok(is_aimed)

@@ -1,19 +1,24 @@
 //! Setting and scaling an actor's numbers.
 
+use serde_json::Value;
+
 use super::{Actor, ActorId, Battle, Event, Fault, FaultResult, StatSpec, Vocabulary};
 
 /// The most HP or MP that an actor can have, or one hit can move.
 pub(crate) const MAX_POINTS: i64 = 1_000_000_000;
 
-/// A multiplier as whole thousandths, so that what follows is integer arithmetic. One below zero or not finite is 0.
+/// A multiplier as whole thousandths, so that what follows is integer arithmetic. A negative or infinite
+/// multiplier, or a NaN, gives 0.
 pub(crate) fn thousandths(multiplier: f64) -> i64 {
     if multiplier.is_finite() { (multiplier * 1000.0).round().max(0.0) as i64 } else { 0 }
 }
 
-/// `value` times `thousandths / 1000`, to the nearest. Zero stays zero, and nothing else reaches it.
+/// `value` times `thousandths / 1000`, rounded to the nearest and at most `cap` in size. Zero stays zero, and no other
+/// value becomes zero.
 pub(crate) fn scale(value: i64, thousandths: i64, cap: i64) -> i64 {
-    let size = (value.saturating_abs().saturating_mul(thousandths).saturating_add(500) / 1000).min(cap).max(1);
-    size * value.signum()
+    let product = value.saturating_abs().saturating_mul(thousandths);
+    let rounded = product.saturating_add(500) / 1000;
+    rounded.min(cap).max(1) * value.signum()
 }
 
 /// A number on an actor.
@@ -65,7 +70,7 @@ impl Quantity {
         }
     }
 
-    /// Its place in the order that changes are made.
+    /// The quantity's place in the order that changes are made.
     pub(crate) fn rank(self) -> usize {
         match self {
             Quantity::Stat(slot) => Self::POOLS.len() + usize::from(slot),
@@ -83,7 +88,7 @@ impl Quantity {
         }
     }
 
-    fn of(self, actor: &mut Actor) -> &mut i64 {
+    fn slot_in(self, actor: &mut Actor) -> &mut i64 {
         match self {
             Quantity::MaxHp => &mut actor.max_hp,
             Quantity::Hp => &mut actor.hp,
@@ -100,6 +105,12 @@ impl StatSpec {
         if self.continuous { stored as f64 / 1000.0 } else { stored as f64 }
     }
 
+    /// A stored value as JSON, in which only a continuous stat has a fraction.
+    pub(crate) fn to_json(&self, stored: i64) -> Value {
+        if self.continuous { self.shown(stored).into() } else { stored.into() }
+    }
+
+    /// The inverse of `shown`, within the stat's bounds.
     pub(crate) fn stored(&self, shown: f64) -> i64 {
         let value = if self.continuous { (shown * 1000.0).round() } else { shown.floor() };
         (value as i64).clamp(self.least, self.most)
@@ -126,18 +137,21 @@ impl Change {
             Quantity::MaxMp => (0, MAX_POINTS),
             Quantity::Hp => (0, actor.max_hp),
             Quantity::Mp => (0, actor.max_mp),
-            Quantity::Stat(_) => self.quantity.spec(vocabulary).map(|spec| (spec.least, spec.most))?,
+            Quantity::Stat(_) => {
+                let spec = self.quantity.spec(vocabulary)?;
+                (spec.least, spec.most)
+            }
         };
-        let place = self.quantity.of(actor);
+        let before = self.quantity.read(actor);
         let wanted = match self.amount {
             Amount::Exactly(value) => value,
-            Amount::Thousandths(thousandths) => scale(*place, thousandths, most),
+            Amount::Thousandths(thousandths) => scale(before, thousandths, most),
         };
         let value = wanted.min(most).max(least);
-        let before = std::mem::replace(place, value);
+        *self.quantity.slot_in(actor) = value;
         actor.hp = actor.hp.min(actor.max_hp);
         actor.mp = actor.mp.min(actor.max_mp);
-        (value != before).then_some(value)
+        if value == before { None } else { Some(value) }
     }
 }
 
@@ -150,6 +164,7 @@ impl Battle {
         }
     }
 
+    /// Makes the change, with any modifiers of the actor's statuses already lifted.
     fn change_own(&mut self, actor: ActorId, change: Change) -> FaultResult {
         let sets_hp = change.quantity == Quantity::Hp;
         if sets_hp && !self[actor].living() {
@@ -158,8 +173,8 @@ impl Battle {
         let vocabulary = self.rules.vocabulary();
         let Some(value) = change.apply(&mut self.actors[actor.index()], vocabulary) else { return Ok(()) };
         // An actor still arriving has no event to correct: `arrive` shows the result.
-        let silent = change.quantity.spec(vocabulary).is_some_and(|spec| spec.continuous) || self.is_arriving(actor);
-        if !silent {
+        let is_continuous = change.quantity.spec(vocabulary).is_some_and(|spec| spec.continuous);
+        if !is_continuous && !self.is_arriving(actor) {
             self.emit(Event::Set { actor, quantity: change.quantity, value });
         }
         if sets_hp { self.after_hp_loss(actor, None) } else { Ok(()) }
@@ -168,7 +183,8 @@ impl Battle {
     /// The stat of this name, or `hp`, `max_hp`, `mp` or `max_mp`; `None` if the ruleset has no such stat.
     pub fn stat(&self, actor: ActorId, stat: &str) -> Option<i64> {
         let vocabulary = self.rules.vocabulary();
-        Some(Quantity::all(vocabulary).find(|quantity| quantity.name(vocabulary) == stat)?.read(&self[actor]))
+        let quantity = Quantity::all(vocabulary).find(|quantity| quantity.name(vocabulary) == stat)?;
+        Some(quantity.read(&self[actor]))
     }
 
     /// Gives `actor` another name for this fight.
@@ -209,6 +225,9 @@ impl Battle {
         if quantities.is_empty() {
             return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());
         }
-        quantities.into_iter().try_for_each(|quantity| self.change(actor, Change { quantity, amount }))
+        for quantity in quantities {
+            self.change(actor, Change { quantity, amount })?;
+        }
+        Ok(())
     }
 }

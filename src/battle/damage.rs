@@ -2,7 +2,7 @@
 
 use super::{ActorId, AimedActionId, Battle, Event, Fault, FaultResult, Hook, MAX_POINTS, Status, Verdict};
 
-/// What caused a hit.
+/// The `kind` of a hit, as events and hooks show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HitKind {
     Attack,
@@ -28,7 +28,7 @@ impl HitKind {
     }
 }
 
-/// What made a hit. Reports read it; no event or hook shows it.
+/// What a report credits a hit to. No event or hook shows the cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HitCause {
     /// The rules or a move: the work of the action in progress, if there is one.
@@ -62,7 +62,7 @@ pub(crate) struct Strike {
     pub(crate) target: ActorId,
     /// `Attack` or `Spell`.
     pub(crate) kind: HitKind,
-    /// With none, the ruleset's usual.
+    /// With `None`, the ruleset uses its usual power.
     pub(crate) power: Option<i64>,
     pub(crate) element: Option<u8>,
 }
@@ -78,20 +78,21 @@ impl Battle {
         if !self.is_standing(strike.target) {
             return Ok(0);
         }
-        let outer = std::mem::replace(&mut self.hit_cause, cause);
+        let outer_cause = std::mem::replace(&mut self.hit_cause, cause);
         let lost = self.rules.clone().strike(self, strike);
-        self.hit_cause = outer;
+        self.hit_cause = outer_cause;
         lost
     }
 
-    /// Shows one rolled hit to `before_damage`. `None` cancels it, and any status that it carries.
+    /// Shows one rolled hit to `before_damage`, and gives the amount to deal. `None` cancels the hit, and any status
+    /// that the hit carries.
     #[inline(always)]
     pub(crate) fn review_hit(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
-        if self[hit.target].interest.contains(Hook::BeforeDamage) { self.show_hit(hit) } else { Ok(Some(hit.amount)) }
+        if self.wants(hit.target, Hook::BeforeDamage) { self.run_before_damage(hit) } else { Ok(Some(hit.amount)) }
     }
 
     #[inline(never)]
-    fn show_hit(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
+    fn run_before_damage(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
         let verdict = self.apart_from_hit(hit.target, |battle| battle.hooks.clone().before_damage(battle, &hit))?;
         Ok(reviewed(verdict, hit.amount))
     }
@@ -103,25 +104,22 @@ impl Battle {
             self.explain_misses(Some(target));
             return Ok(0);
         }
-        let holds = hit.amount >= self[target].hp && self.survives_lethal_hit(hit)?;
+        let survives = hit.amount >= self[target].hp && self.survives_lethal_hit(hit)?;
         // `on_lethal` may itself have killed or healed the target.
         if !self[target].living() {
             return Ok(0);
         }
-        let lost = hit.amount.min(self[target].hp - i64::from(holds));
+        let hp_kept = if survives { 1 } else { 0 };
+        let lost = hit.amount.min(self[target].hp - hp_kept);
         self[target].hp -= lost;
         let hit = Hit { lost: lost as u32, ..hit };
         self.explain_next_event(target);
-        let hp = self[target].hp;
-        self.emit_with(move || Event::Damage { hit, hp });
-        let is_heard = self.wants(target, Hook::OnDamage) || hit.source.is_some_and(|it| self.wants(it, Hook::OnDealt));
-        if is_heard || hp == 0 {
-            self.after_hp_loss(target, (lost > 0).then_some(hit))?;
-        }
+        self.emit(Event::Damage { hit, hp: self[target].hp });
+        self.after_hp_loss(target, if lost > 0 { Some(hit) } else { None })?;
         Ok(lost)
     }
 
-    /// Shows a lethal hit to `on_lethal`.
+    /// Asks `on_lethal` whether the target of a lethal hit stays standing.
     #[cold]
     fn survives_lethal_hit(&mut self, hit: Hit) -> FaultResult<bool> {
         self.apart_from_hit(hit.target, |battle| {
@@ -131,17 +129,19 @@ impl Battle {
         })
     }
 
-    /// Runs the hooks that follow a loss of HP, and the death if none is left.
+    /// Runs the hooks that follow a loss of HP, and the death if no HP is left. `hit` is `None` if no hit took HP.
     pub(super) fn after_hp_loss(&mut self, actor: ActorId, hit: Option<Hit>) -> FaultResult {
         let fell = self[actor].hp == 0;
-        let held = self[actor].statuses;
+        let statuses_at_fall = self[actor].statuses;
         if fell {
             self.emit(Event::Down(actor));
             self.cancel_pending(actor);
         }
         if let Some(hit) = hit {
             self.ask(actor, Hook::OnDamage, (), |hooks, battle| hooks.on_damage(battle, &hit))?;
-            if let Some(source) = hit.source.filter(|source| *source != actor) {
+            if let Some(source) = hit.source
+                && source != actor
+            {
                 self.ask(source, Hook::OnDealt, (), |hooks, battle| hooks.on_dealt(battle, source, &hit))?;
             }
         }
@@ -150,7 +150,7 @@ impl Battle {
             self.ask(actor, Hook::OnDown, (), |hooks, battle| {
                 battle.with_last_attack_allowed(actor, |battle| hooks.on_down(battle, actor))
             })?;
-            self.clear_statuses(actor, held)?;
+            self.clear_statuses(actor, statuses_at_fall)?;
         }
         Ok(())
     }
@@ -171,15 +171,17 @@ impl Battle {
         }
         self.explain_hit(hit.target, |_| format!("a script deals {}", hit.amount));
         let amount = if raw { Some(hit.amount) } else { self.review_hit(hit)? };
-        let Some(amount) = amount.filter(|amount| *amount > 0) else {
+        let amount = amount.unwrap_or(0);
+        if amount <= 0 {
             self.explain_misses(Some(hit.target));
             return Ok(0);
-        };
+        }
         self.rules.clone().before_script_damage(self, hit.target)?;
         self.take_hp(Hit { amount, ..hit })
     }
 
-    /// Heals a standing target and gives the HP that it gained. `None` means that it was cancelled, with any cure.
+    /// Heals a standing target and gives the HP that it gained. `None` cancels the heal, and any cure that the heal
+    /// carries.
     pub(crate) fn restore_hp(&mut self, hit: Hit) -> FaultResult<Option<i64>> {
         let target = hit.target;
         if !self.is_standing(target) {
@@ -187,7 +189,11 @@ impl Battle {
         }
         let verdict =
             self.ask(target, Hook::BeforeHeal, Verdict::Keep, |hooks, battle| hooks.before_heal(battle, &hit))?;
-        let Some(amount) = reviewed(verdict, hit.amount).filter(|_| self.is_standing(target)) else { return Ok(None) };
+        let Some(amount) = reviewed(verdict, hit.amount) else { return Ok(None) };
+        // `before_heal` may itself have felled the target.
+        if !self.is_standing(target) {
+            return Ok(None);
+        }
         let hit = Hit { amount: amount.min(self[target].max_hp - self[target].hp), ..hit };
         self[target].hp += hit.amount;
         self.emit(Event::Heal { hit, hp: self[target].hp });
@@ -200,12 +206,17 @@ impl Battle {
     /// # Errors
     /// When a hook that this runs fails.
     pub fn heal(&mut self, actor: ActorId, amount: i64) -> Result<(), Fault> {
-        self.restore_hp(self.hit(Some(actor), actor, amount.clamp(0, MAX_POINTS), HitKind::Script)).map(drop)
+        let hit = self.hit(Some(actor), actor, amount.clamp(0, MAX_POINTS), HitKind::Script);
+        self.restore_hp(hit)?;
+        Ok(())
     }
 
     /// Revives a dead actor. `false` if it is not down, has fled or finds no seat.
     pub(crate) fn revive(&mut self, actor: ActorId, hp: i64) -> bool {
-        if self[actor].hp > 0 || self[actor].fled || (self[actor].gone && !self.reseat(actor)) {
+        if self[actor].hp > 0 || self[actor].fled {
+            return false;
+        }
+        if self[actor].gone && !self.reseat(actor) {
             return false;
         }
         self[actor].hp = hp.min(self[actor].max_hp).max(1);
@@ -213,7 +224,7 @@ impl Battle {
         true
     }
 
-    /// Takes a standing actor out of the fight without defeating it.
+    /// Takes a standing actor out of the fight without defeating it; `false` if the actor was not standing.
     pub(crate) fn flee(&mut self, actor: ActorId) -> bool {
         let standing = self.is_standing(actor);
         if standing {
@@ -226,6 +237,7 @@ impl Battle {
     }
 }
 
+/// The amount of a hit or a heal after a hook's verdict; `None` if the hook cancelled it.
 fn reviewed(verdict: Verdict<i64>, amount: i64) -> Option<i64> {
     match verdict {
         Verdict::Keep => Some(amount),

@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ActorId, AimedActionId, Hit, Quantity, Side, Status};
 
 /// How a fight ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
     /// The party won.
@@ -45,6 +48,8 @@ pub(crate) struct Spoils {
     pub(crate) items: Vec<String>,
 }
 
+/// An event as the kernel records it. Actors, statuses and actions go by number, so that recording a common event
+/// allocates nothing. [`super::NamedEvent`] is the form that users read, and says what each kind means.
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     Arrive(ActorId),
@@ -136,7 +141,7 @@ pub(crate) enum Event {
     /// Any other kind: a ruleset's own, a cue for a host, or a pack's own.
     Other {
         kind: Rc<str>,
-        /// A JSON object. Most are never read, and text is the cheapest form to make and to drop.
+        /// A JSON object. The fields of most events are never read, and text is the cheapest form to make and to drop.
         fields: Rc<str>,
     },
     End {
@@ -147,39 +152,7 @@ pub(crate) enum Event {
 }
 
 impl Event {
-    pub(crate) fn kind(&self) -> &str {
-        match self {
-            Event::Arrive(_) => "arrive",
-            Event::Action(_) => "action",
-            Event::Cancel { .. } => "cancel",
-            Event::Damage { .. } => "damage",
-            Event::Heal { .. } => "heal",
-            Event::Miss { .. } => "miss",
-            Event::Down(_) => "down",
-            Event::Revive { .. } => "revive",
-            Event::Flee(_) => "flee",
-            Event::Status { .. } => "status",
-            Event::StatusEnd { .. } => "status_end",
-            Event::Set { .. } => "set",
-            Event::Phase { .. } => "phase",
-            Event::Wave { .. } => "wave",
-            Event::Banner(_) => "banner",
-            Event::Print(_) => "print",
-            Event::LevelUp { .. } => "level_up",
-            Event::Learn { .. } => "learn",
-            Event::Give { .. } => "give",
-            Event::Take { .. } => "take",
-            Event::FightsFor { .. } => "fights_for",
-            Event::Rename { .. } => "rename",
-            Event::Label { .. } => "label",
-            Event::Interrupt(_) => "interrupt",
-            Event::Enrage(_) => "enrage",
-            Event::End { .. } => "end",
-            Event::Other { kind, .. } => kind,
-        }
-    }
-
-    /// `fields` is an object, or null.
+    /// An event of a kind that the kernel does not record itself. `fields` is an object, or null.
     pub(crate) fn other(kind: &str, fields: &Value) -> Event {
         Event::Other { kind: kind.into(), fields: fields.to_string().into() }
     }
@@ -189,6 +162,7 @@ impl Event {
 #[derive(Clone, Debug)]
 pub(crate) struct Logged {
     pub(crate) round: u32,
+    /// Milliseconds on the ruleset's clock, or 0 if the ruleset has none.
     pub(crate) time: i64,
     pub(crate) event: Event,
 }

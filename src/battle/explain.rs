@@ -1,14 +1,31 @@
-//! The reasons behind choices and hits. Each is noted before its action or hit exists, and filed under it then.
+//! The reasons behind choices and hits, for `why`.
+//!
+//! A reason is noted before its action or hit exists, so the reason is first pending. It is filed under the action or
+//! the hit once that is recorded.
 
 use std::collections::BTreeMap;
 
 use super::{ActorId, AimedActionId, Battle};
 
-/// Explanations are no part of the fight, so any past this many are dropped and stop nothing.
+/// Explanations are no part of the fight, so lines past this many are dropped without a fault.
 const MAX_LINES: usize = 200_000;
 
 /// Lines that await their action or hit, each with the actor who chooses or is hit.
-type Pending = Vec<(ActorId, String)>;
+#[derive(Debug, Default)]
+struct Pending(Vec<(ActorId, String)>);
+
+impl Pending {
+    /// Takes out the lines about `actor`, or with `None` every line.
+    fn take(&mut self, actor: Option<ActorId>) -> Vec<String> {
+        let taken = self.0.extract_if(.., |(subject, _)| actor.is_none_or(|actor| actor == *subject));
+        taken.map(|(_, line)| line).collect()
+    }
+
+    /// Puts lines about `actor` back, before any that were noted since.
+    fn put_back(&mut self, actor: ActorId, lines: Vec<String>) {
+        self.0.splice(..0, lines.into_iter().map(|line| (actor, line)));
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Explanations {
@@ -20,12 +37,43 @@ pub(crate) struct Explanations {
     pub(crate) hits: BTreeMap<usize, Vec<String>>,
     pending_choices: Pending,
     pending_hits: Pending,
-    lines: usize,
+    line_count: usize,
 }
 
-/// Takes out the lines about `actor`, or with `None` about anyone.
-fn take(pending: &mut Pending, actor: Option<ActorId>) -> Vec<String> {
-    pending.extract_if(.., |(about, _)| actor.is_none_or(|actor| actor == *about)).map(|(_, line)| line).collect()
+// Most fights keep no explanations, so these methods are cold and stay out of the turn loop.
+impl Explanations {
+    #[cold]
+    fn note_choice(&mut self, actor: ActorId, line: String) {
+        self.line_count += 1;
+        self.pending_choices.0.push((actor, line));
+    }
+
+    #[cold]
+    fn note_hit(&mut self, target: ActorId, line: String) {
+        self.line_count += 1;
+        self.pending_hits.0.push((target, line));
+    }
+
+    #[cold]
+    fn file_choices(&mut self, actor: ActorId, action: Option<AimedActionId>) {
+        let lines = self.pending_choices.take(Some(actor));
+        if let Some(action) = action {
+            self.choices.entry(action).or_default().extend(lines);
+        }
+    }
+
+    #[cold]
+    fn file_hit(&mut self, target: ActorId, event_number: usize) {
+        self.hits.insert(event_number, self.pending_hits.take(Some(target)));
+    }
+
+    #[cold]
+    fn file_misses(&mut self, target: Option<ActorId>, action: Option<AimedActionId>) {
+        let lines = self.pending_hits.take(target);
+        if let Some(action) = action {
+            self.misses.entry(action).or_default().extend(lines);
+        }
+    }
 }
 
 impl Battle {
@@ -35,84 +83,57 @@ impl Battle {
         self.explanations.is_some()
     }
 
+    #[inline]
+    fn has_room_to_explain(&self) -> bool {
+        self.explanations.as_ref().is_some_and(|explanations| explanations.line_count < MAX_LINES)
+    }
+
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
     #[inline]
     pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.is_explained() {
-            self.note(target, text, |kept| &mut kept.pending_hits);
+        if self.has_room_to_explain() {
+            std::hint::cold_path();
+            let line = text(self);
+            if let Some(explanations) = &mut self.explanations {
+                explanations.note_hit(target, line);
+            }
         }
     }
 
     /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
     #[inline]
     pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
-        if self.is_explained() {
-            self.note(actor, text, |kept| &mut kept.pending_choices);
+        if self.has_room_to_explain() {
+            std::hint::cold_path();
+            let line = text(self);
+            if let Some(explanations) = &mut self.explanations {
+                explanations.note_choice(actor, line);
+            }
         }
     }
 
-    #[cold]
-    fn note(
-        &mut self,
-        actor: ActorId,
-        text: impl FnOnce(&Battle) -> String,
-        pending: fn(&mut Explanations) -> &mut Pending,
-    ) {
-        let line = self.explanations.as_ref().filter(|kept| kept.lines < MAX_LINES).map(|_| text(self));
-        if let Some((kept, line)) = self.explanations.as_deref_mut().zip(line) {
-            kept.lines += 1;
-            pending(kept).push((actor, line));
-        }
-    }
-
-    /// Files `actor`'s reasons under its action, or drops them if its turn came to none.
+    /// Files `actor`'s reasons under its action, or drops the reasons if the turn came to no action.
     #[inline]
     pub(super) fn explain_action(&mut self, actor: ActorId, action: Option<AimedActionId>) {
-        if self.is_explained() {
-            self.file_choices(actor, action);
-        }
-    }
-
-    #[cold]
-    fn file_choices(&mut self, actor: ActorId, action: Option<AimedActionId>) {
-        if let Some(kept) = &mut self.explanations {
-            let lines = take(&mut kept.pending_choices, Some(actor));
-            if let Some(action) = action {
-                kept.choices.entry(action).or_default().extend(lines);
-            }
+        if let Some(explanations) = &mut self.explanations {
+            explanations.file_choices(actor, action);
         }
     }
 
     /// Files the lines about a hit on `target` under the event that is about to be recorded.
     #[inline]
     pub(super) fn explain_next_event(&mut self, target: ActorId) {
-        if self.is_explained() {
-            self.file_hits(target);
+        if let Some(explanations) = &mut self.explanations {
+            explanations.file_hit(target, self.events.len());
         }
     }
 
-    #[cold]
-    fn file_hits(&mut self, target: ActorId) {
-        if let Some(kept) = &mut self.explanations {
-            kept.hits.insert(self.events.len(), take(&mut kept.pending_hits, Some(target)));
-        }
-    }
-
-    /// Files the lines about hits on `target`, or on anyone, that came to nothing, under the action in progress.
+    /// Files the lines about hits that came to nothing under the action in progress. With no `target`, this takes the
+    /// lines about everyone.
     #[inline]
     pub(super) fn explain_misses(&mut self, target: Option<ActorId>) {
-        if self.is_explained() {
-            self.file_misses(target);
-        }
-    }
-
-    #[cold]
-    fn file_misses(&mut self, target: Option<ActorId>) {
-        if let Some(kept) = &mut self.explanations {
-            let lines = take(&mut kept.pending_hits, target);
-            if let Some(action) = self.resolving {
-                kept.misses.entry(action).or_default().extend(lines);
-            }
+        if let Some(explanations) = &mut self.explanations {
+            explanations.file_misses(target, self.resolving);
         }
     }
 
@@ -124,13 +145,16 @@ impl Battle {
         });
     }
 
-    /// Runs a hook in the middle of a hit on `target`, so that a hit which the hook deals keeps its own lines.
+    /// Runs a hook in the middle of a hit on `target`. The pending lines of that hit are set aside meanwhile, so that
+    /// a hit which the hook deals does not take them.
     #[inline]
     pub(super) fn apart_from_hit<T>(&mut self, target: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
-        let held = self.explanations.as_mut().map(|kept| take(&mut kept.pending_hits, Some(target)));
+        let set_aside = self.explanations.as_mut().map(|explanations| explanations.pending_hits.take(Some(target)));
         let result = hook(self);
-        if let Some((kept, held)) = self.explanations.as_mut().zip(held) {
-            kept.pending_hits.splice(..0, held.into_iter().map(|line| (target, line)));
+        if let Some(lines) = set_aside
+            && let Some(explanations) = &mut self.explanations
+        {
+            explanations.pending_hits.put_back(target, lines);
         }
         result
     }

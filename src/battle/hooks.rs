@@ -71,7 +71,7 @@ pub enum Verdict<T> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Permission {
     Usual,
-    /// Its target is allowed, even if the rules would refuse it.
+    /// The action's target is allowed, even if the rules would refuse it.
     AnyTarget,
     /// `by` names the hook.
     Forbidden {
@@ -180,11 +180,13 @@ pub trait Hooks {
         Ok(())
     }
 
+    /// Whether `actor` is immune to whatever kills outright.
     #[doc(hidden)]
     fn resists_death(&self, battle: &Battle, actor: ActorId) -> bool {
         false
     }
 
+    /// The ruleset's AI has chosen for `actor`. An action that is returned replaces the choice.
     #[doc(hidden)]
     fn on_choice(
         &self,
@@ -196,26 +198,31 @@ pub trait Hooks {
         Ok(None)
     }
 
+    /// Whether `actor` may take `action`.
     #[doc(hidden)]
     fn can_use(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         Ok(Permission::Usual)
     }
 
+    /// The action in progress is about to reach `target`, alone or in a group.
     #[doc(hidden)]
     fn before_affected(&self, battle: &mut Battle, target: ActorId) -> FaultResult<Verdict<ActorId>> {
         Ok(Verdict::Keep)
     }
 
+    /// Runs a script's move on one of its targets.
     #[doc(hidden)]
     fn run_move(&self, battle: &mut Battle, aimed: &AimedAction, target: ActorId) -> FaultResult {
         Ok(())
     }
 
+    /// A victory is about to pay `spoils`.
     #[doc(hidden)]
     fn on_spoils(&self, battle: &mut Battle, spoils: &mut Spoils) -> FaultResult {
         Ok(())
     }
 
+    /// Something has happened that a script may watch but not alter.
     #[doc(hidden)]
     fn on_milestone(&self, battle: &mut Battle, milestone: Milestone) -> FaultResult {
         Ok(())
@@ -227,7 +234,7 @@ pub(crate) struct NoHooks;
 impl Hooks for NoHooks {}
 
 impl Battle {
-    /// Runs one of `actor`'s hooks if it asked for it; otherwise the answer is `default`.
+    /// Runs one of `actor`'s hooks, if the actor has that hook. Otherwise the answer is `default`.
     #[inline]
     pub(super) fn ask<T>(
         &mut self,
@@ -236,19 +243,20 @@ impl Battle {
         default: T,
         call: impl FnOnce(&dyn Hooks, &mut Battle) -> FaultResult<T>,
     ) -> FaultResult<T> {
-        if !self[actor].interest.contains(hook) {
+        if !self.wants(actor, hook) {
             return Ok(default);
         }
         let hooks = self.hooks.clone();
         call(&*hooks, self)
     }
 
+    /// Whether `hook` is to be called for `actor`.
     pub(crate) fn wants(&self, actor: ActorId, hook: Hook) -> bool {
         self[actor].interest.contains(hook)
     }
 
-    /// Lets scripts replace what the ruleset's AI has chosen. They see the fields of both objects, and may change
-    /// those of `kept`.
+    /// Lets scripts replace what the ruleset's AI has chosen. Scripts see the fields of `facts` and of `kept`, and
+    /// may change those of `kept`.
     pub(crate) fn review_choice(
         &mut self,
         actor: ActorId,
@@ -274,7 +282,9 @@ impl Battle {
     /// Plays on under the ruleset alone.
     pub(crate) fn drop_hooks(&mut self) {
         self.hooks = std::rc::Rc::new(NoHooks);
-        self.actors.iter_mut().for_each(|actor| actor.interest = HookSet::NONE);
+        for actor in &mut self.actors {
+            actor.interest = HookSet::NONE;
+        }
     }
 
     /// The action that is resolving, or about to.

@@ -1,157 +1,189 @@
-//! Events as the plain data that users read.
+//! The one place where the kernel's compact [`Event`] becomes a [`NamedEvent`], and then JSON.
 
-use serde_json::{Value, json};
+use std::borrow::Cow;
+use std::mem::discriminant;
 
-use super::{ActorId, AimedActionId, Battle, Event, Fields, Logged, PARTS_KEY};
+use serde_json::Value;
 
-/// The kinds that the kernel itself records, and the fields that each may have.
-const KINDS: [(&str, &[&str]); 19] = [
-    ("arrive", &["actor", "name", "side", "hp", "max_hp"]),
-    ("action", &["actor", "kind", "name", "targets", PARTS_KEY, "banner", "reaction"]),
-    ("damage", &["actor", "source", "amount", "hp", "kind"]),
-    ("heal", &["actor", "source", "amount", "hp", "kind"]),
-    ("miss", &["actor", "source", "reason"]),
-    ("down", &["actor"]),
-    ("revive", &["actor", "hp"]),
-    ("flee", &["actor"]),
-    ("status", &["actor", "status"]),
-    ("status_end", &["actor", "status"]),
-    ("set", &["actor", "stat", "value"]),
-    ("phase", &["actor", "phase", "name"]),
-    ("wave", &["wave", "of"]),
-    ("banner", &["text"]),
-    ("print", &["text"]),
-    ("level_up", &["actor", "level"]),
-    ("learn", &["actor", "kind", "name"]),
-    ("give", &["item", "count"]),
-    ("end", &["outcome", "exp", "gold", "items", "rng"]),
-];
+use super::{
+    ActorId, AimedActionId, Battle, COMMON_EVENT_FIELDS, Event, Fields, Hit, Logged, NamedAction, NamedEvent, NamedHit,
+};
 
-/// The kernel's other kinds.
-const LATER_RESERVED_KINDS: [&str; 5] = ["rename", "label", "interrupt", "enrage", "hud"];
-
-/// Room for the fields of any common event.
-const USUAL_FIELDS: usize = 7;
-
-/// Adds fields to an entry. A null is left out, but for a `source`, where it says that nobody dealt the hit.
-macro_rules! add {
-    ($entry:ident, { $($key:tt: $value:expr),* $(,)? }) => {{ $(add_field($entry, $key, json!($value));)* }};
-}
-
-fn add_field(entry: &mut Fields, key: &str, value: Value) {
-    if !value.is_null() || key == "source" {
-        entry.insert(key.to_owned(), value);
-    }
+/// An event that is ready to be written.
+enum Resolved<'a> {
+    Named(NamedEvent<'a>),
+    /// The fields of an [`Event::Other`] are JSON text already.
+    Other {
+        kind: &'a str,
+        fields: &'a str,
+    },
 }
 
 impl Battle {
-    /// Whether only the kernel or the ruleset may record events of this kind.
-    pub(crate) fn is_reserved_event(&self, kind: &str) -> bool {
-        Battle::event_kinds().any(|own| own == kind)
-            || LATER_RESERVED_KINDS.contains(&kind)
-            || self.rules.event_kinds().contains(&kind)
-    }
-
-    /// The kinds that no script has ever been able to emit, so that their fields are known.
-    pub(crate) fn event_kinds() -> impl Iterator<Item = &'static str> {
-        KINDS.iter().map(|(kind, _)| *kind)
-    }
-
-    /// The same kinds, each with the fields that it may have in any game.
-    pub(crate) fn event_shapes() -> &'static [(&'static str, &'static [&'static str])] {
-        &KINDS
-    }
-
-    /// The fields that an event of one of those kinds may have.
-    pub(crate) fn event_fields(&self, kind: &str) -> Option<Vec<&str>> {
-        let (_, own) = KINDS.iter().find(|(known, _)| *known == kind)?;
-        let stats = self.rules.vocabulary().stats.iter().filter(|spec| spec.announced && kind == "arrive");
-        let fields = own.iter().copied().chain(stats.map(|spec| spec.name.as_str()));
-        Some(fields.chain(["event", "round", "clock_ms"]).collect())
-    }
-
     /// One event as a JSON object.
     pub(crate) fn journal_entry(&self, logged: &Logged) -> Fields {
-        let mut fields = Fields::with_capacity(USUAL_FIELDS);
-        let (entry, clock) = (&mut fields, (logged.time != 0 || self.rules.has_clock()).then_some(logged.time));
-        add!(entry, { "event": logged.event.kind(), "round": logged.round, "clock_ms": clock });
-        self.add_details(entry, &logged.event);
-        fields
+        match self.resolve_names(&logged.event) {
+            Resolved::Named(event) => self.named_entry(&event, logged.round, logged.time),
+            Resolved::Other { kind, fields } => self.other_entry(kind, fields, logged.round, logged.time),
+        }
     }
 
-    fn add_details(&self, entry: &mut Fields, event: &Event) {
-        match event {
-            Event::Arrive(actor) => self.add_arrival(entry, *actor),
-            Event::Action(aimed) => self.add_action(entry, *aimed),
-            Event::Cancel { aimed, by, reason } => {
-                self.add_action(entry, *aimed);
-                entry.shift_remove("banner");
-                add!(entry, { "by": by, "reason": reason });
+    /// The events of these kinds as JSON objects, without the cost of writing all the others.
+    pub(crate) fn journal_entries_of(&self, kinds: &[&str]) -> Vec<Fields> {
+        let mut entries = Vec::new();
+        // Apart from `Other`, a variant has one kind, so the first event of a variant tells whether to skip the rest.
+        let mut unwanted_variants = Vec::new();
+        for logged in &self.events {
+            let variant = discriminant(&logged.event);
+            let is_unwanted = match &logged.event {
+                Event::Other { kind, .. } => !kinds.contains(&&**kind),
+                _ => unwanted_variants.contains(&variant),
+            };
+            if is_unwanted {
+                continue;
             }
-            Event::Damage { hit, hp } | Event::Heal { hit, hp } => add!(entry, {
-                "actor": self.id(hit.target),
-                "source": hit.source.map(|source| self.id(source)),
-                "amount": hit.amount,
-                "hp": hp,
-                "kind": hit.kind.name(),
-            }),
+            let entry = self.journal_entry(logged);
+            if kinds.iter().any(|kind| entry["event"] == *kind) {
+                entries.push(entry);
+            } else {
+                unwanted_variants.push(variant);
+            }
+        }
+        entries
+    }
+
+    /// `event` as a JSON object, with the round and the time at which it happened.
+    pub(crate) fn named_entry(&self, event: &NamedEvent, round: u32, time: i64) -> Fields {
+        let Ok(Value::Object(mut entry)) = serde_json::to_value(event) else {
+            unreachable!("an internally tagged enum is written as an object");
+        };
+        self.add_round_and_time(&mut entry, round, time);
+        entry
+    }
+
+    fn other_entry(&self, kind: &str, fields: &str, round: u32, time: i64) -> Fields {
+        let fields: Fields = serde_json::from_str(fields).unwrap_or_default();
+        let mut entry = Fields::with_capacity(COMMON_EVENT_FIELDS.len() + fields.len());
+        entry.insert("event".to_owned(), kind.into());
+        self.add_round_and_time(&mut entry, round, time);
+        for (key, value) in fields {
+            // A null `source` says that nobody dealt a hit. Any other null says nothing.
+            if !value.is_null() || key == "source" {
+                entry.insert(key, value);
+            }
+        }
+        entry
+    }
+
+    /// Puts `round` and `clock_ms` straight after `event`, which is the entry's first key.
+    fn add_round_and_time(&self, entry: &mut Fields, round: u32, time: i64) {
+        entry.shift_insert(1, "round".to_owned(), round.into());
+        if time != 0 || self.rules.has_clock() {
+            entry.shift_insert(2, "clock_ms".to_owned(), time.into());
+        }
+    }
+
+    fn resolve_names<'a>(&'a self, event: &'a Event) -> Resolved<'a> {
+        let id = |actor: &ActorId| self.borrowed_id(*actor);
+        let text = |text: &'a str| Cow::Borrowed(text);
+        Resolved::Named(match event {
+            Event::Other { kind, fields } => return Resolved::Other { kind, fields },
+            Event::Arrive(actor) => self.named_arrival(*actor),
+            Event::Action(aimed) => NamedEvent::Action(self.named_action(*aimed)),
+            Event::Cancel { aimed, by, reason } => NamedEvent::Cancel {
+                action: NamedAction { banner: None, ..self.named_action(*aimed) },
+                by: text(by),
+                reason: reason.as_deref().map(text),
+            },
+            Event::Damage { hit, hp } => NamedEvent::Damage(self.named_hit(hit, *hp)),
+            Event::Heal { hit, hp } => NamedEvent::Heal(self.named_hit(hit, *hp)),
             Event::Miss { actor, source, reason } => {
-                add!(entry, { "actor": self.id(*actor), "source": self.id(*source), "reason": reason })
+                NamedEvent::Miss { actor: id(actor), source: id(source), reason: text(reason) }
             }
-            Event::Down(actor) | Event::Flee(actor) | Event::Interrupt(actor) | Event::Enrage(actor) => {
-                add!(entry, { "actor": self.id(*actor) })
+            Event::Down(actor) => NamedEvent::Down { actor: id(actor) },
+            Event::Flee(actor) => NamedEvent::Flee { actor: id(actor) },
+            Event::Interrupt(actor) => NamedEvent::Interrupt { actor: id(actor) },
+            Event::Enrage(actor) => NamedEvent::Enrage { actor: id(actor) },
+            Event::Revive { actor, hp } => NamedEvent::Revive { actor: id(actor), hp: *hp },
+            Event::Status { actor, status } => {
+                NamedEvent::Status { actor: id(actor), status: text(self.status_name(*status)) }
             }
-            Event::Revive { actor, hp } => add!(entry, { "actor": self.id(*actor), "hp": hp }),
-            Event::Status { actor, status } | Event::StatusEnd { actor, status } => {
-                add!(entry, { "actor": self.id(*actor), "status": self.status_name(*status) })
+            Event::StatusEnd { actor, status } => {
+                NamedEvent::StatusEnd { actor: id(actor), status: text(self.status_name(*status)) }
             }
             Event::Set { actor, quantity, value } => {
-                add!(entry, { "actor": self.id(*actor), "stat": quantity.name(self.rules.vocabulary()), "value": value })
+                NamedEvent::Set { actor: id(actor), stat: text(quantity.name(self.rules.vocabulary())), value: *value }
             }
             Event::Phase { actor, phase, name } => {
-                add!(entry, { "actor": self.id(*actor), "phase": phase, "name": name })
+                NamedEvent::Phase { actor: id(actor), phase: *phase, name: name.as_deref().map(text) }
             }
-            Event::Wave { wave } => add!(entry, { "wave": wave, "of": self.config.waves.len() }),
-            Event::Banner(text) | Event::Print(text) => add!(entry, { "text": text }),
-            Event::LevelUp { actor, level } => add!(entry, { "actor": self.id(*actor), "level": level }),
-            Event::Learn { actor, kind, name } => add!(entry, { "actor": self.id(*actor), "kind": kind, "name": name }),
-            Event::Give { item, count } | Event::Take { item, count } => add!(entry, { "item": item, "count": count }),
-            Event::FightsFor { actor, side } => add!(entry, { "actor": self.id(*actor), "side": side.name() }),
-            Event::Rename { actor, name, was } => add!(entry, { "actor": self.id(*actor), "name": name, "was": was }),
-            Event::Label { actor, key, text } => add!(entry, { "actor": self.id(*actor), "key": key, "text": text }),
-            Event::Other { fields, .. } => {
-                let fields: Fields = serde_json::from_str(fields).unwrap_or_default();
-                fields.into_iter().for_each(|(key, value)| add_field(entry, &key, value));
+            Event::Wave { wave } => NamedEvent::Wave { wave: *wave, of: self.config.waves.len() },
+            Event::Banner(line) => NamedEvent::Banner { text: text(line) },
+            Event::Print(line) => NamedEvent::Print { text: text(line) },
+            Event::LevelUp { actor, level } => NamedEvent::LevelUp { actor: id(actor), level: *level },
+            Event::Learn { actor, kind, name } => {
+                NamedEvent::Learn { actor: id(actor), kind: text(kind), name: text(name) }
             }
-            Event::End { outcome, spoils, rng } => add!(entry, {
-                "outcome": outcome.name(), "exp": spoils.exp, "gold": spoils.gold, "items": spoils.items, "rng": rng,
-            }),
+            Event::Give { item, count } => NamedEvent::Give { item: text(item), count: *count },
+            Event::Take { item, count } => NamedEvent::Take { item: text(item), count: *count },
+            Event::FightsFor { actor, side } => NamedEvent::FightsFor { actor: id(actor), side: text(side.name()) },
+            Event::Rename { actor, name, was } => {
+                NamedEvent::Rename { actor: id(actor), name: text(name), was: text(was) }
+            }
+            Event::Label { actor, key, text: note } => {
+                NamedEvent::Label { actor: id(actor), key: text(key), text: note.as_deref().map(text) }
+            }
+            Event::End { outcome, spoils, rng } => NamedEvent::End {
+                outcome: *outcome,
+                exp: spoils.exp,
+                gold: spoils.gold,
+                items: Cow::Borrowed(&spoils.items),
+                rng: *rng,
+            },
+        })
+    }
+
+    /// The actor as it was when it arrived.
+    fn named_arrival(&self, actor: ActorId) -> NamedEvent<'_> {
+        let arrival = &self.arrivals[actor.index()];
+        let name = arrival.renamed.as_deref().unwrap_or_else(|| self.rules.name(self[actor].template));
+        let mut stats = Fields::new();
+        for (stat, value) in self.rules.vocabulary().stats.iter().zip(arrival.stats) {
+            if stat.announced {
+                stats.insert(stat.name.clone(), stat.to_json(value));
+            }
+        }
+        NamedEvent::Arrive {
+            actor: self.borrowed_id(actor),
+            name: name.into(),
+            side: self[actor].side.name().into(),
+            hp: arrival.hp,
+            max_hp: arrival.max_hp,
+            stats,
         }
     }
 
-    fn add_arrival(&self, entry: &mut Fields, id: ActorId) {
-        let (actor, Some(arrival)) = (&self[id], self.arrivals.get(id.index())) else { return };
-        let name = arrival.renamed.as_deref().unwrap_or_else(|| self.rules.name(actor.template));
-        add!(entry, {
-            "actor": self.id(id), "name": name, "side": actor.side.name(), "hp": arrival.hp, "max_hp": arrival.max_hp,
-        });
-        for (spec, value) in self.rules.vocabulary().stats.iter().zip(arrival.stats).filter(|(spec, _)| spec.announced)
-        {
-            add_field(entry, &spec.name, if spec.continuous { json!(spec.shown(value)) } else { json!(value) });
-        }
-    }
-
-    fn add_action(&self, entry: &mut Fields, aimed: AimedActionId) {
-        let Some(aimed) = self.aimed_action(aimed) else { return };
+    fn named_action(&self, id: AimedActionId) -> NamedAction<'_> {
+        let aimed = self.aimed(id);
         let label = self.label(aimed);
-        add!(entry, {
-            "actor": self.id(aimed.actor),
-            "kind": label.kind,
-            "name": label.name,
-            "targets": aimed.targets.iter().map(|target| self.id(*target)).collect::<Vec<_>>(),
-            PARTS_KEY: Some(label.parts).filter(|parts| !parts.is_empty()),
-            "banner": self.rules.banner(self, aimed),
-            "reaction": aimed.action.reaction.then_some(true),
-        });
+        NamedAction {
+            actor: self.borrowed_id(aimed.actor),
+            kind: label.kind,
+            name: label.name,
+            targets: aimed.targets.iter().map(|target| self.borrowed_id(*target)).collect(),
+            arts_used: label.parts,
+            banner: self.rules.banner(self, aimed).map(Cow::Borrowed),
+            reaction: aimed.action.reaction,
+        }
+    }
+
+    fn named_hit(&self, hit: &Hit, hp: i64) -> NamedHit<'_> {
+        NamedHit {
+            actor: self.borrowed_id(hit.target),
+            source: hit.source.map(|source| self.borrowed_id(source)),
+            amount: hit.amount,
+            hp,
+            kind: hit.kind.name().into(),
+        }
     }
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Permission, Shape};
 
 impl Battle {
+    /// What `can_use` says of an action.
     pub(super) fn permission(&mut self, actor: ActorId, action: &Action) -> FaultResult<Permission> {
         // Waiting is what is left when all else is forbidden.
         if action.kind == ActionKind::Wait {
@@ -13,7 +14,7 @@ impl Battle {
         self.ask(actor, Hook::CanUse, Permission::Usual, |hooks, battle| hooks.can_use(battle, actor, action))
     }
 
-    /// Why `actor` could not do this, whenever orders are due.
+    /// Why `actor` may not take this action, if there is a reason. Whether an order is due is not asked here.
     pub(crate) fn objection(&mut self, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         if !self.is_standing(actor) {
             return Ok(Some(format!("{} is out of the fight", self.name(actor))));
@@ -40,11 +41,11 @@ impl Battle {
         }
     }
 
-    /// Whether the rules would allow `action` with another aim, and aiming would keep the one that it has.
+    /// Whether the rules would allow `action` with some other aim, and aiming would not replace its present target.
     fn lacks_only_a_target(&mut self, actor: ActorId, action: &Action) -> FaultResult<bool> {
         let Aim::At(target) = action.aim else { return Ok(false) };
-        let is_kept = self.can_reach(actor, target) || self.with_aim(actor, *action, action.aim).at_fallen;
-        if !is_kept || !self.takes_one_target(action) {
+        let keeps_target = self.can_reach(actor, target) || self.with_aim(actor, *action, action.aim).at_fallen;
+        if !keeps_target || !self.takes_one_target(action) {
             return Ok(false);
         }
         for aim in [Aim::Open].into_iter().chain(self.everyone().map(Aim::At)) {
@@ -62,14 +63,22 @@ impl Battle {
     /// The legal orders of `actor`, as [`super::Ruleset::orders`] gives them.
     pub(crate) fn orders(&mut self, actor: ActorId) -> FaultResult<Vec<Value>> {
         let mut orders = self.rules.clone().orders(self, actor)?;
-        let is_new = |order: &Value| !orders.iter().any(|listed| listed["move"] == order["move"]);
-        let moves: Vec<Value> = self.menu_moves(actor).filter(is_new).collect();
-        orders.extend(moves);
+        for menu_move in self.menu_moves(actor) {
+            if !orders.iter().any(|listed| listed["move"] == menu_move["move"]) {
+                orders.push(menu_move);
+            }
+        }
         if !self.wants(actor, Hook::CanUse) {
             orders.retain(|order| order.get("move").is_none() || !has_no_targets(order));
             return Ok(orders);
         }
-        orders.into_iter().filter_map(|order| self.permitted_order(actor, order).transpose()).collect()
+        let mut permitted = Vec::new();
+        for order in orders {
+            if let Some(order) = self.permitted_order(actor, order)? {
+                permitted.push(order);
+            }
+        }
+        Ok(permitted)
     }
 
     /// Whether no move and no hook can add to or take from what the ruleset lists for `actor`.
@@ -77,15 +86,16 @@ impl Battle {
         !self.wants(actor, Hook::CanUse) && !self.config.moves.iter().any(|rules| rules.menu.is_open_to(&self[actor]))
     }
 
-    /// A listed order with the targets that `can_use` leaves or adds; `None` if it has no use.
+    /// A listed order with the targets that `can_use` leaves or adds; `None` if the order cannot be given at all.
     fn permitted_order(&mut self, actor: ActorId, mut order: Value) -> FaultResult<Option<Value>> {
-        let action = self.read_action(actor, order.as_object().cloned().unwrap_or_default(), None)?;
+        let action = self.listed_action(actor, &order)?;
         let listed = self.listed_targets(&order);
         let needs_target = self.reach(&action).shape.is_some() || action.kind == ActionKind::Move || !listed.is_empty();
-        if action.aim != Aim::Open || !needs_target || !self.takes_one_target(&action) {
+        let has_choice_of_target = needs_target && action.aim == Aim::Open && self.takes_one_target(&action);
+        if !has_choice_of_target {
             let is_forbidden = matches!(self.permission(actor, &action)?, Permission::Forbidden { .. });
             let lacks_target = needs_target && action.aim == Aim::Open && has_no_targets(&order);
-            return Ok((!is_forbidden && !lacks_target).then_some(order));
+            return Ok(if is_forbidden || lacks_target { None } else { Some(order) });
         }
         let mut targets = Vec::new();
         for target in self.everyone() {
@@ -95,15 +105,30 @@ impl Battle {
                 Permission::AnyTarget => listed.contains(&target) || self.lacks_only_a_target(actor, &aimed)?,
                 Permission::Usual => listed.contains(&target),
             };
-            targets.extend(is_allowed.then(|| self.actor_value(target)));
+            if is_allowed {
+                targets.push(self.actor_value(target));
+            }
+        }
+        if targets.is_empty() {
+            return Ok(None);
         }
         order["targets"] = targets.into();
-        Ok((!has_no_targets(&order)).then_some(order))
+        Ok(Some(order))
+    }
+
+    fn listed_action(&self, actor: ActorId, order: &Value) -> Result<Action, String> {
+        self.read_action(actor, order.as_object().cloned().unwrap_or_default(), None)
     }
 
     fn listed_targets(&self, order: &Value) -> Vec<ActorId> {
-        let aims = order["targets"].as_array().into_iter().flatten().map(|target| self.read_aim(target));
-        aims.filter_map(|aim| if let Ok(Aim::At(target)) = aim { Some(target) } else { None }).collect()
+        let Some(targets) = order["targets"].as_array() else { return Vec::new() };
+        let mut actors = Vec::new();
+        for target in targets {
+            if let Ok(Aim::At(actor)) = self.read_aim(target) {
+                actors.push(actor);
+            }
+        }
+        actors
     }
 
     /// Whether a person could choose `action` for `hero` now: it is legal, and the game lists it.
@@ -111,10 +136,12 @@ impl Battle {
         if action.charge || self.objection(hero, action)?.is_some() {
             return Ok(false);
         }
-        let any_target = self.permission(hero, action)? == Permission::AnyTarget;
-        let listed = if any_target { Action { aim: Aim::Open, ..*action } } else { *action };
-        Ok(self.move_rules(action).is_some_and(|rules| rules.menu.is_open_to(&self[hero]))
-            || self.rules.clone().lists(self, hero, &listed)?)
+        let allows_any_target = self.permission(hero, action)? == Permission::AnyTarget;
+        if self.move_rules(action).is_some_and(|rules| rules.menu.is_open_to(&self[hero])) {
+            return Ok(true);
+        }
+        let listed = if allows_any_target { Action { aim: Aim::Open, ..*action } } else { *action };
+        self.rules.clone().lists(self, hero, &listed)
     }
 
     /// Auto-play's order.
@@ -124,29 +151,12 @@ impl Battle {
         if self.wants(hero, Hook::CanUse) { self.or_permitted(hero, wanted?) } else { wanted }
     }
 
-    /// `wanted`, unless `can_use` forbids it. Then the same at another target, the ruleset's second choice, the
-    /// first order on the list that is for an enemy, or the first of any kind.
+    /// `wanted`, unless `can_use` forbids it. Then the first legal substitute, or else a wait.
     pub(crate) fn or_permitted(&mut self, hero: ActorId, wanted: Action) -> FaultResult<Action> {
         if !matches!(self.permission(hero, &wanted)?, Permission::Forbidden { .. }) {
             return Ok(wanted);
         }
-        let mut choices = Vec::new();
-        if let Aim::At(target) = wanted.aim {
-            choices.extend(self.weakest_first(self.standing(self[target].side)).map(|other| wanted.at(other)));
-        }
-        choices.extend(self.rules.clone().second_choice(self, hero, &wanted));
-        let (foes, mut others) = (self[hero].side.opposite(), Vec::new());
-        for order in self.orders(hero)? {
-            let action = self.read_action(hero, order.as_object().cloned().unwrap_or_default(), None)?;
-            let targets = self.listed_targets(&order);
-            let enemies = targets.iter().copied().filter(|target| self[*target].side == foes);
-            match self.weakest_first(enemies).next() {
-                Some(enemy) => choices.push(action.at(enemy)),
-                None if targets.is_empty() => others.push(action),
-                None => {}
-            }
-        }
-        for action in choices.into_iter().chain(others) {
+        for action in self.substitutes(hero, wanted)? {
             if self.objection(hero, &action)?.is_none() {
                 return Ok(action);
             }
@@ -154,13 +164,36 @@ impl Battle {
         Ok(Action::WAIT)
     }
 
-    fn weakest_first(&self, actors: impl Iterator<Item = ActorId>) -> std::vec::IntoIter<ActorId> {
-        let mut actors: Vec<ActorId> = actors.collect();
-        actors.sort_by_key(|actor| self[*actor].hp);
-        actors.into_iter()
+    /// What auto-play tries in place of a forbidden action, the best first: that action at another target, the
+    /// ruleset's second choice, the listed orders that are for an enemy, and the listed orders that take no target.
+    fn substitutes(&mut self, hero: ActorId, forbidden: Action) -> FaultResult<Vec<Action>> {
+        let mut substitutes = Vec::new();
+        if let Aim::At(target) = forbidden.aim {
+            let mut weakest_first: Vec<ActorId> = self.standing(self[target].side).collect();
+            weakest_first.sort_by_key(|actor| self[*actor].hp);
+            substitutes.extend(weakest_first.into_iter().map(|other| forbidden.at(other)));
+        }
+        if let Some(second_choice) = self.rules.clone().second_choice(self, hero, &forbidden) {
+            substitutes.push(second_choice);
+        }
+        let enemy_side = self[hero].side.opposite();
+        let mut untargeted = Vec::new();
+        for order in self.orders(hero)? {
+            let action = self.listed_action(hero, &order)?;
+            let targets = self.listed_targets(&order);
+            let enemies = targets.iter().copied().filter(|target| self[*target].side == enemy_side);
+            if let Some(weakest) = enemies.min_by_key(|enemy| self[*enemy].hp) {
+                substitutes.push(action.at(weakest));
+            } else if targets.is_empty() {
+                untargeted.push(action);
+            }
+        }
+        substitutes.extend(untargeted);
+        Ok(substitutes)
     }
 }
 
+/// Whether the order has a list of targets, and the list is empty.
 fn has_no_targets(order: &Value) -> bool {
     order["targets"].as_array().is_some_and(Vec::is_empty)
 }

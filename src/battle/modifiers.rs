@@ -1,8 +1,9 @@
-//! The stats that statuses carry. A stat is worked out afresh from its own value, so the order of statuses never shows.
+//! What statuses do to stats. A stat is worked out afresh from its unmodified value, so the order in which statuses
+//! came makes no difference.
 
 use super::{ActorId, Battle, Event, FaultResult, Quantity, STAT_SLOTS, StatSpec, Status};
 
-/// Each amount is in thousandths.
+/// Each amount is in thousandths. Modifiers sort into the order in which they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Modifier {
     Exactly(i64),
@@ -19,73 +20,96 @@ pub(crate) struct StatusModifier {
     pub(crate) modifier: Modifier,
 }
 
-/// The lowest fixed value stands for `own`; then come the sums, and then the factors.
+/// A stat under its modifiers. The lowest `Exactly` replaces `own`, then each `Add` applies, and then each `Multiply`.
 fn modified(own: i64, mut modifiers: Vec<Modifier>, spec: &StatSpec) -> i64 {
-    let unit = if spec.continuous { 1 } else { 1000 };
+    // The work is in thousandths, which is how a continuous stat is kept already.
+    let thousandths_per_unit = if spec.continuous { 1 } else { 1000 };
     modifiers.sort();
-    let start = if let Some(Modifier::Exactly(value)) = modifiers.first() { *value } else { own.saturating_mul(unit) };
-    let value = modifiers.iter().fold(start, |value, modifier| match *modifier {
-        Modifier::Exactly(_) => value,
-        Modifier::Add(amount) => value.saturating_add(amount),
-        Modifier::Multiply(factor) => value.saturating_mul(factor) / 1000,
-    });
+    let mut value = match modifiers.first() {
+        Some(Modifier::Exactly(lowest)) => *lowest,
+        _ => own.saturating_mul(thousandths_per_unit),
+    };
+    for modifier in modifiers {
+        match modifier {
+            Modifier::Exactly(_) => {}
+            Modifier::Add(amount) => value = value.saturating_add(amount),
+            Modifier::Multiply(factor) => value = value.saturating_mul(factor) / 1000,
+        }
+    }
+    let rounded = value.saturating_add(thousandths_per_unit / 2).div_euclid(thousandths_per_unit);
     // A ruleset may have raised a stat past what scripts can set.
-    value.saturating_add(unit / 2).div_euclid(unit).clamp(spec.least.min(own), spec.most.max(own))
+    rounded.clamp(spec.least.min(own), spec.most.max(own))
 }
 
 impl Battle {
     /// Brings `actor`'s stats in line with its statuses, after `status` has come or gone.
     pub(super) fn follow_status(&mut self, actor: ActorId, status: Status) -> FaultResult {
-        let vocabulary = self.rules.vocabulary();
-        let carried = || self.config.modifiers.iter().filter(|it| it.status == status);
-        if let Some(unknown) = carried().find(|it| Quantity::named(&it.stat, vocabulary).is_empty()) {
-            let name = self.status_name(status);
-            return Err(format!("the status `{name}` changes `{}`, which is no stat of this game", unknown.stat).into());
-        } else if carried().next().is_some() {
-            let shown = self[actor].stats;
+        let mut changes_stats = false;
+        for carried in self.config.modifiers.iter().filter(|carried| carried.status == status) {
+            if Quantity::named(&carried.stat, self.rules.vocabulary()).is_empty() {
+                let name = self.status_name(status);
+                let stat = &carried.stat;
+                return Err(format!("the status `{name}` changes `{stat}`, which is no stat of this game").into());
+            }
+            changes_stats = true;
+        }
+        if changes_stats {
+            let last_told = self[actor].stats;
             self.lift_modifiers(actor);
-            self.apply_modifiers(actor, shown);
+            self.apply_modifiers(actor, last_told);
         }
         Ok(())
     }
 
-    /// Runs `change` on `actor`'s own stats, beneath what its statuses make of them.
+    /// Runs `change` on `actor`'s own stats, and then applies the modifiers of the actor's statuses again.
     #[inline]
     pub(crate) fn beneath_statuses<T>(&mut self, actor: ActorId, change: impl FnOnce(&mut Battle) -> T) -> T {
         if self[actor].own_stats.is_empty() {
             return change(self);
         }
-        let before = self[actor].stats;
+        let mut last_told = self[actor].stats;
         self.lift_modifiers(actor);
-        let own = self[actor].stats;
+        let own_before = self[actor].stats;
         let result = change(self);
-        let now = self[actor].stats;
-        self.apply_modifiers(actor, std::array::from_fn(|it| if now[it] == own[it] { before[it] } else { now[it] }));
+        // `change` has told the new value of each stat that it changed.
+        for (slot, own_now) in self[actor].stats.into_iter().enumerate() {
+            if own_now != own_before[slot] {
+                last_told[slot] = own_now;
+            }
+        }
+        self.apply_modifiers(actor, last_told);
         result
     }
 
+    /// Puts `actor`'s stats back to what they are without statuses.
     fn lift_modifiers(&mut self, actor: ActorId) {
         for (slot, own) in std::mem::take(&mut self[actor].own_stats) {
             self[actor].stats[usize::from(slot)] = own;
         }
     }
 
-    /// `shown` is what events have last said of each stat.
-    fn apply_modifiers(&mut self, actor: ActorId, shown: [i64; STAT_SLOTS]) {
-        let (rules, setting, statuses) = (self.rules.clone(), self.config.clone(), self[actor].statuses);
+    /// Applies the modifiers of `actor`'s statuses, and records a `set` for each stat that then differs from
+    /// `last_told`.
+    fn apply_modifiers(&mut self, actor: ActorId, last_told: [i64; STAT_SLOTS]) {
+        let rules = self.rules.clone();
         let vocabulary = rules.vocabulary();
-        let held = setting.modifiers.iter().filter(|it| statuses.contains(it.status));
-        let held: Vec<_> = held.map(|it| (Quantity::named(&it.stat, vocabulary), it.modifier)).collect();
-        for (slot, spec) in (0..).zip(&vocabulary.stats) {
-            let (quantity, place) = (Quantity::Stat(slot), usize::from(slot));
-            let modifiers = Vec::from_iter(held.iter().filter(|(stats, _)| stats.contains(&quantity)).map(|it| it.1));
-            if !modifiers.is_empty() {
-                let own = self[actor].stats[place];
-                self[actor].own_stats.push((slot, own));
-                self[actor].stats[place] = modified(own, modifiers, spec);
+        let mut in_force: Vec<(Quantity, Modifier)> = Vec::new();
+        for carried in self.config.modifiers.iter().filter(|carried| self[actor].has(carried.status)) {
+            for quantity in Quantity::named(&carried.stat, vocabulary) {
+                in_force.push((quantity, carried.modifier));
             }
-            let value = self[actor].stats[place];
-            if value != shown[place] && !spec.continuous && !self.is_arriving(actor) {
+        }
+        for (slot, spec) in vocabulary.stats.iter().enumerate() {
+            let quantity = Quantity::Stat(slot as u8);
+            let on_this_stat = in_force.iter().filter(|(changed, _)| *changed == quantity);
+            let modifiers: Vec<Modifier> = on_this_stat.map(|(_, modifier)| *modifier).collect();
+            if !modifiers.is_empty() {
+                let own = self[actor].stats[slot];
+                self[actor].own_stats.push((slot as u8, own));
+                self[actor].stats[slot] = modified(own, modifiers, spec);
+            }
+            let value = self[actor].stats[slot];
+            if value != last_told[slot] && !spec.continuous && !self.is_arriving(actor) {
                 self.emit(Event::Set { actor, quantity, value });
             }
         }

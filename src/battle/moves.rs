@@ -1,15 +1,16 @@
 //! The moves that scripts define: who may use one, what it costs, and running it for each target.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Reach, Side, Status};
+use super::order::{Instructions, Listing};
+use super::{Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Order, Reach, Side, Status};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MoveRules {
     pub(crate) name: String,
     pub(crate) reach: Reach,
     pub(crate) mp: i64,
-    /// With none, anyone may use it.
+    /// The side that may use the move. With `None`, anyone may.
     pub(crate) users: Option<Side>,
     pub(crate) menu: Menu,
 }
@@ -25,55 +26,83 @@ pub(crate) enum Menu {
 
 impl Menu {
     pub(super) fn is_open_to(self, actor: &Actor) -> bool {
-        actor.side == Side::Party
-            && if let Menu::While(status) = self { actor.has(status) } else { self == Menu::Always }
+        if actor.side != Side::Party {
+            return false;
+        }
+        match self {
+            Menu::Never => false,
+            Menu::Always => true,
+            Menu::While(status) => actor.has(status),
+        }
     }
 }
 
 impl Battle {
+    /// The rules of the move that `action` is, if the action is a move.
     pub(super) fn move_rules(&self, action: &Action) -> Option<&MoveRules> {
-        self.config.moves.get(action.subject as usize).filter(|_| action.kind == ActionKind::Move)
+        if action.kind == ActionKind::Move { self.config.moves.get(action.subject as usize) } else { None }
     }
 
+    /// Why `user` may not be told to use this move, if there is a reason.
     pub(super) fn move_objection(&self, user: ActorId, action: &Action) -> Option<String> {
-        let (rules, name, mp) = (self.move_rules(action)?, self.name(user), self[user].mp);
-        if let Some(users) = rules.users.filter(|users| *users != self[user].side) {
+        let rules = self.move_rules(action)?;
+        if let Some(users) = rules.users
+            && users != self[user].side
+        {
             return Some(format!("only the {} can use {}", users.name(), rules.name));
-        } else if rules.mp > mp {
-            return Some(format!("{} costs {} MP, and {name} has {mp}", rules.name, rules.mp));
+        }
+        if rules.mp > self[user].mp {
+            return Some(format!(
+                "{} costs {} MP, and {} has {}",
+                rules.name,
+                rules.mp,
+                self.name(user),
+                self[user].mp
+            ));
         }
         self.aim_objection(user, rules.reach, action.aim)
     }
 
-    /// The moves in a hero's menu that it can pay for, as orders.
-    pub(super) fn menu_moves(&self, hero: ActorId) -> impl Iterator<Item = Value> {
-        let listed = (0..).zip(&*self.config.moves).filter(move |(_, rules)| rules.menu.is_open_to(&self[hero]));
-        listed.filter_map(move |(number, rules)| {
-            let action = Action::new(ActionKind::Move, number);
-            let targets = Vec::from_iter(self.within_reach(hero, rules.reach).map(|target| self.actor_value(target)));
-            self.move_objection(hero, &action).is_none().then(|| {
-                json!({ "move": rules.name, "kind": "move", "name": rules.name, "cost": rules.mp, "targets": targets })
-            })
-        })
+    /// The moves in a hero's menu that the hero can pay for, as orders.
+    pub(super) fn menu_moves(&self, hero: ActorId) -> Vec<Value> {
+        let mut orders = Vec::new();
+        for (number, rules) in self.config.moves.iter().enumerate() {
+            let action = Action::new(ActionKind::Move, number as u32);
+            if !rules.menu.is_open_to(&self[hero]) || self.move_objection(hero, &action).is_some() {
+                continue;
+            }
+            let instructions = Instructions { move_name: Some(rules.name.clone()), ..Instructions::default() };
+            let listing = Listing {
+                kind: Some("move".to_owned()),
+                name: Some(rules.name.clone()),
+                cost: Some(rules.mp.into()),
+                targets: Some(self.within_reach(hero, rules.reach).map(|target| self.actor_value(target)).collect()),
+            };
+            orders.push(Order { instructions, listing, ..Order::default() }.into_fields().into());
+        }
+        orders
     }
 
+    /// Settles a move's cost and targets. `false` loses the turn.
     pub(super) fn aim_move(&mut self, aimed: &mut AimedAction) -> bool {
         let user = aimed.actor;
         let Some(&MoveRules { reach, mp, users, .. }) = self.move_rules(&aimed.action) else { return false };
         aimed.cost = mp;
-        let lack = match () {
-            () if users.is_some_and(|users| users != self[user].side) => "not a move of its side",
-            () if mp > self[user].mp => "not enough MP",
-            () => return self.aim_within(aimed, reach),
-        };
-        self.miss(user, user, lack);
-        false
+        if users.is_some_and(|users| users != self[user].side) {
+            self.miss(user, user, "not a move of its side");
+            return false;
+        }
+        if mp > self[user].mp {
+            self.miss(user, user, "not enough MP");
+            return false;
+        }
+        self.aim_within(aimed, reach)
     }
 
     pub(super) fn perform_move(&mut self, aimed: &AimedAction) -> FaultResult {
         self[aimed.actor].mp = (self[aimed.actor].mp - aimed.cost).max(0);
         for &target in &aimed.targets {
-            // An earlier target's run may have felled this one, or the user.
+            // Running the move on an earlier target may have felled this target, or the user.
             if self.is_acting(aimed.actor) && (aimed.single || self.is_still_within(aimed, target)) {
                 self.hooks.clone().run_move(self, aimed, target)?;
             }

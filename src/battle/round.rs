@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::seating::Field;
 use super::{ActorId, Battle, Event, FaultResult, Hook, Hooks, Milestone, OrderTiming, Outcome, Side, Spoils};
 
 /// A fight that outlasts this round is a stalemate.
@@ -23,7 +24,7 @@ impl Battle {
     /// Plays one turn, or closes a round and opens the next. It does nothing while an order is awaited or once the
     /// fight is over.
     pub(crate) fn step(&mut self) -> FaultResult {
-        if self.over || self.awaited().is_some() {
+        if self.is_over || self.awaited().is_some() {
             return Ok(());
         }
         if self.round == 0 {
@@ -34,22 +35,23 @@ impl Battle {
             return Err(format!("past the limit of {MAX_STEPS_PER_ROUND} turns in one round").into());
         }
         self.check_record()?;
-        if let Some(hero) = self.up.take() {
+        if let Some(hero) = self.awaiting_order.take() {
             return self.take_turn(hero);
         }
-        let extra = self.extra_turns.pop_front();
-        let next = if extra.is_some() {
-            extra
-        } else {
-            self.bonus_actions = 0;
-            self.rules.clone().next_actor(self)?
+        let (actor, is_extra_turn) = match self.extra_turns.pop_front() {
+            Some(actor) => (actor, true),
+            None => {
+                self.bonus_actions = 0;
+                let Some(actor) = self.rules.clone().next_actor(self)? else { return self.close_round() };
+                (actor, false)
+            }
         };
-        let Some(actor) = next else { return self.close_round() };
-        let is_owed = self[actor].is_owed_an_order;
-        self[actor].is_owed_an_order = extra.is_some() && (is_owed || self[actor].order.is_some());
-        let asked_now = extra.is_some() || is_owed || self.timing == OrderTiming::OwnTurn;
-        if asked_now && self.lacks_order(actor) {
-            self.up = Some(actor);
+        // An extra turn spends the order that was meant for the actor's own turn, so the actor is owed another.
+        let was_owed_an_order = self[actor].is_owed_an_order;
+        self[actor].is_owed_an_order = is_extra_turn && (was_owed_an_order || self[actor].order.is_some());
+        let is_asked_now = is_extra_turn || was_owed_an_order || self.timing == OrderTiming::OwnTurn;
+        if is_asked_now && self.lacks_order(actor) {
+            self.awaiting_order = Some(actor);
             return self.settle();
         }
         self.take_turn(actor)
@@ -57,14 +59,14 @@ impl Battle {
 
     #[inline(never)]
     fn open_round(&mut self) -> FaultResult {
-        self.send_waves(false)?;
+        self.send_waves(Field::Contested)?;
         self.round += 1;
         self.step = 0;
         self.announce(Milestone::RoundStart)?;
         self.tell_living(Hook::BeforeRound, |hooks, battle, actor| hooks.before_round(battle, actor))?;
         self.seat_summons()?;
         self.tell_living(Hook::OnRound, |hooks, battle, actor| hooks.on_round(battle, actor))?;
-        if self.over {
+        if self.is_over {
             return Ok(());
         }
         if self.timing == OrderTiming::RoundStart {
@@ -75,7 +77,7 @@ impl Battle {
             }
         }
         self.settle()?;
-        if !self.over {
+        if !self.is_over {
             self.rules.clone().open_round(self)?;
         }
         self.settle()
@@ -83,17 +85,17 @@ impl Battle {
 
     fn close_round(&mut self) -> FaultResult {
         self.settle()?;
-        if self.over {
+        if self.is_over {
             return Ok(());
         }
-        let recorded = self.events.len();
+        let events_before = self.events.len();
         self.rules.clone().close_round(self)?;
         self.explain_misses(None);
-        self.settle_if_side_down(recorded)?;
+        self.settle_if_side_down(events_before)?;
         if self.actors.iter().any(|actor| !actor.timers.is_empty()) {
             self.for_each_living(Battle::age_statuses)?;
         }
-        if self.over {
+        if self.is_over {
             return Ok(());
         }
         self.announce(Milestone::RoundEnd)?;
@@ -102,9 +104,10 @@ impl Battle {
             self.finish(Outcome::Stalemate);
             return self.settle();
         }
-        if self.over { Ok(()) } else { self.open_round() }
+        if self.is_over { Ok(()) } else { self.open_round() }
     }
 
+    /// Runs `hook` for each living actor that has the hook.
     #[inline]
     fn tell_living(&mut self, hook: Hook, tell: fn(&dyn Hooks, &mut Battle, ActorId) -> FaultResult) -> FaultResult {
         if !self.actors.iter().any(|actor| actor.interest.contains(hook)) {
@@ -118,29 +121,30 @@ impl Battle {
         for side in Side::BOTH {
             for seat in 0..self.seats(side).len() {
                 let actor = self.seats(side)[seat];
-                if self[actor].living() && !self.over {
-                    let recorded = self.events.len();
+                if self[actor].living() && !self.is_over {
+                    let events_before = self.events.len();
                     visit(self, actor)?;
-                    self.settle_if_side_down(recorded)?;
+                    self.settle_if_side_down(events_before)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Whether a side is down, if anything has happened since the fight had `recorded` events.
+    /// Whether a side is down, and something has happened since the fight had `events_before` events.
     #[inline]
-    pub(super) fn is_down_since(&self, recorded: usize) -> bool {
-        self.events.len() != recorded && self.is_a_side_down()
+    pub(super) fn is_down_since(&self, events_before: usize) -> bool {
+        self.events.len() != events_before && self.is_a_side_down()
     }
 
     /// Judges the fight after one step of a round's opening or closing, so that the side that falls first loses.
+    /// Gives whether the fight is over.
     #[inline]
-    pub(crate) fn settle_if_side_down(&mut self, recorded: usize) -> FaultResult<bool> {
-        if self.is_down_since(recorded) {
+    pub(crate) fn settle_if_side_down(&mut self, events_before: usize) -> FaultResult<bool> {
+        if self.is_down_since(events_before) {
             self.settle()?;
         }
-        Ok(self.over)
+        Ok(self.is_over)
     }
 
     /// Decides the fight, which ends when the action in progress does. `false` if it was decided otherwise already.
@@ -148,11 +152,15 @@ impl Battle {
         *self.decided.get_or_insert(outcome) == outcome
     }
 
-    /// Resolves whatever is pending after a change: reactions, summons, waves, and its end.
+    /// Resolves whatever is pending after a change: reactions, summons, waves, and the fight's end.
     #[inline]
     pub(crate) fn settle(&mut self) -> FaultResult {
-        let is_pending = || !self.reactions.is_empty() || !self.summons.is_empty() || self.decided.is_some();
-        if !self.over && (is_pending() || self.is_a_side_down()) { self.settle_pending() } else { Ok(()) }
+        if !self.is_over && self.has_anything_pending() { self.settle_pending() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn has_anything_pending(&self) -> bool {
+        !self.reactions.is_empty() || !self.summons.is_empty() || self.decided.is_some() || self.is_a_side_down()
     }
 
     #[cold]
@@ -160,10 +168,10 @@ impl Battle {
         loop {
             self.play_reactions()?;
             self.seat_summons()?;
-            let arrived = self.actors.len();
+            let actors_before = self.actors.len();
             self.judge()?;
             // New arrivals run hooks, which may have left more to settle.
-            if self.decided.is_some() || self.actors.len() == arrived {
+            if self.decided.is_some() || self.actors.len() == actors_before {
                 break;
             }
         }
@@ -173,6 +181,7 @@ impl Battle {
         }
     }
 
+    /// Decides the fight if a side is down, unless another wave of monsters comes.
     fn judge(&mut self) -> FaultResult {
         if self.decided.is_some() {
             return Ok(());
@@ -181,15 +190,16 @@ impl Battle {
             let one_fled = self.seats(Side::Party).iter().any(|hero| self[*hero].fled);
             self.finish(if one_fled { Outcome::Escape } else { Outcome::Defeat });
         } else if self.is_cleared(Side::Monsters) {
-            let arrived = self.actors.len();
-            self.send_waves(true)?;
-            if self.actors.len() == arrived {
+            let actors_before = self.actors.len();
+            self.send_waves(Field::Cleared)?;
+            if self.actors.len() == actors_before {
                 self.finish(Outcome::Victory);
             }
         }
         Ok(())
     }
 
+    /// Whether nobody of `side` stands.
     #[inline]
     pub(super) fn is_cleared(&self, side: Side) -> bool {
         !self.seats(side).iter().any(|actor| self.is_standing(*actor))
@@ -205,10 +215,11 @@ impl Battle {
     }
 
     fn end(&mut self, outcome: Outcome) -> FaultResult {
-        self.over = true;
-        self.up = None;
+        self.is_over = true;
+        self.awaiting_order = None;
         for seat in 0..self.seats(Side::Party).len() {
-            self.withdraw_order(self.seats(Side::Party)[seat]);
+            let hero = self.seats(Side::Party)[seat];
+            self.withdraw_order(hero);
         }
         let spoils = if outcome == Outcome::Victory { self.rules.clone().pay(self)? } else { Spoils::default() };
         self.announce(Milestone::BattleEnd(outcome))?;

@@ -15,11 +15,11 @@ pub(crate) struct StatSpec {
     pub(crate) name: String,
     pub(crate) least: i64,
     pub(crate) most: i64,
-    /// It is kept in thousandths and changes without an event, as a position does.
+    /// The stat is kept in thousandths and changes without an event, as a position does.
     pub(crate) continuous: bool,
-    /// The `arrive` event lists it.
+    /// The `arrive` event lists the stat.
     pub(crate) announced: bool,
-    /// Heroes spend it as they do MP, so a display shows it beside their HP.
+    /// Heroes spend the stat as they do MP, so a display shows the stat beside their HP.
     pub(crate) pool: bool,
 }
 
@@ -46,15 +46,12 @@ pub(crate) struct Vocabulary {
     pub(crate) timing: OrderTiming,
 }
 
-/// The key of [`Label::parts`] in events and action tables. It is released, so it stays the same in every game.
-pub(crate) const PARTS_KEY: &str = "arts_used";
-
 /// How events and scripts name an action.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Label {
     pub(crate) kind: String,
     pub(crate) name: String,
-    /// The named techniques in it, in order.
+    /// The named techniques that the action is made of, in order.
     pub(crate) parts: Vec<String>,
 }
 
@@ -65,12 +62,12 @@ pub(crate) struct Label {
 pub(crate) trait Ruleset {
     fn vocabulary(&self) -> &Vocabulary;
 
-    /// The kinds of [`super::Event::Other`] that it records, and that scripts may not.
+    /// The kinds of [`super::Event::Other`] that the ruleset records, and that scripts may not.
     fn event_kinds(&self) -> &[&str] {
         &[]
     }
 
-    /// The stem of an actor's id.
+    /// The key of a hero or a monster. An actor's id begins with its key.
     fn key(&self, template: Template) -> &str;
 
     fn name(&self, template: Template) -> &str;
@@ -81,8 +78,8 @@ pub(crate) trait Ruleset {
     /// The opening line-up is seated.
     fn begin(&self, battle: &mut Battle) -> FaultResult;
 
-    /// The last part of a round's opening. The kernel drops unspent orders just before it when they are given
-    /// at `RoundStart`.
+    /// The last part of a round's opening. Under [`OrderTiming::RoundStart`], the kernel has just dropped any orders
+    /// left from the round before.
     fn open_round(&self, battle: &mut Battle) -> FaultResult;
 
     /// Whose turn it is, or `None` to close the round.
@@ -90,7 +87,7 @@ pub(crate) trait Ruleset {
 
     fn close_round(&self, battle: &mut Battle) -> FaultResult;
 
-    /// The turn of a standing actor who cannot act.
+    /// Plays the turn of a standing actor who cannot act.
     fn pass(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
         Ok(())
     }
@@ -101,14 +98,14 @@ pub(crate) trait Ruleset {
     /// Why `actor` may not be told to do this, if it may not. It changes nothing and draws nothing.
     fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>>;
 
-    /// Does what giving `hero`'s order does at once.
+    /// `hero` has been given an order. Any effect that comes before the hero's turn, such as a guard, begins here.
     fn accept(&self, battle: &mut Battle, hero: ActorId) {}
 
     /// An accepted order will not be carried out.
     fn withdraw(&self, battle: &mut Battle, hero: ActorId) {}
 
-    /// The legal actions, each as `write_action` gives it plus `kind`, `name`, `cost` and `targets` (made with
-    /// [`Battle::actor_value`]).
+    /// The legal actions, each the JSON of an [`super::Order`]: the keys that `write_action` gives, then `kind`,
+    /// `name`, `cost` and `targets`. A target is made with [`Battle::actor_value`].
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>>;
 
     /// A legal action as `orders` would list it, for a game whose orders are too many to list.
@@ -127,13 +124,13 @@ pub(crate) trait Ruleset {
     /// A first-timer's order.
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action>;
 
-    /// Whether `orders` has a legal action, with its target. By default whatever is legal is on offer, moves aside.
+    /// Whether `orders` lists this legal action with this target. By default it lists every legal action but moves.
     fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         Ok(action.kind != super::ActionKind::Move)
     }
 
-    /// The AI: what an actor with no script and no order does. It makes `aimed`, which comes as a wait, into that
-    /// action. `false` loses the turn.
+    /// The AI: what an actor with no script and no order does. `aimed` comes in as a wait, and leaves as the chosen
+    /// action with its targets. `false` loses the turn.
     fn choose(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool>;
 
     /// Whom an action of the ruleset's own is for, if it says.
@@ -163,7 +160,7 @@ pub(crate) trait Ruleset {
         Err("this ruleset has no `strike`; use `damage`".into())
     }
 
-    /// Puts those who have had no turn this round in the order of their turns, without any who will get none.
+    /// Sorts `waiting`, the actors who have had no turn this round, into turn order, and drops any who will get none.
     fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
         Ok(())
     }
@@ -190,11 +187,11 @@ pub(crate) trait Ruleset {
     /// Pays for a victory. It shows the spoils to [`Battle::review_spoils`] first, and announces each level gained.
     fn pay(&self, battle: &mut Battle) -> FaultResult<Spoils>;
 
-    /// Reads an action table. The kernel has taken out `target`, `charge`, `wait` and `move`, and the keys that only
-    /// inform. Any key left that the ruleset does not know is an error with the nearest one.
+    /// Reads an action table. The kernel has taken out `target`, `charge`, `wait` and `move`, and the descriptive
+    /// keys. Any key left that the ruleset does not know is an error with the nearest one.
     fn read_action(&self, actor: &Actor, fields: &Fields, from: Option<&str>) -> Result<Action, String>;
 
-    /// The same action, whose table also gave a `name`.
+    /// Gives an action the `name` that its table had.
     fn name_action(&self, action: Action, name: &str) -> Result<Action, String> {
         Ok(action)
     }
@@ -202,7 +199,7 @@ pub(crate) trait Ruleset {
     /// The inverse of `read_action`. Replays store this, so it names things in a way that outlasts a pack's edits.
     fn write_action(&self, action: &Action) -> Fields;
 
-    /// For an action that is numbered afresh in each fight, a text that tells it from every other in any.
+    /// A text that identifies an action across fights, for a ruleset that numbers its actions afresh in each fight.
     fn action_text(&self, _action: &Action) -> Option<Rc<str>> {
         None
     }
@@ -210,13 +207,13 @@ pub(crate) trait Ruleset {
     /// A charged action comes here unaimed, with no targets or steps.
     fn label(&self, battle: &Battle, aimed: &AimedAction) -> Label;
 
-    /// The banner that the game shows as the action is performed. It foretells nothing, so it is no cue.
+    /// The banner that the game shows as the action is performed. The banner warns of nothing, so it is not a cue.
     fn banner(&self, _battle: &Battle, _aimed: &AimedAction) -> Option<&'static str> {
         None
     }
 
-    /// The steps that an action's name depends on, besides its actor's template, its kind and its subject. `None` if
-    /// those may name another action in another fight of the same set-up.
+    /// The steps that an action's name depends on, besides its actor's template, its kind and its subject. With these,
+    /// a report can reuse one name for many fights. `None` if the name must be worked out again in each fight.
     fn naming_steps<'a>(&self, aimed: &'a AimedAction) -> Option<&'a [u8]> {
         None
     }

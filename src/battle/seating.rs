@@ -10,10 +10,11 @@ const MAX_ACTORS: usize = 2000;
 #[derive(Clone, Debug)]
 pub(crate) struct Wave {
     pub(crate) monsters: Vec<Template>,
-    /// Without it the wave arrives together, once the field is clear.
+    /// With no refill, the wave arrives together, once the field is clear.
     pub(crate) refill: Option<Refill>,
 }
 
+/// A wave that sends `count` monsters in all, one at a time, whenever fewer than `max_standing` stand.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Refill {
     pub(crate) count: usize,
@@ -26,10 +27,18 @@ pub(super) struct WaveProgress {
     current: usize,
     /// The index of the first wave with monsters still to send.
     next: usize,
+    /// How many monsters that wave has sent.
     sent: usize,
 }
 
-/// What an `arrive` event says of an actor that may have changed since.
+/// Whether any monster stands, as the next waves are considered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    Contested,
+    Cleared,
+}
+
+/// An actor as it was on arrival. The `arrive` event is written later, when the actor may have changed.
 pub(super) struct Arrival {
     pub(super) renamed: Option<Arc<str>>,
     pub(super) hp: i64,
@@ -40,17 +49,16 @@ pub(super) struct Arrival {
 impl Battle {
     /// Seats the opening line-up.
     pub(crate) fn begin(&mut self) -> FaultResult {
-        let setting = self.config.clone();
-        self.actors.reserve(8);
-        self.arrivals.reserve(8);
-        self.aimed_actions.reserve(64);
-        self.events.reserve(192);
+        let config = self.config.clone();
         self.waves = WaveProgress { current: 1, next: 1, sent: 0 };
-        let party = setting.party.iter().map(|hero| (*hero, Side::Party));
-        let monsters = setting.waves.iter().take(1).flat_map(|wave| &wave.monsters);
         // Everyone is seated before any hook runs, so that `on_arrive` can see the whole line-up.
-        for (template, side) in party.chain(monsters.map(|monster| (*monster, Side::Monsters))) {
-            self.seat(template, side, self.seats(side).len())?;
+        for (seat, hero) in config.party.iter().enumerate() {
+            self.seat(*hero, Side::Party, seat)?;
+        }
+        if let Some(opening_wave) = config.waves.first() {
+            for (seat, monster) in opening_wave.monsters.iter().enumerate() {
+                self.seat(*monster, Side::Monsters, seat)?;
+            }
         }
         self.announce_arrivals()?;
         self.rules.clone().begin(self)?;
@@ -63,6 +71,7 @@ impl Battle {
         self.waves.current
     }
 
+    /// Makes a new actor and seats it, without yet announcing it.
     fn seat(&mut self, template: Template, side: Side, seat: usize) -> FaultResult<ActorId> {
         if self.actors.len() >= MAX_ACTORS {
             return Err(format!("past the limit of {MAX_ACTORS} actors in one fight").into());
@@ -70,17 +79,20 @@ impl Battle {
         let actor = ActorId(self.actors.len() as u16);
         self.actors.push(self.rules.create_actor(self, template, side));
         let key = self.key(actor);
-        self[actor].duplicate_index = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count() as u16;
+        let earlier_twins = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count();
+        self[actor].duplicate_index = earlier_twins as u16;
         self.occupy(actor, seat);
         self.refresh_interest(actor);
         Ok(actor)
     }
 
     fn occupy(&mut self, actor: ActorId, seat: usize) {
-        let seats = &mut self.seats[self.actors[actor.index()].side as usize];
-        match seats.get_mut(seat) {
-            Some(holder) => self.actors[std::mem::replace(holder, actor).index()].gone = true,
-            None => seats.push(actor),
+        let side = self[actor].side as usize;
+        if let Some(&previous_holder) = self.seats[side].get(seat) {
+            self[previous_holder].gone = true;
+            self.seats[side][seat] = actor;
+        } else {
+            self.seats[side].push(actor);
         }
         self[actor].seat = seat;
         self[actor].gone = false;
@@ -89,20 +101,22 @@ impl Battle {
     /// Runs `on_arrive` and records the arrival of everyone seated but not yet announced.
     fn announce_arrivals(&mut self) -> FaultResult {
         // A summon from inside `on_arrive` waits for this loop, so arrivals are announced in order.
-        if std::mem::replace(&mut self.announcing_arrivals, true) {
+        if self.announcing_arrivals {
             return Ok(());
         }
+        self.announcing_arrivals = true;
         while self.arrivals.len() < self.actors.len() {
             let actor = ActorId(self.arrivals.len() as u16);
             self.ask(actor, Hook::OnArrive, (), |hooks, battle| hooks.on_arrive(battle, actor))?;
             let Actor { ref renamed, hp, max_hp, stats, .. } = self[actor];
             self.arrivals.push(Arrival { renamed: renamed.clone(), hp, max_hp, stats });
-            self.emit_with(|| Event::Arrive(actor));
+            self.emit(Event::Arrive(actor));
         }
         self.announcing_arrivals = false;
         Ok(())
     }
 
+    /// Whether `actor`'s `arrive` event is still to be recorded.
     pub(super) fn is_arriving(&self, actor: ActorId) -> bool {
         actor.index() >= self.arrivals.len()
     }
@@ -113,17 +127,22 @@ impl Battle {
         (0..among).find(|seat| seats.get(*seat).is_none_or(|holder| !self.is_standing(*holder)))
     }
 
-    /// Finds a seat for a fallen monster whose own was taken.
+    /// Finds a seat for a fallen monster whose own was taken; `false` if no seat is free.
     pub(super) fn reseat(&mut self, actor: ActorId) -> bool {
-        self.free_seat(self.rules.vocabulary().monster_seats).map(|seat| self.occupy(actor, seat)).is_some()
+        let Some(seat) = self.free_seat(self.rules.vocabulary().monster_seats) else { return false };
+        self.occupy(actor, seat);
+        true
     }
 
     /// Seats a monster at once, if a seat is free and the fight is not decided.
     pub(crate) fn summon(&mut self, monster: Template) -> FaultResult<Option<ActorId>> {
-        let seat = self.free_seat(self.rules.vocabulary().monster_seats).filter(|_| self.decided.is_none());
-        let actor = seat.map(|seat| self.seat(monster, Side::Monsters, seat)).transpose()?;
+        if self.decided.is_some() {
+            return Ok(None);
+        }
+        let Some(seat) = self.free_seat(self.rules.vocabulary().monster_seats) else { return Ok(None) };
+        let actor = self.seat(monster, Side::Monsters, seat)?;
         self.announce_arrivals()?;
-        Ok(actor)
+        Ok(Some(actor))
     }
 
     /// Seats another of `monster`'s kind, with its HP, if a seat has never been filled.
@@ -134,7 +153,8 @@ impl Battle {
         }
         let copy = self.seat(self[monster].template, Side::Monsters, seat)?;
         self[copy].hp = self[monster].hp.min(self[copy].max_hp);
-        self.announce_arrivals().map(|()| Some(copy))
+        self.announce_arrivals()?;
+        Ok(Some(copy))
     }
 
     /// Seats a monster before initiative or when this turn ends, unless `summoner` has fallen by then.
@@ -152,17 +172,23 @@ impl Battle {
         Ok(())
     }
 
-    /// Brings in whatever the waves have due. `wiped` says that no monster stands.
-    pub(super) fn send_waves(&mut self, mut wiped: bool) -> FaultResult {
+    /// Brings in whatever the waves have due.
+    pub(super) fn send_waves(&mut self, mut field: Field) -> FaultResult {
         if self.waves.next >= self.config.waves.len() {
             return Ok(());
         }
-        let setting = self.config.clone();
-        while let Some(wave) = setting.waves.get(self.waves.next) {
+        let config = self.config.clone();
+        while let Some(wave) = config.waves.get(self.waves.next) {
             match wave.refill {
-                Some(refill) if self.send_refill(wave, refill)? => wiped = false,
-                None if wiped => return self.send_together(wave),
-                _ => break,
+                Some(refill) => {
+                    let has_sent_all = self.send_refill(wave, refill)?;
+                    if !has_sent_all {
+                        break;
+                    }
+                    field = Field::Contested;
+                }
+                None if field == Field::Cleared => return self.send_together(wave),
+                None => break,
             }
         }
         Ok(())
@@ -180,10 +206,12 @@ impl Battle {
 
     /// Fills free seats from a refill wave; `true` once it has sent its count.
     fn send_refill(&mut self, wave: &Wave, refill: Refill) -> FaultResult<bool> {
-        let opening = self.waves.sent == 0;
+        let is_opening = self.waves.sent == 0;
         for monster in wave.monsters.iter().cycle().take(refill.count).skip(self.waves.sent) {
-            let has_room = self.standing(Side::Monsters).count() < refill.max_standing;
-            let Some(seat) = self.free_seat(refill.max_standing).filter(|_| has_room) else { break };
+            if self.standing(Side::Monsters).count() >= refill.max_standing {
+                break;
+            }
+            let Some(seat) = self.free_seat(refill.max_standing) else { break };
             if self.waves.sent == 0 {
                 self.open_wave();
             }
@@ -191,15 +219,15 @@ impl Battle {
             self.seat(*monster, Side::Monsters, seat)?;
         }
         self.announce_arrivals()?;
-        if opening && self.waves.sent > 0 {
+        if is_opening && self.waves.sent > 0 {
             self.announce(Milestone::Wave)?;
         }
-        let spent = self.waves.sent >= refill.count;
-        if spent {
+        let has_sent_all = self.waves.sent >= refill.count;
+        if has_sent_all {
             self.waves.next += 1;
             self.waves.sent = 0;
         }
-        Ok(spent)
+        Ok(has_sent_all)
     }
 
     fn open_wave(&mut self) {

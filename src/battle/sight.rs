@@ -1,11 +1,12 @@
-//! What a player may ask of a fight, beyond its actors' numbers. None of it changes anything.
+//! What a player may ask of a fight, beyond its actors' numbers. Asking changes nothing.
 
 use super::{Action, ActorId, AimedAction, Battle, Event, FaultResult};
 
 impl Battle {
     /// The name of the last action that `actor` took or began to charge, reactions aside.
     pub(crate) fn last_action(&self, actor: ActorId) -> Option<String> {
-        Some(self.label(self.aimed_action(self[actor].last_action?)?).name)
+        let id = self[actor].last_action?;
+        Some(self.label(self.aimed(id)).name)
     }
 
     /// Each banner's text and each other cue's kind, since `hero` was last given an order.
@@ -17,7 +18,8 @@ impl Battle {
         })
     }
 
-    /// The order that auto-play would give. Asking leaves the player stream as it was, so the answer holds.
+    /// The order that auto-play would give. Asking leaves the player stream as it was, so auto-play will
+    /// then give that very order.
     pub(crate) fn usual_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         let stream = self.streams.player.clone();
         let order = self.auto_order(hero);

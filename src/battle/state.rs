@@ -8,17 +8,21 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Dice, DrawRule, Event, Explanations, FaultResult, HitCause,
     Hooks, Logged, MoveRules, OrderTiming, Outcome, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule,
-    Targets, Template, Vocabulary, Wave,
+    Targets, Template, Vocabulary, Wave, actor_title,
 };
 
 const MAX_EVENTS: usize = 200_000;
 
-/// Who fights, and the names that scripts add to the game. It is the same for every seed.
+// Room for a common fight, so that its lists seldom grow.
+const USUAL_ACTORS: usize = 8;
+const USUAL_ACTIONS: usize = 64;
+const USUAL_EVENTS: usize = 192;
+
+/// Who fights, and the names that scripts add to the game. A config is the same for every seed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BattleConfig {
     pub(crate) party: Vec<Template>,
@@ -35,42 +39,45 @@ pub(crate) struct BattleConfig {
 }
 
 /// One fight in progress, as [`Hooks`] see it.
-// The busiest fields come first, where the code that reads them is shortest.
-#[repr(C)]
 pub struct Battle {
-    /// A copy of the vocabulary's.
+    /// A copy of [`Vocabulary::incapacitating`].
     incapacitating: Statuses,
-    /// Those, and the statuses whose holders lose their turns.
+    /// The incapacitating statuses, and the statuses whose holders lose their turns.
     pub(super) disabling: Statuses,
     /// Everyone who ever took a seat, by [`ActorId`].
     pub(crate) actors: Vec<Actor>,
+    /// The holder of each seat, by [`Side`].
     pub(super) seats: [Vec<ActorId>; 2],
     pub(crate) explanations: Option<Box<Explanations>>,
     pub(crate) round: u32,
     /// The fallen actor whose last attack is resolving.
     pub(super) last_attacker: Option<ActorId>,
+    /// The outcome, which may be decided while an action is still resolving.
     pub(super) decided: Option<Outcome>,
-    pub(super) over: bool,
-    /// A copy of the vocabulary's.
+    /// The outcome is decided, and nothing more will be played.
+    pub(super) is_over: bool,
+    /// A copy of [`Vocabulary::timing`].
     pub(super) timing: OrderTiming,
     pub(crate) streams: Streams,
     pub(crate) rules: Rc<dyn Ruleset>,
     pub(super) hooks: Rc<dyn Hooks>,
     pub(crate) config: Rc<BattleConfig>,
-    /// By actor, once it has been announced.
+    /// By [`ActorId`], for each actor whose `arrive` event has been recorded.
     pub(super) arrivals: Vec<Arrival>,
     pub(super) waves: WaveProgress,
+    /// The monsters that wait for a seat, each after its summoner.
     pub(super) summons: Vec<(ActorId, Template)>,
     /// Milliseconds on the ruleset's clock, if it has one.
     pub(crate) time: i64,
     /// Steps taken since the round opened.
     pub(super) step: u32,
     /// The hero whose turn has come but who has no order yet.
-    pub(super) up: Option<ActorId>,
+    pub(super) awaiting_order: Option<ActorId>,
     pub(super) extra_turns: VecDeque<ActorId>,
     pub(super) reactions: VecDeque<(ActorId, Action)>,
     /// Extra turns and reactions since the ruleset last gave a turn.
     pub(super) bonus_actions: u32,
+    /// The action in progress.
     pub(super) resolving: Option<AimedActionId>,
     /// The actor whose `on_lethal` or `on_down` is running.
     pub(super) falling: Option<ActorId>,
@@ -105,7 +112,6 @@ impl Battle {
         config: Rc<BattleConfig>,
         streams: Streams,
     ) -> Self {
-        let Buffers { actors, arrivals, seats, aimed_actions, events } = Buffers::take();
         let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
         Battle {
             incapacitating,
@@ -115,16 +121,16 @@ impl Battle {
             hooks,
             config,
             streams,
-            actors,
-            arrivals,
+            actors: Vec::with_capacity(USUAL_ACTORS),
+            arrivals: Vec::with_capacity(USUAL_ACTORS),
             announcing_arrivals: false,
-            seats,
+            seats: [Vec::new(), Vec::new()],
             waves: WaveProgress::default(),
             summons: Vec::new(),
             round: 0,
             step: 0,
             time: 0,
-            up: None,
+            awaiting_order: None,
             extra_turns: VecDeque::new(),
             reactions: VecDeque::new(),
             bonus_actions: 0,
@@ -134,9 +140,9 @@ impl Battle {
             last_attacker: None,
             cancelled_by: None,
             decided: None,
-            over: false,
-            aimed_actions,
-            events,
+            is_over: false,
+            aimed_actions: Vec::with_capacity(USUAL_ACTIONS),
+            events: Vec::with_capacity(USUAL_EVENTS),
             explanations: None,
         }
     }
@@ -146,7 +152,8 @@ impl Battle {
         &mut self.streams.battle
     }
 
-    /// A number from 0 to `n - 1` from the battle stream: by one draw, or under a Lua ruleset without bias.
+    /// A number from 0 to `n - 1` from the battle stream, drawn as the game draws: the remainder of one draw, or
+    /// under a Lua ruleset without bias.
     pub fn roll(&mut self, n: i64) -> i64 {
         self.config.draw_rule.below(&mut self.streams.battle, n)
     }
@@ -170,13 +177,12 @@ impl Battle {
         self[actor].renamed.as_deref().unwrap_or_else(|| self.rules.name(self[actor].template))
     }
 
-    /// Its name, with the `#2` of its id if it has one.
+    /// An actor's name, with the `#2` of its id if the id has one.
     pub(crate) fn title(&self, actor: ActorId) -> String {
-        let (id, name) = (self.borrowed_id(actor), self.name(actor));
-        id.rfind('#').map_or_else(|| name.trim_end().to_owned(), |at| [name, id[at..].trim_end()].join(" "))
+        actor_title(&self.borrowed_id(actor), self.name(actor))
     }
 
-    /// Its key, with `#2` and so on after the first of that key.
+    /// An actor's key. Later actors with that key add `#2`, `#3` and so on.
     pub(crate) fn id(&self, actor: ActorId) -> String {
         self.borrowed_id(actor).into_owned()
     }
@@ -189,15 +195,19 @@ impl Battle {
         }
     }
 
+    /// The actor with this id.
     pub(crate) fn find(&self, id: &str) -> Option<ActorId> {
-        let (key, earlier) = match id.rsplit_once('#') {
-            Some((key, copy)) => (key, copy.parse::<usize>().ok()?.checked_sub(1)?),
+        let (key, duplicate_index) = match id.rsplit_once('#') {
+            Some((key, number)) => {
+                let number: usize = number.parse().ok()?;
+                (key, number.checked_sub(1)?)
+            }
             None => (id, 0),
         };
-        self.everyone().filter(|actor| self.key(*actor) == key).nth(earlier)
+        self.everyone().filter(|actor| self.key(*actor) == key).nth(duplicate_index)
     }
 
-    /// The same as `find`, with a message that suggests the nearest id.
+    /// The actor with this id, or a message that suggests the nearest id.
     pub(crate) fn require(&self, id: &str) -> Result<ActorId, String> {
         self.find(id).ok_or_else(|| crate::text::unknown("actor", id, self.everyone().map(|actor| self.id(actor))))
     }
@@ -215,6 +225,11 @@ impl Battle {
     /// A side's filled seats in order, the fallen included.
     pub(crate) fn seats(&self, side: Side) -> &[ActorId] {
         &self.seats[side as usize]
+    }
+
+    /// Those on the field in seat order, the party first and the fallen included.
+    pub(crate) fn seated(&self) -> impl Iterator<Item = ActorId> {
+        Side::BOTH.into_iter().flat_map(|side| self.seats(side)).copied()
     }
 
     /// Whether an actor is still in the fight.
@@ -250,7 +265,8 @@ impl Battle {
 
     pub(super) fn pick_among(&mut self, candidates: Targets, rule: TargetRule) -> Option<ActorId> {
         if rule == TargetRule::Random {
-            return candidates.get(self.roll(candidates.len() as i64) as usize).copied();
+            let drawn = self.roll(candidates.len() as i64);
+            return candidates.get(drawn as usize).copied();
         }
         candidates.into_iter().min_by_key(|actor| match rule {
             TargetRule::LowestHp => self[*actor].hp,
@@ -264,18 +280,12 @@ impl Battle {
 
     /// How the fight ended, once it has.
     pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.decided.filter(|_| self.over)
+        if self.is_over { self.decided } else { None }
     }
 
     #[inline]
     pub(crate) fn emit(&mut self, event: Event) {
         self.events.push(Logged { round: self.round, time: self.time, event });
-    }
-
-    /// The same for the commonest events, which this builds in place.
-    #[inline]
-    pub(super) fn emit_with(&mut self, event: impl FnOnce() -> Event) {
-        self.events.extend(std::iter::once_with(|| Logged { round: self.round, time: self.time, event: event() }));
     }
 
     /// Stops a fight that has recorded too many events.

@@ -1,13 +1,14 @@
-//! Statuses taking hold, running out and ending. What one does belongs to a ruleset or a script.
+//! Statuses taking hold, running out and ending. What a status does belongs to a ruleset or a script.
 
-use super::{ActorId, Battle, Event, FaultResult, Hook, Milestone};
+use super::{ActorId, Battle, BattleConfig, Event, FaultResult, Hook, Milestone};
 
 pub(crate) const MAX_STATUSES: usize = 128;
 
-/// An index into the setting's status names.
+/// An index into [`BattleConfig::statuses`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status(pub(crate) u8);
 
+/// A set of statuses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Statuses(u128);
 
@@ -46,30 +47,45 @@ impl Statuses {
     pub(crate) fn iter(self) -> impl Iterator<Item = Status> {
         let mut left = self;
         std::iter::from_fn(move || {
-            let lowest = Some(Status(left.0.trailing_zeros() as u8)).filter(|_| !left.is_empty())?;
+            if left.is_empty() {
+                return None;
+            }
+            let lowest = Status(left.0.trailing_zeros() as u8);
             left = left.without(lowest);
             Some(lowest)
         })
     }
 }
 
+impl BattleConfig {
+    fn status_name(&self, status: Status) -> &str {
+        self.statuses.get(usize::from(status.0)).map_or("", String::as_str)
+    }
+}
+
 impl Battle {
     pub(crate) fn status_name(&self, status: Status) -> &str {
-        self.config.statuses.get(usize::from(status.0)).map_or("", String::as_str)
+        self.config.status_name(status)
     }
 
-    /// Gives a standing actor a status, unless `before_status` stops it. One already held has its rounds renewed.
+    /// Gives a standing actor a status, unless `before_status` stops it. A status that the actor already has
+    /// starts its rounds again.
     pub(crate) fn add_status(&mut self, actor: ActorId, status: Status, rounds: Option<u32>) -> FaultResult<bool> {
-        let allowed = self.is_standing(actor)
-            && self.ask(actor, Hook::BeforeStatus, true, |hooks, battle| {
-                let setting = battle.config.clone();
-                hooks.before_status(battle, actor, setting.statuses.get(usize::from(status.0)).map_or("", |name| name))
-            })?;
-        if !allowed || !self.is_standing(actor) {
+        if !self.is_standing(actor) {
+            return Ok(false);
+        }
+        let is_allowed = self.ask(actor, Hook::BeforeStatus, true, |hooks, battle| {
+            let config = battle.config.clone();
+            hooks.before_status(battle, actor, config.status_name(status))
+        })?;
+        // `before_status` may itself have felled the actor.
+        if !is_allowed || !self.is_standing(actor) {
             return Ok(false);
         }
         self[actor].timers.retain(|(timed, _)| *timed != status);
-        self[actor].timers.extend(rounds.map(|rounds| (status, rounds)));
+        if let Some(rounds) = rounds {
+            self[actor].timers.push((status, rounds));
+        }
         if !self[actor].has(status) {
             self[actor].statuses = self[actor].statuses.with(status);
             self.refresh_interest(actor);
@@ -94,7 +110,7 @@ impl Battle {
         Ok(held)
     }
 
-    /// Ends the statuses of a fallen actor, which the `down` event already implies.
+    /// Ends the statuses of a fallen actor. No `status_end` is recorded, since the `down` event implies it.
     pub(super) fn clear_statuses(&mut self, actor: ActorId, statuses: Statuses) -> FaultResult {
         for status in statuses.iter() {
             if self.strip(actor, status) {
@@ -105,6 +121,7 @@ impl Battle {
         Ok(())
     }
 
+    /// Takes a status away without telling anyone; `false` if the actor did not have it.
     fn strip(&mut self, actor: ActorId, status: Status) -> bool {
         let held = self[actor].has(status);
         if held {
@@ -116,20 +133,15 @@ impl Battle {
     }
 
     /// Takes a round off `actor`'s timed statuses, and ends those that run out.
-    #[inline]
     pub(super) fn age_statuses(&mut self, actor: ActorId) -> FaultResult {
-        if self[actor].timers.is_empty() { Ok(()) } else { self.age_timers(actor) }
-    }
-
-    fn age_timers(&mut self, actor: ActorId) -> FaultResult {
-        let mut due = Statuses::NONE;
+        let mut expired = Statuses::NONE;
         for (status, rounds) in &mut self[actor].timers {
             *rounds = rounds.saturating_sub(1);
             if *rounds == 0 {
-                due = due.with(*status);
+                expired = expired.with(*status);
             }
         }
-        for status in due.iter() {
+        for status in expired.iter() {
             if self.remove_status(actor, status)? {
                 self.announce(Milestone::StatusExpired(actor, status))?;
             }

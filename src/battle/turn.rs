@@ -6,6 +6,7 @@ use super::{Action, ActorId, AimedAction, Battle, Event, FaultResult, Hook, Side
 const MAX_BONUS_ACTIONS: u32 = 64;
 
 impl Battle {
+    /// Whether `actor` can begin an action: no status stops it and the fight is undecided, or this is its last attack.
     #[inline]
     pub(crate) fn can_act(&self, actor: ActorId) -> bool {
         let is_able = self[actor].living() && !self[actor].statuses.intersects(self.disabling);
@@ -35,7 +36,7 @@ impl Battle {
 
     #[inline(never)]
     fn take_scripted_turn(&mut self, actor: ActorId) -> FaultResult {
-        let recorded = self.events.len();
+        let events_before = self.events.len();
         let scripted = self.hooks.clone().on_turn(self, actor)?;
         if scripted.is_some() {
             self.withdraw_order(actor);
@@ -43,8 +44,11 @@ impl Battle {
         if !scripted.is_some_and(|action| action.keeps_charge) {
             self[actor].charging = None;
         }
+        // `on_turn` may itself have stopped the actor, or felled a whole side.
+        if !self.can_act(actor) || self.is_down_since(events_before) {
+            return Ok(());
+        }
         match scripted {
-            _ if !self.can_act(actor) || self.is_down_since(recorded) => Ok(()),
             Some(action) => self.act(&mut AimedAction::untargeted(actor, action)),
             None => self.act_unscripted(actor),
         }
@@ -52,18 +56,14 @@ impl Battle {
 
     /// Has `actor` follow its order, or else the ruleset's AI.
     fn act_unscripted(&mut self, actor: ActorId) -> FaultResult {
-        let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
-        if let Some(order) = &self[actor].order {
-            aimed.action = *order;
-            self[actor].order = None;
-            self.act(&mut aimed)
-        } else if self.rules.clone().choose(self, &mut aimed)? {
-            self.resolve(&mut aimed)
-        } else {
-            Ok(())
+        if let Some(order) = self[actor].order.take() {
+            return self.act(&mut AimedAction::untargeted(actor, order));
         }
+        let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
+        if self.rules.clone().choose(self, &mut aimed)? { self.resolve(&mut aimed) } else { Ok(()) }
     }
 
+    /// Aims an action, and resolves the action if it finds a target.
     fn act(&mut self, aimed: &mut AimedAction) -> FaultResult {
         if self.aim(aimed)? { self.resolve(aimed) } else { Ok(()) }
     }
@@ -76,7 +76,7 @@ impl Battle {
         Ok(self.extra_turns.iter().copied().chain(waiting).collect())
     }
 
-    /// Runs one of the hooks in which a reaction is `actor`'s last attack.
+    /// Runs a hook of a falling `actor`. A reaction that the hook asks for is the actor's last attack.
     pub(super) fn with_last_attack_allowed<T>(&mut self, actor: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
         let outer = self.falling.replace(actor);
         let result = hook(self);
@@ -84,9 +84,9 @@ impl Battle {
         result
     }
 
-    /// Has `actor` do this once the action in progress ends; `false` if it is in no state to.
+    /// Has `actor` take `action` once the action in progress ends; `false` if the actor is in no state to act.
     pub(crate) fn react(&mut self, actor: ActorId, action: Action) -> FaultResult<bool> {
-        let is_last = self.falling == Some(actor) && !self.over;
+        let is_last = self.falling == Some(actor) && !self.is_over;
         if is_last || self.is_standing(actor) {
             self.count_bonus_action()?;
             self.reactions.push_back((actor, Action { reaction: true, is_last, ..action }));
@@ -94,7 +94,7 @@ impl Battle {
         Ok(is_last || self.can_act(actor))
     }
 
-    /// Gives `actor` a turn before the ruleset's next; `false` if it is out of the fight, or that is decided.
+    /// Gives `actor` a turn before the ruleset's next; `false` if the actor is out or the fight is decided.
     pub(crate) fn add_turn(&mut self, actor: ActorId) -> FaultResult<bool> {
         if self.is_standing(actor) {
             self.count_bonus_action()?;
@@ -103,7 +103,7 @@ impl Battle {
         Ok(self.is_standing(actor) && self.decided.is_none())
     }
 
-    /// Has `actor` fight for `side`. It keeps its seat, and still counts for its own side.
+    /// Has `actor` fight for `side`. The actor keeps its seat, and still counts as standing for its own side.
     pub(crate) fn set_allegiance(&mut self, actor: ActorId, side: Side) {
         if self[actor].fights_for() != side {
             self[actor].is_charmed = side != self[actor].side;
@@ -126,12 +126,12 @@ impl Battle {
 
     pub(super) fn play_reactions(&mut self) -> FaultResult {
         while let Some((actor, action)) = self.reactions.pop_front() {
-            self.last_attacker = Some(actor).filter(|_| action.is_last && self.has_fallen(actor));
-            let is_over = match self.last_attacker {
-                Some(_) => self.is_cleared(self[actor].fights_for().opposite()),
-                None => self.is_a_side_down(),
-            };
-            if self.can_act(actor) && !is_over {
+            let is_last_attack = action.is_last && self.has_fallen(actor);
+            self.last_attacker = if is_last_attack { Some(actor) } else { None };
+            // A last attack goes ahead even though the attacker's own side is down.
+            let enemies = self[actor].fights_for().opposite();
+            let is_too_late = if is_last_attack { self.is_cleared(enemies) } else { self.is_a_side_down() };
+            if self.can_act(actor) && !is_too_late {
                 self.act(&mut AimedAction::untargeted(actor, action))?;
                 self.explain_action(actor, None);
             }

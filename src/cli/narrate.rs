@@ -3,16 +3,27 @@
 use std::collections::BTreeMap;
 
 use anstyle::Style;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
+use crate::battle::{COMMON_EVENT_FIELDS, NamedAction, NamedEvent, Outcome, actor_title};
 use crate::engine::{Difference, Fight, Participant};
+
+/// An event's style, its depth of indent and its text.
+type Sentence = (Style, usize, String);
+
+/// The depth of a turn.
+const TURN: usize = 1;
+/// The depth of something that a turn causes.
+const EFFECT: usize = 2;
 
 /// Tells events in order, remembering the names that earlier ones gave.
 pub(super) struct Narrator {
     as_json: bool,
     /// Each actor's name, by id.
     names: BTreeMap<String, String>,
+    /// The round of the event that was told last.
     round: u64,
 }
 
@@ -26,147 +37,205 @@ pub(super) fn words(value: &Value) -> String {
 }
 
 impl Narrator {
+    /// A narrator that knows no names yet, and learns them from `arrive` events.
     pub(super) fn new(as_json: bool) -> Narrator {
         Narrator { as_json, names: BTreeMap::new(), round: 0 }
     }
 
-    /// One that writes sentences, and knows the names in `fight`.
+    /// A narrator that writes sentences, and knows the names in `fight`.
     pub(super) fn of(fight: &Fight) -> Narrator {
         Narrator::knowing(fight.roster())
     }
 
     pub(super) fn knowing(roster: Vec<Participant>) -> Narrator {
-        Narrator { names: roster.into_iter().map(|actor| (actor.id, actor.title)).collect(), ..Narrator::new(false) }
+        let names = roster.into_iter().map(|actor| (actor.id, actor.title)).collect();
+        Narrator { names, ..Narrator::new(false) }
     }
 
     /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
     pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
-        fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
+        for line in fight.take_debug_output() {
+            terminal.note(line);
+        }
         self.names = Narrator::of(fight).names;
-        self.tell_events(&fight.events(first).collect::<Vec<_>>(), terminal)
+        let events: Vec<Value> = fight.events(first).collect();
+        self.tell_events(&events, terminal)
     }
 
+    /// Tells any list of events. An event that lacks what its sentence needs is told as a list of its fields.
     pub(super) fn tell_events(&mut self, events: &[Value], terminal: &mut Terminal) -> Done {
-        // Those are the names as the fight stands; wind them back to where the telling starts.
-        events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
-        events.iter().try_for_each(|event| self.tell(event, terminal))
+        if self.as_json {
+            for event in events {
+                terminal.json(event)?;
+            }
+            return Ok(());
+        }
+        self.undo_renames(events);
+        for event in events {
+            self.tell(event, terminal)?;
+        }
+        Ok(())
     }
 
     /// Each event's depth of indent and its text, for all the events of a fight.
     pub(super) fn sentences(&mut self, events: &[Value]) -> Vec<(usize, String)> {
-        events.iter().rev().for_each(|event| self.follow_rename(event, "was"));
-        Vec::from_iter(events.iter().map(|event| {
-            let (_, depth, text) = self.sentence(event);
-            self.follow_rename(event, "name");
-            (depth, text)
-        }))
+        self.undo_renames(events);
+        let mut sentences = Vec::new();
+        for event in events {
+            let (_, depth, text) = self.learn_and_word(event, read(event).as_ref());
+            sentences.push((depth, text));
+        }
+        sentences
     }
 
-    fn follow_rename(&mut self, event: &Value, key: &str) {
-        if event["event"] == "rename" && event[key].is_string() {
-            self.names.insert(words(&event["actor"]), words(&event[key]));
+    /// A roster has the names as the fight stands now. This winds them back to the first of `events`.
+    fn undo_renames(&mut self, events: &[Value]) {
+        for event in events.iter().rev().filter(|event| event["event"] == "rename") {
+            if let Some(NamedEvent::Rename { actor, was, .. }) = read(event) {
+                self.names.insert(actor.into_owned(), was.into_owned());
+            }
         }
     }
 
-    fn tell(&mut self, event: &Value, terminal: &mut Terminal) -> Done {
-        if self.as_json {
-            return terminal.json(event);
+    /// Notes any name that the event gives, and then words the event.
+    fn learn_and_word(&mut self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
+        match event {
+            Some(NamedEvent::Arrive { actor, name, .. }) if !name.is_empty() => {
+                self.names.insert(actor.to_string(), actor_title(actor, name));
+            }
+            Some(NamedEvent::Rename { actor, name, .. }) => {
+                self.names.insert(actor.to_string(), name.to_string());
+            }
+            _ => {}
         }
-        let round = event["round"].as_u64().unwrap_or_default();
-        if std::mem::replace(&mut self.round, round) != round && round > 0 {
+        self.word(json, event)
+    }
+
+    fn tell(&mut self, json: &Value, terminal: &mut Terminal) -> Done {
+        let round = round_of(json);
+        if round != self.round && round > 0 {
             terminal.styled(BOLD, format_args!("Round {round}"))?;
         }
-        let (style, depth, sentence) = self.sentence(event);
-        self.follow_rename(event, "name");
+        self.round = round;
+        let event = read(json);
+        let (style, depth, sentence) = self.learn_and_word(json, event.as_ref());
         terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))?;
-        match event["banner"].as_str().filter(|_| event["event"] == "action") {
-            Some(banner) => terminal.styled(GREEN.bold(), format_args!("{}* {banner}", "  ".repeat(depth + 1))),
-            None => Ok(()),
+        if let Some(NamedEvent::Action(NamedAction { banner: Some(banner), .. })) = event {
+            terminal.styled(GREEN.bold(), format_args!("{}* {banner}", "  ".repeat(depth + 1)))?;
+        }
+        Ok(())
+    }
+
+    /// The name of the actor with this id, or the id if the name is unknown.
+    fn name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.names.get(id).map_or(id, String::as_str)
+    }
+
+    /// One event in words, with the names as the narrator now knows them.
+    pub(super) fn sentence(&self, event: &Value) -> Sentence {
+        self.word(event, read(event).as_ref())
+    }
+
+    fn word(&self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
+        use NamedEvent::*;
+        let Some(event) = event else { return listed_fields(json) };
+        // What may happen between turns is as deep as a turn, or flush left before the first round.
+        let between = if round_of(json) == 0 { 0 } else { TURN };
+        match event {
+            Arrive { actor, hp, .. } => (PLAIN, between, format!("{} arrives with {hp} HP", self.name(actor))),
+            Advantage { side, .. } if side == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
+            Advantage { .. } => (YELLOW, 0, "The monsters strike first".to_owned()),
+            Action(action) => (PLAIN, TURN, self.action(action, json["clock_ms"].as_f64())),
+            Cancel { action, by, reason } => {
+                let stopped = format!("{}'s {} is stopped by {by}", self.name(&action.actor), action.name);
+                match reason {
+                    Some(reason) => (YELLOW, TURN, format!("{stopped}: {reason}")),
+                    None => (YELLOW, TURN, stopped),
+                }
+            }
+            Damage(hit) => (PLAIN, EFFECT, format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp)),
+            Heal(hit) => (GREEN, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp)),
+            Miss { actor, reason, .. } => (DIM, EFFECT, format!("{}: {reason}", self.name(actor))),
+            Critical { actor, .. } => (YELLOW, EFFECT, format!("A critical hit on {}", self.name(actor))),
+            Down { actor } => (RED, EFFECT, format!("{} falls", self.name(actor))),
+            Flee { actor } => (PLAIN, EFFECT, format!("{} leaves the fight", self.name(actor))),
+            Revive { actor, hp } => (GREEN, EFFECT, format!("{} gets up with {hp} HP", self.name(actor))),
+            Status { actor, status } => (YELLOW, EFFECT, format!("{} is under {status}", self.name(actor))),
+            StatusEnd { actor, status } => (DIM, EFFECT, format!("{} is no longer under {status}", self.name(actor))),
+            Set { actor, stat, value } => (DIM, EFFECT, format!("{}'s {stat} is now {value}", self.name(actor))),
+            Phase { actor, phase, name: Some(name) } => {
+                (YELLOW, between, format!("{} begins phase {phase} ({name})", self.name(actor)))
+            }
+            Phase { actor, phase, .. } => (YELLOW, between, format!("{} begins phase {phase}", self.name(actor))),
+            Enrage { actor } => (YELLOW, between, format!("{} enrages", self.name(actor))),
+            Interrupt { actor } => (YELLOW, EFFECT, format!("{} is interrupted", self.name(actor))),
+            Rename { name, was, .. } => (YELLOW, EFFECT, format!("{was} becomes {name}")),
+            Label { actor, key, text: Some(text) } => (DIM, EFFECT, format!("{} [{key}: {text}]", self.name(actor))),
+            Label { actor, key, .. } => (DIM, EFFECT, format!("{} loses the note `{key}`", self.name(actor))),
+            Banner { text } => (YELLOW.bold(), between, format!("* {text}")),
+            Print { text } => (DIM, between, format!("print: {text}")),
+            Wave { wave, of } => (BOLD, between, format!("Wave {wave} / {of}")),
+            Give { item, count } => (GREEN, between, format!("The party receives {item} x{count}")),
+            Take { item, count } => (YELLOW, EFFECT, format!("The party loses {item} x{count}")),
+            FightsFor { actor, side } => (YELLOW, EFFECT, format!("{} now fights for the {side}", self.name(actor))),
+            LevelUp { actor, level } => (GREEN, between, format!("{} reaches level {level}", self.name(actor))),
+            SpellLevel { actor, name, level } => {
+                (GREEN, EFFECT, format!("{}'s {name} reaches level {level}", self.name(actor)))
+            }
+            Learn { actor, kind, name } => (GREEN, between, format!("{} learns the {kind} {name}", self.name(actor))),
+            End { outcome, exp, gold, items, .. } => ending(*outcome, round_of(json), &spoils(*exp, *gold, items)),
+            Stage { .. } | Music(_) | Sound(_) | Flash(_) | Tint { .. } | Hud => listed_fields(json),
         }
     }
 
-    fn name(&self, id: &Value) -> String {
-        self.names.get(id.as_str().unwrap_or_default()).cloned().unwrap_or_else(|| words(id))
-    }
-
-    /// An event's style, its depth of indent and its text.
-    pub(super) fn sentence(&self, event: &Value) -> (Style, usize, String) {
-        let (actor, field) = (self.name(&event["actor"]), |key: &str| words(&event[key]));
-        let aside = usize::from(event["round"] != 0);
-        match event["event"].as_str().unwrap_or_default() {
-            "arrive" => (PLAIN, aside, format!("{actor} arrives with {} HP", field("hp"))),
-            "action" => (PLAIN, 1, self.action(event)),
-            "cancel" if event["by"].is_string() => {
-                let reason = event["reason"].as_str().map(|reason| format!(": {reason}")).unwrap_or_default();
-                (YELLOW, 1, format!("{actor}'s {} is stopped by {}{reason}", field("name"), field("by")))
-            }
-            "take" if event["count"].is_number() => {
-                (YELLOW, 2, format!("The party loses {} x{}", field("item"), field("count")))
-            }
-            "fights_for" if event["side"].is_string() => {
-                (YELLOW, 2, format!("{actor} now fights for the {}", field("side")))
-            }
-            "damage" => (PLAIN, 2, format!("{actor} takes {} ({} left)", field("amount"), field("hp"))),
-            "heal" => (GREEN, 2, format!("{actor} recovers {} ({} now)", field("amount"), field("hp"))),
-            "miss" => (DIM, 2, format!("{actor}: {}", field("reason"))),
-            "critical" if event["actor"].is_string() => (YELLOW, 2, format!("A critical hit on {actor}")),
-            "down" => (RED, 2, format!("{actor} falls")),
-            "revive" => (GREEN, 2, format!("{actor} gets up with {} HP", field("hp"))),
-            "flee" => (PLAIN, 2, format!("{actor} leaves the fight")),
-            "status" => (YELLOW, 2, format!("{actor} is under {}", field("status"))),
-            "status_end" => (DIM, 2, format!("{actor} is no longer under {}", field("status"))),
-            "set" => (DIM, 2, format!("{actor}'s {} is now {}", field("stat"), field("value"))),
-            "phase" => {
-                let name = event["name"].as_str().map(|name| format!(" ({name})")).unwrap_or_default();
-                (YELLOW, aside, format!("{actor} begins phase {}{name}", field("phase")))
-            }
-            "advantage" if event["side"] == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
-            "advantage" => (YELLOW, 0, "The monsters strike first".to_owned()),
-            "spell_level" if event["level"].is_number() => {
-                (GREEN, 2, format!("{actor}'s {} reaches level {}", field("name"), field("level")))
-            }
-            "rename" => (YELLOW, 2, format!("{} becomes {}", field("was"), field("name"))),
-            "enrage" => (YELLOW, aside, format!("{actor} enrages")),
-            "interrupt" => (YELLOW, 2, format!("{actor} is interrupted")),
-            "label" if event["text"].is_null() => (DIM, 2, format!("{actor} loses the note `{}`", field("key"))),
-            "label" => (DIM, 2, format!("{actor} [{}: {}]", field("key"), field("text"))),
-            "wave" => (BOLD, aside, format!("Wave {} / {}", field("wave"), field("of"))),
-            "banner" => (YELLOW.bold(), aside, format!("* {}", field("text"))),
-            "print" => (DIM, aside, format!("print: {}", field("text"))),
-            "level_up" => (GREEN, aside, format!("{actor} reaches level {}", field("level"))),
-            "learn" => (GREEN, aside, format!("{actor} learns the {} {}", field("kind"), field("name"))),
-            "give" => (GREEN, aside, format!("The party receives {} x{}", field("item"), field("count"))),
-            "end" => (if event["outcome"] == "victory" { GREEN } else { RED }.bold(), 0, ending(event)),
-            kind => {
-                let fields = event.as_object().into_iter().flatten();
-                let fields = fields.filter(|(key, _)| !["event", "round", "clock_ms"].contains(&key.as_str()));
-                (
-                    DIM,
-                    2 * aside,
-                    fields.fold(format!("[{kind}]"), |text, (key, value)| format!("{text} {key}={}", words(value))),
-                )
-            }
+    fn action(&self, action: &NamedAction, clock_ms: Option<f64>) -> String {
+        let clock = match clock_ms {
+            Some(milliseconds) => format!("{:.1}s ", milliseconds / 1000.0),
+            None => String::new(),
+        };
+        let actor = self.name(&action.actor);
+        let name = &action.name;
+        let targets: Vec<&str> = action.targets.iter().map(|id| self.name(id)).collect();
+        let aim = if targets.is_empty() { String::new() } else { format!(" -> {}", targets.join(", ")) };
+        if action.kind == "charge" {
+            format!("{clock}{actor} charges {name}")
+        } else if action.reaction {
+            format!("{clock}{actor} reacts: {name}{aim}")
+        } else {
+            format!("{clock}{actor}: {name}{aim}")
         }
     }
 
-    /// How a history that was played again departs from its first run; nothing if it does not.
+    /// How a history that was played again departs from its first run; nothing if the two runs agree.
     pub(super) fn departures(&self, difference: Option<&Difference>, stopped: Option<&str>) -> Vec<String> {
-        difference
-            .iter()
-            .flat_map(|difference| self.difference_lines(difference))
-            .chain(stopped.map(Into::into))
-            .collect()
+        let mut lines = match difference {
+            Some(difference) => self.difference_lines(difference),
+            None => Vec::new(),
+        };
+        if let Some(reason) = stopped {
+            lines.push(reason.to_owned());
+        }
+        lines
     }
 
-    /// Where two runs part, as each run has it.
+    /// The first event that differs between two runs, as each run has it.
     fn difference_lines(&self, difference: &Difference) -> Vec<String> {
-        let sentence =
-            |event: &Option<Value>| event.as_ref().map_or("(nothing more)".to_owned(), |event| self.sentence(event).2);
-        let (mut was, mut now) = (sentence(&difference.was), sentence(&difference.now));
-        if let (Some(old), Some(new), true) = (&difference.was, &difference.now, was == now) {
-            for (key, value) in new.as_object().into_iter().flatten().filter(|(key, value)| old[*key] != **value) {
-                was += &format!(", {key} {}", words(&old[key]));
-                now += &format!(", {key} {}", words(value));
+        let text_of = |event: &Option<Value>| match event {
+            Some(event) => self.sentence(event).2,
+            None => "(nothing more)".to_owned(),
+        };
+        let mut was = text_of(&difference.was);
+        let mut now = text_of(&difference.now);
+        // When the two sentences read alike, the difference is in fields that a sentence leaves out.
+        if was == now
+            && let Some(old_event) = &difference.was
+            && let Some(Value::Object(new_event)) = &difference.now
+        {
+            for (key, new_value) in new_event {
+                if old_event[key] != *new_value {
+                    was += &format!(", {key} {}", words(&old_event[key]));
+                    now += &format!(", {key} {}", words(new_value));
+                }
             }
         }
         let when = match difference.round() {
@@ -175,31 +244,91 @@ impl Narrator {
         };
         vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
     }
-
-    fn action(&self, event: &Value) -> String {
-        let (actor, name) = (self.name(&event["actor"]), words(&event["name"]));
-        let targets: Vec<String> = event["targets"].as_array().into_iter().flatten().map(|id| self.name(id)).collect();
-        let aim = if targets.is_empty() { String::new() } else { format!(" -> {}", targets.join(", ")) };
-        let clock = event["clock_ms"].as_f64().map(|ms| format!("{:.1}s ", ms / 1000.0)).unwrap_or_default();
-        match event["kind"].as_str() {
-            Some("charge") => format!("{clock}{actor} charges {name}"),
-            _ if event["reaction"] == true => format!("{clock}{actor} reacts: {name}{aim}"),
-            _ => format!("{clock}{actor}: {name}{aim}"),
-        }
-    }
 }
 
-fn ending(event: &Value) -> String {
-    let round = &event["round"];
-    match event["outcome"].as_str() {
-        Some("victory") => {
-            let paid = [("exp", "EXP each"), ("gold", "gold")].into_iter().filter(|(key, _)| event[key] != 0);
-            let items = event["items"].as_array().into_iter().flatten().map(words);
-            let spoils: Vec<String> = paid.map(|(key, unit)| format!("{} {unit}", event[key])).chain(items).collect();
-            format!("Victory in round {round}{}{}", if spoils.is_empty() { "" } else { ": " }, spoils.join(", "))
+/// The typed event, unless the kind is a script's own or a field that the kind needs is missing.
+fn read(event: &Value) -> Option<NamedEvent<'static>> {
+    NamedEvent::deserialize(event.as_object()?).ok()
+}
+
+fn round_of(event: &Value) -> u64 {
+    event["round"].as_u64().unwrap_or(0)
+}
+
+/// An event that has no sentence, as `[kind] key=value ...`.
+fn listed_fields(event: &Value) -> Sentence {
+    let mut text = format!("[{}]", event["event"].as_str().unwrap_or_default());
+    if let Some(fields) = event.as_object() {
+        for (key, value) in fields {
+            if !COMMON_EVENT_FIELDS.contains(&key.as_str()) {
+                text += &format!(" {key}={}", words(value));
+            }
         }
-        Some("defeat") => format!("Defeat in round {round}"),
-        Some("escape") => format!("Escape in round {round}"),
-        _ => format!("Stalemate in round {round}"),
+    }
+    let depth = if round_of(event) == 0 { 0 } else { EFFECT };
+    (DIM, depth, text)
+}
+
+/// What a victory paid, as in `40 EXP each, 12 gold, Herb`.
+fn spoils(exp: i64, gold: i64, items: &[String]) -> String {
+    let mut parts = Vec::new();
+    if exp != 0 {
+        parts.push(format!("{exp} EXP each"));
+    }
+    if gold != 0 {
+        parts.push(format!("{gold} gold"));
+    }
+    parts.extend_from_slice(items);
+    parts.join(", ")
+}
+
+fn ending(outcome: Outcome, round: u64, spoils: &str) -> Sentence {
+    let text = match outcome {
+        Outcome::Victory if spoils.is_empty() => format!("Victory in round {round}"),
+        Outcome::Victory => format!("Victory in round {round}: {spoils}"),
+        Outcome::Defeat => format!("Defeat in round {round}"),
+        Outcome::Escape => format!("Escape in round {round}"),
+        Outcome::Stalemate => format!("Stalemate in round {round}"),
+    };
+    let color = if outcome == Outcome::Victory { GREEN } else { RED };
+    (color.bold(), 0, text)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn told(events: &[Value]) -> Vec<String> {
+        Narrator::new(false).sentences(events).into_iter().map(|(_, text)| text).collect()
+    }
+
+    #[test]
+    fn names_are_learned_from_the_few_fields_that_an_old_replay_stores() {
+        let events = [
+            json!({ "event": "arrive", "round": 0, "actor": "orc#2", "name": "Orc", "side": "monsters", "hp": 9 }),
+            json!({ "event": "action", "round": 1, "actor": "orc#2", "name": "Bite", "targets": ["ann"] }),
+            json!({ "event": "damage", "round": 1, "actor": "orc#2", "source": null, "amount": 4, "hp": 5 }),
+            json!({ "event": "phase", "round": 1, "actor": "orc#2", "phase": 2 }),
+            json!({ "event": "rename", "round": 1, "actor": "orc#2", "name": "Ogre #2", "was": "Orc #2" }),
+            json!({ "event": "down", "round": 1, "actor": "orc#2" }),
+        ];
+        let expected = [
+            "Orc #2 arrives with 9 HP",
+            "Orc #2: Bite -> ann",
+            "Orc #2 takes 4 (5 left)",
+            "Orc #2 begins phase 2",
+            "Orc #2 becomes Ogre #2",
+            "Ogre #2 falls",
+        ];
+        assert_eq!(told(&events), expected);
+    }
+
+    #[test]
+    fn an_event_that_lacks_what_its_sentence_needs_is_told_as_its_fields() {
+        let events =
+            [json!({ "event": "damage", "actor": "orc" }), json!({ "event": "take", "count": "all" }), json!(3)];
+        assert_eq!(told(&events), ["[damage] actor=orc", "[take] count=all", "[]"]);
     }
 }

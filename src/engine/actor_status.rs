@@ -1,9 +1,10 @@
-//! What a display shows of one actor.
+//! The one view of an actor. `status`, `state`, the roster and `hud` events are all made from it.
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::battle::{ActorId, Battle, Event, Side};
+use crate::battle::{ActorId, Battle, Event, Fields, Side};
 
 /// One actor as it stands.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -14,10 +15,10 @@ pub struct ActorStatus {
     pub name: String,
     /// `party` or `monsters`.
     pub side: &'static str,
-    /// 0 if it has none.
+    /// 0 if the actor has no level.
     pub level: i64,
     pub element: Option<String>,
-    /// Whether it is still in the fight.
+    /// Whether the actor is still in the fight.
     pub alive: bool,
     pub hp: i64,
     pub max_hp: i64,
@@ -30,11 +31,11 @@ pub struct ActorStatus {
     /// From 1, or 0 for none.
     pub phase: u32,
     pub phase_name: Option<String>,
-    /// The name of the action that it is charging.
+    /// The name of the action that the actor is charging.
     pub charging: Option<String>,
-    /// The name of the action that it has been ordered to take.
+    /// The name of the action that the actor has been ordered to take.
     pub order: Option<String>,
-    /// Each with the rounds that it has left, if it runs out.
+    /// Each status, with the rounds that it has left if it runs out.
     pub statuses: Vec<Countdown>,
     /// The moves that are cooling down, each with its turns left.
     pub cooldowns: Vec<Countdown>,
@@ -48,31 +49,35 @@ pub struct ActorStatus {
 pub struct Countdown {
     /// A status's name, or a move's.
     pub name: String,
-    /// How long it has left.
+    /// The rounds or turns that are left. A status that never runs out has none.
     pub left: Option<u32>,
 }
 
-/// A level that a victory brings goes to the party, and not to the actor that fought.
+/// A victory raises the level of the party's hero and not of the actor that fought, so the events have the new level.
 fn level(battle: &Battle, id: ActorId) -> i64 {
-    let gained = || {
-        battle.events.iter().rev().find_map(|logged| match logged.event {
-            Event::LevelUp { actor, level } if actor == id => Some(level),
-            _ => None,
-        })
-    };
-    battle.outcome().and_then(|_| gained()).unwrap_or(battle[id].level)
+    if battle.outcome().is_some() && battle[id].side == Side::Party {
+        for logged in battle.events.iter().rev() {
+            if let Event::LevelUp { actor, level } = logged.event
+                && actor == id
+            {
+                return level;
+            }
+        }
+    }
+    battle[id].level
 }
 
 impl ActorStatus {
-    /// All but the cooldowns, which only the scripts know.
+    /// The actor as it stands, without its cooldowns, which only the scripts know.
     pub(crate) fn of(battle: &Battle, id: ActorId) -> ActorStatus {
-        let (actor, vocabulary) = (&battle[id], battle.rules.vocabulary());
-        let statuses = actor.statuses.iter().map(|status| Countdown {
-            name: battle.status_name(status).to_owned(),
-            left: actor.timers.iter().find(|(timed, _)| *timed == status).map(|(_, rounds)| *rounds),
-        });
+        let actor = &battle[id];
+        let vocabulary = battle.rules.vocabulary();
+        let statuses = actor
+            .statuses
+            .iter()
+            .map(|status| Countdown { name: battle.status_name(status).to_owned(), left: actor.rounds_left(status) });
         let stats = vocabulary.stats.iter().zip(actor.stats);
-        let pools = stats.filter(|(spec, _)| spec.pool && actor.side == Side::Party);
+        let pools = stats.filter(|(stat, _)| stat.pool && actor.side == Side::Party);
         ActorStatus {
             id: battle.id(id),
             name: battle.name(id).to_owned(),
@@ -84,7 +89,7 @@ impl ActorStatus {
             max_hp: actor.max_hp,
             mp: actor.mp,
             max_mp: actor.max_mp,
-            pools: pools.map(|(spec, value)| (spec.name.clone(), value)).collect(),
+            pools: pools.map(|(stat, value)| (stat.name.clone(), value)).collect(),
             fled: actor.fled,
             targetable: actor.targetable,
             phase: actor.phase,
@@ -95,5 +100,58 @@ impl ActorStatus {
             cooldowns: Vec::new(),
             labels: actor.labels.iter().map(|(key, text)| (key.to_string(), text.to_string())).collect(),
         }
+    }
+}
+
+/// An actor's [`ActorStatus`], and the little more that `state` and the roster need.
+pub(super) struct ActorView {
+    pub(super) status: ActorStatus,
+    /// The ruleset's stats, by name.
+    pub(super) stats: Fields,
+    /// The actor has fled, or lost its seat to a later arrival.
+    pub(super) is_gone: bool,
+}
+
+impl ActorView {
+    pub(super) fn of(battle: &Battle, id: ActorId) -> ActorView {
+        let stats = battle.rules.vocabulary().stats.iter().zip(battle[id].stats);
+        ActorView {
+            status: ActorStatus::of(battle, id),
+            stats: stats.map(|(stat, value)| (stat.name.clone(), stat.to_json(value))).collect(),
+            is_gone: battle[id].gone,
+        }
+    }
+
+    /// The actor as [`super::Fight::actors`] and the `state` request give it.
+    pub(super) fn into_state(self) -> Value {
+        let actor = self.status;
+        let status_names: Vec<&str> = actor.statuses.iter().map(|status| status.name.as_str()).collect();
+        let mut rounds_left = Fields::new();
+        for status in &actor.statuses {
+            if let Some(rounds) = status.left {
+                rounds_left.insert(status.name.clone(), rounds.into());
+            }
+        }
+        let labels: Fields = actor.labels.into_iter().map(|(key, text)| (key, text.into())).collect();
+        json!({
+            "id": actor.id,
+            "name": actor.name,
+            "side": actor.side,
+            "hp": actor.hp,
+            "max_hp": actor.max_hp,
+            "mp": actor.mp,
+            "max_mp": actor.max_mp,
+            "alive": actor.alive,
+            "statuses": status_names,
+            "phase": actor.phase,
+            "charging": actor.charging.is_some(),
+            "labels": labels,
+            "stats": self.stats,
+            "level": actor.level,
+            "element": actor.element,
+            "targetable": actor.targetable,
+            "pools": actor.pools,
+            "rounds_left": rounds_left,
+        })
     }
 }

@@ -5,20 +5,25 @@ use std::sync::Arc;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::actor_status::ActorView;
 use super::history::Input;
 use super::hud::Hud;
 use super::system::{FightRules, GameSystem};
-use super::{ActorStatus, Arena, Campaign, Command, Error, Game, HistoryPosition, Player};
-use crate::battle::{Action, ActorId, Battle, Fault, FaultResult, Fields, Moment, Outcome, Side};
+use super::{Arena, Campaign, Command, Error, Game, HistoryPosition, Player};
+use crate::battle::{Action, ActorId, Battle, Fault, FaultResult, Fields, Moment, Outcome};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
 /// An odd multiplier that sends neighbouring seeds far apart.
 const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// The steps of a script that take about as long as one action of the kernel.
 const STEPS_PER_ACTION: u64 = 10;
+
+/// Room for the orders of a common fight.
+const USUAL_INPUTS: usize = 48;
 
 /// One fight. It is a pure function of its arena, its seed and the orders that it is given.
 ///
@@ -33,14 +38,16 @@ pub struct Fight {
     pub(crate) battle: Battle,
     pub(crate) scripts: Rc<Scripts>,
     rules: Box<dyn FightRules>,
-    /// Its hooks are a host's own, whose state no replay can restore.
+    /// The fight's hooks are a host's own, whose state no replay can restore.
     pub(super) is_native: bool,
+    /// Every order and edit so far, with the moment at which it came.
     pub(super) inputs: Vec<(Moment, Input)>,
-    /// The last point at which it was whole.
-    pub(super) sound: HistoryPosition,
+    /// Where the history stood before the latest change. After a fault, the fight is rewound to this mark.
+    pub(super) last_good_mark: HistoryPosition,
     fault: Option<Error>,
     /// What a set-up script printed.
     pub(super) debug_output: Vec<String>,
+    /// The game has been told that the fight is over.
     has_ended: bool,
     /// Kept only for a fight that someone watches.
     pub(super) hud: Option<Box<Hud>>,
@@ -55,23 +62,21 @@ impl Fight {
         rules: Box<dyn FightRules>,
         is_native: bool,
     ) -> Fight {
-        let (inputs, sound, debug_output) = (Vec::with_capacity(48), HistoryPosition::default(), Vec::new());
-        let policy = arena.policy();
         Fight {
             player: arena.player(),
-            hud: arena.options().explaining.then(Box::default),
+            policy: arena.policy(),
+            hud: if arena.options().explaining { Some(Box::default()) } else { None },
             arena,
             seed,
             dice_seed: seed,
-            policy,
             battle,
             scripts,
             rules,
             is_native,
-            inputs,
-            sound,
+            inputs: Vec::with_capacity(USUAL_INPUTS),
+            last_good_mark: HistoryPosition::default(),
             fault: None,
-            debug_output,
+            debug_output: Vec::new(),
             has_ended: false,
         }
     }
@@ -85,14 +90,21 @@ impl Fight {
     }
 
     pub(super) fn begin(&mut self) {
-        self.arena.cues().iter().for_each(|cue| self.battle.emit(cue.clone()));
+        for cue in self.arena.cues() {
+            self.battle.emit(cue.clone());
+        }
         if self.run(Battle::begin).is_ok() {
             self.rules.after_begin(&mut self.battle);
             self.update_hud();
         }
     }
 
-    /// Does something that may run scripts. After a fault the fight only repeats it.
+    /// Fails if the fight has faulted, and otherwise changes nothing.
+    fn require_no_fault(&mut self) -> Result<(), Error> {
+        self.run(|_| Ok(()))
+    }
+
+    /// Makes a change that may run scripts. Once the fight has faulted, this only returns that fault again.
     #[inline]
     pub(super) fn run<T>(&mut self, play: impl FnOnce(&mut Battle) -> FaultResult<T>) -> Result<T, Error> {
         self.begin_change()?;
@@ -101,19 +113,21 @@ impl Fight {
         Ok(result)
     }
 
+    /// Fails if the fight has faulted. Otherwise marks the point to rewind to, should the coming change fault.
     #[inline]
     fn begin_change(&mut self) -> Result<(), Error> {
         if let Some(fault) = &self.fault {
             std::hint::cold_path();
             return Err(fault.clone());
         }
-        self.sound = self.mark();
+        self.last_good_mark = self.mark();
         Ok(())
     }
 
     #[inline]
     fn end_change(&mut self) {
-        if self.battle.outcome().is_some() && !std::mem::replace(&mut self.has_ended, true) {
+        if self.battle.outcome().is_some() && !self.has_ended {
+            self.has_ended = true;
             self.rules.after_end(&mut self.battle);
         }
         self.update_hud();
@@ -121,23 +135,27 @@ impl Fight {
 
     #[cold]
     fn fail(&mut self, fault: &Fault) -> Error {
-        self.fault.insert(self.diagnose(fault)).clone()
+        let error = self.diagnose(fault);
+        self.fault = Some(error.clone());
+        error
     }
 
-    /// The same for something that changes nothing, so that a fault leaves the fight whole.
+    /// Asks something that may run scripts but changes nothing. A fault is returned, and does not stop the fight.
     pub(crate) fn read_only<T>(
         &mut self,
-        look: impl FnOnce(&Scripts, &mut Battle) -> FaultResult<T>,
+        ask: impl FnOnce(&Scripts, &mut Battle) -> FaultResult<T>,
     ) -> Result<T, Error> {
         self.scripts.reset_read_only_budget();
-        look(&self.scripts, &mut self.battle).map_err(|fault| self.diagnose(&fault))
+        ask(&self.scripts, &mut self.battle).map_err(|fault| self.diagnose(&fault))
     }
 
     #[cold]
     fn diagnose(&self, fault: &Fault) -> Error {
         let diagnostic = self.game().program().library.diagnose(fault);
-        let hook = fault.0.hook.as_ref().map(|hook| format!("in {hook}, "));
-        let circumstances = format!("{}round {}, seed {}", hook.unwrap_or_default(), self.battle.round, self.seed);
+        let mut circumstances = format!("round {}, seed {}", self.battle.round, self.seed);
+        if let Some(hook) = &fault.0.hook {
+            circumstances = format!("in {hook}, {circumstances}");
+        }
         Diagnostic { message: format!("{} ({circumstances})", diagnostic.message), ..diagnostic }.into()
     }
 
@@ -157,7 +175,7 @@ impl Fight {
 
     /// How the fight ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.battle.outcome().filter(|_| self.fault.is_none())
+        if self.fault.is_some() { None } else { self.battle.outcome() }
     }
 
     /// The id of the hero whose order the fight is waiting for.
@@ -173,41 +191,23 @@ impl Fight {
 
     /// The events of these kinds, without the cost of spelling out the others.
     pub(crate) fn events_of(&self, kinds: &[&str]) -> impl Iterator<Item = Value> {
-        let wanted = self.battle.events.iter().filter(|logged| kinds.contains(&logged.event.kind()));
-        wanted.map(|logged| Value::Object(self.battle.journal_entry(logged)))
+        self.battle.journal_entries_of(kinds).into_iter().map(Value::Object)
     }
 
     /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
     /// `max_mp`, `alive`, `statuses`, `phase` (0 for none), `charging`, `labels`, the ruleset's `stats`, `level`,
     /// `element`, `targetable`, `pools`, and the `rounds_left` of each status that runs out.
     pub fn actors(&self) -> Vec<Value> {
-        let battle = &self.battle;
-        let describe = |id: &ActorId| {
-            let actor = &battle[*id];
-            let statuses: Vec<&str> = actor.statuses.iter().map(|status| battle.status_name(status)).collect();
-            let labels: Fields = actor.labels.iter().map(|(key, text)| (key.to_string(), json!(text))).collect();
-            let stats = battle.rules.vocabulary().stats.iter().zip(actor.stats).map(|(spec, value)| {
-                (spec.name.clone(), if spec.continuous { json!(spec.shown(value)) } else { json!(value) })
-            });
-            let ActorStatus { level, element, pools, statuses: timers, .. } = ActorStatus::of(battle, *id);
-            let rounds_left: Fields = timers.into_iter().filter_map(|it| Some((it.name, it.left?.into()))).collect();
-            json!({
-                "id": battle.id(*id), "name": battle.name(*id), "side": actor.side.name(),
-                "hp": actor.hp, "max_hp": actor.max_hp, "mp": actor.mp, "max_mp": actor.max_mp,
-                "alive": battle.is_standing(*id), "statuses": statuses, "phase": actor.phase,
-                "charging": actor.charging.is_some(), "labels": labels, "stats": stats.collect::<Fields>(),
-                "level": level, "element": element, "targetable": actor.targetable, "pools": pools,
-                "rounds_left": rounds_left,
-            })
-        };
-        Side::BOTH.iter().flat_map(|side| battle.seats(*side)).map(describe).collect()
+        self.battle.seated().map(|actor| ActorView::of(&self.battle, actor).into_state()).collect()
     }
 
     /// What policies and the set-up script have printed since this was last asked, and warnings about `storage`. It is
     /// no part of the fight.
     pub(crate) fn take_debug_output(&mut self) -> Vec<String> {
-        let scripts = &self.scripts;
-        [std::mem::take(&mut self.debug_output), scripts.take_debug_output(), scripts.take_storage_warnings()].concat()
+        let mut lines = std::mem::take(&mut self.debug_output);
+        lines.extend(self.scripts.take_debug_output());
+        lines.extend(self.scripts.take_storage_warnings());
+        lines
     }
 
     pub(crate) fn drop_debug_output(&mut self) {
@@ -220,7 +220,7 @@ impl Fight {
     /// # Errors
     /// When a script faults.
     pub fn advance(&mut self) -> Result<(), Error> {
-        self.run(|_| Ok(()))?;
+        self.require_no_fault()?;
         while self.battle.outcome().is_none() && self.battle.awaited().is_none() {
             self.run(Battle::step)?;
         }
@@ -242,7 +242,7 @@ impl Fight {
 
     /// Auto-plays until round `round` has opened and its orders are due, or to the end.
     pub(crate) fn play_to_round(&mut self, round: u32) -> Result<(), Error> {
-        self.run(|_| Ok(()))?;
+        self.require_no_fault()?;
         while self.battle.round < round && self.battle.outcome().is_none() {
             self.auto_step()?;
         }
@@ -275,25 +275,25 @@ impl Fight {
         Ok(())
     }
 
-    /// Each automatic order draws from a stream of its own. A replay runs no policy, so one stream for them all would
-    /// stand elsewhere after an undo.
+    /// Gives each automatic order a random stream of its own. An undo replays the orders without running the policy, so
+    /// a stream that all orders shared would be in a different state afterwards.
     pub(super) fn reseed_player_rng(&mut self, hero: ActorId) {
         if self.policy.is_none() && !self.arena.auto_play_draws() {
             return;
         }
         let Moment { round, step } = self.battle.moment();
-        let occasion = u64::from(round) << 48 | u64::from(step) << 16 | hero.index() as u64;
+        let occasion = (u64::from(round) << 48) | (u64::from(step) << 16) | hero.index() as u64;
         self.battle.streams.player = Pcg32::seed_from_u64(self.dice_seed.wrapping_mul(SEED_SPREAD) ^ occasion);
     }
 
-    /// Looks as a player would when asked for `hero`'s order.
+    /// As [`Fight::read_only`], with the random stream that a player would have when asked for `hero`'s order.
     pub(crate) fn read_only_as_player<T>(
         &mut self,
         hero: ActorId,
-        look: impl FnOnce(&mut Battle) -> FaultResult<T>,
+        ask: impl FnOnce(&mut Battle) -> FaultResult<T>,
     ) -> Result<T, Error> {
         self.reseed_player_rng(hero);
-        self.read_only(|_, battle| look(battle))
+        self.read_only(|_, battle| ask(battle))
     }
 
     /// About what the fight has cost to play, in a unit that is the same on every machine: a script's steps, and
@@ -306,26 +306,28 @@ impl Fight {
         self.begin_change()?;
         self.reseed_player_rng(hero);
         let is_left_to_rules = self.policy.is_none() && self.player.is_none();
-        match &if is_left_to_rules { self.battle.auto_order(hero) } else { self.ask_for_order(hero) } {
-            Ok(action) => {
-                self.battle.give_legal_order(hero, action);
-                self.end_change();
-                self.inputs.push((self.battle.moment(), Input::Order { hero, action: *action, by_host: false }));
-                Ok(())
-            }
-            Err(fault) => Err(self.fail(fault)),
-        }
+        let chosen = if is_left_to_rules { self.battle.auto_order(hero) } else { self.ask_for_order(hero) };
+        let action = chosen.map_err(|fault| self.fail(&fault))?;
+        self.battle.give_legal_order(hero, &action);
+        self.end_change();
+        self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: false }));
+        Ok(())
     }
 
     /// The policy's order, or else the player's, or else auto-play's.
     #[inline(never)]
     fn ask_for_order(&mut self, hero: ActorId) -> FaultResult<Action> {
-        let battle = &mut self.battle;
-        let mut wanted = self.policy.map_or(Ok(None), |policy| self.scripts.ask_policy(battle, policy, hero))?;
-        if let (None, Some(player)) = (wanted, &self.player) {
-            wanted = player.order(battle, hero)?;
+        if let Some(policy) = self.policy
+            && let Some(action) = self.scripts.ask_policy(&mut self.battle, policy, hero)?
+        {
+            return Ok(action);
         }
-        wanted.map_or_else(|| battle.auto_order(hero), Ok)
+        if let Some(player) = &self.player
+            && let Some(action) = player.order(&mut self.battle, hero)?
+        {
+            return Ok(action);
+        }
+        self.battle.auto_order(hero)
     }
 
     fn actor(&self, id: &str) -> Result<ActorId, Error> {
@@ -358,21 +360,26 @@ impl Fight {
         if self.battle.round == 0 {
             self.run(Battle::step)?;
         }
-        self.run(|battle| battle.order(hero, action))?.map_err(Error::usage)?;
+        let verdict = self.run(|battle| battle.order(hero, action))?;
+        verdict.map_err(Error::usage)?;
         self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host }));
         Ok(())
     }
 
-    /// Calls a method of an actor, or with `None` of the battle. One that changes the fight enters its history, and
-    /// one that fails leaves the fight as it was.
+    /// Calls a method of an actor, or with `None` of the battle. A call that changes the fight enters the history, and
+    /// a call that fails leaves the fight as it was.
     pub(crate) fn call(&mut self, actor: Option<&str>, method: &str, arguments: &[Value]) -> Result<Vec<Value>, Error> {
         if !Scripts::changes_fight(method, arguments) {
             let actor = actor.map(|id| self.actor(id)).transpose()?;
             return self.read_only(|scripts, battle| scripts.invoke(battle, actor, method, arguments));
         }
-        self.run(|_| Ok(()))?;
+        self.require_no_fault()?;
         let before = self.mark();
-        self.edit(actor, method, arguments).inspect_err(|_| self.rewind(before))
+        let results = self.edit(actor, method, arguments);
+        if results.is_err() {
+            self.rewind(before);
+        }
+        results
     }
 
     pub(super) fn edit(&mut self, id: Option<&str>, method: &str, arguments: &[Value]) -> Result<Vec<Value>, Error> {
@@ -380,14 +387,16 @@ impl Fight {
         if self.battle.outcome().is_some() {
             return Err(Error::usage("the fight is over"));
         }
-        let (at, scripts) = (self.battle.moment(), Rc::clone(&self.scripts));
+        let moment = self.battle.moment();
+        let scripts = Rc::clone(&self.scripts);
         let results = self.run(|battle| {
             let results = scripts.invoke(battle, actor, method, arguments)?;
-            battle.settle().map(|()| results)
+            battle.settle()?;
+            Ok(results)
         })?;
         let call =
             Command::Call { actor: id.map(str::to_owned), method: method.to_owned(), arguments: arguments.to_vec() };
-        self.inputs.push((at, Input::Other(call)));
+        self.inputs.push((moment, Input::Other(call)));
         Ok(results)
     }
 

@@ -105,7 +105,7 @@ impl Fight {
     /// Everything up to now or, after a fault, up to just before the fault.
     pub(crate) fn history(&self) -> History {
         let history = self.history_from(0);
-        if self.fault().is_some() { history.up_to(self.sound) } else { history }
+        if self.fault().is_some() { history.up_to(self.last_good_mark) } else { history }
     }
 
     /// The history less its first `skipped` entries.
@@ -135,7 +135,7 @@ impl Fight {
     /// Goes back to just before the fault, if there was one. A fight that faulted as it began stays faulted.
     pub(crate) fn rewind_before_fault(&mut self) -> Result<(), Error> {
         if self.fault().is_some() {
-            self.rewind(self.sound);
+            self.rewind(self.last_good_mark);
         }
         self.run(|_| Ok(()))
     }

@@ -1,31 +1,38 @@
 //! Who has been in a fight, for front ends that name actors or read their names.
 
 use super::Fight;
-use crate::battle::Side;
+use super::actor_status::ActorView;
+use crate::battle::{Side, actor_title};
 
 pub(crate) struct Participant {
     pub(crate) id: String,
     pub(crate) name: String,
-    /// Its name, with the `#2` of its id if it has one.
+    /// The name, with the `#2` of the id if the id has one.
     pub(crate) title: String,
     pub(crate) is_hero: bool,
+    /// The actor has HP and is on the field, even if a status keeps it from fighting.
     pub(crate) is_alive: bool,
-    /// It has fled, or lost its seat to a later arrival.
+    /// The actor has fled, or lost its seat to a later arrival.
     pub(crate) is_gone: bool,
+}
+
+impl Participant {
+    fn of(view: ActorView) -> Participant {
+        let actor = view.status;
+        Participant {
+            title: actor_title(&actor.id, &actor.name),
+            id: actor.id,
+            name: actor.name,
+            is_hero: actor.side == Side::Party.name(),
+            is_alive: actor.hp > 0 && !view.is_gone,
+            is_gone: view.is_gone,
+        }
+    }
 }
 
 impl Fight {
     /// Everyone who ever took a seat, in order of arrival.
     pub(crate) fn roster(&self) -> Vec<Participant> {
-        let battle = &self.battle;
-        let participant = |actor| Participant {
-            id: battle.id(actor),
-            name: battle.name(actor).to_owned(),
-            title: battle.title(actor),
-            is_hero: battle[actor].side == Side::Party,
-            is_alive: battle[actor].living(),
-            is_gone: battle[actor].gone,
-        };
-        battle.everyone().map(participant).collect()
+        self.battle.everyone().map(|actor| Participant::of(ActorView::of(&self.battle, actor))).collect()
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::battle::{ActorId, Side};
+use crate::battle::ActorId;
 use crate::engine::{ActorStatus, Countdown, Error, Fight};
 
 /// A fight as it stands.
@@ -32,13 +32,12 @@ pub struct Status {
 
 impl Status {
     pub(super) fn of(fight: &mut Fight) -> Result<Status, Error> {
-        let seated: Vec<ActorId> = Side::BOTH.map(|side| fight.battle.seats(side)).concat();
         Ok(Status {
             title: fight.arena.title().to_owned(),
             level: fight.arena.level(),
             seed: fight.seed,
             clock_ms: fight.battle.time,
-            actors: seated.into_iter().map(|id| with_cooldowns(fight, id)).collect(),
+            actors: fight.battle.seated().map(|id| with_cooldowns(fight, id)).collect(),
             bag: fight.battle.rules.bag(),
             gold: fight.battle.rules.gold(),
             lines: fight.read_only(|_, battle| battle.rules.clone().describe(battle))?,
@@ -48,11 +47,13 @@ impl Status {
 }
 
 fn with_cooldowns(fight: &Fight, id: ActorId) -> ActorStatus {
-    let is_living = fight.battle[id].living();
-    let cooling = if is_living { fight.scripts.cooldowns(id) } else { Vec::new() };
-    let cooldowns = cooling.iter().map(|cooling| Countdown {
-        name: cooling["move"].as_str().unwrap_or_default().to_owned(),
-        left: cooling["turns"].as_u64().and_then(|turns| turns.try_into().ok()),
-    });
-    ActorStatus { cooldowns: cooldowns.collect(), ..ActorStatus::of(&fight.battle, id) }
+    let mut status = ActorStatus::of(&fight.battle, id);
+    if fight.battle[id].living() {
+        for cooldown in fight.scripts.cooldowns(id) {
+            let name = cooldown["move"].as_str().unwrap_or_default().to_owned();
+            let left = cooldown["turns"].as_u64().and_then(|turns| u32::try_from(turns).ok());
+            status.cooldowns.push(Countdown { name, left });
+        }
+    }
+    status
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::battle::{ActorId, AimedActionId, Event, Side};
+use crate::battle::{ActorId, AimedActionId, Event, Explanations, Side};
 use crate::engine::{Error, Fight};
 
 /// Why an action was chosen, and how its hits came to their amounts.
@@ -33,99 +33,153 @@ pub struct HitExplanation {
     pub reasons: Vec<String>,
 }
 
-fn lines(texts: Option<&Vec<String>>) -> Vec<String> {
-    texts.into_iter().flatten().flat_map(|text| text.lines()).map(str::to_owned).collect()
+/// An `action` or `cancel` event.
+#[derive(Clone, Copy)]
+struct ActionEvent {
+    number: usize,
+    action: AimedActionId,
+    actor: ActorId,
 }
 
-/// The number of each `action` or `cancel` event, with its action and actor.
-fn actions(fight: &Fight) -> impl DoubleEndedIterator<Item = (usize, AimedActionId, ActorId)> {
-    fight.battle.events.iter().enumerate().filter_map(|(number, logged)| match logged.event {
-        Event::Action(action) | Event::Cancel { aimed: action, .. } => {
-            Some((number, action, fight.battle.aimed_action(action)?.actor))
-        }
-        _ => None,
-    })
+/// A `damage` event.
+#[derive(Clone, Copy)]
+struct DamageEvent {
+    number: usize,
+    /// The action that was in progress, if one was.
+    action: Option<AimedActionId>,
 }
 
-/// The number of each `damage` event, with the action that it was part of.
-fn hits(fight: &Fight) -> impl DoubleEndedIterator<Item = (usize, Option<AimedActionId>)> {
-    fight.battle.events.iter().enumerate().filter_map(|(number, logged)| match &logged.event {
-        Event::Damage { hit, .. } => Some((number, hit.aimed)),
-        _ => None,
-    })
+/// A fight that keeps its reasons, with the events that can be explained.
+struct Explainer<'a> {
+    fight: &'a Fight,
+    reasons: &'a Explanations,
+    actions: Vec<ActionEvent>,
+    hits: Vec<DamageEvent>,
 }
 
-fn event(fight: &Fight, number: usize) -> Value {
-    fight.events(number).next().unwrap_or_default()
-}
-
-fn hit_terms(fight: &Fight, number: usize) -> HitExplanation {
-    let kept = fight.battle.explanations.as_ref();
-    HitExplanation { hit: event(fight, number), reasons: lines(kept.and_then(|kept| kept.hits.get(&number))) }
-}
-
-fn of_action(fight: &Fight, (number, action, _): (usize, AimedActionId, ActorId)) -> Explanation {
-    let kept = fight.battle.explanations.as_ref();
-    let own_hits = hits(fight).filter(|(_, cause)| *cause == Some(action));
-    Explanation {
-        round: fight.battle.events[number].round,
-        action: Some(event(fight, number)),
-        reasons: lines(kept.and_then(|kept| kept.choices.get(&action))),
-        hits: own_hits.map(|(hit, _)| hit_terms(fight, hit)).collect(),
-        misses: lines(kept.and_then(|kept| kept.misses.get(&action))),
-    }
-}
-
-fn of_hit(fight: &Fight, (number, cause): (usize, Option<AimedActionId>)) -> Explanation {
-    let action = actions(fight).rfind(|(_, action, _)| Some(*action) == cause);
-    Explanation {
-        round: fight.battle.events[number].round,
-        action: action.map(|(action, ..)| event(fight, action)),
-        reasons: Vec::new(),
-        hits: vec![hit_terms(fight, number)],
-        misses: Vec::new(),
-    }
-}
-
-/// The last action of a boss, or else of any monster, and then the last hit if that came later.
-fn latest(fight: &Fight) -> Result<Vec<Explanation>, Error> {
-    let battle = &fight.battle;
-    let of_monsters = || actions(fight).filter(|(.., actor)| battle[*actor].side == Side::Monsters);
-    let turn = of_monsters().rfind(|(.., actor)| battle[*actor].phase > 0).or_else(|| of_monsters().next_back());
-    let is_later =
-        |(hit, cause): &(usize, _)| turn.is_none_or(|(turn, action, _)| *hit > turn && *cause != Some(action));
-    let hit = hits(fight).next_back().filter(is_later);
-    let found =
-        Vec::from_iter(turn.map(|turn| of_action(fight, turn)).into_iter().chain(hit.map(|hit| of_hit(fight, hit))));
-    if found.is_empty() { Err(Error::usage("no monster has acted yet; play a round first")) } else { Ok(found) }
-}
-
-/// Explains an actor's last action, the `hit`th last hit, or the event of a number; with none, the latest.
+/// Explains an actor's last action, the `hit`th last hit, or the event of a number. With none of the three, explains
+/// the latest turn of a monster.
 pub(super) fn explain(
     fight: &Fight,
     actor: Option<&str>,
     hit: Option<usize>,
     event: Option<usize>,
 ) -> Result<Vec<Explanation>, Error> {
-    let found = match (actor, hit, event) {
-        _ if !fight.arena.options().explaining => Err("this fight keeps no reasons; `start` it without `quiet`".into()),
-        (None, None, None) => return latest(fight),
-        (Some(id), None, None) => {
-            let actor = fight.battle.require(id).map_err(Error::usage)?;
-            let turn = actions(fight).rfind(|(.., other)| *other == actor);
-            turn.map(|turn| of_action(fight, turn)).ok_or_else(|| format!("{id} has not acted yet"))
-        }
-        (None, Some(back), None) => {
-            let hit = back.checked_sub(1).and_then(|back| hits(fight).nth_back(back));
-            hit.map(|hit| of_hit(fight, hit)).ok_or_else(|| "there has been no such hit yet".to_owned())
-        }
-        (None, None, Some(wanted)) => {
-            let own = fight.event_number_without_hud(wanted);
-            let action = actions(fight).find(|(number, ..)| Some(*number) == own).map(|turn| of_action(fight, turn));
-            let found = action.or_else(|| Some(of_hit(fight, hits(fight).find(|(number, _)| Some(*number) == own)?)));
-            found.ok_or_else(|| format!("event {wanted} is no `action`, `cancel` or `damage` event"))
-        }
+    let Some(reasons) = &fight.battle.explanations else {
+        return Err(Error::usage("this fight keeps no reasons; `start` it without `quiet`"));
+    };
+    let explainer = Explainer::new(fight, reasons);
+    let explanation = match (actor, hit, event) {
+        (None, None, None) => return explainer.latest(),
+        (Some(id), None, None) => explainer.last_action_of(id),
+        (None, Some(place_from_end), None) => explainer.recent_hit(place_from_end),
+        (None, None, Some(number)) => explainer.numbered_event(number),
         _ => Err("give one of `actor`, `hit` and `event`".to_owned()),
     };
-    found.map(|explanation| vec![explanation]).map_err(Error::usage)
+    Ok(vec![explanation.map_err(Error::usage)?])
+}
+
+impl<'a> Explainer<'a> {
+    fn new(fight: &'a Fight, reasons: &'a Explanations) -> Self {
+        let mut actions = Vec::new();
+        let mut hits = Vec::new();
+        for (number, logged) in fight.battle.events.iter().enumerate() {
+            match logged.event {
+                Event::Action(action) | Event::Cancel { aimed: action, .. } => {
+                    if let Some(aimed) = fight.battle.aimed_action(action) {
+                        actions.push(ActionEvent { number, action, actor: aimed.actor });
+                    }
+                }
+                Event::Damage { hit, .. } => hits.push(DamageEvent { number, action: hit.aimed }),
+                _ => {}
+            }
+        }
+        Explainer { fight, reasons, actions, hits }
+    }
+
+    /// The last action of a boss, or else of any monster. Then the last hit, if a later action or a hook dealt it.
+    fn latest(&self) -> Result<Vec<Explanation>, Error> {
+        let battle = &self.fight.battle;
+        let of_monsters = || self.actions.iter().filter(|event| battle[event.actor].side == Side::Monsters);
+        let last_of_boss = of_monsters().rfind(|event| battle[event.actor].phase > 0);
+        let turn = last_of_boss.or_else(|| of_monsters().next_back());
+        let mut explanations = Vec::new();
+        if let Some(turn) = turn {
+            explanations.push(self.explain_action(*turn));
+        }
+        if let Some(hit) = self.hits.last()
+            && turn.is_none_or(|turn| hit.number > turn.number && hit.action != Some(turn.action))
+        {
+            explanations.push(self.explain_hit(*hit));
+        }
+        if explanations.is_empty() {
+            return Err(Error::usage("no monster has acted yet; play a round first"));
+        }
+        Ok(explanations)
+    }
+
+    fn last_action_of(&self, id: &str) -> Result<Explanation, String> {
+        let actor = self.fight.battle.require(id)?;
+        match self.actions.iter().rfind(|event| event.actor == actor) {
+            Some(event) => Ok(self.explain_action(*event)),
+            None => Err(format!("{id} has not acted yet")),
+        }
+    }
+
+    /// The last hit has place 1.
+    fn recent_hit(&self, place_from_end: usize) -> Result<Explanation, String> {
+        if place_from_end == 0 || place_from_end > self.hits.len() {
+            return Err("there has been no such hit yet".to_owned());
+        }
+        Ok(self.explain_hit(self.hits[self.hits.len() - place_from_end]))
+    }
+
+    /// A host counts `hud` events too, so its number for an event is not the fight's own.
+    fn numbered_event(&self, host_number: usize) -> Result<Explanation, String> {
+        if let Some(number) = self.fight.event_number_without_hud(host_number) {
+            if let Some(event) = self.actions.iter().find(|event| event.number == number) {
+                return Ok(self.explain_action(*event));
+            }
+            if let Some(hit) = self.hits.iter().find(|hit| hit.number == number) {
+                return Ok(self.explain_hit(*hit));
+            }
+        }
+        Err(format!("event {host_number} is no `action`, `cancel` or `damage` event"))
+    }
+
+    fn explain_action(&self, event: ActionEvent) -> Explanation {
+        let own_hits = self.hits.iter().filter(|hit| hit.action == Some(event.action));
+        Explanation {
+            round: self.fight.battle.events[event.number].round,
+            action: Some(self.json_of(event.number)),
+            reasons: single_lines(self.reasons.choices.get(&event.action)),
+            hits: own_hits.map(|hit| self.terms_of(*hit)).collect(),
+            misses: single_lines(self.reasons.misses.get(&event.action)),
+        }
+    }
+
+    fn explain_hit(&self, hit: DamageEvent) -> Explanation {
+        let action = self.actions.iter().rfind(|event| Some(event.action) == hit.action);
+        Explanation {
+            round: self.fight.battle.events[hit.number].round,
+            action: action.map(|event| self.json_of(event.number)),
+            reasons: Vec::new(),
+            hits: vec![self.terms_of(hit)],
+            misses: Vec::new(),
+        }
+    }
+
+    fn terms_of(&self, hit: DamageEvent) -> HitExplanation {
+        HitExplanation { hit: self.json_of(hit.number), reasons: single_lines(self.reasons.hits.get(&hit.number)) }
+    }
+
+    fn json_of(&self, event_number: usize) -> Value {
+        self.fight.events(event_number).next().unwrap_or_default()
+    }
+}
+
+/// A reason may be several lines long, and a reply gives each line by itself.
+fn single_lines(reasons: Option<&Vec<String>>) -> Vec<String> {
+    let Some(reasons) = reasons else { return Vec::new() };
+    reasons.iter().flat_map(|reason| reason.lines()).map(str::to_owned).collect()
 }

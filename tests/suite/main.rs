@@ -10,6 +10,7 @@ mod command_line;
 mod disc;
 mod edited_files;
 mod ember;
+mod events;
 mod hashes;
 mod hosting;
 mod identity;

@@ -52,12 +52,16 @@ fn real_exchanges_fit_the_schema_and_wrong_lines_do_not() {
         ("Request", json!({ "op": "load" })),
         ("Reply", json!({ "ok": true, "status": {} })),
         ("Event", json!({ "event": "damage", "round": 1, "amount": "3" })),
+        ("Request", json!({ "op": "order", "action": { "wait": "yes" } })),
+        ("Event", json!({ "event": "take", "round": 1, "count": "3" })),
         ("Event", json!({ "event": "hud", "round": 1, "bag": [["potion"]] })),
     ];
     let lines = [&host.lines[..], &wrong].concat();
     let input = json!([published(), lines]).to_string();
     let faults = Ran::of(Command::new("python3").args(["-c", VALIDATE]), &input).ok().json();
     assert_eq!(faults.len(), host.lines.len() + wrong.len());
-    host.lines.iter().zip(&faults).for_each(|((_, line), fault)| assert!(fault.is_null(), "{fault} in {line}"));
+    for ((_, line), fault) in host.lines.iter().zip(&faults) {
+        assert!(fault.is_null(), "{fault} in {line}");
+    }
     assert!(faults[host.lines.len()..].iter().all(Value::is_string));
 }
