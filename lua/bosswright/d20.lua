@@ -1,31 +1,49 @@
 -- A real-time d20 ruleset. Requiring this file declares it, under the name "d20".
 --
--- The rules and figures are those of crpg-realm (https://github.com/nddipiazza/robos), which follows D&D 5e.
+--   require "bosswright/d20"
+--   creature "knight" { ruleset = "d20", hp = 30, ac = 16, attack_bonus = 6 }
+--   creature "wolf" { ruleset = "d20", hp = 11, x = 200 }
+--   fight "road" { ruleset = "d20", party = { "knight" }, monsters = { "wolf" } }
+--
+-- `bosswright fight . road` then goes through these files of `d20/`:
+--
+--   enemies   The wolf notices the knight, 200 px away, and chases him.
+--   clock     The knight's turn is due.
+--   tactics   Auto-play orders `{ attack = true }`.
+--   actions   The wolf is out of reach, so the order becomes an `approach`.
+--   walks     Both walk until they are 50 px apart.
+--   verbs     The knight's next `attack` is in reach, and runs.
+--   rolls     It hits if d20 + 6 reaches the wolf's armour class.
+--
+-- The rules and figures are those of crpg-realm (https://github.com/nddipiazza/robos), which follows D&D 5e. Comments
+-- call that project "the source", and call a rule or figure that it does not publish a "stand-in".
 
+local cache = require "bosswright/d20/cache"
 local conditions = require "bosswright/d20/conditions"
-local known = require "bosswright/d20/known"
 local record = require "bosswright/d20/record"
 local spells = require "bosswright/d20/spells"
 local units = require "bosswright/d20/units"
 
-local STATE, SIDE = known.state, known.side
+local STATE = cache.state
+local SIDE = cache.side
 
--- A module's function, whose file is run on its first call. Files run afresh in each fight, and again for its looks,
--- and neither needs them all.
----@param module string
----@param name string
+-- The function `name` of a file in `d20/`, which is required only on the first call. Every fight runs its files afresh
+-- and few fights need them all. For the same reason, some functions call `require` where they need a file.
+---@param file string
+---@param name string A function of at most five parameters.
 ---@return function
-local function from(module, name)
-  local body
-  return function(a, b, c, d, e)
-    if not body then
-      body = require("bosswright/d20/" .. module)[name]
+local function lazy(file, name)
+  local loaded
+  return function(first, second, third, fourth, fifth)
+    if not loaded then
+      loaded = require("bosswright/d20/" .. file)[name]
     end
-    return body(a, b, c, d, e)
+    return loaded(first, second, third, fourth, fifth)
   end
 end
 
-local audit_actor, on_monster_hurt = from("audit", "actor"), from("enemies", "on_damage")
+local audit_actor = lazy("audit", "actor")
+local on_monster_hurt = lazy("enemies", "on_damage")
 
 ---@class Actor
 ---@field ac integer d20: armour class.
@@ -62,15 +80,15 @@ ruleset "d20" {
   seats = 12,
   round_ms = units.ROUND,
 
-  next_actor = from("clock", "next_actor"),
-  orders = from("menu", "orders"),
-  can = from("actions", "can"),
-  check = from("actions", "check"),
-  perform = from("actions", "perform"),
-  auto = from("tactics", "auto"),
-  describe = from("map", "describe"),
+  next_actor = lazy("clock", "next_actor"),
+  orders = lazy("menu", "orders"),
+  can = lazy("actions", "can"),
+  check = lazy("actions", "check"),
+  perform = lazy("actions", "perform"),
+  auto = lazy("tactics", "auto"),
+  describe = lazy("map", "describe"),
 
-  before_action = from("actions", "before_action"),
+  before_action = lazy("actions", "before_action"),
   before_damage = conditions.before_damage,
   before_status = conditions.before_status,
   on_spoils = record.on_victory,
@@ -81,12 +99,16 @@ ruleset "d20" {
       require("bosswright/d20/clock").roll_initiative(battle)
     end
   end,
-  -- Not at the start of the battle, when a pack's own spells may be yet to come.
+  -- The heroes' spells are checked in round 1, because a pack's own spells are added in `on_battle_start`.
   on_round_start = function(battle)
-    for _, hero in ipairs(battle.round == 1 and battle.party or {}) do
+    if battle.round ~= 1 then
+      return
+    end
+    for _, hero in ipairs(battle.party) do
       for _, id in ipairs(hero.state.spells or {}) do
-        if spells.fault(id, battle) then
-          error("the spells of " .. hero.id .. ": " .. spells.fault(id, battle), 0)
+        local fault = spells.fault(id, battle)
+        if fault then
+          error("the spells of " .. hero.id .. ": " .. fault, 0)
         end
       end
     end
@@ -99,13 +121,14 @@ ruleset "d20" {
     audit_actor(self, battle)
     if SIDE[self] == "monsters" then
       STATE[self].mode = "patrol"
-      if battle.round > 0 then
+      local is_summoned = battle.round > 0
+      if is_summoned then
         require("bosswright/d20/enemies").join(self, battle)
       end
     end
   end,
   on_damage = function(self, battle, hit)
-    if known.conditions[self][1] then
+    if cache.conditions[self][1] then
       self:remove_status("asleep")
     end
     if STATE[self].concentrating_on then
@@ -119,8 +142,9 @@ ruleset "d20" {
     local state = STATE[self]
     state.goal = nil
     if SIDE[self] == "monsters" then
-      local kept = record.of(battle)
-      state.mode, kept.kills = "dead", kept.kills + 1
+      state.mode = "dead"
+      local totals = record.of(battle)
+      totals.kills = totals.kills + 1
     end
     if state.walking_to then
       require("bosswright/d20/walks").halt(self, battle)
@@ -136,11 +160,11 @@ return {
   inflict = conditions.inflict,
   record = record.of,
   ---@type fun(self: Actor): Actor?
-  target = from("enemies", "target"),
+  target = lazy("enemies", "target"),
   ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis", dc: integer?, source: Actor?): boolean
-  save = from("rolls", "save"),
-  ---@type fun(a: Point, b: Point): number
-  distance = from("space", "distance"),
+  save = lazy("rolls", "save"),
+  ---@type fun(from: Point, to: Point): number
+  distance = lazy("space", "distance"),
   ---@type fun(battle: Battle, tree: table<string, D20Node>)
-  dialogue = from("dialogue", "open"),
+  dialogue = lazy("dialogue", "open"),
 }

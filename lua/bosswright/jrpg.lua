@@ -1,5 +1,17 @@
 -- The rules of a classic JRPG, for a game that is given as data. `jrpg.game "name" { ... }` declares its ruleset, its
 -- creatures and its statuses.
+--
+--   local jrpg = require "bosswright/jrpg"
+--   jrpg.game "quest" {
+--     heroes = { mage = { hp = 200, mp = 20, atk = 10, mat = 30, skills = { "fire" } } },
+--     monsters = { slime = { hp = 150, atk = 12, mdf = 5 } },
+--     skills = { fire = { mp = 4, magic = true, damage = { base = 50, user = { mat = 2 }, target = { mdf = -2 } } } },
+--   }
+--   fight "cave" { ruleset = "quest", monsters = { "slime" } }
+--
+-- As the pack loads, `jrpg/check` checks the block and `jrpg/tables` declares it. In `bosswright fight . cave`, `auto`
+-- picks `fire` for the mage, `turns` says when the mage acts, `actions` takes the 4 MP, and `effects` deals
+-- 50 + 2 * 30 - 2 * 5 = 100 damage, give or take 20%.
 
 local actions = require "bosswright/jrpg/actions"
 local auto = require "bosswright/jrpg/auto"
@@ -83,6 +95,7 @@ local turns = require "bosswright/jrpg/turns"
 
 local USAGE = 'write a name and then a block: `jrpg.game "name" { ... }`'
 local ATTACK = { name = "Attack", damage = { user = { atk = 4 }, target = { def = -2 } } }
+-- The keys of a block that this module reads. The other keys go on to the `ruleset`.
 local OWN_KEYS = {
   "turns", "heroes", "monsters", "skills", "items", "statuses", "gear", "stats", "defaults", "exp_for", "variance",
   "critical", "tp_gain",
@@ -103,10 +116,15 @@ end
 ---@param spoils Spoils
 local function add_loot(battle, spoils)
   for _, monster in ipairs(battle:actors { side = "monsters" }) do
-    local loot = monster.hp == 0 and monster.state.loot or {}
-    spoils.exp, spoils.gold = spoils.exp + (loot.exp or 0), spoils.gold + (loot.gold or 0)
-    for item, chance in pairs(loot.drops or {}) do
-      spoils.items[#spoils.items + 1] = effects.chance(battle, chance) and item or nil
+    local loot = monster.state.loot
+    if monster.hp == 0 and loot then
+      spoils.exp = spoils.exp + (loot.exp or 0)
+      spoils.gold = spoils.gold + (loot.gold or 0)
+      for item, chance in pairs(loot.drops or {}) do
+        if effects.chance(battle, chance) then
+          spoils.items[#spoils.items + 1] = item
+        end
+      end
     end
   end
 end
@@ -123,8 +141,14 @@ local function declare(name, spec)
     block[key] = nil
   end
   local game = game_of(spec)
-  local order = game.by_gauge and turns.by_gauge(spec.round_ms or turns.ROUND_MS) or turns.by_round(game)
-  block.next_actor, block.upcoming = order.next_actor, order.upcoming
+  local order
+  if game.by_gauge then
+    order = turns.by_gauge(spec.round_ms or turns.ROUND_MS)
+  else
+    order = turns.by_round(game)
+  end
+  block.next_actor = order.next_actor
+  block.upcoming = order.upcoming
   block.orders = function(actor, battle) return actions.orders(game, actor, battle) end
   block.can = function(actor, battle, action) return actions.can(game, actor, battle, action) end
   block.check = actions.check

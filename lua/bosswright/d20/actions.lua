@@ -1,28 +1,31 @@
 -- Judging, aiming and performing an action of any kind.
 
 local VERBS = require "bosswright/d20/verbs"
+local cache = require "bosswright/d20/cache"
 local conditions = require "bosswright/d20/conditions"
 local enemies = require "bosswright/d20/enemies"
-local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 local units = require "bosswright/d20/units"
 
 local actions = {}
 
-local FURTHEST = 100000
-local SIDE, CONTACT, SLACK = known.side, units.CONTACT, units.SLACK
+local SIDE = cache.side
+local CONTACT = units.CONTACT
+local SLACK = units.SLACK
+local MAX_COORDINATE = 100000
 
 ---@param action table
 ---@return D20Verb?
 local function verb_of(action)
-  for place = 1, #VERBS do
-    if action[VERBS[place].name] then
-      return VERBS[place]
+  for index = 1, #VERBS do
+    local verb = VERBS[index]
+    if action[verb.name] then
+      return verb
     end
   end
 end
 
--- What is wrong with the table itself, if anything.
+-- What is wrong with an action's table, whoever does the action; nil if nothing is.
 ---@param action table
 ---@param battle Battle?
 ---@return string?
@@ -30,44 +33,58 @@ function actions.check(action, battle)
   local verb = verb_of(action)
   if not verb then
     local names = {}
-    for place, each in ipairs(VERBS) do
-      names[place] = each.name
+    for index, known_verb in ipairs(VERBS) do
+      names[index] = known_verb.name
     end
     return "an action needs one of " .. table.concat(names, ", ") .. " or wait"
   end
-  -- The keys that any action may arrive with go first, since `pairs` sorts what it is given.
-  local own = table.clone(action)
-  own[verb.name], own.target, own.targets, own.kind, own.name = nil, nil, nil, nil, nil
-  own.actor, own.arts_used, own.reaction = nil, nil, nil
-  if own.cost ~= nil then
-    own.cost = nil
+
+  -- The kernel may add these keys to any action. Removing them is quicker than skipping them in the loop, because
+  -- `pairs` sorts the keys.
+  local options = table.clone(action)
+  options[verb.name] = nil
+  options.target = nil
+  options.targets = nil
+  options.kind = nil
+  options.name = nil
+  options.actor = nil
+  options.arts_used = nil
+  options.reaction = nil
+  -- Few actions have a `cost`, and assigning nil to an absent key can make the table grow.
+  if options.cost ~= nil then
+    options.cost = nil
   end
-  for key, value in pairs(own) do
-    local wanted = verb.keys[key]
-    if wanted and type(value) ~= wanted then
-      return "`" .. key .. "` must be a " .. wanted
-    elseif not wanted then
+  for key, value in pairs(options) do
+    local wanted_type = verb.keys[key]
+    if not wanted_type then
       return "`" .. verb.name .. "` takes no `" .. tostring(key) .. "`"
+    elseif type(value) ~= wanted_type then
+      return "`" .. key .. "` must be a " .. wanted_type
     end
   end
+
   if (action.x == nil) ~= (action.y == nil) then
     return "a point needs both `x` and `y`"
-  elseif action.x and math.max(math.abs(action.x), math.abs(action.y)) > FURTHEST then
-    return "a point must lie within " .. FURTHEST .. " px of the origin"
+  elseif action.x and math.max(math.abs(action.x), math.abs(action.y)) > MAX_COORDINATE then
+    return "a point must lie within " .. MAX_COORDINATE .. " px of the origin"
   end
   return verb.fault and verb.fault(action, battle)
 end
 
--- Why `target` is no target for this, if it is none.
+-- Why `actor` cannot aim at `target`, as words that follow the target's name; nil if it can.
 ---@param actor Actor
 ---@param aim D20Aim
 ---@param target Actor
 ---@return string?
-local function unfit(actor, aim, target)
+local function target_refusal(actor, aim, target)
   local is_ally = SIDE[target] == SIDE[actor]
-  if not target.alive and not (aim.heal and is_ally and SIDE[target] == "party" and target.hp == 0) then
-    return "is down"
-  elseif aim.aim == "ally" and not is_ally then
+  if not target.alive then
+    local wakes_a_hero = aim.heal and is_ally and SIDE[target] == "party" and target.hp == 0
+    if not wakes_a_hero then
+      return "is down"
+    end
+  end
+  if aim.aim == "ally" and not is_ally then
     return "is not an ally"
   elseif aim.aim == "foe" and is_ally then
     return "is not a foe"
@@ -75,15 +92,16 @@ local function unfit(actor, aim, target)
   return conditions.cover(actor, target, aim.passes_sanctuary)
 end
 
--- The actor or the point that an action is aimed at, or why there is none.
+-- An action's mark: the actor, the chest or the point that it is aimed at.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
 ---@param aim D20Aim
----@return Point?, string?
+---@return Point? mark
+---@return string? refusal Why there is no mark.
 local function mark_of(actor, battle, action, aim)
   local kind = aim.aim
-  if kind == "self" or kind == "party" or kind == "area" and not aim.range then
+  if kind == "self" or kind == "party" or (kind == "area" and not aim.range) then
     return actor
   elseif kind == "spoils" and type(action.target) ~= "string" then
     return require("bosswright/d20/loot").find(actor, battle, action)
@@ -95,55 +113,81 @@ local function mark_of(actor, battle, action, aim)
   elseif kind == "point" then
     return nil, "say where, with `x` and `y`"
   elseif type(action.target) == "string" then
-    -- A target rule, which is drawn only when the turn comes.
+    -- The string is a target rule, which picks its target only when the turn comes. Until then the actor stands in.
     return actor
   end
-  local target = action.target or kind == "ally" and actor or enemies.target(actor) or space.nearest_foe(actor, battle)
+
+  local target = action.target
+  if not target and kind == "ally" then
+    target = actor
+  elseif not target then
+    target = enemies.target(actor) or space.nearest_foe(actor, battle)
+  end
   if not target then
     return nil, "there is no foe to be seen"
   end
-  local why = unfit(actor, aim, target)
-  if why then
-    return nil, target.name .. " " .. why
+  local refusal = target_refusal(actor, aim, target)
+  if refusal then
+    return nil, target.name .. " " .. refusal
   end
   return target
 end
 
--- How near `actor` must walk to `mark` first, if it is out of range.
+-- How near to `mark` the actor must walk first; nil if the mark is in range.
 ---@param actor Actor
 ---@param mark Point
----@param range number?
+---@param range number? Nil is no limit.
 ---@return number?
-local function must_close_to(actor, mark, range)
-  local reach = range and (range > CONTACT and range or CONTACT)
-  return reach and not space.within(actor, mark, reach + SLACK) and reach or nil
+local function approach_distance(actor, mark, range)
+  if not range then
+    return nil
+  end
+  local reach = CONTACT
+  if range > CONTACT then
+    reach = range
+  end
+  if space.within(actor, mark, reach + SLACK) then
+    return nil
+  end
+  return reach
 end
 
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
 ---@param verb D20Verb
----@return Point? mark, string? objection, number? close_to
+---@return Point? mark
+---@return string? refusal Why the actor cannot do the action.
+---@return number? approach_to How near the actor must walk first, if the mark is out of range.
 local function plan(actor, battle, action, verb)
-  local lack = verb.lack and verb.lack(actor, battle, action)
-  if lack then
-    return nil, lack
+  local actor_refusal = verb.refusal and verb.refusal(actor, battle, action)
+  if actor_refusal then
+    return nil, actor_refusal
   end
   local aim = verb.aim(actor, battle, action)
-  local mark, why = mark_of(actor, battle, action, aim)
-  return mark, why, mark and must_close_to(actor, mark, aim.range)
+  local mark, mark_refusal = mark_of(actor, battle, action, aim)
+  if not mark then
+    return nil, mark_refusal
+  end
+  return mark, nil, approach_distance(actor, mark, aim.range)
 end
 
+-- Whether `actor` may be given this order, and if not, why. Being out of range is no bar.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
 ---@return boolean, string?
 function actions.can(actor, battle, action)
-  local why = actions.check(action, battle) or select(2, plan(actor, battle, action, verb_of(action) --[[@as D20Verb]]))
-  return why == nil, why --[[@as string?]]
+  local fault = actions.check(action, battle)
+  if fault then
+    return false, fault
+  end
+  local verb = verb_of(action) --[[@as D20Verb]]
+  local _, refusal = plan(actor, battle, action, verb)
+  return refusal == nil, refusal
 end
 
--- A `before_action` hook: what is out of range becomes a walk into range.
+-- A `before_action` hook: an action that is out of range becomes a walk into range.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
@@ -156,16 +200,21 @@ function actions.before_action(actor, battle, action)
   if fault then
     error(fault, 0)
   end
-  -- Most actions are attacks on someone in reach, and `perform` judges the rest of them.
+  -- Most actions are attacks on a foe in reach. They need no plan here, since `perform` makes one.
   local foe = action.attack and action.target
-  if foe and not must_close_to(actor, foe, action.range or actor.range) then
+  if foe and not approach_distance(actor, foe, action.range or actor.range) then
     return nil
   end
-  local mark, _, close_to = plan(actor, battle, action, verb_of(action) --[[@as D20Verb]])
-  if mark and close_to and not action.reaction then
-    return type(mark) == "table" and { approach = true, within = close_to, x = mark.x, y = mark.y }
-      or { approach = true, within = close_to, target = mark }
+  local verb = verb_of(action) --[[@as D20Verb]]
+  local mark, _, approach_to = plan(actor, battle, action, verb)
+  if not mark or not approach_to or action.reaction then
+    return nil
   end
+  -- A point or a chest is a table, and an actor is userdata.
+  if type(mark) == "table" then
+    return { approach = true, within = approach_to, x = mark.x, y = mark.y }
+  end
+  return { approach = true, within = approach_to, target = mark }
 end
 
 -- An order may have waited for its turn, so it is judged again here. One that no longer holds wastes the turn.
@@ -173,33 +222,53 @@ end
 ---@param battle Battle
 ---@param action table
 function actions.perform(actor, battle, action)
-  local verb = verb_of(action) or error(actions.check(action, battle), 0)
+  local verb = verb_of(action)
+  if not verb then
+    error(actions.check(action, battle), 0)
+  end
   local fault = verb.fault and verb.fault(action, battle)
   if fault then
     error(fault, 0)
   end
-  local mark, why, close_to = plan(actor, battle, action, verb)
-  local helpless = not action.say and conditions.with(known.conditions[actor], "helpless")
-  why = why or helpless and actor.name .. " is " .. helpless or close_to and "out of range" or nil
-  if why then
-    battle:emit("fizzle", { actor = actor, why = why })
+  local mark, refusal, approach_to = plan(actor, battle, action, verb)
+  if not refusal then
+    local helpless_status = conditions.first_with(cache.conditions[actor], "helpless")
+    if helpless_status and not action.say then
+      refusal = actor.name .. " is " .. helpless_status
+    elseif approach_to then
+      refusal = "out of range"
+    end
+  end
+  if refusal then
+    battle:emit("fizzle", { actor = actor, why = refusal })
   else
     verb.run(actor, battle, action, mark)
   end
 end
 
--- Everyone at whom a legal order is worth aiming; nil if there is nobody, or it takes no target.
+-- Everyone at whom a legal order is worth aiming; nil if there is nobody, or the order takes no target.
 ---@param actor Actor
 ---@param battle Battle
 ---@param order table
 ---@return Actor[]?
 function actions.targets(actor, battle, order)
-  local aim, targets = (verb_of(order) --[[@as D20Verb]]).aim(actor, battle, order), {}
-  for _, target in ipairs((aim.range or order.taunt or order.approach) and battle:actors() or {}) do
-    local is_idle = order.approach and space.within(actor, target, CONTACT)
-    targets[#targets + 1] = not is_idle and not unfit(actor, aim, target) and target or nil
+  local verb = verb_of(order) --[[@as D20Verb]]
+  local aim = verb.aim(actor, battle, order)
+  local takes_target = aim.range or order.taunt or order.approach
+  if not takes_target then
+    return nil
   end
-  return targets[1] and targets
+  local targets = {}
+  for _, target in ipairs(battle:actors()) do
+    local is_there_already = order.approach and space.within(actor, target, CONTACT)
+    if not is_there_already and not target_refusal(actor, aim, target) then
+      targets[#targets + 1] = target
+    end
+  end
+  if #targets == 0 then
+    return nil
+  end
+  return targets
 end
 
 return actions

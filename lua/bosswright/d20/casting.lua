@@ -1,16 +1,17 @@
--- What a spell's table does.
+-- Casting a spell: spending its slot, finding its targets, and applying each key of its table.
 
+local cache = require "bosswright/d20/cache"
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
-local known = require "bosswright/d20/known"
 local space = require "bosswright/d20/space"
 
 local casting = {}
 
 -- The map shows this many of the newest patches of ice and cloud.
 local MAX_PATCHES = 8
+local NONE = {}
 
--- How many more times the owner of `state` can cast `spell`. One with no `slots` never runs out.
+-- How many more times the owner of `state` can cast `spell`. A caster with no `slots` never runs out.
 ---@param state table
 ---@param spell D20Spell
 ---@return number
@@ -18,56 +19,81 @@ function casting.uses_left(state, spell)
   if spell.level == "martial" then
     return state.martial_uses or math.huge
   end
-  return state.slots and (state.slots[spell.level] or 0) or math.huge
+  if not state.slots then
+    return math.huge
+  end
+  return state.slots[spell.level] or 0
 end
 
 ---@param caster Actor
 ---@param spell D20Spell
-local function spend(caster, spell)
-  local state = known.state[caster]
+local function spend_slot(caster, spell)
+  local state = cache.state[caster]
   if spell.level == "martial" then
-    state.martial_uses = state.martial_uses and state.martial_uses - 1
+    if state.martial_uses then
+      state.martial_uses = state.martial_uses - 1
+    end
   elseif state.slots then
     state.slots[spell.level] = state.slots[spell.level] - 1
   end
 end
 
--- Those whom `spell` reaches when it is aimed at `aim`. An area reaches foes, or allies if it only heals.
+-- The actors whom `spell` reaches when it is aimed at `mark`. An area reaches foes, or allies if it only heals.
 ---@param caster Actor
 ---@param battle Battle
 ---@param spell D20Spell
----@param aim Point
+---@param mark Point
 ---@return Actor[]
-function casting.reached(caster, battle, spell, aim)
+function casting.reached(caster, battle, spell, mark)
   local is_area = spell.aim == "area"
   if spell.aim ~= "party" and not is_area then
-    return { aim --[[@as Actor]] }
+    return { mark --[[@as Actor]] }
   end
-  local side, line, reached = known.side[caster], spell.line, {}
-  local is_friendly = not is_area or spell.heal and not spell.damage
-  local candidates = is_friendly and battle:actors { side = side, alive = (side ~= "party" or not spell.heal) or nil }
-    or space.foes(caster, battle)
+
+  local side = cache.side[caster]
+  local only_heals = spell.heal and not spell.damage
+  local candidates
+  if is_area and not only_heals then
+    candidates = space.foes(caster, battle)
+  elseif side == "party" and spell.heal then
+    -- Healing also reaches the heroes who are down.
+    candidates = battle:actors { side = side }
+  else
+    candidates = battle:actors { side = side, alive = true }
+  end
+  if not is_area then
+    return candidates
+  end
+
+  local line = spell.line
+  local reached = {}
   for _, actor in ipairs(candidates) do
-    if not is_area or line and space.near_line(actor, caster, aim, line.width, line.overshoot)
-      or spell.radius and space.within(aim, actor, spell.radius) then
+    local is_on_line = line and space.near_line(actor, caster, mark, line.width, line.overshoot)
+    if is_on_line or (spell.radius and space.within(mark, actor, spell.radius)) then
       reached[#reached + 1] = actor
     end
   end
   return reached
 end
 
--- The weakest of `targets` whose HP `pool` covers. Among equals the earlier seat comes first.
----@param targets Actor[]
+-- The weakest of `targets`, as many as have no more than `pool` HP between them. A tie goes to the earlier seat.
+---@param targets Actor[] Sorted in place.
 ---@param pool integer
 ---@return Actor[]
-local function covered(targets, pool)
-  local seats, chosen = table.clone(targets), {}
-  table.sort(targets, function(a, b)
-    return a.hp < b.hp or a.hp == b.hp and table.find(seats, a) < table.find(seats, b)
+local function weakest_within_pool(targets, pool)
+  local seat_order = table.clone(targets)
+  table.sort(targets, function(first, second)
+    if first.hp ~= second.hp then
+      return first.hp < second.hp
+    end
+    return table.find(seat_order, first) < table.find(seat_order, second)
   end)
+  local chosen = {}
   for _, target in ipairs(targets) do
     pool = pool - target.hp
-    chosen[#chosen + 1] = pool >= 0 and target or nil
+    if pool >= 0 then
+      chosen[#chosen + 1] = target
+    end
   end
   return chosen
 end
@@ -89,66 +115,83 @@ end
 ---@class D20Cast
 ---@field caster Actor
 ---@field spell D20Spell
----@field amount integer
----@field dc integer?
+---@field amount integer The damage or the healing.
+---@field dc integer? What a save must reach.
 
--- Gives whether one of the spell's statuses took hold.
+-- Applies a cast to one target. Returns whether one of the spell's statuses took hold.
 ---@param cast D20Cast
 ---@param battle Battle
 ---@param target Actor
----@return boolean?
+---@return boolean
 local function affect(cast, battle, target)
-  local caster, spell, amount = cast.caster, cast.spell, cast.amount
-  if spell.only and target.state.type ~= spell.only or spell.blocked_by and target:has_status(spell.blocked_by) then
-    return battle:emit("unaffected", { actor = target, source = caster })
+  local caster = cast.caster
+  local spell = cast.spell
+  local amount = cast.amount
+  local is_wrong_type = spell.only and target.state.type ~= spell.only
+  if is_wrong_type or (spell.blocked_by and target:has_status(spell.blocked_by)) then
+    battle:emit("unaffected", { actor = target, source = caster })
+    return false
   end
-  if spell.damage or spell.heal then
-    target:explain(spell.damage or spell.heal, spell.wisdom and " + WIS" or "", " rolls ", amount)
+
+  local notation = spell.damage or spell.heal
+  if notation and spell.wisdom then
+    target:explain(notation, " + WIS rolls ", amount)
+  elseif notation then
+    target:explain(notation, " rolls ", amount)
   end
-  local saved = spell.save and require("bosswright/d20/rolls").save(target, battle, spell.save, cast.dc, caster)
+  local has_saved = spell.save and require("bosswright/d20/rolls").save(target, battle, spell.save, cast.dc, caster)
   if spell.damage then
-    target:damage(saved and math.ceil(amount / 2) or amount,
-      { source = caster, element = spell.element, kind = "spell" })
+    if has_saved then
+      amount = math.ceil(amount / 2)
+    end
+    target:damage(amount, { source = caster, element = spell.element, kind = "spell" })
   elseif spell.heal then
     casting.restore(caster, target, amount, "spell")
   end
-  if saved or not target.alive then
+  if has_saved or not target.alive then
     return false
   end
-  for _, name in ipairs(spell.dispels and target.statuses or {}) do
-    target:remove_status(name)
+
+  if spell.dispels then
+    for _, name in ipairs(target.statuses) do
+      target:remove_status(name)
+    end
   end
-  local holds = false
-  for _, name in ipairs(spell.gives or {}) do
+  local has_taken_hold = false
+  for _, name in ipairs(spell.gives or NONE) do
     if conditions.inflict(target, battle, name, spell.lasts) then
-      holds = true
+      has_taken_hold = true
     else
       battle:emit("unaffected", { actor = target, source = caster, status = name })
     end
   end
   if spell.push then
-    target:set(space.along(target, space.heading(caster, target), spell.push))
+    local away = space.heading(caster, target)
+    target:set(space.along(target, away, spell.push))
     battle:emit("push", { actor = target, source = caster, x = space.shown(target.x), y = space.shown(target.y) })
   end
-  return holds
+  return has_taken_hold
 end
 
+-- Applies the keys of a spell that change the scene and no actor.
 ---@param battle Battle
 ---@param spell D20Spell
----@param aim Point
-local function mark_the_scene(battle, spell, aim)
+---@param mark Point
+local function affect_scene(battle, spell, mark)
   local state = battle.state
   if spell.leaves then
     state.patches = state.patches or {}
-    table.insert(state.patches, { of = spell.leaves, x = aim.x, y = aim.y, radius = spell.radius or 0 })
+    table.insert(state.patches, { of = spell.leaves, x = mark.x, y = mark.y, radius = spell.radius or 0 })
     if #state.patches > MAX_PATCHES then
       table.remove(state.patches, 1)
     end
   end
-  for _, trap in ipairs(spell.reveals_traps and state.traps or {}) do
-    if not trap.found then
-      trap.found = true
-      battle:emit("trap_found", { x = trap.x, y = trap.y })
+  if spell.reveals_traps then
+    for _, trap in ipairs(state.traps or NONE) do
+      if not trap.found then
+        trap.found = true
+        battle:emit("trap_found", { x = trap.x, y = trap.y })
+      end
     end
   end
   if spell.says then
@@ -159,36 +202,58 @@ end
 ---@param caster Actor
 ---@param battle Battle
 ---@param spell D20Spell
----@param aim Point
----@param action table The order to cast it.
-function casting.cast(caster, battle, spell, aim, action)
-  spend(caster, spell)
-  local die, targets = dice.of(caster, battle), casting.reached(caster, battle, spell, aim)
-  local notation, amount, faces = spell.damage or spell.heal, 0, nil
+---@param mark Point
+---@param action table The order to cast the spell.
+function casting.cast(caster, battle, spell, mark, action)
+  spend_slot(caster, spell)
+  local die = dice.of(caster, battle)
+  local targets = casting.reached(caster, battle, spell, mark)
+  local cast = { caster = caster, spell = spell, amount = 0 }
+  local event = { actor = caster, spell = action.spell, x = space.shown(mark.x), y = space.shown(mark.y) }
+
+  local faces = NONE
+  local notation = spell.damage or spell.heal
   if notation then
-    amount, faces = dice.roll(die, notation)
-    amount = amount + (spell.wisdom and math.max(1, dice.modifier(caster.wis)) or 0)
+    cast.amount, faces = dice.roll(die, notation)
+    if spell.wisdom then
+      cast.amount = cast.amount + math.max(1, dice.modifier(caster.wis))
+    end
+    event.dice = notation
+    event.total = cast.amount
   end
-  local total = notation and amount
   if spell.pool then
-    notation, total, faces = spell.pool, dice.roll(die, spell.pool)
-    targets = covered(targets, total)
+    event.dice = spell.pool
+    event.total, faces = dice.roll(die, spell.pool)
+    targets = weakest_within_pool(targets, event.total)
   end
-  local dc, is_area = spell.save and (action.save_dc or spell.save_dc or caster.save_dc), spell.aim == "area"
-  battle:emit("cast", {
-    actor = caster, spell = action.spell, targets = targets[1] and targets, x = space.shown(aim.x),
-    y = space.shown(aim.y), radius = is_area and spell.radius or nil,
-    width = is_area and spell.line and spell.line.width or nil,
-    dice = notation, faces = faces and faces[1] and faces, total = total, save = spell.save, dc = dc,
-  })
-  mark_the_scene(battle, spell, aim)
-  local cast, held = { caster = caster, spell = spell, amount = amount, dc = dc }, {}
-  for place = 1, #targets do
-    held[#held + 1] = affect(cast, battle, targets[place]) and targets[place] or nil
+  if spell.save then
+    cast.dc = action.save_dc or spell.save_dc or caster.save_dc
+    event.save = spell.save
+    event.dc = cast.dc
   end
-  if spell.concentration and held[1] then
-    require("bosswright/d20/concentration").begin(caster, battle,
-      { spell = action.spell, gives = spell.gives, targets = held })
+  if spell.aim == "area" then
+    event.radius = spell.radius
+    event.width = spell.line and spell.line.width
+  end
+  if #faces > 0 then
+    event.faces = faces
+  end
+  if #targets > 0 then
+    event.targets = targets
+  end
+  battle:emit("cast", event)
+
+  affect_scene(battle, spell, mark)
+  local status_holders = {}
+  for index = 1, #targets do
+    local target = targets[index]
+    if affect(cast, battle, target) then
+      status_holders[#status_holders + 1] = target
+    end
+  end
+  if spell.concentration and #status_holders > 0 then
+    local held = { spell = action.spell, gives = spell.gives, targets = status_holders }
+    require("bosswright/d20/concentration").begin(caster, battle, held)
   end
 end
 

@@ -8,8 +8,8 @@ local concentration = {}
 
 local LEAST_DC = 10
 
--- Kept as `state.concentrating_on`. A target's `state.kept_by` names the caster for each status, until that is given
--- again.
+-- The spell that a caster keeps up, as its `state.concentrating_on`. Each target's `state.kept_by` names the caster of
+-- each status. Giving the status again clears that entry, so the new status outlasts this spell.
 ---@class D20Concentration
 ---@field spell string
 ---@field gives string[]
@@ -18,9 +18,10 @@ local LEAST_DC = 10
 -- The statuses that the caster's spell still keeps up.
 ---@param caster Actor
 ---@return { target: Actor, name: string }[]
-local function effects(caster)
-  ---@type D20Concentration, table
-  local held, found = caster.state.concentrating_on, {}
+local function active_effects(caster)
+  ---@type D20Concentration
+  local held = caster.state.concentrating_on
+  local found = {}
   for _, target in ipairs(held.targets) do
     for _, name in ipairs(held.gives) do
       if target.state.kept_by[name] == caster and target:has_status(name) then
@@ -34,16 +35,17 @@ end
 -- Ends the caster's spell, if it keeps one up.
 ---@param caster Actor
 ---@param battle Battle
----@param why string
+---@param why string Shown in the `concentration_end` event.
 function concentration.drop(caster, battle, why)
   local held = caster.state.concentrating_on
-  if held then
-    local ending = effects(caster)
-    caster.state.concentrating_on = nil
-    battle:emit("concentration_end", { actor = caster, spell = held.spell, why = why })
-    for _, effect in ipairs(ending) do
-      effect.target:remove_status(effect.name)
-    end
+  if not held then
+    return
+  end
+  local effects = active_effects(caster)
+  caster.state.concentrating_on = nil
+  battle:emit("concentration_end", { actor = caster, spell = held.spell, why = why })
+  for _, effect in ipairs(effects) do
+    effect.target:remove_status(effect.name)
   end
 end
 
@@ -67,24 +69,30 @@ function concentration.begin(caster, battle, held)
   end
 end
 
--- Ends the spell of a caster who is helpless, or that has nothing left to keep up; true if it did.
+-- Ends the spell if its caster is helpless, or if none of its statuses is left.
 ---@param caster Actor
 ---@param battle Battle
----@return boolean
-function concentration.review(caster, battle)
-  local why = conditions.with(caster.statuses, "helpless") or not effects(caster)[1] and "over"
-  if why then
-    concentration.drop(caster, battle, why)
+---@return boolean has_ended
+function concentration.drop_if_over(caster, battle)
+  local helpless_status = conditions.first_with(caster.statuses, "helpless")
+  if helpless_status then
+    concentration.drop(caster, battle, helpless_status)
+  elseif #active_effects(caster) == 0 then
+    concentration.drop(caster, battle, "over")
   end
   return caster.state.concentrating_on == nil
 end
 
+-- A caster who is hurt must pass a CON save, or lose the spell.
 ---@param caster Actor
 ---@param battle Battle
 ---@param hit Hit
 function concentration.on_damage(caster, battle, hit)
-  if caster.hp > 0 and not concentration.review(caster, battle)
-    and not rolls.save(caster, battle, "con", math.max(LEAST_DC, math.floor(hit.amount / 2)), hit.source) then
+  if caster.hp <= 0 or concentration.drop_if_over(caster, battle) then
+    return
+  end
+  local dc = math.max(LEAST_DC, math.floor(hit.amount / 2))
+  if not rolls.save(caster, battle, "con", dc, hit.source) then
     concentration.drop(caster, battle, "damage")
   end
 end

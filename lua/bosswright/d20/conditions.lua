@@ -1,15 +1,26 @@
 -- Conditions: statuses that are timed on the clock, and what each one means.
 
+local cache = require "bosswright/d20/cache"
 local dice = require "bosswright/d20/dice"
-local known = require "bosswright/d20/known"
 local units = require "bosswright/d20/units"
 
 local conditions = {}
 
--- helpless: takes no turn.   rooted: cannot walk.   limp: fails DEX saves.   clumsy: DEX saves at disadvantage.
--- poor_melee, poor_ranged: its own attacks have disadvantage.   open_melee, open_ranged: attacks on it have advantage.
--- doomed: a melee attack on it is critical.   ac: added to its armour class.
----@type table<string, table<string, any>>
+-- What a condition does to its holder.
+---@class D20Traits
+---@field helpless boolean? It takes no turn.
+---@field rooted boolean? It cannot walk.
+---@field limp boolean? It fails DEX saves.
+---@field clumsy boolean? It makes DEX saves at disadvantage.
+---@field poor_melee boolean? Its melee attacks have disadvantage.
+---@field poor_ranged boolean? Its ranged attacks have disadvantage.
+---@field open_melee boolean? Melee attacks on it have advantage.
+---@field open_ranged boolean? Ranged attacks on it have advantage.
+---@field doomed boolean? A melee attack on it is critical.
+---@field ac integer? Added to its armour class.
+
+-- A condition with no traits has a rule of its own, which looks for it by name.
+---@type table<string, D20Traits>
 local TRAITS = {
   asleep = { helpless = true, rooted = true },
   blessed = {},
@@ -33,13 +44,20 @@ local TRAITS = {
   unconscious = { helpless = true, rooted = true, limp = true, open_melee = true, open_ranged = true, doomed = true },
 }
 
-local STATE, CONDITIONS, NONE = known.state, known.conditions, {}
+local STATE = cache.state
+local CONDITIONS = cache.conditions
+local NONE = {}
 
--- These have no functions, so a fight need not declare them again.
-local to_declare = NONE
-at_load(function() to_declare = TRAITS end)
-for name in pairs(to_declare) do
-  status(name) {}
+-- Every fight runs this file again, but need not declare a status that has no hooks. So the conditions are declared
+-- only when `at_load` has run, which is as the pack loads.
+local is_loading = false
+at_load(function()
+  is_loading = true
+end)
+if is_loading then
+  for name in pairs(TRAITS) do
+    status(name) {}
+  end
 end
 
 ---@param name any
@@ -50,12 +68,14 @@ end
 
 -- The first of these statuses that has `trait`.
 ---@param statuses string[]
----@param trait string
+---@param trait string A field of `D20Traits`.
 ---@return string?
-function conditions.with(statuses, trait)
-  for place = 1, #statuses do
-    if (TRAITS[statuses[place]] or NONE)[trait] then
-      return statuses[place]
+function conditions.first_with(statuses, trait)
+  for index = 1, #statuses do
+    local name = statuses[index]
+    local traits = TRAITS[name]
+    if traits and traits[trait] then
+      return name
     end
   end
 end
@@ -63,10 +83,15 @@ end
 ---@param actor Actor
 ---@return integer
 function conditions.armor_class(actor)
-  local base, bonus, statuses = actor.ac, 0, CONDITIONS[actor]
-  for place = 1, #statuses do
-    local name = statuses[place]
-    bonus = bonus + ((TRAITS[name] or NONE).ac or 0)
+  local base = actor.ac
+  local bonus = 0
+  local statuses = CONDITIONS[actor]
+  for index = 1, #statuses do
+    local name = statuses[index]
+    local traits = TRAITS[name]
+    if traits and traits.ac then
+      bonus = bonus + traits.ac
+    end
     if name == "mage_armor" then
       base = math.max(base, 13 + dice.modifier(actor.dex))
     end
@@ -74,7 +99,8 @@ function conditions.armor_class(actor)
   return base + bonus
 end
 
--- Gives any status for `duration` milliseconds, and says whether it holds.
+-- Gives any status for `duration` milliseconds. Returns whether the status took hold. The time at which each status
+-- ends is kept in `state.ends`.
 ---@param actor Actor
 ---@param battle Battle
 ---@param name string
@@ -83,13 +109,19 @@ end
 function conditions.inflict(actor, battle, name, duration)
   local state = STATE[actor]
   state.ends = state.ends or {}
-  local earlier = state.ends[name]
+  local earlier_end = state.ends[name]
   local holds = actor:add_status(name)
-  state.ends[name] = holds and battle.time + math.ceil(duration) or earlier
+  if holds then
+    state.ends[name] = battle.time + math.ceil(duration)
+  else
+    -- `before_status` has cleared the entry.
+    state.ends[name] = earlier_end
+  end
   return holds
 end
 
--- A `before_status` hook. A status given afresh is free of any earlier deadline or concentration.
+-- A `before_status` hook, which refuses a status in `immune_to`. Giving a status again frees it from its earlier end
+-- and from any caster's concentration.
 ---@param self Actor
 ---@param _ Battle
 ---@param name string
@@ -106,42 +138,49 @@ function conditions.before_status(self, _, name)
   return not table.find(state.immune_to or NONE, name)
 end
 
--- Lets poison bite and ends what has run out.
+-- Deals poison damage if it is due, and ends the statuses that have run out.
 ---@param actor Actor
 ---@param battle Battle
 ---@param now integer
----@return number due When there is next something to do.
----@return boolean has_acted
+---@return number due When the actor next needs upkeep.
+---@return boolean has_changed Whether anything happened.
 function conditions.upkeep(actor, battle, now)
-  local state, statuses, due, has_acted = STATE[actor], actor.statuses, math.huge, false
-  local bite = state.next_bite
+  local state = STATE[actor]
+  local statuses = actor.statuses
+  local due = math.huge
+  local has_changed = false
+  -- The loop restores the time of the next poison damage if the actor is still poisoned.
+  local poison_at = state.next_bite
   state.next_bite = nil
+  -- The loop clears this entry of the cache if it finds a condition or a timed status.
   CONDITIONS[actor] = NONE
-  for place = 1, #statuses do
-    local name = statuses[place]
-    if TRAITS[name] or (state.ends or NONE)[name] then
+  for index = 1, #statuses do
+    local name = statuses[index]
+    if TRAITS[name] or (state.ends and state.ends[name]) then
       CONDITIONS[actor] = nil
     end
     if name == "poisoned" then
-      if bite and bite <= now then
-        actor:damage(dice.of(actor, battle)(4), { element = "poison", kind = "status", status = name })
-        has_acted = true
+      if poison_at and poison_at <= now then
+        local die = dice.of(actor, battle)
+        actor:damage(die(4), { element = "poison", kind = "status", status = name })
+        has_changed = true
+        poison_at = nil
       end
-      state.next_bite = bite and bite > now and bite or now + units.STEP
+      state.next_bite = poison_at or now + units.STEP
       due = math.min(due, state.next_bite)
     end
-    local ends = (state.ends or NONE)[name] or math.huge
-    if ends <= now then
+    local ends_at = state.ends and state.ends[name]
+    if ends_at and ends_at <= now then
       actor:remove_status(name)
-      has_acted = true
-    else
-      due = math.min(due, ends)
+      has_changed = true
+    elseif ends_at then
+      due = math.min(due, ends_at)
     end
   end
-  return due, has_acted
+  return due, has_changed
 end
 
--- Why `actor` cannot single `target` out, if it cannot.
+-- What shields `target` from being singled out by `actor`, as words that follow the target's name; nil if nothing does.
 ---@param actor Actor
 ---@param target Actor
 ---@param passes_sanctuary boolean?
@@ -153,8 +192,8 @@ function conditions.cover(actor, target, passes_sanctuary)
     return "cannot be targeted"
   end
   local statuses = CONDITIONS[target]
-  for place = 1, #statuses do
-    local name = statuses[place]
+  for index = 1, #statuses do
+    local name = statuses[index]
     if name == "invisible" and not actor:has_status("see_invisible") then
       return "is invisible"
     elseif name == "sanctuary" and not passes_sanctuary then
@@ -174,15 +213,17 @@ end
 ---@param self Actor
 ---@param _ Battle
 ---@param hit Hit
----@return integer?
+---@return integer? amount Nil leaves the hit as it is.
 function conditions.before_damage(self, _, hit)
-  local state, element, amount = STATE[self], hit.element, nil
+  local state = STATE[self]
+  local element = hit.element
   if not element then
     return nil
   elseif state.immune_to and table.find(state.immune_to, element) then
     self:explain("it is immune to ", element)
     return 0
   end
+  local amount = nil
   if state.resists and table.find(state.resists, element) then
     self:explain("it resists ", element)
     amount = math.ceil(hit.amount / 2)

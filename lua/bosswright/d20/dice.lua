@@ -1,13 +1,14 @@
 -- Dice, and the notation that spells write them in.
 
-local STATE = require("bosswright/d20/known").state
+local STATE = require("bosswright/d20/cache").state
 
 local dice = {}
 
--- Notations that have been read: the count, the sides and the bonus.
----@type table<string, number[]>
+-- Each notation that has been read.
+---@type table<string, { count: number?, sides: number?, bonus: number }>
 local readings = {}
 
+-- Rolls from 1 to `sides`.
 ---@alias Die fun(sides: integer): integer
 
 -- The die that `actor` rolls. It shows the faces in `state.loaded_dice` first, so that a test can choose them.
@@ -17,7 +18,8 @@ local readings = {}
 function dice.of(actor, battle)
   local loaded = STATE[actor].loaded_dice
   return function(sides)
-    return loaded and table.remove(loaded, 1) or battle:roll(sides) + 1
+    local loaded_face = loaded and table.remove(loaded, 1)
+    return loaded_face or battle:roll(sides) + 1
   end
 end
 
@@ -27,14 +29,16 @@ end
 function dice.read(notation)
   local reading = readings[notation]
   if not reading then
-    local count, sides, rest = string.match(tostring(notation), "^(%d%d?)d([1-9]%d?%d?)(.*)$")
-    if not (count and (rest == "" or string.match(rest, "^[+-]%d+$"))) then
+    local count, sides, bonus = string.match(tostring(notation), "^(%d%d?)d([1-9]%d?%d?)(.*)$")
+    if not count then
+      return nil
+    elseif bonus ~= "" and not string.match(bonus, "^[+-]%d+$") then
       return nil
     end
-    reading = { tonumber(count), tonumber(sides), tonumber(rest) or 0 }
+    reading = { count = tonumber(count), sides = tonumber(sides), bonus = tonumber(bonus) or 0 }
     readings[notation] = reading
   end
-  return reading[1], reading[2], reading[3]
+  return reading.count, reading.sides, reading.bonus
 end
 
 -- What is wrong with a notation, if anything.
@@ -46,29 +50,33 @@ function dice.fault(notation)
   end
 end
 
+-- Rolls a notation. The total is never below 0.
 ---@param die Die
 ---@param notation string
 ---@return integer total, integer[] faces
 function dice.roll(die, notation)
-  local count, sides, total = dice.read(notation)
+  local count, sides, bonus = dice.read(notation)
+  local total = bonus
   local faces = {}
-  for place = 1, count do
-    faces[place] = die(sides --[[@as integer]])
-    total = total + faces[place]
+  for index = 1, count do
+    faces[index] = die(sides --[[@as integer]])
+    total = total + faces[index]
   end
   return math.max(0, total --[[@as integer]]), faces
 end
 
--- A d20: the higher of two with an `edge` of 1, and the lower with -1.
+-- One d20, or the higher of two at advantage, or the lower of two at disadvantage.
 ---@param die Die
----@param edge integer
+---@param edge integer 1 is advantage, -1 is disadvantage, and 0 is neither.
 ---@return integer
 function dice.d20(die, edge)
   local first = die(20)
-  if edge == 0 then
-    return first
+  if edge > 0 then
+    return math.max(first, die(20))
+  elseif edge < 0 then
+    return math.min(first, die(20))
   end
-  return (edge > 0 and math.max or math.min)(first, die(20))
+  return first
 end
 
 -- The modifier of an ability score.

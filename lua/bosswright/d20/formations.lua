@@ -6,11 +6,12 @@ local formations = {}
 
 -- A follower lets its slot get this far away before it walks.
 local LEASH = 65
+-- The gap between the heroes who trail behind the sixth.
 local SPACING = 48
 
 formations.NAMES = { "rank", "wedge", "line", "column", "square", "scatter" }
 
--- Six slots each as x, y pairs, the leader's first, for a party that walks up the screen.
+-- Six slots each, the leader's first. A slot is two numbers: the pixels to the right of the centre, and behind it.
 local SLOTS = {
   rank = { 0, 0, 48, 0, 0, 48, 48, 48, 0, 96, 48, 96 },
   wedge = { 0, 0, -48, 44, 48, 44, -96, 88, 96, 88, 0, 75 },
@@ -20,14 +21,16 @@ local SLOTS = {
   scatter = { 0, 0, -70, 35, 65, 50, -40, 85, 80, 100, 0, 120 },
 }
 
--- Where slot number `slot`, from 0, lies around `centre`. Those past the sixth trail behind in a file.
+-- Where slot number `slot`, from 0, lies around `centre`. Slots past the sixth trail behind in a file.
 ---@param name string
 ---@param slot integer
 ---@param centre Point
----@param heading Point
+---@param heading Point The direction of travel, as a unit vector.
 ---@return Point
 function formations.place(name, slot, centre, heading)
-  local right, behind = SLOTS[name][slot * 2 + 1] or 0, SLOTS[name][slot * 2 + 2] or SPACING * slot
+  local offsets = SLOTS[name]
+  local right = offsets[slot * 2 + 1] or 0
+  local behind = offsets[slot * 2 + 2] or SPACING * slot
   return {
     x = centre.x - right * heading.y - behind * heading.x,
     y = centre.y + right * heading.x - behind * heading.y,
@@ -38,21 +41,28 @@ end
 ---@param leader Actor
 ---@param battle Battle
 ---@return Actor[]
-local function file(leader, battle)
+local function marching_order(leader, battle)
   local members = { leader }
   for _, hero in ipairs(battle.party) do
-    members[#members + 1] = hero ~= leader and hero or nil
+    if hero ~= leader then
+      members[#members + 1] = hero
+    end
   end
   return members
 end
 
--- The leader: at first the hero whose id the fight's `state.leader` gives. While it is down, the first who stands.
+-- The hero in the fight's `state.leader`, which is an id or an actor. While that hero is down, the first who stands.
 ---@param battle Battle
 ---@return Actor
 function formations.leader(battle)
   local leader = battle.state.leader
-  leader = type(leader) == "string" and battle:actor(leader) or leader
-  return leader and leader.alive and leader or battle.party[1]
+  if type(leader) == "string" then
+    leader = battle:actor(leader)
+  end
+  if leader and leader.alive then
+    return leader
+  end
+  return battle.party[1]
 end
 
 ---@param leader Actor
@@ -73,7 +83,7 @@ function formations.march(leader, battle, name, point)
   local heading = space.heading(leader, point)
   formations.appoint(leader, battle)
   battle.state.formation = name
-  for index, hero in ipairs(file(leader, battle)) do
+  for index, hero in ipairs(marching_order(leader, battle)) do
     hero.state.goal = { at = formations.place(name, index - 1, point, heading), short = 0 }
   end
 end
@@ -81,14 +91,15 @@ end
 -- Sends idle stragglers after a leader who is walking alone.
 ---@param battle Battle
 function formations.follow(battle)
-  local state, leader = battle.state, formations.leader(battle)
+  local leader = formations.leader(battle)
   local goal = leader.state.goal
   if not goal then
     return
   end
+  local name = battle.state.formation or "rank"
   local heading = space.heading(leader, goal.at)
-  for index, hero in ipairs(file(leader, battle)) do
-    local place = formations.place(state.formation or "rank", index - 1, leader, heading)
+  for index, hero in ipairs(marching_order(leader, battle)) do
+    local place = formations.place(name, index - 1, leader, heading)
     if not hero.state.goal and not space.within(hero, place, LEASH) then
       hero.state.goal = { at = place, short = 0 }
     end

@@ -12,11 +12,17 @@ local menu = {}
 ---@param state table
 ---@return table[]
 local function aimed_orders(state)
-  local wanted = { { attack = true }, state.ranged_weapon and { shoot = true } }
-  for _, id in ipairs(state.spells or {}) do
-    wanted[#wanted + 1] = { spell = id }
+  local orders = { { attack = true } }
+  if state.ranged_weapon then
+    orders[#orders + 1] = { shoot = true }
   end
-  return table.move({ { item = "potion" }, { taunt = true }, { approach = true } }, 1, 3, #wanted + 1, wanted)
+  for _, id in ipairs(state.spells or {}) do
+    orders[#orders + 1] = { spell = id }
+  end
+  orders[#orders + 1] = { item = "potion" }
+  orders[#orders + 1] = { taunt = true }
+  orders[#orders + 1] = { approach = true }
+  return orders
 end
 
 -- Adds to `legal` what only a hero may do.
@@ -27,10 +33,16 @@ local function add_party_orders(hero, battle, legal)
   for _, name in ipairs(formations.NAMES) do
     legal[#legal + 1] = { formation = name, x = hero.x, y = hero.y }
   end
-  legal[#legal + 1] = formations.leader(battle) ~= hero and { lead = true } or nil
+  if formations.leader(battle) ~= hero then
+    legal[#legal + 1] = { lead = true }
+  end
   if loot.find(hero, battle, {}) then
+    local order = { loot = true }
     local corpses = loot.corpses(battle)
-    legal[#legal + 1] = { loot = true, targets = corpses[1] and corpses }
+    if #corpses > 0 then
+      order.targets = corpses
+    end
+    legal[#legal + 1] = order
   end
 end
 
@@ -38,10 +50,11 @@ end
 ---@param battle Battle
 ---@return table[]
 function menu.orders(actor, battle)
-  local legal, state = {}, actor.state
+  local state = actor.state
+  local legal = {}
   if state.pending_replies then
-    for place, reply in ipairs(state.pending_replies) do
-      legal[place] = { say = reply }
+    for index, reply in ipairs(state.pending_replies) do
+      legal[index] = { say = reply }
     end
     return legal
   end
@@ -49,8 +62,13 @@ function menu.orders(actor, battle)
     if actions.can(actor, battle, order) then
       order.targets = actions.targets(actor, battle, order)
       local spell = order.spell and spells.find(order.spell, battle)
-      order.cost = spell and casting.uses_left(state, spell) < math.huge and "slot " .. spell.level or nil
-      legal[#legal + 1] = (order.targets or not order.approach) and order or nil
+      if spell and casting.uses_left(state, spell) < math.huge then
+        order.cost = "slot " .. spell.level
+      end
+      local has_nobody_to_approach = order.approach and not order.targets
+      if not has_nobody_to_approach then
+        legal[#legal + 1] = order
+      end
     end
   end
   legal[#legal + 1] = { walk = true, x = actor.x, y = actor.y }

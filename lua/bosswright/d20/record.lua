@@ -12,9 +12,13 @@ local record = {}
 -- others reach it through the fight's `state`.
 ---@param battle Battle
 function record.open(battle)
-  local kept = storage.d20 or {}
-  kept.flags, kept.kills, kept.chests, kept.gold = kept.flags or {}, kept.kills or 0, kept.chests or 0, kept.gold or 0
-  storage.d20, battle.state.d20_record = kept, kept
+  local totals = storage.d20 or {}
+  totals.flags = totals.flags or {}
+  totals.kills = totals.kills or 0
+  totals.chests = totals.chests or 0
+  totals.gold = totals.gold or 0
+  storage.d20 = totals
+  battle.state.d20_record = totals
 end
 
 ---@param battle Battle
@@ -23,6 +27,7 @@ function record.of(battle)
   return battle.state.d20_record
 end
 
+-- Sets flags, and emits a `flag` event for each that changes.
 ---@param battle Battle
 ---@param changes table<string, any>?
 function record.set_flags(battle, changes)
@@ -35,20 +40,27 @@ function record.set_flags(battle, changes)
   end
 end
 
--- An `on_spoils` hook. The fight ends with its last monster, so the party strips the corpses that are left. Stand-in.
+-- An `on_spoils` hook. The fight ends with its last monster, so the party strips the corpses that are left.
+-- This rule is a stand-in.
 ---@param battle Battle
----@param spoils table
+---@param spoils Spoils
 function record.on_victory(battle, spoils)
-  local kept, state, hero = record.of(battle), battle.state, battle:actors { side = "party" }[1]
+  local first_hero = battle:actors({ side = "party" })[1]
   for _, monster in ipairs(battle:actors { side = "monsters" }) do
-    if monster.state.carries and require("bosswright/d20/loot").is_on(monster) then
-      require("bosswright/d20/loot").take(battle.party[1] or hero, battle, monster)
+    if monster.state.carries then
+      local loot = require "bosswright/d20/loot"
+      if loot.is_on(monster) then
+        loot.take(battle.party[1] or first_hero, battle, monster)
+      end
     end
   end
+  local state = battle.state
   spoils.gold = spoils.gold + (state.gold_looted or 0)
   record.set_flags(battle, state.victory_flags)
+  local totals = record.of(battle)
   battle:emit("statistics", {
-    name = hero.name, class = hero.state.class, kills = kept.kills, chests = kept.chests, gold = kept.gold,
+    name = first_hero.name, class = first_hero.state.class,
+    kills = totals.kills, chests = totals.chests, gold = totals.gold,
   })
 end
 

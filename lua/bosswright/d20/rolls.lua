@@ -1,14 +1,14 @@
 -- The two rolls of a d20: the attack and the saving throw.
 
+local cache = require "bosswright/d20/cache"
 local conditions = require "bosswright/d20/conditions"
 local dice = require "bosswright/d20/dice"
-local known = require "bosswright/d20/known"
 local units = require "bosswright/d20/units"
 
 local rolls = {}
 
-local EDGES = { [1] = "advantage", [-1] = "disadvantage" }
-local SAVES = { dex = "dex_save", con = "con_save", wis = "wis_save" }
+local EDGE_NAMES = { [1] = "advantage", [-1] = "disadvantage" }
+local SAVE_STATS = { dex = "dex_save", con = "con_save", wis = "wis_save" }
 
 ---@param actor Actor
 ---@param battle Battle
@@ -18,26 +18,54 @@ local SAVES = { dex = "dex_save", con = "con_save", wis = "wis_save" }
 ---@param is_ranged boolean
 ---@return "miss"|"hit"|"critical"
 local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
-  local own, theirs = known.conditions[actor], known.conditions[target]
-  local open = theirs[1] and conditions.with(theirs, is_ranged and "open_ranged" or "open_melee")
-  local poor = own[1] and conditions.with(own, is_ranged and "poor_ranged" or "poor_melee")
-  local edge = (open and 1 or 0) - (poor and 1 or 0)
-  local face, ac = dice.d20(die, edge), conditions.armor_class(target)
-  local blessing = own[1] and table.find(own, "blessed") and die(4) or 0
-  local total = face + bonus + blessing
-  local doomed = not is_ranged and theirs[1] and conditions.with(theirs, "doomed")
-  local result = face == 1 and "miss" or (face == 20 or doomed) and "critical" or total >= ac and "hit" or "miss"
-  if open then
-    target:explain("advantage: the target is ", open)
+  local attacker_statuses = cache.conditions[actor]
+  local target_statuses = cache.conditions[target]
+  local advantage_trait = "open_melee"
+  local disadvantage_trait = "poor_melee"
+  if is_ranged then
+    advantage_trait = "open_ranged"
+    disadvantage_trait = "poor_ranged"
   end
-  if poor then
-    target:explain("disadvantage: the attacker is ", poor)
+
+  -- Most actors have no status, so each search is skipped for an empty list.
+  local advantage_status = target_statuses[1] and conditions.first_with(target_statuses, advantage_trait)
+  local disadvantage_status = attacker_statuses[1] and conditions.first_with(attacker_statuses, disadvantage_trait)
+  local is_blessed = attacker_statuses[1] and table.find(attacker_statuses, "blessed")
+  local is_doomed = not is_ranged and target_statuses[1] and conditions.first_with(target_statuses, "doomed")
+
+  local edge = 0
+  if advantage_status then
+    edge = edge + 1
+    target:explain("advantage: the target is ", advantage_status)
   end
-  target:explain("d20 ", face, " + bonus ", bonus, blessing > 0 and " + bless " .. blessing or "", " = ", total,
-    " against AC ", ac, ": ", result)
+  if disadvantage_status then
+    edge = edge - 1
+    target:explain("disadvantage: the attacker is ", disadvantage_status)
+  end
+  local face = dice.d20(die, edge)
+  local total = face + bonus
+  local blessing_text = ""
+  if is_blessed then
+    local blessing = die(4)
+    total = total + blessing
+    blessing_text = " + bless " .. blessing
+  end
+
+  local ac = conditions.armor_class(target)
+  local result
+  if face == 1 then
+    result = "miss"
+  elseif face == 20 or is_doomed then
+    result = "critical"
+  elseif total >= ac then
+    result = "hit"
+  else
+    result = "miss"
+  end
+  target:explain("d20 ", face, " + bonus ", bonus, blessing_text, " = ", total, " against AC ", ac, ": ", result)
   battle:emit("attack_roll", {
-    actor = known.id[actor], target = known.id[target], d20 = face, total = total, ac = ac, edge = EDGES[edge],
-    result = result,
+    actor = cache.id[actor], target = cache.id[target], d20 = face, total = total, ac = ac,
+    edge = EDGE_NAMES[edge], result = result,
   })
   return result
 end
@@ -48,23 +76,33 @@ end
 ---@param target Actor
 ---@param weapon table `bonus`, `range`, `element`, and `damage` dice or `damage_min` and `damage_max`.
 function rolls.attack(actor, battle, target, weapon)
-  local die, result = dice.of(actor, battle), "hit"
-  if known.state[actor].always_hits then
+  local die = dice.of(actor, battle)
+  local result = "hit"
+  if cache.state[actor].always_hits then
     target:explain("the attacker always hits")
   else
-    result = roll_to_hit(actor, battle, die, target, weapon.bonus or actor.attack_bonus,
-      (weapon.range or actor.range) > 0)
+    local bonus = weapon.bonus or actor.attack_bonus
+    local range = weapon.range or actor.range
+    result = roll_to_hit(actor, battle, die, target, bonus, range > 0)
   end
   if result == "miss" then
     return
   end
-  local least, amount = weapon.damage_min or actor.damage_min, 0
+
+  local damage_rolls = 1
+  if result == "critical" then
+    damage_rolls = 2
+  end
+  local least = weapon.damage_min or actor.damage_min
   local most = math.max(least, weapon.damage_max or actor.damage_max)
-  for _ = 1, result == "critical" and 2 or 1 do
-    local rolled = weapon.damage and dice.roll(die, weapon.damage) or least - 1 + die(most - least + 1)
+  local amount = 0
+  for _ = 1, damage_rolls do
+    local rolled
     if weapon.damage then
+      rolled = dice.roll(die, weapon.damage)
       target:explain("damage ", weapon.damage, " rolls ", rolled)
     else
+      rolled = least - 1 + die(most - least + 1)
       target:explain("damage ", least, " to ", most, " rolls ", rolled)
     end
     amount = amount + rolled
@@ -77,20 +115,36 @@ end
 ---@param battle Battle
 ---@param ability "dex"|"con"|"wis"
 ---@param dc integer? 14 if left out.
----@param source Actor? Who called for it.
+---@param source Actor? Who forced the save.
 ---@return boolean
 function rolls.save(actor, battle, ability, dc, source)
-  local bonus = actor[SAVES[ability] or error("a save is `dex`, `con` or `wis`, not " .. tostring(ability), 0)]
-  local statuses = ability == "dex" and known.conditions[actor] or {}
-  local limp = conditions.with(statuses, "limp")
-  local face = not limp and dice.d20(dice.of(actor, battle), conditions.with(statuses, "clumsy") and -1 or 0) or nil
-  local total = face and face + bonus
+  local stat = SAVE_STATS[ability]
+  if not stat then
+    error("a save is `dex`, `con` or `wis`, not " .. tostring(ability), 0)
+  end
   dc = dc or units.SAVE_DC
-  local result = total and total >= dc and "pass" or "fail"
-  if face then
-    actor:explain(ability, " save: d20 ", face, " makes ", total, " against DC ", dc, ": ", result)
+  local limp_status = nil
+  local edge = 0
+  if ability == "dex" then
+    local statuses = cache.conditions[actor]
+    limp_status = conditions.first_with(statuses, "limp")
+    if conditions.first_with(statuses, "clumsy") then
+      edge = -1
+    end
+  end
+
+  local face = nil
+  local total = nil
+  local result = "fail"
+  if limp_status then
+    actor:explain("no dex save: it is ", limp_status)
   else
-    actor:explain("no dex save: it is ", limp)
+    face = dice.d20(dice.of(actor, battle), edge)
+    total = face + actor[stat]
+    if total >= dc then
+      result = "pass"
+    end
+    actor:explain(ability, " save: d20 ", face, " makes ", total, " against DC ", dc, ": ", result)
   end
   battle:emit("saving_throw", {
     actor = actor, source = source, ability = ability, d20 = face, total = total, dc = dc, result = result,

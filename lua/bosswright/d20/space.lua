@@ -1,7 +1,7 @@
 -- Distances and directions. An actor is a point too.
 
+local cache = require "bosswright/d20/cache"
 local conditions = require "bosswright/d20/conditions"
-local known = require "bosswright/d20/known"
 
 local space = {}
 
@@ -9,22 +9,26 @@ local space = {}
 
 -- Positions are kept to thousandths, so a walk ends this near to its mark.
 local ROUNDING = 0.01
-local round, sqrt = math.round, math.sqrt
 
----@param a Point
----@param b Point
+local round = math.round
+local sqrt = math.sqrt
+
+---@param from Point
+---@param to Point
 ---@return number
-function space.distance(a, b)
-  local dx, dy = b.x - a.x, b.y - a.y
+function space.distance(from, to)
+  local dx = to.x - from.x
+  local dy = to.y - from.y
   return sqrt(dx * dx + dy * dy)
 end
 
----@param a Point
----@param b Point
+---@param from Point
+---@param to Point
 ---@param radius number
 ---@return boolean
-function space.within(a, b, radius)
-  local dx, dy = b.x - a.x, b.y - a.y
+function space.within(from, to, radius)
+  local dx = to.x - from.x
+  local dy = to.y - from.y
   return sqrt(dx * dx + dy * dy) <= radius + ROUNDING
 end
 
@@ -33,11 +37,16 @@ end
 ---@param to Point
 ---@return Point, number
 function space.heading(from, to)
-  local dx, dy = to.x - from.x, to.y - from.y
+  local dx = to.x - from.x
+  local dy = to.y - from.y
   local length = sqrt(dx * dx + dy * dy)
-  return length > 0 and { x = dx / length, y = dy / length } or { x = 0, y = -1 }, length
+  if length > 0 then
+    return { x = dx / length, y = dy / length }, length
+  end
+  return { x = 0, y = -1 }, length
 end
 
+-- The point that is `length` pixels from `from`, in the direction of the unit vector `heading`.
 ---@param from Point
 ---@param heading Point
 ---@param length number
@@ -46,21 +55,23 @@ function space.along(from, heading, length)
   return { x = from.x + heading.x * length, y = from.y + heading.y * length }
 end
 
--- Whether `point` is within `width` of the line that runs from `from` to `overshoot` past `aim`.
+-- Whether `point` is within `width` of the line that runs from `from` to `overshoot` past `mark`.
 ---@param point Point
 ---@param from Point
----@param aim Point
+---@param mark Point
 ---@param width number
 ---@param overshoot number
 ---@return boolean
-function space.near_line(point, from, aim, width, overshoot)
-  local heading, length = space.heading(from, aim)
-  local dx, dy = point.x - from.x, point.y - from.y
-  local ahead, aside = dx * heading.x + dy * heading.y, dx * heading.y - dy * heading.x
+function space.near_line(point, from, mark, width, overshoot)
+  local heading, length = space.heading(from, mark)
+  local dx = point.x - from.x
+  local dy = point.y - from.y
+  local ahead = dx * heading.x + dy * heading.y
+  local aside = dx * heading.y - dy * heading.x
   return ahead >= 0 and ahead <= length + overshoot and math.abs(aside) <= width
 end
 
--- A coordinate as events give it.
+-- A coordinate as events give it: to a tenth of a pixel.
 ---@param value number
 ---@return number
 function space.shown(value)
@@ -71,7 +82,10 @@ end
 ---@param battle Battle
 ---@return Actor[]
 function space.foes(actor, battle)
-  return known.side[actor] == "party" and battle.monsters or battle.party
+  if cache.side[actor] == "party" then
+    return battle.monsters
+  end
+  return battle.party
 end
 
 -- The nearest foe that `actor` may target, if one is within `radius`.
@@ -80,13 +94,19 @@ end
 ---@param radius number?
 ---@return Actor?
 function space.nearest_foe(actor, battle, radius)
-  local foes, nearest, least = space.foes(actor, battle), nil, (radius or math.huge) + ROUNDING
-  local x, y = actor.x, actor.y
+  local foes = space.foes(actor, battle)
+  local x = actor.x
+  local y = actor.y
+  local nearest = nil
+  local least_distance = (radius or math.huge) + ROUNDING
   for seat = 1, #foes do
-    local dx, dy = foes[seat].x - x, foes[seat].y - y
-    local gap = sqrt(dx * dx + dy * dy)
-    if gap < least and not conditions.cover(actor, foes[seat]) then
-      nearest, least = foes[seat], gap
+    local foe = foes[seat]
+    local dx = foe.x - x
+    local dy = foe.y - y
+    local distance = sqrt(dx * dx + dy * dy)
+    if distance < least_distance and not conditions.cover(actor, foe) then
+      nearest = foe
+      least_distance = distance
     end
   end
   return nearest

@@ -1,35 +1,37 @@
--- The spells and martial abilities, as data. `casting.lua` is all that gives these keys a meaning.
+-- The spells and martial abilities, as data. `casting.lua` carries out their effects.
 
 local units = require "bosswright/d20/units"
 
-local FOOT, ROUND, STEP = units.FOOT, units.ROUND, units.STEP
+local FOOT = units.FOOT
+local ROUND = units.ROUND
+local STEP = units.STEP
 local TOUCH = 5 * FOOT
 
 ---@class D20Spell
----@field level integer|"martial" The slot that it spends.
+---@field level integer|"martial" The slot that the spell spends.
 ---@field aim "foe"|"ally"|"anyone"|"self"|"party"|"area"
 ---@field range number? In pixels. An area with none is centred on the caster.
 ---@field radius number? The area is a circle.
 ---@field line { width: number, overshoot: number }? The area is a line from the caster.
 ---@field damage string? Dice, rolled once for all targets.
----@field element string?
+---@field element string? The type of the damage.
 ---@field heal string? Dice. It wakes a hero at 0 HP.
 ---@field wisdom boolean? Adds the caster's WIS modifier, at least 1, to the dice.
 ---@field save "dex"|"con"|"wis"? A pass halves the damage and avoids the rest.
 ---@field save_dc integer? In place of the caster's own.
----@field gives string[]? Statuses.
----@field lasts integer? How long they last, in milliseconds.
----@field concentration boolean? They end early if the caster's concentration does.
----@field push number?
+---@field gives string[]? The statuses that each target gets.
+---@field lasts integer? How long the statuses last, in milliseconds.
+---@field concentration boolean? The statuses end early if the caster's concentration does.
+---@field push number? The pixels that a target is thrown away from the caster.
 ---@field pool string? Dice: the HP that it can affect, spent on the weakest first.
 ---@field only string? The one `state.type` that it affects.
 ---@field blocked_by string? A status that stops it.
 ---@field dispels boolean? Ends every status.
 ---@field leaves string? What stays on the ground.
----@field reveals_traps boolean?
+---@field reveals_traps boolean? Finds the fight's `traps`.
 ---@field says string? A banner.
 ---@field quick boolean? A bonus action.
----@field passes_sanctuary boolean?
+---@field passes_sanctuary boolean? The spell may target an actor under sanctuary.
 
 ---@type table<string, D20Spell>
 return {

@@ -5,8 +5,8 @@ local dice = require "bosswright/d20/dice"
 
 local spells = {}
 
--- What packs have added, as the checks at load see it. A fight reads `battle.state.spells` instead, because it runs
--- only the files that it needs.
+-- The spells that packs have added, for the checks at load. A fight reads `battle.state.spells` instead, because a
+-- fight may not run the file that added a spell.
 ---@type table<string, D20Spell>
 local added = {}
 
@@ -22,7 +22,13 @@ local KEY_TYPES = {
 ---@param battle Battle?
 ---@return D20Spell
 function spells.find(id, battle)
-  return BOOK[id] or (battle and battle.state.spells or added)[id]
+  local spell = BOOK[id]
+  if spell then
+    return spell
+  end
+  local added_to_fight = battle and battle.state.spells
+  local pack_spells = added_to_fight or added
+  return pack_spells[id]
 end
 
 -- Why `id` is no spell, if it is none.
@@ -33,25 +39,51 @@ function spells.fault(id, battle)
   if spells.find(id, battle) then
     return nil
   end
-  local all, alike = {}, {}
-  for _, book in ipairs { BOOK, battle and battle.state.spells or added } do
-    for known in pairs(book) do
-      all[#all + 1] = known
-      alike[#alike + 1] = string.sub(known, 1, 3) == string.lower(string.sub(tostring(id), 1, 3)) and known or nil
+  local prefix = string.lower(string.sub(tostring(id), 1, 3))
+  local all_ids = {}
+  local similar_ids = {}
+  local added_to_fight = battle and battle.state.spells
+  for _, book in ipairs { BOOK, added_to_fight or added } do
+    for known_id in pairs(book) do
+      all_ids[#all_ids + 1] = known_id
+      if string.sub(known_id, 1, 3) == prefix then
+        similar_ids[#similar_ids + 1] = known_id
+      end
     end
   end
-  return "unknown spell `" .. tostring(id) .. "`; "
-    .. (#alike > 0 and "did you mean `" .. table.concat(alike, "` or `") .. "`?" or "use " .. table.concat(all, ", "))
+  local message = "unknown spell `" .. tostring(id) .. "`; "
+  if #similar_ids > 0 then
+    return message .. "did you mean `" .. table.concat(similar_ids, "` or `") .. "`?"
+  end
+  return message .. "use " .. table.concat(all_ids, ", ")
 end
 
+-- What is wrong with one key of a spell's table, if anything.
+---@param key any
+---@param value any
+---@return string?
+local function key_fault(key, value)
+  local wanted_type = KEY_TYPES[key]
+  if key == "level" then
+    -- A level has either of two types, so `table_fault` checks it.
+    return nil
+  elseif not wanted_type then
+    return "unknown key `" .. key .. "`"
+  elseif type(value) ~= wanted_type then
+    return "`" .. key .. "` must be a " .. wanted_type
+  elseif key == "damage" or key == "heal" or key == "pool" then
+    return dice.fault(value)
+  end
+end
+
+-- What is wrong with a spell's table, if anything.
 ---@param spell table
 ---@return string?
-local function flaw(spell)
+local function table_fault(spell)
   for key, value in pairs(spell) do
-    if key ~= "level" and type(value) ~= KEY_TYPES[key] then
-      return KEY_TYPES[key] and "`" .. key .. "` must be a " .. KEY_TYPES[key] or "unknown key `" .. key .. "`"
-    elseif (key == "damage" or key == "heal" or key == "pool") and dice.fault(value) then
-      return dice.fault(value)
+    local fault = key_fault(key, value)
+    if fault then
+      return fault
     end
   end
   if spell.level ~= "martial" and type(spell.level) ~= "number" then
@@ -79,7 +111,12 @@ end
 ---@param id string
 ---@param spell D20Spell
 function spells.add(id, spell)
-  local fault = (BOOK[id] or added[id]) and "it exists already" or flaw(spell)
+  local fault
+  if BOOK[id] or added[id] then
+    fault = "it exists already"
+  else
+    fault = table_fault(spell)
+  end
   if fault then
     error("the spell `" .. id .. "`: " .. fault, 2)
   end

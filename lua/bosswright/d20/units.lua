@@ -2,15 +2,15 @@
 
 return {
   ROUND = 6000,
-  -- Poison bites, and some spells are timed, in steps.
+  -- Poison deals its damage once a step, and some spells last a number of steps.
   STEP = 3000,
-  -- How often whatever walks is moved. A stand-in for the source's frames, which divides its other periods.
+  -- How often walkers move. This is a stand-in for the source's frames, chosen to divide the other periods.
   TICK = 150,
   FOOT = 9,
   SAVE_DC = 14,
-  -- A chase ends this near to its target...
+  -- A chase ends this near to its target.
   CONTACT = 50,
-  -- ...and a blow still lands from this much further. For a ranged attack the margin is a stand-in.
+  -- An action still lands from this far beyond its range. For a ranged attack the margin is a stand-in.
   SLACK = 15,
   ELEMENTS = {
     "slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder", "force", "poison", "necrotic",

@@ -1,35 +1,40 @@
 -- Each kind of action: its keys, whom it is aimed at, how far it reaches and what it does.
 
+local cache = require "bosswright/d20/cache"
 local casting = require "bosswright/d20/casting"
 local dice = require "bosswright/d20/dice"
-local known = require "bosswright/d20/known"
 local rolls = require "bosswright/d20/rolls"
 local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
 local threat = require "bosswright/threat"
 local units = require "bosswright/d20/units"
 
+-- A kind of action. The verb `spell` stands for every action such as `{ spell = "fireball", x = 0, y = 90 }`.
 ---@class D20Verb
----@field name string The key that names it.
----@field keys table<string, string> Its other keys, with their types.
----@field fault (fun(action: table, battle: Battle?): string?)? What is wrong with it, whoever does it.
----@field lack (fun(actor: Actor, battle: Battle, action: table): string?)? Why this actor cannot do it.
+---@field name string The key that marks an action as this kind.
+---@field keys table<string, string> The action's other keys, with their types.
+---@field fault (fun(action: table, battle: Battle?): string?)? What is wrong with the action, whoever does it.
+---@field refusal (fun(actor: Actor, battle: Battle, action: table): string?)? Why this actor cannot do the action.
 ---@field aim fun(actor: Actor, battle: Battle, action: table): D20Aim
----@field run fun(actor: Actor, battle: Battle, action: table, aim: any)
+---@field run fun(actor: Actor, battle: Battle, action: table, mark: any) `mark` is the actor, chest or point aimed at.
 
--- The part of a spell's table that says where it may go. A `range` of nil is no limit.
+-- Where an action may go, in the keys of a spell. A `range` of nil is no limit. With a `heal`, the action may be aimed
+-- at a hero who is down.
 ---@alias D20Aim { aim: string, range: number?, heal: string?, passes_sanctuary: boolean? }|D20Spell
 
 local POTION = { aim = "ally", range = 0, heal = "2d4+2", passes_sanctuary = true }
-local ANY_FOE, ANYONE, POINT = { aim = "foe" }, { aim = "anyone", heal = "" }, { aim = "point" }
-local SELF, SPOILS = { aim = "self" }, { aim = "spoils", range = 0 }
-local PLACE, NONE = { x = "number", y = "number" }, {}
-local STATE, SIDE = known.state, known.side
+local AIM_AT_FOE = { aim = "foe" }
+local AIM_AT_ANYONE_EVEN_DOWN = { aim = "anyone", heal = "" }
+local AIM_AT_POINT = { aim = "point" }
+local AIM_AT_SELF = { aim = "self" }
+local AIM_AT_SPOILS = { aim = "spoils", range = 0 }
 
--- Few fights need it, so it is run on first use.
-local function formations() return require "bosswright/d20/formations" end
+local POINT_KEYS = { x = "number", y = "number" }
+local NO_KEYS = {}
+local STATE = cache.state
+local SIDE = cache.side
 
--- Setting off takes no more than a tick of the actor's cadence.
+-- Brings the actor's next turn forward to the next tick.
 ---@param actor Actor
 ---@param battle Battle
 local function refund_turn(actor, battle)
@@ -47,8 +52,8 @@ local function take_bonus_action(actor, battle)
   end
 end
 
--- Whether the walk that `actor` has been given leads anywhere. One that does not spends the turn, or a player could
--- repeat it every tick.
+-- Whether the walk that `actor` has been given leads anywhere. Only such a walk refunds the turn, or a player could
+-- stand still and be asked again every tick.
 ---@param actor Actor
 ---@return boolean
 local function has_to_walk(actor)
@@ -56,10 +61,11 @@ local function has_to_walk(actor)
   return actor.speed > 0 and not space.within(actor, goal.at, goal.short)
 end
 
+-- Attacking or casting ends the actor's invisibility. A hostile action also ends its sanctuary.
 ---@param actor Actor
 ---@param is_hostile boolean
 local function break_cover(actor, is_hostile)
-  if known.conditions[actor][1] then
+  if cache.conditions[actor][1] then
     actor:remove_status("invisible")
     if is_hostile then
       actor:remove_status("sanctuary")
@@ -72,7 +78,7 @@ local attack = {
   name = "attack",
   keys = { bonus = "number", damage = "string", element = "string", range = "number" },
   fault = function(action) return action.damage and dice.fault(action.damage) end,
-  lack = function(actor, _, action)
+  refusal = function(actor, _, action)
     if SIDE[actor] == "party" and (action.bonus or action.damage or action.element or action.range) then
       return "a hero attacks with its own numbers"
     end
@@ -87,12 +93,20 @@ local attack = {
 ---@type D20Verb
 local shoot = {
   name = "shoot",
-  keys = NONE,
-  lack = function(actor) return not STATE[actor].ranged_weapon and actor.name .. " has no ranged weapon" or nil end,
-  aim = function(actor) return { aim = "foe", range = (STATE[actor].ranged_weapon or NONE).range } end,
+  keys = NO_KEYS,
+  refusal = function(actor)
+    if not STATE[actor].ranged_weapon then
+      return actor.name .. " has no ranged weapon"
+    end
+  end,
+  aim = function(actor)
+    local weapon = STATE[actor].ranged_weapon
+    return { aim = "foe", range = weapon and weapon.range }
+  end,
   run = function(actor, battle, _, target)
     local weapon = table.clone(STATE[actor].ranged_weapon)
-    weapon.bonus, weapon.element = weapon.bonus + dice.modifier(actor.dex), weapon.element or "piercing"
+    weapon.bonus = weapon.bonus + dice.modifier(actor.dex)
+    weapon.element = weapon.element or "piercing"
     break_cover(actor, true)
     rolls.attack(actor, battle, target, weapon)
   end,
@@ -103,11 +117,14 @@ local spell = {
   name = "spell",
   keys = { x = "number", y = "number", save_dc = "number" },
   fault = function(action, battle)
-    return spells.fault(action.spell, battle)
-      or action.save_dc and not spells.find(action.spell, battle).save and action.spell .. " has no save for `save_dc`"
-      or nil
+    local fault = spells.fault(action.spell, battle)
+    if fault then
+      return fault
+    elseif action.save_dc and not spells.find(action.spell, battle).save then
+      return action.spell .. " has no save for `save_dc`"
+    end
   end,
-  lack = function(actor, battle, action)
+  refusal = function(actor, battle, action)
     if SIDE[actor] == "party" and not table.find(STATE[actor].spells or {}, action.spell) then
       return actor.name .. " does not know " .. action.spell
     elseif SIDE[actor] == "party" and action.save_dc then
@@ -117,49 +134,64 @@ local spell = {
     end
   end,
   aim = function(_, battle, action) return spells.find(action.spell, battle) end,
-  run = function(actor, battle, action, aim)
-    local cast = spells.find(action.spell, battle)
-    break_cover(actor, cast.aim == "foe" or cast.aim == "area")
-    if cast.quick then
+  run = function(actor, battle, action, mark)
+    local definition = spells.find(action.spell, battle)
+    local is_hostile = definition.aim == "foe" or definition.aim == "area"
+    break_cover(actor, is_hostile)
+    if definition.quick then
       take_bonus_action(actor, battle)
     end
-    casting.cast(actor, battle, cast, aim, action)
+    casting.cast(actor, battle, definition, mark, action)
   end,
 }
 
 ---@type D20Verb
 local item = {
   name = "item",
-  keys = NONE,
+  keys = NO_KEYS,
   fault = function(action)
-    return action.item ~= "potion" and "unknown item `" .. tostring(action.item) .. "`; use `potion`" or nil
+    if action.item ~= "potion" then
+      return "unknown item `" .. tostring(action.item) .. "`; use `potion`"
+    end
   end,
-  lack = function(actor) return (STATE[actor].potions or 0) <= 0 and actor.name .. " has no potion" or nil end,
+  refusal = function(actor)
+    if (STATE[actor].potions or 0) <= 0 then
+      return actor.name .. " has no potion"
+    end
+  end,
   aim = function() return POTION end,
   run = function(actor, battle, _, target)
     STATE[actor].potions = STATE[actor].potions - 1
-    casting.restore(actor, target, (dice.roll(dice.of(actor, battle), POTION.heal)), "item")
+    local amount = dice.roll(dice.of(actor, battle), POTION.heal)
+    casting.restore(actor, target, amount, "item")
   end,
 }
 
 ---@type D20Verb
 local taunt = {
   name = "taunt",
-  keys = NONE,
-  aim = function() return ANY_FOE end,
-  run = function(actor, battle, _, target) threat.taunt(target, battle, actor) end,
+  keys = NO_KEYS,
+  aim = function() return AIM_AT_FOE end,
+  run = function(actor, battle, _, target)
+    threat.taunt(target, battle, actor)
+  end,
 }
 
 ---@type D20Verb
 local approach = {
   name = "approach",
   keys = { within = "number", x = "number", y = "number" },
-  aim = function(_, _, action) return action.x and POINT or ANYONE end,
-  run = function(actor, battle, action, at)
-    local short = math.max(action.within or units.CONTACT, 0)
-    STATE[actor].goal = { at = at, short = short, gives_up = battle.time + actor.cadence }
-    if SIDE[actor] == "monsters" and not action.x and at.side == "party" then
-      threat.turn(actor, battle, at, "its move")
+  aim = function(_, _, action)
+    if action.x then
+      return AIM_AT_POINT
+    end
+    return AIM_AT_ANYONE_EVEN_DOWN
+  end,
+  run = function(actor, battle, action, mark)
+    local stop_distance = math.max(action.within or units.CONTACT, 0)
+    STATE[actor].goal = { at = mark, short = stop_distance, gives_up = battle.time + actor.cadence }
+    if SIDE[actor] == "monsters" and not action.x and mark.side == "party" then
+      threat.turn(actor, battle, mark, "its move")
     end
     if has_to_walk(actor) then
       refund_turn(actor, battle)
@@ -170,10 +202,10 @@ local approach = {
 ---@type D20Verb
 local walk = {
   name = "walk",
-  keys = PLACE,
-  aim = function() return POINT end,
-  run = function(actor, battle, _, at)
-    STATE[actor].goal = { at = at, short = 0 }
+  keys = POINT_KEYS,
+  aim = function() return AIM_AT_POINT end,
+  run = function(actor, battle, _, mark)
+    STATE[actor].goal = { at = mark, short = 0 }
     if has_to_walk(actor) then
       refund_turn(actor, battle)
     end
@@ -183,19 +215,25 @@ local walk = {
 ---@type D20Verb
 local formation = {
   name = "formation",
-  keys = PLACE,
+  keys = POINT_KEYS,
   fault = function(action)
-    if not table.find(formations().NAMES, action.formation) then
-      return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(formations().NAMES, ", ")
+    local names = require("bosswright/d20/formations").NAMES
+    if not table.find(names, action.formation) then
+      return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(names, ", ")
     end
   end,
-  lack = function(actor) return SIDE[actor] ~= "party" and "only the party has formations" or nil end,
-  aim = function() return POINT end,
-  run = function(actor, battle, action, at)
-    formations().march(actor, battle, action.formation, at)
+  refusal = function(actor)
+    if SIDE[actor] ~= "party" then
+      return "only the party has formations"
+    end
+  end,
+  aim = function() return AIM_AT_POINT end,
+  run = function(actor, battle, action, mark)
+    require("bosswright/d20/formations").march(actor, battle, action.formation, mark)
     for _, hero in ipairs(battle.party) do
       if has_to_walk(hero) then
-        return refund_turn(actor, battle)
+        refund_turn(actor, battle)
+        return
       end
     end
   end,
@@ -204,11 +242,15 @@ local formation = {
 ---@type D20Verb
 local lead = {
   name = "lead",
-  keys = NONE,
-  lack = function(actor) return SIDE[actor] ~= "party" and "only the party has a leader" or nil end,
+  keys = NO_KEYS,
+  refusal = function(actor)
+    if SIDE[actor] ~= "party" then
+      return "only the party has a leader"
+    end
+  end,
   aim = function() return { aim = "ally", passes_sanctuary = true } end,
   run = function(actor, battle, _, target)
-    formations().appoint(target, battle)
+    require("bosswright/d20/formations").appoint(target, battle)
     take_bonus_action(actor, battle)
   end,
 }
@@ -216,17 +258,23 @@ local lead = {
 ---@type D20Verb
 local loot = {
   name = "loot",
-  keys = PLACE,
-  lack = function(actor) return SIDE[actor] ~= "party" and "only the party loots" or nil end,
-  aim = function() return SPOILS end,
-  run = function(actor, battle, _, holder) require("bosswright/d20/loot").take(actor, battle, holder) end,
+  keys = POINT_KEYS,
+  refusal = function(actor)
+    if SIDE[actor] ~= "party" then
+      return "only the party loots"
+    end
+  end,
+  aim = function() return AIM_AT_SPOILS end,
+  run = function(actor, battle, _, holder)
+    require("bosswright/d20/loot").take(actor, battle, holder)
+  end,
 }
 
 ---@type D20Verb
 local say = {
   name = "say",
-  keys = NONE,
-  lack = function(actor, _, action)
+  keys = NO_KEYS,
+  refusal = function(actor, _, action)
     local replies = STATE[actor].pending_replies
     if not replies then
       return "nobody is waiting for " .. actor.name .. " to speak"
@@ -234,8 +282,11 @@ local say = {
       return "unknown reply `" .. tostring(action.say) .. "`; use " .. table.concat(replies, ", ")
     end
   end,
-  aim = function() return SELF end,
-  run = function(actor, battle, action) require("bosswright/d20/dialogue").reply(actor, battle, action.say) end,
+  aim = function() return AIM_AT_SELF end,
+  run = function(actor, battle, action)
+    require("bosswright/d20/dialogue").reply(actor, battle, action.say)
+  end,
 }
 
+-- An action is of the first verb whose name it has as a key.
 return { attack, spell, item, taunt, approach, walk, formation, shoot, lead, loot, say }

@@ -13,7 +13,10 @@ local ESCAPE_PERCENT = 50
 ---@param action table
 ---@return JrpgSkill?
 function actions.skill_of(game, action)
-  return action.attack and game.attack or game.skills[action.skill] or game.items[action.item]
+  if action.attack then
+    return game.attack
+  end
+  return game.skills[action.skill] or game.items[action.item]
 end
 
 -- Why `actor` cannot pay for a skill, if it cannot.
@@ -38,7 +41,9 @@ end
 function actions.pending(hero, battle)
   local orders = {}
   for _, other in ipairs(battle.party) do
-    orders[#orders + 1] = other ~= hero and other.order or nil
+    if other ~= hero then
+      orders[#orders + 1] = other.order
+    end
   end
   return orders
 end
@@ -51,11 +56,16 @@ end
 function actions.spare_items(game, battle, pending)
   local keys = {}
   for _, stack in ipairs(battle.bag) do
-    local left, item = stack.count, game.items[stack.item]
+    local left = stack.count
+    local item = game.items[stack.item]
     for _, order in ipairs(pending) do
-      left = left - (order.item == stack.item and 1 or 0)
+      if order.item == stack.item then
+        left = left - 1
+      end
     end
-    keys[#keys + 1] = item and left > 0 and actions.is_usable(item) and stack.item or nil
+    if item and left > 0 and actions.is_usable(item) then
+      keys[#keys + 1] = stack.item
+    end
   end
   return keys
 end
@@ -85,16 +95,26 @@ end
 ---@return table[]
 function actions.orders(game, actor, battle)
   ---@type table[]
-  local orders = { not actions.lack(game, actor, game.attack) and { attack = true } or nil }
+  local orders = {}
+  if not actions.lack(game, actor, game.attack) then
+    orders[1] = { attack = true }
+  end
   for _, key in ipairs(actor.skills) do
     local skill = game.skills[key]
-    orders[#orders + 1] = not actions.lack(game, actor, skill) and { skill = key, cost = skill.mp or skill.tp } or nil
+    if not actions.lack(game, actor, skill) then
+      orders[#orders + 1] = { skill = key, cost = skill.mp or skill.tp }
+    end
   end
-  local is_hero = actor.side == "party"
-  for _, key in ipairs(is_hero and actions.spare_items(game, battle, actions.pending(actor, battle)) or {}) do
-    orders[#orders + 1] = not actions.lack(game, actor, game.items[key]) and { item = key } or nil
+  if actor.side == "party" then
+    for _, key in ipairs(actions.spare_items(game, battle, actions.pending(actor, battle))) do
+      if not actions.lack(game, actor, game.items[key]) then
+        orders[#orders + 1] = { item = key }
+      end
+    end
+    if not faces_a_boss(battle) then
+      orders[#orders + 1] = { escape = true, targets = {} }
+    end
   end
-  orders[#orders + 1] = is_hero and not faces_a_boss(battle) and { escape = true, targets = {} } or nil
   orders[#orders + 1] = { guard = true, targets = {} }
   return orders
 end
@@ -114,7 +134,7 @@ end
 ---@param battle Battle
 ---@param action table
 ---@return string?
-local function heros_refusal(game, hero, battle, action)
+local function refusal_for_hero(game, hero, battle, action)
   if action.hits then
     return "a hero cannot choose `hits`"
   elseif action.skill and not table.find(hero.skills, action.skill) then
@@ -134,9 +154,14 @@ end
 ---@return boolean, string?
 function actions.can(game, actor, battle, action)
   local skill = actions.skill_of(game, action)
-  local refusal = actor.side == "party" and heros_refusal(game, actor, battle, action)
-    or skill and actions.lack(game, actor, skill)
-  return not refusal, refusal or nil
+  local refusal = nil
+  if actor.side == "party" then
+    refusal = refusal_for_hero(game, actor, battle, action)
+  end
+  if skill and not refusal then
+    refusal = actions.lack(game, actor, skill)
+  end
+  return refusal == nil, refusal
 end
 
 ---@param side Actor[]
@@ -174,7 +199,7 @@ local function knows_tp_skill(game, actor)
   return false
 end
 
--- Takes what a skill costs. Gives what was lacking instead, if anything was.
+-- Takes what a skill costs. If the actor cannot pay, this takes nothing and returns the reason.
 ---@param game JrpgGame
 ---@param actor Actor
 ---@param battle Battle
@@ -183,13 +208,15 @@ end
 ---@return string?
 local function pay(game, actor, battle, skill, item)
   local lack = actions.lack(game, actor, skill)
-  if lack or item and actor.side == "party" and not battle:take(item) then
-    return lack or "none left"
+  if lack then
+    return lack
+  elseif item and actor.side == "party" and not battle:take(item) then
+    return "none left"
   end
   if skill.mp then
     actor:set { mp = actor.mp - skill.mp }
   end
-  if skill.tp or game.tp_gain > 0 and actor.tp < MAX_TP and knows_tp_skill(game, actor) then
+  if skill.tp or (game.tp_gain > 0 and actor.tp < MAX_TP and knows_tp_skill(game, actor)) then
     actor:set { tp = math.min(MAX_TP, actor.tp - (skill.tp or 0) + game.tp_gain) }
   end
 end
@@ -200,24 +227,35 @@ end
 ---@param action table
 function actions.perform(game, actor, battle, action)
   if action.guard then
-    actor:add_status(statuses.GUARDING, not game.by_gauge and 1 or nil)
+    if game.by_gauge then
+      -- The status ends itself at the actor's next turn.
+      actor:add_status(statuses.GUARDING)
+    else
+      actor:add_status(statuses.GUARDING, 1)
+    end
     return
   elseif action.escape then
     return escape(actor, battle)
   end
-  local skill, complaint = assert(actions.skill_of(game, action)), actions.check(action)
+  local skill = assert(actions.skill_of(game, action))
+  local complaint = actions.check(action)
   assert(not complaint, complaint)
   local lack = pay(game, actor, battle, skill, action.item)
   if lack then
     return effects.miss(battle, actor, actor, lack)
   end
-  local kind = action.item and "item" or skill.magic and "spell" or "attack"
-  local variance = skill.variance or action.item and 0 or game.variance
-  -- A last attack begins with its user already down.
-  local use, stood = { skill = skill, user = actor, kind = kind, variance = variance }, actor.alive
+  local use = { skill = skill, user = actor, kind = "attack", variance = skill.variance or game.variance }
+  if action.item then
+    use.kind = "item"
+    use.variance = skill.variance or 0
+  elseif skill.magic then
+    use.kind = "spell"
+  end
+  -- The hits stop if the user falls meanwhile. A last attack begins with its user already down, and runs to its end.
+  local was_alive = actor.alive
   for _, target in ipairs(action.targets) do
     for _ = 1, action.hits or skill.hits or 1 do
-      if actor.alive == stood and (target.alive or skill.revive) then
+      if actor.alive == was_alive and (target.alive or skill.revive) then
         effects.apply(game, battle, use, target)
       end
     end

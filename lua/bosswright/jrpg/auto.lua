@@ -3,8 +3,10 @@
 local actions = require "bosswright/jrpg/actions"
 local effects = require "bosswright/jrpg/effects"
 
--- Shares of the maximum HP below which a skill is spent on healing, and an item.
-local HURT, BADLY_HURT = 0.55, 0.35
+-- A skill is spent on healing below this share of the maximum HP.
+local HURT = 0.55
+-- An item is spent on healing below this share.
+local BADLY_HURT = 0.35
 -- A skill that costs something must do this many times a plain attack's damage.
 local WORTH_PAYING = 1.25
 
@@ -19,7 +21,9 @@ local function usable_skills(game, actor)
   local options = {}
   for _, key in ipairs(actor.skills) do
     local skill = game.skills[key]
-    options[#options + 1] = not actions.lack(game, actor, skill) and { skill = skill, action = { skill = key } } or nil
+    if not actions.lack(game, actor, skill) then
+      options[#options + 1] = { skill = skill, action = { skill = key } }
+    end
   end
   return options
 end
@@ -31,14 +35,25 @@ end
 ---@param worth fun(option: JrpgOption, target: Actor): number
 ---@return table?
 local function best(actor, options, targets, worth)
-  local most, chosen, aim = 0, nil, nil
+  local most = 0
+  local chosen = nil
+  local aim = nil
   for _, option in ipairs(options) do
-    local reach, sum = effects.reach(option.skill), 0
+    local reach = effects.reach(option.skill)
+    local sum = 0
     local is_group = reach == "all_enemies" or reach == "all_allies"
     for _, target in ipairs(targets) do
-      sum = (is_group and sum or 0) + ((reach ~= "self" or target == actor) and worth(option, target) or 0)
+      -- An option that reaches a group is worth the sum over all its targets.
+      if not is_group then
+        sum = 0
+      end
+      if reach ~= "self" or target == actor then
+        sum = sum + worth(option, target)
+      end
       if sum > most then
-        most, chosen, aim = sum, option.action, target
+        most = sum
+        chosen = option.action
+        aim = target
       end
     end
   end
@@ -55,18 +70,26 @@ local function is_friendly(skill)
   return reach ~= "one_enemy" and reach ~= "all_enemies"
 end
 
--- Reviving comes first, then healing whoever is worst off, and then curing.
+-- What an option is worth to `friend`. Reviving comes first, then healing whoever is worst off, and then curing.
 ---@param actor Actor
 ---@param option JrpgOption
 ---@param friend Actor
 ---@return number
 local function help(actor, option, friend)
-  local skill, hp, max_hp = option.skill, friend.hp, friend.max_hp
-  if not is_friendly(skill) or (hp == 0) ~= (skill.revive ~= nil) then
+  local skill = option.skill
+  local hp = friend.hp
+  local max_hp = friend.max_hp
+  local is_down = hp == 0
+  local revives = skill.revive ~= nil
+  local heal_below = HURT
+  if option.action.item then
+    heal_below = BADLY_HURT
+  end
+  if not is_friendly(skill) or is_down ~= revives then
     return 0
-  elseif skill.revive then
+  elseif revives then
     return 100
-  elseif skill.heal and hp < max_hp * (option.action.item and BADLY_HURT or HURT) then
+  elseif skill.heal and hp < max_hp * heal_below then
     return 2 - hp / max_hp + math.min(effects.amount(skill.heal, actor, friend), max_hp - hp) / max_hp
   end
   for _, key in ipairs(skill.cure or {}) do
@@ -85,12 +108,16 @@ local function in_need(actor, battle)
   local friends = {}
   for _, friend in ipairs(battle:actors { side = actor.side }) do
     local hp = friend.hp
-    local needs = hp == 0 or friend.alive and (hp < friend.max_hp * HURT or friend.statuses[1])
-    friends[#friends + 1] = needs and friend or nil
+    local needs_help = hp == 0 or (friend.alive and (hp < friend.max_hp * HURT or friend.statuses[1]))
+    if needs_help then
+      friends[#friends + 1] = friend
+    end
   end
   return friends
 end
 
+-- An order that revives, heals or cures a friend, if one needs it. A hero tries skills before items, and leaves out the
+-- friends at whom another hero has already aimed.
 ---@param game JrpgGame
 ---@param actor Actor
 ---@param battle Battle
@@ -105,7 +132,8 @@ local function tend(game, actor, battle, skills)
   if actor.side == "monsters" then
     return best(actor, skills, friends, worth)
   end
-  local pending, items = actions.pending(actor, battle), {}
+  local pending = actions.pending(actor, battle)
+  local items = {}
   for _, order in ipairs(pending) do
     local place = order.target and table.find(friends, order.target)
     if place then
@@ -113,14 +141,19 @@ local function tend(game, actor, battle, skills)
     end
   end
   local chosen = best(actor, skills, friends, worth)
-  for _, key in ipairs(not chosen and actions.spare_items(game, battle, pending) or {}) do
-    local item = game.items[key]
-    items[#items + 1] = not actions.lack(game, actor, item) and { skill = item, action = { item = key } } or nil
+  if chosen then
+    return chosen
   end
-  return chosen or best(actor, items, friends, worth)
+  for _, key in ipairs(actions.spare_items(game, battle, pending)) do
+    local item = game.items[key]
+    if not actions.lack(game, actor, item) then
+      items[#items + 1] = { skill = item, action = { item = key } }
+    end
+  end
+  return best(actor, items, friends, worth)
 end
 
--- Whoever can heal keeps half its MP for that.
+-- The MP that a hero may spend on attacks. A hero who can heal keeps half its maximum for healing.
 ---@param hero Actor
 ---@param skills JrpgOption[]
 ---@return number
@@ -140,19 +173,32 @@ end
 ---@param skills JrpgOption[]
 ---@return table?
 local function attack(game, hero, battle, skills)
-  local options, foes, mp = {}, {}, spare_mp(hero, skills)
-  options[1] = not actions.lack(game, hero, game.attack) and { skill = game.attack, action = { attack = true } } or nil
+  local options = {}
+  local foes = {}
+  local mp = spare_mp(hero, skills)
+  if not actions.lack(game, hero, game.attack) then
+    options[#options + 1] = { skill = game.attack, action = { attack = true } }
+  end
   for _, option in ipairs(skills) do
     local skill = option.skill
-    options[#options + 1] = skill.damage and not is_friendly(skill) and (skill.mp or mp) <= mp and option or nil
+    local is_affordable = not skill.mp or skill.mp <= mp
+    if skill.damage and not is_friendly(skill) and is_affordable then
+      options[#options + 1] = option
+    end
   end
   for _, monster in ipairs(battle.monsters) do
-    foes[#foes + 1] = monster.targetable and monster or nil
+    if monster.targetable then
+      foes[#foes + 1] = monster
+    end
   end
   return best(hero, options, foes, function(option, foe)
     local skill = option.skill
     local damage = effects.amount(skill.damage, hero, foe) * effects.rate(game, foe, skill.element) * (skill.hits or 1)
-    return math.min(1, damage / foe.hp) * (skill.accuracy or 100) / ((skill.mp or skill.tp) and WORTH_PAYING or 1)
+    local worth = math.min(1, damage / foe.hp) * (skill.accuracy or 100)
+    if skill.mp or skill.tp then
+      return worth / WORTH_PAYING
+    end
+    return worth
   end)
 end
 
@@ -166,9 +212,14 @@ local function improvise(monster, battle, skills)
   for _, option in ipairs(skills) do
     local skill = option.skill
     local tends = is_friendly(skill) and (skill.heal or skill.revive or skill.cure)
-    choices[#choices + 1] = not tends and monster:can(option.action) and option.action or nil
+    if not tends and monster:can(option.action) then
+      choices[#choices + 1] = option.action
+    end
   end
-  return choices[choices[2] and battle:roll(#choices) + 1 or 1]
+  if #choices == 1 then
+    return choices[1]
+  end
+  return choices[battle:roll(#choices) + 1]
 end
 
 ---@param game JrpgGame
@@ -184,5 +235,8 @@ return function(game, actor, battle)
     return tend(game, actor, battle, skills) or attack(game, actor, battle, skills) or { guard = true }
   end
   local care = skills[1] and tend(game, actor, battle, skills)
-  return care and actor:can(care) and care or improvise(actor, battle, skills)
+  if care and actor:can(care) then
+    return care
+  end
+  return improvise(actor, battle, skills)
 end

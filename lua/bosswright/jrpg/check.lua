@@ -1,5 +1,6 @@
 -- At load only: reports what is wrong with a game's data, and takes it out so that the rest can be read.
--- The keys that go on to a `ruleset`, a `creature` or a `status` are checked there.
+-- The checks are built from small parts: `list(text)` checks a list of strings, and `record { hits = number(1, 16) }`
+-- a table with that key. The keys that go on to a `ruleset`, a `creature` or a `status` are checked there.
 
 local actions = require "bosswright/jrpg/actions"
 local effects = require "bosswright/jrpg/effects"
@@ -17,8 +18,10 @@ local TAKEN = {
 }
 local LARGEST = 1e9
 
+-- The two functions that `at_load` hands over.
 ---@type function, function
 local refuse, unknown
+-- How many keys have been reported and taken out.
 local refusals = 0
 
 ---@param key any
@@ -32,11 +35,17 @@ end
 ---@param wanted string
 ---@return JrpgCheck
 local function of_type(kind, wanted)
-  return function(value, key) return type(value) ~= kind and must_be(key, wanted) or nil end
+  return function(value, key)
+    if type(value) ~= kind then
+      return must_be(key, wanted)
+    end
+  end
 end
 
-local text, flag = of_type("string", "text"), of_type("boolean", "true or false")
-local callback, any_table = of_type("function", "a function"), of_type("table", "a table")
+local text = of_type("string", "text")
+local flag = of_type("boolean", "true or false")
+local callback = of_type("function", "a function")
+local any_table = of_type("table", "a table")
 
 ---@param least number
 ---@param most number
@@ -45,18 +54,28 @@ local callback, any_table = of_type("function", "a function"), of_type("table", 
 local function number(least, most, is_whole)
   return function(value, key)
     if not (type(value) == "number" and value >= least and value <= most and (not is_whole or value % 1 == 0)) then
-      return must_be(key, string.format("a %snumber from %d to %d", is_whole and "whole " or "", least, most))
+      local noun = "a number"
+      if is_whole then
+        noun = "a whole number"
+      end
+      return must_be(key, string.format("%s from %d to %d", noun, least, most))
     end
   end
 end
 
-local percent, amount, factor = number(0, 100), number(0, LARGEST, true), number(-LARGEST, LARGEST)
+local percent = number(0, 100)
+local amount = number(0, LARGEST, true)
+local factor = number(-LARGEST, LARGEST)
 
 ---@param noun string
 ---@param names string[]
 ---@return JrpgCheck
 local function one_of(noun, names)
-  return function(value) return not table.find(names, value) and unknown(noun, value, names) or nil end
+  return function(value)
+    if not table.find(names, value) then
+      return unknown(noun, value, names)
+    end
+  end
 end
 
 -- A table, each of whose entries must pass `check`.
@@ -64,16 +83,19 @@ end
 ---@return JrpgCheck
 local function each(check)
   return function(subject, own_key)
-    for key, value in pairs(type(subject) == "table" and subject or {}) do
+    if type(subject) ~= "table" then
+      return any_table(subject, own_key)
+    end
+    for key, value in pairs(subject) do
       local complaint = check(value, key)
       if complaint and type(key) ~= "string" then
         return complaint
       elseif complaint then
         refuse(subject, key, complaint)
-        subject[key], refusals = nil, refusals + 1
+        subject[key] = nil
+        refusals = refusals + 1
       end
     end
-    return any_table(subject, own_key)
   end
 end
 
@@ -82,8 +104,11 @@ end
 ---@return JrpgCheck
 local function map(check_key, check_value)
   return each(function(value, key)
-    return type(key) ~= "string" and "write `name = value` here, not a list"
-      or check_key and check_key(key, key) or check_value(value, key)
+    if type(key) ~= "string" then
+      return "write `name = value` here, not a list"
+    end
+    local key_complaint = check_key and check_key(key, key)
+    return key_complaint or check_value(value, key)
   end)
 end
 
@@ -93,30 +118,43 @@ local function list(check)
   return function(items, key)
     local check_items = each(function(item, index) return check(item, key .. "[" .. tostring(index) .. "]") end)
     local is_record = type(items) == "table" and type(next(items)) == "string"
-    return is_record and must_be(key, "a list") or check_items(items, key)
+    if is_record then
+      return must_be(key, "a list")
+    end
+    return check_items(items, key)
   end
 end
 
+-- The names in these tables: the keys of a map, or the items of a list. Anything else is skipped.
 ---@vararg any
 ---@return string[]
 local function names_in(...)
   local names = {}
   for index = 1, select("#", ...) do
     local group = select(index, ...)
-    for key, value in pairs(type(group) == "table" and group or {}) do
-      local name = type(key) == "string" and key or value
-      names[#names + 1] = type(name) == "string" and name or nil
+    if type(group) == "table" then
+      for key, value in pairs(group) do
+        if type(key) == "string" then
+          names[#names + 1] = key
+        elseif type(value) == "string" then
+          names[#names + 1] = value
+        end
+      end
     end
   end
   return names
 end
 
--- With `is_open`, other keys are someone else's to check.
+-- A table with these keys. With `is_open`, other keys are let through unchecked.
 ---@param fields table<string, JrpgCheck>
 ---@param is_open boolean?
 ---@return JrpgCheck
 local function record(fields, is_open)
-  return map(not is_open and one_of("key", names_in(fields)) or nil, function(value, key)
+  local check_key = nil
+  if not is_open then
+    check_key = one_of("key", names_in(fields))
+  end
+  return map(check_key, function(value, key)
     return fields[key] and fields[key](value, key)
   end)
 end
@@ -125,14 +163,16 @@ end
 ---@return JrpgCheck
 local function formula_check(spec)
   local factors = map(one_of("stat", names_in(stats.NAMES, POOLS, spec.stats)), factor)
-  local sum, fixed = record { base = factor, user = factors, target = factors }, number(0, LARGEST)
+  local sum = record { base = factor, user = factors, target = factors }
+  local fixed = number(0, LARGEST)
   return function(value, key)
     if type(value) == "table" then
       return sum(value, key)
     elseif type(value) == "number" then
       return fixed(value, key)
+    elseif type(value) ~= "function" then
+      return must_be(key, "a number, a function, or a table of `base`, `user` and `target`")
     end
-    return callback(value, key) and must_be(key, "a number, a function, or a table of `base`, `user` and `target`")
   end
 end
 
@@ -140,7 +180,8 @@ end
 ---@param is_item boolean
 ---@return JrpgCheck
 local function skill_check(spec, is_item)
-  local formula, status = formula_check(spec), one_of("status", names_in(spec.statuses))
+  local formula = formula_check(spec)
+  local status = one_of("status", names_in(spec.statuses))
   local fields = record {
     name = text, reach = one_of("reach", REACHES), mp = amount, tp = amount, magic = flag, damage = formula,
     heal = formula, restore_mp = formula, element = one_of("element", names_in(spec.elements)),
@@ -149,10 +190,11 @@ local function skill_check(spec, is_item)
     run = callback,
   }
   return function(skill, key)
-    local before, complaint = refusals, fields(skill, key)
+    local before = refusals
+    local complaint = fields(skill, key)
     if complaint or refusals > before then
       return complaint
-    elseif not is_item and key == "attack" and not skill.damage or skill.drain and not skill.damage then
+    elseif not skill.damage and (skill.drain or (key == "attack" and not is_item)) then
       refuse(skill, "drain", "`" .. key .. "` needs `damage`")
     elseif not is_item and not actions.is_usable(skill) then
       refuse(skill, nil, "`" .. key .. "` has no effect; give it `damage`, `heal`, `inflict` or the like")
@@ -166,7 +208,8 @@ end
 ---@param refuse_key function
 ---@param unknown_name function
 return function(spec, refuse_key, unknown_name)
-  refuse, unknown = refuse_key, unknown_name
+  refuse = refuse_key
+  unknown = unknown_name
   local rates = map(one_of("element or status", names_in(spec.elements, spec.statuses)), factor)
   local loot = map(one_of("item", names_in(spec.items, spec.gear)), percent)
   local creatures =

@@ -7,19 +7,24 @@ local SPELL = { magic = true, damage = { base = 100, user = { mat = 2 }, target 
 local GUARDED = 0.5
 local NONE = {}
 
--- A sure thing and an impossible one draw nothing.
+-- Whether a chance comes off. No die is rolled for 0% or 100%.
 ---@param battle Battle
 ---@param percent number
 ---@return boolean
 function effects.chance(battle, percent)
-  return percent >= 100 or percent > 0 and battle:roll(10000) < percent * 100
+  return percent >= 100 or (percent > 0 and battle:roll(10000) < percent * 100)
 end
 
 ---@param skill JrpgSkill
 ---@return string
 function effects.reach(skill)
   local helps = skill.heal or skill.revive or skill.cure or skill.restore_mp
-  return skill.reach or helps and not skill.damage and "one_ally" or "one_enemy"
+  if skill.reach then
+    return skill.reach
+  elseif helps and not skill.damage then
+    return "one_ally"
+  end
+  return "one_enemy"
 end
 
 ---@param factors table<string, number>?
@@ -33,7 +38,7 @@ local function weighted(factors, actor)
   return sum
 end
 
--- Never below 0.
+-- The value of a formula, which is never below 0.
 ---@param formula JrpgFormula
 ---@param user Actor
 ---@param target Actor
@@ -63,13 +68,17 @@ function effects.rate(game, target, name)
   return rate
 end
 
+-- `amount`, moved by up to `variance` percent either way. Two dice make small moves the likeliest.
 ---@param battle Battle
 ---@param amount number
 ---@param variance number
 ---@return number
 local function varied(battle, amount, variance)
   local spread = math.floor(amount * variance / 100)
-  return spread > 0 and amount + battle:roll(spread + 1) + battle:roll(spread + 1) - spread or amount
+  if spread > 0 then
+    return amount + battle:roll(spread + 1) + battle:roll(spread + 1) - spread
+  end
+  return amount
 end
 
 ---@param battle Battle
@@ -87,7 +96,7 @@ end
 ---@field kind "attack"|"spell"|"item"
 ---@field variance number
 
--- Gives the HP lost.
+-- Deals a skill's damage, and returns the HP lost. A negative rate heals instead.
 ---@param game JrpgGame
 ---@param battle Battle
 ---@param use JrpgUse
@@ -96,15 +105,22 @@ end
 ---@param factor number
 ---@return integer
 local function hurt(game, battle, use, target, element, factor)
-  local base, rate = effects.amount(use.skill.damage, use.user, target), effects.rate(game, target, element)
-  local guard = rate > 0 and target.guarding and GUARDED or 1
+  local base = effects.amount(use.skill.damage, use.user, target)
+  local rate = effects.rate(game, target, element)
+  local guard = 1
+  if rate > 0 and target.guarding then
+    guard = GUARDED
+  end
   local amount = math.floor(varied(battle, base * math.abs(rate) * factor, use.variance) * guard)
   local options = { source = use.user, element = element, kind = use.kind }
   if rate < 0 then
     target:heal(amount, options)
     return 0
+  elseif rate == 0 then
+    effects.miss(battle, use.user, target, "immune")
+    return 0
   elseif amount < 1 then
-    effects.miss(battle, use.user, target, rate == 0 and "immune" or "no damage")
+    effects.miss(battle, use.user, target, "no damage")
     return 0
   end
   target:explain("formula ", base, " x element ", rate, " x power ", factor, " x guard ", guard,
@@ -119,7 +135,11 @@ end
 local function lands(battle, use, target)
   local user = use.user
   local is_blow = use.kind == "attack" and target.side ~= user.fights_for
-  if not effects.chance(battle, (use.skill.accuracy or 100) * (is_blow and user.hit / 100 or 1)) then
+  local accuracy = use.skill.accuracy or 100
+  if is_blow then
+    accuracy = accuracy * (user.hit / 100)
+  end
+  if not effects.chance(battle, accuracy) then
     effects.miss(battle, user, target, "missed")
     return false
   elseif is_blow and effects.chance(battle, target.eva) then
@@ -134,7 +154,8 @@ end
 ---@param use JrpgUse
 ---@param target Actor
 local function change_statuses(game, battle, use, target)
-  local skill, has_changed = use.skill, false
+  local skill = use.skill
+  local has_changed = false
   for _, key in ipairs(skill.cure or NONE) do
     has_changed = target:remove_status(key) or has_changed
   end
@@ -143,7 +164,11 @@ local function change_statuses(game, battle, use, target)
     has_changed = takes_hold or has_changed
   end
   if not (has_changed or skill.damage or skill.heal or skill.restore_mp or skill.revive or skill.run) then
-    effects.miss(battle, use.user, target, skill.inflict and "resisted" or "no effect")
+    if skill.inflict then
+      effects.miss(battle, use.user, target, "resisted")
+    else
+      effects.miss(battle, use.user, target, "no effect")
+    end
   end
 end
 
@@ -152,18 +177,20 @@ end
 ---@param use JrpgUse
 ---@param target Actor
 function effects.apply(game, battle, use, target)
-  local skill, user = use.skill, use.user
+  local skill = use.skill
+  local user = use.user
   if not lands(battle, use, target) then
     return
   elseif skill.revive and not target:revive(math.max(1, target.max_hp * skill.revive / 100)) then
     return effects.miss(battle, user, target, "no effect")
   end
   if skill.damage then
-    local is_critical = use.kind == "attack" and effects.chance(battle, user.crit)
-    if is_critical then
+    local factor = 1
+    if use.kind == "attack" and effects.chance(battle, user.crit) then
+      factor = game.critical
       battle:emit("critical", { actor = target, source = user })
     end
-    local lost = hurt(game, battle, use, target, skill.element, is_critical and game.critical or 1)
+    local lost = hurt(game, battle, use, target, skill.element, factor)
     if skill.drain and lost > 0 then
       user:heal(lost * skill.drain / 100, { source = user, kind = use.kind })
     end
@@ -191,7 +218,10 @@ end
 ---@param blow Blow
 ---@return integer
 function effects.strike(game, user, battle, blow)
-  local skill = blow.kind == "spell" and SPELL or game.attack
+  local skill = game.attack
+  if blow.kind == "spell" then
+    skill = SPELL
+  end
   local use = { skill = skill, user = user, kind = blow.kind, variance = skill.variance or game.variance }
   return hurt(game, battle, use, blow.target, blow.element or skill.element, (blow.power or 100) / 100)
 end

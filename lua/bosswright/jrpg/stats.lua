@@ -1,4 +1,4 @@
--- The stats of every game, and what a creature has that gives none.
+-- The stats of every game, and their values for a creature that leaves them out.
 
 return {
   NAMES = { "atk", "def", "mat", "mdf", "agi", "hit", "eva", "crit", "tp" },

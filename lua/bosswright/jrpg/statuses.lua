@@ -13,17 +13,23 @@ status "guarding" {
 ---@param second function?
 ---@return function
 function statuses.both(first, second)
-  return second and function(...)
+  if not second then
+    return first
+  end
+  return function(...)
     first(...)
     return second(...)
-  end or first
+  end
 end
 
 ---@param key string
 ---@param entry JrpgStatus
 local function declare(key, entry)
   local block = table.clone(entry)
-  block.damage_pct, block.heal_pct, block.silences, block.ends_on_damage = nil, nil, nil, nil
+  block.damage_pct = nil
+  block.heal_pct = nil
+  block.silences = nil
+  block.ends_on_damage = nil
   if entry.damage_pct then
     block.on_round = statuses.both(function(self)
       self:damage(math.min(self.hp - 1, self.max_hp * entry.damage_pct / 100), { kind = "status" })

@@ -27,19 +27,30 @@ end
 ---@param game JrpgGame
 ---@param block table
 local function add_actions(game, block)
-  local list, healing = { { guard = true, name = "Guard" }, { escape = true, name = "Escape" } }, {}
+  local list = { { guard = true, name = "Guard" }, { escape = true, name = "Escape" } }
+  local healing = {}
   local function add(action, skill, kind)
-    action.kind, action.name, action.options = kind, skill.name, { "hits" }
-    action.reach, action.fallen = effects.reach(skill), skill.revive ~= nil
+    action.kind = kind
+    action.name = skill.name
+    action.options = { "hits" }
+    action.reach = effects.reach(skill)
+    action.fallen = skill.revive ~= nil
     list[#list + 1] = action
   end
   add({ attack = true }, game.attack, "attack")
-  block.skills, block.items = {}, keys_of(game.items)
+  block.skills = {}
+  block.items = keys_of(game.items)
   for key, skill in pairs(game.skills) do
     if key ~= "attack" then
-      add({ skill = key }, skill, skill.magic and "spell" or "skill")
+      if skill.magic then
+        add({ skill = key }, skill, "spell")
+      else
+        add({ skill = key }, skill, "skill")
+      end
       block.skills[#block.skills + 1] = key
-      healing[#healing + 1] = (skill.heal or skill.revive) and key or nil
+      if skill.heal or skill.revive then
+        healing[#healing + 1] = key
+      end
     end
   end
   for key, item in pairs(game.items) do
@@ -47,7 +58,8 @@ local function add_actions(game, block)
       add({ item = key }, item, "item")
     end
   end
-  block.actions, block.target_rules = list, { highest_attack = "atk", healer = healing }
+  block.actions = list
+  block.target_rules = { highest_attack = "atk", healer = healing }
 end
 
 ---@param name string
@@ -55,10 +67,16 @@ end
 ---@param entry table
 local function add_creature(name, key, entry)
   local block = table.clone(entry)
-  block.ruleset, block.state = name, table.clone(entry.state or {})
-  block.state.rates, block.state.boss = entry.rates, entry.boss
+  block.ruleset = name
+  block.state = table.clone(entry.state or {})
+  block.state.rates = entry.rates
+  block.state.boss = entry.boss
   block.state.loot = { exp = entry.exp, gold = entry.gold, drops = entry.drops }
-  block.rates, block.boss, block.exp, block.gold, block.drops = nil, nil, nil, nil, nil
+  block.rates = nil
+  block.boss = nil
+  block.exp = nil
+  block.gold = nil
+  block.drops = nil
   creature(key)(block)
 end
 
@@ -73,10 +91,19 @@ return function(name, spec, game, block)
   for stat, value in pairs(stats.DEFAULTS) do
     block.defaults[stat] = block.defaults[stat] or value
   end
-  block.pools, block.guard = game.tp_gain > 0 and { "tp" } or nil, statuses.GUARDING
-  block.orders_at = game.by_gauge and "turn" or "round_start"
-  block.round_ms = game.by_gauge and (spec.round_ms or turns.ROUND_MS) or nil
-  block.party, block.gear = spec.party or keys_of(spec.heroes), {}
+  block.guard = statuses.GUARDING
+  if game.tp_gain > 0 then
+    block.pools = { "tp" }
+  end
+  if game.by_gauge then
+    block.orders_at = "turn"
+    block.round_ms = spec.round_ms or turns.ROUND_MS
+  else
+    block.orders_at = "round_start"
+    block.round_ms = nil
+  end
+  block.party = spec.party or keys_of(spec.heroes)
+  block.gear = {}
   for key, piece in pairs(game.gear) do
     block.gear[key] = table.clone(piece)
     block.gear[key].rates = nil

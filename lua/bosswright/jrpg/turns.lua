@@ -16,15 +16,19 @@ local GUARD_PRIORITY = 100
 ---@param rank fun(actor: Actor): number
 ---@return Actor[]
 local function ranked(battle, rank)
-  local actors, ranks = {}, {}
+  local actors = {}
+  local ranks = {}
   for _, side in ipairs { battle.party, battle.monsters } do
     for _, actor in ipairs(side) do
-      local own, place = rank(actor), #actors + 1
+      local own = rank(actor)
+      local place = #actors + 1
       while place > 1 and ranks[place - 1] > own do
-        actors[place], ranks[place] = actors[place - 1], ranks[place - 1]
+        actors[place] = actors[place - 1]
+        ranks[place] = ranks[place - 1]
         place = place - 1
       end
-      actors[place], ranks[place] = actor, own
+      actors[place] = actor
+      ranks[place] = own
     end
   end
   return actors
@@ -37,7 +41,12 @@ function turns.by_round(game)
   local function rank(actor, luck)
     local order = actor.order
     local skill = order and actions.skill_of(game, order)
-    local priority = order and order.guard and GUARD_PRIORITY or skill and skill.priority or 0
+    local priority = 0
+    if order and order.guard then
+      priority = GUARD_PRIORITY
+    elseif skill and skill.priority then
+      priority = skill.priority
+    end
     return -(priority * 1e10 + actor.agi + luck)
   end
 
@@ -59,8 +68,10 @@ function turns.by_round(game)
     end,
     upcoming = function(battle)
       local state = battle.state
-      return state.queue_round == battle.round and state.queue
-        or ranked(battle, function(actor) return rank(actor, 0) end)
+      if state.queue_round == battle.round and state.queue then
+        return state.queue
+      end
+      return ranked(battle, function(actor) return rank(actor, 0) end)
     end,
   }
 end
@@ -74,7 +85,8 @@ function turns.by_gauge(round_ms)
   end
 
   local function pace_of(battle)
-    local actors, sum = battle:actors { alive = true }, 0
+    local actors = battle:actors { alive = true }
+    local sum = 0
     for _, actor in ipairs(actors) do
       sum = sum + math.max(actor.agi, 1)
     end
@@ -83,7 +95,8 @@ function turns.by_gauge(round_ms)
 
   return {
     next_actor = function(battle)
-      local state, now = battle.state, battle.time
+      local state = battle.state
+      local now = battle.time
       state.pace = state.pace or pace_of(battle)
       local first = ranked(battle, function(actor)
         -- Whoever has just arrived or got up starts with a gauge up to half full.

@@ -6,7 +6,10 @@
 ---@return Actor?
 local function standing(battle, id)
   local part = battle:actor(id)
-  return part and part.alive and part or nil
+  if part and part.alive then
+    return part
+  end
+  return nil
 end
 
 monster "colossus" {

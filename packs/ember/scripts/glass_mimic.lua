@@ -1,7 +1,7 @@
 -- A boss that learns. The mimic throws the hardest hit since its last turn back at whoever dealt it, and from then on
 -- takes half from that same art or spell. Vary your attacks.
 
----@param action Deed
+---@param action AimedAction
 ---@return Action
 local function imitation(action)
   if action.kind == "spell" then

@@ -2,6 +2,9 @@
 
 local stage = {}
 
+-- A time that no test reaches, in milliseconds.
+local NEVER = 10000000
+
 -- Options for `start` that skip Malakor's dialogue.
 stage.MET = { storage = { d20 = { flags = { malakor_met = true } } } }
 
@@ -25,7 +28,7 @@ end
 ---@return Fight
 function stage.hold(fight)
   for _, hero in ipairs(fight.battle.party) do
-    hero:set { state = { ready_at = 10000000 } }
+    hero:set { state = { ready_at = NEVER } }
   end
   return fight
 end
@@ -34,17 +37,20 @@ end
 ---@param fight Fight A fight of `catacombs`.
 ---@return Actor ignis, Actor ...
 function stage.range(fight, ...)
-  local old, cast = stage.hold(fight).battle.monsters, { fight:actor("ignis") }
-  cast[1]:set { x = 0, y = 0, state = { slots = { 9, 9, 9 } } }
+  stage.hold(fight)
+  local old_monsters = fight.battle.monsters
+  local ignis = fight:actor("ignis")
+  ignis:set { x = 0, y = 0, state = { slots = { 9, 9, 9 } } }
   fight:actor("vance"):set { x = 0, y = 40 }
+  local new_monsters = {}
   for index, key in ipairs { ... } do
-    cast[index + 1] = fight.battle:summon(key)
-    cast[index + 1]:set { x = 90 + 10 * index, y = 0, speed = 0, state = { ready_at = 10000000 } }
+    new_monsters[index] = fight.battle:summon(key)
+    new_monsters[index]:set { x = 90 + 10 * index, y = 0, speed = 0, state = { ready_at = NEVER } }
   end
-  for _, monster in ipairs(old) do
+  for _, monster in ipairs(old_monsters) do
     monster:flee()
   end
-  return unpack(cast)
+  return ignis, unpack(new_monsters)
 end
 
 -- One field of each event that matches.

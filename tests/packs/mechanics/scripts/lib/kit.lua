@@ -37,7 +37,12 @@ end
 -- `part` if calling `body` fails with it in the message, and otherwise what happened.
 function kit.refusal(part, body, ...)
   local ok, message = pcall(body, ...)
-  return ok and "no error" or message:find(part, 1, true) and part or message
+  if ok then
+    return "no error"
+  elseif message:find(part, 1, true) then
+    return part
+  end
+  return message
 end
 
 return kit
