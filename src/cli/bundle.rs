@@ -9,7 +9,7 @@ use super::terminal::{Done, Terminal};
 use crate::engine::{Error, Output};
 use crate::text::counted;
 
-/// How many of the files that were left out the note names.
+/// The note about files that were left out names at most this many.
 const NAMED_FILES: usize = 5;
 
 /// Write a pack as one .lxpack file

@@ -38,21 +38,37 @@ impl ChangeFlags {
         self.with.is_empty() && self.set.is_empty() && self.catalog.is_none()
     }
 
-    /// The flag's file, or else the environment's. Nothing on the command line shows the latter, so it is noted, once.
+    /// The file that `--catalog` names, or else the one that the environment names.
     pub(super) fn catalog(&self) -> Option<PathBuf> {
-        static NOTED: Once = Once::new();
-        self.catalog.clone().or_else(|| {
-            let file = PathBuf::from(std::env::var_os(CATALOG_VARIABLE).filter(|file| !file.is_empty())?);
-            let note = format!("note: uses --catalog {}, from {CATALOG_VARIABLE}", file.display());
-            NOTED.call_once(|| Terminal::new().note(note));
-            Some(file)
-        })
+        self.catalog.clone().or_else(catalog_from_environment)
     }
 
     pub(super) fn loader(&self, pack: impl Into<PathBuf>) -> Loader {
-        let loader = self.with.iter().fold(Loader::new(pack), Loader::with);
-        self.catalog().into_iter().fold(self.set.iter().fold(loader, Loader::set), Loader::catalog)
+        let mut loader = Loader::new(pack);
+        for other_pack in &self.with {
+            loader = loader.with(other_pack);
+        }
+        for change in &self.set {
+            loader = loader.set(change);
+        }
+        if let Some(catalog) = self.catalog() {
+            loader = loader.catalog(catalog);
+        }
+        loader
     }
+}
+
+/// Nothing on the command line shows that this catalog is in use, so the first call prints a note.
+fn catalog_from_environment() -> Option<PathBuf> {
+    static NOTED: Once = Once::new();
+    let value = std::env::var_os(CATALOG_VARIABLE)?;
+    if value.is_empty() {
+        return None;
+    }
+    let file = PathBuf::from(value);
+    let note = format!("note: uses --catalog {}, from {CATALOG_VARIABLE}", file.display());
+    NOTED.call_once(|| Terminal::new().note(note));
+    Some(file)
 }
 
 impl PackFlags {
@@ -82,7 +98,7 @@ pub(super) struct PartyFlags {
     pub(super) seed: u64,
 }
 
-/// The same, and who gives the orders.
+/// How a fight begins, and who gives the orders.
 #[derive(Args, Clone)]
 pub(super) struct PlayFlags {
     #[command(flatten)]
@@ -91,7 +107,7 @@ pub(super) struct PlayFlags {
     #[arg(long, value_name = "NAME")]
     pub(super) policy: Option<String>,
     /// Who gives the orders: novice, auto, expert, only:ORDER or mostly:ORDER [default: auto]
-    #[arg(long, value_name = "NAME", value_parser = player, conflicts_with = "policy")]
+    #[arg(long, value_name = "NAME", value_parser = parse_player, conflicts_with = "policy")]
     pub(super) player: Option<PlayerFlag>,
 }
 
@@ -99,7 +115,7 @@ pub(super) struct PlayFlags {
 #[derive(Clone)]
 pub(super) struct PlayerFlag(pub(super) Option<Arc<dyn PlayerChoice>>);
 
-fn player(name: &str) -> Result<PlayerFlag, String> {
+fn parse_player(name: &str) -> Result<PlayerFlag, String> {
     crate::analysis::player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
 }
 
@@ -112,20 +128,36 @@ pub(super) struct LevelFlag {
 
 impl PartyFlags {
     pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
-        let setup = level.into_iter().fold(Setup::new(fight), Setup::level);
-        let setup = self.give.iter().fold(setup, Setup::give);
-        self.setup.iter().fold(self.party.iter().fold(setup, Setup::party_file), Setup::script_file)
+        let mut setup = Setup::new(fight);
+        if let Some(level) = level {
+            setup = setup.level(level);
+        }
+        for name in &self.give {
+            setup = setup.give(name);
+        }
+        if let Some(file) = &self.party {
+            setup = setup.party_file(file);
+        }
+        if let Some(file) = &self.setup {
+            setup = setup.script_file(file);
+        }
+        setup
     }
 }
 
 impl PlayFlags {
     pub(super) fn setup(&self, fight: &str, level: Option<u8>) -> Setup {
-        let mut setup = self.policy.iter().fold(self.start.setup(fight, level), Setup::policy);
-        setup.player = self.player.clone().and_then(|flag| flag.0);
+        let mut setup = self.start.setup(fight, level);
+        if let Some(policy) = &self.policy {
+            setup = setup.policy(policy);
+        }
+        if let Some(PlayerFlag(player)) = &self.player {
+            setup.player = player.clone();
+        }
         setup
     }
 
-    /// What a session's `start` takes where it says nothing.
+    /// The values for whatever a session's `start` request leaves out.
     pub(super) fn defaults(&self, level: Option<u8>) -> Defaults {
         Defaults { setup: self.setup("", level), seed: self.start.seed, ..Defaults::default() }
     }

@@ -37,30 +37,50 @@ impl Import {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let Source::Disc { image, out } = self.source;
         let output = Output::claim_sealed(&out, import::OVERLAY, || terminal.note_wait(&out))?;
-        let import::Import { overlay, stand_ins, anchors, mismatches, left_out } = import::read(&image)?;
-        // With `--out /dev/stdout`, stdout must hold the overlay alone.
+        let imported = import::read(&image)?;
         let is_stream = output.is_stream();
-        let older = if output.write(&overlay)? { ", in place of an older import" } else { "" };
+        let has_replaced = output.write(&imported.overlay)?;
 
-        let marked = Vec::from_iter(stand_ins.iter().filter(|(_, before, _)| *before > 0));
-        let (before, after) = marked.iter().fold((0, 0), |sum, (_, before, after)| (sum.0 + before, sum.1 + after));
-        let mut lines = vec![format!("Settled {} of {before} stand-ins, and the heroes' arrows.", before - after)];
-        lines
-            .extend(marked.iter().map(|(part, before, after)| format!("  {part:<9}{:>4} of {before}", before - after)));
-        lines.push(format!("{} of {anchors} anchors matched.", anchors - mismatches.len()));
-        for line in lines {
-            if is_stream { terminal.note(line) } else { terminal.line(line)? }
+        for line in summary(&imported) {
+            // With `--out /dev/stdout`, stdout must hold the overlay alone.
+            if is_stream {
+                terminal.note(line);
+            } else {
+                terminal.line(line)?;
+            }
         }
-
-        if !mismatches.is_empty() {
-            let warning = Diagnostic::warning(format!("these anchors did not match:\n{}", mismatches.join("\n")));
-            terminal
-                .report(&warning.help("the disc is patched or damaged, or we misread it: the figures may be wrong"));
+        if !imported.mismatches.is_empty() {
+            let message = format!("these anchors did not match:\n{}", imported.mismatches.join("\n"));
+            let help = "the disc is patched or damaged, or we misread it: the figures may be wrong";
+            terminal.report(&Diagnostic::warning(message).help(help));
         }
-        if !left_out.is_empty() {
-            terminal.report(&Diagnostic::warning(format!("these keep the built-in figures:\n{}", left_out.join("\n"))));
+        if !imported.left_out.is_empty() {
+            let message = format!("these keep the built-in figures:\n{}", imported.left_out.join("\n"));
+            terminal.report(&Diagnostic::warning(message));
         }
+        let older = if has_replaced { ", in place of an older import" } else { "" };
         terminal.note(format_args!("wrote {}{older}; name it in --catalog, or in {CATALOG_VARIABLE}", out.display()));
         Ok(())
     }
+}
+
+/// Lines that say how many stand-ins the disc replaced, and how many known facts of the retail disc it matched.
+fn summary(imported: &import::Import) -> Vec<String> {
+    let mut total_before = 0;
+    let mut total_settled = 0;
+    let mut part_lines = Vec::new();
+    for &(part, before, after) in &imported.stand_ins {
+        if before > 0 {
+            let settled = before - after;
+            total_before += before;
+            total_settled += settled;
+            part_lines.push(format!("  {part:<9}{settled:>4} of {before}"));
+        }
+    }
+    let matched = imported.anchors - imported.mismatches.len();
+
+    let mut lines = vec![format!("Settled {total_settled} of {total_before} stand-ins, and the heroes' arrows.")];
+    lines.extend(part_lines);
+    lines.push(format!("{matched} of {} anchors matched.", imported.anchors));
+    lines
 }

@@ -22,6 +22,7 @@ pub(super) struct List {
     json: bool,
 }
 
+/// Accepts a kind in the plural or the singular.
 fn kind_parser() -> impl TypedValueParser<Value = Kind> {
     let words = Kind::ALL.map(|(_, singular, plural)| PossibleValue::new(plural).alias(singular));
     PossibleValuesParser::new(words).try_map(|word| word.parse::<Kind>())
@@ -30,11 +31,13 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 impl List {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let rows = self.pack.load()?.list(self.kind);
-        if self.json && !rows.is_empty() {
-            rows.iter().try_for_each(|row| terminal.json(row))
-        } else {
-            print(&rows, terminal)
+        if !self.json || rows.is_empty() {
+            return print(&rows, terminal);
         }
+        for row in &rows {
+            terminal.json(row)?;
+        }
+        Ok(())
     }
 }
 
@@ -43,17 +46,24 @@ pub(super) fn print(rows: &[Row], terminal: &mut Terminal) -> Done {
     if rows.is_empty() {
         terminal.note("note: nothing to list; `bosswright list retail` lists the game's own");
     }
-    rows.chunk_by(|row, next| row.kind == next.kind).try_for_each(|rows| {
-        terminal.styled(BOLD, rows[0].kind.plural())?;
-        print_table(rows, terminal)
-    })
+    for rows_of_kind in rows.chunk_by(|row, next| row.kind == next.kind) {
+        terminal.styled(BOLD, rows_of_kind[0].kind.plural())?;
+        print_table(rows_of_kind, terminal)?;
+    }
+    Ok(())
 }
 
 fn print_table(rows: &[Row], terminal: &mut Terminal) -> Done {
-    let (keys, names) = (column_width(rows.iter().map(|row| &row.key)), column_width(rows.iter().map(|row| &row.name)));
-    rows.iter().try_for_each(|row| {
-        let id = row.id.map(|id| format!("{id:>3}  ")).unwrap_or_default();
-        let start = format!("  {id}{}  {}  ", padded(&row.key, keys), padded(&row.name, names));
-        terminal.spans(&[(PLAIN, if row.about.is_empty() { start.trim_end() } else { &start }), (DIM, &row.about)])
-    })
+    let key_width = column_width(rows.iter().map(|row| &row.key));
+    let name_width = column_width(rows.iter().map(|row| &row.name));
+    for row in rows {
+        let id = match row.id {
+            Some(id) => format!("{id:>3}  "),
+            None => String::new(),
+        };
+        let columns = format!("  {id}{}  {}  ", padded(&row.key, key_width), padded(&row.name, name_width));
+        let columns = if row.about.is_empty() { columns.trim_end() } else { &columns };
+        terminal.spans(&[(PLAIN, columns), (DIM, &row.about)])?;
+    }
+    Ok(())
 }

@@ -14,10 +14,12 @@ use crate::script::lua_files;
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 const MANIFEST: &str = "pack.toml";
-const EDITOR_SETTINGS: (&str, &str) = (".luarc.json", include_str!("../../templates/pack/.luarc.json"));
-/// What the template's manifest says, and so what a pack is called when its folder's name is of no use.
+const EDITOR_SETTINGS_FILE: &str = ".luarc.json";
+const EDITOR_SETTINGS: &str = include_str!("../../templates/pack/.luarc.json");
+/// The id and name in each template's manifest. A new pack keeps them if its folder's name gives none.
 const TEMPLATE_ID: &str = "my-pack";
 const TEMPLATE_NAME: &str = "My Pack";
+/// Holds the Lua stubs and JSON Schemas that an editor completes from.
 const EDITOR_FOLDER: &str = ".bosswright";
 /// The stubs of what only the runtime can reach.
 const PRIVATE_STUBS: &str = "types/host.lua";
@@ -44,12 +46,21 @@ enum Starter {
 }
 
 impl Starter {
-    /// Its folder among the templates, and its boss fight.
-    fn folder_and_fight(self) -> (&'static str, &'static str) {
+    /// The starter's folder in `templates/`.
+    fn folder(self) -> &'static str {
         match self {
-            Starter::Legaia => ("pack", "bog_troll"),
-            Starter::Jrpg => ("jrpg", "lair"),
-            Starter::D20 => ("d20", "ogre_mage"),
+            Starter::Legaia => "pack",
+            Starter::Jrpg => "jrpg",
+            Starter::D20 => "d20",
+        }
+    }
+
+    /// The key of the starter's boss fight.
+    fn fight(self) -> &'static str {
+        match self {
+            Starter::Legaia => "bog_troll",
+            Starter::Jrpg => "lair",
+            Starter::D20 => "ogre_mage",
         }
     }
 }
@@ -58,47 +69,61 @@ impl New {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let name = folder_name(&self.dir).unwrap_or_else(|| TEMPLATE_NAME.to_owned());
         let id = pack_id(&name);
-        let (folder, fight) = self.game.folder_and_fight();
+        let folder = self.game.folder();
+        let fight = self.game.fight();
         let template =
             TEMPLATES.get_dir(folder).map(|dir| PackFiles::embedded(folder, dir, &PACK_FORMAT)).unwrap_or_default();
-        Output::create_all(&self.dir, &Vec::from_iter(files(template, &id, &name)))?;
+        Output::create_all(&self.dir, &pack_files(template, &id, &name))?;
         terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
         terminal.line("From that folder, try:")?;
         terminal.line(format_args!("  bosswright fight . {fight}\n  bosswright test .\n  bosswright check ."))?;
         if cfg!(feature = "studio") {
-            terminal.line("Or play and balance it in the browser: bosswright studio .")
-        } else {
-            Ok(())
+            terminal.line("Or play and balance it in the browser: bosswright studio .")?;
         }
+        Ok(())
     }
 }
 
 fn folder_name(dir: &Path) -> Option<String> {
-    // `.` and `..` have a name only once they are resolved.
-    let name = dir.file_name().map(Into::into).or_else(|| Some(dir.canonicalize().ok()?.file_name()?.to_owned()))?;
-    Some(name.to_string_lossy().trim().to_owned()).filter(|name| !name.is_empty())
+    let name = match dir.file_name() {
+        Some(name) => name.to_owned(),
+        // `.` and `..` have a name only once they are resolved.
+        None => dir.canonicalize().ok()?.file_name()?.to_owned(),
+    };
+    let name = name.to_string_lossy().trim().to_owned();
+    if name.is_empty() { None } else { Some(name) }
 }
 
+/// A valid id that is made from a folder's name: `My Boss!` gives `my-boss`.
 fn pack_id(name: &str) -> String {
     let name = name.to_ascii_lowercase();
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join("-");
-    let id: String = joined.trim_matches(['_', '-']).chars().take(*limits::ID_LENGTH.end()).collect();
+    let is_separator = |character: char| !character.is_ascii_alphanumeric() && character != '_';
+    let words: Vec<&str> = name.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let longest = *limits::ID_LENGTH.end();
+    let id: String = words.join("-").trim_matches(['_', '-']).chars().take(longest).collect();
     if id.is_empty() { TEMPLATE_ID.to_owned() } else { id }
 }
 
-/// Each file of a new pack, by its path in the pack. The manifest is last: until it is there, a folder is no pack.
-fn files(mut template: PackFiles, id: &str, name: &str) -> impl Iterator<Item = (String, String)> {
+/// The path and text of each file of a new pack, in the order to write them.
+fn pack_files(mut template: PackFiles, id: &str, name: &str) -> Vec<(String, String)> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let manifest = template.files.remove(MANIFEST).unwrap_or_default();
-    let manifest = manifest.replace(&quoted(TEMPLATE_ID), &quoted(id)).replace(&quoted(TEMPLATE_NAME), &quoted(name));
-    let lua = ["types", "bosswright"].into_iter().flat_map(lua_files).filter(|(path, _)| path != PRIVATE_STUBS);
-    let schemas = json_schemas().into_iter();
-    template
-        .files
-        .into_iter()
-        .chain([(EDITOR_SETTINGS.0.to_owned(), EDITOR_SETTINGS.1.to_owned())])
-        .chain(lua.map(|(path, text)| (format!("{EDITOR_FOLDER}/lua/{path}"), text.to_owned())))
-        .chain(schemas.map(|(name, schema)| (format!("{EDITOR_FOLDER}/schemas/{name}.json"), format!("{schema:#}\n"))))
-        .chain([(MANIFEST.to_owned(), manifest)])
+    let manifest = manifest.replace(&quoted(TEMPLATE_ID), &quoted(id));
+    let manifest = manifest.replace(&quoted(TEMPLATE_NAME), &quoted(name));
+
+    let mut files: Vec<(String, String)> = template.files.into_iter().collect();
+    files.push((EDITOR_SETTINGS_FILE.to_owned(), EDITOR_SETTINGS.to_owned()));
+    for folder in ["types", "bosswright"] {
+        for (path, text) in lua_files(folder) {
+            if path != PRIVATE_STUBS {
+                files.push((format!("{EDITOR_FOLDER}/lua/{path}"), text.to_owned()));
+            }
+        }
+    }
+    for (schema_name, schema) in json_schemas() {
+        files.push((format!("{EDITOR_FOLDER}/schemas/{schema_name}.json"), format!("{schema:#}\n")));
+    }
+    // The manifest is written last, so that a half-written folder does not load as a pack.
+    files.push((MANIFEST.to_owned(), manifest));
+    files
 }

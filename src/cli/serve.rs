@@ -35,35 +35,54 @@ impl Serve {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         if self.schema {
             return terminal.line(format_args!("{:#}", protocol_schema()));
-        } else if self.pack.is_none() && !self.changes.is_empty() {
+        }
+        if self.pack.is_none() && !self.changes.is_empty() {
             return Err(Error::usage("--with, --set and --catalog go with a PACK, or in `load`").into());
         }
-        let session = self.pack.map(|pack| Session::new(self.changes.loader(pack))).transpose()?;
+        let session = match self.pack {
+            Some(pack) => Some(Session::new(self.changes.loader(pack))?),
+            None => None,
+        };
         let defaults = Defaults { play_on: self.play_on, ..self.play.defaults(self.level.level) };
         let mut server = Server::over(session, defaults);
         let mut input = io::stdin().lock();
         let unreadable = |error| Diagnostic::error(format!("cannot read a request: {error}"));
-        while !terminal.is_closed()
-            && let Some(line) = read_line(&mut input).map_err(unreadable)?
-        {
-            if !line.trim_ascii().is_empty() || line.len() > MAX_REQUEST_BYTES {
-                let (reply, id) = server.reply(&line);
-                reply.debug_output.iter().for_each(|line| terminal.note(line));
-                reply.events.iter().chain([&reply.to_json(id)]).try_for_each(|message| terminal.json(message))?;
-                terminal.flush()?;
+        while !terminal.is_closed() {
+            let Some(line) = read_line(&mut input).map_err(unreadable)? else { break };
+            // A line that is too long was cut, so it gets an error reply even if what was kept is blank.
+            let is_blank = line.len() <= MAX_REQUEST_BYTES && line.trim_ascii().is_empty();
+            if !is_blank {
+                answer(&mut server, &line, terminal)?;
             }
         }
         Ok(())
     }
 }
 
-/// The next line without its end. Of one that is too long, only enough is kept to show that.
+/// Prints the events that a request brings about, and then its reply.
+fn answer(server: &mut Server, request: &[u8], terminal: &mut Terminal) -> Done {
+    let (reply, id) = server.reply(request);
+    for line in &reply.debug_output {
+        terminal.note(line);
+    }
+    for event in &reply.events {
+        terminal.json(event)?;
+    }
+    terminal.json(&reply.to_json(id))?;
+    terminal.flush()
+}
+
+/// The next line without its newline, or `None` at the end of the input. A line that is too long is cut to one byte
+/// over the limit.
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    if input.take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+    input.take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    if line.is_empty() {
         return Ok(None);
     }
-    if line.pop_if(|byte| *byte == b'\n').is_none() {
+    if line.ends_with(b"\n") {
+        line.pop();
+    } else {
         input.skip_until(b'\n')?;
     }
     Ok(Some(line))

@@ -25,28 +25,44 @@ pub(super) struct Show {
 impl Show {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let cards = self.pack.load()?.show(&self.key, self.level.level)?;
-        if self.json { cards.iter().try_for_each(|card| terminal.json(card)) } else { print(&cards, terminal) }
+        if !self.json {
+            return print(&cards, terminal);
+        }
+        for card in &cards {
+            terminal.json(card)?;
+        }
+        Ok(())
     }
 }
 
+/// Prints the cards with a blank line between them.
 pub(super) fn print(cards: &[Card], terminal: &mut Terminal) -> Done {
-    cards.iter().enumerate().try_for_each(|(place, card)| {
-        if place > 0 {
+    for (index, card) in cards.iter().enumerate() {
+        if index > 0 {
             terminal.line("")?;
         }
-        print_card(card, terminal)
-    })
+        print_card(card, terminal)?;
+    }
+    Ok(())
 }
 
-fn print_card(Card { kind, key, name, id, facts, .. }: &Card, terminal: &mut Terminal) -> Done {
-    let id = id.map(|id| format!(" (retail id {id})")).unwrap_or_default();
-    let name = if name.is_empty() { String::new() } else { format!(": {name}") };
-    terminal.styled(BOLD, format_args!("{kind} {key}{name}{id}"))?;
-    let shown: Vec<String> = facts.iter().map(Fact::shown).collect();
-    let (names, values) = (column_width(facts.iter().map(|fact| &fact.name)), column_width(shown.iter()));
-    facts.iter().zip(&shown).try_for_each(|(fact, value)| {
+fn print_card(card: &Card, terminal: &mut Terminal) -> Done {
+    let mut title = format!("{} {}", card.kind, card.key);
+    if !card.name.is_empty() {
+        title += &format!(": {}", card.name);
+    }
+    if let Some(id) = card.id {
+        title += &format!(" (retail id {id})");
+    }
+    terminal.styled(BOLD, title)?;
+
+    let values: Vec<String> = card.facts.iter().map(Fact::shown).collect();
+    let name_width = column_width(card.facts.iter().map(|fact| &fact.name));
+    let value_width = column_width(values.iter());
+    for (fact, value) in card.facts.iter().zip(&values) {
+        let columns = format!("  {}  {}  ", padded(&fact.name, name_width), padded(value, value_width));
         let mark = if fact.stand_in { " (stand-in)" } else { "" };
-        let start = format!("  {}  {}  ", padded(&fact.name, names), padded(value, values));
-        terminal.spans(&[(PLAIN, &start), (DIM, &fact.history()), (YELLOW, mark)])
-    })
+        terminal.spans(&[(PLAIN, &columns), (DIM, &fact.history()), (YELLOW, mark)])?;
+    }
+    Ok(())
 }

@@ -25,8 +25,9 @@ const EXIT_USAGE: u8 = 2;
 /// Why a command did not succeed.
 pub(super) enum Failure {
     Error(Error),
-    /// What went wrong has been said.
+    /// The command has already printed what went wrong.
     Reported,
+    /// Stdout could not be written.
     Output(io::Error),
 }
 
@@ -48,9 +49,10 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// How a command ended.
 pub(super) type Done = Result<(), Failure>;
 
-/// Stdout, which drops what it is given once its reader has left. A command thus runs on to its true status.
+/// Stdout. Once the pipe has closed, writes are dropped, so that a command runs on to its true exit status.
 struct Results {
     /// `None` once the pipe has closed.
     stream: Option<AutoStream<io::Stdout>>,
@@ -58,17 +60,21 @@ struct Results {
 
 impl Results {
     fn while_open(&mut self, write: impl FnOnce(&mut AutoStream<io::Stdout>) -> io::Result<()>) -> io::Result<()> {
-        match self.stream.as_mut().map_or(Ok(()), write) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.stream = None,
-            written => written?,
+        let Some(stream) = &mut self.stream else { return Ok(()) };
+        match write(stream) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.stream = None;
+                Ok(())
+            }
+            result => result,
         }
-        Ok(())
     }
 }
 
 impl Write for Results {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.while_open(|stream| stream.write_all(bytes)).map(|()| bytes.len())
+        self.while_open(|stream| stream.write_all(bytes))?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -76,6 +82,7 @@ impl Write for Results {
     }
 }
 
+/// Results go to stdout, and notes and diagnostics to stderr.
 pub(super) struct Terminal {
     results: BufWriter<Results>,
     has_colour: bool,
@@ -89,7 +96,7 @@ impl Terminal {
         Terminal { results: BufWriter::new(Results { stream: Some(stream) }), has_colour }
     }
 
-    /// Whether the reader of the results has left. Only work that has no end, or no verdict, should stop for that.
+    /// Whether stdout's pipe has closed. A command whose exit status is a verdict should run on regardless.
     pub(super) fn is_closed(&self) -> bool {
         self.results.get_ref().stream.is_none()
     }
@@ -106,9 +113,11 @@ impl Terminal {
     /// One line of results in several styles.
     pub(super) fn spans(&mut self, spans: &[(Style, &str)]) -> Done {
         for (style, text) in spans {
-            match self.has_colour {
-                true => write!(self.results, "{style}{}{style:#}", printable(text))?,
-                false => self.results.write_all(printable(text).as_bytes())?,
+            let text = printable(text);
+            if self.has_colour {
+                write!(self.results, "{style}{text}{style:#}")?;
+            } else {
+                self.results.write_all(text.as_bytes())?;
             }
         }
         Ok(writeln!(self.results)?)
@@ -120,14 +129,7 @@ impl Terminal {
         if printable(&text) == text {
             return Ok(writeln!(self.results, "{text}")?);
         }
-        let escape = |c: char| {
-            if printable(c.encode_utf8(&mut [0; 4])).len() == c.len_utf8() {
-                c.to_string()
-            } else {
-                format!("\\u{:04x}", c as u32)
-            }
-        };
-        Ok(writeln!(self.results, "{}", text.chars().map(escape).collect::<String>())?)
+        Ok(writeln!(self.results, "{}", escape_control_codes(&text))?)
     }
 
     pub(super) fn flush(&mut self) -> Done {
@@ -136,10 +138,10 @@ impl Terminal {
 
     /// A line on stderr, after the results so far.
     pub(super) fn note(&mut self, text: impl Display) {
-        self.aside(format_args!("{DIM}{}{DIM:#}", printable(&text.to_string())));
+        self.write_to_stderr(format_args!("{DIM}{}{DIM:#}", printable(&text.to_string())));
     }
 
-    /// Says why nothing is happening.
+    /// Tells the user that the command is waiting for the lock on `file`.
     pub(super) fn note_wait(&mut self, file: &Path) {
         self.note(format_args!("note: waiting for another command to finish with {}", file.display()));
     }
@@ -151,24 +153,25 @@ impl Terminal {
 
     /// A diagnostic on stderr, after the results so far.
     pub(super) fn report(&mut self, diagnostic: &Diagnostic) {
-        self.aside(format_args!("{}\n", diagnostic.render(true)));
+        self.write_to_stderr(format_args!("{}\n", diagnostic.render(true)));
     }
 
     /// Reports an error, without the warnings that came with it.
     pub(super) fn report_error(&mut self, error: &Error) {
-        error
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.is_error())
-            .for_each(|diagnostic| self.report(diagnostic));
+        for diagnostic in &error.diagnostics {
+            if diagnostic.is_error() {
+                self.report(diagnostic);
+            }
+        }
     }
 
-    fn aside(&mut self, text: std::fmt::Arguments) {
-        // A failure to write results comes up again at the end, and there is nowhere to report one on stderr.
+    fn write_to_stderr(&mut self, text: std::fmt::Arguments) {
+        // `finish` reports a failure of stdout. A failure of stderr has nowhere to be reported.
         _ = self.results.flush();
         _ = writeln!(AutoStream::auto(io::stderr()), "{text}");
     }
 
+    /// Flushes the results, reports any failure, and gives the exit status.
     pub(super) fn finish(&mut self, done: Done) -> ExitCode {
         match done.and_then(|()| self.flush()) {
             Ok(()) => ExitCode::SUCCESS,
@@ -182,8 +185,23 @@ impl Terminal {
             }
             Err(Failure::Error(error)) => {
                 self.report_error(&error);
-                if error.is_usage { EXIT_USAGE } else { EXIT_FAULT }.into()
+                let status = if error.is_usage { EXIT_USAGE } else { EXIT_FAULT };
+                status.into()
             }
         }
     }
+}
+
+/// `json` with a `\u` escape in place of each character that is not safe to print.
+fn escape_control_codes(json: &str) -> String {
+    let mut escaped = String::new();
+    for character in json.chars() {
+        let text = character.to_string();
+        if printable(&text) == text {
+            escaped.push(character);
+        } else {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        }
+    }
+    escaped
 }

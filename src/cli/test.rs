@@ -22,10 +22,14 @@ pub(super) struct Test {
 
 impl Test {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let answer = Session::new(self.pack.loader())?.request(Request::Test { filter: self.filter.clone() }).answer?;
-        let Answer::Tests(results) = answer else { return Ok(()) };
-        let (total, passed) = (results.len(), results.iter().filter(|result| result.passed).count());
-        results.into_iter().try_for_each(|result| self.tell(result, terminal))?;
+        let mut session = Session::new(self.pack.loader())?;
+        let reply = session.request(Request::Test { filter: self.filter.clone() });
+        let Answer::Tests(results) = reply.answer? else { return Ok(()) };
+        let total = results.len();
+        let passed = results.iter().filter(|result| result.passed).count();
+        for result in results {
+            self.print_result(result, terminal)?;
+        }
         if !self.json {
             let summary = format!("{}: {passed} passed, {} failed", counted(total, "test"), total - passed);
             terminal.styled(if passed == total { GREEN } else { RED }, summary)?;
@@ -33,8 +37,10 @@ impl Test {
         if passed == total { Ok(()) } else { Err(Failure::Reported) }
     }
 
-    fn tell(&self, mut result: TestResult, terminal: &mut Terminal) -> Done {
-        if let Some((fault, (round, seed))) = result.error.as_mut().zip(result.last_fight) {
+    fn print_result(&self, mut result: TestResult, terminal: &mut Terminal) -> Done {
+        if let Some(fault) = &mut result.error
+            && let Some((round, seed)) = result.last_fight
+        {
             let command = format!("bosswright repl {} --test {:?}", self.pack.pack.display(), result.test);
             fault.help = Some(format!("its fight stood at round {round}, seed {seed}; open it with `{command}`"));
         }
@@ -43,8 +49,12 @@ impl Test {
         }
         let verdict = if result.passed { (GREEN, "ok    ") } else { (RED, "FAILED") };
         terminal.spans(&[verdict, (PLAIN, &format!(" {}: {}", result.file, result.test))])?;
-        result.output.iter().for_each(|line| terminal.note(line));
-        result.error.inspect(|fault| terminal.report(fault));
+        for line in &result.output {
+            terminal.note(line);
+        }
+        if let Some(fault) = &result.error {
+            terminal.report(fault);
+        }
         Ok(())
     }
 }

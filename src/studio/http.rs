@@ -9,7 +9,9 @@ use crate::pack::limits::MEBIBYTE;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 const MAX_HEADERS: usize = 64;
 const MAX_BODY_BYTES: usize = 32 * MEBIBYTE;
-const PATIENCE: Duration = Duration::from_secs(10);
+const SOCKET_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long the rest of a request is waited for, once its response is sent.
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Nothing is loaded from elsewhere, no text can become markup, and no other page may frame or read this one.
 const SAFETY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -21,33 +23,46 @@ const SAFETY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; scrip
     Cross-Origin-Opener-Policy: same-origin\r\n\
     Cache-Control: no-store\r\n";
 
-/// A request up to its body, which is read only once the request is known to be the page's.
+/// A request's method, path and headers. The body is read later, once the request is known to come from the page.
 pub(super) struct Head {
     pub(super) method: String,
     pub(super) path: String,
+    /// Names, in lower case, and values.
     headers: Vec<(String, String)>,
     /// What was read past the head.
     start_of_body: Vec<u8>,
 }
 
 impl Head {
+    fn new(request: &httparse::Request, start_of_body: &[u8]) -> Head {
+        let mut headers = Vec::new();
+        for header in request.headers.iter() {
+            let value = String::from_utf8_lossy(header.value).into_owned();
+            headers.push((header.name.to_lowercase(), value));
+        }
+        Head {
+            method: request.method.unwrap_or_default().to_owned(),
+            path: request.path.unwrap_or_default().to_owned(),
+            headers,
+            start_of_body: start_of_body.to_vec(),
+        }
+    }
+
     pub(super) fn read(mut stream: &TcpStream) -> Result<Head, Response> {
         let malformed = || Response::refusal(400, "that is not an HTTP request");
-        stream.set_read_timeout(Some(PATIENCE)).map_err(|_| malformed())?;
-        let (mut bytes, mut chunk) = (Vec::new(), [0; 4096]);
+        stream.set_read_timeout(Some(SOCKET_TIMEOUT)).map_err(|_| malformed())?;
+        let mut bytes = Vec::new();
+        let mut chunk = [0; 4096];
         while bytes.len() < MAX_HEAD_BYTES {
-            let count = stream.read(&mut chunk).ok().filter(|count| *count > 0).ok_or_else(malformed)?;
-            bytes.extend_from_slice(&chunk[..count]);
+            match stream.read(&mut chunk) {
+                Ok(0) | Err(_) => return Err(malformed()),
+                Ok(count) => bytes.extend_from_slice(&chunk[..count]),
+            }
             let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
             let mut request = httparse::Request::new(&mut headers);
-            if let httparse::Status::Complete(length) = request.parse(&bytes).map_err(|_| malformed())? {
-                let pair = |it: &httparse::Header| (it.name.to_lowercase(), String::from_utf8_lossy(it.value).into());
-                return Ok(Head {
-                    method: request.method.unwrap_or_default().to_owned(),
-                    path: request.path.unwrap_or_default().to_owned(),
-                    headers: request.headers.iter().map(pair).collect(),
-                    start_of_body: bytes[length..].to_vec(),
-                });
+            let status = request.parse(&bytes).map_err(|_| malformed())?;
+            if let httparse::Status::Complete(head_length) = status {
+                return Ok(Head::new(&request, &bytes[head_length..]));
             }
         }
         Err(Response::refusal(431, "the request's head is too long"))
@@ -59,23 +74,28 @@ impl Head {
     }
 
     pub(super) fn body(self, stream: &TcpStream) -> Result<Vec<u8>, Response> {
-        let length = if let [length] = self.values("content-length")[..] { length.parse::<usize>().ok() } else { None };
-        let length = length.ok_or_else(|| Response::refusal(411, "the request must state its length"))?;
+        let no_length = || Response::refusal(411, "the request must state its length");
+        let [length] = self.values("content-length")[..] else { return Err(no_length()) };
+        let length: usize = length.parse().map_err(|_| no_length())?;
         if length > MAX_BODY_BYTES {
             let limit = MAX_BODY_BYTES / MEBIBYTE;
             return Err(Response::refusal(413, &format!("the request is over the limit of {limit} MiB")));
         }
         let mut body = Vec::new();
-        match self.start_of_body.as_slice().chain(stream).take(length as u64).read_to_end(&mut body) {
+        let mut reader = self.start_of_body.as_slice().chain(stream).take(length as u64);
+        match reader.read_to_end(&mut body) {
             Ok(count) if count == length => Ok(body),
             _ => Err(Response::refusal(400, "the request was cut short")),
         }
     }
 }
 
-/// Whether the other end has closed the connection. It waits for a millisecond.
+/// Whether the other end has closed the connection. The check takes up to a millisecond.
 pub(super) fn is_abandoned(stream: &TcpStream) -> bool {
-    match stream.set_read_timeout(Some(Duration::from_millis(1))).and_then(|()| stream.peek(&mut [0])) {
+    if stream.set_read_timeout(Some(Duration::from_millis(1))).is_err() {
+        return true;
+    }
+    match stream.peek(&mut [0]) {
         Ok(count) => count == 0,
         Err(error) => !matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut),
     }
@@ -103,12 +123,13 @@ impl Response {
              Connection: close\r\n{SAFETY_HEADERS}\r\n",
             body.len()
         );
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(SOCKET_TIMEOUT))?;
         stream.set_nodelay(true)?;
         stream.write_all(&[head.as_bytes(), &body].concat())?;
         stream.shutdown(Shutdown::Write)?;
         // Closing over unread bytes would reset the connection, and the client would lose a refusal.
-        stream.set_read_timeout(Some(Duration::from_millis(200)))?;
-        io::copy(&mut stream.take(MAX_HEAD_BYTES as u64), &mut io::sink()).map(drop)
+        stream.set_read_timeout(Some(DRAIN_TIMEOUT))?;
+        io::copy(&mut stream.take(MAX_HEAD_BYTES as u64), &mut io::sink())?;
+        Ok(())
     }
 }

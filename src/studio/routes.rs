@@ -1,4 +1,4 @@
-//! Who may ask, and who answers.
+//! Checks that a request comes from the studio's own page, and routes it to a file, the workbench or a job.
 
 use std::net::TcpStream;
 use std::sync::atomic::Ordering;
@@ -24,32 +24,47 @@ static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/studio/page");
 /// How long a request for the state waits for a change.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// How often a job's connection is checked for having been closed.
-const JOB_CHECK: Duration = Duration::from_millis(10);
+const JOB_CHECK_PERIOD: Duration = Duration::from_millis(10);
 
 #[derive(Deserialize)]
-struct Wait {
+struct StateRequest {
     /// The version that the page has.
     after: Option<u64>,
 }
 
-/// The path after the token, if the request is the page's own.
+/// Refuses a request that is not from the studio's own page. Otherwise gives the path that follows the token.
 fn admit<'a>(shared: &Shared, head: &'a Head) -> Result<&'a str, Response> {
-    let is_ours =
-        |host: &&str| ["127.0.0.1", "localhost"].iter().any(|name| *host == format!("{name}:{}", shared.port));
-    let host = if let [host] = head.values("host")[..] { Some(host).filter(is_ours) } else { None };
-    let host = host.ok_or_else(|| Response::refusal(403, "the Host is not this studio's"))?;
-    // A browser names the origin of every POST, but not of a GET from the page itself.
-    let origins = head.values("origin");
-    if origins != [format!("http://{host}")] && !(origins.is_empty() && head.method == "GET") {
+    let host = match head.values("host")[..] {
+        [host] if is_own_host(shared, host) => host,
+        _ => return Err(Response::refusal(403, "the Host is not this studio's")),
+    };
+    let is_own_origin = match head.values("origin")[..] {
+        // A browser names the origin of every POST, but not of a GET from the page itself.
+        [] => head.method == "GET",
+        [origin] => origin == format!("http://{host}"),
+        _ => false,
+    };
+    if !is_own_origin {
         return Err(Response::refusal(403, "the Origin is not this studio's"));
     }
-    let (token, rest) = head.path.strip_prefix('/').and_then(|path| path.split_once('/')).unwrap_or_default();
-    // It takes as long for a near miss as for a far one.
-    let unlike = token.bytes().zip(shared.token.bytes()).fold(0, |unlike, (given, own)| unlike | (given ^ own));
-    if token.len() != shared.token.len() || std::hint::black_box(unlike) != 0 {
-        return Err(Response::refusal(403, "open the whole address that `bosswright studio` printed"));
+    match head.path.strip_prefix('/').and_then(|path| path.split_once('/')) {
+        Some((token, rest)) if tokens_match(token, &shared.token) => Ok(rest),
+        _ => Err(Response::refusal(403, "open the whole address that `bosswright studio` printed")),
     }
-    Ok(rest)
+}
+
+fn is_own_host(shared: &Shared, host: &str) -> bool {
+    let port = shared.port;
+    host == format!("127.0.0.1:{port}") || host == format!("localhost:{port}")
+}
+
+/// Compares every byte, so that the time taken does not show how much of a guess was right.
+fn tokens_match(given: &str, expected: &str) -> bool {
+    let mut differing_bits = 0;
+    for (given_byte, expected_byte) in given.bytes().zip(expected.bytes()) {
+        differing_bits |= given_byte ^ expected_byte;
+    }
+    given.len() == expected.len() && std::hint::black_box(differing_bits) == 0
 }
 
 pub(super) fn answer(shared: &Arc<Shared>, stream: &TcpStream) -> Response {
@@ -62,28 +77,41 @@ fn route(shared: &Arc<Shared>, stream: &TcpStream) -> Result<Response, Response>
     match (head.method.as_str(), path.as_str()) {
         ("GET", "") => page_file("index.html"),
         ("GET", file) => page_file(file),
-        ("POST", "state") => {
-            let Wait { after } = parse(&head.body(stream)?)?;
-            let waited =
-                shared.changed.wait_timeout_while(lock(&shared.snapshot), LONGEST_WAIT, |it| Some(it.version) == after);
-            Ok(Response::json(waited.unwrap_or_else(PoisonError::into_inner).0.state.clone()))
-        }
-        ("POST", "act") => {
-            let (command, (reply, replied)) = (parse(&head.body(stream)?)?, mpsc::channel());
-            _ = shared.workbench.send(Message::Command(Box::new(command), reply));
-            replied
-                .recv()
-                .map(Response::json)
-                .map_err(|_| Response::refusal(500, "the studio has failed; start it again"))
-        }
+        ("POST", "state") => Ok(wait_for_state(shared, parse(&head.body(stream)?)?)),
+        ("POST", "act") => act(shared, &head.body(stream)?),
         ("POST", "job") => {
-            Ok(Response::json(outcome(run_job(shared, stream, parse(&head.body(stream)?)?)).to_string()))
+            let job = parse(&head.body(stream)?)?;
+            let answer = run_job(shared, stream, job);
+            Ok(Response::json(outcome(answer).to_string()))
         }
         ("POST", "stop") => {
-            lock(&shared.stoppable).iter().for_each(|cancel| cancel.store(true, Ordering::Relaxed));
+            for cancel in lock(&shared.stoppable).iter() {
+                cancel.store(true, Ordering::Relaxed);
+            }
             Ok(Response::json("{}".to_owned()))
         }
         _ => Err(Response::refusal(404, "there is no such request")),
+    }
+}
+
+/// The state, as soon as its version differs from the page's, or after `LONGEST_WAIT`.
+fn wait_for_state(shared: &Shared, request: StateRequest) -> Response {
+    let snapshot = lock(&shared.snapshot);
+    let waited =
+        shared.changed.wait_timeout_while(snapshot, LONGEST_WAIT, |snapshot| Some(snapshot.version) == request.after);
+    let (snapshot, _) = waited.unwrap_or_else(PoisonError::into_inner);
+    Response::json(snapshot.state.clone())
+}
+
+/// Hands the command in `body` to the workbench's thread, and waits for the reply.
+fn act(shared: &Shared, body: &[u8]) -> Result<Response, Response> {
+    let command = parse(body)?;
+    let (reply_sender, reply_receiver) = mpsc::channel();
+    // If the workbench has gone, `reply_sender` is dropped here and `recv` fails.
+    _ = shared.workbench.send(Message::Command(Box::new(command), reply_sender));
+    match reply_receiver.recv() {
+        Ok(reply) => Ok(Response::json(reply)),
+        Err(_) => Err(Response::refusal(500, "the studio has failed; start it again")),
     }
 }
 
@@ -105,21 +133,33 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Response> {
 
 /// `{answer}` or `{error}`.
 pub(super) fn outcome(answer: Result<Value, Error>) -> Value {
-    answer.map_or_else(|error| json!({ "error": view::fault(&error) }), |answer| json!({ "answer": answer }))
+    match answer {
+        Ok(answer) => json!({ "answer": answer }),
+        Err(error) => json!({ "error": view::fault(&error) }),
+    }
 }
 
-/// Runs a job until it is done, or the page no longer wants it.
+/// Runs a job on a thread of its own. The job is cancelled if the page closes the connection.
 fn run_job(shared: &Arc<Shared>, stream: &TcpStream, job: Job) -> Result<Value, Error> {
-    let (cancel, (done, finished)) = (Cancel::default(), mpsc::channel());
-    let (shared, own_cancel) = (Arc::clone(shared), Arc::clone(&cancel));
-    let run = move || _ = done.send(job.run(&shared, own_cancel));
+    let cancel = Cancel::default();
+    let (answer_sender, answer_receiver) = mpsc::channel();
+    let job_shared = Arc::clone(shared);
+    let job_cancel = Arc::clone(&cancel);
+    let run = move || {
+        let answer = job.run(&job_shared, job_cancel);
+        _ = answer_sender.send(answer);
+    };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(run).map_err(|error| failure("start a thread", error))?;
     loop {
-        match finished.recv_timeout(JOB_CHECK) {
+        match answer_receiver.recv_timeout(JOB_CHECK_PERIOD) {
             // Whatever a cancelled job gives is only part of the answer.
             Ok(_) if cancel.load(Ordering::Relaxed) => return Err(Error::usage("interrupted")),
             Ok(answer) => return answer,
-            Err(mpsc::RecvTimeoutError::Timeout) => _ = cancel.fetch_or(is_abandoned(stream), Ordering::Relaxed),
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                if is_abandoned(stream) {
+                    cancel.store(true, Ordering::Relaxed);
+                }
+            }
             Err(error) => return Err(failure("finish that work", error)),
         }
     }

@@ -1,24 +1,36 @@
 //! The first pack's data as it is written, beside what an editor of it must offer.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::stamps;
 use crate::battle::TargetRule;
-use crate::engine::{Game, Kind};
+use crate::engine::{Game, Kind, Row};
 use crate::games::{ARTS, BATTLE, PROGRESSION};
 use crate::pack::Pack;
 
-fn written(pack: &Pack, file: &str) -> Value {
-    let table = pack.files.files.get(file).and_then(|text| text.parse::<toml::Table>().ok());
-    serde_json::to_value(table.unwrap_or_default()).unwrap_or_default()
+/// A TOML file of the pack as JSON. A file that is missing gives an empty object.
+fn toml_as_json(pack: &Pack, file: &str) -> Value {
+    let text = pack.files.files.get(file).map_or("", String::as_str);
+    let table: toml::Table = text.parse().unwrap_or_default();
+    serde_json::to_value(table).unwrap_or_default()
 }
 
-fn entries<'a>(document: &'a Value, section: &str) -> impl Iterator<Item = (&'a String, &'a Value)> {
-    document[section].as_object().into_iter().flatten()
+/// The key and value of each entry in a section of a TOML file, such as `[monsters]`.
+fn section_entries(pack: &Pack, file: &str, section: &str) -> Map<String, Value> {
+    match toml_as_json(pack, file)[section].take() {
+        Value::Object(entries) => entries,
+        _ => Map::new(),
+    }
+}
+
+/// The things of one kind that the game itself has. Only those have an id.
+fn built_in(game: &Game, kind: Kind) -> Vec<Row> {
+    game.every(kind).into_iter().filter(|row| row.id.is_some()).collect()
 }
 
 fn monster(game: &Game, key: &str, entry: &Value) -> Value {
-    let card = json!(game.show(&format!("monster:{key}"), None).unwrap_or_default().first());
+    let cards = game.show(&format!("monster:{key}"), None).unwrap_or_default();
+    let card = json!(cards.first());
     let is_scripted = game.monster(key).is_ok_and(|template| game.program().boss(template).is_some());
     json!({
         "key": key,
@@ -34,27 +46,46 @@ fn monster(game: &Game, key: &str, entry: &Value) -> Value {
 /// An art's collisions are the warnings that loading gives at its arrows.
 fn art(game: &Game, pack: &Pack, key: &str, entry: &Value) -> Value {
     let arrows = pack.place(ARTS, &format!("arts.{key}.commands"));
-    let warnings = game.world().warnings.iter().filter(|warning| warning.place.as_deref() == Some(&arrows));
-    json!({ "key": key, "written": entry, "collisions": Vec::from_iter(warnings.map(|warning| &warning.message)) })
+    let mut collisions = Vec::new();
+    for warning in game.world().warnings.iter() {
+        if warning.place.as_deref() == Some(&arrows) {
+            collisions.push(&warning.message);
+        }
+    }
+    json!({ "key": key, "written": entry, "collisions": collisions })
 }
 
+fn lua_files(pack: &Pack) -> Vec<Value> {
+    let mut files = Vec::new();
+    for (file, text) in &pack.files.files {
+        if file.ends_with(".lua") {
+            files.push(json!({ "file": file, "text": text }));
+        }
+    }
+    files
+}
+
+/// Everything that the page's editors show, or null if no pack is loaded.
 pub(crate) fn editable_data(game: &Game) -> Value {
     let Some(pack) = game.world().main_pack() else { return Value::Null };
-    let (battle, arts) = (written(pack, BATTLE), written(pack, ARTS));
-    let lua = pack.files.files.iter().filter(|(file, _)| file.ends_with(".lua"));
-    let built_in = |kind| Vec::from_iter(game.every(kind).into_iter().filter(|row| row.id.is_some()));
+    let monsters: Vec<Value> =
+        section_entries(pack, BATTLE, "monsters").iter().map(|(key, entry)| monster(game, key, entry)).collect();
+    let arts: Vec<Value> =
+        section_entries(pack, ARTS, "arts").iter().map(|(key, entry)| art(game, pack, key, entry)).collect();
+    let target_rules: Vec<_> = TargetRule::names().collect();
+    let line_keys: Vec<_> = pack.banners.keys().collect();
     json!({
         "stamps": stamps(game),
-        "monsters": Vec::from_iter(entries(&battle, "monsters").map(|(key, entry)| monster(game, key, entry))),
-        "spells": built_in(Kind::Spell),
-        "target_rules": Vec::from_iter(TargetRule::names()),
+        "monsters": monsters,
+        "spells": built_in(game, Kind::Spell),
+        "target_rules": target_rules,
         "statuses": game.built_in_statuses(),
         "heroes": game.every(Kind::Hero),
-        "lines": Vec::from_iter(pack.banners.keys()),
-        "xp_curve": written(pack, PROGRESSION)["xp_curve"],
+        "lines": line_keys,
+        "xp_curve": toml_as_json(pack, PROGRESSION)["xp_curve"],
         "exp": game.exp_curves().map(|curves| json!({ "loaded": curves.loaded, "original": curves.original })),
-        "arts": Vec::from_iter(entries(&arts, "arts").map(|(key, entry)| art(game, pack, key, entry))),
-        "built_in_arts": built_in(Kind::Art),
-        "lua": Vec::from_iter(lua.map(|(file, text)| json!({ "file": file, "text": text }))),
+        "arts": arts,
+        "built_in_arts": built_in(game, Kind::Art),
+        "lua": lua_files(pack),
     })
 }

@@ -14,7 +14,7 @@ const PACK_FILE: FileKind = FileKind { noun: "a text file", recognises: |_| true
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MAX_UNDO_STEPS: usize = 200;
 
-/// A digest of each file of the first pack, by its path there. An edit names those that its author saw.
+/// A digest of each file of the first pack, by its path in the pack. An edit carries the stamps that the page saw.
 pub(crate) type Stamps = BTreeMap<String, String>;
 
 fn stamp(text: &str) -> String {
@@ -22,58 +22,92 @@ fn stamp(text: &str) -> String {
 }
 
 pub(crate) fn stamps(game: &Game) -> Stamps {
-    let files = game.world().main_pack().into_iter().flat_map(|pack| &pack.files.files);
-    files.map(|(file, text)| (file.clone(), stamp(text))).collect()
+    let Some(pack) = game.world().main_pack() else { return Stamps::new() };
+    pack.files.files.iter().map(|(file, text)| (file.clone(), stamp(text))).collect()
 }
 
 /// A file's new text, which is known to load.
 pub(crate) struct Draft {
     file: String,
-    /// The stamp of the text that it was made from.
-    base: Option<String>,
+    /// The stamp of the text that the draft was made from, or `None` for a new file.
+    base_stamp: Option<String>,
     text: String,
+    /// The game as it loads with the new text.
     pub(crate) game: Game,
 }
 
 impl Draft {
     pub(super) fn new(game: &Game, file: &str, text: String) -> Result<Draft, Error> {
-        Ok(Draft { file: file.to_owned(), base: stamps(game).remove(file), game: game.with_file(file, &text)?, text })
+        let base_stamp = stamps(game).remove(file);
+        let game = game.with_file(file, &text)?;
+        Ok(Draft { file: file.to_owned(), base_stamp, text, game })
     }
 }
 
-/// One write. `None` is a file that is not there.
-struct Written {
+/// One write that can be undone.
+struct UndoStep {
     file: String,
+    /// `None` if the write created the file.
     before: Option<String>,
     after: String,
 }
 
+/// Writes drafts, and remembers the writes so as to undo them.
 #[derive(Default)]
 pub(crate) struct Editor {
-    undoable: Vec<Written>,
+    /// The oldest comes first.
+    undo_steps: Vec<UndoStep>,
 }
 
-/// The path of `file` in a pack's folder, unless it or a link on the way leads out of that.
+/// The path of `file` in a pack's folder. It is an error if `file`, or a link on the way, leads out of the folder.
 pub(crate) fn path_inside(folder: &Path, file: &str) -> Result<PathBuf, Error> {
     let path = folder.join(file);
-    let is_plain = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
-    let real = path.ancestors().find(|path| path.symlink_metadata().is_ok()).and_then(|path| path.canonicalize().ok());
-    match real.zip(folder.canonicalize().ok()) {
-        Some((real, root)) if is_plain && real.starts_with(&root) => Ok(path),
-        _ => Err(Error::usage(format!("`{file}` leads out of the pack, so it was not written"))),
+    let has_only_names = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+    if has_only_names && resolves_inside(folder, &path) {
+        return Ok(path);
     }
+    Err(Error::usage(format!("`{file}` leads out of the pack, so it was not written")))
 }
 
+/// Whether `path` is in `folder` once links are followed. A path that does not exist yet is judged by the nearest of
+/// its ancestors that does.
+fn resolves_inside(folder: &Path, path: &Path) -> bool {
+    let Some(existing) = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()) else { return false };
+    let Ok(real_path) = existing.canonicalize() else { return false };
+    let Ok(real_folder) = folder.canonicalize() else { return false };
+    real_path.starts_with(real_folder)
+}
+
+/// The file's text, or `None` if there is no such file.
 fn read(path: &Path) -> Result<Option<String>, Error> {
     let refuse = |cause: &dyn std::fmt::Display| Error::usage(format!("cannot edit `{}`: {cause}", path.display()));
-    match path
-        .metadata()
-        .and_then(|it| if it.is_file() { fs::read(path) } else { Err(io::Error::other("it is no file")) })
-    {
-        Ok(bytes) => String::from_utf8(bytes).map(Some).map_err(|_| refuse(&"it is not UTF-8; save it as that first")),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(refuse(&error)),
+    let metadata = match path.metadata() {
+        Ok(metadata) => metadata,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(refuse(&error)),
+    };
+    if !metadata.is_file() {
+        return Err(refuse(&"it is no file"));
     }
+    let bytes = fs::read(path).map_err(|error| refuse(&error))?;
+    let text = String::from_utf8(bytes).map_err(|_| refuse(&"it is not UTF-8; save it as that first"))?;
+    Ok(Some(text))
+}
+
+/// A file's text as loading sees it: with no byte-order mark, and with Unix line ends.
+fn as_loaded(text: &str) -> String {
+    text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n")
+}
+
+/// `text` with the line ends and the byte-order mark that `original` has.
+fn in_style_of(original: &str, mut text: String) -> String {
+    if original.contains("\r\n") {
+        text = text.replace('\n', "\r\n");
+    }
+    if original.starts_with(BYTE_ORDER_MARK) {
+        text.insert_str(0, BYTE_ORDER_MARK);
+    }
+    text
 }
 
 fn conflict(file: &str, help: &str) -> Error {
@@ -81,45 +115,49 @@ fn conflict(file: &str, help: &str) -> Error {
 }
 
 impl Editor {
-    /// Writes `draft` if its file is still as both the draft and `seen` have it. Line ends and a byte-order mark stay.
+    /// Writes `draft`, unless its file has changed since the draft was made or since the page saw the stamps `seen`.
     pub(crate) fn write(&mut self, folder: &Path, draft: Draft, seen: &Stamps) -> Result<(), Error> {
         let path = path_inside(folder, &draft.file)?;
         let output = Output::claim(&path, PACK_FILE, || {})?;
         let before = read(&path)?;
-        let plain = before.as_ref().map(|text| text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n"));
-        if plain.as_deref().map(stamp) != draft.base || seen.get(&draft.file) != draft.base.as_ref() {
+        let stamp_on_disk = before.as_ref().map(|text| stamp(&as_loaded(text)));
+        if stamp_on_disk != draft.base_stamp || seen.get(&draft.file) != draft.base_stamp.as_ref() {
             return Err(conflict(&draft.file, "once the pack has loaded again, make the change again"));
         }
-        let old = before.as_deref().unwrap_or_default();
-        let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let after = mark.to_owned() + &if old.contains("\r\n") { draft.text.replace('\n', "\r\n") } else { draft.text };
-        if after != old {
-            output.write(&after)?;
-            self.undoable.push(Written { file: draft.file, before, after });
-            self.undoable.drain(..self.undoable.len().saturating_sub(MAX_UNDO_STEPS));
+        let old_text = before.as_deref().unwrap_or_default();
+        let after = in_style_of(old_text, draft.text);
+        if after == old_text {
+            return Ok(());
+        }
+        output.write(&after)?;
+        self.undo_steps.push(UndoStep { file: draft.file, before, after });
+        if self.undo_steps.len() > MAX_UNDO_STEPS {
+            self.undo_steps.remove(0);
         }
         Ok(())
     }
 
     /// The file that an undo would change.
     pub(crate) fn undoable(&self) -> Option<&str> {
-        self.undoable.last().map(|written| written.file.as_str())
+        self.undo_steps.last().map(|step| step.file.as_str())
     }
 
-    /// Takes back the last write, unless its file has changed since. Then that file's writes are forgotten.
+    /// Takes back the last write. If its file has changed since, this fails and forgets every write to that file.
     pub(crate) fn undo(&mut self, folder: &Path) -> Result<(), Error> {
-        let last = self.undoable.last().ok_or_else(|| Error::usage("there is no edit to undo"))?;
-        let (file, path) = (last.file.clone(), path_inside(folder, &last.file)?);
+        let last = self.undo_steps.last().ok_or_else(|| Error::usage("there is no edit to undo"))?;
+        let file = last.file.clone();
+        let path = path_inside(folder, &file)?;
         let output = Output::claim(&path, PACK_FILE, || {})?;
         if read(&path)?.as_ref() != Some(&last.after) {
-            self.undoable.retain(|written| written.file != file);
+            self.undo_steps.retain(|step| step.file != file);
             return Err(conflict(&file, "undoing would lose that change, so undo it in your editor"));
         }
-        match &last.before {
-            Some(text) => _ = output.write(text)?,
-            None => fs::remove_file(&path).map_err(|error| Error::usage(format!("cannot remove {file}: {error}")))?,
+        if let Some(text) = &last.before {
+            output.write(text)?;
+        } else {
+            fs::remove_file(&path).map_err(|error| Error::usage(format!("cannot remove {file}: {error}")))?;
         }
-        self.undoable.pop();
+        self.undo_steps.pop();
         Ok(())
     }
 }
@@ -129,19 +167,22 @@ pub(crate) fn copy_pack(loader: &Loader, to: &Path) -> Result<(), Error> {
     if to.symlink_metadata().is_ok() {
         return Err(Diagnostic::error(format!("`{}` already exists", to.display())).help("give a new name").into());
     }
-    let (mut texts, mut others) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut binary_files = Vec::new();
     for (file, bytes) in loader.checked_tree()?.files {
         match String::from_utf8(bytes) {
             Ok(text) => texts.push((file, text)),
             Err(error) => {
+                // `create_all` takes only text, so a binary file is created empty and filled afterwards.
                 texts.push((file.clone(), String::new()));
-                others.push((file, error.into_bytes()));
+                binary_files.push((file, error.into_bytes()));
             }
         }
     }
+    // The manifest is written last, so that a half-written folder does not load as a pack.
     texts.sort_by_key(|(file, _)| file == MANIFEST);
     Output::create_all(to, &texts)?;
-    for (file, bytes) in others {
+    for (file, bytes) in binary_files {
         Output::claim(&to.join(file), PACK_FILE, || {})?.write_bytes(&bytes)?;
     }
     Ok(())

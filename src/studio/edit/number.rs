@@ -2,64 +2,97 @@
 
 use std::ops::Range;
 
+use serde_json::Value as Json;
+
 use super::toml_text::{Step, change_any_toml};
 use super::{Change, Draft};
 use crate::analysis::sim::{Home, Scenario, Slider};
-use crate::engine::Error;
+use crate::engine::{Error, Game};
 use crate::pack::{self, Datum, Diagnostic, Override, Place};
 
 /// How many numbers in the Lua are tried, each at the cost of a load.
 const MAX_TRIES: usize = 8;
 
-/// A draft is given only if the pack then loads with that value at `path`, so a wrong guess at the Lua is never written.
+/// A draft in which the number at the `--set` path `path` is `value`.
+///
+/// The number's place in a Lua file is only guessed from the text. So each draft is loaded, and is given only if the
+/// pack then has `value` at `path`.
 pub(crate) fn set_number(scenario: &Scenario, path: &str, value: f64) -> Result<Draft, Error> {
-    let (game, home) = (&scenario.game, Slider::new(scenario, path)?.home);
-    let number = if value.fract() == 0.0 { serde_json::Value::from(value as i64) } else { value.into() };
+    let game = &scenario.game;
+    let home = Slider::new(scenario, path)?.home;
+    let number = if value.fract() == 0.0 { Json::from(value as i64) } else { Json::from(value) };
     let target = Override::parse(&format!("{path}={number}"))?;
-    let took = |draft: &Draft| {
-        scenario.in_game(&draft.game).and_then(|it| Slider::new(&it, path)).is_ok_and(|it| it.value == value)
-    };
-    let in_lua = |find: &dyn Fn(&str) -> Vec<Range<usize>>| {
-        let files = game.world().main_pack().into_iter().flat_map(|pack| &pack.files.files);
-        let scripts = files.filter(|(file, _)| file.starts_with("scripts/"));
-        let places = scripts.flat_map(|(file, text)| find(text).into_iter().map(move |span| (file, text, span)));
-        let drafts = places.take(MAX_TRIES).filter_map(|(file, text, span)| {
-            Draft::new(game, file, format!("{}{number}{}", &text[..span.start], &text[span.end..])).ok()
-        });
-        drafts.into_iter().find(took)
-    };
-    let in_data = |place: &Place| {
-        let data = game.world().main_pack()?.files.data(&[], &mut Vec::new());
-        let (datum, _) = data.iter().flat_map(Datum::values).find(|(datum, _)| datum.place == *place)?;
-        let datum = Override::parse(&format!("{}={number}", datum.path)).ok()?;
-        change_any_toml(game, &datum.data_file()?, &[change_at(datum.segments().get(2..)?, &number)]).ok()
-    };
+    let has_value = |draft: &Draft| value_in_draft(scenario, draft, path) == Some(value);
+
     let draft = match &home {
         Home::Toml { .. }
             if let Some(pack) = game.world().main_pack()
                 && pack.owns(&target) =>
         {
             let change = change_at(target.segments(), &number);
-            Some(change_any_toml(game, pack.file_of(&target).unwrap_or_default(), &[change])?).filter(took)
+            Some(change_any_toml(game, pack.file_of(&target).unwrap_or_default(), &[change])?)
         }
-        Home::Toml { place, .. } => in_data(place).filter(took),
-        Home::Param { name, .. } => in_lua(&|text| {
-            let quoted = [format!("\"{name}\""), format!("'{name}'")];
-            quoted.iter().flat_map(|name| numbers_after(text, 0, name, ',')).collect()
-        }),
-        Home::Script { declaration } => in_lua(&|text| {
-            let start = text.find(declaration.as_str()).unwrap_or_default();
-            numbers_after(text, start, target.key(2).unwrap_or_default(), '=')
-        }),
-        _ => None,
+        Home::Toml { place, .. } => change_data_file(game, place, &number),
+        Home::Param { name, .. } => change_lua(game, &number, |text| param_defaults(text, name), has_value),
+        Home::Script { declaration } => {
+            let key = target.key(2).unwrap_or_default();
+            change_lua(game, &number, |text| field_values(text, declaration, key), has_value)
+        }
+        Home::Level | Home::BuiltIn => None,
     };
-    draft.ok_or_else(|| {
-        let help = "set it in your editor, or drop the --set that overrides it";
-        Diagnostic::error(format!("no plain number in this pack's files sets `{path}`")).help(help).into()
-    })
+    match draft {
+        Some(draft) if has_value(&draft) => Ok(draft),
+        _ => {
+            let help = "set it in your editor, or drop the --set that overrides it";
+            Err(Diagnostic::error(format!("no plain number in this pack's files sets `{path}`")).help(help).into())
+        }
+    }
 }
 
-fn change_at(steps: &[pack::Step], value: &serde_json::Value) -> Change {
+fn value_in_draft(scenario: &Scenario, draft: &Draft, path: &str) -> Option<f64> {
+    let drafted_scenario = scenario.in_game(&draft.game).ok()?;
+    let slider = Slider::new(&drafted_scenario, path).ok()?;
+    Some(slider.value)
+}
+
+/// Writes `number` at `place`, which is in a TOML file under the pack's `data/`.
+fn change_data_file(game: &Game, place: &Place, number: &Json) -> Option<Draft> {
+    let data = game.world().main_pack()?.files.data(&[], &mut Vec::new());
+    let (datum, _) = data.iter().flat_map(Datum::values).find(|(datum, _)| datum.place == *place)?;
+    let target = Override::parse(&format!("{}={number}", datum.path)).ok()?;
+    // The path begins `data.FILE`.
+    let steps_in_file = target.segments().get(2..)?;
+    change_any_toml(game, &target.data_file()?, &[change_at(steps_in_file, number)]).ok()
+}
+
+/// Writes `number` over each literal that `find_literals` gives for a script, until a draft `is_right`.
+fn change_lua(
+    game: &Game,
+    number: &Json,
+    find_literals: impl Fn(&str) -> Vec<Range<usize>>,
+    is_right: impl Fn(&Draft) -> bool,
+) -> Option<Draft> {
+    let mut candidates = Vec::new();
+    for (file, text) in &game.world().main_pack()?.files.files {
+        if file.starts_with("scripts/") {
+            for literal in find_literals(text) {
+                candidates.push((file, text, literal));
+            }
+        }
+    }
+    for (file, text, literal) in candidates.into_iter().take(MAX_TRIES) {
+        let mut new_text = text.clone();
+        new_text.replace_range(literal, &number.to_string());
+        if let Ok(draft) = Draft::new(game, file, new_text)
+            && is_right(&draft)
+        {
+            return Some(draft);
+        }
+    }
+    None
+}
+
+fn change_at(steps: &[pack::Step], value: &Json) -> Change {
     let steps = steps.iter().map(|step| match step {
         pack::Step::Key(key) => Step::Key(key.clone()),
         pack::Step::Index(index) => Step::Index(*index),
@@ -67,13 +100,39 @@ fn change_at(steps: &[pack::Step], value: &serde_json::Value) -> Change {
     Change { path: steps.collect(), value: value.clone() }
 }
 
-/// Where a whole number literal follows `word` and `separator`, from the byte `start` on.
+/// The literals that may be a param's default, as 15 is in `param("ward", 15)`.
+fn param_defaults(text: &str, name: &str) -> Vec<Range<usize>> {
+    let mut literals = numbers_after(text, 0, &format!("\"{name}\""), ',');
+    literals.extend(numbers_after(text, 0, &format!("'{name}'"), ','));
+    literals
+}
+
+/// The literals that may be the value of `key` in a declaration, as 20 is in `creature "orc" { hp = 20 }`.
+fn field_values(text: &str, declaration: &str, key: &str) -> Vec<Range<usize>> {
+    let start = text.find(declaration).unwrap_or(0);
+    numbers_after(text, start, key, '=')
+}
+
+/// The bytes of each number literal that follows `word` and `separator`, from the byte `start` on.
 fn numbers_after(text: &str, start: usize, word: &str, separator: char) -> Vec<Range<usize>> {
-    let number_after = |(at, _): (usize, &str)| {
-        let rest = text[start + at + word.len()..].trim_start().strip_prefix(separator)?.trim_start();
-        let length = rest.find(|c: char| !c.is_ascii_digit() && !"._".contains(c) && c != '-')?;
-        let length = rest[..length].trim_end_matches('-').len();
-        (length > 0).then(|| text.len() - rest.len()..text.len() - rest.len() + length)
-    };
-    text[start..].match_indices(word).filter_map(number_after).collect()
+    let mut literals = Vec::new();
+    for (offset, _) in text[start..].match_indices(word) {
+        let after_word = text[start + offset + word.len()..].trim_start();
+        let Some(after_separator) = after_word.strip_prefix(separator) else { continue };
+        let rest = after_separator.trim_start();
+        let literal_start = text.len() - rest.len();
+        let length = leading_number(rest).len();
+        if length > 0 {
+            literals.push(literal_start..literal_start + length);
+        }
+    }
+    literals
+}
+
+/// The number literal that `text` begins with, which may be empty.
+fn leading_number(text: &str) -> &str {
+    let is_in_number = |character: char| character.is_ascii_digit() || "._-".contains(character);
+    let end = text.find(|character| !is_in_number(character)).unwrap_or(text.len());
+    // Dashes after the digits open a comment.
+    text[..end].trim_end_matches('-')
 }
