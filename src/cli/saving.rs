@@ -16,7 +16,7 @@ pub(super) struct SaveFlags {
     /// Fill the saved party's HP and MP first
     #[arg(long, requires = "save")]
     rest: bool,
-    /// Start the save over from --level or --party, keeping only the arts and spells learned
+    /// Start the save over from --level or --party, keeping only the skills, arts and spells learned
     #[arg(long, requires = "save")]
     new_game_plus: bool,
 }
@@ -26,10 +26,13 @@ impl SaveFlags {
     pub(super) fn open(&self, terminal: &mut Terminal) -> Result<Option<(Save, ResumeOptions)>, Error> {
         let Some(path) = &self.save else { return Ok(None) };
         let options = ResumeOptions { rest: self.rest, new_game_plus: self.new_game_plus };
-        Ok(Some((Save::open(path, || terminal.note_wait(path))?, options)))
+        let save = Save::open(path, || terminal.note_wait(path))?;
+        Ok(Some((save.for_command_line(), options)))
     }
 }
 
 pub(super) fn print_notes(terminal: &mut Terminal, notes: impl IntoIterator<Item = impl Display>) {
-    notes.into_iter().for_each(|note| terminal.note(format_args!("note: {note}")));
+    for note in notes {
+        terminal.note(format_args!("note: {note}"));
+    }
 }

@@ -7,13 +7,15 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::host_json;
 use crate::battle::Fields;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct PartySheet {
-    /// The Lua ruleset whose party it is. `None` is Legaia's or, in a party file, whichever game is played.
+    /// The game whose party this is, by its `party_tag`. A party file with none is for whichever game is played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) ruleset: Option<String>,
     /// For the bag, and for heroes who give none of their own.
@@ -23,8 +25,12 @@ pub(crate) struct PartySheet {
     /// Counts by item.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) bag: Option<BTreeMap<String, i64>>,
-    /// The game's usual ones, if none is listed.
+    /// With none listed, the party is the game's usual heroes.
     pub(crate) heroes: Vec<HeroSheet>,
+    /// In a save, every hero that the game's usual party has had so far, whether or not the hero is in this party.
+    /// A usual hero who is not listed was added by a patch, and joins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) known_heroes: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,12 +55,15 @@ pub(crate) struct HeroSheet {
     /// The newest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spells: Option<Vec<SpellSheet>>,
-    /// Under a Lua ruleset, what it knows beside what its level gives.
+    /// What the hero knows, beside what its level gives.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) skills: Vec<String>,
-    /// Under a Lua ruleset, whatever its scripts keep on it.
+    /// Whatever the game's scripts keep on the hero.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) data: Option<Fields>,
+    /// In a save, a hero who has yet to play, and so gets from the level whatever the sheet leaves out.
+    #[serde(rename = "new", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_new: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,15 +81,12 @@ pub(crate) struct SheetFault {
     pub(crate) message: String,
 }
 
-pub(crate) type Read<T> = Result<T, SheetFault>;
+pub(crate) type SheetResult<T> = Result<T, SheetFault>;
 
-pub(crate) fn at<T>(path: impl fmt::Display, result: Result<T, String>) -> Read<T> {
-    result.map_err(|message| SheetFault { path: path.to_string(), message })
-}
-
-pub(crate) fn within(path: impl fmt::Display, value: i64, range: RangeInclusive<i64>) -> Read<i64> {
-    let refusal = || format!("{value} is outside {} to {}", range.start(), range.end());
-    at(path, Some(value).filter(|value| range.contains(value)).ok_or_else(refusal))
+impl SheetFault {
+    pub(crate) fn new(path: impl fmt::Display, message: impl Into<String>) -> SheetFault {
+        SheetFault { path: path.to_string(), message: message.into() }
+    }
 }
 
 impl fmt::Display for SheetFault {
@@ -89,7 +95,25 @@ impl fmt::Display for SheetFault {
     }
 }
 
+/// Gives the error of `result`, if there is one, its place in a sheet.
+pub(crate) fn at<T>(path: impl fmt::Display, result: Result<T, String>) -> SheetResult<T> {
+    result.map_err(|message| SheetFault::new(path, message))
+}
+
+/// Checks that the `value` at `path` is in `range`.
+pub(crate) fn within(path: impl fmt::Display, value: i64, range: RangeInclusive<i64>) -> SheetResult<i64> {
+    if !range.contains(&value) {
+        return Err(SheetFault::new(path, format!("{value} is outside {} to {}", range.start(), range.end())));
+    }
+    Ok(value)
+}
+
 impl PartySheet {
+    /// Reads the `party` of a request, which may have been through any JSON library.
+    pub(crate) fn from_json(party: Value) -> Result<PartySheet, String> {
+        host_json::read(party).map_err(|fault| format!("`party`: {fault}"))
+    }
+
     /// The highest level that a hero gives.
     pub(crate) fn highest_level(&self) -> Option<u8> {
         self.heroes.iter().filter_map(|hero| hero.level?.try_into().ok()).max()
@@ -97,15 +121,8 @@ impl PartySheet {
 }
 
 impl HeroSheet {
-    /// The first key that is left to the level.
-    pub(crate) fn first_gap(&self, is_of_a_ruleset: bool) -> Option<&'static str> {
-        let given = [
-            ("level", self.level.is_some()),
-            ("exp", self.exp.is_some()),
-            ("gear", self.gear.is_some()),
-            ("arts", self.arts.is_some() || is_of_a_ruleset),
-            ("spells", self.spells.is_some() || is_of_a_ruleset),
-        ];
-        given.into_iter().find(|(_, is_given)| !is_given).map(|(key, _)| key)
+    /// A hero who enters a saved party with just what `level` gives.
+    pub(crate) fn newcomer(name: String, level: Option<i64>) -> HeroSheet {
+        HeroSheet { name, level, is_new: true, ..HeroSheet::default() }
     }
 }

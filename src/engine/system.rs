@@ -2,6 +2,7 @@
 //!
 //! A native game implements two traits beside the kernel's `Ruleset`: [`GameSystem`], which is built at load and
 //! shared by every thread, and `FightRules`, which lasts for one fight. Its line-ups and its [`GameFacts`] are data.
+//! For saves, it answers the few [`SaveQuestions`].
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -11,9 +12,9 @@ use serde_json::Value;
 use super::kept_party::KeptParty;
 pub(crate) use super::lineup::{FightRules, Lineup};
 use super::listing::Listed;
-use super::save::{ResumeRequest, Resumed};
+use super::save::SaveQuestions;
 use super::sheet::SheetFault;
-use super::{Campaign, Error, Kind, PartySheet, Progress, Scene, World};
+use super::{Error, Kind, PartySheet, Progress, Scene, World};
 use crate::battle::Template;
 use crate::pack::{Override, Place};
 use crate::script::Program;
@@ -23,7 +24,7 @@ use crate::text::Unknown;
 ///
 /// A method with a body is optional: the body answers for a game that has nothing of the kind. A look-up gives `None`
 /// when the name is not this game's to judge. `from` is the id of the pack that wrote the name.
-pub(crate) trait GameSystem: Send + Sync {
+pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
     fn facts(&self) -> GameFacts<'_>;
 
     // Fights.
@@ -58,9 +59,6 @@ pub(crate) trait GameSystem: Send + Sync {
 
     /// `party` with the spell or item of this name as well.
     fn give(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String>;
-
-    /// The campaign to play on from `saved`.
-    fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error>;
 
     /// The name for people of the hero that a sheet calls `key`.
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
@@ -172,10 +170,6 @@ impl dyn GameSystem + '_ {
         let mut keys: Vec<&str> = self.monsters().iter().map(|monster| monster.key).collect();
         keys.extend(self.facts().hero_keys);
         keys
-    }
-
-    pub(crate) fn ruleset(&self) -> Option<usize> {
-        self.facts().ruleset
     }
 
     pub(crate) fn built_in_statuses(&self) -> &[&str] {

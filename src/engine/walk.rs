@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rand_pcg::rand_core::Rng;
 
 use super::arena::stand_in_note;
-use super::system::{GameSystem, Lineup};
+use super::lineup::Lineup;
+use super::system::GameSystem;
 use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
 use crate::battle::{DrawRule, Event, Outcome, Roll, Streams};
 use crate::pack::Diagnostic;
@@ -20,11 +21,13 @@ pub(crate) struct Scene {
     pub(crate) suited_level: u8,
     /// The fewest and the most steps between two fights.
     pub(crate) steps: [u16; 2],
-    /// `steps` are the game's, which the party's gear may change, and not a pack's.
-    pub(crate) has_own_rate: bool,
+    /// Whether the party's gear may change the steps drawn.
+    pub(crate) gear_changes_steps: bool,
+    /// How the scene turns dice into steps and fights.
+    pub(crate) draw_rule: DrawRule,
     /// The scene's own fights, all equally likely.
     pub(crate) fights: Vec<Arc<Lineup>>,
-    /// A pack's fights, which may take the place of the one rolled.
+    /// A pack's fights, which may take the place of the fight rolled.
     pub(crate) overrides: Option<WeightedFights>,
     /// The scene's unpublished figures that a walk reads.
     pub(crate) stand_ins: Vec<String>,
@@ -32,31 +35,32 @@ pub(crate) struct Scene {
 
 pub(crate) struct WeightedFights {
     pub(crate) fights: Vec<(Arc<Lineup>, u32)>,
-    /// Whatever the fights' weights leave of this is the chance of none.
+    /// Whatever the fights' weights leave of the total is the chance that none of them is picked.
     pub(crate) total_weight: i64,
 }
 
 impl Scene {
-    fn draw_rule(&self) -> DrawRule {
-        if self.system.ruleset().is_some() { DrawRule::Unbiased } else { DrawRule::Remainder }
-    }
-
-    fn draw_gap(&self, dice: &mut impl Roll, campaign: &Campaign) -> u64 {
+    /// The steps to the next fight.
+    fn draw_steps(&self, dice: &mut impl Roll, campaign: &Campaign) -> u64 {
         let [fewest, most] = self.steps.map(i64::from);
-        let steps = (fewest + self.draw_rule().below(dice, most - fewest + 1)).unsigned_abs();
-        let party = campaign.party.as_ref().filter(|_| self.has_own_rate);
-        party.map_or(steps, |party| self.system.steps_between_fights(party, steps))
+        let steps = (fewest + self.draw_rule.below(dice, most - fewest + 1)).unsigned_abs();
+        match &campaign.party {
+            Some(party) if self.gear_changes_steps => self.system.steps_between_fights(party, steps),
+            _ => steps,
+        }
     }
 
     fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<Lineup>> {
-        let own = self.fights.get(self.draw_rule().below(dice, self.fights.len() as i64) as usize);
-        let Some(overrides) = &self.overrides else { return own };
-        let mut left = self.draw_rule().below(dice, overrides.total_weight);
-        let picked = overrides.fights.iter().find(|(_, weight)| {
-            left -= i64::from(*weight);
-            left < 0
-        });
-        picked.map(|(lineup, _)| lineup).or(own)
+        let own_fight = self.fights.get(self.draw_rule.below(dice, self.fights.len() as i64) as usize);
+        let Some(overrides) = &self.overrides else { return own_fight };
+        let mut weight_to_pass = self.draw_rule.below(dice, overrides.total_weight);
+        for (lineup, weight) in &overrides.fights {
+            weight_to_pass -= i64::from(*weight);
+            if weight_to_pass < 0 {
+                return Some(lineup);
+            }
+        }
+        own_fight
     }
 }
 
@@ -70,33 +74,41 @@ pub(crate) struct Totals {
     /// By the item's name.
     pub(crate) loot: BTreeMap<String, i64>,
     stand_ins: Vec<String>,
-    /// The fights whose stand-ins are among those. A new level may bring more.
-    surveyed: BTreeSet<String>,
+    /// The fights whose stand-ins have been listed since a hero last gained a level. A new level may bring more.
+    surveyed_fights: BTreeSet<String>,
 }
 
 impl Totals {
     fn count(&mut self, fight: &Fight) {
         *self.met.entry(fight.arena.title().to_owned()).or_default() += 1;
-        if self.surveyed.insert(fight.arena.opening().fight.clone()) {
+        if self.surveyed_fights.insert(fight.arena.opening().fight.clone()) {
             for stand_in in fight.arena.stand_ins() {
                 if !self.stand_ins.contains(&stand_in) {
                     self.stand_ins.push(stand_in);
                 }
             }
         }
-        let mut gain = |item: &str, count: i64| *self.loot.entry(item.to_owned()).or_default() += count;
         for logged in &fight.battle.events {
             match &logged.event {
-                Event::Give { item, count } => gain(item, *count),
-                Event::LevelUp { .. } => self.surveyed.clear(),
+                Event::Give { item, count } => self.add_loot(item, *count),
+                Event::LevelUp { .. } => self.surveyed_fights.clear(),
                 Event::End { outcome, spoils, .. } => {
-                    spoils.items.iter().for_each(|item| gain(item, 1));
+                    for item in &spoils.items {
+                        self.add_loot(item, 1);
+                    }
                     self.gold = self.gold.saturating_add(spoils.gold);
-                    self.wins += u64::from(*outcome == Outcome::Victory);
+                    if *outcome == Outcome::Victory {
+                        self.wins += 1;
+                    }
                 }
                 _ => {}
             }
         }
+    }
+
+    fn add_loot(&mut self, item: &str, count: i64) {
+        let total = self.loot.entry(item.to_owned()).or_default();
+        *total = total.saturating_add(count);
     }
 
     /// Says which unpublished figures the walk leaned on, if any.
@@ -114,7 +126,16 @@ pub(crate) struct HeroLevels<'a> {
 }
 
 /// A line-up, with the name that it was found by.
-type NamedLineup = (String, Arc<Lineup>);
+struct NamedLineup {
+    name: String,
+    lineup: Arc<Lineup>,
+}
+
+impl NamedLineup {
+    fn by_key(lineup: Arc<Lineup>) -> NamedLineup {
+        NamedLineup { name: lineup.key.clone(), lineup }
+    }
+}
 
 /// One fight of a walk, played to its end or to a fault.
 pub(crate) struct Encounter {
@@ -128,21 +149,20 @@ pub(crate) struct Walk {
     pub(crate) options: ArenaOptions,
     /// The battle stream rolls encounters, the script stream serves `on_encounter`, and the third seeds the fights.
     streams: Streams,
-    /// The step at which the counter runs out.
-    due: u64,
+    next_fight_step: u64,
     save: Option<Save>,
-    start: Campaign,
+    campaign_at_start: Campaign,
     campaign: Campaign,
     pub(crate) totals: Totals,
     pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
     /// What `on_encounter` has printed, and warnings about `storage`.
     pub(crate) debug_output: Vec<String>,
-    warned: BTreeSet<String>,
+    warnings_given: BTreeSet<String>,
 }
 
 impl Walk {
-    /// A walk with the party of the save, or else of `setup`, and notes for the player.
+    /// A walk with the party of the save, or else of `setup`. Also returns notes for the player.
     pub(crate) fn new(
         game: &Game,
         scene: Scene,
@@ -150,29 +170,29 @@ impl Walk {
         mut save: Option<(Save, ResumeOptions)>,
         seed: u64,
     ) -> Result<(Walk, Vec<String>), Error> {
-        let (system, level) = (&*scene.system, scene.suited_level);
-        let (campaign, notes) = match &mut save {
-            Some((save, options)) => save.resume(system, setup, level, *options)?,
-            None => {
-                let note = format!("level {level} suits this scene; choose another with --level");
-                (setup.campaign(system, level)?, Vec::from_iter(setup.leaves_level_open().then_some(note)))
-            }
+        let level = scene.suited_level;
+        let (campaign, mut notes) = match &mut save {
+            Some((save, options)) => save.resume(&*scene.system, setup, level, *options)?,
+            None => (setup.campaign(&*scene.system, level)?, Vec::new()),
         };
+        if save.is_none() && setup.leaves_level_open() {
+            notes.push(format!("level {level} suits this scene; choose another with --level"));
+        }
         let mut streams = Streams::split(seed);
         let walk = Walk {
             game: game.clone(),
             options: setup.options()?,
-            due: scene.draw_gap(&mut streams.battle, &campaign),
+            next_fight_step: scene.draw_steps(&mut streams.battle, &campaign),
             totals: Totals { stand_ins: scene.stand_ins.clone(), ..Totals::default() },
             scene,
             streams,
             save: save.map(|(save, _)| save),
-            start: campaign.clone(),
+            campaign_at_start: campaign.clone(),
             campaign,
             walked: 0,
             is_defeated: false,
             debug_output: Vec::new(),
-            warned: BTreeSet::new(),
+            warnings_given: BTreeSet::new(),
         };
         Ok((walk, notes))
     }
@@ -182,79 +202,97 @@ impl Walk {
     }
 
     /// Writes the campaign to the save, if there is one. Returns a note for the player.
-    pub(crate) fn store(&mut self, on_wait: impl FnOnce()) -> Result<Option<&'static str>, Error> {
+    pub(crate) fn store(&mut self, on_wait: impl FnOnce()) -> Result<Option<String>, Error> {
         let Some(save) = &mut self.save else { return Ok(None) };
-        save.store(self.campaign.clone(), on_wait)?;
-        Ok(self.scene.system.facts().saved_defeat_note.filter(|_| self.is_defeated))
+        let system = &*self.scene.system;
+        save.store(self.campaign.clone(), system, on_wait)?;
+        Ok(if self.is_defeated { save.defeat_note(system) } else { None })
     }
 
     pub(crate) fn levels(&self) -> Vec<HeroLevels<'_>> {
-        let [before, after] = [&self.start, &self.campaign].map(|it| it.party.iter().flat_map(|party| &party.heroes));
-        Vec::from_iter(before.zip(after).filter_map(|(before, after)| {
-            let name = self.scene.system.hero_name(&before.name);
-            Some(HeroLevels { key: &before.name, name, from: before.level?, to: after.level? })
-        }))
+        let Some(party_at_start) = &self.campaign_at_start.party else { return Vec::new() };
+        let Some(party) = &self.campaign.party else { return Vec::new() };
+        let mut levels = Vec::new();
+        for (before, after) in party_at_start.heroes.iter().zip(&party.heroes) {
+            if let Some((from, to)) = before.level.zip(after.level) {
+                let key = &before.name;
+                levels.push(HeroLevels { key, name: self.scene.system.hero_name(key), from, to });
+            }
+        }
+        levels
     }
 
-    /// Walks on to the next fight and plays it. There is none after a defeat, or past step `last`.
-    pub(crate) fn next_fight(&mut self, last: u64) -> Result<Option<Encounter>, Error> {
+    /// Walks on to the next fight and plays it. There is no next fight after a defeat, or past `last_step`.
+    pub(crate) fn next_fight(&mut self, last_step: u64) -> Result<Option<Encounter>, Error> {
         while !self.is_defeated {
-            self.walked = self.due.min(last);
-            if self.due > last {
+            self.walked = self.next_fight_step.min(last_step);
+            if self.next_fight_step > last_step {
                 break;
             }
-            self.due += self.scene.draw_gap(&mut self.streams.battle, &self.campaign);
+            self.next_fight_step += self.scene.draw_steps(&mut self.streams.battle, &self.campaign);
             let rolled = self.scene.draw_fight(&mut self.streams.battle).cloned();
             // Drawn for every roll, so that a script which cancels one fight leaves the others as they were.
             let seed = self.streams.player.next_u32().into();
-            if let Some((fight, lineup)) = rolled.map(|lineup| self.review(lineup)).transpose()?.flatten() {
-                return self.play(fight, lineup, seed).map(Some);
+            if let Some(rolled) = rolled
+                && let Some(met) = self.run_on_encounter(rolled)?
+            {
+                return self.play(met, seed).map(Some);
             }
         }
         Ok(None)
     }
 
-    /// What `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
-    fn review(&mut self, rolled: Arc<Lineup>) -> Result<Option<NamedLineup>, Error> {
-        let (world, scene) = (self.game.world(), &self.scene.name);
-        if !world.program.reviews_encounters() {
-            return Ok(Some((rolled.key.clone(), rolled)));
+    /// The fight that `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
+    fn run_on_encounter(&mut self, rolled: Arc<Lineup>) -> Result<Option<NamedLineup>, Error> {
+        if !self.game.program().reviews_encounters() {
+            return Ok(Some(NamedLineup::by_key(rolled)));
         }
-        let scripts = Arena::standalone_scripts(
-            &self.game,
-            self.scene.system.ruleset(),
-            &self.campaign.storage,
-            self.options.cancel.clone(),
-        );
-        let answer = scripts.review_encounter(scene, &rolled.key, &mut self.streams.script);
+        let ruleset = self.scene.system.facts().ruleset;
+        let scripts =
+            Arena::standalone_scripts(&self.game, ruleset, &self.campaign.storage, self.options.cancel.clone());
+        let answer = scripts.review_encounter(&self.scene.name, &rolled.key, &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
-        Self::warn_once(&scripts, &mut self.warned, &mut self.debug_output);
-        let located = |fault: Diagnostic| Diagnostic {
-            message: format!("{} (in on_encounter, step {})", fault.message, self.walked),
-            ..fault
-        };
-        let answer = answer.map_err(|fault| located(world.program.library.diagnose(&fault)))?;
+        self.keep_new_warnings(&scripts);
+
+        let program = self.game.program();
+        let answer = answer.map_err(|fault| self.fault_in_hook(program.library.diagnose(&fault)))?;
         self.campaign.storage = (*scripts.storage()).clone();
         let (name, callback) = match answer {
             None => return Ok(None),
-            Some((name, Some(callback))) if name != rolled.key => (name, &world.program.callbacks[callback.index()]),
-            Some(_) => return Ok(Some((rolled.key.clone(), rolled))),
+            Some((name, Some(callback))) if name != rolled.key => (name, &program.callbacks[callback.index()]),
+            Some(_) => return Ok(Some(NamedLineup::by_key(rolled))),
         };
-        let lineup = world.find_fight(&name, world.program.callback_pack(callback)).map_err(|unknown| {
-            located(world.program.callback_place(callback).into_iter().fold(Diagnostic::error(unknown), Diagnostic::at))
+        let lineup = self.game.world().find_fight(&name, program.callback_pack(callback)).map_err(|unknown| {
+            let fault = Diagnostic::error(unknown);
+            match program.callback_place(callback) {
+                Some(place) => self.fault_in_hook(fault.at(place)),
+                None => self.fault_in_hook(fault),
+            }
         })?;
-        Ok((!lineup.is_cleared(&self.campaign.progress)).then_some((name, lineup)))
+        if lineup.is_cleared(&self.campaign.progress) {
+            return Ok(None);
+        }
+        Ok(Some(NamedLineup { name, lineup }))
     }
 
-    fn warn_once(scripts: &Scripts, warned: &mut BTreeSet<String>, output: &mut Vec<String>) {
-        output.extend(scripts.take_storage_warnings().into_iter().filter(|warning| warned.insert(warning.clone())));
+    fn fault_in_hook(&self, fault: Diagnostic) -> Diagnostic {
+        Diagnostic { message: format!("{} (in on_encounter, step {})", fault.message, self.walked), ..fault }
     }
 
-    fn play(&mut self, fight: String, lineup: Arc<Lineup>, seed: u64) -> Result<Encounter, Error> {
-        let opening = Opening { resumed: self.has_save(), ..Opening::new(fight, lineup, self.campaign.clone()) };
+    fn keep_new_warnings(&mut self, scripts: &Scripts) {
+        for warning in scripts.take_storage_warnings() {
+            if self.warnings_given.insert(warning.clone()) {
+                self.debug_output.push(warning);
+            }
+        }
+    }
+
+    fn play(&mut self, met: NamedLineup, seed: u64) -> Result<Encounter, Error> {
+        let mut opening = Opening::new(met.name, met.lineup, self.campaign.clone());
+        opening.resumed = self.has_save();
         let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));
-        Self::warn_once(&fight.scripts, &mut self.warned, &mut self.debug_output);
+        self.keep_new_warnings(&fight.scripts);
         if let Some(campaign) = fight.campaign_after() {
             self.campaign = campaign;
             self.totals.count(&fight);

@@ -1,6 +1,8 @@
 //! Where a fight's campaign comes from, and where its result goes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use super::opening::OpenFight;
 use super::{Session, Start, Written};
@@ -18,54 +20,83 @@ impl OpenFight {
     /// The campaign after the fight, with whatever the loaded packs could not play.
     pub(super) fn handed_on(&self) -> Result<Save, Error> {
         let campaign = self.fight.campaign_after().ok_or_else(|| Error::usage(NOT_OVER))?;
-        Ok(self.save.as_ref().unwrap_or(&Save::empty()).holding(campaign))
+        let no_save = Save::empty();
+        Ok(self.save.as_ref().unwrap_or(&no_save).holding(campaign, self.fight.system()))
     }
 }
 
+/// A session may stay open for hours, so it locks a save only while reading or writing it.
+fn read_save(file: &Path) -> Result<Save, Error> {
+    let mut save = Save::open(file, || {})?;
+    save.unlock();
+    Ok(save)
+}
+
+fn is_same_file(file: &Path, other: &Path) -> bool {
+    file == other || same_file::is_same_file(file, other).unwrap_or(false)
+}
+
 impl Session {
-    /// The campaign that `start` names or, unless it begins the open fight `again` as it was, the default one.
+    /// The campaign named in `start`, or else the default save. A restart does not use the default.
     pub(super) fn campaign_to_resume(
         &self,
         start: &Start,
-        again: bool,
+        is_restart: bool,
     ) -> Result<Option<(Save, ResumeOptions)>, Error> {
-        let open = |file: &PathBuf| {
-            let mut save = Save::open(file, || {})?;
-            save.unlock();
-            Ok::<_, Error>(save)
-        };
-        let default = self.defaults.save.as_ref().filter(|_| !again && !start.names_campaign());
-        let save = match (start.save.as_ref().or(default.map(|(file, _)| file)), &start.campaign, start.carry) {
-            (None, None, false) if start.rest => {
-                return Err(Error::usage("`rest` goes with `save`, `campaign` or `carry`"));
-            }
-            (None, None, false) => return Ok(None),
-            (Some(file), None, false) => open(file)?,
-            (None, ..) if start.party.is_some() => {
+        let mut options = ResumeOptions { rest: start.rest, ..ResumeOptions::default() };
+        let save = match (&start.save, &start.campaign, start.carry) {
+            (None, None, false) => match &self.defaults.save {
+                Some((file, rests)) if !is_restart => {
+                    options.rest |= rests;
+                    read_save(file)?
+                }
+                _ if start.rest => return Err(Error::usage("`rest` goes with `save`, `campaign` or `carry`")),
+                _ => return Ok(None),
+            },
+            (Some(file), None, false) => read_save(file)?,
+            (None, _, _) if start.party.is_some() => {
                 return Err(Error::usage("a campaign has its own party, so leave out `party`"));
             }
-            (None, Some(data), false) => Save::from_data(data)?,
-            (None, None, true) => {
-                self.open.as_ref().ok_or_else(|| Error::usage("there is no fight to `carry` on from"))?.handed_on()?
-            }
+            (None, Some(data), false) => self.campaign_from_data(data)?,
+            (None, None, true) => match &self.open {
+                Some(open) => open.handed_on()?,
+                None => return Err(Error::usage("there is no fight to `carry` on from")),
+            },
             _ => return Err(Error::usage("give only one of `save`, `campaign` and `carry`")),
         };
-        let rest = start.rest || default.is_some_and(|(_, rest)| *rest);
-        Ok(Some((save, ResumeOptions { rest, ..ResumeOptions::default() })))
+        Ok(Some((save, options)))
     }
 
+    fn campaign_from_data(&self, data: &Value) -> Result<Save, Error> {
+        let mut save = Save::from_data(data)?;
+        let Some(open) = &self.open else { return Ok(save) };
+        if let Ok(handed_on) = open.handed_on() {
+            save.succeed(&handed_on);
+        } else if let Some(begun_from) = &open.save {
+            save.succeed(begun_from);
+        }
+        Ok(save)
+    }
+
+    /// Writes what the finished fight hands on to `file`, or else to the save that the fight started from.
     pub(super) fn save(&mut self, file: Option<PathBuf>) -> Result<Written, Error> {
         let open = self.open()?;
-        open.fight.outcome().ok_or_else(|| Error::usage(NOT_OVER))?;
-        let own = open.save.as_ref().and_then(Save::file);
-        let no_file = || Error::usage("this fight did not `start` from a `save`, so name the `file`");
-        let file = file.or(own.map(PathBuf::from)).ok_or_else(no_file)?;
-        let is_own = own.is_some_and(|own| own == file || same_file::is_same_file(own, &file).unwrap_or(false));
-        let replaced = file.exists();
-        self.remarks.notes = match &mut open.save {
-            Some(save) if is_own => save.store_fight(&open.fight, || {})?,
-            save => save.as_ref().unwrap_or(&Save::empty()).moved_to(&file)?.store_fight(&open.fight, || {})?,
+        if open.fight.outcome().is_none() {
+            return Err(Error::usage(NOT_OVER));
+        }
+        let mut no_save = Save::empty();
+        let save = open.save.as_mut().unwrap_or(&mut no_save);
+        let own_file = save.file().map(PathBuf::from);
+        let Some(file) = file.or(own_file.clone()) else {
+            return Err(Error::usage("this fight did not `start` from a `save`, so name the `file`"));
         };
+        let replaced = file.exists();
+        let notes = if own_file.is_some_and(|own_file| is_same_file(&own_file, &file)) {
+            save.store_fight(&open.fight, || {})?
+        } else {
+            save.store_fight_in(&file, &open.fight)?
+        };
+        self.remarks.notes = notes;
         Ok(Written { file, replaced })
     }
 }

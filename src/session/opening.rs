@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::timeline::Timeline;
 use super::{Answer, Session, Start};
 use crate::engine::{
-    Arena, ArenaOptions, Error, Fight, Game, History, Opening, OpeningSheet, Save, Setup, path_of_set,
+    Arena, ArenaOptions, Error, Fight, Game, History, Opening, OpeningSheet, PartySheet, Save, Setup, path_of_set,
 };
 
 pub(super) type Params = BTreeMap<String, f64>;
@@ -114,7 +114,7 @@ impl Session {
         setup.level = start.level.or(setup.level);
         choose_player(&mut setup, start.policy, start.player)?;
         if let Some(party) = start.party {
-            let party = serde_json::from_value(party).map_err(|error| Error::usage(format!("`party`: {error}")))?;
+            let party = PartySheet::from_json(party).map_err(Error::usage)?;
             setup = setup.with_party(party);
         } else if start.carry {
             setup.party = None;

@@ -10,8 +10,8 @@ use super::replays::{cannot_begin, play_orders};
 use super::{Answer, MAX_REQUEST_BYTES, Recorded, Replayed, Session, Written};
 use crate::analysis::player;
 use crate::engine::{
-    ArenaOptions, Error, FileFormat, FileKind, Game, MAX_OUTPUT_BYTES, Output, Playback, Replay, ResumeOptions, Save,
-    Setup,
+    ArenaOptions, Bookmark, Error, FileFormat, FileKind, Game, MAX_OUTPUT_BYTES, Output, Playback, Replay,
+    ResumeOptions, Save, Setup,
 };
 use crate::games;
 use crate::pack::read_text_within;
@@ -35,6 +35,9 @@ struct Suspended {
     player: Option<String>,
     /// The save that the fight began from. Unlike the replay's party, it has the things of packs that are not loaded.
     campaign: Option<Value>,
+    /// What of `campaign` sits out, and which files it may replace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bookmark: Option<Bookmark>,
     replay: Value,
 }
 
@@ -48,6 +51,7 @@ impl Session {
             policy: policy.clone(),
             player: player.as_ref().map(|player| player.name().to_owned()),
             campaign: save.as_ref().map(Save::to_data),
+            bookmark: save.as_ref().map(Save::bookmark),
             replay: json!(Replay::of(fight)),
         };
         let text = json!(suspended).to_string();
@@ -76,7 +80,10 @@ impl Session {
         let suspended: Suspended = FORMAT.decode(FORMAT.parse(&text, &shown)?.contents, &shown)?;
         let replay = Replay::from_data(suspended.replay, &shown)?;
         let recorded = Recorded::of(&replay);
-        let mut save = suspended.campaign.as_ref().map(Save::from_data).transpose()?;
+        let mut save = match &suspended.campaign {
+            Some(campaign) => Save::from_data(campaign)?,
+            None => Save::empty().detached(),
+        };
         let player = match &suspended.player {
             Some(name) => player::named(name, None)?,
             None => None,
@@ -97,11 +104,13 @@ impl Session {
         if !replayed.played_the_same() && fight.advance().is_err() {
             fight.rewind_before_fault()?;
         }
-        if let Some(save) = &mut save {
+        if let Some(bookmark) = suspended.bookmark {
+            save.restore(bookmark);
+        } else if suspended.campaign.is_some() {
             // Recompute which saved things belong to unloaded packs, so that the next save keeps them.
             save.resume(fight.system(), &Setup::default(), 1, ResumeOptions::default())?;
         }
-        let mut open = OpenFight::recorded(fight, save);
+        let mut open = OpenFight::recorded(fight, Some(save));
         open.recorded_sets = replay.sets;
         self.adopt(open);
         Ok(replayed)

@@ -36,7 +36,7 @@ struct Rules {
 impl CustomGame {
     pub(super) fn lineup_of(&self, fight: LuaFight) -> Arc<Lineup> {
         let stated_level = self.program.intended_level(fight.waves.iter().flatten().copied());
-        let game = Arc::new(self.as_seen_by(&fight, stated_level));
+        let game = Arc::new(self.copy_for(&fight, stated_level));
         let fight = Arc::new(fight);
         Arc::new(Lineup {
             system: game.clone(),
@@ -100,7 +100,7 @@ impl CustomGame {
             for (place, hero) in kept.heroes.iter().enumerate() {
                 members.push(Entrant { hero: hero.clone(), place: Some(place) });
             }
-            if fight.party.is_empty() || self.rules().heroes.is_empty() {
+            if fight.party.is_empty() || !self.has_party() {
                 return members;
             }
         }

@@ -1,38 +1,69 @@
 //! From a party sheet to a Lua ruleset's party, and back.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
 use super::CustomGame;
-use crate::battle::{MAX_POINTS, Quantity, Template};
+use crate::battle::{MAX_POINTS, Quantity, Template, Vocabulary};
 use crate::engine::campaign::is_table;
-use crate::engine::sheet::{Read, at, within};
+use crate::engine::sheet::{SheetFault, SheetResult, at, within};
 use crate::engine::{HeroSheet, PartySheet};
 use crate::pack::limits::LEVELS;
 use crate::script::{Hero, LuaParty, Program, figure_name, find_figure, unit_of};
 use crate::text;
 
-const FULL_STACK: i64 = 99;
+/// How many of an item `--give` adds.
+const GIFT_COUNT: i64 = 99;
 
-pub(super) fn read_level(path: &str, level: Option<i64>) -> Read<Option<i64>> {
-    level.map(|level| within(path, level, (*LEVELS.start()).into()..=(*LEVELS.end()).into())).transpose()
+const LOWEST_LEVEL: i64 = *LEVELS.start() as i64;
+const HIGHEST_LEVEL: i64 = *LEVELS.end() as i64;
+
+pub(super) fn read_level(path: &str, level: Option<i64>) -> SheetResult<Option<i64>> {
+    match level {
+        Some(level) => Ok(Some(within(path, level, LOWEST_LEVEL..=HIGHEST_LEVEL)?)),
+        None => Ok(None),
+    }
+}
+
+/// The values that a sheet may give for a figure.
+pub(super) fn written_range(quantity: Quantity, vocabulary: &Vocabulary) -> RangeInclusive<i64> {
+    let least = match quantity.spec(vocabulary) {
+        Some(spec) => spec.least,
+        None if quantity == Quantity::MaxHp => 1,
+        None => 0,
+    };
+    let unit = unit_of(quantity, vocabulary);
+    least / unit..=MAX_POINTS / unit
 }
 
 impl CustomGame {
     /// Spells out `party`, but for the figures and skills that its levels give.
     pub(super) fn sheet_of(&self, party: &LuaParty) -> PartySheet {
-        let heroes = party.heroes.iter().map(|hero| self.hero_sheet(hero)).collect();
-        let (ruleset, bag) = (Some(self.name().to_owned()), Some(party.bag.clone()));
-        PartySheet { ruleset, level: None, gold: party.gold, bag, heroes }
+        PartySheet {
+            ruleset: Some(self.name().to_owned()),
+            gold: party.gold,
+            bag: Some(party.bag.clone()),
+            heroes: party.heroes.iter().map(|hero| self.hero_sheet(hero)).collect(),
+            ..PartySheet::default()
+        }
     }
 
     fn hero_sheet(&self, hero: &Hero) -> HeroSheet {
-        let (bare, actor, vocabulary) = (hero.bare(&self.program), hero.actor(&self.program), self.vocabulary());
-        let figure = |it: Quantity| (figure_name(it, vocabulary).to_owned(), it.read(&bare) / unit_of(it, vocabulary));
+        let vocabulary = self.vocabulary();
+        let without_gear = hero.bare(&self.program);
+        let mut stats = BTreeMap::new();
+        for &(quantity, _) in &hero.stats {
+            let value = quantity.read(&without_gear) / unit_of(quantity, vocabulary);
+            stats.insert(figure_name(quantity, vocabulary).to_owned(), value);
+        }
+        let with_gear = hero.actor(&self.program);
         HeroSheet {
             name: self.program.key_of(hero.template).to_owned(),
             level: Some(hero.level),
             exp: Some(hero.exp),
-            hp: Some(actor.hp),
-            mp: Some(actor.mp),
-            stats: hero.stats.iter().map(|(quantity, _)| figure(*quantity)).collect(),
+            hp: Some(with_gear.hp),
+            mp: Some(with_gear.mp),
+            stats,
             gear: Some(hero.gear.clone()),
             skills: hero.skills.clone(),
             data: Some(hero.data.clone()),
@@ -40,81 +71,105 @@ impl CustomGame {
         }
     }
 
-    /// The party that `written` describes. With no level there or in `level`, a hero has its creature's.
-    pub(super) fn party_of(&self, written: &PartySheet, level: Option<i64>) -> Read<LuaParty> {
-        if let Some(other) = written.ruleset.as_ref().filter(|ruleset| *ruleset != self.name()) {
-            return at("ruleset", Err(format!("this party is for `{other}`, and the fight for `{}`", self.name())));
+    /// The party that `written` describes. With no level there or in `level`, a hero has its creature's level.
+    pub(super) fn party_of(&self, written: &PartySheet, level: Option<i64>) -> SheetResult<LuaParty> {
+        let name = self.name();
+        if let Some(other) = &written.ruleset
+            && other != name
+        {
+            return Err(SheetFault::new("ruleset", format!("this party is for `{other}`, and the fight for `{name}`")));
         }
         let level = read_level("level", written.level)?.or(level);
         let mut party = LuaParty { gold: within("gold", written.gold, 0..=MAX_POINTS)?, ..LuaParty::default() };
-        for (name, count) in written.bag.as_ref().unwrap_or(&self.rules().bag) {
-            at(format!("bag.{name}"), self.rules().check_item(name))?;
-            party.stock(name, within(format!("bag.{name}"), *count, 0..=MAX_POINTS)?);
+        for (item, count) in written.bag.as_ref().unwrap_or(&self.rules().bag) {
+            let path = format_args!("bag.{item}");
+            at(path, self.rules().check_item(item))?;
+            party.stock(item, within(path, *count, 0..=MAX_POINTS)?);
         }
-        let mut usual = self.usual.clone();
-        for (seat, sheet) in written.heroes.iter().enumerate() {
-            let path = format!("heroes[{seat}]");
-            let template = at(format!("{path}.name"), self.find_hero(&sheet.name, &mut usual))?;
-            let level = read_level(&format!("{path}.level"), sheet.level)?.or(level);
-            party.heroes.push(self.read_hero(sheet, Hero::new(&self.program, template, level), &path)?);
-        }
-        if written.heroes.is_empty() {
-            party.heroes.extend(usual.iter().map(|template| Hero::new(&self.program, *template, level)));
-            party.heroes.iter_mut().for_each(|hero| hero.level = hero.level.clamp(1, (*LEVELS.end()).into()));
-        }
-        let refusal = match party.heroes.len() {
-            0 => format!("nobody fights: list some here, or give the ruleset `{}` a `party`", self.name()),
-            count if count > Program::MAX_HEROES => format!("there are more than {}", Program::MAX_HEROES),
-            _ if party.heroes.iter().all(|hero| hero.hp == 0) => "all have 0 HP".to_owned(),
-            _ => return Ok(party),
+        party.heroes = self.read_heroes(&written.heroes, level)?;
+
+        let refusal = if party.heroes.is_empty() {
+            format!("nobody fights: list some here, or give the ruleset `{name}` a `party`")
+        } else if party.heroes.len() > Program::MAX_HEROES {
+            format!("there are more than {}", Program::MAX_HEROES)
+        } else if party.heroes.iter().all(|hero| hero.hp == 0) {
+            "all have 0 HP".to_owned()
+        } else {
+            return Ok(party);
         };
-        at("heroes", Err(refusal))
+        Err(SheetFault::new("heroes", refusal))
     }
 
-    /// One of the `usual` heroes, which may be altered, is taken from that list. Any other creature will do too.
-    fn find_hero(&self, key: &str, usual: &mut Vec<Template>) -> Result<Template, String> {
-        if let Some(place) = usual.iter().position(|hero| self.program.key_of(*hero) == key) {
-            return Ok(usual.remove(place));
+    /// The heroes of these sheets, or with no sheets the usual heroes.
+    fn read_heroes(&self, sheets: &[HeroSheet], party_level: Option<i64>) -> SheetResult<Vec<Hero>> {
+        if sheets.is_empty() {
+            return Ok(self.usual_heroes.iter().map(|template| self.new_hero(*template, party_level)).collect());
         }
-        let found = self.creatures().find(|(known, _)| *known == key).map(|(_, template)| template);
-        found.ok_or_else(|| text::unknown("creature", key, self.creatures().map(|(key, _)| key)))
+        let mut unclaimed = self.usual_heroes.clone();
+        let mut heroes = Vec::new();
+        for (seat, sheet) in sheets.iter().enumerate() {
+            let path = format!("heroes[{seat}]");
+            let template = at(format_args!("{path}.name"), self.find_hero(&sheet.name, &mut unclaimed))?;
+            let level = read_level(&format!("{path}.level"), sheet.level)?.or(party_level);
+            heroes.push(self.read_hero(sheet, self.new_hero(template, level), &path)?);
+        }
+        Ok(heroes)
     }
 
-    fn read_hero(&self, sheet: &HeroSheet, mut hero: Hero, path: &str) -> Read<Hero> {
-        let (rules, vocabulary) = (self.rules(), self.vocabulary());
+    /// A creature may be declared with a level that no sheet could hold.
+    fn new_hero(&self, template: Template, level: Option<i64>) -> Hero {
+        let mut hero = Hero::new(&self.program, template, level);
+        hero.level = hero.level.clamp(LOWEST_LEVEL, HIGHEST_LEVEL);
+        hero
+    }
+
+    /// The creature called `key`. A usual hero, whose figures the `party` may alter, is taken out of `unclaimed`.
+    fn find_hero(&self, key: &str, unclaimed: &mut Vec<Template>) -> Result<Template, String> {
+        if let Some(place) = unclaimed.iter().position(|hero| self.program.key_of(*hero) == key) {
+            return Ok(unclaimed.remove(place));
+        }
+        match self.creatures().find(|(known, _)| *known == key) {
+            Some((_, template)) => Ok(template),
+            None => Err(text::unknown("creature", key, self.creatures().map(|(known, _)| known))),
+        }
+    }
+
+    /// `hero`, with whatever `sheet` says.
+    fn read_hero(&self, sheet: &HeroSheet, mut hero: Hero, path: &str) -> SheetResult<Hero> {
+        let rules = self.rules();
+        let vocabulary = self.vocabulary();
         if sheet.ap.is_some() || sheet.arts.is_some() || sheet.spells.is_some() {
             let refusal = "`ap`, `arts` and `spells` are Legaia's; a ruleset has `stats`, `skills` and `data`";
-            return at(path.to_owned(), Err(refusal.to_owned()));
+            return Err(SheetFault::new(path, refusal));
         }
         for (name, value) in &sheet.stats {
-            let quantity = at(format!("{path}.stats.{name}"), find_figure(name, vocabulary))?;
-            let least = quantity.spec(vocabulary).map_or(i64::from(quantity == Quantity::MaxHp), |spec| spec.least);
-            let unit = unit_of(quantity, vocabulary);
-            hero.set(
-                quantity,
-                unit * within(format!("{path}.stats.{name}"), *value, least / unit..=MAX_POINTS / unit)?,
-            );
+            let path = format_args!("{path}.stats.{name}");
+            let quantity = at(path, find_figure(name, vocabulary))?;
+            let value = within(path, *value, written_range(quantity, vocabulary))?;
+            hero.set(quantity, value * unit_of(quantity, vocabulary));
         }
-        if sheet.gear.is_some() {
+        if let Some(gear) = &sheet.gear {
             hero.gear.clear();
-        }
-        for (key, pieces) in [("gear", sheet.gear.as_deref().unwrap_or_default()), ("equip", &sheet.equip)] {
-            for (index, name) in pieces.iter().enumerate() {
-                at(format!("{path}.{key}[{index}]"), rules.wear(&mut hero.gear, name, key == "equip"))?;
+            for (index, name) in gear.iter().enumerate() {
+                at(format_args!("{path}.gear[{index}]"), rules.wear(&mut hero.gear, name, false))?;
             }
         }
+        for (index, name) in sheet.equip.iter().enumerate() {
+            at(format_args!("{path}.equip[{index}]"), rules.wear(&mut hero.gear, name, true))?;
+        }
         for (index, name) in sheet.skills.iter().enumerate() {
-            hero.skills.push(at(format!("{path}.skills[{index}]"), rules.check_skill(name).map(|()| name.clone()))?);
+            at(format_args!("{path}.skills[{index}]"), rules.check_skill(name))?;
+            hero.skills.push(name.clone());
         }
-        hero.data = sheet.data.clone().unwrap_or(hero.data);
-        if !is_table(&hero.data.clone().into()) {
-            return at(format!("{path}.data"), Err("it holds a null".to_owned()));
+        if let Some(data) = &sheet.data {
+            if !is_table(&data.clone().into()) {
+                return Err(SheetFault::new(format_args!("{path}.data"), "it holds a null"));
+            }
+            hero.data = data.clone();
         }
-        for (key, written, kept) in
-            [("hp", sheet.hp, &mut hero.hp), ("mp", sheet.mp, &mut hero.mp), ("exp", sheet.exp, &mut hero.exp)]
-        {
-            *kept = within(format!("{path}.{key}"), written.unwrap_or(*kept), 0..=MAX_POINTS)?;
-        }
+        hero.hp = within(format_args!("{path}.hp"), sheet.hp.unwrap_or(hero.hp), 0..=MAX_POINTS)?;
+        hero.mp = within(format_args!("{path}.mp"), sheet.mp.unwrap_or(hero.mp), 0..=MAX_POINTS)?;
+        hero.exp = within(format_args!("{path}.exp"), sheet.exp.unwrap_or(hero.exp), 0..=MAX_POINTS)?;
         Ok(hero)
     }
 
@@ -126,12 +181,16 @@ impl CustomGame {
         }
         let mut party = self.party_of(party, None).map_err(|fault| fault.to_string())?;
         if rules.gear.contains_key(name) {
-            party.heroes.iter_mut().try_for_each(|hero| rules.wear(&mut hero.gear, name, true))?;
+            for hero in &mut party.heroes {
+                rules.wear(&mut hero.gear, name, true)?;
+            }
         } else if rules.lists_skill(name) {
-            party.heroes.iter_mut().for_each(|hero| hero.skills.push(name.to_owned()));
+            for hero in &mut party.heroes {
+                hero.skills.push(name.to_owned());
+            }
         } else {
             rules.check_item(name)?;
-            party.stock(name, FULL_STACK);
+            party.stock(name, GIFT_COUNT);
         }
         Ok(self.sheet_of(&party))
     }

@@ -1,6 +1,5 @@
 //! Legend of Legaia as a game system: the retail catalog, with what the packs' TOML adds to it.
 
-mod absent;
 pub(super) mod catalog;
 pub(super) mod compile;
 mod extras;
@@ -12,8 +11,8 @@ mod lineup;
 mod list;
 pub(super) mod load;
 mod party;
-mod resume;
 pub(crate) mod rules;
+mod saves;
 mod scenes;
 mod scripting;
 mod show;
@@ -26,10 +25,9 @@ use serde_json::{Value, json};
 use crate::battle::Template;
 use crate::engine::kept_party::KeptParty;
 use crate::engine::listing::Listed;
-use crate::engine::save::{ResumeRequest, Resumed};
 use crate::engine::sheet::SheetFault;
 use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, Lineup, MonsterKey};
-use crate::engine::{Campaign, Error, Kind, PartySheet, Progress, Scene, World};
+use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
 use crate::games::legaia::compile::{EncounterTable, Lesson, LineupKind, Scaling};
 use crate::games::legaia::rules::{Content, Named, Status, Who, monster_script, retail_curve};
 use crate::pack::Override;
@@ -62,7 +60,7 @@ impl GameSystem for Legaia {
             built_in_statuses: Status::NAMES,
             main_figures: &["hp", "attack", "defence", "speed", "intelligence"],
             guard_kind: Some("spirit"),
-            saved_defeat_note: Some("the fallen are saved with 1 HP; add --rest next time"),
+            saved_defeat_note: Some("the fallen are saved with 1 HP"),
             ..GameFacts::new(&self.program)
         }
     }
@@ -103,10 +101,6 @@ impl GameSystem for Legaia {
         progress: Option<&Progress>,
     ) -> Result<Option<KeptParty>, SheetFault> {
         Ok(Some(self.keep(self.party_of(written, level, progress)?)))
-    }
-
-    fn resume(&self, saved: Campaign, request: &ResumeRequest) -> Result<Resumed, Error> {
-        resume::resume(self, saved, request)
     }
 
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Legaia;
 use crate::engine::kept_party::{KeptParty, LiveParty};
-use crate::engine::sheet::{Read, SpellSheet, at, within};
+use crate::engine::sheet::{SheetResult, SpellSheet, at, within};
 use crate::engine::{HeroSheet, PartySheet, Progress};
 use crate::games::legaia::rules::{
     ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named,
@@ -15,7 +15,7 @@ use crate::games::legaia::rules::{Party, Stat, Who};
 /// The highest that a script may raise a stat, which a sheet must be able to hold.
 const MAX_STAT: i64 = 32_766;
 
-fn level_or(path: impl Display, level: Option<i64>, default: u8) -> Read<u8> {
+fn level_or(path: impl Display, level: Option<i64>, default: u8) -> SheetResult<u8> {
     level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
 }
 
@@ -36,7 +36,7 @@ impl Legaia {
     }
 
     /// As `party_of`, without the sheet if this very game made the party or handed it on.
-    pub(super) fn kept_party(&self, kept: &KeptParty, level: u8, progress: Option<&Progress>) -> Read<Party> {
+    pub(super) fn kept_party(&self, kept: &KeptParty, level: u8, progress: Option<&Progress>) -> SheetResult<Party> {
         match kept.live::<RetailParty>().filter(|it| Arc::ptr_eq(&it.content, &self.content)) {
             Some(RetailParty { party, .. }) => {
                 debug_assert!(self.party_of(kept, level, progress).ok().is_none_or(|read| read == *party));
@@ -47,7 +47,7 @@ impl Legaia {
     }
 
     /// The party that `written` describes; `level` is for when it gives none. With no `progress`, gates count as open.
-    pub(super) fn party_of(&self, written: &PartySheet, level: u8, progress: Option<&Progress>) -> Read<Party> {
+    pub(super) fn party_of(&self, written: &PartySheet, level: u8, progress: Option<&Progress>) -> SheetResult<Party> {
         let (content, from) = (&*self.content, self.main.as_deref());
         if let Some(ruleset) = &written.ruleset {
             return at("ruleset", Err(format!("this party is for `{ruleset}`, and the fight is Legaia's")));
@@ -97,7 +97,7 @@ fn is_complete(sheet: &HeroSheet) -> bool {
 pub(super) fn sheet_of(content: &Content, party: &Party) -> PartySheet {
     let bag = party.bag.stacks().map(|stack| (content.items.lasting_name(stack.item), stack.count.into()));
     let heroes = party.heroes.iter().map(|hero| hero_sheet(content, hero)).collect();
-    PartySheet { ruleset: None, level: None, gold: party.gold, bag: Some(bag.collect()), heroes }
+    PartySheet { gold: party.gold, bag: Some(bag.collect()), heroes, ..PartySheet::default() }
 }
 
 fn hero_sheet(content: &Content, hero: &Hero) -> HeroSheet {
@@ -128,7 +128,7 @@ fn set_figures_and_gear(
     from: Option<&str>,
     hero: &mut Hero,
     path: &str,
-) -> Read<()> {
+) -> SheetResult<()> {
     let checked = |name: &str, stat, value| {
         within(format_args!("{path}.stats.{name}"), value, i64::from(stat == Stat::Hp)..=MAX_STAT)
     };
@@ -160,7 +160,13 @@ fn set_figures_and_gear(
     Ok(())
 }
 
-fn set_skills(sheet: &HeroSheet, content: &Content, from: Option<&str>, hero: &mut Hero, path: &str) -> Read<()> {
+fn set_skills(
+    sheet: &HeroSheet,
+    content: &Content,
+    from: Option<&str>,
+    hero: &mut Hero,
+    path: &str,
+) -> SheetResult<()> {
     if !sheet.skills.is_empty() || sheet.data.is_some() {
         return at(path.to_owned(), Err("`skills` and `data` are for the heroes of a Lua ruleset".to_owned()));
     }

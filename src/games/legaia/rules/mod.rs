@@ -28,7 +28,7 @@ pub(crate) use disc::Import;
 pub(crate) use fight::{Capture, Conditions, PreparedFight, Rankings, Retail, VOCABULARY};
 pub(crate) use formula::levels::{ExpCurve, retail_curve};
 pub(crate) use formula::stats::{MAX_RECORD_POOL, MAX_RECORD_STAT, installed};
-pub(crate) use party::{Bag, Hero, Party, suited_level};
+pub(crate) use party::{Bag, Hero, Party, Slot, suited_level};
 pub(crate) use passive::Passives;
 pub(crate) use registry::Label;
 pub(crate) use terms::{

@@ -12,7 +12,7 @@ pub(crate) struct PartyRules {
     pub(crate) heroes: Vec<Template>,
     pub(crate) bag: BTreeMap<String, i64>,
     /// The names that the bag accepts beside gear's; `None` accepts any.
-    pub(in crate::script) items: Option<Vec<String>>,
+    pub(crate) items: Option<Vec<String>>,
     /// The same for what can be learned.
     pub(in crate::script) skills: Option<Vec<String>>,
     pub(crate) gear: BTreeMap<String, Gear>,
