@@ -1,9 +1,7 @@
 //! `bosswright walk`
 
-use std::collections::BTreeMap;
-
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::{Map, json};
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
@@ -12,8 +10,8 @@ use super::terminal::{BOLD, Done, Terminal};
 use crate::engine::{self, Encounter, HeroLevels};
 use crate::text::counted;
 
-/// The events that outlast a fight, which is all that a walk tells in words.
-const TOLD: [&str; 6] = ["print", "give", "level_up", "spell_level", "learn", "end"];
+/// A walk tells in words only the events that outlast a fight.
+const TOLD_EVENTS: [&str; 6] = ["print", "give", "level_up", "spell_level", "learn", "end"];
 
 /// Roll and play a scene's encounters
 #[derive(Args)]
@@ -37,79 +35,98 @@ pub(super) struct Walk {
     json: bool,
 }
 
-fn tallied(counts: &BTreeMap<String, impl std::fmt::Display>) -> impl Iterator<Item = String> {
-    counts.iter().map(|(name, count)| format!("{name} x{count}"))
-}
-
 impl Walk {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let (game, setup) = (self.pack.load()?, self.play.setup(&self.scene, self.level.level));
+        let game = self.pack.load()?;
+        let setup = self.play.setup(&self.scene, self.level.level);
         let scene = game.world().find_scene(&self.scene)?;
-        let (mut walk, notes) =
-            engine::Walk::new(&game, scene, &setup, self.saving.open(terminal)?, self.play.start.seed)?;
+        let save = self.saving.open(terminal)?;
+        let (mut walk, notes) = engine::Walk::new(&game, scene, &setup, save, self.play.start.seed)?;
         print_notes(terminal, notes);
-        let mut told = Ok(());
-        // With a save to write, the walk outlasts a reader who has stopped listening.
-        while (told.is_ok() && !terminal.is_closed()) || walk.has_save() {
+
+        let mut printed = Ok(());
+        // With a save to write, the walk goes on even if nobody reads its output any more.
+        while walk.has_save() || (printed.is_ok() && !terminal.is_closed()) {
             let next = walk.next_fight(self.steps.into());
-            walk.debug_output.drain(..).for_each(|line| terminal.note(line));
+            for line in walk.debug_output.drain(..) {
+                terminal.note(line);
+            }
             let Some(mut encounter) = next? else { break };
-            told = told.and_then(|()| self.tell(&mut encounter, terminal));
-            encounter.fight.fault().cloned().map_or(Ok(()), Err)?;
+            if printed.is_ok() {
+                printed = self.print_encounter(&mut encounter, terminal);
+            }
+            if let Some(fault) = encounter.fight.fault() {
+                return Err(fault.clone().into());
+            }
         }
         print_notes(terminal, walk.totals.stand_in_note());
         print_notes(terminal, walk.store(|| ())?);
-        told.and_then(|()| self.sum_up(&walk, terminal))
+        printed?;
+        if self.json { self.print_totals_as_json(&walk, terminal) } else { self.print_totals(&walk, terminal) }
     }
 
-    fn tell(&self, Encounter { step, fight }: &mut Encounter, terminal: &mut Terminal) -> Done {
+    fn print_encounter(&self, encounter: &mut Encounter, terminal: &mut Terminal) -> Done {
+        let Encounter { step, fight } = encounter;
         let mut narrator = Narrator::new(self.json);
         if self.json {
-            let (key, name) = (&fight.arena.opening().fight, fight.arena.title());
-            terminal.json(
-                &json!({ "event": "encounter", "round": 0, "step": step, "fight": key, "name": name, "seed": fight.seed }),
-            )?;
+            terminal.json(&json!({
+                "event": "encounter", "round": 0, "step": step,
+                "fight": fight.arena.opening().fight, "name": fight.arena.title(), "seed": fight.seed,
+            }))?;
             return narrator.tell_from(0, fight, terminal);
         }
         terminal.styled(BOLD, format_args!("Step {step}: {}", fight.arena.title()))?;
-        fight.take_debug_output().into_iter().for_each(|aside| terminal.note(aside));
-        fight.events_of(&TOLD).try_for_each(|event| {
+        for line in fight.take_debug_output() {
+            terminal.note(line);
+        }
+        for event in fight.events_of(&TOLD_EVENTS) {
+            // Learning the actors' names takes time, and most fights tell no event that names an actor.
             if event.get("actor").is_some() {
                 narrator = Narrator::of(fight);
             }
             let (style, _, sentence) = narrator.sentence(&event);
-            terminal.spans(&[(style, &["  ", &sentence].concat())])
-        })
+            terminal.spans(&[(style, &["  ", &sentence].concat())])?;
+        }
+        Ok(())
     }
 
-    fn sum_up(&self, walk: &engine::Walk, terminal: &mut Terminal) -> Done {
-        let (totals, levels) = (&walk.totals, walk.levels().into_iter());
+    fn print_totals_as_json(&self, walk: &engine::Walk, terminal: &mut Terminal) -> Done {
+        let totals = &walk.totals;
         let fights: u64 = totals.met.values().sum();
-        let player = walk.options.played_by();
-        if self.json {
-            let levels = levels.map(|HeroLevels { key, from, to, .. }| (key, json!({ "from": from, "to": to })));
-            let mut event = json!({
-                "event": "walk", "round": 0, "scene": self.scene, "steps": walk.walked, "defeated": walk.is_defeated,
-                "fights": fights, "wins": totals.wins, "met": totals.met, "levels": Value::from_iter(levels),
-                "gold": totals.gold, "items": totals.loot,
-            });
-            if player != "auto" {
-                event["player"] = walk.options.player_name().into();
-            }
-            return terminal.json(&event);
+        let mut levels = Map::new();
+        for HeroLevels { key, from, to, .. } in walk.levels() {
+            levels.insert(key.to_owned(), json!({ "from": from, "to": to }));
         }
+        let mut event = json!({
+            "event": "walk", "round": 0, "scene": self.scene, "steps": walk.walked, "defeated": walk.is_defeated,
+            "fights": fights, "wins": totals.wins, "met": totals.met, "levels": levels,
+            "gold": totals.gold, "items": totals.loot,
+        });
+        if walk.options.played_by() != "auto" {
+            event["player"] = walk.options.player_name().into();
+        }
+        terminal.json(&event)
+    }
+
+    fn print_totals(&self, walk: &engine::Walk, terminal: &mut Terminal) -> Done {
+        let totals = &walk.totals;
         let verb = if walk.is_defeated { "Defeated after" } else { "Walked" };
-        let (steps, fights) = (counted(walk.walked, "step"), counted(fights, "fight"));
+        let steps = counted(walk.walked, "step");
+        let fights = counted(totals.met.values().sum::<u64>(), "fight");
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
-        terminal.line(format_args!("  FaultResult by: {player}"))?;
-        tallied(&totals.met).try_for_each(|met| terminal.line(format_args!("  Met: {met}")))?;
-        let levels = levels.map(
-            |HeroLevels { name, from, to, .. }| {
-                if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") }
-            },
-        );
-        terminal.line(format_args!("  Levels: {}", Vec::from_iter(levels).join(", ")))?;
-        let loot = std::iter::once(format!("{} gold", totals.gold)).chain(tallied(&totals.loot));
-        terminal.line(format_args!("  Loot: {}", Vec::from_iter(loot).join(", ")))
+        terminal.line(format_args!("  Played by: {}", walk.options.played_by()))?;
+        for (title, count) in &totals.met {
+            terminal.line(format_args!("  Met: {title} x{count}"))?;
+        }
+        let mut levels = Vec::new();
+        for HeroLevels { name, from, to, .. } in walk.levels() {
+            levels.push(if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") });
+        }
+        terminal.line(format_args!("  Levels: {}", levels.join(", ")))?;
+        let mut loot = vec![format!("{} gold", totals.gold)];
+        for (item, count) in &totals.loot {
+            loot.push(format!("{item} x{count}"));
+        }
+        terminal.line(format_args!("  Loot: {}", loot.join(", ")))
     }
 }

@@ -36,7 +36,7 @@ fn holds_null(value: &Value) -> bool {
     }
 }
 
-/// Whether a pack's `storage` can be this.
+/// Whether Lua could have written `value` as a table. No table holds a null.
 pub(crate) fn is_table(value: &Value) -> bool {
     (value.is_object() || value.is_array()) && !holds_null(value)
 }
@@ -44,8 +44,9 @@ pub(crate) fn is_table(value: &Value) -> bool {
 impl Campaign {
     /// Gives the first pack of `game` this `storage`.
     pub(crate) fn replace_storage(&mut self, game: &Game, storage: Value) -> Result<(), Error> {
-        let pack = game.world().main.clone();
-        let pack = pack.ok_or_else(|| Error::usage("`storage` belongs to a pack, and none is loaded"))?;
+        let Some(pack) = game.world().main.clone() else {
+            return Err(Error::usage("`storage` belongs to a pack, and none is loaded"));
+        };
         if !is_table(&storage) {
             return Err(Error::usage("`storage` is not a table, or holds a null"));
         }

@@ -10,11 +10,12 @@ impl Game {
         world.systems.iter().flat_map(|system| system.listed(world, kind)).map(|listed| listed.row).collect()
     }
 
-    /// The key and the name of each hero in a fight's usual party; none if it brings its own.
+    /// The key and the name of each hero in a fight's usual party; none if the fight brings its own.
     pub(crate) fn usual_heroes(&self, fight: &str) -> Vec<(String, String)> {
         let Ok(opening) = self.opening(&Setup::new(fight)) else { return Vec::new() };
-        let heroes = opening.campaign.party.iter().flat_map(|party| &party.heroes);
-        heroes.map(|hero| (hero.name.clone(), opening.lineup.system().hero_name(&hero.name).to_owned())).collect()
+        let Some(party) = &opening.campaign.party else { return Vec::new() };
+        let system = opening.lineup.system();
+        party.heroes.iter().map(|hero| (hero.name.clone(), system.hero_name(&hero.name).to_owned())).collect()
     }
 
     pub(crate) fn built_in_statuses(&self) -> Vec<&str> {

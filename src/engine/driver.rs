@@ -64,22 +64,12 @@ fn actor_id(value: Option<&Value>) -> Result<Option<&str>, String> {
 }
 
 /// A party as Lua writes one: a list of heroes' names, or the keys of a party file.
-fn party_sheet(mut party: Value) -> Result<PartySheet, String> {
+fn party_sheet(party: Value) -> Result<PartySheet, String> {
     if let Ok(names) = serde_json::from_value::<Vec<String>>(party.clone()) {
         let heroes = names.into_iter().map(|name| HeroSheet { name, ..HeroSheet::default() }).collect();
         return Ok(PartySheet { heroes, ..PartySheet::default() });
     }
-    // Lua cannot tell an empty list from an empty record.
-    if let Some(Value::Array(heroes)) = party.get_mut("heroes") {
-        for hero in heroes {
-            for key in ["gear", "equip", "arts", "spells", "skills"] {
-                if hero[key] == json!({}) {
-                    hero[key] = json!([]);
-                }
-            }
-        }
-    }
-    serde_json::from_value(party).map_err(|error| format!("`party`: {error}"))
+    PartySheet::from_json(party)
 }
 
 impl LuaDriver {

@@ -10,7 +10,7 @@ use crate::pack::Diagnostic;
 pub struct Error {
     /// At least one is an error; any warnings that were found come too.
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The request was wrong, not anything that it named.
+    /// The request itself was wrong, and not a file or a pack that the request named.
     pub(crate) is_usage: bool,
 }
 
@@ -32,12 +32,18 @@ impl Error {
 
     /// Each error on one line, with no source text.
     pub(crate) fn brief(&self) -> String {
-        let lines = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|error| {
+        let mut lines = Vec::new();
+        for error in self.errors() {
             let place = error.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line));
             let help = error.help.as_ref().map(|help| format!(" ({help})"));
-            format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default())
-        });
-        lines.collect::<Vec<_>>().join("\n")
+            lines.push(format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default()));
+        }
+        lines.join("\n")
+    }
+
+    /// The diagnostics that are not warnings.
+    fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 }
 
@@ -55,8 +61,8 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        formatter.write_str(&errors.map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+        let errors: Vec<String> = self.errors().map(Diagnostic::to_string).collect();
+        formatter.write_str(&errors.join("\n\n"))
     }
 }
 

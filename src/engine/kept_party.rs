@@ -1,4 +1,7 @@
-//! A campaign's party, which is written down only when someone reads it. A walk seldom does between two fights.
+//! A campaign's party, which is written down as a sheet only when someone reads the sheet.
+//!
+//! Writing a sheet and reading it back costs more than a short fight, and a walk would do both between every two
+//! fights. So a game may hand on the party in its own form.
 
 use std::any::Any;
 use std::fmt;
@@ -12,7 +15,7 @@ pub(crate) trait LiveParty: Any + Send + Sync {
     fn sheet(&self) -> PartySheet;
 }
 
-/// Reads as its sheet, with every figure spelt out.
+/// Dereferences to the party's sheet, with every figure spelt out.
 #[derive(Clone, Default)]
 pub(crate) struct KeptParty(Arc<Forms>);
 
@@ -27,8 +30,10 @@ impl KeptParty {
         KeptParty(Arc::new(Forms { sheet: OnceLock::new(), live: Some(Box::new(live)) }))
     }
 
+    /// The party in its game's own form, if it was handed on as a `T`.
     pub(crate) fn live<T: LiveParty>(&self) -> Option<&T> {
-        (self.0.live.as_deref()? as &dyn Any).downcast_ref()
+        let live: &dyn Any = self.0.live.as_deref()?;
+        live.downcast_ref()
     }
 
     pub(crate) fn to_sheet(&self) -> PartySheet {
@@ -46,7 +51,8 @@ impl Deref for KeptParty {
     type Target = PartySheet;
 
     fn deref(&self) -> &PartySheet {
-        self.0.sheet.get_or_init(|| self.0.live.as_deref().map(LiveParty::sheet).unwrap_or_default())
+        let Forms { sheet, live } = &*self.0;
+        sheet.get_or_init(|| live.as_deref().map(LiveParty::sheet).unwrap_or_default())
     }
 }
 

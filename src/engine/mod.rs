@@ -1,4 +1,21 @@
 //! What outlives a fight and what drives one: the loaded packs, the party and its progress, and the fight driver.
+//!
+//! The engine knows no game. It reaches each one through [`system::GameSystem`]. One command, step by step:
+//!
+//! ```text
+//! bosswright fight ember twins --level 12 --seed 3 --save run.json
+//!
+//! Loader::load        reads the packs and their scripts             -> Game      shared by every thread
+//! Game::opening       finds `twins`, and makes a party of level 12  -> Opening   a Lineup and a Campaign
+//! Save::resume_fight  puts the campaign of run.json in the Opening
+//! Arena::new          has the game prepare the line-up and party    -> Arena     one thread, any seed
+//! Arena::start(3)     seats both sides                              -> Fight
+//! Fight::play         runs the kernel, and gives orders when asked  -> Outcome
+//! Save::store_fight   writes the Campaign that the fight hands on
+//! ```
+//!
+//! A `Walk` repeats the steps from `Arena::new` for each encounter. A `Replay` stores the `Opening`, the seed and the
+//! `History` of orders.
 
 mod actor_status;
 mod arena;

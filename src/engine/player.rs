@@ -7,10 +7,10 @@ use super::{ArenaOptions, Error, Game, Opening};
 use crate::battle::{Action, ActorId, Battle, FaultResult};
 
 pub(crate) trait Player: Send + Sync {
-    /// A legal order, or `None` for auto-play's. It changes nothing, and draws only from the player stream.
+    /// A legal order, or `None` for auto-play's. A player changes nothing, and draws only from the player stream.
     fn order(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>>;
 
-    /// The rules that it follows before auto-play, in words, if it has such a list.
+    /// In words, the rules that the player tries before auto-play, if the player has such a list.
     fn rules(&self) -> Option<Vec<String>> {
         None
     }

@@ -1,6 +1,6 @@
 //! What to fight, and with whom.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::sheet::SheetFault;
@@ -8,7 +8,7 @@ use super::system::GameSystem;
 use super::{Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
-/// A fight and its party. With nothing more said, the party is the three heroes at a level that suits the fight.
+/// A fight and its party. With nothing more said, the party is the game's usual heroes, at a level that suits the fight.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Setup {
@@ -57,92 +57,116 @@ impl Setup {
 
     /// The flags that give the same party and set-up script.
     pub(crate) fn party_flags(&self) -> Flags {
-        let mut flags = Vec::from_iter(self.level.map(|level| ("level", level.to_string())));
-        flags.extend(self.party_file.iter().map(|file| ("party", file.display().to_string())));
-        flags.extend(self.gifts.iter().map(|name| ("give", name.clone())));
-        flags.extend(self.script_file.iter().map(|file| ("setup", file.display().to_string())));
+        let mut flags = Flags::new();
+        if let Some(level) = self.level {
+            flags.push(("level", level.to_string()));
+        }
+        if let Some(file) = &self.party_file {
+            flags.push(("party", file.display().to_string()));
+        }
+        for name in &self.gifts {
+            flags.push(("give", name.clone()));
+        }
+        if let Some(file) = &self.script_file {
+            flags.push(("setup", file.display().to_string()));
+        }
         flags
     }
 
-    /// The same party and player, in another fight.
+    /// This set-up's party and player, in another fight.
     pub(crate) fn of(self, fight: String) -> Setup {
         Setup { fight, ..self }
     }
 
-    /// The same, with this party in place of any party file.
+    /// This set-up, with `party` in place of any party file.
     pub(crate) fn with_party(self, party: PartySheet) -> Setup {
         Setup { party: Some(party), party_file: None, ..self }
     }
 
     pub(crate) fn options(&self) -> Result<ArenaOptions, Error> {
-        let script =
-            self.script_file.as_ref().map(|file| read_text(file).map(|text| (file.display().to_string(), text)));
-        Ok(ArenaOptions {
-            policy: self.policy.clone(),
-            player: self.player.clone(),
-            script: script.transpose()?,
-            ..ArenaOptions::default()
-        })
+        let script = match &self.script_file {
+            Some(file) => Some((file.display().to_string(), read_text(file)?)),
+            None => None,
+        };
+        Ok(ArenaOptions { policy: self.policy.clone(), player: self.player.clone(), script, ..ArenaOptions::default() })
     }
 
-    /// Whether it says anything about the party.
+    /// Whether the set-up says anything about the party.
     pub(crate) fn describes_party(&self) -> bool {
         self.level.is_some() || self.party_file.is_some() || self.party.is_some()
     }
 
     /// Whether the party's level is left for the fight to suggest.
     pub(crate) fn leaves_level_open(&self) -> bool {
-        self.sheet().is_ok_and(|(sheet, _)| sheet.level.is_none() && sheet.heroes.iter().all(|it| it.level.is_none()))
+        let Ok((sheet, _)) = self.sheet() else { return false };
+        sheet.level.is_none() && sheet.heroes.iter().all(|hero| hero.level.is_none())
     }
 
-    /// The party as it is written, and the text of its file if it has one.
+    /// The party as it is written, and the text of the party file if there is one.
     fn sheet(&self) -> Result<(PartySheet, Option<String>), Error> {
         check_level(self.level)?;
-        let text = self.party_file.as_deref().map(read_text).transpose()?;
-        let mut sheet = match self.party_file.as_ref().zip(text.as_ref()) {
-            Some((file, text)) if text.trim().is_empty() => {
-                return Err(Diagnostic::error(format!("the party file `{}` is empty", file.display())).into());
+        let (mut sheet, text) = match &self.party_file {
+            Some(file) => {
+                let text = read_text(file)?;
+                (parse_party_file(file, &text)?, Some(text))
             }
-            Some((file, text)) if text.starts_with('{') => {
-                let fault = Diagnostic::error(format!("`{}` is JSON, and a party file is TOML", file.display()));
-                return Err(fault.help("if it is a save, give it to `fight` or `walk` with --save").into());
-            }
-            Some((file, text)) => parse_toml(&file.display().to_string(), text)?,
-            None => self.party.clone().unwrap_or_default(),
+            None => (self.party.clone().unwrap_or_default(), None),
         };
-        sheet.level = self.level.map(i64::from).or(sheet.level);
+        if let Some(level) = self.level {
+            sheet.level = Some(level.into());
+        }
         Ok((sheet, text))
     }
 
+    /// The level that the set-up or its party file gives to the whole party.
     fn written_level(&self) -> Result<Option<u8>, Error> {
-        Ok(self.sheet()?.0.level.and_then(|level| level.try_into().ok()).or(self.level))
+        let (sheet, _) = self.sheet()?;
+        Ok(sheet.level.and_then(|level| level.try_into().ok()))
     }
 
     /// Has `read` make a party of the written one. A fault gets its place in the party file.
     pub(crate) fn read_party<T>(&self, read: impl FnOnce(&PartySheet) -> Result<T, SheetFault>) -> Result<T, Error> {
         let (sheet, text) = self.sheet()?;
         read(&sheet).map_err(|fault| {
-            let file = self.party_file.iter().zip(&text);
-            let places = file.map(|(file, text)| place_in_toml(&file.display().to_string(), text, &fault.path));
-            places.fold(Diagnostic::error(fault.to_string()), Diagnostic::at).into()
+            let mut diagnostic = Diagnostic::error(fault.to_string());
+            if let (Some(file), Some(text)) = (&self.party_file, &text) {
+                diagnostic = diagnostic.at(place_in_toml(&file.display().to_string(), text, &fault.path));
+            }
+            diagnostic.into()
         })
     }
 
-    /// A new campaign with the party that this describes; `suited_level` is for when it gives none.
+    /// A new campaign with the set-up's party. `suited_level` is for a party that gives no level.
     pub(crate) fn campaign(&self, system: &dyn GameSystem, suited_level: u8) -> Result<Campaign, Error> {
         let mut party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
         for name in &self.gifts {
-            let given = system.give(&party.unwrap_or_default(), name);
-            party = Some(given.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?.into());
+            let with_gift = system.give(&party.unwrap_or_default(), name);
+            let with_gift = with_gift.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?;
+            party = Some(with_gift.into());
         }
         Ok(Campaign { party, ..Campaign::default() })
     }
 }
 
+fn parse_party_file(file: &Path, text: &str) -> Result<PartySheet, Error> {
+    let shown = file.display().to_string();
+    if text.trim().is_empty() {
+        return Err(Diagnostic::error(format!("the party file `{shown}` is empty")).into());
+    }
+    if text.starts_with('{') {
+        let fault = Diagnostic::error(format!("`{shown}` is JSON, and a party file is TOML"));
+        return Err(fault.help("if it is a save, give it to `fight` or `walk` with --save").into());
+    }
+    Ok(parse_toml(&shown, text)?)
+}
+
 pub(crate) fn check_level(level: Option<u8>) -> Result<(), Error> {
-    level.filter(|level| !limits::LEVELS.contains(level)).map_or(Ok(()), |level| {
-        Err(Error::usage(format!("there is no level {level}; levels run from 1 to {}", limits::LEVELS.end())))
-    })
+    match level {
+        Some(level) if !limits::LEVELS.contains(&level) => {
+            Err(Error::usage(format!("there is no level {level}; levels run from 1 to {}", limits::LEVELS.end())))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Game {
@@ -159,8 +183,8 @@ impl Game {
         self.opening_at(setup, None)
     }
 
-    /// The same set-up in this game. A level that it left open stays as it was in `earlier`, and so does a campaign
-    /// that came from a save.
+    /// Opens `setup` again after a reload. A level that `setup` left open stays as it was in `earlier`, and so does a
+    /// campaign that came from a save.
     pub(crate) fn reopening(&self, setup: &Setup, earlier: &Opening) -> Result<Opening, Error> {
         let opening = self.opening_at(setup, Some(earlier.suited_level))?;
         let campaign = if earlier.resumed { earlier.campaign.clone() } else { opening.campaign };

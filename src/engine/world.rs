@@ -23,19 +23,20 @@ pub(crate) struct World {
     pub(crate) packs: Vec<Pack>,
     /// The id of the pack that the user named.
     pub(crate) main: Option<String>,
-    /// Of two that have a fight's name, the first wins.
+    /// If two games have a fight of one name, the first game's is meant.
     pub(crate) systems: Vec<Arc<dyn GameSystem>>,
     pub(crate) program: Arc<Program>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Game {
-    /// The monster with this key, name or retail id, for [`crate::native::Battle::summon_later`].
+    /// The monster with this key, name or numeric id, for [`crate::native::Battle::summon_later`].
     ///
     /// # Errors
     /// When no monster, or more than one, goes by it.
     pub fn monster(&self, name: &str) -> Result<Template, Error> {
-        self.world.find_monster(name, self.world.main.as_deref()).map(|(_, monster)| monster).map_err(Error::usage)
+        let (_, monster) = self.world.find_monster(name, self.world.main.as_deref()).map_err(Error::usage)?;
+        Ok(monster)
     }
 
     pub(crate) fn is_same(&self, other: &Game) -> bool {
@@ -68,34 +69,45 @@ impl World {
 
     /// Reads `KIND:KEY`. A pack's id wins over a kind.
     pub(crate) fn split_kind<'a>(&self, written: &'a str) -> Option<(Kind, &'a str)> {
-        let (prefix, key) = written.split_once(':').filter(|(prefix, _)| self.pack(prefix).is_none())?;
+        let (prefix, key) = written.split_once(':')?;
+        if self.pack(prefix).is_some() {
+            return None;
+        }
         Some((prefix.parse().ok()?, key))
     }
 
     fn fight_name<'a>(&self, written: &'a str) -> FightName<'a> {
-        let kind = written.strip_prefix("formation:").map(|key| (Kind::Formation, key));
-        let kind =
-            kind.or_else(|| self.split_kind(written).filter(|(it, _)| matches!(it, Kind::Boss | Kind::Formation)));
-        let (kind, key) = kind.map_or((None, written), |(kind, key)| (Some(kind), key));
-        let (pack, key) = key.split_once(':').map_or((None, key), |(pack, key)| (Some(pack), key));
-        FightName { kind, pack, key }
+        // `formation:` is a kind even if a pack has that id.
+        let (kind, rest) = match (written.strip_prefix("formation:"), self.split_kind(written)) {
+            (Some(rest), _) => (Some(Kind::Formation), rest),
+            (None, Some((kind @ (Kind::Boss | Kind::Formation), rest))) => (Some(kind), rest),
+            _ => (None, written),
+        };
+        match rest.split_once(':') {
+            Some((pack, key)) => FightName { kind, pack: Some(pack), key },
+            None => FightName { kind, pack: None, key: rest },
+        }
     }
 
-    /// The fight that `written` means to the pack `from`: one that has it as a key, else monsters joined by commas.
+    /// The fight that `written` means to the pack `from`: a fight's key, or else monsters joined by commas.
     pub(crate) fn find_fight(&self, written: &str, from: Option<&str>) -> Result<Arc<Lineup>, String> {
         let name = self.fight_name(written);
         if let Some(found) = self.systems.iter().find_map(|system| Arc::clone(system).find_fight(name, from)) {
             return found;
         }
-        let monsters = written.split(',').map(|monster| self.find_monster(monster, from));
-        let monsters = monsters.collect::<Result<Vec<_>, _>>();
-        let (systems, monsters): (Vec<_>, _) =
-            monsters.map_err(|unknown| self.unknown_fight(written, name.key, from, unknown))?.into_iter().unzip();
-        // `split` gives at least one name.
-        if systems.iter().any(|system| !Arc::ptr_eq(system, systems[0])) {
-            return Err(format!("the monsters of `{written}` belong to different games"));
+        let mut systems = Vec::new();
+        let mut monsters = Vec::new();
+        for monster_name in written.split(',') {
+            let found = self.find_monster(monster_name, from);
+            let (system, monster) = found.map_err(|unknown| self.unknown_fight(written, name.key, from, unknown))?;
+            systems.push(system);
+            monsters.push(monster);
         }
-        Arc::clone(systems[0]).fight_against(written, monsters)
+        systems.dedup_by(|system, other| Arc::ptr_eq(system, other));
+        match systems[..] {
+            [system] => Arc::clone(system).fight_against(written, monsters),
+            _ => Err(format!("the monsters of `{written}` belong to different games")),
+        }
     }
 
     /// Why `written` is no fight. `key` is `written` without its prefixes.
@@ -114,11 +126,19 @@ impl World {
     }
 
     fn find_monster(&self, name: &str, from: Option<&str>) -> Result<(&Arc<dyn GameSystem>, Template), Unknown> {
-        // A script's fighter wins over a built-in one, and so does a near name over none.
-        let found =
-            self.systems.iter().rev().filter_map(|it| Some(it.find_monster(name, from)?.map(|monster| (it, monster))));
-        let best = found.min_by_key(|found| found.as_ref().err().map(|it| (!it.is_ambiguous(), !it.has_near_name())));
-        best.unwrap_or_else(|| Err(Unknown::new("monster", name, self.fighter_keys())))
+        let mut refusals = Vec::new();
+        // The games of scripts come last, and a script's fighter wins over a built-in one.
+        for system in self.systems.iter().rev() {
+            match system.find_monster(name, from) {
+                Some(Ok(monster)) => return Ok((system, monster)),
+                Some(Err(refusal)) => refusals.push(refusal),
+                None => {}
+            }
+        }
+        // The most helpful refusal lists the monsters that share the name, and the next best suggests a near name.
+        let most_helpful =
+            refusals.into_iter().min_by_key(|refusal| (!refusal.is_ambiguous(), !refusal.has_near_name()));
+        Err(most_helpful.unwrap_or_else(|| Unknown::new("monster", name, self.fighter_keys())))
     }
 
     /// Every fight that has a key: bosses first and formations last, each in load order.
@@ -130,7 +150,8 @@ impl World {
 
     /// The keys of [`World::fights`], each once.
     pub(crate) fn fight_names(&self) -> Vec<&str> {
-        self.fights().iter().map(|fight| fight.key).collect::<IndexSet<_>>().into_iter().collect()
+        let keys: IndexSet<&str> = self.fights().iter().map(|fight| fight.key).collect();
+        keys.into_iter().collect()
     }
 
     /// The keys of the monsters that can be fought by name.
@@ -145,13 +166,16 @@ impl World {
 
     /// The id of the pack that defines a monster.
     pub(crate) fn pack_of(&self, monster: Template) -> Option<&str> {
-        self.systems.iter().flat_map(|system| system.monsters()).find(|it| it.template == monster)?.pack
+        let mut monsters = self.systems.iter().flat_map(|system| system.monsters());
+        monsters.find(|known| known.template == monster)?.pack
     }
 
     pub(crate) fn find_scene(&self, name: &str) -> Result<Scene, Error> {
-        self.systems.iter().rev().find_map(|system| Arc::clone(system).find_scene(name)).unwrap_or_else(|| {
-            Err(Error::usage(text::unknown("scene", name, self.systems.iter().flat_map(|system| system.scene_names()))))
-        })
+        if let Some(found) = self.systems.iter().rev().find_map(|system| Arc::clone(system).find_scene(name)) {
+            return found;
+        }
+        let known = self.systems.iter().flat_map(|system| system.scene_names());
+        Err(Error::usage(text::unknown("scene", name, known)))
     }
 
     /// As [`GameSystem::find_figure`]. A script's fighter wins over a built-in one with its key.

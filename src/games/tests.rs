@@ -1,6 +1,6 @@
-//! What only the crate can see: when a VM is made, and when a save is locked.
+//! What only the crate can see: when a VM is made, when a save is locked, and how a party is kept.
 
-use crate::engine::{Arena, Game, ResumeOptions, Save, Setup};
+use crate::engine::{Arena, Game, Opening, ResumeOptions, Save, Setup};
 use crate::script::VMS_MADE;
 
 fn vms_made_by(work: impl FnOnce()) -> usize {
@@ -11,7 +11,9 @@ fn vms_made_by(work: impl FnOnce()) -> usize {
 
 fn play(game: &Game, fight: &str, seeds: u64) {
     let arena = game.arena(&Setup::new(fight)).unwrap();
-    (0..seeds).for_each(|seed| _ = arena.start(seed).play().unwrap());
+    for seed in 0..seeds {
+        arena.start(seed).play().unwrap();
+    }
 }
 
 #[test]
@@ -35,7 +37,9 @@ fn a_game_can_be_shared_between_threads() {
 
 #[test]
 fn an_unlocked_save_is_stored_again_and_again_until_another_holder_changes_it() {
-    let (game, setup, folder) = (Game::load("retail").unwrap(), Setup::new("Gimard"), tempfile::tempdir().unwrap());
+    let game = Game::load("retail").unwrap();
+    let setup = Setup::new("Gimard");
+    let folder = tempfile::tempdir().unwrap();
     let open = || Save::open(&folder.path().join("save.json"), || panic!("it is locked")).unwrap();
     let fight_with = |save: &mut Save| {
         let mut opening = game.opening(&setup)?;
@@ -74,5 +78,24 @@ fn every_ejected_retail_script_plays_as_the_table_does() {
             });
             assert!(table == lua, "monster {id}, seed {seed}");
         }
+    }
+}
+
+#[test]
+fn a_party_that_is_handed_on_in_its_games_own_form_plays_as_its_sheet_does() {
+    let game = Game::load("ember").unwrap();
+    let setup = Setup::new("imps").level(9);
+    let play = |opening: &Opening, seed| {
+        let mut fight = Arena::new(&game, opening.clone(), setup.options().unwrap()).unwrap().start(seed);
+        fight.play().unwrap();
+        (fight.events(0).collect::<Vec<_>>(), fight.campaign_after().unwrap())
+    };
+    let mut opening = game.opening(&setup).unwrap();
+    for seed in 0..12 {
+        let mut from_sheet = opening.clone();
+        from_sheet.campaign.party = opening.campaign.party.as_ref().map(|party| party.to_sheet().into());
+        let (events, campaign) = play(&opening, seed);
+        assert!((events, campaign.clone()) == play(&from_sheet, seed), "seed {seed}");
+        opening.campaign = campaign;
     }
 }

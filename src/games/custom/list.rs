@@ -7,67 +7,91 @@ use crate::engine::{Fact, Kind, Row, World};
 use crate::pack::Place;
 use crate::script::{Hero, LuaFight, LuaScene};
 
+/// The source of a fact that a script gives.
 const SCRIPT: &str = "script";
 
 impl CustomGame {
     pub(super) fn entries<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
-        let (program, row) = (&self.program, |key, name| Row::new(kind, key, name, self.name()));
+        let row = |key, name| Row::new(kind, key, name, self.name());
+        let mut entries = Vec::new();
         match kind {
-            Kind::Fight => Vec::from_iter(self.own_fights().map(|(order, fight)| Listed {
-                order,
-                ..Listed::new(row(&fight.key, &fight.name), move |_| Some(self.fight_facts(fight)))
-            })),
-            Kind::Creature => {
-                let creatures = program.declared_creatures().enumerate();
-                Vec::from_iter(creatures.filter(|(_, it)| it.ruleset == self.ruleset).map(|(order, creature)| {
-                    let facts = move |level| self.creature_facts(world, creature.template(), level);
-                    Listed { order, ..Listed::new(row(&creature.key, &creature.name), facts) }
-                }))
+            Kind::Fight => {
+                for (order, fight) in self.own_fights() {
+                    let facts = move |_level| Some(self.fight_facts(fight));
+                    entries.push(Listed { order, ..Listed::new(row(&fight.key, &fight.name), facts) });
+                }
             }
-            Kind::Scene => Vec::from_iter(
-                self.scenes().map(|scene| Listed::new(row(&scene.key, ""), move |_| Some(self.scene_facts(scene)))),
-            ),
-            _ => Vec::new(),
+            Kind::Creature => {
+                for (order, creature) in self.program.declared_creatures().enumerate() {
+                    if creature.ruleset == self.ruleset {
+                        let facts = move |level| self.creature_facts(world, creature.template(), level);
+                        entries.push(Listed { order, ..Listed::new(row(&creature.key, &creature.name), facts) });
+                    }
+                }
+            }
+            Kind::Scene => {
+                for scene in self.scenes() {
+                    entries.push(Listed::new(row(&scene.key, ""), move |_level| Some(self.scene_facts(scene))));
+                }
+            }
+            _ => {}
         }
+        entries
+    }
+
+    fn ruleset_fact(&self) -> Fact {
+        Fact::new("ruleset", self.name(), SCRIPT)
+    }
+
+    fn keys_of(&self, fighters: &[Template]) -> Vec<&str> {
+        fighters.iter().map(|fighter| self.program.key_of(*fighter)).collect()
     }
 
     fn fight_facts(&self, fight: &LuaFight) -> Vec<Fact> {
-        let keys = |side: &[Template]| Vec::from_iter(side.iter().map(|fighter| self.program.key_of(*fighter)));
         let party = if fight.party.is_empty() { &self.rules().heroes } else { &fight.party };
-        let waves = (1..).zip(&fight.waves).map(|(number, wave)| {
-            Fact::new(&if number == 1 { "monsters".to_owned() } else { format!("wave {number}") }, keys(wave), SCRIPT)
-        });
-        [Fact::new("ruleset", self.name(), SCRIPT), Fact::new("party", keys(party), SCRIPT)]
-            .into_iter()
-            .chain(waves)
-            .collect()
+        let mut facts = vec![self.ruleset_fact(), Fact::new("party", self.keys_of(party), SCRIPT)];
+        for (number, wave) in (1..).zip(&fight.waves) {
+            let name = if number == 1 { "monsters".to_owned() } else { format!("wave {number}") };
+            facts.push(Fact::new(&name, self.keys_of(wave), SCRIPT));
+        }
+        facts
     }
 
     fn scene_facts(&self, scene: &LuaScene) -> Vec<Fact> {
-        let weights =
-            scene.fights.iter().map(|(fight, weight)| Fact::new(&format!("weight of {}", fight.key), weight, SCRIPT));
-        [Fact::new("ruleset", self.name(), SCRIPT), Fact::new("steps", scene.steps, SCRIPT)]
-            .into_iter()
-            .chain(weights)
-            .collect()
+        let mut facts = vec![self.ruleset_fact(), Fact::new("steps", scene.steps, SCRIPT)];
+        for (fight, weight) in &scene.fights {
+            facts.push(Fact::new(&format!("weight of {}", fight.key), weight, SCRIPT));
+        }
+        facts
     }
 
     fn creature_facts(&self, world: &World, template: Template, level: Option<u8>) -> Option<Vec<Fact>> {
-        let (program, key) = (&self.program, self.program.key_of(template));
-        let (creature, hero) = (program.creature(template)?, Hero::new(program, template, level.map(i64::from)));
-        let [grown, geared] = [hero.bare(program), hero.actor(program)].map(|it| program.figures_of(self.ruleset, &it));
-        let figures = program.creature_figures(creature).into_iter().map(|(name, value)| {
-            let set = world.cite_set(|change| {
-                let named = program.find_creature(change.key(1).unwrap_or_default());
-                named.is_ok_and(|named| named.key == key) && change.key(2) == Some(&name)
+        let program = &self.program;
+        let creature = program.creature(template)?;
+        let hero = Hero::new(program, template, level.map(i64::from));
+        let at_level = program.figures_of(self.ruleset, &hero.bare(program));
+        let with_gear = program.figures_of(self.ruleset, &hero.actor(program));
+
+        let mut facts = vec![self.ruleset_fact()];
+        for (name, value) in program.creature_figures(creature) {
+            let set_flag = world.cite_set(|change| {
+                let changed = program.find_creature(change.key(1).unwrap_or_default());
+                changed.is_ok_and(|changed| changed.key == creature.key) && change.key(2) == Some(&name)
             });
-            let source = set.or_else(|| creature.data_places.get(&name).map(Place::source));
-            let fact = Fact::new(&name, value, source.unwrap_or(SCRIPT.to_owned()));
-            fact.changed(&grown[&name], format!("at level {}", hero.level)).changed(&geared[&name], "with gear")
-        });
-        let lists = [("skills", hero.known_skills(program)), ("gear", hero.gear.iter().map(String::as_str).collect())];
-        let lists =
-            lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(name, list)| Fact::new(name, list, SCRIPT));
-        Some([Fact::new("ruleset", self.name(), SCRIPT)].into_iter().chain(figures).chain(lists).collect())
+            let data_file = creature.data_places.get(&name).map(Place::source);
+            let source = set_flag.or(data_file).unwrap_or(SCRIPT.to_owned());
+            let fact = Fact::new(&name, value, source)
+                .changed(&at_level[&name], format!("at level {}", hero.level))
+                .changed(&with_gear[&name], "with gear");
+            facts.push(fact);
+        }
+        let skills = hero.known_skills(program);
+        if !skills.is_empty() {
+            facts.push(Fact::new("skills", skills, SCRIPT));
+        }
+        if !hero.gear.is_empty() {
+            facts.push(Fact::new("gear", &hero.gear, SCRIPT));
+        }
+        Some(facts)
     }
 }

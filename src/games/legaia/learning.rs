@@ -24,7 +24,7 @@ impl Learned {
     }
 }
 
-/// Whether the gate's conditions on the story hold; its `min_level` is the party's matter.
+/// Whether the gate's conditions on the story hold. The caller checks its `min_level`.
 fn is_open(gate: &Gate, progress: &Progress) -> bool {
     fn holds<T: Ord>(set: &BTreeSet<T>, present: &[T], absent: &[T]) -> bool {
         present.iter().all(|name| set.contains(name)) && !absent.iter().any(|name| set.contains(name))
@@ -48,7 +48,7 @@ impl Lesson {
 }
 
 impl Legaia {
-    /// Whether any hero is of a level for a lesson; if none is, `teach` has nothing to do.
+    /// Whether any hero has the level for a lesson. If none has, `teach` has nothing to do.
     pub(super) fn has_lessons_for(&self, party: &Party) -> bool {
         self.lessons.iter().any(|lesson| lesson.capture.is_none() && lesson.level <= party.highest_level())
     }
@@ -58,12 +58,17 @@ impl Legaia {
         let mut learned = Vec::new();
         for seat in 0..party.heroes.len() {
             for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none()) {
-                let is_new = lesson.allows(&party.heroes[seat], party, progress)
-                    && match lesson.skill {
-                        Skill::Art(token) => party.heroes[seat].learn_art(token),
-                        Skill::Spell(spell) => party.heroes[seat].learn_spell(spell),
-                    };
-                learned.extend(is_new.then_some(Learned { who: party.heroes[seat].who, skill: lesson.skill }));
+                if !lesson.allows(&party.heroes[seat], party, progress) {
+                    continue;
+                }
+                let hero = &mut party.heroes[seat];
+                let is_new = match lesson.skill {
+                    Skill::Art(token) => hero.learn_art(token),
+                    Skill::Spell(spell) => hero.learn_spell(spell),
+                };
+                if is_new {
+                    learned.push(Learned { who: hero.who, skill: lesson.skill });
+                }
             }
         }
         learned
@@ -71,11 +76,15 @@ impl Legaia {
 
     /// The pack spells that a capture would teach this party.
     pub(super) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
-        let captures = self.lessons.iter().filter_map(|lesson| {
-            let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { return None };
-            let heroes = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));
-            Some(Capture { monster, spell, heroes: heroes.map(|hero| hero.who).collect() })
-        });
-        captures.filter(|capture| !capture.heroes.is_empty()).collect()
+        let mut captures = Vec::new();
+        for lesson in &self.lessons {
+            let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { continue };
+            let learners = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));
+            let capture = Capture { monster, spell, heroes: learners.map(|hero| hero.who).collect() };
+            if !capture.heroes.is_empty() {
+                captures.push(capture);
+            }
+        }
+        captures
     }
 }

@@ -1,4 +1,12 @@
 //! Legend of Legaia as a game system: the retail catalog, with what the packs' TOML adds to it.
+//!
+//! ```text
+//! battle.toml   [bosses.twins]   format/    reads and checks the TOML
+//!                                compile/   adds monsters to the catalog's `Content`, and makes a line-up
+//! fight ember twins --level 12   party.rs   makes Vahn, Noa and Gala from a sheet
+//!                                lineup.rs  sets that party against the line-up
+//!                                rules/     plays each turn, draw for draw as the original does
+//! ```
 
 pub(super) mod catalog;
 pub(super) mod compile;
@@ -29,14 +37,14 @@ use crate::engine::sheet::SheetFault;
 use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, Lineup, MonsterKey};
 use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
 use crate::games::legaia::compile::{EncounterTable, Lesson, LineupKind, Scaling};
-use crate::games::legaia::rules::{Content, Named, Status, Who, monster_script, retail_curve};
+use crate::games::legaia::rules::{Content, Named, Rankings, Status, Who, monster_script, retail_curve};
 use crate::pack::Override;
 use crate::script::Program;
 use crate::text::Unknown;
 
 pub(super) struct Legaia {
     pub(super) content: Arc<Content>,
-    pub(super) rankings: Arc<crate::games::legaia::rules::Rankings>,
+    pub(super) rankings: Arc<Rankings>,
     pub(super) lineups: Vec<compile::Lineup>,
     /// By scene.
     pub(super) encounters: BTreeMap<String, EncounterTable>,
@@ -66,12 +74,11 @@ impl GameSystem for Legaia {
     }
 
     fn fights(&self) -> Vec<FightKey<'_>> {
-        Vec::from_iter(self.lineups.iter().enumerate().map(|(order, lineup)| FightKey {
-            kind: kind_of(lineup),
-            pack: lineup.pack.as_deref(),
-            key: &lineup.key,
-            order,
-        }))
+        let mut fights = Vec::new();
+        for (order, lineup) in self.lineups.iter().enumerate() {
+            fights.push(FightKey { kind: kind_of(lineup), pack: lineup.pack.as_deref(), key: &lineup.key, order });
+        }
+        fights
     }
 
     fn find_fight(self: Arc<Self>, name: FightName, from: Option<&str>) -> Option<Result<Arc<Lineup>, String>> {
@@ -79,11 +86,11 @@ impl GameSystem for Legaia {
     }
 
     fn monsters(&self) -> Vec<MonsterKey<'_>> {
-        Vec::from_iter(self.content.monsters().map(|(template, monster)| MonsterKey {
-            template,
-            pack: monster.label.pack.as_deref(),
-            key: &monster.label.key,
-        }))
+        let mut monsters = Vec::new();
+        for (template, monster) in self.content.monsters() {
+            monsters.push(MonsterKey { template, pack: monster.label.pack.as_deref(), key: &monster.label.key });
+        }
+        monsters
     }
 
     fn find_monster(&self, name: &str, from: Option<&str>) -> Option<Result<Template, Unknown>> {
@@ -114,12 +121,12 @@ impl GameSystem for Legaia {
     }
 
     fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
-        self.scene_names().contains(&name).then(|| self.scene(name))
+        if self.scene_names().contains(&name) { Some(self.scene(name)) } else { None }
     }
 
     fn steps_between_fights(&self, party: &KeptParty, steps: u64) -> u64 {
-        let party = self.kept_party(party, 1, None).ok();
-        party.map_or(steps, |party| party.passives(&self.content).steps_between_fights(steps))
+        let Ok(party) = self.kept_party(party, 1, None) else { return steps };
+        party.passives(&self.content).steps_between_fights(steps)
     }
 
     fn built_in_script(&self, template: Template) -> Option<String> {
@@ -145,15 +152,19 @@ impl GameSystem for Legaia {
         spells.chain(items).chain(arts).map(String::as_str).chain(self.program.move_names()).collect()
     }
 
-    /// The best arrows change from turn to turn, so `attack` stands for them. An art by itself stays, and running goes.
-    fn tactics(&self, mut listed: Vec<Value>) -> Vec<Value> {
-        if let Some(best) = listed.first_mut().filter(|order| order.get("arts").is_some()) {
+    fn tactics(&self, mut offered: Vec<Value>) -> Vec<Value> {
+        // The first order is the best run of arrows. That changes from turn to turn, so `attack` stands for it.
+        if let Some(best) = offered.first_mut()
+            && best.get("arts").is_some()
+        {
             *best = json!({ "attack": true, "kind": "attack", "name": "Attack", "targets": best["targets"] });
         }
-        listed.retain(|order| {
-            order.get("escape").is_none() && (order.get("arts").is_none() || order["name"] != "Attack")
+        offered.retain(|order| {
+            let is_escape = order.get("escape").is_some();
+            let is_arrows_without_art = order.get("arts").is_some() && order["name"] == "Attack";
+            !is_escape && !is_arrows_without_art
         });
-        listed
+        offered
     }
 
     fn extras(&self, party: &PartySheet) -> Vec<Extra> {

@@ -1,11 +1,12 @@
 //! From a party sheet to the retail party, and back.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
 use super::Legaia;
 use crate::engine::kept_party::{KeptParty, LiveParty};
-use crate::engine::sheet::{SheetResult, SpellSheet, at, within};
+use crate::engine::sheet::{SheetFault, SheetResult, SpellSheet, at, within};
 use crate::engine::{HeroSheet, PartySheet, Progress};
 use crate::games::legaia::rules::{
     ArtSet, Bag, Content, Hero, MAX_AP, MAX_EXP, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, Named,
@@ -16,7 +17,10 @@ use crate::games::legaia::rules::{Party, Stat, Who};
 const MAX_STAT: i64 = 32_766;
 
 fn level_or(path: impl Display, level: Option<i64>, default: u8) -> SheetResult<u8> {
-    level.map_or(Ok(default), |level| within(path, level, 1..=MAX_LEVEL.into()).map(|level| level as u8))
+    match level {
+        Some(level) => Ok(within(path, level, 1..=MAX_LEVEL.into())? as u8),
+        None => Ok(default),
+    }
 }
 
 struct RetailParty {
@@ -35,59 +39,77 @@ impl Legaia {
         KeptParty::of(RetailParty { content: Arc::clone(&self.content), party })
     }
 
-    /// As `party_of`, without the sheet if this very game made the party or handed it on.
+    /// As [`Legaia::party_of`], but skips the sheet if this very game made the party or handed it on.
     pub(super) fn kept_party(&self, kept: &KeptParty, level: u8, progress: Option<&Progress>) -> SheetResult<Party> {
-        match kept.live::<RetailParty>().filter(|it| Arc::ptr_eq(&it.content, &self.content)) {
-            Some(RetailParty { party, .. }) => {
-                debug_assert!(self.party_of(kept, level, progress).ok().is_none_or(|read| read == *party));
-                Ok(party.clone())
-            }
-            None => self.party_of(kept, level, progress),
+        match kept.live::<RetailParty>() {
+            Some(live) if Arc::ptr_eq(&live.content, &self.content) => Ok(live.party.clone()),
+            _ => self.party_of(kept, level, progress),
         }
     }
 
-    /// The party that `written` describes; `level` is for when it gives none. With no `progress`, gates count as open.
+    /// The party that `written` describes. `level` is for a sheet that gives none. With no `progress`, gates count as
+    /// open.
     pub(super) fn party_of(&self, written: &PartySheet, level: u8, progress: Option<&Progress>) -> SheetResult<Party> {
-        let (content, from) = (&*self.content, self.main.as_deref());
+        let content = &*self.content;
+        let from = self.main.as_deref();
         if let Some(ruleset) = &written.ruleset {
-            return at("ruleset", Err(format!("this party is for `{ruleset}`, and the fight is Legaia's")));
+            let refusal = format!("this party is for `{ruleset}`, and the fight is Legaia's");
+            return Err(SheetFault::new("ruleset", refusal));
         }
         let level = level_or("level", written.level, level)?;
         let everyone = Who::NAMES.iter().map(|name| HeroSheet { name: (*name).to_owned(), ..HeroSheet::default() });
         let sheets = if written.heroes.is_empty() { &everyone.collect() } else { &written.heroes };
+
         let mut party = Party { gold: within("gold", written.gold, 0..=MAX_GOLD)?, ..Party::default() };
         for (seat, sheet) in sheets.iter().enumerate() {
-            if sheet.name.is_empty() {
-                return at(format_args!("heroes[{seat}]"), Err("a hero needs a `name`: vahn, noa or gala".to_owned()));
-            }
-            let who = at(format_args!("heroes[{seat}].name"), Who::find(&sheet.name))?;
-            if party.hero(who).is_some() {
-                return at(format_args!("heroes[{seat}].name"), Err(format!("{} is in the party twice", who.name())));
-            }
-            let level = level_or(format_args!("heroes[{seat}].level"), sheet.level, level)?;
-            // Growing a hero is the dearest part of opening a fight, and a saved sheet would replace all that it gives.
-            party.heroes.push(match is_complete(sheet) {
-                true => Hero { level, ..Hero::bare(content, who, 1) },
-                false => Hero::at_level(content, who, level),
-            });
+            let path = format!("heroes[{seat}]");
+            let mut hero = self.hero_at_level(sheet, &party, level, &path)?;
+            set_stats(sheet, &mut hero, &path)?;
+            set_gear(sheet, content, from, &mut hero, &path)?;
+            set_points(sheet, content, &mut hero, &path)?;
+            party.heroes.push(hero);
         }
-        party.bag =
-            if written.bag.is_some() { Bag::default() } else { Party::usual_bag(content, party.highest_level()) };
-        for (name, count) in written.bag.iter().flatten() {
-            let item = at(format_args!("bag.{name}"), content.items.find(name, from))?;
-            party.bag.add(item, within(format_args!("bag.{name}"), *count, 0..=MAX_STACK.into())? as u8);
-        }
-        for (seat, (sheet, hero)) in sheets.iter().zip(&mut party.heroes).enumerate() {
-            set_figures_and_gear(sheet, content, from, hero, &format!("heroes[{seat}]"))?;
-        }
+        party.bag = match &written.bag {
+            Some(counts) => self.bag_of(counts)?,
+            None => Party::usual_bag(content, party.highest_level()),
+        };
+        // Lessons depend on the whole party's levels, gear and bag. A sheet's own lists then replace what was taught.
         self.teach(&mut party, progress);
         for (seat, (sheet, hero)) in sheets.iter().zip(&mut party.heroes).enumerate() {
             set_skills(sheet, content, from, hero, &format!("heroes[{seat}]"))?;
         }
         Ok(party)
     }
+
+    /// The hero whom `sheet` names, with what the level gives. `party` holds the heroes of the earlier seats.
+    fn hero_at_level(&self, sheet: &HeroSheet, party: &Party, party_level: u8, path: &str) -> SheetResult<Hero> {
+        if sheet.name.is_empty() {
+            return Err(SheetFault::new(path, "a hero needs a `name`: vahn, noa or gala"));
+        }
+        let who = at(format_args!("{path}.name"), Who::find(&sheet.name))?;
+        if party.hero(who).is_some() {
+            return Err(SheetFault::new(format_args!("{path}.name"), format!("{} is in the party twice", who.name())));
+        }
+        let level = level_or(format_args!("{path}.level"), sheet.level, party_level)?;
+        // Growing a hero is the dearest part of opening a fight, and a complete sheet replaces all that growth gives.
+        if is_complete(sheet) {
+            return Ok(Hero { level, ..Hero::bare(&self.content, who, 1) });
+        }
+        Ok(Hero::at_level(&self.content, who, level))
+    }
+
+    fn bag_of(&self, counts: &BTreeMap<String, i64>) -> SheetResult<Bag> {
+        let mut bag = Bag::default();
+        for (name, count) in counts {
+            let path = format_args!("bag.{name}");
+            let item = at(path, self.content.items.find(name, self.main.as_deref()))?;
+            bag.add(item, within(path, *count, 0..=MAX_STACK.into())? as u8);
+        }
+        Ok(bag)
+    }
 }
 
+/// Whether `sheet` leaves nothing to the hero's level.
 fn is_complete(sheet: &HeroSheet) -> bool {
     let has_lists = sheet.gear.is_some() && sheet.arts.is_some() && sheet.spells.is_some();
     has_lists && sheet.exp.is_some() && Stat::ALL.iter().all(|stat| sheet.stats.contains_key(stat.name()))
@@ -122,41 +144,54 @@ fn hero_sheet(content: &Content, hero: &Hero) -> HeroSheet {
     }
 }
 
-fn set_figures_and_gear(
-    sheet: &HeroSheet,
-    content: &Content,
-    from: Option<&str>,
-    hero: &mut Hero,
-    path: &str,
-) -> SheetResult<()> {
-    let checked = |name: &str, stat, value| {
-        within(format_args!("{path}.stats.{name}"), value, i64::from(stat == Stat::Hp)..=MAX_STAT)
+fn set_stats(sheet: &HeroSheet, hero: &mut Hero, path: &str) -> SheetResult<()> {
+    let check = |name: &str, stat: Stat, value: i64| {
+        let least = if stat == Stat::Hp { 1 } else { 0 };
+        within(format_args!("{path}.stats.{name}"), value, least..=MAX_STAT)
     };
     for (name, value) in &sheet.stats {
         let stat = at(format_args!("{path}.stats.{name}"), Stat::find(name))?;
-        hero.base[stat] = checked(name, stat, *value)?;
+        hero.base[stat] = check(name, stat, *value)?;
     }
-    // A catalog's figures too, or the party could fight and its save would not open.
-    Stat::ALL.into_iter().try_for_each(|stat| checked(stat.name(), stat, hero.base[stat]).map(drop))?;
-    if sheet.gear.is_some() {
-        (hero.gear, hero.accessories) = Default::default();
+    // A catalog's figures are checked too. Otherwise the party could fight, and its save would not open.
+    for stat in Stat::ALL {
+        check(stat.name(), stat, hero.base[stat])?;
     }
-    for (key, items) in [("gear", sheet.gear.as_deref().unwrap_or_default()), ("equip", &sheet.equip)] {
-        for (index, name) in items.iter().enumerate() {
-            let put_on = if key == "gear" { Hero::wear } else { Hero::equip };
-            let worn = content.items.find(name, from).and_then(|item| put_on(hero, content, item));
-            at(format_args!("{path}.{key}[{index}]"), worn)?;
+    Ok(())
+}
+
+fn set_gear(sheet: &HeroSheet, content: &Content, from: Option<&str>, hero: &mut Hero, path: &str) -> SheetResult<()> {
+    if let Some(gear) = &sheet.gear {
+        hero.gear = Default::default();
+        hero.accessories = Default::default();
+        for (index, name) in gear.iter().enumerate() {
+            let worn = content.items.find(name, from).and_then(|item| hero.wear(content, item));
+            at(format_args!("{path}.gear[{index}]"), worn)?;
         }
     }
+    for (index, name) in sheet.equip.iter().enumerate() {
+        let equipped = content.items.find(name, from).and_then(|item| hero.equip(content, item));
+        at(format_args!("{path}.equip[{index}]"), equipped)?;
+    }
+    Ok(())
+}
+
+/// Sets HP, MP, AP and EXP. HP and MP are full unless the sheet gives less.
+fn set_points(sheet: &HeroSheet, content: &Content, hero: &mut Hero, path: &str) -> SheetResult<()> {
     hero.rest(content);
-    let figure = |key: &str, written: Option<i64>, default: i64, range| {
-        written.map_or(Ok(default), |value| within(format_args!("{path}.{key}"), value, range))
-    };
-    // More than the maximum is no fault: gear that raised it may belong to a pack that is not loaded.
-    hero.hp = figure("hp", sheet.hp, hero.hp, 1..=i64::MAX)?.min(hero.hp);
-    hero.mp = figure("mp", sheet.mp, hero.mp, 0..=i64::MAX)?.min(hero.mp);
-    hero.ap = figure("ap", sheet.ap, hero.ap, 0..=MAX_AP)?;
-    hero.exp = figure("exp", sheet.exp, hero.exp, 0..=MAX_EXP)?;
+    // More than the maximum is no fault: gear that raised the maximum may belong to a pack that is not loaded.
+    if let Some(hp) = sheet.hp {
+        hero.hp = hero.hp.min(within(format_args!("{path}.hp"), hp, 1..=i64::MAX)?);
+    }
+    if let Some(mp) = sheet.mp {
+        hero.mp = hero.mp.min(within(format_args!("{path}.mp"), mp, 0..=i64::MAX)?);
+    }
+    if let Some(ap) = sheet.ap {
+        hero.ap = within(format_args!("{path}.ap"), ap, 0..=MAX_AP)?;
+    }
+    if let Some(exp) = sheet.exp {
+        hero.exp = within(format_args!("{path}.exp"), exp, 0..=MAX_EXP)?;
+    }
     Ok(())
 }
 
@@ -168,7 +203,7 @@ fn set_skills(
     path: &str,
 ) -> SheetResult<()> {
     if !sheet.skills.is_empty() || sheet.data.is_some() {
-        return at(path.to_owned(), Err("`skills` and `data` are for the heroes of a Lua ruleset".to_owned()));
+        return Err(SheetFault::new(path, "`skills` and `data` are for the heroes of a Lua ruleset"));
     }
     if let Some(arts) = &sheet.arts {
         hero.arts = ArtSet::default();
@@ -178,6 +213,7 @@ fn set_skills(
     }
     if let Some(spells) = &sheet.spells {
         hero.spells.clear();
+        // The oldest spell is learned first, since each one learned goes to the front.
         for (index, sheet) in spells.iter().enumerate().rev() {
             let path = format_args!("{path}.spells[{index}]");
             let spell = at(format_args!("{path}.name"), content.spells.find(&sheet.name, from))?;

@@ -3,7 +3,9 @@
 mod campaigns;
 mod hud;
 mod loading;
+mod patches;
 mod quiet;
+mod save_files;
 mod schema;
 
 use bosswright::session::Server;

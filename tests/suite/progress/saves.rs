@@ -7,7 +7,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use serde_json::{Value, json};
 
 use super::{arrival, column, farm, holds};
-use crate::support::{Pack, Ran, binary, sample_pack};
+use crate::support::{Pack, Ran, binary, checkout, sample_pack};
 
 /// Written by format version 1. Never regenerate it: it stands for the saves that people already have.
 const FIXTURE: &str = include_str!("../../fixtures/save-v1.json");
@@ -123,6 +123,8 @@ fn a_damaged_or_newer_save_is_refused_by_name_and_kept() {
         (FIXTURE.replace("\"version\": 1", "\"version\": 2, \"more\": 0"), "too new"),
         (FIXTURE.replace("0.25", "null"), "storage.farm"),
         (FIXTURE.replace("\"gold\"", "\"glod\""), "glod"),
+        (FIXTURE.replace("\"gold\"", "\"gold\": 1, \"gold\""), "duplicate field `gold`"),
+        (FIXTURE.replace("\"arts\"", "\"skills\""), "party.heroes[0]"),
         (FIXTURE.replace("Healing Leaf", "Healing Loaf"), "did you mean `Healing Leaf`"),
         (FIXTURE.replace("\"level\": 12,", ""), "has no `level`"),
         (FIXTURE.replace("\"level\": 12", "\"level\": 120"), "party.heroes[0].level"),
@@ -293,4 +295,84 @@ fn a_mutated_save_or_party_file_gives_an_error_or_a_fight() {
     });
     result.unwrap();
     assert!(fought.get() >= 10, "only {} mutants fought", fought.get());
+}
+
+#[test]
+fn every_released_save_opens_and_plays() {
+    let fixtures = checkout().join("tests/fixtures");
+    let saves = [
+        ("save-v1.json", "retail", "Gimard"),
+        ("49f7268/retail.save.json", "retail", "Gimard"),
+        ("49f7268/ember.save.json", "ember", "imps"),
+        ("49f7268/realm.save.json", "realm", "wolf_pack"),
+        ("49f7268/d20.save.json", "templates/d20", "ogre_mage"),
+        ("49f7268/jrpg.save.json", "templates/jrpg", "slime"),
+        ("49f7268/two-games.save.json", "templates/jrpg", "slime"),
+        ("49f7268/two-games.save.json", "retail", "Gimard"),
+    ];
+    for entry in std::fs::read_dir(fixtures.join("49f7268")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(!name.ends_with(".save.json") || saves.iter().any(|(file, ..)| file.ends_with(&name)), "{name}");
+    }
+    // Each party's ruleset and heroes.
+    let rosters = |save: &Value| {
+        let mut parties = save["other_parties"].as_array().cloned().unwrap_or_default();
+        parties.push(save["party"].clone());
+        let mut rosters = Vec::new();
+        for party in parties {
+            for hero in party["heroes"].as_array().unwrap_or(&Vec::new()) {
+                rosters.push(format!("{} {}", party["ruleset"], hero["name"]));
+            }
+        }
+        rosters.sort();
+        rosters
+    };
+    for (file, pack, fight) in saves {
+        let folder = Pack::named("scratch").file("save.json", std::fs::read(fixtures.join(file)).unwrap());
+        let before = folder.saved();
+        let save = folder.path().join("save.json");
+        let words = ["fight", pack, fight, "--save", save.to_str().unwrap()];
+        Ran::of(binary(words).current_dir(checkout()), "").ok();
+        let after = folder.saved();
+        assert_ne!(after, before, "{file}");
+        assert_eq!(rosters(&after), rosters(&before), "{file}");
+    }
+}
+
+#[test]
+fn equip_of_a_piece_whose_pack_is_away_waits_and_doubles_nothing() {
+    let pack = rich_farm();
+    pack.edit_save(|save| {
+        save["party"]["bag"]["farm:charm"] = 1.into();
+        save["party"]["heroes"][0]["equip"] = json!(["farm:charm"]);
+    });
+    without_the_pack(&pack, "Worm").ok();
+    pack.cli("fight hay --save save.json").ok();
+    let party = &pack.saved()["party"];
+    assert_eq!(party["heroes"][0]["gear"], json!(["farm:sickle", "farm:charm", "farm:charm"]));
+    assert_eq!(party["bag"]["farm:charm"], Value::Null);
+}
+
+#[test]
+fn renamed_carries_over_a_packs_items_arts_spells_and_bosses() {
+    let renamed = "renamed {
+      items = { juice = 'cider' }, gear = { hook = 'sickle' }, skills = { mow = 'reap', husk = 'chaff' },
+      bosses = { effigy = 'scarecrow' },
+    }";
+    let pack = rich_farm().file("scripts/leave.lua", LEAVE).file("scripts/renamed.lua", renamed);
+    let mut old_save = FIXTURE.to_owned();
+    for (new, old) in
+        [("cider", "juice"), ("sickle", "hook"), ("reap", "mow"), ("chaff", "husk"), ("scarecrow", "effigy")]
+    {
+        old_save = old_save.replace(new, old);
+    }
+    pack.write("save.json", old_save);
+    pack.cli("fight hay --save save.json").ok();
+    assert_eq!(pack.saved(), serde_json::from_str::<Value>(FIXTURE).unwrap());
+
+    // What a full stack has no room for waits under the old key.
+    pack.edit_save(|save| save["party"]["bag"]["farm:juice"] = 99.into());
+    pack.cli("fight hay --save save.json").ok();
+    let bag = &pack.saved()["party"]["bag"];
+    assert_eq!([&bag["farm:cider"], &bag["farm:juice"]], [99, 3]);
 }
