@@ -1,4 +1,9 @@
 //! Wording shared by every layer's messages.
+//!
+//! ```text
+//! unknown("monster", "ogr", ["imp", "ogre"])    unknown monster `ogr`; did you mean `ogre`?
+//! counted(2, "error")                           2 errors
+//! ```
 
 use std::borrow::Cow;
 
@@ -83,13 +88,24 @@ pub(crate) fn unknown<S: AsRef<str>>(noun: &str, written: &str, candidates: impl
 
 /// `text` with its control characters spelt out, so that a terminal shows them instead of obeying them.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(obeyed) {
+    if !text.contains(controls_terminal) {
         return Cow::Borrowed(text);
     }
-    Cow::Owned(text.chars().map(|c| if obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect())
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if controls_terminal(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// Whether a terminal would obey `character`. A newline and a tab are harmless.
+pub(crate) fn controls_terminal(character: char) -> bool {
+    let changes_text_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    changes_text_direction || (character.is_control() && character != '\n' && character != '\t')
 }
 
 /// "1 error", "2 errors".

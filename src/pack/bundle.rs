@@ -20,14 +20,14 @@ const VERSION: u16 = 1;
 const STORED: u8 = 0;
 const DEFLATED: u8 = 1;
 const HEADER_BYTES: usize = 16;
-/// Without its path.
+/// One file's record, without the file's path.
 const RECORD_BYTES: usize = 44;
 const HASH_BYTES: usize = 32;
 /// A full bundle with nothing compressed.
 const MAX_PACKED_BYTES: usize =
     HEADER_BYTES + MAX_BUNDLE_ENTRIES * (RECORD_BYTES + MAX_PATH_BYTES) + MAX_BUNDLE_BYTES + HASH_BYTES;
 
-/// Why a bundle cannot be read or written, in the format's five classes. It completes "the bundle ...".
+/// Why a bundle cannot be read or written, in the format's five classes. The message follows the bundle's name.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
     #[error("is not a bundle: it does not start with `LXPACK`")]
@@ -61,7 +61,7 @@ fn corrupt(cause: &str) -> Refusal {
     Refusal::Corrupt(cause.to_owned())
 }
 
-/// Holds files to a bundle's limits, before their bytes are read.
+/// Counts files against a bundle's limits, before their bytes are read.
 #[derive(Default)]
 pub(super) struct SizeCheck {
     entries: usize,
@@ -128,7 +128,8 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Diagnostic> {
     let file = File::open(path).map_err(failed)?;
     if !has_magic(path) {
         return Err(Refusal::NotABundle.into_diagnostic(&label));
-    } else if file.metadata().map_err(failed)?.len() > MAX_PACKED_BYTES as u64 {
+    }
+    if file.metadata().map_err(failed)?.len() > MAX_PACKED_BYTES as u64 {
         return Err(too_many_bytes().into_diagnostic(&label));
     }
     let mut bytes = Vec::new();
@@ -136,19 +137,27 @@ pub(crate) fn read(path: &Path) -> Result<Contents, Diagnostic> {
     unpack(&bytes).map_err(|refusal| refusal.into_diagnostic(&label))
 }
 
-/// What is left to read.
-struct Bytes<'a>(&'a [u8]);
+/// Reads a bundle's bytes from front to back.
+struct ByteReader<'a> {
+    unread: &'a [u8],
+}
 
-impl<'a> Bytes<'a> {
+impl<'a> ByteReader<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8], Refusal> {
-        self.0.split_off(..count).ok_or_else(|| corrupt("it is cut short"))
+        self.unread.split_off(..count).ok_or_else(|| corrupt("it is cut short"))
     }
 
+    /// A little-endian number of `width` bytes.
     fn number(&mut self, width: usize) -> Result<usize, Refusal> {
-        Ok(self.take(width)?.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        let mut number = 0;
+        for &byte in self.take(width)?.iter().rev() {
+            number = (number << 8) | usize::from(byte);
+        }
+        Ok(number)
     }
 }
 
+/// What a bundle's table of contents says of one file.
 struct Record<'a> {
     path: &'a str,
     is_deflated: bool,
@@ -158,40 +167,58 @@ struct Record<'a> {
 }
 
 fn unpack(bytes: &[u8]) -> Result<Contents, Refusal> {
-    let (body, trailer) = bytes.split_at(bytes.len().saturating_sub(HASH_BYTES));
-    let mut rest = Bytes(body);
-    rest.take(MAGIC.len())?;
-    let (version, flags, count) = (rest.number(2)? as u16, rest.number(2)?, rest.number(4)?);
+    let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(HASH_BYTES));
+    let mut reader = ByteReader { unread: body };
+    reader.take(MAGIC.len())?;
+    let version = reader.number(2)? as u16;
+    let flags = reader.number(2)?;
+    let file_count = reader.number(4)?;
     if version != VERSION {
         return Err(Refusal::UnsupportedVersion(version));
-    } else if Sha256::digest(body)[..] != *trailer {
+    }
+    if !has_hash(body, checksum) {
         return Err(corrupt("its checksum does not match, so it was damaged or cut short"));
-    } else if flags != 0 {
+    }
+    if flags != 0 {
         return Err(corrupt("it sets unknown flags"));
     }
-    check_count(count)?;
+    check_count(file_count)?;
+
     let mut sizes = SizeCheck::default();
-    let records = (0..count).map(|_| read_record(&mut rest, &mut sizes)).collect::<Result<Vec<_>, _>>()?;
+    let mut records = Vec::new();
+    for _ in 0..file_count {
+        records.push(read_record(&mut reader, &mut sizes)?);
+    }
     if !records.is_sorted_by(|a, b| a.path < b.path) {
         return Err(corrupt("its paths are repeated or out of order"));
     }
-    let stored = records.iter().map(|record| rest.take(record.stored_length)).collect::<Result<Vec<_>, _>>()?;
-    if !rest.0.is_empty() {
+    let mut stored_files = Vec::new();
+    for record in &records {
+        stored_files.push(reader.take(record.stored_length)?);
+    }
+    if !reader.unread.is_empty() {
         return Err(corrupt("it has bytes left over after its last file"));
     }
-    let files = records.iter().zip(stored).map(|(record, stored)| {
-        let raw = if record.is_deflated { inflate(stored, record.length) } else { Some(stored.to_vec()) };
-        let raw = raw.filter(|raw| raw.len() == record.length && Sha256::digest(raw)[..] == *record.hash);
-        let damaged = || corrupt(&format!("`{}` does not match its recorded length and checksum", record.path));
-        Ok((record.path.to_owned(), raw.ok_or_else(damaged)?))
-    });
-    files.collect()
+
+    let mut files = Contents::new();
+    for (record, stored) in records.iter().zip(stored_files) {
+        files.insert(record.path.to_owned(), restore_file(record, stored)?);
+    }
+    Ok(files)
 }
 
-fn read_record<'a>(rest: &mut Bytes<'a>, sizes: &mut SizeCheck) -> Result<Record<'a>, Refusal> {
-    let (path_length, method, reserved) = (rest.number(2)?, rest.number(1)? as u8, rest.number(1)?);
-    let (length, stored_length, hash) = (rest.number(4)?, rest.number(4)?, rest.take(HASH_BYTES)?);
-    let path = rest.take(path_length)?;
+fn has_hash(bytes: &[u8], hash: &[u8]) -> bool {
+    Sha256::digest(bytes)[..] == *hash
+}
+
+fn read_record<'a>(reader: &mut ByteReader<'a>, sizes: &mut SizeCheck) -> Result<Record<'a>, Refusal> {
+    let path_length = reader.number(2)?;
+    let method = reader.number(1)? as u8;
+    let reserved = reader.number(1)?;
+    let length = reader.number(4)?;
+    let stored_length = reader.number(4)?;
+    let hash = reader.take(HASH_BYTES)?;
+    let path = reader.take(path_length)?;
     let path = str::from_utf8(path).map_err(|_| Refusal::BadPath(String::from_utf8_lossy(path).into_owned()))?;
     sizes.add(path, length as u64)?;
     if ![STORED, DEFLATED].contains(&method) || reserved != 0 {
@@ -200,17 +227,33 @@ fn read_record<'a>(rest: &mut Bytes<'a>, sizes: &mut SizeCheck) -> Result<Record
     Ok(Record { path, is_deflated: method == DEFLATED, length, stored_length, hash })
 }
 
-/// `None` unless `stored` is exactly one stream. It stops just past `length`, whatever the stream would give.
+fn restore_file(record: &Record<'_>, stored: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let restored = if record.is_deflated { inflate(stored, record.length) } else { Some(stored.to_vec()) };
+    match restored {
+        Some(bytes) if bytes.len() == record.length && has_hash(&bytes, record.hash) => Ok(bytes),
+        _ => Err(corrupt(&format!("`{}` does not match its recorded length and checksum", record.path))),
+    }
+}
+
+/// `None` unless `stored` is exactly one DEFLATE stream. Inflating stops just past `length`, however much more the
+/// stream would give.
 fn inflate(stored: &[u8], length: usize) -> Option<Vec<u8>> {
-    let (mut inflater, mut raw) = (Decompress::new(false), Vec::with_capacity(length + 1));
-    let status = inflater.decompress_vec(stored, &mut raw, FlushDecompress::Finish).ok()?;
-    (status == Status::StreamEnd && inflater.total_in() == stored.len() as u64).then_some(raw)
+    let mut inflater = Decompress::new(false);
+    let mut inflated = Vec::with_capacity(length + 1);
+    let status = inflater.decompress_vec(stored, &mut inflated, FlushDecompress::Finish).ok()?;
+    let is_one_whole_stream = status == Status::StreamEnd && inflater.total_in() == stored.len() as u64;
+    if is_one_whole_stream { Some(inflated) } else { None }
 }
 
 /// The bundle of `files`. Equal files give equal bytes.
 pub(super) fn pack(files: &Contents) -> Result<Vec<u8>, Refusal> {
-    let mut bundle = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 2], &(files.len() as u32).to_le_bytes()].concat();
-    let (mut sizes, mut data) = (SizeCheck::default(), Vec::new());
+    let flags: u16 = 0;
+    let mut bundle = MAGIC.to_vec();
+    bundle.extend(VERSION.to_le_bytes());
+    bundle.extend(flags.to_le_bytes());
+    bundle.extend((files.len() as u32).to_le_bytes());
+    let mut sizes = SizeCheck::default();
+    let mut data = Vec::new();
     for (path, raw) in files {
         sizes.add(path, raw.len() as u64)?;
         let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());

@@ -11,9 +11,9 @@ const LARGEST_WHOLE: u128 = 1 << 53;
 /// A data file, or a value in one.
 #[derive(Clone, Debug)]
 pub(crate) struct Datum {
-    /// As `--set` takes it, such as `data.skills.fire.mp`.
+    /// The path that `--set` takes, such as `data.skills.fire.mp`.
     pub(crate) path: String,
-    /// Its key in its table, or the file's name without `.toml`. Empty in a list.
+    /// The value's key in its table, or the file's name without `.toml`. Empty for an item of a list.
     pub(crate) key: String,
     pub(crate) place: Place,
     pub(crate) content: DataContent,
@@ -27,9 +27,10 @@ pub(crate) enum DataContent {
     Table(Vec<Datum>),
 }
 
-/// `skills` for the path `data/skills.toml`.
+/// `skills` for the path `data/skills.toml`. Any other kind of path has no name.
 pub(super) fn name_of(path: &str) -> Option<&str> {
-    path.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(".toml").filter(|name| !name.contains('/'))
+    let name = path.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(".toml")?;
+    if name.contains('/') { None } else { Some(name) }
 }
 
 impl Datum {
@@ -40,7 +41,7 @@ impl Datum {
         }
     }
 
-    /// Every plain value at or under it.
+    /// Every plain value in this datum, which may itself be one.
     pub(crate) fn values(&self) -> Vec<(&Datum, &serde_json::Value)> {
         match &self.content {
             DataContent::Plain(value) => vec![(self, value)],
@@ -48,6 +49,7 @@ impl Datum {
         }
     }
 
+    /// Reads the value `id`, which has this `path` and `key`, and reports each value that Lua cannot hold.
     fn read(document: &Document, id: NodeId, path: String, key: &str, found: &mut Vec<Diagnostic>) -> Datum {
         let mut refuse = |what: &str| {
             found.push(document.diagnose(id, Severity::Error, format!("{path}: a script cannot take {what}")));
@@ -63,92 +65,138 @@ impl Datum {
             Value::Float(float) if float.is_finite() => DataContent::Plain((*float).into()),
             Value::Float(_) => refuse("`inf` or `nan`"),
             Value::Unusable(what) => refuse(what),
-            Value::List(items) => DataContent::List(Vec::from_iter(
-                items
-                    .iter()
-                    .enumerate()
-                    .map(|(n, item)| Datum::read(document, *item, format!("{path}[{n}]"), "", found)),
-            )),
-            Value::Table(table) => DataContent::Table(Vec::from_iter(
-                table.iter().map(|(key, child)| Datum::read(document, *child, format!("{path}.{key}"), key, found)),
-            )),
+            Value::List(items) => {
+                let mut children = Vec::new();
+                for (index, &item) in items.iter().enumerate() {
+                    children.push(Datum::read(document, item, format!("{path}[{index}]"), "", found));
+                }
+                DataContent::List(children)
+            }
+            Value::Table(table) => {
+                let mut children = Vec::new();
+                for (child_key, &child) in table {
+                    children.push(Datum::read(document, child, format!("{path}.{child_key}"), child_key, found));
+                }
+                DataContent::Table(children)
+            }
         };
         Datum { path, key: key.to_owned(), place: document.place(id), content }
-    }
-}
-
-impl Place {
-    /// Its file and line, or the `--set` that it stands in.
-    pub(crate) fn source(&self) -> String {
-        let Place { file, line, source_line, .. } = self;
-        if file == "--set" { format!("{file} {source_line}") } else { format!("{file}:{line}") }
     }
 }
 
 impl Override {
     /// The data file that a path such as `data.skills.fire.mp` leads into.
     pub(crate) fn data_file(&self) -> Option<String> {
-        self.key(1).filter(|_| self.key(0) == Some(FOLDER)).map(|name| format!("{FOLDER}/{name}.toml"))
+        Some(format!("{FOLDER}/{}.toml", self.data_name()?))
+    }
+
+    /// `skills` for the path `data.skills.fire.mp`.
+    fn data_name(&self) -> Option<&str> {
+        if self.key(0) == Some(FOLDER) { self.key(1) } else { None }
     }
 
     /// A data file has no schema to catch a misspelt key, so only a value that is written can be set.
     fn apply_to_data(&self, document: &mut Document) -> Result<(), Diagnostic> {
-        let steps = self.segments().get(2..).filter(|steps| !steps.is_empty());
-        let steps = steps.ok_or_else(|| self.fault("name a value in the file, as in `data.skills.fire.mp=4`"))?;
-        let mut id = ROOT;
-        for step in steps {
-            id = document.child(id, step).ok_or_else(|| match (step, document.value(id)) {
-                (Step::Key(key), Value::Table(table)) => self.fault(text::unknown("key", &excerpt(key), table.keys())),
-                (_, Value::List(items)) => {
-                    self.fault(format!("pick one of {} entries with `[n]`, from 0", items.len()))
-                }
-                _ => self.fault(format!("`{}` has no such part", document.path(id))),
-            })?;
+        let steps_in_file = self.segments().get(2..).unwrap_or_default();
+        if steps_in_file.is_empty() {
+            return Err(self.fault("name a value in the file, as in `data.skills.fire.mp=4`"));
         }
-        let wanted = match (document.value(id), &self.value) {
-            (Value::Integer(_) | Value::Float(_), value) if !value.is_integer() && !value.is_float() => "a number",
-            (Value::Boolean(_), value) if !value.is_bool() => "true or false",
-            _ => return document.set_at(steps, self),
-        };
-        Err(self.fault(format!("`{}` is {wanted}", document.path(id))))
+        let mut id = ROOT;
+        for step in steps_in_file {
+            id = document.child(id, step).ok_or_else(|| self.fault(missing_step_cause(document, id, step)))?;
+        }
+        let is_set_to_number = self.value.is_integer() || self.value.is_float();
+        match document.value(id) {
+            Value::Integer(_) | Value::Float(_) if !is_set_to_number => {
+                Err(self.fault(format!("`{}` is a number", document.path(id))))
+            }
+            Value::Boolean(_) if !self.value.is_bool() => {
+                Err(self.fault(format!("`{}` is true or false", document.path(id))))
+            }
+            _ => document.set_at(steps_in_file, self),
+        }
     }
 }
 
+/// Why the value `id` has nothing at `step`.
+fn missing_step_cause(document: &Document, id: NodeId, step: &Step) -> String {
+    match (step, document.value(id)) {
+        (Step::Key(key), Value::Table(table)) => text::unknown("key", &excerpt(key), table.keys()),
+        (_, Value::List(items)) => format!("pick one of {} entries with `[n]`, from 0", items.len()),
+        _ => format!("`{}` has no such part", document.path(id)),
+    }
+}
+
+/// A file such as `data/skills.toml`, whose name is `skills`.
+struct DataFile<'a> {
+    path: &'a str,
+    name: &'a str,
+    text: &'a str,
+}
+
 impl PackFiles {
-    fn data_names(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        self.files.iter().filter_map(|(path, text)| Some((path.as_str(), name_of(path)?, text.as_str())))
-    }
-
-    /// Packs may keep other things in `data/`, so a file counts only if some Lua could `require` it.
-    fn requires_data(&self, name: &str) -> bool {
-        let spellings = ['"', '\''].map(|quote| {
-            [format!("{FOLDER}/{name}{quote}"), format!("{FOLDER}.{name}{quote}"), format!("{FOLDER}/{quote}")]
-        });
-        let mut lua = self.lua("scripts").chain(self.lua("tests"));
-        !self.files.contains_key(&format!("scripts/{FOLDER}/{name}.lua"))
-            && lua.any(|(_, text)| spellings.as_flattened().iter().any(|spelling| text.contains(spelling)))
-    }
-
     /// The data files that scripts require, as changed by `overrides`.
     pub(crate) fn data(&self, overrides: &[Override], found: &mut Vec<Diagnostic>) -> Vec<Datum> {
-        let (used, unused): (Vec<_>, Vec<_>) = self.data_names().partition(|(_, name, _)| self.requires_data(name));
-        for (path, name, _) in unused.into_iter().filter(|_| self.lua("scripts").next().is_some()) {
-            let warning = Diagnostic::warning(format!("`{}` is not loaded", self.path_of(path)));
-            found.push(warning.help(format!("a script reads it with `require \"{FOLDER}/{name}\"`")));
-        }
-        for change in overrides.iter().filter(|change| change.data_file().is_some()) {
-            let (name, names) = (change.key(1).unwrap_or_default(), used.iter().map(|(_, name, _)| *name));
-            if !names.clone().any(|known| known == name) {
+        let required = self.required_data_files(found);
+        for change in overrides {
+            if let Some(name) = change.data_name()
+                && !required.iter().any(|file| file.name == name)
+            {
+                let names = required.iter().map(|file| file.name);
                 found.push(change.fault(text::unknown("data file", &excerpt(name), names)));
             }
         }
-        let read = used.into_iter().filter_map(|(path, name, text)| {
-            let mut document =
-                Document::parse(&self.path_of(path), text).map_err(|faults| found.extend(faults)).ok()?;
-            let own = overrides.iter().filter(|change| change.data_file().as_deref() == Some(path));
-            found.extend(own.filter_map(|change| change.apply_to_data(&mut document).err()));
-            Some(Datum::read(&document, ROOT, format!("{FOLDER}.{name}"), name, found))
-        });
-        read.collect()
+        let mut data = Vec::new();
+        for file in required {
+            let mut document = match Document::parse(&self.path_of(file.path), file.text) {
+                Ok(document) => document,
+                Err(faults) => {
+                    found.extend(faults);
+                    continue;
+                }
+            };
+            for change in overrides {
+                if change.data_name() == Some(file.name)
+                    && let Err(fault) = change.apply_to_data(&mut document)
+                {
+                    found.push(fault);
+                }
+            }
+            data.push(Datum::read(&document, ROOT, format!("{FOLDER}.{}", file.name), file.name, found));
+        }
+        data
+    }
+
+    /// A pack may keep other things in `data/`, so a file counts only if some Lua could `require` the file.
+    /// In a pack with scripts, each other file draws a warning.
+    fn required_data_files(&self, found: &mut Vec<Diagnostic>) -> Vec<DataFile<'_>> {
+        let has_scripts = self.lua("scripts").next().is_some();
+        let mut required = Vec::new();
+        for (path, text) in &self.files {
+            let Some(name) = name_of(path) else { continue };
+            if self.may_require_data(name) {
+                required.push(DataFile { path, name, text });
+            } else if has_scripts {
+                let warning = Diagnostic::warning(format!("`{}` is not loaded", self.path_of(path)));
+                found.push(warning.help(format!("a script reads it with `require \"{FOLDER}/{name}\"`")));
+            }
+        }
+        required
+    }
+
+    fn may_require_data(&self, name: &str) -> bool {
+        let is_hidden_by_module = self.files.contains_key(&format!("scripts/{FOLDER}/{name}.lua"));
+        if is_hidden_by_module {
+            return false;
+        }
+        let mut spellings = Vec::new();
+        for quote in ['"', '\''] {
+            spellings.push(format!("{FOLDER}/{name}{quote}"));
+            spellings.push(format!("{FOLDER}.{name}{quote}"));
+            // `require("data/" .. name)` could read any data file.
+            spellings.push(format!("{FOLDER}/{quote}"));
+        }
+        let mut lua_files = self.lua("scripts").chain(self.lua("tests"));
+        lua_files.any(|(_, lua)| spellings.iter().any(|spelling| lua.contains(spelling)))
     }
 }

@@ -1,10 +1,10 @@
 //! A data file as the Lua module that `require` gives.
 
-use super::lua_text::{is_identifier, literal, quoted};
+use super::lua_text::{literal, table_key};
 use super::{Chunk, DataContent, Datum, Origin};
 
 impl Chunk {
-    /// It has a line for each value, so that a fault in whatever is declared from one points at the TOML.
+    /// The Lua has a line for each value, so that a fault in whatever a script declares from a value points at the TOML.
     pub(crate) fn of_data(file: &Datum) -> Chunk {
         let mut chunk = Chunk::written(&format!("scripts/data/{}.lua", file.key), file.place.file.clone(), "");
         chunk.add_datum("return ", file, "");
@@ -16,19 +16,20 @@ impl Chunk {
         self.origins.push(Origin { place: datum.place.clone(), path: datum.path.clone() });
     }
 
-    fn add_datum(&mut self, before: &str, datum: &Datum, after: &str) {
+    /// Writes the Lua of `datum` between `prefix` and `suffix`.
+    fn add_datum(&mut self, prefix: &str, datum: &Datum, suffix: &str) {
         if let DataContent::Plain(value) = &datum.content {
-            return self.add_line(&format!("{before}{}{after}", literal(value)), datum);
+            self.add_line(&format!("{prefix}{}{suffix}", literal(value)), datum);
+            return;
         }
-        self.add_line(&format!("{before}{{"), datum);
+        self.add_line(&format!("{prefix}{{"), datum);
         for child in datum.children() {
-            let key = match datum.content {
+            let child_prefix = match datum.content {
                 DataContent::List(_) => String::new(),
-                _ if is_identifier(&child.key) => format!("{} = ", child.key),
-                _ => format!("[{}] = ", quoted(&child.key)),
+                _ => format!("{} = ", table_key(&child.key)),
             };
-            self.add_datum(&key, child, ",");
+            self.add_datum(&child_prefix, child, ",");
         }
-        self.add_line(&format!("}}{after}"), datum);
+        self.add_line(&format!("}}{suffix}"), datum);
     }
 }

@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Unexpecte
 
 use super::document::{Document, Health, NodeId, ROOT, Value};
 use super::limits::MAX_UNREADABLE;
-use super::mismatch::{Cause, Mismatch};
+use super::mismatch::{Mismatch, unknown_key};
 use super::{Diagnostic, Place, Severity};
 
 /// Reads a whole TOML file, and reports every unknown key and ill-typed value with its place.
@@ -88,8 +88,7 @@ impl<'a> Decoder<'a> {
             if is_known {
                 absent_keys.push(id);
             } else {
-                let cause = Cause::UnknownKey(String::new(), fields);
-                found.extend(cause.explain(self.document, id, Severity::Warning));
+                found.push(unknown_key(self.document, id, fields, Severity::Warning));
             }
         }
         Some(value)
@@ -99,35 +98,37 @@ impl<'a> Decoder<'a> {
     fn read<T: DeserializeOwned>(&mut self, id: NodeId) -> Option<(T, Ignored)> {
         while self.faults.len() < MAX_UNREADABLE && self.document.health(id) != Health::Dropped {
             let ignored = RefCell::default();
-            let reader = Reader { document: self.document, id, siblings: &[], ignored: &ignored };
+            let reader = Reader { document: self.document, id, parent_fields: &[], ignored: &ignored };
             let mismatch = match T::deserialize(reader) {
                 Ok(value) => return Some((value, ignored.into_inner())),
                 Err(mismatch) => mismatch.within(self.document, id),
             };
-            let at = mismatch.node.unwrap_or(id);
-            self.faults.extend(mismatch.cause.explain(self.document, at, Severity::Error));
-            self.document.drop_value(at);
+            let faulty = mismatch.node.unwrap_or(id);
+            self.faults.extend(mismatch.cause.explain(self.document, faulty));
+            self.document.drop_value(faulty);
             if self.faults.len() == MAX_UNREADABLE {
                 let message = format!("stopped reading this file after {MAX_UNREADABLE} faults");
-                self.faults.push(self.document.diagnose(at, Severity::Error, message));
+                self.faults.push(self.document.diagnose(faulty, Severity::Error, message));
             }
         }
         None
     }
 }
 
+/// The serde `Deserializer` of one value in a document.
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     document: &'a Document,
     id: NodeId,
-    /// The keys that the table around this value takes, where serde has said.
-    siblings: Fields,
+    /// The keys that the table around this value takes. Empty if that table is not read as a struct.
+    parent_fields: Fields,
     ignored: &'a RefCell<Ignored>,
 }
 
 impl<'a> Reader<'a> {
+    /// The entries of this table, without the dropped values and the known keys that are absent.
     fn entries(self, fields: Fields) -> Entries<'a, impl Iterator<Item = (&'a str, NodeId)>> {
-        let rest = self.document.entries(self.id).filter(move |&(key, id)| {
+        let unread = self.document.entries(self.id).filter(move |&(key, id)| {
             // A misspelt key is reported even when it is empty: `spels = []` was meant to do something.
             let is_absent = self.document.is_absent(id) && fields.contains(&key);
             if is_absent {
@@ -135,17 +136,19 @@ impl<'a> Reader<'a> {
             }
             !is_absent && self.document.health(id) != Health::Dropped
         });
-        Entries { reader: Self { siblings: fields, ..self }, rest }
+        Entries { reader: Self { parent_fields: fields, ..self }, unread }
     }
 
-    fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Mismatch> {
+    /// Reads this value, and pins any error on the value.
+    fn read_with<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Mismatch> {
         seed.deserialize(self).map_err(|mismatch| mismatch.within(self.document, self.id))
     }
 
+    /// The error for a value that is not of the `expected` type.
     fn refuse<T>(self, expected: &dyn de::Expected) -> Result<T, Mismatch> {
         let found = match self.document.value(self.id) {
             Value::Text(text) => Unexpected::Str(text),
-            Value::Integer(number) => i64::try_from(*number).map_or(HUGE, Unexpected::Signed),
+            Value::Integer(number) => i64::try_from(*number).map_or(HUGE_NUMBER, Unexpected::Signed),
             Value::Float(number) => Unexpected::Float(*number),
             Value::Boolean(flag) => Unexpected::Bool(*flag),
             Value::Unusable(what) => Unexpected::Other(what),
@@ -156,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-const HUGE: Unexpected<'static> = Unexpected::Other("a number this large");
+const HUGE_NUMBER: Unexpected<'static> = Unexpected::Other("a number this large");
 
 impl<'de> Deserializer<'de> for Reader<'_> {
     type Error = Mismatch;
@@ -172,7 +175,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Value::Float(number) => visitor.visit_f64(*number),
             Value::Boolean(flag) => visitor.visit_bool(*flag),
             Value::Unusable(_) => self.refuse(&visitor),
-            Value::List(items) => visitor.visit_seq(Items { reader: self, rest: items.iter() }),
+            Value::List(items) => visitor.visit_seq(Items { reader: self, unread: items.iter() }),
             Value::Table(_) => visitor.visit_map(self.entries(&[])),
         }
     }
@@ -213,8 +216,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let key = self.document.key_of(self.id);
-        if key.is_some_and(|key| !self.siblings.contains(&key)) {
-            self.ignored.borrow_mut().push((self.id, self.siblings));
+        if key.is_some_and(|key| !self.parent_fields.contains(&key)) {
+            self.ignored.borrow_mut().push((self.id, self.parent_fields));
         }
         visitor.visit_unit()
     }
@@ -227,34 +230,35 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
 struct Items<'a> {
     reader: Reader<'a>,
-    rest: std::slice::Iter<'a, NodeId>,
+    unread: std::slice::Iter<'a, NodeId>,
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Mismatch;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Mismatch> {
-        self.rest.next().map(|&id| Reader { id, ..self.reader }.feed(seed)).transpose()
+        let Some(&id) = self.unread.next() else { return Ok(None) };
+        Reader { id, ..self.reader }.read_with(seed).map(Some)
     }
 }
 
 struct Entries<'a, I> {
     /// At the value of the key that was read last.
     reader: Reader<'a>,
-    rest: I,
+    unread: I,
 }
 
 impl<'de, 'a, I: Iterator<Item = (&'a str, NodeId)>> de::MapAccess<'de> for Entries<'a, I> {
     type Error = Mismatch;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Mismatch> {
-        let Some((key, id)) = self.rest.next() else { return Ok(None) };
+        let Some((key, id)) = self.unread.next() else { return Ok(None) };
         self.reader.id = id;
         let key = seed.deserialize(StrDeserializer::<Mismatch>::new(key));
         key.map(Some).map_err(|mismatch| Mismatch { node: Some(id), ..mismatch })
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Mismatch> {
-        self.reader.feed(seed)
+        self.reader.read_with(seed)
     }
 }

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::{Serialize, Serializer};
 
 use super::place::Place;
-use crate::text::printable;
+use crate::text::{controls_terminal, printable};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -108,18 +108,28 @@ impl Diagnostic {
         if let Some(place) = &self.place {
             group = quote(group, place, AnnotationKind::Primary);
         }
-        let mut help = self.help.as_deref().map(printable);
-        if let Some(help) = help.take_if(|_| self.place.is_some()) {
-            group = group.element(Level::HELP.message(help));
+        let mut help_after_report = None;
+        if let Some(help) = &self.help {
+            if self.place.is_some() {
+                group = group.element(Level::HELP.message(printable(help)));
+            } else {
+                // Inside the report, help with no source line above it would get a stray margin.
+                help_after_report = Some(Group::with_title(Level::HELP.secondary_title(printable(help))));
+            }
         }
-        let notes = self.also.iter().map(|(place, label)| {
-            quote(Group::with_title(Level::NOTE.secondary_title(printable(label))), place, AnnotationKind::Context)
-        });
-        let report: Vec<Group<'_>> = std::iter::once(group).chain(notes).collect();
+        let mut report = vec![group];
+        for (place, label) in &self.also {
+            let note = Group::with_title(Level::NOTE.secondary_title(printable(label)));
+            report.push(quote(note, place, AnnotationKind::Context));
+        }
+
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        // In the same report, help with no source line above it gets a stray margin.
-        let help = help.map(|help| renderer.render(&[Group::with_title(Level::HELP.secondary_title(help))]));
-        help.into_iter().fold(renderer.render(&report), |report, help| report + "\n" + &help)
+        let mut rendered = renderer.render(&report);
+        if let Some(help) = help_after_report {
+            rendered.push('\n');
+            rendered += &renderer.render(&[help]);
+        }
+        rendered
     }
 }
 
@@ -136,16 +146,13 @@ fn quote<'a>(group: Group<'a>, place: &'a Place, kind: AnnotationKind) -> Group<
     if place.clipped == 0 { group.element(snippet.path(file)) } else { group.element(origin).element(snippet) }
 }
 
-/// The source line with one visible character for each control code, and the bytes of it to underline.
+/// The source line with one visible character for each control code, and the bytes of that line to underline.
 fn underlined(place: &Place) -> (String, Range<usize>) {
-    let shown = |c: char| match printable(c.encode_utf8(&mut [0; 4])) {
-        std::borrow::Cow::Borrowed(_) if c != '\n' => c,
-        _ => char::REPLACEMENT_CHARACTER,
-    };
-    let line: String = place.source_line.chars().map(shown).collect();
-    let offset = |chars: usize| line.char_indices().nth(chars).map_or(line.len(), |(offset, _)| offset);
-    let first = place.column.saturating_sub(place.clipped).saturating_sub(1);
-    let span = offset(first)..offset(first.saturating_add(place.width));
+    let visible = |c: char| if controls_terminal(c) || c == '\n' { char::REPLACEMENT_CHARACTER } else { c };
+    let line: String = place.source_line.chars().map(visible).collect();
+    let byte_offset = |chars: usize| line.char_indices().nth(chars).map_or(line.len(), |(offset, _)| offset);
+    let chars_before = place.column.saturating_sub(place.clipped).saturating_sub(1);
+    let span = byte_offset(chars_before)..byte_offset(chars_before.saturating_add(place.width));
     (line, span)
 }
 

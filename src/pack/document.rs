@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::foreign;
+use super::error_wording;
 use super::limits::MAX_NESTING;
 use super::overrides::{Override, Step};
 use super::{Diagnostic, Place, Severity, Source};
@@ -15,8 +15,9 @@ use super::{Diagnostic, Place, Severity, Source};
 /// One slip in the syntax often drags more after it, so a long list helps nobody.
 const MAX_SYNTAX_ERRORS: usize = 10;
 /// How many characters of a user's key or value a message repeats.
-const EXCERPT: usize = 64;
+const EXCERPT_CHARS: usize = 64;
 
+/// The index of a value in its [`Document`].
 pub(crate) type NodeId = usize;
 pub(crate) const ROOT: NodeId = 0;
 
@@ -26,12 +27,13 @@ pub(crate) enum Value {
     Integer(i128),
     Float(f64),
     Boolean(bool),
-    /// Valid TOML that no key takes, such as a date; holds what to call it.
+    /// Valid TOML that no key takes, such as a date. The text is what messages call the value.
     Unusable(&'static str),
     List(Vec<NodeId>),
     Table(IndexMap<String, NodeId>),
 }
 
+/// How much of a value the decoder could read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Health {
     Sound,
@@ -41,12 +43,11 @@ pub(crate) enum Health {
     Dropped,
 }
 
+/// Where a value was written.
 #[derive(Debug, Clone)]
 enum Written {
-    File {
-        key: Range<usize>,
-        value: Range<usize>,
-    },
+    /// At these bytes of the file.
+    File { key: Range<usize>, value: Range<usize> },
     /// By the `--set` with this index.
     Override(usize),
 }
@@ -57,61 +58,44 @@ struct Node {
     value: Value,
     written: Written,
     health: Health,
-    /// Written empty, where that means left out.
+    /// The value is empty, and is read as if its key were left out.
     is_absent: bool,
+}
+
+impl Node {
+    fn empty_table(parent: Option<(NodeId, Step)>, written: Written) -> Node {
+        Node { parent, value: Value::Table(IndexMap::new()), written, health: Health::Sound, is_absent: false }
+    }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Document {
     source: Source,
     nodes: Vec<Node>,
+    /// The text of each `--set` that was written into the document.
     overrides: Vec<String>,
 }
 
 impl Document {
-    pub(super) fn empty(file: &str, text: &str) -> Self {
-        let written = Written::File { key: 0..0, value: 0..0 };
-        let root = Node {
-            parent: None,
-            value: Value::Table(IndexMap::new()),
-            written,
-            health: Health::Sound,
-            is_absent: false,
-        };
-        Self { source: Source::new(file, text), nodes: vec![root], overrides: Vec::new() }
-    }
-
     pub(crate) fn parse(file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let mut document = Self::empty(file, text);
-        let (table, mut errors) = DeTable::parse_recoverable(text);
+        let source = Source::new(file, text);
+        let (table, errors) = DeTable::parse_recoverable(text);
         if !errors.is_empty() {
-            errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
-            let explain = |error: &toml::de::Error| toml_fault(&document.source, error.message(), error.span());
-            // After a bracket is left open, every line that follows looks wrong.
-            let unclosed = |error: &toml::de::Error| foreign::is_inside_brackets(error.message());
-            let telling = errors.iter().position(unclosed).map_or(usize::MAX, |last| last + 1);
-            let mut faults: Vec<Diagnostic> = errors.iter().take(telling.min(MAX_SYNTAX_ERRORS)).map(explain).collect();
-            faults.dedup_by_key(|fault| fault.place.as_ref().map(|place| place.line));
-            return Err(faults);
+            return Err(syntax_faults(&source, errors));
         }
+        let root = Node::empty_table(None, Written::File { key: 0..0, value: 0..0 });
+        let mut document = Self { source, nodes: vec![root], overrides: Vec::new() };
         document.fill(ROOT, DeValue::Table(table.into_inner()), 0)?;
         Ok(document)
     }
 
-    fn fill(&mut self, id: NodeId, value: DeValue<'_>, depth: usize) -> Result<(), Diagnostic> {
+    /// Stores `parsed` as the value of the node `id`, adding a node for each value inside.
+    fn fill(&mut self, id: NodeId, parsed: DeValue<'_>, depth: usize) -> Result<(), Diagnostic> {
         if depth > MAX_NESTING {
             let message = format!("tables and lists nest past the limit of {MAX_NESTING} levels");
             return Err(Diagnostic::error(message).at(self.place(id)));
         }
-        let mut child = |step: Step, key: Range<usize>, value: Spanned<DeValue<'_>>| {
-            let written = match self.nodes[id].written {
-                Written::File { .. } => Written::File { key, value: value.span() },
-                Written::Override(index) => Written::Override(index),
-            };
-            let child = self.add(id, step, written);
-            self.fill(child, value.into_inner(), depth + 1).map(|()| child)
-        };
-        let value = match value {
+        self.nodes[id].value = match parsed {
             DeValue::String(text) => Value::Text(text.into_owned()),
             DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
                 .map_or(Value::Unusable("a number this large"), Value::Integer),
@@ -119,24 +103,44 @@ impl Document {
             DeValue::Boolean(flag) => Value::Boolean(flag),
             DeValue::Datetime(_) => Value::Unusable("a date or time"),
             DeValue::Array(items) => {
-                let items = items.into_iter().enumerate().map(|(n, item)| child(Step::Index(n), item.span(), item));
-                Value::List(items.collect::<Result<_, _>>()?)
+                let mut children = Vec::new();
+                for (index, item) in items.into_iter().enumerate() {
+                    children.push(self.add_parsed(id, Step::Index(index), item.span(), item, depth + 1)?);
+                }
+                Value::List(children)
             }
             DeValue::Table(table) => {
-                let entries = table.into_iter().map(|(key, value)| {
+                let mut children = IndexMap::new();
+                for (key, value) in table {
                     let name = key.get_ref().to_string();
-                    child(Step::Key(name.clone()), key.span(), value).map(|child| (name, child))
-                });
-                Value::Table(entries.collect::<Result<_, _>>()?)
+                    let child = self.add_parsed(id, Step::Key(name.clone()), key.span(), value, depth + 1)?;
+                    children.insert(name, child);
+                }
+                Value::Table(children)
             }
         };
-        self.nodes[id].value = value;
         Ok(())
     }
 
-    fn add(&mut self, parent: NodeId, step: Step, written: Written) -> NodeId {
-        let value = Value::Table(IndexMap::new());
-        self.nodes.push(Node { parent: Some((parent, step)), value, written, health: Health::Sound, is_absent: false });
+    fn add_parsed(
+        &mut self,
+        parent: NodeId,
+        step: Step,
+        key_span: Range<usize>,
+        parsed: Spanned<DeValue<'_>>,
+        depth: usize,
+    ) -> Result<NodeId, Diagnostic> {
+        let written = match self.nodes[parent].written {
+            Written::File { .. } => Written::File { key: key_span, value: parsed.span() },
+            Written::Override(index) => Written::Override(index),
+        };
+        let child = self.add_node(parent, step, written);
+        self.fill(child, parsed.into_inner(), depth)?;
+        Ok(child)
+    }
+
+    fn add_node(&mut self, parent: NodeId, step: Step, written: Written) -> NodeId {
+        self.nodes.push(Node::empty_table(Some((parent, step)), written));
         self.nodes.len() - 1
     }
 
@@ -145,41 +149,40 @@ impl Document {
         self.set_at(change.segments(), change)
     }
 
-    /// The same, where only `steps` of its path are within this file.
+    /// [`Document::set`] for a path that starts outside this file. `steps` is the part of the path inside the file.
     pub(super) fn set_at(&mut self, steps: &[Step], change: &Override) -> Result<(), Diagnostic> {
         let written = Written::Override(self.overrides.len());
         self.overrides.push(change.to_string());
         let mut id = ROOT;
         for step in steps {
-            id = match (self.child(id, step), step) {
-                (Some(child), _) => child,
-                (None, Step::Key(key)) if !matches!(self.value(id), Value::List(_)) => {
-                    let child = self.add(id, step.clone(), written.clone());
-                    let node = &mut self.nodes[id];
-                    if let Value::Table(table) = &mut node.value {
-                        table.insert(key.clone(), child);
-                    } else {
-                        // `attack.mul=2` replaces `attack = 300`.
-                        node.value = Value::Table(IndexMap::from([(key.clone(), child)]));
-                        node.written = written.clone();
-                    }
-                    child
-                }
-                (None, _) => {
-                    let path = self.path(id);
-                    return Err(change.fault(match self.value(id) {
-                        Value::List(items) => {
-                            format!("`{path}` is a list of {}; pick an entry with `[n]`, counting from 0", items.len())
-                        }
-                        _ => format!("the pack has no list at `{path}`"),
-                    }));
-                }
+            id = match self.child(id, step) {
+                Some(child) => child,
+                None => self.add_missing(id, step, &written).map_err(|cause| change.fault(cause))?,
             };
         }
         self.nodes[id].written = written;
         let text = change.value.to_string();
         let value = DeValue::parse(&text).map_err(|error| change.fault(error.message()))?;
         self.fill(id, value.into_inner(), steps.len())
+    }
+
+    /// Adds the key that a `--set` names and that `parent` lacks. A `--set` cannot add to a list.
+    fn add_missing(&mut self, parent: NodeId, step: &Step, written: &Written) -> Result<NodeId, String> {
+        if let Value::List(items) = self.value(parent) {
+            let path = self.path(parent);
+            return Err(format!("`{path}` is a list of {}; pick an entry with `[n]`, counting from 0", items.len()));
+        }
+        let Step::Key(key) = step else { return Err(format!("the pack has no list at `{}`", self.path(parent))) };
+        let child = self.add_node(parent, step.clone(), written.clone());
+        let node = &mut self.nodes[parent];
+        if let Value::Table(table) = &mut node.value {
+            table.insert(key.clone(), child);
+        } else {
+            // `attack.mul=2` replaces `attack = 300`.
+            node.value = Value::Table(IndexMap::from([(key.clone(), child)]));
+            node.written = written.clone();
+        }
+        Ok(child)
     }
 
     pub(crate) fn value(&self, id: NodeId) -> &Value {
@@ -217,10 +220,13 @@ impl Document {
         }
     }
 
-    /// A table's keys and values as written, dropped ones included. Anything else has none.
+    /// A table's keys and values as written, dropped ones included. A value that is not a table has none.
     pub(crate) fn entries(&self, id: NodeId) -> impl Iterator<Item = (&str, NodeId)> {
-        let table = if let Value::Table(table) = self.value(id) { Some(table) } else { None };
-        table.into_iter().flatten().map(|(key, child)| (key.as_str(), *child))
+        let entries = match self.value(id) {
+            Value::Table(table) => table.iter(),
+            _ => indexmap::map::Iter::default(),
+        };
+        entries.map(|(key, child)| (key.as_str(), *child))
     }
 
     /// The keys of the top-level table `section`.
@@ -247,16 +253,18 @@ impl Document {
         self.place(id)
     }
 
-    /// Leaves a value out of later readings. It leaves its list, so that indices match the values that are read.
+    /// Leaves a value out of later readings, and marks every value around it as damaged.
     pub(super) fn drop_value(&mut self, id: NodeId) {
         self.nodes[id].health = Health::Dropped;
+        // A dropped item leaves its list, so that the list's indices match those of the decoded `Vec`.
+        if let Some(&(parent, _)) = self.parent(id)
+            && let Value::List(items) = &mut self.nodes[parent].value
+        {
+            items.retain(|&item| item != id);
+        }
         let mut inner = id;
         while let Some(&(outer, _)) = self.parent(inner) {
-            let node = &mut self.nodes[outer];
-            node.health = Health::Damaged;
-            if let (true, Value::List(items)) = (inner == id, &mut node.value) {
-                items.retain(|&item| item != id);
-            }
+            self.nodes[outer].health = Health::Damaged;
             inner = outer;
         }
     }
@@ -270,7 +278,7 @@ impl Document {
     pub(crate) fn place(&self, id: NodeId) -> Place {
         match &self.nodes[id].written {
             Written::File { value, .. } => self.source.span(value.clone()),
-            Written::Override(index) => Place::from_line("--set", &self.overrides[*index], 1, None),
+            Written::Override(index) => Place::of_set(&self.overrides[*index]),
         }
     }
 
@@ -291,24 +299,39 @@ impl Document {
     }
 }
 
+/// The first few syntax errors, with at most one for each line.
+fn syntax_faults(source: &Source, mut errors: Vec<toml::de::Error>) -> Vec<Diagnostic> {
+    errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
+    let mut faults = Vec::new();
+    for error in errors.iter().take(MAX_SYNTAX_ERRORS) {
+        faults.push(toml_fault(source, error.message(), error.span()));
+        // After a bracket is left open, every line that follows looks wrong.
+        if error_wording::is_inside_brackets(error.message()) {
+            break;
+        }
+    }
+    faults.dedup_by_key(|fault| fault.place.as_ref().map(|place| place.line));
+    faults
+}
+
 /// Turns a message and byte span from the `toml` crate into a diagnostic.
 pub(crate) fn toml_fault(source: &Source, message: &str, span: Option<Range<usize>>) -> Diagnostic {
     let place = source.span(span.unwrap_or_default());
     let fault = Diagnostic::error(format!("invalid TOML: {}", message.trim_end()));
-    let help = if place.source_line.contains(['“', '”', '‘', '’']) {
+    let advice_from_line = if place.source_line.contains(['“', '”', '‘', '’']) {
         Some("TOML takes only straight quotes, and this line has curly ones")
     } else if place.source_line.contains('\u{a0}') {
         Some("this line has a no-break space, which TOML does not count as a blank")
     } else {
         None
     };
-    let help = foreign::toml_advice(message, help);
+    let help = error_wording::toml_advice(message, advice_from_line);
     Diagnostic { help: help.map(str::to_owned), ..fault.at(place) }
 }
 
 /// As much of a user's key or value as a message should repeat.
 pub(crate) fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(EXCERPT) {
+    match text.char_indices().nth(EXCERPT_CHARS) {
         Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
         None => Cow::Borrowed(text),
     }

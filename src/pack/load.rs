@@ -90,7 +90,7 @@ impl PackFiles {
 
 /// Parses one pack, carrying on past every fault. A game opens the reader, reads each of its files, and finishes.
 pub(crate) struct PackReader {
-    /// Its `documents` stay empty until [`PackReader::finish`].
+    /// The pack's `documents` stay empty until [`PackReader::finish`].
     pack: Pack,
     documents: BTreeMap<&'static str, Document>,
     found: Vec<Diagnostic>,

@@ -1,7 +1,5 @@
 //! Plain data as Lua source.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
 const KEYWORDS: [&str; 21] = [
@@ -17,7 +15,9 @@ pub(crate) fn quoted(text: &str) -> String {
             '"' | '\\' => literal.extend(['\\', character]),
             '\n' => literal += "\\n",
             _ if character.is_control() => {
-                character.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(literal, "\\{byte:03}"));
+                for byte in character.to_string().bytes() {
+                    literal += &format!("\\{byte:03}");
+                }
             }
             _ => literal.push(character),
         }
@@ -25,7 +25,7 @@ pub(crate) fn quoted(text: &str) -> String {
     literal + "\""
 }
 
-/// An actor of a test's `fight`, or with an empty id its battle.
+/// The Lua for an actor of a test's `fight`. An empty id stands for the fight's battle.
 pub(crate) fn actor_handle(id: &str) -> String {
     if id.is_empty() { "fight.battle".to_owned() } else { format!("fight:actor({})", quoted(id)) }
 }
@@ -36,22 +36,33 @@ pub(crate) fn is_identifier(name: &str) -> bool {
         && !KEYWORDS.contains(&name)
 }
 
+/// A table constructor on one line, from the Lua of its entries.
+pub(crate) fn table_of(entries: impl Iterator<Item = String>) -> String {
+    let entries: Vec<String> = entries.collect();
+    if entries.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", entries.join(", ")) }
+}
+
+/// `name` as it stands before the `=` in a table constructor.
+pub(super) fn table_key(name: &str) -> String {
+    if is_identifier(name) { name.to_owned() } else { format!("[{}]", quoted(name)) }
+}
+
+/// The Lua for `value`. `{"$actor": ID}` stands for an actor, and `{"$pairs": [[KEY, VALUE]]}` for a table with any keys.
 pub(crate) fn literal(value: &Value) -> String {
-    let table =
-        |parts: Vec<String>| if parts.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", parts.join(", ")) };
-    match (value, value["$actor"].as_str(), value["$pairs"].as_array()) {
-        (_, Some(id), _) => actor_handle(id),
-        (.., Some(pairs)) => {
-            table(pairs.iter().map(|pair| format!("[{}] = {}", literal(&pair[0]), literal(&pair[1]))).collect())
-        }
-        (Value::Null, ..) => "nil".to_owned(),
-        (Value::String(text), ..) => quoted(text),
-        (Value::Array(items), ..) => table(items.iter().map(literal).collect()),
-        (Value::Object(fields), ..) => {
-            let key = |key: &str| if is_identifier(key) { key.to_owned() } else { format!("[{}]", quoted(key)) };
+    if let Some(id) = value["$actor"].as_str() {
+        return actor_handle(id);
+    }
+    if let Some(pairs) = value["$pairs"].as_array() {
+        return table_of(pairs.iter().map(|pair| format!("[{}] = {}", literal(&pair[0]), literal(&pair[1]))));
+    }
+    match value {
+        Value::Null => "nil".to_owned(),
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+        Value::String(text) => quoted(text),
+        Value::Array(items) => table_of(items.iter().map(literal)),
+        Value::Object(fields) => {
             let fields = fields.iter().filter(|(_, value)| !value.is_null());
-            table(fields.map(|(name, value)| format!("{} = {}", key(name), literal(value))).collect())
+            table_of(fields.map(|(name, value)| format!("{} = {}", table_key(name), literal(value))))
         }
-        (other, ..) => other.to_string(),
     }
 }

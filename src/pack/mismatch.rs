@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Expected, Unexpected};
 
 use super::document::{Document, Health, NodeId, ROOT, excerpt};
-use super::foreign::{self, Wanted, integer_bounds};
+use super::error_wording::{self, Wanted, integer_bounds};
 use super::{Diagnostic, Severity};
 use crate::text::{nearest, unknown};
 
@@ -19,82 +19,120 @@ pub(super) struct Mismatch {
 
 #[derive(Debug)]
 pub(super) enum Cause {
-    UnknownKey(String, &'static [&'static str]),
+    UnknownKey {
+        key: String,
+        known_keys: &'static [&'static str],
+    },
     MissingKey(&'static str),
-    UnknownWord(String, &'static [&'static str]),
-    /// The rest of a sentence that starts with the value's path, and what to do.
-    Unfit(String, Option<String>),
+    UnknownWord {
+        word: String,
+        known_words: &'static [&'static str],
+    },
+    /// The `complaint` is the rest of a sentence that starts with the value's path.
+    WrongValue {
+        complaint: String,
+        help: Option<String>,
+    },
     /// A message of the type's own.
     Custom(String),
 }
 
 impl Mismatch {
-    /// Pins the error on `id`, unless a value inside it already has it.
-    pub(super) fn within(self, document: &Document, id: NodeId) -> Self {
+    /// Pins the error on the value `id`, unless the error is already pinned on a value further in.
+    pub(super) fn within(mut self, document: &Document, id: NodeId) -> Self {
+        if self.node.is_some() {
+            return self;
+        }
+        self.node = Some(id);
         // A tagged enum reads its table from a copy, so its errors surface at the table and not at the key.
-        let key = if let Cause::UnknownKey(key, _) = &self.cause { document.get(id, key) } else { None };
-        let key = key.filter(|&key| document.health(key) != Health::Dropped);
-        Self { node: self.node.or(key).or(Some(id)), ..self }
+        if let Cause::UnknownKey { key, .. } = &self.cause
+            && let Some(value) = document.get(id, key)
+            && document.health(value) != Health::Dropped
+        {
+            self.node = Some(value);
+        }
+        self
     }
 }
 
 impl Cause {
-    /// The diagnostic for this fault at `id`, or nothing if it only follows from one already reported.
-    pub(super) fn explain(self, document: &Document, id: NodeId, severity: Severity) -> Option<Diagnostic> {
-        let name = |id| if id == ROOT { "the file".to_owned() } else { format!("`{}`", document.path(id)) };
-        let subject = name(id);
-        let say = |message: String| document.diagnose(id, severity, message);
-        Some(match self {
-            Self::UnknownKey(key, fields) => match document.parent(id) {
-                Some((table, step)) if key.is_empty() || step.key() == Some(&key) => {
-                    let key = excerpt(step.key().unwrap_or_default());
-                    let fate = if severity == Severity::Warning { ", which is ignored" } else { "" };
-                    let fault = say(format!("{} has an unknown key `{key}`{fate}", name(*table)));
-                    Diagnostic { help: suggest(&key, fields), ..fault.at(document.key_place(id)) }
-                }
-                _ => say(format!("{subject} has an {}", unknown("key", &excerpt(&key), fields))),
-            },
-            Self::MissingKey(key) => {
-                let mut dropped = document.entries(id).filter(|&(_, id)| document.health(id) == Health::Dropped);
-                if dropped.any(|(written, _)| nearest(written, [key]).is_some()) {
-                    return None;
-                }
-                say(format!("{subject} needs the key `{key}`"))
+    /// The error for this fault at `id`, or nothing if the fault only follows from one already reported.
+    pub(super) fn explain(self, document: &Document, id: NodeId) -> Option<Diagnostic> {
+        let subject = subject_for(document, id);
+        let error = |message: String| document.diagnose(id, Severity::Error, message);
+        let fault = match self {
+            Self::UnknownKey { key, known_keys } if document.key_of(id) == Some(&key) => {
+                unknown_key(document, id, known_keys, Severity::Error)
             }
-            Self::UnknownWord(word, [only]) => say(format!("{subject} must be \"{only}\", not \"{}\"", excerpt(&word))),
-            Self::UnknownWord(word, words) => {
-                let fault = say(format!("{subject} cannot be \"{}\"", excerpt(&word)));
-                Diagnostic { help: suggest(&word, words), ..fault }
+            Self::UnknownKey { key, known_keys } => {
+                error(format!("{subject} has an {}", unknown("key", &excerpt(&key), known_keys)))
             }
-            Self::Unfit(complaint, help) => Diagnostic { help, ..say(format!("{subject} {complaint}")) },
+            Self::MissingKey(key) if was_misspelt(document, id, key) => return None,
+            Self::MissingKey(key) => error(format!("{subject} needs the key `{key}`")),
+            Self::UnknownWord { word, known_words: [only] } => {
+                error(format!("{subject} must be \"{only}\", not \"{}\"", excerpt(&word)))
+            }
+            Self::UnknownWord { word, known_words } => {
+                let fault = error(format!("{subject} cannot be \"{}\"", excerpt(&word)));
+                Diagnostic { help: suggest(&word, known_words), ..fault }
+            }
+            Self::WrongValue { complaint, help } => Diagnostic { help, ..error(format!("{subject} {complaint}")) },
             Self::Custom(_) if document.health(id) == Health::Damaged => return None,
-            Self::Custom(message) if foreign::is_untagged_mismatch(&message) => {
-                say(format!("{subject} is in none of the forms that it may take"))
+            Self::Custom(message) if error_wording::is_untagged_mismatch(&message) => {
+                error(format!("{subject} is in none of the forms that it may take"))
             }
-            Self::Custom(message) => say(format!("{subject}: {message}")),
-        })
+            Self::Custom(message) => error(format!("{subject}: {message}")),
+        };
+        Some(fault)
     }
 }
+
+/// The diagnostic for the value `id`, whose key is none of `known_keys`.
+pub(super) fn unknown_key(document: &Document, id: NodeId, known_keys: &[&str], severity: Severity) -> Diagnostic {
+    let table = document.parent(id).map_or(ROOT, |&(table, _)| table);
+    let key = excerpt(document.key_of(id).unwrap_or_default());
+    let consequence = if severity == Severity::Warning { ", which is ignored" } else { "" };
+    let message = format!("{} has an unknown key `{key}`{consequence}", subject_for(document, table));
+    let fault = document.diagnose(id, severity, message).at(document.key_place(id));
+    Diagnostic { help: suggest(&key, known_keys), ..fault }
+}
+
+/// What a message calls the value `id`.
+fn subject_for(document: &Document, id: NodeId) -> String {
+    if id == ROOT { "the file".to_owned() } else { format!("`{}`", document.path(id)) }
+}
+
+/// Whether `table` lacks `key` only because the key, or a misspelling of the key, was reported and dropped.
+fn was_misspelt(document: &Document, table: NodeId, key: &str) -> bool {
+    let mut dropped = document.entries(table).filter(|&(_, id)| document.health(id) == Health::Dropped);
+    dropped.any(|(written, _)| nearest(written, [key]).is_some())
+}
+
+/// Usual spellings that are too far from the format's own for an edit distance to find.
+const SYNONYMS: [(&str, &str); 6] = [
+    ("xp", "exp"),
+    ("atk", "attack"),
+    ("def", "defence"),
+    ("health", "hp"),
+    ("poison", "venom"),
+    ("chance", "chance_pct"),
+];
 
 fn suggest(written: &str, choices: &[&str]) -> Option<String> {
-    // Usual spellings that are too far from the format's own for an edit distance to find.
-    const SYNONYMS: [(&str, &str); 6] = [
-        ("xp", "exp"),
-        ("atk", "attack"),
-        ("def", "defence"),
-        ("health", "hp"),
-        ("poison", "venom"),
-        ("chance", "chance_pct"),
-    ];
-    let synonym = SYNONYMS.iter().find(|(usual, ours)| *usual == written && choices.contains(ours));
-    match synonym.map(|(_, ours)| ours).or_else(|| nearest(written, choices)) {
-        Some(choice) => Some(format!("did you mean `{choice}`?")),
-        None => (!choices.is_empty()).then(|| format!("use one of: {}", choices.join(", "))),
+    for (usual, meant) in SYNONYMS {
+        if written == usual && choices.contains(&meant) {
+            return Some(format!("did you mean `{meant}`?"));
+        }
+    }
+    match nearest(written, choices) {
+        Some(meant) => Some(format!("did you mean `{meant}`?")),
+        None if choices.is_empty() => None,
+        None => Some(format!("use one of: {}", choices.join(", "))),
     }
 }
 
-fn found(unexpected: Unexpected<'_>) -> String {
-    match unexpected {
+fn describe_value(value: Unexpected<'_>) -> String {
+    match value {
         Unexpected::Bool(flag) => format!("`{flag}`"),
         Unexpected::Signed(number) => number.to_string(),
         Unexpected::Unsigned(number) => number.to_string(),
@@ -137,7 +175,8 @@ impl de::Error for Mismatch {
             _ if wanted == Wanted::List => Some("put square brackets around it".to_owned()),
             _ => None,
         };
-        Cause::Unfit(format!("must be {}, not {}", wanted.words(), found(unexpected)), help).into()
+        let complaint = format!("must be {}, not {}", wanted.words(), describe_value(unexpected));
+        Cause::WrongValue { complaint, help }.into()
     }
 
     fn invalid_value(unexpected: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -147,7 +186,7 @@ impl de::Error for Mismatch {
             (Some((_, greatest)), _) => format!("is too large: nothing over {greatest} fits here"),
             (None, _) => return Self::invalid_type(unexpected, expected),
         };
-        Cause::Unfit(complaint, None).into()
+        Cause::WrongValue { complaint, help: None }.into()
     }
 
     fn invalid_length(length: usize, _: &dyn Expected) -> Self {
@@ -155,11 +194,11 @@ impl de::Error for Mismatch {
     }
 
     fn unknown_variant(word: &str, words: &'static [&'static str]) -> Self {
-        Cause::UnknownWord(word.to_owned(), words).into()
+        Cause::UnknownWord { word: word.to_owned(), known_words: words }.into()
     }
 
     fn unknown_field(key: &str, fields: &'static [&'static str]) -> Self {
-        Cause::UnknownKey(key.to_owned(), fields).into()
+        Cause::UnknownKey { key: key.to_owned(), known_keys: fields }.into()
     }
 
     fn missing_field(key: &'static str) -> Self {

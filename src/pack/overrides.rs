@@ -28,7 +28,10 @@ impl Step {
         let mut steps = Vec::new();
         for part in path.split('.') {
             let mut pieces = part.split('[');
-            let key = pieces.next().map(str::trim).filter(|key| !key.is_empty() && !key.contains(']'))?;
+            let key = pieces.next()?.trim();
+            if key.is_empty() || key.contains(']') {
+                return None;
+            }
             steps.push(Self::Key(key.to_owned()));
             for index in pieces {
                 steps.push(Self::Index(index.strip_suffix(']')?.parse().ok()?));
@@ -47,7 +50,7 @@ impl Step {
     }
 }
 
-/// A change to one value, made after a file is parsed and before it is checked. It displays as it was typed.
+/// A change to one value, made after a file is parsed and before it is checked. A change displays as it was typed.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Override {
     text: String,
@@ -74,7 +77,7 @@ impl Override {
         Ok(Self { text: text.to_owned(), steps, value })
     }
 
-    /// Never empty, and the first is a key.
+    /// The steps of the path. There is at least one, and the first is a key.
     pub(crate) fn segments(&self) -> &[Step] {
         &self.steps
     }
@@ -137,5 +140,5 @@ impl fmt::Display for Override {
 }
 
 fn fault(text: &str, cause: impl fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("`--set {}`: {cause}", excerpt(text))).at(Place::from_line("--set", text, 1, None))
+    Diagnostic::error(format!("`--set {}`: {cause}", excerpt(text))).at(Place::of_set(text))
 }

@@ -4,9 +4,12 @@ use std::fmt;
 use std::ops::Range;
 
 /// How many bytes of a line a place keeps on each side of its column.
-const REACH: usize = 240;
+const CONTEXT_BYTES: usize = 240;
 /// How many bytes lie between the running character counts of a [`Source`].
-const BLOCK: usize = 1024;
+const BLOCK_BYTES: usize = 1024;
+
+/// What stands for the file in the place of a value that a `--set` wrote.
+const SET_FLAG: &str = "--set";
 
 /// A stretch of one line. Lines and columns count from 1, columns and widths in characters.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,6 +34,20 @@ impl Place {
     pub(crate) fn from_line(file: &str, text: &str, line: usize, column: Option<usize>) -> Self {
         Source::new(file, text).line(line, column)
     }
+
+    /// The place of the `--set` whose argument is `text`.
+    pub(super) fn of_set(text: &str) -> Self {
+        Self::from_line(SET_FLAG, text, 1, None)
+    }
+
+    /// `file:line`, or the `--set` that the place stands in.
+    pub(crate) fn source(&self) -> String {
+        if self.file == SET_FLAG {
+            format!("{SET_FLAG} {}", self.source_line)
+        } else {
+            format!("{}:{}", self.file, self.line)
+        }
+    }
 }
 
 impl fmt::Display for Place {
@@ -44,18 +61,22 @@ impl fmt::Display for Place {
 pub(crate) struct Source {
     file: String,
     text: String,
+    /// The byte offset of each line.
     line_starts: Vec<usize>,
+    /// How many characters come before each block of [`BLOCK_BYTES`].
     chars_before_block: Vec<usize>,
 }
 
 impl Source {
     pub(crate) fn new(file: &str, text: &str) -> Self {
-        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
-        let totals = text.as_bytes().chunks(BLOCK).scan(0, |total, block| {
-            *total += count_chars(block);
-            Some(*total)
-        });
-        let chars_before_block = std::iter::once(0).chain(totals).collect();
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(offset, _)| offset + 1));
+        let mut chars_before_block = vec![0];
+        let mut chars_so_far = 0;
+        for block in text.as_bytes().chunks(BLOCK_BYTES) {
+            chars_so_far += count_chars(block);
+            chars_before_block.push(chars_so_far);
+        }
         Self { file: file.to_owned(), text: text.to_owned(), line_starts, chars_before_block }
     }
 
@@ -63,40 +84,42 @@ impl Source {
     pub(crate) fn span(&self, span: Range<usize>) -> Place {
         let start = self.text.floor_char_boundary(span.start);
         let line = self.line_starts.partition_point(|&offset| offset <= start);
-        let whole = self.bytes_of_line(line);
-        let from = self.text.floor_char_boundary(start.saturating_sub(REACH)).max(whole.start);
-        let to = self.text.floor_char_boundary(start + REACH).min(whole.end);
-        let end = self.text.floor_char_boundary(span.end).clamp(start, to);
+        let line_bytes = self.bytes_of_line(line);
+        let shown_start = self.text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_bytes.start);
+        let shown_end = self.text.floor_char_boundary(start + CONTEXT_BYTES).min(line_bytes.end);
+        let end = self.text.floor_char_boundary(span.end).clamp(start, shown_end);
         Place {
             file: self.file.clone(),
             line,
-            column: self.chars_between(whole.start, start) + 1,
+            column: self.chars_between(line_bytes.start, start) + 1,
             width: self.chars_between(start, end).max(1),
-            source_line: self.text[from..to].to_owned(),
-            clipped: self.chars_between(whole.start, from),
+            source_line: self.text[shown_start..shown_end].to_owned(),
+            clipped: self.chars_between(line_bytes.start, shown_start),
         }
     }
 
-    /// The place of one column, or without one of the line's text. A position past the end stands for the end.
+    /// The place of one column or, with no `column`, of the line's whole text. A position past the end stands for the end.
     pub(crate) fn line(&self, line: usize, column: Option<usize>) -> Place {
-        let whole = self.bytes_of_line(line.clamp(1, self.line_starts.len()));
-        let text = &self.text[whole.clone()];
+        let line_bytes = self.bytes_of_line(line.clamp(1, self.line_starts.len()));
+        let text = &self.text[line_bytes.clone()];
         let Some(column) = column else {
-            let start = whole.end - text.trim_start().len();
+            let start = line_bytes.end - text.trim_start().len();
             return self.span(start..start + text.trim().len());
         };
         let offset = text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(offset, _)| offset);
-        self.span(whole.start + offset..whole.start + offset)
+        self.span(line_bytes.start + offset..line_bytes.start + offset)
     }
 
+    /// The bytes of `line`, counting from 1, without its newline.
     fn bytes_of_line(&self, line: usize) -> Range<usize> {
-        self.line_starts[line - 1]..self.line_starts.get(line).map_or(self.text.len(), |next| next - 1)
+        let end = self.line_starts.get(line).map_or(self.text.len(), |next_start| next_start - 1);
+        self.line_starts[line - 1]..end
     }
 
     fn chars_between(&self, from: usize, to: usize) -> usize {
         let before = |offset: usize| {
-            let block = offset / BLOCK;
-            self.chars_before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK..offset])
+            let block = offset / BLOCK_BYTES;
+            self.chars_before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK_BYTES..offset])
         };
         before(to) - before(from)
     }

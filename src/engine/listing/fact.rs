@@ -15,15 +15,20 @@ pub struct Fact {
     pub stand_in: bool,
 }
 
-fn words(value: &Value) -> String {
+fn in_words(value: &Value) -> String {
     match value {
+        Value::Null => "none".to_owned(),
         Value::String(text) => text.clone(),
-        Value::Array(items) if !items.is_empty() => Vec::from_iter(items.iter().map(words)).join(", "),
-        Value::Object(fields) => {
-            Vec::from_iter(fields.iter().map(|(key, value)| format!("{key}={}", words(value)))).join(" ")
+        Value::Array(items) if items.is_empty() => "none".to_owned(),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(in_words).collect();
+            items.join(", ")
         }
-        Value::Null | Value::Array(_) => "none".to_owned(),
-        other => other.to_string(),
+        Value::Object(fields) => {
+            let fields: Vec<String> = fields.iter().map(|(key, value)| format!("{key}={}", in_words(value))).collect();
+            fields.join(" ")
+        }
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
     }
 }
 
@@ -32,16 +37,18 @@ impl Fact {
         Fact { name: name.to_owned(), steps: Vec::new(), stand_in: false }.then(value, source)
     }
 
+    /// Adds a step to the history.
     pub(crate) fn then(mut self, value: impl Serialize, source: impl Into<String>) -> Fact {
         self.steps.push((json!(value), source.into()));
         self
     }
 
-    /// A further step, unless it changes nothing.
+    /// Adds a step to the history, unless `value` is already the final value.
     pub(crate) fn changed(self, value: impl Serialize, source: impl Into<String>) -> Fact {
         if *self.value() == json!(value) { self } else { self.then(value, source) }
     }
 
+    /// Says whether the figure is a guess.
     pub(crate) fn marked(self, stand_in: bool) -> Fact {
         Fact { stand_in, ..self }
     }
@@ -53,24 +60,24 @@ impl Fact {
 
     /// The final value in words.
     pub(crate) fn shown(&self) -> String {
-        words(self.value())
+        in_words(self.value())
     }
 
-    /// Where it came from, in words.
+    /// Where the value came from, in words.
     pub(crate) fn history(&self) -> String {
-        match &self.steps[..] {
-            [(_, source)] => source.clone(),
-            steps => {
-                Vec::from_iter(steps.iter().map(|(value, source)| format!("{} {source}", words(value)))).join(" -> ")
-            }
+        if let [(_, only_source)] = &self.steps[..] {
+            return only_source.clone();
         }
+        let steps: Vec<String> =
+            self.steps.iter().map(|(value, source)| format!("{} {source}", in_words(value))).collect();
+        steps.join(" -> ")
     }
 }
 
 impl Serialize for Fact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let steps =
-            Value::from_iter(self.steps.iter().map(|(value, source)| json!({ "value": value, "source": source })));
+        let steps: Vec<Value> =
+            self.steps.iter().map(|(value, source)| json!({ "value": value, "source": source })).collect();
         json!({ "value": self.value(), "steps": steps, "stand_in": self.stand_in }).serialize(serializer)
     }
 }

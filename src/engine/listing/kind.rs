@@ -48,7 +48,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Each kind with its singular and its plural, in the order of the variants, which is that of a list.
+    /// Each kind with its singular and its plural, in the order of the variants. Lists follow this order.
     pub(crate) const ALL: [(Kind, &str, &str); 15] = [
         (Kind::Boss, "boss", "bosses"),
         (Kind::Formation, "formation", "formations"),
@@ -90,15 +90,16 @@ impl FromStr for Kind {
     type Err = Error;
 
     fn from_str(written: &str) -> Result<Kind, Error> {
-        let is_meant = |word: &str| word.eq_ignore_ascii_case(written);
-        let found = Kind::ALL.into_iter().find(|(_, singular, plural)| is_meant(singular) || is_meant(plural));
-        found.map(|(kind, ..)| kind).ok_or_else(|| {
-            let plurals = Kind::ALL.map(|(.., plural)| plural);
-            Error::usage(match text::nearest(written, plurals) {
-                Some(meant) => text::unknown("kind", written, [meant]),
-                None => format!("unknown kind `{written}`; use one of: {}", plurals.join(", ")),
-            })
-        })
+        for (kind, singular, plural) in Kind::ALL {
+            if written.eq_ignore_ascii_case(singular) || written.eq_ignore_ascii_case(plural) {
+                return Ok(kind);
+            }
+        }
+        let plurals = Kind::ALL.map(|(.., plural)| plural);
+        Err(Error::usage(match text::nearest(written, plurals) {
+            Some(meant) => text::unknown("kind", written, [meant]),
+            None => format!("unknown kind `{written}`; use one of: {}", plurals.join(", ")),
+        }))
     }
 }
 

@@ -1,9 +1,15 @@
-//! `list` and `show` as data.
+//! `list` and `show` as data. Each game gives a [`Listed`] for each of its entries: a [`Row`], and a way to its facts.
+//!
+//! ```text
+//! game.list(Some(Kind::Monster))    Row  { key: "ogre", name: "Ogre", about: "900 HP, earth" }, ...
+//! game.show("monster:ogre", None)   Card { key: "ogre", facts: [hp = 900 from caves/battle.toml:3, ...] }
+//! ```
 
 mod data;
 mod fact;
 mod kind;
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
@@ -55,12 +61,29 @@ pub struct Card {
 }
 
 fn by_name<S: Serializer>(facts: &[Fact], serializer: S) -> Result<S::Ok, S::Error> {
-    indexmap::IndexMap::<_, _>::from_iter(facts.iter().map(|fact| (&fact.name, fact))).serialize(serializer)
+    let facts_by_name: IndexMap<&str, &Fact> = facts.iter().map(|fact| (fact.name.as_str(), fact)).collect();
+    facts_by_name.serialize(serializer)
 }
 
 impl Row {
     pub(crate) fn new(kind: Kind, key: &str, name: &str, about: impl Into<String>) -> Row {
         Row { kind, key: key.to_owned(), name: name.to_owned(), id: None, pack: None, about: about.into() }
+    }
+
+    /// Whether `written` is the row's key, with or without its pack, or the row's number in decimal or hex.
+    fn has_key(&self, written: &str) -> bool {
+        let bare_key = self.key.split_once(':').map_or(self.key.as_str(), |(_, key)| key);
+        let is_qualified_key = self.pack.as_ref().is_some_and(|pack| format!("{pack}:{bare_key}") == written);
+        let written_id = match written.strip_prefix("0x") {
+            Some(digits) => u16::from_str_radix(digits, 16),
+            None => written.parse(),
+        };
+        bare_key == written || is_qualified_key || written_id.is_ok_and(|id| self.id == Some(id))
+    }
+
+    /// Whether `written` is the row's name, in any case.
+    fn has_name(&self, written: &str) -> bool {
+        !written.is_empty() && self.name.to_lowercase() == written.to_lowercase()
     }
 }
 
@@ -70,7 +93,7 @@ type Facts<'a> = Box<dyn Fn(Option<u8>) -> Option<Vec<Fact>> + 'a>;
 /// An entry as a game system gives it.
 pub(crate) struct Listed<'a> {
     pub(crate) row: Row,
-    /// It is there without any pack, so a pack's list leaves it out.
+    /// The entry is there without any pack, so a pack's list leaves the entry out.
     pub(crate) is_built_in: bool,
     /// Sorts the entries of several systems into load order.
     pub(crate) order: usize,
@@ -91,12 +114,15 @@ impl Game {
         listed.map(|listed| listed.row).collect()
     }
 
-    /// The fights that have a name, by a key that starts them. If there are none, the monsters.
+    /// The fights that have a name, each under a key that starts the fight. If there are none, the monsters.
     pub(crate) fn list_fights(&self) -> Vec<Row> {
-        let mut rows = [Kind::Boss, Kind::Formation, Kind::Fight].map(|kind| self.list(Some(kind))).concat();
-        for place in 0..rows.len() {
-            if rows[..place].iter().any(|earlier| earlier.key == rows[place].key) {
-                rows[place].key = format!("{}:{}", rows[place].kind, rows[place].key);
+        let mut rows: Vec<Row> = Vec::new();
+        for kind in [Kind::Boss, Kind::Formation, Kind::Fight] {
+            for mut row in self.list(Some(kind)) {
+                if rows.iter().any(|earlier| earlier.key == row.key) {
+                    row.key = format!("{kind}:{}", row.key);
+                }
+                rows.push(row);
             }
         }
         if rows.is_empty() { self.list(Some(Kind::Monster)) } else { rows }
@@ -105,11 +131,13 @@ impl Game {
     /// Everything that `key` names, for a party of `level`. `KIND:KEY` picks one kind.
     pub(crate) fn show(&self, key: &str, level: Option<u8>) -> Result<Vec<Card>, Error> {
         check_level(level)?;
-        let cards = self.world().named(key).map_err(Error::usage)?.into_iter().map(|Listed { row, facts, .. }| {
-            let Row { kind, key, name, id, pack, .. } = row;
-            Card { kind, key, name, id, pack, facts: facts(level).unwrap_or_default() }
-        });
-        Ok(cards.collect())
+        let mut cards = Vec::new();
+        for listed in self.world().named(key).map_err(Error::usage)? {
+            let facts = (listed.facts)(level).unwrap_or_default();
+            let Row { kind, key, name, id, pack, .. } = listed.row;
+            cards.push(Card { kind, key, name, id, pack, facts });
+        }
+        Ok(cards)
     }
 }
 
@@ -127,25 +155,32 @@ impl World {
     /// What scripts declare for every game alike.
     fn listed_by_scripts(&self, kind: Kind) -> Vec<Listed<'_>> {
         let program = &self.program;
-        let name_only =
-            |name, is_built_in| Listed { is_built_in, ..Listed::new(Row::new(kind, name, "", ""), |_| None) };
+        let declared = |name| Listed::new(Row::new(kind, name, "", ""), |_| None);
+        let built_in = |name| Listed { is_built_in: true, ..declared(name) };
         match kind {
-            Kind::Param => Vec::from_iter(program.params.iter().map(|(name, value)| {
-                let row = Row::new(kind, name, "", value.map(|value| value.to_string()).unwrap_or_default());
-                Listed::new(row, move |_| Some(vec![self.param_fact(name, *value)]))
-            })),
+            Kind::Param => program.params.iter().map(|(name, value)| self.listed_param(name, *value)).collect(),
             Kind::Data => self.listed_data(),
-            Kind::Move => program.move_names().map(|name| name_only(name, false)).collect(),
+            Kind::Move => program.move_names().map(declared).collect(),
             Kind::Policy => {
-                ["auto"].into_iter().chain(program.policy_names()).map(|name| name_only(name, name == "auto")).collect()
+                let mut policies = vec![built_in("auto")];
+                policies.extend(program.policy_names().map(declared));
+                policies
             }
             Kind::Status => {
-                let built_in = self.systems.iter().flat_map(|system| system.built_in_statuses());
-                let declared = program.declared_statuses().map(|name| name_only(name, false));
-                built_in.map(|name| name_only(name, true)).chain(declared).collect()
+                let mut statuses = Vec::new();
+                for system in &self.systems {
+                    statuses.extend(system.built_in_statuses().iter().map(|name| built_in(name)));
+                }
+                statuses.extend(program.declared_statuses().map(declared));
+                statuses
             }
             _ => Vec::new(),
         }
+    }
+
+    fn listed_param<'a>(&'a self, name: &'a str, value: Option<f64>) -> Listed<'a> {
+        let about = value.map(|value| value.to_string()).unwrap_or_default();
+        Listed::new(Row::new(Kind::Param, name, "", about), move |_| Some(vec![self.param_fact(name, value)]))
     }
 
     fn param_fact(&self, name: &str, value: Option<f64>) -> Fact {
@@ -159,23 +194,21 @@ impl World {
         self.last_set(is_wanted).map(|change| format!("--set {change}"))
     }
 
-    /// Everything that `written` names. A key hides whatever merely has it as a name.
+    /// Every entry that has `written` as its key. Only if there is none, every entry that has `written` as its name.
     fn named(&self, written: &str) -> Result<Vec<Listed<'_>>, String> {
-        let (kind, written) = self.split_kind(written).map_or((None, written), |(kind, key)| (Some(kind), key));
-        let written = written.trim();
-        let id = written.strip_prefix("0x").map_or(written.parse(), |digits| u16::from_str_radix(digits, 16)).ok();
-        let (keyed, others): (Vec<_>, Vec<_>) = self.listed(kind).partition(|Listed { row, .. }| {
-            let bare = row.key.split_once(':').map_or(&*row.key, |(_, key)| key);
-            let is_qualified = row.pack.as_ref().is_some_and(|pack| format!("{pack}:{bare}") == written);
-            bare == written || is_qualified || (id.is_some() && row.id == id)
-        });
-        if !keyed.is_empty() {
-            return Ok(keyed);
+        let (kind, written) = match self.split_kind(written) {
+            Some((kind, key)) => (Some(kind), key.trim()),
+            None => (None, written.trim()),
+        };
+        let mut entries: Vec<Listed> = self.listed(kind).collect();
+        if entries.iter().any(|entry| entry.row.has_key(written)) {
+            entries.retain(|entry| entry.row.has_key(written));
+        } else if entries.iter().any(|entry| entry.row.has_name(written)) {
+            entries.retain(|entry| entry.row.has_name(written));
+        } else {
+            let spellings = entries.iter().flat_map(|entry| [&entry.row.key, &entry.row.name]);
+            return Err(text::unknown("key", written, spellings.filter(|spelling| !spelling.is_empty())));
         }
-        let name = written.to_lowercase();
-        let (found, others): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|listed| !name.is_empty() && listed.row.name.to_lowercase() == name);
-        let spellings = others.iter().flat_map(|it| [&it.row.key, &it.row.name]).filter(|it| !it.is_empty());
-        if found.is_empty() { Err(text::unknown("key", written, spellings)) } else { Ok(found) }
+        Ok(entries)
     }
 }

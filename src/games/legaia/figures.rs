@@ -12,18 +12,27 @@ pub(super) fn apply_set(content: &mut Content, change: &Override) -> Result<(), 
     compile::alter_retail_monster(monster, change)
 }
 
-/// Under an `owner`, whatever is not in a monster's record is left to that pack's TOML.
+/// The figure at a `path` such as `monsters.KEY.hp`, or `None` if the path is left for someone else to look up.
+///
+/// `owner` is the pack that defines the monster. Whatever is not in such a monster's record is left to the pack's TOML.
 pub(super) fn find(content: &Content, path: &Override, owner: Option<&str>) -> Option<Result<Figure, String>> {
     if path.key(0) != Some("monsters") {
         return None;
     }
-    let name = path.key(2).filter(|_| path.segments().len() == 3);
-    let monster = content.find_monster(path.key(1).unwrap_or_default(), owner);
-    let figure = monster.map(|template| record_figure(content.monster(template)?, name?));
-    match owner {
-        Some(_) => figure.ok().flatten().map(Ok),
-        None => Some(figure.map(Option::unwrap_or_default).map_err(String::from)),
+    let template = match content.find_monster(path.key(1).unwrap_or_default(), owner) {
+        Ok(template) => template,
+        Err(_) if owner.is_some() => return None,
+        Err(unknown) => return Some(Err(unknown.message)),
+    };
+    if path.segments().len() == 3
+        && let Some(name) = path.key(2)
+        && let Some(monster) = content.monster(template)
+        && let Some(figure) = record_figure(monster, name)
+    {
+        return Some(Ok(figure));
     }
+    // For a retail monster any other path has no known value, and loading the `--set` judges the path.
+    if owner.is_some() { None } else { Some(Ok(Figure::default())) }
 }
 
 /// The value and bounds of one of a monster's figures, by its key in the format.

@@ -1,5 +1,6 @@
 //! From the path of a disc image, or of its cue sheet, to a catalog overlay.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ pub(crate) const OVERLAY: SealedKind =
 /// Reads a raw `.bin`, or the one that a `.cue` names.
 pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
     let is_cue = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cue"));
-    let image = if is_cue { named_by(path)? } else { path.to_owned() };
+    let image = if is_cue { image_named_by(path)? } else { path.to_owned() };
     let shown = image.display();
     let unreadable = |error| Diagnostic::error(format!("cannot read `{shown}`: {error}"));
     // Opening a named pipe would wait for a writer, so look first.
@@ -29,26 +30,41 @@ pub(crate) fn read(path: &Path) -> Result<Import, Diagnostic> {
 
 /// The name in a line such as `FILE "game.bin" BINARY`.
 fn file_name(line: &str) -> Option<&str> {
-    let (keyword, rest) = line.trim().split_at_checked(4)?;
-    let rest = keyword.eq_ignore_ascii_case("FILE").then_some(rest.trim())?;
-    match rest.strip_prefix('"') {
-        Some(quoted) => quoted.split('"').next(),
-        None => Some(rest.rsplit_once(char::is_whitespace).map_or(rest, |(name, _format)| name.trim())),
+    let (keyword, rest) = line.trim().split_at_checked("FILE".len())?;
+    if !keyword.eq_ignore_ascii_case("FILE") {
+        return None;
+    }
+    let rest = rest.trim();
+    if let Some(quoted) = rest.strip_prefix('"') {
+        return quoted.split('"').next();
+    }
+    match rest.rsplit_once(char::is_whitespace) {
+        Some((name, _format)) => Some(name.trim()),
+        None => Some(rest),
     }
 }
 
 /// The file of a cue sheet's first track.
-fn named_by(cue: &Path) -> Result<PathBuf, Diagnostic> {
+fn image_named_by(cue: &Path) -> Result<PathBuf, Diagnostic> {
     let refuse = |cause: &str| Diagnostic::error(format!("`{}` {cause}", cue.display())).help("give the `.bin` itself");
     let text = read_text(cue)?;
-    let name =
-        text.lines().find_map(file_name).filter(|name| !name.is_empty()).ok_or_else(|| refuse("has no FILE line"))?;
+    let name = text.lines().find_map(file_name).unwrap_or_default();
+    if name.is_empty() {
+        return Err(refuse("has no FILE line"));
+    }
     let exact = cue.with_file_name(name.replace('\\', "/"));
     if exact.exists() {
         return Ok(exact);
     }
-    // A sheet from Windows may have the name in another case, or in a folder of the machine that made it.
-    let beside = fs::read_dir(cue.with_file_name(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let alike = beside.filter(|other| exact.file_name().is_some_and(|name| name.eq_ignore_ascii_case(other))).min();
-    alike.map(|name| cue.with_file_name(name)).ok_or_else(|| refuse(&format!("names `{name:.200}`, which is missing")))
+    // A sheet from Windows may have the name in another case, or in a folder of the machine that made the sheet.
+    let found = exact.file_name().and_then(|wanted| find_beside(cue, wanted));
+    found.ok_or_else(|| refuse(&format!("names `{name:.200}`, which is missing")))
+}
+
+/// The file in the folder of `cue` whose name is `wanted` in any case. Of several, the first in byte order is taken.
+fn find_beside(cue: &Path, wanted: &OsStr) -> Option<PathBuf> {
+    let entries = fs::read_dir(cue.with_file_name(".")).ok()?;
+    let names = entries.filter_map(Result::ok).map(|entry| entry.file_name());
+    let name = names.filter(|name| name.eq_ignore_ascii_case(wanted)).min()?;
+    Some(cue.with_file_name(name))
 }

@@ -10,63 +10,128 @@ use crate::engine::{Kind, Row, World};
 use crate::games::legaia::rules::{ArtKind, Label, Who};
 use crate::text::counted;
 
-/// How a unit variant is spelt in files.
-fn word(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
 pub(super) fn listed<'a>(legaia: &'a Legaia, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
-    let content = &legaia.content;
-    let inspect = move |level| Inspector { legaia, world, level };
-    let row = |id: u16, label: &Label, about: String| {
-        let key = if label.pack == world.main { label.key.clone() } else { label.qualified() };
-        Row {
-            id: label.pack.is_none().then_some(id),
-            pack: label.pack.clone(),
-            ..Row::new(kind, &key, &label.name, about)
-        }
-    };
-    let listed = match kind {
-        Kind::Boss | Kind::Formation => {
-            Vec::from_iter(legaia.lineups.iter().filter(|lineup| kind_of(lineup) == kind).map(|lineup| {
-                let label = Label { pack: lineup.pack.clone(), key: lineup.key.clone(), name: lineup.label.clone() };
-                let (level, once) = (legaia.level_of(lineup), if lineup.once { ", once" } else { "" });
-                let about = format!("{}, suits level {level}{once}", counted(lineup.waves.len(), "wave"));
-                Listed::new(row(0, &label, about), move |level| inspect(level).lineup(lineup))
-            }))
-        }
-        Kind::Monster => Vec::from_iter(content.monsters().map(|(template, monster)| {
-            let scripted = if legaia.program.boss(template).is_some() { ", scripted" } else { "" };
-            let about = format!("{} HP, {}{scripted}", monster.stats.hp, monster.element.name());
-            Listed::new(row(monster.base.into(), &monster.label, about), move |level| inspect(level).monster(template))
-        })),
-        Kind::Item => Vec::from_iter(content.items.iter().map(|(id, item)| {
-            Listed::new(row(id, &item.label, word(item.kind)), move |level| inspect(level).item(id))
-        })),
-        Kind::Spell => Vec::from_iter(content.spells.iter().map(|(id, spell)| {
-            let about = format!("{} MP, {}", spell.mp, word(spell.target));
-            Listed::new(row(id, &spell.label, about), move |level| inspect(level).spell(id))
-        })),
-        Kind::Art => Vec::from_iter(Who::ALL.into_iter().flat_map(|who| {
-            content.arts[who].arts().filter(|art| art.kind != ArtKind::Segment).map(move |art| {
-                let about = format!("{} {}", who.name(), art.arrows).trim_end().to_owned();
-                Listed::new(row(art.token.into(), &art.label, about), move |level| inspect(level).art(who, art.token))
-            })
-        })),
-        Kind::Hero => Vec::from_iter(Who::ALL.map(|who| {
-            let record = &content.catalog.heroes[who];
-            let row = Row::new(kind, who.name(), &record.name, record.element.name());
-            Listed::new(row, move |level| inspect(level).hero(who))
-        })),
-        Kind::Scene => Vec::from_iter(legaia.scene_names().into_iter().map(|scene| {
-            let (table, record) = (legaia.encounters.get(scene), content.catalog.scenes.get(scene));
-            let steps = table.and_then(|table| table.steps).or(record.map(|record| record.steps));
-            let about = steps.map(|[fewest, most]| format!("a fight every {fewest} to {most} steps"));
-            let row = Row::new(kind, scene, record.map_or("", |record| &record.place), about.unwrap_or_default());
-            let row = Row { pack: table.map(|table| table.pack.clone()), ..row };
-            Listed::new(row, move |level| inspect(level).scene(scene))
-        })),
+    let lister = Lister { legaia, world, kind };
+    let mut entries = match kind {
+        Kind::Boss | Kind::Formation => lister.lineups(),
+        Kind::Monster => lister.monsters(),
+        Kind::Item => lister.items(),
+        Kind::Spell => lister.spells(),
+        Kind::Art => lister.arts(),
+        Kind::Hero => lister.heroes(),
+        Kind::Scene => lister.scenes(),
         _ => Vec::new(),
     };
-    listed.into_iter().map(|listed| Listed { is_built_in: listed.row.pack.is_none(), ..listed }).collect()
+    for entry in &mut entries {
+        entry.is_built_in = entry.row.pack.is_none();
+    }
+    entries
+}
+
+/// Lists the entries of one kind.
+#[derive(Clone, Copy)]
+struct Lister<'a> {
+    legaia: &'a Legaia,
+    world: &'a World,
+    kind: Kind,
+}
+
+impl<'a> Lister<'a> {
+    fn inspector(self, level: Option<u8>) -> Inspector<'a> {
+        Inspector { legaia: self.legaia, world: self.world, level }
+    }
+
+    /// A pack's entry has no `retail_id` of its own, so its row shows none.
+    fn row(self, retail_id: Option<u16>, label: &Label, about: String) -> Row {
+        let key = if label.pack == self.world.main { label.key.clone() } else { label.qualified() };
+        let id = if label.pack.is_none() { retail_id } else { None };
+        Row { id, pack: label.pack.clone(), ..Row::new(self.kind, &key, &label.name, about) }
+    }
+
+    fn lineups(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for lineup in self.legaia.lineups.iter().filter(|lineup| kind_of(lineup) == self.kind) {
+            let label = Label { pack: lineup.pack.clone(), key: lineup.key.clone(), name: lineup.label.clone() };
+            let waves = counted(lineup.waves.len(), "wave");
+            let once = if lineup.once { ", once" } else { "" };
+            let about = format!("{waves}, suits level {}{once}", self.legaia.level_of(lineup));
+            let row = self.row(None, &label, about);
+            entries.push(Listed::new(row, move |level| self.inspector(level).lineup(lineup)));
+        }
+        entries
+    }
+
+    fn monsters(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for (template, monster) in self.legaia.content.monsters() {
+            let scripted = if self.legaia.program.boss(template).is_some() { ", scripted" } else { "" };
+            let about = format!("{} HP, {}{scripted}", monster.stats.hp, monster.element.name());
+            let row = self.row(Some(monster.base.into()), &monster.label, about);
+            entries.push(Listed::new(row, move |level| self.inspector(level).monster(template)));
+        }
+        entries
+    }
+
+    fn items(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for (id, item) in self.legaia.content.items.iter() {
+            let row = self.row(Some(id), &item.label, spelling_of(item.kind));
+            entries.push(Listed::new(row, move |level| self.inspector(level).item(id)));
+        }
+        entries
+    }
+
+    fn spells(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for (id, spell) in self.legaia.content.spells.iter() {
+            let row = self.row(Some(id), &spell.label, format!("{} MP, {}", spell.mp, spelling_of(spell.target)));
+            entries.push(Listed::new(row, move |level| self.inspector(level).spell(id)));
+        }
+        entries
+    }
+
+    fn arts(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for hero in Who::ALL {
+            for art in self.legaia.content.arts[hero].arts().filter(|art| art.kind != ArtKind::Segment) {
+                let about = format!("{} {}", hero.name(), art.arrows).trim_end().to_owned();
+                let row = self.row(Some(art.token.into()), &art.label, about);
+                entries.push(Listed::new(row, move |level| self.inspector(level).art(hero, art.token)));
+            }
+        }
+        entries
+    }
+
+    fn heroes(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for hero in Who::ALL {
+            let record = &self.legaia.content.catalog.heroes[hero];
+            let row = Row::new(self.kind, hero.name(), &record.name, record.element.name());
+            entries.push(Listed::new(row, move |level| self.inspector(level).hero(hero)));
+        }
+        entries
+    }
+
+    fn scenes(self) -> Vec<Listed<'a>> {
+        let mut entries = Vec::new();
+        for scene in self.legaia.scene_names() {
+            let place = self.legaia.content.catalog.scenes.get(scene).map_or("", |record| &record.place);
+            let about = match self.inspector(None).steps_between_fights(scene) {
+                Some([fewest, most]) => format!("a fight every {fewest} to {most} steps"),
+                None => String::new(),
+            };
+            let pack = self.legaia.encounters.get(scene).map(|encounters| encounters.pack.clone());
+            let row = Row { pack, ..Row::new(self.kind, scene, place, about) };
+            entries.push(Listed::new(row, move |level| self.inspector(level).scene(scene)));
+        }
+        entries
+    }
+}
+
+/// How a variant without fields is spelt in files.
+fn spelling_of(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(spelling)) => spelling,
+        _ => String::new(),
+    }
 }

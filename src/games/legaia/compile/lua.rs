@@ -2,41 +2,43 @@
 
 use serde_json::Value;
 
-use super::Compiler;
-use crate::games::legaia::format::schema::{BATTLE, ItemRef, PROGRESSION, Script};
+use super::{Compiler, TomlPath};
+use crate::games::legaia::format::schema::{BATTLE, ItemGrant, ItemRef, LevelReward, PROGRESSION, Script};
 use crate::games::legaia::rules::{Element, Who};
-use crate::pack::lua_text::quoted;
+use crate::pack::lua_text::{quoted, table_of};
 use crate::pack::{Chunk, Origin, Pack, PackScripts};
 
-/// Lua text, with the TOML path of each line.
+/// Lua text that remembers which TOML each line stands for, so that a fault in the Lua points at the TOML.
 struct Writer<'a> {
     pack: &'a Pack,
-    file: &'static str,
     depth: usize,
     chunk: Chunk,
 }
 
 impl<'a> Writer<'a> {
-    fn new(pack: &'a Pack, file: &'static str, path: &str) -> Self {
-        Writer { pack, file, depth: 0, chunk: Chunk::written(path, pack.files.path_of(file), "") }
+    fn new(pack: &'a Pack, at: &TomlPath) -> Self {
+        Writer { pack, depth: 0, chunk: Chunk::written(&at.path, pack.files.path_of(at.file), "") }
     }
 
-    fn line(&mut self, path: &str, text: &str) {
+    fn line(&mut self, at: &TomlPath, text: &str) {
         self.chunk.text += &format!("{}{text}\n", "  ".repeat(self.depth));
-        self.chunk.origins.push(Origin { place: self.pack.place(self.file, path), path: path.to_owned() });
+        self.chunk.origins.push(Origin { place: self.pack.place(at.file, &at.path), path: at.path.clone() });
     }
 
-    fn block(&mut self, path: &str, opening: &str, closing: &str, body: impl FnOnce(&mut Self)) {
-        self.line(path, opening);
+    /// Writes a line, and indents the lines that follow.
+    fn open(&mut self, at: &TomlPath, text: &str) {
+        self.line(at, text);
         self.depth += 1;
-        body(self);
+    }
+
+    fn close(&mut self, at: &TomlPath, text: &str) {
         self.depth -= 1;
-        self.line(path, closing);
+        self.line(at, text);
     }
 }
 
-/// A comment to end a line with.
-fn remark(text: &str) -> String {
+/// A Lua comment to end a line with, or nothing for an empty `text`.
+fn trailing_comment(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!(" -- {}", text.replace(char::is_control, " ")) }
 }
 
@@ -48,110 +50,126 @@ impl Compiler<'_> {
                 chunks.push(self.boss_chunk(key, script));
             }
         }
-        chunks.extend(self.level_reward_chunk());
-        self.out.scripts.push(PackScripts::new(&self.pack.pack, chunks));
+        if !self.pack.progression.level_rewards.is_empty() {
+            chunks.push(self.level_rewards_chunk());
+        }
+        self.compiled.scripts.push(PackScripts::new(&self.pack.pack, chunks));
     }
 
+    /// A TOML script and a Lua `monster` have the same keys, so the script is written out by way of its JSON.
     fn boss_chunk(&self, key: &str, script: &Script) -> Chunk {
-        let path = format!("monsters.{key}.script");
-        let mut writer = Writer::new(&self.pack.pack, BATTLE, &path);
-        let opening = format!("monster {} {{", quoted(&self.monster_spelling(key)));
-        let script = serde_json::to_value(script).unwrap_or_default();
-        writer.block(&path, &opening, "}", |writer| self.write_fields(writer, &path, &script));
+        let at = TomlPath::new(BATTLE, "monsters").key(key).key("script");
+        let mut writer = Writer::new(&self.pack.pack, &at);
+        writer.open(&at, &format!("monster {} {{", quoted(&self.monster_spelling(key))));
+        self.write_fields(&mut writer, &at, &serde_json::to_value(script).unwrap_or_default());
+        writer.close(&at, "}");
         writer.chunk
     }
 
-    /// A monster's bare key, unless that would mean another monster from another pack's script.
+    /// A monster's bare key, or `pack:key` if the bare key could mean another monster.
     fn monster_spelling(&self, reference: &str) -> String {
         let qualified = self.qualified(reference);
         let key = qualified.split_once(':').map_or("", |(_, key)| key);
-        let find = |written| self.out.content.find_monster(written, None);
+        let find = |written| self.compiled.content.find_monster(written, None);
         if find(key) == find(&qualified) { key.to_owned() } else { qualified }
     }
 
-    fn write_fields(&self, writer: &mut Writer, path: &str, table: &Value) {
-        for (key, value) in table.as_object().into_iter().flatten() {
-            let path = format!("{path}.{key}");
+    /// Writes the keys of a script or of a phase, one to a line.
+    fn write_fields(&self, writer: &mut Writer, table_at: &TomlPath, table: &Value) {
+        let Value::Object(fields) = table else { return };
+        for (key, value) in fields {
+            let at = table_at.key(key);
             match (key.as_str(), value) {
-                ("enrage", _) => {
-                    writer.block(&path, "enrage = {", "},", |writer| self.write_fields(writer, &path, value));
+                ("enrage", _) => self.write_phase(writer, &at, "enrage = {", value),
+                ("phases", Value::Array(phases)) => {
+                    writer.open(&at, "phases = {");
+                    for (index, phase) in phases.iter().enumerate() {
+                        self.write_phase(writer, &at.index(index), "{", phase);
+                    }
+                    writer.close(&at, "},");
                 }
-                ("phases" | "moves", Value::Array(items)) => {
-                    writer.block(&path, &format!("{key} = {{"), "},", |writer| {
-                        for (index, item) in items.iter().enumerate() {
-                            self.write_item(writer, &format!("{path}[{index}]"), key, item);
-                        }
-                    })
-                }
+                ("moves", Value::Array(moves)) => self.write_moves(writer, &at, moves),
                 ("line", Value::String(line)) => {
-                    let text = self.pack.dialog.lines.get(line).map(|line| line.banner()).unwrap_or_default();
-                    writer.line(&path, &format!("line = {},{}", quoted(line), remark(&text)));
+                    let banner = self.pack.pack.banners.get(line).map_or("", String::as_str);
+                    writer.line(&at, &format!("line = {},{}", quoted(line), trailing_comment(banner)));
                 }
-                _ => writer.line(&path, &format!("{key} = {},", self.inline(key, value))),
+                _ => writer.line(&at, &format!("{key} = {},", self.inline_value(key, value))),
             }
         }
     }
 
-    fn write_item(&self, writer: &mut Writer, path: &str, list: &str, item: &Value) {
-        if list == "phases" {
-            return writer.block(path, "{", "},", |writer| self.write_fields(writer, path, item));
-        }
-        let spell = item["spell"].as_u64().map_or("", |id| self.out.content.spells.name(id as u16));
-        writer.line(path, &format!("{},{}", self.inline(list, item), remark(spell)));
+    fn write_phase(&self, writer: &mut Writer, at: &TomlPath, opening: &str, phase: &Value) {
+        writer.open(at, opening);
+        self.write_fields(writer, at, phase);
+        writer.close(at, "},");
     }
 
-    /// The value of `key`, on one line.
-    fn inline(&self, key: &str, value: &Value) -> String {
-        let braced =
-            |parts: Vec<String>| if parts.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", parts.join(", ")) };
+    fn write_moves(&self, writer: &mut Writer, at: &TomlPath, moves: &[Value]) {
+        writer.open(at, "moves = {");
+        for (index, entry) in moves.iter().enumerate() {
+            let spell_name = entry["spell"].as_u64().map_or("", |id| self.compiled.content.spells.name(id as u16));
+            let table = self.inline_value("moves", entry);
+            writer.line(&at.index(index), &format!("{table},{}", trailing_comment(spell_name)));
+        }
+        writer.close(at, "},");
+    }
+
+    /// The value of `key`, as Lua on one line.
+    fn inline_value(&self, key: &str, value: &Value) -> String {
         match (key, value) {
-            (_, Value::Array(items)) => braced(items.iter().map(|item| self.inline(key, item)).collect()),
+            (_, Value::Array(items)) => table_of(items.iter().map(|item| self.inline_value(key, item))),
             ("summon", Value::String(monster)) => quoted(&self.monster_spelling(monster)),
-            ("summon", retail) => retail["id"].to_string(),
+            ("summon", retail_monster) => retail_monster["id"].to_string(),
             ("spell", Value::Number(id)) => format!("0x{:02X}", id.as_u64().unwrap_or_default()),
             ("element", _) => {
-                quoted(value.as_u64().and_then(|id| Element::NAMES.get(id as usize)).unwrap_or(&"neutral"))
+                let name = value.as_u64().and_then(|id| Element::NAMES.get(id as usize));
+                quoted(name.unwrap_or(&"neutral"))
             }
             (_, Value::Object(fields)) => {
-                let says_nothing = |key: &str, value: &Value| *value == false || (key == "hits" && *value == 1);
-                let fields = fields.iter().filter(|(key, value)| !says_nothing(key, value));
-                braced(fields.map(|(key, value)| format!("{key} = {}", self.inline(key, value))).collect())
+                let is_default = |key: &str, value: &Value| *value == false || (key == "hits" && *value == 1);
+                let fields = fields.iter().filter(|(key, value)| !is_default(key, value));
+                table_of(fields.map(|(key, value)| format!("{key} = {}", self.inline_value(key, value))))
             }
             (_, Value::String(text)) => quoted(text),
-            // JSON has no NaN or infinity, and as multipliers they count as zero.
+            // JSON writes NaN and infinity as null, and as multipliers they count as zero.
             (_, Value::Null) => "0".to_owned(),
             _ => value.to_string(),
         }
     }
 
-    pub(super) fn level_reward_chunk(&mut self) -> Option<Chunk> {
-        const PATH: &str = "level_rewards";
-        let pack = self.pack;
-        let rewards = Some(&pack.progression.level_rewards).filter(|rewards| !rewards.is_empty())?;
-        let mut writer = Writer::new(&pack.pack, PROGRESSION, PATH);
-        writer.block(PATH, "hooks {", "}", |writer| {
-            writer.block(PATH, "on_level_up = function(hero, battle, level)", "end,", |writer| {
-                for (index, reward) in rewards.iter().enumerate() {
-                    let path = format!("{PATH}[{index}]");
-                    let hero = reward.character.map(|slot| Who::NAMES.get(usize::from(slot)).unwrap_or(&"guest"));
-                    let only = hero.map(|hero| format!(" and hero.key == {}", quoted(hero))).unwrap_or_default();
-                    writer.block(&path, &format!("if level == {}{only} then", reward.level), "end", |writer| {
-                        for (index, grant) in reward.items.iter().enumerate() {
-                            self.write_gift(writer, &format!("{path}.items[{index}]"), &grant.item, grant.count);
-                        }
-                    });
-                }
-            });
-        });
-        Some(writer.chunk)
+    fn level_rewards_chunk(&mut self) -> Chunk {
+        let at = TomlPath::new(PROGRESSION, "level_rewards");
+        let mut writer = Writer::new(&self.pack.pack, &at);
+        writer.open(&at, "hooks {");
+        writer.open(&at, "on_level_up = function(hero, battle, level)");
+        for (index, reward) in self.pack.progression.level_rewards.iter().enumerate() {
+            self.write_level_reward(&mut writer, &at.index(index), reward);
+        }
+        writer.close(&at, "end,");
+        writer.close(&at, "}");
+        writer.chunk
     }
 
-    fn write_gift(&mut self, writer: &mut Writer, path: &str, item: &ItemRef, count: u8) {
-        let Some(id) = self.item(item, (PROGRESSION, path)) else { return };
-        let written = match item {
+    fn write_level_reward(&mut self, writer: &mut Writer, at: &TomlPath, reward: &LevelReward) {
+        let mut condition = format!("level == {}", reward.level);
+        if let Some(slot) = reward.character {
+            let hero = Who::NAMES.get(usize::from(slot)).unwrap_or(&"guest");
+            condition += &format!(" and hero.key == {}", quoted(hero));
+        }
+        writer.open(at, &format!("if {condition} then"));
+        for (index, grant) in reward.items.iter().enumerate() {
+            self.write_gift(writer, &at.key("items").index(index), grant);
+        }
+        writer.close(at, "end");
+    }
+
+    fn write_gift(&mut self, writer: &mut Writer, at: &TomlPath, grant: &ItemGrant) {
+        let Some(id) = self.find_item(&grant.item, at) else { return };
+        let item = match &grant.item {
             ItemRef::Pack(key) => quoted(&self.qualified(key)),
             ItemRef::Retail(id) => id.to_string(),
         };
-        writer.line(path, &format!("battle:give({written}, {count}){}", remark(self.out.content.items.name(id))));
+        let comment = trailing_comment(self.compiled.content.items.name(id));
+        writer.line(at, &format!("battle:give({item}, {}){comment}", grant.count));
     }
 }

@@ -1,17 +1,17 @@
 //! A pack monster's numbers, laid over those of its base.
 
-use super::Compiler;
+use super::{Compiler, TomlPath, element_of};
 use crate::battle::{scale, thousandths};
 use crate::games::legaia::format::schema::{self, BATTLE};
-use crate::games::legaia::rules::{Element, Label, Loot, MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
+use crate::games::legaia::rules::{Label, Loot, MAX_RECORD_POOL, MAX_RECORD_STAT, Monster};
 use crate::pack::{Diagnostic, Override};
 
 const FIGURES: [&str; 9] = ["hp", "mp", "attack", "defence", "agility", "speed", "intelligence", "exp", "gold"];
 
-/// Sets or scales the figure that the format calls `key`. Gives a warning if it had to be clamped.
-fn alter(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<Option<Diagnostic>, String> {
+/// Sets or scales the figure that the format calls `key`. Gives a warning if the figure had to be clamped.
+fn alter_figure(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<Option<Diagnostic>, String> {
     let stats = &mut monster.stats;
-    let (places, cap) = match key {
+    let (fields, cap) = match key {
         "hp" => (vec![&mut stats.hp], MAX_RECORD_POOL),
         "mp" => (vec![&mut stats.mp], MAX_RECORD_POOL),
         "exp" => (vec![&mut monster.exp], MAX_RECORD_POOL),
@@ -23,80 +23,89 @@ fn alter(monster: &mut Monster, key: &str, value: schema::Stat) -> Result<Option
         "intelligence" => (vec![&mut stats.intelligence], MAX_RECORD_STAT),
         _ => return Err(crate::text::unknown("figure", key, FIGURES)),
     };
-    let mut highest = 0;
-    for place in places {
+    let mut highest_wanted = 0;
+    for field in fields {
         let wanted = match value {
             schema::Stat::Set(exact) => i64::from(exact),
-            schema::Stat::Scale { mul } => scale(*place, thousandths(mul), i64::MAX),
+            schema::Stat::Scale { mul } => scale(*field, thousandths(mul), i64::MAX),
         };
-        (*place, highest) = (wanted.min(cap), wanted.max(highest));
+        *field = wanted.min(cap);
+        highest_wanted = highest_wanted.max(wanted);
     }
-    let clamped =
-        || Diagnostic::warning(format!("{highest} is clamped to {cap}")).help(format!("keep it within {cap}"));
-    Ok((highest > cap).then(clamped))
+    if highest_wanted <= cap {
+        return Ok(None);
+    }
+    let warning = Diagnostic::warning(format!("{highest_wanted} is clamped to {cap}"));
+    Ok(Some(warning.help(format!("keep it within {cap}"))))
 }
 
-/// Applies a `--set monsters.KEY.figure` to a retail monster.
+/// Applies a `--set monsters.KEY.FIGURE` to a retail monster.
 pub(crate) fn alter_retail_monster(monster: &mut Monster, change: &Override) -> Result<(), String> {
     let (figure, value) = change.figure()?;
-    alter(monster, figure, serde_json::from_value(value).map_err(|error| error.to_string())?).map(drop)
+    let value = serde_json::from_value(value).map_err(|error| error.to_string())?;
+    alter_figure(monster, figure, value)?;
+    Ok(())
 }
 
 impl Compiler<'_> {
     pub(super) fn add_monsters(&mut self) {
         for (key, written) in &self.pack.battle.monsters {
-            let path = format!("monsters.{key}");
-            let base = self.checked(self.out.content.retail_monster(written.base.id.into()), (BATTLE, &path));
-            let base = base.and_then(|template| self.out.content.monster(template).cloned());
-            if let Some(monster) = base.map(|base| self.derive(base, key, written, &path)) {
-                let added = self.out.content.add_monster(monster);
-                self.checked(added, (BATTLE, &path));
-            }
+            self.add_monster(key, written);
         }
     }
 
-    fn derive(&mut self, mut monster: Monster, key: &str, written: &schema::Monster, path: &str) -> Monster {
+    fn add_monster(&mut self, key: &str, written: &schema::Monster) {
+        let at = TomlPath::new(BATTLE, "monsters").key(key);
+        let base = self.compiled.content.retail_monster(written.base.id.into());
+        let Some(base) = self.ok_or_report(base, &at) else { return };
+        let Some(mut monster) = self.compiled.content.monster(base).cloned() else { return };
+
         monster.label = Label::in_pack(self.pack.id(), key, written.name.as_ref().unwrap_or(&monster.label.name));
-        let schema::Monster { hp, mp, attack, defence, agility, speed, intelligence, exp, gold, .. } = *written;
-        for (figure, value) in
-            FIGURES.into_iter().zip([hp, mp, attack, defence, agility, speed, intelligence, exp, gold])
-        {
-            if let Some(value) = value
-                && let Some(Some(clamped)) = self.checked(alter(&mut monster, figure, value), (BATTLE, path))
-            {
-                self.report(clamped, (BATTLE, &format!("{path}.{figure}")));
+        for (figure, value) in written.figures() {
+            let Some(value) = value else { continue };
+            match alter_figure(&mut monster, figure, value) {
+                Ok(None) => {}
+                Ok(Some(warning)) => self.report(warning, &at.key(figure)),
+                Err(message) => self.report(Diagnostic::error(message), &at),
             }
         }
-        monster.element = written.element.and_then(element).unwrap_or(monster.element);
-        for (field, loot, place) in
-            [("drop", &written.drop, &mut monster.drop), ("steal", &written.steal, &mut monster.steal)]
-        {
-            if let Some(loot) = loot {
-                let item = self.item(&loot.item, (BATTLE, &format!("{path}.{field}.item")));
-                *place = item.map(|item| Loot { item, chance: loot.chance_pct });
-                monster.stand_in.retain(|mark| mark != field);
-            }
+        monster.element = written.element.and_then(element_of).unwrap_or(monster.element);
+        // What the pack writes is no longer a stand-in for an unknown retail value.
+        if let Some(loot) = &written.drop {
+            monster.drop = self.loot_of(loot, &at.key("drop"));
+            monster.stand_in.retain(|field| field != "drop");
+        }
+        if let Some(loot) = &written.steal {
+            monster.steal = self.loot_of(loot, &at.key("steal"));
+            monster.stand_in.retain(|field| field != "steal");
         }
         if let Some(spells) = &written.spells {
             monster.spells = spells.iter().map(|id| u16::from(*id)).collect();
             monster.blank_slots = 0;
-            monster.stand_in.retain(|mark| mark != "spells");
-            let idle = monster.spells.iter().filter_map(|id| self.out.content.spells.get(*id)?.idle_warning());
-            for idle in idle.collect::<Vec<_>>() {
-                self.report(
-                    Diagnostic::warning(idle).help("choose another spell"),
-                    (BATTLE, &format!("{path}.spells")),
-                );
-            }
-            if let Some(gap) = monster.spells.iter().find_map(|id| self.out.content.spells.find_id((*id).into()).err())
+            monster.stand_in.retain(|field| field != "spells");
+            self.warn_of_useless_spells(spells, &at.key("spells"));
+        }
+        let added = self.compiled.content.add_monster(monster);
+        self.ok_or_report(added, &at);
+    }
+
+    fn loot_of(&mut self, written: &schema::Loot, at: &TomlPath) -> Option<Loot> {
+        let item = self.find_item(&written.item, &at.key("item"))?;
+        Some(Loot { item, chance: written.chance_pct })
+    }
+
+    /// Warns of each spell that does nothing, and of the first spell that the catalog lacks.
+    fn warn_of_useless_spells(&mut self, ids: &[u8], at: &TomlPath) {
+        for &id in ids {
+            if let Some(spell) = self.compiled.content.spells.get(id.into())
+                && let Some(message) = spell.idle_warning()
             {
-                self.report(Diagnostic::warning(gap).help("it is never cast"), (BATTLE, &format!("{path}.spells")));
+                self.warn(message, "choose another spell", at);
             }
         }
-        monster
+        let spells = &self.compiled.content.spells;
+        if let Some(missing) = ids.iter().find_map(|&id| spells.find_id(id.into()).err()) {
+            self.warn(missing, "it is never cast", at);
+        }
     }
-}
-
-pub(super) fn element(id: u8) -> Option<Element> {
-    Element::ALL.get(usize::from(id)).copied()
 }

@@ -94,16 +94,23 @@ written_as!(ArtRef: String, u8);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Power(pub(crate) u8);
 
+/// The names of the power bytes from [`FIRST_NAMED_POWER`] on.
+const POWER_NAMES: [&str; 10] = ["U12", "U18", "U20", "U22", "U28", "L12", "L18", "L20", "L22", "L28"];
+const FIRST_NAMED_POWER: u8 = 0x16;
+
 impl Forms for Power {
     const EXPECTED: &'static str = "U or L and then 12, 18, 20, 22 or 28, as in \"U22\", or a byte from 0x0C to 0x1F";
 
     fn from_number(byte: i64) -> Option<Self> {
-        byte.try_into().ok().filter(|byte| (0x0C..=0x1F).contains(byte)).map(Self)
+        match u8::try_from(byte) {
+            Ok(byte @ 0x0C..=0x1F) => Some(Self(byte)),
+            _ => None,
+        }
     }
 
     fn from_text(text: &str) -> Option<Self> {
-        let names = ["U12", "U18", "U20", "U22", "U28", "L12", "L18", "L20", "L22", "L28"];
-        (0x16..).zip(names).find(|(_, name)| name.eq_ignore_ascii_case(text.trim())).map(|(byte, _)| Self(byte))
+        let index = POWER_NAMES.iter().position(|name| name.eq_ignore_ascii_case(text.trim()))?;
+        Some(Self(FIRST_NAMED_POWER + index as u8))
     }
 }
 written_as!(Power: String, u8);

@@ -62,6 +62,23 @@ pub(crate) struct Monster {
     pub(crate) script: Option<Script>,
 }
 
+impl Monster {
+    /// Each figure that may be set or scaled, with the key that it is written under.
+    pub(crate) fn figures(&self) -> [(&'static str, Option<Stat>); 9] {
+        [
+            ("hp", self.hp),
+            ("mp", self.mp),
+            ("attack", self.attack),
+            ("defence", self.defence),
+            ("agility", self.agility),
+            ("speed", self.speed),
+            ("intelligence", self.intelligence),
+            ("exp", self.exp),
+            ("gold", self.gold),
+        ]
+    }
+}
+
 /// An item and the odds of getting it.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use serde::de::{Error, MapAccess, Unexpected, Visitor};
 
-/// A value that is some of a number, a string and a table. A form that is not given is refused.
+/// A value that may be written as a number, a string or a table. A form whose method is not overridden is refused.
 pub(in crate::games::legaia::format) trait Forms: Sized {
     /// Completes "must be ...".
     const EXPECTED: &'static str;
@@ -23,6 +23,7 @@ pub(in crate::games::legaia::format) trait Forms: Sized {
     }
 }
 
+/// The serde visitor that hands each form to its method of [`Forms`].
 pub(in crate::games::legaia::format) struct AnyForm<T>(pub(in crate::games::legaia::format) PhantomData<T>);
 
 impl<'de, T: Forms> Visitor<'de> for AnyForm<T> {

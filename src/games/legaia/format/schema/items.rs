@@ -161,3 +161,42 @@ pub(crate) struct SetBonus {
     /// Retail accessory effects, each 0 to 0x3F.
     pub(crate) passives: Vec<u8>,
 }
+
+/// What a piece of gear, or a tier of a set, adds to its wearer's stats.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GearStats {
+    pub(crate) attack: i16,
+    pub(crate) defence: i16,
+    pub(crate) udf: i16,
+    pub(crate) ldf: i16,
+    pub(crate) speed: i16,
+    pub(crate) intelligence: i16,
+}
+
+impl GearStats {
+    /// Each stat with the key that it is written under.
+    pub(crate) fn by_key(self) -> [(&'static str, i16); 6] {
+        [
+            ("attack", self.attack),
+            ("defence", self.defence),
+            ("udf", self.udf),
+            ("ldf", self.ldf),
+            ("speed", self.speed),
+            ("intelligence", self.intelligence),
+        ]
+    }
+}
+
+impl Item {
+    pub(crate) fn stats(&self) -> GearStats {
+        let Item { attack, defence, udf, ldf, speed, intelligence, .. } = *self;
+        GearStats { attack, defence, udf, ldf, speed, intelligence }
+    }
+}
+
+impl SetBonus {
+    pub(crate) fn stats(&self) -> GearStats {
+        let SetBonus { attack, defence, udf, ldf, speed, intelligence, .. } = *self;
+        GearStats { attack, defence, udf, ldf, speed, intelligence }
+    }
+}

@@ -101,6 +101,19 @@ pub(crate) struct Phase {
     pub(crate) moves: Vec<Move>,
 }
 
+impl Phase {
+    /// Each stat that the phase may set or scale, with the key that it is written under.
+    pub(crate) fn stats(&self) -> [(&'static str, Option<Stat>); 5] {
+        [
+            ("attack", self.attack),
+            ("defence", self.defence),
+            ("agility", self.agility),
+            ("speed", self.speed),
+            ("intelligence", self.intelligence),
+        ]
+    }
+}
+
 /// Conditions, of which any one is enough.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

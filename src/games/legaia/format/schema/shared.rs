@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{Forms, table, written_as};
 
+/// A new value for a stat, or a factor on the value that the stat has.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Stat {

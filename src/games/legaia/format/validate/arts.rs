@@ -9,53 +9,65 @@ use crate::games::legaia::format::limits::{
     SERU_IDS, SPELL_POWER, TRUE_ELEMENTS,
 };
 use crate::games::legaia::format::links::wrong_hero_complaint;
-use crate::games::legaia::format::schema::{Art, ArtRef, Kind, Learn, Rider, Segment, Spell};
+use crate::games::legaia::format::schema::{Art, ArtRef, Chain, Kind, Learn, Rider, Segment, Spell};
 use crate::games::legaia::rules::Who;
 use crate::pack::limits::LEVELS;
 
 /// A spell that grows past this percent is more likely a slip than a design.
-const SANE_POWER: u32 = 999;
+const PLAUSIBLE_POWER: u32 = 999;
 /// How many times `growth` has been added at the top magic level.
 const GROWTH_STEPS: u32 = 8;
 
 pub(super) fn check_arts(root: &Cursor<'_>) {
     let file = &root.contents().arts;
-    let mut chained = BTreeSet::new();
+    let mut chained_arts = BTreeSet::new();
     for (at, _, chain) in root.entries(Kind::Chain, &file.chains) {
-        at.key("arts").check_count(chain.arts.len(), "links", CHAIN_LINKS);
-        for (at, link) in at.list_items("arts", &chain.arts) {
-            if let ArtRef::Name(key) = link {
-                chained.extend(art_of(&at, key, chain.character));
-            }
-        }
-        chained.extend(art_of(&at.key("finisher"), &chain.finisher, chain.character));
+        chained_arts.extend(check_chain(&at, chain));
     }
     let mut combos = BTreeMap::new();
-    let mut segments = BTreeMap::<Who, usize>::new();
-    for (at, key, entry) in root.entries(Kind::Art, &file.arts) {
-        check_art(&at, entry);
-        let (hero, arrows) = (entry.character, entry.arrows());
+    let mut segments_by_hero = BTreeMap::<Who, usize>::new();
+    for (at, key, art) in root.entries(Kind::Art, &file.arts) {
+        check_art(&at, art);
+        let hero = art.character;
+        let arrows = art.arrows();
         if arrows.is_empty() {
-            if root.is_intact() && !chained.contains(key) {
+            if root.is_intact() && !chained_arts.contains(key) {
                 at.warn("can never be performed", "give it `commands`, or make it a chain's `finisher`");
             }
         } else if let Some(earlier) = combos.insert((hero, arrows), at.key("commands")) {
             let complaint = format_args!("repeats a combo of {}'s", hero.title());
             at.key("commands").report_clash(complaint, "change the arrows of one of the two", &earlier);
         }
-        let total = segments.entry(hero).or_default();
-        let room = MAX_HERO_SEGMENTS.checked_sub(*total);
-        *total += entry.segments.len();
-        if room.is_some_and(|room| entry.segments.len() > room) {
+        // Only the art that crosses the limit is reported.
+        let segments = segments_by_hero.entry(hero).or_default();
+        let was_within_limit = *segments <= MAX_HERO_SEGMENTS;
+        *segments += art.segments.len();
+        if was_within_limit && *segments > MAX_HERO_SEGMENTS {
             let complaint = format_args!("takes {} past {MAX_HERO_SEGMENTS} segments in all", hero.title());
             at.key("segments").error(complaint, "shorten or remove some of this hero's arts");
         }
     }
 }
 
-fn art_of<'t>(at: &Cursor<'_>, text: &'t str, hero: Who) -> Option<&'t str> {
-    let key = at.check_reference_of_hero(Kind::Art, text, Some(hero))?;
-    if let Some(art) = at.contents().arts.arts.get(key).filter(|art| art.character != hero) {
+/// Returns the keys of this pack's arts that the chain uses.
+fn check_chain<'t>(at: &Cursor<'_>, chain: &'t Chain) -> Vec<&'t str> {
+    at.key("arts").check_count(chain.arts.len(), "links", CHAIN_LINKS);
+    let mut used_arts = Vec::new();
+    for (link_at, link) in at.list_items("arts", &chain.arts) {
+        if let ArtRef::Name(reference) = link {
+            used_arts.extend(check_chained_art(&link_at, reference, chain.character));
+        }
+    }
+    used_arts.extend(check_chained_art(&at.key("finisher"), &chain.finisher, chain.character));
+    used_arts
+}
+
+/// Returns the art's key if the art is in this pack.
+fn check_chained_art<'t>(at: &Cursor<'_>, reference: &'t str, hero: Who) -> Option<&'t str> {
+    let key = at.check_reference_of_hero(Kind::Art, reference, Some(hero))?;
+    if let Some(art) = at.contents().arts.arts.get(key)
+        && art.character != hero
+    {
         at.error(wrong_hero_complaint(art.character, hero), "a chain holds one hero's arts");
     }
     Some(key)
@@ -110,14 +122,16 @@ fn check_learn(at: &Cursor<'_>, learn: &Learn) {
 pub(super) fn check_spells(root: &Cursor<'_>) {
     let spells = &root.contents().spells.spells;
     root.key("spells").check_count(spells.len(), "spells", 0..=MAX_SPELLS);
-    let mut captures = BTreeMap::new();
-    for (at, _, entry) in root.entries(Kind::Spell, spells) {
-        check_spell(&at, entry);
-        let capture = at.key("learn").key("capture");
-        let monster = entry.learn.capture.as_ref().and_then(|monster| capture.check_reference(Kind::Monster, monster));
-        if let Some(earlier) = monster.and_then(|monster| captures.insert(monster, at.clone())) {
-            let complaint = format_args!("names the monster that also teaches `{}`", earlier.path());
-            capture.warn(complaint, "give each spell a monster of its own");
+    let mut spells_by_captured_monster = BTreeMap::new();
+    for (at, _, spell) in root.entries(Kind::Spell, spells) {
+        check_spell(&at, spell);
+        let capture_at = at.key("learn").key("capture");
+        if let Some(reference) = &spell.learn.capture
+            && let Some(monster) = capture_at.check_reference(Kind::Monster, reference)
+            && let Some(earlier_spell) = spells_by_captured_monster.insert(monster, at)
+        {
+            let complaint = format_args!("names the monster that also teaches `{}`", earlier_spell.path());
+            capture_at.warn(complaint, "give each spell a monster of its own");
         }
     }
 }
@@ -130,8 +144,8 @@ fn check_spell(at: &Cursor<'_>, spell: &Spell) {
     }
     at.key("power").check_range(spell.power, SPELL_POWER);
     let peak = u32::from(spell.power) + u32::from(spell.growth) * GROWTH_STEPS;
-    if spell.growth > 0 && peak > SANE_POWER {
-        let help = format!("lower `power` or `growth` to stay within {SANE_POWER}%");
+    if spell.growth > 0 && peak > PLAUSIBLE_POWER {
+        let help = format!("lower `power` or `growth` to stay within {PLAUSIBLE_POWER}%");
         at.key("growth").warn(format_args!("takes the spell to {peak}% at magic level 9"), help);
     }
     at.key("element").check_range(spell.element, ELEMENTS);

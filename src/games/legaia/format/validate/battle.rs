@@ -1,16 +1,12 @@
 //! The rules of `battle.toml`.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
-use super::{Cursor, check_weights, script};
-use crate::games::legaia::format::limits::{
-    ARRIVALS, DROP_CHANCE, ELEMENTS, MAX_PHASES, MAX_SUMMONS, MONSTER_IDS, MONSTER_SPELLS, SCENE_LENGTH, SEATS,
-};
+use super::{Cursor, check_weights, script, versions};
+use crate::games::legaia::format::limits::{ARRIVALS, DROP_CHANCE, ELEMENTS, MONSTER_SPELLS, SCENE_LENGTH, SEATS};
 use crate::games::legaia::format::schema::{
     Arrival, Boss, Encounter, Formation, Kind, Monster, MonsterRef, Stage, Wave,
 };
-use crate::pack::Reference;
-use crate::pack::document::excerpt;
 use crate::pack::limits::LATER_WAVES;
 
 pub(super) fn check(root: &Cursor<'_>) {
@@ -20,7 +16,7 @@ pub(super) fn check(root: &Cursor<'_>) {
     }
     for (at, _, entry) in root.entries(Kind::Formation, &battle.formations) {
         check_formation(&at, entry);
-        check_one_version_of_each_base(root, &at, entry);
+        versions::check_one_version_of_each_base(root, &at, entry);
     }
     let mut scenes = BTreeMap::new();
     for (at, entry) in root.list_items("encounters", &battle.encounters) {
@@ -41,9 +37,9 @@ fn check_monster(at: &Cursor<'_>, monster: &Monster) {
         at.key("name")
             .warn("is empty, so the monster fights with no name", "write one, or remove the key for the base's");
     }
-    let Monster { hp, mp, exp, gold, attack, defence, agility, speed, intelligence, .. } = *monster;
-    script::check_multipliers(at, ["hp", "mp", "exp", "gold"], [hp, mp, exp, gold]);
-    script::check_multipliers(at, script::BATTLE_STATS, [attack, defence, agility, speed, intelligence]);
+    for (key, figure) in monster.figures() {
+        script::check_multiplier(at, key, figure);
+    }
     for (key, loot) in [("drop", &monster.drop), ("steal", &monster.steal)] {
         if let Some(loot) = loot {
             at.key(key).key("item").check_item(&loot.item);
@@ -73,12 +69,16 @@ fn check_seated_together(at: &Cursor<'_>, monsters: &[MonsterRef]) {
 
 fn check_wave(at: &Cursor<'_>, wave: &Wave) {
     at.check_monsters("monsters", &wave.monsters);
+    if !at.is_intact() {
+        return;
+    }
     match wave.arrival {
-        _ if !at.is_intact() => {}
         Arrival::Wipe => {
             check_seated_together(at, &wave.monsters);
-            for at in ["count", "max_standing"].map(|key| at.key(key)).iter().filter(|at| at.is_written()) {
-                at.error("has no meaning in a `wipe` wave", "add `arrival = \"refill\"`, or remove it");
+            for key in ["count", "max_standing"] {
+                if at.key(key).is_written() {
+                    at.key(key).error("has no meaning in a `wipe` wave", "add `arrival = \"refill\"`, or remove it");
+                }
             }
         }
         Arrival::Refill => {
@@ -89,58 +89,6 @@ fn check_wave(at: &Cursor<'_>, wave: &Wave) {
             at.key("max_standing").check_range(wave.max_standing, SEATS);
         }
     }
-}
-
-/// The game fights a pack monster under its base's id, so a fight has room for one set of numbers for each base.
-fn check_one_version_of_each_base<'a>(root: &Cursor<'a>, at: &Cursor<'a>, formation: &'a Formation) {
-    let pack = root.contents();
-    let waves =
-        at.list_items("waves", &formation.waves).flat_map(|(at, wave)| at.list_items("monsters", &wave.monsters));
-    let mut arrivals: VecDeque<_> = at.list_items("monsters", &formation.monsters).chain(waves).collect();
-    let mut versions = BTreeMap::new();
-    let mut clashed = BTreeSet::new();
-    while let Some((slot, arrival)) = arrivals.pop_front() {
-        let (base, own) = match arrival {
-            MonsterRef::Retail(retail) => (retail.id, None),
-            MonsterRef::Pack(text) => {
-                let own =
-                    Reference::parse(text).local_key(pack.id()).and_then(|key| pack.battle.monsters.get_key_value(key));
-                let Some((_, monster)) = own else { continue };
-                (monster.base.id, own)
-            }
-        };
-        let key = own.map(|(key, _)| key.as_str());
-        match versions.get(&base) {
-            // Only a base's first version is followed, so the retail roster bounds the search.
-            None if MONSTER_IDS.contains(&base) => {
-                versions.insert(base, (key, slot));
-                arrivals.extend(own.into_iter().flat_map(|(key, monster)| summons(root, key, monster)));
-            }
-            Some((first, earlier)) if *first != key && clashed.insert(base) => {
-                let name = |key: Option<&str>| key.map_or("the retail one".into(), |key| format!("`{}`", excerpt(key)));
-                let complaint = format!(
-                    "brings a second version of retail monster {base} into `{}`: {} beside {}",
-                    at.path(),
-                    name(key),
-                    name(*first)
-                );
-                slot.report_clash(
-                    complaint,
-                    "a fight holds one version of each base monster: give one another `base`",
-                    earlier,
-                );
-            }
-            _ => {}
-        }
-    }
-}
-
-fn summons<'a>(root: &Cursor<'a>, key: &str, monster: &'a Monster) -> Vec<(Cursor<'a>, &'a MonsterRef)> {
-    let Some(script) = &monster.script else { return Vec::new() };
-    let at = root.key(Kind::Monster.section()).key(key).key("script");
-    let enrage = script.enrage.iter().map(|enrage| (at.key("enrage"), enrage));
-    let phases = at.list_items("phases", &script.phases).take(MAX_PHASES).chain(enrage);
-    phases.flat_map(|(at, phase)| at.list_items("summon", &phase.summon).take(MAX_SUMMONS)).collect()
 }
 
 fn check_encounter(at: &Cursor<'_>, encounter: &Encounter) {
@@ -154,7 +102,8 @@ fn check_encounter(at: &Cursor<'_>, encounter: &Encounter) {
     }
     check_weights(weights);
     if at.is_intact() && encounter.formations.iter().all(|entry| entry.weight == 0) {
-        let (complaint, help) = ("has nothing to draw", "list a formation with a `weight` above 0");
+        let complaint = "has nothing to draw";
+        let help = "list a formation with a `weight` above 0";
         if encounter.retail_weight == 0 {
             at.key("formations").error(complaint, help);
         } else if encounter.steps.is_some() {

@@ -45,7 +45,8 @@ fn check_choice(at: &Cursor<'_>, choice: &Choice) {
     }
     at.key("challenge").check_unplayed_reference("quests.toml", challenge.as_deref());
     at.key("mode").check_unplayed_reference("modes.toml", mode.as_deref());
-    if [battle, boss, mode].into_iter().flatten().count() > 1 {
+    let started = [battle, boss, mode].into_iter().filter(|key| key.is_some()).count();
+    if started > 1 {
         at.error("has more than one of `battle`, `boss` and `mode`", "keep one");
     }
 }

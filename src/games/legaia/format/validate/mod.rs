@@ -12,6 +12,7 @@ mod progression;
 mod references;
 mod script;
 mod shops;
+mod versions;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};

@@ -29,7 +29,9 @@ pub(super) fn check(root: &Cursor<'_>) {
 }
 
 fn check_factor(at: &Cursor<'_>, factor: Option<f64>) {
-    if let Some(factor) = factor.filter(|factor| !factor.is_finite() || *factor <= 0.0) {
+    if let Some(factor) = factor
+        && (!factor.is_finite() || factor <= 0.0)
+    {
         at.error(format_args!("cannot be {factor}"), "use a number above 0: 1 changes nothing");
     }
 }
@@ -60,11 +62,15 @@ fn check_curve(at: &Cursor<'_>, curve: &XpCurve) {
     }
 }
 
+/// Reports each value that is not above the value before.
 pub(super) fn check_rising<'a>(values: impl Iterator<Item = (Cursor<'a>, u32)>) {
     let mut previous = None;
     for (at, value) in values {
-        if let Some(previous) = previous.replace(value).filter(|previous| value <= *previous) {
+        if let Some(previous) = previous
+            && value <= previous
+        {
             at.error(format_args!("is {value}, which is not above the {previous} before it"), "make the list rise");
         }
+        previous = Some(value);
     }
 }

@@ -21,7 +21,7 @@ const NAMED_KEYS: usize = 3;
 pub(crate) struct UnplayedLink {
     pub(crate) file: &'static str,
     pub(crate) key: String,
-    /// The error, should the file lack the key.
+    /// The error to report if the file lacks the key.
     pub(crate) fault: Diagnostic,
 }
 

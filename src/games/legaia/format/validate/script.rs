@@ -7,15 +7,15 @@ use crate::games::legaia::format::limits::{
     ELEMENTS, HITS, MAX_LIVE_STAT, MAX_MOVES, MAX_PHASES, MAX_SUMMONS, SPELL_IDS,
 };
 use crate::games::legaia::format::schema::{Move, Phase, Script, Stat, When};
-use crate::pack::boss_rules;
 use crate::pack::limits::{ALLIES_DOWN, FLASH_FRAMES, HEAL_PCT, HP_BELOW_PCT, ROUND, TINT_FRAMES, WEIGHT};
-
-pub(super) const BATTLE_STATS: [&str; 5] = ["attack", "defence", "agility", "speed", "intelligence"];
+use crate::pack::{Severity, boss_rules};
 
 pub(super) fn check(at: &Cursor<'_>, script: &Script) {
     let mut immune = BTreeSet::new();
-    for (at, _) in at.list_items("immune", &script.immune).filter(|(_, status)| !immune.insert(*status)) {
-        at.error("repeats an immunity", "remove it");
+    for (status_at, status) in at.list_items("immune", &script.immune) {
+        if !immune.insert(status) {
+            status_at.error("repeats an immunity", "remove it");
+        }
     }
     at.key("last_stand").key("line").check_banner(script.last_stand.as_ref().and_then(|stand| stand.line.as_deref()));
     at.key("phases").check_count(script.phases.len(), "phases", 0..=MAX_PHASES);
@@ -36,11 +36,13 @@ pub(super) fn check(at: &Cursor<'_>, script: &Script) {
 }
 
 /// The rules that depend on where a phase stands in the list.
-fn check_sequence(at: &Cursor<'_>, phases: &[Phase]) {
+fn check_sequence(script_at: &Cursor<'_>, phases: &[Phase]) {
     let mut thresholds = Vec::new();
-    for (index, (at, phase)) in at.list_items("phases", phases).enumerate() {
-        if let Some(broken) = phase.when.as_ref().and(boss_rules::when(index)) {
-            at.key("when").error(broken.complaint, broken.help);
+    for (index, (at, phase)) in script_at.list_items("phases", phases).enumerate() {
+        if phase.when.is_some()
+            && let Some(violation) = boss_rules::when(index)
+        {
+            at.key("when").report_violation(Severity::Error, violation);
         }
         if index == 0 {
             if phase.moves.is_empty() {
@@ -48,14 +50,15 @@ fn check_sequence(at: &Cursor<'_>, phases: &[Phase]) {
             }
             continue;
         }
-        let Some(when) = phase.when.as_ref().filter(|&when| *when != When::default()) else {
+        let when = phase.when.clone().unwrap_or_default();
+        if when == When::default() {
             at.error("needs a `when` that begins it", "add one, such as `when = { hp_below_pct = 50 }`");
-            continue;
-        };
-        thresholds.extend(when.hp_below_pct.map(|percent| (percent.into(), at.key("when").key("hp_below_pct"))));
+        } else if let Some(percent) = when.hp_below_pct {
+            thresholds.push((percent.into(), at.key("when").key("hp_below_pct")));
+        }
     }
-    for (broken, at, earlier) in boss_rules::rising_thresholds(&thresholds) {
-        at.report_clash(broken.complaint, broken.help, earlier);
+    for (violation, at, earlier) in boss_rules::rising_thresholds(&thresholds) {
+        at.report_clash(violation.complaint, violation.help, earlier);
     }
 }
 
@@ -67,9 +70,8 @@ fn check_phase(at: &Cursor<'_>, phase: &Phase) {
         at.key("allies_down").check_range(when.allies_down, ALLIES_DOWN);
     }
     at.key("line").check_banner(phase.line.as_deref());
-    let stats = [phase.attack, phase.defence, phase.agility, phase.speed, phase.intelligence];
-    check_multipliers(at, BATTLE_STATS, stats);
-    for (key, stat) in BATTLE_STATS.into_iter().zip(stats) {
+    for (key, stat) in phase.stats() {
+        check_multiplier(at, key, stat);
         if let Some(Stat::Set(figure)) = stat {
             at.key(key).warn_if_clamped(figure, MAX_LIVE_STAT);
         }
@@ -82,8 +84,8 @@ fn check_phase(at: &Cursor<'_>, phase: &Phase) {
     at.key("sound").check_sound(phase.sound.as_ref());
     if let Some(flash) = &phase.flash {
         at.key("flash").key("frames").check_range(flash.frames, FLASH_FRAMES);
-        if let Some(broken) = boss_rules::flash_color(flash.color) {
-            at.key("flash").key("color").error(broken.complaint, broken.help);
+        if let Some(violation) = boss_rules::flash_color(flash.color) {
+            at.key("flash").key("color").report_violation(Severity::Error, violation);
         }
     }
     at.key("tint").key("frames").check_range(phase.tint.as_ref().and_then(|tint| tint.frames), TINT_FRAMES);
@@ -106,37 +108,43 @@ fn check_move(at: &Cursor<'_>, entry: &Move) {
     at.key("weight").check_range(entry.weight, WEIGHT);
     at.key("charge_line").check_banner(entry.charge_line.as_deref());
     at.key("charge_sound").check_sound(entry.charge_sound.as_ref());
-    if !at.is_intact() {
-        return;
+    if at.is_intact() {
+        check_keys_suit_move(at, entry);
     }
-    if entry.hits.is_some() && entry.attack.is_none() {
-        let (complaint, help) = ("needs `attack`", "only a swing lands more than once: remove it");
-        if entry.hits == Some(1) {
-            at.key("hits").upstream_error(complaint, help)
-        } else {
-            at.key("hits").error(complaint, help)
+}
+
+/// Some keys of a move mean something only beside another key.
+fn check_keys_suit_move(at: &Cursor<'_>, entry: &Move) {
+    if entry.attack.is_none() {
+        let help = "only a swing lands more than once: remove it";
+        match entry.hits {
+            None => {}
+            Some(1) => at.key("hits").upstream_error("needs `attack`", help),
+            Some(_) => at.key("hits").error("needs `attack`", help),
         }
     }
     if entry.ignore_mp == Some(true) && entry.spell.is_none() {
         at.key("ignore_mp").error("needs `spell`", "a swing costs no MP: remove it");
     }
     let is_charged = entry.charge == Some(true);
-    if let Some(broken) = entry.charge_line.as_ref().and(boss_rules::charge_line(is_charged)) {
-        at.key("charge_line").error(broken.complaint, broken.help);
+    if entry.charge_line.is_some()
+        && let Some(violation) = boss_rules::charge_line(is_charged)
+    {
+        at.key("charge_line").report_violation(Severity::Error, violation);
     }
-    if let Some(broken) = entry.charge_sound.as_ref().and(boss_rules::charge_sound(is_charged)) {
-        at.key("charge_sound").warn(broken.complaint, broken.help);
+    if entry.charge_sound.is_some()
+        && let Some(violation) = boss_rules::charge_sound(is_charged)
+    {
+        at.key("charge_sound").report_violation(Severity::Warning, violation);
     }
 }
 
-/// The format lets a stat's `mul` be anything, but only a positive one does what it seems to.
-pub(super) fn check_multipliers<const N: usize>(at: &Cursor<'_>, keys: [&str; N], stats: [Option<Stat>; N]) {
-    for (key, stat) in keys.into_iter().zip(stats) {
-        if let Some(Stat::Scale { mul }) = stat
-            && !(mul.is_finite() && mul > 0.0)
-        {
-            let help = format!("use a factor above 0, or set the stat outright, as in `{key} = 0`");
-            at.key(key).key("mul").warn(format_args!("is {mul}, which leaves the stat at 1"), help);
-        }
+/// The format lets the `mul` of the stat `key` be anything, but only a positive factor does what it seems to do.
+pub(super) fn check_multiplier(at: &Cursor<'_>, key: &str, stat: Option<Stat>) {
+    if let Some(Stat::Scale { mul }) = stat
+        && (!mul.is_finite() || mul <= 0.0)
+    {
+        let help = format!("use a factor above 0, or set the stat outright, as in `{key} = 0`");
+        at.key(key).key("mul").warn(format_args!("is {mul}, which leaves the stat at 1"), help);
     }
 }

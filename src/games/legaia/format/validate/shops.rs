@@ -28,7 +28,7 @@ struct Stock(Terms);
 #[serde(default)]
 struct Terms {
     item: Option<ItemRef>,
-    /// Of `{ kind = "item", id = N }`.
+    /// The retail number, where the stock is written as `{ kind = "item", id = N }`.
     id: Option<u8>,
     requires: Gate,
 }

@@ -1,6 +1,6 @@
 //! Everything that depends on how the `toml` and `serde` crates word an error, since they give only text.
 //!
-//! It chooses advice and nothing else: if their wording changes, a pack is accepted or refused as before.
+//! The wording decides only the advice. If a crate changes its wording, a pack is still accepted or refused as before.
 
 /// Whether a TOML syntax error is inside a list or an inline table, so that a bracket may be left open.
 pub(super) fn is_inside_brackets(message: &str) -> bool {
@@ -10,10 +10,12 @@ pub(super) fn is_inside_brackets(message: &str) -> bool {
 /// Advice for a TOML syntax error. `from_line` is what the line's own characters suggest.
 pub(super) fn toml_advice(message: &str, from_line: Option<&'static str>) -> Option<&'static str> {
     if message.starts_with("duplicate key") {
-        return Some("a key or a `[table]` may be defined only once: rename or remove one of the two");
+        Some("a key or a `[table]` may be defined only once: rename or remove one of the two")
+    } else if from_line.is_none() && message.starts_with("missing comma") {
+        Some("add the comma, or close a bracket that is still open above")
+    } else {
+        from_line
     }
-    let comma = "add the comma, or close a bracket that is still open above";
-    from_line.or(message.starts_with("missing comma").then_some(comma))
 }
 
 /// Whether serde says that a value fits no variant of an untagged enum.
@@ -24,7 +26,10 @@ pub(super) fn is_untagged_mismatch(message: &str) -> bool {
 /// The least and greatest value of the integer type that serde calls `name`.
 pub(super) fn integer_bounds(name: &str) -> Option<(i128, i128)> {
     let (sign, bits) = name.split_at_checked(1)?;
-    let bits = if bits == "size" { usize::BITS } else { bits.parse().ok().filter(|bits| (8..=64).contains(bits))? };
+    let bits = if bits == "size" { usize::BITS } else { bits.parse().ok()? };
+    if !(8..=64).contains(&bits) {
+        return None;
+    }
     match sign {
         "u" => Some((0, (1 << bits) - 1)),
         "i" => Some((-(1 << (bits - 1)), (1 << (bits - 1)) - 1)),
@@ -41,7 +46,7 @@ pub(super) enum Wanted<'a> {
     Text,
     List,
     Table,
-    /// As the type describes itself.
+    /// Any other kind, in the words that the expecting type gives.
     Described(&'a str),
 }
 
@@ -67,7 +72,7 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    /// Without Rust's names for things.
+    /// The kind in a modder's words, without Rust's names for types.
     pub(super) fn words(self) -> &'a str {
         match self {
             Wanted::Number => "a number",
