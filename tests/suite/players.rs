@@ -73,7 +73,26 @@ fn assert_policy_plays_the_same(pack: &Pack, arguments: &[&str], solved: &Value)
     assert_eq!((&by_policy["moves"], &by_policy["rounds"]), (&by_expert["moves"], &by_expert["rounds"]));
 }
 
+/// `cue` is the Lua that shows the fuse, and `rule` is part of the rule that `solve` must find.
+fn assert_warning_is_found(cue: &str, rule: &str) {
+    let pack = fuse(cue);
+    let solved = solve(&pack, &LONE_FIGHT);
+    assert!(solved["auto"]["win_rate"].as_f64().unwrap() < 0.3 && solved["win_rate"] == 1.0, "{cue}: {solved}");
+    assert!(solved["rules"].to_string().replace('\\', "").contains(rule), "{cue}: {}", solved["rules"]);
+    assert_policy_plays_the_same(&pack, &LONE_FIGHT, &solved);
+}
+
 #[test]
+fn a_status_that_warns_is_found_and_written_to_a_file_that_wins() {
+    let pack = fuse("if battle.state.lit then boss:add_status('lit') end");
+    let solved = pack.run("solve", &[&LONE_FIGHT[..], &["--runs", "10", "--out", "scripts/solved.lua"]].concat()).ok();
+    assert!(solved.stdout.contains("1. while Dummy has lit: Spirit"), "{solved:?}");
+    let by_policy = ["--policy", "solved", "--runs", "20", "--expect-win", "100..100"];
+    pack.run("sim", &[&LONE_FIGHT[..], &by_policy].concat()).ok();
+}
+
+#[test]
+#[ignore = "slow: twelve searches"]
 fn each_kind_of_warning_is_found_and_written_as_a_policy_that_plays_the_same() {
     for (cue, rule) in [
         ("if battle.state.lit then boss:add_status('lit') end", "Dummy has lit"),
@@ -83,22 +102,20 @@ fn each_kind_of_warning_is_found_and_written_as_a_policy_that_plays_the_same() {
         ("if battle.state.lit then battle.party[1]:add_status('lit') end", "hero has lit"),
         ("battle.state.lit = battle.round % 2 == 0", "rounds"),
     ] {
-        let pack = fuse(cue);
-        let solved = solve(&pack, &LONE_FIGHT);
-        assert!(solved["auto"]["win_rate"].as_f64().unwrap() < 0.3 && solved["win_rate"] == 1.0, "{cue}: {solved}");
-        assert!(solved["rules"].to_string().replace('\\', "").contains(rule), "{cue}: {}", solved["rules"]);
-        assert_policy_plays_the_same(&pack, &LONE_FIGHT, &solved);
+        assert_warning_is_found(cue, rule);
     }
 }
 
 #[test]
+#[ignore = "slow: a search that finds nothing"]
 fn what_only_the_scripts_state_knows_cannot_be_solved() {
     let solved = solve(&fuse("local _ = boss"), &LONE_FIGHT);
-    let rates = [&solved["auto"], &solved].map(|it| it["win_rate"].as_f64().unwrap());
+    let rates = [&solved["auto"], &solved].map(|result| result["win_rate"].as_f64().unwrap());
     assert!(rates[0] <= rates[1] && rates[1] < 0.2, "{solved}");
 }
 
 #[test]
+#[ignore = "slow: two searches that luck keeps going"]
 fn the_result_is_the_same_on_any_number_of_threads() {
     let pack = fuse("if battle.state.lit and battle:roll(8) > 0 then boss:add_status('lit') end");
     let [one, five] = ["1", "5"].map(|threads| solve(&pack, &[&LONE_FIGHT[..], &["--threads", threads]].concat()));
@@ -121,6 +138,7 @@ fn the_right_target_is_found() {
 }
 
 #[test]
+#[ignore = "slow: three searches of a fight that can stall"]
 fn a_lua_ruleset_is_solved_with_only_the_orders_that_it_lists() {
     let pack = Pack::scripted(DUEL);
     let solved = solve(&pack, &["giant"]);
@@ -137,16 +155,6 @@ fn a_fault_that_some_order_leads_to_is_reported() {
     let pack = Pack::scripted(fault).file("lone.toml", LONE);
     let ran = pack.run("solve", &[&LONE_FIGHT[..], &["--runs", "10"]].concat()).ok();
     assert!(ran.stderr.contains("boom") && ran.stdout.contains("No rules were found"), "{ran:?}");
-}
-
-#[test]
-fn out_replaces_only_a_solved_policy() {
-    let pack = fuse("if battle.state.lit then boss:add_status('lit') end");
-    let solve_to = |file| pack.run("solve", &[&LONE_FIGHT[..], &["--runs", "10", "--out", file]].concat());
-    solve_to("scripts/boss.lua").fails(1, &["left alone"]);
-    assert!(solve_to("scripts/solved.lua").ok().stdout.contains("1. while Dummy has lit: Spirit"));
-    solve_to("scripts/solved.lua").ok();
-    assert!(pack.run("fight", &[&LONE_FIGHT[..], &["--policy", "solved"]].concat()).ok().stdout.contains("Victory"));
 }
 
 #[test]

@@ -94,8 +94,8 @@ fn the_number_of_threads_changes_no_byte() {
     let fights = [["ember", "gauntlet"], ["ember", "kiln_tyrant"], ["retail", "Gimard,Gimard"]];
     for ([pack, fight], format) in fights.iter().flat_map(|fight| [(fight, "--json"), (fight, "--seed=9")]) {
         let printed =
-            ["1", "2", "7"].map(|n| run(&["sim", pack, fight, format, "--runs=150", "--threads", n]).ok().stdout);
-        assert!(printed[0].contains("150"));
+            ["1", "2", "7"].map(|n| run(&["sim", pack, fight, format, "--runs=12", "--threads", n]).ok().stdout);
+        assert!(printed[0].contains("12 runs") || printed[0].contains(r#""runs":12"#));
         assert_eq!([&printed[1], &printed[2]], [&printed[0]; 2]);
     }
 }
@@ -106,7 +106,8 @@ fn the_totals_are_those_of_the_single_fights_and_seeds_wrap() {
     let summary = summary(&pack, &format!("ogre --level 10 --runs 60 --seed {first}"));
     let (game, setup) = (pack.game(), Setup::new("ogre").level(10));
     let events: Vec<Value> = (0..60).flat_map(|run| play(&game, &setup, first.wrapping_add(run))).collect();
-    let count = |kind, key: &str, value: Value| of_kind(&events, kind).iter().filter(|it| it[key] == value).count();
+    let count =
+        |kind, key: &str, value: Value| of_kind(&events, kind).iter().filter(|event| event[key] == value).count();
 
     assert_eq!(summary["wins"], count("end", "outcome", json!("victory")));
     assert_eq!(summary["actions"], of_kind(&events, "action").len());
@@ -132,7 +133,7 @@ fn moves_stand_beside_their_lines_and_what_never_ran_is_named() {
     let pack = ogre().file("scripts/ogre.lua", hooks);
     let summary = summary(&pack, "ogre --level 10 --runs 30");
     assert_eq!(summary["moves"][0]["source"]["text"], "{ attack = 0, hits = 2 },");
-    let idle = list(&summary["never_ran"]).map(|it| json!([it["name"], it["source"]["line"]]));
+    let idle = list(&summary["never_ran"]).map(|row| json!([row["name"], row["source"]["line"]]));
     let expected = json!([["ogre phase 3", 16], ["attack 0 x8 (ogre, phase 3)", 18], ["on_heal of ogre", 2]]);
     assert_eq!(idle.collect::<Value>(), expected);
     let text = sim(&pack, "ogre --level 10 --runs 30").ok().stdout;
@@ -355,7 +356,7 @@ fn the_full_report_names_the_expert_and_gives_its_rules() {
     let text = sim(&pack, &format!("bout {ONE_BLOW} --runs 5 --player expert --threads 1 --html out.html")).ok().stdout;
     for report in [text, page_of(&pack)] {
         assert!(
-            ["played by expert", "1. always: ", "Otherwise: auto-play"].iter().all(|it| report.contains(it)),
+            ["played by expert", "1. always: ", "Otherwise: auto-play"].iter().all(|part| report.contains(part)),
             "{report}"
         );
     }

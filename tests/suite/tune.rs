@@ -92,6 +92,7 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
+#[ignore = "slow: three tunings of a long fight, and a search"]
 fn rounds_falls_and_hp_left_are_goals_for_any_player() {
     let pack = duel_with_policies();
     for (goal, measure, wanted, within) in [

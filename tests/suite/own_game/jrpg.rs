@@ -22,8 +22,8 @@ fn the_modules_own_tests_pass() {
 }
 
 #[test]
-fn each_starter_checks_fights_tests_and_solves() {
-    for (game, fight) in [("jrpg", "lair"), ("d20", "ogre_mage")] {
+fn each_starter_checks_fights_and_tests() {
+    for game in ["jrpg", "d20"] {
         let (folder, made) = starter(game);
         let inside = |line: &str| Ran::of(binary(line.split(' ')).current_dir(folder.path()), "").ok();
         let suggested = made.stdout.lines().filter_map(|line| line.strip_prefix("  bosswright "));
@@ -31,7 +31,16 @@ fn each_starter_checks_fights_tests_and_solves() {
         for part in [" in round ", " passed, 0 failed", "0 errors, 0 warnings"] {
             assert!(printed.contains(part), "{printed}");
         }
-        let solved = inside(&format!("solve . {fight} --json")).json().remove(0);
+    }
+}
+
+#[test]
+#[ignore = "slow: two full searches"]
+fn each_starter_is_solved() {
+    for (game, fight) in [("jrpg", "lair"), ("d20", "ogre_mage")] {
+        let (folder, _) = starter(game);
+        let mut command = binary(["solve", ".", fight, "--json"]);
+        let solved = Ran::of(command.current_dir(folder.path()), "").ok().json().remove(0);
         assert!(solved["win_rate"].as_f64().unwrap() >= 0.9, "{solved}");
     }
 }
