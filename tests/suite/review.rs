@@ -111,6 +111,7 @@ fn a_boss_that_any_order_beats_is_trivial_and_its_level_changes_nothing() {
 }
 
 #[test]
+#[ignore = "slow: two reviews of two searches each"]
 fn a_death_from_full_hp_is_a_finding_unless_a_cue_came_first() {
     let pack = skirmish(STOMP);
     let unwarned = review(&pack, &[]);

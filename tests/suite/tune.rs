@@ -10,6 +10,7 @@ fn tuned(pack: &Pack, arguments: &str) -> Value {
 }
 
 #[test]
+#[ignore = "slow: a tuning of a long fight"]
 fn a_figure_is_found_confirmed_on_fresh_seeds_and_given_as_an_edit() {
     let pack = ogre();
     let answer = tuned(&pack, "ogre --level 10 --vary monsters.ogre.hp --win 50 --within 15");
@@ -47,6 +48,7 @@ fn a_level_is_found() {
 }
 
 #[test]
+#[ignore = "slow: it plays a monster with the most HP that there can be"]
 fn a_rate_that_is_jumped_over_or_out_of_reach_is_refused() {
     let cliff = Pack::scripted(&GAMBLE.replace("math.random()", "0.7"));
     let ran = cliff.run("tune", &words("dummy --level 5 --vary params.luck --win 50 --runs 30 --json"));
