@@ -15,26 +15,26 @@
 ---@field key string The id without its `#2`.
 ---@field name string
 ---@field side Side
----@field fights_for Side Its side, unless it is charmed.
----@field gear string[] The names of what it wears.
----@field guarding boolean It is in the Spirit stance.
+---@field fights_for Side Equal to `side`, unless the actor is charmed.
+---@field gear string[] The names of what the actor wears.
+---@field guarding boolean Whether the actor guards, which in Legaia is the Spirit stance.
 ---@field level integer
 ---@field hp integer
 ---@field max_hp integer
 ---@field mp integer
 ---@field max_mp integer
 ---@field alive boolean Still standing in the fight.
----@field targetable boolean Whether foes may aim at it.
+---@field targetable boolean Whether foes may aim at the actor.
 ---@field element Element?
----@field phase integer From 1, or 0 while it has begun none.
+---@field phase integer From 1, or 0 before the first phase begins.
 ---@field phase_name string?
----@field charging boolean It spent its last turn announcing an action.
+---@field charging boolean Whether the actor spent its last turn announcing an action.
 ---@field last_action string? The name of its last action, reactions aside.
----@field labels table<string, string> A copy of what `label` has put on it.
+---@field labels table<string, string> A copy of what `label` has put on the actor.
 ---@field statuses StatusName[]
 ---@field state table Yours to fill, for this fight.
----@field order table? The action that it has been ordered to take.
----@field skills string[] Under a Lua ruleset: what it knows.
+---@field order table? The action that the actor has been ordered to take.
+---@field skills string[] Under a Lua ruleset: the skills that the actor knows.
 ---@field data table Under a Lua ruleset: yours to fill, and saved with a hero.
 ---@field ap integer Arts points.
 ---@field attack integer
@@ -49,7 +49,7 @@ local Actor = {}
 ---@field source? Actor
 ---@field element? Element A label for hooks; it does not scale the amount.
 ---@field kind? HitKind `script` by default.
----@field status? string The status that `sim` puts it down to. A status's own hooks need not say.
+---@field status? string The status that `sim` counts as the cause. A status's own hooks may leave this out.
 
 ---@class DamageOptions: HealOptions
 ---@field raw? boolean Skip `before_damage`.
@@ -78,8 +78,8 @@ function Actor:strike(target, options) end
 function Actor:heal(amount, options) end
 
 ---Stands a fallen actor up.
----@param hp? number|{ hp: number } All of it by default.
----@return boolean revived False if it is not down, or no seat is free.
+---@param hp? number|{ hp: number } Full HP by default.
+---@return boolean revived False if the actor is not down, or no seat is free.
 function Actor:revive(hp) end
 
 ---Adds a line to what `:why` shows of the next hit on this actor. The parts are joined.
@@ -108,12 +108,12 @@ function Actor:flee() end
 
 ---@class Changes: StatChanges
 ---@field name? string
----@field fights_for? Side Charms it, or ends the charm.
+---@field fights_for? Side Charms the actor, or ends the charm.
 ---@field state? table Keys to write into `state`.
 
 ---Changes the actor for this fight.
 ---@param changes Changes
----@return false? refused False if it sets `hp` on an actor that is out of the fight.
+---@return false? refused False if `changes` sets `hp` on an actor that is out of the fight.
 function Actor:set(changes) end
 
 ---Shows a lasting note beside the actor, such as a countdown.
@@ -126,7 +126,7 @@ function Actor:label(key, text) end
 function Actor:has_status(name) end
 
 ---@param name StatusName
----@return { name: string, rounds: integer? }? status Nil if it does not hold.
+---@return { name: string, rounds: integer? }? status Nil if the actor lacks the status.
 function Actor:status(name) end
 
 ---Gives a status, or renews its rounds.
@@ -139,29 +139,30 @@ function Actor:add_status(name, rounds) end
 ---@return boolean held
 function Actor:remove_status(name) end
 
----Does this once the action in progress ends, at no cost in turns. In `on_lethal` or `on_down` it is a last attack.
+---Takes an action when the one in progress ends, without spending a turn.
+---In `on_lethal` or `on_down`, the action is a last attack.
 ---@param action Action
----@return boolean will_act False if it is in no state to.
+---@return boolean will_act False if the actor is in no state to act.
 function Actor:react(action) end
 
 ---Spends a turn, and returns on the next. Legal only in the actor's own `timeline`.
 ---@param action Action
 function Actor:act(action) end
 
----Gives it an extra turn, before anyone else's next.
+---Gives the actor an extra turn, before anyone else's next.
 ---@return boolean added
 function Actor:add_turn() end
 
----Breaks its charge and drops its order.
+---Breaks the actor's charge and drops its order.
 ---@return boolean stopped
 function Actor:interrupt() end
 
 ---Begins a phase at once, even an earlier one.
 ---@param phase string|integer A name, or a number from 1.
----@return boolean entered False if it is out of the fight.
+---@return boolean entered False if the actor is out of the fight.
 function Actor:enter_phase(phase) end
 
----@return Order[] orders What it may legally do now.
+---@return Order[] orders What the actor may legally do now.
 function Actor:orders() end
 
 ---@param action Action
@@ -169,7 +170,7 @@ function Actor:orders() end
 ---@return string? why
 function Actor:can(action) end
 
----Whether a person could choose this now: it is legal, and the game lists it.
+---Whether a person could choose this action now: the action is legal, and the game lists it.
 ---@param action Action
 ---@return boolean
 function Actor:is_offered(action) end
@@ -184,7 +185,7 @@ function Actor:saw(cue) end
 
 ---Teaches a hero an art or a spell, for good.
 ---@param name Name
----@return boolean learnt False if it was known.
+---@return boolean learnt False if the hero knew it already.
 function Actor:learn(name) end
 
 ---Raises a hero's stats, for good.

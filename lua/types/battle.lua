@@ -18,7 +18,7 @@
 local Battle = {}
 
 ---@param id string
----@return Actor? actor Standing or not; nil if it never arrived.
+---@return Actor? actor Standing or not; nil if no such actor has arrived.
 function Battle:actor(id) end
 
 ---Everyone who has arrived and matches, the fallen too.
@@ -76,7 +76,7 @@ function Battle:count(item) end
 ---@return Actor[] waiting Those whose turn this round is still to come, the next first.
 function Battle:upcoming() end
 
----Ends the fight once the action in progress does.
+---Ends the fight when the action in progress has ended.
 ---@param outcome Outcome
 ---@return boolean holds False if the fight was already decided otherwise.
 function Battle:finish(outcome) end
@@ -92,7 +92,7 @@ function Battle:emit(kind, fields) end
 ---@field hits? integer With `attack`: 1 to 8.
 ---@field spell? Name
 ---@field ignore_mp? boolean With `spell`: a monster casts for free.
----@field move? string One that `move` declares.
+---@field move? string The name of a `move` block.
 ---@field wait? boolean
 ---@field arts? string A hero's arrows, such as `"UDU"`, or the name of an art.
 ---@field item? Name
@@ -102,24 +102,22 @@ function Battle:emit(kind, fields) end
 ---@field charge? boolean Spend a turn announcing it first.
 ---@field charge_line? Line
 
----The earlier name of `AimedAction`.
-
 ---An action as a hook is shown it.
 ---@class AimedAction: Action
 ---@field kind "attack"|"spell"|"item"|"spirit"|"escape"|"move"|"wait"|"charge"|string
 ---@field name string
 ---@field actor Actor
----@field target Actor? Set when it is aimed at one actor.
+---@field target Actor? Set when the action is aimed at one actor.
 ---@field targets Actor[]
 ---@field arts_used string[]
----@field reaction boolean It came from `react`.
+---@field reaction boolean Whether the action came from `react`.
 
 ---A legal action, as `orders` lists it.
 ---@class Order: Action
 ---@field kind string
 ---@field name string
 ---@field cost integer AP for arts, MP for spells.
----@field targets Actor[] Whom it may be aimed at.
+---@field targets Actor[] Whom the action may be aimed at.
 
 ---HP on its way to or from an actor.
 ---@class (exact) Hit
@@ -129,7 +127,7 @@ function Battle:emit(kind, fields) end
 ---@field lost integer? The HP really lost, without overkill. Only `on_damage` and `on_dealt` have it.
 ---@field element Element?
 ---@field kind HitKind
----@field action AimedAction? The action in progress, if one is.
+---@field action AimedAction? The action in progress, if there is one.
 
 ---@class Spoils
 ---@field exp number Each survivor's share.

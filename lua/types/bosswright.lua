@@ -1,12 +1,12 @@
 ---@meta
 -- What a script may declare.
 
----What `on_choice` is shown. It may change the last four.
+---What `on_choice` is shown. The hook may change `latch`, `phase`, `charged` and `one_swing`.
 ---@class (exact) RetailTurn
 ---@field choice "attack"|"spell"|"flee" What the retail AI has chosen.
 ---@field party Actor[] By seat, the fallen too.
 ---@field monsters Actor[] By seat, the fallen too.
----@field waiting table<string, boolean> By a hero's id: its turn this round is still to come.
+---@field waiting table<string, boolean> By a hero's id: whether the hero's turn this round is still to come.
 ---@field loot boolean This monster holds a stolen item.
 ---@field shield boolean Mystic Shield is up.
 ---@field latch boolean This monster's own flag.
@@ -14,25 +14,25 @@
 ---@field charged boolean Songi's wind-up.
 ---@field one_swing boolean Cuts this turn's attack to its first swing.
 
----Hooks about one actor. `false` from a `before_` hook cancels the thing.
+---Hooks about one actor. A `before_` hook that returns `false` cancels what was about to happen.
 ---@class ActorHooks
----@field on_arrive? fun(self: Actor, battle: Battle) It takes a seat.
+---@field on_arrive? fun(self: Actor, battle: Battle) The actor takes a seat.
 ---@field on_round? fun(self: Actor, battle: Battle) A round opens.
----@field on_turn? fun(self: Actor, battle: Battle): Action? It must choose; nil passes the choice on.
+---@field on_turn? fun(self: Actor, battle: Battle): Action? Chooses the action; nil passes the choice on.
 ---@field on_choice? fun(self: Actor, battle: Battle, turn: RetailTurn): Action? Plays in place of its retail script.
----@field can_use? fun(self: Actor, battle: Battle, action: AimedAction): boolean?, string? May forbid or allow it.
+---@field can_use? fun(self: Actor, battle: Battle, action: AimedAction): boolean?, string? Forbids or allows an action.
 ---@field before_action? fun(self: Actor, battle: Battle, action: AimedAction): Action|false|nil May swap its action.
----@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) Its action has resolved.
----@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil May redirect it.
----@field before_affected? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil For each it reaches.
+---@field on_action? fun(self: Actor, battle: Battle, action: AimedAction) The actor's action has resolved.
+---@field before_targeted? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil Picks another target.
+---@field before_affected? fun(self: Actor, battle: Battle, action: AimedAction): Actor|false|nil Runs for each target.
 ---@field before_damage? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change each blow's amount.
----@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? It would fall; true keeps it standing.
----@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) It lost HP: once an action, with the total.
----@field on_dealt? fun(self: Actor, battle: Battle, hit: Hit) It made another lose HP.
+---@field on_lethal? fun(self: Actor, battle: Battle, hit: Hit): boolean? True keeps the actor from falling.
+---@field on_damage? fun(self: Actor, battle: Battle, hit: Hit) The actor lost HP: once an action, with the total.
+---@field on_dealt? fun(self: Actor, battle: Battle, hit: Hit) The actor made another lose HP.
 ---@field before_heal? fun(self: Actor, battle: Battle, hit: Hit): number|false|nil May change the amount.
----@field on_heal? fun(self: Actor, battle: Battle, hit: Hit) It was healed, even at full HP.
+---@field on_heal? fun(self: Actor, battle: Battle, hit: Hit) The actor was healed, even at full HP.
 ---@field before_status? fun(self: Actor, battle: Battle, name: StatusName): boolean? A status would take hold.
----@field on_down? fun(self: Actor, battle: Battle) It fell.
+---@field on_down? fun(self: Actor, battle: Battle) The actor fell.
 
 ---@class Hooks: ActorHooks
 ---@field on_battle_start? fun(battle: Battle) The line-up has arrived.
@@ -44,22 +44,22 @@
 ---@field on_battle_end? fun(battle: Battle, outcome: Outcome)
 ---@field on_encounter? fun(scene: string, formation: string): string|false|nil May name another fight, or none.
 
----Any one of these is enough.
+---The phase begins when any one of these holds.
 ---@class When
 ---@field hp_below_pct? integer
 ---@field round? integer
 ---@field allies_down? integer
 
 ---@class Move: Action
----@field weight? number|fun(self: Actor, battle: Battle): number Its share of the draw; 1 by default.
----@field cooldown? integer Own turns that it sits out after use.
+---@field weight? number|fun(self: Actor, battle: Battle): number The move's share of the draw; 1 by default.
+---@field cooldown? integer How many of the monster's turns the move sits out after use.
 ---@field charge_sound? Cue
 
 ---@alias Cue { kind: string, id: Name? }
 
 ---@class Phase: StatChanges
 ---@field name? string
----@field when? When|false|fun(self: Actor, battle: Battle): any `false`: only `enter_phase` begins it.
+---@field when? When|false|fun(self: Actor, battle: Battle): any `false`: only `enter_phase` begins the phase.
 ---@field moves? Move[] The previous phase's by default.
 ---@field target? Target
 ---@field line? Line
@@ -76,9 +76,9 @@
 ---@field enrage? Phase Begins once, whatever the phase. Its moves, if any, then stand for good.
 ---@field target? Target
 ---@field immune? (StatusName|"death")[]
----@field intended_level? integer The party level that its fights are meant for, and so their default.
+---@field intended_level? integer The party level that the monster is meant for, and its fights' default.
 ---@field last_stand? { line: Line? }|false The first lethal blow leaves 1 HP.
----@field timeline? fun(self: Actor, battle: Battle) Its turns as straight-line code, each spent with `self:act`.
+---@field timeline? fun(self: Actor, battle: Battle) The turns as straight-line code, each spent with `self:act`.
 
 ---Scripts a monster: `monster "key" { ... }`.
 ---@param name Name
@@ -92,24 +92,24 @@ function hooks(block) end
 ---@class MoveBlock
 ---@field run fun(self: Actor, battle: Battle, target: Actor) Once for each target.
 ---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self" By default any one actor, or a random enemy.
----@field fallen? boolean It reaches the fallen, and not those who stand.
+---@field fallen? boolean The move reaches the fallen, and not those who stand.
 ---@field mp? integer
 ---@field users? Side Anyone by default.
----@field menu? boolean|StatusName Heroes' orders list it: always, or while the hero has this status.
+---@field menu? boolean|StatusName Heroes' orders list the move: always, or while the hero has this status.
 
 ---Declares an action of your own, used as `{ move = "name" }`.
 ---@param name string
 ---@return fun(block: MoveBlock)
 function move(name) end
 
----Its actor hooks run for whoever holds the status.
+---A status's actor hooks run for whoever holds the status.
 ---@class StatusBlock: ActorHooks
----@field rounds? integer How many ends of a round it lasts; for ever by default.
----@field stats? table<string, number|{ mul: number?, add: number? }> Hold while the status does.
----@field cannot_act? boolean Its holder loses its turns and cannot react.
----@field on_apply? fun(self: Actor, battle: Battle) It took hold.
----@field on_expire? fun(self: Actor, battle: Battle) Its rounds ran out.
----@field on_remove? fun(self: Actor, battle: Battle) It ended, for any reason.
+---@field rounds? integer How many ends of a round the status lasts; for ever by default.
+---@field stats? table<string, number|{ mul: number?, add: number? }> Apply while the status lasts.
+---@field cannot_act? boolean The holder loses its turns and cannot react.
+---@field on_apply? fun(self: Actor, battle: Battle) The status took hold.
+---@field on_expire? fun(self: Actor, battle: Battle) The status's rounds ran out.
+---@field on_remove? fun(self: Actor, battle: Battle) The status ended, for any reason.
 
 ---Declares a status of your own.
 ---@param name string
@@ -119,7 +119,7 @@ function status(name) end
 ---@class PolicyBlock
 ---@field on_turn fun(hero: Actor, battle: Battle): Action? Nil leaves the order to auto-play.
 
----Declares a way to play the party, for `--policy NAME`. It may look at the fight but not change it.
+---Declares a way to play the party, for `--policy NAME`. A policy may look at the fight but not change it.
 ---@param name string
 ---@return fun(block: PolicyBlock)
 function policy(name) end

@@ -4,14 +4,14 @@
 ---A fight, driven from outside.
 ---@class (exact) Fight
 ---@field battle Battle
----@field outcome Outcome? Nil until it ends.
+---@field outcome Outcome? Nil until the fight ends.
 ---@field round integer
 ---@field seed integer
----@field storage table A read-only copy of the pack's.
+---@field storage table A read-only copy of the pack's `storage`.
 local Fight = {}
 
 ---@param id string
----@return Actor actor Nil if it has not arrived.
+---@return Actor actor Nil if no such actor has arrived.
 function Fight:actor(id) end
 
 ---@param filter? table Fields that must match, such as `{ event = "damage", actor = "vahn" }`.
@@ -23,13 +23,13 @@ function Fight:events(filter) end
 ---@param action Action
 function Fight:order(hero, action) end
 
----Plays some rounds, then some turns, or with neither to the end.
+---Plays `rounds` rounds and then `steps` turns. With neither, plays to the end.
 ---@param length? { rounds: integer?, steps: integer? }
 ---@return Outcome?
 function Fight:play(length) end
 
 ---@class StartOptions
----@field level? integer One that suits the fight by default.
+---@field level? integer By default, a level that suits the fight.
 ---@field seed? integer 1 by default.
 ---@field round? integer The round to stop at: 1 by default, and 0 for before the first, where a set-up file runs.
 ---@field party? string[]|table Heroes' names, or the keys of a party file.

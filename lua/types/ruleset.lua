@@ -15,7 +15,7 @@
 ---@field actions? ActionEntry[] Every action that the game has.
 ---@field strict? boolean Only what `orders` lists is legal.
 ---@field target_rules? { highest_attack: string?, healer: string|string[]|nil } A stat; a stat or the healing skills.
----@field guard? string The status that `actor.guarding` tells of.
+---@field guard? string The status that makes `actor.guarding` true.
 ---@field party? Entrant[] The heroes of a new campaign.
 ---@field bag? table<string, integer>
 ---@field items? string[] The names that the bag accepts.
@@ -25,19 +25,19 @@
 ---@field next_actor fun(battle: any): Actor?, number? Who acts next, if anyone, and when in milliseconds.
 ---@field orders fun(actor: any, battle: any): table[] The legal actions.
 ---@field perform fun(actor: any, battle: any, action: any)
----@field auto fun(actor: any, battle: any): table? Its AI and its auto-play.
+---@field auto fun(actor: any, battle: any): table? The monsters' AI and the heroes' auto-play.
 ---@field can? fun(actor: any, battle: any, action: any): boolean, string?
 ---@field check? fun(action: any): string? What is wrong with a phase's move, asked at load.
 ---@field describe? fun(battle: any): string[]|string Extra lines for a status display.
 ---@field strike? fun(actor: any, battle: any, blow: Blow): number Deals `actor:strike`, and gives the HP lost.
 ---@field upcoming? fun(battle: any): Actor[] Whose turns are to come, in order.
 
----It also has the key that says what to do, such as `skill = "fire"`.
+---An entry also has the key that says what to do, such as `skill = "fire"`.
 ---@class ActionEntry
 ---@field kind? string
 ---@field name? string
 ---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self"
----@field fallen? boolean It reaches the fallen, and not those who stand.
+---@field fallen? boolean The action reaches the fallen, and not those who stand.
 ---@field options? string[] The other keys that its action table may have.
 ---@field [string] any
 
@@ -47,11 +47,12 @@
 ---@field power? integer
 ---@field element? string
 
+---Declares the rules of a game.
 ---@param name string
 ---@return fun(block: RulesetBlock)
 function ruleset(name) end
 
----It also takes each of the ruleset's stats.
+---A creature also takes each of the ruleset's stats.
 ---@class CreatureBlock
 ---@field ruleset string
 ---@field hp number
@@ -61,11 +62,12 @@ function ruleset(name) end
 ---@field element? string
 ---@field targetable? boolean
 ---@field state? table
----@field data? table What its `data` starts as.
+---@field data? table What the actor's `data` starts as.
 ---@field growth? table<string, number|number[]> What each level from 2 on adds to `hp`, `mp` or a stat.
----@field skills? string[]|table<string, integer> What it knows, or the level that brings each.
+---@field skills? string[]|table<string, integer> A list of skills, or the level at which each is learned.
 ---@field gear? string[]
 
+---Declares a hero or a monster of a ruleset.
 ---@param key string
 ---@return fun(block: CreatureBlock)
 function creature(key) end
@@ -80,16 +82,18 @@ function creature(key) end
 ---@field waves? Entrant[][] Each comes once the field is clear.
 ---@field state? table What `battle.state` starts as.
 
+---Declares a fight under a ruleset.
 ---@param key string
 ---@return fun(block: FightBlock)
 function fight(key) end
 
 ---@class SceneBlock
 ---@field ruleset string
----@field steps integer[] The fewest and the most between two fights.
+---@field steps integer[] The fewest and the most steps between two fights.
 ---@field encounters { fight: string, weight: integer? }[] Each is a fight's key, or creatures' keys joined by commas.
----@field level? integer That of a new party.
+---@field level? integer The level of a new party.
 
+---Declares a place where fights come at random.
 ---@param key string
 ---@return fun(block: SceneBlock)
 function scene(key) end

@@ -11,6 +11,8 @@
 
 mod build;
 mod custom;
+#[cfg(test)]
+mod editor_stub_tests;
 pub(crate) mod legaia;
 mod sets;
 #[cfg(test)]

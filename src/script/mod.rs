@@ -19,6 +19,8 @@ pub(crate) use declarations::files::{ScriptFiles, lua_files};
 pub(crate) use declarations::program::{
     CallbackId, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, figure_name, find_figure, unit_of,
 };
+#[cfg(test)]
+pub(crate) use declarations::signatures::names_known_to_check;
 pub(crate) use driver::console::{Console, Driver, Evaluated, SetupFile};
 pub(crate) use hooks::driving::Member;
 pub(crate) use hooks::pool::{Pool, Scripts, Storage};

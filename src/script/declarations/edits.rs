@@ -1,15 +1,20 @@
-//! The table that `actor:set`, a phase and a creature share: stats, `name`, `element`, `targetable` and `fights_for`.
+//! Changes to an actor, as `actor:set`, a phase and a creature all write them:
+//! `{ attack = { mul = 1.5 }, name = "Ash" }`.
 
 use serde_json::Value;
 
+use super::values;
 use crate::battle::{Actor, ActorId, Amount, Battle, Change, FaultResult, Quantity, Side, Vocabulary, thousandths};
-use crate::script::sandbox::data::SITE_KEY;
+use crate::script::sandbox::data::{self, SITE_KEY};
+use crate::script::sandbox::limits;
 use crate::text;
 
+/// The keys that are not numbers. The caller reads `state` itself.
 const OTHER_KEYS: [&str; 5] = ["name", "element", "targetable", "fights_for", "state"];
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::script) struct Edits {
+    /// In the order that they must be applied, a maximum before its pool.
     changes: Vec<Change>,
     pub(in crate::script) name: Option<String>,
     element: Option<u8>,
@@ -17,45 +22,56 @@ pub(in crate::script) struct Edits {
     fights_for: Option<Side>,
 }
 
+/// Every key that a table of changes may have.
 pub(in crate::script) fn keys(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
     Quantity::names(vocabulary).chain(OTHER_KEYS)
 }
 
+/// An element, by its name in any case or by its number.
 pub(in crate::script) fn read_element(value: &Value, vocabulary: &Vocabulary) -> Result<u8, String> {
     let names = &vocabulary.elements;
-    let found = match value {
-        Value::String(name) => names.iter().position(|known| known.eq_ignore_ascii_case(name)),
-        _ => value.as_u64().map(|id| id as usize).filter(|id| *id < names.len()),
-    };
-    let written = || value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    found.map(|id| id as u8).ok_or_else(|| text::unknown("element", &written(), names))
+    if let Some(name) = value.as_str() {
+        let index = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+        return index.map(|index| index as u8).ok_or_else(|| text::unknown("element", name, names));
+    }
+    match value.as_u64() {
+        Some(number) if number < names.len() as u64 => Ok(number as u8),
+        _ => Err(text::unknown("element", &value.to_string(), names)),
+    }
 }
 
+/// A new value such as `120`, or a factor such as `{ mul = 1.5 }`.
 fn read_amount(key: &str, value: &Value, quantity: Quantity, vocabulary: &Vocabulary) -> Result<Amount, String> {
     if let Some(number) = value.as_f64() {
-        return Ok(Amount::Exactly(
-            quantity.spec(vocabulary).map_or(number.floor() as i64, |spec| spec.stored(number)),
-        ));
+        let stored = match quantity.spec(vocabulary) {
+            Some(stat) => stat.stored(number),
+            None => number.floor() as i64,
+        };
+        return Ok(Amount::Exactly(stored));
     }
-    let only_mul = value.as_object().filter(|table| table.keys().all(|key| key == "mul" || key == SITE_KEY));
-    let multiplier = only_mul.and_then(|table| table.get("mul")?.as_f64());
-    multiplier.map(|multiplier| Amount::Thousandths(thousandths(multiplier))).ok_or_else(|| {
-        format!("`{key}` must be a number or `{{ mul = x }}`, not {}", crate::script::sandbox::data::described(value))
-    })
+    if let Some(table) = value.as_object()
+        && table.keys().all(|key| key == "mul" || key == SITE_KEY)
+        && let Some(factor) = value["mul"].as_f64()
+    {
+        return Ok(Amount::Thousandths(thousandths(factor)));
+    }
+    Err(format!("`{key}` must be a number or `{{ mul = x }}`, not {}", data::described(value)))
 }
 
 impl Edits {
+    /// Adds one key of the table.
     pub(in crate::script) fn add(&mut self, key: &str, value: &Value, vocabulary: &Vocabulary) -> Result<(), String> {
         match key {
             "name" => {
                 let name = value.as_str().ok_or("`name` must be text")?;
-                crate::script::sandbox::limits::check_length(name.len(), key)?;
+                limits::check_length(name.len(), key)?;
                 self.name = Some(name.to_owned());
             }
             "element" => self.element = Some(read_element(value, vocabulary)?),
             "targetable" => self.targetable = Some(value.as_bool().ok_or("`targetable` must be true or false")?),
-            "fights_for" => self.fights_for = Some(super::values::side(value)?),
+            "fights_for" => self.fights_for = Some(values::side(value)?),
             _ => {
+                // A group such as `defence` names several quantities.
                 let quantities = Quantity::named(key, vocabulary);
                 if quantities.is_empty() {
                     return Err(text::unknown("stat", key, keys(vocabulary)));
@@ -78,18 +94,23 @@ impl Edits {
         self.changes.iter().any(|change| change.quantity == Quantity::Hp)
     }
 
-    /// `false` if it asks for HP on an actor that is out of the fight, which takes `revive`.
+    /// Returns `false` if the edits set HP on an actor that is out of the fight, which only `revive` can do.
     pub(in crate::script) fn apply(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<bool> {
-        let is_whole = battle[actor].living() || !self.sets_hp();
-        self.fights_for.inspect(|side| battle.set_allegiance(actor, *side));
+        let is_allowed = battle[actor].living() || !self.sets_hp();
+        if let Some(side) = self.fights_for {
+            battle.set_allegiance(actor, side);
+        }
         if let Some(name) = &self.name {
             battle.rename(actor, name);
         }
         self.apply_traits(&mut battle[actor]);
-        self.changes.iter().try_for_each(|change| battle.change(actor, *change)).map(|()| is_whole)
+        for change in &self.changes {
+            battle.change(actor, *change)?;
+        }
+        Ok(is_allowed)
     }
 
-    /// The same on an actor that is in no fight. It leaves the name to the caller.
+    /// Applies the edits to an actor that is in no fight. Such an actor has no name, so the caller applies `name`.
     pub(in crate::script) fn shape(&self, actor: &mut Actor, vocabulary: &Vocabulary) {
         self.apply_traits(actor);
         for change in &self.changes {

@@ -1,8 +1,9 @@
-//! The callbacks that a script may declare: their names, where each is allowed and what it is given.
+//! The names of the API: each hook with its parameters, and the members of an actor, the battle and a hit.
 
 use crate::battle::Hook;
 use crate::script::syntax::{Shape, Signatures};
 
+/// The standard globals that make a declaration.
 pub(in crate::script) const DECLARERS: [&str; 9] =
     ["monster", "hooks", "move", "status", "policy", "ruleset", "creature", "fight", "scene"];
 
@@ -26,14 +27,14 @@ pub(in crate::script) enum Topic {
 }
 
 impl Topic {
-    /// The fight is judged after each of its listeners, since no action is in progress.
+    /// Whether the fight is judged after each listener of this topic, because no action is in progress.
     pub(in crate::script) fn is_a_step_of_its_own(self) -> bool {
         matches!(self, Topic::RoundStart | Topic::RoundEnd | Topic::Actor(Hook::OnRound))
     }
 
-    /// All actor hooks share one.
+    /// The topic's bit in a set of topics.
     pub(in crate::script) fn bit(self) -> u32 {
-        1 << match self {
+        let position = match self {
             Topic::Actor(hook) => 12 + hook as u32,
             Topic::BattleStart => 1,
             Topic::RoundStart => 2,
@@ -46,10 +47,12 @@ impl Topic {
             Topic::StatusApplied => 9,
             Topic::StatusExpired => 10,
             Topic::StatusRemoved => 11,
-        }
+        };
+        1 << position
     }
 }
 
+/// The hooks about one actor. A `monster`, a `status`, a `hooks` block and a `ruleset` all take these.
 pub(in crate::script) const ACTOR_HOOKS: [(&str, Topic); 17] = [
     ("on_arrive", Topic::Actor(Hook::OnArrive)),
     ("on_round", Topic::Actor(Hook::OnRound)),
@@ -70,6 +73,7 @@ pub(in crate::script) const ACTOR_HOOKS: [(&str, Topic); 17] = [
     ("on_down", Topic::Actor(Hook::OnDown)),
 ];
 
+/// The hooks about a whole fight, which a `hooks` block and a `ruleset` take.
 pub(in crate::script) const BATTLE_HOOKS: [(&str, Topic); 8] = [
     ("on_battle_start", Topic::BattleStart),
     ("on_round_start", Topic::RoundStart),
@@ -81,12 +85,13 @@ pub(in crate::script) const BATTLE_HOOKS: [(&str, Topic); 8] = [
     ("on_encounter", Topic::Encounter),
 ];
 
+/// The hooks that only a `status` takes.
 pub(in crate::script) const STATUS_HOOKS: [(&str, Topic); 3] =
     [("on_apply", Topic::StatusApplied), ("on_expire", Topic::StatusExpired), ("on_remove", Topic::StatusRemoved)];
 
 /// The shapes of the parameters of a function declared under `key`.
 pub(in crate::script) fn parameters(key: &str) -> &'static [Shape] {
-    let listed = |hooks: &[(&str, Topic)]| hooks.iter().any(|(name, _)| *name == key);
+    let is_among = |hooks: &[(&str, Topic)]| hooks.iter().any(|(name, _)| *name == key);
     match key {
         "before_damage" | "on_lethal" | "on_damage" | "on_dealt" | "before_heal" | "on_heal" => {
             &[Shape::Actor, Shape::Battle, Shape::Hit]
@@ -94,8 +99,8 @@ pub(in crate::script) fn parameters(key: &str) -> &'static [Shape] {
         "run" => &[Shape::Actor, Shape::Battle, Shape::Actor],
         "on_encounter" => &[],
         "timeline" | "on_enter" | "when" | "weight" | "target" | "on_level_up" => &[Shape::Actor, Shape::Battle],
-        _ if listed(&ACTOR_HOOKS) || listed(&STATUS_HOOKS) => &[Shape::Actor, Shape::Battle],
-        _ if listed(&BATTLE_HOOKS) => &[Shape::Battle],
+        _ if is_among(&ACTOR_HOOKS) || is_among(&STATUS_HOOKS) => &[Shape::Actor, Shape::Battle],
+        _ if is_among(&BATTLE_HOOKS) => &[Shape::Battle],
         _ => &[],
     }
 }
@@ -110,8 +115,8 @@ pub(in crate::script) fn actor_members<'a>() -> impl Iterator<Item = &'a str> {
     ESSENTIAL_ACTOR_MEMBERS.into_iter().chain(HIDEABLE_ACTOR_MEMBERS)
 }
 
-/// Whether a ruleset may give a stat this name. A stat hides the actor member of its name, so the rule is that a stat
-/// may have any name but that of an essential member.
+/// Whether a ruleset may give a stat this name. A stat hides the actor member of its name, and only the essential
+/// members may not be hidden.
 pub(super) fn may_name_a_stat(name: &str) -> bool {
     !ESSENTIAL_ACTOR_MEMBERS.contains(&name)
 }
@@ -173,9 +178,25 @@ const ESSENTIAL_ACTOR_MEMBERS: [&str; 37] = [
     "targetable",
 ];
 
+/// Every field and method of the battle.
 pub(in crate::script) const BATTLE_MEMBERS: [&str; 21] = [
     "actor", "actors", "bag", "count", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll",
     "round", "say", "spell", "state", "summon", "take", "time", "upcoming", "wave",
 ];
 
 pub(in crate::script) const HIT_FIELDS: [&str; 7] = ["action", "amount", "element", "kind", "lost", "source", "target"];
+
+/// The names that `check` knows for a class of the editor stubs, so that a test can compare the two.
+#[cfg(test)]
+pub(crate) fn names_known_to_check(class: &str) -> Vec<&'static str> {
+    let hook_names = |hooks: &[(&'static str, Topic)]| hooks.iter().map(|(name, _)| *name).collect();
+    match class {
+        "Actor" => actor_members().collect(),
+        "Battle" => BATTLE_MEMBERS.into(),
+        "Hit" => HIT_FIELDS.into(),
+        "ActorHooks" => hook_names(&ACTOR_HOOKS),
+        "Hooks" => hook_names(&BATTLE_HOOKS),
+        "StatusBlock" => hook_names(&STATUS_HOOKS),
+        _ => Vec::new(),
+    }
+}

@@ -3,5 +3,3 @@
 pub(super) mod console;
 pub(super) mod loading;
 pub(super) mod parameters;
-#[cfg(test)]
-mod stubs;

@@ -5,7 +5,7 @@ use super::ruleset::find_stat;
 use crate::battle::{Action, Fields, Label, Reach, Shape, Vocabulary};
 use crate::script::declarations::program::{ActionDefinition, ActionTable, Healer, PartyRules, label_of, subject_of};
 
-/// The keys that describe an entry of `actions`. The entry's one other key is its *verb*, as `skill` in `skill = "fire"`.
+/// The keys that describe an entry of `actions`. The entry's one other key is its *verb*, such as `skill`.
 const ENTRY_KEYS: [&str; 5] = ["kind", "name", "reach", "fallen", "options"];
 /// The kernel reads these keys of any action, so none can be a ruleset's verb.
 const KERNEL_KEYS: [&str; 3] = ["wait", "move", "charge"];

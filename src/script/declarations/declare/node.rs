@@ -80,7 +80,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Where this table's `key` is written, or else where the table is. Of a key that is written twice, the last counts.
+    /// Where this table's `key` is written, or else where the table is. The last repeat of a key counts.
     fn key_spot(&self, key: &str) -> UnitPosition {
         let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
         let written = site.keys.iter().rfind(|(name, _)| name == key);

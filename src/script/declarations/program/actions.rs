@@ -1,4 +1,7 @@
 //! The `actions` that a Lua ruleset declares.
+//!
+//! In the action `{ skill = "fire", level = 2 }`, the *verb* is `skill`, the *subject* is `fire`, and `level` is an
+//! *option*. The subject of `{ guard = true }` is the empty text.
 
 use std::collections::BTreeMap;
 
@@ -7,27 +10,35 @@ use serde_json::Value;
 use crate::battle::{Fields, Label, Reach};
 use crate::text;
 
+/// When an undeclared action has several keys, the first of these that it has is its verb.
+const COMMON_VERBS: [&str; 4] = ["attack", "spell", "item", "skill"];
+
 #[derive(Debug)]
 pub(in crate::script) struct ActionDefinition {
     pub(in crate::script) label: Label,
     pub(in crate::script) reach: Reach,
-    /// The other keys that its action table may have.
+    /// The other keys that the action's table may have.
     pub(in crate::script) options: Vec<String>,
 }
 
-/// By the key that says what to do, and then by that key's text, which is empty for `true`.
+/// The declared actions, by verb and then by subject.
 #[derive(Debug, Default)]
 pub(in crate::script) struct ActionTable(BTreeMap<String, BTreeMap<String, ActionDefinition>>);
 
-/// What follows the key that says what to do.
+/// The subject that the value of a verb gives. `None` unless the value is a name or `true`.
 pub(in crate::script) fn subject_of(value: &Value) -> Option<&str> {
-    value.as_str().filter(|text| !text.is_empty()).or((*value == true).then_some(""))
+    match value {
+        Value::String(name) if !name.is_empty() => Some(name),
+        Value::Bool(true) => Some(""),
+        _ => None,
+    }
 }
 
 impl ActionTable {
-    /// `false` if it has one already.
+    /// Returns `false` if the table had this action already.
     pub(in crate::script) fn add(&mut self, verb: &str, subject: &str, action: ActionDefinition) -> bool {
-        self.0.entry(verb.to_owned()).or_default().insert(subject.to_owned(), action).is_none()
+        let subjects = self.0.entry(verb.to_owned()).or_default();
+        subjects.insert(subject.to_owned(), action).is_none()
     }
 
     pub(in crate::script) fn is_empty(&self) -> bool {
@@ -38,8 +49,9 @@ impl ActionTable {
         self.0.get(verb)?.get(subject)
     }
 
+    /// The declared action that an action table means.
     pub(in crate::script) fn find(&self, fields: &Fields) -> Option<&ActionDefinition> {
-        fields.iter().find_map(|(verb, subject)| self.get(verb, subject_of(subject)?))
+        fields.iter().find_map(|(verb, value)| self.get(verb, subject_of(value)?))
     }
 
     /// The name of a declared action, followed by each option that `fields` sets, as in `Fireball level=4`.
@@ -52,43 +64,57 @@ impl ActionTable {
         Some(label)
     }
 
-    /// Refuses an action table that is none of these. A ruleset that declares none takes any.
+    /// Refuses an action table that is no declared action. A ruleset that declares no actions takes any table.
     pub(in crate::script) fn check(&self, fields: &Fields) -> Result<(), String> {
         if self.is_empty() {
             return Ok(());
         }
         let Some((verb, subjects)) = fields.keys().find_map(|key| self.0.get_key_value(key)) else {
-            return Err(text::unknown("action", fields.keys().next().map_or("", |key| key), self.0.keys()));
+            let first_key = fields.keys().next().map_or("", String::as_str);
+            return Err(text::unknown("action", first_key, self.0.keys()));
         };
         let subject = subject_of(&fields[verb]);
-        let action = subject.and_then(|subject| subjects.get(subject)).ok_or_else(|| match subject {
-            _ if subjects.keys().all(String::is_empty) => format!("write `{verb} = true`"),
-            None | Some("") => format!("`{verb}` must be a name"),
-            Some(subject) => text::unknown(verb, subject, subjects.keys()),
-        })?;
-        let stray = fields.keys().find(|key| *key != verb && !action.options.contains(key));
-        let known = action.options.iter().map(String::as_str).chain([verb.as_str(), "target"]);
-        stray.map_or(Ok(()), |key| Err(text::unknown("key", key, known)))
+        let Some(action) = subject.and_then(|subject| subjects.get(subject)) else {
+            if subjects.keys().all(String::is_empty) {
+                return Err(format!("write `{verb} = true`"));
+            }
+            return match subject {
+                None | Some("") => Err(format!("`{verb}` must be a name")),
+                Some(subject) => Err(text::unknown(verb, subject, subjects.keys())),
+            };
+        };
+        if let Some(stray_key) = fields.keys().find(|key| *key != verb && !action.options.contains(key)) {
+            let known_keys = action.options.iter().map(String::as_str).chain([verb.as_str(), "target"]);
+            return Err(text::unknown("key", stray_key, known_keys));
+        }
+        Ok(())
     }
 
+    /// The name of every action, as events show it.
     pub(in crate::script) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.values().flat_map(BTreeMap::values).map(|action| action.label.name.as_str())
     }
 }
 
-/// When an action has several keys, one of these names its kind.
-const COMMON_KINDS: [&str; 4] = ["attack", "spell", "item", "skill"];
-
 /// The kind and the name of an action table that its ruleset does not declare.
 pub(in crate::script) fn label_of(fields: &Fields) -> Label {
-    let common = COMMON_KINDS.iter().find_map(|kind| fields.get_key_value(*kind));
-    // In `{ walk = true, dx = 3 }` the number is a detail of the action.
-    let verb = || fields.iter().min_by_key(|(key, value)| (!(value.is_string() || **value == true), *key));
-    let Some((kind, subject)) = common.or_else(verb) else { return Label::default() };
+    let Some((verb, subject)) = guess_verb(fields) else { return Label::default() };
     let name = match subject {
         Value::String(name) => name.clone(),
-        Value::Number(number) => format!("{kind} {number}"),
-        _ => kind.clone(),
+        Value::Number(number) => format!("{verb} {number}"),
+        _ => verb.clone(),
     };
-    Label { kind: kind.clone(), name, parts: Vec::new() }
+    Label { kind: verb.clone(), name, parts: Vec::new() }
+}
+
+/// A common verb if there is one, and otherwise the alphabetically first key, preferring one whose value is text or
+/// `true`. In `{ walk = true, dx = 3 }`, the number is only a detail of the action.
+fn guess_verb(fields: &Fields) -> Option<(&String, &Value)> {
+    if let Some(common) = COMMON_VERBS.iter().find_map(|verb| fields.get_key_value(*verb)) {
+        return Some(common);
+    }
+    fields.iter().min_by_key(|(key, value)| {
+        let is_detail = !value.is_string() && **value != true;
+        (is_detail, *key)
+    })
 }

@@ -10,15 +10,17 @@ use crate::script::declarations::edits::Edits;
 #[derive(Debug, Default)]
 pub(crate) struct Boss {
     pub(in crate::script) listeners: Vec<Listener>,
+    /// The hooks that the kernel must call for this monster.
     pub(in crate::script) interest: HookSet,
-    /// What the boss library reads.
+    /// The phases, immunities and last stand, as `lua/boss/` reads them.
     pub(in crate::script) plan: Value,
-    /// The callback under which the boss library is profiled.
+    /// The callback under which a profile counts the work of `lua/boss/`.
     pub(in crate::script) library: Option<CallbackId>,
-    /// By the phase that it is in, from 0: the rule of the next that can begin without `enter_phase`.
+    /// By the number of the current phase, which is 0 before the first: the rule of the next phase that has a rule.
     pub(in crate::script) next_rules: Vec<Option<PhaseRule>>,
     pub(in crate::script) enrage_rule: Option<PhaseRule>,
     pub(in crate::script) has_phases: bool,
+    /// Whether `lua/boss/` plays the turns, from phases or from a timeline.
     pub(in crate::script) has_turns: bool,
     pub(in crate::script) has_on_turn: bool,
     pub(in crate::script) has_timeline: bool,
@@ -27,6 +29,7 @@ pub(crate) struct Boss {
     pub(in crate::script) has_last_stand: bool,
     /// The name, if any, and position of each phase.
     pub(crate) phases: Vec<(Option<String>, Site)>,
+    /// The monsters that the phases summon.
     pub(crate) summons: Vec<Template>,
     pub(in crate::script) intended_level: Option<u8>,
 }
@@ -53,6 +56,7 @@ impl PhaseRule {
 pub(crate) struct ListedMove {
     pub(crate) owner: Template,
     pub(in crate::script) pack: usize,
+    /// The action table.
     pub(in crate::script) fields: Fields,
     pub(in crate::script) aim: Aim,
     pub(crate) site: Site,
@@ -66,24 +70,26 @@ pub(crate) struct ListedMove {
 #[derive(Debug)]
 pub(in crate::script) struct MoveList {
     pub(in crate::script) entries: Vec<MoveEntry>,
-    /// Equal for lists of identical moves.
+    /// A number that is equal for two of a boss's lists if their moves are identical.
     pub(in crate::script) content: usize,
 }
 
 /// How one of a phase's moves is drawn and aimed.
 #[derive(Debug)]
 pub(in crate::script) struct MoveEntry {
-    /// A place in [`Program::listed_moves`].
+    /// An index in [`Program::listed_moves`].
     pub(in crate::script) listed: usize,
-    /// Equal for identical moves.
+    /// A number that is equal for two of a boss's moves if they are identical.
     pub(in crate::script) content: usize,
     /// A number, or the function that gives one.
     pub(in crate::script) weight: Result<f64, CallbackId>,
+    /// The function that chooses the target.
     pub(in crate::script) target: Option<CallbackId>,
     pub(in crate::script) cooldown: u32,
     pub(in crate::script) charge: bool,
-    /// Places in [`Program::effects`].
+    /// An index in [`Program::effects`].
     pub(in crate::script) charge_line: Option<usize>,
+    /// An index in [`Program::effects`].
     pub(in crate::script) charge_cues: Option<usize>,
 }
 
@@ -97,7 +103,7 @@ pub(in crate::script) enum Effect {
 
 impl Program {
     pub(crate) fn boss(&self, template: Template) -> Option<&Boss> {
-        self.bosses.get(&self.creature(template).map_or(template, |creature| creature.original))
+        self.bosses.get(&self.original(template))
     }
 
     /// The highest party level that any of these monsters is meant for.
@@ -105,12 +111,14 @@ impl Program {
         monsters.filter_map(|monster| self.boss(monster)?.intended_level).max()
     }
 
-    /// These monsters, and those that their phases summon, and so on.
+    /// These monsters, and every monster that their phases summon, directly or through a summoned monster.
     pub(crate) fn with_summons(&self, monsters: impl IntoIterator<Item = Template>) -> Vec<Template> {
         let mut found: indexmap::IndexSet<Template> = monsters.into_iter().collect();
         let mut next = 0;
         while let Some(monster) = found.get_index(next) {
-            found.extend(self.boss(*monster).iter().flat_map(|boss| boss.summons.iter().copied()));
+            if let Some(boss) = self.boss(*monster) {
+                found.extend(&boss.summons);
+            }
             next += 1;
         }
         found.into_iter().collect()

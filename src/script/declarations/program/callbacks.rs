@@ -12,6 +12,7 @@ use crate::script::declarations::signatures::Topic;
 pub(crate) struct CallbackId(pub(in crate::script) u32);
 
 impl CallbackId {
+    /// The index in `Program::callbacks`. The id 0, which stands for no callback, gives an index past the end.
     pub(crate) fn index(self) -> usize {
         (self.0 as usize).wrapping_sub(1)
     }
@@ -19,32 +20,37 @@ impl CallbackId {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Callback {
+    /// The unit that declares the function.
     pub(in crate::script) unit: usize,
-    /// The keys that lead to it among its unit's declarations. Empty for the library's work on a boss's behalf.
+    /// The keys that lead to the function among the unit's declarations. Empty for the work of `lua/boss/`.
     pub(in crate::script) path: Vec<Value>,
     pub(in crate::script) site: Site,
     /// Such as `on_turn of cinder_warden`.
     pub(crate) name: String,
-    /// The monster or creature that it belongs to, if it belongs to one.
+    /// The monster or creature whose block declares the function, if any.
     pub(crate) owner: Option<Template>,
-    /// What the hits that it deals are put down to.
+    /// The cause that is recorded for the hits which the function deals.
     pub(in crate::script) cause: HitCause,
 }
 
 impl Callback {
-    /// Whether a script's author wrote it.
+    /// Whether the callback is a function in a script, and not the work of `lua/boss/`.
     pub(crate) fn is_written(&self) -> bool {
         !self.path.is_empty()
     }
 }
 
+/// Which actors and fights a listener runs for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::script) enum Audience {
     Everyone,
+    /// The actors that have this status.
     Holders(Status),
+    /// The fights under this Lua ruleset.
     Ruleset(usize),
 }
 
+/// A callback that is declared as a hook.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::script) struct Listener {
     pub(in crate::script) topic: Topic,
@@ -67,7 +73,8 @@ impl Program {
 
     /// The id of the pack that declares a callback.
     pub(crate) fn callback_pack(&self, callback: &Callback) -> Option<&str> {
-        self.library.pack_id(self.library.units.get(callback.unit).map(|unit| unit.pack))
+        let unit = self.library.units.get(callback.unit)?;
+        self.library.pack_id(Some(unit.pack))
     }
 
     /// ` (file:line)`, to follow a name.
@@ -77,17 +84,19 @@ impl Program {
 
     /// A callback's name and line.
     pub(in crate::script) fn cite(&self, id: CallbackId) -> String {
-        self.callback(id)
-            .map(|callback| callback.name.clone() + &self.location_suffix(&callback.site))
-            .unwrap_or_default()
+        let Some(callback) = self.callback(id) else { return String::new() };
+        format!("{}{}", callback.name, self.location_suffix(&callback.site))
     }
 
-    /// One line of `:why`: what a handler did, with its pack and line.
+    /// One line of `:why`: what a callback did, with its pack and line.
     pub(in crate::script) fn effect(&self, id: CallbackId, effect: &str) -> String {
         let Some(callback) = self.callback(id) else { return effect.to_owned() };
         let pack = self.callback_pack(callback).unwrap_or_default();
-        let place = self.place(&callback.site).map(|place| format!(", {}:{}", place.file, place.line));
-        format!("{} {effect} (pack {pack}{})", callback.name, place.unwrap_or_default())
+        let name = &callback.name;
+        match self.place(&callback.site) {
+            Some(place) => format!("{name} {effect} (pack {pack}, {}:{})", place.file, place.line),
+            None => format!("{name} {effect} (pack {pack})"),
+        }
     }
 
     pub(crate) fn policy_names(&self) -> impl Iterator<Item = &str> {

@@ -1,9 +1,11 @@
-//! What the packs' scripts declare. It is checked once at load and shared by every thread.
+//! What the packs' scripts declare, checked once at load and shared by every thread.
+//!
+//! A program is plain data. Its lists refer to one another by index, and a Lua function appears as a [`CallbackId`].
 
 mod actions;
 mod bosses;
 mod callbacks;
-mod games;
+mod lua_games;
 mod monsters;
 mod parties;
 mod renames;
@@ -17,8 +19,8 @@ pub(in crate::script) use actions::{ActionDefinition, ActionTable, label_of, sub
 pub(in crate::script) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList, PhaseRule};
 pub(crate) use callbacks::CallbackId;
 pub(in crate::script) use callbacks::{Audience, Callback, Listener};
-pub(in crate::script) use games::{Creature, Healer, RulesetDefinition};
-pub(crate) use games::{LuaFight, LuaScene};
+pub(in crate::script) use lua_games::{Creature, Healer, RulesetDefinition};
+pub(crate) use lua_games::{LuaFight, LuaScene};
 pub(in crate::script) use parties::{Gear, Growth, raise};
 pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
 pub(crate) use renames::{RenameSection, Renames};
@@ -29,32 +31,39 @@ use crate::battle::{BattleConfig, MoveRules, Site, Template, Wave};
 
 pub(crate) struct Program {
     pub(crate) library: Arc<ScriptFiles>,
+    /// By [`CallbackId::index`].
     pub(crate) callbacks: Vec<Callback>,
-    /// Those that are not one monster's, in load order.
+    /// The hooks that belong to no single monster, in load order.
     pub(in crate::script) listeners: Vec<Listener>,
     pub(in crate::script) bosses: BTreeMap<Template, Boss>,
+    /// The moves of every phase of every boss.
     pub(crate) listed_moves: Vec<ListedMove>,
     pub(in crate::script) move_lists: Vec<MoveList>,
+    /// Each fixed effect of a phase or a charge, with where it is written.
     pub(in crate::script) effects: Vec<(Effect, Site)>,
     pub(in crate::script) statuses: StatusTable,
-    /// By pack, whether it or a pack that it requires declares a `ruleset`.
+    /// By pack, whether the pack declares a `ruleset` or reaches one through `requires`.
     pub(in crate::script) has_ruleset: Vec<bool>,
+    /// The `move` blocks.
     pub(crate) moves: Vec<MoveRules>,
+    /// The `run` of each of `moves`.
     pub(in crate::script) move_callbacks: Vec<CallbackId>,
+    /// Each policy's name and `on_turn`.
     pub(in crate::script) policies: Vec<(String, CallbackId)>,
     pub(in crate::script) rulesets: Vec<RulesetDefinition>,
+    /// The `creature` blocks, and then the variants that fights make of them.
     pub(in crate::script) creatures: Vec<Creature>,
     pub(crate) fights: Vec<LuaFight>,
     pub(crate) scenes: Vec<LuaScene>,
-    /// One for each pack that declares any, in load order.
+    /// One entry for each pack that renames anything, in load order.
     pub(crate) renames: Vec<Renames>,
     /// Each `param`, with its value if the script asked for it at load.
     pub(crate) params: BTreeMap<String, Option<f64>>,
-    /// By unit, whether it ran at load and so may declare. Empty during the load itself.
+    /// By unit, whether the unit ran at load and so may declare. Empty during the load itself.
     pub(in crate::script) indexed: Vec<bool>,
-    /// By unit, the name under which it was first required at load.
+    /// By unit, the name under which the unit was first required at load.
     pub(in crate::script) module_names: BTreeMap<usize, String>,
-    /// What the settings of all fights share.
+    /// The part of a battle's configuration that is equal in all fights.
     base_config: OnceLock<BattleConfig>,
 }
 
@@ -90,6 +99,7 @@ impl Program {
         self.moves.iter().map(|rules| rules.name.as_str())
     }
 
+    /// The configuration of a battle between `party` and `waves`, with the declared statuses and moves.
     pub(crate) fn config(&self, party: Vec<Template>, waves: Vec<Wave>) -> BattleConfig {
         let base = self.base_config.get_or_init(|| BattleConfig {
             statuses: self.status_names().map(str::to_owned).collect(),

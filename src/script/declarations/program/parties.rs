@@ -8,12 +8,12 @@ use crate::text;
 
 #[derive(Debug, Default)]
 pub(crate) struct PartyRules {
-    /// The party of a new campaign. With none, each fight brings its own.
+    /// The party of a new campaign. If this is empty, each fight brings its own.
     pub(crate) heroes: Vec<Template>,
     pub(crate) bag: BTreeMap<String, i64>,
     /// The names that the bag accepts beside gear's; `None` accepts any.
     pub(crate) items: Option<Vec<String>>,
-    /// The same for what can be learned.
+    /// The skills that can be learned; `None` accepts any.
     pub(in crate::script) skills: Option<Vec<String>>,
     pub(crate) gear: BTreeMap<String, Gear>,
     /// The total EXP that reaches each level from 2 on.
@@ -24,6 +24,7 @@ pub(crate) struct PartyRules {
 pub(crate) struct Gear {
     /// Only one piece is worn in a slot.
     pub(crate) slot: Option<String>,
+    /// Each bonus in the units that an actor stores.
     pub(in crate::script) bonuses: Vec<(Quantity, i64)>,
 }
 
@@ -35,27 +36,36 @@ pub(in crate::script) struct Growth {
 }
 
 impl Growth {
-    /// Rounded down, in the units that an actor keeps.
+    /// The sum of the gains up to `level`, rounded down, in the units that an actor stores.
     pub(in crate::script) fn total_at(&self, level: i64) -> i64 {
-        let levels = level.saturating_sub(1).max(0) as usize;
-        let repeated = levels.saturating_sub(self.gains.len()) as f64 * self.gains.last().unwrap_or(&0.0);
-        // Ten gains of 0.1 must make 1.
-        (self.gains.iter().take(levels).sum::<f64>() + repeated + 1e-6).floor() as i64
+        // Ten gains of 0.1 must make 1, though their sum as floats is just under 1.
+        const ROUNDING_MARGIN: f64 = 1e-6;
+        let level_ups = level.saturating_sub(1).max(0) as usize;
+        let listed_total: f64 = self.gains.iter().take(level_ups).sum();
+        let repeats = level_ups.saturating_sub(self.gains.len());
+        let last_gain = self.gains.last().copied().unwrap_or(0.0);
+        (listed_total + repeats as f64 * last_gain + ROUNDING_MARGIN).floor() as i64
     }
 }
 
 impl PartyRules {
     pub(crate) fn check_item(&self, name: &str) -> Result<(), String> {
         let Some(items) = &self.items else { return Ok(()) };
-        let is_known = self.gear.contains_key(name) || items.iter().any(|item| item == name);
-        is_known.then_some(()).ok_or_else(|| text::unknown("item", name, items.iter().chain(self.gear.keys())))
+        if self.gear.contains_key(name) || items.iter().any(|item| item == name) {
+            return Ok(());
+        }
+        Err(text::unknown("item", name, items.iter().chain(self.gear.keys())))
     }
 
     pub(crate) fn check_skill(&self, name: &str) -> Result<(), String> {
-        let skills = self.skills.as_ref().filter(|skills| !skills.iter().any(|skill| skill == name));
-        skills.map_or(Ok(()), |skills| Err(text::unknown("skill", name, skills)))
+        let Some(skills) = &self.skills else { return Ok(()) };
+        if skills.iter().any(|skill| skill == name) {
+            return Ok(());
+        }
+        Err(text::unknown("skill", name, skills))
     }
 
+    /// Whether the ruleset has a list of `skills` with `name` in it.
     pub(crate) fn lists_skill(&self, name: &str) -> bool {
         self.skills.is_some() && self.check_skill(name).is_ok()
     }
@@ -64,11 +74,11 @@ impl PartyRules {
         self.gear.get(name).ok_or_else(|| text::unknown("gear", name, self.gear.keys()))
     }
 
-    /// Adds a piece to `worn`. One in its slot is taken off if it `replaces`, and is otherwise an error.
+    /// Adds a piece to `worn`. If its slot is taken, `replaces` says whether the old piece comes off or this fails.
     pub(crate) fn wear(&self, worn: &mut Vec<String>, name: &str, replaces: bool) -> Result<(), String> {
         if let Some(slot) = &self.find_gear(name)?.slot {
-            let has_slot = |other: &String| self.gear.get(other).is_some_and(|it| it.slot.as_ref() == Some(slot));
-            if let Some(other) = worn.iter().find(|other| has_slot(other) && !replaces) {
+            let has_slot = |other: &String| self.gear.get(other).is_some_and(|gear| gear.slot.as_ref() == Some(slot));
+            if !replaces && let Some(other) = worn.iter().find(|other| has_slot(other)) {
                 return Err(format!("`{other}` already has the slot `{slot}`"));
             }
             worn.retain(|other| !has_slot(other));
@@ -79,17 +89,24 @@ impl PartyRules {
 
     /// The total EXP that reaches `level`; `None` past the last level.
     pub(crate) fn exp_for(&self, level: i64) -> Option<i64> {
-        usize::try_from(level.saturating_sub(2)).map_or(Some(0), |place| self.exp_curve.get(place).copied())
+        if level < 2 {
+            return Some(0);
+        }
+        let index = usize::try_from(level - 2).ok()?;
+        self.exp_curve.get(index).copied()
     }
 }
 
 /// The quantity that a creature's key stands for: `hp` and `mp` are the maxima.
 pub(crate) fn find_figure(name: &str, vocabulary: &Vocabulary) -> Result<Quantity, String> {
-    let figures = || Quantity::all(vocabulary).filter(|it| !matches!(it, Quantity::Hp | Quantity::Mp));
-    let found = figures().find(|it| figure_name(*it, vocabulary) == name || it.name(vocabulary) == name);
-    found.ok_or_else(|| text::unknown("stat", name, figures().map(|it| figure_name(it, vocabulary))))
+    let figures = || Quantity::all(vocabulary).filter(|quantity| !matches!(quantity, Quantity::Hp | Quantity::Mp));
+    let has_name =
+        |quantity: &Quantity| figure_name(*quantity, vocabulary) == name || quantity.name(vocabulary) == name;
+    let known_names = figures().map(|quantity| figure_name(quantity, vocabulary));
+    figures().find(has_name).ok_or_else(|| text::unknown("stat", name, known_names))
 }
 
+/// The key under which a creature writes `quantity`.
 pub(crate) fn figure_name(quantity: Quantity, vocabulary: &Vocabulary) -> &str {
     match quantity {
         Quantity::MaxHp => "hp",
@@ -98,7 +115,7 @@ pub(crate) fn figure_name(quantity: Quantity, vocabulary: &Vocabulary) -> &str {
     }
 }
 
-/// How many of the units that an actor keeps make one of `quantity`.
+/// How many of the units that an actor stores make one point of `quantity`.
 pub(crate) fn unit_of(quantity: Quantity, vocabulary: &Vocabulary) -> i64 {
     quantity.spec(vocabulary).map_or(1, |spec| spec.stored(1.0))
 }

@@ -16,11 +16,11 @@ pub(in crate::script) struct RulesetDefinition {
     /// The stats of a creature that does not give its own.
     pub(in crate::script) defaults: Edits,
     pub(in crate::script) round_ms: i64,
-    /// It gave a `round_ms`, so it is known to have a clock before that first moves.
+    /// Whether the block gives `round_ms`. If so, the ruleset is known to have a clock before any time has passed.
     pub(in crate::script) declares_clock: bool,
     pub(in crate::script) party: PartyRules,
     pub(in crate::script) actions: ActionTable,
-    /// Only what `orders` lists is legal.
+    /// Whether only the actions that `orders` lists are legal.
     pub(in crate::script) strict: bool,
     /// The slot of the stat that `highest_attack` goes by.
     pub(in crate::script) attack_stat: Option<usize>,
@@ -43,24 +43,25 @@ pub(in crate::script) struct RulesetDefinition {
 pub(in crate::script) enum Healer {
     /// The slot of a stat.
     Stat(usize),
-    /// Those who know one of these skills come first, and then the most MP.
+    /// Actors who know one of these skills come first, and then those with the most MP.
     Skills(Vec<String>),
 }
 
+/// A hero or a monster of a Lua ruleset.
 #[derive(Clone, Debug)]
 pub(crate) struct Creature {
     pub(crate) key: String,
     pub(crate) name: String,
     pub(crate) ruleset: usize,
     pub(in crate::script) pack: usize,
-    /// The creature whose scripts it runs: itself, unless a fight altered it.
+    /// The creature as declared. A fight's variant has a template of its own, but runs the original's scripts.
     pub(in crate::script) original: Template,
-    /// Before growth and gear.
+    /// The figures before growth and gear.
     pub(in crate::script) actor: Actor,
     pub(in crate::script) state: Fields,
     pub(in crate::script) data: Fields,
     pub(in crate::script) growth: Vec<Growth>,
-    /// Each with the level that brings it, the earliest first.
+    /// Each skill with the level at which it is learned, the earliest first.
     pub(in crate::script) skills: Vec<(String, i64)>,
     pub(in crate::script) gear: Vec<String>,
     /// Where each figure that comes from a data file is written.
@@ -73,7 +74,7 @@ pub(crate) struct LuaFight {
     pub(crate) key: String,
     pub(crate) name: String,
     pub(crate) ruleset: usize,
-    /// Empty if it leaves that to the ruleset.
+    /// Empty if the fight uses the ruleset's party.
     pub(crate) party: Vec<Template>,
     /// The opening line-up first.
     pub(crate) waves: Vec<Vec<Template>>,
@@ -88,7 +89,7 @@ pub(crate) struct LuaScene {
     pub(crate) level: Option<u8>,
     /// The fewest and the most steps between two fights.
     pub(crate) steps: [u16; 2],
-    /// Each with its weight.
+    /// Each fight with its weight.
     pub(crate) fights: Vec<(LuaFight, u32)>,
 }
 
@@ -103,6 +104,7 @@ impl Program {
     /// Creatures are numbered from here, above any monster.
     pub(in crate::script) const FIRST_CREATURE: usize = 1 << 16;
 
+    /// The vocabulary of a Lua ruleset, or with `None` of the built-in game.
     pub(crate) fn vocabulary(&self, ruleset: Option<usize>) -> &Vocabulary {
         match ruleset.and_then(|ruleset| self.rulesets.get(ruleset)) {
             Some(definition) => &definition.vocabulary,
@@ -143,42 +145,57 @@ impl Program {
         self.figures_of(creature.ruleset, &creature.actor)
     }
 
+    /// An actor's level, maximum HP and MP, and stats, by name.
     pub(crate) fn figures_of(&self, ruleset: usize, actor: &Actor) -> Fields {
-        let stats = self.vocabulary(Some(ruleset)).stats.iter().zip(actor.stats);
-        let stats = stats.map(|(spec, value)| (spec.name.clone(), data::number(spec.shown(value))));
-        let pools = [("level", actor.level), ("hp", actor.max_hp), ("mp", actor.max_mp)];
-        pools.into_iter().map(|(name, value)| (name.to_owned(), value.into())).chain(stats).collect()
+        let mut figures = Fields::new();
+        figures.insert("level".to_owned(), actor.level.into());
+        figures.insert("hp".to_owned(), actor.max_hp.into());
+        figures.insert("mp".to_owned(), actor.max_mp.into());
+        for (stat, stored) in self.vocabulary(Some(ruleset)).stats.iter().zip(actor.stats) {
+            figures.insert(stat.name.clone(), data::number(stat.shown(stored)));
+        }
+        figures
     }
 
+    /// Creatures' keys are unique across packs, so the pack in `PACK:key` is ignored.
     pub(crate) fn find_creature(&self, written: &str) -> Result<&Creature, Unknown> {
         let key = written.split_once(':').map_or(written, |(_, key)| key);
         let found = self.declared_creatures().find(|creature| creature.key == key);
-        found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|it| &it.key)))
+        found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|creature| &creature.key)))
     }
 
-    /// The creature that a fight's name means, unless that is a monster of the pack `from`.
+    /// Looks up the creature that `name` means to the pack `from`. `None` if the name means a built-in game's monster.
     pub(crate) fn find_foe(&self, name: &str, from: Option<&str>) -> Option<Result<&Creature, Unknown>> {
-        let found = self.find_monster(&name.into(), from.and_then(|id| self.library.pack_named(id)));
+        let pack = from.and_then(|id| self.library.pack_named(id));
+        let found = self.find_monster(&name.into(), pack);
         let is_monster = found.is_ok_and(|template| self.creature(template).is_none());
-        (!is_monster).then(|| self.find_creature(name))
+        if is_monster { None } else { Some(self.find_creature(name)) }
     }
 
-    /// A fight that nobody declared. With no party of the ruleset's, it is the first fight with other monsters.
+    /// Makes a fight that no block declares. If the ruleset has no party, its first fight lends a party and a state.
     pub(crate) fn fight_against(&self, ruleset: usize, key: &str, monsters: Vec<Template>) -> Result<LuaFight, String> {
         let seats = self.vocabulary(Some(ruleset)).monster_seats;
         if monsters.len() > seats {
             return Err(format!("`{key}` has {} monsters, and the ruleset seats {seats}", monsters.len()));
         }
-        let first = self.fights.iter().find(|fight| fight.ruleset == ruleset);
-        let base = first.filter(|_| self.party_rules(ruleset).heroes.is_empty()).cloned().unwrap_or_default();
-        let names = Vec::from_iter(monsters.iter().filter_map(|it| Some(self.creature(*it)?.name.as_str())));
+        let mut base = LuaFight::default();
+        if self.party_rules(ruleset).heroes.is_empty()
+            && let Some(first_fight) = self.fights.iter().find(|fight| fight.ruleset == ruleset)
+        {
+            base = first_fight.clone();
+        }
+        let creatures = monsters.iter().filter_map(|template| self.creature(*template));
+        let names: Vec<&str> = creatures.map(|creature| creature.name.as_str()).collect();
         Ok(LuaFight { key: key.to_owned(), name: names.join(", "), ruleset, waves: vec![monsters], ..base })
     }
 
-    /// The names that the `action` events of a ruleset that declares its `actions` can have.
+    /// Every name that an `action` event can have under a ruleset. Empty if the ruleset declares no `actions`.
     pub(crate) fn action_names(&self, ruleset: usize) -> Vec<&str> {
         let actions = &self.rulesets[ruleset].actions;
-        actions.names().chain(self.move_names().filter(|_| !actions.is_empty())).collect()
+        if actions.is_empty() {
+            return Vec::new();
+        }
+        actions.names().chain(self.move_names()).collect()
     }
 
     /// The monster or creature whose scripts `template` runs.

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::console::Console;
+use super::legaia::rules::VOCABULARY;
 use crate::engine::{ArenaOptions, Game, LuaDriver};
-use crate::script::declarations::files::lua_files;
-use crate::script::declarations::signatures::{
-    ACTOR_HOOKS, BATTLE_HOOKS, BATTLE_MEMBERS, HIT_FIELDS, STATUS_HOOKS, Topic, actor_members,
-};
+use crate::script::{Console, lua_files, names_known_to_check};
 
 type Names = BTreeSet<String>;
 
@@ -30,22 +27,26 @@ const LUA_5_1: [(&str, &str); 7] = [
     ("utf8", ""),
 ];
 
-/// The members that the stubs give a class or a library, without those it inherits; for `""`, the globals.
+/// The members that the stubs give a class or a library, without inherited ones. The owner `""` has the globals.
 fn stubbed(owner: &str) -> Names {
-    let files = lua_files("types").into_iter().filter(|(path, _)| path != "types/host.lua");
-    let (mut names, mut class) = (Names::new(), "");
-    for line in files.flat_map(|(_, text)| text.lines()) {
-        let words: Vec<&str> = line.split([' ', '(', ')']).filter(|word| !["", "exact"].contains(word)).collect();
-        let member = match words[..] {
-            ["---@class", name, ..] => {
-                class = name.trim_end_matches(':');
-                continue;
+    let mut names = Names::new();
+    let mut current_class = "";
+    for (_, text) in lua_files("types").into_iter().filter(|(path, _)| path != "types/host.lua") {
+        for line in text.lines() {
+            let words: Vec<&str> = line.split([' ', '(', ')']).filter(|word| !["", "exact"].contains(word)).collect();
+            let (member_owner, member) = match words[..] {
+                ["---@class", name, ..] => {
+                    current_class = name.trim_end_matches(':');
+                    continue;
+                }
+                ["---@field", name, ..] => (current_class, name.trim_end_matches('?')),
+                ["function", name, ..] | [name, "=", ..] => name.split_once([':', '.']).unwrap_or(("", name)),
+                _ => continue,
+            };
+            if member_owner == owner {
+                names.insert(member.to_owned());
             }
-            ["---@field", name, ..] => (class, name.trim_end_matches('?')),
-            ["function", name, ..] | [name, "=", ..] => name.split_once([':', '.']).unwrap_or(("", name)),
-            _ => continue,
-        };
-        names.extend((member.0 == owner).then(|| member.1.to_owned()));
+        }
     }
     names
 }
@@ -55,12 +56,15 @@ fn names<'a>(list: impl IntoIterator<Item = &'a str>) -> Names {
 }
 
 fn console() -> Console {
-    LuaDriver::open(&Game::load("retail").unwrap(), ArenaOptions::default()).unwrap().1
+    let game = Game::load("retail").unwrap();
+    let (_driver, console) = LuaDriver::open(&game, ArenaOptions::default()).unwrap();
+    console
 }
 
 #[track_caller]
 fn assert_same(what: &str, stubs: &Names, real: &Names) {
-    let (missing, extra): (Vec<_>, Vec<_>) = (real.difference(stubs).collect(), stubs.difference(real).collect());
+    let missing: Vec<_> = real.difference(stubs).collect();
+    let extra: Vec<_> = stubs.difference(real).collect();
     assert!(missing.is_empty() && extra.is_empty(), "the stubs of `{what}` lack {missing:?} and invent {extra:?}");
 }
 
@@ -73,38 +77,30 @@ fn each_noun_has_the_members_of_its_stub() {
     for class in ["Actor", "Battle", "Fight", "Spell"] {
         assert_same(class, &stubbed(class), &console.completions(&[class], None).into_iter().collect());
     }
-    assert_same("Hit", &stubbed("Hit"), &names(HIT_FIELDS));
 }
 
-/// The stubs match the bindings, so this holds the lists that `check` uses to them too.
+/// The stubs match the bindings, so this test also holds the lists of `check` to the bindings.
 #[test]
-fn check_knows_the_members_of_the_stubs() {
-    let vocabulary = &*crate::games::legaia::rules::VOCABULARY;
-    let stats = vocabulary.stats.iter().map(|stat| stat.name.as_str());
-    assert_same("Actor", &stubbed("Actor"), &names(stats.chain(actor_members())));
-    assert_same("Battle", &stubbed("Battle"), &names(BATTLE_MEMBERS));
-}
-
-#[test]
-fn every_hook_is_stubbed() {
-    let hooks = |list: &[(&'static str, Topic)]| names(list.iter().map(|(name, _)| *name));
-    assert_same("ActorHooks", &stubbed("ActorHooks"), &hooks(&ACTOR_HOOKS));
-    assert_same("Hooks", &stubbed("Hooks"), &hooks(&BATTLE_HOOKS));
-    assert_same(
-        "StatusBlock",
-        &stubbed("StatusBlock"),
-        &(&hooks(&STATUS_HOOKS) | &names(["rounds", "stats", "cannot_act"])),
-    );
+fn check_knows_the_members_and_hooks_of_the_stubs() {
+    for class in ["Actor", "Battle", "Hit", "ActorHooks", "Hooks", "StatusBlock"] {
+        let mut known = names(names_known_to_check(class));
+        match class {
+            "Actor" => known.extend(VOCABULARY.stats.iter().map(|stat| stat.name.clone())),
+            "StatusBlock" => known.extend(names(["rounds", "stats", "cannot_act"])),
+            _ => {}
+        }
+        assert_same(class, &stubbed(class), &known);
+    }
 }
 
 #[test]
 fn every_global_and_library_function_beyond_lua_5_1_is_stubbed() {
     let console = console();
     for (library, standard) in LUA_5_1 {
-        let path = Vec::from_iter(Some(library).filter(|library| !library.is_empty()));
+        let path = if library.is_empty() { vec![] } else { vec![library] };
         let mut real: Names = console.completions(&path, None).into_iter().collect();
         if library.is_empty() {
-            // A prompt has `battle`, and each pack has these two of its own.
+            // Only a prompt has `battle`, and only a pack's files have the other three.
             real.remove("battle");
             real.extend(names(["renamed", "require", "storage"]));
         }
@@ -123,6 +119,7 @@ fn every_stubbed_key_of_a_block_is_accepted() {
         ("Action", "monster 'Gimard' { phases = { { moves = { { KEYS } } } } }"),
         ("MoveBlock", "move 'm' { KEYS }"),
         ("PolicyBlock", "policy 'p' { KEYS }"),
+        ("RenamedBlock", "renamed { KEYS }"),
         ("RulesetBlock", "ruleset 'r' { KEYS }"),
         ("CreatureBlock", "ruleset 'r' {} creature 'c' { KEYS }"),
         ("FightBlock", "ruleset 'r' {} fight 'f' { KEYS }"),
@@ -137,14 +134,14 @@ fn every_stubbed_key_of_a_block_is_accepted() {
         // The planted key shows that this block's keys are checked at all.
         std::fs::write(pack.path().join("scripts/a.lua"), block.replace("KEYS", &(keys + "planted = 1"))).unwrap();
         let faults = Game::load(pack.path()).err().unwrap().diagnostics;
-        let unknown = Vec::from_iter(faults.iter().filter(|fault| fault.message.contains("unknown key")));
+        let unknown: Vec<_> = faults.iter().filter(|fault| fault.message.contains("unknown key")).collect();
         assert!(matches!(unknown[..], [only] if only.message.contains("`planted`")), "{class}: {unknown:#?}");
     }
 }
 
 #[test]
 fn the_reference_names_every_member_and_hook() {
-    let page = include_str!("../../../docs/lua.md");
+    let page = include_str!("../../docs/lua.md");
     for class in [
         "Actor",
         "Battle",
@@ -156,6 +153,7 @@ fn the_reference_names_every_member_and_hook() {
         "StatusBlock",
         "MonsterBlock",
         "MoveBlock",
+        "RenamedBlock",
     ] {
         for name in stubbed(class) {
             let spellings = [format!("`{name}`"), format!("`{name}("), format!(":{name}("), format!(".{name}`")];
