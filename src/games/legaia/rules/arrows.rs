@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::terms::Power;
 
-/// An entry of the queue. An art goes by its first token.
+/// An entry of the queue: an arrow, a marker that starts an art, or a part of an art. An art's id is its first token.
 pub(crate) type Token = u8;
 
 /// The limbs that Rot takes: bit 0 is the left arm, 1 the right, 2 the legs.
@@ -42,9 +42,14 @@ impl Arrow {
         FIRST_ARROW + self as Token
     }
 
-    /// The limb that Rot must spare for it: the left arm, the right arm or the legs.
-    pub(crate) fn limb(self) -> Limbs {
-        1 << (self as u8).min(2)
+    /// Whether this arrow strikes with one of `limbs`.
+    pub(crate) fn uses(self, limbs: Limbs) -> bool {
+        let limb = match self {
+            Arrow::Left => 0b001,
+            Arrow::Right => 0b010,
+            Arrow::Down | Arrow::Up => 0b100,
+        };
+        limbs & limb != 0
     }
 
     pub(crate) fn from_token(token: Token) -> Option<Arrow> {
@@ -67,11 +72,19 @@ pub(crate) struct Arrows {
 impl Arrows {
     /// Reads the letters L, R, D and U in any case, passing over blanks, commas and hyphens.
     pub(crate) fn parse(text: &str) -> Result<Arrows, String> {
-        text.chars().filter(|c| !c.is_whitespace() && !matches!(c, ',' | '-')).try_fold(Self::default(), |arrows, c| {
-            let arrow = Arrow::ALL.into_iter().find(|arrow| arrow.letter() == c.to_ascii_uppercase());
-            let arrow = arrow.ok_or_else(|| format!("`{c}` is not an arrow; use L, R, D and U"))?;
-            arrows.then(arrow).ok_or_else(|| format!("an attack holds at most {MAX_ARROWS} arrows"))
-        })
+        let mut arrows = Arrows::default();
+        for letter in text.chars() {
+            if letter.is_whitespace() || matches!(letter, ',' | '-') {
+                continue;
+            }
+            let arrow = Arrow::ALL.into_iter().find(|arrow| arrow.letter() == letter.to_ascii_uppercase());
+            let arrow = arrow.ok_or_else(|| format!("`{letter}` is not an arrow; use L, R, D and U"))?;
+            if arrows.len() == MAX_ARROWS {
+                return Err(format!("an attack holds at most {MAX_ARROWS} arrows"));
+            }
+            arrows = arrows.followed_by(arrow);
+        }
+        Ok(arrows)
     }
 
     pub(crate) fn len(self) -> usize {
@@ -82,17 +95,25 @@ impl Arrows {
         self.len == 0
     }
 
-    /// These arrows and one more, if there is room.
-    pub(crate) fn then(self, arrow: Arrow) -> Option<Arrows> {
-        (self.len() < MAX_ARROWS)
-            .then(|| Arrows { bits: self.bits | (arrow as u32) << (2 * self.len), len: self.len + 1 })
+    pub(super) fn single(arrow: Arrow) -> Arrows {
+        Arrows::default().followed_by(arrow)
+    }
+
+    /// These arrows, of which there must be fewer than nine, and then `arrow`.
+    fn followed_by(self, arrow: Arrow) -> Arrows {
+        Arrows { bits: self.bits | (arrow as u32) << (2 * self.len), len: self.len + 1 }
     }
 
     pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Arrow> + Clone {
         (0..self.len).map(move |at| Arrow::ALL[(self.bits >> (2 * at) & 3) as usize])
     }
 
-    /// As an action's subject.
+    /// How much of the gauge these arrows take, given the cost of each [`Arrow`].
+    pub(super) fn gauge_cost(self, arrow_costs: &[i64; 4]) -> i64 {
+        self.iter().map(|arrow| arrow_costs[arrow as usize]).sum()
+    }
+
+    /// The arrows as an action's `subject`: the length in the low four bits, and the arrows above it.
     pub(super) fn packed(self) -> u32 {
         self.bits << 4 | u32::from(self.len)
     }
@@ -101,12 +122,12 @@ impl Arrows {
         Arrows { bits: subject >> 4, len: (subject as u8 & 15).min(MAX_ARROWS as u8) }
     }
 
-    /// `arrow` and then these, of which there are fewer than nine.
+    /// `arrow` and then these arrows, of which there must be fewer than nine.
     pub(super) fn preceded_by(self, arrow: Arrow) -> Arrows {
         Arrows { bits: self.bits << 2 | arrow as u32, len: self.len + 1 }
     }
 
-    /// The first `count` of them.
+    /// The first `count` arrows.
     pub(super) fn first(self, count: usize) -> Arrows {
         Arrows { bits: self.bits & ((1 << (2 * count)) - 1), len: self.len.min(count as u8) }
     }
@@ -115,7 +136,7 @@ impl Arrows {
         self.first(start.len()) == start
     }
 
-    /// Its first two arrows, as a number below 16.
+    /// The first two arrows, as a number below 16.
     pub(super) fn opening(self) -> usize {
         (self.bits & 15) as usize
     }
@@ -124,12 +145,15 @@ impl Arrows {
 /// Arrows past the ninth are dropped.
 impl FromIterator<Arrow> for Arrows {
     fn from_iter<I: IntoIterator<Item = Arrow>>(arrows: I) -> Self {
-        arrows.into_iter().fold(Self::default(), |so_far, arrow| so_far.then(arrow).unwrap_or(so_far))
+        arrows.into_iter().take(MAX_ARROWS).fold(Self::default(), Arrows::followed_by)
     }
 }
 
 impl fmt::Display for Arrows {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.iter().try_for_each(|arrow| f.write_char(arrow.letter()))
+        for arrow in self.iter() {
+            f.write_char(arrow.letter())?;
+        }
+        Ok(())
     }
 }

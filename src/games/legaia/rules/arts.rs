@@ -1,4 +1,12 @@
-//! A hero's arts, and the walk that turns arrows into a queue of swings and arts.
+//! A hero's arts, and the matching that turns arrows into a queue of swings and arts.
+//!
+//! Matching runs from the last arrow back to the first. A normal art replaces only its last arrow, so the arrows before
+//! that are still swung, and may end another art. For Vahn, whose Somersault is UDU:
+//!
+//! ```text
+//! arrows   U  D  U
+//! queue    U  D  STARTER Somersault
+//! ```
 
 use arrayvec::ArrayVec;
 
@@ -7,7 +15,9 @@ use super::catalog::{ArtKind, HeroRecord};
 use super::registry::{Label, Registry};
 use super::terms::{Element, Power, Rider};
 
+/// The token that comes before a known normal art, or a pack's art.
 const STARTER: Token = 0x19;
+/// The token that comes before a Hyper Art, a Super Art, a chain's finisher, or an art that is just being learned.
 const SPECIAL_STARTER: Token = 0x1A;
 const TOKENS: usize = 0x80;
 
@@ -44,20 +54,25 @@ pub(crate) struct Art {
     pub(crate) arrows: Arrows,
     /// What a pack art costs. Retail costs follow from the arrows.
     ap: i64,
+    /// The tokens that the art puts in the queue.
     writes: Vec<Token>,
+    /// For a Super Art, the tokens that the queue must end with.
     follows: Vec<Token>,
 }
 
 impl Art {
-    /// What a match costs. A Super adds nothing to its links.
+    /// The art's cost in AP. A Super Art costs nothing beyond the arts that lead to it.
     pub(crate) fn cost(&self, ap_used_down: bool) -> i64 {
         let arrows = self.arrows.len() as i64;
         match (self.kind, ap_used_down) {
             (ArtKind::Miracle, false) => arrows * 11,
             (ArtKind::Miracle, true) => arrows * 5 + 4,
-            (ArtKind::Hyper, _) => arrows * (10 >> u8::from(ap_used_down)),
-            (ArtKind::Normal, _) => arrows * (6 >> u8::from(ap_used_down)),
-            (ArtKind::Pack, _) => self.ap >> u8::from(ap_used_down),
+            (ArtKind::Hyper, false) => arrows * 10,
+            (ArtKind::Hyper, true) => arrows * 5,
+            (ArtKind::Normal, false) => arrows * 6,
+            (ArtKind::Normal, true) => arrows * 3,
+            (ArtKind::Pack, false) => self.ap,
+            (ArtKind::Pack, true) => self.ap / 2,
             (ArtKind::Super | ArtKind::Segment, _) => 0,
         }
     }
@@ -83,6 +98,7 @@ pub(crate) struct Clip {
     /// The art that it is part of.
     pub(crate) art: Token,
     pub(crate) hits: ArrayVec<Power, MAX_CLIP_HITS>,
+    /// Only a pack's art has one.
     pub(crate) twist: Option<HitModifier>,
 }
 
@@ -104,7 +120,7 @@ pub(crate) struct Chain {
     pub(crate) finisher: Token,
 }
 
-/// What a hero brings to the walk.
+/// The facts about a hero that decide which arts its arrows set off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Performer {
     pub(crate) known: ArtSet,
@@ -138,8 +154,10 @@ pub(crate) struct Queue {
 impl Queue {
     /// Puts `starter` and the art's tokens in place of the tokens from `from` up to `to`.
     fn write(&mut self, from: usize, to: usize, starter: Token, art: &Art) {
-        let (end, width) = (self.tokens.len(), 1 + art.writes.len());
+        let end = self.tokens.len();
+        let width = 1 + art.writes.len();
         let new_end = end - (to - from) + width;
+        // Move the tokens after `to` so that exactly `width` places are free.
         self.tokens.extend((end..new_end).map(|_| 0));
         self.tokens.copy_within(to..end, from + width);
         self.tokens.truncate(new_end);
@@ -148,7 +166,7 @@ impl Queue {
     }
 }
 
-/// The arts that a walk tries, listed under their first two arrows.
+/// The arts that matching tries, listed under their first two arrows.
 type Openings = [Vec<Token>; 16];
 
 /// Every art of one hero.
@@ -157,8 +175,8 @@ pub(crate) struct ArtBank {
     pub(super) arts: Registry<Art>,
     clips: Vec<Clip>,
     retail: Openings,
-    /// Absent until a pack adds an art, so that retail takes one walk.
-    pack: Option<Openings>,
+    /// The packs' arts, which are matched after the retail ones.
+    pack: Openings,
     miracles: Vec<Token>,
     supers: Vec<Token>,
     chains: Vec<Chain>,
@@ -170,7 +188,7 @@ impl ArtBank {
             arts: Registry::new("art", FIRST_PACK_ART.into()),
             clips: vec![Clip::default(); FIRST_PACK_ART.into()],
             retail: Openings::default(),
-            pack: None,
+            pack: Openings::default(),
             miracles: Vec::new(),
             supers: Vec::new(),
             chains: Vec::new(),
@@ -182,11 +200,14 @@ impl ArtBank {
                 ArtKind::Segment => {}
                 _ => bank.retail[arrows.opening()].push(token),
             }
-            bank.miracles.extend((record.kind == ArtKind::Miracle).then_some(token));
+            if record.kind == ArtKind::Miracle {
+                bank.miracles.push(token);
+            }
             let hits = record.power.iter().copied().collect();
             bank.clips[usize::from(token)] = Clip { art: record.part_of.unwrap_or(token), hits, twist: None };
             let writes = if record.writes.is_empty() { vec![token] } else { record.writes.clone() };
-            let (label, follows) = (Label::retail(&record.name), record.follows.clone());
+            let label = Label::retail(&record.name);
+            let follows = record.follows.clone();
             bank.arts.put(token.into(), Art { label, token, kind: record.kind, arrows, ap: 0, writes, follows });
         }
         bank
@@ -194,7 +215,8 @@ impl ArtBank {
 
     /// Gives each of the art's segments the next free token, and returns the first.
     pub(crate) fn add(&mut self, art: PackArt) -> Result<Token, String> {
-        let (first, end) = (self.clips.len(), self.clips.len() + art.segments.len());
+        let first = self.clips.len();
+        let end = first + art.segments.len();
         if end > TOKENS {
             return Err(format!("a hero has room for {} pack art segments", TOKENS - usize::from(FIRST_PACK_ART)));
         }
@@ -207,9 +229,8 @@ impl ArtBank {
             let hits = hits.iter().copied().take(MAX_CLIP_HITS).collect();
             self.clips.push(Clip { art: token, hits, twist: Some(art.twist) });
         }
-        let openings = self.pack.get_or_insert_default();
         if art.arrows.len() >= 2 {
-            openings[art.arrows.opening()].push(token);
+            self.pack[art.arrows.opening()].push(token);
         }
         let PackArt { label, arrows, ap, .. } = art;
         let writes = (first..end).map(|token| token as Token).collect();
@@ -233,14 +254,15 @@ impl ArtBank {
         self.arts.iter().map(|(_, art)| art)
     }
 
-    /// What finds an art again, whatever else is loaded.
+    /// The text to store for an art, which finds the art again whichever packs are loaded.
     pub(crate) fn lasting_name(&self, token: Token) -> String {
         self.arts.lasting_name(token.into())
     }
 
     /// The clips that an art plays, in order.
     pub(crate) fn clips_of(&self, token: Token) -> impl Iterator<Item = &Clip> {
-        self.art(token).into_iter().flat_map(|art| &art.writes).filter_map(|token| self.clip(*token))
+        let tokens = self.art(token).map_or(&[][..], |art| &art.writes);
+        tokens.iter().filter_map(|token| self.clip(*token))
     }
 
     pub(crate) fn chains(&self) -> &[Chain] {
@@ -248,17 +270,19 @@ impl ArtBank {
     }
 
     pub(crate) fn clip(&self, token: Token) -> Option<&Clip> {
-        self.clips.get(usize::from(token)).filter(|_| token >= FIRST_ART)
+        if token < FIRST_ART {
+            return None;
+        }
+        self.clips.get(usize::from(token))
     }
 
+    /// The swings and arts that `performer` plays for `arrows`.
     pub(crate) fn queue(&self, arrows: Arrows, performer: &Performer) -> Queue {
         let mut queue = Queue::default();
         queue.tokens.extend(arrows.iter().map(Arrow::token));
-        self.walk(&self.retail, &mut queue, performer);
+        self.match_arts(&self.retail, &mut queue, performer);
         if !queue.miracle {
-            if let Some(pack) = &self.pack {
-                self.walk(pack, &mut queue, performer);
-            }
+            self.match_arts(&self.pack, &mut queue, performer);
             for art in queue.learned.iter() {
                 if let Some(at) = queue.tokens.windows(2).position(|pair| pair == [STARTER, art]) {
                     queue.tokens[at] = SPECIAL_STARTER;
@@ -289,7 +313,7 @@ impl ArtBank {
     }
 
     /// Tries every art at each start, from the last token back to the first.
-    fn walk(&self, openings: &Openings, queue: &mut Queue, performer: &Performer) {
+    fn match_arts(&self, openings: &Openings, queue: &mut Queue, performer: &Performer) {
         // The unbroken arrows from `start` on.
         let mut run = Arrows::default();
         for start in (0..queue.tokens.len()).rev() {
@@ -331,6 +355,12 @@ impl ArtBank {
         }
     }
 
+    fn ends_with_arts(&self, tokens: &[Token], arts: &[Token]) -> bool {
+        let mut performed = self.performed(tokens).rev();
+        arts.iter().rev().all(|art| performed.next() == Some(*art))
+    }
+
+    /// If the queue ends as a Super Art requires, that Super Art replaces the last art.
     fn finish_with_super(&self, queue: &mut Queue) {
         let tokens = &queue.tokens;
         let mut supers = self.supers.iter().filter_map(|token| self.art(*token));
@@ -340,17 +370,20 @@ impl ArtBank {
         }
     }
 
+    /// Appends the finisher of the first chain whose links end the queue, if the hero knows and can afford it.
     fn finish_with_chain(&self, queue: &mut Queue, performer: &Performer) {
-        let finisher = self.chains.iter().find_map(|chain| {
-            let finisher = self.art(chain.finisher).filter(|art| performer.known.has(art.token))?;
-            let mut performed = self.performed(&queue.tokens).rev();
-            let linked = chain.links.iter().rev().all(|link| performed.next() == Some(*link));
-            (linked && queue.ap_cost + finisher.cost(performer.ap_used_down) <= performer.ap).then_some(finisher)
-        });
-        if let Some(finisher) = finisher {
-            queue.ap_cost += finisher.cost(performer.ap_used_down);
-            let end = queue.tokens.len();
-            queue.write(end, end, SPECIAL_STARTER, finisher);
+        for chain in &self.chains {
+            let Some(finisher) = self.art(chain.finisher) else { continue };
+            if !performer.known.has(finisher.token) || !self.ends_with_arts(&queue.tokens, &chain.links) {
+                continue;
+            }
+            let cost = finisher.cost(performer.ap_used_down);
+            if queue.ap_cost + cost <= performer.ap {
+                queue.ap_cost += cost;
+                let end = queue.tokens.len();
+                queue.write(end, end, SPECIAL_STARTER, finisher);
+                return;
+            }
         }
     }
 }

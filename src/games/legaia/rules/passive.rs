@@ -71,12 +71,21 @@ impl Passives {
 
     /// Numbers past the last are left out.
     pub(crate) fn numbered(numbers: impl IntoIterator<Item = u8>) -> Self {
-        Passives(numbers.into_iter().filter_map(|number| 1u64.checked_shl(number.into())).fold(0, BitOr::bitor))
+        let mut bits = 0;
+        for number in numbers {
+            if number <= Self::LAST_NUMBER {
+                bits |= 1 << number;
+            }
+        }
+        Passives(bits)
     }
 
     /// The guard against `element`. Neutral has none.
     pub(crate) fn guard(element: Element) -> Self {
-        Passives(u64::from(element != Element::Neutral) << (Passive::EarthGuard as u8 + element as u8))
+        if element == Element::Neutral {
+            return Passives::NONE;
+        }
+        Passives(1 << (Passive::EarthGuard as u8 + element as u8))
     }
 
     pub(crate) fn has(self, passive: Passive) -> bool {
@@ -87,7 +96,7 @@ impl Passives {
         self.0 & Self::guard(element).0 != 0
     }
 
-    /// What the Luck Bells make of retail's steps between two fights.
+    /// The steps between two fights, after the accessories that make encounters rarer or more frequent.
     pub(crate) fn steps_between_fights(self, steps: u64) -> u64 {
         let slowed = if self.has(Passive::EncountersDown) { steps * 2 } else { steps };
         if self.has(Passive::EncountersUp) { (slowed / 4).max(1) } else { slowed }
@@ -104,7 +113,13 @@ impl Passives {
             (Passive::NumbGuard, Statuses::of(&[Status::Numb])),
             (Passive::MasterGuard, Statuses(!Statuses::of(&[Status::Confuse]).0)),
         ];
-        GUARDS.iter().filter(|(guard, _)| self.has(*guard)).fold(Statuses::NONE, |all, (_, statuses)| all | *statuses)
+        let mut immunities = Statuses::NONE;
+        for (guard, statuses) in GUARDS {
+            if self.has(guard) {
+                immunities = immunities | statuses;
+            }
+        }
+        immunities
     }
 }
 

@@ -1,11 +1,11 @@
 //! Numbered things that are also found by name or key.
 
-use std::sync::OnceLock;
-
 use rustc_hash::FxHashMap;
 
 use crate::games::legaia::rules::catalog::parse_id;
 use crate::text::{Unknown, UnknownKind};
+
+const MAX_ENTRIES: usize = u16::MAX as usize / 2;
 
 /// What a monster, spell, item or art is called.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,16 +30,23 @@ impl Label {
 
     /// `pack:key`, or a retail thing's key.
     pub(crate) fn qualified(&self) -> String {
-        self.pack.as_ref().map_or_else(|| self.key.clone(), |pack| format!("{pack}:{}", self.key))
+        match &self.pack {
+            Some(pack) => format!("{pack}:{}", self.key),
+            None => self.key.clone(),
+        }
     }
 
-    /// How well `written` names it for the pack `from`; the lowest wins. A pack monster often keeps its base's
-    /// name, so only a key goes ahead of retail.
+    /// How well `written` matches this label for the pack `from`. The lowest rank wins. A pack's monster often keeps
+    /// its base's name, so only a pack's own key ranks ahead of retail.
     fn rank(&self, written: &str, from: Option<&str>) -> u8 {
-        match self.pack.as_deref() {
-            None => 1,
-            pack if pack == from => 2 * u8::from(self.key != written),
-            _ => 3 + u8::from(self.key != written),
+        let Some(pack) = self.pack.as_deref() else { return 1 };
+        let is_own_pack = Some(pack) == from;
+        let is_key = self.key == written;
+        match (is_own_pack, is_key) {
+            (true, true) => 0,
+            (true, false) => 2,
+            (false, true) => 3,
+            (false, false) => 4,
         }
     }
 }
@@ -51,19 +58,16 @@ pub(crate) struct Registry<T> {
     entries: Vec<Option<T>>,
     /// Lower-case names, keys and qualified keys. Never iterated.
     index: FxHashMap<String, Vec<u16>>,
-    /// What `spelling` has worked out, by id, since the last thing was added.
-    spellings: OnceLock<Vec<OnceLock<String>>>,
 }
 
 impl<T: AsRef<Label>> Registry<T> {
     /// A registry whose first `retail_ids` places are kept for retail.
     pub(super) fn new(noun: &'static str, retail_ids: usize) -> Self {
         let entries = std::iter::repeat_with(|| None).take(retail_ids).collect();
-        Registry { noun, entries, index: FxHashMap::default(), spellings: OnceLock::new() }
+        Registry { noun, entries, index: FxHashMap::default() }
     }
 
     pub(super) fn put(&mut self, id: usize, thing: T) {
-        self.spellings.take();
         let label = thing.as_ref();
         for spelling in [label.name.to_lowercase(), label.key.clone(), label.qualified()] {
             let ids = self.index.entry(spelling).or_default();
@@ -77,17 +81,19 @@ impl<T: AsRef<Label>> Registry<T> {
 
     /// Adds a pack's thing, and returns its id.
     pub(crate) fn push(&mut self, thing: T) -> Result<u16, String> {
-        let id = u16::try_from(self.entries.len()).ok().filter(|id| *id < u16::MAX / 2);
-        let id = id.ok_or_else(|| format!("the packs define too many {}s", self.noun))?;
-        self.put(id.into(), thing);
-        Ok(id)
+        if self.entries.len() >= MAX_ENTRIES {
+            return Err(format!("the packs define too many {}s", self.noun));
+        }
+        let id = self.entries.len();
+        self.put(id, thing);
+        Ok(id as u16)
     }
 
     pub(crate) fn get(&self, id: u16) -> Option<&T> {
         self.entries.get(usize::from(id))?.as_ref()
     }
 
-    /// For changing its figures. It is still found by the label that it came with.
+    /// For changing an entry's figures. A changed label is not indexed: the entry is still found by its old one.
     pub(crate) fn get_mut(&mut self, id: u16) -> Option<&mut T> {
         self.entries.get_mut(usize::from(id))?.as_mut()
     }
@@ -96,7 +102,7 @@ impl<T: AsRef<Label>> Registry<T> {
         (0..).zip(&self.entries).filter_map(|(id, thing)| Some((id, thing.as_ref()?)))
     }
 
-    /// Its name, or nothing for an empty place.
+    /// The entry's name, or `""` if no entry has this id.
     pub(crate) fn name(&self, id: u16) -> &str {
         self.get(id).map_or("", |thing| &thing.as_ref().name)
     }
@@ -119,28 +125,39 @@ impl<T: AsRef<Label>> Registry<T> {
             let id = parse_id(written).ok_or_else(|| self.unknown(written, from))?;
             return self.find_id(id.into()).map_err(|message| Unknown { message, kind: UnknownKind::NoMatch });
         };
-        let labelled = || ids.iter().filter_map(|id| Some((*id, self.get(*id)?.as_ref())));
-        let best = labelled().map(|(_, label)| label.rank(written, from)).min();
-        let mut matches = labelled().filter(|(_, label)| Some(label.rank(written, from)) == best);
-        if let (Some((id, _)), None) = (matches.clone().next(), matches.clone().nth(1)) {
-            return Ok(id);
+        let rank = |id: &u16| self.get(*id).map(|thing| thing.as_ref().rank(written, from));
+        let best_rank = ids.iter().filter_map(rank).min();
+        let best_ids = || ids.iter().filter(|id| rank(id) == best_rank);
+        if best_ids().count() == 1
+            && let Some(&only) = best_ids().next()
+        {
+            return Ok(only);
         }
-        let spell_out =
-            |(id, label): (u16, &Label)| if label.pack.is_some() { label.qualified() } else { id.to_string() };
-        let choices: Vec<String> = matches.by_ref().map(spell_out).collect();
+        let choices: Vec<String> = best_ids().map(|id| self.unique_name(*id)).collect();
         let message = format!("several {}s are called `{written}`; use one of: {}", self.noun, choices.join(", "));
         Err(Unknown { message, kind: UnknownKind::Ambiguous })
     }
 
-    /// Its name if that alone finds it, and otherwise what does.
+    /// Text that finds this entry and no other: its name if the name is enough, and otherwise its `pack:key` or id.
     pub(crate) fn spelling(&self, id: u16) -> String {
-        let spell = || match self.get(id).map(AsRef::as_ref) {
-            Some(label) if self.find(&label.name, None) == Ok(id) => label.name.clone(),
+        let name = self.name(id);
+        if self.get(id).is_some() && self.find(name, None) == Ok(id) { name.to_owned() } else { self.unique_name(id) }
+    }
+
+    /// The text to store for an entry. A pack's entry is stored as `pack:key`, which survives a change of its name.
+    pub(crate) fn lasting_name(&self, id: u16) -> String {
+        match self.get(id).map(AsRef::as_ref) {
+            Some(label) if label.pack.is_some() => label.qualified(),
+            _ => self.spelling(id),
+        }
+    }
+
+    /// `pack:key` for a pack's entry, and the id for a retail one.
+    fn unique_name(&self, id: u16) -> String {
+        match self.get(id).map(AsRef::as_ref) {
             Some(label) if label.pack.is_some() => label.qualified(),
             _ => id.to_string(),
-        };
-        let known = self.spellings.get_or_init(|| vec![OnceLock::new(); self.entries.len()]);
-        known.get(usize::from(id)).map_or_else(spell, |known| known.get_or_init(spell).clone())
+        }
     }
 
     fn unknown(&self, written: &str, from: Option<&str>) -> Unknown {

@@ -19,7 +19,12 @@ pub(crate) const MAX_DAMAGE: i64 = 9999;
 pub(crate) const MAX_EXP: i64 = 9_999_999;
 pub(crate) const MAX_GOLD: i64 = 99_999_999;
 pub(crate) const MAX_STACK: u8 = 99;
+/// The most HP, MP, EXP or gold that a monster's record holds.
+pub(crate) const MAX_RECORD_POOL: i64 = 65535;
+/// The most that a monster's record holds of any other stat.
+pub(crate) const MAX_RECORD_STAT: i64 = 16383;
 
+/// An enum that users write by name.
 pub(crate) trait Named: Copy + 'static {
     const NOUN: &str;
     /// The names, and the variants in the same order.
@@ -139,9 +144,9 @@ impl Statuses {
     pub(crate) const NONE: Self = Statuses(0);
     pub(crate) const ALL: Self = Statuses(u8::MAX);
     pub(crate) const POISON: Self = Self::of(&[Status::Venom, Status::Toxic]);
-    /// Those that cost an actor its turn.
+    /// The statuses that cost an actor its turn.
     pub(crate) const HELPLESS: Self = Self::of(&[Status::Stone, Status::Sleep, Status::Numb]);
-    /// Those that taking damage ends.
+    /// The statuses that taking damage ends.
     pub(crate) const FRAGILE: Self = Self::of(&[Status::Numb, Status::Sleep, Status::Confuse]);
 
     pub(crate) const fn of(statuses: &[Status]) -> Self {
@@ -155,7 +160,8 @@ impl Statuses {
         self.0 >> status as u8 & 1 != 0
     }
 
-    pub(crate) fn meets(self, other: Self) -> bool {
+    /// Whether the two sets have a status in common.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -194,6 +200,8 @@ pub(crate) enum Height {
 }
 
 /// One hit's power byte: its multiplier, and whether it meets the upper or the lower defence.
+///
+/// The bytes run in four groups of five multipliers: narrow upper, narrow lower, wide upper and wide lower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "WrittenPower", into = "WrittenPower")]
 pub(crate) struct Power(u8);
@@ -207,7 +215,7 @@ impl Power {
     const LAST: u8 = 0x1F;
 
     pub(crate) fn from_byte(byte: u8) -> Option<Power> {
-        (Self::FIRST..=Self::LAST).contains(&byte).then_some(Power(byte))
+        if (Self::FIRST..=Self::LAST).contains(&byte) { Some(Power(byte)) } else { None }
     }
 
     /// Reads `U12` to `L28`, in any case.
@@ -229,8 +237,10 @@ impl Power {
         (self.0 - Self::FIRST) % 10 < 5
     }
 
+    /// A narrow upper hit passes over a short monster, and a narrow lower hit passes under a floating one.
     pub(crate) fn reaches(self, height: Height) -> bool {
-        self.0 >= Self::FIRST_WIDE || height != if self.is_upper() { Height::Short } else { Height::Floating }
+        let missed_height = if self.is_upper() { Height::Short } else { Height::Floating };
+        self.0 >= Self::FIRST_WIDE || height != missed_height
     }
 }
 

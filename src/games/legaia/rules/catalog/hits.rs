@@ -27,7 +27,7 @@ impl FromIterator<Power> for Hits {
 
 impl fmt::Display for Hits {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names = Vec::from_iter(self.iter().map(|power| power.to_string()));
+        let names: Vec<String> = self.iter().map(|power| power.to_string()).collect();
         if names.is_empty() { f.write_str("no hit") } else { f.write_str(&names.join("+")) }
     }
 }
@@ -41,14 +41,14 @@ impl Serialize for Hits {
     }
 }
 
-/// An untagged enum would lose a bad power's own message and position.
-struct Written;
+/// Reads either form by hand, because an untagged enum would lose a bad power's own message and position.
+struct HitsVisitor;
 
 fn single<'de, E: de::Error>(written: impl IntoDeserializer<'de, E>) -> Result<Hits, E> {
-    Power::deserialize(written.into_deserializer()).map(|power| Hits::from_iter([power]))
+    Power::deserialize(written.into_deserializer()).map(|power| std::iter::once(power).collect())
 }
 
-impl<'de> Visitor<'de> for Written {
+impl<'de> Visitor<'de> for HitsVisitor {
     type Value = Hits;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -72,12 +72,12 @@ impl<'de> Visitor<'de> for Written {
         if powers.len() > MAX_CLIP_HITS {
             return Err(de::Error::invalid_length(powers.len(), &self));
         }
-        Ok(Hits::from_iter(powers))
+        Ok(powers.into_iter().collect())
     }
 }
 
 impl<'de> Deserialize<'de> for Hits {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Hits, D::Error> {
-        deserializer.deserialize_any(Written)
+        deserializer.deserialize_any(HitsVisitor)
     }
 }

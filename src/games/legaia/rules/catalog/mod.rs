@@ -1,4 +1,12 @@
 //! The game's figures as files hold them: ours in `data/`, and a user's laid over those.
+//!
+//! A user's file names only what it changes. This one gives Gimard 500 HP and no drop:
+//!
+//! ```toml
+//! [monsters.10]
+//! hp = 500
+//! drop = "none"
+//! ```
 
 mod hits;
 mod overlay;
@@ -87,7 +95,7 @@ pub(crate) struct Seru {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Swing {
-    /// One cost pays for all of them, and each rolls the status.
+    /// The swing's hits. One `cost` pays for all of them, and each hit rolls for the `status`.
     pub(crate) power: Hits,
     pub(crate) cost: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,7 +138,7 @@ pub(crate) struct SpellRecord {
     pub(crate) target: Shape,
     #[serde(default)]
     pub(crate) power: u16,
-    /// The summoned creature's.
+    /// The intelligence of the summoned creature.
     #[serde(default)]
     pub(crate) intelligence: u16,
     /// Without one, the spell has its caster's.
@@ -141,7 +149,7 @@ pub(crate) struct SpellRecord {
     pub(crate) chance: Option<u8>,
     #[serde(default)]
     pub(crate) raises: Vec<Stat>,
-    /// Whether each level takes half as much XP again.
+    /// Whether each spell level takes 50% more XP than usual.
     #[serde(default)]
     pub(crate) slow: bool,
     #[serde(default)]
@@ -333,10 +341,14 @@ impl MonsterRecord {
 }
 
 impl HeroRecord {
-    /// What `arrow` is with `item` in its slot, if the catalog says.
+    /// The power and cost of `arrow` with `item` in its slot, if the catalog lists them for that item or for a bare
+    /// slot.
     pub(crate) fn arrow(&self, arrow: Arrow, item: Option<ItemId>) -> Option<ArrowRecord> {
-        let with = |item| self.arrows.get(&u8::try_from(item).ok()?)?.get(&arrow).copied();
-        item.and_then(with).or_else(|| with(0))
+        let listed_for = |item: ItemId| {
+            let arrows = self.arrows.get(&u8::try_from(item).ok()?)?;
+            arrows.get(&arrow).copied()
+        };
+        item.and_then(listed_for).or_else(|| listed_for(0))
     }
 
     /// The percent of a summon of `element` that the hero brings out.
@@ -353,13 +365,13 @@ impl Catalog {
             hero.arts.values().map(|art| art.stand_in.len()).chain(growth).sum::<usize>()
         };
         [
-            ("monsters", self.monsters.values().map(|it| it.stand_in.len()).sum()),
-            ("spells", self.spells.values().map(|it| it.stand_in.len()).sum()),
-            ("items", self.items.values().map(|it| it.stand_in.len()).sum()),
+            ("monsters", self.monsters.values().map(|record| record.stand_in.len()).sum()),
+            ("spells", self.spells.values().map(|record| record.stand_in.len()).sum()),
+            ("items", self.items.values().map(|record| record.stand_in.len()).sum()),
             ("heroes", Who::ALL.into_iter().map(|who| of_hero(&self.heroes[who])).sum()),
             ("tables", self.tables.stand_in.len()),
-            ("scenes", self.scenes.values().map(|it| it.stand_in.len()).sum()),
-            ("outfits", self.outfits.values().map(|it| it.stand_in.len()).sum()),
+            ("scenes", self.scenes.values().map(|record| record.stand_in.len()).sum()),
+            ("outfits", self.outfits.values().map(|record| record.stand_in.len()).sum()),
         ]
     }
 

@@ -37,29 +37,31 @@ impl Catalog {
     /// The built-in catalog with the figures of `text` in place of its own. Tables merge; lists are replaced whole.
     pub(crate) fn overlaid(text: &str) -> Result<Catalog, CatalogError> {
         let located = |error: toml::de::Error| (error.message().to_owned(), error.span());
-        let theirs = DeTable::parse(text).map_err(located)?;
+        let user_table = DeTable::parse(text).map_err(located)?;
         let mut merged = DeTable::parse(EMBEDDED).map_err(located)?.into_inner();
-        make_retuned_one_offs_ordinary(&mut merged, theirs.get_ref());
-        merge(&mut merged, theirs.get_ref());
-        let catalog = Catalog::deserialize(Deserializer::from(Spanned::new(theirs.span(), merged))).map_err(located)?;
+        make_retuned_one_offs_ordinary(&mut merged, user_table.get_ref());
+        merge(&mut merged, user_table.get_ref());
+        let catalog =
+            Catalog::deserialize(Deserializer::from(Spanned::new(user_table.span(), merged))).map_err(located)?;
         match catalog.first_flaw() {
             Ok(()) => Ok(catalog),
-            Err(flaw) => Err((flaw.to_string(), span_of(theirs.get_ref(), &flaw.path))),
+            Err(flaw) => Err((flaw.to_string(), span_of(user_table.get_ref(), &flaw.path))),
         }
     }
 }
 
-fn spell<'a, 'i>(catalog: &'a DeTable<'i>, id: &str) -> Option<&'a DeTable<'i>> {
+fn spell_table<'a, 'i>(catalog: &'a DeTable<'i>, id: &str) -> Option<&'a DeTable<'i>> {
     let spells = catalog.get("spells")?.get_ref().as_table()?;
-    spells.iter().find(|(key, _)| canonical(key.get_ref()) == id)?.1.get_ref().as_table()
+    let (_, record) = spells.iter().find(|(key, _)| canonical(key.get_ref()) == id)?;
+    record.get_ref().as_table()
 }
 
 /// A one-off spell reads no figure. So when the user's file gives one a figure and no `kind`, the spell becomes the
 /// ordinary kind that reads that figure.
-fn make_retuned_one_offs_ordinary(ours: &mut DeTable, theirs: &DeTable) {
-    let Some(DeValue::Table(spells)) = ours.get_mut("spells").map(Spanned::get_mut) else { return };
+fn make_retuned_one_offs_ordinary(built_in: &mut DeTable, user_table: &DeTable) {
+    let Some(DeValue::Table(spells)) = built_in.get_mut("spells").map(Spanned::get_mut) else { return };
     for (id, record) in spells.iter_mut() {
-        let Some(retuned) = spell(theirs, id.get_ref()) else { continue };
+        let Some(retuned) = spell_table(user_table, id.get_ref()) else { continue };
         let Some((_, ordinary)) = KIND_BY_FIGURE.iter().find(|(figure, _)| retuned.contains_key(*figure)) else {
             continue;
         };
@@ -76,20 +78,22 @@ fn canonical(key: &str) -> String {
     parse_id(key).map_or_else(|| key.to_owned(), |id| id.to_string())
 }
 
-/// Whatever the user wrote keeps its span, so that errors point into their file.
-fn merge<'i>(ours: &mut DeTable<'i>, theirs: &DeTable<'i>) {
-    for (key, value) in theirs {
+/// Lays the user's table over the built-in one. Whatever the user wrote keeps its span, so that errors point into their
+/// file.
+fn merge<'i>(built_in: &mut DeTable<'i>, user_table: &DeTable<'i>) {
+    for (key, value) in user_table {
         let name = canonical(key.get_ref());
-        if let Some(DeValue::Array(marks)) = ours.get_mut("stand_in").map(Spanned::get_mut)
-            && !theirs.contains_key("stand_in")
+        // A figure that the user gives is no longer a stand-in.
+        if let Some(DeValue::Array(marks)) = built_in.get_mut("stand_in").map(Spanned::get_mut)
+            && !user_table.contains_key("stand_in")
         {
             *marks = marks.iter().filter(|mark| mark.get_ref().as_str() != Some(&name)).cloned().collect();
         }
         if OPTIONAL.contains(&name.as_str()) && value.get_ref().as_str() == Some(NONE) {
-            ours.remove(name.as_str());
+            built_in.remove(name.as_str());
             continue;
         }
-        let old = ours.get_mut(name.as_str());
+        let old = built_in.get_mut(name.as_str());
         let merged = match value.get_ref() {
             DeValue::Table(table) => {
                 let mut below = old.and_then(|old| old.get_ref().as_table().cloned()).unwrap_or_default();
@@ -98,7 +102,7 @@ fn merge<'i>(ours: &mut DeTable<'i>, theirs: &DeTable<'i>) {
             }
             other => other.clone(),
         };
-        ours.insert(Spanned::new(key.span(), name.into()), Spanned::new(value.span(), merged));
+        built_in.insert(Spanned::new(key.span(), name.into()), Spanned::new(value.span(), merged));
     }
 }
 

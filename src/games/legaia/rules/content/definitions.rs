@@ -67,7 +67,7 @@ pub(crate) struct Spell {
     pub(crate) mp: i64,
     pub(crate) kind: SpellKind,
     pub(crate) target: Shape,
-    /// What [`SpellKind`] says it is.
+    /// The meaning depends on `kind`: see [`SpellKind`].
     pub(crate) power: i64,
     pub(crate) intelligence: i64,
     pub(crate) element: Option<Element>,
@@ -128,9 +128,10 @@ impl Spell {
         }
     }
 
-    /// Its base spell's `roll`, scaled by its percent at `level`.
+    /// Scales the base spell's `roll` by this spell's percent at `level`.
     pub(crate) fn magnitude(&self, roll: i64, level: u8) -> i64 {
-        roll * (self.percent + self.growth * (i64::from(level) - 1)).max(0) / 100
+        let percent = self.percent + self.growth * (i64::from(level) - 1);
+        roll * percent.max(0) / 100
     }
 
     /// The most HP that it restores at `level`, if it heals.
@@ -143,11 +144,14 @@ impl Spell {
         magic::Creature { hp: self.power, intelligence: self.intelligence, level }
     }
 
-    /// What `check` says of a pack that lists it, if casting it does nothing here.
+    /// The warning that `check` gives for a spell whose effect is not played here.
     pub(crate) fn idle_warning(&self) -> Option<String> {
         let is_idle =
             self.kind == SpellKind::None || (self.kind == SpellKind::OneOff && OneOff::of(self.base).is_none());
-        is_idle.then(|| format!("{} does nothing here: Bosswright does not play its effect", self.label.name))
+        if !is_idle {
+            return None;
+        }
+        Some(format!("{} does nothing here: Bosswright does not play its effect", self.label.name))
     }
 
     pub(crate) fn heals(&self) -> bool {
@@ -161,17 +165,18 @@ pub(crate) enum Effect {
     /// Use [`Effect::FULL`] for all of it.
     HealHp(i64),
     HealMp(i64),
-    /// To a percent of maximum HP. The retail Phoenix adds a draw of up to an eighth more.
+    /// Revives to a percent of maximum HP. The retail Phoenix adds a draw of up to an eighth more.
     Revive {
         percent: i64,
         draws: bool,
     },
     Cure(Statuses),
     Buff(Vec<Stat>),
+    /// Lengthens the gauge for the rest of the fight.
     Fury,
-    /// To one enemy.
+    /// Deals this much to one enemy.
     Damage(i64),
-    /// At level 1, for no MP.
+    /// Casts the spell at level 1, for no MP.
     Cast(SpellId),
 }
 
@@ -208,8 +213,14 @@ pub(crate) struct Item {
 
 impl Item {
     pub(super) fn retail(record: &ItemRecord) -> Self {
-        let figures = [0, 0, 0, record.attack, record.udf, record.ldf, record.speed, record.intelligence];
-        let stats = Stats::from_fn(|stat| figures[stat as usize].into());
+        let stats = Stats {
+            attack: record.attack.into(),
+            udf: record.udf.into(),
+            ldf: record.ldf.into(),
+            speed: record.speed.into(),
+            intelligence: record.intelligence.into(),
+            ..Stats::default()
+        };
         let amount = record.amount.into();
         let effect = record.effect.map(|kind| match kind {
             EffectKind::HealHp => Effect::HealHp(amount),
@@ -228,7 +239,7 @@ impl Item {
             heroes: record.heroes.clone(),
             suits: record.suits,
             arm_cost: record.arm_cost.map(i64::from),
-            lends: record.spell.filter(|_| effect.is_none()),
+            lends: if effect.is_none() { record.spell } else { None },
             set: None,
             effect,
             all_party: record.all_party,

@@ -1,4 +1,10 @@
 //! Everything that can appear in a fight: the catalog's things, and those that packs add.
+//!
+//! ```text
+//! let mut content = Content::new(Catalog::embedded());
+//! let gimard = content.find_monster("Gimard", None)?;   // by name, key or retail id
+//! let cub = content.add_monster(pack_monster)?;         // numbered after the retail monsters
+//! ```
 
 mod definitions;
 
@@ -48,14 +54,14 @@ pub(crate) struct Content {
     pub(crate) sets: Vec<Set>,
     pub(crate) arts: Trio<ArtBank>,
     pub(crate) exp_curve: ExpCurve,
-    /// In thousandths.
+    /// The packs' multiplier on EXP, in thousandths.
     pub(crate) xp_mul: i64,
-    /// In thousandths.
+    /// The packs' multiplier on gold, in thousandths.
     pub(crate) gold_mul: i64,
 }
 
 impl Content {
-    /// Retail alone. The catalog must be a valid one.
+    /// The retail content with no pack. The catalog must come from `Catalog::embedded` or `Catalog::overlaid`.
     pub(crate) fn new(catalog: impl Into<Arc<Catalog>>) -> Self {
         let catalog = catalog.into();
         let mut content = Content {
@@ -103,7 +109,7 @@ impl Content {
         self.monsters.look_up(written, from).map(monster_template)
     }
 
-    /// A monster's name if that alone finds it, and otherwise what does.
+    /// Text that finds this monster and no other, as [`Registry::spelling`] gives.
     pub(crate) fn monster_spelling(&self, template: Template) -> String {
         monster_id(template).map(|id| self.monsters.spelling(id)).unwrap_or_default()
     }

@@ -14,9 +14,10 @@ impl Animation<'_> {
         self.0.u8(0)
     }
 
-    /// A hit exists only while its frame and those before it are not 0. `None` if one has no power.
+    /// The animation's hits, which end at the first whose frame number is 0. `None` if a hit's byte is not a power.
     pub(super) fn hits(self) -> Reading<Option<Hits>> {
-        let (powers, frames) = (self.0.array::<4>(0)?, self.0.array::<4>(0x10)?);
+        let powers = self.0.array::<4>(0)?;
+        let frames = self.0.array::<4>(0x10)?;
         let strikes = Power::from_byte(powers[0]).is_some();
         let timed = powers.into_iter().zip(frames).take_while(|(_, frame)| strikes && *frame != 0);
         Ok(timed.map(|(power, _)| Power::from_byte(power)).collect())

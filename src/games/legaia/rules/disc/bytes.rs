@@ -2,7 +2,7 @@
 
 use super::{Reading, Refusal, damaged};
 
-/// The console's memory, so no stream unpacks to more.
+/// The size of the console's memory. No real stream unpacks to more.
 const MAX_UNPACKED: usize = 2 << 20;
 const RING: usize = 4096;
 const RING_START: usize = 0xFEE;
@@ -86,9 +86,13 @@ impl<'a> Bytes<'a> {
         if size > MAX_UNPACKED {
             return Err(self.fault("claims to be larger than the console's memory"));
         }
-        let (mut ring, mut output, mut input) = ([0; RING], Vec::with_capacity(size), self.bytes.iter());
+        // The ring holds the latest output, which the stream's copies refer back to.
+        let mut ring = [0; RING];
+        let mut output = Vec::with_capacity(size);
+        let mut input = self.bytes.iter();
         let mut next = || input.next().map(|byte| usize::from(*byte)).ok_or_else(|| self.overrun());
-        // A set bit above the eight flags marks when they have run out.
+        // Each flag says whether the next item is a literal byte (1) or a copy (0). A set bit above the eight flags
+        // marks when they have run out.
         let mut flags = 1;
         while output.len() < size {
             if flags == 1 {

@@ -18,7 +18,7 @@ const OTHER_RELEASES: [(&str, &str); 6] = [
 
 pub(super) struct Executable {
     pub(super) file: Vec<u8>,
-    /// The address that the byte after the header is loaded at.
+    /// The address that the first byte after the header is loaded at.
     base: usize,
     length: usize,
 }
@@ -32,8 +32,13 @@ fn wrong_disc(what: &str) -> Refusal {
 
 /// The file that a line such as `BOOT = cdrom:\SCUS_942.54;1` names.
 fn boot_file(line: &str) -> Option<&str> {
-    let (_, path) = line.split_once('=').filter(|(key, _)| key.trim() == "BOOT")?;
-    Some(path.split(';').next()?.rsplit([':', '\\']).next()?.trim())
+    let (key, value) = line.split_once('=')?;
+    if key.trim() != "BOOT" {
+        return None;
+    }
+    let path = value.split(';').next()?;
+    let file_name = path.rsplit([':', '\\']).next()?;
+    Some(file_name.trim())
 }
 
 impl Executable {
@@ -55,7 +60,9 @@ impl Executable {
 
     /// What lies in memory from `address` on.
     pub(super) fn at(&self, address: usize) -> Reading<Bytes<'_>> {
-        let loaded = Bytes::new(&self.file, NAME).skip(HEADER)?.part(0, self.length.min(self.file.len() - HEADER))?;
-        loaded.skip(address.checked_sub(self.base).ok_or_else(|| loaded.fault("is loaded past its own tables"))?)
+        let after_header = Bytes::new(&self.file, NAME).skip(HEADER)?;
+        let loaded = after_header.part(0, self.length.min(self.file.len() - HEADER))?;
+        let offset = address.checked_sub(self.base).ok_or_else(|| loaded.fault("is loaded past its own tables"))?;
+        loaded.skip(offset)
     }
 }

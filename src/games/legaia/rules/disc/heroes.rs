@@ -8,11 +8,20 @@ use super::bytes::Bytes;
 use super::executable::Executable;
 use super::{Reading, monsters};
 use crate::games::legaia::rules::arrows::{Arrow, Token};
-use crate::games::legaia::rules::catalog::{ArrowRecord, ArrowTable, Hits};
+use crate::games::legaia::rules::catalog::{ArrowRecord, ArrowTable, Growth, Hits};
 use crate::games::legaia::rules::terms::{Element, Power, Stats, Who};
 
 const FIRST_ENTRY: usize = 863;
 const FIRST_TOKEN: Token = 0x10;
+/// The size of one art's record, and the offset of the animation within a record.
+const ART_RECORD: usize = 0xD0;
+const ART_ANIMATION: usize = 0x24;
+/// The addresses of the executable's tables. Each has a row for each hero.
+const FIRST_LEVEL_TABLE: usize = 0x8007_8C4C;
+const GROWTH_TABLE: usize = 0x8007_6918;
+/// The offsets of the battle code's tables.
+const ELEMENT_TABLE: usize = 0x26C68;
+const SUMMON_POWER_TABLE: usize = 0x26C50;
 /// Where the gear list's offsets count from.
 const GEAR_DATA: usize = 0x8000;
 /// Each of the 255 items, and the five bare slots.
@@ -25,45 +34,71 @@ pub(super) struct Hero {
     pub(super) element: Element,
     pub(super) summon_power: [u8; 8],
     pub(super) first_level: Stats<u16>,
-    /// For each stat: its start and end, and its jitter and curve.
-    pub(super) growth: Vec<([u16; 2], [u8; 2])>,
+    /// In the order of `Stat::ALL`.
+    pub(super) growth: Vec<Growth>,
     /// `None` if a hit has no power.
     pub(super) arts: BTreeMap<Token, Option<Hits>>,
     pub(super) arrows: ArrowTable,
-    /// The gear list's offset, and how many rows it has.
-    pub(super) gear_list: (usize, usize),
+    pub(super) gear_list_offset: usize,
+    pub(super) gear_list_rows: usize,
 }
 
 pub(super) fn read(who: Who, archive: &Archive, executable: &Executable, battle: Bytes) -> Reading<Hero> {
-    let (place, name) = (who as usize, format!("{}'s file", who.title()));
-    let file = archive.entry(FIRST_ENTRY + place)?.whole()?;
+    let hero_index = who as usize;
+    let name = format!("{}'s file", who.title());
+    let file = archive.entry(FIRST_ENTRY + hero_index)?.whole()?;
     let file = Bytes::new(&file, &name);
     let main = file.skip(0x0C)?.unpack_sized()?;
-    let records = Bytes::new(&main, &name).follow(0x58)?;
-    let art = |(index, token)| Ok((token, Animation(records.part(4 + 0xD0 * index, 0xD0)?.skip(0x24)?).hits()?));
-    let (levels, growth) =
-        (executable.at(0x8007_8C4C)?.u16s::<8>(26 * place)?, executable.at(0x8007_6918 + 0x3C * place)?);
-    let (arrows, gear_rows) = arrows(file, &name)?;
+    let art_records = Bytes::new(&main, &name).follow(0x58)?;
+    let first_level = executable.at(FIRST_LEVEL_TABLE)?.u16s::<8>(26 * hero_index)?;
+    let growth_row = executable.at(GROWTH_TABLE + 0x3C * hero_index)?;
+    let (arrows, gear_list_rows) = arrows(file, &name)?;
     Ok(Hero {
-        element: monsters::element(battle, 0x26C68 + place)?,
-        summon_power: battle.array(0x26C50 + 8 * place)?,
-        first_level: Stats::from_fn(|stat| levels[stat as usize]),
-        growth: (0..8).map(|stat| Ok((growth.u16s(6 * stat)?, growth.array(6 * stat + 4)?))).collect::<Reading<_>>()?,
-        arts: (0..records.u32(0)?).zip(FIRST_TOKEN..=Token::MAX).map(art).collect::<Reading<_>>()?,
+        element: monsters::element(battle, ELEMENT_TABLE + hero_index)?,
+        summon_power: battle.array(SUMMON_POWER_TABLE + 8 * hero_index)?,
+        first_level: Stats::from_fn(|stat| first_level[stat as usize]),
+        growth: growth(growth_row)?,
+        arts: arts(art_records)?,
         arrows,
-        gear_list: (file.u32(0)?, gear_rows),
+        gear_list_offset: file.u32(0)?,
+        gear_list_rows,
     })
 }
 
-/// The arrows of each item in the gear list, and how many rows that has. A bare slot's row closes its section.
+fn growth(row: Bytes) -> Reading<Vec<Growth>> {
+    let mut stats = Vec::new();
+    for stat in 0..8 {
+        let [start, end] = row.u16s(6 * stat)?;
+        let [jitter, curve] = row.array(6 * stat + 4)?;
+        stats.push(Growth { start, end, jitter, curve, ..Growth::default() });
+    }
+    Ok(stats)
+}
+
+/// `records` holds a count, and then a record for each token in turn.
+fn arts(records: Bytes) -> Reading<BTreeMap<Token, Option<Hits>>> {
+    let count = records.u32(0)?;
+    let mut arts = BTreeMap::new();
+    for (index, token) in (FIRST_TOKEN..=Token::MAX).take(count).enumerate() {
+        let record = records.part(4 + ART_RECORD * index, ART_RECORD)?;
+        arts.insert(token, Animation(record.skip(ART_ANIMATION)?).hits()?);
+    }
+    Ok(arts)
+}
+
+/// The arrows of each item in the gear list, and the number of rows in the list. A bare slot's row closes its section.
 fn arrows(file: Bytes, name: &str) -> Reading<(ArrowTable, usize)> {
-    let (list, mut arrows, mut rows) = (file.follow(0)?, ArrowTable::new(), 0);
+    let list = file.follow(0)?;
+    let mut arrows = ArrowTable::new();
+    let mut rows = 0;
     for section in SECTIONS {
         loop {
             let row = list.skip(12 * rows)?;
             let is_in_list = rows < MAX_GEAR_ROWS && row.array::<12>(0)? != [0; 12];
-            let item = u8::try_from(row.u32(0)?).ok().filter(|_| is_in_list);
-            let item = item.ok_or_else(|| file.fault("has a broken gear list"))?;
+            let item = match u8::try_from(row.u32(0)?) {
+                Ok(item) if is_in_list => item,
+                _ => return Err(file.fault("has a broken gear list")),
+            };
             rows += 1;
             for (arrow, pointer) in section {
                 let data = file.skip(GEAR_DATA)?.skip(row.u32(4)?)?.unpack_sized()?;

@@ -55,8 +55,8 @@ impl Image {
         let mut start = Vec::new();
         (&file).take(((VOLUME_SECTOR + 1) * SECTOR) as u64).read_to_end(&mut start)?;
         if !start.starts_with(SYNC) {
-            let known =
-                OTHER_FORMATS.iter().find(|(at, mark, ..)| start.get(*at..).is_some_and(|it| it.starts_with(mark)));
+            let has_mark = |at: usize, mark: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
+            let known = OTHER_FORMATS.iter().find(|(at, mark, ..)| has_mark(*at, mark));
             return Err(match known {
                 Some((_, _, format, help)) => Refusal { cause: format!("is {format}, not a raw disc image"), help },
                 None => Refusal { cause: "is not a raw disc image".to_owned(), help: DUMP_RAW },
@@ -86,7 +86,9 @@ impl Image {
 
     pub(super) fn find(&self, name: &str) -> Reading<Option<Extent<'_>>> {
         for mut rest in self.root.chunks(SECTOR) {
-            while let Some(length) = rest.first().map(|length| usize::from(*length)).filter(|length| *length > 0) {
+            // Each directory record starts with its length. A length of 0 ends the sector's records.
+            while let Some(length @ 1..) = rest.first().copied() {
+                let length = usize::from(length);
                 let record = Bytes::new(rest, "the root folder").part(0, length)?;
                 let written = record.slice(33, record.u8(32)?.into())?;
                 let is_folder = record.u8(25)? & 2 != 0;
@@ -121,7 +123,7 @@ impl<'a> Extent<'a> {
         self.read(0, self.size)
     }
 
-    /// As many of these bytes as it has.
+    /// Like [`Self::read`], but stops at the end of the extent and does not fail there.
     pub(super) fn read_up_to(&self, at: usize, length: usize) -> Reading<Vec<u8>> {
         let at = at.min(self.size);
         self.read(at, length.min(self.size - at))
@@ -132,11 +134,15 @@ impl<'a> Extent<'a> {
         if length > MAX_READ {
             return Err(damaged(format_args!("{} claims to be {length} bytes long", self.name)));
         }
-        let (mut file, skipped) = (self.file, at % SECTOR);
+        let mut file = self.file;
+        let skipped = at % SECTOR;
         let mut raw = vec![0; (skipped + length).div_ceil(SECTOR) * RAW_SECTOR];
         file.seek(SeekFrom::Start((self.first_sector + at / SECTOR) as u64 * RAW_SECTOR as u64))?;
         file.read_exact(&mut raw)?;
-        let data = Vec::from_iter(raw.chunks(RAW_SECTOR).map(|sector| &sector[DATA_OFFSET..][..SECTOR])).concat();
+        let mut data = Vec::new();
+        for sector in raw.chunks(RAW_SECTOR) {
+            data.extend_from_slice(&sector[DATA_OFFSET..][..SECTOR]);
+        }
         Ok(data[skipped..][..length].to_vec())
     }
 }

@@ -2,6 +2,14 @@
 //!
 //! Where each figure lies was found by the contributors to `legend-of-legaia-re`. Every offset and size that the disc
 //! supplies is checked before it is used.
+//!
+//! ```text
+//! image.rs        the image's sectors, and the files in its root folder
+//!   executable.rs   SCUS_942.54: spells, steals, growth and EXP
+//!   archive.rs      PROT.DAT: monsters, heroes, scenes, and the battle code's tables
+//! overlay.rs      writes what was read as TOML, such as `[spells]` `39 = { mp = 16, ... }`
+//! anchors.rs      compares what was read with published facts of the retail disc
+//! ```
 
 mod anchors;
 mod animation;
@@ -28,6 +36,12 @@ use super::terms::Who;
 
 /// The archive's entry that holds the battle code and its tables.
 const BATTLE_ENTRY: usize = 898;
+/// The offset of the affinity table in the battle code.
+const AFFINITY_TABLE: usize = 0x26BD0;
+// The addresses of tables in the executable.
+const EXP_DIVISOR_TABLE: usize = 0x8007_0A2C;
+const SPELL_XP_TABLE: usize = 0x8007_656C;
+const GROWTH_CURVE_TABLE: usize = 0x8007_69CC;
 
 /// Why an image cannot be imported.
 #[derive(Debug)]
@@ -60,21 +74,22 @@ struct Disc<'a> {
 
 impl<'a> Disc<'a> {
     fn read(image: &'a Image, catalog: &Catalog) -> Reading<Disc<'a>> {
-        let (executable, archive) = (Executable::read(image)?, Archive::read(image)?);
+        let executable = Executable::read(image)?;
+        let archive = Archive::read(image)?;
         let battle_code = archive.entry(BATTLE_ENTRY)?.whole()?;
         let battle = Bytes::new(&battle_code, "the battle code");
         let rows = |table: &[u8], width| table.chunks(width).map(<[u8]>::to_vec).collect();
-        let divisors = executable.at(0x8007_0A2C)?;
+        let divisors = executable.at(EXP_DIVISOR_TABLE)?;
         let heroes = Who::ALL.into_iter().map(|who| heroes::read(who, &archive, &executable, battle));
         Ok(Disc {
             monsters: monsters::read(&archive, &executable, catalog.monsters.keys().copied())?,
             spells: spells::read(&executable, battle)?,
             heroes: heroes.collect::<Reading<_>>()?,
             scenes: scenes::read(image, &archive, |name| catalog.scenes.contains_key(name) || name == anchors::TOWN)?,
-            affinity: rows(battle.slice(0x26BD0, 8 * 8)?, 8),
-            spell_xp: executable.at(0x8007_656C)?.u16s::<8>(0)?.into(),
+            affinity: rows(battle.slice(AFFINITY_TABLE, 8 * 8)?, 8),
+            spell_xp: executable.at(SPELL_XP_TABLE)?.u16s::<8>(0)?.into(),
             exp_divisors: (1..=98).map(|level| divisors.u16(0x28 * level)).collect::<Reading<_>>()?,
-            growth_curves: rows(executable.at(0x8007_69CC)?.slice(0, 3 * 98)?, 98),
+            growth_curves: rows(executable.at(GROWTH_CURVE_TABLE)?.slice(0, 3 * 98)?, 98),
             executable,
             archive,
             battle_code,
@@ -90,7 +105,7 @@ pub(crate) struct Import {
     pub(crate) stand_ins: Vec<(&'static str, usize, usize)>,
     /// How many known facts of the retail disc were checked.
     pub(crate) anchors: usize,
-    /// Those that this image does not share.
+    /// The facts that this image does not share.
     pub(crate) mismatches: Vec<String>,
     /// The figures that the catalog could not take, each with the reason.
     pub(crate) left_out: Vec<String>,

@@ -11,7 +11,10 @@ use crate::games::legaia::rules::catalog::{Loot, Seru, Swing};
 use crate::games::legaia::rules::terms::{Element, Power, SpellId, Stats};
 
 pub(super) const ENTRY: usize = 867;
+/// The bytes that the archive's entry sets aside for each monster.
 const SLOT: usize = 0x14000;
+/// The address of the steal table in the executable.
+const STEAL_TABLE: usize = 0x8007_7828;
 /// Other data follows this monster's place in the steal table.
 const LAST_STEAL: u8 = 182;
 const BLOCK_TAG: u8 = 0x0B;
@@ -33,7 +36,7 @@ pub(super) struct Monster {
     pub(super) drop: Loot,
     /// `None` past the end of the table.
     pub(super) steal: Option<Loot>,
-    /// Of each animation.
+    /// The kind of each of the monster's animations.
     pub(super) tags: Vec<u8>,
     /// `None` if a hit has no power.
     pub(super) swings: Option<Vec<Swing>>,
@@ -53,25 +56,31 @@ impl Monster {
     }
 }
 
-/// Those of `ids` whose slots are in use.
+/// Reads each monster of `ids` whose slot is in use.
 pub(super) fn read(
     archive: &Archive,
     executable: &Executable,
     ids: impl Iterator<Item = u8>,
 ) -> Reading<BTreeMap<u8, Monster>> {
-    let (slots, steals, mut monsters) = (archive.entry(ENTRY)?, executable.at(0x8007_7828)?, BTreeMap::new());
+    let slots = archive.entry(ENTRY)?;
+    let steals = executable.at(STEAL_TABLE)?;
+    let mut monsters = BTreeMap::new();
     for id in ids {
-        let (name, slot) = (format!("monster {id}"), slots.read_up_to(usize::from(id - 1) * SLOT, SLOT)?);
+        let name = format!("monster {id}");
+        let slot = slots.read_up_to(usize::from(id - 1) * SLOT, SLOT)?;
         let slot = Bytes::new(&slot, &name);
+        // A slot is in use if it starts with a plausible size, and its record has a printable name.
         if !slot.u32(0).is_ok_and(|size| (0x4C..=0xA0000).contains(&size)) {
             continue;
         }
         let block = slot.unpack_sized()?;
         let block = Bytes::new(&block, &name);
-        let is_name = |text: &[u8]| (1..=32).contains(&text.len()) && text.iter().all(|it| (b' '..=b'~').contains(it));
+        let is_name =
+            |text: &[u8]| (1..=32).contains(&text.len()) && text.iter().all(|byte| (b' '..=b'~').contains(byte));
         if block.follow(0).is_ok_and(|name| is_name(name.text())) {
             let [chance, item] = steals.array(2 * usize::from(id))?;
-            monsters.insert(id, record(block, (id <= LAST_STEAL).then_some(Loot { item: item.into(), chance }))?);
+            let steal = if id <= LAST_STEAL { Some(Loot { item: item.into(), chance }) } else { None };
+            monsters.insert(id, record(block, steal)?);
         }
     }
     if monsters.is_empty() { Err(damaged("it holds no monster")) } else { Ok(monsters) }
@@ -79,13 +88,16 @@ pub(super) fn read(
 
 fn record(block: Bytes, steal: Option<Loot>) -> Reading<Monster> {
     let [hp, agility, mp, attack, udf, ldf, intelligence, speed] = block.u16s(0x0C)?;
-    let ([seru, capture], [item, chance, count]) = (block.array(0x3E)?, block.array(0x48)?);
-    let (mut tags, mut swings) = (Vec::new(), Vec::new());
-    for index in 0..usize::from(count) {
+    let [seru, capture_chance] = block.array(0x3E)?;
+    let [item, chance, animation_count] = block.array(0x48)?;
+    let mut tags = Vec::new();
+    let mut swings = Vec::new();
+    for index in 0..usize::from(animation_count) {
         let animation = Animation(block.follow(0x4C + 4 * index)?);
         tags.push(animation.tag()?);
         if Power::from_byte(animation.tag()?).is_some() && animation.cost()? != UNROLLED {
-            let (cost, status) = (animation.cost()?.into(), animation.status()?);
+            let cost = animation.cost()?.into();
+            let status = animation.status()?;
             swings.push(animation.hits()?.map(|power| Swing { power, cost, status }));
         }
     }
@@ -95,7 +107,7 @@ fn record(block: Bytes, steal: Option<Loot>) -> Reading<Monster> {
         height: block.u8(0x1E)?,
         large: block.u8(0x20)? != 0,
         spell_slots: block.array(0x21)?,
-        seru: (seru != 0).then(|| Seru { spell: 0x80 + SpellId::from(seru), chance: capture }),
+        seru: if seru == 0 { None } else { Some(Seru { spell: 0x80 + SpellId::from(seru), chance: capture_chance }) },
         gold: block.u16(0x44)?,
         exp: block.u16(0x46)?,
         drop: Loot { item: item.into(), chance },

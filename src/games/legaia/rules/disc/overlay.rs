@@ -8,7 +8,7 @@ use super::heroes::Hero;
 use super::monsters::{BLANK, Monster};
 use super::spells::{PLAIN, SET_PIECE, Spell};
 use super::{Disc, Reading, damaged};
-use crate::games::legaia::rules::catalog::{Catalog, Loot, NONE, SpellKind, SpellRecord};
+use crate::games::legaia::rules::catalog::{Catalog, Growth, Loot, NONE, SpellKind, SpellRecord};
 use crate::games::legaia::rules::terms::{Height, Stat, Who};
 
 type Fields = Map<String, Value>;
@@ -22,13 +22,22 @@ struct Writer<'a> {
 /// The overlay's text, and what it had to leave out.
 pub(super) fn write(disc: &Disc, catalog: &Catalog) -> Reading<(String, Vec<String>)> {
     let mut writer = Writer { catalog, text: String::new(), left_out: Vec::new() };
-    let monsters = Vec::from_iter(disc.monsters.iter().map(|(id, monster)| (id, writer.monster(*id, monster))));
+    let mut monsters = Vec::new();
+    for (&id, monster) in &disc.monsters {
+        monsters.push((id, writer.monster(id, monster)));
+    }
     writer.table("monsters", monsters)?;
+    let mut spells = Vec::new();
     // Spell 0 is not a move, and its row of the table holds other data.
-    let spells = catalog.spells.iter().filter(|(id, _)| **id != 0);
-    writer
-        .table("spells", spells.filter_map(|(id, ours)| Some((id, spell(disc.spells.get(usize::from(*id))?, ours)))))?;
-    Who::ALL.into_iter().zip(&disc.heroes).try_for_each(|(who, hero)| writer.hero(who, hero))?;
+    for (&id, ours) in catalog.spells.range(1..) {
+        if let Some(on_disc) = disc.spells.get(usize::from(id)) {
+            spells.push((id, spell(on_disc, ours)));
+        }
+    }
+    writer.table("spells", spells)?;
+    for (who, hero) in Who::ALL.into_iter().zip(&disc.heroes) {
+        writer.hero(who, hero)?;
+    }
     writer.table(
         "tables",
         [
@@ -52,14 +61,18 @@ fn spell(spell: &Spell, ours: &SpellRecord) -> Value {
     if spell.class != SET_PIECE || ours.stand_in.iter().any(|mark| mark == "target") {
         fields["target"] = json!(spell.target());
     }
-    if let Some(row) = spell.row.filter(|_| spell.class == PLAIN) {
-        (fields["kind"], fields["power"]) = (json!(SpellKind::Plain), json!(row.power));
+    if spell.class == PLAIN
+        && let Some(row) = spell.row
+    {
+        fields["kind"] = json!(SpellKind::Plain);
+        fields["power"] = json!(row.power);
         fields["status"] = or_none(row.status);
         if ours.chance.is_some() {
             fields["chance"] = json!(NONE);
         }
     } else if let Some(amount) = spell.heals {
-        (fields["kind"], fields["power"]) = (json!(SpellKind::Restore), json!(amount));
+        fields["kind"] = json!(SpellKind::Restore);
+        fields["power"] = json!(amount);
     }
     fields
 }
@@ -77,11 +90,13 @@ impl Writer<'_> {
     /// Whether the catalog has all of these items, spells or monsters. If not, `path` is noted as left out.
     fn knows(&mut self, path: impl Display, noun: &str, ids: &[u16], has: fn(&Catalog, u8) -> bool) -> bool {
         let unknown = ids.iter().find(|id| !u8::try_from(**id).is_ok_and(|id| has(self.catalog, id)));
-        self.left_out.extend(unknown.map(|id| format!("`{path}` names {noun} {id}, which the catalog lacks")));
+        if let Some(id) = unknown {
+            self.left_out.push(format!("`{path}` names {noun} {id}, which the catalog lacks"));
+        }
         unknown.is_none()
     }
 
-    fn powerless(&mut self, path: impl Display) {
+    fn note_powerless_hit(&mut self, path: impl Display) {
         self.left_out.push(format!("`{path}` has a hit whose byte is not a power"));
     }
 
@@ -91,8 +106,13 @@ impl Writer<'_> {
             3 => Height::Short,
             _ => Height::Normal,
         };
-        let mut fields = Fields::from_iter(Stat::ALL.map(|stat| (stat.name().to_owned(), json!(monster.stats[stat]))));
-        let mut set = |field: &str, value| drop(fields.insert(field.to_owned(), value));
+        let mut fields = Fields::new();
+        let mut set = |field: &str, value| {
+            fields.insert(field.to_owned(), value);
+        };
+        for stat in Stat::ALL {
+            set(stat.name(), json!(monster.stats[stat]));
+        }
         set("exp", json!(monster.exp));
         set("gold", json!(monster.gold));
         set("element", json!(monster.element));
@@ -106,8 +126,10 @@ impl Writer<'_> {
         let has_spell = |catalog: &Catalog, id| catalog.spells.contains_key(&id);
         let steal = monster.steal.map(|loot| if loot.item == 0 || loot.chance == 0 { Loot::default() } else { loot });
         for (field, loot) in [("drop", Some(monster.drop)), ("steal", steal)] {
-            if let Some(loot) = loot.filter(|loot| self.knows(path(field), "item", &[loot.item], has_item)) {
-                set(field, or_none((loot != Loot::default()).then_some(loot)));
+            if let Some(loot) = loot
+                && self.knows(path(field), "item", &[loot.item], has_item)
+            {
+                set(field, if loot == Loot::default() { json!(NONE) } else { json!(loot) });
             }
         }
         if self.knows(path("seru"), "spell", monster.seru.map(|seru| seru.spell).as_slice(), has_spell) {
@@ -119,7 +141,7 @@ impl Writer<'_> {
         }
         match &monster.swings {
             Some(swings) => set("swings", json!(swings)),
-            None => self.powerless(path("swings")),
+            None => self.note_powerless_hit(path("swings")),
         }
         fields.into()
     }
@@ -132,15 +154,16 @@ impl Writer<'_> {
             ("summon_power", json!(hero.summon_power)),
         ];
         self.table(&name, own)?;
-        let growth = hero.growth.iter().map(
-            |([start, end], [jitter, curve])| json!({ "start": start, "end": end, "jitter": jitter, "curve": curve }),
-        );
+        let growth = hero.growth.iter().map(|growth| {
+            let Growth { start, end, jitter, curve, .. } = growth;
+            json!({ "start": start, "end": end, "jitter": jitter, "curve": curve })
+        });
         self.table(&format!("{name}.growth"), Stat::NAMES.iter().zip(growth))?;
         let mut arts = Vec::new();
         for (token, hits) in hero.arts.iter().filter(|(token, _)| self.catalog.heroes[who].arts.contains_key(token)) {
             match hits {
-                Some(hits) => arts.push((token, json!({ "power": Vec::from_iter(hits.iter()) }))),
-                None => self.powerless(format_args!("{name}.arts.{token}.power")),
+                Some(hits) => arts.push((token, json!({ "power": hits.iter().collect::<Vec<_>>() }))),
+                None => self.note_powerless_hit(format_args!("{name}.arts.{token}.power")),
             }
         }
         self.table(&format!("{name}.arts"), arts)?;
@@ -151,13 +174,13 @@ impl Writer<'_> {
     }
 
     fn scenes(&mut self, disc: &Disc) -> Reading<()> {
-        let (catalog, mut rows) = (self.catalog, Vec::new());
+        let catalog = self.catalog;
+        let has_monster = |catalog: &Catalog, id| catalog.monsters.contains_key(&id);
+        let mut rows = Vec::new();
         for (name, scene) in disc.scenes.iter().filter(|(name, _)| catalog.scenes.contains_key(*name)) {
             let Some((steps, formations)) = scene.encounters() else { continue };
-            let ids = Vec::from_iter(formations.concat().into_iter().map(u16::from));
-            if self
-                .knows(format_args!("scenes.{name}"), "monster", &ids, |catalog, id| catalog.monsters.contains_key(&id))
-            {
+            let ids: Vec<u16> = formations.concat().into_iter().map(u16::from).collect();
+            if self.knows(format_args!("scenes.{name}"), "monster", &ids, has_monster) {
                 rows.push((name, json!({ "steps": steps, "formations": formations })));
             }
         }

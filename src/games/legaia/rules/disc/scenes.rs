@@ -12,7 +12,7 @@ use super::image::{Extent, Image};
 const SCENE_FILE: u8 = 3;
 /// A chunk list has no signature, so other data can read as a very long one.
 const MAX_CHUNKS: usize = 64;
-/// The console's memory.
+/// The size of the console's memory.
 const MAX_CHUNK_BYTES: usize = 2 << 20;
 /// The least and the most that the encounter counter starts at.
 const COUNTER: [u16; 2] = [488, 1460];
@@ -35,17 +35,27 @@ struct Region {
 }
 
 impl Scene {
-    /// The steps between fights, and the formations. A catalog's scene has neither places nor story, so these sum up
-    /// the last group of regions that has any fights.
+    /// The fewest and most steps between fights, and the formations. The disc varies these by region and by stage of
+    /// the story, and the catalog does not. So this sums up the regions of the last stage that has any fights.
     pub(super) fn encounters(&self) -> Option<([u16; 2], Vec<&[u8]>)> {
-        let is_live = |region: &&Region| region.rate > 0 && !region.formations.is_empty();
-        let mut groups = self.groups.iter().map(|group| Vec::from_iter(group.iter().filter(is_live)));
-        let live = groups.rfind(|live| !live.is_empty())?;
-        let rate = live.iter().map(|region| u16::from(region.rate)).sum::<u16>() / live.len() as u16;
-        let rows = BTreeSet::from_iter(live.iter().flat_map(|region| region.formations.clone()));
-        let reached = rows.into_iter().filter_map(|row| Some(self.formations.get(row)?.1.as_slice()));
-        let formations = Vec::from_iter(reached.filter(|monsters| !monsters.is_empty()));
-        (!formations.is_empty()).then(|| (COUNTER.map(|counter| counter.div_ceil(rate)), formations))
+        let has_fights = |region: &Region| region.rate > 0 && !region.formations.is_empty();
+        let last_stage = self.groups.iter().rfind(|group| group.iter().any(has_fights))?;
+        let regions: Vec<&Region> = last_stage.iter().filter(|region| has_fights(region)).collect();
+        let mean_rate = regions.iter().map(|region| u16::from(region.rate)).sum::<u16>() / regions.len() as u16;
+
+        let rows: BTreeSet<usize> = regions.iter().flat_map(|region| region.formations.clone()).collect();
+        let mut formations = Vec::new();
+        for row in rows {
+            if let Some((_, monsters)) = self.formations.get(row)
+                && !monsters.is_empty()
+            {
+                formations.push(monsters.as_slice());
+            }
+        }
+        if formations.is_empty() {
+            return None;
+        }
+        Some((COUNTER.map(|counter| counter.div_ceil(mean_rate)), formations))
     }
 }
 
@@ -63,13 +73,15 @@ pub(super) fn read(
 ) -> Reading<BTreeMap<String, Scene>> {
     let text = image.file("CDNAME.TXT")?.whole()?;
     let text = String::from_utf8_lossy(&text);
-    let numbers = BTreeMap::from_iter(text.lines().filter_map(definition));
+    let numbers: BTreeMap<&str, usize> = text.lines().filter_map(definition).collect();
     let mut scenes = BTreeMap::new();
     for (name, number) in numbers.iter().filter(|(name, _)| is_wanted(name)) {
+        // A scene's entries start two below its number, and end where the next scene's start.
         let next = numbers.values().filter(|next| *next > number).min();
         let entries = number.saturating_sub(2)..next.map_or(ENTRIES, |next| next.saturating_sub(2).min(ENTRIES));
-        let found = find(archive, entries, &format!("the scene {name}"), *number)?;
-        scenes.extend(found.map(|scene| ((*name).to_owned(), scene)));
+        if let Some(scene) = find(archive, entries, &format!("the scene {name}"), *number)? {
+            scenes.insert((*name).to_owned(), scene);
+        }
     }
     Ok(scenes)
 }
@@ -94,8 +106,12 @@ fn find(archive: &Archive, entries: Range<usize>, name: &str, number: usize) -> 
 fn in_bundle(entry: &Extent, name: &str) -> Reading<Option<Vec<u8>>> {
     let header = entry.read_up_to(0, 8 + 8 * 7)?;
     let header = Bytes::new(&header, name);
-    let is_signed = |count: &usize| (6..=7).contains(count) && header.u32(12).is_ok_and(|first| first == 8 + 8 * count);
-    for index in 0..header.u32(0).ok().filter(is_signed).unwrap_or(0) {
+    // A bundle lists six or seven files, and the first file starts right after the list.
+    let Ok(count @ 6..=7) = header.u32(0) else { return Ok(None) };
+    if header.u32(12).ok() != Some(8 + 8 * count) {
+        return Ok(None);
+    }
+    for index in 0..count {
         let row = header.skip(8 + 8 * index)?;
         let size = row.u24(0)?;
         if row.u8(3)? == SCENE_FILE && size > 0 {
@@ -114,7 +130,8 @@ fn in_chunk_list(entry: &Extent) -> Reading<Option<Vec<u8>>> {
         let size = u32::from_le_bytes([low, middle, high, 0]) as usize;
         if size == 0 || size > MAX_CHUNK_BYTES || at + 4 + size > entry.size {
             break;
-        } else if kind == SCENE_FILE {
+        }
+        if kind == SCENE_FILE {
             return entry.read(at + 4, size).map(Some);
         }
         at += 4 + size / 4 * 4;
@@ -126,16 +143,25 @@ fn parse(file: Bytes, number: usize, entry: usize) -> Reading<Scene> {
     let skipped: isize = file.u16s::<3>(0x22)?.into_iter().map(|count| isize::from(count.cast_signed())).sum();
     let skipped = usize::try_from(skipped).map_err(|_| file.fault("has a negative count"))?;
     let sections = file.skip(0x2B + 3 * skipped + file.u24(0x28)?)?;
-    (0..6).try_fold(sections, |rest, _| rest.skip(3 + rest.u24(0)?))?;
+    // Only the first section is read, but a real scene file has six, each after its length.
+    let mut rest = sections;
+    for _ in 0..6 {
+        rest = rest.skip(3 + rest.u24(0)?)?;
+    }
 
+    // The first section holds the row widths of three lists, and then each list as a count and its rows.
     let first = sections.part(3, sections.u24(0)?)?;
     let mut rest = first.skip(3)?;
     let mut list = |which| -> Reading<Vec<Bytes>> {
-        let (width, count, rows) = (usize::from(first.u8(which)?), usize::from(rest.u8(0)?), rest.skip(1)?);
+        let width = usize::from(first.u8(which)?);
+        let count = usize::from(rest.u8(0)?);
+        let rows = rest.skip(1)?;
         rest = rows.skip(width * count)?;
         (0..count).map(|row| rows.part(width * row, width)).collect()
     };
-    let (formations, groups, mut regions) = (list(0)?, list(1)?, list(2)?.into_iter());
+    let formations = list(0)?;
+    let groups = list(1)?;
+    let mut regions = list(2)?.into_iter();
     let formation = |row: Bytes| match row.u8(3)? {
         count @ 0..=4 => Ok((row.u8(0)? != 0, row.slice(4, count.into())?.to_vec())),
         _ => Err(file.fault("has a formation of more than four")),

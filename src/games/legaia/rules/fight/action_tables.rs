@@ -12,9 +12,9 @@ use crate::text;
 
 /// The keys that say what an action is.
 const VERBS: [&str; 6] = ["attack", "arts", "spell", "item", "spirit", "escape"];
-/// The keys that go with one verb.
+/// Each optional key, with the verb that it belongs to.
 const MODIFIERS: [(&str, &str); 2] = [("hits", "attack"), ("ignore_mp", "spell")];
-/// The kernel's keys, which are still what a misspelling may have meant.
+/// The kernel reads these keys itself. They are listed here only as suggestions for a misspelt key.
 const SHARED_KEYS: [&str; 4] = ["target", "charge", "wait", "move"];
 const MAX_HITS: i64 = 8;
 
@@ -33,14 +33,7 @@ impl<T: AsRef<Name>> Registry<T> {
         }
     }
 
-    /// A pack's thing by its key, which outlasts a change of name, and a retail one by what finds it.
-    pub(crate) fn lasting_name(&self, id: u16) -> String {
-        match self.get(id).map(AsRef::as_ref) {
-            Some(label) if label.pack.is_some() => label.qualified(),
-            _ => self.spelling(id),
-        }
-    }
-
+    /// [`Self::lasting_name`] for an action table, in which an id is written as a number.
     fn reference(&self, id: u32) -> Value {
         let spelling = self.lasting_name(id as u16);
         if spelling == id.to_string() { id.into() } else { spelling.into() }
@@ -60,19 +53,25 @@ impl Content {
         if let Some((other, _)) = verbs.next() {
             return Err(format!("an action cannot have both `{verb}` and `{other}`"));
         }
-        if let Some((key, needed)) = MODIFIERS.iter().find(|(key, needed)| verb != needed && fields.contains_key(*key))
-        {
-            return Err(format!("`{key}` goes only with `{needed}`"));
+        for (key, needed_verb) in MODIFIERS {
+            if fields.contains_key(key) && verb != needed_verb {
+                return Err(format!("`{key}` goes only with `{needed_verb}`"));
+            }
         }
         match verb.as_str() {
             "attack" => read_attack(who, value, fields.get("hits")),
             "arts" => self.read_arrows(who, value, from).map(|arrows| Action::new(action_kinds::ARTS, arrows.packed())),
             "spell" => {
-                let free = fields.get("ignore_mp").map_or(Some(false), Value::as_bool);
-                // A monster's script may name an id that the game has no spell for; its AI then takes the turn.
-                let unchecked = whole(value).filter(|id| who.is_none() && (1..=255).contains(id));
-                let id = unchecked.map_or_else(|| self.spells.find_value(value, from), |id| Ok(id as u16))?;
-                Ok(Action { free: free.ok_or("`ignore_mp` must be true or false")?, ..Action::spell(id.into()) })
+                let id = match whole(value) {
+                    // A monster's script may name an id that the game has no spell for; its AI then takes the turn.
+                    Some(id @ 1..=255) if who.is_none() => id as u16,
+                    _ => self.spells.find_value(value, from)?,
+                };
+                let free = match fields.get("ignore_mp") {
+                    Some(flag) => flag.as_bool().ok_or("`ignore_mp` must be true or false")?,
+                    None => false,
+                };
+                Ok(Action { free, ..Action::spell(id.into()) })
             }
             "item" => Ok(Action::new(action_kinds::ITEM, self.items.find_value(value, from)?.into())),
             _ if *value != true => Err(format!("`{verb}` must be true")),
@@ -89,6 +88,7 @@ impl Content {
             Ok(arrows) => return Ok(arrows),
             Err(problem) => problem,
         };
+        // Of the two possible errors, report the one for what the author probably meant.
         let looks_like_arrows =
             written.len() <= 1 || written.chars().all(|c| c.is_ascii_uppercase() || "lrdu".contains(c));
         let token =
@@ -108,18 +108,25 @@ impl Content {
             action_kinds::ESCAPE => ("escape", true.into()),
             ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => ("wait", true.into()),
         };
-        let mut fields = Fields::from_iter([(verb.into(), value)]);
-        fields.extend((action.kind == ActionKind::Attack).then(|| ("hits".into(), action.hits.into())));
-        fields.extend((action.kind == ActionKind::Spell && action.free).then(|| ("ignore_mp".into(), true.into())));
+        let mut fields = Fields::new();
+        fields.insert(verb.into(), value);
+        if action.kind == ActionKind::Attack {
+            fields.insert("hits".into(), action.hits.into());
+        }
+        if action.kind == ActionKind::Spell && action.free {
+            fields.insert("ignore_mp".into(), true.into());
+        }
         fields
     }
 
     pub(super) fn label(&self, who: Option<Who>, aimed: &AimedAction) -> Label {
-        let performed = who.into_iter().flat_map(|who| {
+        let mut arts_used = Vec::new();
+        if let Some(who) = who {
             let bank = &self.arts[who];
-            bank.performed(&aimed.steps).map(|art| bank.arts.name(art.into()).to_owned())
-        });
-        let arts_used: Vec<String> = performed.collect();
+            for art in bank.performed(&aimed.steps) {
+                arts_used.push(bank.arts.name(art.into()).to_owned());
+            }
+        }
         let subject = aimed.action.subject as u16;
         let (kind, name) = match aimed.action.kind {
             action_kinds::ARTS if !arts_used.is_empty() => ("attack", arts_used.join(" + ")),
@@ -135,15 +142,15 @@ impl Content {
 
     pub(super) fn spell_facts(&self, written: &Value, from: Option<&str>) -> Result<Value, String> {
         let id = self.spells.find_value(written, from)?;
-        Ok(self.spells.get(id).map_or(Value::Null, |spell| {
-            json!({
-                "id": if spell.label.pack.is_some() { spell.label.qualified().into() } else { Value::from(id) },
-                "name": spell.label.name,
-                "mp": spell.mp,
-                "target": spell.target,
-                "element": spell.element.map(Element::name),
-                "power": spell.magnitude(spell.power, 1),
-            })
+        let Some(spell) = self.spells.get(id) else { return Ok(Value::Null) };
+        let public_id: Value = if spell.label.pack.is_some() { spell.label.qualified().into() } else { id.into() };
+        Ok(json!({
+            "id": public_id,
+            "name": spell.label.name,
+            "mp": spell.mp,
+            "target": spell.target,
+            "element": spell.element.map(Element::name),
+            "power": spell.magnitude(spell.power, 1),
         }))
     }
 }
@@ -151,17 +158,18 @@ impl Content {
 /// `true` leaves the blows to the rules: a monster's swing budget, or a hero's best arts.
 fn read_attack(who: Option<Who>, value: &Value, hits: Option<&Value>) -> Result<Action, String> {
     if *value == true {
-        return hits.map_or(Ok(Action::new(action_kinds::AUTO_ATTACK, 0)), |_| {
-            Err("`hits` needs a swing's number".to_owned())
-        });
+        if hits.is_some() {
+            return Err("`hits` needs a swing's number".to_owned());
+        }
+        return Ok(Action::new(action_kinds::AUTO_ATTACK, 0));
     }
     if who.is_some() {
         return Err("a hero takes `arts = \"UDU\"`, or `attack = true` for the best that fits".to_owned());
     }
     let swing = whole(value).and_then(|swing| u32::try_from(swing).ok());
-    let hits = hits.map_or(Some(1), whole).filter(|hits| (1..=MAX_HITS).contains(hits));
-    Ok(Action::attack(
-        swing.ok_or("`attack` must be a swing's number, from 0")?,
-        hits.ok_or_else(|| format!("`hits` must be a whole number from 1 to {MAX_HITS}"))? as u8,
-    ))
+    let swing = swing.ok_or("`attack` must be a swing's number, from 0")?;
+    match hits.map_or(Some(1), whole) {
+        Some(hits @ 1..=MAX_HITS) => Ok(Action::attack(swing, hits as u8)),
+        _ => Err(format!("`hits` must be a whole number from 1 to {MAX_HITS}")),
+    }
 }

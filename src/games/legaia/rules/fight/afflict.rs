@@ -1,6 +1,6 @@
 //! What hits, spells and items do to an actor besides moving its HP.
 
-use super::seat::{self, Seated};
+use super::seat::{self, RetailActor};
 use crate::battle::{ActorId, Amount, Battle, Change, Event, FaultResult, Hit, Quantity};
 use crate::games::legaia::rules::arrows::Limbs;
 use crate::games::legaia::rules::formula::status;
@@ -9,7 +9,8 @@ use crate::games::legaia::rules::terms::{Rider, Stat, Status, Statuses};
 
 pub(super) const ALL_LIMBS: Limbs = 0b111;
 
-/// Gives a status unless a guard or a script stops it. Rot with no `limb` named takes the first sound one.
+/// Gives a status unless a guard or a script stops it, and says whether the status took hold.
+/// Rot with no `limb` named takes the first healthy limb.
 pub(super) fn inflict(
     battle: &mut Battle,
     target: ActorId,
@@ -23,15 +24,17 @@ pub(super) fn inflict(
     let rotten = battle[target].rotten();
     let held = battle.add_status(target, status.into(), rounds)?;
     if held && status == Status::Rot {
-        battle[target].stats[seat::ROTTEN] = ((rotten | limb.unwrap_or(rotten + 1)) & ALL_LIMBS).into();
+        // `rotten | (rotten + 1)` sets the lowest bit that is still clear.
+        let now_rotten = rotten | limb.unwrap_or(rotten + 1);
+        battle[target].stats[seat::ROTTEN] = (now_rotten & ALL_LIMBS).into();
     }
     Ok(held)
 }
 
-/// Rolls a rider, and says whether it took hold. One with a chance of its own needs a `wound`: a hit that did
-/// damage and left the target alive.
-pub(super) fn ride(battle: &mut Battle, target: ActorId, rider: Rider, wound: bool) -> FaultResult<bool> {
-    if rider.chance.is_some() && !wound {
+/// Rolls a rider, and says whether it took hold. A rider with its own chance is rolled only if the hit
+/// `wounded`: it did damage and left the target alive.
+pub(super) fn roll_rider(battle: &mut Battle, target: ActorId, rider: Rider, wounded: bool) -> FaultResult<bool> {
+    if rider.chance.is_some() && !wounded {
         return Ok(false);
     }
     let fighter = battle[target].fighter();
@@ -48,23 +51,29 @@ pub(super) fn cure(battle: &mut Battle, target: ActorId, statuses: Statuses) -> 
     if held == Statuses::NONE {
         return Ok(false);
     }
-    end_all(battle, target, held).map(|()| true)
+    end_all(battle, target, held)?;
+    Ok(true)
 }
 
 #[cold]
 fn end_all(battle: &mut Battle, target: ActorId, held: Statuses) -> FaultResult {
-    held.iter().try_for_each(|status| battle.remove_status(target, status.into()).map(drop))
+    for status in held.iter() {
+        battle.remove_status(target, status.into())?;
+    }
+    Ok(())
 }
 
 /// One rolled hit reaches its target: scripts review it, and the target gains AP and wakes. Gives the damage that is
 /// still to be taken from HP, or `None` if a script cancelled the hit.
 #[inline(always)]
-pub(super) fn land(battle: &mut Battle, hit: Hit) -> FaultResult<Option<i64>> {
-    let stone = battle[hit.target].has(Status::Stone.into());
-    let Some(amount) = (if stone { Some(hit.amount) } else { battle.review_hit(hit)? }) else { return Ok(None) };
+pub(super) fn land_hit(battle: &mut Battle, hit: Hit) -> FaultResult<Option<i64>> {
+    let is_stone = battle[hit.target].has(Status::Stone.into());
+    // A Stone target takes no damage, so scripts are not asked. It still gains AP.
+    let reviewed = if is_stone { Some(hit.amount) } else { battle.review_hit(hit)? };
+    let Some(amount) = reviewed else { return Ok(None) };
     let target = &mut battle[hit.target];
     target.stats[seat::AP] = gauges::ap_after_hit(target.stats[seat::AP], amount, target.max_hp, target.passives());
-    if stone || amount == 0 {
+    if is_stone || amount == 0 {
         return Ok(Some(0));
     }
     cure(battle, hit.target, Statuses::FRAGILE)?;
@@ -81,12 +90,18 @@ pub(super) fn restore_mp(battle: &mut Battle, target: ActorId, amount: i64) -> F
 
 /// Empties MP and its maximum.
 pub(super) fn drain_mp(battle: &mut Battle, target: ActorId) -> FaultResult {
-    [Quantity::Mp, Quantity::MaxMp].into_iter().try_for_each(|quantity| set(battle, target, quantity, 0))
+    set(battle, target, Quantity::Mp, 0)?;
+    set(battle, target, Quantity::MaxMp, 0)
 }
 
+/// Replaces each of `stats` with `change` of its value. The multipliers of a pack's statuses are left out of the value.
 pub(super) fn alter(battle: &mut Battle, target: ActorId, stats: &[Stat], change: impl Fn(i64) -> i64) -> FaultResult {
     battle.beneath_statuses(target, |battle| {
-        stats.iter().try_for_each(|stat| set(battle, target, seat::quantity(*stat), change(battle[target].stat(*stat))))
+        for &stat in stats {
+            let value = change(battle[target].stat(stat));
+            set(battle, target, seat::quantity(stat), value)?;
+        }
+        Ok(())
     })
 }
 
@@ -104,7 +119,7 @@ pub(super) fn stun(battle: &mut Battle, target: ActorId, status: Status) -> Faul
     Ok(held)
 }
 
-/// A buff has a higher ceiling than scripts do, so it writes the stat itself.
+/// Raises each stat by one step. A buff may pass the limit that [`set`] enforces, so this writes the stat directly.
 pub(super) fn buff(battle: &mut Battle, target: ActorId, raised: &[Stat]) {
     battle.beneath_statuses(target, |battle| {
         for &stat in raised {

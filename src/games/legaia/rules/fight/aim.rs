@@ -1,36 +1,26 @@
 //! From an order or a script's action to an action with its targets and steps.
 
-use rustc_hash::FxHashMap;
-
 use super::Retail;
-use super::seat::{self, Seated};
+use super::seat::RetailActor;
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Side, Steps, TargetRule};
 use crate::games::legaia::rules::action_kinds;
-use crate::games::legaia::rules::arrows::{Arrow, Arrows, Limbs};
-use crate::games::legaia::rules::arts::{ArtSet, Queue};
+use crate::games::legaia::rules::arrows::{Arrow, Arrows};
 use crate::games::legaia::rules::content::{Effect, Item, Monster, Spell};
 use crate::games::legaia::rules::formula::ai;
 use crate::games::legaia::rules::formula::gauges;
 use crate::games::legaia::rules::one_off::{BLAZING_SLASH, MEGATON_PRESS, PLASMA_STRIKE};
-use crate::games::legaia::rules::terms::{MAX_AP, Shape, Stat, Status, Who};
-
-/// A queue that is longer than this is cut short.
-const MAX_STEPS: usize = 96;
-const MAX_QUEUES_KEPT: usize = 4096;
-
-/// By the hero, its arrows and its rotten limbs: the arts that it knew, and the steps and cost with AP to spare.
-pub(super) type Queues = FxHashMap<(Who, u32, Limbs), (ArtSet, Steps, i64)>;
+use crate::games::legaia::rules::terms::{Shape, Stat, Status};
 
 /// The actor has no such swing, spell or command.
 pub(super) struct NoSuchAction;
 
-/// `false` loses the turn.
+/// `Ok(true)` if the action is ready to perform, and `Ok(false)` if the actor loses its turn.
 type Aiming = Result<bool, NoSuchAction>;
 
-/// Whom an action is for, before the fallen and confusion have their say.
+/// Whom the actor means to hit or help. A fallen target or confusion may still change the real targets.
 #[derive(Clone, Copy)]
-pub(super) enum Mark {
-    /// Replaced by another of its side if it cannot be hit.
+pub(super) enum IntendedTarget {
+    /// If this actor cannot be hit, another of its side is drawn.
     Foe(ActorId),
     Friend(ActorId),
     Foes(Side),
@@ -65,50 +55,18 @@ impl Retail {
         if action.free { 0 } else { gauges::mp_cost(spell.mp, caster.passives()) }
     }
 
-    pub(super) fn known_arts(&self, who: Who) -> ArtSet {
-        self.party.borrow().hero(who).map(|hero| hero.arts).unwrap_or_default()
+    /// How many different swings a monster has. A hero has none.
+    pub(super) fn swing_count(&self, actor: &Actor) -> usize {
+        self.monster(actor).map_or(0, |monster| monster.swings.len())
     }
 
-    /// The queue that `arrows` make for a hero as it now is.
-    pub(super) fn queue(&self, hero: &Actor, who: Who, arrows: Arrows) -> Queue {
-        self.queue_with(hero, who, arrows, hero.stats[seat::AP])
-    }
-
-    fn queue_with(&self, hero: &Actor, who: Who, arrows: Arrows, ap: i64) -> Queue {
-        let sound = arrows.iter().filter(|arrow| arrow.limb() & hero.rotten() == 0).collect();
-        self.content().arts[who].queue(sound, &self.prepared.loadouts[who].performer(self.known_arts(who), ap))
-    }
-
-    #[cold]
-    fn steps_and_cost(&self, hero: &Actor, who: Who, arrows: u32, ap: i64) -> (Steps, i64) {
-        let queue = self.queue_with(hero, who, Arrows::unpacked(arrows), ap);
-        (Steps::from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]), queue.ap_cost)
-    }
-
-    /// Gives a hero's attack its steps and its cost in AP. AP only ever rules an art out, so any amount that pays for
-    /// the whole queue makes the same one.
-    pub(super) fn fill_queue(&self, aimed: &mut AimedAction, hero: &Actor, who: Who) {
-        let (known, arrows, ap) = (self.known_arts(who), aimed.action.subject, hero.stats[seat::AP]);
-        let (key, mut queues) = ((who, arrows, hero.rotten()), self.prepared.queues.borrow_mut());
-        if let Some((_, steps, cost)) = queues.get(&key).filter(|kept| kept.0 == known) {
-            (aimed.steps, aimed.cost) = (Steps::from_slice(steps), *cost);
-        } else {
-            if queues.len() >= MAX_QUEUES_KEPT {
-                queues.clear();
-            }
-            (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, MAX_AP);
-            queues.insert(key, (known, aimed.steps.clone(), aimed.cost));
-        }
-        if aimed.cost > ap {
-            (aimed.steps, aimed.cost) = self.steps_and_cost(hero, who, arrows, ap);
-        }
-    }
-
+    /// Gives the action its steps, its cost and its targets.
     pub(super) fn aim_action(&self, battle: &mut Battle, aimed: &mut AimedAction) -> Aiming {
-        let (id, action) = (aimed.actor, &aimed.action);
+        let id = aimed.actor;
+        let action = &aimed.action;
         let actor = &battle[id];
         if actor.side == Side::Party && actor.has(Status::Confuse.into()) {
-            return Ok(flail(battle, aimed));
+            return Ok(aim_confused_hero(battle, aimed));
         }
         let shape = match (action.kind, actor.who()) {
             (action_kinds::SPIRIT | action_kinds::ESCAPE, _) => return Ok(true),
@@ -121,35 +79,41 @@ impl Retail {
                 aimed.action = Action { kind: action_kinds::ARTS, subject, ..*action };
                 return self.aim_action(battle, aimed);
             }
-            (ActionKind::Attack, _)
-                if self.monster(actor).is_some_and(|it| (action.subject as usize) < it.swings.len()) =>
-            {
+            (ActionKind::Attack, None) if (action.subject as usize) < self.swing_count(actor) => {
                 aimed.steps = Steps::from_elem(action.subject as u8, ai::MAX_SWINGS.min(action.hits.into()));
                 Shape::OneEnemy
             }
-            (action_kinds::AUTO_ATTACK, _) if let Some(monster) = self.monster(actor) => {
-                let Some(mark) = self.mark(battle, id, action, Shape::OneEnemy) else { return Ok(false) };
+            (action_kinds::AUTO_ATTACK, None) if let Some(monster) = self.monster(actor) => {
+                // The target is drawn before the swings.
+                let Some(intended) = self.intended_target(battle, id, action, Shape::OneEnemy) else {
+                    return Ok(false);
+                };
                 draw_swings(battle, monster, aimed);
-                return Ok(self.settle_targets(battle, aimed, mark));
+                return Ok(self.settle_targets(battle, aimed, intended));
             }
             (ActionKind::Spell, who) if let Some(spell) = self.spell_of(action) => {
                 aimed.cost = self.mp_cost(actor, spell, action);
-                let cursed = actor.has(Status::Curse.into());
-                match (cursed || aimed.cost > actor.mp, who) {
-                    (false, _) => spell.target,
-                    (true, Some(_)) => return Ok(fail(battle, id, if cursed { "cursed" } else { "not enough MP" })),
-                    (true, None) => return self.swing_instead(battle, aimed, spell),
+                let is_cursed = actor.has(Status::Curse.into());
+                if is_cursed || aimed.cost > actor.mp {
+                    if who.is_none() {
+                        return self.swing_instead(battle, aimed, spell);
+                    }
+                    report_lost_turn(battle, id, if is_cursed { "cursed" } else { "not enough MP" });
+                    return Ok(false);
                 }
+                spell.target
             }
             (action_kinds::ITEM, who) if let Some(shape) = self.shape_of(action) => {
                 if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
-                    return Ok(fail(battle, id, "none left"));
+                    report_lost_turn(battle, id, "none left");
+                    return Ok(false);
                 }
                 shape
             }
             _ => return Err(NoSuchAction),
         };
-        Ok(self.mark(battle, id, &aimed.action, shape).is_some_and(|mark| self.settle_targets(battle, aimed, mark)))
+        let Some(intended) = self.intended_target(battle, id, &aimed.action, shape) else { return Ok(false) };
+        Ok(self.settle_targets(battle, aimed, intended))
     }
 
     /// A scripted spell that a monster cannot cast becomes its first swing.
@@ -162,102 +126,138 @@ impl Retail {
         self.aim_action(battle, aimed)
     }
 
-    fn mark(&self, battle: &mut Battle, id: ActorId, action: &Action, shape: Shape) -> Option<Mark> {
-        let own = battle[id].side;
+    /// `None` if the action's rule finds nobody to aim at.
+    fn intended_target(
+        &self,
+        battle: &mut Battle,
+        id: ActorId,
+        action: &Action,
+        shape: Shape,
+    ) -> Option<IntendedTarget> {
+        let own_side = battle[id].side;
+        let enemy_side = own_side.opposite();
         Some(match (shape, action.aim) {
-            (Shape::Caster, _) => Mark::Friend(id),
-            (Shape::OneEnemy, Aim::At(target)) => Mark::Foe(target),
-            (Shape::OneEnemy, Aim::By(rule)) => Mark::Foe(battle.pick(own.opposite(), rule)?),
-            (Shape::OneEnemy, Aim::Open) => Mark::Foe(battle.pick(own.opposite(), TargetRule::Random)?),
-            (Shape::AllEnemies, Aim::At(target)) => Mark::Foes(battle[target].side),
-            (Shape::AllEnemies, _) => Mark::Foes(own.opposite()),
-            (Shape::AllAllies, Aim::At(target)) => Mark::Friends(battle[target].side),
-            (Shape::AllAllies, _) => Mark::Friends(own),
-            (Shape::OneAlly, Aim::At(target)) => Mark::Friend(target),
+            (Shape::Caster, _) => IntendedTarget::Friend(id),
+            (Shape::OneEnemy, Aim::At(target)) => IntendedTarget::Foe(target),
+            (Shape::OneEnemy, Aim::By(rule)) => IntendedTarget::Foe(battle.pick(enemy_side, rule)?),
+            (Shape::OneEnemy, Aim::Open) => IntendedTarget::Foe(battle.pick(enemy_side, TargetRule::Random)?),
+            (Shape::AllEnemies, Aim::At(target)) => IntendedTarget::Foes(battle[target].side),
+            (Shape::AllEnemies, _) => IntendedTarget::Foes(enemy_side),
+            (Shape::AllAllies, Aim::At(target)) => IntendedTarget::Friends(battle[target].side),
+            (Shape::AllAllies, _) => IntendedTarget::Friends(own_side),
+            (Shape::OneAlly, Aim::At(target)) => IntendedTarget::Friend(target),
             (Shape::OneAlly, _) if self.revives(action) => {
-                Mark::Friend(battle.seats(own).iter().copied().find(|ally| battle[*ally].hp == 0).unwrap_or(id))
+                let fallen_ally = battle.seats(own_side).iter().copied().find(|ally| battle[*ally].hp == 0);
+                IntendedTarget::Friend(fallen_ally.unwrap_or(id))
             }
-            // A monster's rule is its script's way to choose enemies, but a hero's can only mean an ally.
-            (Shape::OneAlly, Aim::By(rule)) if own == Side::Party => Mark::Friend(battle.pick(own, rule)?),
-            (Shape::OneAlly, _) => Mark::Friend(id),
+            // A hero's target rule picks among its allies here. A monster's rule is for enemies, so it is ignored.
+            (Shape::OneAlly, Aim::By(rule)) if own_side == Side::Party => {
+                IntendedTarget::Friend(battle.pick(own_side, rule)?)
+            }
+            (Shape::OneAlly, _) => IntendedTarget::Friend(id),
         })
     }
 
-    /// `false` loses the turn.
-    pub(super) fn settle_targets(&self, battle: &mut Battle, aimed: &mut AimedAction, mark: Mark) -> bool {
+    /// Fills in the action's real targets. Returns `false` if the actor loses its turn.
+    pub(super) fn settle_targets(
+        &self,
+        battle: &mut Battle,
+        aimed: &mut AimedAction,
+        intended: IntendedTarget,
+    ) -> bool {
         if battle[aimed.actor].is_charmed {
-            return settle_charmed(battle, aimed, mark);
+            return settle_charmed(battle, aimed, intended);
         }
-        let Some(mark) = self.final_mark(battle, aimed, mark) else { return false };
-        aimed.single = matches!(mark, Mark::Foe(_) | Mark::Friend(_));
-        match mark {
-            Mark::Foe(target) | Mark::Friend(target) => aimed.targets.push(target),
-            Mark::Foes(side) => {
-                aimed.targets.extend(battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id])))
+        let Some(corrected) = self.corrected_target(battle, aimed, intended) else { return false };
+        aimed.single = matches!(corrected, IntendedTarget::Foe(_) | IntendedTarget::Friend(_));
+        match corrected {
+            IntendedTarget::Foe(target) | IntendedTarget::Friend(target) => aimed.targets.push(target),
+            IntendedTarget::Foes(side) => {
+                let reachable = battle.seats(side).iter().copied().filter(|id| can_be_hit(&battle[*id]));
+                aimed.targets.extend(reachable);
             }
-            Mark::Friends(side) if self.revives(&aimed.action) => aimed.targets.extend_from_slice(battle.seats(side)),
-            Mark::Friends(side) => aimed.targets.extend(battle.living(side)),
+            IntendedTarget::Friends(side) if self.revives(&aimed.action) => {
+                aimed.targets.extend_from_slice(battle.seats(side))
+            }
+            IntendedTarget::Friends(side) => aimed.targets.extend(battle.living(side)),
         }
         true
     }
 
-    fn final_mark(&self, battle: &mut Battle, aimed: &AimedAction, mut mark: Mark) -> Option<Mark> {
+    /// Applies the game's corrections in the game's order: fallen targets, the counter draw, confusion and the duels.
+    fn corrected_target(
+        &self,
+        battle: &mut Battle,
+        aimed: &AimedAction,
+        mut intended: IntendedTarget,
+    ) -> Option<IntendedTarget> {
         let is_monster = battle[aimed.actor].side == Side::Monsters;
         if is_monster {
-            mark = replace_fallen(battle, mark)?;
+            intended = replace_fallen(battle, intended)?;
             if action_kinds::is_attack(aimed.action.kind) {
-                self.draw_counter(battle, aimed.actor, if let Mark::Foe(target) = mark { Some(target) } else { None });
+                let single_foe = if let IntendedTarget::Foe(target) = intended { Some(target) } else { None };
+                self.draw_counter(battle, aimed.actor, single_foe);
             }
         }
         if battle[aimed.actor].has(Status::Confuse.into()) {
-            let Some(mistaken) = mistake(battle, aimed.actor, mark) else {
-                fail(battle, aimed.actor, "confused");
+            let Some(mistaken) = confused_target(battle, aimed.actor, intended) else {
+                report_lost_turn(battle, aimed.actor, "confused");
                 return None;
             };
-            mark = mistaken;
+            intended = mistaken;
         }
         if is_monster && let Some(leader) = self.duel_target(battle, &aimed.action) {
-            mark = Mark::Foe(leader);
+            intended = IntendedTarget::Foe(leader);
         }
-        replace_fallen(battle, mark)
+        replace_fallen(battle, intended)
     }
 
     /// The Delilas' specials strike the first hero, whatever their target.
     fn duel_target(&self, battle: &Battle, action: &Action) -> Option<ActorId> {
-        let spell = self.spell_of(action).filter(|_| action.kind == ActionKind::Spell)?;
-        let is_delilas = matches!(spell.base, BLAZING_SLASH | MEGATON_PRESS | PLASMA_STRIKE);
-        battle.seats(Side::Party).first().copied().filter(|leader| is_delilas && can_be_hit(&battle[*leader]))
+        if action.kind != ActionKind::Spell {
+            return None;
+        }
+        if !matches!(self.spell_of(action)?.base, BLAZING_SLASH | MEGATON_PRESS | PLASMA_STRIKE) {
+            return None;
+        }
+        let leader = *battle.seats(Side::Party).first()?;
+        if can_be_hit(&battle[leader]) { Some(leader) } else { None }
     }
 }
 
-/// The mark was chosen as if the actor still fought for its own side, which the kernel's rule corrects.
+/// A charmed actor's target was chosen as if it still fought for its own side, so the kernel aims the action again.
 #[cold]
-fn settle_charmed(battle: &mut Battle, aimed: &mut AimedAction, mark: Mark) -> bool {
-    let (reach, aim) = (battle.reach(&aimed.action), aimed.action.aim);
-    if let Mark::Foe(target) | Mark::Friend(target) = mark {
+fn settle_charmed(battle: &mut Battle, aimed: &mut AimedAction, intended: IntendedTarget) -> bool {
+    let reach = battle.reach(&aimed.action);
+    let ordered_aim = aimed.action.aim;
+    if let IntendedTarget::Foe(target) | IntendedTarget::Friend(target) = intended {
         aimed.action.aim = Aim::At(target);
     }
     let is_aimed = battle.aim_within(aimed, reach);
-    aimed.action.aim = aim;
-    is_aimed || fail(battle, aimed.actor, "no target")
+    aimed.action.aim = ordered_aim;
+    if !is_aimed {
+        report_lost_turn(battle, aimed.actor, "no target");
+    }
+    is_aimed
 }
 
-fn replace_fallen(battle: &mut Battle, mark: Mark) -> Option<Mark> {
-    match mark {
-        Mark::Foe(target) if !can_be_hit(&battle[target]) => redraw(battle, battle[target].side).map(Mark::Foe),
-        _ => Some(mark),
+fn replace_fallen(battle: &mut Battle, intended: IntendedTarget) -> Option<IntendedTarget> {
+    match intended {
+        IntendedTarget::Foe(target) if !can_be_hit(&battle[target]) => {
+            draw_target(battle, battle[target].side).map(IntendedTarget::Foe)
+        }
+        _ => Some(intended),
     }
 }
 
-/// Loses the turn for this reason, and gives `false`.
 #[cold]
-fn fail(battle: &mut Battle, id: ActorId, reason: &'static str) -> bool {
+fn report_lost_turn(battle: &mut Battle, id: ActorId, reason: &'static str) {
     battle.miss(id, id, reason);
-    false
 }
 
 pub(super) fn draw_swings(battle: &mut Battle, monster: &Monster, aimed: &mut AimedAction) {
-    let (gauge, swings) = (battle[aimed.actor].stat(Stat::Agility), &monster.swings);
+    let gauge = battle[aimed.actor].stat(Stat::Agility);
+    let swings = &monster.swings;
     aimed.steps.extend(ai::swings(battle.dice(), gauge, swings.len(), |swing| swings[swing].cost.into()));
 }
 
@@ -267,8 +267,10 @@ pub(super) fn can_be_hit(actor: &Actor) -> bool {
 
 /// Draws seats of `side` until one can be hit.
 #[cold]
-fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
-    battle.seats(side).iter().find(|id| can_be_hit(&battle[**id]))?;
+fn draw_target(battle: &mut Battle, side: Side) -> Option<ActorId> {
+    if !battle.seats(side).iter().any(|id| can_be_hit(&battle[*id])) {
+        return None;
+    }
     loop {
         let seat = battle.roll(battle.seats(side).len() as i64);
         let id = battle.seats(side)[seat as usize];
@@ -278,24 +280,28 @@ fn redraw(battle: &mut Battle, side: Side) -> Option<ActorId> {
     }
 }
 
-/// Where a Confused monster's action goes; nowhere if it loses the turn.
+/// A Confused monster's action goes to the other side. `None` if the monster loses its turn instead.
 #[cold]
-fn mistake(battle: &mut Battle, id: ActorId, mark: Mark) -> Option<Mark> {
-    match mark {
-        Mark::Foe(target) | Mark::Friend(target) => {
-            redraw(battle, battle[target].side.opposite()).filter(|other| *other != id).map(Mark::Friend)
+fn confused_target(battle: &mut Battle, id: ActorId, intended: IntendedTarget) -> Option<IntendedTarget> {
+    match intended {
+        IntendedTarget::Foe(target) | IntendedTarget::Friend(target) => {
+            let drawn = draw_target(battle, battle[target].side.opposite())?;
+            if drawn == id { None } else { Some(IntendedTarget::Friend(drawn)) }
         }
-        Mark::Foes(side) => (battle.roll(3) == 0).then_some(Mark::Foes(side.opposite())),
-        Mark::Friends(side) => (battle.roll(3) == 0).then_some(Mark::Friends(side.opposite())),
+        // An action on a whole side is lost two times in three.
+        IntendedTarget::Foes(_) | IntendedTarget::Friends(_) if battle.roll(3) != 0 => None,
+        IntendedTarget::Foes(side) => Some(IntendedTarget::Foes(side.opposite())),
+        IntendedTarget::Friends(side) => Some(IntendedTarget::Friends(side.opposite())),
     }
 }
 
-/// A Confused hero swings twice at an ally.
+/// A Confused hero swings twice at a random ally. Returns `false` if the hero draws itself, and so loses its turn.
 #[cold]
-pub(super) fn flail(battle: &mut Battle, aimed: &mut AimedAction) -> bool {
+pub(super) fn aim_confused_hero(battle: &mut Battle, aimed: &mut AimedAction) -> bool {
     let id = aimed.actor;
-    let Some(target) = redraw(battle, Side::Party).filter(|ally| *ally != id) else {
-        return fail(battle, id, "confused");
+    let Some(target) = draw_target(battle, Side::Party).filter(|ally| *ally != id) else {
+        report_lost_turn(battle, id, "confused");
+        return false;
     };
     let arrows: Arrows = (0..2).map(|_| if battle.roll(2) == 0 { Arrow::Left } else { Arrow::Right }).collect();
     *aimed = AimedAction::on(id, Action::new(action_kinds::ARTS, arrows.packed()), target);

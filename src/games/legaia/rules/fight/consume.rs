@@ -7,9 +7,9 @@ use crate::games::legaia::rules::content::{Effect, Item};
 use crate::games::legaia::rules::terms::ItemId;
 
 impl Retail {
-    /// An ordered item stays in the bag until it is used, so one that a fallen hero never used needs no giving back.
-    /// The other heroes count it as taken.
-    pub(in crate::games::legaia::rules) fn spare(&self, battle: &Battle, asker: ActorId, item: ItemId) -> bool {
+    /// Whether the bag holds more of `item` than the other heroes have been ordered to use. An ordered item stays in
+    /// the bag until it is used, so nothing has to be given back when a hero falls first.
+    pub(in crate::games::legaia::rules) fn has_unclaimed(&self, battle: &Battle, asker: ActorId, item: ItemId) -> bool {
         let others = battle.seats(Side::Party).iter().filter(|hero| **hero != asker);
         let orders = others.filter_map(|hero| battle[*hero].order);
         let claimed = orders.filter(|order| order.kind == action_kinds::ITEM && order.subject == u32::from(item));
@@ -24,10 +24,15 @@ impl Retail {
         if let Some(Effect::Cast(spell)) = item.effect
             && let Some(spell) = self.content().spells.get(spell)
         {
-            return self.cast(battle, aimed, spell, 1, HitKind::Item).map(drop);
+            self.cast(battle, aimed, spell, 1, HitKind::Item)?;
+            return Ok(());
         }
         for &target in &aimed.targets {
-            if battle.is_acting(aimed.actor) && !apply(battle, aimed.actor, item, target)? && aimed.single {
+            if !battle.is_acting(aimed.actor) {
+                continue;
+            }
+            let had_effect = apply(battle, aimed.actor, item, target)?;
+            if !had_effect && aimed.single {
                 battle.miss(aimed.actor, target, "no effect");
             }
         }
@@ -37,7 +42,8 @@ impl Retail {
 
 /// Says whether the item did anything.
 fn apply(battle: &mut Battle, user: ActorId, item: &Item, target: ActorId) -> FaultResult<bool> {
-    let (max_hp, living) = (battle[target].max_hp, battle[target].living());
+    let max_hp = battle[target].max_hp;
+    let living = battle[target].living();
     let hit = |battle: &Battle, amount| battle.hit(Some(user), target, amount, HitKind::Item);
     match item.effect {
         Some(Effect::Revive { percent, draws }) if !living => {
@@ -52,7 +58,7 @@ fn apply(battle: &mut Battle, user: ActorId, item: &Item, target: ActorId) -> Fa
         Some(Effect::Cure(statuses)) => return afflict::cure(battle, target, statuses),
         Some(Effect::Damage(amount)) => {
             battle.explain_hit(target, |_| format!("{} deals a flat {amount}", item.label.name));
-            let amount = afflict::land(battle, hit(battle, amount))?.unwrap_or(0);
+            let amount = afflict::land_hit(battle, hit(battle, amount))?.unwrap_or(0);
             battle.take_hp(Hit { amount, ..hit(battle, 0) })?;
             return Ok(amount > 0);
         }

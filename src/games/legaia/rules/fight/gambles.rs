@@ -1,21 +1,27 @@
 //! Death Game and Fatal Decision. The game lets the player pick; here a draw does.
 
 use super::cast::Casting;
-use super::seat::Seated;
+use super::seat::RetailActor;
 use super::{Retail, afflict};
 use crate::battle::{ActorId, Battle, FaultResult, Quantity, Side};
 use crate::games::legaia::rules::terms::{Stat, Status, Statuses};
 
 const WHEEL_SLOTS: usize = 8;
 
+// Death Game's four cards.
+const CARD_KILLS_TARGET: i64 = 0;
+const CARD_KILLS_CASTER: i64 = 1;
+const CARD_HURTS_BOTH: i64 = 2;
+const CARD_HEALS_BOTH: i64 = 3;
+
 /// Fatal Decision's outcomes, in the order that the game numbers them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
     Nothing,
     HalveHp,
-    Fall,
+    Die,
     HalveMp,
-    Ail(Status),
+    Inflict(Status),
     Halve(&'static [Stat]),
     Stun(Status),
     Restore,
@@ -27,16 +33,16 @@ enum Fate {
 const FATES: [Fate; 16] = [
     Fate::Nothing,
     Fate::HalveHp,
-    Fate::Fall,
+    Fate::Die,
     Fate::HalveMp,
-    Fate::Ail(Status::Venom),
-    Fate::Ail(Status::Toxic),
+    Fate::Inflict(Status::Venom),
+    Fate::Inflict(Status::Toxic),
     Fate::Halve(&[Stat::Attack]),
     Fate::Halve(&[Stat::Udf, Stat::Ldf]),
     Fate::Stun(Status::Numb),
-    Fate::Ail(Status::Rot),
+    Fate::Inflict(Status::Rot),
     Fate::Stun(Status::Stone),
-    Fate::Ail(Status::Curse),
+    Fate::Inflict(Status::Curse),
     Fate::Restore,
     Fate::DrainMp,
     Fate::LoseItem,
@@ -44,25 +50,34 @@ const FATES: [Fate; 16] = [
 ];
 
 impl Retail {
-    fn base_of(&self, battle: &Battle, id: ActorId) -> u8 {
+    fn retail_id(&self, battle: &Battle, id: ActorId) -> u8 {
         self.monster(&battle[id]).map_or(0, |monster| monster.base)
     }
 
     pub(super) fn death_game(&self, battle: &mut Battle, casting: Casting, target: ActorId) -> FaultResult<bool> {
-        let deadly = match self.base_of(battle, casting.caster) {
-            157 => [2 + battle.roll(2); 2],
-            158 => [2, 3],
-            _ => [0; 2],
+        // The stronger casters swap one or both of the mild cards for another card that kills the target.
+        let swapped_cards: &[i64] = match self.retail_id(battle, casting.caster) {
+            157 => {
+                if battle.roll(2) == 0 {
+                    &[CARD_HURTS_BOTH]
+                } else {
+                    &[CARD_HEALS_BOTH]
+                }
+            }
+            158 => &[CARD_HURTS_BOTH, CARD_HEALS_BOTH],
+            _ => &[],
         };
-        let (card, quarter) = (battle.roll(4), |hp: i64| (hp + 3) / 4);
-        if card == 0 || deadly.contains(&card) {
-            return fell(battle, casting, target);
-        } else if card == 1 {
-            return fell(battle, casting, casting.caster);
+        let card = battle.roll(4);
+        if card == CARD_KILLS_TARGET || swapped_cards.contains(&card) {
+            return kill_outright(battle, casting, target);
         }
+        if card == CARD_KILLS_CASTER {
+            return kill_outright(battle, casting, casting.caster);
+        }
+        let quarter = |hp: i64| (hp + 3) / 4;
         for id in [target, casting.caster] {
             let (hp, max_hp) = battle.hp(id);
-            if card == 2 {
+            if card == CARD_HURTS_BOTH {
                 casting.deal_flat(battle, id, quarter(hp))?;
             } else {
                 battle.restore_hp(casting.hit(battle, id, quarter(max_hp)))?;
@@ -73,26 +88,29 @@ impl Retail {
 
     pub(super) fn fatal_decision(&self, battle: &mut Battle, casting: Casting, target: ActorId) -> FaultResult<bool> {
         let fate = match (self.spin(battle, casting.caster, target), battle[target].side) {
-            (9, Side::Monsters) => FATES[1],
-            (10, Side::Monsters) => FATES[2],
-            (14, Side::Monsters) => FATES[6],
-            (15, Side::Monsters) => FATES[7],
-            (number, _) => FATES[number],
+            // The outcomes that only a hero can suffer are replaced for a monster.
+            (Fate::Inflict(Status::Rot), Side::Monsters) => Fate::HalveHp,
+            (Fate::Stun(Status::Stone), Side::Monsters) => Fate::Die,
+            (Fate::LoseItem, Side::Monsters) => Fate::Halve(&[Stat::Attack]),
+            (Fate::LoseGold, Side::Monsters) => Fate::Halve(&[Stat::Udf, Stat::Ldf]),
+            (fate, _) => fate,
         };
-        let (half, stone) = (|x: i64| (x / 2).max(1).min(x), battle[target].has(Status::Stone.into()));
+        // Halving never turns a positive value into 0.
+        let half = |value: i64| if value <= 1 { value } else { value / 2 };
+        let is_stone = battle[target].has(Status::Stone.into());
         match fate {
             Fate::Nothing => return Ok(false),
-            Fate::HalveHp | Fate::Fall | Fate::HalveMp | Fate::DrainMp if stone => return Ok(false),
+            Fate::HalveHp | Fate::Die | Fate::HalveMp | Fate::DrainMp if is_stone => return Ok(false),
             Fate::HalveHp => {
                 afflict::set(battle, target, Quantity::Hp, half(battle[target].hp))?;
                 afflict::alter(battle, target, &[Stat::Hp], half)?;
             }
-            Fate::Fall => return fell(battle, casting, target),
+            Fate::Die => return kill_outright(battle, casting, target),
             Fate::HalveMp => {
                 afflict::set(battle, target, Quantity::Mp, battle[target].mp / 2)?;
                 afflict::alter(battle, target, &[Stat::Mp], half)?;
             }
-            Fate::Ail(status) => return afflict::inflict(battle, target, status, Some(afflict::ALL_LIMBS), None),
+            Fate::Inflict(status) => return afflict::inflict(battle, target, status, Some(afflict::ALL_LIMBS), None),
             Fate::Halve(stats) => afflict::alter(battle, target, stats, half)?,
             Fate::Stun(status) => return afflict::stun(battle, target, status),
             Fate::Restore => {
@@ -113,25 +131,30 @@ impl Retail {
         Ok(true)
     }
 
-    /// Fills the wheel, and gives the number of the outcome that it stops on.
-    fn spin(&self, battle: &mut Battle, caster: ActorId, target: ActorId) -> usize {
-        let outcomes = match self.base_of(battle, caster) {
+    /// Fills the wheel with random outcomes, at least one of them harmless, and returns the outcome that it stops on.
+    fn spin(&self, battle: &mut Battle, caster: ActorId, target: ActorId) -> Fate {
+        // The stronger casters draw from more of the list.
+        let possible_fates = match self.retail_id(battle, caster) {
             120 => 12,
             121 => 16,
             _ => 8,
         };
         let is_rotten = battle[target].ailments().has(Status::Rot);
-        let mut wheel = [(); WHEEL_SLOTS].map(|()| match battle.roll(outcomes) as usize {
-            number if is_rotten && FATES[number] == Fate::Stun(Status::Stone) => 0,
-            number => number,
-        });
-        if !wheel.contains(&0) {
-            wheel[battle.roll(WHEEL_SLOTS as i64) as usize] = 0;
+        let mut wheel = [Fate::Nothing; WHEEL_SLOTS];
+        for slot in &mut wheel {
+            let fate = FATES[battle.roll(possible_fates) as usize];
+            let is_ruled_out = is_rotten && fate == Fate::Stun(Status::Stone);
+            if !is_ruled_out {
+                *slot = fate;
+            }
+        }
+        if !wheel.contains(&Fate::Nothing) {
+            wheel[battle.roll(WHEEL_SLOTS as i64) as usize] = Fate::Nothing;
         }
         wheel[battle.roll(WHEEL_SLOTS as i64) as usize]
     }
 }
 
-fn fell(battle: &mut Battle, casting: Casting, id: ActorId) -> FaultResult<bool> {
+fn kill_outright(battle: &mut Battle, casting: Casting, id: ActorId) -> FaultResult<bool> {
     if battle.resists_death(id) { Ok(false) } else { casting.deal_flat(battle, id, battle[id].hp) }
 }

@@ -1,7 +1,7 @@
 //! What a fight remembers beyond its actors, and what it checks as each action ends.
 
 use super::Retail;
-use super::seat::{self, Seated};
+use super::seat::{self, RetailActor};
 use crate::battle::{ActorId, AimedAction, Battle, Event, Outcome, Side, Template};
 use crate::games::legaia::rules::formula::ai::RecentTargets;
 use crate::games::legaia::rules::passive::Passive;
@@ -11,14 +11,14 @@ const LAST_CORT: u8 = 181;
 
 #[derive(Debug, Default)]
 pub(super) struct Memory {
-    /// One small number that all the scripts share.
+    /// A counter that all the monsters' scripts share, such as Rogue's current element.
     pub(super) phase: i64,
-    /// Songi has wound up.
+    /// Songi has charged Genocidal Cannon.
     pub(super) charged: bool,
-    /// Read it with [`Retail::is_shield_up`].
+    /// Mystic Shield has been cast. Read this through [`Retail::is_shield_up`].
     pub(super) shield: bool,
     pub(super) recent: RecentTargets,
-    /// Nobody flees or steals.
+    /// The fight is the bees' ambush in town, in which no monster flees and no hero steals.
     pub(super) bee_ambush: bool,
     /// A monster has stolen something.
     pub(super) has_thief: bool,
@@ -34,6 +34,7 @@ impl Retail {
         if self.memory.borrow().has_thief {
             self.recover_loot(battle);
         }
+        // Asking is what breaks a shield whose time is up.
         self.is_shield_up(battle);
         if self.has_last_cort_fallen(battle) && battle.standing(Side::Party).next().is_some() {
             battle.finish(Outcome::Victory);
@@ -50,23 +51,25 @@ impl Retail {
     #[cold]
     fn shield_holds(&self, battle: &mut Battle) -> bool {
         let mut memory = self.memory.borrow_mut();
-        let is_spent = |first: &_| battle[*first].hp <= battle[*first].max_hp / 2;
-        if battle.seats(Side::Monsters).first().is_some_and(is_spent) {
+        let is_at_half_hp = |id: &ActorId| battle[*id].hp <= battle[*id].max_hp / 2;
+        if battle.seats(Side::Monsters).first().is_some_and(is_at_half_hp) {
             memory.shield = false;
             battle.say("The Mystic Shield breaks");
         }
         memory.shield
     }
 
-    /// His fall ends the game, with no spoils.
+    /// Whether the final boss has fallen, which ends the game with no spoils.
     pub(super) fn has_last_cort_fallen(&self, battle: &Battle) -> bool {
         let has_fallen = |id: &ActorId| battle[*id].hp == 0 && self.is_last_cort(battle[*id].template);
         self.has_last_cort.get() && battle.seats(Side::Monsters).iter().any(has_fallen)
     }
 
-    /// A pack's monster on his base is not he.
+    /// A pack's monster that is built on the final boss does not count.
     pub(super) fn is_last_cort(&self, template: Template) -> bool {
-        self.content().monster(template).is_some_and(|it| it.base == LAST_CORT && it.label.pack.is_none())
+        self.content()
+            .monster(template)
+            .is_some_and(|monster| monster.base == LAST_CORT && monster.label.pack.is_none())
     }
 
     /// Puts what the fallen thieves stole in the bag.

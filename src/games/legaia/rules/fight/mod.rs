@@ -1,4 +1,14 @@
-//! The rules as the kernel plays them.
+//! The rules as the kernel plays them: [`Retail`] implements `Ruleset`, and hands each call to one file here.
+//!
+//! ```text
+//! Vahn is ordered to attack Gimard with the arrows UDU:
+//!   orders.rs    checks that the arrows fit his gauge
+//!   round.rs     gives him the turn when his initiative is the highest left
+//!   aim.rs       picks a new target if Gimard has fallen
+//!   queues.rs    turns UDU into two swings and Somersault
+//!   strike.rs    rolls each hit with `formula::melee`, and takes the total from Gimard's HP
+//!   gains.rs     pays EXP, gold and the drop when no monster is left
+//! ```
 
 mod accessories;
 mod action_tables;
@@ -14,6 +24,7 @@ mod monster_turn;
 mod one_offs;
 mod orders;
 mod prepared;
+mod queues;
 mod round;
 mod scripted_strike;
 pub(super) mod seat;
@@ -28,12 +39,12 @@ use serde_json::Value;
 pub(crate) use auto::Rankings;
 use memory::Memory;
 pub(crate) use prepared::{Capture, Conditions, PreparedFight, VOCABULARY};
-use seat::{Command, Seated};
+use seat::{Command, RetailActor};
 
 use super::content::{Content, Monster};
 use super::formula::order::Advantage;
 use super::formula::{escape, gauges};
-use super::party::{Hero, Party};
+use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Outcome, Reach, Ruleset,
@@ -87,10 +98,13 @@ impl Retail {
     /// The party as the fight leaves it: statuses and buffs end, and the fallen have 1 HP.
     pub(crate) fn party_after(&self, battle: &Battle) -> Party {
         let mut party = self.party.borrow().clone();
-        for actor in battle.seats(Side::Party).iter().map(|hero| &battle[*hero]) {
+        for &id in battle.seats(Side::Party) {
+            let actor = &battle[id];
             let Some(hero) = actor.who().and_then(|who| party.hero_mut(who)) else { continue };
-            let most = hero.stats(self.content());
-            (hero.hp, hero.mp, hero.ap) = (actor.hp.min(most.hp).max(1), actor.mp.min(most.mp), actor.stats[seat::AP]);
+            let maxima = hero.stats(self.content());
+            hero.hp = actor.hp.min(maxima.hp).max(1);
+            hero.mp = actor.mp.min(maxima.mp);
+            hero.ap = actor.stats[seat::AP];
         }
         party
     }
@@ -116,14 +130,16 @@ impl Retail {
         }
     }
 
-    fn run(&self, battle: &mut Battle, actor: ActorId) {
+    /// A monster always gets away. The party must win a roll.
+    fn try_to_escape(&self, battle: &mut Battle, actor: ActorId) {
         if battle[actor].side == Side::Monsters {
             battle.flee(actor);
             return;
         }
-        let (scores, has) = (escape::scores(seat::fighters(battle)), seat::party_has(battle));
+        let scores = escape::scores(seat::fighters(battle));
+        let passives = seat::party_passives(battle);
         let head_start = self.surprised(battle) == Some(Side::Monsters);
-        if escape::party_escapes(battle.dice(), scores, has, head_start, self.is_scripted()) {
+        if escape::party_escapes(battle.dice(), scores, passives, head_start, self.is_scripted()) {
             battle.finish(Outcome::Escape);
         } else {
             battle.miss(actor, actor, "cannot escape");
@@ -164,7 +180,9 @@ impl Ruleset for Retail {
     }
 
     fn create_actor(&self, _: &Battle, template: Template, side: Side) -> Actor {
-        self.has_last_cort.update(|has| has || self.is_last_cort(template));
+        if self.is_last_cort(template) {
+            self.has_last_cort.set(true);
+        }
         self.prepared.create_actor(template, side)
     }
 
@@ -218,7 +236,11 @@ impl Ruleset for Retail {
     }
 
     fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
-        (refused.kind == ActionKind::Spell).then(|| self.auto_order(battle, hero, false))
+        if refused.kind != ActionKind::Spell {
+            return None;
+        }
+        let can_cast = false;
+        Some(self.auto_order(battle, hero, can_cast))
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
@@ -235,17 +257,20 @@ impl Ruleset for Retail {
 
     fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {
         let hero = &battle[aimed.actor];
-        if let Some(who) = hero.who().filter(|_| aimed.action.kind == action_kinds::ARTS) {
+        if aimed.action.kind == action_kinds::ARTS
+            && let Some(who) = hero.who()
+        {
             self.fill_queue(aimed, hero, who);
         }
     }
 
     fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
-        self.aim_action(battle, aimed).or_else(|aim::NoSuchAction| {
-            let reason = "it has no such swing or command, so the retail AI chooses";
-            battle.explain_choice(aimed.actor, |_| reason.to_owned());
-            self.unscripted_action(battle, aimed)
-        })
+        if let Ok(is_aimed) = self.aim_action(battle, aimed) {
+            return Ok(is_aimed);
+        }
+        let reason = "it has no such swing or command, so the retail AI chooses";
+        battle.explain_choice(aimed.actor, |_| reason.to_owned());
+        self.unscripted_action(battle, aimed)
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
@@ -255,7 +280,7 @@ impl Ruleset for Retail {
             ActionKind::Spell => self.cast_spell(battle, aimed)?,
             action_kinds::ITEM => self.use_item(battle, aimed)?,
             action_kinds::SPIRIT => Command::Spirit.put_on(&mut battle[aimed.actor]),
-            action_kinds::ESCAPE => self.run(battle, aimed.actor),
+            action_kinds::ESCAPE => self.try_to_escape(battle, aimed.actor),
             ActionKind::Custom(_) | ActionKind::Wait | ActionKind::Move => {}
         }
         let actor = &mut battle[aimed.actor];
@@ -275,8 +300,9 @@ impl Ruleset for Retail {
             return actor.stat(Stat::Attack);
         }
         let is_for_allies = |id| self.content().spells.get(id).is_some_and(|spell| !spell.target.is_hostile());
-        let healer = self.with_spells(actor, |mut spells| (&mut spells).any(is_for_allies));
-        actor.mp + i64::from(healer) * (battle::MAX_POINTS + 1)
+        let is_healer = self.knows_spell_that(actor, is_for_allies);
+        // Every healer ranks above every other actor. MP breaks ties.
+        if is_healer { battle::MAX_POINTS + 1 + actor.mp } else { actor.mp }
     }
 
     fn strike(&self, battle: &mut Battle, strike: Strike) -> FaultResult<i64> {
@@ -293,9 +319,8 @@ impl Ruleset for Retail {
 
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
         let party = self.party.borrow();
-        let hero = battle[actor].who().and_then(|who| party.hero(who));
-        let worn = hero.into_iter().flat_map(Hero::worn);
-        worn.map(|item| self.content().items.spelling(item)).collect()
+        let Some(hero) = battle[actor].who().and_then(|who| party.hero(who)) else { return Vec::new() };
+        hero.worn().map(|item| self.content().items.spelling(item)).collect()
     }
 
     fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
@@ -303,7 +328,8 @@ impl Ruleset for Retail {
     }
 
     fn before_script_damage(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
-        afflict::cure(battle, actor, Statuses::FRAGILE).map(drop)
+        afflict::cure(battle, actor, Statuses::FRAGILE)?;
+        Ok(())
     }
 
     fn inflict(
@@ -336,7 +362,8 @@ impl Ruleset for Retail {
     }
 
     fn banner(&self, battle: &Battle, aimed: &AimedAction) -> Option<&'static str> {
-        self.content().arts[battle[aimed.actor].who()?].has_super(&aimed.steps).then_some("SUPER")
+        let who = battle[aimed.actor].who()?;
+        if self.content().arts[who].has_super(&aimed.steps) { Some("SUPER") } else { None }
     }
 
     fn as_listed(&self, battle: &Battle, actor: ActorId, action: &Action) -> Option<Value> {
@@ -364,8 +391,13 @@ impl Ruleset for Retail {
     }
 
     fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
-        let (item, bag) = (self.content().items.find_value(item, from)?, &mut self.party.borrow_mut().bag);
-        Ok((0..count).take_while(|_| bag.take(item)).count() as i64)
+        let item = self.content().items.find_value(item, from)?;
+        let bag = &mut self.party.borrow_mut().bag;
+        let mut taken = 0;
+        while taken < count && bag.take(item) {
+            taken += 1;
+        }
+        Ok(taken)
     }
 
     fn bag(&self) -> Vec<(String, i64)> {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Retail;
 use super::aim::can_be_hit;
-use super::seat::{self, Command, Seated};
+use super::seat::{self, Command, RetailActor};
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Hook, Side};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::arrows::{Arrow, Arrows};
@@ -16,20 +16,35 @@ fn require(holds: bool, objection: impl FnOnce() -> String) -> Result<(), String
 }
 
 impl Retail {
-    /// Calls `read` with the spells that an actor knows, those of its talismans included.
-    pub(super) fn with_spells<T>(&self, actor: &Actor, read: impl FnOnce(&mut dyn Iterator<Item = SpellId>) -> T) -> T {
+    /// The spells that an actor knows, and then those that its talismans lend.
+    fn known_spells(&self, actor: &Actor) -> Vec<SpellId> {
         let party = self.party.borrow();
-        match actor.who().and_then(|who| party.hero(who)) {
-            Some(hero) => {
-                let lent = self.prepared.loadouts[hero.who].lent.iter().copied().filter(|id| hero.spell(*id).is_none());
-                read(&mut hero.spells.iter().map(|known| known.spell).chain(lent))
+        let Some(hero) = actor.who().and_then(|who| party.hero(who)) else {
+            return self.monster(actor).map(|monster| monster.spells.clone()).unwrap_or_default();
+        };
+        let mut spells: Vec<SpellId> = hero.spells.iter().map(|known| known.spell).collect();
+        for &lent in &self.prepared.loadouts[hero.who].lent {
+            if hero.spell(lent).is_none() {
+                spells.push(lent);
             }
-            None => read(&mut self.monster(actor).into_iter().flat_map(|monster| monster.spells.iter().copied())),
         }
+        spells
     }
 
+    /// Whether one of the actor's [`Self::known_spells`] passes `test`.
+    pub(super) fn knows_spell_that(&self, actor: &Actor, test: impl Fn(SpellId) -> bool) -> bool {
+        let party = self.party.borrow();
+        let Some(hero) = actor.who().and_then(|who| party.hero(who)) else {
+            return self.monster(actor).is_some_and(|monster| monster.spells.iter().copied().any(test));
+        };
+        hero.spells.iter().any(|known| test(known.spell))
+            || self.prepared.loadouts[hero.who].lent.iter().copied().any(test)
+    }
+
+    /// `Err` holds the reason why the actor may not be given this order.
     pub(super) fn check(&self, battle: &Battle, id: ActorId, action: &Action) -> Result<(), String> {
-        let (actor, name) = (&battle[id], battle.name(id));
+        let actor = &battle[id];
+        let name = battle.name(id);
         match (action.kind, actor.who()) {
             (action_kinds::ARTS, Some(who)) => self.check_arrows(actor, who, name, Arrows::unpacked(action.subject))?,
             (action_kinds::ARTS, None) => return Err(format!("{name} has no arts")),
@@ -37,14 +52,14 @@ impl Retail {
                 require(self.best_attack(actor, who).is_some(), || format!("{name} has no arrow left to attack with"))?;
             }
             (ActionKind::Attack, None) => {
-                let swings = self.monster(actor).map_or(0, |monster| monster.swings.len());
+                let swings = self.swing_count(actor);
                 require((action.subject as usize) < swings, || format!("{name} has {swings} swings, counted from 0"))?;
             }
             (ActionKind::Spell, _) => self.check_spell(actor, name, action)?,
             (action_kinds::ITEM, who) => {
                 let item = self.content().items.name(action.subject as ItemId);
                 require(self.shape_of(action).is_some(), || format!("{item} has no use in a fight"))?;
-                let held = who.is_none() || self.spare(battle, id, action.subject as ItemId);
+                let held = who.is_none() || self.has_unclaimed(battle, id, action.subject as ItemId);
                 require(held, || format!("the bag has no {item} to spare"))?;
             }
             _ => {}
@@ -57,17 +72,18 @@ impl Retail {
 
     fn check_arrows(&self, hero: &Actor, who: Who, name: &str, arrows: Arrows) -> Result<(), String> {
         require(!arrows.is_empty(), || "an attack needs at least one arrow".to_owned())?;
-        if let Some(arrow) = arrows.iter().find(|arrow| arrow.limb() & hero.rotten() != 0) {
+        if let Some(arrow) = arrows.iter().find(|arrow| arrow.uses(hero.rotten())) {
             return Err(format!("Rot keeps {name} from using {}", arrow.letter()));
         }
-        let (cost, gauge) = (self.prepared.loadouts[who].gauge_cost(arrows), hero.stats[seat::GAUGE]);
+        let cost = arrows.gauge_cost(&self.prepared.loadouts[who].arrow_costs);
+        let gauge = hero.stats[seat::GAUGE];
         require(cost <= gauge, || format!("{arrows} takes a gauge of {cost}, and {name}'s is {gauge}"))
     }
 
     fn check_spell(&self, caster: &Actor, name: &str, action: &Action) -> Result<(), String> {
         let spell = self.spell_of(action).ok_or_else(|| format!("no spell has the id {}", action.subject))?;
         if caster.side == Side::Party {
-            let known = self.with_spells(caster, |spells| spells.map(u32::from).any(|id| id == action.subject));
+            let known = self.knows_spell_that(caster, |id| u32::from(id) == action.subject);
             require(known, || format!("{name} does not know {}", spell.label.name))?;
             require(!action.free, || "an order cannot have `ignore_mp`".to_owned())?;
         }
@@ -84,7 +100,8 @@ impl Retail {
         shape: Shape,
         target: ActorId,
     ) -> Result<(), String> {
-        let (actor, name) = (&battle[target], battle.name(target));
+        let actor = &battle[target];
+        let name = battle.name(target);
         let is_foe = actor.side != battle[id].side;
         require(is_foe == shape.is_hostile(), || format!("{name} is on the wrong side for that"))?;
         match shape {
@@ -104,7 +121,10 @@ impl Retail {
             _ => Command::Other,
         };
         command.put_on(&mut battle[hero]);
-        for seat in (0..battle.seats(Side::Party).len()).take_while(|_| command == Command::Run) {
+        if command != Command::Run {
+            return;
+        }
+        for seat in 0..battle.seats(Side::Party).len() {
             let id = battle.seats(Side::Party)[seat];
             if battle[id].is_waiting() && battle.takes_orders(id) {
                 battle[id].order = battle[hero].order;
@@ -115,42 +135,57 @@ impl Retail {
 
     /// The attacks worth listing: the best that fits, each art that can be paid for, and the single arrows.
     fn attacks(&self, hero: &Actor, who: Who) -> Vec<Arrows> {
-        let (bank, known) = (&self.content().arts[who], self.known_arts(who));
-        let on_offer =
-            bank.arts().filter(|art| known.has(art.token) || matches!(art.kind, ArtKind::Super | ArtKind::Miracle));
-        let arts = on_offer
-            .filter(|art| bank.performed(&self.queue(hero, who, art.arrows).tokens).any(|done| done == art.token));
-        let singles = Arrow::ALL.map(|arrow| Arrows::from_iter([arrow]));
-        let best = self.best_attack(hero, who);
-        best.into_iter()
-            .chain(arts.map(|art| art.arrows).chain(singles).filter(|arrows| Some(*arrows) != best))
-            .collect()
+        let bank = &self.content().arts[who];
+        let known = self.known_arts(who);
+        let mut attacks = Vec::new();
+        for art in bank.arts() {
+            let is_on_offer = known.has(art.token) || matches!(art.kind, ArtKind::Super | ArtKind::Miracle);
+            if !is_on_offer {
+                continue;
+            }
+            let queue = self.queue(hero, who, art.arrows, hero.stats[seat::AP]);
+            if bank.performed(&queue.tokens).any(|performed| performed == art.token) {
+                attacks.push(art.arrows);
+            }
+        }
+        attacks.extend(Arrow::ALL.map(Arrows::single));
+        if let Some(best) = self.best_attack(hero, who) {
+            attacks.retain(|arrows| *arrows != best);
+            attacks.insert(0, best);
+        }
+        attacks
     }
 
     pub(super) fn list_orders(&self, battle: &Battle, id: ActorId) -> Vec<Value> {
         let actor = &battle[id];
-        let spells: Vec<Action> = self.with_spells(actor, |spells| spells.map(|id| Action::spell(id.into())).collect());
-        let actions: Vec<Action> = match actor.who() {
-            Some(who) => {
-                let attacks =
-                    self.attacks(actor, who).into_iter().map(|arrows| Action::new(action_kinds::ARTS, arrows.packed()));
-                let bag = self.party.borrow().bag.clone();
-                let items = bag.stacks().map(|stack| Action::new(action_kinds::ITEM, stack.item.into()));
-                let escape = (!self.is_scripted()).then_some(Action::new(action_kinds::ESCAPE, 0));
-                attacks.chain(spells).chain(items).chain([Action::new(action_kinds::SPIRIT, 0)]).chain(escape).collect()
+        let spells = self.known_spells(actor).into_iter().map(|spell| Action::spell(spell.into()));
+        let mut actions = Vec::new();
+        if let Some(who) = actor.who() {
+            for arrows in self.attacks(actor, who) {
+                actions.push(Action::new(action_kinds::ARTS, arrows.packed()));
             }
-            None => {
-                let swings = self.monster(actor).map_or(0, |monster| monster.swings.len() as u32);
-                (0..swings).map(|swing| Action::attack(swing, 1)).chain(spells).collect()
+            actions.extend(spells);
+            for stack in self.party.borrow().bag.stacks() {
+                actions.push(Action::new(action_kinds::ITEM, stack.item.into()));
             }
-        };
+            actions.push(Action::new(action_kinds::SPIRIT, 0));
+            if !self.is_scripted() {
+                actions.push(Action::new(action_kinds::ESCAPE, 0));
+            }
+        } else {
+            for swing in 0..self.swing_count(actor) {
+                actions.push(Action::attack(swing as u32, 1));
+            }
+            actions.extend(spells);
+        }
         actions.iter().filter_map(|action| self.listed(battle, id, action)).collect()
     }
 
     /// A legal action with its cost (AP for arts, MP for spells) and the actors that it may be aimed at.
     pub(super) fn listed(&self, battle: &Battle, id: ActorId, action: &Action) -> Option<Value> {
         self.check(battle, id, action).ok()?;
-        let (actor, shape) = (&battle[id], self.shape_of(action));
+        let actor = &battle[id];
+        let shape = self.shape_of(action);
         let may_aim_at = |target: &ActorId| {
             shape.is_some_and(|shape| self.check_target(battle, id, action, shape, *target).is_ok())
                 && (battle[*target].living() || self.revives(action))
@@ -169,32 +204,34 @@ impl Retail {
         }
         let label = self.content().label(actor.who(), &aimed);
         let mut fields = self.content().write_action(action);
-        let details = [
-            ("kind", label.kind.into()),
-            ("name", label.name.into()),
-            ("cost", aimed.cost.into()),
-            ("targets", targets.into()),
-        ];
-        fields.extend(details.map(|(key, value)| (key.to_owned(), value)));
+        fields.insert("kind".to_owned(), label.kind.into());
+        fields.insert("name".to_owned(), label.name.into());
+        fields.insert("cost".to_owned(), aimed.cost.into());
+        fields.insert("targets".to_owned(), targets.into());
         Some(fields.into())
     }
 
+    /// A line for each standing hero's gauge, and one for the bag.
     pub(super) fn status_lines(&self, battle: &Battle) -> Vec<String> {
-        let heroes = battle.standing(Side::Party).map(|id| {
+        let mut lines = Vec::new();
+        for id in battle.standing(Side::Party) {
             let hero = &battle[id];
-            let rotten: Arrows = Arrow::ALL.into_iter().filter(|arrow| arrow.limb() & hero.rotten() != 0).collect();
-            let stance = if Command::Spirit.is_on(hero) { ", in the Spirit stance" } else { "" };
-            let rot = if rotten.is_empty() { String::new() } else { format!(", Rot forbids {rotten}") };
-            format!("{}: gauge {}{stance}{rot}", battle.name(id), hero.stats[seat::GAUGE])
-        });
-        let party = self.party.borrow();
-        let stacks: Vec<String> = party
-            .bag
-            .stacks()
-            .map(|stack| format!("{} x{}", self.content().items.name(stack.item), stack.count))
-            .collect();
-        heroes
-            .chain([format!("Bag: {}", if stacks.is_empty() { "empty".to_owned() } else { stacks.join(", ") })])
-            .collect()
+            let mut line = format!("{}: gauge {}", battle.name(id), hero.stats[seat::GAUGE]);
+            if Command::Spirit.is_on(hero) {
+                line += ", in the Spirit stance";
+            }
+            let forbidden: Arrows = Arrow::ALL.into_iter().filter(|arrow| arrow.uses(hero.rotten())).collect();
+            if !forbidden.is_empty() {
+                line += &format!(", Rot forbids {forbidden}");
+            }
+            lines.push(line);
+        }
+        let mut stacks = Vec::new();
+        for stack in self.party.borrow().bag.stacks() {
+            stacks.push(format!("{} x{}", self.content().items.name(stack.item), stack.count));
+        }
+        let bag = if stacks.is_empty() { "empty".to_owned() } else { stacks.join(", ") };
+        lines.push(format!("Bag: {bag}"));
+        lines
     }
 }

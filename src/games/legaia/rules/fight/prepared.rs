@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
-use super::aim::Queues;
 use super::auto::{Playbook, Rankings};
+use super::queues::Queues;
 use super::seat::{self, MONSTER_SEATS};
 use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
 use crate::games::legaia::rules::catalog::{ArtKind, Stack};
@@ -18,19 +18,22 @@ use crate::games::legaia::rules::terms::{Element, MAX_AP, SpellId, Stat, Stats, 
 /// The highest that a script may set a stat.
 const MAX_STAT: i64 = 32766;
 
-/// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a setting must list first.
+/// The game's stats, elements and sizes. Its statuses are [`Status::NAMES`], which a `BattleConfig` must list first.
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let spec = |name: &str, most, announced| StatSpec {
-        name: name.into(),
-        least: 0,
-        most,
-        continuous: false,
-        announced,
-        pool: !announced,
-    };
-    let stats = seat::STATS.map(|stat| spec(stat.name(), MAX_STAT, true));
+    let ap = StatSpec { name: "ap".into(), least: 0, most: MAX_AP, continuous: false, announced: false, pool: true };
+    let mut stats = vec![ap];
+    for stat in seat::STATS {
+        stats.push(StatSpec {
+            name: stat.name().into(),
+            least: 0,
+            most: MAX_STAT,
+            continuous: false,
+            announced: true,
+            pool: false,
+        });
+    }
     Vocabulary {
-        stats: [spec("ap", MAX_AP, false)].into_iter().chain(stats).collect(),
+        stats,
         stat_groups: vec![("defence".into(), vec![seat::slot(Stat::Udf), seat::slot(Stat::Ldf)])],
         elements: Element::NAMES.iter().map(|name| (*name).into()).collect(),
         monster_seats: MONSTER_SEATS,
@@ -45,7 +48,7 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 pub(crate) struct Capture {
     pub(crate) monster: Template,
     pub(crate) spell: SpellId,
-    /// Those who meet the spell's conditions.
+    /// The heroes who meet the spell's conditions.
     pub(crate) heroes: Vec<Who>,
 }
 
@@ -61,22 +64,22 @@ pub(crate) struct Conditions {
     pub(crate) reward_items: Vec<Stack>,
     pub(crate) reward_gold: i64,
     pub(crate) captures: Vec<Capture>,
-    /// Where a walk rolled it; otherwise empty.
+    /// The scene in which a walk rolled this fight. Empty outside a walk.
     pub(crate) scene: String,
 }
 
-/// Build it once a thread, and share it among that thread's fights.
+/// The content, party and conditions of a fight. A thread builds one, and plays every seed on it.
 pub(crate) struct PreparedFight {
     pub(crate) content: Arc<Content>,
-    /// As it enters the fight.
+    /// The party as it enters the fight.
     pub(crate) party: Party,
     pub(crate) conditions: Conditions,
     pub(in crate::games::legaia::rules) loadouts: Trio<Loadout>,
     pub(in crate::games::legaia::rules) playbooks: Trio<Playbook>,
-    /// Whether some normal art is still unknown.
+    /// Whether the hero enters the fight with a normal art still to learn.
     pub(super) has_arts_to_learn: Trio<bool>,
     pub(super) queues: RefCell<Queues>,
-    /// Fights of the same content may share them.
+    /// Prepared fights of one content may share this cache.
     pub(crate) rankings: Arc<Rankings>,
 }
 
@@ -87,11 +90,19 @@ impl PreparedFight {
             let mut normal = content.arts[who].arts().filter(|art| art.kind == ArtKind::Normal);
             party.hero(who).is_some_and(|hero| normal.any(|art| !hero.arts.has(art.token)))
         });
-        let (playbooks, queues, rankings) = Default::default();
-        PreparedFight { content, party, conditions, loadouts, playbooks, has_arts_to_learn, queues, rankings }
+        PreparedFight {
+            content,
+            party,
+            conditions,
+            loadouts,
+            has_arts_to_learn,
+            playbooks: Trio::default(),
+            queues: RefCell::default(),
+            rankings: Arc::default(),
+        }
     }
 
-    /// The heroes in seat order, for the kernel's setting.
+    /// The heroes in seat order, for the kernel's `BattleConfig`.
     pub(crate) fn party_templates(&self) -> Vec<Template> {
         self.party.heroes.iter().map(|hero| hero.who.template()).collect()
     }
@@ -103,14 +114,16 @@ impl PreparedFight {
 
     /// A monster's EXP or gold under this fight's enemy scaling.
     pub(crate) fn reward(&self, record: i64) -> i64 {
-        let scaling = self.conditions.scaling.filter(|_| self.conditions.scaled_rewards);
-        scaling.map_or(record, |thousandths| stats::scaled_pool(record, thousandths))
+        match self.conditions.scaling {
+            Some(thousandths) if self.conditions.scaled_rewards => stats::scaled_pool(record, thousandths),
+            _ => record,
+        }
     }
 
     pub(super) fn create_actor(&self, template: Template, side: Side) -> Actor {
         let hero = Who::of_template(template).and_then(|who| self.party.hero(who));
         match (hero, self.content.monster(template)) {
-            (Some(hero), _) => self.recruit_hero(hero, side),
+            (Some(hero), _) => self.create_hero(hero, side),
             (None, Some(monster)) => {
                 let stats = stats::installed(self.record(monster), self.conditions.scripted);
                 seat::install(template, side, stats, monster.element)
@@ -119,7 +132,7 @@ impl PreparedFight {
         }
     }
 
-    fn recruit_hero(&self, hero: &Hero, side: Side) -> Actor {
+    fn create_hero(&self, hero: &Hero, side: Side) -> Actor {
         let Loadout { stats, passives, .. } = self.loadouts[hero.who];
         let mut actor = seat::install(hero.who.template(), side, stats, self.content.catalog.heroes[hero.who].element);
         actor.level = hero.level.into();

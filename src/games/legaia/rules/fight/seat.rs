@@ -1,4 +1,4 @@
-//! How the game's numbers lie in a kernel actor.
+//! Which slot of a kernel actor's `stats` holds each of the game's numbers.
 
 use crate::battle::{self, Actor, Battle, Quantity, Side, Template};
 use crate::games::legaia::rules::arrows::Limbs;
@@ -16,10 +16,15 @@ pub(super) const STATS: [Stat; 6] =
 
 // The slots that scripts do not see.
 pub(in crate::games::legaia::rules) const GAUGE: usize = 7;
+/// This round's initiative, or 0 once the actor has had its turn.
 pub(super) const INITIATIVE: usize = 8;
+/// A [`Command`].
 const COMMAND: usize = 9;
+/// 1 once a Fury item has lengthened the gauge for the rest of the fight.
 pub(super) const FURY: usize = 10;
+/// The [`Limbs`] that Rot has taken.
 pub(super) const ROTTEN: usize = 11;
+/// The bits of a [`Passives`].
 pub(super) const PASSIVES: usize = 12;
 /// A flag for a monster's script.
 pub(super) const LATCH: usize = 13;
@@ -30,7 +35,8 @@ pub(super) const LOOT: usize = 14;
 #[inline]
 pub(in crate::games::legaia::rules) const fn slot(stat: Stat) -> usize {
     const SLOTS: [usize; Stat::ALL.len()] = {
-        let (mut slots, mut index) = ([AP; Stat::ALL.len()], 0);
+        let mut slots = [AP; Stat::ALL.len()];
+        let mut index = 0;
         while index < STATS.len() {
             slots[STATS[index] as usize] = AP + 1 + index;
             index += 1;
@@ -49,7 +55,7 @@ pub(super) fn quantity(stat: Stat) -> Quantity {
     }
 }
 
-/// What an actor is about this round, where that matters beyond its own turn.
+/// An actor's command this round. It affects the hits that the actor takes, and its next gauge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
     Other,
@@ -66,7 +72,9 @@ impl From<Status> for battle::Status {
 
 pub(super) fn install(template: Template, side: Side, stats: Stats, element: Element) -> Actor {
     let mut actor = Actor::new(template, side, stats.hp.max(1));
-    (actor.mp, actor.max_mp, actor.element) = (stats.mp, stats.mp, element as u8);
+    actor.mp = stats.mp;
+    actor.max_mp = stats.mp;
+    actor.element = element as u8;
     for stat in STATS {
         actor.stats[slot(stat)] = stats[stat];
     }
@@ -76,21 +84,22 @@ pub(super) fn install(template: Template, side: Side, stats: Stats, element: Ele
 }
 
 /// A kernel actor in the game's terms.
-pub(in crate::games::legaia::rules) trait Seated {
+pub(in crate::games::legaia::rules) trait RetailActor {
     fn who(&self) -> Option<Who>;
     /// HP and MP are the maxima.
     fn stat(&self, stat: Stat) -> i64;
     fn element(&self) -> Element;
-    /// The retail statuses among those that it has.
+    /// The actor's retail statuses, without any that a pack defines.
     fn ailments(&self) -> Statuses;
+    /// The limbs that Rot keeps the actor from using.
     fn rotten(&self) -> Limbs;
     fn passives(&self) -> Passives;
-    /// Its turn this round is still to come.
+    /// The actor's turn this round is still to come.
     fn is_waiting(&self) -> bool;
     fn fighter(&self) -> Fighter;
 }
 
-impl Seated for Actor {
+impl RetailActor for Actor {
     fn who(&self) -> Option<Who> {
         Who::of_template(self.template)
     }
@@ -159,6 +168,6 @@ pub(super) fn fighters(battle: &Battle) -> impl Iterator<Item = Fighter> {
 }
 
 /// The passives that some living hero has.
-pub(super) fn party_has(battle: &Battle) -> Passives {
+pub(super) fn party_passives(battle: &Battle) -> Passives {
     battle.living(Side::Party).fold(Passives::NONE, |all, hero| all | battle[hero].passives())
 }

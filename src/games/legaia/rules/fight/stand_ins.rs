@@ -18,8 +18,12 @@ impl PreparedFight {
         let content = &self.content;
         let monsters: Vec<_> = monsters.into_iter().filter_map(|template| content.monster(template)).collect();
         let is_marked = |field: &str| monsters.iter().any(|monster| monster.stand_in.iter().any(|mark| mark == field));
-        let mut labels: Vec<String> =
-            MONSTER_FIELDS.iter().filter(|(field, _)| is_marked(field)).map(|(_, label)| (*label).to_owned()).collect();
+        let mut labels = Vec::new();
+        for (field, label) in MONSTER_FIELDS {
+            if is_marked(field) {
+                labels.push(label.to_owned());
+            }
+        }
 
         let spells = monsters.iter().flat_map(|monster| monster.spells.iter().copied()).chain(scripted);
         for spell in spells.filter_map(|id| content.spells.get(id)).filter(|spell| !spell.stand_in.is_empty()) {
@@ -29,9 +33,11 @@ impl PreparedFight {
             }
         }
 
-        let mut grown =
-            self.party.heroes.iter().filter(|hero| hero.level > 1).map(|hero| &content.catalog.heroes[hero.who]);
-        if grown.any(|hero| Stat::ALL.iter().any(|stat| !hero.growth[*stat].stand_in.is_empty())) {
+        let has_stand_in_growth = |who| {
+            let growth = &content.catalog.heroes[who].growth;
+            Stat::ALL.iter().any(|stat| !growth[*stat].stand_in.is_empty())
+        };
+        if self.party.heroes.iter().any(|hero| hero.level > 1 && has_stand_in_growth(hero.who)) {
             labels.push("hero growth".to_owned());
         }
         labels

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::seat::{self, Command, Seated};
+use super::seat::{self, Command, RetailActor};
 use super::{Retail, afflict, explain};
 use crate::battle::{ActorId, AimedAction, Battle, FaultResult, Hit, HitKind, MAX_POINTS, Side};
 use crate::games::legaia::rules::arrows::{Arrow, Token};
@@ -12,20 +12,62 @@ use crate::games::legaia::rules::content::Monster;
 use crate::games::legaia::rules::formula::melee::{self, Blow};
 use crate::games::legaia::rules::formula::{Fighter, OpposedRolls, magic, spoils};
 use crate::games::legaia::rules::passive::Passive;
-use crate::games::legaia::rules::terms::{Element, Height, MAX_DAMAGE, Power, Rider};
+use crate::games::legaia::rules::terms::{Element, Height, MAX_DAMAGE, Power, Rider, Who};
 
-/// The game's highest. Much past it the formula's least damage would outgrow every defence, so a script's stronger blow
-/// scales the result instead.
+/// The game's highest multiplier. With a much higher one, the formula's minimum damage would make defence useless.
+/// So a script's stronger blow is rolled at this multiplier, and the result is scaled up.
 const MAX_MULTIPLIER: i64 = 28;
 
 /// One hit of a swing or an art, before any roll.
 #[derive(Clone, Copy)]
-struct Stroke<'a> {
+struct PlannedHit<'a> {
     power: Power,
+    /// The attack of the gear behind the hit.
     gear: i64,
     art: Option<Token>,
-    twist: Option<&'a HitModifier>,
+    /// A pack art's changes to the hit.
+    modifier: Option<&'a HitModifier>,
     rider: Option<Rider>,
+}
+
+impl PlannedHit<'_> {
+    /// A hit with no gear, art or rider.
+    fn plain(power: Power) -> Self {
+        PlannedHit { power, gear: 0, art: None, modifier: None, rider: None }
+    }
+}
+
+/// A hit's damage after each step that follows the rolls, in order.
+#[derive(Clone, Copy)]
+struct DamageSteps {
+    after_element_guard: i64,
+    after_shield: i64,
+    after_script_power: i64,
+    after_block_and_cap: i64,
+    /// With a pack art's percent and element.
+    dealt: i64,
+}
+
+impl DamageSteps {
+    /// Names each step that changed the damage.
+    fn explained(self, margin: i64, is_blocked: bool) -> String {
+        let steps = [
+            (self.after_element_guard, "element guard"),
+            (self.after_shield, "Mystic Shield"),
+            (self.after_script_power, "the rest of its power"),
+            (self.after_block_and_cap, if is_blocked { "through a block" } else { "capped" }),
+            (self.dealt, "the art's own percent and element"),
+        ];
+        let mut text = String::new();
+        let mut previous = margin;
+        for (damage, reason) in steps {
+            if damage != previous {
+                _ = write!(text, "; {reason}: {damage}");
+            }
+            previous = damage;
+        }
+        text
+    }
 }
 
 /// An attack in progress.
@@ -34,21 +76,24 @@ struct AttackState<'a> {
     target: ActorId,
     /// The target's record, if it is a monster.
     target_monster: Option<&'a Monster>,
+    /// The damage so far. It leaves the target's HP only when the attack ends.
     total: i64,
     element: Element,
     /// No hit has reached the block test yet.
-    opening: bool,
-    /// A script's multiplier. Its blow cannot be blocked, and its striker need not stand.
-    scripted: Option<i64>,
-    /// The latest hit's rider, and whether that hit wounded. It waits, since a capture is drawn before the last one.
+    is_first_hit: bool,
+    /// The multiplier of a script's strike. Such a strike cannot be blocked, and works even if the attacker has fallen.
+    script_multiplier: Option<i64>,
+    /// The latest hit's rider, and whether that hit did damage without killing. The rider is not rolled at once,
+    /// because the game draws for a capture before it rolls the last hit's rider.
     rider: Option<(Rider, bool)>,
-    /// Why the latest hit that did nothing did not.
+    /// What to report if the whole attack does no damage.
     miss_reason: &'static str,
 }
 
 impl Retail {
     pub(super) fn attack(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
-        let (attacker, Some(target)) = (aimed.actor, aimed.single_target()) else { return Ok(()) };
+        let attacker = aimed.actor;
+        let Some(target) = aimed.single_target() else { return Ok(()) };
         if self.counter(battle, aimed)? {
             return Ok(());
         }
@@ -60,38 +105,44 @@ impl Retail {
             if self.prepared.has_arts_to_learn[who] {
                 self.learn_by_doing(battle, attacker, who, &aimed.steps);
             }
-            let (bank, worn) = (&self.content().arts[who], &self.prepared.loadouts[who].gear_attack);
-            let twice = battle[attacker].passives().has(Passive::AttackTwice);
-            for &token in aimed.steps.iter().chain(if twice { &aimed.steps[..] } else { &[] }) {
-                if let Some(arrow) = Arrow::from_token(token) {
-                    let stroke = Stroke {
-                        power: self.prepared.loadouts[who].power(arrow),
-                        gear: worn.of_swing(arrow),
-                        art: None,
-                        twist: None,
-                        rider: None,
-                    };
-                    self.deal(battle, &mut attack, stroke)?;
-                } else if let Some(clip) = bank.clip(token) {
-                    let (art, twist) = (Some(clip.art), clip.twist.as_ref());
-                    let rider = twist.and_then(|twist| twist.rider);
-                    for &power in &clip.hits {
-                        self.deal(battle, &mut attack, Stroke { power, gear: worn.of_art(), art, twist, rider })?;
-                    }
-                }
+            let repeats = if battle[attacker].passives().has(Passive::AttackTwice) { 2 } else { 1 };
+            for _ in 0..repeats {
+                self.play_queue(battle, &mut attack, who, &aimed.steps)?;
             }
         } else if let Some(monster) = self.monster(&battle[attacker]) {
-            for swing in aimed.steps.iter().filter_map(|swing| monster.swings.get(usize::from(*swing))) {
+            for &swing_number in &aimed.steps {
+                let Some(swing) = monster.swings.get(usize::from(swing_number)) else { continue };
                 let rider = swing.status.map(|status| Rider { status, chance: None });
                 for power in swing.power.iter() {
-                    self.deal(battle, &mut attack, Stroke { power, gear: 0, art: None, twist: None, rider })?;
+                    self.roll_hit(battle, &mut attack, PlannedHit { rider, ..PlannedHit::plain(power) })?;
                 }
             }
         }
-        self.conclude(battle, attack).map(drop)
+        self.finish_attack(battle, attack)?;
+        Ok(())
     }
 
-    /// An attack of these hits, which a spell makes.
+    /// Rolls every hit of a hero's swings and arts.
+    fn play_queue(&self, battle: &mut Battle, attack: &mut AttackState, who: Who, queue: &[Token]) -> FaultResult {
+        let bank = &self.content().arts[who];
+        let loadout = &self.prepared.loadouts[who];
+        for &token in queue {
+            if let Some(arrow) = Arrow::from_token(token) {
+                let gear = loadout.gear_attack.of_swing(arrow);
+                self.roll_hit(battle, attack, PlannedHit { gear, ..PlannedHit::plain(loadout.power(arrow)) })?;
+            } else if let Some(clip) = bank.clip(token) {
+                let gear = loadout.gear_attack.of_art();
+                let modifier = clip.twist.as_ref();
+                let rider = modifier.and_then(|modifier| modifier.rider);
+                for &power in &clip.hits {
+                    self.roll_hit(battle, attack, PlannedHit { power, gear, art: Some(clip.art), modifier, rider })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A physical attack of these `hits`, for a spell that strikes as a weapon does.
     pub(super) fn strike_with(
         &self,
         battle: &mut Battle,
@@ -101,13 +152,14 @@ impl Retail {
     ) -> FaultResult {
         let mut attack = self.open_attack(battle, attacker, target);
         for power in hits {
-            self.deal(battle, &mut attack, Stroke { power, gear: 0, art: None, twist: None, rider: None })?;
+            self.roll_hit(battle, &mut attack, PlannedHit::plain(power))?;
         }
-        self.conclude(battle, attack).map(drop)
+        self.finish_attack(battle, attack)?;
+        Ok(())
     }
 
     /// One hit that cannot be blocked, at `multiplier` sixteenths. Gives the HP lost.
-    pub(super) fn sure_hit(
+    pub(super) fn unblockable_hit(
         &self,
         battle: &mut Battle,
         attacker: ActorId,
@@ -116,119 +168,136 @@ impl Retail {
         element: Option<Element>,
     ) -> FaultResult<i64> {
         let mut attack = self.open_attack(battle, attacker, target);
-        (attack.scripted, attack.element) = (Some(multiplier), element.unwrap_or(attack.element));
-        self.deal(battle, &mut attack, Stroke { power: Power::U20, gear: 0, art: None, twist: None, rider: None })?;
-        self.conclude(battle, attack)
+        attack.script_multiplier = Some(multiplier);
+        attack.element = element.unwrap_or(attack.element);
+        self.roll_hit(battle, &mut attack, PlannedHit::plain(Power::U20))?;
+        self.finish_attack(battle, attack)
     }
 
     fn open_attack(&self, battle: &Battle, attacker: ActorId, target: ActorId) -> AttackState<'_> {
-        let (target_monster, element) = (self.monster(&battle[target]), battle[attacker].element());
+        let target_monster = self.monster(&battle[target]);
+        let element = battle[attacker].element();
         AttackState {
             attacker,
             target,
             target_monster,
             total: 0,
             element,
-            opening: true,
-            scripted: None,
+            is_first_hit: true,
+            script_multiplier: None,
             rider: None,
             miss_reason: "no effect",
         }
     }
 
+    /// Rolls one hit, and adds its damage to the attack's total.
     #[inline]
-    fn deal(&self, battle: &mut Battle, attack: &mut AttackState, stroke: Stroke) -> FaultResult {
-        let (source, target) = (attack.attacker, attack.target);
-        if let Some((rider, wound)) = attack.rider.take() {
-            afflict::ride(battle, target, rider, wound)?;
+    fn roll_hit(&self, battle: &mut Battle, attack: &mut AttackState, planned: PlannedHit) -> FaultResult {
+        let source = attack.attacker;
+        let target = attack.target;
+        if let Some((rider, wounded)) = attack.rider.take() {
+            afflict::roll_rider(battle, target, rider, wounded)?;
         }
-        let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
-        if !(battle.is_acting(source) || attack.scripted.is_some()) || !defender.is_living() {
+        let attacker = battle[source].fighter();
+        let defender = battle[target].fighter();
+        let script_multiplier = attack.script_multiplier;
+        let can_strike = battle.is_acting(source) || script_multiplier.is_some();
+        if !can_strike || !defender.is_living() {
             return Ok(());
         }
-        if attacker.hero
-            && !stroke.power.reaches(attack.target_monster.map_or(Height::Normal, |monster| monster.height))
-        {
+        let height = attack.target_monster.map_or(Height::Normal, |monster| monster.height);
+        if attacker.hero && !planned.power.reaches(height) {
             attack.miss_reason = "out of reach";
-            explain!(battle, target, |battle| format!("{} is out of reach", self.stroke_name(battle, source, &stroke)));
+            explain!(battle, target, |battle| format!("{} is out of reach", self.hit_name(battle, source, &planned)));
             return Ok(());
         }
-        let own_element = if attack.scripted.is_some() { attack.element } else { battle[source].element() };
-        let their_element = battle[target].element();
-        let affinity = self.content().affinity(own_element, their_element);
-        let opening = std::mem::take(&mut attack.opening);
-        let mut blow = Blow::new(stroke.power, stroke.art.is_some(), stroke.gear, affinity, opening);
-        blow.multiplier = attack.scripted.map_or(blow.multiplier, |multiplier| multiplier.min(MAX_MULTIPLIER));
-        let may_block = attack.scripted.is_none()
+
+        let own_element = if script_multiplier.is_some() { attack.element } else { battle[source].element() };
+        let target_element = battle[target].element();
+        let affinity = self.content().affinity(own_element, target_element);
+        let is_first_hit = std::mem::take(&mut attack.is_first_hit);
+        let mut blow = Blow::new(planned.power, planned.art.is_some(), planned.gear, affinity, is_first_hit);
+        if let Some(multiplier) = script_multiplier {
+            blow.multiplier = multiplier.min(MAX_MULTIPLIER);
+        }
+        let may_block = script_multiplier.is_none()
             && attack.target_monster.is_none_or(|monster| monster.blocks)
             && attack.total < defender.hp;
-        let blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
-        if blocked && !attacker.passives.has(Passive::GuardAttack) {
+        let is_blocked = may_block && melee::blocks(battle.dice(), &blow, &attacker, &defender);
+        if is_blocked && !attacker.passives.has(Passive::GuardAttack) {
             attack.miss_reason = "blocked";
-            explain!(battle, target, |battle| format!("{} is blocked", self.stroke_name(battle, source, &stroke)));
+            explain!(battle, target, |battle| format!("{} is blocked", self.hit_name(battle, source, &planned)));
             return Ok(());
         }
 
-        let running_safely = Command::Run.is_on(&battle[target]) && seat::party_has(battle).has(Passive::SafeEscape);
+        let running_safely =
+            Command::Run.is_on(&battle[target]) && seat::party_passives(battle).has(Passive::SafeEscape);
         let braced = defender.spirit || running_safely;
         let rolls = melee::strike(battle.dice(), &blow, &attacker, &defender, braced);
-        let guarded =
-            if attacker.hero { rolls.margin() } else { magic::guarded(rolls.margin(), own_element, defender.passives) };
-        let shielded = if !defender.hero && self.is_shield_up(battle) { guarded / 2 } else { guarded };
-        let scaled = attack.scripted.map_or(shielded, |multiplier| shielded * multiplier / blow.multiplier);
-        let plain = if blocked { scaled.min(MAX_DAMAGE) / 4 } else { scaled.min(MAX_DAMAGE) };
-        let element = stroke.twist.and_then(|twist| twist.element);
-        let amount = stroke.twist.map_or(plain, |twist| {
-            let affinity = element.map_or(100, |element| self.content().affinity(element, their_element));
-            (plain * twist.damage_pct / 100 * affinity / 100).min(MAX_DAMAGE)
-        });
-        let scripted = attack.scripted;
+        let margin = rolls.margin();
+        let after_element_guard =
+            if attacker.hero { margin } else { magic::guarded(margin, own_element, defender.passives) };
+        let is_shielded = !defender.hero && self.is_shield_up(battle);
+        let after_shield = if is_shielded { after_element_guard / 2 } else { after_element_guard };
+        let after_script_power =
+            script_multiplier.map_or(after_shield, |wanted| after_shield * wanted / blow.multiplier);
+        let capped = after_script_power.min(MAX_DAMAGE);
+        let after_block_and_cap = if is_blocked { capped / 4 } else { capped };
+        let dealt = self.pack_art_damage(after_block_and_cap, planned.modifier, target_element);
+        let steps = DamageSteps { after_element_guard, after_shield, after_script_power, after_block_and_cap, dealt };
         explain!(battle, target, |battle| {
-            let (attacker, defender) = (battle[source].fighter(), battle[target].fighter());
-            let name =
-                scripted.map_or_else(|| self.stroke_name(battle, source, &stroke), |_| "a script's strike".into());
-            let mut text = name + ": " + &terms(&blow, &attacker, &defender, braced, rolls);
-            let through_block = if blocked { "through a block" } else { "capped" };
-            let steps = [
-                (rolls.margin(), guarded, "element guard"),
-                (guarded, shielded, "Mystic Shield"),
-                (shielded, scaled, "the rest of its power"),
-                (scaled, plain, through_block),
-                (plain, amount, "the art's own percent and element"),
-            ];
-            text.extend(steps.iter().filter(|(from, to, _)| from != to).map(|(_, to, why)| format!("; {why}: {to}")));
-            text
+            let name = match script_multiplier {
+                Some(_) => "a script's strike".to_owned(),
+                None => self.hit_name(battle, source, &planned),
+            };
+            let rolls_text = explain_rolls(&blow, &battle[source].fighter(), &battle[target].fighter(), braced, rolls);
+            format!("{name}: {rolls_text}{}", steps.explained(margin, is_blocked))
         });
 
-        let struck = element.unwrap_or(own_element);
-        let hit = Hit { element: Some(struck as u8), ..battle.hit(Some(source), target, amount, HitKind::Attack) };
-        if let Some(amount) = afflict::land(battle, hit)? {
+        let art_element = planned.modifier.and_then(|modifier| modifier.element);
+        let hit_element = art_element.unwrap_or(own_element);
+        let hit = Hit { element: Some(hit_element as u8), ..battle.hit(Some(source), target, dealt, HitKind::Attack) };
+        if let Some(amount) = afflict::land_hit(battle, hit)? {
             attack.total = (attack.total + amount).min(MAX_POINTS);
-            attack.element = element.unwrap_or(attack.element);
-            attack.rider = stroke.rider.map(|rider| (rider, amount > 0 && attack.total < battle[target].hp));
+            attack.element = art_element.unwrap_or(attack.element);
+            attack.rider = planned.rider.map(|rider| (rider, amount > 0 && attack.total < battle[target].hp));
         }
         Ok(())
     }
 
+    /// Applies a pack art's percent, and the affinity of its element, to one hit's `damage`.
+    #[inline]
+    fn pack_art_damage(&self, damage: i64, modifier: Option<&HitModifier>, target_element: Element) -> i64 {
+        let Some(modifier) = modifier else { return damage };
+        let affinity = modifier.element.map_or(100, |element| self.content().affinity(element, target_element));
+        (damage * modifier.damage_pct / 100 * affinity / 100).min(MAX_DAMAGE)
+    }
+
     /// Takes the total from the target's HP, with the capture and the steal that a hero's killing blow may bring.
-    fn conclude(&self, battle: &mut Battle, attack: AttackState) -> FaultResult<i64> {
+    fn finish_attack(&self, battle: &mut Battle, attack: AttackState) -> FaultResult<i64> {
         let AttackState { attacker, target, total, .. } = attack;
         let lethal = battle[attacker].side == Side::Party && battle[target].living() && total >= battle[target].hp;
-        let target_monster = attack.target_monster.filter(|_| lethal);
+        let dying_monster = if lethal { attack.target_monster } else { None };
         let passives = battle[attacker].passives();
-        let seru: Option<Seru> = target_monster
-            .and_then(|monster| monster.seru)
-            .filter(|seru| spoils::captures(battle.dice(), seru.chance, passives));
-        if let Some((rider, wound)) = attack.rider {
-            afflict::ride(battle, target, rider, wound)?;
+        let mut captured: Option<Seru> = None;
+        if let Some(seru) = dying_monster.and_then(|monster| monster.seru)
+            && spoils::captures(battle.dice(), seru.chance, passives)
+        {
+            captured = Some(seru);
+        }
+        if let Some((rider, wounded)) = attack.rider {
+            afflict::roll_rider(battle, target, rider, wounded)?;
         }
         if total == 0 {
             battle.miss(attacker, target, attack.miss_reason);
         }
         let hit = battle.hit(Some(attacker), target, total, HitKind::Attack);
         let lost = battle.take_hp(Hit { element: Some(attack.element as u8), ..hit })?;
-        if let Some(monster) = target_monster.filter(|_| battle[target].hp == 0) {
-            if let Some(seru) = seru {
+        // A script may have kept the monster alive.
+        if let Some(monster) = dying_monster
+            && battle[target].hp == 0
+        {
+            if let Some(seru) = captured {
                 self.capture(battle, attacker, target, seru.spell);
             }
             if battle[target].stats[seat::LOOT] == 0 && !self.memory.borrow().bee_ambush {
@@ -238,14 +307,17 @@ impl Retail {
         Ok(lost)
     }
 
-    fn stroke_name(&self, battle: &Battle, attacker: ActorId, stroke: &Stroke) -> String {
-        let art = battle[attacker].who().zip(stroke.art).and_then(|(who, art)| self.content().arts[who].art(art));
-        format!("{} {}", art.map_or("swing", |art| &art.label.name), stroke.power)
+    fn hit_name(&self, battle: &Battle, attacker: ActorId, planned: &PlannedHit) -> String {
+        let art = match (battle[attacker].who(), planned.art) {
+            (Some(who), Some(token)) => self.content().arts[who].art(token),
+            _ => None,
+        };
+        format!("{} {}", art.map_or("swing", |art| &art.label.name), planned.power)
     }
 }
 
-/// How a blow came to its margin.
-fn terms(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, rolls: OpposedRolls) -> String {
+/// The figures that went into a blow's two rolls, in words.
+fn explain_rolls(blow: &Blow, attacker: &Fighter, defender: &Fighter, braced: bool, rolls: OpposedRolls) -> String {
     let mut text = format!("attack {}", attacker.attack);
     if blow.gear != 0 {
         _ = write!(text, " + gear {}/2", blow.gear);

@@ -7,11 +7,12 @@ use crate::games::legaia::rules::one_off::TERROR_SCREAM;
 use crate::games::legaia::rules::terms::{Shape, SpellId};
 
 pub(crate) const MAX_SWINGS: usize = 15;
+/// An attack ends once this many of the swings drawn have not fitted the gauge.
 const MAX_FAILURES: u8 = 16;
-/// A stand-in: the game would try for ever.
+/// How often a monster that never attacks tries for a spell. A stand-in: the game would try for ever.
 const MAX_PASSES: usize = 64;
 
-/// How three bosses bend the choice.
+/// The exceptions to the ordinary choice, which three bosses have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Habit {
     Ordinary,
@@ -39,18 +40,20 @@ pub(crate) struct SpellSlot {
     pub(crate) mp: i64,
 }
 
+/// Everything that a monster's choice between an attack and a spell reads.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Chooser<'a> {
     pub(crate) spells: &'a [SpellSlot],
     /// How many blank slots follow its spells.
     pub(crate) blanks: usize,
     pub(crate) habit: Habit,
+    /// How many casting animations the monster has.
     pub(crate) cast_clips: usize,
     pub(crate) mp: i64,
     pub(crate) party_size: usize,
     /// The HP and maximum HP of each monster seat.
     pub(crate) monsters: &'a [(i64, i64)],
-    /// Its own place among them.
+    /// The choosing monster's index in `monsters`.
     pub(crate) own: usize,
 }
 
@@ -72,14 +75,18 @@ pub(crate) struct Choice {
 
 impl Chooser<'_> {
     pub(crate) fn choose(&self, roll: &mut impl Roll) -> Choice {
+        let never_attacks = self.habit == Habit::NeverAttacks;
         for pass in 1.. {
+            // Slot 0 is the attack, the spells follow, and the blank slots after them are attacks too.
             let slot = roll.below(self.slots() as i64 + 1) as usize;
-            let insists = self.habit == Habit::NeverAttacks;
-            if !insists && !(1..=self.spells.len()).contains(&slot) {
+            let drew_a_spell = (1..=self.spells.len()).contains(&slot);
+            if !drew_a_spell && !never_attacks {
                 break;
-            } else if let Some(choice) = self.try_spell(roll) {
+            }
+            if let Some(choice) = self.try_spell(roll) {
                 return choice;
-            } else if insists && pass == MAX_PASSES {
+            }
+            if never_attacks && pass == MAX_PASSES {
                 break;
             }
         }
@@ -97,7 +104,8 @@ impl Chooser<'_> {
 
     /// The odds in words.
     pub(crate) fn explained(&self) -> String {
-        let (faces, spells) = (self.slots() + 1, self.spells.len().min(self.slots()));
+        let faces = self.slots() + 1;
+        let spells = self.spells.len().min(self.slots());
         let otherwise = "and otherwise tries one of its spells";
         match (self.habit, faces - spells) {
             _ if self.spells.is_empty() => "the retail AI attacks: it has no spell to cast".to_owned(),
@@ -112,50 +120,67 @@ impl Chooser<'_> {
         Aim::Hero(roll.below(self.party_size as i64) as usize)
     }
 
-    /// The game settles on a spell once for each casting animation that it walks past, and keeps the last.
+    /// Draws a spell and its target. `None` if the monster lacks the MP, or the spell finds no target.
+    ///
+    /// The game repeats the aiming once for each casting animation from the drawn one on, and keeps the last result.
     fn try_spell(&self, roll: &mut impl Roll) -> Option<Choice> {
         let skipped = roll.below(self.spells.len() as i64) as usize;
         let last = if self.habit == Habit::FirstSpellOnly { 1 } else { self.spells.len() };
-        let mut number = last.saturating_sub(skipped);
+        // Counted from 1, and drawn from the last spell backwards.
+        let mut spell_number = last.saturating_sub(skipped);
         let mut choice = None;
         for _ in skipped..self.cast_clips.max(self.spells.len()) {
-            let index = number.checked_sub(1)?;
-            let spell = self.spells.get(index).filter(|spell| spell.mp <= self.mp)?;
+            let index = spell_number.checked_sub(1)?;
+            let spell = self.spells.get(index)?;
+            if spell.mp > self.mp {
+                return None;
+            }
             choice = Some(Choice { spell: Some(index), aim: self.aim(roll, spell)? });
-            if matches!((spell.target, spell.heals), (Shape::OneAlly, _) | (Shape::AllAllies, true)) {
-                // The game's scan reuses the variable that held the spell's number.
-                number = self.monsters.len();
+            let scanned_allies = spell.target == Shape::OneAlly || (spell.target == Shape::AllAllies && spell.heals);
+            if scanned_allies {
+                // A bug in the game: its scan of the allies overwrites the spell's number with the loop's counter.
+                spell_number = self.monsters.len();
             }
         }
         choice
     }
 
     fn aim(&self, roll: &mut impl Roll, spell: &SpellSlot) -> Option<Aim> {
-        let hurt = |hp, max_hp| hp < max_hp / 2;
-        match (spell.target, spell.heals) {
-            (Shape::OneEnemy, _) => Some(self.any_hero(roll)),
-            (Shape::AllEnemies, _) => Some(Aim::Party),
-            (Shape::Caster, _) => Some(Aim::Monster(self.own)),
-            (Shape::AllAllies, false) => Some(Aim::Monsters),
-            (Shape::AllAllies, true) => self.scan(roll, |hp, max_hp, _| hurt(hp, max_hp)).map(|_| Aim::Monsters),
-            (Shape::OneAlly, true) => self
-                .scan(roll, |hp, max_hp, last| hurt(hp, max_hp) && last.is_none_or(|last| hp < last))
-                .map(Aim::Monster),
-            (Shape::OneAlly, false) => {
-                Some(Aim::Monster(self.scan(roll, |hp, _, last| last.is_none_or(|last| hp > last)).unwrap_or(self.own)))
+        let is_hurt = |hp, max_hp| hp < max_hp / 2;
+        match spell.target {
+            Shape::OneEnemy => Some(self.any_hero(roll)),
+            Shape::AllEnemies => Some(Aim::Party),
+            Shape::Caster => Some(Aim::Monster(self.own)),
+            Shape::AllAllies if spell.heals => {
+                let patient = self.scan(roll, |hp, max_hp, _| is_hurt(hp, max_hp));
+                if patient.is_some() { Some(Aim::Monsters) } else { None }
+            }
+            Shape::AllAllies => Some(Aim::Monsters),
+            Shape::OneAlly if spell.heals => {
+                let is_weaker = |hp, max_hp, best_hp: Option<i64>| {
+                    is_hurt(hp, max_hp) && best_hp.is_none_or(|best_hp| hp < best_hp)
+                };
+                self.scan(roll, is_weaker).map(Aim::Monster)
+            }
+            Shape::OneAlly => {
+                let is_healthier = |hp, _, best_hp: Option<i64>| best_hp.is_none_or(|best_hp| hp > best_hp);
+                Some(Aim::Monster(self.scan(roll, is_healthier).unwrap_or(self.own)))
             }
         }
     }
 
-    /// The last living monster to pass `test` and a draw. The test also gets the HP of the last one before.
+    /// Goes through the living monsters, and accepts each that passes `test` with odds of 1 in 4. Returns the seat of
+    /// the last one accepted. `test` gets a monster's HP, its maximum HP, and the HP of the monster accepted so far.
     fn scan(&self, roll: &mut impl Roll, test: impl Fn(i64, i64, Option<i64>) -> bool) -> Option<usize> {
-        let mut accepted = None;
+        let mut best_seat = None;
+        let mut best_hp = None;
         for (seat, &(hp, max_hp)) in self.monsters.iter().enumerate() {
-            if hp > 0 && test(hp, max_hp, accepted.map(|(_, hp)| hp)) && roll.below(4) == 0 {
-                accepted = Some((seat, hp));
+            if hp > 0 && test(hp, max_hp, best_hp) && roll.below(4) == 0 {
+                best_seat = Some(seat);
+                best_hp = Some(hp);
             }
         }
-        accepted.map(|(seat, _)| seat)
+        best_seat
     }
 }
 
@@ -164,29 +189,39 @@ impl Chooser<'_> {
 pub(crate) struct RecentTargets(pub(crate) [Option<Aim>; 4]);
 
 impl RecentTargets {
-    /// Gives the target that stands, which may be another hero if this one was chosen lately, and remembers it.
-    pub(crate) fn steer(&mut self, roll: &mut impl Roll, mut aim: Aim, spell: Option<SpellId>, party: usize) -> Aim {
-        if let (Aim::Hero(seat), Some(age)) = (aim, self.0.iter().position(|recent| *recent == Some(aim)))
-            && party > 1
+    /// Returns the final target, and remembers it. A hero who was chosen lately may be swapped for another.
+    pub(crate) fn steer(&mut self, roll: &mut impl Roll, aim: Aim, spell: Option<SpellId>, party_size: usize) -> Aim {
+        let mut final_aim = aim;
+        if let Aim::Hero(seat) = aim
+            && party_size > 1
             && spell != Some(TERROR_SCREAM)
-            && roll.below(4 - age as i64) != 0
         {
-            aim = if age > 0 && party > 2 {
-                let mut draws = std::iter::repeat_with(|| Aim::Hero(roll.below(3) as usize));
-                draws.find(|other| *other != aim && Some(*other) != self.0[0]).unwrap_or(aim)
-            } else if roll.below(2) == 1 || party == 2 {
-                Aim::Hero((seat + 1) % party)
-            } else {
-                Aim::Hero(seat.saturating_sub(1))
-            };
+            final_aim = Aim::Hero(self.hero_instead_of(roll, seat, party_size));
         }
         self.0.rotate_right(1);
-        self.0[0] = Some(aim);
-        aim
+        self.0[0] = Some(final_aim);
+        final_aim
+    }
+
+    fn hero_instead_of(&self, roll: &mut impl Roll, seat: usize, party_size: usize) -> usize {
+        let Some(age) = self.0.iter().position(|recent| *recent == Some(Aim::Hero(seat))) else { return seat };
+        // The newest target is kept 1 time in 4, and the oldest always.
+        if roll.below(4 - age as i64) == 0 {
+            return seat;
+        }
+        if age > 0 && party_size > 2 {
+            loop {
+                let other = roll.below(3) as usize;
+                if other != seat && self.0[0] != Some(Aim::Hero(other)) {
+                    return other;
+                }
+            }
+        }
+        if roll.below(2) == 1 || party_size == 2 { (seat + 1) % party_size } else { seat.saturating_sub(1) }
     }
 }
 
-/// The swings of one attack, as places in a list of `count` whose costs `cost` gives.
+/// Draws swings until the gauge is spent. Each is an index among the monster's `count` swings, priced by `cost`.
 pub(crate) fn swings(
     roll: &mut impl Roll,
     mut gauge: i64,

@@ -11,6 +11,7 @@ pub(crate) enum LastCommand {
     Spirit,
 }
 
+/// A hero's gauge after Spirit, or under Fury.
 pub(crate) fn extended_gauge(agility: i64) -> i64 {
     (agility * 7 / 5 + 8).min(288)
 }
@@ -48,6 +49,7 @@ pub(crate) fn ap_after_acting(ap: i64, cost: i64, spirit: bool, passives: Passiv
     ap_after_gain(ap - cost, if spirit { 32 } else { 8 }, passives)
 }
 
+/// Being hit earns 1 AP for each percent of maximum HP lost, and at least 1.
 pub(crate) fn ap_after_hit(ap: i64, damage: i64, max_hp: i64, passives: Passives) -> i64 {
     if ap >= MAX_AP {
         return MAX_AP;

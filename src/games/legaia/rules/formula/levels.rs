@@ -14,6 +14,7 @@ pub(crate) const CAPS: Stats =
 const CURVE_SUM: i64 = 9408;
 
 pub(crate) fn retail_curve() -> ExpCurve {
+    // Each level adds a weight to a running sum, which the game scales in one way up to level 16 and in another after.
     let mut sum = 0;
     std::array::from_fn(|step| {
         let level = step as i64 + 1;
@@ -22,7 +23,7 @@ pub(crate) fn retail_curve() -> ExpCurve {
     })
 }
 
-/// A hero's own threshold: Noa levels sooner than the curve, and Gala later. It never passes what a hero can hold.
+/// A hero's own threshold: Noa levels sooner than the curve, and Gala later. The result is at most `MAX_EXP`.
 pub(crate) fn corrected(who: Who, total: i64, divisor: i64) -> i64 {
     match who {
         Who::Vahn => total,
@@ -62,5 +63,8 @@ pub(crate) fn spell_xp_to_pass(thresholds: &[u16; 8], level: u8, slow: bool) -> 
 
 /// A spell's level after a cast that left it with `xp`.
 pub(crate) fn spell_level(thresholds: &[u16; 8], level: u8, xp: i64, slow: bool) -> u8 {
-    level + u8::from(spell_xp_to_pass(thresholds, level, slow).is_some_and(|threshold| xp > threshold))
+    match spell_xp_to_pass(thresholds, level, slow) {
+        Some(threshold) if xp > threshold => level + 1,
+        _ => level,
+    }
 }

@@ -6,6 +6,7 @@ use crate::games::legaia::rules::catalog::SpellKind;
 use crate::games::legaia::rules::passive::{Passive, Passives};
 use crate::games::legaia::rules::terms::{Element, MAX_DAMAGE, Stat, Status, Statuses};
 
+/// The defender's roll against a spell. A piercing special meets defence, and any other spell meets intelligence.
 #[inline]
 fn resistance(roll: &mut impl Roll, defender: &Fighter, piercing: bool) -> i64 {
     // None of these is negative, and unsigned division is quicker.
@@ -23,21 +24,29 @@ fn resistance(roll: &mut impl Roll, defender: &Fighter, piercing: bool) -> i64 {
 /// A monster's plain, boss or piercing special.
 pub(crate) fn special(
     roll: &mut impl Roll,
-    (kind, power): (SpellKind, i64),
+    kind: SpellKind,
+    power: i64,
     affinity: i64,
     caster: &Fighter,
     defender: &Fighter,
 ) -> OpposedRolls {
-    let (piercing, intelligence) = (kind == SpellKind::Piercing, caster.intelligence);
-    let force = roll.below(power / 4 + 1) + caster.hp / 256 + power;
-    let skill = if piercing { caster.attack } else { roll.below(intelligence / 2 + 1) + 2 * intelligence };
-    let rolled = caster.weaken(((force + skill) * affinity / 100).cast_unsigned()).cast_signed();
+    let piercing = kind == SpellKind::Piercing;
+    let intelligence = caster.intelligence;
+    let from_power = roll.below(power / 4 + 1) + caster.hp / 256 + power;
+    let from_stat = if piercing { caster.attack } else { roll.below(intelligence / 2 + 1) + 2 * intelligence };
+    let with_affinity = (from_power + from_stat) * affinity / 100;
+    let rolled = caster.weaken(with_affinity.cast_unsigned()).cast_signed();
     let defence = resistance(roll, defender, piercing);
-    let floor = defence + if kind == SpellKind::Plain { power / 2 + intelligence / 2 } else { power };
-    let offence = match kind {
-        _ if rolled >= floor => rolled,
-        SpellKind::Plain => floor + roll.below(power / 8 + 1) + roll.below(intelligence / 8 + 1),
-        _ => floor + roll.below(power / 4 + 1),
+
+    // A roll below the floor is replaced by one just above it.
+    let least_margin = if kind == SpellKind::Plain { power / 2 + intelligence / 2 } else { power };
+    let floor = defence + least_margin;
+    let offence = if rolled >= floor {
+        rolled
+    } else if kind == SpellKind::Plain {
+        floor + roll.below(power / 8 + 1) + roll.below(intelligence / 8 + 1)
+    } else {
+        floor + roll.below(power / 4 + 1)
     };
     OpposedRolls { rolled, offence, defence }
 }
@@ -50,6 +59,7 @@ pub(crate) struct Creature {
     pub(crate) level: u8,
 }
 
+/// The rolls of a Seru's strike. Each spell level past the first adds an eighth.
 #[inline]
 pub(crate) fn summon(
     roll: &mut impl Roll,
@@ -77,7 +87,7 @@ pub(crate) fn guarded(damage: i64, element: Element, passives: Passives) -> i64 
     }
 }
 
-/// What stands between a spell's margin and its damage.
+/// The adjustments that turn a spell's margin into its damage.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Finish {
     /// The element that the defender's guards may resist: that of a monster's move, unless it pierces.
@@ -88,6 +98,7 @@ pub(crate) struct Finish {
     pub(crate) caster_pct: i64,
 }
 
+/// A spell's damage from its margin. A result of 0 becomes 8 to 16.
 pub(crate) fn finish(roll: &mut impl Roll, margin: i64, finish: Finish, defender: &Fighter) -> i64 {
     let mut damage = match finish.guardable {
         Some(element) if defender.hero => guarded(margin, element, defender.passives),
@@ -110,8 +121,11 @@ pub(crate) fn full_heal(first_level: i64, level: u8) -> i64 {
 
 /// The spell XP for healing one target that has `lost` HP.
 pub(crate) fn heal_xp(full: i64, lost: i64, group: bool) -> i64 {
-    match (lost >= full, group) {
-        _ if lost == 0 => 0,
+    if lost == 0 {
+        return 0;
+    }
+    let is_fully_used = lost >= full;
+    match (is_fully_used, group) {
         (true, false) => 12,
         (true, true) | (false, false) => 4,
         (false, true) => 2,
@@ -139,7 +153,7 @@ pub(crate) fn summon_xp(damage: i64, target: &Fighter, group: bool) -> i64 {
 }
 
 /// The stats that a summon's side effect lowers. For MP it is the current amount.
-pub(crate) fn sapped_stats(element: Element) -> &'static [Stat] {
+pub(crate) fn side_effect_stats(element: Element) -> &'static [Stat] {
     match element {
         Element::Earth => &[Stat::Udf, Stat::Ldf],
         Element::Water => &[Stat::Agility],
@@ -151,24 +165,28 @@ pub(crate) fn sapped_stats(element: Element) -> &'static [Stat] {
     }
 }
 
-pub(crate) fn sapped(stat: i64, level: u8) -> i64 {
+/// A stat after a summon's side effect, which takes 5% for every two spell levels past the first.
+pub(crate) fn after_side_effect(stat: i64, level: u8) -> i64 {
     stat - stat * (5 * ((i64::from(level) - 1) / 2)) / 100
 }
 
-/// Whether a cast has its side effect. `affinity` is against the formation's first monster, and `untouched` says
-/// that the first target's stat still equals its record.
-pub(crate) fn saps(
+/// Whether a cast has its side effect. `affinity` is against the formation's first monster, and `stat_is_unchanged`
+/// says that the first target's stat still equals its record.
+pub(crate) fn has_side_effect(
     roll: &mut impl Roll,
     level: u8,
     element: Element,
     scripted: bool,
     affinity: i64,
-    untouched: bool,
+    stat_is_unchanged: bool,
 ) -> bool {
-    match scripted {
-        _ if level < 3 => false,
-        true => (roll.below(5) == 0 || affinity > 100) && untouched,
-        false => element != Element::Water || untouched,
+    if level < 3 {
+        return false;
+    }
+    if scripted {
+        (roll.below(5) == 0 || affinity > 100) && stat_is_unchanged
+    } else {
+        element != Element::Water || stat_is_unchanged
     }
 }
 
@@ -179,10 +197,11 @@ pub(crate) enum NightoResult {
     Kills,
 }
 
-/// Nighto.
-pub(crate) fn hex(roll: &mut impl Roll, level: u8, by_gala: bool, immune: bool) -> NightoResult {
+/// What Nighto does. The draws are taken even against an `immune` target.
+pub(crate) fn nighto(roll: &mut impl Roll, level: u8, by_gala: bool, immune: bool) -> NightoResult {
     let kills = roll.below(8) == 0;
-    if roll.below(19 - i64::from(level)) >= 9 || (by_gala && roll.below(3) == 0) || immune {
+    let misses = roll.below(19 - i64::from(level)) >= 9 || (by_gala && roll.below(3) == 0);
+    if misses || immune {
         NightoResult::Resisted
     } else if kills {
         NightoResult::Kills

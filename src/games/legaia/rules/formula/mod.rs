@@ -1,4 +1,15 @@
 //! The game's formulas, as pure functions of numbers and draws. The order of the draws is part of each rule.
+//!
+//! A formula takes its draws from a `Roll`, so a test can hand it recorded ones. `roll.below(n)` is one draw modulo
+//! `n`.
+//! Every division rounds down, as the game's does, so expressions must not be reordered or simplified.
+//!
+//! ```text
+//! A plain swing (multiplier 20/16), with attack 100 and 512 HP, against defence 40:
+//!   offence = (100 + below(13)) * 20 / 16 + 512 / 256 + 100 / 64     128 if the draw is 0
+//!   defence = 40 + below(6)                                           40 if the draw is 0
+//!   damage  = offence - defence                                       88
+//! ```
 
 pub(super) mod ai;
 pub(super) mod escape;
@@ -32,7 +43,7 @@ pub(crate) struct Fighter {
 }
 
 impl Fighter {
-    pub(crate) fn lost(&self) -> i64 {
+    pub(crate) fn missing_hp(&self) -> i64 {
         self.max_hp - self.hp
     }
 
@@ -44,16 +55,21 @@ impl Fighter {
         self.statuses.has(status)
     }
 
-    /// `terms` and the poisons that weaken this actor's roll, for an explanation.
-    pub(crate) fn noting_poison(&self, terms: String) -> String {
-        let note = |status, text| if self.has(status) { text } else { "" };
-        terms + note(Status::Venom, ", venom x0.9") + note(Status::Toxic, ", toxic x0.7")
+    /// Adds the poisons that weaken this actor's roll to `terms`, the text of an explanation.
+    pub(crate) fn noting_poison(&self, mut terms: String) -> String {
+        if self.has(Status::Venom) {
+            terms += ", venom x0.9";
+        }
+        if self.has(Status::Toxic) {
+            terms += ", toxic x0.7";
+        }
+        terms
     }
 
     /// What poison leaves of one of this actor's rolls.
     #[inline]
     fn weaken(&self, roll: u64) -> u64 {
-        if self.statuses.meets(Statuses::POISON) { poisoned(roll, self.statuses) } else { roll }
+        if self.statuses.overlaps(Statuses::POISON) { poisoned(roll, self.statuses) } else { roll }
     }
 }
 
@@ -73,7 +89,8 @@ fn poisoned(mut roll: u64, statuses: Statuses) -> u64 {
 pub(crate) struct OpposedRolls {
     /// The attacker's roll before any reroll.
     pub(crate) rolled: i64,
-    /// The attacker's roll that counts: one too weak for the defence is rolled anew above it.
+    /// The attacker's roll that counts. A first roll too weak for the defence is replaced by one just above the
+    /// defence.
     pub(crate) offence: i64,
     pub(crate) defence: i64,
 }
@@ -93,6 +110,7 @@ impl OpposedRolls {
         )
     }
 
+    /// The damage before guards, shields and caps.
     pub(crate) fn margin(&self) -> i64 {
         (self.offence - self.defence).max(0)
     }

@@ -14,59 +14,87 @@ pub(crate) enum Advantage {
 }
 
 pub(crate) fn mean_speed(speeds: impl Iterator<Item = i64>) -> i64 {
-    let (sum, count) = speeds.fold((0, 0), |(sum, count), speed| (sum + speed, count + 1));
-    sum / i64::max(count, 1)
+    let mut sum = 0;
+    let mut count: i64 = 0;
+    for speed in speeds {
+        sum += speed;
+        count += 1;
+    }
+    sum / count.max(1)
 }
 
-/// Takes each side's mean speed, and what the party has.
-pub(crate) fn advantage(roll: &mut impl Roll, party: i64, monsters: i64, has: Passives, ambush: bool) -> Advantage {
-    let mut ours = party + roll.below(2 * (party - monsters).abs());
-    let mut theirs = monsters + roll.below(2 * (ours - monsters).abs());
-    let (eager, wary) = (has.has(Passive::FirstDraw), has.has(Passive::AmbushDown));
-    if eager {
-        ours += ours / 2;
+/// Which side, if any, surprises the other. The speeds are each side's mean, and `passives` are the party's.
+pub(crate) fn advantage(
+    roll: &mut impl Roll,
+    party_speed: i64,
+    monster_speed: i64,
+    passives: Passives,
+    is_forced_ambush: bool,
+) -> Advantage {
+    let mut party_roll = party_speed + roll.below(2 * (party_speed - monster_speed).abs());
+    let mut monster_roll = monster_speed + roll.below(2 * (party_roll - monster_speed).abs());
+    let mut preemptive_one_in = 16;
+    let mut back_attack_one_in = 16;
+    if passives.has(Passive::FirstDraw) {
+        party_roll += party_roll / 2;
+        preemptive_one_in = 2;
     }
-    if wary {
-        theirs -= theirs / 2;
+    if passives.has(Passive::AmbushDown) {
+        monster_roll -= monster_roll / 2;
+        back_attack_one_in = 64;
     }
-    if (ours < theirs && roll.below(if wary { 64 } else { 16 }) == 0) || ambush {
+    if (party_roll < monster_roll && roll.below(back_attack_one_in) == 0) || is_forced_ambush {
         Advantage::BackAttack
-    } else if theirs < ours && roll.below(if eager { 2 } else { 16 }) == 0 {
+    } else if monster_roll < party_roll && roll.below(preemptive_one_in) == 0 {
         Advantage::Preemptive
     } else {
         Advantage::None
     }
 }
 
-/// An actor's key for the round; the highest acts first.
+/// An actor's initiative for the round. The highest acts first, and a wounded actor gets a bonus.
 pub(crate) fn initiative(roll: &mut impl Roll, actor: &Fighter) -> i64 {
-    let urgency = match actor.hero {
-        false => actor.lost() / 1024,
-        true if actor.hp < actor.max_hp / 4 => actor.lost() / 16,
-        true if actor.hp < actor.max_hp / 2 => actor.lost() / 32,
-        true => actor.lost() / 64,
+    let wound_bonus = if !actor.hero {
+        actor.missing_hp() / 1024
+    } else if actor.hp < actor.max_hp / 4 {
+        actor.missing_hp() / 16
+    } else if actor.hp < actor.max_hp / 2 {
+        actor.missing_hp() / 32
+    } else {
+        actor.missing_hp() / 64
     };
-    let mut key = actor.speed + roll.below(actor.speed / 2 + 1) + 1 + urgency;
+    let mut initiative = actor.speed + roll.below(actor.speed / 2 + 1) + 1 + wound_bonus;
+    // The game slows a cursed actor only if Curse is its one status.
     if actor.statuses == Statuses::of(&[Status::Curse]) {
-        key /= 2;
+        initiative /= 2;
     }
-    let late = actor.passives.has(Passive::LastAttack) || actor.passives.has(Passive::Counterattack);
-    match (actor.passives.has(Passive::FirstAttack), late) {
-        (true, false) => key + 4096,
+    let goes_first = actor.passives.has(Passive::FirstAttack);
+    let goes_last = actor.passives.has(Passive::LastAttack) || actor.passives.has(Passive::Counterattack);
+    match (goes_first, goes_last) {
+        (true, false) => initiative + 4096,
         (false, true) => 1,
-        _ => key,
+        _ => initiative,
     }
 }
 
-/// The seat that acts next, given every seat's key; none when all have acted.
+/// The seat that acts next, given every seat's initiative. A draw breaks ties. `None` when all have acted.
 #[inline]
-pub(crate) fn next_seat(roll: &mut impl Roll, keys: &[i64]) -> Option<usize> {
-    let highest = keys.iter().copied().max().filter(|key| *key > 0)?;
-    let mut tied = keys.iter().rev().fold(0_u32, |seats, key| seats << 1 | u32::from(*key == highest));
-    // The game lists the first of them twice, unless that is seat 0.
-    let repeats = i64::from(keys[0] != highest);
-    for _ in repeats..roll.below(i64::from(tied.count_ones()) + repeats) {
-        tied &= tied - 1;
+pub(crate) fn next_seat(roll: &mut impl Roll, initiatives: &[i64]) -> Option<usize> {
+    let highest = initiatives.iter().copied().max()?;
+    if highest <= 0 {
+        return None;
     }
-    Some(tied.trailing_zeros() as usize)
+    // Bit n is set if seat n has the highest initiative.
+    let mut tied_seats = 0_u32;
+    for (seat, &initiative) in initiatives.iter().enumerate() {
+        tied_seats |= u32::from(initiative == highest) << seat;
+    }
+    // The game draws from a list of the tied seats, in which the first appears twice unless it is seat 0.
+    let duplicates = i64::from(initiatives[0] != highest);
+    let drawn = roll.below(i64::from(tied_seats.count_ones()) + duplicates);
+    for _ in duplicates..drawn {
+        // Pass over the lowest tied seat.
+        tied_seats &= tied_seats - 1;
+    }
+    Some(tied_seats.trailing_zeros() as usize)
 }

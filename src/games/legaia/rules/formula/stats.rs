@@ -1,10 +1,7 @@
 //! How stats change as a monster is seated and as a fight goes on.
 
 use crate::battle::scale;
-use crate::games::legaia::rules::terms::{Stat, Stats};
-
-pub(crate) const MAX_RECORD_POOL: i64 = 65535;
-pub(crate) const MAX_RECORD_STAT: i64 = 16383;
+use crate::games::legaia::rules::terms::{MAX_RECORD_POOL, MAX_RECORD_STAT, Stat, Stats};
 
 /// A record under enemy scaling. Agility is left alone, since it decides how many swings a turn holds.
 pub(crate) fn scaled(record: Stats, thousandths: i64) -> Stats {

@@ -5,6 +5,7 @@ use crate::battle::Roll;
 use crate::games::legaia::rules::arrows::Limbs;
 use crate::games::legaia::rules::terms::{Rider, Status};
 
+/// The HP that poison takes as a round opens. Poison never kills.
 pub(crate) fn poison_tick(actor: &Fighter) -> i64 {
     let tick = if actor.has(Status::Toxic) {
         (actor.max_hp / 16).min(256)
@@ -20,7 +21,7 @@ pub(crate) fn numb_wears_off(roll: &mut impl Roll) -> bool {
     roll.below(8) == 0
 }
 
-/// Whether a rider lands; for Rot, on which limb. A rider with a chance of its own rolls that first.
+/// Rolls a rider. `None` if it fails. Otherwise the limb that it rots, which is 0 for anything but Rot on a hero.
 pub(crate) fn rider_lands(roll: &mut impl Roll, rider: Rider, target: &Fighter) -> Option<Limbs> {
     let lands = match (rider.chance, rider.status) {
         (Some(chance), _) => roll.below(100) < chance.into(),
@@ -28,10 +29,17 @@ pub(crate) fn rider_lands(roll: &mut impl Roll, rider: Rider, target: &Fighter) 
         (None, Status::Curse) => roll.below(4) == 0,
         (None, _) => roll.below(8) == 0,
     };
-    if lands && rider.status == Status::Rot && target.hero {
-        return (!target.passives.immunities().has(Status::Rot)).then(|| 1 << roll.below(3));
+    if !lands {
+        return None;
     }
-    lands.then_some(0)
+    if rider.status != Status::Rot || !target.hero {
+        return Some(0);
+    }
+    // A hero who is immune takes no draw for the limb.
+    if target.passives.immunities().has(Status::Rot) {
+        return None;
+    }
+    Some(1 << roll.below(3))
 }
 
 /// The opposed roll of a Stone or Curse spell.

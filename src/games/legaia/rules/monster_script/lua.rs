@@ -16,8 +16,11 @@ end
 
 /// A `monster` block for `name` that plays as the retail `monster`'s script does, if it has one.
 pub(crate) fn as_lua(content: &Content, monster: u8, name: &str) -> Option<String> {
-    lines_of(monster).next()?;
-    let (mut helpers, mut body) = ("", Vec::new());
+    if lines_of(monster).count() == 0 {
+        return None;
+    }
+    let mut helpers = "";
+    let mut body = Vec::new();
     for (number, (line, place)) in (1..).zip(lines_of(monster)) {
         body.push(format!("-- Line {number}"));
         if line.tests.contains(&Test::PartyHasMp) {
@@ -52,9 +55,10 @@ pub(crate) fn cite(monster: u8, number: usize) -> String {
     format!("line {number} of retail monster {monster}'s script decides: {}", tests.as_deref().unwrap_or("always"))
 }
 
+/// A line's tests as one Lua expression. `None` if the line always applies.
 fn condition(line: &Line, place: usize) -> Option<String> {
     let tests: Vec<String> = line.tests.iter().filter_map(|test| expression(*test, place)).collect();
-    (!tests.is_empty()).then(|| tests.join(" and "))
+    if tests.is_empty() { None } else { Some(tests.join(" and ")) }
 }
 
 fn expression(test: Test, place: usize) -> Option<String> {

@@ -1,26 +1,32 @@
-//! What particular monsters do in place of their ordinary choice: the words of the table, and how it is played.
+//! What particular monsters do in place of their ordinary choice. `table.rs` holds the scripts, and this file plays
+//! them.
+//!
+//! ```text
+//! line(&[75], &[Under(10, 4), Mp(100)], &[Cast(0x55, Itself)])
+//! ```
+//!
+//! reads: monster 75 (Zeto), if a draw of 10 is under 4 and he has at least 100 MP, casts spell 0x55 on himself.
 
 mod lua;
 mod table;
 
 pub(crate) use lua::{as_lua, cite};
 
-use std::sync::LazyLock;
-
 use super::formula::ai::Aim;
 use super::terms::{SpellId, Status, Statuses};
 use crate::battle::Roll;
 
+/// One rule of a script: if all the tests hold, the steps are taken.
 struct Line {
     monsters: &'static [u8],
     tests: &'static [Test],
-    /// With no action among them, the choice stands.
+    /// If no step is an action, the monster's ordinary choice stands.
     steps: &'static [Step],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Test {
-    /// A draw of this size gives 0.
+    /// A draw gives 0. The list holds one size of draw for all the line's monsters, or a size for each.
     Zero(&'static [i64]),
     NotZero(&'static [i64]),
     /// A draw of the first size is under the second.
@@ -32,11 +38,13 @@ enum Test {
     /// The drawn hero is neither Stone nor Numb.
     HeroCanMove,
     PartyHasMp,
-    /// It has at least this much.
+    /// The monster has at least this much MP.
     Mp(i64),
+    /// The monster has at least this much AP.
     Ap(i64),
-    /// Its HP is at most its maximum divided by this.
+    /// The monster's HP is at most its maximum divided by this.
     HpShare(i64),
+    /// The monster is not Confused.
     Calm,
     Confused,
     Round(u32),
@@ -78,8 +86,9 @@ enum Target {
     FirstMonster,
     /// Any hero's seat, living or not.
     Random,
+    /// The hero that [`Test::DrawHero`] drew.
     Drawn,
-    /// The choice's own.
+    /// The target of the monster's ordinary choice.
     Kept,
 }
 
@@ -96,15 +105,18 @@ pub(crate) struct HeroView {
     pub(crate) hp: i64,
     pub(crate) mp: i64,
     pub(crate) statuses: Statuses,
-    /// Its turn is still to come.
+    /// The hero's turn is still to come.
     pub(crate) waiting: bool,
 }
 
 /// What a script may change.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Notes {
+pub(crate) struct ScriptState {
+    /// The monster's own flag, as for a move that it uses once or winds up for.
     pub(crate) latch: bool,
+    /// A counter that all the fight's monsters share.
     pub(crate) phase: i64,
+    /// Songi has charged Genocidal Cannon.
     pub(crate) charged: bool,
     pub(crate) ap: i64,
     /// This turn's attack is cut to its first swing.
@@ -124,7 +136,9 @@ pub(crate) struct Situation<'a> {
     /// From 1.
     pub(crate) round: u32,
     pub(crate) chosen: Chosen,
+    /// The monster holds something that it stole.
     pub(crate) loot: bool,
+    /// Mystic Shield is up.
     pub(crate) shield: bool,
     pub(crate) party: &'a [HeroView],
 }
@@ -139,83 +153,106 @@ pub(crate) enum Pick {
 
 /// A monster's lines, each with the monster's place among those that share it.
 fn lines_of(monster: u8) -> impl Iterator<Item = (&'static Line, usize)> {
-    static BY_MONSTER: LazyLock<[Vec<(&Line, usize)>; 256]> = LazyLock::new(|| {
-        let mut lines = [const { Vec::new() }; 256];
-        for line in table::LINES {
-            line.monsters.iter().zip(0..).for_each(|(id, place)| lines[usize::from(*id)].push((line, place)));
-        }
-        lines
-    });
-    BY_MONSTER[usize::from(monster)].iter().copied()
+    table::LINES.iter().filter_map(move |line| {
+        let place = line.monsters.iter().position(|id| *id == monster)?;
+        Some((line, place))
+    })
 }
 
+/// The size of a draw for the monster at `place` among a line's monsters.
 fn size(sizes: &[i64], place: usize) -> i64 {
     sizes.get(place).copied().unwrap_or(sizes[0])
 }
 
 /// The spells that a monster's script may cast.
 pub(crate) fn spells_of(monster: u8) -> impl Iterator<Item = SpellId> {
-    lines_of(monster).flat_map(|(line, _)| line.steps).flat_map(|step| match *step {
-        Step::Cast(spell, _) => spell..spell + 1,
-        Step::CastByPhase(first) => first..first + 3,
-        _ => 0..0,
-    })
+    let mut spells = Vec::new();
+    for (line, _) in lines_of(monster) {
+        for step in line.steps {
+            match *step {
+                Step::Cast(spell, _) => spells.push(spell),
+                Step::CastByPhase(first) => spells.extend(first..first + 3),
+                _ => {}
+            }
+        }
+    }
+    spells.into_iter()
 }
 
 impl Situation<'_> {
-    /// Plays the monster's script. Gives the number of the line that decided, from 1, and what it picked.
-    pub(crate) fn decide(&self, roll: &mut impl Roll, notes: &mut Notes) -> Option<(usize, Option<Pick>)> {
-        let mut drawn = 0;
-        let (number, (line, _)) = (1..).zip(lines_of(self.monster)).find(|(_, (line, place))| {
-            line.tests.iter().all(|test| self.holds(*test, *place, roll, notes, &mut drawn))
-        })?;
+    /// Plays the monster's script. Returns the number of the line that decided, from 1, and that line's action if it
+    /// has one.
+    pub(crate) fn decide(&self, roll: &mut impl Roll, state: &mut ScriptState) -> Option<(usize, Option<Pick>)> {
+        let mut drawn_seat = 0;
+        for (index, (line, place)) in lines_of(self.monster).enumerate() {
+            if line.tests.iter().all(|test| self.holds(*test, place, roll, state, &mut drawn_seat)) {
+                return Some((index + 1, self.take_steps(line, roll, state, drawn_seat)));
+            }
+        }
+        None
+    }
+
+    fn take_steps(
+        &self,
+        line: &Line,
+        roll: &mut impl Roll,
+        state: &mut ScriptState,
+        drawn_seat: usize,
+    ) -> Option<Pick> {
         let mut aim = |target| match target {
             Target::Party => Some(Aim::Party),
             Target::Itself => Some(Aim::Monster(self.seat)),
             Target::FirstMonster => Some(Aim::Monster(0)),
             Target::Random => Some(Aim::Hero(self.any_hero(roll))),
-            Target::Drawn => Some(Aim::Hero(drawn)),
+            Target::Drawn => Some(Aim::Hero(drawn_seat)),
             Target::Kept => None,
         };
         let mut pick = None;
         for step in line.steps {
             match *step {
-                Step::SetLatch => notes.latch = true,
-                Step::SetCharged => notes.charged = true,
-                Step::SetPhase(phase) => notes.phase = phase,
-                Step::LowerPhase => notes.phase -= 1,
-                Step::SetAp(ap) => notes.ap = ap,
-                Step::OneSwing => notes.one_swing = true,
+                Step::SetLatch => state.latch = true,
+                Step::SetCharged => state.charged = true,
+                Step::SetPhase(phase) => state.phase = phase,
+                Step::LowerPhase => state.phase -= 1,
+                Step::SetAp(ap) => state.ap = ap,
+                Step::OneSwing => state.one_swing = true,
                 Step::Cast(spell, target) => pick = Some(Pick::Spell(spell, aim(target))),
-                Step::CastByPhase(first) => pick = Some(Pick::Spell(first + notes.phase as SpellId, Some(Aim::Party))),
+                Step::CastByPhase(first) => pick = Some(Pick::Spell(first + state.phase as SpellId, Some(Aim::Party))),
                 Step::Attack(target) => pick = Some(Pick::Attack(aim(target))),
                 Step::Pass => pick = Some(Pick::Pass),
             }
         }
-        Some((number, pick))
+        pick
     }
 
     fn any_hero(&self, roll: &mut impl Roll) -> usize {
         roll.below(self.party.len() as i64) as usize
     }
 
-    fn holds(&self, test: Test, place: usize, roll: &mut impl Roll, notes: &Notes, drawn: &mut usize) -> bool {
-        let hero = self.party.get(*drawn);
+    fn holds(
+        &self,
+        test: Test,
+        place: usize,
+        roll: &mut impl Roll,
+        state: &ScriptState,
+        drawn_seat: &mut usize,
+    ) -> bool {
+        let hero = self.party.get(*drawn_seat);
         match test {
             Test::Zero(sizes) => roll.below(size(sizes, place)) == 0,
             Test::NotZero(sizes) => roll.below(size(sizes, place)) != 0,
             Test::Under(size, bound) => roll.below(size) < bound,
             Test::DrawHero => {
-                *drawn = self.any_hero(roll);
+                *drawn_seat = self.any_hero(roll);
                 true
             }
             Test::HeroWaits => hero.is_some_and(|hero| hero.waiting),
             Test::HeroCanMove => {
-                hero.is_some_and(|hero| !hero.statuses.meets(Statuses::of(&[Status::Stone, Status::Numb])))
+                hero.is_some_and(|hero| !hero.statuses.overlaps(Statuses::of(&[Status::Stone, Status::Numb])))
             }
             Test::PartyHasMp => self.party.iter().any(|hero| hero.hp > 0 && hero.mp > 0),
             Test::Mp(least) => self.mp >= least,
-            Test::Ap(least) => notes.ap >= least,
+            Test::Ap(least) => state.ap >= least,
             Test::HpShare(divisor) => self.hp <= self.max_hp / divisor,
             Test::Calm => !self.confused,
             Test::Confused => self.confused,
@@ -226,11 +263,11 @@ impl Situation<'_> {
             Test::SeatsNot(seats) => self.monster_seats != seats,
             Test::ChoseAttack => self.chosen == Chosen::Attack,
             Test::ChoseSpell => self.chosen == Chosen::Spell,
-            Test::Latched => notes.latch,
-            Test::Unlatched => !notes.latch,
-            Test::InPhase => notes.phase != 0,
-            Test::NoPhase => notes.phase == 0,
-            Test::Charged => notes.charged,
+            Test::Latched => state.latch,
+            Test::Unlatched => !state.latch,
+            Test::InPhase => state.phase != 0,
+            Test::NoPhase => state.phase == 0,
+            Test::Charged => state.charged,
             Test::NoLoot => !self.loot,
             Test::NoShield => !self.shield,
         }

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::{Hero, Slot};
-use crate::games::legaia::rules::arrows::{Arrow, Arrows};
+use crate::games::legaia::rules::arrows::Arrow;
 use crate::games::legaia::rules::arts::{ArtSet, Performer};
 use crate::games::legaia::rules::catalog::ItemKind;
 use crate::games::legaia::rules::content::{Bonus, Content, Item};
 use crate::games::legaia::rules::passive::{Passive, Passives};
-use crate::games::legaia::rules::terms::{Power, SpellId, Stat, Stats};
+use crate::games::legaia::rules::terms::{Power, SpellId, Stat, Stats, Who};
 
 const ARROW_COST: i64 = 30;
 /// What the weapon arm costs with another hero's class of weapon.
@@ -55,7 +55,7 @@ fn slot_of(arrow: Arrow) -> Slot {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Loadout {
-    /// As the hero is seated.
+    /// The stats that the hero enters a fight with.
     pub(crate) stats: Stats,
     pub(crate) gear_attack: GearAttack,
     pub(crate) passives: Passives,
@@ -73,39 +73,49 @@ impl Loadout {
         let gear = hero.gear.map(|id| content.items.get(id?));
         let accessories = hero.accessories.map(|id| content.items.get(id?));
         let worn = || gear.iter().chain(&accessories).flatten();
-        let (mut stats, mut passives) = (hero.base, Passives::NONE);
-        let mut add = |bonus: &Bonus, is_gear: bool| {
-            passives = passives | bonus.passives;
-            // Gear's attack counts hit by hit.
-            stats.attack += if is_gear { 0 } else { bonus.stats.attack };
-            for stat in [Stat::Udf, Stat::Ldf, Stat::Speed] {
-                stats[stat] += bonus.stats[stat];
-            }
-        };
-        gear.iter().flatten().for_each(|item| add(&item.bonus, true));
-        accessories.iter().flatten().for_each(|item| add(&item.bonus, false));
-        for (index, set) in content.sets.iter().enumerate() {
-            let pieces = worn().filter(|item| item.set == Some(index)).count();
-            set.tiers.iter().filter(|(needed, _)| pieces >= *needed).for_each(|(_, bonus)| add(bonus, false));
+
+        let mut total = Bonus { stats: hero.base, passives: Passives::NONE };
+        for item in gear.iter().flatten() {
+            // Gear's attack is not added to the stat: it counts hit by hit, through `gear_attack`.
+            let stats = Stats { attack: 0, ..item.bonus.stats };
+            add_bonus(&mut total, &Bonus { stats, ..item.bonus });
         }
-        for (_, stat, divisor) in BOOSTS.iter().filter(|(passive, ..)| passives.has(*passive)) {
-            stats[*stat] += hero.base[*stat] / divisor;
+        for item in accessories.iter().flatten() {
+            add_bonus(&mut total, &item.bonus);
+        }
+        for (index, set) in content.sets.iter().enumerate() {
+            let pieces_worn = worn().filter(|item| item.set == Some(index)).count();
+            for (pieces_needed, bonus) in &set.tiers {
+                if pieces_worn >= *pieces_needed {
+                    add_bonus(&mut total, bonus);
+                }
+            }
+        }
+        for (passive, stat, divisor) in BOOSTS {
+            if total.passives.has(passive) {
+                total.stats[stat] += hero.base[stat] / divisor;
+            }
         }
 
-        let arm_cost = |item: &Item| {
-            let suited = item.suits.is_none_or(|who| who == hero.who);
-            item.arm_cost.unwrap_or(if suited { ARROW_COST } else { UNSUITED_ARM_COST })
-        };
-        let weapon = |arrow| gear[slot_of(arrow) as usize].filter(|item| item.kind == ItemKind::Weapon);
-        let listed = |arrow| content.catalog.heroes[hero.who].arrow(arrow, hero.gear[slot_of(arrow) as usize]);
-        let cost =
-            |arrow| listed(arrow).map_or_else(|| weapon(arrow).map_or(ARROW_COST, arm_cost), |it| it.cost.into());
+        let mut arrow_costs = [ARROW_COST; 4];
+        let mut arrow_powers = [None; 4];
+        for arrow in Arrow::ALL {
+            let slot = slot_of(arrow) as usize;
+            if let Some(listed) = content.catalog.heroes[hero.who].arrow(arrow, hero.gear[slot]) {
+                arrow_costs[arrow as usize] = listed.cost.into();
+                arrow_powers[arrow as usize] = Some(listed.power);
+            } else if let Some(item) = gear[slot]
+                && item.kind == ItemKind::Weapon
+            {
+                arrow_costs[arrow as usize] = weapon_arm_cost(item, hero.who);
+            }
+        }
         Loadout {
-            stats: Stats::from_fn(|stat| stats[stat].max(0)),
+            stats: Stats::from_fn(|stat| total.stats[stat].max(0)),
             gear_attack: GearAttack(gear.map(|item| item.map_or(0, |item| item.bonus.stats.attack))),
-            passives,
-            arrow_costs: Arrow::ALL.map(cost),
-            arrow_powers: Arrow::ALL.map(|arrow| listed(arrow).map(|it| it.power)),
+            passives: total.passives,
+            arrow_costs,
+            arrow_powers,
             ra_seru: worn().any(|item| item.kind == ItemKind::RaSeru),
             lent: worn().filter_map(|item| item.lends).collect(),
         }
@@ -115,12 +125,19 @@ impl Loadout {
         self.arrow_powers[arrow as usize].unwrap_or(arrow.power())
     }
 
-    /// How much of the gauge `arrows` take.
-    pub(crate) fn gauge_cost(&self, arrows: Arrows) -> i64 {
-        arrows.iter().map(|arrow| self.arrow_costs[arrow as usize]).sum()
-    }
-
     pub(crate) fn performer(&self, known: ArtSet, ap: i64) -> Performer {
         Performer { known, ra_seru: self.ra_seru, ap_used_down: self.passives.has(Passive::ApUsedDown), ap }
     }
+}
+
+fn add_bonus(total: &mut Bonus, bonus: &Bonus) {
+    total.passives = total.passives | bonus.passives;
+    for stat in [Stat::Attack, Stat::Udf, Stat::Ldf, Stat::Speed] {
+        total.stats[stat] += bonus.stats[stat];
+    }
+}
+
+fn weapon_arm_cost(weapon: &Item, wielder: Who) -> i64 {
+    let is_suited = weapon.suits.is_none_or(|who| who == wielder);
+    weapon.arm_cost.unwrap_or(if is_suited { ARROW_COST } else { UNSUITED_ARM_COST })
 }

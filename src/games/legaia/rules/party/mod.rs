@@ -1,4 +1,10 @@
 //! The heroes and their bag, as they are between fights.
+//!
+//! ```text
+//! let mut vahn = Hero::at_level(&content, Who::Vahn, 20);   // with the gear, arts and Seru that suit level 20
+//! vahn.equip(&content, life_armband)?;
+//! vahn.stats(&content).hp                                   // his maximum HP, with the armband's bonus
+//! ```
 
 pub(super) mod loadout;
 
@@ -14,7 +20,7 @@ use super::passive::Passives;
 use super::terms::{ItemId, MAX_GOLD, MAX_LEVEL, MAX_SPELL_LEVEL, MAX_STACK, SpellId, Stat, Stats, Who};
 use crate::battle::{Roll, Template};
 
-/// What a hero built for a level walks in with. A stand-in: half a gauge.
+/// The AP of a hero who is built for a level. A stand-in: half the maximum.
 const STARTING_AP: i64 = 50;
 
 /// The gear slots, in the game's order.
@@ -88,7 +94,7 @@ impl Hero {
         };
         while hero.level < level.min(MAX_LEVEL) {
             hero.exp = content.exp_to_leave(who, hero.level).unwrap_or(hero.exp);
-            hero.advance(content, |pace| pace.steady_gain());
+            hero.gain_one_level(content, |rate| rate.steady_gain());
         }
         hero.rest(content);
         hero
@@ -102,7 +108,7 @@ impl Hero {
         }
         if let Some(outfit) = content.catalog.outfit(hero.level) {
             for item in &outfit.gear[who] {
-                // A user's catalog may have made it another hero's; this one then goes without.
+                // A user's catalog may reserve the item for another hero. This hero then goes without.
                 hero.equip(content, *item).ok();
             }
             for art in &outfit.hypers[who] {
@@ -119,14 +125,17 @@ impl Hero {
     /// Puts gear on in place of what its slot held, or an accessory in the first free slot.
     pub(crate) fn equip(&mut self, content: &Content, id: ItemId) -> Result<(), String> {
         let item = content.items.get(id).ok_or_else(|| format!("no item has the id {id}"))?;
-        let (hero, name) = (&content.catalog.heroes[self.who].name, &item.label.name);
+        let hero = &content.catalog.heroes[self.who].name;
+        let name = &item.label.name;
         if !item.heroes.is_empty() && !item.heroes.contains(&self.who) {
             return Err(format!("{hero} cannot wear {name}"));
         }
         let place = match Slot::of(item.kind, self.who) {
             Some(slot) => &mut self.gear[slot as usize],
-            None if item.kind == ItemKind::Accessory => (self.accessories.iter_mut().find(|slot| slot.is_none()))
-                .ok_or_else(|| format!("{hero} already wears three accessories, so {name} does not fit"))?,
+            None if item.kind == ItemKind::Accessory => {
+                let free_slot = self.accessories.iter_mut().find(|slot| slot.is_none());
+                free_slot.ok_or_else(|| format!("{hero} already wears three accessories, so {name} does not fit"))?
+            }
             None => return Err(format!("{name} is not something to wear")),
         };
         *place = Some(id);
@@ -156,7 +165,9 @@ impl Hero {
 
     /// Fills HP and MP.
     pub(crate) fn rest(&mut self, content: &Content) {
-        Stats { hp: self.hp, mp: self.mp, .. } = self.stats(content);
+        let maxima = self.stats(content);
+        self.hp = maxima.hp;
+        self.mp = maxima.mp;
     }
 
     /// Says whether the art is new.
@@ -170,11 +181,11 @@ impl Hero {
 
     /// Learns a spell at level 1, and says whether it is new.
     pub(crate) fn learn_spell(&mut self, spell: SpellId) -> bool {
-        let new = self.spell(spell).is_none();
-        if new {
-            self.spells.insert(0, KnownSpell { spell, level: 1, xp: 0 });
+        if self.spell(spell).is_some() {
+            return false;
         }
-        new
+        self.spells.insert(0, KnownSpell { spell, level: 1, xp: 0 });
+        true
     }
 
     /// Knows a spell at exactly `level`, with the least XP that reaches it.
@@ -188,20 +199,22 @@ impl Hero {
 
     /// Raises a base stat permanently, up to its cap.
     pub(crate) fn grow(&mut self, stat: Stat, amount: i64) {
-        let ceiling = levels::CAPS[stat].max(self.base[stat]);
-        self.base[stat] = self.base[stat].saturating_add(amount).clamp(i64::from(stat == Stat::Hp), ceiling.max(1));
+        let least = if stat == Stat::Hp { 1 } else { 0 };
+        // A stat that is already above its cap is not cut down.
+        let most = levels::CAPS[stat].max(self.base[stat]);
+        self.base[stat] = self.base[stat].saturating_add(amount).clamp(least, most);
     }
 
     /// Gains one level if the hero's EXP allows it, and says whether it did.
     pub(crate) fn level_up(&mut self, content: &Content, roll: &mut impl Roll) -> bool {
         let due = content.exp_to_leave(self.who, self.level).is_some_and(|need| self.exp >= need);
         if due {
-            self.advance(content, |pace| pace.gain(roll));
+            self.gain_one_level(content, |rate| rate.gain(roll));
         }
         due
     }
 
-    fn advance(&mut self, content: &Content, mut gain: impl FnMut(levels::GrowthRate) -> i64) {
+    fn gain_one_level(&mut self, content: &Content, mut gain: impl FnMut(levels::GrowthRate) -> i64) {
         let catalog = &content.catalog;
         for stat in Stat::ALL {
             let growth = &catalog.heroes[self.who].growth[stat];
@@ -226,15 +239,15 @@ impl Bag {
     }
 
     pub(crate) fn count(&self, item: ItemId) -> u8 {
-        self.place(item).map_or(0, |at| self.0[at].count)
+        self.place(item).map_or(0, |index| self.0[index].count)
     }
 
     /// Adds as many as the stack has room for, and returns that number.
     pub(crate) fn add(&mut self, item: ItemId, count: u8) -> u8 {
         let added = count.min(MAX_STACK - self.count(item));
         match self.place(item) {
-            Ok(at) => self.0[at].count += added,
-            Err(at) if added > 0 => self.0.insert(at, Stack { item, count: added }),
+            Ok(index) => self.0[index].count += added,
+            Err(index) if added > 0 => self.0.insert(index, Stack { item, count: added }),
             Err(_) => {}
         }
         added
@@ -242,10 +255,10 @@ impl Bag {
 
     /// Takes one out, and says whether there was one.
     pub(crate) fn take(&mut self, item: ItemId) -> bool {
-        let Ok(at) = self.place(item) else { return false };
-        self.0[at].count -= 1;
-        if self.0[at].count == 0 {
-            self.0.remove(at);
+        let Ok(index) = self.place(item) else { return false };
+        self.0[index].count -= 1;
+        if self.0[index].count == 0 {
+            self.0.remove(index);
         }
         true
     }
@@ -275,8 +288,10 @@ impl Party {
     /// What a party carries by `level`.
     pub(crate) fn usual_bag(content: &Content, level: u8) -> Bag {
         let mut bag = Bag::default();
-        for stack in content.catalog.outfit(level).iter().flat_map(|outfit| &outfit.bag) {
-            bag.add(stack.item, stack.count);
+        if let Some(outfit) = content.catalog.outfit(level) {
+            for stack in &outfit.bag {
+                bag.add(stack.item, stack.count);
+            }
         }
         bag
     }
@@ -304,7 +319,9 @@ pub(crate) fn suited_level(content: &Content, monsters: impl IntoIterator<Item =
         let spells = monster.spells.iter().filter_map(|spell| content.spells.get(*spell));
         let strongest_spell = spells.filter(|spell| spell.target.is_hostile()).map(|spell| spell.power).max();
         let Stats { hp, attack, speed, .. } = monster.stats;
-        (attack / 10).max(speed / 8).max((strongest_spell.unwrap_or(0) / 20).min(50)) + hp / 8000
+        let level_for_spell = (strongest_spell.unwrap_or(0) / 20).min(50);
+        let level_for_threat = (attack / 10).max(speed / 8).max(level_for_spell);
+        level_for_threat + hp / 8000
     });
     levels.max().unwrap_or(1).clamp(1, MAX_LEVEL.into()) as u8
 }

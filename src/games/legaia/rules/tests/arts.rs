@@ -65,7 +65,8 @@ proptest! {
     fn no_queue_costs_more_than_the_hero_has(
         combos in prop::collection::vec("[LRDU]{2,3}", 0..9), entered in "[LRDU]{0,9}", ap in 0..=100i64, who in 0..3usize,
     ) {
-        let (mut content, who) = (RETAIL.clone(), Who::ALL[who]);
+        let mut content = RETAIL.clone();
+        let who = Who::ALL[who];
         for combo in &combos {
             let token = content.arts[who].add(pack_art("a", combo, 3, 8, PLAIN)).unwrap();
             content.arts[who].add_chain(Chain { links: vec![token], finisher: token });

@@ -12,14 +12,19 @@ use crate::games::legaia::rules::fight::seat;
 use crate::games::legaia::rules::*;
 
 fn without_magic(mut plan: Plan) -> Plan {
-    plan.party.heroes.iter_mut().for_each(|hero| hero.spells.clear());
+    for hero in &mut plan.party.heroes {
+        hero.spells.clear();
+    }
     plan
 }
 
 #[test]
 fn every_monster_can_be_fought_to_an_end() {
     let mut won = 0;
-    for (template, monster) in RETAIL.monsters() {
+    // In order of level, so that each party's attacks are ranked once.
+    let mut monsters: Vec<_> = RETAIL.monsters().collect();
+    monsters.sort_by_key(|(template, _)| suited_level(&RETAIL, [*template]));
+    for (template, monster) in monsters {
         let mut plan = Plan::new(suited_level(&RETAIL, [template]), &monster.base.to_string());
         plan.conditions.scripted = monster.boss;
         let outcome = plan.start(1).finish();
@@ -32,7 +37,8 @@ fn every_monster_can_be_fought_to_an_end() {
 #[test]
 fn the_suited_level_follows_the_strongest_monster() {
     let mut plan = Plan::new(1, "Ogre");
-    (plan.monster().stats.attack, plan.monster().stats.hp) = (470, 30_000);
+    plan.monster().stats.attack = 470;
+    plan.monster().stats.hp = 30_000;
     let [gimard, ogre] = [10, 107].map(|id| RETAIL.retail_monster(id).unwrap());
     assert_eq!([suited_level(&plan.content, [gimard]), suited_level(&plan.content, [gimard, ogre])], [2, 50]);
 }
@@ -40,7 +46,8 @@ fn the_suited_level_follows_the_strongest_monster() {
 #[test]
 fn it_spends_a_full_gauge_and_full_ap_on_arts() {
     let mut duel = without_magic(dummy(50, "Gimard")).start(1);
-    (*duel.ap(VAHN), duel.battle[VAHN].stats[seat::GAUGE]) = (100, 288);
+    *duel.ap(VAHN) = 100;
+    duel.battle[VAHN].stats[seat::GAUGE] = 288;
     assert_eq!(duel.auto(VAHN)["arts"], "RDLULURDL");
 }
 
@@ -107,7 +114,9 @@ fn it_cures_with_the_least_that_works() {
 #[test]
 fn it_aims_at_the_weakest_that_can_be_hit() {
     let mut duel = without_magic(dummy(20, "Gimard,Gimard,Gimard")).start(1);
-    (duel.battle[ActorId(4)].hp, duel.battle[ActorId(5)].hp, duel.battle[ActorId(5)].targetable) = (900, 800, false);
+    duel.battle[ActorId(4)].hp = 900;
+    duel.battle[ActorId(5)].hp = 800;
+    duel.battle[ActorId(5)].targetable = false;
     assert_eq!(duel.auto(VAHN)["target"]["$actor"], "gimard#2");
 }
 
@@ -141,7 +150,8 @@ proptest! {
             duel.battle[ActorId(actor % seated)].stats[slot] = value;
         }
         if let Some(giant) = duel.battle.actors.get_mut(usize::from(giant)) {
-            (giant.hp, giant.max_hp) = (400_000_000, 1_000_000_000);
+            giant.hp = 400_000_000;
+            giant.max_hp = 1_000_000_000;
         }
         duel.finish();
         prop_assert!(duel.battle.actors.iter().all(|actor| (0..=actor.max_hp).contains(&actor.hp) && actor.mp >= 0));

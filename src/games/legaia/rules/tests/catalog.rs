@@ -6,7 +6,8 @@ use crate::games::legaia::rules::*;
 #[test]
 fn the_embedded_catalog_is_valid_and_survives_json() {
     let catalog = &*RETAIL.catalog;
-    assert_eq!(catalog.validate(), Ok(()));
+    // Laying a file over the catalog checks every figure of the result.
+    assert_eq!(&Catalog::overlaid("").unwrap(), catalog);
     assert_eq!((catalog.monsters.len(), catalog.items.len(), catalog.scenes.len()), (186, 252, 57));
     assert_eq!(&serde_json::from_str::<Catalog>(&serde_json::to_string(catalog).unwrap()).unwrap(), catalog);
 }
@@ -16,10 +17,13 @@ fn an_overlay_changes_only_what_it_names_and_clears_that_stand_in() {
     let text = "[monsters.10]\nhp = 5\ndrop.chance = 100\nblocks = true\n[spells.0x27]\npower = 7\n";
     let mut wanted = Catalog::embedded();
     let gimard = wanted.monsters.get_mut(&10).unwrap();
-    (gimard.hp, gimard.drop, gimard.blocks) = (5, Some(Loot { item: 119, chance: 100 }), true);
+    gimard.hp = 5;
+    gimard.drop = Some(Loot { item: 119, chance: 100 });
+    gimard.blocks = true;
     gimard.stand_in = vec!["swings".into(), "large".into()];
     let tail_fire = wanted.spells.get_mut(&0x27).unwrap();
-    (tail_fire.power, tail_fire.stand_in) = (7, vec!["target".into()]);
+    tail_fire.power = 7;
+    tail_fire.stand_in = vec!["target".into()];
     assert!(Catalog::overlaid(text).unwrap() == wanted);
 }
 

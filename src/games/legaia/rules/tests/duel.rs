@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::RETAIL;
 use crate::battle::{Action, ActorId, Battle, BattleConfig, Hooks, NoHooks, Outcome, Ruleset, Streams, Wave};
-use crate::games::legaia::rules::fight::seat::{self, Seated};
+use crate::games::legaia::rules::fight::seat::{self, RetailActor};
 use crate::games::legaia::rules::*;
 
 pub(super) const VAHN: ActorId = ActorId(0);
@@ -17,6 +17,9 @@ pub(super) const GALA: ActorId = ActorId(2);
 pub(super) const FOE: ActorId = ActorId(3);
 
 static SHARED: LazyLock<Arc<Content>> = LazyLock::new(|| Arc::new(RETAIL.clone()));
+
+/// Ranking attacks is most of what a short fight costs, so the fights on the unchanged content share the results.
+static RANKINGS: LazyLock<Arc<Rankings>> = LazyLock::new(Arc::default);
 
 /// A fight to be: change what the test is about, then `start` it.
 pub(super) struct Plan {
@@ -60,7 +63,11 @@ impl Plan {
     }
 
     pub(super) fn prepared(&self) -> Rc<PreparedFight> {
-        Rc::new(PreparedFight::new(self.content.clone(), self.party.clone(), self.conditions.clone()))
+        let mut prepared = PreparedFight::new(self.content.clone(), self.party.clone(), self.conditions.clone());
+        if Arc::ptr_eq(&self.content, &SHARED) {
+            prepared.rankings = Arc::clone(&RANKINGS);
+        }
+        Rc::new(prepared)
     }
 
     /// The fight with its first round open.

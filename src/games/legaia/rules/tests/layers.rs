@@ -1,11 +1,14 @@
-//! Inside `retail`, too, dependencies run one way.
+//! Within the rules, as between the crate's floors, dependencies run one way.
 
 use std::path::Path;
 
-/// Each may use only those before it.
-const MODULES: [&str; 12] = [
+use walkdir::WalkDir;
+
+/// Each module may use only the modules before it.
+const MODULES: [&str; 14] = [
     "action_kinds",
     "terms",
+    "one_off",
     "passive",
     "arrows",
     "catalog",
@@ -14,22 +17,32 @@ const MODULES: [&str; 12] = [
     "arts",
     "formula",
     "content",
+    "monster_script",
     "party",
     "fight",
 ];
 
+/// The source of a module, whether it is one file or a folder.
+fn source_of(module: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/games/legaia/rules").join(module);
+    let root = if folder.is_dir() { folder } else { folder.with_extension("rs") };
+    let mut source = String::new();
+    for entry in WalkDir::new(root) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            source += &std::fs::read_to_string(entry.path()).unwrap();
+        }
+    }
+    source
+}
+
 #[test]
 fn no_module_uses_a_later_one() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/retail");
-    for (place, module) in MODULES.iter().enumerate() {
-        let walks = [root.join(module), root.join(module).with_extension("rs")].map(walkdir::WalkDir::new);
-        let files = Vec::from_iter(walks.into_iter().flatten().flatten().filter(|entry| entry.file_type().is_file()));
-        assert!(!files.is_empty(), "there is no module {module}");
-        for file in files {
-            let code = std::fs::read_to_string(file.path()).unwrap();
-            let uses =
-                |later: &&&str| ["super", "retail"].iter().any(|from| code.contains(&format!("{from}::{later}")));
-            assert_eq!(MODULES[place + 1..].iter().find(uses), None, "{}", file.path().display());
+    for (index, module) in MODULES.iter().enumerate() {
+        let source = source_of(module);
+        for later in &MODULES[index + 1..] {
+            let uses_later = source.contains(&format!("super::{later}")) || source.contains(&format!("rules::{later}"));
+            assert!(!uses_later, "`{module}` uses `{later}`");
         }
     }
 }

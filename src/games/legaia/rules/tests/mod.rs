@@ -1,8 +1,8 @@
 //! The rules against recorded vectors, figures from the real game, and tiny fights.
 
-mod ai_vectors;
 mod arts;
 mod auto_play;
+mod caches;
 mod catalog;
 mod duel;
 mod layers;
@@ -34,8 +34,9 @@ impl Recorded {
 
 impl Roll for Recorded {
     fn draw(&mut self) -> u32 {
+        let draw = *self.draws.get(self.taken).expect("the formula takes more draws than were recorded");
         self.taken += 1;
-        self.draws[self.taken - 1]
+        draw
     }
 }
 

@@ -14,7 +14,9 @@ use crate::games::legaia::rules::*;
 pub(super) fn dummy(level: u8, monsters: &str) -> Plan {
     let mut plan = Plan::new(level, monsters);
     let monster = plan.monster();
-    (monster.stats.hp, monster.stats.agility, monster.spells) = (60_000, 0, Vec::new());
+    monster.stats.hp = 60_000;
+    monster.stats.agility = 0;
+    monster.spells = Vec::new();
     plan
 }
 
@@ -49,7 +51,9 @@ fn a_tie_lists_its_first_seat_twice_unless_that_is_seat_0() {
     let picks = |keys: &[i64]| [0, 1, 2].map(|draw| order::next_seat(&mut super::Recorded::new([draw]), keys).unwrap());
     assert_eq!(picks(&[1, 5, 0, 5]), [1, 1, 3]);
     assert_eq!(picks(&[5, 1, 0, 5]), [0, 3, 0]);
-    assert_eq!(order::next_seat(&mut super::Recorded::new([]), &[0, 0]), None);
+    let mut roll = super::Recorded::new([]);
+    assert_eq!(order::next_seat(&mut roll, &[0, 0]), None);
+    assert_eq!(roll.taken, 0);
 }
 
 #[test]
@@ -68,7 +72,8 @@ fn a_surprised_side_loses_the_first_round() {
 #[test]
 fn an_attack_on_the_fallen_goes_to_another_but_a_heal_does_not() {
     let mut duel = dummy(9, "Gimard,Gimard").start(1);
-    (duel.battle[FOE].hp, duel.battle[NOA].hp) = (0, 0);
+    duel.battle[FOE].hp = 0;
+    duel.battle[NOA].hp = 0;
     duel.act(VAHN, json!({ "arts": "L", "target": "gimard" })).act(VAHN, json!({ "spell": "Vera", "target": "noa" }));
     assert_eq!(duel.column("action", "targets"), [json!(["gimard#2"]), json!(["noa"])]);
     assert_eq!(duel.battle[NOA].hp, 0);
@@ -225,11 +230,14 @@ fn items_restore_revive_and_buff() {
     }
     let mut duel = plan.start(1);
     let attack = duel.stat(VAHN, Stat::Attack);
-    (duel.battle[VAHN].hp, duel.battle[VAHN].mp, duel.battle[NOA].hp) = (1, 0, 0);
+    duel.battle[VAHN].hp = 1;
+    duel.battle[VAHN].mp = 0;
+    duel.battle[NOA].hp = 0;
     for name in ["Healing Leaf", "Healing Leaf", "Magic Leaf", "Phoenix", "Power Elixir", "Fury Boost"] {
         duel.act(VAHN, json!({ "item": name }));
     }
-    let (vahn, noa) = (&duel.battle[VAHN], &duel.battle[NOA]);
+    let vahn = &duel.battle[VAHN];
+    let noa = &duel.battle[NOA];
     assert_eq!([vahn.hp, vahn.mp, duel.stat(VAHN, Stat::Attack)], [201, 50, attack + attack / 5]);
     assert!((0..noa.max_hp / 8).contains(&(noa.hp - noa.max_hp * 2 / 5)));
     duel.round();
@@ -291,7 +299,8 @@ fn an_outmatched_monster_may_flee_and_then_pays_nothing() {
 #[test]
 fn grails_restore_from_the_second_round_on() {
     let mut plan = dummy(20, "Gimard").wearing("Life Grail").wearing("Magic Grail").wearing("Mettle Goblet");
-    (plan.party.heroes[0].hp, plan.party.heroes[0].mp) = (1, 0);
+    plan.party.heroes[0].hp = 1;
+    plan.party.heroes[0].mp = 0;
     let mut duel = plan.start(1);
     assert_eq!(*duel.act(VAHN, json!({ "arts": "UDU" })).ap(VAHN), 100);
     let vahn = &duel.round().battle[VAHN];

@@ -37,7 +37,9 @@ fn the_fallen_earn_nothing_and_leave_with_1_hp() {
 #[test]
 fn scaling_multipliers_and_boss_rewards_are_paid_in_order() {
     let mut plan = Plan::new(9, "Gimard");
-    (plan.content().xp_mul, plan.content().gold_mul, plan.monster().drop) = (2000, 3000, None);
+    plan.content().xp_mul = 2000;
+    plan.content().gold_mul = 3000;
+    plan.monster().drop = None;
     let reward_items = vec![Stack { item: item("Medicine"), count: 2 }];
     plan.conditions =
         Conditions { scaling: Some(2000), scaled_rewards: true, reward_gold: 7, reward_items, ..plan.conditions };
@@ -48,7 +50,7 @@ fn scaling_multipliers_and_boss_rewards_are_paid_in_order() {
     assert_eq!(duel.party().bag.count(item("Medicine")), 5);
 }
 
-/// Notes the spoils and the dice that `on_spoils` sees.
+/// ScriptState the spoils and the dice that `on_spoils` sees.
 #[derive(Default)]
 struct Watcher(RefCell<Option<(Spoils, Dice, i64)>>);
 
@@ -61,13 +63,18 @@ impl Hooks for Watcher {
 
 #[test]
 fn on_spoils_comes_before_level_ups_yet_sees_the_drop_drawn_after_them() {
-    let (mut plan, watcher) = (Plan::new(1, "Gimard"), Rc::new(Watcher::default()));
+    let mut plan = Plan::new(1, "Gimard");
+    let watcher = Rc::new(Watcher::default());
     let drop = Loot { item: item("Medicine"), chance: 99 };
-    (plan.monster().exp, plan.monster().drop, plan.hooks) = (5000, Some(drop), watcher.clone());
+    plan.monster().exp = 5000;
+    plan.monster().drop = Some(drop);
+    plan.hooks = watcher.clone();
     let drops = plan.count(40, |duel| {
         let levels = slay(duel).events("level_up").len();
         let (seen, mut dice, level) = watcher.0.take().unwrap();
-        (0..8 * levels).for_each(|_| _ = dice.draw());
+        for _ in 0..8 * levels {
+            dice.draw();
+        }
         let dropped = spoils::dropped(&mut dice, [drop].into_iter(), Passives::NONE).is_some();
         assert!(levels > 3 && level == 1 && dice == duel.battle.streams.battle);
         assert_eq!([seen.items.len(), duel.party().bag.count(drop.item).into()], [usize::from(dropped); 2]);
@@ -84,7 +91,8 @@ fn an_attack_captures_with_a_ra_seru_and_magic_never_does() {
             duel.act(VAHN, action.clone()).party().heroes[0].spells[0].spell == spell("Nighto")
         })
     };
-    let (attack, mut bare) = (json!({ "arts": "L" }), Plan::new(3, "Nighto"));
+    let attack = json!({ "arts": "L" });
+    let mut bare = Plan::new(3, "Nighto");
     bare.party.heroes[0].gear = [None; 5];
     assert!((45..75).contains(&captures(Plan::new(3, "Nighto"), attack.clone())));
     assert!((105..135).contains(&captures(Plan::new(3, "Nighto").wearing("Ivory Book"), attack.clone())));

@@ -1,15 +1,31 @@
 //! Auto-play: the order that a competent player would give. It reads the fight, and draws nothing.
+//!
+//! A hero takes the first of these that applies:
+//!
+//! ```text
+//! 1. Attack, if that alone should end the fight.
+//! 2. Revive, heal or cure, if someone needs it.
+//! 3. Attack, if the party's attacks together should end the fight.
+//! 4. Spirit, if a monster is charging a move.
+//! 5. Summon, if that deals at least 25% more than an attack and leaves MP for healing.
+//! 6. Spirit, if no art is affordable now, one would be next round, and the target will outlast this round.
+//! 7. Attack the monster with the least HP.
+//! ```
 
+mod candidates;
 mod novice;
 mod playbook;
+mod rankings;
+mod spell_list;
 mod support;
 
 pub(super) use playbook::Playbook;
-pub(crate) use playbook::Rankings;
-use playbook::{HitDamage, Play, Summon};
+use playbook::{HitDamage, Play};
+pub(crate) use rankings::Rankings;
+use spell_list::Summon;
 
 use super::Retail;
-use super::seat::{self, Seated};
+use super::seat::{self, RetailActor};
 use crate::battle::{Action, Actor, ActorId, Battle, Side};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::arrows::Arrows;
@@ -31,12 +47,15 @@ impl Retail {
     pub(super) fn auto_order(&self, battle: &Battle, id: ActorId, can_cast: bool) -> Action {
         let hero = &battle[id];
         let Some(who) = hero.who() else { return SPIRIT };
-        let (mut weakest, mut remaining, mut is_charging) = (None::<ActorId>, 0, false);
+        let mut weakest: Option<ActorId> = None;
+        let mut total_monster_hp = 0;
+        let mut is_any_charging = false;
         for foe in battle.standing(Side::Monsters) {
             if battle[foe].targetable && weakest.is_none_or(|weakest| battle[foe].hp < battle[weakest].hp) {
                 weakest = Some(foe);
             }
-            (remaining, is_charging) = (remaining + battle[foe].hp, is_charging || battle.is_charging(foe));
+            total_monster_hp += battle[foe].hp;
+            is_any_charging = is_any_charging || battle.is_charging(foe);
         }
         let Some(target) = weakest else {
             return self.support(battle, id, who, can_cast).unwrap_or(SPIRIT);
@@ -46,25 +65,28 @@ impl Retail {
         let damage = play.map_or(0, |play| play.damage(hit_damage));
         let attack = play.map_or(SPIRIT, |play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target));
 
-        if damage >= remaining {
+        if damage >= total_monster_hp {
             return attack;
         }
         if let Some(care) = self.support(battle, id, who, can_cast) {
             return care;
         }
-        // The others are taken to hit about as hard.
-        let volley = damage * battle.standing(Side::Party).count() as i64;
-        if volley >= remaining {
+        // The other heroes are assumed to hit about as hard.
+        let party_damage = damage * battle.standing(Side::Party).count() as i64;
+        if party_damage >= total_monster_hp {
             return attack;
         }
-        if is_charging {
+        if is_any_charging {
             return SPIRIT;
         }
-        if can_cast && let Some(summon) = self.summon_beating(battle, id, who, target, damage) {
+        if can_cast && let Some(summon) = self.summon_better_than(battle, id, who, target, damage) {
             return summon;
         }
         let out_of_arts = play.is_none_or(|play| play.ap == 0);
-        if out_of_arts && volley < battle[target].hp && self.spirit_brings_an_art(hero, who) { SPIRIT } else { attack }
+        if out_of_arts && party_damage < battle[target].hp && self.spirit_brings_an_art(hero, who) {
+            return SPIRIT;
+        }
+        attack
     }
 
     fn spirit_brings_an_art(&self, hero: &Actor, who: Who) -> bool {
@@ -73,21 +95,36 @@ impl Retail {
         self.prepared.best_play(who, hero.rotten(), gauge, ap).is_some_and(|play| play.ap > 0)
     }
 
-    /// The strongest summon that leaves MP for healing, if it does clearly more than an attack's `damage`.
-    fn summon_beating(&self, battle: &Battle, id: ActorId, who: Who, target: ActorId, damage: i64) -> Option<Action> {
-        let (hero, spell_list) = (&battle[id], self.prepared.spell_list(who));
-        let [single, group] = spell_list
-            .summons
-            .each_ref()
-            .map(|casts| casts.iter().find(|cast| cast.mp <= hero.mp - spell_list.reserve));
-        let useful = |cast: &Summon, foe: ActorId| {
-            cast.damage(hero.stat(Stat::Intelligence), &battle[foe].fighter()).min(battle[foe].hp)
+    /// The strongest summon that leaves MP for healing, if it deals over 25% more than an attack's `damage`.
+    /// MP does not come back by itself, so a smaller lead is not worth the cost.
+    fn summon_better_than(
+        &self,
+        battle: &Battle,
+        id: ActorId,
+        who: Who,
+        target: ActorId,
+        damage: i64,
+    ) -> Option<Action> {
+        let hero = &battle[id];
+        let spell_list = self.prepared.spell_list(who);
+        let spare_mp = hero.mp - spell_list.reserve;
+        let useful_damage = |summon: &Summon, foe: ActorId| {
+            summon.damage(hero.stat(Stat::Intelligence), &battle[foe].fighter()).min(battle[foe].hp)
         };
-        let single = single.map(|cast| (useful(cast, target), cast));
-        let group = group.map(|cast| (foes(battle).map(|foe| useful(cast, foe)).sum(), cast));
-        let (worth, cast) = single.into_iter().chain(group).max_by_key(|(worth, cast)| (*worth, -cast.mp))?;
-        // MP does not come back by itself, so a narrow lead is not worth it.
-        (worth > damage + damage / 4).then(|| Action::spell(cast.spell.into()).at(target))
+
+        let mut best: Option<(i64, &Summon)> = None;
+        if let Some(summon) = spell_list.single_summons.iter().find(|summon| summon.mp <= spare_mp) {
+            best = Some((useful_damage(summon, target), summon));
+        }
+        if let Some(summon) = spell_list.group_summons.iter().find(|summon| summon.mp <= spare_mp) {
+            let total: i64 = foes(battle).map(|foe| useful_damage(summon, foe)).sum();
+            // More damage wins, and then less MP.
+            if best.is_none_or(|(single_damage, single)| (total, -summon.mp) >= (single_damage, -single.mp)) {
+                best = Some((total, summon));
+            }
+        }
+        let (summon_damage, summon) = best?;
+        if summon_damage > damage + damage / 4 { Some(Action::spell(summon.spell.into()).at(target)) } else { None }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{SPIRIT, foes};
 use crate::battle::{Action, ActorId, Battle, Side};
 use crate::games::legaia::rules::action_kinds::ARTS;
-use crate::games::legaia::rules::fight::seat::{self, Seated};
+use crate::games::legaia::rules::fight::seat::{self, RetailActor};
 use crate::games::legaia::rules::fight::{Retail, can_cast};
 
 /// Enough for one plain art a turn, and no string of them.
@@ -15,24 +15,27 @@ const ROUNDS_PER_SPELL: usize = 3;
 
 impl Retail {
     pub(in crate::games::legaia::rules::fight) fn novice_order(&self, battle: &Battle, id: ActorId) -> Action {
-        let (hero, turn) = (&battle[id], battle.round() as usize + battle[id].seat);
+        let hero = &battle[id];
         let Some(who) = hero.who() else { return SPIRIT };
         let is_low = |ally: &ActorId| battle[*ally].hp * LATE_HEALING < battle[*ally].max_hp;
-        let care = battle
-            .seats(Side::Party)
-            .iter()
-            .any(is_low)
-            .then(|| self.support(battle, id, who, can_cast(hero)))
-            .flatten();
-        // Blows are spread over the enemies, where auto-play fells the weakest first.
-        let target = foes(battle).nth(turn % foes(battle).count().max(1));
-        let attack = target.and_then(|target| {
-            let casts = turn.is_multiple_of(ROUNDS_PER_SPELL) && can_cast(hero);
-            let spell = casts.then(|| self.summon_beating(battle, id, who, target, 0));
-            let ap = hero.stats[seat::AP].min(MAX_AP_SPENT);
-            let play = self.prepared.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], ap);
-            spell.flatten().or(play.map(|play| Action::new(ARTS, play.arrows.packed()).at(target)))
-        });
-        care.or(attack).unwrap_or(SPIRIT)
+        if battle.seats(Side::Party).iter().any(is_low)
+            && let Some(care) = self.support(battle, id, who, can_cast(hero))
+        {
+            return care;
+        }
+
+        // A novice spreads attacks over the enemies, where auto-play kills the weakest first.
+        let turn = battle.round() as usize + hero.seat;
+        let foe_count = foes(battle).count().max(1);
+        let Some(target) = foes(battle).nth(turn % foe_count) else { return SPIRIT };
+        let wants_to_cast = turn.is_multiple_of(ROUNDS_PER_SPELL) && can_cast(hero);
+        if wants_to_cast && let Some(summon) = self.summon_better_than(battle, id, who, target, 0) {
+            return summon;
+        }
+        let ap = hero.stats[seat::AP].min(MAX_AP_SPENT);
+        match self.prepared.best_play(who, hero.rotten(), hero.stats[seat::GAUGE], ap) {
+            Some(play) => Action::new(ARTS, play.arrows.packed()).at(target),
+            None => SPIRIT,
+        }
     }
 }

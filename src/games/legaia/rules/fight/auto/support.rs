@@ -1,14 +1,19 @@
 //! Reviving, healing and curing: who needs it, and what does it best.
 
+use std::cmp::Reverse;
+
 use arrayvec::ArrayVec;
 
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Side};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::content::Effect;
 use crate::games::legaia::rules::fight::Retail;
-use crate::games::legaia::rules::fight::seat::Seated;
+use crate::games::legaia::rules::fight::seat::{PARTY_SEATS, RetailActor};
 use crate::games::legaia::rules::formula::magic;
-use crate::games::legaia::rules::terms::{Shape, SpellId, Status, Statuses, Who};
+use crate::games::legaia::rules::terms::{ItemId, Shape, SpellId, Status, Statuses, Who};
+
+/// The least benefit that is worth giving up an attack for.
+const WORTH_A_TURN: i64 = 15;
 
 /// What an action does for the allies that it reaches.
 #[derive(Clone, Copy, Default)]
@@ -41,15 +46,10 @@ impl Patient {
         self.hp == 0 || self.is_in_danger() || self.ailments != Statuses::NONE || self.mp_short > 0
     }
 
-    /// A quick test that passes whenever there is a benefit.
-    fn may_gain_from(&self, remedy: &Remedy) -> bool {
-        let cures = self.ailments.0 & remedy.cures.0 != 0;
-        if self.hp == 0 { remedy.revives > 0 } else { remedy.hp > 0 || cures || remedy.mp > 0 && self.mp_short > 0 }
-    }
-
+    /// The hero once `remedy` has been used on them.
     fn after(self, remedy: &Remedy) -> Patient {
         if self.hp == 0 {
-            // Whoever is revived this round cannot be aimed at yet, so they count as seen to.
+            // A hero who will be revived this round cannot be healed yet, so they count as fully healed.
             return Patient { hp: if remedy.revives > 0 { self.max_hp } else { 0 }, ..self };
         }
         let healed = if self.ailments.has(Status::Stone) { 0 } else { remedy.hp };
@@ -64,45 +64,89 @@ impl Patient {
 
     /// What a remedy is worth to this hero, where 100 is a whole bar of HP given to one in danger.
     fn benefit(&self, remedy: &Remedy) -> i64 {
-        let after = self.after(remedy);
         if self.hp == 0 {
-            return if after.hp > 0 { 100 + remedy.revives / 10 } else { 0 };
+            return if remedy.revives > 0 { 100 + remedy.revives / 10 } else { 0 };
         }
-        let healed = if after.hp > self.hp { (after.hp - self.hp) * 100 / self.max_hp } else { 0 };
-        let cured = Statuses(self.ailments.0 & !after.ailments.0).iter().map(|status| match status {
-            Status::Stone => 110,
-            Status::Confuse | Status::Numb | Status::Sleep => 30,
-            Status::Toxic | Status::Rot | Status::Curse => 20,
-            Status::Venom => WORTH_A_TURN,
-        });
-        let refilled = if after.mp_short < self.mp_short { WORTH_A_TURN } else { 0 };
-        (if self.is_in_danger() { healed } else { healed / 8 }) + cured.sum::<i64>() + refilled
+        let mut benefit = 0;
+        if remedy.hp > 0 && self.hp < self.max_hp && !self.ailments.has(Status::Stone) {
+            let percent_healed = remedy.hp.min(self.max_hp - self.hp) * 100 / self.max_hp;
+            benefit += if self.is_in_danger() { percent_healed } else { percent_healed / 8 };
+        }
+        if remedy.mp > 0 && self.mp_short > 0 {
+            benefit += WORTH_A_TURN;
+        }
+        for status in Statuses(self.ailments.0 & remedy.cures.0).iter() {
+            benefit += match status {
+                Status::Stone => 110,
+                Status::Confuse | Status::Numb | Status::Sleep => 30,
+                Status::Toxic | Status::Rot | Status::Curse => 20,
+                Status::Venom => WORTH_A_TURN,
+            };
+        }
+        benefit
     }
 }
 
-/// The least benefit that is worth giving up an attack for.
-const WORTH_A_TURN: i64 = 15;
+/// How good a remedy is. The fields are compared in order, and the greatest rank wins. Among remedies of one benefit,
+/// that means a spell before an item, and then the one that wastes least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    benefit: i64,
+    is_spell: bool,
+    mp_cost: Reverse<i64>,
+    hp_healed: Reverse<i64>,
+    statuses_cured: Reverse<u32>,
+}
+
+impl Rank {
+    fn of_item(remedy: &Remedy, benefit: i64) -> Rank {
+        Rank {
+            benefit,
+            is_spell: false,
+            mp_cost: Reverse(0),
+            hp_healed: Reverse(remedy.hp),
+            statuses_cured: Reverse(remedy.cures.0.count_ones()),
+        }
+    }
+
+    /// A spell's benefit counts 50% more than an item's, so that MP is spent before the bag.
+    fn of_spell(remedy: &Remedy, benefit: i64, mp_cost: i64) -> Rank {
+        Rank { is_spell: true, mp_cost: Reverse(mp_cost), ..Rank::of_item(remedy, benefit + benefit / 2) }
+    }
+}
 
 impl Retail {
     fn spell_remedy(&self, id: SpellId, level: u8) -> Option<Remedy> {
-        let spell = self.content().spells.get(id).filter(|spell| spell.heals() && spell.target != Shape::Caster)?;
+        let spell = self.content().spells.get(id)?;
+        if !spell.heals() || spell.target == Shape::Caster {
+            return None;
+        }
         let group = spell.target.is_group();
         Some(Remedy { hp: spell.healing(level), cures: magic::heal_cures(level), group, ..Remedy::default() })
     }
 
-    fn remedy(&self, user: &Actor, action: &Action) -> Option<Remedy> {
-        if action.kind == ActionKind::Spell {
-            let heals = &self.prepared.spell_list(user.who()?).heals;
-            let cast = heals.iter().find(|cast| u32::from(cast.spell) == action.subject)?;
-            return self.spell_remedy(cast.spell, cast.level);
-        }
-        let item = self.item_of(action).filter(|_| action.kind == action_kinds::ITEM)?;
-        let none = Remedy { group: item.all_party, ..Remedy::default() };
+    #[inline]
+    fn item_remedy(&self, id: ItemId) -> Option<Remedy> {
+        let item = self.content().items.get(id)?;
+        let no_effect = Remedy { group: item.all_party, ..Remedy::default() };
         match *item.effect.as_ref()? {
-            Effect::HealHp(hp) => Some(Remedy { hp, ..none }),
-            Effect::HealMp(mp) => Some(Remedy { mp, ..none }),
-            Effect::Cure(cures) => Some(Remedy { cures, ..none }),
-            Effect::Revive { percent, .. } => Some(Remedy { revives: percent, ..none }),
+            Effect::HealHp(hp) => Some(Remedy { hp, ..no_effect }),
+            Effect::HealMp(mp) => Some(Remedy { mp, ..no_effect }),
+            Effect::Cure(cures) => Some(Remedy { cures, ..no_effect }),
+            Effect::Revive { percent, .. } => Some(Remedy { revives: percent, ..no_effect }),
+            _ => None,
+        }
+    }
+
+    /// What the order that `hero` has been given will do for the party.
+    fn ordered_remedy(&self, hero: &Actor, order: &Action) -> Option<Remedy> {
+        match order.kind {
+            ActionKind::Spell => {
+                let heals = &self.prepared.spell_list(hero.who()?).heals;
+                let heal = heals.iter().find(|heal| u32::from(heal.spell) == order.subject)?;
+                self.spell_remedy(heal.spell, heal.level)
+            }
+            action_kinds::ITEM => self.item_remedy(order.subject.try_into().ok()?),
             _ => None,
         }
     }
@@ -115,51 +159,93 @@ impl Retail {
         Patient { id, hp: hero.hp, max_hp: hero.max_hp, mp_short, ailments: hero.ailments() }
     }
 
-    /// The most useful spell or item for the party, leaving out what other heroes' orders already see to.
+    /// The most useful spell or item for the party, leaving out the needs that other heroes' orders already meet.
     pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool) -> Option<Action> {
-        let mut patients = ArrayVec::<Patient, 3>::new();
-        for &hero in battle.seats(Side::Party).iter().filter(|hero| !battle[**hero].gone).take(3) {
-            patients.push(self.patient(hero, &battle[hero]));
-        }
-        patients.iter().any(Patient::needs_care).then(|| self.care(battle, id, who, can_cast, &mut patients))?
-    }
-
-    #[inline(never)]
-    fn care(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool, patients: &mut [Patient]) -> Option<Action> {
-        let present = battle.seats(Side::Party).iter().copied().filter(|hero| !battle[*hero].gone);
-        for other in present.filter(|other| *other != id) {
-            let Some(order) = battle[other].order else { continue };
-            let Some(remedy) = self.remedy(&battle[other], &order) else { continue };
-            let target = if let Aim::At(target) = order.aim { target } else { other };
-            for patient in patients.iter_mut().filter(|patient| remedy.group || patient.id == target) {
-                *patient = patient.after(&remedy);
+        let mut patients = ArrayVec::<Patient, PARTY_SEATS>::new();
+        for &hero in battle.seats(Side::Party) {
+            if !battle[hero].gone && !patients.is_full() {
+                patients.push(self.patient(hero, &battle[hero]));
             }
         }
+        self.apply_other_orders(battle, id, &mut patients);
         if !patients.iter().any(Patient::needs_care) {
             return None;
         }
-
-        let hero = &battle[id];
-        let heals = self.prepared.spell_list(who).heals.iter().filter(|cast| cast.mp <= hero.mp && can_cast);
-        let spells = heals.map(|cast| (Action::spell(cast.spell.into()), cast.mp));
-        let party = self.party.borrow();
-        let items = party.bag.stacks().map(|stack| (Action::new(action_kinds::ITEM, stack.item.into()), 0));
-        let options = spells.chain(items).filter_map(|(action, mp)| {
-            let remedy =
-                self.remedy(hero, &action).filter(|remedy| patients.iter().any(|it| it.may_gain_from(remedy)))?;
-            let (benefit, target) = if remedy.group {
-                (patients.iter().map(|patient| patient.benefit(&remedy)).sum(), id)
-            } else {
-                // The fallen can be aimed at only to revive them, whatever else is on its way.
-                let reachable = patients.iter().filter(|patient| (battle[patient.id].hp == 0) == (remedy.revives > 0));
-                reachable.map(|patient| (patient.benefit(&remedy), patient.id)).max()?
-            };
-            let is_spell = action.kind == ActionKind::Spell;
-            let worthwhile = benefit >= WORTH_A_TURN && (is_spell || self.spare(battle, id, action.subject as u16));
-            // Among options about as good, spend MP before the bag, and the smaller remedy before the greater.
-            let thrift = (is_spell, -mp, -remedy.hp, -i64::from(remedy.cures.0.count_ones()));
-            worthwhile.then_some(((benefit + if is_spell { benefit / 2 } else { 0 }, thrift), action.at(target)))
-        });
-        options.max_by_key(|(rank, _)| *rank).map(|(_, action)| action)
+        self.best_remedy(battle, id, who, can_cast, &patients)
     }
+
+    /// Updates the patients with what the heroes other than `id` have been ordered to do.
+    fn apply_other_orders(&self, battle: &Battle, id: ActorId, patients: &mut [Patient]) {
+        for &other in battle.seats(Side::Party) {
+            if other == id || battle[other].gone {
+                continue;
+            }
+            let Some(order) = &battle[other].order else { continue };
+            let Some(remedy) = self.ordered_remedy(&battle[other], order) else { continue };
+            let target = if let Aim::At(target) = order.aim { target } else { other };
+            for patient in patients.iter_mut() {
+                if remedy.group || patient.id == target {
+                    *patient = patient.after(&remedy);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn best_remedy(
+        &self,
+        battle: &Battle,
+        id: ActorId,
+        who: Who,
+        can_cast: bool,
+        patients: &[Patient],
+    ) -> Option<Action> {
+        let mut best: Option<(Rank, Action)> = None;
+        // Of two equal remedies, the later wins.
+        let mut consider = |rank: Rank, action: Action| {
+            if best.is_none_or(|(best_rank, _)| rank >= best_rank) {
+                best = Some((rank, action));
+            }
+        };
+        for heal in &self.prepared.spell_list(who).heals {
+            if can_cast
+                && heal.mp <= battle[id].mp
+                && let Some(remedy) = self.spell_remedy(heal.spell, heal.level)
+                && let Some((benefit, target)) = best_use(battle, id, &remedy, patients)
+            {
+                consider(Rank::of_spell(&remedy, benefit, heal.mp), Action::spell(heal.spell.into()).at(target));
+            }
+        }
+        for stack in self.party.borrow().bag.stacks() {
+            if let Some(remedy) = self.item_remedy(stack.item)
+                && let Some((benefit, target)) = best_use(battle, id, &remedy, patients)
+                && self.has_unclaimed(battle, id, stack.item)
+            {
+                consider(
+                    Rank::of_item(&remedy, benefit),
+                    Action::new(action_kinds::ITEM, stack.item.into()).at(target),
+                );
+            }
+        }
+        best.map(|(_, action)| action)
+    }
+}
+
+/// The greatest benefit that `user` can get from a remedy, and the target for that. `None` if it is not worth a turn.
+fn best_use(battle: &Battle, user: ActorId, remedy: &Remedy, patients: &[Patient]) -> Option<(i64, ActorId)> {
+    let mut best = (0, user);
+    if remedy.group {
+        let total_benefit = patients.iter().map(|patient| patient.benefit(remedy)).sum();
+        best = (total_benefit, user);
+    } else {
+        for patient in patients {
+            // Only a revival can be aimed at a fallen hero, even if another hero's revival is on its way.
+            let has_fallen = battle[patient.id].hp == 0;
+            if has_fallen == (remedy.revives > 0) {
+                best = best.max((patient.benefit(remedy), patient.id));
+            }
+        }
+    }
+    let (benefit, _) = best;
+    if benefit >= WORTH_A_TURN { Some(best) } else { None }
 }
