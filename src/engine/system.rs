@@ -126,6 +126,8 @@ pub(crate) struct GameFacts<'a> {
     pub(crate) ruleset: Option<usize>,
     /// The [`PartySheet::ruleset`] of the game's parties. A save holds one party for each tag.
     pub(crate) party_tag: Option<&'a str>,
+    /// Whether a `--catalog` file can change the game's fights.
+    pub(crate) reads_catalog: bool,
     /// The keys of the heroes who are not among [`GameSystem::monsters`].
     pub(crate) hero_keys: &'a [&'a str],
     /// The statuses that the game has without any script.
@@ -144,6 +146,7 @@ impl<'a> GameFacts<'a> {
             program,
             ruleset: None,
             party_tag: None,
+            reads_catalog: false,
             hero_keys: &[],
             built_in_statuses: &[],
             main_figures: &[],

@@ -7,7 +7,7 @@ use crate::support::checkout;
 /// Each floor uses only those before it.
 const FLOORS: [&str; 9] = ["battle", "pack", "script", "engine", "games", "analysis", "session", "studio", "cli"];
 /// The folders of `script/`. Each uses only those before it.
-const SCRIPT_LAYERS: [&str; 5] = ["syntax", "sandbox", "declarations", "api", "hooks"];
+const SCRIPT_LAYERS: [&str; 6] = ["syntax", "sandbox", "declarations", "api", "hooks", "driver"];
 const GAMES: [&str; 2] = ["legaia", "custom"];
 
 /// Every path of two or more names in `tokens`, with grouped imports spelt out. `prefix` is that of the group.

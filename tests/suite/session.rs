@@ -238,14 +238,13 @@ fn a_session_simulates_as_the_command_does() {
 }
 
 #[test]
-fn a_session_verifies_a_released_replay() {
+fn a_session_gives_the_stored_events_of_a_replay_of_other_rules() {
     let mut session = Session::new(Loader::new("retail")).unwrap();
     let opened =
         answer(&mut session, json!({ "op": "open", "file": checkout().join("tests/fixtures/version-1.replay") }));
-    assert_eq!(
-        (&opened["replayed"], &opened["outcome"]),
-        (&json!({ "difference": null, "stopped": null }), &json!("victory"))
-    );
+    let recorded = &opened["replayed"]["recorded"];
+    assert_eq!(recorded["rules"], 1);
+    assert_eq!(recorded["events"].as_array().unwrap().last().unwrap()["outcome"], "victory");
 }
 
 #[test]

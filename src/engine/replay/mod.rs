@@ -191,7 +191,7 @@ fn catalog_used_by(fight: &Fight) -> Option<String> {
     let sources = &fight.game().world().sources;
     let catalog = sources.catalog.as_ref()?;
     let loads_without = || Sources { catalog: None, ..sources.clone() }.into_game().is_ok();
-    if fight.system().facts().party_tag.is_some() && loads_without() {
+    if !fight.system().facts().reads_catalog && loads_without() {
         return None;
     }
     Some(catalog.text.clone())

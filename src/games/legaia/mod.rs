@@ -67,6 +67,7 @@ impl GameSystem for Legaia {
             hero_keys: Who::NAMES,
             built_in_statuses: Status::NAMES,
             main_figures: &["hp", "attack", "defence", "speed", "intelligence"],
+            reads_catalog: true,
             guard_kind: Some("spirit"),
             saved_defeat_note: Some("the fallen are saved with 1 HP"),
             ..GameFacts::new(&self.program)
