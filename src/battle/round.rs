@@ -92,9 +92,7 @@ impl Battle {
         self.rules.clone().close_round(self)?;
         self.explain_misses(None);
         self.settle_if_side_down(events_before)?;
-        if self.actors.iter().any(|actor| !actor.timers.is_empty()) {
-            self.for_each_living(Battle::age_statuses)?;
-        }
+        self.for_each_living(Battle::age_statuses)?;
         if self.is_over {
             return Ok(());
         }
@@ -110,9 +108,6 @@ impl Battle {
     /// Runs `hook` for each living actor that has the hook.
     #[inline]
     fn tell_living(&mut self, hook: Hook, tell: fn(&dyn Hooks, &mut Battle, ActorId) -> FaultResult) -> FaultResult {
-        if !self.actors.iter().any(|actor| actor.interest.contains(hook)) {
-            return Ok(());
-        }
         self.for_each_living(|battle, actor| battle.ask(actor, hook, (), |hooks, battle| tell(hooks, battle, actor)))
     }
 
@@ -153,18 +148,10 @@ impl Battle {
     }
 
     /// Resolves whatever is pending after a change: reactions, summons, waves, and the fight's end.
-    #[inline]
     pub(crate) fn settle(&mut self) -> FaultResult {
-        if !self.is_over && self.has_anything_pending() { self.settle_pending() } else { Ok(()) }
-    }
-
-    #[inline]
-    fn has_anything_pending(&self) -> bool {
-        !self.reactions.is_empty() || !self.summons.is_empty() || self.decided.is_some() || self.is_a_side_down()
-    }
-
-    #[cold]
-    fn settle_pending(&mut self) -> FaultResult {
+        if self.is_over {
+            return Ok(());
+        }
         loop {
             self.play_reactions()?;
             self.seat_summons()?;

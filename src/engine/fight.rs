@@ -305,9 +305,7 @@ impl Fight {
     fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
         self.begin_change()?;
         self.reseed_player_rng(hero);
-        let is_left_to_rules = self.policy.is_none() && self.player.is_none();
-        let chosen = if is_left_to_rules { self.battle.auto_order(hero) } else { self.ask_for_order(hero) };
-        let action = chosen.map_err(|fault| self.fail(&fault))?;
+        let action = self.ask_for_order(hero).map_err(|fault| self.fail(&fault))?;
         self.battle.give_legal_order(hero, &action);
         self.end_change();
         self.inputs.push((self.battle.moment(), Input::Order { hero, action, by_host: false }));
@@ -315,7 +313,6 @@ impl Fight {
     }
 
     /// The policy's order, or else the player's, or else auto-play's.
-    #[inline(never)]
     fn ask_for_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         if let Some(policy) = self.policy
             && let Some(action) = self.scripts.ask_policy(&mut self.battle, policy, hero)?
