@@ -1,12 +1,15 @@
--- What the boss library remembers about each actor during one fight.
+-- What the boss runtime remembers about each actor during one fight.
+--
+-- The boss runtime is the code in this folder. It plays what a `monster` block declares. Rust decides when a phase is
+-- due and which listed move is drawn, since those questions come on every turn.
 
 local host = require "host"
 
--- A `monster` block as checked at load. Functions, effects and lists of moves in it
--- are numbers that the host knows them by.
+-- A `monster` block as it was checked at load. Each function, effect and list of moves in the block is a number, by
+-- which the host knows it.
 ---@class Plan
 ---@field phases PlanPhase[]
----@field upcoming (integer|false)[] By phase, from 0: the next that can begin without `enter_phase`.
+---@field upcoming (integer|false)[] At 1 plus a phase's number: the next phase that can begin without `enter_phase`.
 ---@field enrage PlanPhase?
 ---@field immune table<string, boolean>
 ---@field last_stand { line: integer? }?
@@ -14,7 +17,6 @@ local host = require "host"
 
 ---@class PlanPhase
 ---@field name string|false
----@field when PlanRule|false `false` when only `enter_phase` begins it.
 ---@field changes integer|false
 ---@field heal_pct integer|false
 ---@field summon integer[]
@@ -23,32 +25,24 @@ local host = require "host"
 ---@field on_enter integer|false
 ---@field moves integer?
 
--- A threshold that the rule does not name is one that is never met.
----@class PlanRule
----@field hp_below_pct integer
----@field round integer
----@field allies_down integer
----@field callback integer|false
-
 ---@class Fighter
 ---@field plan Plan
----@field phase integer
----@field enraged boolean
----@field has_stood boolean?
----@field charged_action Action?
----@field timeline thread|boolean `true` until it starts, and `false` with none left.
+---@field has_made_last_stand boolean?
+---@field charged_action Action? What a script has charged, to be released on the actor's next turn.
+---@field timeline thread|boolean `true` until the timeline starts, and `false` if there is none or it has ended.
 
 ---@type Plan
 local NO_PLAN = { phases = {}, upcoming = {}, immune = {} }
 
 local fighters = {}
 
+-- An actor's entry is made when it is first read.
 ---@type table<Actor, Fighter>
 fighters.of = setmetatable({}, {
-  __index = function(all, actor)
+  __index = function(by_actor, actor)
     local plan = host.plans[host.template(actor)] or NO_PLAN
-    local fighter = { plan = plan, phase = 0, enraged = false, timeline = plan.timeline ~= nil }
-    rawset(all, actor, fighter)
+    local fighter = { plan = plan, timeline = plan.timeline ~= nil }
+    rawset(by_actor, actor, fighter)
     return fighter
   end,
 })

@@ -1,123 +1,97 @@
--- Phases and the enrage: when they begin, and what they do as they begin.
+-- What a phase and the enrage do as they begin.
 
 local host = require "host"
 local fighters = require "boss/fighters"
-local units = require "runtime/units"
+local callbacks = require "runtime/callbacks"
 
 local BATTLE = host.BATTLE
 
 local phases = {}
 
 ---@param self Actor
----@param fighter Fighter
 ---@param phase PlanPhase
----@param at_once boolean Whether summons skip the wait for the end of the turn.
-local function take_effect(self, fighter, phase, at_once)
+---@param summons_at_once boolean Otherwise the summoned monsters arrive when the turn ends.
+---@param stock_line string? The key of the banner to show if the phase has no `line`.
+local function take_effect(self, phase, summons_at_once, stock_line)
   if phase.changes then
-    host.apply(self, phase.changes)
+    host.apply_effect(self, phase.changes)
   end
   if phase.heal_pct then
-    self:heal(math.max(1, math.floor(self.max_hp * phase.heal_pct / 100)), { source = self })
+    local amount = math.max(1, math.floor(self.max_hp * phase.heal_pct / 100))
+    self:heal(amount, { source = self })
   end
-  for index = 1, #phase.summon do
-    if at_once then
-      host.summon(phase.summon[index])
+  for _, template in ipairs(phase.summon) do
+    if summons_at_once then
+      host.summon_now(template)
     else
-      host.summon_later(self, phase.summon[index])
+      host.summon_after_turn(self, template)
     end
   end
   if phase.line then
-    host.apply(self, phase.line)
-  elseif phase == fighter.plan.enrage then
-    host.say(self, nil, "boss_enraged")
+    host.apply_effect(self, phase.line)
+  elseif stock_line then
+    host.say_or_stock(self, nil, stock_line)
   end
   if phase.cues then
-    host.apply(self, phase.cues)
+    host.apply_effect(self, phase.cues)
   end
   if phase.on_enter then
-    units.call(phase.on_enter, self, BATTLE)
+    callbacks.call(phase.on_enter, self, BATTLE)
   end
 end
 
 ---@param self Actor
----@param fighter Fighter
----@param index integer
----@param at_once boolean
-local function enter(self, fighter, index, at_once)
-  local phase = fighter.plan.phases[index]
-  fighter.phase = index
-  local enrage = fighter.enraged and fighter.plan.enrage
-  host.begin_phase(self, index, phase.name, not (enrage and enrage.moves) and phase.moves or nil)
-  take_effect(self, fighter, phase, at_once)
+---@param number integer
+---@param phase PlanPhase
+---@param summons_at_once boolean
+local function enter(self, number, phase, summons_at_once)
+  host.begin_phase(self, number, phase.name, phase.moves)
+  take_effect(self, phase, summons_at_once)
 end
 
----@param rule PlanRule
+-- Begins the phase that follows phase number `current`, now that the `when` of the following phase holds.
 ---@param self Actor
----@param hp integer
----@param max_hp integer
----@param round integer
----@param fallen integer
----@return boolean
-local function holds(rule, self, hp, max_hp, round, fallen)
-  if rule.callback then
-    return units.call(rule.callback, self, BATTLE)
+---@param current integer
+---@return boolean may_go_on `false` if the phase's `on_enter` has entered another phase, or felled the actor.
+function phases.enter_next(self, current)
+  local plan = fighters.of[self].plan
+  local number = plan.upcoming[current + 1] --[[@as integer]]
+  local phase = plan.phases[number]
+  enter(self, number, phase, false)
+  if phase.on_enter then
+    return self.phase == number and self.alive
   end
-  return hp * 100 < max_hp * rule.hp_below_pct or round >= rule.round or fallen >= rule.allies_down
-end
-
--- Begins every phase that is due, in order, and then the enrage. The figures are sampled once, so a phase's own
--- heal does not hold the next one back.
----@param self Actor
----@param hp integer
----@param max_hp integer
----@param round integer
----@param fallen integer
----@param asked integer? The `when` function that the kernel has just called.
----@param answer boolean?
-function phases.check(self, hp, max_hp, round, fallen, asked, answer)
-  local fighter = fighters.of[self]
-  local plan = fighter.plan
-  local index = plan.upcoming[fighter.phase + 1]
-  while index do
-    local phase = plan.phases[index]
-    local rule = phase.when --[[@as PlanRule]]
-    if rule.callback ~= asked then
-      answer = holds(rule, self, hp, max_hp, round, fallen)
-    end
-    if not answer then
-      break
-    end
-    enter(self, fighter, index, false)
-    if phase.on_enter and (fighter.phase ~= index or not self.alive) then
-      return
-    end
-    index = plan.upcoming[fighter.phase + 1]
-  end
-  local enrage = plan.enrage
-  if enrage and enrage.when and not fighter.enraged and holds(enrage.when, self, hp, max_hp, round, fallen) then
-    fighter.enraged = true
-    host.enrage(self, enrage.moves)
-    take_effect(self, fighter, enrage, false)
-  end
+  return true
 end
 
 ---@param self Actor
----@param wanted string|integer
+function phases.enrage(self)
+  local enrage = fighters.of[self].plan.enrage --[[@as PlanPhase]]
+  host.begin_enrage(self, enrage.moves)
+  take_effect(self, enrage, false, "boss_enraged")
+end
+
+-- `actor:enter_phase(wanted)`
+---@param self Actor
+---@param wanted string|integer A phase's name or number.
 ---@return boolean entered
 function phases.enter_named(self, wanted)
-  host.must_change("enter_phase")
-  local fighter, names = fighters.of[self], {}
-  for index, phase in ipairs(fighter.plan.phases) do
-    if wanted == index or (wanted and wanted == phase.name) then
-      local stands = self.alive
-      if stands then
-        enter(self, fighter, index, true)
+  host.require_writable("enter_phase")
+  local names = {}
+  for number, phase in ipairs(fighters.of[self].plan.phases) do
+    if wanted == number or (phase.name and wanted == phase.name) then
+      if not self.alive then
+        return false
       end
-      return stands
+      enter(self, number, phase, true)
+      return true
     end
-    names[index] = phase.name or tostring(index)
+    names[number] = phase.name or tostring(number)
   end
-  error(#names == 0 and self.id .. " has no phases" or host.unknown("phase", wanted, names), 0)
+  if #names == 0 then
+    error(self.id .. " has no phases", 0)
+  end
+  error(host.unknown("phase", wanted, names), 0)
 end
 
 return phases

@@ -12,20 +12,20 @@ function resilience.is_immune(self, status)
   return fighters.of[self].plan.immune[status] == true
 end
 
--- Whether this lethal blow is the one that the actor survives.
+-- Called for a lethal blow. An actor with a last stand survives the first.
 ---@param self Actor
----@return boolean
-function resilience.stands_last(self)
+---@return boolean survives
+function resilience.makes_last_stand(self)
   local fighter = fighters.of[self]
   local last_stand = fighter.plan.last_stand
-  if not last_stand or fighter.has_stood then
+  if not last_stand or fighter.has_made_last_stand then
     return false
   end
-  fighter.has_stood = true
+  fighter.has_made_last_stand = true
   if last_stand.line then
-    host.apply(self, last_stand.line)
+    host.apply_effect(self, last_stand.line)
   else
-    host.say(self, nil, "boss_last_stand")
+    host.say_or_stock(self, nil, "boss_last_stand")
   end
   return true
 end

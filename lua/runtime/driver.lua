@@ -1,17 +1,19 @@
 -- What tests, set-up files and the prompt are given: `test`, `expect`, `start`, and a fight in scope.
 
 local host = require "host"
+local declarers = require "runtime/declarers"
 local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
 local remote = require "runtime/remote"
 local show = require "runtime/show"
 local units = require "runtime/units"
 
-units.ignores_declarations = true
+declarers.are_ignored = true
 
 local driver = { handle_metatable = remote.handle_metatable }
 
--- While a test file runs: the names of its tests so far, or with `wanted` only their count and that one's body.
+-- What a test file has declared so far, while the file runs. If one test is `wanted`, only that test's body is kept.
+-- Otherwise the names of all are.
 ---@type { names: string[], count: integer, wanted: integer?, body: function? }?
 local collected
 
@@ -31,21 +33,21 @@ function globals.test(name, body)
   end
 end
 
--- The loader puts a long run of `test`s in `make`, so that running one of them does not make them all.
+-- The compiler turns a long run of `test`s into a call of this, so that running one test does not make them all.
 ---@param count integer
----@param make fun(nth: integer)
-local function defer(count, make)
+---@param make fun(nth: integer) Declares one test of the run, counted from 0.
+local function defer_tests(count, make)
   local tests = assert(collected)
-  local before = tests.count
-  local low, high = 0, count - 1
-  if tests.wanted then
-    low, high = math.max(low, tests.wanted - before - 1), math.min(high, tests.wanted - before - 1)
+  local count_before = tests.count
+  if not tests.wanted then
+    for nth = 0, count - 1 do
+      make(nth)
+    end
+  elseif tests.wanted > count_before and tests.wanted <= count_before + count then
+    tests.count = tests.wanted - 1
+    make(tests.wanted - count_before - 1)
   end
-  for nth = low, high do
-    tests.count = before + nth
-    make(nth)
-  end
-  tests.count = before + count
+  tests.count = count_before + count
 end
 
 ---@param actual any
@@ -54,11 +56,18 @@ function globals.expect(actual, ...)
     error("`expect` needs the wanted value too: `expect(actual, wanted)`", 0)
   end
   local wanted, note = ...
-  local where, found, expected = show.difference(actual, wanted, "")
-  if where then
-    error(string.format("%sexpected %s, got %s%s", note and globals.tostring(note) .. ": " or "", show.text(expected),
-      show.text(found), where ~= "" and " at " .. where .. " of " .. show.text(actual) or ""), 0)
+  local path, found, expected = show.difference(actual, wanted, "")
+  if not path then
+    return
   end
+  local message = "expected " .. show.text(expected) .. ", got " .. show.text(found)
+  if path ~= "" then
+    message = message .. " at " .. path .. " of " .. show.text(actual)
+  end
+  if note then
+    message = globals.tostring(note) .. ": " .. message
+  end
+  error(message, 0)
 end
 
 ---@param name string
@@ -68,13 +77,14 @@ function globals.start(name, options)
   return remote.fight(host.request("start", 0, name, options))
 end
 
+-- Runs a test file afresh, and gives what it has declared.
 ---@param unit integer
----@param wanted integer?
+---@param wanted integer? The number of the one test whose body is needed.
 local function collect(unit, wanted)
   local tests = { names = {}, count = 0, wanted = wanted }
   units.reset()
   collected = tests
-  units.chunk(unit, { __defer = defer })()
+  units.instantiate(unit, { __defer = defer_tests })()
   collected = nil
   return tests
 end
@@ -98,12 +108,13 @@ end
 -- With no pack loaded, this number names none.
 local NO_PACK = 2 ^ 30
 
+-- The number of the fight whose actors a set-up file or the prompt can name.
 ---@type integer?
-local in_scope
+local fight_in_scope
 
--- By number, so that `fight` is the same value each time that it is named.
+-- Each is made once, so that `fight` is the same value each time that it is named.
 ---@type table<integer, Fight>
-local lent = setmetatable({}, {
+local fights_by_number = setmetatable({}, {
   __index = function(fights, number)
     fights[number] = remote.fight(number)
     return fights[number]
@@ -114,15 +125,19 @@ local lent = setmetatable({}, {
 ---@param pack integer?
 ---@return table
 local function new_globals(pack)
-  local shared = units.scope(pack or NO_PACK).__index
+  local pack_globals = units.scope(pack or NO_PACK).__index
   return setmetatable({}, {
     __index = function(_, name)
-      if name == "fight" then
-        return in_scope and lent[in_scope]
-      elseif in_scope and (name == "battle" or name == "storage") then
-        return lent[in_scope][name]
+      local value = rawget(pack_globals, name)
+      if not fight_in_scope then
+        -- In a pack's files `fight` declares a fight. Here it is the fight in scope, or nil.
+        return name ~= "fight" and value or nil
+      elseif name == "fight" then
+        return fights_by_number[fight_in_scope]
+      elseif name == "battle" or name == "storage" then
+        return fights_by_number[fight_in_scope][name]
       end
-      return rawget(shared, name) or in_scope and host.request("global", in_scope, name)
+      return value or host.request("global", fight_in_scope, name)
     end,
   })
 end
@@ -132,62 +147,95 @@ end
 ---@param fight integer
 function driver.run_file(chunk, pack, fight)
   units.reset()
-  in_scope = fight
-  host.bind(chunk, new_globals(pack))()
+  fight_in_scope = fight
+  host.instantiate(chunk, new_globals(pack), false)()
 end
 
--- An actor or the battle, with every field that has a value.
+---@param handle Actor|Battle
+---@return string[]
+local function member_names(handle)
+  local fight = host.owner_of(handle)
+  return host.request("names", fight, handle)
+end
+
+-- An actor or the battle, written with every field that has a value.
 ---@param handle Actor|Battle
 ---@return string
 local function inspect(handle)
-  local names, parts = host.request("names", (host.whose(handle)), handle), {}
-  for _, name in ipairs(names) do
+  local parts = {}
+  for _, name in ipairs(member_names(handle)) do
     local value = handle[name]
     if value ~= nil and type(value) ~= "function" then
-      parts[#parts + 1] = name .. " = " .. show.text(value)
+      table.insert(parts, name .. " = " .. show.text(value))
     end
   end
   return globals.tostring(handle) .. " " .. show.wrapped(parts)
 end
 
+-- The prompt's globals, which last from line to line.
 local prompt_globals
 
+---@param pack integer?
+---@param fight integer?
+local function open_prompt(pack, fight)
+  fight_in_scope = fight
+  prompt_globals = prompt_globals or new_globals(pack)
+end
+
+-- Runs a line of the prompt, and gives each of its values as text.
 ---@param chunk function
 ---@param pack integer?
 ---@param fight integer?
 ---@return string[]
 function driver.evaluate(chunk, pack, fight)
-  in_scope, prompt_globals = fight, prompt_globals or new_globals(pack)
+  open_prompt(pack, fight)
+  -- An earlier line may have failed inside a `require`.
   host.running.unit = false
-  local values, texts = table.pack(host.bind(chunk, prompt_globals)()), {}
+  local values = table.pack(host.instantiate(chunk, prompt_globals, false)())
+  if values.n == 1 and type(values[1]) == "userdata" then
+    return { inspect(values[1]) }
+  end
+  local texts = {}
   for index = 1, values.n do
-    local value = values[index]
-    texts[index] = values.n == 1 and type(value) == "userdata" and inspect(value) or show.text(value)
+    texts[index] = show.text(values[index])
   end
   return texts
 end
 
----@param path string[]
+-- Adds to `names` the keys of `subject` that a person might type.
+---@param names string[]
+---@param subject table
+local function add_names(names, subject)
+  for key in iterate.pairs(subject) do
+    if type(key) == "string" and string.sub(key, 1, 2) ~= "__" then
+      table.insert(names, key)
+    end
+  end
+end
+
+---@param path string[] The keys that lead from the prompt's globals to a value.
 ---@param pack integer?
 ---@param fight integer?
 ---@return string[]
 function driver.completions(path, pack, fight)
-  in_scope, prompt_globals = fight, prompt_globals or new_globals(pack)
+  open_prompt(pack, fight)
+  if #path == 0 then
+    local names = { "battle" }
+    add_names(names, prompt_globals)
+    add_names(names, globals)
+    return names
+  end
   local value = prompt_globals
   for _, key in ipairs(path) do
     value = value[tonumber(key) or key]
   end
   if type(value) == "userdata" then
-    return host.request("names", (host.whose(value)), value)
+    return member_names(value)
   elseif globals.tostring(value) == "fight" then
     return remote.FIGHT_MEMBERS
   end
-  local names = #path == 0 and { "battle" } or {}
-  for _, keys_of in ipairs { value, #path == 0 and globals or {} } do
-    for key in iterate.pairs(keys_of) do
-      names[#names + 1] = type(key) == "string" and string.sub(key, 1, 2) ~= "__" and key or nil
-    end
-  end
+  local names = {}
+  add_names(names, value)
   return names
 end
 

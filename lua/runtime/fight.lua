@@ -1,6 +1,7 @@
--- The functions that the kernel calls during a fight.
+-- The functions that Rust calls during a fight. `Entries` in `src/script/hooks/vm.rs` lists them.
 
 local host = require "host"
+local callbacks = require "runtime/callbacks"
 local fighters = require "boss/fighters"
 local handles = require "runtime/handles"
 local memory = require "runtime/memory"
@@ -9,30 +10,36 @@ local resilience = require "boss/resilience"
 local turns = require "boss/turns"
 local units = require "runtime/units"
 
-local BATTLE, call, elements, hit_kinds = host.BATTLE, units.call, host.elements, host.hit_kinds
-local running = host.running
+local BATTLE = host.BATTLE
+local ELEMENTS = host.elements
+local HIT_KINDS = host.hit_kinds
+local call = callbacks.call
 
 units.storage = memory.storage
-units.prepare()
+-- The scopes outlast a fight. They are made now, so that a VM's first fight takes no more steps than its next.
+for pack = 0, host.pack_count - 1 do
+  units.scope(pack)
+end
 
-local clone = table.clone
-
--- The host keeps one table for each action, and a script may change the one that it is given.
+-- The host keeps one table for each action, and a script may change the table that it is given.
 ---@param original AimedAction
 ---@return AimedAction
 local function copy_action(original)
-  local action = clone(original)
-  action.targets, action.arts_used = clone(original.targets), clone(original.arts_used)
+  local action = table.clone(original)
+  action.targets = table.clone(original.targets)
+  action.arts_used = table.clone(original.arts_used)
   return action
 end
 
--- Few hooks read `hit.action`, so it is built on demand.
+local HIT_FIELDS_THAT_MAY_BE_NIL = { source = true, element = true, lost = true }
+
+-- Few hooks read `hit.action`, so the action's table is made only when it is read.
 local hit_metatable = table.freeze {
   __index = function(hit, key)
     if key == "action" then
-      local action_id = rawget(hit, "__deed")
-      return action_id and copy_action(host.action(action_id))
-    elseif key ~= "source" and key ~= "element" and key ~= "lost" then
+      local action_id = rawget(hit, "__action_id")
+      return action_id and copy_action(host.original_action(action_id))
+    elseif not HIT_FIELDS_THAT_MAY_BE_NIL[key] then
       error(host.unknown("hit field", key, host.hit_fields), 0)
     end
   end,
@@ -40,45 +47,39 @@ local hit_metatable = table.freeze {
 
 local entries = {
   handle_metatable = handles.metatable,
-  names = handles.names,
-  calls = units.calls,
+  member_names = handles.member_names,
   call = call,
-  callback = units.callback,
+  call_counts = callbacks.call_counts,
+  forget_call_counts = callbacks.forget_call_counts,
   copy_action = copy_action,
-  storages = memory.storages,
-  data = memory.all_data,
-  check_phases = phases.check,
+  used_storages = memory.used_storages,
+  used_data = memory.used_data,
+  enter_next_phase = phases.enter_next,
+  enrage = phases.enrage,
   is_immune = resilience.is_immune,
-  stands_last = resilience.stands_last,
-  choose = turns.choose,
-  release = turns.release,
+  makes_last_stand = resilience.makes_last_stand,
+  ask_on_turn = turns.ask_on_turn,
+  release_charge = turns.release_charge,
   play_timeline = turns.play_timeline,
 }
 
----@param profiling boolean
-function entries.reset(profiling)
-  if running.has_traces then
-    running.has_traces = false
-    units.reset()
-    memory.reset()
-  end
+-- Forgets the last fight.
+---@param is_profiling boolean
+function entries.reset(is_profiling)
+  units.reset()
+  memory.reset()
   table.clear(fighters.of)
-  units.profiling = profiling
+  callbacks.is_profiling = is_profiling
 end
 
-function entries.forget_calls()
-  for id = 1, host.callback_count do
-    units.calls[id] = 0
-  end
+-- Begins or ends a call that may only read the fight.
+---@param is_read_only boolean
+function entries.set_read_only(is_read_only)
+  units.set_read_only(is_read_only)
+  memory.set_read_only(is_read_only)
 end
 
----@param is_looking boolean
-function entries.look(is_looking)
-  running.has_traces = true
-  units.look(is_looking)
-  memory.look(is_looking)
-end
-
+-- Calls callback `id` with `(actor, battle, hit)`. The other parameters are the hit's fields.
 ---@param id integer
 ---@param actor Actor
 ---@param source Actor?
@@ -91,12 +92,18 @@ end
 ---@return any
 function entries.call_with_hit(id, actor, source, target, amount, element, kind, action_id, lost)
   local hit = {
-    source = source, target = target, amount = amount, element = elements[element], kind = hit_kinds[kind],
-    lost = lost, __deed = action_id,
+    source = source,
+    target = target,
+    amount = amount,
+    element = ELEMENTS[element],
+    kind = HIT_KINDS[kind],
+    lost = lost,
+    __action_id = action_id,
   }
   return call(id, actor, BATTLE, table.freeze(setmetatable(hit, hit_metatable)))
 end
 
+-- Calls callback `id` with `(actor, battle, action)`.
 ---@param id integer
 ---@param actor Actor
 ---@param original AimedAction
@@ -105,26 +112,26 @@ function entries.call_with_action(id, actor, original)
   return call(id, actor, BATTLE, copy_action(original))
 end
 
+-- Calls the fight's own copy of callback `id` with `(actor, battle, action)`, even in a read-only call.
 ---@param id integer
 ---@param actor Actor
 ---@param action AimedAction
 ---@return any, any
-function entries.ask_in_fight(id, actor, action)
-  return units.call_in_fight(id, actor, BATTLE, action)
+function entries.call_fights_own(id, actor, action)
+  return callbacks.call_fights_own(id, actor, BATTLE, action)
 end
 
 ---@param handle Actor|Battle
 ---@param key string
 ---@return any
-function entries.read(handle, key)
+function entries.read_member(handle, key)
   return handle[key]
 end
 
 ---@param handle Actor|Battle
 ---@param method string
 ---@return any ...
-function entries.invoke(handle, method, ...)
-  running.has_traces = true
+function entries.call_method(handle, method, ...)
   return handle[method](handle, ...)
 end
 

@@ -1,42 +1,50 @@
--- What scripts keep during a fight: each actor's `state` and `data`, and each pack's `storage`.
+-- The tables that scripts keep during a fight: `state` of the battle and of each actor, each actor's `data`, and each
+-- pack's `storage`. Each table is made when a script first asks for it.
 
 local host = require "host"
 local iterate = require "runtime/iterate"
 
 local memory = {}
 
----@type table<any, table>, table<any, table>, table<integer, table>
-local states, data, storages = {}, {}, {}
--- Whether any of them holds anything.
-local is_used = false
--- While a script only looks, it is given frozen copies, kept here by their originals.
----@type table<table, table>?
-local copies
+---@type table<Actor|Battle, table>
+local states = {}
+---@type table<Actor, table>
+local data = {}
+---@type table<integer, table>
+local storages = {}
 
+-- A read-only call is given frozen copies, which are kept here by their originals. Nil at any other time.
+---@type table<table, table>?
+local read_only_copies
+
+-- A deep copy that cannot be changed, and has no metatables.
 ---@param original any
----@param made table<table, table>
+---@param copies table<table, table> The copies so far, by their originals.
 ---@return any
-local function frozen_copy(original, made)
+local function frozen_copy(original, copies)
   if type(original) ~= "table" then
     return original
   end
-  local copy = made[original]
-  if copy then
-    return copy
+  if copies[original] then
+    return copies[original]
   end
-  local is_plain, is_ordered = getmetatable(original) == nil, false
-  copy = is_plain and table.clone(original) or {}
-  made[original] = copy
+  local has_metatable = getmetatable(original) ~= nil
+  local copy = has_metatable and {} or table.clone(original)
+  copies[original] = copy
+
+  local is_first_inner_table = true
   for key, value in next, original do
     if type(value) == "table" then
-      -- The copies may become keys, so the order in which they are made must not follow addresses.
-      if not is_ordered and host.tracks_creation and iterate.has_object_key(original) then
-        for _, each in iterate.pairs(original) do
-          frozen_copy(each, made)
+      -- With an object as a key, `next` goes by addresses. A copy may become a key itself, and keys sort in the order
+      -- that they were made, so the inner tables are then copied in sorted order first.
+      if is_first_inner_table and host.tracks_creation and iterate.has_object_key(original) then
+        for _, inner in iterate.pairs(original) do
+          frozen_copy(inner, copies)
         end
       end
-      copy[key], is_ordered = frozen_copy(value, made), true
-    elseif not is_plain then
+      is_first_inner_table = false
+      copy[key] = frozen_copy(value, copies)
+    elseif has_metatable then
       copy[key] = value
     end
   end
@@ -45,11 +53,14 @@ end
 
 memory.frozen_copy = frozen_copy
 
--- The `__newindex` of a handle.
----@param key any
-function memory.refuse_write(_, key)
-  local name = type(key) == "string" and key or "key"
-  error("`" .. name .. "` is read-only; use `actor:set { " .. name .. " = ... }`, or keep it in `state`", 0)
+-- The table itself, or in a read-only call a frozen copy.
+---@param kept table
+---@return table
+local function as_seen_by_script(kept)
+  if read_only_copies then
+    return frozen_copy(kept, read_only_copies)
+  end
+  return kept
 end
 
 ---@param handle Actor|Battle
@@ -58,47 +69,58 @@ function memory.state(handle)
   local state = states[handle]
   if not state then
     state = host.initial_state(handle)
-    states[handle], is_used = state, true
+    states[handle] = state
   end
-  return copies and frozen_copy(state, copies) or state
+  return as_seen_by_script(state)
 end
 
 ---@param actor Actor
 ---@return table
 function memory.data(actor)
-  data[actor], is_used = data[actor] or host.initial_data(actor), true
-  return copies and frozen_copy(data[actor], copies) or data[actor]
-end
-
--- The `data` of each actor whose own has been used.
----@return table<any, table>
-function memory.all_data()
-  return data
+  if not data[actor] then
+    data[actor] = host.initial_data(actor)
+  end
+  return as_seen_by_script(data[actor])
 end
 
 ---@param pack integer
 ---@return table
 function memory.storage(pack)
-  storages[pack], is_used = storages[pack] or host.storage(pack), true
-  return copies and frozen_copy(storages[pack], copies) or storages[pack]
+  if not storages[pack] then
+    storages[pack] = host.storage(pack)
+  end
+  return as_seen_by_script(storages[pack])
 end
 
--- The `storage` of each pack that has used its own.
+-- The `data` of each actor for which a script has asked.
+---@return table<Actor, table>
+function memory.used_data()
+  return data
+end
+
+-- The `storage` of each pack that has asked for its own.
 ---@return table<integer, table>
-function memory.storages()
+function memory.used_storages()
   return storages
 end
 
----@param is_looking boolean
-function memory.look(is_looking)
-  copies = is_looking and {} or nil
+-- The `__newindex` of a handle.
+---@param key any
+function memory.refuse_write(_, key)
+  local name = type(key) == "string" and key or "key"
+  error("`" .. name .. "` is read-only; use `actor:set { " .. name .. " = ... }`, or keep it in `state`", 0)
+end
+
+---@param is_read_only boolean
+function memory.set_read_only(is_read_only)
+  read_only_copies = is_read_only and {} or nil
 end
 
 function memory.reset()
-  if is_used then
-    states, data, storages, is_used = {}, {}, {}, false
-  end
-  copies = nil
+  table.clear(states)
+  table.clear(data)
+  table.clear(storages)
+  read_only_copies = nil
 end
 
 return memory

@@ -2,40 +2,48 @@
 
 local host = require "host"
 
-local charge, type, select = host.charge, type, select
-local find, insert, remove, rep = string.find, table.insert, table.remove, string.rep
-
 -- Work below this many steps is not worth a call into Rust.
 local FREE_STEPS = 32
 
+-- The length of a text or a list, and 0 for anything else.
 ---@param value any
 ---@return integer
 local function size(value)
   local kind = type(value)
-  return (kind == "string" or kind == "table") and rawlen(value) or 0
+  if kind == "string" or kind == "table" then
+    return rawlen(value)
+  end
+  return 0
 end
 
+-- The steps for one pass over a text.
 ---@param text any
 ---@return number
 local function scan(text)
   return size(text) / 16
 end
 
--- Backtracking is counted by the matcher itself; these are the scans that it makes between counts.
+-- The steps for a search by pattern. The matcher counts its own backtracking, but not the scans between its counts.
 ---@param text any
 ---@param pattern any
 ---@return number
 local function search(text, pattern)
-  local balanced = type(pattern) == "string" and find(pattern, "%b", 1, true)
-  return size(text) / 16 * (1 + size(pattern) / 16 + (balanced and size(text) or 0))
+  local scans = 1 + size(pattern) / 16
+  -- `%b` may scan the rest of the text from every position.
+  if type(pattern) == "string" and string.find(pattern, "%b", 1, true) then
+    scans = scans + size(text)
+  end
+  return scan(text) * scans
 end
 
+-- The steps for one pass over a list.
 ---@param list any
 ---@return number
 local function sweep(list)
   return size(list) / 2
 end
 
+-- How far apart two positions are.
 ---@param first any
 ---@param last any
 ---@return number
@@ -48,25 +56,40 @@ end
 ---@return number
 local function sorting(list)
   local count = size(list)
-  local is_text = count > FREE_STEPS and type(list) == "table" and type(rawget(list, 1)) == "string"
-  return count * 8 + (is_text and host.long_text_bytes(list) / 64 or 0)
+  local steps = count * 8
+  if count > FREE_STEPS and type(list) == "table" and type(rawget(list, 1)) == "string" then
+    steps = steps + host.long_text_bytes(list) / 64
+  end
+  return steps
 end
 
+-- By library and function: the steps that a call costs, from the call's arguments.
 ---@type table<string, table<string, fun(...: any): number>>
 local COSTS = {
   string = {
     byte = function(_, first, last) return span(first, last) / 4 end,
-    find = search, gmatch = search, gsub = search, match = search,
-    lower = scan, upper = scan, reverse = scan, split = search, sub = function(text) return size(text) / 1024 end,
-    pack = scan, packsize = scan, unpack = scan,
+    find = search,
+    gmatch = search,
+    gsub = search,
+    lower = scan,
+    match = search,
+    pack = scan,
+    packsize = scan,
+    reverse = scan,
+    split = search,
+    sub = function(text) return size(text) / 1024 end,
+    unpack = scan,
+    upper = scan,
   },
-  utf8 = { len = scan, offset = scan, codepoint = scan },
+  utf8 = { codepoint = scan, len = scan, offset = scan },
   table = {
+    clear = sweep,
     concat = function(list) return size(list) * 4 end,
-    clear = sweep, find = sweep, maxn = sweep,
-    unpack = function(list, first, last) return last and span(first, last) / 2 or sweep(list) end,
-    sort = sorting,
+    find = sweep,
+    maxn = sweep,
     move = function(_, first, last) return span(first, last) end,
+    sort = sorting,
+    unpack = function(list, first, last) return last and span(first, last) / 2 or sweep(list) end,
   },
 }
 
@@ -77,7 +100,7 @@ local function metered(builtin, cost)
   return function(...)
     local steps = cost(...)
     if steps > FREE_STEPS then
-      charge(steps)
+      host.charge(steps)
     end
     return builtin(...)
   end
@@ -91,12 +114,13 @@ for name, costs in pairs(COSTS) do
   end
 end
 
+-- Charges for the items that an insertion or a removal at `position` moves.
 ---@param list any
 ---@param position any
 local function charge_shift(list, position)
   local moved = size(list) - (tonumber(position) or 0)
   if moved > FREE_STEPS then
-    charge(moved / 8)
+    host.charge(moved / 8)
   end
 end
 
@@ -104,39 +128,44 @@ function libraries.table.insert(list, ...)
   if select("#", ...) > 1 then
     charge_shift(list, ...)
   end
-  return insert(list, ...)
+  return table.insert(list, ...)
 end
 
 function libraries.table.remove(list, ...)
   if ... then
     charge_shift(list, ...)
   end
-  return remove(list, ...)
+  return table.remove(list, ...)
 end
 
+-- Luau's own takes no separator.
 function libraries.string.rep(text, count, separator)
   local times = tonumber(count) or 0
   if separator ~= nil and times >= 2 then
     return libraries.string.rep(text .. separator, times - 1) .. text
   end
-  host.reserve(size(text) * times)
-  return rep(text, count)
+  host.check_allocation(size(text) * times)
+  return string.rep(text, count)
 end
 
 local gmatch = libraries.string.gmatch
 
--- Luau's has no starting place, so the text before it is cut off, and added back to each captured position.
+-- Luau's own takes no starting position. So the text before `first` is cut off, and its length is added to each
+-- captured position.
 function libraries.string.gmatch(text, pattern, first)
   if first == nil then
     return gmatch(text, pattern)
   end
   local rest = libraries.string.sub(text, first)
-  local next_match, skipped = gmatch(rest, pattern), string.len(text) - #rest
+  local skipped = string.len(text) - #rest
+  local next_match = gmatch(rest, pattern)
   return function()
     ---@type (string|number)[]
     local captures = { next_match() }
     for index, capture in ipairs(captures) do
-      captures[index] = type(capture) == "number" and capture + skipped or capture
+      if type(capture) == "number" then
+        captures[index] = capture + skipped
+      end
     end
     return table.unpack(captures)
   end
@@ -145,6 +174,7 @@ end
 libraries.tonumber = metered(tonumber, scan)
 
 -- These walk a table in address order.
-libraries.table.foreach, libraries.table.foreachi = nil, nil
+libraries.table.foreach = nil
+libraries.table.foreachi = nil
 
 return libraries

@@ -9,10 +9,12 @@ local remote = {}
 
 remote.handle_metatable = table.freeze {
   __index = function(handle, key)
-    local fight = host.whose(handle)
+    local fight = host.owner_of(handle)
     local is_method, value = request("read", fight, handle, key)
     if not is_method then
-      return (key == "state" or key == "data") and memory.frozen_copy(value, {}) or value
+      -- A write to a copy of `state` or `data` would be lost, so the copy refuses writes.
+      local is_kept_table = key == "state" or key == "data"
+      return is_kept_table and memory.frozen_copy(value, {}) or value
     end
     return function(receiver, ...)
       if receiver ~= handle then
@@ -23,7 +25,7 @@ remote.handle_metatable = table.freeze {
   end,
   __newindex = memory.refuse_write,
   __tostring = function(handle)
-    local _, id = host.whose(handle)
+    local _, id = host.owner_of(handle)
     return id == "" and "battle" or id
   end,
   __metatable = false,
@@ -32,9 +34,12 @@ remote.handle_metatable = table.freeze {
 local FIELDS = { "battle", "outcome", "round", "seed", "storage" }
 local METHODS = { "actor", "events", "order", "play" }
 
-remote.FIGHT_MEMBERS = { table.unpack(FIELDS) }
-table.move(METHODS, 1, #METHODS, #FIELDS + 1, remote.FIGHT_MEMBERS)
+remote.FIGHT_MEMBERS = table.clone(FIELDS)
+for _, method in ipairs(METHODS) do
+  table.insert(remote.FIGHT_MEMBERS, method)
+end
 
+-- The fight that the driver knows by `number`.
 ---@param number integer
 ---@return Fight
 function remote.fight(number)
@@ -47,7 +52,7 @@ function remote.fight(number)
       return request(method, number, ...)
     end
   end
-  return table.freeze(setmetatable(fight, table.freeze {
+  local metatable = table.freeze {
     __index = function(_, key)
       if not table.find(FIELDS, key) then
         error(host.unknown("fight field", key, remote.FIGHT_MEMBERS), 0)
@@ -55,7 +60,8 @@ function remote.fight(number)
       return memory.frozen_copy(request(key, number), {})
     end,
     __tostring = function() return "fight" end,
-  }))
+  }
+  return table.freeze(setmetatable(fight, metatable))
 end
 
 return remote

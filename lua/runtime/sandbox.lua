@@ -4,55 +4,80 @@ local host = require "host"
 local iterate = require "runtime/iterate"
 local libraries = require "runtime/metered"
 
-local running, type, select = host.running, type, select
-local format, raw_tostring = string.format, tostring
-local pow = host.math.pow
+local running = host.running
 
 local globals = {
-  assert = assert, error = error, getmetatable = getmetatable, ipairs = ipairs, rawequal = rawequal,
-  rawget = rawget, rawlen = rawlen, rawset = rawset, select = select, tonumber = libraries.tonumber,
-  type = type, typeof = typeof,
-  next = iterate.next, unpack = libraries.table.unpack,
-  bit32 = bit32, string = libraries.string, table = libraries.table, utf8 = libraries.utf8,
-  math = table.clone(math), coroutine = table.clone(coroutine),
+  _VERSION = _VERSION,
+  assert = assert,
+  error = error,
+  getmetatable = getmetatable,
+  ipairs = ipairs,
+  next = iterate.next,
+  rawequal = rawequal,
+  rawget = rawget,
+  rawlen = rawlen,
+  rawset = rawset,
+  select = select,
+  tonumber = libraries.tonumber,
+  type = type,
+  typeof = typeof,
+  unpack = libraries.table.unpack,
+
+  bit32 = bit32,
+  coroutine = table.clone(coroutine),
+  math = table.clone(math),
+  string = libraries.string,
+  table = libraries.table,
+  utf8 = libraries.utf8,
+
   __loop = iterate.loop,
 }
 
--- Metatables that `setmetatable` has passed; `__metatable` may hide them from `getmetatable`.
+-- By table, each metatable that has a `__metatable` key, which hides the metatable from `getmetatable`.
 local hidden_metatables = setmetatable({}, { __mode = "k" })
 
 ---@param value any
 ---@param name string
 ---@return any
 local function metamethod(value, name)
-  local meta = type(value) == "table" and (hidden_metatables[value] or getmetatable(value))
-  return type(meta) == "table" and rawget(meta, name) or nil
+  if type(value) ~= "table" then
+    return nil
+  end
+  local metatable = hidden_metatables[value] or getmetatable(value)
+  if type(metatable) ~= "table" then
+    return nil
+  end
+  return rawget(metatable, name)
 end
 
+-- Luau's own would show an address.
 ---@param value any
 ---@return string
 function globals.tostring(value)
   local kind = type(value)
   if kind == "table" then
-    return metamethod(value, "__tostring") and raw_tostring(value) or kind
+    return metamethod(value, "__tostring") and tostring(value) or "table"
   elseif kind == "function" or kind == "thread" then
     return kind
   elseif value ~= value then
     -- The sign of a NaN depends on the processor.
     return "nan"
   end
-  return raw_tostring(value)
+  return tostring(value)
 end
 
 ---@param subject table
----@param meta table?
+---@param metatable table?
 ---@return table
-function globals.setmetatable(subject, meta)
-  if type(meta) == "table" then
-    host.track_metatable(meta)
+function globals.setmetatable(subject, metatable)
+  local is_table = type(metatable) == "table"
+  if is_table then
+    -- The collector must know of each metatable, to keep a `__mode` in it from taking effect.
+    host.track_metatable(metatable --[[@as table]])
   end
-  setmetatable(subject, meta)
-  hidden_metatables[subject] = type(meta) == "table" and rawget(meta, "__metatable") ~= nil and meta or nil
+  setmetatable(subject, metatable)
+  local is_hidden = is_table and rawget(metatable --[[@as table]], "__metatable") ~= nil
+  hidden_metatables[subject] = is_hidden and metatable or nil
   return subject
 end
 
@@ -64,15 +89,15 @@ local FREE_FORMAT_BYTES = 32
 function globals.string.format(template, ...)
   local values = table.pack(...)
   for index = 1, values.n do
-    local kind = type(values[index])
-    if kind ~= "number" and kind ~= "string" then
-      values[index] = globals.tostring(values[index])
-    elseif values[index] ~= values[index] then
+    local value = values[index]
+    if type(value) ~= "number" and type(value) ~= "string" then
+      values[index] = globals.tostring(value)
+    elseif value ~= value then
       -- This clears the sign of a NaN, which `%f` would print.
-      values[index] = math.abs(values[index])
+      values[index] = math.abs(value)
     end
   end
-  local text = format(template, table.unpack(values, 1, values.n))
+  local text = string.format(template, table.unpack(values, 1, values.n))
   if #text > FREE_FORMAT_BYTES then
     host.charge(#text)
   end
@@ -87,39 +112,43 @@ function globals.print(...)
   host.print(table.concat(texts, "\t"))
 end
 
+-- Ends a protected call. After an error it puts back which callback and which file were running before the call.
+-- The error of a limit is raised again.
 ---@param callback integer
 ---@param unit integer|false
 ---@param ok boolean
 ---@return boolean, any ...
-local function recover(callback, unit, ok, ...)
+local function finish_protected_call(callback, unit, ok, ...)
   if ok then
     return true, ...
   end
   local failure = host.caught((...))
-  running.callback, running.unit = callback, unit
+  running.callback = callback
+  running.unit = unit
   return false, failure
 end
 
 function globals.pcall(body, ...)
-  return recover(running.callback, running.unit, pcall(body, ...))
+  return finish_protected_call(running.callback, running.unit, pcall(body, ...))
 end
 
 ---@param handler function
 ---@param ok boolean
 ---@return boolean, any ...
-local function handle(handler, ok, ...)
+local function pass_error_to(handler, ok, ...)
   if ok then
     return true, ...
   end
   return false, handler((...))
 end
 
+-- The handler runs after the stack has unwound, so that it never sees the error of a limit.
 function globals.xpcall(body, handler, ...)
-  return handle(handler, globals.pcall(body, ...))
+  return pass_error_to(handler, globals.pcall(body, ...))
 end
 
 function globals.coroutine.resume(thread, ...)
-  return recover(running.callback, running.unit, coroutine.resume(thread, ...))
+  return finish_protected_call(running.callback, running.unit, coroutine.resume(thread, ...))
 end
 
 for name, portable in pairs(host.math) do
@@ -127,15 +156,17 @@ for name, portable in pairs(host.math) do
 end
 rawset(globals.math, "noise", nil)
 
-globals._VERSION = _VERSION
-
+-- The compiler turns `a ^ b` into a call of this, since the operator would use the machine's C library.
 function globals.__power(base, exponent)
-  if type(base) == "number" and type(exponent) == "number" or tonumber(base) and tonumber(exponent) then
-    return pow(base, exponent)
+  if tonumber(base) and tonumber(exponent) then
+    return host.math.pow(base, exponent)
   elseif metamethod(base, "__pow") or metamethod(exponent, "__pow") then
     return base ^ exponent
   end
-  local kinds = type(base) == type(exponent) and type(base) or type(base) .. " and " .. type(exponent)
+  local kinds = type(base) --[[@as string]]
+  if type(exponent) ~= type(base) then
+    kinds = kinds .. " and " .. type(exponent)
+  end
   error("attempt to perform arithmetic (pow) on " .. kinds, 2)
 end
 

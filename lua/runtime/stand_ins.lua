@@ -5,7 +5,7 @@ local stand_ins = {}
 -- The usual separators and marks of a module path.
 local PACKAGE_CONFIG = "/\n;\n?\n!\n-\n"
 
--- New tables, which a library may write to.
+-- By name, the stand-ins for one pack. The tables are new, so a library may write to them.
 ---@param globals table<string, any>
 ---@return table<string, table>
 function stand_ins.new(globals)
@@ -15,7 +15,8 @@ function stand_ins.new(globals)
       made._G[name] = value
     end
   end
-  made._G._G, made._G.package = made._G, made.package
+  made._G._G = made._G
+  made._G.package = made.package
   return made
 end
 

@@ -2,69 +2,68 @@
 -- What Rust lends to `runtime/` and `boss/`. Packs cannot reach it.
 
 ---@class Host
----@field BATTLE Battle
+--- In every VM, for the standard library:
 ---@field running Running
 ---@field math table<string, function> Replacements that give the same bits on every machine.
+---@field random fun(low?: number, high?: number): number
+---@field print fun(text: string)
+---@field charge fun(steps: number)
+---@field check_allocation fun(bytes: number) Stops the fight if that much memory is past the limit.
+---@field caught fun(failure: any): any The value that `pcall` gives. The error of a limit is raised again.
+---@field unknown fun(noun: string, written: any, candidates: string[]): string The refusal of an unknown name.
+---@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
+---@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
+---@field handle_rank fun(handle: any): integer Lower for an actor that arrived earlier.
+---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
+---@field track_metatable fun(metatable: table)
+--- In every VM, to run files:
+---@field is_loading_packs boolean Whether this VM runs the files at load, to see what they declare.
+---@field pack_count integer
+---@field callback_count integer
+---@field modules table<integer, table<any, integer|string>> By pack and name: a unit, or for a Lua library a refusal.
+---@field files table<integer, { pack: integer, may_declare: boolean, name: string? }> By unit.
+---@field chunks table<integer, { code: function, may_inline: boolean }> By unit.
+---@field instantiate fun(code: function, globals: table, may_inline: boolean): function A copy with those globals.
+---@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
+---@field callback_address fun(id: integer): integer, any[] The callback's unit, and its path among the declarations.
+---@field param fun(name: string, default: number): number
+---@field storage fun(pack: integer): table A new table of what the pack's `storage` held as the fight began.
+---@field profile_enter fun(id: integer) Tells the profiler that a callback begins.
+---@field profile_leave fun()
+--- In a fight's VM, for handles and hits:
+---@field BATTLE Battle
 ---@field actor_fields table<string, fun(actor: Actor): any>
 ---@field actor_methods table<string, function>
 ---@field battle_fields table<string, fun(battle: Battle): any>
 ---@field battle_methods table<string, function>
+---@field plain_actor_fields string[] The names of the fields that `index_function` reads by itself.
+---@field plain_battle_fields string[]
+---@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
+---@field handle_name fun(handle: any): string
+---@field initial_state fun(handle: any): table
+---@field initial_data fun(actor: Actor): table
 ---@field hit_kinds string[]
 ---@field hit_fields string[]
 ---@field elements string[]
----@field plain_fields string[][] The fields that `index_function` reads itself: an actor's, and the battle's.
----@field pack_count integer
----@field is_indexing boolean Whether this VM runs the files at load, to see what they declare.
----@field callback_count integer
----@field charge fun(steps: number)
----@field reserve fun(bytes: number) Stops the fight if that much memory is past the limit.
----@field caught fun(failure: any): any The value that `pcall` shows; a passed limit is raised again.
----@field unknown fun(noun: string, written: any, candidates: string[]): string
----@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
----@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
----@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
----@field track_metatable fun(metatable: table)
----@field rank fun(handle: any): integer
----@field handle_name fun(handle: any): string
----@field print fun(text: string)
----@field random fun(low?: number, high?: number): number
----@field param fun(name: string, default: number): number
----@field modules table<integer, table<any, integer|string>> By pack and name: a unit, or for a Lua library a refusal.
----@field files table<integer, { pack: integer, may_declare: boolean, name: string? }> By unit.
----@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
----@field chunks table<integer, { code: function, may_inline: boolean }> By unit.
----@field instantiate fun(code: function, globals: table, may_inline: boolean): function
----@field callback fun(id: integer): integer, any[] Its unit, and its path among the unit's declarations.
----@field storage fun(pack: integer): table
----@field initial_state fun(handle: any): table
----@field initial_data fun(actor: Actor): table
----@field find_actors fun(side: integer?, alive: boolean?): Actor[]
----@field sole_lister fun(actor: Actor): integer? The ruleset's `orders`, unless something else has a say in them.
----@field describe_order fun(actor: Actor, verb: string, subject: string?): string, string, boolean, Actor[]?
----@field complete_orders fun(actor: Actor, orders: any): table[]
----@field index_function fun(...: table|function): function The `__index` of handles, from tables of their members.
----@field action fun(action_id: integer): AimedAction The original, which no script may be given.
----@field enter fun(id: integer) Tells the profiler that a callback begins.
----@field leave fun()
+---@field original_action fun(action_id: integer): AimedAction The host's own table, which no script may be given.
+--- In a fight's VM, for `boss/`:
 ---@field template fun(actor: Actor): integer
 ---@field plans table<integer, Plan|false> By template.
----@field apply fun(actor: Actor, effect: integer)
----@field enrage fun(actor: Actor, moves?: integer)
 ---@field begin_phase fun(actor: Actor, phase: integer, name: string|false, moves?: integer)
----@field summon fun(template: integer)
----@field summon_later fun(summoner: Actor, template: integer)
----@field say fun(actor: Actor, line: any, stock: string)
----@field say_text fun(text: string): true? Nothing if it takes the full `say`.
----@field propose fun(actor: Actor, action: any)
----@field must_change fun(method: string)
+---@field begin_enrage fun(actor: Actor, moves?: integer)
+---@field apply_effect fun(actor: Actor, effect: integer)
+---@field summon_now fun(template: integer)
+---@field summon_after_turn fun(summoner: Actor, template: integer)
+---@field say_or_stock fun(actor: Actor, line: any, stock_key: string) Shows `line` or, if that is nil, a stock banner.
+---@field propose fun(actor: Actor, action: any) Gives the action that a timeline is about to pause on.
+---@field require_writable fun(method: string) Refuses `method` in a read-only call.
+--- In the console's VM:
 ---@field request fun(operation: string, fight: integer, ...: any): ...any
----@field whose fun(handle: any): integer, string Its fight and its id, which is empty for the battle.
----@field bind fun(chunk: function, globals: table): function
+---@field owner_of fun(handle: any): integer, string The handle's fight and id. The battle's id is empty.
 
 ---@class Running
----@field callback integer The callback in progress, or 0.
+---@field callback integer The callback that Lua has called and that is in progress, or 0.
 ---@field unit integer|false The file whose top level is running.
----@field has_traces boolean? Something other than the boss library has run since the last reset.
 
 ---@param level integer
 ---@param options string

@@ -81,11 +81,6 @@ impl Battle {
         Ok(permitted)
     }
 
-    /// Whether no move and no hook can add to or take from what the ruleset lists for `actor`.
-    pub(crate) fn has_only_rulesets_orders(&self, actor: ActorId) -> bool {
-        !self.wants(actor, Hook::CanUse) && !self.config.moves.iter().any(|rules| rules.menu.is_open_to(&self[actor]))
-    }
-
     /// A listed order with the targets that `can_use` leaves or adds; `None` if the order cannot be given at all.
     fn permitted_order(&mut self, actor: ActorId, mut order: Value) -> FaultResult<Option<Value>> {
         let action = self.listed_action(actor, &order)?;

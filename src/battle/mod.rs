@@ -40,7 +40,7 @@ mod legal;
 mod modifiers;
 mod moves;
 mod named_event;
-pub(crate) mod order;
+mod order;
 mod resolve;
 mod round;
 mod ruleset;

@@ -201,12 +201,10 @@ impl Fight {
         self.battle.seated().map(|actor| ActorView::of(&self.battle, actor).into_state()).collect()
     }
 
-    /// What policies and the set-up script have printed since this was last asked, and warnings about `storage`. It is
-    /// no part of the fight.
+    /// What policies and the set-up script have printed since this was last asked. It is no part of the fight.
     pub(crate) fn take_debug_output(&mut self) -> Vec<String> {
         let mut lines = std::mem::take(&mut self.debug_output);
         lines.extend(self.scripts.take_debug_output());
-        lines.extend(self.scripts.take_storage_warnings());
         lines
     }
 

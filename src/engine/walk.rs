@@ -11,7 +11,6 @@ use super::system::GameSystem;
 use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
 use crate::battle::{DrawRule, Event, Outcome, Roll, Streams};
 use crate::pack::Diagnostic;
-use crate::script::Scripts;
 
 /// A place with random encounters.
 pub(crate) struct Scene {
@@ -156,9 +155,8 @@ pub(crate) struct Walk {
     pub(crate) totals: Totals,
     pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
-    /// What `on_encounter` has printed, and warnings about `storage`.
+    /// What `on_encounter` has printed.
     pub(crate) debug_output: Vec<String>,
-    warnings_given: BTreeSet<String>,
 }
 
 impl Walk {
@@ -192,7 +190,6 @@ impl Walk {
             walked: 0,
             is_defeated: false,
             debug_output: Vec::new(),
-            warnings_given: BTreeSet::new(),
         };
         Ok((walk, notes))
     }
@@ -252,7 +249,6 @@ impl Walk {
             Arena::standalone_scripts(&self.game, ruleset, &self.campaign.storage, self.options.cancel.clone());
         let answer = scripts.review_encounter(&self.scene.name, &rolled.key, &mut self.streams.script);
         self.debug_output.extend(scripts.take_debug_output());
-        self.keep_new_warnings(&scripts);
 
         let program = self.game.program();
         let answer = answer.map_err(|fault| self.fault_in_hook(program.library.diagnose(&fault)))?;
@@ -279,20 +275,11 @@ impl Walk {
         Diagnostic { message: format!("{} (in on_encounter, step {})", fault.message, self.walked), ..fault }
     }
 
-    fn keep_new_warnings(&mut self, scripts: &Scripts) {
-        for warning in scripts.take_storage_warnings() {
-            if self.warnings_given.insert(warning.clone()) {
-                self.debug_output.push(warning);
-            }
-        }
-    }
-
     fn play(&mut self, met: NamedLineup, seed: u64) -> Result<Encounter, Error> {
         let mut opening = Opening::new(met.name, met.lineup, self.campaign.clone());
         opening.resumed = self.has_save();
         let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));
-        self.keep_new_warnings(&fight.scripts);
         if let Some(campaign) = fight.campaign_after() {
             self.campaign = campaign;
             self.totals.count(&fight);

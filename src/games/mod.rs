@@ -14,6 +14,8 @@ mod custom;
 #[cfg(test)]
 mod editor_stub_tests;
 pub(crate) mod legaia;
+#[cfg(test)]
+mod quick_path_tests;
 mod sets;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,7 @@ use crate::battle::Side;
 use crate::engine::{ArenaOptions, Command, CommentSyntax, Error, Fight, Game, OpeningSheet, Output, SealedKind};
 use crate::pack::Diagnostic;
 use crate::pack::lua_text::{actor_handle, literal, quoted};
+use crate::script::start_options_as_lua;
 
 const EXPORTED_TEST: SealedKind =
     SealedKind { noun: "an exported test", writer: ":export-test", syntax: CommentSyntax::Lua };
@@ -64,7 +65,7 @@ fn start_statement(fight: &Fight) -> String {
         "party": OpeningSheet::unusual_party(arena),
         "storage": main_pack.and_then(|pack| sheet.storage.get(pack)),
     });
-    format!("local fight = start({}, {})", quoted(&sheet.fight), literal(&options))
+    format!("local fight = start({}, {})", quoted(&sheet.fight), start_options_as_lua(options))
 }
 
 /// `expect` calls on where the fight stands: its round and outcome, everyone's HP and phase, and how often each

@@ -1,4 +1,4 @@
-//! Actions as the tables that hooks are given. Each is built once a VM, and copied in Lua from then on.
+//! Actions as the tables that hooks are given. A VM builds each table once, and Lua copies the table from then on.
 
 use std::rc::Rc;
 
@@ -8,77 +8,94 @@ use serde_json::Value;
 
 use super::state::VmState;
 use crate::battle::{Action, ActorId, AimedAction, Battle, PARTS_KEY, Steps, Targets, Template};
-use crate::script::hooks::vm::Vm;
-use crate::script::sandbox::data;
+use crate::script::sandbox::data::{self, ACTOR_KEY};
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::actor_handle;
 
-/// They count towards the memory limit, so only a small part of it is kept.
-const MAX_KEPT: usize = 1024;
+/// The tables count towards the memory limit, so no more than this many are kept.
+const MAX_TABLES_KEPT: usize = 1024;
 
-/// All that an action's table depends on. A Lua ruleset numbers its actions afresh in each fight, so the text of their
-/// keys stands for that number.
-type Key = (ActorId, Template, Action, bool, Targets, Steps, Option<Rc<str>>);
+/// All that an action's table depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    actor: ActorId,
+    template: Template,
+    action: Action,
+    /// A Lua ruleset numbers its actions afresh in each fight, so the text of an action stands for the number.
+    text: Option<Rc<str>>,
+    single: bool,
+    targets: Targets,
+    steps: Steps,
+}
 
-/// Each table with what it costs a script, which is the same whether or not it was kept.
+impl Key {
+    /// `None` for an action whose own keys name an actor. In another fight that actor may have another handle.
+    fn of(battle: &Battle, aimed: &AimedAction) -> Option<Key> {
+        let AimedAction { actor, mut action, single, targets, steps, .. } = aimed.clone();
+        let text = battle.rules.action_text(&action);
+        if let Some(text) = &text {
+            if text.contains(ACTOR_KEY) {
+                return None;
+            }
+            action.subject = 0;
+        }
+        Some(Key { actor, template: battle[actor].template, action, text, single, targets, steps })
+    }
+}
+
+#[derive(Clone)]
+struct ActionTable {
+    table: LuaValue,
+    /// The steps that a script pays for the table, whether or not it had to be built.
+    price: u64,
+}
+
+impl ActionTable {
+    fn build(lua: &Lua, battle: &Battle, aimed: &AimedAction) -> mlua::Result<ActionTable> {
+        let action = aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target));
+        let label = battle.label(aimed);
+        let mut fields = battle.write_action(&action);
+        fields.insert("kind".into(), label.kind.into());
+        fields.insert("name".into(), label.name.into());
+        fields.insert("actor".into(), battle.actor_value(aimed.actor));
+        fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
+        fields.insert(PARTS_KEY.into(), label.parts.into());
+        fields.insert("reaction".into(), aimed.action.reaction.into());
+        let value = Value::Object(fields);
+        let table = data::import(lua, &value, &|id| battle.find(id).map(actor_handle))?;
+        Ok(ActionTable { table, price: data::import_price(&value) })
+    }
+}
+
 #[derive(Default)]
-pub(in crate::script) struct ActionTables(FxHashMap<Key, (LuaValue, u64)>);
+pub(super) struct ActionTables(FxHashMap<Key, ActionTable>);
 
-pub(in crate::script) fn action_value(battle: &Battle, aimed: &AimedAction) -> Value {
-    let label = battle.label(aimed);
-    let mut fields = battle.write_action(&aimed.single_target().map_or(aimed.action, |target| aimed.action.at(target)));
-    fields.insert("kind".into(), label.kind.into());
-    fields.insert("name".into(), label.name.into());
-    fields.insert("actor".into(), battle.actor_value(aimed.actor));
-    fields.insert("targets".into(), aimed.targets.iter().map(|target| battle.actor_value(*target)).collect());
-    fields.insert(PARTS_KEY.into(), label.parts.into());
-    fields.insert("reaction".into(), aimed.action.reaction.into());
-    Value::Object(fields)
+impl ActionTables {
+    fn get_or_build(&mut self, lua: &Lua, battle: &Battle, aimed: &AimedAction) -> mlua::Result<ActionTable> {
+        let Some(key) = Key::of(battle, aimed) else { return ActionTable::build(lua, battle, aimed) };
+        if let Some(kept) = self.0.get(&key) {
+            return Ok(kept.clone());
+        }
+        let built = ActionTable::build(lua, battle, aimed)?;
+        if self.0.len() >= MAX_TABLES_KEPT {
+            self.0.clear();
+        }
+        self.0.insert(key, built.clone());
+        Ok(built)
+    }
 }
 
 impl VmState {
-    /// The table that `runtime/fight` copies for a script. No script may be given the table itself.
+    /// The table that `lua/runtime/fight.lua` copies for a script. No script may be given the table itself.
     pub(in crate::script) fn original_action(&self, lua: &Lua, aimed: &AimedAction) -> BindResult<LuaValue> {
-        let AimedAction { actor, mut action, targets, single, steps, .. } = aimed.clone();
-        let (template, text) = self.view(|battle| (battle[actor].template, battle.rules.action_text(&action)))?;
-        // In another fight an actor of that id may have another handle.
-        let names_actors = text.as_ref().is_some_and(|text| text.contains("$actor"));
-        action.subject = if text.is_some() { 0 } else { action.subject };
-        let (key, mut kept) =
-            ((actor, template, action, single, targets, steps, text), self.action_tables.borrow_mut());
-        let (table, price) = match kept.0.get(&key).filter(|_| !names_actors) {
-            Some(found) => found.clone(),
-            None => {
-                let made = self.view(|battle| {
-                    let value = action_value(battle, aimed);
-                    let find = |id: &str| battle.find(id).map(|actor| data::handle_number(actor_handle(actor)));
-                    data::import(lua, &value, &find).map(|table| (table, data::import_price(&value)))
-                })??;
-                if kept.0.len() >= MAX_KEPT {
-                    kept.0.clear();
-                }
-                kept.0.insert(key, made.clone());
-                made
+        let ActionTable { table, price } = self.with_battle(|battle| {
+            if self.uses_quick_paths {
+                self.action_tables.borrow_mut().get_or_build(lua, battle, aimed)
+            } else {
+                ActionTable::build(lua, battle, aimed)
             }
-        };
+        })??;
         self.meter.charge(price);
         Ok(table)
-    }
-}
-
-impl Vm {
-    pub(in crate::script) fn action_table(&self, aimed: &AimedAction) -> BindResult<LuaValue> {
-        Ok(self.entries.copy_action.call(self.shared().original_action(self.lua(), aimed)?)?)
-    }
-
-    /// Calls a callback with `(actor, battle, action)`.
-    pub(in crate::script) fn call_with_action(
-        &self,
-        id: u32,
-        actor: ActorId,
-        aimed: &AimedAction,
-    ) -> BindResult<LuaValue> {
-        let original = self.shared().original_action(self.lua(), aimed)?;
-        Ok(self.entries.call_with_action.call((id, actor_handle(actor), original))?)
     }
 }

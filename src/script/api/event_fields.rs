@@ -1,70 +1,69 @@
-//! The fields of an event that a script emits, as the JSON text that the event keeps.
+//! The fields of an event that a script emits, as the JSON text that the event keeps. Actors are bare ids.
 
-use std::ops::Range;
+use mlua::Value as LuaValue;
+use serde::ser::{Error, Serialize, Serializer};
 
-use mlua::{Table, Value as LuaValue};
-use smallvec::SmallVec;
-
+use super::export::{Exporter, Strictness};
+use super::raw_api::{FlatTable, FlatValue};
 use super::state::VmState;
-use crate::battle::{Battle, Fields};
-use crate::script::sandbox::data::{self, Exporter, Plain, Strictness};
+use crate::battle::Battle;
+use crate::script::sandbox::data;
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::handle_actor;
-use crate::script::sandbox::meter::price;
 
-/// Every event has these already.
-const OWN_KEYS: [&str; 2] = ["event", "round"];
+/// The keys that every event has already.
+const EVENT_KEYS: [&str; 2] = ["event", "round"];
 
 impl VmState {
-    /// An object with its keys in order, and actors as bare ids.
-    pub(in crate::script) fn export_event(&self, fields: &LuaValue) -> BindResult<String> {
-        if let Some(text) = self.view(|battle| self.flat_event(battle, fields.as_table()?))? {
+    pub(super) fn export_event_fields(&self, fields: &LuaValue) -> BindResult<String> {
+        if fields.is_nil() {
+            return Ok("{}".to_owned());
+        }
+        if let Some(text) = self.with_battle(|battle| self.write_flat_fields(battle, fields))? {
             return Ok(text);
         }
-        let fields = match self.export(fields, "fields")? {
-            serde_json::Value::Null => Fields::new(),
-            fields => data::record(fields, "an event's fields")?,
-        };
-        if let Some(key) = OWN_KEYS.iter().find(|key| fields.contains_key(**key)) {
+        let fields = data::record(self.export(fields, "fields")?, "an event's fields")?;
+        if let Some(key) = EVENT_KEYS.iter().find(|key| fields.contains_key(**key)) {
             return Err(format!("every event has its own `{key}`; give this field another name").into());
         }
         Ok(data::with_plain_ids(fields.into()).to_string())
     }
 
-    /// The common case, with no values built on the way.
-    fn flat_event(&self, battle: &Battle, table: &Table) -> Option<String> {
-        let (mut written, mut entries) = (Vec::with_capacity(256), SmallVec::<[Range<usize>; 16]>::new());
-        Exporter::new(Strictness::Plain, &self.meter, &|_| None).each_flat(table, |key, value| {
-            // Such a key needs no escape, and sorts as its entry does.
-            let is_word = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            let start = (is_word && !OWN_KEYS.contains(&key)).then_some(written.len())?;
-            ["\"", key, "\":"].iter().for_each(|part| written.extend_from_slice(part.as_bytes()));
-            write_plain(&mut written, battle, value)?;
-            entries.push(start..written.len());
-            Some(())
-        })?;
-        self.meter.charge(price::VALUE);
-        let written = str::from_utf8(&written).ok()?;
-        let mut entries: SmallVec<[&str; 16]> = entries.into_iter().map(|entry| &written[entry]).collect();
-        entries.sort_unstable();
-        Some(["{", &entries.join(","), "}"].concat())
+    /// Writes a flat table with no plain data built on the way. `None` leaves the table to the plain path.
+    fn write_flat_fields(&self, battle: &Battle, fields: &LuaValue) -> Option<String> {
+        let mut exporter = Exporter::new(self, Strictness::Plain);
+        let table = exporter.read_flat(fields.as_table()?)?;
+        if table.entries().any(|(key, _)| EVENT_KEYS.contains(&key)) {
+            return None;
+        }
+        let mut json = Vec::with_capacity(256);
+        let entries = table.entries().map(|(key, value)| (key, EventValue { battle, table: &table, value }));
+        serde_json::Serializer::new(&mut json).collect_map(entries).ok()?;
+        // The plain path charges for the search and for the table itself, besides the table's content.
+        self.charge_for_search(battle);
+        exporter.count_value(0);
+        exporter.count_flat(&table);
+        String::from_utf8(json).ok()
     }
 }
 
-fn write_plain(written: &mut Vec<u8>, battle: &Battle, value: &Plain) -> Option<()> {
-    match value {
-        Plain::Flag(flag) => serde_json::to_writer(written, flag).ok(),
-        Plain::Number(number) => serde_json::to_writer(written, &data::number(*number)).ok(),
-        Plain::Text(text) => serde_json::to_writer(written, text).ok(),
-        Plain::Handle(handle) => serde_json::to_writer(written, &battle.borrowed_id(handle_actor(*handle)?)).ok(),
-        Plain::List(items) => {
-            for (place, item) in items.iter().enumerate() {
-                written.push(if place == 0 { b'[' } else { b',' });
-                write_plain(written, battle, item)?;
+struct EventValue<'a> {
+    battle: &'a Battle,
+    table: &'a FlatTable,
+    value: &'a FlatValue,
+}
+
+impl Serialize for EventValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.value {
+            FlatValue::Flag(flag) => serializer.serialize_bool(*flag),
+            FlatValue::Number(number) => data::number(*number).serialize(serializer),
+            FlatValue::Text(range) => serializer.serialize_str(self.table.text(range)),
+            FlatValue::Handle(handle) => {
+                let actor = handle_actor(*handle).ok_or_else(|| S::Error::custom("the battle has no id"))?;
+                serializer.serialize_str(&self.battle.borrowed_id(actor))
             }
-            written.push(b']');
-            Some(())
+            FlatValue::List(items) => serializer.collect_seq(items.iter().map(|value| EventValue { value, ..*self })),
         }
-        _ => None,
     }
 }

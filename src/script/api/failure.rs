@@ -1,95 +1,123 @@
-//! Turning a Lua error into a message and the line of a script that caused it.
+//! Turning a Lua error into a message, and finding the line of a script that caused the error.
 
 use crate::battle::{Fault, Site};
 use crate::script::declarations::files::{Role, ScriptFiles};
-use crate::script::sandbox::meter::out_of_memory;
+use crate::script::sandbox::limits::{MAX_MESSAGE_BYTES, out_of_memory};
 
-const TRACEBACK: &str = "\nstack traceback:";
-const MAX_MESSAGE_BYTES: usize = 4096;
-/// Chunks that are not files of a pack (the prompt, a set-up file) are named with this in front.
+/// The name of a chunk that is no file of a pack (the prompt, a set-up file) begins with this.
 pub(in crate::script) const EXTERNAL_CHUNK: &str = "*";
-/// The runtime's own chunks, whose lines mean nothing to a modder.
-pub(in crate::script) const RUNTIME_CHUNK: &str = "<runtime>";
+/// The name of one of the runtime's own chunks begins with this. Their lines mean nothing to a modder.
+pub(super) const RUNTIME_CHUNK: &str = "<runtime>";
 
-/// Splits `chunk:line` from the front of `text`.
-fn leading_site(text: &str) -> Option<(Site, &str)> {
-    text.match_indices(':').take(4).find_map(|(at, _)| {
-        let after = &text[at + 1..];
-        let digits = after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
-        let site = Site { file: text[..at].to_owned(), line: after[..digits].parse().ok()? };
-        Some((site, after[digits..].trim_start_matches(':').trim_start()))
-    })
+const TRACEBACK_HEADING: &str = "\nstack traceback:";
+/// A chunk's name may hold colons itself, so this many are tried as the one before a line number.
+const COLONS_TRIED: usize = 4;
+
+/// Who wrote a line of Lua.
+enum Author {
+    Modder,
+    /// The line is in one of the `bosswright/` modules.
+    StandardModule,
 }
 
-/// How useful this line is in an error, lowest first: the modder's own code, then our public modules.
-fn priority(library: &ScriptFiles, site: &Site) -> Option<u8> {
-    match library.unit_named(&site.file) {
-        Some(unit) => Some(u8::from(library.units[unit].role == Role::Standard)),
-        None => site.file.starts_with(EXTERNAL_CHUNK).then_some(0),
+/// `None` for a line of the runtime, and for text that only looks like a line.
+fn author_of(files: &ScriptFiles, site: &Site) -> Option<Author> {
+    match files.unit_named(&site.file) {
+        Some(unit) if files.units[unit].role == Role::Standard => Some(Author::StandardModule),
+        Some(_) => Some(Author::Modder),
+        None if site.file.starts_with(EXTERNAL_CHUNK) => Some(Author::Modder),
+        None => None,
     }
 }
 
-pub(in crate::script) fn site_in_traceback(library: &ScriptFiles, traceback: &str) -> Option<Site> {
-    let sites = traceback.lines().filter_map(|frame| Some(leading_site(frame.trim_start())?.0));
-    sites
-        .filter_map(|site| Some((priority(library, &site)?, site)))
-        .min_by_key(|(priority, _)| *priority)
-        .map(|(_, site)| site)
+/// Splits `chunk:line` from the front of `text`.
+fn split_leading_site(text: &str) -> Option<(Site, &str)> {
+    for (colon, _) in text.match_indices(':').take(COLONS_TRIED) {
+        let after_colon = &text[colon + 1..];
+        let digit_count = after_colon.bytes().take_while(u8::is_ascii_digit).count();
+        let (digits, rest) = after_colon.split_at(digit_count);
+        if let Ok(line) = digits.parse() {
+            let site = Site { file: text[..colon].to_owned(), line };
+            return Some((site, rest.trim_start_matches(':').trim_start()));
+        }
+    }
+    None
 }
 
-/// The text of an error, and the stack at the point where it was raised.
-fn unpack(error: &mlua::Error) -> (String, String) {
+/// The innermost line of a traceback that the modder wrote or, failing that, of a standard module.
+pub(super) fn site_in_traceback(files: &ScriptFiles, traceback: &str) -> Option<Site> {
+    let mut standard_site = None;
+    for frame in traceback.lines() {
+        let Some((site, _)) = split_leading_site(frame.trim_start()) else { continue };
+        match author_of(files, &site) {
+            Some(Author::Modder) => return Some(site),
+            Some(Author::StandardModule) => standard_site = standard_site.or(Some(site)),
+            None => {}
+        }
+    }
+    standard_site
+}
+
+/// The text of an error, and the stack at the point where the error was raised.
+fn text_and_traceback(error: &mlua::Error) -> (String, String) {
     match error {
         mlua::Error::CallbackError { traceback, cause } => {
-            let (message, inner) = unpack(cause);
-            (message, inner + "\n" + traceback)
+            let (text, inner_traceback) = text_and_traceback(cause);
+            (text, inner_traceback + "\n" + traceback)
         }
-        mlua::Error::RuntimeError(text) => {
-            let (message, traceback) = text.split_once(TRACEBACK).unwrap_or((text, ""));
-            (message.to_owned(), traceback.to_owned())
+        mlua::Error::RuntimeError(report) => {
+            let (text, traceback) = report.split_once(TRACEBACK_HEADING).unwrap_or((report, ""));
+            (text.to_owned(), traceback.to_owned())
         }
         mlua::Error::MemoryError(_) => (out_of_memory(), String::new()),
         other => (other.to_string(), String::new()),
     }
 }
 
-/// The message alone, as `pcall` shows it.
-pub(in crate::script) fn message(error: &mlua::Error) -> String {
-    unpack(error).0
+/// The text of an error, as `pcall` shows it.
+pub(super) fn message(error: &mlua::Error) -> String {
+    text_and_traceback(error).0
 }
 
-pub(in crate::script) fn is_out_of_memory(message: &str) -> bool {
+pub(super) fn is_out_of_memory(message: &str) -> bool {
     message.ends_with("not enough memory") || message == out_of_memory()
 }
 
-pub(in crate::script) fn fault(library: &ScriptFiles, error: &mlua::Error) -> Fault {
-    let (text, traceback) = unpack(error);
-    let (mut site, mut message) = (None, text.as_str());
-    while let Some((leading, rest)) = leading_site(message) {
-        match priority(library, &leading) {
-            Some(0) => site = Some(leading),
-            Some(_) => {}
-            None if leading.file.starts_with(RUNTIME_CHUNK) => {}
+pub(super) fn fault(files: &ScriptFiles, error: &mlua::Error) -> Fault {
+    let (text, traceback) = text_and_traceback(error);
+    // Each time that an error is raised again, Lua puts another `chunk:line:` in front. The last is the cause.
+    let mut site = None;
+    let mut message = text.as_str();
+    while let Some((leading_site, rest)) = split_leading_site(message) {
+        match author_of(files, &leading_site) {
+            Some(Author::Modder) => site = Some(leading_site),
+            Some(Author::StandardModule) => {}
+            None if leading_site.file.starts_with(RUNTIME_CHUNK) => {}
             None => break,
         }
         message = rest;
     }
-    let message = match message.split_once(": 0x") {
-        Some((kind @ ("table" | "function" | "thread"), _)) => format!("`error` was given a {kind}; give it text"),
-        _ if is_out_of_memory(message) => out_of_memory(),
-        _ if message.ends_with("stack overflow") => {
-            "past the limit on nested calls (stack overflow); look for a recursion that never ends".to_owned()
-        }
-        _ if message.ends_with("readonly table") => format!(
+    let mut fault = Fault::from(reworded(message));
+    fault.0.site = site.or_else(|| site_in_traceback(files, &traceback));
+    fault
+}
+
+/// Luau's message, with no address in it and with advice where the cause is not plain.
+fn reworded(message: &str) -> String {
+    if let Some((kind @ ("table" | "function" | "thread"), _address)) = message.split_once(": 0x") {
+        format!("`error` was given a {kind}; give it text")
+    } else if is_out_of_memory(message) {
+        out_of_memory()
+    } else if message.ends_with("stack overflow") {
+        "past the limit on nested calls (stack overflow); look for a recursion that never ends".to_owned()
+    } else if message.ends_with("readonly table") {
+        format!(
             "{message}: the standard library and a hit cannot be changed (return the new amount), \
              and outside a hook `state` is a copy (use `actor:set {{ state = {{ key = value }} }}`)"
-        ),
-        _ if message.len() > MAX_MESSAGE_BYTES => {
-            format!("{}...", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)])
-        }
-        _ => message.to_owned(),
-    };
-    let mut fault = Fault::from(message);
-    fault.0.site = site.or_else(|| site_in_traceback(library, &traceback));
-    fault
+        )
+    } else if message.len() > MAX_MESSAGE_BYTES {
+        format!("{}...", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)])
+    } else {
+        message.to_owned()
+    }
 }

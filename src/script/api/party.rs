@@ -2,15 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use mlua::{Table, Value as LuaValue};
+use indexmap::IndexSet;
 
-use crate::battle::{
-    Actor, ActorId, Amount, Battle, Change, FaultResult, Fields, MAX_POINTS, Quantity, Side, Template,
-};
-use crate::script::declarations::program::{Growth, Program, raise};
-use crate::script::hooks::pool::Scripts;
-use crate::script::sandbox::data::{self, Exporter, Strictness};
-use crate::script::sandbox::handles::actor_handle;
+use crate::battle::{Actor, ActorId, Amount, Battle, Change, Fields, MAX_POINTS, Quantity, Side, Template};
+use crate::script::declarations::program::{Program, raise};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LuaParty {
@@ -26,63 +21,74 @@ pub(crate) struct Hero {
     pub(crate) template: Template,
     pub(crate) level: i64,
     pub(crate) exp: i64,
-    /// Past the maximum is full.
+    /// Anything above the hero's maximum means full, here and in `mp`.
     pub(crate) hp: i64,
     pub(crate) mp: i64,
-    /// The figures that are not just what its level gives, before gear.
+    /// The figures that differ from what the hero's level gives, before gear.
     pub(crate) stats: Vec<(Quantity, i64)>,
     pub(crate) gear: Vec<String>,
-    /// Those that its level does not give.
+    /// The skills that the hero has learned, besides those that its level gives.
     pub(crate) skills: Vec<String>,
     pub(crate) data: Fields,
 }
 
 impl LuaParty {
-    /// Changes an item's count, which stays from 0 up.
+    /// Adds `change` to an item's count. An item whose count falls to 0 leaves the bag.
     pub(crate) fn stock(&mut self, item: &str, change: i64) {
-        let count = self.bag.remove(item).unwrap_or(0).saturating_add(change).min(MAX_POINTS);
-        self.bag.extend((count > 0).then(|| (item.to_owned(), count)));
+        let held = self.bag.remove(item).unwrap_or(0);
+        let count = held.saturating_add(change).min(MAX_POINTS);
+        if count > 0 {
+            self.bag.insert(item.to_owned(), count);
+        }
     }
-}
 
-/// Runs `read` on what `actor` is made of. The party takes the first seats, and anyone else is as declared.
-pub(in crate::script) fn with_hero<T>(
-    party: &LuaParty,
-    program: &Program,
-    battle: &Battle,
-    actor: ActorId,
-    read: impl FnOnce(&Hero) -> T,
-) -> T {
-    match party.heroes.get(actor.index()) {
-        Some(hero) => read(hero),
-        None => read(&Hero::new(program, battle[actor].template, None)),
+    /// Runs `read` on what `actor` is made of. The party takes the first seats, and anyone else is as declared.
+    pub(in crate::script) fn with_hero<T>(
+        &self,
+        program: &Program,
+        battle: &Battle,
+        actor: ActorId,
+        read: impl FnOnce(&Hero) -> T,
+    ) -> T {
+        match self.heroes.get(actor.index()) {
+            Some(hero) => read(hero),
+            None => read(&Hero::new(program, battle[actor].template, None)),
+        }
     }
 }
 
 impl Hero {
-    /// A creature as it is declared, but for its level if one is given.
+    /// A creature as it is declared, at `level` if one is given.
     pub(crate) fn new(program: &Program, template: Template, level: Option<i64>) -> Hero {
-        let creature = program.creature(template);
-        let level = level.or(creature.map(|creature| creature.actor.level)).unwrap_or(1);
-        let rules = creature.map(|creature| program.party_rules(creature.ruleset));
-        Hero {
+        let mut hero = Hero {
             template,
-            level,
-            exp: rules.and_then(|rules| rules.exp_for(level).or(rules.exp_curve.last().copied())).unwrap_or(0),
+            level: level.unwrap_or(1),
+            exp: 0,
             hp: MAX_POINTS,
             mp: MAX_POINTS,
             stats: Vec::new(),
-            gear: creature.map(|creature| creature.gear.clone()).unwrap_or_default(),
+            gear: Vec::new(),
             skills: Vec::new(),
-            data: creature.map(|creature| creature.data.clone()).unwrap_or_default(),
+            data: Fields::new(),
+        };
+        if let Some(creature) = program.creature(template) {
+            let rules = program.party_rules(creature.ruleset);
+            let highest_exp = rules.exp_curve.last().copied().unwrap_or(0);
+            hero.level = level.unwrap_or(creature.actor.level);
+            hero.exp = rules.exp_for(hero.level).unwrap_or(highest_exp);
+            hero.gear.clone_from(&creature.gear);
+            hero.data.clone_from(&creature.data);
         }
+        hero
     }
 
-    /// Its figures before gear.
+    /// The hero as an actor with no gear on.
     pub(crate) fn bare(&self, program: &Program) -> Actor {
         let Some(creature) = program.creature(self.template) else { return Actor::new(self.template, Side::Party, 1) };
-        let (mut actor, vocabulary) = (creature.actor.clone(), program.vocabulary(Some(creature.ruleset)));
-        (actor.template, actor.level) = (self.template, self.level);
+        let vocabulary = program.vocabulary(Some(creature.ruleset));
+        let mut actor = creature.actor.clone();
+        actor.template = self.template;
+        actor.level = self.level;
         for growth in &creature.growth {
             raise(&mut actor, growth.quantity, growth.total_at(self.level), vocabulary);
         }
@@ -92,7 +98,7 @@ impl Hero {
         actor
     }
 
-    /// As it takes its seat.
+    /// The hero as it enters a fight.
     pub(crate) fn actor(&self, program: &Program) -> Actor {
         let mut actor = self.bare(program);
         if let Some(ruleset) = program.ruleset_of(self.template) {
@@ -101,18 +107,26 @@ impl Hero {
                 raise(&mut actor, *quantity, *bonus, program.vocabulary(Some(ruleset)));
             }
         }
-        (actor.hp, actor.mp) = (self.hp.min(actor.max_hp), self.mp.min(actor.max_mp));
+        actor.hp = self.hp.min(actor.max_hp);
+        actor.mp = self.mp.min(actor.max_mp);
         actor
     }
 
-    /// All that it knows: what its level gives, and then what it has learned.
+    /// The skills that the hero's level gives, and then those that it has learned. Each is listed once.
     pub(crate) fn known_skills<'a>(&'a self, program: &'a Program) -> Vec<&'a str> {
-        let listed = program.creature(self.template).into_iter().flat_map(|creature| &creature.skills);
-        let due = listed.filter(|(_, level)| *level <= self.level).map(|(name, _)| name);
-        due.chain(&self.skills).map(String::as_str).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        let mut known = IndexSet::new();
+        if let Some(creature) = program.creature(self.template) {
+            for (skill, level) in &creature.skills {
+                if *level <= self.level {
+                    known.insert(skill.as_str());
+                }
+            }
+        }
+        known.extend(self.skills.iter().map(String::as_str));
+        known.into_iter().collect()
     }
 
-    /// Gives a figure this value before gear, whatever its level would.
+    /// Gives a figure this value before gear, whatever the hero's level would give.
     pub(crate) fn set(&mut self, quantity: Quantity, value: i64) {
         self.stats.retain(|(known, _)| *known != quantity);
         self.stats.push((quantity, value));
@@ -121,28 +135,18 @@ impl Hero {
     /// Goes up a level, and gives what each figure gains.
     pub(in crate::script) fn level_up(&mut self, program: &Program) -> Vec<(Quantity, i64)> {
         self.level += 1;
-        let growth = program.creature(self.template).into_iter().flat_map(|creature| &creature.growth);
-        let gain = |it: &Growth| it.total_at(self.level).saturating_sub(it.total_at(self.level - 1));
-        let gains = Vec::from_iter(growth.map(|growth| (growth.quantity, gain(growth))));
-        for (quantity, value) in &mut self.stats {
-            *value =
-                gains.iter().filter(|(raised, _)| raised == quantity).fold(*value, |sum, it| sum.saturating_add(it.1));
+        let Some(creature) = program.creature(self.template) else { return Vec::new() };
+        let mut gains = Vec::new();
+        for growth in &creature.growth {
+            let gain = growth.total_at(self.level).saturating_sub(growth.total_at(self.level - 1));
+            gains.push((growth.quantity, gain));
+            // A figure in `stats` no longer follows from the level, so the gain is added to the figure here.
+            for (quantity, value) in &mut self.stats {
+                if *quantity == growth.quantity {
+                    *value = value.saturating_add(gain);
+                }
+            }
         }
         gains
-    }
-}
-
-impl Scripts {
-    /// Keeps what the scripts have put in the heroes' `data`.
-    pub(in crate::script) fn keep_data(&self) -> FaultResult {
-        let Some((vm, party)) = self.vm.get().zip(self.party.get()) else { return Ok(()) };
-        let used: Table = vm.entries.data.call(()).map_err(|error| vm.shared().fault(error.into(), None))?;
-        for (seat, hero) in (0..).zip(&mut party.borrow_mut().heroes) {
-            let Ok(table @ LuaValue::Table(_)) = used.raw_get(actor_handle(ActorId(seat))) else { continue };
-            let name = format!("{}.data", self.program().key_of(hero.template));
-            let kept = Exporter::new(Strictness::Plain, &vm.shared().meter, &|_| None).export(&table, &name)?;
-            hero.data = data::record(kept, &format!("`{name}`"))?;
-        }
-        Ok(())
     }
 }

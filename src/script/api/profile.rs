@@ -1,4 +1,4 @@
-//! What each callback costs. The clock here is only ever reported; it decides nothing.
+//! What each callback costs. The time that is read here is only ever reported, and decides nothing.
 
 use std::time::{Duration, Instant};
 
@@ -24,38 +24,47 @@ impl std::ops::AddAssign for Cost {
 
 #[derive(Default)]
 pub(in crate::script) struct Profiler {
-    open: Vec<CallbackId>,
-    /// When the innermost open callback last took over, and the step count then.
-    since: Option<(Instant, u64)>,
+    /// The callbacks in progress, outermost first.
+    in_progress: Vec<CallbackId>,
+    /// The time and the meter's steps when a callback last began or ended.
+    last_change: Option<(Instant, u64)>,
     /// By [`CallbackId::index`].
     pub(in crate::script) costs: Vec<Cost>,
 }
 
 impl Profiler {
     pub(in crate::script) fn cost(&mut self, callback: CallbackId) -> &mut Cost {
-        self.costs.resize(self.costs.len().max(callback.index() + 1), Cost::default());
+        if self.costs.len() <= callback.index() {
+            self.costs.resize(callback.index() + 1, Cost::default());
+        }
         &mut self.costs[callback.index()]
     }
 
-    fn book(&mut self, steps: u64) {
+    /// `callback` begins, with the meter at `steps`.
+    pub(in crate::script) fn enter(&mut self, callback: CallbackId, steps: u64) {
+        self.charge_innermost(steps);
+        self.in_progress.push(callback);
+    }
+
+    /// The innermost callback ends, with the meter at `steps`.
+    pub(in crate::script) fn leave(&mut self, steps: u64) {
+        self.charge_innermost(steps);
+        self.in_progress.pop();
+    }
+
+    /// Forgets the callbacks that an error has cut short.
+    pub(super) fn forget_unfinished(&mut self) {
+        self.in_progress.clear();
+    }
+
+    /// Adds the time and the steps since the last change to the innermost callback.
+    fn charge_innermost(&mut self, steps: u64) {
         let now = Instant::now();
-        if let (Some((then, steps_then)), Some(&callback)) = (self.since.replace((now, steps)), self.open.last()) {
+        if let Some((then, steps_then)) = self.last_change
+            && let Some(&callback) = self.in_progress.last()
+        {
             *self.cost(callback) += Cost { calls: 0, steps: steps.saturating_sub(steps_then), time: now - then };
         }
-    }
-
-    pub(in crate::script) fn enter(&mut self, callback: CallbackId, steps: u64) {
-        self.book(steps);
-        self.open.push(callback);
-    }
-
-    pub(in crate::script) fn leave(&mut self, steps: u64) {
-        self.book(steps);
-        self.open.pop();
-    }
-
-    /// Forgets callbacks that an error left open.
-    pub(in crate::script) fn unwind(&mut self) {
-        self.open.clear();
+        self.last_change = Some((now, steps));
     }
 }

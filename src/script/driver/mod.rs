@@ -1,5 +1,16 @@
-//! What runs Lua outside any fight: the load of the packs, tests, set-up files and the prompt.
+//! What runs Lua outside any fight: the load of the packs, and the console for tests, set-up files and the prompt.
+//!
+//! ```lua
+//! test("the golem stands through round one", function()
+//!   local fight = start("golem", { level = 12 })
+//!   fight:play(1)
+//!   expect(fight:actor("golem").alive, true)
+//! end)
+//! ```
+//!
+//! The `console` runs this file in a VM of its own. `start`, `play` and the read of `alive` each become one of the
+//! `requests`, in plain data, to a `Driver` that holds the real fight.
 
 pub(super) mod console;
-pub(super) mod loading;
-pub(super) mod parameters;
+mod loading;
+pub(super) mod requests;

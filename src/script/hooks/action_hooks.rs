@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use mlua::Value as LuaValue;
 
-use super::kernel::{Subject, returned_action};
-use super::pool::Scripts;
+use super::listeners::{BEFORE_FIRST_CALLBACK, Subject};
+use super::scripts::Scripts;
 use super::vm::Vm;
 use crate::battle::{Action, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Permission, Targets, Verdict};
 use crate::script::api::bind::arguments;
@@ -14,146 +14,180 @@ use crate::script::declarations::signatures::Topic;
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::actor_handle;
 
-/// What each handler did, in order. It is kept only while explanations are.
-struct Effects(Option<Vec<(CallbackId, String)>>);
+/// What each listener did to an action, in order. It stays empty unless the battle keeps explanations.
+struct Effects {
+    is_explained: bool,
+    lines: Vec<(CallbackId, String)>,
+}
 
 impl Effects {
     fn new(battle: &Battle) -> Effects {
-        Effects(battle.explanations.as_ref().map(|_| Vec::new()))
+        Effects { is_explained: battle.is_explained(), lines: Vec::new() }
     }
 
-    fn note(&mut self, id: u32, effect: impl FnOnce() -> String) {
-        if let Some(effects) = &mut self.0 {
-            effects.push((CallbackId(id), effect()));
+    fn note(&mut self, callback: CallbackId, effect: impl FnOnce() -> String) {
+        if self.is_explained {
+            self.lines.push((callback, effect()));
         }
     }
 }
 
-fn current(battle: &Battle) -> FaultResult<AimedAction> {
-    Ok(battle.current_action().and_then(|aimed| battle.aimed_action(aimed)).ok_or("no action is in progress")?.clone())
+/// What one `can_use` returned.
+enum UseAnswer {
+    NoOpinion,
+    Allowed,
+    Forbidden { reason: Option<String> },
+}
+
+impl Scripts {
+    /// Asks each `can_use`. The calls are read-only, because displays and players ask as often as they like.
+    pub(super) fn permission(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Permission> {
+        let shown = battle.preview(not_yet_aimed(actor, *action));
+        let topic = Topic::Actor(Hook::CanUse);
+        let mut permission = Permission::Usual;
+        let mut previous = BEFORE_FIRST_CALLBACK;
+        while let Some(callback) = self.next_listener(battle, topic, Subject::Actor(actor), previous) {
+            previous = callback;
+            match self.read_only(battle, Some(callback), Some(actor), |vm| ask_can_use(vm, callback, actor, &shown))? {
+                UseAnswer::NoOpinion => {}
+                UseAnswer::Allowed => permission = Permission::AnyTarget,
+                UseAnswer::Forbidden { reason } => {
+                    let by = self.callback_name(callback).to_owned();
+                    let reason = reason.unwrap_or_else(|| format!("{by} forbids it"));
+                    return Ok(Permission::Forbidden { by, reason });
+                }
+            }
+        }
+        Ok(permission)
+    }
+
+    /// Asks each `before_action`. Each sees the action that the one before it returned.
+    pub(super) fn review_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Verdict<Action>> {
+        let mut shown = action_in_progress(battle)?;
+        let mut verdict = Verdict::Keep;
+        let mut effects = Effects::new(battle);
+        let topic = Topic::Actor(Hook::BeforeAction);
+        let canceller = self.ask_listeners(battle, topic, Subject::Actor(actor), |vm, callback| {
+            match vm.call_with_action(callback, actor, &shown)? {
+                LuaValue::Boolean(false) => {
+                    effects.note(callback, || "cancels it".to_owned());
+                    return Ok(ControlFlow::Break(callback));
+                }
+                LuaValue::Nil | LuaValue::Boolean(true) => effects.note(callback, || "leaves it".to_owned()),
+                returned if is_unchanged(vm, &returned, &shown)? => effects.note(callback, || "leaves it".to_owned()),
+                returned => {
+                    let action = vm.read_action(actor, &returned)?;
+                    shown = not_yet_aimed(actor, action);
+                    verdict = Verdict::Replace(action);
+                    vm.state().with_battle(|battle| {
+                        effects.note(callback, || format!("makes it {}", battle.label(&shown).name));
+                    })?;
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        self.report_effects(battle, actor, effects, canceller);
+        Ok(if canceller.is_some() { Verdict::Cancel } else { verdict })
+    }
+
+    /// Asks each `before_targeted` or `before_affected` of `original`, the actor that an action is about to reach.
+    pub(super) fn review_target(
+        &self,
+        battle: &mut Battle,
+        hook: Hook,
+        original: ActorId,
+    ) -> FaultResult<Verdict<ActorId>> {
+        let mut shown = action_in_progress(battle)?;
+        let mut target = original;
+        let mut effects = Effects::new(battle);
+        // `false` from `before_affected` spares one target, and the action goes on.
+        let cancels_action = hook == Hook::BeforeTargeted;
+        let refuser = self.ask_listeners(battle, Topic::Actor(hook), Subject::Actor(original), |vm, callback| {
+            let title = |actor| vm.state().with_battle(|battle| battle.title(actor)).unwrap_or_default();
+            match vm.call_with_action(callback, original, &shown)? {
+                LuaValue::Boolean(false) => {
+                    if cancels_action {
+                        effects.note(callback, || "cancels it".to_owned());
+                    } else {
+                        effects.note(callback, || format!("spares {}", title(original)));
+                    }
+                    return Ok(ControlFlow::Break(callback));
+                }
+                LuaValue::Nil | LuaValue::Boolean(true) => {
+                    effects.note(callback, || format!("leaves it on {}", title(target)));
+                }
+                returned => {
+                    let wanted = arguments::actor(&returned, "the returned target")?;
+                    if vm.state().with_battle(|battle| battle.can_redirect(wanted))? {
+                        target = wanted;
+                        if shown.single {
+                            shown.targets = Targets::from_slice(&[wanted]);
+                        }
+                        effects.note(callback, || format!("sends it from {} to {}", title(original), title(wanted)));
+                    } else {
+                        effects.note(callback, || format!("is passed over: {} is out of reach", title(wanted)));
+                    }
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let canceller = if cancels_action { refuser } else { None };
+        self.report_effects(battle, shown.actor, effects, canceller);
+        Ok(if refuser.is_some() { Verdict::Cancel } else { Verdict::Replace(target) })
+    }
+
+    /// Shows the action in progress to each `on_action`.
+    pub(super) fn tell_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
+        let shown = action_in_progress(battle)?;
+        self.tell_listeners(battle, Topic::Actor(Hook::OnAction), Subject::Actor(actor), |vm, callback| {
+            vm.call_with_action(callback, actor, &shown)?;
+            Ok(())
+        })
+    }
+
+    /// Adds `effects` to the explanation of `user`'s action, and tells the kernel which listener cancelled the action.
+    fn report_effects(&self, battle: &mut Battle, user: ActorId, effects: Effects, canceller: Option<CallbackId>) {
+        for (callback, effect) in effects.lines {
+            battle.explain_choice(user, |_| self.program().effect(callback, &effect));
+        }
+        battle.cancelled_by = canceller.map(|callback| self.callback_name(callback).into());
+    }
+
+    fn callback_name(&self, callback: CallbackId) -> &str {
+        self.program().callback(callback).map_or("", |declared| &declared.name)
+    }
+}
+
+fn ask_can_use(vm: &Vm, callback: CallbackId, actor: ActorId, shown: &AimedAction) -> BindResult<UseAnswer> {
+    let action = vm.action_table(shown)?;
+    match vm.entries.call_fights_own.call((callback.0, actor_handle(actor), action))? {
+        (LuaValue::Nil, _) => Ok(UseAnswer::NoOpinion),
+        (LuaValue::Boolean(true), _) => Ok(UseAnswer::Allowed),
+        (LuaValue::Boolean(false), LuaValue::Nil) => Ok(UseAnswer::Forbidden { reason: None }),
+        (LuaValue::Boolean(false), reason) => {
+            let reason = arguments::short_text(&reason, "the reason")?;
+            Ok(UseAnswer::Forbidden { reason: Some(reason) })
+        }
+        (other, _) => Err(arguments::refusal("can_use", "true, false and a reason, or nil", &other).into()),
+    }
+}
+
+fn action_in_progress(battle: &Battle) -> FaultResult<AimedAction> {
+    let aimed = battle.current_action().and_then(|id| battle.aimed_action(id));
+    Ok(aimed.ok_or("no action is in progress")?.clone())
 }
 
 /// An action as it stands before the rules have aimed it.
-fn unaimed(actor: ActorId, action: Action) -> AimedAction {
+fn not_yet_aimed(actor: ActorId, action: Action) -> AimedAction {
     match action.aim {
         Aim::At(target) => AimedAction::on(actor, action, target),
         _ => AimedAction::untargeted(actor, action),
     }
 }
 
-/// Whether two action tables say the same.
-fn is_same(vm: &Vm, returned: &LuaValue, shown: &AimedAction) -> BindResult<bool> {
-    Ok(vm.shared().export(returned, "action")? == vm.shared().export(&vm.action_table(shown)?, "action")?)
-}
-
-impl Scripts {
-    /// Files what the handlers did under `user`'s action, and tells the kernel which of them cancelled it.
-    fn conclude(&self, battle: &mut Battle, user: ActorId, effects: Effects, canceller: Option<CallbackId>) {
-        for (id, effect) in effects.0.unwrap_or_default() {
-            battle.explain_choice(user, |_| self.program().effect(id, &effect));
-        }
-        battle.cancelled_by = canceller.and_then(|id| Some(self.program().callback(id)?.name.as_str().into()));
-    }
-
-    /// Asks each `can_use`. It may only look, since displays and players ask as often as they like.
-    pub(in crate::script) fn permission(
-        &self,
-        battle: &mut Battle,
-        actor: ActorId,
-        action: &Action,
-    ) -> FaultResult<Permission> {
-        let (shown, mut permission, mut last) =
-            (battle.preview(unaimed(actor, *action)), Permission::Usual, CallbackId(0));
-        while let Some(id) = self.listener_after(battle, Topic::Actor(Hook::CanUse), Subject::Actor(actor), last) {
-            last = id;
-            let answer = self.look(battle, Some(id), Some(actor), |vm| {
-                match vm.entries.ask_in_fight.call((id.0, actor_handle(actor), vm.action_table(&shown)?))? {
-                    (LuaValue::Nil, _) => Ok(None),
-                    (LuaValue::Boolean(true), _) => Ok(Some(Ok(()))),
-                    (LuaValue::Boolean(false), LuaValue::Nil) => Ok(Some(Err(None))),
-                    (LuaValue::Boolean(false), reason) => Ok(Some(Err(Some(arguments::words(&reason, "the reason")?)))),
-                    (other, _) => Err(arguments::refusal("can_use", "true, false and a reason, or nil", &other).into()),
-                }
-            })?;
-            match answer {
-                Some(Err(reason)) => {
-                    let by = self.program().callback(id).map(|callback| callback.name.clone()).unwrap_or_default();
-                    let reason = reason.unwrap_or_else(|| format!("{by} forbids it"));
-                    return Ok(Permission::Forbidden { by, reason });
-                }
-                Some(Ok(())) => permission = Permission::AnyTarget,
-                None => {}
-            }
-        }
-        Ok(permission)
-    }
-
-    pub(in crate::script) fn review_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Verdict<Action>> {
-        let (mut shown, mut verdict, mut effects) = (current(battle)?, Verdict::Keep, Effects::new(battle));
-        let canceller = self.each(battle, Topic::Actor(Hook::BeforeAction), Subject::Actor(actor), |vm, id| {
-            match vm.call_with_action(id, actor, &shown)? {
-                LuaValue::Boolean(false) => {
-                    effects.note(id, || "cancels it".to_owned());
-                    return Ok(ControlFlow::Break(CallbackId(id)));
-                }
-                LuaValue::Nil | LuaValue::Boolean(true) => effects.note(id, || "leaves it".to_owned()),
-                same if is_same(vm, &same, &shown)? => effects.note(id, || "leaves it".to_owned()),
-                other => {
-                    let action = returned_action(vm, actor, &other)?;
-                    (shown, verdict) = (unaimed(actor, action), Verdict::Replace(action));
-                    vm.shared()
-                        .view(|battle| effects.note(id, || format!("makes it {}", battle.label(&shown).name)))?;
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        self.conclude(battle, actor, effects, canceller);
-        Ok(canceller.map_or(verdict, |_| Verdict::Cancel))
-    }
-
-    /// `before_targeted` or `before_affected`, for the listeners of `first`.
-    pub(in crate::script) fn review_target(
-        &self,
-        battle: &mut Battle,
-        hook: Hook,
-        first: ActorId,
-    ) -> FaultResult<Verdict<ActorId>> {
-        let (mut shown, mut target, mut effects) = (current(battle)?, first, Effects::new(battle));
-        let canceller = self.each(battle, Topic::Actor(hook), Subject::Actor(first), |vm, id| {
-            let name = |actor| vm.shared().view(|battle| battle.title(actor)).unwrap_or_default();
-            match vm.call_with_action(id, first, &shown)? {
-                LuaValue::Boolean(false) => {
-                    let is_whole = hook == Hook::BeforeTargeted;
-                    effects.note(id, || {
-                        if is_whole { "cancels it".to_owned() } else { format!("spares {}", name(first)) }
-                    });
-                    return Ok(ControlFlow::Break(CallbackId(id)));
-                }
-                LuaValue::Nil | LuaValue::Boolean(true) => {
-                    effects.note(id, || format!("leaves it on {}", name(target)))
-                }
-                other => match arguments::actor(&other, "the returned target")? {
-                    other if vm.shared().view(|battle| battle.can_redirect(other))? => {
-                        target = other;
-                        if shown.single {
-                            shown.targets = Targets::from_slice(&[other]);
-                        }
-                        effects.note(id, || format!("sends it from {} to {}", name(first), name(other)));
-                    }
-                    other => effects.note(id, || format!("is passed over: {} is out of reach", name(other))),
-                },
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        self.conclude(battle, shown.actor, effects, canceller.filter(|_| hook == Hook::BeforeTargeted));
-        Ok(canceller.map_or(Verdict::Replace(target), |_| Verdict::Cancel))
-    }
-
-    pub(in crate::script) fn tell_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
-        let shown = current(battle)?;
-        let told = self.each::<()>(battle, Topic::Actor(Hook::OnAction), Subject::Actor(actor), |vm, id| {
-            vm.call_with_action(id, actor, &shown).map(|_| ControlFlow::Continue(()))
-        });
-        told.map(drop)
-    }
+/// Whether a listener has returned the action that it was shown, with nothing changed.
+fn is_unchanged(vm: &Vm, returned: &LuaValue, shown: &AimedAction) -> BindResult<bool> {
+    let returned = vm.state().export(returned, "action")?;
+    let shown = vm.state().export(&vm.action_table(shown)?, "action")?;
+    Ok(returned == shown)
 }

@@ -1,34 +1,29 @@
 //! What whoever drives a fight may ask of its scripts, in plain data.
 
-use std::ops::ControlFlow;
-
-use mlua::{MultiValue, Value as LuaValue};
+use mlua::{LightUserData, MultiValue, Value as LuaValue};
 use rand_pcg::Pcg32;
 use serde_json::Value;
 
-use super::kernel::{call_on, returned_action};
-use super::pool::Scripts;
+use super::scripts::Scripts;
 use super::vm::Vm;
 use crate::battle::{Action, ActorId, Battle, FaultResult};
 use crate::script::declarations::program::{CallbackId, Program};
 use crate::script::declarations::signatures::Topic;
-use crate::script::sandbox::data::Strictness;
-use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::{actor_handle, battle_handle};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
-const LOOKING_METHODS: [&str; 12] = [
-    "auto",
-    "is_offered",
-    "saw",
-    "has_status",
-    "status",
-    "orders",
-    "can",
+const READ_ONLY_METHODS: [&str; 12] = [
     "actor",
     "actors",
-    "spell",
+    "auto",
+    "can",
     "count",
+    "has_status",
+    "is_offered",
+    "orders",
+    "saw",
+    "spell",
+    "status",
     "upcoming",
 ];
 
@@ -38,12 +33,16 @@ pub(crate) enum Member {
     Method,
 }
 
-fn receiver(actor: Option<ActorId>) -> mlua::LightUserData {
-    actor.map_or(battle_handle(), actor_handle)
+/// What one `on_encounter` returned.
+enum EncounterAnswer {
+    NoFight,
+    Unchanged,
+    Fight(String),
 }
 
-pub(in crate::script) fn displayed(vm: &Vm, value: &LuaValue) -> BindResult<Value> {
-    Ok(vm.shared().view(|battle| vm.shared().export_from(battle, value, "result", Strictness::Display))??)
+/// The handle of an actor, or with `None` of the battle.
+fn handle_of(actor: Option<ActorId>) -> LightUserData {
+    actor.map_or(battle_handle(), actor_handle)
 }
 
 impl Program {
@@ -57,21 +56,21 @@ impl Scripts {
     pub(crate) fn changes_fight(method: &str, arguments: &[Value]) -> bool {
         match method {
             "pick" => arguments.first().is_some_and(|rule| rule == "random"),
-            _ => !LOOKING_METHODS.contains(&method),
+            _ => !READ_ONLY_METHODS.contains(&method),
         }
     }
 
     /// A field of an actor, or with `None` of the battle.
     pub(crate) fn read(&self, battle: &mut Battle, actor: Option<ActorId>, key: &str) -> FaultResult<Member> {
-        self.look(battle, None, actor, |vm| match vm.entries.read.call((receiver(actor), key))? {
+        self.read_only(battle, None, actor, |vm| match vm.entries.read_member.call((handle_of(actor), key))? {
             LuaValue::Function(_) => Ok(Member::Method),
-            value => displayed(vm, &value).map(Member::Field),
+            value => Ok(Member::Field(vm.state().export_for_display(&value)?)),
         })
     }
 
     /// The names of the fields and methods of an actor, or with `None` of the battle.
     pub(crate) fn member_names(&self, battle: &mut Battle, actor: Option<ActorId>) -> FaultResult<Vec<String>> {
-        self.look(battle, None, actor, |vm| Ok(vm.entries.names.call(receiver(actor))?))
+        self.read_only(battle, None, actor, |vm| Ok(vm.entries.member_names.call(handle_of(actor))?))
     }
 
     /// Calls a method of an actor, or with `None` of the battle, as a script would.
@@ -83,80 +82,89 @@ impl Scripts {
         arguments: &[Value],
     ) -> FaultResult<Vec<Value>> {
         let call = |vm: &Vm| {
-            let arguments = arguments.iter().map(|argument| vm.shared().import(vm.lua(), argument));
-            let arguments = arguments.collect::<BindResult<MultiValue>>()?;
-            let results: MultiValue = vm.entries.invoke.call((receiver(actor), method, arguments))?;
-            results.iter().map(|result| displayed(vm, result)).collect()
+            let mut lua_arguments = MultiValue::new();
+            for argument in arguments {
+                lua_arguments.push_back(vm.import(argument)?);
+            }
+            let results: MultiValue = vm.entries.call_method.call((handle_of(actor), method, lua_arguments))?;
+            results.iter().map(|result| vm.state().export_for_display(result)).collect()
         };
         if Self::changes_fight(method, arguments) {
-            self.vm()?.with_battle(battle, None, actor, call)
+            self.vm()?.lend_battle(battle, None, actor, call)
         } else {
-            self.look(battle, None, actor, call)
+            self.read_only(battle, None, actor, call)
         }
     }
 
-    /// The order that a policy gives, checked. `None` leaves it to auto-play.
+    /// The order that a policy gives, which must be legal. `None` leaves the order to auto-play.
     pub(crate) fn ask_policy(
         &self,
         battle: &mut Battle,
         policy: CallbackId,
         hero: ActorId,
     ) -> FaultResult<Option<Action>> {
-        self.look(battle, Some(policy), Some(hero), |vm| {
-            let action = match call_on(vm, policy.0, hero, ())? {
+        self.read_only(battle, Some(policy), Some(hero), |vm| {
+            let action = match vm.call_on(policy, hero, ())? {
                 LuaValue::Nil | LuaValue::Boolean(false) => return Ok(None),
-                action => returned_action(vm, hero, &action)?,
+                table => vm.read_action(hero, &table)?,
             };
-            match vm.shared().call_kernel(|battle| Ok(battle.objection(hero, &action)?))? {
-                None if action.charge => Err("an order cannot be charged".into()),
-                None => Ok(Some(action)),
-                Some(reason) => {
-                    Err(format!("the policy's order is illegal: {reason}; ask `hero:can(action)` first").into())
-                }
+            if let Some(reason) = vm.state().call_kernel(|battle| Ok(battle.objection(hero, &action)?))? {
+                return Err(format!("the policy's order is illegal: {reason}; ask `hero:can(action)` first").into());
             }
+            if action.charge {
+                return Err("an order cannot be charged".into());
+            }
+            Ok(Some(action))
         })
     }
 
-    /// Each pack's `storage` at this point of the fight.
-    pub(crate) fn storage_now(&self, battle: &mut Battle) -> FaultResult<crate::script::hooks::pool::Storage> {
-        let mut storage = (*self.storage()).clone();
-        self.look(battle, None, None, |vm| {
-            for pair in vm.entries.storages.call::<mlua::Table>(())?.pairs() {
-                let (pack, table): (usize, LuaValue) = pair?;
-                let id = self.program().library.pack_id(Some(pack)).unwrap_or_default();
-                storage.insert(id.to_owned(), displayed(vm, &table)?);
-            }
-            Ok(())
-        })?;
-        Ok(storage)
-    }
-
-    /// Shows a rolled encounter to `on_encounter`. The result is the fight to play and the pack that named it, if
-    /// one did; `None` means no fight. `stream` serves `math.random`.
+    /// Shows a rolled encounter to each `on_encounter`. Gives the name of the fight to play and, if a callback named
+    /// the fight, that callback. `None` means no fight. `stream` serves `math.random`.
     pub(crate) fn review_encounter(
         &self,
         scene: &str,
         formation: &str,
         stream: &mut Pcg32,
     ) -> FaultResult<Option<(String, Option<CallbackId>)>> {
-        let mut chosen = (formation.to_owned(), None);
+        let mut fight = formation.to_owned();
+        let mut named_by = None;
         for listener in self.pool.listeners(Topic::Encounter) {
-            let (vm, id) = (self.vm()?, listener.callback);
-            vm.shared().meter.begin_call();
-            std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
-            let answer = vm.shared().meter.stopwatch.timed(|| vm.entries.call.call((id.0, scene, chosen.0.as_str())));
-            std::mem::swap(stream, &mut vm.shared().fallback_stream.borrow_mut());
-            let flow = answer.map_err(Into::into).and_then(|answer: LuaValue| match answer {
-                LuaValue::Boolean(false) => Ok(ControlFlow::Break(())),
-                LuaValue::Nil | LuaValue::Boolean(true) => Ok(ControlFlow::Continue(None)),
-                LuaValue::String(name) => Ok(ControlFlow::Continue(Some(name.to_string_lossy()))),
-                _ => Err("`on_encounter` must return the name of a fight, false or nil".into()),
-            });
-            match flow.map_err(|failed| vm.shared().fault(failed, Some(id)))? {
-                ControlFlow::Break(()) => return self.keep_storage().map(|()| None),
-                ControlFlow::Continue(name) => chosen = name.map_or(chosen, |name| (name, Some(id))),
+            match self.ask_on_encounter(listener.callback, scene, &fight, stream)? {
+                EncounterAnswer::NoFight => {
+                    self.keep_storage()?;
+                    return Ok(None);
+                }
+                EncounterAnswer::Unchanged => {}
+                EncounterAnswer::Fight(name) => {
+                    fight = name;
+                    named_by = Some(listener.callback);
+                }
             }
         }
-        self.keep_storage().map(|()| Some(chosen))
+        self.keep_storage()?;
+        Ok(Some((fight, named_by)))
+    }
+
+    fn ask_on_encounter(
+        &self,
+        callback: CallbackId,
+        scene: &str,
+        fight: &str,
+        stream: &mut Pcg32,
+    ) -> FaultResult<EncounterAnswer> {
+        let vm = self.vm()?;
+        let state = vm.state();
+        state.meter.begin_call();
+        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
+        let returned = state.meter.stopwatch.timed(|| vm.entries.call.call((callback.0, scene, fight)));
+        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
+        let error = match returned {
+            Ok(LuaValue::Boolean(false)) => return Ok(EncounterAnswer::NoFight),
+            Ok(LuaValue::Nil | LuaValue::Boolean(true)) => return Ok(EncounterAnswer::Unchanged),
+            Ok(LuaValue::String(name)) => return Ok(EncounterAnswer::Fight(name.to_string_lossy())),
+            Ok(_) => "`on_encounter` must return the name of a fight, false or nil".into(),
+            Err(error) => error.into(),
+        };
+        Err(state.fault(error, Some(callback)))
     }
 }

@@ -1,25 +1,27 @@
-//! A sandbox that can play fights, and the lending of a battle to it for each call.
+//! A VM that can play fights, and the lending of a battle to the VM for each call.
 
-use std::cell::{Cell, RefCell};
-use std::collections::hash_map::Entry;
+use std::cell::Cell;
 use std::sync::Arc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table};
-use rustc_hash::FxHashMap;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, Table, Value as LuaValue};
+use serde_json::Value;
 
-use crate::battle::{ActorId, Battle, Fault, FaultResult};
-use crate::script::api::bind::{self, Binder};
-use crate::script::api::environment::Sandbox;
-use crate::script::api::state::VmState;
+use crate::battle::{Action, ActorId, AimedAction, Battle, Fault, FaultResult};
+use crate::script::api::bind::{self, arguments};
+use crate::script::api::environment::Environment;
+use crate::script::api::state::{HookCall, VmState};
 use crate::script::declarations::program::{CallbackId, Program};
 use crate::script::sandbox::error::BindResult;
-use crate::script::sandbox::meter::{Cancel, MAX_HOOK_DEPTH, price};
+use crate::script::sandbox::handles::{actor_handle, battle_handle};
+use crate::script::sandbox::limits::{MAX_HOOK_DEPTH, price};
+use crate::script::sandbox::meter::Cancel;
 
+/// Declares [`Entries`], with a field for each name.
 macro_rules! entries {
     ($($name:ident)+) => {
-        /// The functions of `lua/runtime/fight.lua`.
-        pub(in crate::script) struct Entries {
-            $(pub(in crate::script) $name: Function,)+
+        /// The functions of `lua/runtime/fight.lua`, which documents each.
+        pub(super) struct Entries {
+            $(pub(super) $name: Function,)+
         }
 
         impl Entries {
@@ -31,109 +33,143 @@ macro_rules! entries {
 }
 
 entries!(
-    reset forget_calls look call callback call_with_hit call_with_action copy_action ask_in_fight
-    check_phases is_immune stands_last choose release play_timeline storages data read invoke names
+    reset forget_call_counts set_read_only
+    call call_with_hit call_with_action call_fights_own copy_action
+    enter_next_phase enrage is_immune makes_last_stand ask_on_turn release_charge play_timeline
+    used_storages used_data read_member call_method member_names
 );
 
-pub(in crate::script) struct Vm {
-    pub(in crate::script) entries: Entries,
+pub(super) struct Vm {
+    pub(super) entries: Entries,
     /// How often each callback has run, by id.
-    pub(in crate::script) calls: Table,
-    /// The callbacks that this fight has called directly, by id.
-    pub(in crate::script) found: RefCell<FxHashMap<u32, Function>>,
-    /// What was left after the last collection between fights: mostly the files' code.
-    pub(in crate::script) resting_memory: Cell<usize>,
-    pub(in crate::script) sandbox: Sandbox,
+    pub(super) call_counts: Table,
+    /// The memory in use after the last collection between fights. Most of it is the files' code.
+    pub(super) resting_memory: Cell<usize>,
+    environment: Environment,
 }
 
 impl Vm {
-    pub(in crate::script) fn new(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> mlua::Result<Vm> {
-        let sandbox = Sandbox::new(program, ruleset, cancel)?;
-        bind::add_fight(&Binder { lua: &sandbox.lua, shared: &sandbox.shared, table: sandbox.host.clone() })?;
-        let module = sandbox.module("runtime/fight")?;
-        sandbox.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
-        sandbox.shared.creation.keep_recent();
-        let (found, resting_memory) = Default::default();
-        Ok(Vm { entries: Entries::of(&module)?, calls: module.raw_get("calls")?, found, resting_memory, sandbox })
+    pub(super) fn new(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> mlua::Result<Vm> {
+        let environment = Environment::new(program, ruleset, cancel)?;
+        bind::add_fight_bindings(&environment.host_binder())?;
+        let module = environment.module("runtime/fight")?;
+        environment.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
+        environment.state.creation.keep_recent();
+        Ok(Vm {
+            entries: Entries::of(&module)?,
+            call_counts: module.raw_get("call_counts")?,
+            resting_memory: Cell::default(),
+            environment,
+        })
     }
 
-    pub(in crate::script) fn lua(&self) -> &Lua {
-        &self.sandbox.lua
+    pub(super) fn lua(&self) -> &Lua {
+        &self.environment.lua
     }
 
-    pub(in crate::script) fn shared(&self) -> &VmState {
-        &self.sandbox.shared
-    }
-
-    /// Calls the callback that `with_battle` was given.
-    pub(in crate::script) fn call<R: FromLuaMulti>(&self, id: u32, arguments: impl IntoLuaMulti) -> BindResult<R> {
-        let shared = self.shared();
-        if shared.looking.get() || shared.chain.borrow().len() != 1 {
-            return Ok(self.entries.call.call((id, arguments))?);
-        }
-        // With no other callback in progress the chain says which is running, so Lua need not keep track.
-        // No other callback can reach this point while it runs, so the borrow may last.
-        let mut found = self.found.borrow_mut();
-        let body = match found.entry(id) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(self.entries.callback.call(id)?),
-        };
-        shared.profiler.borrow_mut().cost(CallbackId(id)).calls += 1;
-        Ok(body.call(arguments)?)
+    pub(super) fn state(&self) -> &VmState {
+        &self.environment.state
     }
 
     /// Runs `call` with the battle within Lua's reach, on behalf of `callback` and `actor`.
-    pub(in crate::script) fn with_battle<T>(
+    pub(super) fn lend_battle<T>(
         &self,
         battle: &mut Battle,
         callback: Option<CallbackId>,
         actor: Option<ActorId>,
         call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> FaultResult<T> {
-        let shared = self.shared();
-        self.enter(battle, callback, actor)?;
-        let result = shared.battle.lend(battle, || call(self));
-        let result = result.map_err(|failed| shared.fault(failed, callback));
-        self.leave();
+        let state = self.state();
+        self.begin_hook_call(battle, callback, actor)?;
+        let result = state.battle.lend(battle, || call(self));
+        let result = result.map_err(|error| state.fault(error, callback));
+        self.end_hook_call();
         result
     }
 
     #[inline(never)]
-    fn enter(&self, battle: &Battle, callback: Option<CallbackId>, actor: Option<ActorId>) -> FaultResult {
-        let shared = self.shared();
-        let depth = shared.chain.borrow().len();
-        match depth {
-            0 => {
-                shared.meter.begin_call();
-                shared.meter.stopwatch.start();
-            }
-            MAX_HOOK_DEPTH.. => return Err(too_deep(shared, battle)),
-            _ => {}
+    fn begin_hook_call(&self, battle: &Battle, callback: Option<CallbackId>, actor: Option<ActorId>) -> FaultResult {
+        let state = self.state();
+        let depth = state.hook_calls.borrow().len();
+        if depth == 0 {
+            state.meter.begin_call();
+            state.meter.stopwatch.start();
+        } else if depth >= MAX_HOOK_DEPTH {
+            return Err(too_deep(state, battle));
         }
-        shared.meter.charge(price::KERNEL_CALL);
-        shared.chain.borrow_mut().push((callback, actor));
+        state.meter.charge(price::KERNEL_CALL);
+        let outer_callback = if depth == 0 { None } else { state.recorded_callback() };
+        state.hook_calls.borrow_mut().push(HookCall { callback, actor, outer_callback });
         Ok(())
     }
 
     #[inline(never)]
-    fn leave(&self) {
-        let mut chain = self.shared().chain.borrow_mut();
-        chain.pop();
-        if chain.is_empty() {
-            self.shared().meter.stopwatch.stop();
+    fn end_hook_call(&self) {
+        let mut hook_calls = self.state().hook_calls.borrow_mut();
+        hook_calls.pop();
+        if hook_calls.is_empty() {
+            self.state().meter.stopwatch.stop();
         }
+    }
+
+    pub(super) fn call<R: FromLuaMulti>(&self, callback: CallbackId, arguments: impl IntoLuaMulti) -> BindResult<R> {
+        Ok(self.entries.call.call((callback.0, arguments))?)
+    }
+
+    /// Calls `callback` with `(actor, battle, rest...)`.
+    pub(super) fn call_on<R: FromLuaMulti>(
+        &self,
+        callback: CallbackId,
+        actor: ActorId,
+        rest: impl IntoLuaMulti,
+    ) -> BindResult<R> {
+        self.call(callback, (actor_handle(actor), battle_handle(), rest))
+    }
+
+    /// Calls `callback` with `(actor, battle, action)`.
+    pub(super) fn call_with_action(
+        &self,
+        callback: CallbackId,
+        actor: ActorId,
+        aimed: &AimedAction,
+    ) -> BindResult<LuaValue> {
+        let original = self.state().original_action(self.lua(), aimed)?;
+        Ok(self.entries.call_with_action.call((callback.0, actor_handle(actor), original))?)
+    }
+
+    /// An action as a table that a script may keep or change.
+    pub(super) fn action_table(&self, aimed: &AimedAction) -> BindResult<LuaValue> {
+        let original = self.state().original_action(self.lua(), aimed)?;
+        Ok(self.entries.copy_action.call(original)?)
+    }
+
+    /// Reads the action table that a callback has returned for `actor`.
+    pub(super) fn read_action(&self, actor: ActorId, table: &LuaValue) -> BindResult<Action> {
+        arguments::action(self.state(), actor, table)
+    }
+
+    pub(super) fn import(&self, value: &Value) -> BindResult<LuaValue> {
+        self.state().import(self.lua(), value)
     }
 }
 
+/// The fault for hooks that are nested too deep. It names the hooks that set each other off.
 #[cold]
-fn too_deep(shared: &VmState, battle: &Battle) -> Fault {
-    let chain = shared.chain.borrow();
-    let earlier = &chain[..chain.len().saturating_sub(1)];
-    let cycle = earlier.iter().rposition(|link| Some(link) == chain.last()).map_or(&chain[..], |at| &chain[at..]);
-    let links = cycle.iter().filter_map(|(callback, actor)| {
-        let holder = actor.map(|actor| format!(" on {}", battle.id(actor)));
-        Some(shared.program.cite((*callback)?) + &holder.unwrap_or_default())
-    });
-    let cycle = links.collect::<Vec<_>>().join(" -> ");
-    format!("hooks set each other off past the depth limit of {MAX_HOOK_DEPTH}: {cycle}").into()
+fn too_deep(state: &VmState, battle: &Battle) -> Fault {
+    let hook_calls = state.hook_calls.borrow();
+    let mut cycle_start = 0;
+    if let Some((innermost, outer_calls)) = hook_calls.split_last() {
+        let is_repeated = |call: &HookCall| call.callback == innermost.callback && call.actor == innermost.actor;
+        cycle_start = outer_calls.iter().rposition(is_repeated).unwrap_or(0);
+    }
+    let mut links = Vec::new();
+    for call in &hook_calls[cycle_start..] {
+        let Some(callback) = call.callback else { continue };
+        let name = state.program.cite(callback);
+        match call.actor {
+            Some(actor) => links.push(format!("{name} on {}", battle.id(actor))),
+            None => links.push(name),
+        }
+    }
+    format!("hooks set each other off past the depth limit of {MAX_HOOK_DEPTH}: {}", links.join(" -> ")).into()
 }

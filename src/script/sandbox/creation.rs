@@ -6,6 +6,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+/// When this many addresses have no rank, they are ranked, so that their list stays short.
 const MAX_RECENT: usize = 1 << 16;
 
 #[derive(Default)]
@@ -15,7 +16,7 @@ pub(in crate::script) struct CreationOrder(RefCell<Record>);
 struct Record {
     /// Addresses that have no rank yet, the oldest first.
     recent: Vec<usize>,
-    /// By address. Never iterated.
+    /// By address. The map is never iterated, so its order cannot reach a fight.
     ranks: FxHashMap<usize, u64>,
     last_rank: u64,
 }
@@ -30,7 +31,7 @@ impl Record {
     }
 }
 
-/// No method calls Lua, so none can run inside another.
+// No method calls Lua, so no method can find the record already borrowed.
 impl CreationOrder {
     #[inline]
     pub(in crate::script) fn add(&self, address: usize) {
@@ -47,12 +48,12 @@ impl CreationOrder {
         self.0.borrow().ranks.get(&address).map(|rank| *rank as f64)
     }
 
-    /// Puts the objects so far out of the reach of `forget_recent`.
+    /// Ranks the objects that have been made so far, so that `forget_recent` does not forget them.
     pub(in crate::script) fn keep_recent(&self) {
         self.0.borrow_mut().rank_recent();
     }
 
-    /// For the start of a fight, whose scripts can reach nothing that an earlier one made.
+    /// Forgets the objects with no rank. A new fight may, since its scripts can reach nothing that an earlier fight made.
     pub(in crate::script) fn forget_recent(&self) {
         self.0.borrow_mut().recent.clear();
     }

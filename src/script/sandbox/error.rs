@@ -8,6 +8,7 @@ pub(in crate::script) enum BindError {
     Misuse(String),
     /// The kernel was part-way through something, or a limit was passed: the fight stops.
     Fatal(Fault),
+    /// An error that Lua raised, which is passed on as it is.
     Lua(mlua::Error),
 }
 

@@ -1,4 +1,7 @@
-//! The limits on what scripts may use, and the count against them.
+//! The count of what one VM's scripts use, against the [limits](super::limits).
+//!
+//! Steps are counted exactly, and compared with one number, `alarm`. Memory and time are dearer to read, so they are
+//! sampled every few steps.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -7,80 +10,53 @@ use std::time::Duration;
 
 use mlua::Lua;
 
+use super::limits::{
+    BASE_TIME, MAX_ALLOCATED, MAX_OUTPUT_BYTES, MAX_STEPS_PER_CALL, MAX_STEPS_PER_FIGHT, NANOS_PER_STEP,
+};
 use super::stopwatch::Stopwatch;
 use crate::battle::Fault;
 
-/// A step is a function call, a return or one turn of a loop.
-const MAX_STEPS_PER_CALL: u64 = 5_000_000;
-const MAX_STEPS_PER_FIGHT: u64 = 25_000_000;
-/// Scripts may take this much processor time, and `NANOS_PER_STEP` more for each step, so only slow steps use it up.
-const BASE_TIME: Duration = Duration::from_secs(3);
-const NANOS_PER_STEP: u64 = if cfg!(debug_assertions) { 4000 } else { 250 };
-/// A value this large can make a step slow.
-const LARGE_ALLOCATION: usize = 256 << 10;
-pub(in crate::script) const MAX_MEMORY: usize = 64 << 20;
-/// Building and dropping big strings takes few steps and little memory, but unbounded time.
-const MAX_ALLOCATED: usize = 512 << 20;
-/// Memory is looked at on every step above this, and below it only now and then.
+/// How often a running script checks for Ctrl-C.
+const STEPS_BETWEEN_CANCEL_CHECKS: u64 = 1 << 14;
+/// Memory and time are sampled on every step while the heap is larger than this.
 const SMALL_HEAP: usize = 8 << 20;
-const TICKS_BETWEEN_LOOKS: u8 = 7;
-/// This many looks in a row are skipped while the heap stays within `STEADY_HEAP` of its size at the last.
-const MAX_LOOKS_SKIPPED: u8 = 15;
+/// The steps between two samples while the heap is small.
+const TICKS_BETWEEN_SAMPLES: u8 = 7;
+/// This many samples in a row are skipped while the heap stays within [`STEADY_HEAP`] of its size at the last sample.
+const MAX_SAMPLES_SKIPPED: u8 = 15;
 const STEADY_HEAP: usize = 16 << 10;
-pub(in crate::script) const MAX_HOOK_DEPTH: usize = 16;
-const MAX_TEXT_BYTES: usize = 1 << 20;
-/// How often a running script looks for Ctrl-C.
-const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
-
-/// What work done in Rust counts for, in steps, so that a loop of it ends about as soon as an empty one.
-pub(in crate::script) mod price {
-    pub(in crate::script) const CROSSING: u64 = 4;
-    /// A method that runs the kernel.
-    pub(in crate::script) const KERNEL_CALL: u64 = 16;
-    /// A key or a value, on its way to or from Lua.
-    pub(in crate::script) const VALUE: u64 = 10;
-    pub(in crate::script) const LISTED_ORDER: u64 = 100;
-    /// A search of the catalog by name.
-    pub(in crate::script) const LOOK_UP: u64 = 200;
-    pub(in crate::script) const CAUGHT_ERROR: u64 = 500;
-    pub(in crate::script) const DECLARATION: u64 = 1000;
-    /// A refused call, which has searched for the nearest name.
-    pub(in crate::script) const REFUSAL: u64 = 5000;
-
-    pub(in crate::script) fn text(bytes: usize) -> u64 {
-        bytes as u64 / 8
-    }
-}
-
-pub(in crate::script) fn out_of_memory() -> String {
-    format!("past the memory limit of {} MiB", MAX_MEMORY >> 20)
-}
+/// A value this large can make a step slow, so making one starts the stopwatch.
+const LARGE_ALLOCATION: usize = 256 << 10;
 
 /// A flag that stops running scripts when another thread raises it.
 pub(crate) type Cancel = Arc<AtomicBool>;
 
+/// What scripts have used of each limit on a fight.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::script) struct Usage {
     pub(in crate::script) steps: u64,
     allocated: usize,
-    text_bytes: usize,
+    output_bytes: usize,
     time: Duration,
 }
 
 #[derive(Default)]
 pub(in crate::script) struct Meter {
     steps: Cell<u64>,
-    /// The step at which the limits are next looked at.
+    /// Past this many steps, [`Meter::passed_limit`] must be asked.
     alarm: Cell<u64>,
-    call_began: Cell<u64>,
-    ticks_to_look: Cell<u8>,
-    looks_to_skip: Cell<u8>,
-    /// By Luau's own count, which is quick to read.
-    heap_seen: Cell<usize>,
-    memory_seen: Cell<usize>,
+    /// `steps` when the outermost callback began.
+    steps_before_call: Cell<u64>,
+    ticks_until_sample: Cell<u8>,
+    samples_to_skip: Cell<u8>,
+    /// The heap at the last sample by Luau's count, which is quick to read.
+    sampled_heap: Cell<usize>,
+    /// The heap at the last sample by mlua's count, which the memory limit goes by.
+    sampled_memory: Cell<usize>,
+    /// The sum of the heap's growth from each sample to the next.
     allocated: Cell<usize>,
-    text_bytes: Cell<usize>,
-    /// Once set, every further step fails, so no `pcall` can carry on.
+    output_bytes: Cell<usize>,
+    /// Why the scripts have been stopped. Once it is set every further step fails, so no `pcall` can carry on.
     stopped: RefCell<Option<Fault>>,
     pub(in crate::script) cancel: RefCell<Cancel>,
     pub(in crate::script) stopwatch: Stopwatch,
@@ -95,127 +71,139 @@ impl Meter {
         self.steps.get()
     }
 
-    /// Counts one step, unless it is one at which `tick` has something to look at.
-    #[inline]
-    pub(in crate::script) fn tick_quietly(&self) -> bool {
-        let is_quiet = self.ticks_to_look.get() > 0 && self.steps.get() < self.alarm.get();
-        if is_quiet {
-            self.ticks_to_look.update(|ticks| ticks - 1);
-            self.steps.update(|steps| steps + 1);
-        }
-        is_quiet
-    }
-
-    /// Puts off the next look at memory and time, unless the `heap` has moved or enough have been put off.
-    pub(in crate::script) fn skip_look(&self, heap: usize) -> bool {
-        let is_skipped = self.looks_to_skip.get() > 0 && heap.abs_diff(self.heap_seen.get()) < STEADY_HEAP;
-        if is_skipped {
-            self.looks_to_skip.update(|skips| skips - 1);
-            self.ticks_to_look.set(TICKS_BETWEEN_LOOKS + 1);
-        } else {
-            self.heap_seen.set(heap);
-        }
-        is_skipped
-    }
-
-    /// Counts one step; `true` if `breach` should be asked.
+    /// Counts one step, and samples memory and time if that is due. Gives whether to ask [`Meter::passed_limit`].
     pub(in crate::script) fn tick(&self, lua: &Lua) -> bool {
-        let ticks_left = self.ticks_to_look.get();
-        self.ticks_to_look.set(ticks_left.wrapping_sub(1));
-        self.charge(1) | (ticks_left == 0 && self.look_at_memory_and_time(lua))
+        let is_past_alarm = self.charge(1);
+        if self.ticks_until_sample.get() > 0 {
+            self.ticks_until_sample.update(|ticks| ticks - 1);
+            return is_past_alarm;
+        }
+        let may_be_past_limit = self.sample_memory_and_time(lua);
+        is_past_alarm || may_be_past_limit
     }
 
-    /// `true` if `breach` should be asked.
+    /// Counts one step, if [`Meter::tick`] would do nothing more. Gives whether it has counted the step.
+    #[inline]
+    pub(in crate::script) fn tick_fast(&self) -> bool {
+        if self.ticks_until_sample.get() == 0 || self.steps.get() >= self.alarm.get() {
+            return false;
+        }
+        self.ticks_until_sample.update(|ticks| ticks - 1);
+        self.steps.update(|steps| steps + 1);
+        true
+    }
+
+    /// Skips the sample that is due, unless the heap has changed much or enough have been skipped. Gives whether it has.
+    pub(in crate::script) fn skip_limit_check(&self, heap_bytes: usize) -> bool {
+        if self.samples_to_skip.get() == 0 || heap_bytes.abs_diff(self.sampled_heap.get()) >= STEADY_HEAP {
+            self.sampled_heap.set(heap_bytes);
+            return false;
+        }
+        self.samples_to_skip.update(|samples| samples - 1);
+        // The extra tick is for the step in progress.
+        self.ticks_until_sample.set(TICKS_BETWEEN_SAMPLES + 1);
+        true
+    }
+
+    /// Gives whether to ask [`Meter::passed_limit`].
     #[inline(never)]
-    fn look_at_memory_and_time(&self, lua: &Lua) -> bool {
+    fn sample_memory_and_time(&self, lua: &Lua) -> bool {
         let memory = lua.used_memory();
-        let (ticks, skips) = if memory > SMALL_HEAP { (0, 0) } else { (TICKS_BETWEEN_LOOKS, MAX_LOOKS_SKIPPED) };
-        self.ticks_to_look.set(ticks);
-        self.looks_to_skip.set(skips);
-        let before = self.memory_seen.replace(memory);
-        let growth = memory.saturating_sub(before);
-        self.allocated.set(self.allocated.get() + growth);
-        if growth > LARGE_ALLOCATION && before > 0 {
+        let is_small = memory <= SMALL_HEAP;
+        self.ticks_until_sample.set(if is_small { TICKS_BETWEEN_SAMPLES } else { 0 });
+        self.samples_to_skip.set(if is_small { MAX_SAMPLES_SKIPPED } else { 0 });
+
+        let earlier_memory = self.sampled_memory.replace(memory);
+        let growth = memory.saturating_sub(earlier_memory);
+        self.allocated.update(|allocated| allocated + growth);
+        // The growth at a VM's first sample is the runtime's own.
+        if growth > LARGE_ALLOCATION && earlier_memory > 0 {
             self.stopwatch.begin_timing();
         }
         self.stopwatch.poll() || self.stopwatch.used.get() > BASE_TIME || self.allocated.get() > MAX_ALLOCATED
     }
 
-    /// Counts work worth several steps; `true` if `breach` should be asked.
+    /// Counts work that is worth `steps`. Gives whether to ask [`Meter::passed_limit`], which the next step does anyway.
     #[inline]
     pub(in crate::script) fn charge(&self, steps: u64) -> bool {
-        self.steps.set(self.steps.get().saturating_add(steps));
+        self.steps.update(|total| total.saturating_add(steps));
         self.steps.get() > self.alarm.get()
     }
 
-    /// The limit that has been passed, if one has.
+    /// The message for a limit that has been passed. If none has, the alarm is moved on.
     #[cold]
-    pub(in crate::script) fn breach(&self) -> Option<String> {
+    pub(in crate::script) fn passed_limit(&self) -> Option<String> {
+        const LOOP_ADVICE: &str = "look for a loop that never ends";
         let steps = self.steps.get();
-        let advice = "look for a loop that never ends";
-        if steps - self.call_began.get() > MAX_STEPS_PER_CALL {
-            Some(format!("past the step limit of {MAX_STEPS_PER_CALL} for one callback; {advice}"))
-        } else if steps > MAX_STEPS_PER_FIGHT {
-            Some(format!("past the step limit of {MAX_STEPS_PER_FIGHT} for one fight; do less work in each hook"))
-        } else if self.allocated.get() > MAX_ALLOCATED {
-            Some(format!("past the memory limit of {} MiB allocated in one fight; {advice}", MAX_ALLOCATED >> 20))
-        } else if self.stopwatch.used.get() > BASE_TIME + Duration::from_nanos(steps * NANOS_PER_STEP) {
-            let (seconds, advice) = (BASE_TIME.as_secs(), "look for a loop over very long text or a huge table");
-            Some(format!("past the time limit of {seconds} seconds of slow steps in one fight; {advice}"))
-        } else if self.cancel.borrow().load(Ordering::Relaxed) {
-            Some("interrupted".to_owned())
-        } else {
-            self.set_alarm();
-            None
+        if steps - self.steps_before_call.get() > MAX_STEPS_PER_CALL {
+            return Some(format!("past the step limit of {MAX_STEPS_PER_CALL} for one callback; {LOOP_ADVICE}"));
         }
+        if steps > MAX_STEPS_PER_FIGHT {
+            return Some(format!(
+                "past the step limit of {MAX_STEPS_PER_FIGHT} for one fight; do less work in each hook"
+            ));
+        }
+        if self.allocated.get() > MAX_ALLOCATED {
+            let mebibytes = MAX_ALLOCATED >> 20;
+            return Some(format!("past the memory limit of {mebibytes} MiB allocated in one fight; {LOOP_ADVICE}"));
+        }
+        if self.stopwatch.used.get() > BASE_TIME + Duration::from_nanos(steps * NANOS_PER_STEP) {
+            let seconds = BASE_TIME.as_secs();
+            let advice = "look for a loop over very long text or a huge table";
+            return Some(format!("past the time limit of {seconds} seconds of slow steps in one fight; {advice}"));
+        }
+        if self.cancel.borrow().load(Ordering::Relaxed) {
+            return Some("interrupted".to_owned());
+        }
+        self.set_alarm();
+        None
     }
 
     fn set_alarm(&self) {
-        let limit = MAX_STEPS_PER_FIGHT.min(self.call_began.get() + MAX_STEPS_PER_CALL);
-        let stopped = self.stopped.borrow().is_some();
-        self.alarm.set(if stopped { 0 } else { limit.min(self.steps.get() + STEPS_BETWEEN_POLLS) });
+        if self.stopped.borrow().is_some() {
+            self.alarm.set(0);
+            return;
+        }
+        let end_of_call = self.steps_before_call.get() + MAX_STEPS_PER_CALL;
+        let next_cancel_check = self.steps.get() + STEPS_BETWEEN_CANCEL_CHECKS;
+        self.alarm.set(MAX_STEPS_PER_FIGHT.min(end_of_call).min(next_cancel_check));
     }
 
-    /// A call from outside any script begins.
+    /// Starts the count against the limit for one callback.
     #[inline]
     pub(in crate::script) fn begin_call(&self) {
-        self.call_began.set(self.steps.get());
+        self.steps_before_call.set(self.steps.get());
     }
 
-    /// Carries on from `usage`, and gives back the usage so far.
+    /// Counts on from `usage`, and gives back what had been counted until now.
     pub(in crate::script) fn resume(&self, usage: Usage) -> Usage {
-        let so_far = Usage {
+        let until_now = Usage {
             steps: self.steps.replace(usage.steps),
             allocated: self.allocated.replace(usage.allocated),
-            text_bytes: self.text_bytes.replace(usage.text_bytes),
+            output_bytes: self.output_bytes.replace(usage.output_bytes),
             time: self.stopwatch.used.replace(usage.time),
         };
         self.begin_call();
         self.set_alarm();
-        so_far
+        until_now
     }
 
-    /// Starts from nothing, stopped or not, and gives back the usage so far.
+    /// Counts from nothing, even if the scripts were stopped, and gives back what had been counted until now.
     pub(in crate::script) fn restart(&self) -> Usage {
         self.stopped.take();
         self.resume(Usage::default())
     }
 
-    pub(in crate::script) fn can_output(&self, bytes: usize) -> bool {
-        self.text_bytes.get() + bytes <= MAX_TEXT_BYTES
-    }
-
-    /// Counts `bytes` of text that a script has put out.
-    pub(in crate::script) fn output(&self, bytes: usize) -> Result<(), String> {
-        self.text_bytes.set(self.text_bytes.get() + bytes);
-        if self.text_bytes.get() > MAX_TEXT_BYTES {
-            Err(format!("past the output limit of {} MiB of text in one fight", MAX_TEXT_BYTES >> 20))
-        } else {
-            Ok(())
+    /// Counts `bytes` of text that a script puts out.
+    pub(in crate::script) fn count_output(&self, bytes: usize) -> Result<(), String> {
+        self.output_bytes.update(|total| total + bytes);
+        if self.output_bytes.get() > MAX_OUTPUT_BYTES {
+            return Err(format!("past the output limit of {} MiB of text in one fight", MAX_OUTPUT_BYTES >> 20));
         }
+        Ok(())
     }
 
-    /// Stops all scripts for good. The first reason stands.
+    /// Stops all scripts until the next restart. Gives the first fault that has stopped them, which may not be `fault`.
     pub(in crate::script) fn stop(&self, fault: Fault) -> Fault {
         self.alarm.set(0);
         self.stopped.borrow_mut().get_or_insert(fault).clone()

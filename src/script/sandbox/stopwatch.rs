@@ -11,15 +11,18 @@ use cpu_time::ThreadTime;
 
 /// A fight that is over sooner than this is never timed.
 const UNTIMED_START: Duration = Duration::from_millis(250);
-const POLLS_BETWEEN_LOOKS: u8 = 8;
+/// Until timing begins, one poll in this many reads the time on the wall.
+const POLLS_BETWEEN_CLOCK_READS: u8 = 8;
+/// Once timing has begun, a running script's processor time is read this often.
 const READING_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(in crate::script) struct Stopwatch {
+    /// Whether processor time is being read.
     is_timing: Cell<bool>,
     /// Whether a script is running.
     is_running: Cell<bool>,
     polls: Cell<u8>,
-    /// When it was reset, or while timing last read.
+    /// When the stopwatch was reset or, once timing has begun, when processor time was last read.
     since: Cell<Instant>,
     last_reading: Cell<Option<ThreadTime>>,
     pub(in crate::script) used: Cell<Duration>,
@@ -27,8 +30,14 @@ pub(in crate::script) struct Stopwatch {
 
 impl Default for Stopwatch {
     fn default() -> Self {
-        let (is_timing, is_running, polls, last_reading, used) = Default::default();
-        Stopwatch { is_timing, is_running, polls, since: Cell::new(Instant::now()), last_reading, used }
+        Stopwatch {
+            is_timing: Cell::new(false),
+            is_running: Cell::new(false),
+            polls: Cell::new(0),
+            since: Cell::new(Instant::now()),
+            last_reading: Cell::new(None),
+            used: Cell::new(Duration::ZERO),
+        }
     }
 }
 
@@ -82,23 +91,31 @@ impl Stopwatch {
         }
     }
 
-    /// Called every few steps; `true` if it has brought `used` up to date.
+    /// Must be called every few steps. Gives whether it has brought `used` up to date.
     #[inline]
     pub(in crate::script) fn poll(&self) -> bool {
         if self.is_timing.get() {
-            return (self.since.get().elapsed() > READING_INTERVAL).then(|| self.read()).is_some();
+            let is_due = self.since.get().elapsed() > READING_INTERVAL;
+            if is_due {
+                self.read();
+            }
+            return is_due;
         }
-        self.polls.update(|polls| (polls + 1) % POLLS_BETWEEN_LOOKS);
+        self.polls.update(|polls| (polls + 1) % POLLS_BETWEEN_CLOCK_READS);
         if self.polls.get() == 0 && self.since.get().elapsed() > UNTIMED_START {
             self.begin_timing();
         }
         false
     }
 
+    /// Reads the processor time, and adds the time since the last reading to `used` if a script has been running.
     #[cold]
     fn read(&self) {
         let now = ThreadTime::try_now().ok();
-        if let (Some(now), Some(last), true) = (now, self.last_reading.replace(now), self.is_running.get()) {
+        let last = self.last_reading.replace(now);
+        if self.is_running.get()
+            && let (Some(now), Some(last)) = (now, last)
+        {
             self.used.update(|used| used + now.as_duration().saturating_sub(last.as_duration()));
         }
         self.since.set(Instant::now());

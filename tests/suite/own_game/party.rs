@@ -215,6 +215,22 @@ fn check_finds_what_a_declaration_misspells() {
 }
 
 #[test]
+fn a_heros_data_keeps_one_table_as_one_and_refuses_a_metatable() {
+    let hook = "on_arrive = function(self)
+      if self.key ~= 'ann' then return end
+      print(self.data.held ~= nil and self.data.held == self.data.pouch[1])
+      self.data.pouch = { {} }
+      self.data.held = self.data.pouch[1]
+    end";
+    let pack = game(&format!("{PARTY} {hook}"), CAST);
+    for wanted in ["false", "true"] {
+        assert!(column(&events(&pack, "fight orc --save save.json"), "print", "text")[0] == wanted);
+    }
+    let pack = game(&format!("{PARTY} on_round = function(self) self.data.pet = setmetatable({{}}, {{}}) end"), CAST);
+    command(&pack, "fight orc").fails(1, &["`ann.data.pet` has a metatable"]);
+}
+
+#[test]
 fn a_function_in_a_heros_data_is_a_fault() {
     let pack = game(&format!("{PARTY} on_round = function(self) self.data.trick = print end"), CAST);
     command(&pack, "fight orc --save save.json").fails(1, &["`ann.data.trick` is a function"]);

@@ -1,86 +1,118 @@
-//! What the boss library in `lua/boss/` needs beyond the public API: the plans and effects checked at load.
+//! What the code in `lua/boss/` needs beyond the public API: the plans and the effects that were checked at load.
 
-use mlua::{LightUserData, Value as LuaValue};
+use std::rc::Rc;
 
-use super::{Binder, actor, arguments};
+use mlua::{LightUserData, Lua, LuaString, Value as LuaValue};
+
+use super::Binder;
+use super::arguments::{self, TwoValues};
+use super::battle_changes::read_line;
 use crate::battle::{ActorId, Event, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::api::state::VmState;
-use crate::script::declarations::program::{CallbackId, Effect};
-use crate::script::sandbox::data;
+use crate::script::declarations::program::Effect;
+use crate::script::sandbox::data::{self, NO_ACTORS};
 use crate::script::sandbox::error::{BindError, BindResult};
 use crate::script::sandbox::handles::handle_actor;
 
 /// The wording of each of [`STOCK_LINES`] in a pack that has none of its own.
 const STOCK_WORDING: [&str; 3] = ["<name> is enraged!", "<name> is gathering power!", "<name> refuses to fall!"];
 
-fn owner(handle: LightUserData) -> BindResult<ActorId> {
+pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
+    host.set("plans", host.lazy_table(usize::MAX, plan)?)?;
+    host.add("template", template)?;
+    host.add("begin_phase", begin_phase)?;
+    host.add("begin_enrage", begin_enrage)?;
+    host.add("apply_effect", |_, state, (boss, effect)| apply_effect(state, actor_of(boss)?, effect))?;
+    host.add("summon_now", summon_now)?;
+    host.add("summon_after_turn", summon_after_turn)?;
+    host.add("say_or_stock", say_or_stock)?;
+    host.add("propose", propose)?;
+    host.add("require_writable", |_, state, method: String| state.require_writable(&method))
+}
+
+fn actor_of(handle: LightUserData) -> BindResult<ActorId> {
     Ok(handle_actor(handle).ok_or("call a method with a colon, as in `actor:enter_phase(2)`")?)
 }
 
-pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
-    let plans = host.shared.cache(host.lua, usize::MAX, |lua, shared, template: &u32| {
-        let plan = shared.program.boss(Template(*template)).map(|boss| data::import(lua, &boss.plan, &|_| None));
-        Ok(plan.transpose()?.unwrap_or(LuaValue::Boolean(false)))
-    });
-    host.table.raw_set("plans", plans?)?;
-    // Its quick answer does the work, unless this has an error to raise.
-    host.add("begin_phase", |_, shared, ()| shared.change("enter_phase", 0, |_| Ok(())))?;
-    host.add("apply", |_, shared, (handle, effect): (LightUserData, usize)| {
-        apply_effect(shared, owner(handle)?, effect)
-    })?;
-    host.add("enrage", |_, shared, (handle, moves): (LightUserData, Option<usize>)| {
-        let actor = owner(handle)?;
-        moves.inspect(|list| shared.boss.moves(actor).install(&shared.program, *list));
-        shared.boss.moves(actor).is_enraged = true;
-        shared.change("enrage", 0, |battle| {
-            battle.emit(Event::Enrage(actor));
-            Ok(())
-        })
-    })?;
-    host.add("summon", |_, shared, template: u32| {
-        shared.change("summon", 0, |battle| Ok(battle.summon(Template(template)).map(drop)?))
-    })?;
-    host.add("say", |_, shared, (handle, line, stock): (LightUserData, LuaValue, mlua::LuaString)| {
-        let actor = owner(handle)?;
-        match line {
-            LuaValue::Nil => say_stock(shared, actor, &stock.to_str()?),
-            _ => say(
-                shared,
-                actor,
-                &arguments::line(&shared.program.library, shared.running_pack(), &shared.export(&line, "line")?)?,
-            ),
-        }
-    })?;
-    host.add("propose", |lua, shared, call| {
-        let (actor, action) = actor::read_action(shared, &call)?;
-        shared.boss.proposed.set(Some(action));
-        shared.touch(|battle| {
-            battle.explain_choice(actor, |_| {
-                let line = shared.running_line(lua).map(|site| shared.program.location_suffix(&site));
-                format!("follows its timeline{}", line.unwrap_or_default())
-            });
-        })
-    })?;
-    host.add("must_change", |_, shared, method: String| shared.must_change(&method))?;
-    bind_profiler(host)
+/// `false` for a template that no `monster` block names.
+fn plan(lua: &Lua, state: &VmState, template: &u32) -> BindResult<LuaValue> {
+    match state.program.boss(Template(*template)) {
+        Some(boss) => Ok(data::import(lua, &boss.plan, NO_ACTORS)?),
+        None => Ok(LuaValue::Boolean(false)),
+    }
 }
 
-fn bind_profiler(host: &Binder) -> mlua::Result<()> {
-    host.add("enter", |_, shared, id: u32| {
-        shared.profiler.borrow_mut().enter(CallbackId(id), shared.meter.steps());
-        Ok(())
-    })?;
-    host.add("leave", |_, shared, ()| {
-        shared.profiler.borrow_mut().leave(shared.meter.steps());
+fn template(_: &Lua, state: &VmState, boss: LightUserData) -> BindResult<u32> {
+    let boss = actor_of(boss)?;
+    state.with_battle(|battle| battle[boss].template.0)
+}
+
+fn begin_phase(
+    _: &Lua,
+    state: &VmState,
+    (boss, phase, name, move_list): (LightUserData, u32, LuaValue, Option<usize>),
+) -> BindResult {
+    let boss = actor_of(boss)?;
+    let name = match name {
+        LuaValue::String(name) => Some(Rc::from(&*name.to_str()?)),
+        _ => None,
+    };
+    state.change_fight("enter_phase", 0, |battle| {
+        state.boss.moves(boss).begin_phase(&state.program, move_list);
+        battle.begin_phase(boss, phase, name);
         Ok(())
     })
 }
 
-fn say(shared: &VmState, actor: ActorId, line: &str) -> BindResult {
-    shared.change("say", line.len(), |battle| {
+fn begin_enrage(_: &Lua, state: &VmState, (boss, move_list): (LightUserData, Option<usize>)) -> BindResult {
+    let boss = actor_of(boss)?;
+    state.change_fight("enrage", 0, |battle| {
+        state.boss.moves(boss).enrage(&state.program, move_list);
+        battle.emit(Event::Enrage(boss));
+        Ok(())
+    })
+}
+
+fn summon_now(_: &Lua, state: &VmState, template: u32) -> BindResult {
+    state.change_fight("summon", 0, |battle| {
+        battle.summon(Template(template))?;
+        Ok(())
+    })
+}
+
+fn summon_after_turn(_: &Lua, state: &VmState, (summoner, template): (LightUserData, u32)) -> BindResult {
+    let summoner = actor_of(summoner)?;
+    state.with_battle_mut(|battle| battle.summon_later(summoner, Template(template)))
+}
+
+fn say_or_stock(_: &Lua, state: &VmState, (boss, line, stock_key): (LightUserData, LuaValue, LuaString)) -> BindResult {
+    let boss = actor_of(boss)?;
+    if line.is_nil() {
+        say_stock_line(state, boss, &stock_key.to_str()?)
+    } else {
+        say(state, boss, &read_line(state, &line)?)
+    }
+}
+
+/// Reads the action that a timeline is about to pause on.
+fn propose(lua: &Lua, state: &VmState, (boss, action): TwoValues) -> BindResult {
+    let boss = arguments::receiver(&boss)?;
+    let action = arguments::action(state, boss, &action)?;
+    state.boss.proposed_action.set(Some(action));
+    state.with_battle_mut(|battle| {
+        battle.explain_choice(boss, |_| match state.running_line(lua) {
+            Some(site) => format!("follows its timeline{}", state.program.location_suffix(&site)),
+            None => "follows its timeline".to_owned(),
+        });
+    })
+}
+
+/// Shows a banner, with the speaker's name in place of `<name>`.
+fn say(state: &VmState, speaker: ActorId, line: &str) -> BindResult {
+    state.change_fight("say", line.len(), |battle| {
         if line.contains("<name>") {
-            battle.say(line.replace("<name>", battle.name(actor)));
+            battle.say(line.replace("<name>", battle.name(speaker)));
         } else {
             battle.say(line);
         }
@@ -88,28 +120,36 @@ fn say(shared: &VmState, actor: ActorId, line: &str) -> BindResult {
     })
 }
 
-/// Shows a stock banner in the words of the monster's own pack, or else of the pack that scripts it.
-pub(in crate::script) fn say_stock(shared: &VmState, actor: ActorId, key: &str) -> BindResult {
-    let program = &shared.program;
-    let home = program.pack_of(shared.view(|battle| battle[actor].template)?);
-    let worded = |pack: Option<usize>| program.library.packs.get(pack?)?.lines.get(key).map(String::as_str);
-    let ours = STOCK_LINES.into_iter().zip(STOCK_WORDING).find(|(known, _)| *known == key).map(|(_, line)| line);
-    say(shared, actor, worded(home).or_else(|| worded(shared.running_pack())).or(ours).unwrap_or_default())
+/// Shows a stock banner, in the words of the monster's own pack, or of the running pack, or else in ours.
+pub(in crate::script) fn say_stock_line(state: &VmState, speaker: ActorId, key: &str) -> BindResult {
+    let template = state.with_battle(|battle| battle[speaker].template)?;
+    for pack in [state.program.pack_of(template), state.running_pack()] {
+        let pack = pack.and_then(|pack| state.program.library.packs.get(pack));
+        if let Some(line) = pack.and_then(|pack| pack.lines.get(key)) {
+            return say(state, speaker, line);
+        }
+    }
+    let index = STOCK_LINES.iter().position(|stock_key| *stock_key == key).ok_or("no such stock line")?;
+    say(state, speaker, STOCK_WORDING[index])
 }
 
-pub(in crate::script) fn apply_effect(shared: &VmState, actor: ActorId, number: usize) -> BindResult {
-    let (effect, site) = shared.program.effects.get(number).ok_or("no such effect")?;
+/// Applies the effect at `index` of `Program::effects`. A fault that names no line is blamed on the effect's line.
+pub(in crate::script) fn apply_effect(state: &VmState, boss: ActorId, index: usize) -> BindResult {
+    let (effect, site) = state.program.effects.get(index).ok_or("no such effect")?;
     let applied = match effect {
-        Effect::Edits(edits) => shared.change("set", 0, |battle| Ok(edits.apply(battle, actor).map(drop)?)),
-        Effect::Line(line) => say(shared, actor, line),
-        Effect::Cues(cues) => {
-            let ready = || cues.iter().map(|(kind, fields)| Event::other(kind, &fields.clone().into())).collect();
-            let cues = shared.boss.ready_cues[number].get_or_init(ready);
-            shared.touch(|battle| cues.iter().for_each(|cue| battle.emit(cue.clone())))
-        }
+        Effect::Edits(edits) => state.change_fight("set", 0, |battle| {
+            edits.apply(battle, boss)?;
+            Ok(())
+        }),
+        Effect::Line(line) => say(state, boss, line),
+        Effect::Cues(cues) => state.with_battle_mut(|battle| {
+            for (kind, fields) in cues {
+                battle.emit(Event::other(kind, &fields.clone().into()));
+            }
+        }),
     };
-    applied.map_err(|failed| match failed {
-        BindError::Fatal(fault) if fault.0.site.is_none() => BindError::Fatal(fault.at(site.clone())),
+    match applied {
+        Err(BindError::Fatal(fault)) if fault.0.site.is_none() => Err(BindError::Fatal(fault.at(site.clone()))),
         other => other,
-    })
+    }
 }

@@ -1,60 +1,57 @@
-//! Values that name actors, on their way to and from Lua.
+//! Values that may name the fight's actors, on their way to and from Lua.
 
-use mlua::{Lua, Value as LuaValue};
+use mlua::{LightUserData, Lua, Value as LuaValue};
 use serde_json::{Value, json};
 
 use super::VmState;
 use crate::battle::Battle;
-use crate::script::sandbox::data::{self, Exporter, Strictness};
+use crate::script::api::export::{Exporter, Strictness};
+use crate::script::sandbox::data::{self, ACTOR_KEY};
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::{actor_handle, battle_handle, handle_actor};
-use crate::script::sandbox::meter::price;
 
 impl VmState {
-    /// A Lua value as plain data, with actors by id.
+    /// A Lua value as plain data. `name` is what a refusal calls the value.
     pub(in crate::script) fn export(&self, value: &LuaValue, name: &str) -> BindResult<Value> {
-        Ok(self.view(|battle| self.export_from(battle, value, name, Strictness::Plain))??)
+        self.export_with_actors(Exporter::new(self, Strictness::Plain), value, name)
     }
 
-    pub(in crate::script) fn export_from(
+    /// A Lua value as plain data, with a placeholder for each part that is not plain.
+    pub(in crate::script) fn export_for_display(&self, value: &LuaValue) -> BindResult<Value> {
+        self.export_with_actors(Exporter::new(self, Strictness::Display), value, "result")
+    }
+
+    /// Runs `exporter` on `value`, with each handle as an `{"$actor": id}`.
+    pub(in crate::script) fn export_with_actors(
         &self,
-        battle: &Battle,
+        exporter: Exporter,
         value: &LuaValue,
         name: &str,
-        strictness: Strictness,
-    ) -> Result<Value, String> {
-        let name_handle = |number| match handle_actor(data::handle(number)) {
-            Some(actor) => Some(battle.actor_value(actor)),
-            None => Some(json!({ "$actor": "" })),
-        };
-        self.charge_for_search(battle);
-        Exporter::new(strictness, &self.meter, &name_handle).export(value, name)
-    }
-
-    /// The fields of a table of named keys; `what` names it in the refusal.
-    pub(in crate::script) fn export_record(&self, table: &LuaValue, what: &str) -> BindResult<Vec<(String, Value)>> {
-        let flat = self.view(|battle| {
-            let name = |number| Some(battle.actor_value(handle_actor(data::handle(number))?));
-            let flat = Exporter::new(Strictness::Plain, &self.meter, &name).flat_fields(table.as_table()?);
-            flat.inspect(|_| _ = self.meter.charge(price::VALUE))
+    ) -> BindResult<Value> {
+        let exported = self.with_battle(|battle| {
+            let name_handle = |handle| match handle_actor(handle) {
+                Some(actor) => Some(battle.actor_value(actor)),
+                None => Some(json!({ ACTOR_KEY: "" })),
+            };
+            self.charge_for_search(battle);
+            exporter.naming_handles(&name_handle).export(value, name)
         })?;
-        flat.map_or_else(|| Ok(Vec::from_iter(data::record(self.export(table, "")?, what)?)), Ok)
-    }
-
-    /// Finding an actor by id passes everyone who has arrived.
-    pub(in crate::script) fn charge_for_search(&self, battle: &Battle) {
-        self.meter.charge(battle.actors.len() as u64);
+        Ok(exported?)
     }
 
     pub(in crate::script) fn import(&self, lua: &Lua, value: &Value) -> BindResult<LuaValue> {
         self.meter.charge(data::import_price(value));
-        let imported = self.view(|battle| {
-            let find = |id: &str| {
-                self.charge_for_search(battle);
-                if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) }
-            };
-            data::import(lua, value, &|id| find(id).map(data::handle_number))
-        });
-        Ok(imported??)
+        let imported = self.with_battle(|battle| data::import(lua, value, &|id| self.find_handle(battle, id)))?;
+        Ok(imported?)
+    }
+
+    fn find_handle(&self, battle: &Battle, id: &str) -> Option<LightUserData> {
+        self.charge_for_search(battle);
+        if id.is_empty() { Some(battle_handle()) } else { battle.find(id).map(actor_handle) }
+    }
+
+    /// Charges for a search that passes every actor of the fight.
+    pub(in crate::script) fn charge_for_search(&self, battle: &Battle) {
+        self.meter.charge(battle.actors.len() as u64);
     }
 }

@@ -1,4 +1,4 @@
-//! The state that all of one VM's bindings share.
+//! The state that all the bindings of one VM share.
 
 mod access;
 mod boss_state;
@@ -10,143 +10,162 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use boss_state::BossState;
-use mlua::{FromLua, FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaString, Table};
+use mlua::{Lua, LuaString, Table, WeakLua};
 use rand_pcg::Pcg32;
 
+use self::boss_state::BossState;
+pub(in crate::script) use self::boss_state::MoveState;
 use super::action_tables::ActionTables;
 use super::party::LuaParty;
 use super::profile::Profiler;
+use super::raw_api::Loan;
 use crate::battle::{ActorId, Battle, Fields, Vocabulary};
 use crate::script::declarations::program::{CallbackId, Program};
-use crate::script::hooks::pool::Storage;
 use crate::script::sandbox::collector::Collector;
 use crate::script::sandbox::creation::CreationOrder;
-use crate::script::sandbox::error::BindResult;
-use crate::script::sandbox::meter::{Cancel, Meter, price};
-use crate::script::sandbox::raw_api::Loan;
+use crate::script::sandbox::kept::Storage;
+use crate::script::sandbox::meter::{Cancel, Meter};
+
+#[cfg(test)]
+thread_local! {
+    /// What [`VmState::uses_quick_paths`] is in the VMs that this thread makes.
+    pub(crate) static USES_QUICK_PATHS: Cell<bool> = const { Cell::new(true) };
+}
+
+/// A call from the kernel into the scripts.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct HookCall {
+    pub(in crate::script) callback: Option<CallbackId>,
+    pub(in crate::script) actor: Option<ActorId>,
+    /// The callback that Lua had on record as this call began, which belongs to an outer call.
+    pub(in crate::script) outer_callback: Option<CallbackId>,
+}
 
 pub(in crate::script) struct VmState {
     pub(in crate::script) program: Arc<Program>,
-    /// `None` for the retail rules.
+    /// `None` unless the game's rules are written in Lua.
     pub(in crate::script) ruleset: Option<usize>,
+    /// Whether caches and other second paths are used. Only a test turns them off, to compare them with the plain paths.
+    pub(in crate::script) uses_quick_paths: bool,
+    /// Weak, because the VM's bindings own this state.
+    pub(super) lua: WeakLua,
     pub(in crate::script) meter: Meter,
     pub(in crate::script) collector: Collector,
     pub(in crate::script) creation: CreationOrder,
-    /// Lua's record of the callback and the file in progress.
-    pub(in crate::script) running: Table,
-    /// What `runtime/sandbox` gives.
-    pub(in crate::script) pack_globals: OnceCell<Table>,
-    /// The key of the callback in `running`.
-    pub(in crate::script) callback_key: OnceCell<LuaString>,
-    pub(in crate::script) battle: Loan<Battle>,
-    /// Scripts may look but not change anything.
-    pub(in crate::script) looking: Cell<bool>,
-    /// The calls from the kernel that are in progress, outermost first.
-    pub(in crate::script) chain: RefCell<Vec<(Option<CallbackId>, Option<ActorId>)>>,
-    pub(in crate::script) storage: RefCell<Rc<Storage>>,
-    /// Whether a script has asked for its `storage` in this fight.
-    pub(in crate::script) storage_used: Cell<bool>,
-    pub(in crate::script) battle_state: RefCell<Fields>,
-    /// The party of a Lua ruleset's fight.
-    pub(in crate::script) party: RefCell<Option<Rc<RefCell<LuaParty>>>>,
-    /// What was printed outside any fight's record.
-    pub(in crate::script) debug_output: RefCell<Vec<String>>,
-    /// Serves `math.random` when there is no battle.
-    pub(in crate::script) fallback_stream: RefCell<Pcg32>,
-    pub(in crate::script) params_seen: RefCell<BTreeMap<String, f64>>,
     pub(in crate::script) profiler: RefCell<Profiler>,
+    /// Lua's record of the callback and the file in progress: `Running` in `lua/types/host.lua`.
+    pub(super) running: Table,
+    /// The key `callback` of `running`. It is kept so that a read need not make the string.
+    callback_key: LuaString,
+    /// What `lua/runtime/sandbox.lua` returns.
+    pub(super) pack_globals: OnceCell<Table>,
+    pub(super) action_tables: RefCell<ActionTables>,
+    /// The value of each `param` that the files have asked for at load.
+    pub(in crate::script) params_seen: RefCell<BTreeMap<String, f64>>,
+    /// Serves `math.random` while no battle is lent.
+    pub(in crate::script) stream_outside_fights: RefCell<Pcg32>,
+
+    // The rest belongs to the fight that has the VM.
+    pub(in crate::script) battle: Loan<Battle>,
+    /// Whether scripts are barred from changing the fight.
+    pub(in crate::script) is_read_only: Cell<bool>,
+    /// The calls from the kernel that are in progress, outermost first.
+    pub(in crate::script) hook_calls: RefCell<Vec<HookCall>>,
+    /// Each pack's `storage` as the fight began.
+    pub(super) storage: RefCell<Rc<Storage>>,
+    /// Whether a script has asked for its `storage`.
+    pub(in crate::script) is_storage_used: Cell<bool>,
+    /// What `battle.state` starts as.
+    pub(in crate::script) initial_battle_state: RefCell<Fields>,
+    /// The party, under a Lua ruleset.
+    pub(in crate::script) party: RefCell<Option<Rc<RefCell<LuaParty>>>>,
+    /// The lines that were printed where no event could record them.
+    pub(in crate::script) debug_output: RefCell<Vec<String>>,
     pub(in crate::script) boss: BossState,
-    pub(in crate::script) action_tables: RefCell<ActionTables>,
 }
 
 impl VmState {
-    pub(in crate::script) fn new(
+    pub(super) fn new(
+        lua: &Lua,
         program: Arc<Program>,
         ruleset: Option<usize>,
-        running: Table,
-        collector: Collector,
         cancel: Cancel,
-    ) -> VmState {
-        VmState {
+    ) -> mlua::Result<VmState> {
+        let callback_key = lua.create_string("callback")?;
+        let running = lua.create_table()?;
+        running.raw_set(&callback_key, 0)?;
+        running.raw_set("unit", false)?;
+        Ok(VmState {
             ruleset,
+            #[cfg(not(test))]
+            uses_quick_paths: true,
+            #[cfg(test)]
+            uses_quick_paths: USES_QUICK_PATHS.get(),
+            lua: lua.weak(),
             meter: Meter::new(cancel),
-            collector,
+            collector: Collector::new(lua)?,
             creation: CreationOrder::default(),
+            profiler: RefCell::default(),
             running,
+            callback_key,
             pack_globals: OnceCell::new(),
-            callback_key: OnceCell::new(),
+            action_tables: RefCell::default(),
+            params_seen: RefCell::default(),
+            stream_outside_fights: RefCell::new(Pcg32::new(0, 0)),
             battle: Loan::default(),
-            looking: Cell::default(),
-            chain: RefCell::default(),
+            is_read_only: Cell::default(),
+            hook_calls: RefCell::default(),
             storage: RefCell::default(),
-            storage_used: Cell::default(),
-            battle_state: RefCell::default(),
+            is_storage_used: Cell::default(),
+            initial_battle_state: RefCell::default(),
             party: RefCell::default(),
             debug_output: RefCell::default(),
-            fallback_stream: RefCell::new(Pcg32::new(0, 0)),
-            params_seen: RefCell::default(),
-            profiler: RefCell::default(),
             boss: BossState::new(&program),
-            action_tables: RefCell::default(),
             program,
-        }
-    }
-
-    pub(in crate::script) fn vocabulary(&self) -> &Vocabulary {
-        self.program.vocabulary(self.ruleset)
-    }
-
-    /// A Lua function that runs `body`.
-    pub(in crate::script) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
-        self: &Rc<Self>,
-        lua: &Lua,
-        body: impl Fn(&Lua, &VmState, A) -> BindResult<R> + 'static,
-    ) -> mlua::Result<Function> {
-        let shared = Rc::clone(self);
-        lua.create_function(move |lua, arguments| {
-            shared.meter.charge(price::CROSSING);
-            body(lua, &shared, arguments).map_err(|failed| shared.raise(lua, failed))
         })
     }
 
-    /// A table that `fill`s in the first `room` keys that are read. A read costs no steps, so a VM's first fight takes
-    /// as many as its next.
-    pub(in crate::script) fn cache<K: FromLua + IntoLua, V: IntoLua>(
-        self: &Rc<Self>,
-        lua: &Lua,
-        room: usize,
-        fill: impl Fn(&Lua, &VmState, &K) -> BindResult<V> + 'static,
-    ) -> mlua::Result<Table> {
-        let (shared, room) = (Rc::clone(self), Cell::new(room));
-        let index = lua.create_function(move |lua, (table, key): (Table, K)| {
-            let value = fill(lua, &shared, &key).map_err(|failed| shared.raise(lua, failed))?.into_lua(lua)?;
-            if let Some(left) = room.get().checked_sub(1) {
-                room.set(left);
-                table.raw_set(key, &value)?;
-            }
-            Ok(value)
-        })?;
-        let table = lua.create_table()?;
-        table.set_metatable(Some(lua.create_table_from([("__index", index)])?))?;
-        Ok(table)
+    /// Forgets the last fight. The next one's scripts find `storage`.
+    pub(in crate::script) fn begin_fight(&self, storage: &Rc<Storage>) {
+        self.meter.restart();
+        self.meter.stopwatch.reset();
+        self.creation.forget_recent();
+        self.profiler.borrow_mut().forget_unfinished();
+        self.is_read_only.set(false);
+        self.storage.replace(Rc::clone(storage));
+        self.is_storage_used.set(false);
+        self.debug_output.borrow_mut().clear();
+        self.boss.forget_fight();
     }
 
-    pub(in crate::script) fn running_callback(&self) -> Option<CallbackId> {
-        let id = self.callback_key.get().and_then(|key| self.running.raw_get::<u32>(key).ok());
-        let id = id.filter(|id| *id > 0).map(CallbackId);
-        id.or_else(|| self.chain.borrow().last()?.0)
+    pub(super) fn vocabulary(&self) -> &Vocabulary {
+        self.program.vocabulary(self.ruleset)
     }
 
-    /// The pack whose keys the running code means.
-    pub(in crate::script) fn running_pack(&self) -> Option<usize> {
-        self.pack_of(self.running_callback())
+    /// The callback that Lua has on record as running.
+    pub(in crate::script) fn recorded_callback(&self) -> Option<CallbackId> {
+        match self.running.raw_get(&self.callback_key) {
+            Ok(0) | Err(_) => None,
+            Ok(id) => Some(CallbackId(id)),
+        }
     }
 
-    pub(in crate::script) fn pack_of(&self, callback: Option<CallbackId>) -> Option<usize> {
-        let library = &self.program.library;
-        let unit = callback.and_then(|id| library.units.get(self.program.callback(id)?.unit));
-        unit.map(|unit| unit.pack).or(library.main_pack)
+    /// The innermost callback in progress. A hook's callback counts as running until Rust has read what it returned.
+    pub(super) fn running_callback(&self) -> Option<CallbackId> {
+        let recorded = self.recorded_callback();
+        match self.hook_calls.borrow().last() {
+            Some(call) if recorded == call.outer_callback => call.callback.or(recorded),
+            _ => recorded,
+        }
+    }
+
+    /// The pack in which the running code's keys are looked up: the running callback's, or else the main pack.
+    pub(super) fn running_pack(&self) -> Option<usize> {
+        let files = &self.program.library;
+        match self.running_callback().and_then(|id| self.program.callback(id)) {
+            Some(callback) => Some(files.units.get(callback.unit)?.pack),
+            None => files.main_pack,
+        }
     }
 
     pub(in crate::script) fn running_pack_id(&self) -> Option<&str> {

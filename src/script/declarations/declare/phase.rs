@@ -63,7 +63,6 @@ impl Planner<'_> {
         let summon_numbers: Vec<u32> = summons.iter().map(|template| template.0).collect();
         let plan = json!({
             "name": or_false(name),
-            "when": or_false(rule.map(plan_of_rule)),
             "changes": or_false(edits_effect),
             "heal_pct": or_false(node.whole_at("heal_pct", limits::HEAL_PCT)),
             "summon": summon_numbers,
@@ -147,15 +146,6 @@ fn read_thresholds(when: &Node) -> Option<PhaseRule> {
         rule.allies_down = count as u32;
     }
     Some(rule)
-}
-
-fn plan_of_rule(rule: PhaseRule) -> Value {
-    json!({
-        "hp_below_pct": rule.hp_below_pct,
-        "round": rule.round,
-        "allies_down": rule.allies_down,
-        "callback": or_false(rule.callback.map(|callback| callback.0)),
-    })
 }
 
 /// Warns of a phase whose `hp_below_pct` is not below that of an earlier phase.

@@ -1,17 +1,16 @@
-//! A Lua ruleset's action tables: what each is called, whom it reaches, and how one fight numbers them.
+//! A Lua ruleset's action tables: how one fight numbers them, what each is called and whom it reaches.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::LuaRules;
 use crate::battle::{Action, ActionKind, AimedActionId, Battle, Event, Fields, HitCause, Label, Reach, Targets};
-use crate::script::api::bind::arguments;
-use crate::script::declarations::program::{Program, label_of};
+use crate::script::declarations::program::label_of;
+use crate::script::sandbox::limits::{self, MAX_ACTION_BYTES};
 
-/// Actions are kept outside the VM, so its memory limit does not cover them.
-const MAX_ACTION_BYTES: usize = 8 << 20;
-/// Most fights repeat a few actions, so one of this many recent ones is likely to be the same.
-const RECENT: usize = 16;
+/// How many of the newest actions are searched for an identical one. Most fights repeat a few actions.
+const RECENT_ACTIONS: usize = 16;
+
 /// The actions of one fight, by [`Action::subject`].
 #[derive(Default)]
 pub(super) struct KnownActions {
@@ -21,52 +20,76 @@ pub(super) struct KnownActions {
 
 pub(super) struct KnownAction {
     pub(super) fields: Fields,
-    /// The name that its table gave, where that is not the usual one.
+    /// The name that the action's table gave, unless that is the usual name.
     pub(super) own_name: Option<String>,
     pub(super) reach: Reach,
+    /// The action as JSON, written when first needed.
     pub(super) text: OnceCell<Rc<str>>,
 }
 
-impl Program {
-    /// What an action is called and whom it reaches, by its own keys.
-    pub(in crate::script) fn describe_action(&self, ruleset: usize, fields: &Fields) -> (Label, Reach) {
-        match self.rulesets[ruleset].actions.find(fields) {
-            Some(declared) => (declared.label.clone(), declared.reach),
-            None => (label_of(fields), Reach::default()),
-        }
+impl KnownActions {
+    fn find_recent(&self, fields: &Fields, own_name: Option<&str>) -> Option<usize> {
+        let oldest = self.actions.len().saturating_sub(RECENT_ACTIONS);
+        let is_identical =
+            |known: &KnownAction| known.fields.iter().eq(fields) && known.own_name.as_deref() == own_name;
+        let offset = self.actions[oldest..].iter().rposition(is_identical)?;
+        Some(oldest + offset)
     }
 }
 
+fn numbered_action(number: usize) -> Action {
+    Action::new(ActionKind::Custom(0), number as u32)
+}
+
 impl LuaRules {
+    /// Runs `read` on what is known of `action`. Gives the default for an action that this fight has not numbered.
     pub(super) fn with_known<T: Default>(&self, action: &Action, read: impl FnOnce(&KnownAction) -> T) -> T {
-        self.known.borrow().actions.get(action.subject as usize).map(read).unwrap_or_default()
-    }
-
-    pub(super) fn usual_label(&self, fields: &Fields) -> Label {
-        self.scripts.program().describe_action(self.ruleset, fields).0
-    }
-
-    pub(super) fn number_action(&self, fields: &Fields, own_name: Option<&str>) -> Result<Action, String> {
-        let (mut known, declared) = (self.known.borrow_mut(), &self.definition().actions);
-        let is_same = |it: &KnownAction| it.fields.iter().eq(fields) && it.own_name.as_deref() == own_name;
-        let mut recent = known.actions.iter().enumerate().rev().take(RECENT);
-        if let Some((subject, _)) = recent.find(|(_, it)| is_same(it)) {
-            return Ok(Action::new(ActionKind::Custom(0), subject as u32));
+        match self.known_actions.borrow().actions.get(action.subject as usize) {
+            Some(known) => read(known),
+            None => T::default(),
         }
-        known.bytes += serde_json::to_string(fields).map_or(0, |text| text.len()) + own_name.map_or(0, str::len);
+    }
+
+    /// What an action is called: what the ruleset declares, or else what the action's keys suggest.
+    pub(super) fn usual_label(&self, fields: &Fields) -> Label {
+        match self.definition().actions.find(fields) {
+            Some(declared) => declared.label.clone(),
+            None => label_of(fields),
+        }
+    }
+
+    pub(super) fn declared_reach(&self, fields: &Fields) -> Reach {
+        match self.definition().actions.find(fields) {
+            Some(declared) => declared.reach,
+            None => Reach::default(),
+        }
+    }
+
+    /// Checks an action table, and gives the action that stands for the table in this fight.
+    pub(super) fn number_action(&self, fields: &Fields, own_name: Option<&str>) -> Result<Action, String> {
         if fields.is_empty() {
             return Err("an action needs a key that says what to do".to_owned());
-        } else if known.bytes > MAX_ACTION_BYTES {
+        }
+        let mut known = self.known_actions.borrow_mut();
+        if let Some(number) = known.find_recent(fields, own_name) {
+            return Ok(numbered_action(number));
+        }
+        known.bytes += serde_json::to_string(fields).map_or(0, |text| text.len());
+        known.bytes += own_name.map_or(0, str::len);
+        if known.bytes > MAX_ACTION_BYTES {
             return Err(format!("past the limit of {} MiB of actions in one fight", MAX_ACTION_BYTES >> 20));
         }
-        declared.check(fields)?;
-        let reach = declared.find(fields).map(|it| it.reach).unwrap_or_default();
-        let own_name = own_name.map(str::to_owned);
-        known.actions.push(KnownAction { fields: fields.clone(), own_name, reach, text: OnceCell::new() });
-        Ok(Action::new(ActionKind::Custom(0), known.actions.len() as u32 - 1))
+        self.definition().actions.check(fields)?;
+        known.actions.push(KnownAction {
+            fields: fields.clone(),
+            own_name: own_name.map(str::to_owned),
+            reach: self.declared_reach(fields),
+            text: OnceCell::new(),
+        });
+        Ok(numbered_action(known.actions.len() - 1))
     }
 
-    /// `action` under the name that its table gave, unless the ruleset declares its names.
+    /// `action` under the name that its table gave. A ruleset that declares its actions keeps the declared names.
     pub(super) fn renamed(&self, action: Action, name: &str) -> Result<Action, String> {
         if !self.definition().actions.is_empty() {
             return Ok(action);
@@ -75,16 +98,19 @@ impl LuaRules {
         if self.usual_label(&fields).name == name {
             return Ok(action);
         }
-        arguments::check_length(name.len(), "name")?;
-        Ok(Action { subject: self.number_action(&fields, Some(name))?.subject, ..action })
+        limits::check_length(name.len(), "name")?;
+        let named = self.number_action(&fields, Some(name))?;
+        Ok(Action { subject: named.subject, ..action })
     }
 }
 
-/// Adds to the targets of an action with no declared reach, going by the events from number `first` on.
-pub(super) fn note_reached(battle: &mut Battle, id: AimedActionId, first: usize) {
+/// Sets the targets of an action that has no declared reach, from the events since number `first_event`. They are those
+/// whom the action aimed at, hit or missed. If there are none, they are those whom the action helped.
+pub(super) fn infer_targets(battle: &mut Battle, id: AimedActionId, first_event: usize) {
     let Some(aimed) = battle.aimed_action(id) else { return };
-    let (mut harmed, mut helped) = (aimed.targets.clone(), Targets::new());
-    for logged in battle.events.iter().skip(first) {
+    let mut harmed = aimed.targets.clone();
+    let mut helped = Targets::new();
+    for logged in battle.events.iter().skip(first_event) {
         let (list, actor) = match &logged.event {
             Event::Damage { hit, .. } if hit.cause == HitCause::Action => (&mut harmed, hit.target),
             Event::Miss { actor, source, .. } if *source == aimed.actor => (&mut harmed, *actor),

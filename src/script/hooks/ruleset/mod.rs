@@ -1,6 +1,7 @@
 //! A ruleset written in Lua, as the kernel sees one.
 
 mod actions;
+mod clock;
 mod gains;
 mod orders;
 
@@ -11,35 +12,30 @@ use mlua::Value as LuaValue;
 use serde_json::{Value, json};
 
 use self::actions::KnownActions;
-use super::driving::displayed;
-use super::kernel::{call_on, returned_action};
-use super::pool::Scripts;
+use self::clock::NextTurn;
+use super::scripts::Scripts;
 use super::vm::Vm;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MAX_POINTS, OrderTiming,
     Reach, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
-use crate::script::api::party::{Hero, LuaParty, with_hero};
+use crate::script::api::party::{Hero, LuaParty};
 use crate::script::declarations::program::{Healer, RulesetDefinition};
 use crate::script::sandbox::data;
+use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::battle_handle;
 
 pub(crate) struct LuaRules {
     scripts: Rc<Scripts>,
+    /// An index of `Program::rulesets`.
     ruleset: usize,
     party: Rc<RefCell<LuaParty>>,
+    /// Whether the ruleset has declared a clock, or has given a time in this fight.
     has_clock: Cell<bool>,
-    known: RefCell<KnownActions>,
-    /// What falls in a later round.
-    held: Cell<Option<Next>>,
-}
-
-/// What `next_actor` answered: a turn or, with no actor, only a time at which to ask again.
-#[derive(Clone, Copy)]
-struct Next {
-    actor: Option<ActorId>,
-    time: i64,
+    known_actions: RefCell<KnownActions>,
+    /// A turn that `next_actor` has given, and that falls in a later round.
+    postponed_turn: Cell<Option<NextTurn>>,
 }
 
 impl LuaRules {
@@ -48,37 +44,44 @@ impl LuaRules {
         let ruleset = scripts.pool.ruleset.unwrap_or_default();
         let party = Rc::clone(scripts.party.get_or_init(|| Rc::new(RefCell::new(party))));
         let has_clock = Cell::new(scripts.program().rulesets[ruleset].declares_clock);
-        LuaRules { scripts, ruleset, party, has_clock, known: RefCell::default(), held: Cell::default() }
+        LuaRules {
+            scripts,
+            ruleset,
+            party,
+            has_clock,
+            known_actions: RefCell::default(),
+            postponed_turn: Cell::default(),
+        }
     }
 
     fn definition(&self) -> &RulesetDefinition {
         &self.scripts.program().rulesets[self.ruleset]
     }
 
-    fn round_end(&self, battle: &Battle) -> i64 {
-        i64::from(battle.round) * self.definition().round_ms
-    }
-
-    fn ask_next(&self, battle: &mut Battle) -> FaultResult<Option<Next>> {
-        let (callback, now) = (self.definition().next_actor, battle.time);
-        self.scripts.vm()?.with_battle(battle, Some(callback), None, |vm| {
-            let (actor, time): (LuaValue, LuaValue) = vm.call(callback.0, battle_handle())?;
-            let actor = (!actor.is_nil()).then(|| arguments::actor(&actor, "the returned actor")).transpose()?;
-            if time.is_nil() {
-                return Ok(actor.is_some().then_some(Next { actor, time: now }));
-            }
-            self.has_clock.set(true);
-            // A wait must move the clock, or it would never end.
-            let time = arguments::amount(&time, "the returned time", now + i64::from(actor.is_none()))?;
-            Ok(Some(Next { actor, time }))
-        })
-    }
-
-    fn ask_auto(vm: &Vm, id: u32, actor: ActorId) -> crate::script::sandbox::error::BindResult<Option<Action>> {
-        match call_on(vm, id, actor, ())? {
+    fn ask_auto(&self, vm: &Vm, actor: ActorId) -> BindResult<Option<Action>> {
+        match vm.call_on(self.definition().auto, actor, ())? {
             LuaValue::Nil => Ok(None),
-            action => returned_action(vm, actor, &action).map(Some),
+            table => Ok(Some(vm.read_action(actor, &table)?)),
         }
+    }
+
+    /// Runs `read` on the hero or the creature that `actor` is.
+    fn with_hero<T>(&self, battle: &Battle, actor: ActorId, read: impl FnOnce(&Hero) -> T) -> T {
+        self.party.borrow().with_hero(self.scripts.program(), battle, actor, read)
+    }
+
+    /// How strongly the `healer` target rule prefers `actor`.
+    fn healer_priority(&self, battle: &Battle, actor: ActorId) -> i64 {
+        let healing_skills = match &self.definition().healer {
+            Healer::Stat(slot) => return battle[actor].stats[*slot],
+            Healer::Skills(skills) => skills,
+        };
+        let can_heal = self.with_hero(battle, actor, |hero| {
+            let known_skills = hero.known_skills(self.scripts.program());
+            healing_skills.iter().any(|skill| known_skills.contains(&skill.as_str()))
+        });
+        // Whoever can heal comes before everyone else, and MP decides the rest.
+        if can_heal { MAX_POINTS + 1 + battle[actor].mp } else { battle[actor].mp }
     }
 }
 
@@ -97,8 +100,11 @@ impl Ruleset for LuaRules {
 
     fn create_actor(&self, battle: &Battle, template: Template, side: Side) -> Actor {
         let program = self.scripts.program();
-        let hero = self.party.borrow().heroes.get(battle.actors.len()).map(|hero| hero.actor(program));
-        let mut actor = hero.unwrap_or_else(|| Hero::new(program, template, None).actor(program));
+        let seat = battle.actors.len();
+        let mut actor = match self.party.borrow().heroes.get(seat) {
+            Some(hero) => hero.actor(program),
+            None => Hero::new(program, template, None).actor(program),
+        };
         actor.side = side;
         actor
     }
@@ -112,22 +118,7 @@ impl Ruleset for LuaRules {
     }
 
     fn next_actor(&self, battle: &mut Battle) -> FaultResult<Option<ActorId>> {
-        loop {
-            let next = match self.held.take() {
-                Some(held) => Some(held),
-                None => self.ask_next(battle)?,
-            };
-            // The callback may have dealt damage, with all that follows from it.
-            battle.settle()?;
-            let Some(next) = next.filter(|_| battle.outcome().is_none()) else { return Ok(None) };
-            battle.time = next.time.min(self.round_end(battle));
-            if next.time >= self.round_end(battle) {
-                self.held.set(Some(next));
-                return Ok(None);
-            } else if next.actor.is_some() {
-                return Ok(next.actor);
-            }
-        }
+        self.advance_to_next_turn(battle)
     }
 
     fn close_round(&self, battle: &mut Battle) -> FaultResult {
@@ -152,16 +143,19 @@ impl Ruleset for LuaRules {
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
         let callback = self.definition().auto;
-        let action =
-            self.scripts.look(battle, Some(callback), Some(hero), |vm| Self::ask_auto(vm, callback.0, hero))?;
+        let action = self.scripts.read_only(battle, Some(callback), Some(hero), |vm| self.ask_auto(vm, hero))?;
         Ok(action.unwrap_or(Action::WAIT))
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
-        self.slip(battle, hero)?.map_or_else(|| self.auto(battle, hero), Ok)
+        match self.novice_slip(battle, hero)? {
+            Some(slip) => Ok(slip),
+            None => self.auto(battle, hero),
+        }
     }
 
     fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
+        // A strict ruleset has already refused any action of its own that it does not list.
         let was_judged = self.definition().strict && matches!(action.kind, ActionKind::Custom(_));
         Ok(was_judged || self.is_listed(battle, actor, action)?)
     }
@@ -176,10 +170,7 @@ impl Ruleset for LuaRules {
             return Ok(false);
         }
         let callback = self.definition().auto;
-        let action = self
-            .scripts
-            .vm()?
-            .with_battle(battle, Some(callback), Some(actor), |vm| Self::ask_auto(vm, callback.0, actor))?;
+        let action = self.scripts.run_hook(battle, callback, actor, |vm| self.ask_auto(vm, actor))?;
         battle.explain_choice(actor, |_| format!("was told by {}", self.scripts.program().cite(callback)));
         let Some(action) = action else { return Ok(false) };
         aimed.action = action;
@@ -192,16 +183,17 @@ impl Ruleset for LuaRules {
 
     fn aim(&self, battle: &mut Battle, aimed: &mut AimedAction) -> FaultResult<bool> {
         let reach = self.reach(&aimed.action);
-        Ok((aimed.action.aim == Aim::Open && reach.shape.is_none()) || battle.aim_within(aimed, reach))
+        let needs_no_target = aimed.action.aim == Aim::Open && reach.shape.is_none();
+        Ok(needs_no_target || battle.aim_within(aimed, reach))
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
-        let (callback, first) = (self.definition().perform, battle.events.len());
-        let perform = |vm: &Vm| vm.call_with_action(callback.0, aimed.actor, aimed).map(drop);
-        self.scripts.vm()?.with_battle(battle, Some(callback), Some(aimed.actor), perform)?;
-        let is_undeclared = self.reach(&aimed.action).shape.is_none();
-        if let Some(id) = battle.current_action().filter(|_| is_undeclared) {
-            actions::note_reached(battle, id, first);
+        let callback = self.definition().perform;
+        let first_event = battle.events.len();
+        self.scripts.run_hook(battle, callback, aimed.actor, |vm| vm.call_with_action(callback, aimed.actor, aimed))?;
+        let has_declared_reach = self.reach(&aimed.action).shape.is_some();
+        if !has_declared_reach && let Some(id) = battle.current_action() {
+            actions::infer_targets(battle, id, first_event);
         }
         Ok(())
     }
@@ -211,25 +203,29 @@ impl Ruleset for LuaRules {
         let element = strike.element.and_then(|element| self.vocabulary().elements.get(usize::from(element)));
         let target = battle.actor_value(strike.target);
         let blow = json!({ "target": target, "kind": strike.kind.name(), "power": strike.power, "element": element });
-        self.scripts.vm()?.with_battle(battle, Some(callback), Some(strike.source), |vm| {
-            let lost = call_on(vm, callback.0, strike.source, vm.shared().import(vm.lua(), &blow)?)?;
+        self.scripts.run_hook(battle, callback, strike.source, |vm| {
+            let lost = vm.call_on(callback, strike.source, vm.import(&blow)?)?;
             Ok(arguments::amount(&lost, "the returned HP lost", 0)?)
         })
     }
 
     fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
         let Some(callback) = self.definition().upcoming else { return Ok(()) };
-        *waiting = self.scripts.look(battle, Some(callback), None, |vm| {
-            let list: LuaValue = vm.call(callback.0, battle_handle())?;
-            let list = list.as_table().ok_or("`upcoming` must return a list of actors")?;
-            list.sequence_values().map(|actor| Ok(arguments::actor(&actor?, "each of `upcoming`")?)).collect()
+        *waiting = self.scripts.read_only(battle, Some(callback), None, |vm| {
+            let returned: LuaValue = vm.call(callback, battle_handle())?;
+            let list = returned.as_table().ok_or("`upcoming` must return a list of actors")?;
+            let mut upcoming = Vec::new();
+            for item in list.sequence_values() {
+                upcoming.push(arguments::actor(&item?, "each of `upcoming`")?);
+            }
+            Ok(upcoming)
         })?;
         waiting.retain(|actor| battle.is_standing(*actor));
         Ok(())
     }
 
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
-        with_hero(&self.party.borrow(), self.scripts.program(), battle, actor, |hero| hero.gear.clone())
+        self.with_hero(battle, actor, |hero| hero.gear.clone())
     }
 
     fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
@@ -237,14 +233,9 @@ impl Ruleset for LuaRules {
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
-        let (definition, program) = (self.definition(), self.scripts.program());
-        match (rule, &definition.healer) {
-            (TargetRule::HighestAttack, _) => definition.attack_stat.map_or(0, |slot| battle[actor].stats[slot]),
-            (_, Healer::Stat(slot)) => battle[actor].stats[*slot],
-            (_, Healer::Skills(skills)) => with_hero(&self.party.borrow(), program, battle, actor, |hero| {
-                let heals = hero.known_skills(program).iter().any(|known| skills.iter().any(|it| it == known));
-                battle[actor].mp + if heals { MAX_POINTS + 1 } else { 0 }
-            }),
+        match rule {
+            TargetRule::HighestAttack => self.definition().attack_stat.map_or(0, |slot| battle[actor].stats[slot]),
+            _ => self.healer_priority(battle, actor),
         }
     }
 
@@ -254,15 +245,19 @@ impl Ruleset for LuaRules {
 
     fn item_name(&self, item: &Value, _: Option<&str>) -> Result<String, String> {
         let name = item.as_str().ok_or("this ruleset takes items by name")?;
-        self.definition().party.check_item(name).map(|()| name.to_owned())
+        self.definition().party.check_item(name)?;
+        Ok(name.to_owned())
     }
 
     fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
-        self.item_name(item, from).map(|name| self.party.borrow_mut().stock(&name, count))
+        let name = self.item_name(item, from)?;
+        self.party.borrow_mut().stock(&name, count);
+        Ok(())
     }
 
     fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
-        let (name, mut party) = (self.item_name(item, from)?, self.party.borrow_mut());
+        let name = self.item_name(item, from)?;
+        let mut party = self.party.borrow_mut();
         let taken = party.bag.get(&name).map_or(0, |held| count.min(*held));
         party.stock(&name, -taken);
         Ok(taken)
@@ -298,15 +293,20 @@ impl Ruleset for LuaRules {
 
     fn write_action(&self, action: &Action) -> Fields {
         self.with_known(action, |known| {
-            let name = known.own_name.iter().map(|name| ("name".to_owned(), name.as_str().into()));
-            known.fields.clone().into_iter().chain(name).collect()
+            let mut fields = known.fields.clone();
+            if let Some(name) = &known.own_name {
+                fields.insert("name".to_owned(), name.as_str().into());
+            }
+            fields
         })
     }
 
     fn action_text(&self, action: &Action) -> Option<Rc<str>> {
-        let text = || serde_json::to_string(&self.write_action(action)).unwrap_or_default().into();
-        let is_known = matches!(action.kind, ActionKind::Custom(_));
-        is_known.then(|| self.with_known(action, |known| Rc::clone(known.text.get_or_init(text))))
+        if !matches!(action.kind, ActionKind::Custom(_)) {
+            return None;
+        }
+        let write_text = || serde_json::to_string(&self.write_action(action)).unwrap_or_default().into();
+        Some(self.with_known(action, |known| Rc::clone(known.text.get_or_init(write_text))))
     }
 
     fn label(&self, _: &Battle, aimed: &AimedAction) -> Label {
@@ -317,13 +317,19 @@ impl Ruleset for LuaRules {
     }
 
     fn describe(&self, battle: &mut Battle) -> FaultResult<Vec<String>> {
-        let stacks = Vec::from_iter(self.bag().iter().map(|(item, count)| format!("{item} x{count}")));
-        let bag = (!stacks.is_empty()).then(|| format!("Bag: {}", stacks.join(", ")));
-        let Some(callback) = self.definition().describe else { return Ok(Vec::from_iter(bag)) };
-        self.scripts.look(battle, Some(callback), None, |vm| {
-            let lines = displayed(vm, &vm.call(callback.0, battle_handle())?)?;
-            let lines = data::list(&lines).unwrap_or(std::slice::from_ref(&lines));
-            Ok(lines.iter().filter_map(|line| Some(line.as_str()?.to_owned())).chain(bag).collect())
-        })
+        let mut lines = Vec::new();
+        if let Some(callback) = self.definition().describe {
+            let returned = self.scripts.read_only(battle, Some(callback), None, |vm| {
+                vm.state().export_for_display(&vm.call(callback, battle_handle())?)
+            })?;
+            // `describe` returns a list of lines, or one line.
+            let items = data::list(&returned).unwrap_or(std::slice::from_ref(&returned));
+            lines.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
+        }
+        let stacks: Vec<String> = self.bag().iter().map(|(item, count)| format!("{item} x{count}")).collect();
+        if !stacks.is_empty() {
+            lines.push(format!("Bag: {}", stacks.join(", ")));
+        }
+        Ok(lines)
     }
 }

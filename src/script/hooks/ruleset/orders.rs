@@ -5,119 +5,150 @@ use serde_json::Value;
 
 use super::LuaRules;
 use crate::battle::{Action, ActorId, Aim, Battle, FaultResult, Ruleset};
-use crate::script::declarations::program::Program;
-use crate::script::hooks::kernel::call_on;
 use crate::script::sandbox::data;
 
 /// A novice gives one order in this many at random, and leaves the others to the ruleset's `auto`.
-const NOVICE_SLIPS: usize = 3;
+const NOVICE_SLIP_ODDS: usize = 3;
 
-/// Whom a listed order may be aimed at; nobody if it does not say.
+/// Whom a listed order may be aimed at. Empty if the order does not say.
 fn listed_targets(order: &Value) -> &[Value] {
-    order.get("target").map(std::slice::from_ref).or(order["targets"].as_array().map(Vec::as_slice)).unwrap_or_default()
+    match (order.get("target"), order.get("targets")) {
+        (Some(target), _) => std::slice::from_ref(target),
+        (None, Some(Value::Array(targets))) => targets,
+        _ => &[],
+    }
 }
 
-impl Program {
-    /// What `orders` returned, each with its `kind`, `name` and `targets`. One that can reach nobody is left out.
-    pub(in crate::script) fn complete_orders(
-        &self,
-        ruleset: usize,
-        battle: &Battle,
-        actor: ActorId,
-        orders: &Value,
-    ) -> Result<Vec<Value>, String> {
-        let mut completed = Vec::new();
-        for order in data::list(orders).ok_or("`orders` must return a list of actions")? {
-            let mut fields = data::record(order.clone(), "an order")?;
-            let own = Action::own_keys(fields.clone());
-            let (label, reach) = self.describe_action(ruleset, &own);
-            let declared = &self.rulesets[ruleset].actions;
-            if !own.contains_key("move") && !own.contains_key("wait") {
-                declared.check(&own)?;
-            }
-            for (key, text) in [("kind", label.kind), ("name", label.name)] {
-                // An event goes by the declaration, and the two must agree.
-                if !fields.contains_key(key) || declared.find(&own).is_some() {
-                    fields.insert(key.to_owned(), text.into());
-                }
-            }
-            match fields.get_mut("targets") {
-                // Lua cannot tell an empty list from an empty record.
-                Some(targets) if data::list(targets).is_some_and(<[_]>::is_empty) => {
-                    *targets = Value::Array(Vec::new())
-                }
-                None if reach.shape.is_some() => {
-                    let targets = battle.within_reach(actor, reach).map(|target| battle.actor_value(target));
-                    fields.insert("targets".to_owned(), targets.collect());
-                }
-                _ => {}
-            }
-            let order = Value::Object(fields);
-            let needs_target = reach.shape.is_some() || (own.contains_key("move") && order["targets"].is_array());
-            completed.extend(Some(order).filter(|order| !needs_target || !listed_targets(order).is_empty()));
-        }
-        Ok(completed)
-    }
+/// A number below `count` from the player's stream, which never moves the fight's dice. It is 0 if `count` is.
+fn player_draw(battle: &mut Battle, count: usize) -> usize {
+    battle.streams.player.next_u32() as usize % count.max(1)
 }
 
 impl LuaRules {
+    /// What the ruleset's `orders` returns, completed. An order that can reach nobody is left out.
     pub(super) fn list_orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
         let callback = self.definition().orders;
-        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
-            let (shared, program) = (vm.shared(), self.scripts.program());
-            let orders = shared.export(&call_on(vm, callback.0, actor, ())?, "orders")?;
-            Ok(shared.view(|battle| program.complete_orders(self.ruleset, battle, actor, &orders))??)
+        self.scripts.read_only(battle, Some(callback), Some(actor), |vm| {
+            let returned = vm.state().export(&vm.call_on(callback, actor, ())?, "orders")?;
+            let mut orders = Vec::new();
+            for order in data::list(&returned).ok_or("`orders` must return a list of actions")? {
+                if let Some(order) = vm.state().with_battle(|battle| self.complete_order(battle, actor, order))?? {
+                    orders.push(order);
+                }
+            }
+            Ok(orders)
         })
     }
 
-    pub(super) fn is_listed(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
-        let (orders, wanted) = (self.list_orders(battle, actor)?, Action::own_keys(battle.write_action(action)));
-        Ok(orders.iter().any(|order| {
-            let targets = listed_targets(order);
-            let is_among = |target| battle.read_aim(target) == Ok(action.aim);
-            order.as_object().is_some_and(|fields| Action::own_keys(fields.clone()) == wanted)
-                && (targets.is_empty() || action.aim == Aim::Open || targets.iter().any(is_among))
-        }))
+    /// `order` with its `kind`, `name` and `targets`. `None` if the order needs a target and can reach nobody.
+    fn complete_order(&self, battle: &Battle, actor: ActorId, order: &Value) -> Result<Option<Value>, String> {
+        let mut fields = data::record(order.clone(), "an order")?;
+        let own_keys = Action::own_keys(fields.clone());
+        let declared_actions = &self.definition().actions;
+        let is_move = own_keys.contains_key("move");
+        if !is_move && !own_keys.contains_key("wait") {
+            declared_actions.check(&own_keys)?;
+        }
+
+        // An event names an action as it is declared, so a declaration overrules the order's own words.
+        let is_declared = declared_actions.find(&own_keys).is_some();
+        let label = self.usual_label(&own_keys);
+        for (key, text) in [("kind", label.kind), ("name", label.name)] {
+            if is_declared || !fields.contains_key(key) {
+                fields.insert(key.to_owned(), text.into());
+            }
+        }
+
+        let reach = self.declared_reach(&own_keys);
+        match fields.get_mut("targets") {
+            // Lua cannot tell an empty list from an empty record.
+            Some(targets) if matches!(data::list(targets), Some([])) => *targets = Value::Array(Vec::new()),
+            None if reach.shape.is_some() => {
+                let targets = battle.within_reach(actor, reach).map(|target| battle.actor_value(target));
+                fields.insert("targets".to_owned(), targets.collect());
+            }
+            _ => {}
+        }
+
+        let order = Value::Object(fields);
+        let needs_target = reach.shape.is_some() || (is_move && order["targets"].is_array());
+        if needs_target && listed_targets(&order).is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(order))
     }
 
+    /// Whether `action`, with its aim, is among the orders that the ruleset lists for `actor`.
+    pub(super) fn is_listed(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
+        let orders = self.list_orders(battle, actor)?;
+        let wanted_keys = Action::own_keys(battle.write_action(action));
+        for order in &orders {
+            let is_this_action =
+                order.as_object().is_some_and(|fields| Action::own_keys(fields.clone()) == wanted_keys);
+            if !is_this_action {
+                continue;
+            }
+            let targets = listed_targets(order);
+            let takes_any_aim = targets.is_empty() || action.aim == Aim::Open;
+            if takes_any_aim || targets.iter().any(|target| battle.read_aim(target) == Ok(action.aim)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Why `actor` cannot be given `action`, if there is a reason.
     pub(super) fn judge(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
-        let reach = self.reach(action);
-        if let Some(refusal) =
-            self.ask_can(battle, actor, action)?.or_else(|| battle.aim_objection(actor, reach, action.aim))
-        {
+        if let Some(refusal) = self.ask_can(battle, actor, action)? {
             return Ok(Some(refusal));
-        } else if reach.shape.is_some() && battle.within_reach(actor, reach).next().is_none() {
+        }
+        let reach = self.reach(action);
+        if let Some(refusal) = battle.aim_objection(actor, reach, action.aim) {
+            return Ok(Some(refusal));
+        }
+        if reach.shape.is_some() && battle.within_reach(actor, reach).next().is_none() {
             return Ok(Some("nobody is within its reach".to_owned()));
         }
-        // A target rule picks among the foes only when the turn comes.
-        let listed = if matches!(action.aim, Aim::By(_)) { Action { aim: Aim::Open, ..*action } } else { *action };
-        let is_refused = self.definition().strict && !self.is_listed(battle, actor, &listed)?;
-        Ok(is_refused.then(|| format!("that is not among the orders of {}", battle.name(actor))))
+        // A target rule picks among the foes only when the turn comes, so the list cannot judge that aim.
+        let aim = if matches!(action.aim, Aim::By(_)) { Aim::Open } else { action.aim };
+        if self.definition().strict && !self.is_listed(battle, actor, &Action { aim, ..*action })? {
+            return Ok(Some(format!("that is not among the orders of {}", battle.name(actor))));
+        }
+        Ok(None)
     }
 
+    /// The refusal that the ruleset's `can` gives, if any.
     fn ask_can(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         let Some(callback) = self.definition().can else { return Ok(None) };
         let mut fields = battle.write_action(action);
         fields.shift_remove("name");
-        self.scripts.look(battle, Some(callback), Some(actor), |vm| {
-            let (ok, why): (bool, Option<String>) =
-                call_on(vm, callback.0, actor, vm.shared().import(vm.lua(), &fields.into())?)?;
-            Ok((!ok).then(|| why.unwrap_or_else(|| "the ruleset does not allow it".to_owned())))
+        self.scripts.read_only(battle, Some(callback), Some(actor), |vm| {
+            let table = vm.import(&fields.into())?;
+            let (is_allowed, reason): (bool, Option<String>) = vm.call_on(callback, actor, table)?;
+            if is_allowed {
+                return Ok(None);
+            }
+            Ok(Some(reason.unwrap_or_else(|| "the ruleset does not allow it".to_owned())))
         })
     }
 
-    /// A legal order at random, some of the time.
-    pub(super) fn slip(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>> {
-        let below = |battle: &mut Battle, count: usize| battle.streams.player.next_u32() as usize % count.max(1);
-        let mut orders = if below(battle, NOVICE_SLIPS) == 0 { battle.orders(hero)? } else { Vec::new() };
+    /// Some of the time, a legal order at random.
+    pub(super) fn novice_slip(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>> {
+        let slips = player_draw(battle, NOVICE_SLIP_ODDS) == 0;
+        let mut orders = if slips { battle.orders(hero)? } else { Vec::new() };
         // Running away is no slip, and would count against the fight's difficulty.
         orders.retain(|order| order["kind"] != "escape" || self.definition().actions.is_empty());
-        let slip = orders.get(below(battle, orders.len())).and_then(|order| {
-            let (mut fields, targets) = (order.as_object()?.clone(), listed_targets(order));
-            fields.extend(targets.get(below(battle, targets.len())).map(|target| ("target".into(), target.clone())));
-            battle.read_action(hero, fields, None).ok()
-        });
-        let Some(slip) = slip else { return Ok(None) };
-        Ok(battle.objection(hero, &slip)?.is_none().then_some(slip))
+        // This draw is made even with no slip. To skip it would change what every seed plays.
+        let Some(order) = orders.get(player_draw(battle, orders.len())) else { return Ok(None) };
+        let Some(mut fields) = order.as_object().cloned() else { return Ok(None) };
+        let targets = listed_targets(order);
+        if let Some(target) = targets.get(player_draw(battle, targets.len())) {
+            fields.insert("target".to_owned(), target.clone());
+        }
+        let Ok(action) = battle.read_action(hero, fields, None) else { return Ok(None) };
+        match battle.objection(hero, &action)? {
+            Some(_) => Ok(None),
+            None => Ok(Some(action)),
+        }
     }
 }

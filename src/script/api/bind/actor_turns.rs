@@ -1,0 +1,89 @@
+//! An actor's methods that concern its turns and its orders.
+
+use mlua::{Lua, Value as LuaValue};
+
+use super::Binder;
+use super::arguments::{self, TwoValues, receiver};
+use crate::battle::{Event, Side};
+use crate::script::api::state::VmState;
+use crate::script::sandbox::error::BindResult;
+use crate::script::sandbox::limits::price;
+
+pub(super) fn bind(methods: &Binder) -> mlua::Result<()> {
+    methods.add("react", react)?;
+    methods.add("add_turn", add_turn)?;
+    methods.add("interrupt", interrupt)?;
+    methods.add("orders", orders)?;
+    methods.add("auto", auto)?;
+    methods.add("is_offered", is_offered)?;
+    methods.add("can", can)?;
+    methods.add("saw", saw)
+}
+
+fn react(_: &Lua, state: &VmState, (actor, action): TwoValues) -> BindResult<bool> {
+    let actor = receiver(&actor)?;
+    let action = arguments::action(state, actor, &action)?;
+    if action.charge {
+        return Err("a reaction cannot be charged; return the charge from `on_turn`".into());
+    }
+    state.change_fight("react", 0, |battle| Ok(battle.react(actor, action)?))
+}
+
+fn add_turn(_: &Lua, state: &VmState, actor: LuaValue) -> BindResult<bool> {
+    let actor = receiver(&actor)?;
+    state.change_fight("add_turn", 0, |battle| Ok(battle.add_turn(actor)?))
+}
+
+fn interrupt(_: &Lua, state: &VmState, actor: LuaValue) -> BindResult<bool> {
+    let actor = receiver(&actor)?;
+    state.change_fight("interrupt", 0, |battle| {
+        let was_stopped = battle.interrupt(actor);
+        if was_stopped {
+            battle.emit(Event::Interrupt(actor));
+        }
+        Ok(was_stopped)
+    })
+}
+
+fn orders(lua: &Lua, state: &VmState, actor: LuaValue) -> BindResult<LuaValue> {
+    let actor = receiver(&actor)?;
+    let orders = state.call_kernel(|battle| Ok(battle.orders(actor)?))?;
+    state.meter.charge(price::LISTED_ORDER * (1 + orders.len() as u64));
+    state.import(lua, &orders.into())
+}
+
+fn auto(lua: &Lua, state: &VmState, hero: LuaValue) -> BindResult<LuaValue> {
+    let hero = receiver(&hero)?;
+    if state.with_battle(|battle| battle[hero].side != Side::Party)? {
+        return Err("`auto` is a hero's order, and this is a monster".into());
+    }
+    let order = state.call_kernel(|battle| {
+        let action = battle.usual_order(hero)?;
+        Ok(battle.write_action(&action))
+    })?;
+    state.meter.charge(price::LISTED_ORDER);
+    state.import(lua, &order.into())
+}
+
+fn is_offered(_: &Lua, state: &VmState, (hero, action): TwoValues) -> BindResult<bool> {
+    let hero = receiver(&hero)?;
+    let action = arguments::action(state, hero, &action)?;
+    state.call_kernel(|battle| Ok(battle.offers(hero, &action)?))
+}
+
+/// Returns `true`, or `false` and the reason.
+fn can(_: &Lua, state: &VmState, (actor, action): TwoValues) -> BindResult<(bool, Option<String>)> {
+    let actor = receiver(&actor)?;
+    let action = arguments::action(state, actor, &action)?;
+    let objection = state.call_kernel(|battle| Ok(battle.objection(actor, &action)?))?;
+    Ok((objection.is_none(), objection))
+}
+
+fn saw(_: &Lua, state: &VmState, (hero, cue): TwoValues) -> BindResult<bool> {
+    let hero = receiver(&hero)?;
+    let cue = arguments::short_text(&cue, "cue")?;
+    state.with_battle(|battle| {
+        state.meter.charge(price::event_search(battle.events.len()));
+        battle.cues_since_order(hero).any(|seen| seen == cue)
+    })
+}
