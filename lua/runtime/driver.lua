@@ -230,7 +230,7 @@ function driver.completions(path, pack, fight)
     value = value[tonumber(key) or key]
   end
   if type(value) == "userdata" then
-    return member_names(value)
+    return member_names(value --[[@as Actor|Battle]])
   elseif globals.tostring(value) == "fight" then
     return remote.FIGHT_MEMBERS
   end
