@@ -26,7 +26,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::write(&record, "")?;
         fs::write(&record, format!("{flags}\n{}", build_luau(&flags)))?;
     }
-    fs::read_to_string(&record)?.lines().skip(1).for_each(|line| println!("{line}"));
+    for line in fs::read_to_string(&record)?.lines().skip(1) {
+        println!("{line}");
+    }
     Ok(())
 }
 

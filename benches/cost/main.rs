@@ -1,5 +1,12 @@
 //! What scripts cost. Every fight runs with the sandbox's limits on, and includes the reset of its scripts.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_names,
+    clippy::from_iter_instead_of_collect,
+    reason = "these house rules of style are for the product's code"
+)]
+
 mod native;
 mod ratios;
 

@@ -2,6 +2,13 @@
 //!
 //! `cargo bench --bench solve` measures this build, and `cargo bench --bench solve -- PROGRAM` another.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_names,
+    clippy::from_iter_instead_of_collect,
+    reason = "these house rules of style are for the product's code"
+)]
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -157,7 +157,7 @@ fn another_release_another_format_or_a_damaged_image_is_refused_by_name() {
 #[test]
 fn the_output_is_claimed_first_and_replaces_no_other_kind_of_file() {
     let home = folder(&[("out.toml", b"[monsters.10]\nhp = 5\n")]);
-    import(&home, "absent.bin").fails(1, &["is not an imported catalog"]);
+    import(&home, "absent.bin").fails(1, &["was left alone"]);
     assert_eq!(overlay(&home)["monsters"]["10"]["hp"], 5);
 }
 

@@ -1,5 +1,12 @@
 //! Behaviour tests, through the public API, the binary and Lua.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_names,
+    clippy::from_iter_instead_of_collect,
+    reason = "these house rules of style are for the product's code"
+)]
+
 mod mutation;
 #[cfg(feature = "studio")]
 mod studio;

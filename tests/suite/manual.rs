@@ -86,7 +86,8 @@ fn proof(path: &str) -> (&'static str, Value) {
 
 #[test]
 fn each_example_of_the_lua_reference_loads_and_plays() {
-    let examples = blocks("lua.md");
+    let mut examples = blocks("lua.md");
+    examples.retain(|(language, _)| language == "lua");
     let (inside, beside): (Vec<_>, Vec<_>) = examples.iter().partition(|(_, block)| heading(block).contains('/'));
     let pack = inside.iter().fold(Pack::named("manual"), |pack, (_, block)| pack.file(heading(block), block));
     assert_eq!(pack.run("check", &[]).ok().stdout, ".: 0 errors, 0 warnings\n");
