@@ -166,7 +166,7 @@ impl Action {
 pub(crate) struct AimedActionId(pub(crate) u32);
 
 /// An action with its targets settled, ready to resolve.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct AimedAction {
     pub(crate) actor: ActorId,
     pub(crate) action: Action,
@@ -176,6 +176,14 @@ pub(crate) struct AimedAction {
     pub(crate) steps: Steps,
     /// What the ruleset will charge for the action.
     pub(crate) cost: i64,
+}
+
+impl Clone for AimedAction {
+    /// A derived clone would copy each list one item at a time.
+    #[inline]
+    fn clone(&self) -> Self {
+        AimedAction { targets: Targets::from_slice(&self.targets), steps: Steps::from_slice(&self.steps), ..*self }
+    }
 }
 
 impl AimedAction {

@@ -27,6 +27,7 @@ mod action_tables;
 mod actor;
 mod aim;
 mod awaiting;
+mod buffers;
 mod change;
 mod damage;
 mod dice;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Dice, DrawRule, Event, Explanations, FaultResult, HitCause,
@@ -16,11 +17,6 @@ use super::{
 };
 
 const MAX_EVENTS: usize = 200_000;
-
-// Room for a common fight, so that its lists seldom grow.
-const USUAL_ACTORS: usize = 8;
-const USUAL_ACTIONS: usize = 64;
-const USUAL_EVENTS: usize = 192;
 
 /// Who fights, and the names that scripts add to the game. A config is the same for every seed.
 #[derive(Clone, Debug, Default)]
@@ -113,6 +109,7 @@ impl Battle {
         streams: Streams,
     ) -> Self {
         let Vocabulary { incapacitating, helpless, timing, .. } = *rules.vocabulary();
+        let Buffers { actors, arrivals, seats, aimed_actions, events } = Buffers::take();
         Battle {
             incapacitating,
             disabling: incapacitating.union(helpless).union(config.helpless),
@@ -121,10 +118,10 @@ impl Battle {
             hooks,
             config,
             streams,
-            actors: Vec::with_capacity(USUAL_ACTORS),
-            arrivals: Vec::with_capacity(USUAL_ACTORS),
+            actors,
+            arrivals,
             announcing_arrivals: false,
-            seats: [Vec::new(), Vec::new()],
+            seats,
             waves: WaveProgress::default(),
             summons: Vec::new(),
             round: 0,
@@ -141,8 +138,8 @@ impl Battle {
             cancelled_by: None,
             decided: None,
             is_over: false,
-            aimed_actions: Vec::with_capacity(USUAL_ACTIONS),
-            events: Vec::with_capacity(USUAL_EVENTS),
+            aimed_actions,
+            events,
             explanations: None,
         }
     }

@@ -70,7 +70,7 @@ impl FileFormat {
             return Err(self.damaged(shown, "it has no valid `version`"));
         };
         if version > self.version {
-            let (noun, newest) = (self.noun, self.version);
+            let FileFormat { noun, version: newest, .. } = self;
             let refusal = format!(
                 "the {noun} `{shown}` is too new: its format version is {version}, and this release reads up to {newest}"
             );

@@ -102,3 +102,14 @@ fn a_lone_gimard_pays_15_gold() {
     let end = events.last().unwrap();
     assert_eq!((end["outcome"].as_str(), end["gold"].as_i64()), (Some("victory"), Some(15)));
 }
+
+/// A thread keeps its last fight's lists and VM for the next fight, and a new thread has neither.
+#[test]
+fn a_fight_plays_the_same_on_a_used_thread_as_on_a_new_one() {
+    let game = Game::load("ember").unwrap();
+    for (seed, fight) in (1..).zip(["gauntlet", "twins", "imps", "twins"]) {
+        let events = || play(&game, &Setup::new(fight), seed);
+        let on_new_thread = std::thread::scope(|scope| scope.spawn(events).join().unwrap());
+        assert_eq!(events(), on_new_thread, "{fight}");
+    }
+}

@@ -64,7 +64,9 @@ impl CustomGame {
         let entrants = self.entrants(fight, kept_party.as_ref(), opening.level());
         if entrants.is_empty() {
             let refusal = format!("nobody fights in `{}`: it needs a party of `{}`", fight.key, self.name());
-            return Err(Diagnostic::error(refusal).help("give the ruleset a `party`, or use --party").into());
+            return Err(Diagnostic::error(refusal)
+                .help("give the ruleset a `party`, or bring a party of your own")
+                .into());
         }
         let places = entrants.iter().map(|entrant| entrant.place).collect();
         let heroes = entrants.into_iter().map(|entrant| entrant.hero).collect();

@@ -2,8 +2,10 @@
 //!
 //! A *unit* is one file as one pack runs it. Units and packs are known by their indices in [`ScriptFiles`].
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltInGame;
 pub(crate) use super::embedded::lua_files;
@@ -87,7 +89,7 @@ pub(crate) struct ScriptFiles {
     pub(in crate::script) params: BTreeMap<String, f64>,
     pub(in crate::script) units: Vec<Unit>,
     /// Never iterated, so its order cannot reach a fight.
-    units_by_name: HashMap<String, usize>,
+    units_by_name: FxHashMap<String, usize>,
 }
 
 /// Making and finding units.
