@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::save::follow_renames;
 use crate::engine::{Arena, Campaign, Error, Game, Opening, PartySheet, Progress, Setup};
 use crate::pack::{Diagnostic, limits};
 use crate::script::Storage;
@@ -42,11 +43,15 @@ impl OpeningSheet {
         let lineup = world.find_fight(&self.fight, world.main.as_deref()).map_err(Diagnostic::error)?;
         // Format 1 records the built-in game's party for every fight, even a ruleset's, in which it takes no part.
         let sits_out = self.party.ruleset.is_none() && lineup.system().facts().party_tag.is_some();
-        let no_party = PartySheet::default();
-        let party = lineup.system().new_party(if sits_out { &no_party } else { &self.party }, 1);
+        let mut sheet = if sits_out { PartySheet::default() } else { self.party.clone() };
+        let mut progress = self.progress.clone();
+        // A sheet with no heroes stands for a fight that brings its own party.
+        let recorded_party = if sheet.heroes.is_empty() { None } else { Some(&mut sheet) };
+        follow_renames(recorded_party, &mut progress, lineup.system());
+        let party = lineup.system().new_party(&sheet, 1);
         let party = party
             .map_err(|fault| Diagnostic::error(format!("the recorded party does not fit these packs: {fault}")))?;
-        let campaign = Campaign { party, progress: self.progress.clone(), storage: self.storage.clone() };
+        let campaign = Campaign { party, progress, storage: self.storage.clone() };
         let opening = Opening::new(self.fight.clone(), lineup, campaign);
         Ok(Opening { asked_level: self.level, resumed: self.resumed, ..opening })
     }

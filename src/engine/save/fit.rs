@@ -1,6 +1,6 @@
 //! Parting a saved party into what the loaded packs can play and what sits out.
 
-use super::gear::{Bag, settle_gear};
+use super::gear::{Bag, settle_gear, take_owed};
 use super::questions::{SaveQuestions, Thing};
 use super::set_aside::{Belongings, Limited, SetAside, take_out};
 use crate::engine::sheet::SheetFault;
@@ -15,6 +15,8 @@ pub(super) struct Fitted {
     saved_heroes: Vec<HeroSheet>,
     /// The usual heroes who are not in a party that does not say whether it has known of them.
     pub(super) passed_over: Vec<String>,
+    /// The pieces of `equip` that were neither in the bag nor taken off by anyone.
+    pub(super) new_gear: Vec<String>,
 }
 
 impl Fitted {
@@ -35,9 +37,11 @@ impl Fitted {
 
         let bag = sheet.bag.get_or_insert_default();
         set_aside.bag = bag.extract_if(.., |item, _| game.is_gone(Thing::Item, item)).collect();
+        let mut owed = Vec::new();
         for hero in &mut sheet.heroes {
-            set_aside.belongings.push(fit_hero(hero, bag, game));
+            set_aside.belongings.push(fit_hero(hero, bag, &mut owed, game));
         }
+        let new_gear = take_owed(bag, owed, game);
 
         set_aside.known_heroes = newcomers.known_heroes;
         for name in newcomers.joining {
@@ -56,7 +60,7 @@ impl Fitted {
                 hero.hp = Some(1);
             }
         }
-        Fitted { sheet, set_aside, saved_heroes, passed_over: newcomers.passed_over }
+        Fitted { sheet, set_aside, saved_heroes, passed_over: newcomers.passed_over, new_gear }
     }
 
     /// How many of the heroes who play were in the save. They have the first seats.
@@ -127,13 +131,13 @@ fn lowered(saved: Option<i64>, played: Option<i64>) -> Option<Limited> {
 }
 
 /// Leaves on `hero` what the loaded packs can play, and returns the rest.
-fn fit_hero(hero: &mut HeroSheet, bag: &mut Bag, game: &dyn SaveQuestions) -> Belongings {
+fn fit_hero(hero: &mut HeroSheet, bag: &mut Bag, owed: &mut Vec<String>, game: &dyn SaveQuestions) -> Belongings {
     let mut belongings = Belongings::default();
     // The gear of a hero whose name is wrong cannot be judged, and the party will be refused.
     if game.playable_name(Thing::Hero, &hero.name).is_none() {
         return belongings;
     }
-    settle_gear(hero, bag, &mut belongings, game);
+    settle_gear(hero, bag, owed, &mut belongings, game);
     belongings.skills = take_out(&mut hero.skills, |skill| game.is_gone(Thing::Skill, skill));
     if let Some(arts) = &mut hero.arts {
         belongings.arts = take_out(arts, |art| game.is_gone(Thing::Art { hero: &hero.name }, art));

@@ -26,8 +26,15 @@ pub(super) fn stow(bag: &mut Bag, item: &str, count: i64, game: &dyn SaveQuestio
 /// Carries out the hero's `equip`, and leaves in `gear` what can be worn together.
 ///
 /// The last piece named for a slot keeps the slot, and the others go to the bag. A piece that the hero cannot wear
-/// with the loaded packs sits out, and so does one that the bag has no room for.
-pub(super) fn settle_gear(hero: &mut HeroSheet, bag: &mut Bag, belongings: &mut Belongings, game: &dyn SaveQuestions) {
+/// with the loaded packs sits out, and so does one that the bag has no room for. A piece of `equip` that the bag
+/// lacks is added to `owed`, since another hero may yet take it off.
+pub(super) fn settle_gear(
+    hero: &mut HeroSheet,
+    bag: &mut Bag,
+    owed: &mut Vec<String>,
+    belongings: &mut Belongings,
+    game: &dyn SaveQuestions,
+) {
     // A new hero's gear is whatever the game gives, which is settled the next time that the save is opened.
     let Some(mut gear) = hero.gear.take() else {
         belongings.equip = std::mem::take(&mut hero.equip);
@@ -57,6 +64,8 @@ pub(super) fn settle_gear(hero: &mut HeroSheet, bag: &mut Bag, belongings: &mut 
         } else if slot.room == 1 && gear.iter().any(|worn| game.is_same(Thing::Gear, worn, &piece)) {
             // The piece asked for is the one that the hero has on.
             continue;
+        } else {
+            owed.push(piece.clone());
         }
         gear.push(piece);
     }
@@ -71,6 +80,20 @@ pub(super) fn settle_gear(hero: &mut HeroSheet, bag: &mut Bag, belongings: &mut 
         }
     }
     hero.gear = Some(gear);
+}
+
+/// Takes each `owed` piece from the bag, once every hero's gear is settled. Returns the pieces that the party never had.
+pub(super) fn take_owed(bag: &mut Bag, owed: Vec<String>, game: &dyn SaveQuestions) -> Vec<String> {
+    let mut new_pieces = Vec::new();
+    for piece in owed {
+        let held = count_of(bag, &piece, game);
+        if *held > 0 {
+            *held -= 1;
+        } else {
+            new_pieces.push(piece);
+        }
+    }
+    new_pieces
 }
 
 /// Takes off each piece whose slot is filled by later ones.

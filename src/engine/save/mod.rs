@@ -37,6 +37,7 @@ use serde_json::{Value, json};
 
 use self::contents::{Contents, MAX_BYTES};
 pub(crate) use self::questions::{GearSlot, SaveQuestions, Standing, Thing};
+pub(crate) use self::renames::follow_renames;
 pub(crate) use self::resume::ResumeOptions;
 use self::set_aside::SetAside;
 use super::system::GameSystem;

@@ -8,10 +8,21 @@ use std::collections::BTreeMap;
 use super::gear::{Bag, stow};
 use super::questions::{SaveQuestions, Standing, Thing};
 use crate::engine::sheet::SpellSheet;
+use crate::engine::system::GameSystem;
 use crate::engine::{HeroSheet, PartySheet, Progress};
 use crate::script::Renames;
 
-pub(super) fn rename_cleared_bosses(progress: &mut Progress, renames: &Renames) {
+/// Carries a party and its progress over to the keys that every loaded pack's `renamed` gives.
+pub(crate) fn follow_renames(mut party: Option<&mut PartySheet>, progress: &mut Progress, system: &dyn GameSystem) {
+    for renames in &system.facts().program.renames {
+        rename_cleared_bosses(progress, renames);
+        if let Some(party) = party.as_deref_mut() {
+            rename_in_party(party, renames, system);
+        }
+    }
+}
+
+fn rename_cleared_bosses(progress: &mut Progress, renames: &Renames) {
     for (old, new) in &renames.bosses {
         if progress.cleared.remove(&qualified(&renames.pack, old)) {
             progress.cleared.insert(qualified(&renames.pack, new));
@@ -19,7 +30,7 @@ pub(super) fn rename_cleared_bosses(progress: &mut Progress, renames: &Renames) 
     }
 }
 
-pub(super) fn rename_in_party(party: &mut PartySheet, renames: &Renames, game: &dyn SaveQuestions) {
+fn rename_in_party(party: &mut PartySheet, renames: &Renames, game: &dyn SaveQuestions) {
     let renamer = Renamer { renames, game };
     renamer.rename_bag(party.bag.get_or_insert_default());
     for hero in &mut party.heroes {

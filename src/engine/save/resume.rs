@@ -3,7 +3,7 @@
 use super::contents::damaged;
 use super::fit::Fitted;
 use super::questions::{SaveQuestions, Thing};
-use super::renames::{add_learned, rename_cleared_bosses, rename_in_party};
+use super::renames::{add_learned, follow_renames};
 use super::set_aside::SetAside;
 use super::{Save, refusal};
 use crate::engine::kept_party::KeptParty;
@@ -39,6 +39,8 @@ struct Ready {
     party: Option<KeptParty>,
     set_aside: SetAside,
     notes: Vec<String>,
+    /// Who has joined, and who has not.
+    notes_on_roster: Vec<String>,
 }
 
 impl Save {
@@ -73,12 +75,7 @@ impl Save {
         let mut saved_party = saved_party.cloned();
         let mut campaign =
             Campaign { party: None, progress: self.contents.progress.clone(), storage: self.contents.storage.clone() };
-        for renames in &system.facts().program.renames {
-            rename_cleared_bosses(&mut campaign.progress, renames);
-            if let Some(party) = &mut saved_party {
-                rename_in_party(party, renames, system);
-            }
-        }
+        follow_renames(saved_party.as_mut(), &mut campaign.progress, system);
 
         let is_new_campaign = saved_party.is_none() || options.new_game_plus;
         let ready = match saved_party {
@@ -96,6 +93,12 @@ impl Save {
         if let Some(party) = &ready.party {
             notes.extend(resumption.note_on_level(party, is_new_campaign));
         }
+        if is_new_campaign && !options.new_game_plus {
+            for ruleset in self.contents.parties().filter_map(|party| party.ruleset.as_ref()) {
+                notes.push(format!("the save's party of the game `{ruleset}` is kept, but not in play"));
+            }
+        }
+        notes.extend(ready.notes_on_roster);
         notes.extend(ready.notes);
         campaign.party = match ready.party {
             Some(party) if options.rest => resumption.rested(&party, &campaign.progress)?,
@@ -125,7 +128,7 @@ impl Resumption<'_> {
             known_heroes: self.system.usual_heroes(),
             ..SetAside::default()
         };
-        Ok(Ready { party, set_aside, notes: Vec::new() })
+        Ok(Ready { party, set_aside, notes: Vec::new(), notes_on_roster: Vec::new() })
     }
 
     /// The part of a saved party that the loaded packs can play.
@@ -141,7 +144,8 @@ impl Resumption<'_> {
             fitted.compare_with(party).map_err(|flaw| self.damaged(flaw))?;
         }
         let notes = notes_on_fit(&fitted, party.as_deref());
-        Ok(Ready { party, set_aside: fitted.set_aside, notes })
+        let notes_on_roster = notes_on_roster(&fitted, party.as_deref());
+        Ok(Ready { party, set_aside: fitted.set_aside, notes, notes_on_roster })
     }
 
     fn keeps_usual_party(&self) -> bool {
@@ -185,7 +189,7 @@ impl Resumption<'_> {
         for (seat, hero) in still_sitting_out {
             sheet.heroes.insert(seat.min(sheet.heroes.len()), hero);
         }
-        self.saved_party(sheet, &progress)
+        Ok(Ready { notes_on_roster: before.notes_on_roster, ..self.saved_party(sheet, &progress)? })
     }
 
     fn rested(&self, party: &KeptParty, progress: &Progress) -> Result<Option<KeptParty>, Error> {
@@ -213,8 +217,8 @@ impl Resumption<'_> {
     }
 }
 
-/// Tells the player how the party that plays differs from the saved one.
-fn notes_on_fit(fitted: &Fitted, played: Option<&PartySheet>) -> Vec<String> {
+/// Tells the player who has joined the saved party, and who has not.
+fn notes_on_roster(fitted: &Fitted, played: Option<&PartySheet>) -> Vec<String> {
     let mut notes = Vec::new();
     let heroes = played.map_or(&[][..], |party| &party.heroes);
     for hero in heroes.iter().skip(fitted.saved_hero_count()) {
@@ -222,8 +226,18 @@ fn notes_on_fit(fitted: &Fitted, played: Option<&PartySheet>) -> Vec<String> {
     }
     for name in &fitted.passed_over {
         notes.push(format!(
-            "{name} is not in this save's party; to have {name} join, take that name out of the save's `known_heroes`"
+            "{name} is not in this save's party; to have {name} join, take that name out of `known_heroes` once the save has been written"
         ));
+    }
+    notes
+}
+
+/// Tells the player how the belongings in play differ from the saved ones.
+fn notes_on_fit(fitted: &Fitted, played: Option<&PartySheet>) -> Vec<String> {
+    let mut notes = Vec::new();
+    let heroes = played.map_or(&[][..], |party| &party.heroes);
+    for piece in &fitted.new_gear {
+        notes.push(format!("`equip` adds a new {piece}, since the party had none to spare"));
     }
     for (hero, belongings) in heroes.iter().zip(&fitted.set_aside.belongings) {
         for (stat, limited) in &belongings.limited_stats {

@@ -144,7 +144,7 @@ fn a_ruleset_with_no_party_takes_one_that_is_given_and_keeps_none_otherwise() {
     assert_eq!(arrivals(&pack, "fight raid --party level.toml", "hp"), json!([35, 20]));
     assert_eq!(arrivals(&pack, "fight orc,orc --level 2 --save save.json", "atk"), json!([8, 3, 3]));
     assert_eq!(saved(&pack)["party"], Value::Null);
-    command(&game("", ""), "fight orc").fails(1, &["nobody fights", "--party"]);
+    command(&game("", ""), "fight orc").fails(1, &["nobody fights", "a party of your own"]);
 }
 
 #[test]
