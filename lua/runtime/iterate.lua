@@ -22,6 +22,10 @@ local HIDDEN_KEYS = { __site = true, __action_id = true }
 local STEPS_PER_SORTED_KEY = 8
 local KEYS_SORTED_FREE = 8
 
+-- In a table with more keys than this, `next(subject)` searches for the first key and does not sort.
+local MOST_KEYS_SORTED_FOR_NEXT = 64
+local KEYS_SEARCHED_PER_STEP = 32
+
 local NO_ORDER = "a table with a table, function or coroutine as a key has no stable order to iterate in; "
   .. "use strings, numbers or actors as keys"
 
@@ -192,6 +196,14 @@ end
 ---@param key any
 ---@return any, any
 function iterate.next(subject, key)
+  if key == nil and type(subject) == "table" then
+    local least, count = host.least_key(subject)
+    if count > MOST_KEYS_SORTED_FOR_NEXT and least ~= nil and not HIDDEN_KEYS[least] then
+      host.charge(math.floor(count / KEYS_SEARCHED_PER_STEP))
+      iterate.forget()
+      return least, rawget(subject, least)
+    end
+  end
   local continues_walk = key ~= nil and rawequal(subject, last_subject) and rawequal(key, last_key)
   if not continues_walk then
     last_walker = walker(subject)

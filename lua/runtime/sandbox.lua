@@ -155,6 +155,9 @@ for name, portable in pairs(host.math) do
   globals.math[name] = portable
 end
 rawset(globals.math, "noise", nil)
+-- Libraries use each value of `math` as a key, which NaN cannot be. So `math.nan` can be read, but no loop meets it.
+setmetatable(globals.math, table.freeze { __index = table.freeze { nan = math.nan } })
+rawset(globals.math, "nan", nil)
 
 -- The compiler turns `a ^ b` into a call of this, since the operator would use the machine's C library.
 function globals.__power(base, exponent)

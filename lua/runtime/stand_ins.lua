@@ -20,4 +20,27 @@ function stand_ins.new(globals)
   return made
 end
 
+local LIBRARIES = { io = true, os = true, debug = true }
+
+---@param name string
+---@return function
+local function refusing_function(name)
+  -- Libraries write `loadstring or load`, so the author may know the function by either name.
+  local subject = (name == "load" or name == "loadstring") and "`loadstring` and `load` are" or "`" .. name .. "` is"
+  return function()
+    error(subject .. " not available: scripts run in a sandbox", 2)
+  end
+end
+
+-- What a module keeps in a local that it calls without a test, as in `local now = os.time`. With nil there, the error of
+-- the call would not say what is missing.
+---@param name string
+---@return function|table
+function stand_ins.refusing(name)
+  if not LIBRARIES[name] then
+    return refusing_function(name)
+  end
+  return setmetatable({}, { __index = function(_, member) return refusing_function(name .. "." .. member) end })
+end
+
 return stand_ins

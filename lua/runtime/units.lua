@@ -31,13 +31,16 @@ local scopes = {}
 -- Luau might inline a local function, which would take a level away.
 ---@param pack integer
 ---@param name string
----@param outcomes table<string, string|true> By `file:line`: an error, or `true` for a stand-in.
----@return table?
+---@param outcomes table<string, string|boolean> By `file:line`: an error, `true` for a stand-in, or `false` to refuse calls.
+---@return any
 function units.read_unset_global(pack, name, outcomes)
   local chunk, line = debug.info(3, "sl")
   local outcome = outcomes[chunk .. ":" .. line]
   if outcome == nil then
     return nil
+  end
+  if outcome == false then
+    return stand_ins.refusing(name)
   end
   if outcome ~= true then
     error(outcome, 3)
@@ -53,7 +56,7 @@ end
 local function new_pack_globals(pack)
   local pack_globals = table.clone(globals)
   local modules = host.modules[pack]
-  ---@type table<string, table<string, string|true>>
+  ---@type table<string, table<string, string|boolean>>
   local unset_globals
 
   function pack_globals.require(name)

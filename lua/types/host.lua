@@ -13,6 +13,7 @@
 ---@field unknown fun(noun: string, written: any, candidates: string[]): string The refusal of an unknown name.
 ---@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
 ---@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
+---@field least_key fun(subject: table): number|string|nil, integer The first number or text among the keys, and their count.
 ---@field handle_rank fun(handle: any): integer Lower for an actor that arrived earlier.
 ---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
 ---@field track_metatable fun(metatable: table)

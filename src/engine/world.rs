@@ -77,6 +77,11 @@ impl World {
     }
 
     fn fight_name<'a>(&self, written: &'a str) -> FightName<'a> {
+        // A script's fight may have any key, such as `Act 1: Bats`.
+        let is_script_key = |key: &str| self.program.fights.iter().any(|fight| fight.key == key);
+        if is_script_key(written) {
+            return FightName { kind: None, pack: None, key: written };
+        }
         // `formation:` is a kind even if a pack has that id.
         let (kind, rest) = match (written.strip_prefix("formation:"), self.split_kind(written)) {
             (Some(rest), _) => (Some(Kind::Formation), rest),
@@ -84,8 +89,8 @@ impl World {
             _ => (None, written),
         };
         match rest.split_once(':') {
-            Some((pack, key)) => FightName { kind, pack: Some(pack), key },
-            None => FightName { kind, pack: None, key: rest },
+            Some((pack, key)) if !is_script_key(rest) => FightName { kind, pack: Some(pack), key },
+            _ => FightName { kind, pack: None, key: rest },
         }
     }
 

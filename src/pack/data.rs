@@ -1,7 +1,7 @@
 //! `data/*.toml`: figures in whatever shape a pack's own scripts expect.
 
 use super::document::{Document, NodeId, ROOT, Value, excerpt};
-use super::{Diagnostic, Override, PackFiles, Place, Severity, Step};
+use super::{Diagnostic, LUA_ENDINGS, Override, PackFiles, Place, Severity, Step};
 use crate::text;
 
 pub(super) const FOLDER: &str = "data";
@@ -56,7 +56,7 @@ impl Datum {
             DataContent::Plain(false.into())
         };
         let content = match document.value(id) {
-            Value::Text(text) => DataContent::Plain(text.as_str().into()),
+            Value::Text(text) | Value::Date(text) => DataContent::Plain(text.as_str().into()),
             Value::Boolean(flag) => DataContent::Plain((*flag).into()),
             Value::Integer(whole) if whole.unsigned_abs() <= LARGEST_WHOLE => {
                 DataContent::Plain((*whole as i64).into())
@@ -185,7 +185,8 @@ impl PackFiles {
     }
 
     fn may_require_data(&self, name: &str) -> bool {
-        let is_hidden_by_module = self.files.contains_key(&format!("scripts/{FOLDER}/{name}.lua"));
+        let is_hidden_by_module =
+            LUA_ENDINGS.iter().any(|ending| self.files.contains_key(&format!("scripts/{FOLDER}/{name}{ending}")));
         if is_hidden_by_module {
             return false;
         }

@@ -151,6 +151,7 @@ impl<'a> Reader<'a> {
             Value::Integer(number) => i64::try_from(*number).map_or(HUGE_NUMBER, Unexpected::Signed),
             Value::Float(number) => Unexpected::Float(*number),
             Value::Boolean(flag) => Unexpected::Bool(*flag),
+            Value::Date(_) => Unexpected::Other("a date or time"),
             Value::Unusable(what) => Unexpected::Other(what),
             Value::List(_) => Unexpected::Seq,
             Value::Table(_) => Unexpected::Map,
@@ -174,7 +175,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             },
             Value::Float(number) => visitor.visit_f64(*number),
             Value::Boolean(flag) => visitor.visit_bool(*flag),
-            Value::Unusable(_) => self.refuse(&visitor),
+            Value::Date(_) | Value::Unusable(_) => self.refuse(&visitor),
             Value::List(items) => visitor.visit_seq(Items { reader: self, unread: items.iter() }),
             Value::Table(_) => visitor.visit_map(self.entries(&[])),
         }

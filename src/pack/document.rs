@@ -27,7 +27,9 @@ pub(crate) enum Value {
     Integer(i128),
     Float(f64),
     Boolean(bool),
-    /// Valid TOML that no key takes, such as a date. The text is what messages call the value.
+    /// A date, a time or both, in RFC 3339 form. Only a data file takes one.
+    Date(String),
+    /// Valid TOML that no key takes, such as a huge number. The text is what messages call the value.
     Unusable(&'static str),
     List(Vec<NodeId>),
     Table(IndexMap<String, NodeId>),
@@ -101,7 +103,7 @@ impl Document {
                 .map_or(Value::Unusable("a number this large"), Value::Integer),
             DeValue::Float(number) => number.as_str().parse().map_or(Value::Unusable("this number"), Value::Float),
             DeValue::Boolean(flag) => Value::Boolean(flag),
-            DeValue::Datetime(_) => Value::Unusable("a date or time"),
+            DeValue::Datetime(date) => Value::Date(date.to_string()),
             DeValue::Array(items) => {
                 let mut children = Vec::new();
                 for (index, item) in items.into_iter().enumerate() {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_FOLDER_ENTRIES, MAX_PACK_BYTES, MEBIBYTE};
-use super::role::{Role, has_hidden_part, is_in_lua_folder};
+use super::role::{Role, has_hidden_part, is_in_lua_folder, lua_stem};
 use super::schema::MANIFEST;
 use super::text_file::{decode_text, read_text_within, unreadable};
 use super::tree::embedded_files;
@@ -106,7 +106,22 @@ impl Folder {
         Folder { pack: PackFiles { label, ..PackFiles::default() }, format, root, bytes_read: 0, found: Vec::new() }
     }
 
-    fn finish(self) -> Gathered {
+    /// Refuses `x.lua` beside `x.luau`, since `require "x"` could mean either.
+    fn check_lua_names(&mut self) {
+        let mut paths_by_stem = BTreeMap::new();
+        for path in self.pack.files.keys() {
+            if let Some(stem) = lua_stem(path)
+                && let Some(twin) = paths_by_stem.insert(stem, path)
+            {
+                let message =
+                    format!("`{}` and `{}` have the same name", self.pack.path_of(twin), self.pack.path_of(path));
+                self.found.push(Diagnostic::error(message).help("remove or rename one of them"));
+            }
+        }
+    }
+
+    fn finish(mut self) -> Gathered {
+        self.check_lua_names();
         if self.found.iter().any(Diagnostic::is_error) { Err(self.found) } else { Ok((self.pack, self.found)) }
     }
 

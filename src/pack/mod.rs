@@ -63,5 +63,6 @@ pub(crate) use order::{load_order, sort_by_id};
 pub(crate) use overrides::{Override, Step};
 pub(crate) use place::{Place, Source};
 pub(crate) use reference::Reference;
+pub(crate) use role::{LUA_ENDINGS, lua_stem};
 pub(crate) use text_file::{decode_text, read_text, read_text_within};
 pub(crate) use tree::Tree;

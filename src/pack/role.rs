@@ -5,6 +5,14 @@ use crate::text::nearest;
 
 const LUA_FOLDERS: [&str; 2] = ["scripts", "tests"];
 
+/// A Lua file's name ends in either of these.
+pub(crate) const LUA_ENDINGS: [&str; 2] = [".lua", ".luau"];
+
+/// The path of a Lua file, without its ending. `None` for any other file.
+pub(crate) fn lua_stem(path: &str) -> Option<&str> {
+    LUA_ENDINGS.into_iter().find_map(|ending| path.strip_suffix(ending))
+}
+
 pub(super) enum Role {
     /// A TOML, data or Lua file that is read.
     Played,
@@ -47,7 +55,7 @@ impl Role {
             Self::Unplayed
         } else if format.plays(&meant) || LUA_FOLDERS.contains(&name.to_lowercase().as_str()) {
             Self::Misnamed { right_name: meant }
-        } else if meant.ends_with(".lua") {
+        } else if lua_stem(&meant).is_some() {
             Self::Stray { advice: "move it into `scripts/` if it is part of the pack".to_owned() }
         } else if let Some(near) = nearest_top_name(&meant, format) {
             Self::Stray { advice: format!("did you mean `{near}`?") }
@@ -58,12 +66,12 @@ impl Role {
 
     fn in_lua_folder(name: &str) -> Self {
         let meant = name_as_meant(name);
-        if name.ends_with(".lua") {
+        if lua_stem(name).is_some() {
             Self::Played
-        } else if meant.ends_with(".lua") || meant.ends_with(".luau") {
+        } else if let Some(ending) = LUA_ENDINGS.into_iter().find(|ending| meant.ends_with(ending)) {
             let stem_end = name.to_ascii_lowercase().rfind(".lua");
             let stem = stem_end.and_then(|end| name.get(..end)).unwrap_or(name);
-            Self::Misnamed { right_name: format!("{stem}.lua") }
+            Self::Misnamed { right_name: format!("{stem}{ending}") }
         } else {
             Self::Other
         }

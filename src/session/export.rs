@@ -126,6 +126,11 @@ fn destination(pack_folder: Option<&Path>, typed: PathBuf) -> Result<PathBuf, Er
     if path.extension().is_none() {
         path.set_extension("lua");
     }
+    let twin = path.with_extension(if path.extension().is_some_and(|ending| ending == "lua") { "luau" } else { "lua" });
+    if twin.exists() {
+        let refusal = format!("`{}` has that name, and a pack cannot hold both", twin.display());
+        return Err(Diagnostic::error(refusal).help("give another name").into());
+    }
     if is_among_scripts(&path) {
         let refusal = format!("`{}` is under scripts/, where a test would stop the pack from loading", path.display());
         return Err(Diagnostic::error(refusal).help("give a bare name, which goes under tests/").into());

@@ -110,7 +110,7 @@ fn each_solved_policy_takes_the_name_of_its_file() {
 #[test]
 fn a_policy_that_would_stop_its_pack_from_loading_is_refused_before_the_search() {
     let pack = kitchen().file("scripts/mine.lua", "policy 'plan' { on_turn = function() end }");
-    for file in ["scripts/plan.lua", "scripts/other.luau", "battle.toml"] {
+    for file in ["scripts/plan.lua", "scripts/mine.luau", "battle.toml"] {
         let refused = solve(&pack, "fly", file).fails(1, &["would not load"]);
         assert_eq!(refused.stdout, "", "{file}");
         assert!(!pack.path().join(file).exists(), "{file}");

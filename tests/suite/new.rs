@@ -108,3 +108,46 @@ fn the_editor_set_up_points_at_files_that_exist() {
     assert!(read(&format!("{library}/types/bosswright.lua")).contains("function monster("));
     assert!(!pack.path().join(library).join("types/host.lua").exists());
 }
+
+#[test]
+fn a_pack_gets_the_stubs_and_schemas_of_its_own_game() {
+    let files = ["schemas/battle.json", "lua/bosswright/jrpg.lua", "lua/bosswright/d20.lua"];
+    for (game, own_file) in ["legaia", "jrpg", "d20"].into_iter().zip(files) {
+        let pack = TempDir::new().unwrap();
+        run_in(pack.path(), &["new", ".", "--game", game]).ok();
+        for file in files {
+            assert_eq!(pack.path().join(".bosswright").join(file).exists(), file == own_file, "{game}: {file}");
+        }
+        assert!(run_in(pack.path(), &["new", "--update", "."]).ok().stdout.contains(" 0 files changed"), "{game}");
+    }
+}
+
+#[test]
+fn an_update_refreshes_the_stubs_and_keeps_the_users_files() {
+    let pack = TempDir::new().unwrap();
+    let path = |name: &str| pack.path().join(name);
+    run_in(pack.path(), &["new", ".", "--game", "jrpg"]).ok();
+    let stub = path(".bosswright/lua/types/actor.lua");
+    let current_stub = fs::read_to_string(&stub).unwrap();
+    let other_games_stub = path(".bosswright/lua/bosswright/d20.lua");
+    let users_files = [".luarc.json", "scripts/dragon.lua", ".bosswright/lua/types/mine.lua"].map(path);
+    for file in users_files.iter().chain([&stub, &other_games_stub]) {
+        fs::write(file, "edited").unwrap();
+    }
+    run_in(pack.path(), &["new", "--update", "."]).ok();
+    assert_eq!(fs::read_to_string(&stub).unwrap(), current_stub);
+    assert!(!other_games_stub.exists());
+    for file in users_files {
+        assert_eq!(fs::read_to_string(file).unwrap(), "edited");
+    }
+}
+
+#[test]
+fn an_update_sets_up_a_bare_pack_and_refuses_any_other_folder() {
+    let pack = TempDir::new().unwrap();
+    run_in(pack.path(), &["new", "--update", "."]).fails(1, &["pack.toml` is missing"]);
+    assert_eq!(names_in(pack.path()), [""; 0]);
+    fs::write(pack.path().join("pack.toml"), "id = 'bare'").unwrap();
+    run_in(pack.path(), &["new", "--update", "."]).ok();
+    assert_eq!(names_in(pack.path()), [".bosswright", ".luarc.json", "pack.toml"]);
+}

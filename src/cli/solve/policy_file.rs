@@ -108,7 +108,7 @@ impl PlaceInPack {
         let mut files: BTreeMap<String, Vec<u8>> =
             pack.files.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
         files.insert(self.relative_path.clone(), text.into());
-        // Gathering the files anew applies the rules on their names, which refuse `scripts/plan.luau`, for one.
+        // Gathering the files anew applies the rules on their names, which refuse `scripts/plan.LUA`, for one.
         let (changed_pack, _warnings) = PackFiles::from_memory(&pack.label, &files, &PACK_FORMAT)?;
         *pack = changed_pack;
         sources.into_game()?;

@@ -78,7 +78,7 @@ impl Row {
             Some(digits) => u16::from_str_radix(digits, 16),
             None => written.parse(),
         };
-        bare_key == written || is_qualified_key || written_id.is_ok_and(|id| self.id == Some(id))
+        self.key == written || bare_key == written || is_qualified_key || written_id.is_ok_and(|id| self.id == Some(id))
     }
 
     /// Whether `written` is the row's name, in any case.

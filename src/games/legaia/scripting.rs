@@ -76,6 +76,23 @@ impl BuiltInGame for LegaiaScripting {
         &ACTION_KEYS
     }
 
+    fn action_texts(&self, field: &str) -> Option<Vec<String>> {
+        let content = &self.content;
+        match field {
+            "kind" => Some(["attack", "spell", "item", "spirit", "escape"].map(str::to_owned).into()),
+            "spell" => Some(content.spells.iter().map(|(id, _)| content.spells.lasting_name(id)).collect()),
+            "item" => Some(content.items.iter().map(|(id, _)| content.items.lasting_name(id)).collect()),
+            "name" => {
+                let spells = content.spells.iter().map(|(_, spell)| &spell.label.name);
+                let items = content.items.iter().map(|(_, item)| &item.label.name);
+                let arts = Who::ALL.into_iter().flat_map(|who| content.arts[who].arts()).map(|art| &art.label.name);
+                let commands = ["Attack", "Spirit", "Run"].map(str::to_owned);
+                Some(spells.chain(items).chain(arts).cloned().chain(commands).collect())
+            }
+            _ => None,
+        }
+    }
+
     fn find_monster(&self, name: &str, from_pack: Option<&str>) -> Result<Template, Unknown> {
         self.content.find_monster(name, from_pack)
     }

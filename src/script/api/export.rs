@@ -221,7 +221,7 @@ impl<'a> Exporter<'a> {
         let flat = FlatTable::read(&self.state.lua.try_upgrade()?, table)?;
         let mut value_count = self.value_count;
         for (key, value) in flat.entries() {
-            if key.starts_with('$') || key.starts_with("__") {
+            if data::is_marker(key) || key.starts_with("__") {
                 return None;
             }
             value_count += 2;
@@ -297,7 +297,7 @@ fn assemble(pairs: Vec<(Value, Value)>, site_mark: Option<Value>) -> Value {
     if is_list && !pairs.is_empty() {
         return pairs.into_iter().map(|(_, value)| value).collect();
     }
-    let is_record = pairs.iter().all(|(key, _)| key.as_str().is_some_and(|name| !name.starts_with('$')));
+    let is_record = pairs.iter().all(|(key, _)| key.as_str().is_some_and(|name| !data::is_marker(name)));
     if !is_record {
         return json!({ PAIRS_KEY: pairs });
     }

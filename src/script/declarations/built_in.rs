@@ -16,6 +16,10 @@ pub(crate) trait BuiltInGame: Send + Sync {
     /// Every key that an action table may have, beside `target` and the keys of a charge.
     fn action_keys(&self) -> &'static [&'static str];
 
+    /// Every text that one field of a performed action can hold, such as its `name` or its `item`. `None` if the game
+    /// has no list for that field.
+    fn action_texts(&self, field: &str) -> Option<Vec<String>>;
+
     fn find_monster(&self, name: &str, from_pack: Option<&str>) -> Result<Template, Unknown>;
 
     fn find_monster_by_id(&self, id: i64) -> Result<Template, String>;

@@ -11,7 +11,7 @@ use super::built_in::BuiltInGame;
 pub(crate) use super::embedded::lua_files;
 use super::signatures::{DECLARERS, SIGNATURES};
 use crate::battle::{Fault, Site};
-use crate::pack::{Chunk, Diagnostic, Origin, PackScripts, Place, Source};
+use crate::pack::{Chunk, Diagnostic, Origin, PackScripts, Place, Source, lua_stem};
 use crate::script::syntax::{self, Code, Options, Position, SourceError, TableSite};
 use crate::text;
 
@@ -145,12 +145,12 @@ impl ScriptFiles {
         }
         let pack_id = self.pack_id(Some(pack)).unwrap_or_default();
         let stem = name.trim_start_matches("./");
-        let stem = stem.strip_suffix(".lua").unwrap_or(stem);
+        let stem = lua_stem(stem).unwrap_or(stem);
         let is_standard = stem.split(['/', '.']).next() == Some(PUBLIC_FOLDER);
         let folder = if is_standard { "" } else { "scripts/" };
         // Lua libraries write `lib.util` for `lib/util`.
         let spellings = [stem, &stem.replace('.', "/")];
-        for ending in [".lua", "/init.lua"] {
+        for ending in [".lua", ".luau", "/init.lua", "/init.luau"] {
             for spelling in spellings {
                 if let Some(unit) = self.unit_named(&format!("{pack_id}/{folder}{spelling}{ending}")) {
                     return Ok(unit);
@@ -158,7 +158,7 @@ impl ScriptFiles {
             }
         }
         let modules = self.units.iter().filter(|unit| unit.pack == pack && unit.role != Role::Test);
-        let names = modules.filter_map(|unit| unit.chunk.path.trim_start_matches("scripts/").strip_suffix(".lua"));
+        let names = modules.filter_map(|unit| lua_stem(unit.chunk.path.trim_start_matches("scripts/")));
         Err(text::unknown("module", name, names))
     }
 

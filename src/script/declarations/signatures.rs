@@ -96,6 +96,9 @@ pub(in crate::script) fn parameters(key: &str) -> &'static [Shape] {
         "before_damage" | "on_lethal" | "on_damage" | "on_dealt" | "before_heal" | "on_heal" => {
             &[Shape::Actor, Shape::Battle, Shape::Hit]
         }
+        "can_use" | "before_action" | "on_action" | "before_targeted" | "before_affected" => {
+            &[Shape::Actor, Shape::Battle, Shape::Action]
+        }
         "run" => &[Shape::Actor, Shape::Battle, Shape::Actor],
         "on_encounter" => &[],
         "timeline" | "on_enter" | "when" | "weight" | "target" | "on_level_up" => &[Shape::Actor, Shape::Battle],

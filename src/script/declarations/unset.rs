@@ -26,6 +26,8 @@ pub(in crate::script) enum Reached {
     Nil,
     /// A table from `lua/runtime/stand_ins.lua`.
     StandIn,
+    /// A function, or a library of functions, that names what is withheld when it is called.
+    Refusing,
     Error,
 }
 
@@ -33,9 +35,13 @@ fn is_withheld(name: &str) -> bool {
     WITHHELD_LIBRARIES.contains(&name) || WITHHELD_VALUES.contains(&name)
 }
 
-fn outcome_of_read(name: &str, access: Access) -> Reached {
+fn outcome_of_read(name: &str, access: Access, is_called_later: bool) -> Reached {
     match (name, access) {
         ("_G", _) | ("package", Access::Called) => Reached::StandIn,
+        (_, Access::Indexed) if is_called_later && name != "package" && WITHHELD_LIBRARIES.contains(&name) => {
+            Reached::Refusing
+        }
+        (_, Access::Tested | Access::Read) if is_called_later && WITHHELD_VALUES.contains(&name) => Reached::Refusing,
         (_, Access::Tested) => Reached::Nil,
         (_, Access::Read) if is_withheld(name) => Reached::Nil,
         (_, Access::Indexed) if WITHHELD_LIBRARIES.contains(&name) => Reached::StandIn,
@@ -77,7 +83,7 @@ pub(in crate::script) fn in_modules(
         for mention in &code.mentions {
             let name = mention.name.as_str();
             let outcome = match mention.noun {
-                Noun::Global(access) if !is_known(name) => outcome_of_read(name, access),
+                Noun::Global(access) if !is_known(name) => outcome_of_read(name, access, mention.is_called_later),
                 Noun::Module if WITHHELD_LIBRARIES.contains(&name) => Reached::StandIn,
                 _ => continue,
             };

@@ -9,7 +9,7 @@
 //! | `{"$function": number}` | a function, in a declaration |
 //! | `{"$same": [key, ...]}` | a table that is written under other keys, in [kept data](super::kept) |
 //!
-//! A table with a key that begins with `$` is written as `$pairs`, so no script's key can be taken for a marker.
+//! A table that has one of these four keys is written as `$pairs`, so no script's key can be taken for a marker.
 
 use mlua::{LightUserData, Lua, Value as LuaValue};
 use serde_json::Value;
@@ -35,6 +35,18 @@ pub(in crate::script) type FindHandle<'a> = &'a dyn Fn(&str) -> Option<LightUser
 
 /// For data that can name no actor.
 pub(in crate::script) const NO_ACTORS: FindHandle = &|_| None;
+
+/// Whether a key is one of the markers.
+pub(in crate::script) fn is_marker(key: &str) -> bool {
+    matches!(key, ACTOR_KEY | PAIRS_KEY | FUNCTION_KEY | SAME_KEY)
+}
+
+/// The refusal of a table that would be a record, but for a key that is spelt like a marker.
+pub(in crate::script) fn reserved_key_refusal(value: &Value) -> Option<String> {
+    let pairs = value.get(PAIRS_KEY)?.as_array()?;
+    let key = pairs.iter().filter_map(|pair| pair[0].as_str()).find(|key| is_marker(key))?;
+    Some(format!("the key `{key}` is reserved; choose another"))
+}
 
 /// A Lua number as JSON, whole when it can be.
 pub(in crate::script) fn number(float: f64) -> Value {
@@ -100,8 +112,9 @@ pub(in crate::script) fn actor_id(fields: &Fields) -> Option<&str> {
 /// The fields of a table of named keys. `what` names the value in the refusal of anything else.
 pub(in crate::script) fn record(value: Value, what: &str) -> Result<Fields, String> {
     match value {
-        Value::Object(fields) if fields.keys().all(|key| !key.starts_with('$')) => Ok(fields),
-        _ => Err(format!("{what} must be a table of named keys, such as `{{ key = value }}`")),
+        Value::Object(fields) if !fields.keys().any(|key| is_marker(key)) => Ok(fields),
+        other => Err(reserved_key_refusal(&other)
+            .unwrap_or_else(|| format!("{what} must be a table of named keys, such as `{{ key = value }}`"))),
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) enum Statement<'a> {
     /// `function name()`, or `function name.member()`.
     Function {
         name: Token<'a>,
-        is_member: bool,
+        members: Names<'a>,
         function: Box<Function<'a>>,
     },
     /// `a, b = 1, 2`, or the compound `a += 1`.

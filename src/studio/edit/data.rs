@@ -6,7 +6,7 @@ use super::stamps;
 use crate::battle::TargetRule;
 use crate::engine::{Game, Kind, Row};
 use crate::games::{ARTS, BATTLE, PROGRESSION};
-use crate::pack::Pack;
+use crate::pack::{Pack, lua_stem};
 
 /// A TOML file of the pack as JSON. A file that is missing gives an empty object.
 fn toml_as_json(pack: &Pack, file: &str) -> Value {
@@ -58,7 +58,7 @@ fn art(game: &Game, pack: &Pack, key: &str, entry: &Value) -> Value {
 fn lua_files(pack: &Pack) -> Vec<Value> {
     let mut files = Vec::new();
     for (file, text) in &pack.files.files {
-        if file.ends_with(".lua") {
+        if lua_stem(file).is_some() {
             files.push(json!({ "file": file, "text": text }));
         }
     }

@@ -124,3 +124,24 @@ fn installed_libraries_run_unchanged() {
     }
     assert_eq!(printed(&pack), ["{ 1,b = {[{}] = 1,[{}] = 2}}", "{2,4,6}", "Old King\ttrue", "5\t[a]"]);
 }
+
+#[test]
+fn a_missing_global_that_is_only_passed_on_is_nil() {
+    let pack = using("local tools = { six = 6, gone = gone }\ntools.lost = lost\nreturn tools", "print(tools.six)");
+    assert_eq!(printed(&pack), ["6"]);
+    assert_eq!(pack.run("check", &["--json"]).ok().json()[0]["warnings"], 2);
+}
+
+#[test]
+fn calling_a_withheld_function_by_another_name_says_what_is_withheld() {
+    for (library, cause) in [
+        ("local compile = loadstring or load\nreturn function() compile('') end", "`loadstring` and `load` are not"),
+        ("\nreturn function() (loadstring or load)('') end", "`loadstring` and `load` are not"),
+        ("local setfenv = setfenv\nreturn function() setfenv(1, {}) end", "`setfenv` is not available"),
+        ("local now = os.time\nreturn function() now() end", "`os.time` is not available"),
+    ] {
+        assert_fight_fails(&using(library, "tools()"), &[cause, "tools.lua:2:"]);
+    }
+    let tested_first = "local compile = loadstring or load\nreturn compile and compile('') or 'none'";
+    assert_eq!(printed(&using(tested_first, "print(tools)")), ["none"]);
+}

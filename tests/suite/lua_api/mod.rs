@@ -7,7 +7,10 @@ mod faults;
 mod libraries;
 mod limits;
 mod loading;
+mod luau_files;
+mod misspelt_names;
 mod mutation;
+mod odd_keys;
 mod omission;
 mod plain_data;
 mod renamed;
@@ -30,6 +33,19 @@ fn dummy() -> Setup {
 /// A script whose `body`, on line 2, runs as the dummy's first turn and ends the fight.
 fn on_turn(body: &str) -> String {
     format!("monster 'dummy' {{ on_turn = function(self, battle)\n{body}\nbattle:finish('escape') end }}")
+}
+
+/// A JRPG of one hero and one monster, with `lua` from line 1 of `scripts/boss.lua`.
+fn jrpg(lua: &str) -> Pack {
+    let game = "require('bosswright/jrpg').game 'g' {
+      elements = { 'physical', 'fire' },
+      heroes = { hero = { hp = 500, mp = 99, atk = 50, skills = { 'fire' } } },
+      monsters = { boss = { hp = 100, atk = 1 } },
+      skills = { fire = { name = 'Blaze', magic = true, element = 'fire', damage = 100 } },
+      items = { potion = { heal = 5 } },
+      statuses = { poison = { damage_pct = 5 } },
+    }";
+    Pack::named("test").file("scripts/a_game.lua", game).file("scripts/boss.lua", lua)
 }
 
 fn texts(events: &[Value]) -> Vec<String> {

@@ -58,7 +58,7 @@ fn a_fault_points_at_the_toml() {
         ("atk = 4", "atc = 4", "cast.toml:9", "did you mean `atk`"),
         ("atk = 4", "atk = ", "cast.toml:9", "invalid TOML"),
         ("hp = 42", "hp = nan", "cast.toml:8", "`inf` or `nan`"),
-        ("hp = 42", "hp = 2020-01-01", "cast.toml:8", "a date"),
+        ("hp = 42", "hp = inf", "cast.toml:8", "`inf` or `nan`"),
     ] {
         assert_check_says(&pack_with(CAST.replace(right, wrong)), &[place, cause]);
     }

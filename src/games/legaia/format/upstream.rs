@@ -105,7 +105,7 @@ fn file_error(tree: &Tree, path: &str, complaint: &str, help: &str) -> Diagnosti
 
 fn check_name(tree: &Tree, path: &str) -> Option<Diagnostic> {
     let extension = extension_of(path);
-    if extension == "lua" {
+    if extension == "lua" || extension == "luau" {
         let help = "move it to a second pack that `requires` this one";
         Some(file_error(tree, path, "is Lua, which the game refuses", help))
     } else if PROGRAM_EXTENSIONS.contains(&extension.as_str()) {

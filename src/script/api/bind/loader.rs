@@ -19,7 +19,7 @@ use crate::script::sandbox::kept;
 /// How many names of modules a VM remembers for each pack. A script can spell one module in endless ways.
 const MAX_MODULE_NAMES_KEPT: usize = 256;
 
-/// By `file:line`, what reading a global gives there: `true` for a stand-in, or the text of an error.
+/// By `file:line`, what reading a global gives there: `true` for a stand-in, `false` for a refusing one, or the text of an error.
 type UnsetReads = BTreeMap<String, Either<bool, String>>;
 
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
@@ -35,6 +35,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
         |lua: &Lua, state: &VmState, unit: &usize| state.meter.stopwatch.untimed(|| load_chunk(lua, state, *unit));
     host.set("chunks", host.lazy_table(usize::MAX, load_untimed)?)?;
     host.set("instantiate", raw_api::instantiate_function(host.lua)?)?;
+    host.set("least_key", raw_api::least_key_function(host.lua)?)?;
     host.set("pack_count", program.library.packs.len())?;
     host.set("is_loading_packs", is_loading_packs(program))?;
     host.set("callback_count", program.callbacks.len())?;
@@ -111,6 +112,7 @@ fn unset_globals(
         let outcome = match reached {
             Reached::Nil => continue,
             Reached::StandIn => Either::Left(true),
+            Reached::Refusing => Either::Left(false),
             Reached::Error => Either::Right(unset::complaint(name, &[])),
         };
         let reads = reads_by_name.entry(name.to_owned()).or_default();

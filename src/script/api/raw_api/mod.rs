@@ -22,6 +22,7 @@ mod callbacks;
 mod fields;
 mod flat_tables;
 mod instantiate;
+mod least_key;
 mod loan;
 mod scalar;
 
@@ -35,6 +36,7 @@ use self::fields::FieldsByName;
 pub(super) use self::fields::index_function;
 pub(super) use self::flat_tables::{FlatTable, FlatValue};
 pub(super) use self::instantiate::instantiate_function;
+pub(super) use self::least_key::least_key_function;
 pub(super) use self::loan::Loan;
 use super::state::VmState;
 

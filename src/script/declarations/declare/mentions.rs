@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::Report;
+use super::action_mentions::Games;
 use crate::battle::{HitKind, Side, TargetRule};
 use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::declarations::files::Role;
@@ -17,8 +18,8 @@ use crate::text;
 
 /// The globals that each pack has of its own.
 const PACK_GLOBALS: [&str; 2] = ["require", "storage"];
-/// The keys that any game's action table may have.
-const SHARED_ACTION_KEYS: [&str; 3] = ["target", "charge", "charge_line"];
+/// The module whose rules read the `rates` in an actor's `state`.
+const MODULE_WITH_RATES: &str = "bosswright/jrpg.lua";
 
 /// The unit and the first line of each function that is declared as a callback.
 pub(in crate::script) type CallbackLines = HashSet<(usize, usize)>;
@@ -45,6 +46,7 @@ pub(in crate::script) fn check(
             program,
             report,
             unit,
+            games: Games::of_pack(program, report.library.units[unit].pack),
             globals: &globals,
             suggestions: suggestible_globals(&globals, code),
             callback_lines: code.function_lines.iter().filter(is_callback).collect(),
@@ -68,6 +70,7 @@ struct FileCheck<'a> {
     program: &'a Program,
     report: &'a Report<'a>,
     unit: usize,
+    games: Games<'a>,
     /// Sorted.
     globals: &'a [String],
     suggestions: Vec<&'a str>,
@@ -88,6 +91,9 @@ impl FileCheck<'_> {
             if self.is_highest_attack_without_stat(mention) {
                 self.report.add(no_attack_stat(files.place(self.unit, mention.position)));
             }
+            if let Some(complaint) = self.judge_comparison(mention) {
+                self.report.add(complaint);
+            }
             let Err(message) = self.judge(mention) else { continue };
             let error = files.error(self.unit, mention.position, &message);
             if !self.may_never_run(mention) {
@@ -106,8 +112,33 @@ impl FileCheck<'_> {
             Noun::Global(_) if self.globals.binary_search(name).is_err() => {
                 Err(unset::complaint(name, &self.suggestions))
             }
-            _ if self.are_names_known => check_name(self.program, self.pack(), mention),
-            _ => Ok(()),
+            _ if !self.are_names_known => Ok(()),
+            Noun::ActionKey => self.games.check_key(name),
+            Noun::NumberedActionKey => self.games.check_value(name, &Value::from(0)),
+            Noun::ActionValue => self.games.check_value(mention.key.as_deref().unwrap_or(""), &name.as_str().into()),
+            _ => check_name(self.program, self.pack(), mention),
+        }
+    }
+
+    /// The complaint about a comparison that can never hold.
+    fn judge_comparison(&self, mention: &Mention) -> Option<Diagnostic> {
+        let error = |message: &str| self.report.library.error(self.unit, mention.position, message);
+        let warning =
+            |message: &str, help: &str| Diagnostic { severity: Severity::Warning, ..error(message).help(help) };
+        match mention.noun {
+            Noun::LabelAsNumber => Some(warning(
+                "a label is text, so it never equals a number",
+                "compare `tonumber` of the label, or keep the number in `state`",
+            )),
+            Noun::ComparedWithAction(field) if self.are_names_known => {
+                let unknown = self.games.check_compared(field, &mention.name).err()?;
+                if unknown.has_near_name() {
+                    return Some(error(&unknown.message));
+                }
+                // A name that is like no other may belong to a pack that is not loaded now.
+                Some(warning(&unknown.message, "no action of the loaded packs has it, so the two are never equal"))
+            }
+            _ => None,
         }
     }
 
@@ -179,14 +210,25 @@ fn check_name(program: &Program, pack: usize, mention: &Mention) -> Result<(), S
         Noun::Line => files.line(Some(pack), name).map(drop),
         Noun::Module if unset::LIBRARIES.contains(&name) => Ok(()),
         Noun::Module => files.module(pack, name).map(drop),
-        // The code may run under a Lua ruleset, which has actions, spells and items of its own.
-        Noun::ActionKey | Noun::Spell | Noun::Item if !program.rulesets.is_empty() => Ok(()),
-        Noun::ActionKey => {
-            let game_keys = files.built_in.action_keys().iter().copied();
-            check_among("key", name, game_keys.chain(SHARED_ACTION_KEYS))
-        }
+        Noun::RateKey => check_rate(program, pack, name),
+        // The code may run under a Lua ruleset, which has spells and items of its own.
+        Noun::Spell | Noun::Item if !program.rulesets.is_empty() => Ok(()),
         Noun::Spell => files.built_in.check_spell(name, pack_id),
         Noun::Item => files.built_in.check_item(name, pack_id),
+        // `FileCheck` judges these.
+        Noun::ActionKey | Noun::ActionValue | Noun::NumberedActionKey => Ok(()),
+        Noun::ComparedWithAction(_) | Noun::LabelAsNumber => Ok(()),
         Noun::Global(_) | Noun::AssignedGlobal | Noun::Param => Ok(()),
     }
+}
+
+/// Checks a key of `rates`. Under any other rules than the module's, `state.rates` is the author's own table.
+fn check_rate(program: &Program, pack: usize, name: &str) -> Result<(), String> {
+    let mut loaded_modules = program.module_names.keys().map(|unit| &program.library.units[*unit].chunk.path);
+    if !program.has_ruleset[pack] || !loaded_modules.any(|path| path == MODULE_WITH_RATES) {
+        return Ok(());
+    }
+    let elements = program.rulesets.iter().flat_map(|definition| &definition.vocabulary.elements);
+    let statuses = program.statuses.names_in(program.status_scope(pack));
+    check_among("element or status", name, elements.map(String::as_str).chain(statuses))
 }

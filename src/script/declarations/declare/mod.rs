@@ -9,6 +9,7 @@
 //! The function becomes a numbered callback, by which a fight finds the function again.
 
 mod action_list;
+mod action_mentions;
 mod boss;
 mod callbacks;
 mod creature;

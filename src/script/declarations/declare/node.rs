@@ -156,7 +156,8 @@ impl<'a> Node<'a> {
     pub(super) fn keys(&self) -> Option<Vec<&'a str>> {
         let fields = match self.value {
             Value::Object(fields) if fields.contains_key(PAIRS_KEY) => {
-                return self.refuse("this table mixes a list with named keys; is a key or a pair of braces missing?");
+                let mixed = "this table mixes a list with named keys; is a key or a pair of braces missing?";
+                return self.refuse(data::reserved_key_refusal(self.value).as_deref().unwrap_or(mixed));
             }
             Value::Object(fields) if !self.is_function() => fields,
             _ => return self.expected("a table of named keys"),

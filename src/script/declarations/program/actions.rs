@@ -90,6 +90,25 @@ impl ActionTable {
         Ok(())
     }
 
+    /// The subjects that are declared for a verb. `None` if `verb` is no verb.
+    pub(in crate::script) fn subjects(&self, verb: &str) -> Option<impl Iterator<Item = &str>> {
+        Some(self.0.get(verb)?.keys().map(String::as_str))
+    }
+
+    pub(in crate::script) fn verbs(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// Each option of each action.
+    pub(in crate::script) fn options(&self) -> impl Iterator<Item = &str> {
+        self.0.values().flat_map(BTreeMap::values).flat_map(|action| &action.options).map(String::as_str)
+    }
+
+    /// The kind of every action.
+    pub(in crate::script) fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.0.values().flat_map(BTreeMap::values).map(|action| action.label.kind.as_str())
+    }
+
     /// The name of every action, as events show it.
     pub(in crate::script) fn names(&self) -> impl Iterator<Item = &str> {
         self.0.values().flat_map(BTreeMap::values).map(|action| action.label.name.as_str())

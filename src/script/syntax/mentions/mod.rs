@@ -3,12 +3,14 @@
 //! In `on_turn = function(self, battle) self:add_status("venom") end`, the hook's signature says that `self` is an
 //! actor. So the file mentions the actor field `add_status` and the status `venom`.
 
+mod helpers;
 mod notes;
 mod scopes;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 
+use self::helpers::{Alias, Helper, Usage};
 use self::scopes::Scopes;
 pub(in crate::script) use self::scopes::Shape;
 use super::Position;
@@ -20,6 +22,10 @@ pub(in crate::script) struct Mention {
     pub(in crate::script) noun: Noun,
     pub(in crate::script) name: String,
     pub(in crate::script) position: Position,
+    /// For a [`Noun::ActionValue`], the key that the name stands under.
+    pub(in crate::script) key: Option<String>,
+    /// For a global, whether its value is kept in a local that is called and never tested.
+    pub(in crate::script) is_called_later: bool,
 }
 
 impl Mention {
@@ -44,6 +50,16 @@ pub(in crate::script) enum Noun {
     DotCall,
     /// A key of an action table.
     ActionKey,
+    /// The text under a key of an action table, as `fire` is in `{ skill = "fire" }`.
+    ActionValue,
+    /// A key of an action table whose value is a number.
+    NumberedActionKey,
+    /// The text that this field of an action is compared with, as in `action.skill == "fire"`.
+    ComparedWithAction(&'static str),
+    /// A label that is compared with a number.
+    LabelAsNumber,
+    /// A key of the `rates` in an actor's `state`.
+    RateKey,
     /// The first key of a table that is returned by a hook whose result is dropped.
     DroppedKey,
     /// A key of the table that `actor:set` is given.
@@ -91,14 +107,24 @@ impl Default for Signatures {
     }
 }
 
+/// Each walk follows the hooks one call deeper into their helpers.
+const MAX_WALKS: usize = 8;
+
 pub(super) fn collect(file: &[Statement], signatures: Signatures) -> Vec<Mention> {
+    // A named function is written before the block or the call that uses it, so only a later walk knows its parameters.
     let mut finder = Finder { signatures, ..Finder::default() };
-    finder.walk_block([], file);
-    // A named function is written before the block that makes it a hook, so only a second walk knows its parameters.
-    if !finder.hooks_by_function.is_empty() {
-        finder = Finder { signatures, hooks_by_function: finder.hooks_by_function, ..Finder::default() };
+    for walk in 1..=MAX_WALKS {
+        let known_hooks = finder.hooks_by_function.len();
         finder.walk_block([], file);
+        let helpers = finder.take_informative_usages();
+        let has_learned = helpers != finder.known_helpers || finder.hooks_by_function.len() != known_hooks;
+        if !has_learned || walk == MAX_WALKS {
+            break;
+        }
+        let hooks_by_function = finder.hooks_by_function;
+        finder = Finder { signatures, hooks_by_function, known_helpers: helpers, ..Finder::default() };
     }
+    finder.mark_globals_called_later();
 
     let mut mentions = finder.mentions;
     let assignments = mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal);
@@ -118,6 +144,12 @@ struct Finder<'a> {
     scopes: Scopes<'a>,
     /// The hook that each named function is declared as. `None` for a function that serves as several hooks.
     hooks_by_function: HashMap<&'a str, Option<&'a str>>,
+    /// How the previous walk saw each helper used. Never iterated.
+    known_helpers: HashMap<Helper<'a>, Usage>,
+    /// How this walk has seen each helper used.
+    usages: HashMap<Helper<'a>, Usage>,
+    numbered_locals: usize,
+    aliases: Vec<Alias>,
     context: Context<'a>,
 }
 
@@ -127,6 +159,8 @@ struct Context<'a> {
     is_in_function: bool,
     /// The key that the innermost open function is declared under, such as `on_turn`.
     hook: Option<&'a str>,
+    /// Whether what the innermost open function returns is taken as an action.
+    returns_action: bool,
     /// Whether the innermost open call is a declaration, with no function opened since.
     is_in_declaration: bool,
 }

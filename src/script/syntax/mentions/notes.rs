@@ -22,22 +22,80 @@ fn noun_of_first_argument(owner: Shape, method: &str) -> Option<Noun> {
 fn shape_after(owner: Shape, suffix: &Suffix) -> Shape {
     match suffix {
         Suffix::Dot(member) | Suffix::Method(member, _) => owner.of_member(member.text),
-        Suffix::Index(_) if owner == Shape::Actors => Shape::Actor,
+        Suffix::Index(_) => owner.of_item(),
         _ => Shape::Unknown,
     }
+}
+
+/// The name in `.name` or `["name"]`, with its token.
+fn key_of_suffix<'a>(suffix: &Suffix<'a>) -> Option<(&'a str, Token<'a>)> {
+    match suffix {
+        Suffix::Dot(name) => Some((name.text, *name)),
+        Suffix::Index(Expression::Text(text)) => Some((text.literal()?, *text)),
+        _ => None,
+    }
+}
+
+/// Whether the suffixes end in `.state.rates`.
+fn ends_in_rates(suffixes: &[Suffix]) -> bool {
+    matches!(suffixes, [.., Suffix::Dot(state), Suffix::Dot(rates)] if state.text == "state" && rates.text == "rates")
+}
+
+/// The token that best names the value of `count` or `self.labels.count`.
+fn naming_token<'a>(expression: &Expression<'a>) -> Option<Token<'a>> {
+    match expression {
+        Expression::Name(name) => Some(*name),
+        Expression::Chain(_, suffixes) => suffixes.iter().rev().find_map(key_of_suffix).map(|(_, token)| token),
+        _ => None,
+    }
+}
+
+/// Whether a chain begins with the `require` of a `bosswright/` module.
+fn requires_standard_module(head: &Expression, suffixes: &[Suffix]) -> bool {
+    if let Expression::Name(function) = head
+        && let Some(Suffix::Call(arguments)) = suffixes.first()
+        && let Some(Expression::Text(module)) = arguments.first()
+    {
+        let folder = module.literal().and_then(|name| name.split(['/', '.']).next());
+        return function.text == "require" && folder == Some("bosswright");
+    }
+    false
 }
 
 impl<'a> Finder<'a> {
     pub(super) fn shape_of(&self, expression: &Expression) -> Shape {
         match expression {
-            Expression::Name(name) => self.scopes.shape_of_local(name.text).unwrap_or(Shape::Unknown),
+            Expression::Name(name) => match self.scopes.shape_of_local(name.text) {
+                // These describe the local, and not the value.
+                Some(Shape::LocalFunction(_) | Shape::LocalTable(_) | Shape::Alias(_)) | None => Shape::Unknown,
+                Some(shape) => shape,
+            },
             Expression::Chain(head, suffixes) => self.shape_of_chain(head, suffixes),
+            Expression::Logic(parts) => self.shape_of_guarded(parts),
+            Expression::Unary(operand) if matches!(**operand, Expression::Logic(_)) => self.shape_of(operand),
             _ => Shape::Unknown,
         }
     }
 
+    /// The shape of `hit.action and hit.action.skill`.
+    fn shape_of_guarded(&self, parts: &[Expression]) -> Shape {
+        let [guard, value] = parts else { return Shape::Unknown };
+        let shape = self.shape_of(value);
+        let is_guarded_field = matches!(shape, Shape::ActionField(_)) && self.shape_of(guard) == Shape::Action;
+        if is_guarded_field { shape } else { Shape::Unknown }
+    }
+
     fn shape_of_chain(&self, head: &Expression, suffixes: &[Suffix]) -> Shape {
+        if suffixes.len() == 1 && requires_standard_module(head, suffixes) {
+            return Shape::StandardModule;
+        }
         suffixes.iter().fold(self.shape_of(head), shape_after)
+    }
+
+    /// Whether a chain is `jrpg.game "name" { ... }`, whose block holds hooks as a declaration's does.
+    pub(super) fn declares_game(&self, head: &Expression, suffixes: &[Suffix]) -> bool {
+        let [module @ .., Suffix::Dot(function), Suffix::Call(_), Suffix::Call(_)] = suffixes else { return false };
+        function.text == "game" && self.shape_of_chain(head, module) == Shape::StandardModule
     }
 
     /// For `a.b.c`, the shape of `a.b` and the name `c`.
@@ -46,8 +104,13 @@ impl<'a> Finder<'a> {
         Some((self.shape_of_chain(head, owner_suffixes), *field))
     }
 
+    fn add_mention(&mut self, noun: Noun, name: &str, token: &Token, key: Option<String>) {
+        let position = token.position();
+        self.mentions.push(Mention { noun, name: name.to_owned(), position, key, is_called_later: false });
+    }
+
     fn note(&mut self, noun: Noun, name: &Token) {
-        self.mentions.push(Mention { noun, name: name.text.to_owned(), position: name.position() });
+        self.add_mention(noun, name.text, name, None);
     }
 
     /// Notes `value` if it is a string literal.
@@ -55,21 +118,64 @@ impl<'a> Finder<'a> {
         if let Expression::Text(token) = value
             && let Some(name) = token.literal()
         {
-            self.mentions.push(Mention { noun, name: name.to_owned(), position: token.position() });
+            self.add_mention(noun, name, token, None);
         }
     }
 
-    pub(super) fn note_read(&mut self, name: &Token, access: Access) {
+    pub(super) fn note_read(&mut self, name: &Token<'a>, access: Access) {
+        self.follow_use(name.text, access);
         if !self.scopes.is_local(name.text) {
             self.note(Noun::Global(access), name);
         }
     }
 
-    pub(super) fn note_write(&mut self, name: &Token) {
+    pub(super) fn note_write(&mut self, name: &Token<'a>) {
         if self.scopes.is_local(name.text) {
+            // The local's later uses are out of sight.
+            self.follow_use(name.text, Access::Read);
             self.scopes.forget_shape(name.text);
         } else {
             self.note(Noun::AssignedGlobal, name);
+        }
+    }
+
+    /// Notes the rates in the value of a field `state = { rates = { ... } }`.
+    pub(super) fn note_state(&mut self, state: &Expression) {
+        let Expression::Table(fields) = state else { return };
+        for (key, value) in named_fields(fields) {
+            if key.text == "rates" {
+                self.note_rates(value);
+            }
+        }
+    }
+
+    /// Notes the rates in `self.state.rates = { ... }`.
+    pub(super) fn note_assigned_value(&mut self, target: &Expression, value: &Expression) {
+        if let Expression::Chain(_, suffixes) = target
+            && ends_in_rates(suffixes)
+        {
+            self.note_rates(value);
+        }
+    }
+
+    /// Notes the key in `self.state.rates.fire`.
+    pub(super) fn note_indexed_rate(&mut self, suffixes: &[Suffix]) {
+        if let [owner @ .., last] = suffixes
+            && ends_in_rates(owner)
+            && let Some((name, token)) = key_of_suffix(last)
+        {
+            self.add_mention(Noun::RateKey, name, &token, None);
+        }
+    }
+
+    fn note_rates(&mut self, rates: &Expression) {
+        let Expression::Table(fields) = rates else { return };
+        for field in fields {
+            match (&field.name, &field.value) {
+                (Some(key), _) => self.note(Noun::RateKey, key),
+                (None, Expression::Other(parts)) if parts.len() == 2 => self.note_text(Noun::RateKey, &parts[0]),
+                _ => {}
+            }
         }
     }
 
@@ -82,7 +188,8 @@ impl<'a> Finder<'a> {
                     Shape::Actor => self.note(Noun::ActorField, member),
                     Shape::Battle => self.note(Noun::BattleField, member),
                     Shape::Hit => self.note(Noun::HitField, member),
-                    Shape::Actors | Shape::Unknown => return,
+                    Shape::Action => {}
+                    _ => return,
                 }
             }
             if let Suffix::Method(method, arguments) = suffix
@@ -99,7 +206,9 @@ impl<'a> Finder<'a> {
             self.note_text(noun, argument);
         }
         match (owner, method, argument) {
-            (Shape::Actor, "act" | "react" | "can", Expression::Table(action)) => self.note_action(action),
+            (Shape::Actor, "act" | "react" | "can" | "is_offered", Expression::Table(action)) => {
+                self.note_action(action)
+            }
             (Shape::Actor, "set", Expression::Table(changes)) => self.note_changes(changes),
             _ => {}
         }
@@ -109,11 +218,15 @@ impl<'a> Finder<'a> {
     fn note_action(&mut self, action: &[Field]) {
         for (key, value) in named_fields(action) {
             self.note(Noun::ActionKey, key);
-            match key.text {
-                "spell" => self.note_text(Noun::Spell, value),
-                "item" => self.note_text(Noun::Item, value),
-                "move" => self.note_text(Noun::Move, value),
-                "charge_line" => self.note_text(Noun::Line, value),
+            match (key.text, value) {
+                ("move", _) => self.note_text(Noun::Move, value),
+                ("charge_line", _) => self.note_text(Noun::Line, value),
+                (_, Expression::Number) => self.note(Noun::NumberedActionKey, key),
+                (_, Expression::Text(token)) => {
+                    if let Some(name) = token.literal() {
+                        self.add_mention(Noun::ActionValue, name, token, Some(key.text.to_owned()));
+                    }
+                }
                 _ => {}
             }
         }
@@ -144,6 +257,15 @@ impl<'a> Finder<'a> {
 
     /// Notes the text that a field is compared with, as in `self.element == "fire"`.
     pub(super) fn note_comparison(&mut self, field: &Expression<'a>, value: &Expression) {
+        match (self.shape_of(field), value) {
+            (Shape::ActionField(key), _) => self.note_text(Noun::ComparedWithAction(key), value),
+            (Shape::Label, Expression::Number) => {
+                if let Some(label) = naming_token(field) {
+                    self.note(Noun::LabelAsNumber, &label);
+                }
+            }
+            _ => {}
+        }
         let Expression::Chain(head, suffixes) = field else { return };
         let Some((owner, field)) = self.owner_and_field(head, suffixes) else { return };
         match (owner, field.text) {
@@ -169,10 +291,8 @@ impl<'a> Finder<'a> {
     /// Notes a table that a hook returns.
     pub(super) fn note_return(&mut self, values: &[Expression]) {
         let Some(Expression::Table(table)) = values.first() else { return };
-        let Some(hook) = self.context.hook else { return };
-        let returns_action = matches!(hook, "on_turn" | "on_choice" | "before_action");
-        let drops_result = hook.starts_with("on_") || hook == "timeline";
-        if returns_action {
+        let drops_result = self.context.hook.is_some_and(|hook| hook.starts_with("on_") || hook == "timeline");
+        if self.context.returns_action {
             self.note_action(table);
         } else if drops_result && let Some((first_key, _)) = named_fields(table).next() {
             self.note(Noun::DroppedKey, first_key);

@@ -10,8 +10,28 @@ pub(in crate::script) enum Shape {
     Actors,
     Battle,
     Hit,
+    /// An action table that the engine made.
+    Action,
+    /// A list of actions.
+    Actions,
+    /// One of an action's [`NAMING_FIELDS`].
+    ActionField(&'static str),
+    /// An actor's `labels`.
+    Labels,
+    Label,
+    /// A `bosswright/` module.
+    StandardModule,
+    /// The local function with this number.
+    LocalFunction(usize),
+    /// The local table with this number.
+    LocalTable(usize),
+    /// The alias with this index.
+    Alias(usize),
     Unknown,
 }
+
+/// The fields of an action that hold a name.
+const NAMING_FIELDS: [&str; 7] = ["attack", "item", "kind", "move", "name", "skill", "spell"];
 
 impl Shape {
     /// The shape of a field, or of a method's result.
@@ -19,6 +39,27 @@ impl Shape {
         match (self, member) {
             (Shape::Battle, "party" | "monsters" | "actors") => Shape::Actors,
             (Shape::Battle, "actor" | "pick" | "summon") | (Shape::Hit, "source" | "target") => Shape::Actor,
+            (Shape::Hit, "action") | (Shape::Actor, "order" | "auto") => Shape::Action,
+            (Shape::Actor, "orders") => Shape::Actions,
+            (Shape::Actor, "last_action") => Shape::ActionField("name"),
+            (Shape::Actor, "labels") => Shape::Labels,
+            (Shape::Labels, _) => Shape::Label,
+            (Shape::Action, "actor" | "target") => Shape::Actor,
+            (Shape::Action, "targets") => Shape::Actors,
+            (Shape::Action, _) => {
+                let field = NAMING_FIELDS.into_iter().find(|field| *field == member);
+                field.map_or(Shape::Unknown, Shape::ActionField)
+            }
+            _ => Shape::Unknown,
+        }
+    }
+
+    /// The shape of each value in a table of this shape.
+    pub(super) fn of_item(self) -> Shape {
+        match self {
+            Shape::Actors => Shape::Actor,
+            Shape::Actions => Shape::Action,
+            Shape::Labels => Shape::Label,
             _ => Shape::Unknown,
         }
     }

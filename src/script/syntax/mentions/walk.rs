@@ -1,12 +1,30 @@
 //! The walk over a file's tree, which keeps track of scopes and of the hook that each function serves as.
 
 use super::super::tree::{Expression, Field, Function, Statement, Suffix};
+use super::helpers::{Helper, Usage};
 use super::{Access, Context, Finder, Noun, Shape};
 
 /// Pairs each name with its shape, which is unknown once `shapes` runs out.
 fn with_shapes<'a>(names: &[&'a str], shapes: &[Shape]) -> impl Iterator<Item = (&'a str, Shape)> {
     let endless_shapes = shapes.iter().copied().chain(std::iter::repeat(Shape::Unknown));
     names.iter().copied().zip(endless_shapes)
+}
+
+/// Whether `value` is the name `key`, as in `local jit = jit` and `{ area = area }`. A library passes on a global that
+/// may be missing in this way.
+fn is_passed_on(key: &str, value: &Expression) -> bool {
+    matches!(value, Expression::Name(name) if name.text == key)
+}
+
+fn takes_returned_action(hook: &str) -> bool {
+    matches!(hook, "on_turn" | "on_choice" | "before_action")
+}
+
+/// The `c` of `a.b.c`.
+fn last_key<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+    let Expression::Chain(_, suffixes) = expression else { return None };
+    let Some(Suffix::Dot(key)) = suffixes.last() else { return None };
+    Some(key.text)
 }
 
 /// A chain that starts by calling a global and ends in a call, such as `require "lib/util"` or `monster "x" { ... }`.
@@ -43,60 +61,110 @@ impl<'a> Finder<'a> {
             }
             Statement::Local { names, values, is_const: false } => self.walk_local(names, values),
             Statement::LocalFunction { name, function, is_const } => {
-                self.scopes.bind(name, Shape::Unknown);
+                let number = self.next_local_number();
+                self.scopes.bind(name, Shape::LocalFunction(number));
                 let hook = if *is_const { None } else { self.hook_of_function(name) };
-                self.walk_function(function, hook);
+                self.walk_named_function(function, hook, Helper::Local(number));
             }
-            Statement::Function { name, is_member: true, function } => {
+            Statement::Function { name, members, function } if !members.is_empty() => {
                 self.note_read(name, Access::Indexed);
-                self.walk_function(function, None);
-            }
-            Statement::Function { name, is_member: false, function } => {
-                self.note_write(name);
-                self.walk_function(function, self.hook_of_function(name.text));
-            }
-            Statement::Assign { targets, values, is_compound } => {
-                for target in targets {
-                    self.note_assignment_target(target, *is_compound);
+                match self.member_helper(name.text, members[0]) {
+                    Some(helper) if members.len() == 1 => self.walk_named_function(function, None, helper),
+                    _ => self.walk_function(function, None),
                 }
-                self.walk_expressions(targets);
-                self.walk_expressions(values);
             }
+            Statement::Function { name, function, .. } => {
+                self.note_write(name);
+                let hook = self.hook_of_function(name.text);
+                if self.scopes.is_local(name.text) {
+                    self.walk_function(function, hook);
+                } else {
+                    self.walk_named_function(function, hook, Helper::Global(name.text));
+                }
+            }
+            Statement::Assign { targets, values, is_compound } => self.walk_assignment(targets, values, *is_compound),
             Statement::For { names, values, body } => {
                 let key_and_value = [Shape::Unknown, self.shape_of_loop_value(values)];
                 self.walk_expressions(values);
                 self.walk_block(with_shapes(names, &key_and_value), body);
             }
-            Statement::Return(values) => {
-                self.note_return(values);
-                self.walk_expressions(values);
+            Statement::Return(values) => self.walk_return(values),
+        }
+    }
+
+    fn walk_return(&mut self, values: &[Expression<'a>]) {
+        self.note_return(values);
+        if let [Expression::Chain(head, suffixes)] = values {
+            self.follow_call(head, suffixes, self.context.returns_action);
+            self.walk_chain(head, suffixes);
+        } else {
+            self.walk_expressions(values);
+        }
+    }
+
+    fn walk_assignment(&mut self, targets: &[Expression<'a>], values: &[Expression<'a>], is_compound: bool) {
+        for target in targets {
+            self.note_assignment_target(target, is_compound);
+        }
+        self.walk_expressions(targets);
+        for (index, value) in values.iter().enumerate() {
+            let target = targets.get(index);
+            if let Some(target) = target {
+                self.note_assigned_value(target, value);
             }
+            self.walk_value_of(target.and_then(last_key), value);
+        }
+    }
+
+    /// Walks the value that a local or a field called `key` is given.
+    fn walk_value_of(&mut self, key: Option<&str>, value: &Expression<'a>) {
+        if key.is_some_and(|key| is_passed_on(key, value)) {
+            self.walk_tested(value);
+        } else {
+            self.walk_expression(value);
         }
     }
 
     fn walk_local(&mut self, names: &[&'a str], values: &[Expression<'a>]) {
-        if let ([name, ..], [Expression::Function(function), other_values @ ..]) = (names, values) {
-            self.walk_function(function, self.hook_of_function(name));
-            self.walk_expressions(other_values);
-        } else {
-            for (index, value) in values.iter().enumerate() {
-                match value {
-                    // `local jit = jit` is how a library looks for a global that may be missing.
-                    Expression::Name(name) if names.get(index) == Some(&name.text) => self.walk_tested(value),
-                    _ => self.walk_expression(value),
-                }
+        let mut shapes = Vec::new();
+        for (index, value) in values.iter().enumerate() {
+            let name = names.get(index).copied();
+            if let (Some(name), Expression::Function(function)) = (name, value) {
+                let number = self.next_local_number();
+                self.walk_named_function(function, self.hook_of_function(name), Helper::Local(number));
+                shapes.push(Shape::LocalFunction(number));
+            } else if let Expression::Table(_) = value {
+                self.walk_expression(value);
+                shapes.push(Shape::LocalTable(self.next_local_number()));
+            } else {
+                self.walk_value_of(name, value);
+                shapes.push(self.add_alias(value).unwrap_or_else(|| self.shape_of(value)));
             }
         }
-        let shapes: Vec<Shape> = values.iter().map(|value| self.shape_of(value)).collect();
         self.bind_all(with_shapes(names, &shapes));
+    }
+
+    /// Walks a function that is either declared as `hook`, or known only from the calls of `helper`.
+    fn walk_named_function(&mut self, function: &Function<'a>, hook: Option<&'a str>, helper: Helper<'a>) {
+        match (hook, self.known_helpers.get(&helper).cloned()) {
+            (None, Some(Usage { parameters, returns_action })) => {
+                let context = Context { is_in_function: true, returns_action, ..Context::default() };
+                self.walk_body(function, &parameters, context);
+            }
+            _ => self.walk_function(function, hook),
+        }
     }
 
     /// `hook` is the key that the function is declared under, which gives the shapes of its parameters.
     fn walk_function(&mut self, function: &Function<'a>, hook: Option<&'a str>) {
-        let outer_context = self.context;
-        self.context = Context { is_in_function: true, hook, is_in_declaration: false };
-        let shapes = hook.map_or(&[][..], self.signatures.parameters_of);
-        self.walk_block(with_shapes(&function.parameters, shapes), &function.body);
+        let returns_action = hook.is_some_and(takes_returned_action);
+        let context = Context { is_in_function: true, hook, returns_action, is_in_declaration: false };
+        self.walk_body(function, hook.map_or(&[][..], self.signatures.parameters_of), context);
+    }
+
+    fn walk_body(&mut self, function: &Function<'a>, parameters: &[Shape], context: Context<'a>) {
+        let outer_context = std::mem::replace(&mut self.context, context);
+        self.walk_block(with_shapes(&function.parameters, parameters), &function.body);
         self.context = outer_context;
     }
 
@@ -113,11 +181,12 @@ impl<'a> Finder<'a> {
         if let Some(Expression::Chain(head, suffixes)) = list.first()
             && let Some(call) = self.global_call(head, suffixes)
             && call.function.ends_with("pairs")
-            && call.first_argument.is_some_and(|table| self.shape_of(table) == Shape::Actors)
+            && let Some(table) = call.first_argument
         {
-            return Shape::Actor;
+            return self.shape_of(table).of_item();
         }
-        Shape::Unknown
+        // Luau iterates a bare table too.
+        list.first().map_or(Shape::Unknown, |table| self.shape_of(table).of_item())
     }
 
     fn walk_expressions(&mut self, expressions: &[Expression<'a>]) {
@@ -151,7 +220,10 @@ impl<'a> Finder<'a> {
                 }
             }
             Expression::Function(function) => self.walk_function(function, None),
-            Expression::Chain(head, suffixes) => self.walk_chain(head, suffixes),
+            Expression::Chain(head, suffixes) => {
+                self.follow_call(head, suffixes, false);
+                self.walk_chain(head, suffixes);
+            }
             Expression::Equality(sides) => self.walk_equality(sides),
             Expression::Logic(parts) => self.walk_all_tested(parts),
             Expression::Unary(operand) => self.walk_expression(operand),
@@ -179,10 +251,23 @@ impl<'a> Finder<'a> {
             match &field.value {
                 Expression::Function(function) => return self.walk_function(function, Some(key.text)),
                 Expression::Name(function) => self.remember_hook(function.text, key.text),
+                Expression::Chain(head, suffixes) => {
+                    if let (Expression::Name(table), [Suffix::Dot(member)]) = (&**head, &suffixes[..])
+                        && let Some(helper) = self.member_helper(table.text, member.text)
+                    {
+                        let parameters = (self.signatures.parameters_of)(key.text).to_vec();
+                        let returns_action = takes_returned_action(key.text);
+                        return self.add_usage(helper, Usage { parameters, returns_action });
+                    }
+                }
                 _ => {}
             }
         }
-        self.walk_expression(&field.value);
+        let key = field.name.map(|key| key.text);
+        if key == Some("state") {
+            self.note_state(&field.value);
+        }
+        self.walk_value_of(key, &field.value);
     }
 
     /// Remembers a field such as `on_turn = choose_move`, for the second walk.
@@ -209,6 +294,7 @@ impl<'a> Finder<'a> {
     fn walk_chain(&mut self, head: &Expression<'a>, suffixes: &[Suffix<'a>]) {
         self.note_members(head, suffixes);
         self.note_dot_call(head, suffixes);
+        self.note_indexed_rate(suffixes);
         let call = self.global_call(head, suffixes);
         match call {
             Some(GlobalCall { function: "require", first_argument: Some(name) }) => self.note_text(Noun::Module, name),
@@ -218,13 +304,18 @@ impl<'a> Finder<'a> {
 
         let outer_context = self.context;
         if suffixes.last().is_some_and(Suffix::is_call) {
-            self.context.is_in_declaration =
-                call.is_some_and(|call| self.signatures.declarers.contains(&call.function));
+            let calls_declarer = call.is_some_and(|call| self.signatures.declarers.contains(&call.function));
+            self.context.is_in_declaration = calls_declarer || self.declares_game(head, suffixes);
         }
         match head {
             Expression::Name(name) if suffixes.iter().any(Suffix::is_call) => self.note_read(name, Access::Called),
             Expression::Name(name) => self.note_read(name, Access::Indexed),
-            _ => self.walk_expression(head),
+            _ => {
+                self.walk_expression(head);
+                if matches!(suffixes.first(), Some(Suffix::Call(_))) {
+                    self.follow_called_value(head);
+                }
+            }
         }
         let is_type_test = call.is_some_and(|call| call.function == "type");
         for suffix in suffixes {

@@ -105,19 +105,18 @@ impl<'a> Parser<'a> {
     /// `function name()`, `function name.member()` or `function name:method()`.
     fn named_function(&mut self) -> Parsed<Statement<'a>> {
         let name = self.name()?;
-        let mut is_member = false;
+        let mut members = Vec::new();
         let mut is_method = false;
         while matches!(self.text(), "." | ":") {
-            is_member = true;
             is_method = self.take().text == ":";
             self.count_parent_node()?;
-            self.name()?;
+            members.push(self.name()?.text);
         }
-        if !is_member {
+        if members.is_empty() {
             self.note_assigned(name.text);
         }
         let function = self.function(is_method)?;
-        Ok(Statement::Function { name, is_member, function })
+        Ok(Statement::Function { name, members: members.into(), function })
     }
 
     fn local(&mut self, is_const: bool) -> Parsed<Statement<'a>> {

@@ -1,41 +1,42 @@
 //! `bosswright new`
 
+mod editor_files;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use include_dir::{Dir, include_dir};
 
 use super::terminal::{Done, GREEN, Terminal};
-use crate::engine::Output;
-use crate::games::{PACK_FORMAT, json_schemas};
-use crate::pack::{PackFiles, limits};
-use crate::script::lua_files;
+use crate::engine::{Error, Output};
+use crate::games::PACK_FORMAT;
+use crate::pack::{Diagnostic, PackFiles, limits};
+use crate::text::counted;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 const MANIFEST: &str = "pack.toml";
-const EDITOR_SETTINGS_FILE: &str = ".luarc.json";
-const EDITOR_SETTINGS: &str = include_str!("../../templates/pack/.luarc.json");
 /// The id and name in each template's manifest. A new pack keeps them if its folder's name gives none.
 const TEMPLATE_ID: &str = "my-pack";
 const TEMPLATE_NAME: &str = "My Pack";
-/// Holds the Lua stubs and JSON Schemas that an editor completes from.
-const EDITOR_FOLDER: &str = ".bosswright";
-/// The stubs of what only the runtime can reach.
-const PRIVATE_STUBS: &str = "types/host.lua";
 
 /// Write a working pack: a boss, its script, its tests and editor set-up
 #[derive(Args)]
-#[command(after_help = "Example:\n  bosswright new my-pack\n  bosswright new my-game --game jrpg")]
+#[command(
+    after_help = "Example:\n  bosswright new my-pack\n  bosswright new my-game --game jrpg\n  bosswright new --update my-pack"
+)]
 pub(super) struct New {
     /// The folder to write in, which also names the pack
     dir: PathBuf,
-    /// The rules that it is for
-    #[arg(long, value_enum, default_value = "legaia")]
-    game: Starter,
+    /// The rules that it is for [default: legaia, or with --update those that the pack uses]
+    #[arg(long, value_enum)]
+    game: Option<Starter>,
+    /// Refresh the stubs and schemas of an existing pack, and write nothing else
+    #[arg(long)]
+    update: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Starter {
     /// A boss for Legend of Legaia
     Legaia,
@@ -67,19 +68,35 @@ impl Starter {
 
 impl New {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
+        if self.update {
+            return self.update_pack(terminal);
+        }
+        let game = self.game.unwrap_or(Starter::Legaia);
         let name = folder_name(&self.dir).unwrap_or_else(|| TEMPLATE_NAME.to_owned());
         let id = pack_id(&name);
-        let folder = self.game.folder();
-        let fight = self.game.fight();
+        let folder = game.folder();
+        let fight = game.fight();
         let template =
             TEMPLATES.get_dir(folder).map(|dir| PackFiles::embedded(folder, dir, &PACK_FORMAT)).unwrap_or_default();
-        Output::create_all(&self.dir, &pack_files(template, &id, &name))?;
+        Output::create_all(&self.dir, &pack_files(template, game, &id, &name))?;
         terminal.styled(GREEN, format_args!("Wrote the pack `{id}` in {}", self.dir.display()))?;
         terminal.line("From that folder, try:")?;
         terminal.line(format_args!("  bosswright fight . {fight}\n  bosswright test .\n  bosswright check ."))?;
         if cfg!(feature = "studio") {
             terminal.line("Or play and balance it in the browser: bosswright studio .")?;
         }
+        Ok(())
+    }
+
+    fn update_pack(&self, terminal: &mut Terminal) -> Done {
+        let (pack, _warnings) = PackFiles::read(&self.dir, &PACK_FORMAT).map_err(Error::from)?;
+        if !pack.files.contains_key(MANIFEST) {
+            let refusal = Diagnostic::error(format!("`{}` is missing", pack.path_of(MANIFEST)));
+            return Err(refusal.help("name a pack's own folder, or leave out `--update` to start a pack").into());
+        }
+        let changed = editor_files::refresh(&self.dir, &editor_files::games_of(&pack, self.game))?;
+        let changes = counted(changed, "file");
+        terminal.styled(GREEN, format_args!("The editor set-up in {} is current: {changes} changed", pack.label))?;
         Ok(())
     }
 }
@@ -105,24 +122,15 @@ fn pack_id(name: &str) -> String {
 }
 
 /// The path and text of each file of a new pack, in the order to write them.
-fn pack_files(mut template: PackFiles, id: &str, name: &str) -> Vec<(String, String)> {
+fn pack_files(mut template: PackFiles, game: Starter, id: &str, name: &str) -> Vec<(String, String)> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let manifest = template.files.remove(MANIFEST).unwrap_or_default();
     let manifest = manifest.replace(&quoted(TEMPLATE_ID), &quoted(id));
     let manifest = manifest.replace(&quoted(TEMPLATE_NAME), &quoted(name));
 
     let mut files: Vec<(String, String)> = template.files.into_iter().collect();
-    files.push((EDITOR_SETTINGS_FILE.to_owned(), EDITOR_SETTINGS.to_owned()));
-    for folder in ["types", "bosswright"] {
-        for (path, text) in lua_files(folder) {
-            if path != PRIVATE_STUBS {
-                files.push((format!("{EDITOR_FOLDER}/lua/{path}"), text.to_owned()));
-            }
-        }
-    }
-    for (schema_name, schema) in json_schemas() {
-        files.push((format!("{EDITOR_FOLDER}/schemas/{schema_name}.json"), format!("{schema:#}\n")));
-    }
+    files.push((editor_files::SETTINGS_FILE.to_owned(), editor_files::SETTINGS.to_owned()));
+    files.extend(editor_files::for_games(&[game]));
     // The manifest is written last, so that a half-written folder does not load as a pack.
     files.push((MANIFEST.to_owned(), manifest));
     files
