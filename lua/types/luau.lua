@@ -31,8 +31,6 @@ math.isnan = nil
 ---@type number
 math.e = nil
 ---@type number
-math.nan = nil
----@type number
 math.phi = nil
 ---@type number
 math.sqrt2 = nil
