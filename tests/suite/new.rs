@@ -130,13 +130,14 @@ fn an_update_refreshes_the_stubs_and_keeps_the_users_files() {
     let stub = path(".bosswright/lua/types/actor.lua");
     let current_stub = fs::read_to_string(&stub).unwrap();
     let other_games_stub = path(".bosswright/lua/bosswright/d20.lua");
+    let older_stub = path(".bosswright/lua/bosswright/jrpg/retired.lua");
     let users_files = [".luarc.json", "scripts/dragon.lua", ".bosswright/lua/types/mine.lua"].map(path);
-    for file in users_files.iter().chain([&stub, &other_games_stub]) {
+    for file in users_files.iter().chain([&stub, &other_games_stub, &older_stub]) {
         fs::write(file, "edited").unwrap();
     }
     run_in(pack.path(), &["new", "--update", "."]).ok();
     assert_eq!(fs::read_to_string(&stub).unwrap(), current_stub);
-    assert!(!other_games_stub.exists());
+    assert!(!other_games_stub.exists() && !older_stub.exists());
     for file in users_files {
         assert_eq!(fs::read_to_string(file).unwrap(), "edited");
     }

@@ -1,9 +1,9 @@
 //! The Lua stubs and JSON Schemas that an editor completes from.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use walkdir::WalkDir;
 
 use super::{MANIFEST, Starter};
 use crate::engine::{FileKind, Output};
@@ -81,9 +81,8 @@ pub(super) fn refresh(pack_folder: &Path, games: &[Starter]) -> Result<usize, Di
         Output::claim(&path, EDITOR_FILE, || ())?.write(text)?;
         changed += 1;
     }
-    for (name, _) in for_games(Starter::value_variants()) {
-        let path = pack_folder.join(&name);
-        if path.is_file() && wanted.iter().all(|(wanted_name, _)| *wanted_name != name) {
+    for path in replaceable_files(pack_folder) {
+        if path.is_file() && wanted.iter().all(|(name, _)| pack_folder.join(name) != path) {
             fs::remove_file(&path).map_err(|error| failure("remove", &path, &error))?;
             changed += 1;
             if let Some(folder) = path.parent() {
@@ -97,6 +96,21 @@ pub(super) fn refresh(pack_folder: &Path, games: &[Starter]) -> Result<usize, Di
         changed += 1;
     }
     Ok(changed)
+}
+
+/// Our schemas, and the copies of built-in modules. Each release has modules of its own, so the folder says which.
+fn replaceable_files(pack_folder: &Path) -> Vec<PathBuf> {
+    let folder = pack_folder.join(FOLDER);
+    let mut paths = Vec::new();
+    for (name, _) in json_schemas() {
+        paths.push(folder.join(format!("schemas/{name}.json")));
+    }
+    for entry in WalkDir::new(folder.join("lua/bosswright")).follow_root_links(false).into_iter().flatten() {
+        if entry.path().extension().is_some_and(|extension| extension == "lua") {
+            paths.push(entry.into_path());
+        }
+    }
+    paths
 }
 
 fn failure(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
