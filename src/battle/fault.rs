@@ -19,6 +19,8 @@ pub struct Fault(pub(crate) Box<FaultDetail>);
 pub(crate) struct FaultDetail {
     pub(crate) message: String,
     pub(crate) site: Option<Site>,
+    /// The author's calls that led to `site`, the innermost first.
+    pub(crate) callers: Vec<Site>,
     /// The callback that was running.
     pub(crate) hook: Option<String>,
 }
@@ -26,7 +28,7 @@ pub(crate) struct FaultDetail {
 impl From<String> for Fault {
     #[cold]
     fn from(message: String) -> Self {
-        Fault(Box::new(FaultDetail { message, site: None, hook: None }))
+        Fault(Box::new(FaultDetail { message, site: None, callers: Vec::new(), hook: None }))
     }
 }
 

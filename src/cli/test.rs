@@ -1,11 +1,19 @@
 //! `bosswright test`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Failure, GREEN, PLAIN, RED, Terminal};
+use crate::engine::FileKind;
 use crate::session::{Answer, Request, Session, TestResult};
 use crate::text::counted;
+
+const LCOV: FileKind = FileKind {
+    noun: "an LCOV report",
+    recognises: |text| text.starts_with("TN:") && text.trim_end().ends_with("end_of_record"),
+};
 
 /// Run a pack's tests/*.lua
 #[derive(Args)]
@@ -18,13 +26,24 @@ pub(super) struct Test {
     /// Print each test's result as JSON, one a line
     #[arg(long)]
     json: bool,
+    /// Write which lines of the pack's scripts ran, as LCOV
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
 }
 
 impl Test {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let mut session = Session::new(self.pack.loader())?;
-        let reply = session.request(Request::Test { filter: self.filter.clone() });
-        let Answer::Tests(results) = reply.answer? else { return Ok(()) };
+        let results = if let Some(file) = &self.coverage {
+            let output = terminal.claim(file, LCOV)?;
+            let (results, report) = session.run_tests_with_coverage(self.filter.as_deref())?;
+            output.write(&report)?;
+            results
+        } else {
+            let reply = session.request(Request::Test { filter: self.filter.clone() });
+            let Answer::Tests(results) = reply.answer? else { return Ok(()) };
+            results
+        };
         let total = results.len();
         let passed = results.iter().filter(|result| result.passed).count();
         for result in results {

@@ -7,7 +7,7 @@ use super::lineup::{Lineup, PreparedLineup};
 use super::{Campaign, Error, Fight, Game, History, LuaDriver, PartySheet, Player, PlayerChoice, Setup, Stop};
 use crate::battle::{Battle, Event, Hooks, Streams};
 use crate::pack::Diagnostic;
-use crate::script::{CallbackId, Cancel, Console, Cost, Pool, Scripts, SetupFile, Storage};
+use crate::script::{CallbackId, Cancel, Console, Cost, Observer, Pool, Scripts, SetupFile, Storage};
 use crate::text;
 
 /// The name that stands for the game's own auto-play, in place of a policy's or a player's.
@@ -62,6 +62,8 @@ pub(crate) struct ArenaOptions {
     pub(crate) explaining: bool,
     /// Count each callback's steps and time.
     pub(crate) profiling: bool,
+    /// Watches the author's lines, for coverage or for the debugger.
+    pub(crate) observer: Option<Arc<Observer>>,
     pub(crate) cancel: Cancel,
 }
 
@@ -146,6 +148,9 @@ impl Arena {
             return Err(Diagnostic::error(refusal).help("fight it without the save, or in a new campaign").into());
         }
         let prepared = (lineup.prepare)(&opening, &options)?;
+        if let Some(observer) = &options.observer {
+            prepared.script_pool.report_to(observer);
+        }
         let policy = match options.scripted_policy() {
             Some(name) => Some(find_policy(game, name)?),
             None => None,

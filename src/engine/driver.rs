@@ -85,6 +85,7 @@ impl LuaDriver {
             arenas: RefCell::default(),
         });
         let console = Console::new(Arc::clone(game.program()), driver.clone(), cancel)?;
+        console.report_to(driver.options.observer.as_ref())?;
         Ok((driver, console))
     }
 

@@ -36,7 +36,11 @@ impl Error {
         for error in self.errors() {
             let place = error.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line));
             let help = error.help.as_ref().map(|help| format!(" ({help})"));
-            lines.push(format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default()));
+            let mut line = format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default());
+            for caller in &error.callers {
+                line += &format!("; called from {}", caller.source());
+            }
+            lines.push(line);
         }
         lines.join("\n")
     }

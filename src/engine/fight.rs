@@ -11,7 +11,7 @@ use super::actor_status::ActorView;
 use super::history::Input;
 use super::hud::Hud;
 use super::system::{FightRules, GameSystem};
-use super::{Arena, Campaign, Command, Error, Game, HistoryPosition, Player};
+use super::{Arena, Campaign, Command, Error, Game, History, HistoryPosition, Player};
 use crate::battle::{Action, ActorId, Battle, Fault, FaultResult, Fields, Moment, Outcome};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
@@ -45,6 +45,8 @@ pub struct Fight {
     /// Where the history stood before the latest change. After a fault, the fight is rewound to this mark.
     pub(super) last_good_mark: HistoryPosition,
     fault: Option<Error>,
+    /// The latest edit that a script's fault has undone: the history before the edit, the edit and the fault.
+    pub(crate) faulted_edit: Option<Box<(History, Command, Error)>>,
     /// What a set-up script printed.
     pub(super) debug_output: Vec<String>,
     /// The game has been told that the fight is over.
@@ -76,6 +78,7 @@ impl Fight {
             inputs: Vec::with_capacity(USUAL_INPUTS),
             last_good_mark: HistoryPosition::default(),
             fault: None,
+            faulted_edit: None,
             debug_output: Vec::new(),
             has_ended: false,
         }
@@ -310,6 +313,16 @@ impl Fight {
         Ok(())
     }
 
+    /// Has the awaited order chosen as [`Fight::auto_order`] would, but gives no order. A debugger's replay thus
+    /// runs the policy, whose choices are all that a history keeps.
+    pub(crate) fn rehearse_auto_order(&mut self) {
+        let Some(hero) = self.battle.awaited() else { return };
+        self.scripts.reset_read_only_budget();
+        self.reseed_player_rng(hero);
+        // The history has the order, so a fault in choosing again stops nothing.
+        _ = self.ask_for_order(hero);
+    }
+
     /// The policy's order, or else the player's, or else auto-play's.
     fn ask_for_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         if let Some(policy) = self.policy
@@ -372,7 +385,16 @@ impl Fight {
         let before = self.mark();
         let results = self.edit(actor, method, arguments);
         if results.is_err() {
+            let fault = self.fault.clone();
             self.rewind(before);
+            if let Some(fault) = fault {
+                let edit = Command::Call {
+                    actor: actor.map(str::to_owned),
+                    method: method.to_owned(),
+                    arguments: arguments.to_vec(),
+                };
+                self.faulted_edit = Some(Box::new((self.history(), edit, fault)));
+            }
         }
         results
     }

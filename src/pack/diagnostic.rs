@@ -29,6 +29,8 @@ pub struct Diagnostic {
     pub(crate) place: Option<Box<Place>>,
     /// Other places that have a part in the fault, each with a label.
     pub(crate) also: Vec<(Place, String)>,
+    /// For a script's fault, the author's calls that led to `place`, the innermost first.
+    pub(crate) callers: Box<[Place]>,
     /// The diagnostic is a warning that a strict check reports as an error.
     pub(crate) is_error_when_strict: bool,
 }
@@ -41,6 +43,7 @@ impl Diagnostic {
             help: None,
             place: None,
             also: Vec::new(),
+            callers: Box::default(),
             is_error_when_strict: false,
         }
     }
@@ -108,6 +111,10 @@ impl Diagnostic {
         if let Some(place) = &self.place {
             group = quote(group, place, AnnotationKind::Primary);
         }
+        for caller in &self.callers {
+            let call = format!("called from {}: {}", caller.source(), caller.source_line.trim());
+            group = group.element(Level::NOTE.message(printable(&call).into_owned()));
+        }
         let mut help_after_report = None;
         if let Some(help) = &self.help {
             if self.place.is_some() {
@@ -173,14 +180,18 @@ impl From<Diagnostic> for Vec<Diagnostic> {
 impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let place = self.place.as_deref();
-        serde_json::json!({
+        let mut fields = serde_json::json!({
             "severity": self.severity,
             "file": place.map(|place| &place.file),
             "line": place.map(|place| place.line),
             "column": place.map(|place| place.column),
             "message": self.message,
             "help": self.help,
-        })
-        .serialize(serializer)
+        });
+        if !self.callers.is_empty() {
+            let describe = |caller: &Place| serde_json::json!({ "file": caller.file, "line": caller.line });
+            fields["called_from"] = self.callers.iter().map(describe).collect();
+        }
+        fields.serialize(serializer)
     }
 }

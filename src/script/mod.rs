@@ -29,6 +29,8 @@ mod syntax;
 
 #[cfg(test)]
 pub(crate) use api::environment::VMS_MADE;
+pub use api::observer::{Frame, Variable};
+pub(crate) use api::observer::{Observer, ScriptLine, Sighting, Watch};
 pub(crate) use api::party::{Hero, LuaParty};
 pub(crate) use api::profile::Cost;
 #[cfg(test)]

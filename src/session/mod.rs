@@ -9,6 +9,7 @@
 //! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
 mod campaign;
+mod debugger;
 mod display;
 mod export;
 mod hand_over;
@@ -35,6 +36,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
@@ -48,6 +50,7 @@ pub use status::Status;
 pub use testing::TestResult;
 pub use why::{Explanation, HitExplanation};
 
+use self::debugger::{Debugger, Retry};
 use self::opening::OpenFight;
 use crate::analysis::player::Expert;
 pub use crate::analysis::player::Hint;
@@ -55,6 +58,7 @@ pub use crate::engine::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Ro
 use crate::engine::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Setup, Sources};
 use crate::games;
 use crate::script::{Cancel, Console};
+pub use crate::script::{Frame, Variable};
 
 /// The loaded packs and at most one fight, driven by [`Request`]s. It stays on its thread.
 ///
@@ -78,6 +82,7 @@ pub struct Session {
     open: Option<OpenFight>,
     /// Keeps the strategy that hints come from.
     expert: Arc<Expert>,
+    debugger: Debugger,
     /// How many of the fight's events the replies so far have given.
     events_told: usize,
     /// What the request in hand adds to its reply.
@@ -144,6 +149,7 @@ impl Session {
             console: None,
             open: None,
             expert: Arc::new(Expert::new(None)),
+            debugger: Debugger::default(),
             events_told: 0,
             remarks: Remarks::default(),
         }
@@ -160,13 +166,15 @@ impl Session {
         match request {
             Request::Load(load) => self.load(load),
             Request::Start(start) => self.start(start),
-            Request::Order { actor, action, hold } => self.change(|session| session.order(actor, &action, hold)),
-            Request::Auto { hold } => self.change(|session| session.auto(hold)),
-            Request::Step { count } => self.change(|session| session.step(at_least_one(count, 1)?)),
-            Request::Next {} => self.change(Session::next),
-            Request::Round { count } => self.change(|session| session.round(at_least_one(count, 1)?)),
-            Request::Until { lua } => self.change(|session| session.until(&lua)),
-            Request::Play {} => self.change(Session::play),
+            Request::Order { actor, action, hold } => {
+                self.play_to_breakpoint(|session| session.order(actor, &action, hold))
+            }
+            Request::Auto { hold } => self.play_to_breakpoint(|session| session.auto(hold)),
+            Request::Step { count } => self.play_to_breakpoint(|session| session.step(at_least_one(count, 1)?)),
+            Request::Next {} => self.play_to_breakpoint(Session::next),
+            Request::Round { count } => self.play_to_breakpoint(|session| session.round(at_least_one(count, 1)?)),
+            Request::Until { lua } => self.play_to_breakpoint(|session| session.until(&lua)),
+            Request::Play {} => self.play_to_breakpoint(Session::play),
             Request::Eval { lua } => self.change(|session| session.evaluate(&lua).map(Answer::Values)),
             Request::Reseed { seed } => self.change(|session| session.reseed(seed)),
             Request::Undo { count } => self.undo(at_least_one(count, 1)? as usize),
@@ -174,10 +182,10 @@ impl Session {
             Request::Reload {} => self.reload(),
             Request::Orders { actor } => {
                 let actor = self.actor_or_awaited(actor)?;
-                self.fight()?.orders(&actor).map(Answer::Orders)
+                self.look(Retry::ListOrders { actor: actor.clone() }, |fight| fight.orders(&actor)).map(Answer::Orders)
             }
             Request::State {} => Ok(Answer::Actors(self.fight()?.actors())),
-            Request::Status {} => Status::of(self.fight()?).map(Answer::Status),
+            Request::Status {} => self.look(Retry::Status, Status::of).map(Answer::Status),
             Request::Why { actor, hit, event } => {
                 why::explain(self.fight()?, actor.as_deref(), hit, event).map(Answer::Why)
             }
@@ -196,6 +204,9 @@ impl Session {
                 Ok(Answer::Log(self.fight()?.events_with_hud(0).into_iter().filter(is_wanted).collect()))
             }
             Request::History {} => Ok(Answer::History(export::history(self.fight()?))),
+            Request::Stack {} => self.stack().map(Answer::Stack),
+            Request::Trace { file, line, lua } => self.trace(&file, line, lua).map(Answer::Trace),
+            Request::Break { file, line, condition, clear } => self.edit_breakpoints((file, line), condition, clear),
             Request::List { kind } => Ok(Answer::List(self.game.list(kind))),
             Request::Fights {} => Ok(Answer::Fights(self.game.list_fights())),
             Request::Show { key, level } => self.game.show(&key, level).map(Answer::Show),

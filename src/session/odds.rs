@@ -120,7 +120,7 @@ impl Session {
         setup.fight = sim.fight;
         setup.level = sim.level.or(setup.level);
         choose_player(&mut setup, sim.policy, sim.player)?;
-        let scenario = Scenario::new(&self.game, setup, false)?;
+        let scenario = Scenario::new(&self.game, setup, false)?.listing_unreached_lines();
         let runs = at_least_one(sim.runs, DEFAULT_RUNS)?;
         let first_seed = sim.seed.unwrap_or(self.defaults.seed);
 

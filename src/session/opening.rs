@@ -139,9 +139,19 @@ impl Session {
 
         let mut fight = arena.start(start.seed.unwrap_or(seed));
         let play = |fight: &mut Fight| if start.hold { fight.play_to_round(1) } else { fight.advance() };
-        self.remarks.fault = Session::attempt(self.defaults.play_on, &mut fight, play)?;
+        self.remarks.fault = Session::attempt(self.defaults.play_on, &mut self.debugger, &mut fight, play)?;
         self.remarks.notes = notes;
         self.adopt(OpenFight { params, recorded_sets, ..OpenFight::new(fight, setup, sheet, save) });
+        // The new fight stands even if its breakpoints cannot be searched for.
+        match self.go_back_to_breakpoint(None) {
+            Ok(Some(stack)) => {
+                let open = self.open()?;
+                open.timeline = Timeline::new(open.fight.history());
+                return Ok(Answer::Stopped(stack));
+            }
+            Ok(None) => {}
+            Err(error) => self.remarks.notes.push(error.brief()),
+        }
         Ok(Answer::Done)
     }
 
@@ -153,6 +163,7 @@ impl Session {
     /// Makes `open` the session's fight.
     pub(super) fn adopt(&mut self, open: OpenFight) {
         self.open = Some(open);
+        self.debugger.delegated_orders.clear();
         self.events_told = 0;
         self.remarks.changed = true;
     }

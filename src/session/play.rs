@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 
 use serde_json::Value;
 
+use super::debugger::{Debugger, Retry};
 use super::{Answer, Session};
 use crate::engine::{Error, Fight, HistoryPosition, LuaDriver};
 use crate::script::{Console, Evaluated};
@@ -57,10 +58,13 @@ impl Session {
     /// and returns the fault.
     pub(super) fn attempt(
         play_on: bool,
+        debugger: &mut Debugger,
         fight: &mut Fight,
         play: impl Fn(&mut Fight) -> Result<(), Error>,
     ) -> Result<Option<Error>, Error> {
-        match play(fight) {
+        let played = play(fight);
+        debugger.note_fault_of(fight);
+        match played {
             Err(fault) if play_on && fight.fault().is_some() => {
                 fight.drop_scripts();
                 play(fight).map(|()| Some(fault))
@@ -70,7 +74,8 @@ impl Session {
     }
 
     fn drive(&mut self, play: impl Fn(&mut Fight) -> Result<(), Error>) -> Answered {
-        if let Some(fault) = Session::attempt(self.defaults.play_on, self.fight()?, play)? {
+        let open = self.open.as_mut().ok_or_else(|| Error::usage(self.defaults.no_fight))?;
+        if let Some(fault) = Session::attempt(self.defaults.play_on, &mut self.debugger, &mut open.fight, play)? {
             self.remarks.fault = Some(fault);
         }
         Ok(Answer::Done)
@@ -78,13 +83,19 @@ impl Session {
 
     pub(super) fn order(&mut self, actor: Option<String>, action: &Value, hold: bool) -> Answered {
         let hero = self.actor_or_awaited(actor)?;
-        self.fight()?.order(&hero, action)?;
+        let number = self.fight()?.mark().entries;
+        self.look(Retry::Order { hero: hero.clone(), action: action.clone() }, |fight| fight.order(&hero, action))?;
+        self.debugger.delegated_orders.retain(|(delegated_number, _)| *delegated_number != number);
         if hold { Ok(Answer::Done) } else { self.drive(Fight::advance) }
     }
 
     pub(super) fn auto(&mut self, hold: bool) -> Answered {
         self.actor_or_awaited(None)?;
+        let number = self.fight()?.mark().entries;
         self.drive(Fight::auto_order)?;
+        if let Some(order) = self.fight()?.history_from(number).entries.into_iter().next() {
+            self.debugger.delegated_orders.push((number, order));
+        }
         if hold { Ok(Answer::Done) } else { self.drive(Fight::advance) }
     }
 
@@ -152,6 +163,7 @@ impl Session {
         let Some(mut open) = self.open.take() else { return Ok(drive(console, None)) };
         let (fight, result) = driver.lend(open.fight, |number| drive(console, Some(number)));
         open.fight = fight;
+        self.debugger.note_fault_of(&mut open.fight);
         self.open = Some(open);
         Ok(result)
     }

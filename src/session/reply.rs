@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Explanation, Hint, Odds, Simulation, Status, TestResult};
+use super::{Breakpoint, Explanation, Hint, Odds, Simulation, Stack, Status, TestResult, Trace};
 use crate::battle::{Outcome, RULES};
 use crate::engine::{Card, Difference, Error, Replay, Row};
 
@@ -95,6 +95,14 @@ pub enum Answer {
     Suspended(String),
     /// The file that was written.
     Written(Written),
+    /// The calls of the last script fault.
+    Stack(Stack),
+    /// The times that a line has run.
+    Trace(Trace),
+    /// Every breakpoint.
+    Breakpoints(Vec<Breakpoint>),
+    /// The calls at the breakpoint that stopped the request.
+    Stopped(Stack),
 }
 
 /// How a history played, against how it did before. With no `difference` and no `stopped`, it played the same.

@@ -75,6 +75,20 @@ pub enum Request {
     /// Gives the orders and edits so far, as Lua.
     History {},
 
+    /// Gives the calls of the last script fault, with their locals.
+    Stack {},
+    /// Gives every time that a line of a script has run in this fight, with its locals and the value of `lua` there.
+    Trace { file: String, line: usize, lua: Option<String> },
+    /// Has playing stop after the turn in which a line runs and `condition` is true there. `clear` removes the line's
+    /// breakpoint or, with no line, every one. With no fields it only lists them.
+    Break {
+        file: Option<String>,
+        line: Option<usize>,
+        condition: Option<String>,
+        #[serde(default)]
+        clear: bool,
+    },
+
     /// Lists what the packs define, of every kind or of one.
     List { kind: Option<Kind> },
     /// Lists the fights that can be started, or the monsters if there are none.

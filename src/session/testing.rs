@@ -1,11 +1,14 @@
 //! Running a pack's Lua tests.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Session;
 use crate::engine::{ArenaOptions, Error, Fight, Game, LuaDriver};
 use crate::pack::Diagnostic;
+use crate::script::Observer;
 use crate::text;
 
 /// The name of the failed test that stands for a file which does not load.
@@ -74,9 +77,24 @@ pub(super) fn run(
 impl Session {
     /// Runs every test, or those whose file or name contains `filter`, in any case.
     pub(super) fn run_tests(&self, filter: Option<&str>) -> Result<Vec<TestResult>, Error> {
+        self.run_observed_tests(filter, None)
+    }
+
+    /// As [`Session::run_tests`], with an LCOV report on the lines that the load and the tests ran.
+    pub(crate) fn run_tests_with_coverage(&self, filter: Option<&str>) -> Result<(Vec<TestResult>, String), Error> {
+        let observer = Observer::of_coverage();
+        let results = self.run_observed_tests(filter, Some(Arc::clone(&observer)))?;
+        Ok((results, self.game.program().lcov(&observer)))
+    }
+
+    fn run_observed_tests(
+        &self,
+        filter: Option<&str>,
+        observer: Option<Arc<Observer>>,
+    ) -> Result<Vec<TestResult>, Error> {
         let lowercase_filter = filter.unwrap_or("").to_lowercase();
         let matches = |text: &str| text.to_lowercase().contains(&lowercase_filter);
-        let options = ArenaOptions { explaining: false, ..self.options() };
+        let options = ArenaOptions { explaining: false, observer, ..self.options() };
         let mut results = Vec::new();
         run(&self.game, options, |file, name| matches(file) || matches(name), |result, _| results.push(result))?;
         if let Some(filter) = filter
@@ -129,6 +147,7 @@ impl Session {
                 None => no_fight.into(),
             });
         };
+        self.debugger.note_fault_of(&mut fight);
         fight.rewind_before_fault()?;
         self.adopt_recorded(fight);
         Ok(result)

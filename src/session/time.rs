@@ -20,6 +20,7 @@ impl Session {
         let (mut fight, stop) = arena.replay(self.fight()?.seed, history);
         self.stop_if_cancelled()?;
         if let Some(Stop::Faulted(fault)) = stop {
+            self.debugger.note_fault_of(&mut fight);
             return Err(fault);
         }
         fight.take_debug_output();

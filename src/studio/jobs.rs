@@ -57,6 +57,9 @@ impl Job {
             Job::Sim { choice, player, brief } => {
                 let mut scenario = choice.scenario(shared, game, &player)?;
                 scenario.options.cancel = Arc::clone(&cancel);
+                if !brief {
+                    scenario = scenario.listing_unreached_lines();
+                }
                 let runs = if brief { RUNS_A_POINT.into() } else { RUNS };
                 let played = Batch::new(Workers::stopped_by(cancel)).play(&scenario, None, choice.seed()?, runs);
                 Ok(report(&played.map_err(|halt| halt.error)?))

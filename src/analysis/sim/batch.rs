@@ -44,8 +44,8 @@ impl Batch {
         first_seed: u64,
         runs: u64,
     ) -> Result<Summary, Halt> {
-        let scenario = scenario.prepared()?;
-        let rival = rival.map(Scenario::prepared).transpose()?;
+        let scenario = scenario.prepared()?.observed();
+        let rival = rival.map(Scenario::prepared).transpose()?.map(Scenario::observed);
         let subtotals = self.workers.run(runs, || {
             Ok(BatchWorker {
                 workers: &self.workers,

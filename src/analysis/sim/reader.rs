@@ -219,6 +219,17 @@ impl Reader<'_> {
                 idle.push(Idle { kind: "hook", name: callback.name.clone(), source });
             }
         }
+        if let Some(observer) = &scenario.options.observer {
+            for (place, last_line) in self.program.unreached_lines(observer) {
+                let first_line = place.line;
+                let name = if last_line > first_line {
+                    format!("lines {first_line} to {last_line}")
+                } else {
+                    format!("line {first_line}")
+                };
+                idle.push(Idle { kind: "line", name, source: Some(Line::from(place)) });
+            }
+        }
         idle
     }
 

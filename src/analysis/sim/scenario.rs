@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, ResumeOptions, Save, Setup};
+use crate::script::Observer;
 
 /// All that it takes to make an arena, which each thread then does for itself.
 #[derive(Clone)]
@@ -11,6 +12,8 @@ pub(crate) struct Scenario {
     pub(crate) setup: Setup,
     pub(super) opening: Opening,
     pub(crate) options: ArenaOptions,
+    /// Whether a summary lists the lines that no fight reached.
+    lists_unreached_lines: bool,
     /// The rules of a prepared player, in words.
     pub(super) rules: Option<Vec<String>>,
 }
@@ -34,7 +37,18 @@ impl PlayerChoice for PreparedPlayer {
 impl Scenario {
     pub(crate) fn new(game: &Game, setup: Setup, profiling: bool) -> Result<Scenario, Error> {
         let options = ArenaOptions { profiling, ..setup.options()? };
-        Ok(Scenario { game: game.clone(), opening: game.opening(&setup)?, options, setup, rules: None })
+        Ok(Scenario {
+            game: game.clone(),
+            opening: game.opening(&setup)?,
+            options,
+            setup,
+            lists_unreached_lines: false,
+            rules: None,
+        })
+    }
+
+    pub(crate) fn listing_unreached_lines(self) -> Scenario {
+        Scenario { lists_unreached_lines: true, ..self }
     }
 
     /// Fights with the campaign of `save`. Returns notes for the user.
@@ -63,6 +77,14 @@ impl Scenario {
         let mut prepared = Scenario { rules: player.rules(), ..self.clone() };
         prepared.options.player = Some(Arc::new(PreparedPlayer { name: choice.name().to_owned(), player }));
         Ok(prepared)
+    }
+
+    /// Gives the fights to come an observer of their own, if their lines must be counted.
+    pub(super) fn observed(mut self) -> Scenario {
+        if self.lists_unreached_lines {
+            self.options.observer = Some(Observer::of_coverage());
+        }
+        self
     }
 
     /// Forgets what the player has studied, for a scenario that is about to become another fight.

@@ -227,7 +227,7 @@ pub(crate) struct ItemRow {
     pub(crate) per_fight: Mean,
 }
 
-/// A move, phase or hook that no fight reached.
+/// A move, phase, hook or stretch of lines that no fight reached.
 #[derive(Serialize)]
 pub(crate) struct Idle {
     pub(crate) kind: &'static str,

@@ -1,5 +1,6 @@
 //! The table of `:` commands, which dispatch, `:help` and Tab all read. Each turns its line into a request.
 
+use super::debugging;
 use super::orders::{self, actor_named};
 use super::words::{file, first_word, last_word, number, optional, unquoted};
 use crate::cli::flags::LevelFlag;
@@ -27,7 +28,7 @@ type Parser = fn(&mut Session, &str) -> Result<Line, Error>;
 type Command = (&'static str, &'static str, &'static str, Parser);
 
 #[rustfmt::skip]
-const GROUPS: [(&str, &[Command]); 5] = [
+const GROUPS: [(&str, &[Command]); 6] = [
     ("Play", &[
         ("start", "[FIGHT] [--level N] [--seed N]", "begin a fight, or this one afresh", start),
         ("step", "[N]", "play one turn", |_, text| Ok(Ask(Request::Step { count: optional(text)? }))),
@@ -70,6 +71,13 @@ const GROUPS: [(&str, &[Command]); 5] = [
         ("list", "[KIND]", "what the packs define", list),
         ("show", "KEY", "a definition's numbers, and where each came from",
             |_, text| Ok(Ask(Request::Show { key: unquoted(text).to_owned(), level: None }))),
+    ]),
+    ("Debug (these never change the fight)", &[
+        ("stack", "", "the last fault's calls, with their locals", |_, _| Ok(Ask(Request::Stack {}))),
+        ("trace", "FILE:LINE [EXPR]", "every time that a line has run so far",
+            |_, text| debugging::trace_request(text).map(Ask)),
+        ("break", "[FILE:LINE [if EXPR]]", "stop playing at a line; `:break clear` removes",
+            |_, text| debugging::break_request(text).map(Ask)),
     ]),
     ("Time", &[
         ("undo", "[N]", "take back the last line that changed the fight",

@@ -3,6 +3,7 @@
 mod answers;
 mod commands;
 mod complete;
+mod debugging;
 mod orders;
 mod prompt;
 mod words;

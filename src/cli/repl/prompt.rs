@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering;
 
 use serde_json::Value;
 
-use super::answers;
 use super::commands::{self, Line};
+use super::{answers, debugging};
 use crate::cli::narrate::Narrator;
 use crate::cli::replay::note_recording;
 use crate::cli::terminal::{Done, Failure, Terminal, YELLOW};
@@ -113,7 +113,8 @@ impl Prompt {
             terminal.note("the fight and its code stay as they were, because of this:");
         }
         let mut narrator = Narrator::knowing(self.session.roster());
-        self.tell_answer(request, &reply.answer?, &mut narrator, terminal)?;
+        let answer = reply.answer?;
+        self.tell_answer(request, &answer, &mut narrator, terminal)?;
         for note in reply.notes.iter().chain(&reply.debug_output) {
             terminal.note(note);
         }
@@ -124,6 +125,9 @@ impl Prompt {
             Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
             _ if reply.changed => narrator.tell_events(&without_hud(&reply.events), terminal)?,
             _ => return Ok(()),
+        }
+        if let Answer::Stopped(stack) = &answer {
+            debugging::print_stack(&format!("Stopped after {}", stack.reason), stack, terminal)?;
         }
         answers::position(&self.session, terminal)
     }
@@ -165,6 +169,9 @@ impl Prompt {
                     answers::why(explanation, narrator, terminal)?;
                 }
             }
+            (_, Answer::Stack(stack)) => debugging::print_stack(&stack.reason, stack, terminal)?,
+            (_, Answer::Trace(trace)) => debugging::print_trace(trace, terminal)?,
+            (_, Answer::Breakpoints(breakpoints)) => debugging::print_breakpoints(breakpoints, terminal)?,
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
             (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
             (_, Answer::Log(events)) => narrator.tell_events(&without_hud(events), terminal)?,

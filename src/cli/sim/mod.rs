@@ -222,7 +222,7 @@ impl Sim {
             for level in &levels {
                 for play in players {
                     let scenario = Scenario::new(game, play.setup(&fight, *level), self.profile)?;
-                    plan.push(Entry { scenario, play });
+                    plan.push(Entry { scenario: scenario.listing_unreached_lines(), play });
                 }
             }
         }

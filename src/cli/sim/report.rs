@@ -199,8 +199,18 @@ fn items(summary: &Summary) -> Table {
 
 fn never_ran(summary: &Summary) -> Table {
     let mut table = Table::new(&[("Never ran", Text), ("", Text), ("", Reference)]);
+    const MAX_STRETCHES_SHOWN: usize = 20;
+    let mut stretch_count = 0;
     for idle in &summary.never_ran {
-        table.row([idle.kind.to_owned(), idle.name.clone(), cited(idle.source.as_ref())]);
+        if idle.kind == "line" {
+            stretch_count += 1;
+        }
+        if idle.kind != "line" || stretch_count <= MAX_STRETCHES_SHOWN {
+            table.row([idle.kind.to_owned(), idle.name.clone(), cited(idle.source.as_ref())]);
+        }
+    }
+    if stretch_count > MAX_STRETCHES_SHOWN {
+        table.row(["line".to_owned(), format!("and {} more; see --json", stretch_count - MAX_STRETCHES_SHOWN)]);
     }
     table
 }

@@ -129,6 +129,12 @@ impl Environment {
     }
 }
 
+impl Drop for Environment {
+    fn drop(&mut self) {
+        self.state.observation.report_coverage();
+    }
+}
+
 /// The `require` of the runtime's own modules. Packs have another.
 fn runtime_require(lua: &Lua, host: &Table) -> mlua::Result<Function> {
     let loaded = lua.create_table_from([("host", host)])?;

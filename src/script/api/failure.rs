@@ -58,11 +58,35 @@ pub(super) fn site_in_traceback(files: &ScriptFiles, traceback: &str) -> Option<
     standard_site
 }
 
+/// The lines of a traceback that the modder wrote and that led to `site`, the innermost first.
+pub(super) fn callers_in_traceback(files: &ScriptFiles, traceback: &str, site: Option<&Site>) -> Vec<Site> {
+    let mut lines = Vec::new();
+    for frame in traceback.lines() {
+        if let Some((line, _)) = split_leading_site(frame.trim_start())
+            && let Some(Author::Modder) = author_of(files, &line)
+        {
+            lines.push(line);
+        }
+    }
+    // `error(message, 2)` blames a caller, and then the calls within that caller are no part of the fault.
+    if let Some(position) = lines.iter().position(|line| Some(line) == site) {
+        lines.drain(..=position);
+    }
+    // A recursion repeats one line.
+    lines.dedup();
+    lines
+}
+
 /// The text of an error, and the stack at the point where the error was raised.
 fn text_and_traceback(error: &mlua::Error) -> (String, String) {
     match error {
         mlua::Error::CallbackError { traceback, cause } => {
             let (text, inner_traceback) = text_and_traceback(cause);
+            // A traceback from further in has every outer call too, unless the error was raised in a coroutine.
+            let outermost_call = traceback.lines().last().unwrap_or_default();
+            if inner_traceback.ends_with(outermost_call) {
+                return (text, inner_traceback);
+            }
             (text, inner_traceback + "\n" + traceback)
         }
         mlua::Error::RuntimeError(report) => {
@@ -99,6 +123,7 @@ pub(super) fn fault(files: &ScriptFiles, error: &mlua::Error) -> Fault {
     }
     let mut fault = Fault::from(reworded(message));
     fault.0.site = site.or_else(|| site_in_traceback(files, &traceback));
+    fault.0.callers = callers_in_traceback(files, &traceback, fault.0.site.as_ref());
     fault
 }
 

@@ -14,6 +14,7 @@ pub(super) mod environment;
 mod event_fields;
 pub(super) mod export;
 pub(super) mod failure;
+pub(super) mod observer;
 pub(super) mod party;
 mod plain_fields;
 pub(super) mod profile;

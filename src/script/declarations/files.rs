@@ -12,7 +12,7 @@ pub(crate) use super::embedded::lua_files;
 use super::signatures::{DECLARERS, SIGNATURES};
 use crate::battle::{Fault, Site};
 use crate::pack::{Chunk, Diagnostic, Origin, PackScripts, Place, Source, lua_stem};
-use crate::script::syntax::{self, Code, Options, Position, SourceError, TableSite};
+use crate::script::syntax::{self, Code, Options, Position, Probes, SourceError, TableSite};
 use crate::text;
 
 /// Packs may `require` what is under this folder of `lua/`.
@@ -57,6 +57,10 @@ pub(in crate::script) struct Unit {
     pub(in crate::script) name: String,
     pub(in crate::script) chunk: Chunk,
     code: OnceLock<Result<Code, SourceError>>,
+    /// The code with [`Probes::Counters`].
+    counting_code: OnceLock<Option<Code>>,
+    /// The code with [`Probes::CountersAndNames`].
+    debugging_code: OnceLock<Option<Code>>,
     /// The text with an index of its lines, for diagnostics.
     source: OnceLock<Source>,
 }
@@ -64,7 +68,16 @@ pub(in crate::script) struct Unit {
 impl Unit {
     fn new(pack: usize, pack_id: &str, chunk: Chunk) -> Unit {
         let name = format!("{pack_id}/{}", chunk.path);
-        Unit { pack, role: Role::of(&chunk), name, chunk, code: OnceLock::new(), source: OnceLock::new() }
+        Unit {
+            pack,
+            role: Role::of(&chunk),
+            name,
+            chunk,
+            code: OnceLock::new(),
+            counting_code: OnceLock::new(),
+            debugging_code: OnceLock::new(),
+            source: OnceLock::new(),
+        }
     }
 
     /// Whether this is a script or a module that a pack's author wrote.
@@ -194,18 +207,32 @@ impl ScriptFiles {
 /// Compiled code.
 impl ScriptFiles {
     pub(in crate::script) fn compiled(&self, unit: usize) -> &Result<Code, SourceError> {
+        self.units[unit].code.get_or_init(|| self.compile(unit, Probes::None))
+    }
+
+    /// A unit's code with `probes`. `None` for a unit that no author wrote, or that is too large to take the probes.
+    pub(in crate::script) fn probed_code(&self, unit: usize, probes: Probes) -> Option<&Code> {
+        let file = self.units.get(unit).filter(|file| file.is_handwritten())?;
+        let kept_code = match probes {
+            Probes::None => return None,
+            Probes::Counters => &file.counting_code,
+            Probes::CountersAndNames => &file.debugging_code,
+        };
+        kept_code.get_or_init(|| self.compile(unit, probes).ok()).as_ref()
+    }
+
+    fn compile(&self, unit: usize, probes: Probes) -> Result<Code, SourceError> {
         let file = &self.units[unit];
-        file.code.get_or_init(|| {
-            let is_test = file.role == Role::Test;
-            let options = Options {
-                signatures: SIGNATURES,
-                first_site: unit as u64 * SITES_PER_UNIT,
-                deferred: if is_test { &["test"] } else { &DECLARERS },
-                omits_data: !is_test,
-                inlines_locals: file.role == Role::Standard,
-            };
-            syntax::compile(&file.chunk.text, options)
-        })
+        let is_test = file.role == Role::Test;
+        let options = Options {
+            signatures: SIGNATURES,
+            first_site: unit as u64 * SITES_PER_UNIT,
+            deferred: if is_test { &["test"] } else { &DECLARERS },
+            omits_data: !is_test,
+            inlines_locals: file.role == Role::Standard,
+            probes,
+        };
+        syntax::compile(&file.chunk.text, options)
     }
 
     /// A unit's code, with a syntax error as the fault of a running script.
@@ -277,7 +304,8 @@ impl ScriptFiles {
         if let Some(site) = &fault.0.site
             && let Some(unit) = self.unit_named(&site.file)
         {
-            return self.error(unit, Position::of_line(site.line), &fault.0.message);
+            let callers = fault.0.callers.iter().filter_map(|caller| self.site_place(caller)).collect();
+            return Diagnostic { callers, ..self.error(unit, Position::of_line(site.line), &fault.0.message) };
         }
         Diagnostic::error(fault.0.message.as_str())
     }

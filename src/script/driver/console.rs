@@ -13,6 +13,7 @@ use crate::battle::Fault;
 use crate::pack::{Diagnostic, Place};
 use crate::script::api::environment::Environment;
 use crate::script::api::failure::EXTERNAL_CHUNK;
+use crate::script::api::observer::Observer;
 use crate::script::declarations::files::{Role, ScriptFiles};
 use crate::script::declarations::program::Program;
 use crate::script::sandbox::meter::Cancel;
@@ -51,6 +52,11 @@ impl Console {
         let entries = environment.module("runtime/driver")?;
         environment.lua.set_type_metatable::<LightUserData>(entries.raw_get("handle_metatable")?);
         Ok(Console { entries, environment })
+    }
+
+    /// Has `observer` watch the modules that this console's Lua requires.
+    pub(crate) fn report_to(&self, observer: Option<&Arc<Observer>>) -> Result<(), Diagnostic> {
+        self.environment.report_to(observer).map_err(|error| Diagnostic::error(format!("cannot start Lua: {error}")))
     }
 
     fn files(&self) -> &ScriptFiles {

@@ -10,6 +10,7 @@ use crate::battle::{Fault, Site};
 use crate::pack::{Diagnostic, Override};
 use crate::script::api::environment::Environment;
 use crate::script::api::export::{Exporter, Strictness};
+use crate::script::api::observer::Observer;
 use crate::script::declarations::declare::{self, CallbackLines, Declaration, Report, UnitPosition};
 use crate::script::declarations::files::{Role, ScriptFiles};
 use crate::script::declarations::program::{CallbackId, Program};
@@ -38,6 +39,14 @@ impl Program {
         diagnostics.dedup();
         (program, diagnostics)
     }
+}
+
+/// Loads the scripts of a program once more, for `observer` to see.
+pub(super) fn load_again(files: &Arc<ScriptFiles>, observer: &Arc<Observer>) -> mlua::Result<()> {
+    let report = Report { library: files, found: RefCell::default() };
+    let loader = Loader::new(files, &report)?;
+    loader.environment.report_to(Some(observer))?;
+    loader.fill(&mut Program::empty(Arc::clone(files)), &[])
 }
 
 /// Whether a file is a pack's own code for fights, and so neither one of our modules nor a test.

@@ -9,8 +9,10 @@
 //! ```
 //!
 //! The `console` runs this file in a VM of its own. `start`, `play` and the read of `alive` each become one of the
-//! `requests`, in plain data, to a `Driver` that holds the real fight.
+//! `requests`, in plain data, to a `Driver` that holds the real fight. `coverage` reads which lines the load and the
+//! fights have run.
 
 pub(super) mod console;
+mod coverage;
 mod loading;
 pub(super) mod requests;

@@ -1,11 +1,12 @@
 //! One thread's VMs, which its fights take and give back.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::vm::Vm;
 use crate::battle::{Fields, HookSet};
+use crate::script::api::observer::Observer;
 use crate::script::api::profile::Cost;
 use crate::script::declarations::program::{Audience, Listener, LuaFight, Program};
 use crate::script::declarations::signatures::Topic;
@@ -33,6 +34,7 @@ pub(crate) struct Pool {
     initial_battle_state: Fields,
     pub(super) is_profiling: bool,
     cancel: Cancel,
+    observer: OnceCell<Arc<Observer>>,
     idle_vms: RefCell<Vec<Rc<Vm>>>,
 }
 
@@ -63,6 +65,7 @@ impl Pool {
             initial_battle_state: Fields::new(),
             is_profiling,
             cancel,
+            observer: OnceCell::new(),
             idle_vms: RefCell::default(),
         }
     }
@@ -71,6 +74,12 @@ impl Pool {
         let mut pool = Pool::new(program, Some(fight.ruleset), is_profiling, cancel);
         pool.initial_battle_state.clone_from(&fight.state);
         pool
+    }
+
+    /// Has `observer` watch the fights to come. Their VMs run other code than usual, so no other pool shares them.
+    pub(crate) fn report_to(&self, observer: &Arc<Observer>) {
+        self.idle_vms.take();
+        self.observer.get_or_init(|| Arc::clone(observer));
     }
 
     /// Whether a listener that belongs to no monster listens to `topic`.
@@ -135,7 +144,12 @@ impl Pool {
                 vm.entries.forget_call_counts.call::<()>(())?;
                 vm
             }
-            None => Rc::new(Vm::new(Arc::clone(&self.program), self.ruleset, Arc::clone(&self.cancel))?),
+            None => Rc::new(Vm::new(
+                Arc::clone(&self.program),
+                self.ruleset,
+                Arc::clone(&self.cancel),
+                self.observer.get(),
+            )?),
         };
         vm.state().initial_battle_state.replace(self.initial_battle_state.clone());
         Ok(vm)
@@ -143,6 +157,9 @@ impl Pool {
 
     /// The thread's spare VM, if it was made for this pool's program and ruleset.
     fn take_spare_vm(&self) -> Option<Rc<Vm>> {
+        if self.observer.get().is_some() {
+            return None;
+        }
         let is_suitable =
             |vm: &mut Rc<Vm>| Arc::ptr_eq(&vm.state().program, &self.program) && vm.state().ruleset == self.ruleset;
         SPARE_VM.try_with(|spare| spare.borrow_mut().take_if(is_suitable)).ok()?
@@ -151,7 +168,9 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        if let Some(vm) = self.idle_vms.get_mut().pop() {
+        if self.observer.get().is_none()
+            && let Some(vm) = self.idle_vms.get_mut().pop()
+        {
             // This fails only while the thread is ending, when nobody needs a spare.
             _ = SPARE_VM.try_with(|spare| spare.replace(Some(vm)));
         }

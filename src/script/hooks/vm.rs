@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::battle::{Action, ActorId, AimedAction, Battle, Fault, FaultResult};
 use crate::script::api::bind::{self, arguments};
 use crate::script::api::environment::Environment;
+use crate::script::api::observer::Observer;
 use crate::script::api::state::{HookCall, VmState};
 use crate::script::declarations::program::{CallbackId, Program};
 use crate::script::sandbox::error::BindResult;
@@ -25,8 +26,8 @@ macro_rules! entries {
         }
 
         impl Entries {
-            fn of(module: &Table) -> mlua::Result<Entries> {
-                Ok(Entries { $($name: module.raw_get(stringify!($name))?,)+ })
+            fn of(environment: &Environment, module: &Table) -> mlua::Result<Entries> {
+                Ok(Entries { $($name: environment.observed_entry(module.raw_get(stringify!($name))?)?,)+ })
             }
         }
     };
@@ -49,14 +50,20 @@ pub(super) struct Vm {
 }
 
 impl Vm {
-    pub(super) fn new(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> mlua::Result<Vm> {
+    pub(super) fn new(
+        program: Arc<Program>,
+        ruleset: Option<usize>,
+        cancel: Cancel,
+        observer: Option<&Arc<Observer>>,
+    ) -> mlua::Result<Vm> {
         let environment = Environment::new(program, ruleset, cancel)?;
+        environment.report_to(observer)?;
         bind::add_fight_bindings(&environment.host_binder())?;
         let module = environment.module("runtime/fight")?;
         environment.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
         environment.state.creation.keep_recent();
         Ok(Vm {
-            entries: Entries::of(&module)?,
+            entries: Entries::of(&environment, &module)?,
             call_counts: module.raw_get("call_counts")?,
             resting_memory: Cell::default(),
             environment,

@@ -46,6 +46,18 @@ pub(in crate::script) struct Options<'a> {
     pub(in crate::script) omits_data: bool,
     /// Whether Luau may inline local functions, which changes the line that `error(message, 2)` names.
     pub(in crate::script) inlines_locals: bool,
+    pub(in crate::script) probes: Probes,
+}
+
+/// What Luau adds to a file's code for an observer. No probe takes a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::script) enum Probes {
+    #[default]
+    None,
+    /// A counter before each statement.
+    Counters,
+    /// The counters, and the names of the locals.
+    CountersAndNames,
 }
 
 /// Luau's compiler. The level is pinned because it changes how many steps a script takes.
@@ -71,6 +83,7 @@ pub(in crate::script) fn compile(text: &str, options: Options) -> Result<Code, S
     let builder = BytecodeBuilder {
         may_inline,
         inlines_locals: options.inlines_locals,
+        probes: options.probes,
         is_dense: survey.nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE),
         declares_renames,
     };
@@ -117,6 +130,7 @@ fn prefer_error_as_written(text: &str, error: SourceError) -> SourceError {
 struct BytecodeBuilder {
     may_inline: bool,
     inlines_locals: bool,
+    probes: Probes,
     is_dense: bool,
     declares_renames: bool,
 }
@@ -146,11 +160,16 @@ impl BytecodeBuilder {
     }
 
     fn compiler(&self) -> Compiler {
+        let probing_compiler = match self.probes {
+            Probes::None => compiler(),
+            Probes::Counters => compiler().set_coverage_level(1),
+            Probes::CountersAndNames => compiler().set_coverage_level(1).set_debug_level(2),
+        };
         if !self.may_inline {
-            return compiler();
+            return probing_compiler;
         }
         let level = if self.inlines_locals { 2 } else { 1 };
-        builtins::never_inline_replaced_functions(compiler()).set_optimization_level(level)
+        builtins::never_inline_replaced_functions(probing_compiler).set_optimization_level(level)
     }
 }
 

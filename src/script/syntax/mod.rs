@@ -34,7 +34,7 @@ mod rewrite;
 mod survey;
 mod tree;
 
-pub(super) use compile::{Code, Options, compile, compiler};
+pub(super) use compile::{Code, Options, Probes, compile, compiler};
 pub(super) use error::{Position, SourceError};
 pub(super) use mentions::{Access, Mention, Noun, Shape, Signatures};
 pub(super) use survey::TableSite;

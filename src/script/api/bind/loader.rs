@@ -84,7 +84,10 @@ fn file_list(lua: &Lua, program: &Program) -> mlua::Result<Table> {
 
 fn load_chunk(lua: &Lua, state: &VmState, unit: usize) -> BindResult<Table> {
     let files = &state.program.library;
-    let code = files.code(unit)?;
+    let code = match state.observation.probed_code(files, unit) {
+        Some(probed_code) => probed_code,
+        None => files.code(unit)?,
+    };
     let bytecode = if is_loading_packs(&state.program) { &code.marked_bytecode } else { &code.bytecode };
     let name = format!("={}", files.units[unit].name);
     // Luau binds a file's `math.floor` as the file loads, by the thread's globals. Those must not be the runtime's.
@@ -93,8 +96,11 @@ fn load_chunk(lua: &Lua, state: &VmState, unit: usize) -> BindResult<Table> {
     let loaded = lua.load(bytecode.as_slice()).set_mode(ChunkMode::Binary).set_name(name).into_function();
     lua.set_globals(runtime_globals)?;
 
+    let loaded = loaded?;
+    state.observation.add_file(lua, files, unit, &loaded)?;
+
     let chunk = lua.create_table()?;
-    chunk.raw_set("code", loaded?)?;
+    chunk.raw_set("code", loaded)?;
     chunk.raw_set("may_inline", code.may_inline && state.uses_quick_paths)?;
     Ok(chunk)
 }

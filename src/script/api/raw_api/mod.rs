@@ -3,6 +3,7 @@
 //! | File | Serves |
 //! |---|---|
 //! | `callbacks` | a step, and Luau's report of each new object |
+//! | `debugging` | breakpoints and the locals of a call, which mlua does not offer |
 //! | `fields` | the read of a field, such as `self.hp` |
 //! | `flat_tables` | the copy of a small table, such as an action |
 //! | `instantiate` | a file's code with globals of its own |
@@ -19,6 +20,7 @@
 #![expect(unsafe_code, reason = "measured: see the module's comment")]
 
 mod callbacks;
+mod debugging;
 mod fields;
 mod flat_tables;
 mod instantiate;
@@ -32,6 +34,7 @@ use mlua::{Lua, ffi, lua_State};
 
 use self::callbacks::Interrupt;
 pub(super) use self::callbacks::track_creation;
+pub(super) use self::debugging::{Call, call_at_level, call_on_breakpoints, set_breakpoint};
 use self::fields::FieldsByName;
 pub(super) use self::fields::index_function;
 pub(super) use self::flat_tables::{FlatTable, FlatValue};

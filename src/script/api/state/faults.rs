@@ -27,6 +27,9 @@ impl VmState {
         if self.meter.stopped().is_none() && fault.0.site.is_none() {
             fault.0.site = self.running_line(lua);
         }
+        if self.meter.stopped().is_none() && fault.0.callers.is_empty() {
+            fault.0.callers = self.running_callers(lua, fault.0.site.as_ref());
+        }
         let fault = self.blame(fault, self.running_callback());
         mlua::Error::runtime(self.meter.stop(fault))
     }
@@ -44,6 +47,11 @@ impl VmState {
     pub(in crate::script) fn running_line(&self, lua: &Lua) -> Option<Site> {
         let traceback = lua.traceback(None, 0).ok()?;
         failure::site_in_traceback(&self.program.library, &traceback.to_string_lossy())
+    }
+
+    fn running_callers(&self, lua: &Lua, site: Option<&Site>) -> Vec<Site> {
+        let Ok(traceback) = lua.traceback(None, 0) else { return Vec::new() };
+        failure::callers_in_traceback(&self.program.library, &traceback.to_string_lossy(), site)
     }
 
     /// Adds a callback's name to a fault that has no name, and the callback's line to a fault that has no line.

@@ -16,6 +16,7 @@ use rand_pcg::Pcg32;
 use self::boss_state::BossState;
 pub(in crate::script) use self::boss_state::MoveState;
 use super::action_tables::ActionTables;
+use super::observer::Observation;
 use super::party::LuaParty;
 use super::profile::Profiler;
 use super::raw_api::Loan;
@@ -53,6 +54,7 @@ pub(in crate::script) struct VmState {
     pub(in crate::script) collector: Collector,
     pub(in crate::script) creation: CreationOrder,
     pub(in crate::script) profiler: RefCell<Profiler>,
+    pub(super) observation: Observation,
     /// Lua's record of the callback and the file in progress: `Running` in `lua/types/host.lua`.
     pub(super) running: Table,
     /// The key `callback` of `running`. It is kept so that a read need not make the string.
@@ -106,6 +108,7 @@ impl VmState {
             collector: Collector::new(lua)?,
             creation: CreationOrder::default(),
             profiler: RefCell::default(),
+            observation: Observation::default(),
             running,
             callback_key,
             pack_globals: OnceCell::new(),
