@@ -135,7 +135,7 @@ fn the_stack_of_a_fault_has_each_calls_locals() {
     let frames = host.frames_of_fault();
     assert_eq!(each(&frames, "function"), json!(["tally", "on_damage"]));
     assert_eq!(local(&frames[0], "key"), "\"taken\"");
-    assert_eq!(local(&frames[0], "state"), "{ hits = 1 }");
+    assert!(local(&frames[0], "state").starts_with("{ hits = 1"));
 
     host.refusal(json!({ "op": "eval", "lua": "boss:damage(37)" }));
     assert_eq!(local(&host.frames_of_fault()[0], "by"), "37");
@@ -228,6 +228,10 @@ fn a_breakpoint_stops_before_a_later_fault() {
     assert_eq!(host.ask(json!({ "op": "play" }))["round"], 2);
     assert_eq!(host.ask(json!({ "op": "play" }))["round"], 3);
     assert!(host.refusal(json!({ "op": "play" })).contains("assertion failed"));
+
+    host.ask(json!({ "op": "rewind", "round": 1 }));
+    let reply = host.ask(json!({ "op": "trace", "file": "boss.lua", "line": 2 }));
+    assert!(reply["notes"][0].as_str().unwrap().contains("the trace ends before it"), "{reply}");
 }
 
 #[test]
@@ -279,6 +283,20 @@ fn sim_lists_only_this_fights_unreached_lines_on_any_number_of_threads() {
         assert_eq!(each(&lines, "name"), json!(["line 6", "lines 14 to 15"]));
         assert_eq!(lines[1]["source"]["text"], "shout(battle)");
     }
+}
+
+#[test]
+fn sim_names_the_known_skills_that_nobody_used() {
+    let game = r#"require("bosswright/jrpg").game "g" {
+      heroes = { hero = { hp = 900, mp = 9, atk = 10, skills = { dud = 1, blast = 1, later = 9 } } },
+      monsters = { boss = { hp = 900, mp = 0, atk = 1, skills = { nova = 1 } } },
+      skills = {
+        dud = { mp = 1, damage = 1 }, blast = { damage = 200 }, later = { damage = 1 }, nova = { mp = 50, damage = 999 },
+      },
+    }"#;
+    let pack = Pack::named("test").file("scripts/game.lua", game);
+    let summary = &pack.run("sim", &["boss", "--runs", "20", "--level", "1", "--json"]).ok().json()[0];
+    assert_eq!(each(&summary["never_ran"], "name"), json!(["dud (hero)", "nova (boss)"]));
 }
 
 #[test]

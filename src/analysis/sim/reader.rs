@@ -211,6 +211,7 @@ impl Reader<'_> {
         for row in moves.iter().filter(|row| row.list.is_some() && row.uses == 0) {
             idle.push(Idle { kind: "move", name: row.title(), source: row.source.clone() });
         }
+        idle.extend(self.unused_skills(scenario, moves));
         for index in scenario.opening.lineup.expected_callbacks(&self.cast) {
             let calls = self.tally.costs.get(index).map_or(0, |cost| cost.calls);
             if calls == 0 {
@@ -228,6 +229,27 @@ impl Reader<'_> {
                     format!("line {first_line}")
                 };
                 idle.push(Idle { kind: "line", name, source: Some(Line::from(place)) });
+            }
+        }
+        idle
+    }
+
+    /// The skills that a fighter knew and never used. A skill in a list of moves has a row of its own already.
+    fn unused_skills(&self, scenario: &Scenario, moves: &[MoveRow]) -> Vec<Idle> {
+        let mut idle: Vec<Idle> = Vec::new();
+        for template in &self.tally.cast {
+            let key = self.program.key_of(*template);
+            let mut own_rows: Vec<&MoveRow> = moves.iter().collect();
+            own_rows.retain(|row| row.actor.as_deref() == Some(key));
+            let is_hero = own_rows.iter().any(|row| row.is_partys());
+            let level = if is_hero { scenario.level() } else { None };
+            for skill in self.program.skill_names(*template, level) {
+                let has_row =
+                    own_rows.iter().any(|row| row.name == skill || row.name.starts_with(&format!("{skill} ")));
+                let name = format!("{skill} ({key})");
+                if !has_row && !idle.iter().any(|listed| listed.name == name) {
+                    idle.push(Idle { kind: "move", name, source: None });
+                }
             }
         }
         idle

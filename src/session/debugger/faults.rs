@@ -38,6 +38,12 @@ impl Debugger {
         }
     }
 
+    /// The round of the last fault, if the fault came later in the fight that `present` records.
+    pub(super) fn round_of_fault_after(&self, present: &Recording) -> Option<u32> {
+        let faulted = &self.last_fault.as_ref()?.recording;
+        if faulted.continues(present) { Some(faulted.history.end.round) } else { None }
+    }
+
     /// Remembers the fault that has stopped `fight` or has undone an edit of it, if there is one.
     pub(in crate::session) fn note_fault_of(&mut self, fight: &mut Fight) {
         if let Some(faulted_edit) = fight.faulted_edit.take() {

@@ -38,6 +38,15 @@ impl Recording {
         }
     }
 
+    /// Whether this is `earlier`, played further under the same scripts.
+    pub(super) fn continues(&self, earlier: &Recording) -> bool {
+        Arc::ptr_eq(self.arena.game().program(), earlier.arena.game().program())
+            && self.arena.opening().is_same(earlier.arena.opening())
+            && self.seed == earlier.seed
+            && self.history.end > earlier.history.end
+            && self.history.entries.starts_with(&earlier.history.entries)
+    }
+
     /// Plays the whole history, and only counts the runs of the watched lines.
     pub(super) fn count_runs(&self, watches: &[Watch]) -> Result<Rerun, Error> {
         let rerun = self.play(Observer::of_lines(watches, 0..0), u64::MAX)?;

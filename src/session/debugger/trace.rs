@@ -75,6 +75,11 @@ impl Session {
             sightings = recording.look_at(&watches, shown)?;
         }
         self.stop_if_cancelled()?;
+        if let Some(round) = self.debugger.round_of_fault_after(&recording) {
+            self.remarks.notes.push(format!(
+                "the last fault was taken back, and the trace ends before it; play up to round {round} to trace more"
+            ));
+        }
         let runs = sightings.into_iter().map(LineRun::from).collect();
         Ok(Trace { text: place.source_line.trim().to_owned(), file: place.file, line, count, runs })
     }

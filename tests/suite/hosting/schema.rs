@@ -43,7 +43,7 @@ fn real_exchanges_fit_the_schema_and_wrong_lines_do_not() {
         host.ask(json!({ "op": "odds", "futures": 2 }));
         host.ask(json!({ "op": "sim", "fight": fight, "runs": 2 }));
         host.is_refused(json!({ "op": "eval", "lua": "error('no')" }), "no");
-        for name in ["play", "why", "campaign"] {
+        for name in ["break", "play", "why", "campaign"] {
             host.op(name);
         }
     }

@@ -27,6 +27,7 @@ pub use self::frames::{Frame, Variable};
 pub(crate) use self::lines::{ScriptLine, Sighting, Watch};
 use super::environment::Environment;
 use super::raw_api;
+use super::state::VmState;
 use crate::script::declarations::files::ScriptFiles;
 use crate::script::syntax::{Code, Probes};
 
@@ -141,6 +142,19 @@ impl Observation {
         Ok(())
     }
 
+    fn observer_of_faults(&self) -> Option<&Arc<Observer>> {
+        self.observer.get().filter(|observer| matches!(observer.purpose, Purpose::Faults))
+    }
+
+    /// Shows the calls in progress to an observer of faults, unless the observer has seen a fault already.
+    pub(super) fn keep_fault_frames(&self, lua: &Lua, state: &VmState) {
+        let Some(observer) = self.observer_of_faults() else { return };
+        if observer.findings().fault_frames.is_none() {
+            let frames = frames::authors_frames(lua, state).ok();
+            observer.findings().fault_frames = frames;
+        }
+    }
+
     /// Must be called while the VM is still open.
     pub(super) fn report_coverage(&self) {
         let Some(observer) = self.observer.get() else { return };
@@ -168,16 +182,12 @@ impl Environment {
     /// The function to call for one of the runtime's entries. For an observer of faults it is wrapped in an `xpcall`,
     /// whose handler sees the calls before they unwind. The wrapper is Rust's, so it takes no step.
     pub(in crate::script) fn observed_entry(&self, entry: Function) -> mlua::Result<Function> {
-        let observer = match self.state.observation.observer.get() {
-            Some(observer) if matches!(observer.purpose, Purpose::Faults) => Arc::clone(observer),
-            _ => return Ok(entry),
-        };
+        if self.state.observation.observer_of_faults().is_none() {
+            return Ok(entry);
+        }
         let state = Rc::clone(&self.state);
         let keep_frames = self.lua.create_function(move |lua, error: LuaValue| {
-            if observer.findings().fault_frames.is_none() {
-                let frames = frames::authors_frames(lua, &state)?;
-                observer.findings().fault_frames = Some(frames);
-            }
+            state.observation.keep_fault_frames(lua, &state);
             Ok(error)
         })?;
         let xpcall: Function = self.lua.globals().raw_get("xpcall")?;

@@ -30,6 +30,8 @@ impl VmState {
         if self.meter.stopped().is_none() && fault.0.callers.is_empty() {
             fault.0.callers = self.running_callers(lua, fault.0.site.as_ref());
         }
+        // Raising the error of a limit overwrites the running function's locals, so a debugger must see them now.
+        self.observation.keep_fault_frames(lua, self);
         let fault = self.blame(fault, self.running_callback());
         mlua::Error::runtime(self.meter.stop(fault))
     }

@@ -134,6 +134,21 @@ impl Program {
         self.creatures.get(template.index().checked_sub(Self::FIRST_CREATURE)?)
     }
 
+    /// What events call each skill that a creature knows as an action at `level`, or else at its own level.
+    pub(crate) fn skill_names(&self, template: Template, level: Option<u8>) -> Vec<&str> {
+        let Some(creature) = self.creature(template) else { return Vec::new() };
+        let level = level.map_or(creature.actor.level, i64::from);
+        let mut names = Vec::new();
+        for (skill, learned_at) in &creature.skills {
+            if *learned_at <= level
+                && let Some(action) = self.rulesets[creature.ruleset].actions.get("skill", skill)
+            {
+                names.push(action.label.name.as_str());
+            }
+        }
+        names
+    }
+
     /// The creatures as declared, without the variants that fights make of them.
     pub(crate) fn declared_creatures(&self) -> impl Iterator<Item = &Creature> + Clone {
         let numbered = (Self::FIRST_CREATURE..).zip(&self.creatures);
