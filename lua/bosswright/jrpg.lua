@@ -152,7 +152,7 @@ local function declare(name, spec)
   block.orders = function(actor, battle) return actions.orders(game, actor, battle) end
   block.can = function(actor, battle, action) return actions.can(game, actor, battle, action) end
   block.check = actions.check
-  block.perform = function(actor, battle, action) actions.perform(game, actor, battle, action) end
+  block.perform = function(actor, battle, action) return actions.perform(game, actor, battle, action) end
   block.strike = function(actor, battle, blow) return effects.strike(game, actor, battle, blow) end
   block.auto = spec.auto or function(actor, battle) return auto(game, actor, battle) end
   block.on_spoils = statuses.both(add_loot, spec.on_spoils)

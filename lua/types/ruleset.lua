@@ -24,7 +24,7 @@
 ---@field exp_curve? number[] The total EXP that reaches each level from 2 on.
 ---@field next_actor fun(battle: any): Actor?, number? Who acts next, if anyone, and when in milliseconds.
 ---@field orders fun(actor: any, battle: any): table[] The legal actions.
----@field perform fun(actor: any, battle: any, action: any)
+---@field perform fun(actor: any, battle: any, action: any): any `"failed"` if the actor could not take the action.
 ---@field auto fun(actor: any, battle: any): table? The monsters' AI and the heroes' auto-play.
 ---@field can? fun(actor: any, battle: any, action: any): boolean, string?
 ---@field check? fun(action: any): string? What is wrong with a phase's move, asked at load.

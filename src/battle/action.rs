@@ -176,6 +176,8 @@ pub(crate) struct AimedAction {
     pub(crate) steps: Steps,
     /// What the ruleset will charge for the action.
     pub(crate) cost: i64,
+    /// The ruleset found, as it came to perform the action, that the actor could not take it.
+    pub(crate) has_failed: bool,
 }
 
 impl Clone for AimedAction {
@@ -188,7 +190,15 @@ impl Clone for AimedAction {
 
 impl AimedAction {
     pub(crate) fn untargeted(actor: ActorId, action: Action) -> Self {
-        AimedAction { actor, action, targets: Targets::new(), single: false, steps: Steps::new(), cost: 0 }
+        AimedAction {
+            actor,
+            action,
+            targets: Targets::new(),
+            single: false,
+            steps: Steps::new(),
+            cost: 0,
+            has_failed: false,
+        }
     }
 
     /// Starts again with another action.

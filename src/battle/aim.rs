@@ -52,7 +52,7 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    fn is_hostile(self) -> bool {
+    pub(super) fn is_hostile(self) -> bool {
         self.shape.is_none_or(Shape::is_hostile)
     }
 }
@@ -203,6 +203,17 @@ impl Battle {
         if !is_aimed && !has_told_why {
             self.miss(aimed.actor, aimed.actor, "no target");
         }
+        if is_aimed {
+            self.aim_among_permitted(aimed)?;
+        } else {
+            self.note_unplayed(aimed);
+        }
         Ok(is_aimed)
+    }
+
+    /// Keeps an action that failed before it could be recorded, for reports to count.
+    #[cold]
+    pub(crate) fn note_unplayed(&mut self, aimed: &AimedAction) {
+        self.unplayed_actions.push(aimed.clone());
     }
 }

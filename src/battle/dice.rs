@@ -17,6 +17,11 @@ pub(crate) enum DrawRule {
 }
 
 impl DrawRule {
+    /// This rule, if it can give every number below `n`. Otherwise a rule that can.
+    pub(super) fn reaching(self, n: i64) -> DrawRule {
+        if n > 1 << DRAW_BITS { DrawRule::Unbiased } else { self }
+    }
+
     /// A number in `0..n`. When `n` is 0 or less, the result is 0 and nothing is drawn.
     #[inline]
     pub(crate) fn below(self, dice: &mut impl Roll, n: i64) -> i64 {

@@ -88,7 +88,7 @@ impl Battle {
         let needs_target = self.reach(&action).shape.is_some() || action.kind == ActionKind::Move || !listed.is_empty();
         let has_choice_of_target = needs_target && action.aim == Aim::Open && self.takes_one_target(&action);
         if !has_choice_of_target {
-            let is_forbidden = matches!(self.permission(actor, &action)?, Permission::Forbidden { .. });
+            let is_forbidden = self.is_forbidden(actor, &action)?;
             let lacks_target = needs_target && action.aim == Aim::Open && has_no_targets(&order);
             return Ok(if is_forbidden || lacks_target { None } else { Some(order) });
         }
@@ -148,15 +148,19 @@ impl Battle {
 
     /// `wanted`, unless `can_use` forbids it. Then the first legal substitute, or else a wait.
     pub(crate) fn or_permitted(&mut self, hero: ActorId, wanted: Action) -> FaultResult<Action> {
-        if !matches!(self.permission(hero, &wanted)?, Permission::Forbidden { .. }) {
+        if !self.is_forbidden(hero, &wanted)? {
             return Ok(wanted);
         }
-        for action in self.substitutes(hero, wanted)? {
-            if self.objection(hero, &action)?.is_none() {
-                return Ok(action);
+        Ok(self.first_legal_substitute(hero, wanted)?.unwrap_or(Action::WAIT))
+    }
+
+    pub(super) fn first_legal_substitute(&mut self, actor: ActorId, forbidden: Action) -> FaultResult<Option<Action>> {
+        for action in self.substitutes(actor, forbidden)? {
+            if self.objection(actor, &action)?.is_none() {
+                return Ok(Some(action));
             }
         }
-        Ok(Action::WAIT)
+        Ok(None)
     }
 
     /// What auto-play tries in place of a forbidden action, the best first: that action at another target, the

@@ -13,6 +13,7 @@
 //! battle.order(knight, action)  keeps the action, if the ruleset and `can_use` allow it             legal.rs
 //! battle.step()                 `Ruleset::next_actor` names the knight                              turn.rs
 //!   aim                         settles the targets, which makes an `AimedAction`                   aim.rs
+//!   aim_among_permitted         turns it from a target that `can_use` forbids, unless that was named  permitted.rs
 //!   resolve                     lets hooks cancel or redirect it, then calls `Ruleset::perform`     resolve.rs
 //!     review_hit, take_hp       the ruleset deals 7: hooks run, and `Event::Damage` is recorded     damage.rs
 //!   settle                      plays reactions, seats summons, and ends the fight if a side is down  round.rs
@@ -42,6 +43,7 @@ mod modifiers;
 mod moves;
 mod named_event;
 mod order;
+mod permitted;
 mod resolve;
 mod round;
 mod ruleset;
@@ -83,4 +85,4 @@ pub(crate) use status::{MAX_STATUSES, Status, Statuses};
 
 /// Names the rules that this release plays. It goes up in a release that changes what a seed plays, whether in the
 /// kernel, a game, a `bosswright/` module or the built-in figures.
-pub(crate) const RULES: u32 = 2;
+pub(crate) const RULES: u32 = 3;

@@ -180,10 +180,26 @@ impl Battle {
             let actors_before = self.actors.len();
             self.send_waves(Field::Cleared)?;
             if self.actors.len() == actors_before {
-                self.finish(Outcome::Victory);
+                self.is_won_by_empty_field = self.finish(Outcome::Victory);
             }
         }
         Ok(())
+    }
+
+    /// Whether the party has won, and not by the flight of the boss: the monster of the line-up that has the most
+    /// maximum HP. A victory that a script declares always beats the boss.
+    pub(crate) fn is_boss_beaten(&self) -> bool {
+        if self.decided != Some(Outcome::Victory) {
+            return false;
+        }
+        if !self.is_won_by_empty_field || !self.actors.iter().any(|actor| actor.fled) {
+            return true;
+        }
+        let is_in_lineup = |template| self.config.waves.iter().any(|wave| wave.monsters.contains(&template));
+        let lineup = self.actors.iter().filter(|actor| actor.side == Side::Monsters && is_in_lineup(actor.template));
+        // Among equals, one that has fled counts as the boss.
+        let boss = lineup.max_by_key(|actor| (actor.max_hp, actor.fled));
+        boss.is_none_or(|boss| !boss.fled)
     }
 
     /// Whether nobody of `side` stands.

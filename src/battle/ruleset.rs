@@ -98,6 +98,22 @@ pub(crate) trait Ruleset {
     /// Why `actor` may not be told to do this, if it may not. It changes nothing and draws nothing.
     fn objection(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>>;
 
+    /// Whether [`Ruleset::listed_move_objection`] ever objects.
+    fn judges_listed_moves(&self) -> bool {
+        false
+    }
+
+    /// Why a monster's draw must leave out this move of its list, such as a cost that the monster cannot pay. It
+    /// changes nothing and draws nothing.
+    fn listed_move_objection(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        action: &Action,
+    ) -> FaultResult<Option<String>> {
+        Ok(None)
+    }
+
     /// `hero` has been given an order. Any effect that comes before the hero's turn, such as a guard, begins here.
     fn accept(&self, battle: &mut Battle, hero: ActorId) {}
 
@@ -116,7 +132,7 @@ pub(crate) trait Ruleset {
     /// Auto-play: a legal order for a hero. It changes nothing and draws only from the player stream.
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action>;
 
-    /// What auto-play would order if `refused`, its first choice, were forbidden.
+    /// What auto-play or the AI would do if `refused`, its first choice, were forbidden.
     fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
         None
     }

@@ -50,6 +50,8 @@ pub struct Battle {
     pub(super) last_attacker: Option<ActorId>,
     /// The outcome, which may be decided while an action is still resolving.
     pub(super) decided: Option<Outcome>,
+    /// The fight was won because no monster was left standing, and not because a script said so.
+    pub(super) is_won_by_empty_field: bool,
     /// The outcome is decided, and nothing more will be played.
     pub(super) is_over: bool,
     /// A copy of [`Vocabulary::timing`].
@@ -83,6 +85,8 @@ pub struct Battle {
     /// The name of the handler that has just cancelled the action in progress.
     pub(crate) cancelled_by: Option<Rc<str>>,
     pub(crate) aimed_actions: Vec<AimedAction>,
+    /// The actions that were chosen and could not be aimed or paid for. No event names them.
+    pub(crate) unplayed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
 }
 
@@ -137,8 +141,10 @@ impl Battle {
             last_attacker: None,
             cancelled_by: None,
             decided: None,
+            is_won_by_empty_field: false,
             is_over: false,
             aimed_actions,
+            unplayed_actions: Vec::new(),
             events,
             explanations: None,
         }
@@ -153,6 +159,11 @@ impl Battle {
     /// under a Lua ruleset without bias.
     pub fn roll(&mut self, n: i64) -> i64 {
         self.config.draw_rule.below(&mut self.streams.battle, n)
+    }
+
+    /// As [`Battle::roll`], except that an `n` beyond the range of one draw is rolled without bias in every game.
+    pub(crate) fn roll_whole_range(&mut self, n: i64) -> i64 {
+        self.config.draw_rule.reaching(n).below(&mut self.streams.battle, n)
     }
 
     /// The round in progress, from 1.
@@ -254,13 +265,18 @@ impl Battle {
         self.everyone().filter(|actor| self[*actor].side == side && !self.is_standing(*actor)).count()
     }
 
-    /// One of `side`'s living, targetable actors. Ties go to the lowest seat.
-    pub(crate) fn pick(&mut self, side: Side, rule: TargetRule) -> Option<ActorId> {
-        let candidates = self.living(side).filter(|actor| self[*actor].targetable).collect();
-        self.pick_among(candidates, rule)
+    /// Those of `side` who stand and are not hidden.
+    pub(crate) fn targetable(&self, side: Side) -> Targets {
+        self.standing(side).filter(|actor| self[*actor].targetable).collect()
     }
 
-    pub(super) fn pick_among(&mut self, candidates: Targets, rule: TargetRule) -> Option<ActorId> {
+    /// One of [`Battle::targetable`].
+    pub(crate) fn pick(&mut self, side: Side, rule: TargetRule) -> Option<ActorId> {
+        self.pick_among(self.targetable(side), rule)
+    }
+
+    /// Ties go to the earliest candidate.
+    pub(crate) fn pick_among(&mut self, candidates: Targets, rule: TargetRule) -> Option<ActorId> {
         if rule == TargetRule::Random {
             let drawn = self.roll(candidates.len() as i64);
             return candidates.get(drawn as usize).copied();

@@ -60,7 +60,16 @@ impl Battle {
             return self.act(&mut AimedAction::untargeted(actor, order));
         }
         let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
-        if self.rules.clone().choose(self, &mut aimed)? { self.resolve(&mut aimed) } else { Ok(()) }
+        if !self.rules.clone().choose(self, &mut aimed)? {
+            return Ok(());
+        }
+        if self.wants(actor, Hook::CanUse) {
+            self.aim_among_permitted(&mut aimed)?;
+            if let Some(substitute) = self.substitute_for_ai(&aimed)? {
+                return self.act(&mut AimedAction::untargeted(actor, substitute));
+            }
+        }
+        self.resolve(&mut aimed)
     }
 
     /// Aims an action, and resolves the action if it finds a target.

@@ -355,13 +355,32 @@ impl Fight {
     /// Gives a hero an order, such as `{"arts": "UDU", "target": "gimard"}` or one of [`Fight::orders`].
     ///
     /// # Errors
-    /// When the order is illegal, which changes nothing, or a script faults.
+    /// When the order is illegal, which changes nothing, or a script faults. A fight with a host's own hooks cannot be
+    /// copied, so there even an illegal order opens round 1.
     pub fn order(&mut self, hero: &str, action: &Value) -> Result<(), Error> {
         let fields = action.as_object().ok_or_else(|| Error::usage("an order is a table such as { spirit = true }"))?;
         self.give_order(hero, fields, true)
     }
 
     pub(super) fn give_order(&mut self, hero: &str, fields: &Fields, by_host: bool) -> Result<(), Error> {
+        if self.battle.round == 0 && !self.is_native {
+            self.try_order_on_copy(hero, fields)?;
+        }
+        self.open_and_order(hero, fields, by_host)
+    }
+
+    /// An order is judged once round 1 has opened. Opening that round on a copy leaves this fight as it is, should the
+    /// order be illegal. A fault is not reported here, because it must stop this fight too.
+    #[cold]
+    fn try_order_on_copy(&mut self, hero: &str, fields: &Fields) -> Result<(), Error> {
+        self.require_no_fault()?;
+        let (mut copy, _) = self.arena.replay(self.seed, &self.history());
+        let verdict = copy.open_and_order(hero, fields, true);
+        if copy.fault.is_some() { Ok(()) } else { verdict }
+    }
+
+    /// Gives an order, after opening round 1 if no round has opened yet.
+    fn open_and_order(&mut self, hero: &str, fields: &Fields, by_host: bool) -> Result<(), Error> {
         let hero = self.actor(hero)?;
         let from = self.game().world().main.as_deref();
         let action = self.battle.read_action(hero, fields.clone(), from).map_err(Error::usage)?;

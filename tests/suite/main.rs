@@ -42,4 +42,5 @@ mod serve;
 mod session;
 mod sim;
 mod tune;
+mod turns;
 mod upstream;

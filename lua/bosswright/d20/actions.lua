@@ -187,7 +187,35 @@ function actions.can(actor, battle, action)
   return refusal == nil, refusal
 end
 
--- A `before_action` hook: an action that is out of range becomes a walk into range.
+-- `action` aimed at the nearest foe that `can_use` allows, if it forbids `usual_foe`; otherwise nil.
+---@param actor Actor
+---@param battle Battle
+---@param action table An action with no target.
+---@param usual_foe Actor
+---@return table?
+local function aimed_at_allowed_foe(actor, battle, action, usual_foe)
+  local aimed = table.clone(action)
+  aimed.target = usual_foe
+  if actor:can(aimed) then
+    return nil
+  end
+  local nearest = nil
+  for _, foe in ipairs(battle:actors { side = SIDE[usual_foe], alive = true }) do
+    aimed.target = foe
+    local is_nearer = not nearest or space.distance(actor, foe) < space.distance(actor, nearest)
+    if is_nearer and actor:can(aimed) then
+      nearest = foe
+    end
+  end
+  if not nearest then
+    return nil
+  end
+  aimed.target = nearest
+  return aimed
+end
+
+-- A `before_action` hook: an action with no target is turned from a foe that `can_use` forbids, and an action that is
+-- out of range becomes a walk into range.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
@@ -207,8 +235,16 @@ function actions.before_action(actor, battle, action)
   end
   local verb = verb_of(action) --[[@as D20Verb]]
   local mark, _, approach_to = plan(actor, battle, action, verb)
+  local turned = nil
+  local has_chosen_foe = not action.target and type(mark) == "userdata" and SIDE[mark] ~= SIDE[actor]
+  if has_chosen_foe then
+    turned = aimed_at_allowed_foe(actor, battle, action, mark --[[@as Actor]])
+  end
+  if turned then
+    mark, _, approach_to = plan(actor, battle, turned, verb)
+  end
   if not mark or not approach_to or action.reaction then
-    return nil
+    return turned
   end
   -- A point or a chest is a table, and an actor is userdata.
   if type(mark) == "table" then
@@ -221,6 +257,7 @@ end
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
+---@return "failed"?
 function actions.perform(actor, battle, action)
   local verb = verb_of(action)
   if not verb then
@@ -241,9 +278,9 @@ function actions.perform(actor, battle, action)
   end
   if refusal then
     battle:emit("fizzle", { actor = actor, why = refusal })
-  else
-    verb.run(actor, battle, action, mark)
+    return "failed"
   end
+  verb.run(actor, battle, action, mark)
 end
 
 -- Everyone at whom a legal order is worth aiming; nil if there is nobody, or the order takes no target.

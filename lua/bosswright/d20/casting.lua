@@ -244,6 +244,7 @@ function casting.cast(caster, battle, spell, mark, action)
   battle:emit("cast", event)
 
   affect_scene(battle, spell, mark)
+  local earlier_keepers = spell.concentration and require("bosswright/d20/concentration").keepers(targets)
   local status_holders = {}
   for index = 1, #targets do
     local target = targets[index]
@@ -251,9 +252,9 @@ function casting.cast(caster, battle, spell, mark, action)
       status_holders[#status_holders + 1] = target
     end
   end
-  if spell.concentration and #status_holders > 0 then
+  if earlier_keepers and #status_holders > 0 then
     local held = { spell = action.spell, gives = spell.gives, targets = status_holders }
-    require("bosswright/d20/concentration").begin(caster, battle, held)
+    require("bosswright/d20/concentration").begin(caster, battle, held, earlier_keepers)
   end
 end
 

@@ -225,6 +225,7 @@ end
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
+---@return "failed"?
 function actions.perform(game, actor, battle, action)
   if action.guard then
     if game.by_gauge then
@@ -233,16 +234,18 @@ function actions.perform(game, actor, battle, action)
     else
       actor:add_status(statuses.GUARDING, 1)
     end
-    return
+    return nil
   elseif action.escape then
-    return escape(actor, battle)
+    escape(actor, battle)
+    return nil
   end
   local skill = assert(actions.skill_of(game, action))
   local complaint = actions.check(action)
   assert(not complaint, complaint)
   local lack = pay(game, actor, battle, skill, action.item)
   if lack then
-    return effects.miss(battle, actor, actor, lack)
+    effects.miss(battle, actor, actor, lack)
+    return "failed"
   end
   local use = { skill = skill, user = actor, kind = "attack", variance = skill.variance or game.variance }
   if action.item then

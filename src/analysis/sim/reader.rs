@@ -150,6 +150,8 @@ impl Reader<'_> {
             uses: tally.uses.total,
             charges: tally.charges,
             uses_per_fight: tally.uses.mean(self.runs),
+            failures: tally.failures.total,
+            failures_per_fight: tally.failures.mean(self.runs),
             damage: damage.total,
             damage_per_use: damage.mean(),
             healing: healing.total,

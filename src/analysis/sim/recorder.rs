@@ -67,7 +67,7 @@ pub(super) struct Recorder {
     tally: Tally,
     /// For each key, the slot of each list of steps. It is never iterated, so the hash order reaches no result.
     slots: FxHashMap<MoveKey, SmallVec<[(Steps, usize); 1]>>,
-    /// The actions of the fight being read, by their id. A charge has none.
+    /// The actions of the fight being read, by their id. A charge or a failed action has none.
     uses: Vec<Option<MoveUse>>,
     /// The milestones that the fight being read has reached.
     reached: Vec<Milestone>,
@@ -200,6 +200,11 @@ impl Recorder {
                     self.note_action(battle, *id, run);
                     last_action = Some(*id);
                 }
+                Event::Cancel { aimed, .. } => {
+                    if let Some(cancelled) = battle.aimed_action(*aimed) {
+                        self.note_failure(battle, cancelled, run);
+                    }
+                }
                 Event::Damage { hit, .. } => last_damage_slot = Some(self.note_hit(battle, hit, false)),
                 Event::Heal { hit, .. } => {
                     self.note_hit(battle, hit, true);
@@ -216,6 +221,9 @@ impl Recorder {
                 Event::Enrage(actor) => self.note_escalation(battle, *actor, Escalation::Enrage, logged.round),
                 _ => {}
             }
+        }
+        for unplayed in &battle.unplayed_actions {
+            self.note_failure(battle, unplayed, run);
         }
         for used in self.uses.iter().flatten() {
             for (sums, amount) in self.tally.moves[used.slot].flows.iter_mut().zip(used.flows) {
@@ -240,11 +248,21 @@ impl Recorder {
             move_tally.charges += 1;
             return;
         }
+        if aimed.has_failed {
+            move_tally.failures.count(run);
+            return;
+        }
         move_tally.uses.count(run);
         if name.is_partys && name.kind == "item" {
             update(&mut self.tally.items, &name.name, |spent| spent.count(run));
         }
         self.uses[id.0 as usize] = Some(MoveUse { slot, flows: ByFlow::default() });
+    }
+
+    #[cold]
+    fn note_failure(&mut self, battle: &Battle, aimed: &AimedAction, run: u64) {
+        let slot = self.slot_of(battle, aimed);
+        self.tally.moves[slot].failures.count(run);
     }
 
     fn slot_of(&mut self, battle: &Battle, aimed: &AimedAction) -> usize {

@@ -147,6 +147,9 @@ pub(crate) struct MoveRow {
     pub(crate) uses: u64,
     pub(crate) charges: u64,
     pub(crate) uses_per_fight: Mean,
+    /// The times that it was chosen and did not happen.
+    pub(crate) failures: u64,
+    pub(crate) failures_per_fight: Mean,
     pub(crate) damage: i128,
     pub(crate) damage_per_use: Mean,
     pub(crate) healing: i128,
@@ -177,13 +180,14 @@ impl MoveRow {
         }
     }
 
-    /// A table's cells: uses a fight, damage, healing, damage to the own side and healing of the other side. A figure
-    /// that does not apply is blank.
-    pub(crate) fn figures(&self) -> [String; 5] {
+    /// A table's cells: uses and failures a fight, damage, healing, damage to the own side and healing of the other
+    /// side. A figure that does not apply is blank.
+    pub(crate) fn figures(&self) -> [String; 6] {
         let cell_unless =
             |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
         [
             cell_unless(self.kind == "effect", self.uses_per_fight, 2),
+            cell_unless(self.failures == 0, self.failures_per_fight, 2),
             cell_unless(self.damage == 0, self.damage_per_use, 0),
             cell_unless(self.healing == 0, self.healing_per_use, 0),
             cell_unless(self.own_side_damage == 0, self.own_side_damage_per_use, 0),

@@ -79,6 +79,8 @@ pub(super) type ByFlow<T> = [T; 4];
 #[derive(Clone, Default)]
 pub(super) struct MoveTally {
     pub(super) uses: PerFight,
+    /// The times that the move was chosen and did not happen. They are not among its uses.
+    pub(super) failures: PerFight,
     /// Turns spent announcing the move.
     pub(super) charges: u64,
     /// A move has a sample for each use. An effect has no uses, and has a sample for each hit.
@@ -174,6 +176,7 @@ fn merge_maps<K: Ord, V: Default>(total: &mut BTreeMap<K, V>, other: BTreeMap<K,
 impl MoveTally {
     fn merge(&mut self, other: MoveTally) {
         self.uses.merge(other.uses);
+        self.failures.merge(other.failures);
         self.charges += other.charges;
         for (total, flow) in self.flows.iter_mut().zip(other.flows) {
             total.merge(flow);

@@ -111,6 +111,7 @@ fn move_table(title: &str) -> Table {
     Table::new(&[
         (title, Text),
         ("uses a fight", Number),
+        ("failed", Number),
         ("damage", Number),
         ("healing", Number),
         ("hurts own side", Number),

@@ -1,7 +1,7 @@
 //! A recorded fight: its whole event log, and everything that the fight was made from.
 //!
 //! ```text
-//! { "format": "bosswright-replay", "version": 3, "rules": 2, "seed": 7,
+//! { "format": "bosswright-replay", "version": 3, "rules": 3, "seed": 7,
 //!   "opening": { "fight": "twins", "party": ... },   how the fight began
 //!   "history": { "entries": [...] },                 the orders and edits
 //!   "events": [...],                                 what happened

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::learning::Learned;
 use super::{Legaia, kind_of};
-use crate::battle::{Battle, Event, Outcome, Ruleset, Side, Template, Wave};
+use crate::battle::{Battle, Event, Ruleset, Side, Template, Wave};
 use crate::engine::lineup::{FightRules, Lineup, PreparedLineup};
 use crate::engine::system::FightName;
 use crate::engine::{ArenaOptions, Campaign, Error, Kind, Opening, Progress};
@@ -190,7 +190,7 @@ impl Rules {
     fn aftermath(&self, battle: &Battle) -> Aftermath {
         let lineup = &self.shared.meeting.lineup;
         let mut progress = self.shared.progress.clone();
-        if lineup.once && battle.outcome() == Some(Outcome::Victory) {
+        if lineup.once && battle.is_boss_beaten() {
             progress.cleared.insert(lineup.qualified());
         }
         let mut party = self.retail.party_after(battle);

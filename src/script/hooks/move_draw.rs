@@ -95,7 +95,8 @@ impl<'a> Draw<'a> {
 }
 
 impl Scripts {
-    /// Draws `actor`'s action from its list of moves. `None` if it has no list, or no move has any weight.
+    /// Draws `actor`'s action from its list of moves. `None` if it has no list, or no move that it may use has
+    /// any weight.
     pub(super) fn pick_move(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
         let program = self.program();
         let bosses = &self.vm()?.state().boss;
@@ -110,22 +111,37 @@ impl Scripts {
             }
         }
 
-        let chosen = {
-            let moves = bosses.moves(actor);
-            let draw = Draw::new(list, &weights, &moves);
-            let roll = draw.roll(battle);
-            let chosen = draw.chosen_by(roll.unwrap_or(0.0));
-            battle.explain_choice(actor, |battle| draw.explanation(program, battle[actor].phase, roll, chosen));
-            chosen
-        };
-        let Some(entry_index) = chosen else { return Ok(None) };
-        let entry = &list.entries[entry_index];
-        if !entry.charge {
-            return self.use_move(battle, actor, entry).map(Some);
+        // Only the move that is drawn is judged, since most moves may be used. Drawing again without a refused move
+        // gives the others the odds that they would have had if it had been left out from the start.
+        let mut first_ready_at = None;
+        loop {
+            let chosen = {
+                let moves = bosses.moves(actor);
+                let draw = Draw::new(list, &weights, &moves);
+                // A refusal is no reason to cut another move's cooldown short.
+                if draw.ready_at > *first_ready_at.get_or_insert(draw.ready_at) {
+                    return Ok(None);
+                }
+                let roll = draw.roll(battle);
+                let chosen = draw.chosen_by(roll.unwrap_or(0.0));
+                battle.explain_choice(actor, |battle| draw.explanation(program, battle[actor].phase, roll, chosen));
+                chosen
+            };
+            let Some(entry_index) = chosen else { return Ok(None) };
+            let entry = &list.entries[entry_index];
+            let action = self.listed_action(battle, actor, entry)?;
+            if let Some(reason) = battle.listed_move_objection(actor, &action, entry.target.is_some())? {
+                battle.explain_choice(actor, |_| format!("leaves out {}: {reason}", describe(program, entry)));
+                weights[entry_index] = 0.0;
+                continue;
+            }
+            if !entry.charge {
+                return self.use_move(battle, actor, entry, action).map(Some);
+            }
+            bosses.moves(actor).charged = Some((list_index, entry_index));
+            self.announce_charge(battle, actor, entry)?;
+            return Ok(Some(action.charged()));
         }
-        bosses.moves(actor).charged = Some((list_index, entry_index));
-        self.announce_charge(battle, actor, entry)?;
-        Ok(Some(self.listed_action(battle, actor, entry)?.charged()))
     }
 
     #[inline(never)]
@@ -158,11 +174,12 @@ impl Scripts {
         let charged = self.vm()?.state().boss.moves(actor).charged.take();
         let Some((list_index, entry_index)) = charged else { return Ok(None) };
         let entry = &self.program().move_lists[list_index].entries[entry_index];
-        self.use_move(battle, actor, entry).map(Some)
+        let action = self.listed_action(battle, actor, entry)?;
+        self.use_move(battle, actor, entry, action).map(Some)
     }
 
-    /// Starts the cooldown of `entry`, and gives its action, aimed by its `target` function if it has one.
-    fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult<Action> {
+    /// Starts the cooldown of `entry`, and gives its `action`, aimed by its `target` function if it has one.
+    fn use_move(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry, action: Action) -> FaultResult<Action> {
         if entry.cooldown > 0 {
             self.vm()?.state().boss.moves(actor).start_cooldown(self.program(), entry);
         }
@@ -170,7 +187,6 @@ impl Scripts {
             Some(callback) => self.ask_target(battle, actor, entry, callback)?,
             None => None,
         };
-        let action = self.listed_action(battle, actor, entry)?;
         match aim {
             Some(aim) => Ok(battle.with_aim(actor, action, aim)),
             None => Ok(action),

@@ -189,10 +189,9 @@ fn a_legaia_name_may_be_declared_only_beside_a_ruleset() {
 }
 
 #[test]
-fn a_lua_game_accepts_legaia_statuses_but_never_suggests_them() {
+fn a_lua_game_neither_accepts_nor_suggests_legaia_statuses() {
     let game = |body| Pack::scripted(&(duel(body) + "status 'burn' {}"));
-    let undeclared = game("self:add_status('burn') self:add_status('venom') print(table.concat(self.statuses, ' '))");
-    assert_mentions(&undeclared.run("fight", &["duel"]).ok().stdout, &["venom burn"]);
+    game("self:add_status('venom')").run("fight", &["duel"]).fails(1, &["unknown status `venom`"]);
     let hook = "status 'burn' {} hooks { on_turn = function(self) self:add_status('venum') end }";
     assert_load_fails(&Pack::scripted(&(duel("") + hook)), &["`venum`; use one of: burn"]);
     game("self:add_status(('venum'):lower())").run("fight", &["duel"]).fails(1, &["`venum`; use one of: burn"]);

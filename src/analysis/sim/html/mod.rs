@@ -263,6 +263,7 @@ fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
             "Actor",
             "Move",
             "#Uses a fight",
+            "#Failed",
             "#Damage",
             "#Healing",
             "#Hurts own side",

@@ -46,7 +46,11 @@ fn label(_: &Lua, state: &VmState, (actor, key, text): ThreeValues) -> BindResul
     let text_bytes = key.len() + text.as_ref().map_or(0, String::len);
     state.change_fight("label", text_bytes, |battle| {
         let labels = &mut battle[actor].labels;
+        let count_before = labels.len();
         labels.retain(|(known_key, _)| **known_key != *key);
+        if text.is_none() && labels.len() == count_before {
+            return Ok(());
+        }
         if labels.len() >= MAX_LABELS_PER_ACTOR {
             return Err(format!("past the limit of {MAX_LABELS_PER_ACTOR} labels on one actor").into());
         }

@@ -62,7 +62,9 @@ fn give(_: &Lua, state: &VmState, (this, item, count): ThreeValues) -> BindResul
         let held_before = count_in_bag(battle, &name);
         battle.rules.give(&item, count, pack_id)?;
         let added = count_in_bag(battle, &name) - held_before;
-        battle.emit(Event::Give { item: name.into(), count });
+        if added > 0 {
+            battle.emit(Event::Give { item: name.into(), count: added });
+        }
         Ok(count_or_false(added))
     })
 }

@@ -12,6 +12,8 @@ use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::actor_handle;
 use crate::script::sandbox::limits::price;
 
+const MAX_FACES: f64 = (1_u64 << 53) as f64;
+
 pub(super) fn bind(fields: &Binder, methods: &Binder) -> mlua::Result<()> {
     fields.add("bag", bag)?;
     methods.add("actor", actor)?;
@@ -95,13 +97,30 @@ fn pick(_: &Lua, state: &VmState, (this, rule, side): ThreeValues) -> BindResult
     battle_receiver(&this)?;
     let rule = TargetRule::named(&arguments::short_text(&rule, "rule")?)?;
     let side = if side.is_nil() { Side::Party } else { values::side(&state.export(&side, "side")?)? };
-    with_dice(state, |battle| battle.pick(side, rule).map(actor_handle))
+    let candidates = if is_performing(state) {
+        state.call_kernel(|battle| Ok(battle.targets_for_action_in_progress(side)?))?
+    } else {
+        state.with_battle(|battle| battle.targetable(side))?
+    };
+    with_dice(state, |battle| battle.pick_among(candidates, rule).map(actor_handle))
+}
+
+/// Whether the running code is a Lua ruleset's `perform`, and not a hook that `perform` has set off.
+fn is_performing(state: &VmState) -> bool {
+    let Some(ruleset) = state.ruleset else { return false };
+    let perform = state.program.rulesets[ruleset].perform;
+    state.hook_calls.borrow().last().is_some_and(|call| call.callback == Some(perform))
 }
 
 fn roll(_: &Lua, state: &VmState, (this, faces): TwoValues) -> BindResult<i64> {
     battle_receiver(&this)?;
-    let faces = arguments::amount(&faces, "n", 1)?;
-    with_dice(state, |battle| battle.roll(faces))
+    let wanted = arguments::finite(&faces, "n")?;
+    if wanted > MAX_FACES {
+        return Err("`n` must be at most 2^53, past which Lua cannot hold every whole number".into());
+    }
+    // `amount` refuses too small a number, but it would cap a large one.
+    let faces = arguments::amount(&faces, "n", 1)?.max(wanted as i64);
+    with_dice(state, |battle| battle.roll_whole_range(faces))
 }
 
 /// Runs `draw`, which draws from the battle's stream. For a read-only script that stream is seeded from the player's

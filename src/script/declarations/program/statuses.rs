@@ -81,7 +81,8 @@ impl StatusTable {
         built_in.iter().copied().chain(declared.filter(|name| !built_in.contains(name)))
     }
 
-    /// Under a Lua ruleset, a built-in name that no script declared is found too, as a status with no effect.
+    /// Finds a name that a pack uses outside any fight. A pack with a Lua ruleset may script the built-in game too, so
+    /// a built-in name is found in either scope.
     pub(in crate::script) fn find(&self, name: &str, scope: StatusScope) -> Result<Status, String> {
         let index = match scope {
             StatusScope::BuiltIn => self.names().position(|known| known == name),
@@ -107,8 +108,14 @@ impl Program {
 
     /// Finds a status of a Lua ruleset's fights, or with `None` of the built-in game's.
     pub(crate) fn find_status_of(&self, ruleset: Option<usize>, name: &str) -> Result<Status, String> {
-        let scope = if ruleset.is_some() { StatusScope::LuaRuleset } else { StatusScope::BuiltIn };
-        self.statuses.find(name, scope)
+        if ruleset.is_none() {
+            return self.statuses.find(name, StatusScope::BuiltIn);
+        }
+        let status = self.statuses.find(name, StatusScope::LuaRuleset)?;
+        if usize::from(status.0) < self.statuses.built_in_names.len() {
+            return Err(format!("unknown status `{name}` in this game; declare it with `status \"{name}\" {{ ... }}`"));
+        }
+        Ok(status)
     }
 
     /// Which game's statuses a pack's scripts name, outside any fight.

@@ -137,6 +137,19 @@ impl Ruleset for LuaRules {
         self.judge(battle, actor, action)
     }
 
+    fn judges_listed_moves(&self) -> bool {
+        self.definition().can.is_some()
+    }
+
+    fn listed_move_objection(
+        &self,
+        battle: &mut Battle,
+        actor: ActorId,
+        action: &Action,
+    ) -> FaultResult<Option<String>> {
+        self.ask_can(battle, actor, action)
+    }
+
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
         self.list_orders(battle, actor)
     }
@@ -190,9 +203,14 @@ impl Ruleset for LuaRules {
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
         let callback = self.definition().perform;
         let first_event = battle.events.len();
-        self.scripts.run_hook(battle, callback, aimed.actor, |vm| vm.call_with_action(callback, aimed.actor, aimed))?;
+        let has_failed = self.scripts.run_hook(battle, callback, aimed.actor, |vm| {
+            let returned: LuaValue = vm.call_with_action(callback, aimed.actor, aimed)?;
+            Ok(returned.as_string().is_some_and(|text| *text == "failed"))
+        })?;
+        let Some(id) = battle.current_action() else { return Ok(()) };
+        battle.aimed_actions[id.0 as usize].has_failed = has_failed;
         let has_declared_reach = self.reach(&aimed.action).shape.is_some();
-        if !has_declared_reach && let Some(id) = battle.current_action() {
+        if !has_declared_reach {
             actions::infer_targets(battle, id, first_event);
         }
         Ok(())

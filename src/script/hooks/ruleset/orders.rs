@@ -118,7 +118,7 @@ impl LuaRules {
     }
 
     /// The refusal that the ruleset's `can` gives, if any.
-    fn ask_can(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
+    pub(super) fn ask_can(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<Option<String>> {
         let Some(callback) = self.definition().can else { return Ok(None) };
         let mut fields = battle.write_action(action);
         fields.shift_remove("name");

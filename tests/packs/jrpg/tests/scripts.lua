@@ -4,8 +4,8 @@ local kit = require "lib/kit"
 
 test("a move strikes a whole side by the game's formula, while its MP lasts", function()
   local fight = kit.round(kit.round(start("thief"), { ann = { attack = true } }), {})
-  expect(kit.column(fight, { event = "damage", source = "thief" }, "amount"), { 80, 40 })
-  expect(kit.column(fight, { event = "miss", source = "thief" }, "reason"), { "not enough MP" })
+  expect(kit.column(fight, { event = "damage", source = "thief" }, "amount"), { 80, 40, 20 })
+  expect(kit.column(fight, { event = "action", actor = "thief" }, "name"), { "Sweep", "Attack" })
 end)
 
 test("a move in the menu is a hero's order", function()

@@ -122,7 +122,10 @@ impl Retail {
         battle.explain_choice(aimed.actor, |_| format!("it cannot cast {}, so it swings", spell.label.name));
         let meant_for_a_friend = matches!(aimed.action.aim, Aim::At(_)) && !spell.target.is_hostile();
         let aim = if meant_for_a_friend { Aim::Open } else { aimed.action.aim };
-        aimed.switch_to(Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, aim, ..aimed.action });
+        // Reports count the spell as failed, and the swing as no use of the listed move.
+        battle.note_unplayed(aimed);
+        let swing = Action { kind: ActionKind::Attack, subject: 0, hits: 1, free: false, ..aimed.action };
+        aimed.switch_to(Action { aim, origin: None, ..swing });
         self.aim_action(battle, aimed)
     }
 

@@ -69,7 +69,7 @@ impl Retail {
         let living_heroes = battle.living(Side::Party).count() as i64;
         let purses = self.defeated(battle).map(|monster| prepared.reward(monster.gold));
         let gold = spoils::gold(purses, seat::party_passives(battle), content.gold_mul);
-        (spoils::exp_share(total_exp, living_heroes, content.xp_mul), gold + prepared.conditions.reward_gold)
+        (spoils::exp_share(total_exp, living_heroes, content.xp_mul), gold)
     }
 
     /// Pays the spoils. Scripts review them before any level is gained, and must see the drop. The game draws the drop
@@ -77,14 +77,17 @@ impl Retail {
     pub(super) fn pay_victory(&self, battle: &mut Battle) -> FaultResult<Spoils> {
         self.recover_loot(battle);
         let items = &self.content().items;
-        let (exp, gold) = self.exp_and_gold(battle);
+        let (exp, mut gold) = self.exp_and_gold(battle);
         let mut offered: Vec<(ItemId, String)> = Vec::new();
         if let Some(item) = self.foresee_drop(battle, exp) {
             offered.push((item, items.spelling(item)));
         }
-        for stack in &self.prepared.conditions.reward_items {
-            for _ in 0..stack.count {
-                offered.push((stack.item, items.spelling(stack.item)));
+        if battle.is_boss_beaten() {
+            gold += self.prepared.conditions.reward_gold;
+            for stack in &self.prepared.conditions.reward_items {
+                for _ in 0..stack.count {
+                    offered.push((stack.item, items.spelling(stack.item)));
+                }
             }
         }
         let mut spoils = Spoils { exp, gold, items: offered.iter().map(|(_, name)| name.clone()).collect() };

@@ -239,6 +239,9 @@ impl Ruleset for Retail {
         if refused.kind != ActionKind::Spell {
             return None;
         }
+        if battle[hero].side == Side::Monsters {
+            return Some(Action::new(action_kinds::AUTO_ATTACK, 0));
+        }
         let can_cast = false;
         Some(self.auto_order(battle, hero, can_cast))
     }
