@@ -9,15 +9,17 @@ local BATTLE = host.BATTLE
 local phases = {}
 
 ---@param self Actor
+---@param number integer? `nil` for the enrage.
 ---@param phase PlanPhase
 ---@param summons_at_once boolean Otherwise the summoned monsters arrive when the turn ends.
 ---@param stock_line string? The key of the banner to show if the phase has no `line`.
-local function take_effect(self, phase, summons_at_once, stock_line)
+local function take_effect(self, number, phase, summons_at_once, stock_line)
   if phase.changes then
-    host.apply_effect(self, phase.changes)
+    host.apply_phase_changes(self, phase.changes, number)
   end
   if phase.heal_pct then
     local amount = math.max(1, math.floor(self.max_hp * phase.heal_pct / 100))
+    host.explain_phase_heal(self, number)
     self:heal(amount, { source = self })
   end
   for _, template in ipairs(phase.summon) do
@@ -46,7 +48,7 @@ end
 ---@param summons_at_once boolean
 local function enter(self, number, phase, summons_at_once)
   host.begin_phase(self, number, phase.name, phase.moves)
-  take_effect(self, phase, summons_at_once)
+  take_effect(self, number, phase, summons_at_once)
 end
 
 -- Begins the phase that follows phase number `current`, now that the `when` of the following phase holds.
@@ -68,7 +70,7 @@ end
 function phases.enrage(self)
   local enrage = fighters.of[self].plan.enrage --[[@as PlanPhase]]
   host.begin_enrage(self, enrage.moves)
-  take_effect(self, enrage, false, "boss_enraged")
+  take_effect(self, nil, enrage, false, "boss_enraged")
 end
 
 -- `actor:enter_phase(wanted)`

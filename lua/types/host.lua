@@ -52,6 +52,8 @@
 ---@field plans table<integer, Plan|false> By template.
 ---@field begin_phase fun(actor: Actor, phase: integer, name: string|false, moves?: integer)
 ---@field begin_enrage fun(actor: Actor, moves?: integer)
+---@field apply_phase_changes fun(actor: Actor, effect: integer, phase: integer?) `phase` is `nil` for the enrage.
+---@field explain_phase_heal fun(actor: Actor, phase: integer?)
 ---@field apply_effect fun(actor: Actor, effect: integer)
 ---@field summon_now fun(template: integer)
 ---@field summon_after_turn fun(summoner: Actor, template: integer)

@@ -177,6 +177,9 @@ impl Battle {
         if !is_continuous && !self.is_arriving(actor) {
             self.emit(Event::Set { actor, quantity: change.quantity, value });
         }
+        if let Quantity::Stat(slot) = change.quantity {
+            self.explain_stat_change(actor, slot.into());
+        }
         if sets_hp { self.after_hp_loss(actor, None) } else { Ok(()) }
     }
 
@@ -226,7 +229,10 @@ impl Battle {
             return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());
         }
         for quantity in quantities {
-            self.change(actor, Change { quantity, amount })?;
+            self.with_cause(
+                || "set by the host".to_owned(),
+                |battle| battle.change(actor, Change { quantity, amount }),
+            )?;
         }
         Ok(())
     }

@@ -169,7 +169,6 @@ impl Battle {
         if !self.is_standing(hit.target) {
             return Ok(0);
         }
-        self.explain_hit(hit.target, |_| format!("a script deals {}", hit.amount));
         let amount = if raw { Some(hit.amount) } else { self.review_hit(hit)? };
         let amount = amount.unwrap_or(0);
         if amount <= 0 {
@@ -187,15 +186,23 @@ impl Battle {
         if !self.is_standing(target) {
             return Ok(Some(0));
         }
-        let verdict =
-            self.ask(target, Hook::BeforeHeal, Verdict::Keep, |hooks, battle| hooks.before_heal(battle, &hit))?;
-        let Some(amount) = reviewed(verdict, hit.amount) else { return Ok(None) };
-        // `before_heal` may itself have felled the target.
-        if !self.is_standing(target) {
-            return Ok(None);
-        }
+        let verdict = self.apart_from_hit(target, |battle| {
+            battle.ask(target, Hook::BeforeHeal, Verdict::Keep, |hooks, battle| hooks.before_heal(battle, &hit))
+        })?;
+        let amount = match reviewed(verdict, hit.amount) {
+            // `before_heal` may itself have felled the target.
+            Some(amount) if self.is_standing(target) => amount,
+            _ => {
+                self.explain_misses(Some(target));
+                return Ok(None);
+            }
+        };
         let hit = Hit { amount: amount.min(self[target].max_hp - self[target].hp), ..hit };
         self[target].hp += hit.amount;
+        if hit.amount < amount {
+            self.explain_hit(target, move |_| format!("HP is full after {} of the {amount}", hit.amount));
+        }
+        self.explain_next_event(target);
         self.emit(Event::Heal { hit, hp: self[target].hp });
         self.ask(target, Hook::OnHeal, (), |hooks, battle| hooks.on_heal(battle, &hit))?;
         Ok(Some(hit.amount))
@@ -207,6 +214,7 @@ impl Battle {
     /// When a hook that this runs fails.
     pub fn heal(&mut self, actor: ActorId, amount: i64) -> Result<(), Fault> {
         let hit = self.hit(Some(actor), actor, amount.clamp(0, MAX_POINTS), HitKind::Script);
+        self.explain_hit(actor, |_| format!("the host heals {}", hit.amount));
         self.restore_hp(hit)?;
         Ok(())
     }

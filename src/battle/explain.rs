@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::stat_history::StatHistory;
 use super::{ActorId, AimedActionId, Battle};
 
 /// Explanations are no part of the fight, so lines past this many are dropped without a fault.
@@ -27,14 +28,24 @@ impl Pending {
     }
 }
 
+/// The pending lines of one hit, while a hook runs in the middle of the hit.
+struct SetAside {
+    terms: Vec<String>,
+    figures: Vec<String>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Explanations {
     /// Why each action was chosen.
     pub(crate) choices: BTreeMap<AimedActionId, Vec<String>>,
     /// What became of each action's hits that did no damage.
     pub(crate) misses: BTreeMap<AimedActionId, Vec<String>>,
-    /// How each hit came to its amount, by the number of its `damage` event.
+    /// How each hit came to its amount, by the number of its `damage` or `heal` event.
     pub(crate) hits: BTreeMap<usize, Vec<String>>,
+    /// How the stats that went into each hit came to be, by the number of the hit's event.
+    pub(crate) figures: BTreeMap<usize, Vec<String>>,
+    pub(super) stat_history: StatHistory,
+    pending_figures: Pending,
     pending_choices: Pending,
     pending_hits: Pending,
     line_count: usize,
@@ -65,10 +76,26 @@ impl Explanations {
     #[cold]
     fn file_hit(&mut self, target: ActorId, event_number: usize) {
         self.hits.insert(event_number, self.pending_hits.take(Some(target)));
+        self.figures.insert(event_number, self.pending_figures.take(Some(target)));
+    }
+
+    #[cold]
+    fn set_aside(&mut self, target: ActorId) -> SetAside {
+        SetAside { terms: self.pending_hits.take(Some(target)), figures: self.pending_figures.take(Some(target)) }
+    }
+
+    #[cold]
+    fn put_back(&mut self, target: ActorId, lines: SetAside) {
+        self.pending_hits.put_back(target, lines.terms);
+        self.pending_figures.put_back(target, lines.figures);
     }
 
     #[cold]
     fn file_misses(&mut self, target: Option<ActorId>, action: Option<AimedActionId>) {
+        self.pending_figures.take(target);
+        if target.is_none() {
+            self.stat_history.forget_readings();
+        }
         let lines = self.pending_hits.take(target);
         if let Some(action) = action {
             self.misses.entry(action).or_default().extend(lines);
@@ -84,7 +111,7 @@ impl Battle {
     }
 
     #[inline]
-    fn has_room_to_explain(&self) -> bool {
+    pub(super) fn has_room_to_explain(&self) -> bool {
         self.explanations.as_ref().is_some_and(|explanations| explanations.line_count < MAX_LINES)
     }
 
@@ -97,6 +124,18 @@ impl Battle {
             if let Some(explanations) = &mut self.explanations {
                 explanations.note_hit(target, line);
             }
+        }
+    }
+
+    /// Notes how a figure that goes into a hit on `target` came to be. The blows of one hit share their figures.
+    #[cold]
+    pub(crate) fn explain_figure(&mut self, target: ActorId, text: String) {
+        let has_room = self.has_room_to_explain();
+        let Some(explanations) = &mut self.explanations else { return };
+        let figure = (target, text);
+        if has_room && !explanations.pending_figures.0.contains(&figure) {
+            explanations.line_count += figure.1.lines().count();
+            explanations.pending_figures.0.push(figure);
         }
     }
 
@@ -131,13 +170,13 @@ impl Battle {
     /// Files the lines about hits that came to nothing under the action in progress. With no `target`, this takes the
     /// lines about everyone.
     #[inline]
-    pub(super) fn explain_misses(&mut self, target: Option<ActorId>) {
+    pub(crate) fn explain_misses(&mut self, target: Option<ActorId>) {
         if let Some(explanations) = &mut self.explanations {
             explanations.file_misses(target, self.resolving);
         }
     }
 
-    /// Notes under the action in progress what a hook did to a heal or a status on `target`.
+    /// Notes under the action in progress what a hook did to a status on `target`.
     pub(crate) fn explain_effect(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
         self.apart_from_hit(target, |battle| {
             battle.explain_hit(target, text);
@@ -149,12 +188,12 @@ impl Battle {
     /// a hit which the hook deals does not take them.
     #[inline]
     pub(super) fn apart_from_hit<T>(&mut self, target: ActorId, hook: impl FnOnce(&mut Battle) -> T) -> T {
-        let set_aside = self.explanations.as_mut().map(|explanations| explanations.pending_hits.take(Some(target)));
+        let set_aside = self.explanations.as_mut().map(|explanations| explanations.set_aside(target));
         let result = hook(self);
         if let Some(lines) = set_aside
             && let Some(explanations) = &mut self.explanations
         {
-            explanations.pending_hits.put_back(target, lines);
+            explanations.put_back(target, lines);
         }
         result
     }

@@ -1,7 +1,7 @@
 //! What statuses do to stats. A stat is worked out afresh from its unmodified value, so the order in which statuses
 //! came makes no difference.
 
-use super::{ActorId, Battle, Event, FaultResult, Quantity, STAT_SLOTS, StatSpec, Status};
+use super::{ActorId, Battle, Event, FaultResult, Quantity, STAT_SLOTS, StatSpec, StatStep, Status, Statuses};
 
 /// Each amount is in thousandths. Modifiers sort into the order in which they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,8 @@ pub(crate) struct StatusModifier {
     /// A name, since one status may serve several games.
     pub(crate) stat: String,
     pub(crate) modifier: Modifier,
+    /// ` (FILE:LINE)` where an author wrote the modifier, or else empty.
+    pub(crate) citation: String,
 }
 
 /// A stat under its modifiers. The lowest `Exactly` replaces `own`, then each `Add` applies, and then each `Multiply`.
@@ -79,6 +81,35 @@ impl Battle {
         }
         self.apply_modifiers(actor, last_told);
         result
+    }
+
+    /// The value of a stat without the actor's statuses.
+    pub(super) fn own_stat(&self, actor: ActorId, slot: usize) -> i64 {
+        match self[actor].own_stats.iter().find(|(modified_slot, _)| usize::from(*modified_slot) == slot) {
+            Some((_, own)) => *own,
+            None => self[actor].stats[slot],
+        }
+    }
+
+    /// For `why`: what each modifier of `statuses` makes of the stat in `slot`, in the order in which they apply.
+    pub(super) fn status_steps(&self, statuses: Statuses, slot: usize, own: i64) -> Vec<StatStep> {
+        let vocabulary = self.rules.vocabulary();
+        let mut in_force = Vec::new();
+        for carried in self.config.modifiers.iter().filter(|carried| statuses.contains(carried.status)) {
+            if Quantity::named(&carried.stat, vocabulary).contains(&Quantity::Stat(slot as u8)) {
+                in_force.push(carried);
+            }
+        }
+        in_force.sort_by_key(|carried| carried.modifier);
+        let mut applied = Vec::new();
+        let mut steps = Vec::new();
+        for carried in in_force {
+            applied.push(carried.modifier);
+            let value = modified(own, applied.clone(), &vocabulary.stats[slot]);
+            let cause = format!("status {}{}", self.status_name(carried.status), carried.citation);
+            steps.push(StatStep { value, cause });
+        }
+        steps
     }
 
     /// Puts `actor`'s stats back to what they are without statuses.

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Reach, Side, Spoils, Status, Statuses, Strike,
-    TargetRule, Template,
+    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Reach, Side, Spoils, StatStep, Status, Statuses,
+    Strike, TargetRule, Template,
 };
 
 /// One stat that scripts may read and set.
@@ -179,6 +179,16 @@ pub(crate) trait Ruleset {
     /// Sorts `waiting`, the actors who have had no turn this round, into turn order, and drops any who will get none.
     fn order_upcoming(&self, battle: &mut Battle, waiting: &mut Vec<ActorId>) -> FaultResult {
         Ok(())
+    }
+
+    /// For `why`: the steps from the base of the stat in `slot` to the value that `create_actor` has just given it.
+    fn stat_origin(&self, battle: &Battle, actor: ActorId, slot: usize) -> Vec<StatStep> {
+        Vec::new()
+    }
+
+    /// For `why`: `NAME (FILE:LINE)` for an action that an author has declared.
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+        None
     }
 
     /// The names of what `actor` wears.

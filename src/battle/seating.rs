@@ -81,6 +81,9 @@ impl Battle {
         let key = self.key(actor);
         let earlier_twins = (0..actor.0).filter(|earlier| self.key(ActorId(*earlier)) == key).count();
         self[actor].duplicate_index = earlier_twins as u16;
+        if self.is_explained() {
+            self.begin_stat_history(actor);
+        }
         self.occupy(actor, seat);
         self.refresh_interest(actor);
         Ok(actor)

@@ -1,10 +1,12 @@
 //! The reasons that a fight kept for its actions and hits.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::battle::{ActorId, AimedActionId, Event, Explanations, Side};
+use crate::battle::{ActorId, AimedAction, AimedActionId, Event, Explanations, HitCause, Side};
 use crate::engine::{Error, Fight};
 
 /// Why an action was chosen, and how its hits came to their amounts.
@@ -17,7 +19,7 @@ pub struct Explanation {
     pub action: Option<Value>,
     /// Why the action was chosen.
     pub reasons: Vec<String>,
-    /// The damage that was dealt in its course.
+    /// The damage and the healing in its course.
     pub hits: Vec<HitExplanation>,
     /// What became of the hits that did no damage.
     pub misses: Vec<String>,
@@ -27,7 +29,7 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct HitExplanation {
-    /// The `damage` event.
+    /// The `damage` or `heal` event.
     pub hit: Value,
     /// Each term of the amount.
     pub reasons: Vec<String>,
@@ -41,12 +43,14 @@ struct ActionEvent {
     actor: ActorId,
 }
 
-/// A `damage` event.
+/// A `damage` or `heal` event.
 #[derive(Clone, Copy)]
-struct DamageEvent {
+struct HitEvent {
     number: usize,
     /// The action that was in progress, if one was.
     action: Option<AimedActionId>,
+    /// The action itself dealt the hit, and no hook or status that ran in its course.
+    is_actions_own: bool,
 }
 
 /// A fight that keeps its reasons, with the events that can be explained.
@@ -54,7 +58,7 @@ struct Explainer<'a> {
     fight: &'a Fight,
     reasons: &'a Explanations,
     actions: Vec<ActionEvent>,
-    hits: Vec<DamageEvent>,
+    hits: Vec<HitEvent>,
 }
 
 /// Explains an actor's last action, the `hit`th last hit, or the event of a number. With none of the three, explains
@@ -90,7 +94,10 @@ impl<'a> Explainer<'a> {
                         actions.push(ActionEvent { number, action, actor: aimed.actor });
                     }
                 }
-                Event::Damage { hit, .. } => hits.push(DamageEvent { number, action: hit.aimed }),
+                Event::Damage { hit, .. } | Event::Heal { hit, .. } => {
+                    let is_actions_own = hit.aimed.is_some() && hit.cause == HitCause::Action;
+                    hits.push(HitEvent { number, action: hit.aimed, is_actions_own });
+                }
                 _ => {}
             }
         }
@@ -144,33 +151,76 @@ impl<'a> Explainer<'a> {
                 return Ok(self.explain_hit(*hit));
             }
         }
-        Err(format!("event {host_number} is no `action`, `cancel` or `damage` event"))
+        Err(format!("event {host_number} is no `action`, `cancel`, `damage` or `heal` event"))
     }
 
     fn explain_action(&self, event: ActionEvent) -> Explanation {
-        let own_hits = self.hits.iter().filter(|hit| hit.action == Some(event.action));
+        let mut hits = Vec::new();
+        let mut already_told = BTreeSet::new();
+        for hit in self.hits.iter().filter(|hit| hit.action == Some(event.action)) {
+            hits.push(self.terms_of(*hit, &mut already_told));
+        }
         Explanation {
             round: self.fight.battle.events[event.number].round,
             action: Some(self.json_of(event.number)),
             reasons: single_lines(self.reasons.choices.get(&event.action)),
-            hits: own_hits.map(|hit| self.terms_of(*hit)).collect(),
+            hits,
             misses: single_lines(self.reasons.misses.get(&event.action)),
         }
     }
 
-    fn explain_hit(&self, hit: DamageEvent) -> Explanation {
+    fn explain_hit(&self, hit: HitEvent) -> Explanation {
         let action = self.actions.iter().rfind(|event| Some(event.action) == hit.action);
         Explanation {
             round: self.fight.battle.events[hit.number].round,
             action: action.map(|event| self.json_of(event.number)),
-            reasons: Vec::new(),
-            hits: vec![self.terms_of(hit)],
+            reasons: self.choice_behind(hit),
+            hits: vec![self.terms_of(hit, &mut BTreeSet::new())],
             misses: Vec::new(),
         }
     }
 
-    fn terms_of(&self, hit: DamageEvent) -> HitExplanation {
-        HitExplanation { hit: self.json_of(hit.number), reasons: single_lines(self.reasons.hits.get(&hit.number)) }
+    /// The action that dealt `hit`, if an action did.
+    fn dealer_of(&self, hit: HitEvent) -> Option<&AimedAction> {
+        if !hit.is_actions_own {
+            return None;
+        }
+        self.fight.battle.aimed_action(hit.action?)
+    }
+
+    /// Why the action that dealt `hit` was chosen. The draw of a listed move is left out, as the hit cites the move.
+    fn choice_behind(&self, hit: HitEvent) -> Vec<String> {
+        match (hit.action, self.dealer_of(hit)) {
+            (Some(id), Some(aimed)) if aimed.action.origin.is_none() => single_lines(self.reasons.choices.get(&id)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The lines of the listed move and of the declaration that `hit` comes from.
+    fn sources_of(&self, hit: HitEvent) -> Vec<String> {
+        let mut sources = Vec::new();
+        let Some(aimed) = self.dealer_of(hit) else { return sources };
+        if let Some(origin) = aimed.action.origin
+            && let Some(listed_move) = self.fight.scripts.program().cite_listed_move(origin)
+        {
+            sources.push(format!("from the listed move {listed_move}"));
+        }
+        let battle = &self.fight.battle;
+        if let Some(declaration) = battle.rules.cite_action(battle, aimed) {
+            sources.push(format!("from {declaration}"));
+        }
+        sources
+    }
+
+    /// Where a hit comes from, its terms, and its stats. A source or a stat in `already_told` is not told again.
+    fn terms_of(&self, hit: HitEvent, already_told: &mut BTreeSet<String>) -> HitExplanation {
+        let mut reasons = self.sources_of(hit);
+        reasons.retain(|source| already_told.insert(source.clone()));
+        reasons.extend(self.reasons.hits.get(&hit.number).cloned().unwrap_or_default());
+        let mut figures = self.reasons.figures.get(&hit.number).cloned().unwrap_or_default();
+        figures.retain(|figure| already_told.insert(figure.clone()));
+        reasons.extend(figures);
+        HitExplanation { hit: self.json_of(hit.number), reasons: single_lines(Some(&reasons)) }
     }
 
     fn json_of(&self, event_number: usize) -> Value {

@@ -179,7 +179,7 @@ fn a_hit_that_a_hook_deals_keeps_its_own_explanation() {
         answer(&mut session, json!({ "op": "order", "action": action }));
     }
     let why = answer(&mut session, json!({ "op": "why", "actor": "vahn" }))["why"][0].take();
-    assert_eq!(why["hits"][0]["reasons"], json!(["a script deals 5"]));
+    assert_eq!(why["hits"][0]["reasons"], json!(["before_damage of dummy deals 5 (held/scripts/boss.lua:1)"]));
     assert!(why["hits"][1]["reasons"][0].as_str().unwrap().contains("attack"), "{why}");
 
     let events = answer(&mut session, json!({ "op": "log" }))["log"].take();

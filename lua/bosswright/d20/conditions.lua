@@ -99,6 +99,20 @@ function conditions.armor_class(actor)
   return base + bonus
 end
 
+-- Gives `:why` the statuses that make `armor_class` differ from the actor's own `ac`.
+---@param actor Actor
+function conditions.explain_armor_class(actor)
+  for _, name in ipairs(CONDITIONS[actor]) do
+    local traits = TRAITS[name]
+    if traits and traits.ac then
+      actor:explain("AC gains ", traits.ac, " from ", name)
+    end
+    if name == "mage_armor" then
+      actor:explain("mage_armor makes the base AC at least ", 13 + dice.modifier(actor.dex))
+    end
+  end
+end
+
 -- Gives any status for `duration` milliseconds. Returns whether the status took hold. The time at which each status
 -- ends is kept in `state.ends`.
 ---@param actor Actor

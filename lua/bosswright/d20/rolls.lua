@@ -52,6 +52,9 @@ local function roll_to_hit(actor, battle, die, target, bonus, is_ranged)
   end
 
   local ac = conditions.armor_class(target)
+  if target_statuses[1] then
+    conditions.explain_armor_class(target)
+  end
   local result
   if face == 1 then
     result = "miss"

@@ -30,6 +30,8 @@ local function add_actions(game, block)
   local list = { { guard = true, name = "Guard" }, { escape = true, name = "Escape" } }
   local healing = {}
   local function add(action, skill, kind)
+    -- With the mark of the author's table, `:why` cites the skill and not this file.
+    rawset(action, "__site", rawget(skill, "__site"))
     action.kind = kind
     action.name = skill.name
     action.options = { "hits" }

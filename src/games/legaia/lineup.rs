@@ -152,6 +152,7 @@ impl Meeting {
         Conditions {
             scripted: self.lineup.scripted,
             scaling: if thousandths == UNSCALED { None } else { Some(thousandths) },
+            scaling_citation: scaling.map(|scaling| scaling.citation.clone()).unwrap_or_default(),
             scaled_rewards: scaling.is_some_and(|scaling| scaling.rewards),
             reward_items: self.lineup.reward_items.clone(),
             reward_gold: self.lineup.reward_gold,

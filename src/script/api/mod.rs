@@ -10,6 +10,7 @@
 
 mod action_tables;
 pub(super) mod bind;
+mod causes;
 pub(super) mod environment;
 mod event_fields;
 pub(super) mod export;

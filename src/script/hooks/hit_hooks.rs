@@ -64,11 +64,7 @@ impl Scripts {
             Some(after) => format!("makes {} into {after}", change.before),
         };
         let line = self.program().effect(change.callback, &effect);
-        if is_heal {
-            battle.explain_effect(target, |_| line);
-        } else {
-            battle.explain_hit(target, |_| line);
-        }
+        battle.explain_hit(target, |_| line);
     }
 
     /// Whether a last stand or an `on_lethal` keeps the target of `hit` standing.

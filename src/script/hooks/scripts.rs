@@ -35,7 +35,7 @@ impl Scripts {
         }
     }
 
-    pub(super) fn program(&self) -> &Program {
+    pub(crate) fn program(&self) -> &Program {
         &self.pool.program
     }
 

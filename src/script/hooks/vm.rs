@@ -105,6 +105,11 @@ impl Vm {
             return Err(too_deep(state, battle));
         }
         state.meter.charge(price::KERNEL_CALL);
+        if battle.is_explained()
+            && let Some(callback) = callback
+        {
+            battle.forget_stats_read(callback.index());
+        }
         let outer_callback = if depth == 0 { None } else { state.recorded_callback() };
         state.hook_calls.borrow_mut().push(HookCall { callback, actor, outer_callback });
         Ok(())

@@ -44,7 +44,7 @@ fn why_gives_a_hit_term_by_term() {
     let answer = prompt.expect(":why vahn", &["Vahn: Attack -> Dummy", "Dummy takes 14"]);
     assert_eq!(answer.matches("into 7").count(), 2, "{answer}");
     prompt.say("noa:damage(12)");
-    assert_eq!(prompt.say(":why hit").lines().last(), Some("    a script deals 12"));
+    assert_eq!(prompt.say(":why hit").lines().last(), Some("    the prompt, a test or a set-up file deals 12"));
 }
 
 #[test]

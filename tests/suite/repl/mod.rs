@@ -7,6 +7,7 @@ mod saving;
 #[cfg(unix)]
 mod terminal;
 mod time;
+mod why;
 
 use std::io::{BufRead, BufReader, PipeReader, Write};
 use std::process::{Child, Command, Stdio};

@@ -70,7 +70,7 @@ fn a_lua_ruleset_is_played_at_each_heros_own_turn() {
     prompt.expect(":order { poke = 2, target = rat }", &["one poke at a time"]);
     prompt.expect(":order 1\n:next", &["rat takes", "awaits an order"]);
     prompt.expect(":status", &["the floor is sand"]);
-    prompt.expect(":why", &["was told by", "boss.lua", "a script deals"]);
+    prompt.expect(":why", &["was told by", "boss.lua", " deals "]);
 }
 
 #[test]

@@ -15,6 +15,7 @@
 //! ```
 
 mod arts;
+mod citations;
 mod fights;
 mod items;
 mod lessons;
@@ -67,6 +68,7 @@ pub(crate) fn compile(catalog: Arc<Catalog>, packs: &[LegaiaPack]) -> Compiled {
         compiler.add_arts();
         compiler.add_fights();
         compiler.add_progression();
+        compiler.add_citations();
         compiler.add_scripts();
     }
     compiled

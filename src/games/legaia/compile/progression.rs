@@ -16,6 +16,8 @@ pub(crate) struct Scaling {
     pub(crate) reaches_all: bool,
     /// Experience and gold are scaled too.
     pub(crate) rewards: bool,
+    /// ` (FILE:LINE)` of the scaling.
+    pub(crate) citation: String,
     from_level: u8,
     per_level: i64,
     max_multiplier: i64,
@@ -77,7 +79,9 @@ impl Compiler<'_> {
             self.set_curve(curve_of(curve));
         }
         if let Some(scaling) = &progression.enemy_scaling {
+            let citation = self.citation(&TomlPath::new(PROGRESSION, "enemy_scaling"));
             self.compiled.scalings.push(Scaling {
+                citation,
                 pack: self.pack.id().to_owned(),
                 reaches_all: scaling.scope == Scope::All,
                 rewards: scaling.rewards,

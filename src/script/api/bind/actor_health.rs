@@ -35,14 +35,24 @@ fn running_cause(state: &VmState) -> HitCause {
     }
 }
 
-fn damage(_: &Lua, state: &VmState, call: ThreeValues) -> BindResult<i64> {
+fn damage(lua: &Lua, state: &VmState, call: ThreeValues) -> BindResult<i64> {
     let (hit, is_raw) = read_hit(state, &call, &DAMAGE_OPTIONS)?;
-    state.change_fight("damage", 0, |battle| Ok(battle.inflict_damage(hit, is_raw)?))
+    state.change_fight("damage", 0, |battle| {
+        if battle.is_explained() {
+            state.explain_call(lua, battle, hit.source, hit.target, &format!("deals {}", hit.amount));
+        }
+        Ok(battle.inflict_damage(hit, is_raw)?)
+    })
 }
 
-fn heal(_: &Lua, state: &VmState, call: ThreeValues) -> BindResult<i64> {
+fn heal(lua: &Lua, state: &VmState, call: ThreeValues) -> BindResult<i64> {
     let (hit, _) = read_hit(state, &call, &HEAL_OPTIONS)?;
-    state.change_fight("heal", 0, |battle| Ok(battle.restore_hp(hit)?.unwrap_or(0)))
+    state.change_fight("heal", 0, |battle| {
+        if battle.is_explained() {
+            state.explain_call(lua, battle, hit.source, hit.target, &format!("heals {}", hit.amount));
+        }
+        Ok(battle.restore_hp(hit)?.unwrap_or(0))
+    })
 }
 
 /// The hit that a call of `damage` or `heal` describes, and its `raw` option.
@@ -93,7 +103,7 @@ fn find_kind(name: &str, noun: &str, kinds: &[HitKind]) -> Result<HitKind, Strin
     }
 }
 
-fn strike(_: &Lua, state: &VmState, (source, target, options): ThreeValues) -> BindResult<i64> {
+fn strike(lua: &Lua, state: &VmState, (source, target, options): ThreeValues) -> BindResult<i64> {
     let source = receiver(&source)?;
     let target = arguments::actor(&target, "target")?;
     let options = arguments::options(state.export(&options, "options")?, &["kind", "power", "element"])?;
@@ -108,7 +118,15 @@ fn strike(_: &Lua, state: &VmState, (source, target, options): ThreeValues) -> B
         strike.element = Some(edits::read_element(element, state.vocabulary())?);
     }
     let cause = running_cause(state);
-    state.change_fight("strike", 0, |battle| Ok(battle.strike(strike, cause)?))
+    state.change_fight("strike", 0, |battle| {
+        if battle.is_explained() {
+            state.explain_call(lua, battle, Some(source), target, "strikes");
+        }
+        let lost = battle.strike(strike, cause)?;
+        // A strike that misses must not leave its lines to the next hit.
+        battle.explain_misses(Some(target));
+        Ok(lost)
+    })
 }
 
 fn read_power(power: &Value) -> Result<i64, String> {

@@ -24,14 +24,16 @@ pub(super) fn bind(methods: &Binder) -> mlua::Result<()> {
 }
 
 /// Returns `false` if a change could not be made. Otherwise it returns nothing, so that the prompt prints nothing.
-fn set(_: &Lua, state: &VmState, (actor, changes): TwoValues) -> BindResult<Variadic<bool>> {
+fn set(lua: &Lua, state: &VmState, (actor, changes): TwoValues) -> BindResult<Variadic<bool>> {
     let actor = receiver(&actor)?;
     let mut edits = Edits::default();
     for (key, value) in &data::record(state.export(&changes, "")?, "the argument of `set`")? {
         edits.add(key, value, state.vocabulary())?;
     }
     let text_bytes = edits.name.as_ref().map_or(0, String::len);
-    let made_every_change = state.change_fight("set", text_bytes, |battle| Ok(edits.apply(battle, actor)?))?;
+    let made_every_change = state.change_fight("set", text_bytes, |battle| {
+        Ok(battle.with_cause(|| state.tell_call(lua, "sets it"), |battle| edits.apply(battle, actor))?)
+    })?;
     Ok(if made_every_change { Variadic::new() } else { vec![false].into() })
 }
 
@@ -105,7 +107,7 @@ fn learn(_: &Lua, state: &VmState, (hero, name): TwoValues) -> BindResult<bool> 
 }
 
 /// Takes a stat and an amount, or a table of amounts by stat.
-fn grow(_: &Lua, state: &VmState, (hero, stat_or_table, amount): ThreeValues) -> BindResult {
+fn grow(lua: &Lua, state: &VmState, (hero, stat_or_table, amount): ThreeValues) -> BindResult {
     let hero = receiver(&hero)?;
     let gains: Fields = match state.export(&stat_or_table, "")? {
         Value::String(stat) => [(stat, state.export(&amount, "amount")?)].into_iter().collect(),
@@ -118,7 +120,8 @@ fn grow(_: &Lua, state: &VmState, (hero, stat_or_table, amount): ThreeValues) ->
             };
             // The cast caps the gain, so that no sum of stats overflows.
             let gain = gain.floor() as i32;
-            battle.rules.clone().grow(battle, hero, stat, gain.into())?;
+            let cause = || state.tell_call(lua, "grows it");
+            battle.with_cause(cause, |battle| battle.rules.clone().grow(battle, hero, stat, gain.into()))?;
         }
         Ok(())
     })

@@ -7,7 +7,7 @@ use mlua::{LightUserData, Lua, LuaString, Value as LuaValue};
 use super::Binder;
 use super::arguments::{self, TwoValues};
 use super::battle_changes::read_line;
-use crate::battle::{ActorId, Event, Template};
+use crate::battle::{ActorId, Event, Site, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::api::state::VmState;
 use crate::script::declarations::program::Effect;
@@ -24,6 +24,8 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("begin_phase", begin_phase)?;
     host.add("begin_enrage", begin_enrage)?;
     host.add("apply_effect", |_, state, (boss, effect)| apply_effect(state, actor_of(boss)?, effect))?;
+    host.add("apply_phase_changes", apply_phase_changes)?;
+    host.add("explain_phase_heal", explain_phase_heal)?;
     host.add("summon_now", summon_now)?;
     host.add("summon_after_turn", summon_after_turn)?;
     host.add("say_or_stock", say_or_stock)?;
@@ -71,6 +73,37 @@ fn begin_enrage(_: &Lua, state: &VmState, (boss, move_list): (LightUserData, Opt
         state.boss.moves(boss).enrage(&state.program, move_list);
         battle.emit(Event::Enrage(boss));
         Ok(())
+    })
+}
+
+/// The name and line of the phase of this number, or with `None` of the enrage.
+fn cite_phase(state: &VmState, template: Template, number: Option<usize>) -> String {
+    state.program.boss(template).map(|boss| state.program.cite_phase(boss, number)).unwrap_or_default()
+}
+
+fn apply_phase_changes(
+    _: &Lua,
+    state: &VmState,
+    (boss, index, number): (LightUserData, usize, Option<usize>),
+) -> BindResult {
+    let boss = actor_of(boss)?;
+    let Some((Effect::Edits(edits), site)) = state.program.effects.get(index) else {
+        return Err("no such effect".into());
+    };
+    let applied = state.change_fight("set", 0, |battle| {
+        let template = battle[boss].template;
+        battle.with_cause(|| cite_phase(state, template, number), |battle| edits.apply(battle, boss))?;
+        Ok(())
+    });
+    blamed_on(site, applied)
+}
+
+fn explain_phase_heal(_: &Lua, state: &VmState, (boss, number): (LightUserData, Option<usize>)) -> BindResult {
+    let boss = actor_of(boss)?;
+    state.with_battle_mut(|battle| {
+        if battle.is_standing(boss) {
+            battle.explain_hit(boss, |battle| format!("from {}", cite_phase(state, battle[boss].template, number)));
+        }
     })
 }
 
@@ -137,10 +170,7 @@ pub(in crate::script) fn say_stock_line(state: &VmState, speaker: ActorId, key: 
 pub(in crate::script) fn apply_effect(state: &VmState, boss: ActorId, index: usize) -> BindResult {
     let (effect, site) = state.program.effects.get(index).ok_or("no such effect")?;
     let applied = match effect {
-        Effect::Edits(edits) => state.change_fight("set", 0, |battle| {
-            edits.apply(battle, boss)?;
-            Ok(())
-        }),
+        Effect::Edits(_) => Err("only a phase has changes".into()),
         Effect::Line(line) => say(state, boss, line),
         Effect::Cues(cues) => state.with_battle_mut(|battle| {
             for (kind, fields) in cues {
@@ -148,6 +178,11 @@ pub(in crate::script) fn apply_effect(state: &VmState, boss: ActorId, index: usi
             }
         }),
     };
+    blamed_on(site, applied)
+}
+
+/// Gives `site` to a fault that names no line.
+fn blamed_on(site: &Site, applied: BindResult) -> BindResult {
     match applied {
         Err(BindError::Fatal(fault)) if fault.0.site.is_none() => Err(BindError::Fatal(fault.at(site.clone()))),
         other => other,

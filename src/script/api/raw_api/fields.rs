@@ -107,8 +107,16 @@ unsafe fn push_plain_field(thread: *mut lua_State, raw: &RawState, actor: Option
     let name = unsafe { ffi::lua_topointer(thread, KEY) }.addr();
     if let Some(actor) = actor {
         let field = fields.of_actor.get(&name)?;
-        // SAFETY: the caller promises the room.
-        state.battle.with_ref(|battle| unsafe { push_actor_field(thread, battle, actor, field) })??;
+        state.battle.with_ref(|battle| {
+            // SAFETY: the caller promises the room.
+            unsafe { push_actor_field(thread, battle, actor, field) }?;
+            if battle.is_explained()
+                && let ActorField::Stat(slot, _) = field
+            {
+                state.note_stat_read(battle, actor, *slot);
+            }
+            Some(())
+        })??;
     } else {
         let read = fields.of_battle.get(&name)?;
         state.battle.with_ref(|battle| {

@@ -37,7 +37,8 @@ fn add_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
         parts: Vec::new(),
     };
     let options = entry.names_of("options", MAX_NAMES).into_iter().map(|(key, _)| key.to_owned()).collect();
-    let is_new = table.add(verb, subject, ActionDefinition { label, reach: read_reach(entry), options });
+    let site = entry.clone().at_its_table().site();
+    let is_new = table.add(verb, subject, ActionDefinition { label, reach: read_reach(entry), options, site });
     if !is_new {
         return verb_node.refuse("`actions` has this action twice");
     }

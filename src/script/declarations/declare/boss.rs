@@ -103,6 +103,7 @@ impl Planner<'_> {
             data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|level| level as u8);
         boss.next_rules = next_ruled_phases.iter().map(|next| next.and_then(|index| phases[index].rule)).collect();
         boss.enrage_rule = enrage.as_ref().and_then(|enrage| enrage.rule);
+        boss.enrage_site = data.get("enrage").map(|node| node.site());
         boss.has_phases = !phases.is_empty() || enrage.is_some();
         boss.has_on_turn = interest_of(&boss.listeners).contains(Hook::OnTurn);
         boss.has_timeline = timeline.is_some();

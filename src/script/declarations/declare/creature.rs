@@ -35,12 +35,14 @@ pub(super) fn read_creature(program: &mut Program, block: &Block, key: &str, ove
     let mut creature = Creature::blank(key, ruleset, body.pack(), next_template(program));
     let vocabulary = program.vocabulary(Some(ruleset));
     program.rulesets[ruleset].defaults.shape(&mut creature.actor, vocabulary);
+    creature.citation = program.citation(&body.clone().at_its_table().site());
     creature.apply_block(body, "ruleset", program);
     for change in overrides.iter().filter(|change| change.key(1) == Some(key)) {
         let outcome = change.figure().and_then(|(figure, value)| creature.set_figure(figure, &value, vocabulary));
         if let Err(refusal) = outcome {
             body.report.add(change.fault(refusal));
         }
+        creature.cite_figure(change.key(2).unwrap_or_default(), " (--set)", vocabulary);
     }
     program.creatures.push(creature);
     Some(())
@@ -82,6 +84,9 @@ impl Creature {
             skills: Vec::new(),
             gear: Vec::new(),
             data_places: BTreeMap::new(),
+            citation: String::new(),
+            growth_citation: String::new(),
+            figure_citations: Vec::new(),
         }
     }
 
@@ -98,11 +103,15 @@ impl Creature {
             match key {
                 "state" => self.state.extend(read_plain_record(block, key)),
                 "data" if !is_stat => self.data.extend(read_plain_record(block, key)),
-                "growth" if !is_stat => self.growth = read_growth(block, vocabulary),
+                "growth" if !is_stat => {
+                    self.growth = read_growth(block, vocabulary);
+                    self.growth_citation = program.citation(&node.site());
+                }
                 "skills" if !is_stat => self.skills = read_skills(block, program.party_rules(self.ruleset)),
                 "gear" if !is_stat => self.gear = read_worn_gear(block, program.party_rules(self.ruleset)),
                 _ => {
                     node.or_refuse(self.set_figure(key, node.value, vocabulary));
+                    self.cite_figure(key, &program.citation(&node.site()), vocabulary);
                     if let Some(place) = node.place_in_data() {
                         self.data_places.insert(key.to_owned(), place);
                     }
@@ -110,6 +119,12 @@ impl Creature {
             }
         }
         Some(())
+    }
+
+    fn cite_figure(&mut self, key: &str, citation: &str, vocabulary: &Vocabulary) {
+        for quantity in Quantity::named(key, vocabulary) {
+            self.figure_citations.push((quantity, citation.to_owned()));
+        }
     }
 
     /// A creature starts with full HP and MP, so `hp` and `mp` set the maxima too.

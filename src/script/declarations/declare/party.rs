@@ -67,7 +67,7 @@ fn read_gear(node: &Node, vocabulary: &Vocabulary) -> Option<Gear> {
             bonuses.push((quantity, (points * unit).floor() as i64));
         }
     }
-    Some(Gear { slot: node.text_at("slot").map(str::to_owned), bonuses })
+    Some(Gear { slot: node.text_at("slot").map(str::to_owned), bonuses, site: node.clone().at_its_table().site() })
 }
 
 /// The total EXP that reaches each level from 2 on. Reading stops at the first fault.

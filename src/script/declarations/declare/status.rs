@@ -31,7 +31,8 @@ pub(super) fn read_status(program: &mut Program, block: &Block, name: &str) -> O
             continue;
         }
         for modifier in read_modifiers(&node).unwrap_or_default() {
-            program.statuses.modifiers.push(StatusModifier { status, stat: stat.to_owned(), modifier });
+            let citation = program.citation(&node.site());
+            program.statuses.modifiers.push(StatusModifier { status, stat: stat.to_owned(), modifier, citation });
         }
     }
     Some(())

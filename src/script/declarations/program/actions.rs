@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::battle::{Fields, Label, Reach};
+use crate::battle::{Fields, Label, Reach, Site};
 use crate::text;
 
 /// When an undeclared action has several keys, the first of these that it has is its verb.
@@ -19,6 +19,7 @@ pub(in crate::script) struct ActionDefinition {
     pub(in crate::script) reach: Reach,
     /// The other keys that the action's table may have.
     pub(in crate::script) options: Vec<String>,
+    pub(in crate::script) site: Site,
 }
 
 /// The declared actions, by verb and then by subject.

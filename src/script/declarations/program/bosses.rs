@@ -29,6 +29,7 @@ pub(crate) struct Boss {
     pub(in crate::script) has_last_stand: bool,
     /// The name, if any, and position of each phase.
     pub(crate) phases: Vec<(Option<String>, Site)>,
+    pub(in crate::script) enrage_site: Option<Site>,
     /// The monsters that the phases summon.
     pub(crate) summons: Vec<Template>,
     pub(in crate::script) intended_level: Option<u8>,

@@ -85,7 +85,7 @@ impl Program {
     /// A callback's name and line.
     pub(in crate::script) fn cite(&self, id: CallbackId) -> String {
         let Some(callback) = self.callback(id) else { return String::new() };
-        format!("{}{}", callback.name, self.location_suffix(&callback.site))
+        format!("{}{}", callback.name, self.citation(&callback.site))
     }
 
     /// One line of `:why`: what a callback did, with its pack and line.
@@ -93,6 +93,9 @@ impl Program {
         let Some(callback) = self.callback(id) else { return effect.to_owned() };
         let pack = self.callback_pack(callback).unwrap_or_default();
         let name = &callback.name;
+        if self.is_in_standard_module(&callback.site) {
+            return format!("{name} {effect}");
+        }
         match self.place(&callback.site) {
             Some(place) => format!("{name} {effect} (pack {pack}, {}:{})", place.file, place.line),
             None => format!("{name} {effect} (pack {pack})"),

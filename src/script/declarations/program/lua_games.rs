@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
-use crate::battle::{Actor, Fields, Status, Template, Vocabulary};
+use crate::battle::{Actor, Fields, Quantity, Status, Template, Vocabulary};
 use crate::pack::Place;
 use crate::script::declarations::edits::Edits;
 use crate::script::sandbox::data;
@@ -66,6 +66,12 @@ pub(crate) struct Creature {
     pub(in crate::script) gear: Vec<String>,
     /// Where each figure that comes from a data file is written.
     pub(crate) data_places: BTreeMap<String, Place>,
+    /// ` (FILE:LINE)` of the declaration.
+    pub(in crate::script) citation: String,
+    /// ` (FILE:LINE)` of `growth`.
+    pub(in crate::script) growth_citation: String,
+    /// ` (FILE:LINE)` of each figure that is written. Of two entries for a figure, the later one counts.
+    pub(in crate::script) figure_citations: Vec<(Quantity, String)>,
 }
 
 /// A fight of a Lua ruleset.

@@ -5,6 +5,7 @@
 mod actions;
 mod bosses;
 mod callbacks;
+mod citations;
 mod lua_games;
 mod monsters;
 mod parties;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Program;
-use crate::battle::{Actor, Amount, Change, Quantity, Template, Vocabulary};
+use crate::battle::{Actor, Amount, Change, Quantity, Site, Template, Vocabulary};
 use crate::text;
 
 #[derive(Debug, Default)]
@@ -26,6 +26,7 @@ pub(crate) struct Gear {
     pub(crate) slot: Option<String>,
     /// Each bonus in the units that an actor stores.
     pub(in crate::script) bonuses: Vec<(Quantity, i64)>,
+    pub(in crate::script) site: Site,
 }
 
 /// What one figure gains with each level from 2 on. The last gain repeats.

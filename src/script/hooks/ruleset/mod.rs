@@ -4,6 +4,7 @@ mod actions;
 mod clock;
 mod gains;
 mod orders;
+mod origins;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -17,7 +18,7 @@ use super::scripts::Scripts;
 use super::vm::Vm;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MAX_POINTS, OrderTiming,
-    Reach, Ruleset, Side, Spoils, Strike, TargetRule, Template, Vocabulary,
+    Reach, Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
 use crate::script::api::party::{Hero, LuaParty};
@@ -107,6 +108,14 @@ impl Ruleset for LuaRules {
         };
         actor.side = side;
         actor
+    }
+
+    fn stat_origin(&self, battle: &Battle, actor: ActorId, slot: usize) -> Vec<StatStep> {
+        self.steps_to_stat(battle, actor, slot)
+    }
+
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+        self.cite_declaration(battle, aimed)
     }
 
     fn begin(&self, _: &mut Battle) -> FaultResult {

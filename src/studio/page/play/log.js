@@ -51,7 +51,7 @@ function departures(replayed) {
 export function log(state, lines) {
   const [difference, explained] = [state.replayed?.first ?? Infinity, explainedEvent(state)];
   const start = wholeLogOf === state.openings ? 0 : Math.max(0, Math.min(lines.length - RECENT_EVENTS, difference));
-  const hasWhy = (/** @type {Line} */ { event }) => ["action", "cancel", "damage"].includes(event.event);
+  const hasWhy = (/** @type {Line} */ { event }) => ["action", "cancel", "damage", "heal"].includes(event.event);
   const tabStop = explained ?? lines.findLastIndex(hasWhy);
   const mark = h("li.difference", null, "First difference");
   let round = 0;

@@ -48,7 +48,7 @@ export function why(state, fight) {
     );
   const told = (/** @type {Fields} */ hit) =>
     fight.log.find(({ event }) => JSON.stringify(event) === JSON.stringify(hit))?.text;
-  const isHit = fight.log[explained.number].event.event === "damage";
+  const isHit = ["damage", "heal"].includes(fight.log[explained.number].event.event);
   const body = h(
     "div.scroll",
     { key: explained.number, tabindex: 0 },

@@ -8,6 +8,7 @@
 
 mod definitions;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use definitions::{Bonus, Effect, Item, Monster, Set, Spell};
@@ -58,6 +59,8 @@ pub(crate) struct Content {
     pub(crate) xp_mul: i64,
     /// The packs' multiplier on gold, in thousandths.
     pub(crate) gold_mul: i64,
+    /// ` (FILE:LINE)` of what the packs write, by `PACK/TOML.PATH`.
+    pub(crate) citations: BTreeMap<String, String>,
 }
 
 impl Content {
@@ -73,6 +76,7 @@ impl Content {
             exp_curve: levels::retail_curve(),
             xp_mul: 1000,
             gold_mul: 1000,
+            citations: BTreeMap::new(),
             catalog: Arc::clone(&catalog),
         };
         for (&id, record) in &catalog.monsters {

@@ -125,6 +125,7 @@ pub(super) fn buff(battle: &mut Battle, target: ActorId, raised: &[Stat]) {
         for &stat in raised {
             let value = stats::buffed(battle[target].stat(stat));
             battle[target].stats[seat::slot(stat)] = value;
+            battle.explain_stat_change(target, seat::slot(stat));
             battle.emit(Event::Set { actor: target, quantity: seat::quantity(stat), value });
         }
     });

@@ -74,6 +74,19 @@ impl<'a> Casting<'a> {
         }
     }
 
+    /// Notes the stats that go into the two rolls.
+    #[cold]
+    fn explain_stats(&self, battle: &mut Battle, target: ActorId) {
+        if self.spell.kind == SpellKind::Piercing {
+            battle.explain_stat(target, self.caster, seat::slot(Stat::Attack));
+            battle.explain_stat(target, target, seat::slot(Stat::Udf));
+            battle.explain_stat(target, target, seat::slot(Stat::Ldf));
+        } else {
+            battle.explain_stat(target, self.caster, seat::slot(Stat::Intelligence));
+            battle.explain_stat(target, target, seat::slot(Stat::Intelligence));
+        }
+    }
+
     /// What goes into the defender's roll, for an explanation.
     fn defence_in_words(&self, defender: &Fighter) -> String {
         let mut text = match self.spell.kind {
@@ -218,6 +231,9 @@ impl Retail {
         let whole = spell.magnitude(finished, level).min(MAX_DAMAGE);
         let most_damage = if spell_hit.is_non_lethal { defender.hp - 1 } else { MAX_DAMAGE };
         let amount = (whole / spell_hit.divisor).min(most_damage);
+        if battle.is_explained() {
+            casting.explain_stats(battle, target);
+        }
         explain!(battle, target, |battle| {
             let offence = casting.offence_in_words(&battle[casting.caster].fighter(), spell_hit.power, affinity);
             let defence = casting.defence_in_words(&battle[target].fighter());
@@ -278,7 +294,11 @@ fn cast_heal(battle: &mut Battle, casting: Casting, target: ActorId, xp: &mut i6
     let Casting { spell, level, .. } = casting;
     let full = spell.healing(level);
     let lost = battle[target].fighter().missing_hp();
-    if !battle.is_standing(target) || battle.restore_hp(casting.hit(battle, target, full))?.is_none() {
+    if !battle.is_standing(target) {
+        return Ok(false);
+    }
+    battle.explain_hit(target, move |_| format!("{} at level {level} heals {full}", spell.label.name));
+    if battle.restore_hp(casting.hit(battle, target, full))?.is_none() {
         return Ok(false);
     }
     *xp += magic::heal_xp(full, lost, spell.target.is_group());

@@ -53,6 +53,7 @@ fn apply(battle: &mut Battle, user: ActorId, item: &Item, target: ActorId) -> Fa
         _ if !living => return Ok(false),
         Some(Effect::HealHp(amount)) if battle.is_standing(target) => {
             let amount = if amount == Effect::FULL { max_hp } else { amount };
+            battle.explain_hit(target, move |_| format!("{} heals {amount}", item.label.name));
             return Ok(battle.restore_hp(hit(battle, amount))?.is_some());
         }
         Some(Effect::Cure(statuses)) => return afflict::cure(battle, target, statuses),

@@ -23,6 +23,7 @@ mod memory;
 mod monster_turn;
 mod one_offs;
 mod orders;
+mod origins;
 mod prepared;
 mod queues;
 mod round;
@@ -48,7 +49,7 @@ use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Outcome, Reach, Ruleset,
-    Side, Spoils, Strike, TargetRule, Template, Vocabulary,
+    Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::games::legaia::rules::action_kinds;
 
@@ -306,6 +307,14 @@ impl Ruleset for Retail {
         let is_healer = self.knows_spell_that(actor, is_for_allies);
         // Every healer ranks above every other actor. MP breaks ties.
         if is_healer { battle::MAX_POINTS + 1 + actor.mp } else { actor.mp }
+    }
+
+    fn stat_origin(&self, battle: &Battle, actor: ActorId, slot: usize) -> Vec<StatStep> {
+        self.steps_to_stat(battle, actor, slot)
+    }
+
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+        self.cite_declaration(battle, aimed)
     }
 
     fn strike(&self, battle: &mut Battle, strike: Strike) -> FaultResult<i64> {

@@ -59,6 +59,8 @@ pub(crate) struct Conditions {
     pub(crate) scripted: bool,
     /// Enemy scaling, in thousandths.
     pub(crate) scaling: Option<i64>,
+    /// ` (FILE:LINE)` of the enemy scaling.
+    pub(crate) scaling_citation: String,
     /// Whether enemy scaling reaches EXP and gold.
     pub(crate) scaled_rewards: bool,
     pub(crate) reward_items: Vec<Stack>,

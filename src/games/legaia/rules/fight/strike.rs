@@ -24,6 +24,8 @@ struct PlannedHit<'a> {
     power: Power,
     /// The attack of the gear behind the hit.
     gear: i64,
+    /// The arrow of a hero's swing.
+    arrow: Option<Arrow>,
     art: Option<Token>,
     /// A pack art's changes to the hit.
     modifier: Option<&'a HitModifier>,
@@ -33,7 +35,7 @@ struct PlannedHit<'a> {
 impl PlannedHit<'_> {
     /// A hit with no gear, art or rider.
     fn plain(power: Power) -> Self {
-        PlannedHit { power, gear: 0, art: None, modifier: None, rider: None }
+        PlannedHit { power, gear: 0, arrow: None, art: None, modifier: None, rider: None }
     }
 }
 
@@ -129,13 +131,18 @@ impl Retail {
         for &token in queue {
             if let Some(arrow) = Arrow::from_token(token) {
                 let gear = loadout.gear_attack.of_swing(arrow);
-                self.roll_hit(battle, attack, PlannedHit { gear, ..PlannedHit::plain(loadout.power(arrow)) })?;
+                let swing = PlannedHit { gear, arrow: Some(arrow), ..PlannedHit::plain(loadout.power(arrow)) };
+                self.roll_hit(battle, attack, swing)?;
             } else if let Some(clip) = bank.clip(token) {
                 let gear = loadout.gear_attack.of_art();
                 let modifier = clip.twist.as_ref();
                 let rider = modifier.and_then(|modifier| modifier.rider);
                 for &power in &clip.hits {
-                    self.roll_hit(battle, attack, PlannedHit { power, gear, art: Some(clip.art), modifier, rider })?;
+                    self.roll_hit(
+                        battle,
+                        attack,
+                        PlannedHit { power, gear, arrow: None, art: Some(clip.art), modifier, rider },
+                    )?;
                 }
             }
         }
@@ -245,6 +252,12 @@ impl Retail {
         let after_block_and_cap = if is_blocked { capped / 4 } else { capped };
         let dealt = self.pack_art_damage(after_block_and_cap, planned.modifier, target_element);
         let steps = DamageSteps { after_element_guard, after_shield, after_script_power, after_block_and_cap, dealt };
+        if battle.is_explained() {
+            Self::explain_blow_stats(battle, source, target, blow.power.is_upper());
+            if planned.gear != 0 {
+                self.explain_gear(battle, source, target, planned.arrow);
+            }
+        }
         explain!(battle, target, |battle| {
             let name = match script_multiplier {
                 Some(_) => "a script's strike".to_owned(),

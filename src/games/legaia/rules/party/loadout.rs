@@ -6,7 +6,7 @@ use super::{Hero, Slot};
 use crate::games::legaia::rules::arrows::Arrow;
 use crate::games::legaia::rules::arts::{ArtSet, Performer};
 use crate::games::legaia::rules::catalog::ItemKind;
-use crate::games::legaia::rules::content::{Bonus, Content, Item};
+use crate::games::legaia::rules::content::{Bonus, Content, Item, Set};
 use crate::games::legaia::rules::passive::{Passive, Passives};
 use crate::games::legaia::rules::terms::{Power, SpellId, Stat, Stats, Who};
 
@@ -45,7 +45,7 @@ impl GearAttack {
 }
 
 /// The slot that an arrow strikes with.
-fn slot_of(arrow: Arrow) -> Slot {
+pub(crate) fn slot_of(arrow: Arrow) -> Slot {
     match arrow {
         Arrow::Left => Slot::LeftHand,
         Arrow::Right => Slot::RightHand,
@@ -75,22 +75,7 @@ impl Loadout {
         let worn = || gear.iter().chain(&accessories).flatten();
 
         let mut total = Bonus { stats: hero.base, passives: Passives::NONE };
-        for item in gear.iter().flatten() {
-            // Gear's attack is not added to the stat: it counts hit by hit, through `gear_attack`.
-            let stats = Stats { attack: 0, ..item.bonus.stats };
-            add_bonus(&mut total, &Bonus { stats, ..item.bonus });
-        }
-        for item in accessories.iter().flatten() {
-            add_bonus(&mut total, &item.bonus);
-        }
-        for (index, set) in content.sets.iter().enumerate() {
-            let pieces_worn = worn().filter(|item| item.set == Some(index)).count();
-            for (pieces_needed, bonus) in &set.tiers {
-                if pieces_worn >= *pieces_needed {
-                    add_bonus(&mut total, bonus);
-                }
-            }
-        }
+        for_each_bonus(content, hero, |_, bonus| add_bonus(&mut total, bonus));
         for (passive, stat, divisor) in BOOSTS {
             if total.passives.has(passive) {
                 total.stats[stat] += hero.base[stat] / divisor;
@@ -128,6 +113,52 @@ impl Loadout {
     pub(crate) fn performer(&self, known: ArtSet, ap: i64) -> Performer {
         Performer { known, ra_seru: self.ra_seru, ap_used_down: self.passives.has(Passive::ApUsedDown), ap }
     }
+}
+
+/// What gives a hero a bonus.
+#[derive(Clone, Copy)]
+pub(crate) enum Giver<'a> {
+    Item(&'a Item),
+    Set(&'a Set),
+}
+
+/// Visits the bonus of each piece of gear, each accessory and each tier of a set that `hero` wears.
+fn for_each_bonus<'a>(content: &'a Content, hero: &Hero, mut visit: impl FnMut(Giver<'a>, &Bonus)) {
+    let gear = hero.gear.map(|id| content.items.get(id?));
+    let accessories = hero.accessories.map(|id| content.items.get(id?));
+    for item in gear.into_iter().flatten() {
+        // Gear's attack is not added to the stat: it counts hit by hit, through `gear_attack`.
+        let stats = Stats { attack: 0, ..item.bonus.stats };
+        visit(Giver::Item(item), &Bonus { stats, ..item.bonus });
+    }
+    for item in accessories.into_iter().flatten() {
+        visit(Giver::Item(item), &item.bonus);
+    }
+    for (index, set) in content.sets.iter().enumerate() {
+        let pieces_worn = gear.iter().chain(&accessories).flatten().filter(|item| item.set == Some(index)).count();
+        for (pieces_needed, bonus) in &set.tiers {
+            if pieces_worn >= *pieces_needed {
+                visit(Giver::Set(set), bonus);
+            }
+        }
+    }
+}
+
+/// What each thing that `hero` wears adds to `stat`. A passive counts once, for the first thing that gives it.
+pub(crate) fn gains_from_gear<'a>(content: &'a Content, hero: &Hero, stat: Stat) -> Vec<(Giver<'a>, i64)> {
+    let mut gains = Vec::new();
+    let mut total = Bonus { stats: hero.base, passives: Passives::NONE };
+    for_each_bonus(content, hero, |giver, bonus| {
+        let stat_before = total.stats[stat];
+        for (passive, boosted_stat, divisor) in BOOSTS {
+            if bonus.passives.has(passive) && !total.passives.has(passive) {
+                total.stats[boosted_stat] += hero.base[boosted_stat] / divisor;
+            }
+        }
+        add_bonus(&mut total, bonus);
+        gains.push((giver, total.stats[stat] - stat_before));
+    });
+    gains
 }
 
 fn add_bonus(total: &mut Bonus, bonus: &Bonus) {
