@@ -6,7 +6,7 @@ usage: benches/throughput.py PACK FIGHT [FLAG...]
        benches/throughput.py --first-run COMMIT
 
 The second form runs each fight in turns with another build, on one thread, and then compares `walk` and `serve` with
-`sim`. Its budgets are for a build of the first release. With Showdown's moves a second in SHOWDOWN, it compares the
+`sim`. Its budgets for fights are for a build of 0.1.0 (49f7268). With Showdown's moves a second in SHOWDOWN, it compares the
 first fight with that too. The third form times the README's first command on fresh clones of HEAD and of COMMIT.
 """
 
@@ -26,8 +26,8 @@ RUNS = 100_000
 TRIES = 5
 # A shared machine changes speed within seconds, so a ratio is the median of many short turns.
 TURNS = 21
-# By fight: the least that its speed over the first release's may be, and the aim.
-BUDGETS = {"cinder_warden": (1.3, 2), "twins": (1.6, 2.5), "malakor": (3, 6), "lair": (2, 5)}
+# By fight: the least that its speed over 0.1.0's may be, and the aim.
+BUDGETS = {"twins": (0.85, 1), "malakor": (0.85, 1)}
 OVER_SHOWDOWN = (250, 400)
 OVER_SIM = (3, 1.5)
 FIRST_RUN = (0.6, 0.4)

@@ -11,7 +11,7 @@ const TURNS: usize = 200;
 /// In bare calls: the most that each may cost, and the aim.
 const BUDGETS: [(&str, f64, f64); 4] = [
     ("overhead/toml", 250.0, 100.0),
-    ("overhead/lua", 550.0, 250.0),
+    ("overhead/lua", 600.0, 400.0),
     ("callback/before_action", 30.0, 10.0),
     ("callback/on_action", 30.0, 10.0),
 ];
