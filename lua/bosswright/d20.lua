@@ -18,32 +18,26 @@
 -- The rules and figures are those of crpg-realm (https://github.com/nddipiazza/robos), which follows D&D 5e. Comments
 -- call that project "the source", and call a rule or figure that it does not publish a "stand-in".
 
+local actions = require "bosswright/d20/actions"
+local audit = require "bosswright/d20/audit"
 local cache = require "bosswright/d20/cache"
+local clock = require "bosswright/d20/clock"
+local concentration = require "bosswright/d20/concentration"
 local conditions = require "bosswright/d20/conditions"
+local dialogue = require "bosswright/d20/dialogue"
+local enemies = require "bosswright/d20/enemies"
+local map = require "bosswright/d20/map"
+local menu = require "bosswright/d20/menu"
 local record = require "bosswright/d20/record"
+local rolls = require "bosswright/d20/rolls"
+local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
+local tactics = require "bosswright/d20/tactics"
 local units = require "bosswright/d20/units"
+local walks = require "bosswright/d20/walks"
 
 local STATE = cache.state
 local SIDE = cache.side
-
--- The function `name` of a file in `d20/`, which is required only on the first call. Every fight runs its files afresh
--- and few fights need them all. For the same reason, some functions call `require` where they need a file.
----@param file string
----@param name string A function of at most five parameters.
----@return function
-local function lazy(file, name)
-  local loaded
-  return function(first, second, third, fourth, fifth)
-    if not loaded then
-      loaded = require("bosswright/d20/" .. file)[name]
-    end
-    return loaded(first, second, third, fourth, fifth)
-  end
-end
-
-local audit_actor = lazy("audit", "actor")
-local on_monster_hurt = lazy("enemies", "on_damage")
 
 ---@class Actor
 ---@field ac integer d20: armour class.
@@ -80,23 +74,23 @@ ruleset "d20" {
   seats = 12,
   round_ms = units.ROUND,
 
-  next_actor = lazy("clock", "next_actor"),
-  orders = lazy("menu", "orders"),
-  can = lazy("actions", "can"),
-  check = lazy("actions", "check"),
-  perform = lazy("actions", "perform"),
-  auto = lazy("tactics", "auto"),
-  describe = lazy("map", "describe"),
+  next_actor = clock.next_actor,
+  orders = menu.orders,
+  can = actions.can,
+  check = actions.check,
+  perform = actions.perform,
+  auto = tactics.auto,
+  describe = map.describe,
 
-  before_action = lazy("actions", "before_action"),
+  before_action = actions.before_action,
   before_damage = conditions.before_damage,
   before_status = conditions.before_status,
   on_spoils = record.on_victory,
 
   on_battle_start = function(battle)
-    require("bosswright/d20/audit").fight(battle)
+    audit.fight(battle)
     if battle.state.initiative then
-      require("bosswright/d20/clock").roll_initiative(battle)
+      clock.roll_initiative(battle)
     end
   end,
   -- The heroes' spells are checked in round 1, because a pack's own spells are added in `on_battle_start`.
@@ -118,12 +112,12 @@ ruleset "d20" {
       record.open(battle)
     end
     STATE[self] = self.state
-    audit_actor(self, battle)
+    audit.actor(self, battle)
     if SIDE[self] == "monsters" then
       STATE[self].mode = "patrol"
       local is_summoned = battle.round > 0
       if is_summoned then
-        require("bosswright/d20/enemies").join(self, battle)
+        enemies.join(self, battle)
       end
     end
   end,
@@ -132,10 +126,10 @@ ruleset "d20" {
       self:remove_status("asleep")
     end
     if STATE[self].concentrating_on then
-      require("bosswright/d20/concentration").on_damage(self, battle, hit)
+      concentration.on_damage(self, battle, hit)
     end
     if SIDE[self] == "monsters" then
-      on_monster_hurt(self, battle, hit)
+      enemies.on_damage(self, battle, hit)
     end
   end,
   on_down = function(self, battle)
@@ -147,10 +141,10 @@ ruleset "d20" {
       totals.kills = totals.kills + 1
     end
     if state.walking_to then
-      require("bosswright/d20/walks").halt(self, battle)
+      walks.halt(self, battle)
     end
     if state.concentrating_on then
-      require("bosswright/d20/concentration").drop(self, battle, "down")
+      concentration.drop(self, battle, "down")
     end
   end,
 }
@@ -160,11 +154,11 @@ return {
   inflict = conditions.inflict,
   record = record.of,
   ---@type fun(self: Actor): Actor?
-  target = lazy("enemies", "target"),
+  target = enemies.target,
   ---@type fun(actor: Actor, battle: Battle, ability: "dex"|"con"|"wis", dc: integer?, source: Actor?): boolean
-  save = lazy("rolls", "save"),
+  save = rolls.save,
   ---@type fun(from: Point, to: Point): number
-  distance = lazy("space", "distance"),
+  distance = space.distance,
   ---@type fun(battle: Battle, tree: table<string, D20Node>)
-  dialogue = lazy("dialogue", "open"),
+  dialogue = dialogue.open,
 }

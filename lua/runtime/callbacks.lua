@@ -1,7 +1,6 @@
 -- Calls the functions that a pack's files declare. Each is known by the id that the load gave it.
 
 local host = require "host"
-local realms = require "runtime/realms"
 local units = require "runtime/units"
 
 local running = host.running
@@ -16,15 +15,9 @@ callbacks.is_profiling = false
 local call_counts = {}
 callbacks.call_counts = call_counts
 
--- By id, where each callback is among the declarations of its file.
----@type table<integer, { unit: integer, path: any[] }>
-local addresses = {}
-
-for id = 1, host.callback_count do
-  local unit, path = host.callback_address(id)
-  addresses[id] = { unit = unit, path = path }
-  call_counts[id] = 0
-end
+-- By id, each function as it was declared when loading ended.
+---@type table<integer, function>
+local functions = {}
 
 function callbacks.forget_call_counts()
   for id = 1, host.callback_count do
@@ -32,12 +25,27 @@ function callbacks.forget_call_counts()
   end
 end
 
--- The function as the script wrote it. Its file runs now, if it has not yet in this fight.
+callbacks.forget_call_counts()
+
+function callbacks.forget_functions()
+  table.clear(functions)
+end
+
+function callbacks.find_functions()
+  for id = 1, host.callback_count do
+    local unit, path = host.callback_address(id)
+    -- The work of `lua/boss/` is a callback with no path.
+    if #path > 0 then
+      functions[id] = units.find(unit, path)
+    end
+  end
+end
+
+-- The function as the script wrote it.
 ---@param id integer
 ---@return function
 function callbacks.as_written(id)
-  local address = addresses[id]
-  return units.find(address.unit, address.path)
+  return functions[id]
 end
 
 ---@param id integer
@@ -50,22 +58,6 @@ local function with_profiling(id, body)
     host.profile_leave()
     return result, detail
   end
-end
-
--- The function to call for a callback.
----@param id integer
----@return function
-local function function_of(id)
-  local found = realms.current.callbacks
-  local body = found[id]
-  if not body then
-    body = callbacks.as_written(id)
-    if callbacks.is_profiling then
-      body = with_profiling(id, body)
-    end
-    found[id] = body
-  end
-  return body
 end
 
 -- Calls `body` with `id` on record as the running callback. No callback takes more than three arguments or gives more
@@ -85,7 +77,10 @@ end
 ---@param id integer
 ---@return any, any
 function callbacks.call(id, first, second, third)
-  local body = realms.current.callbacks[id] or function_of(id)
+  local body = functions[id]
+  if callbacks.is_profiling then
+    body = with_profiling(id, body)
+  end
   -- Luau inlines `call_as` only where its results are named.
   local result, detail = call_as(id, body, first, second, third)
   return result, detail
@@ -100,20 +95,6 @@ function callbacks.call_on_behalf(id, body, first, second)
     body = with_profiling(id, body)
   end
   return call_as(id, body, first, second)
-end
-
--- Calls the fight's own copy of a callback, which sees its file's real locals, even in a read-only call.
----@param id integer
----@return any, any
-function callbacks.call_fights_own(id, first, second, third)
-  local outer_realm = realms.current
-  realms.current = realms.playing
-  local ok, body_or_error = pcall(function_of, id)
-  realms.current = outer_realm
-  if not ok then
-    error(body_or_error, 0)
-  end
-  return call_as(id, body_or_error, first, second, third)
 end
 
 return callbacks

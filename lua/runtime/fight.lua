@@ -4,6 +4,8 @@ local host = require "host"
 local callbacks = require "runtime/callbacks"
 local fighters = require "boss/fighters"
 local handles = require "runtime/handles"
+local iterate = require "runtime/iterate"
+local journal = require "runtime/journal"
 local memory = require "runtime/memory"
 local phases = require "boss/phases"
 local resilience = require "boss/resilience"
@@ -48,6 +50,7 @@ local hit_metatable = table.freeze {
 local entries = {
   handle_metatable = handles.metatable,
   member_names = handles.member_names,
+  load_file = units.run,
   call = call,
   call_counts = callbacks.call_counts,
   forget_call_counts = callbacks.forget_call_counts,
@@ -63,20 +66,52 @@ local entries = {
   play_timeline = turns.play_timeline,
 }
 
--- Forgets the last fight.
----@param is_profiling boolean
-function entries.reset(is_profiling)
-  units.reset()
+-- Whether every file has run, to its end.
+local is_loaded = false
+
+-- Forgets the last fight, if there was one. Gives whether the scripts are as loading left them.
+---@return boolean
+function entries.end_fight()
+  units.forget_running()
   memory.reset()
   table.clear(fighters.of)
-  callbacks.is_profiling = is_profiling
+  return journal.end_fight() and is_loaded
 end
 
--- Begins or ends a call that may only read the fight.
----@param is_read_only boolean
-function entries.set_read_only(is_read_only)
-  units.set_read_only(is_read_only)
-  memory.set_read_only(is_read_only)
+function entries.begin_loading()
+  is_loaded = false
+  units.reset()
+  callbacks.forget_functions()
+end
+
+function entries.end_loading()
+  callbacks.find_functions()
+  units.end_loading()
+  is_loaded = true
+end
+
+---@param is_profiling boolean
+function entries.begin_fight(is_profiling)
+  callbacks.is_profiling = is_profiling
+  journal.begin_fight()
+end
+
+-- Begins a call that may only look.
+---@param depth integer How many calls from the kernel are in progress.
+---@param writes integer
+function entries.begin_look(depth, writes)
+  if depth == 0 then
+    iterate.forget()
+  end
+  journal.begin_look(depth, writes)
+end
+
+---@param depth integer
+function entries.end_look(depth)
+  journal.end_look(depth)
+  if depth == 0 then
+    units.forget_running()
+  end
 end
 
 -- Calls callback `id` with `(actor, battle, hit)`. The other parameters are the hit's fields.
@@ -110,15 +145,6 @@ end
 ---@return any
 function entries.call_with_action(id, actor, original)
   return call(id, actor, BATTLE, copy_action(original))
-end
-
--- Calls the fight's own copy of callback `id` with `(actor, battle, action)`, even in a read-only call.
----@param id integer
----@param actor Actor
----@param action AimedAction
----@return any, any
-function entries.call_fights_own(id, actor, action)
-  return callbacks.call_fights_own(id, actor, BATTLE, action)
 end
 
 ---@param handle Actor|Battle

@@ -1,6 +1,10 @@
 -- The `string`, `table` and `utf8` libraries, charged by size: one call can do a lot of work in a single step.
+-- Each function that changes a table passes the journal's barrier first.
 
 local host = require "host"
+local journal = require "runtime/journal"
+
+local write = journal.write
 
 -- Work below this many steps is not worth a call into Rust.
 local FREE_STEPS = 32
@@ -128,14 +132,27 @@ function libraries.table.insert(list, ...)
   if select("#", ...) > 1 then
     charge_shift(list, ...)
   end
-  return table.insert(list, ...)
+  return table.insert(write(list), ...)
 end
 
 function libraries.table.remove(list, ...)
   if ... then
     charge_shift(list, ...)
   end
-  return table.remove(list, ...)
+  return table.remove(write(list), ...)
+end
+
+for _, name in ipairs { "clear", "freeze", "sort" } do
+  local change = libraries.table[name]
+  libraries.table[name] = function(list, ...)
+    return change(write(list), ...)
+  end
+end
+
+local move = libraries.table.move
+
+function libraries.table.move(source, first, last, position, destination)
+  return move(source, first, last, position, write(destination or source))
 end
 
 -- Luau's own takes no separator.

@@ -2,9 +2,12 @@
 
 local host = require "host"
 local iterate = require "runtime/iterate"
+local journal = require "runtime/journal"
 local libraries = require "runtime/metered"
 
+local raw_metatable = host.journal.raw_metatable
 local running = host.running
+local write = journal.write
 
 local globals = {
   _VERSION = _VERSION,
@@ -16,7 +19,6 @@ local globals = {
   rawequal = rawequal,
   rawget = rawget,
   rawlen = rawlen,
-  rawset = rawset,
   select = select,
   tonumber = libraries.tonumber,
   type = type,
@@ -30,11 +32,10 @@ local globals = {
   table = libraries.table,
   utf8 = libraries.utf8,
 
+  __assign = journal.assign,
   __loop = iterate.loop,
+  __write = write,
 }
-
--- By table, each metatable that has a `__metatable` key, which hides the metatable from `getmetatable`.
-local hidden_metatables = setmetatable({}, { __mode = "k" })
 
 ---@param value any
 ---@param name string
@@ -43,8 +44,8 @@ local function metamethod(value, name)
   if type(value) ~= "table" then
     return nil
   end
-  local metatable = hidden_metatables[value] or getmetatable(value)
-  if type(metatable) ~= "table" then
+  local metatable = raw_metatable(value)
+  if not metatable then
     return nil
   end
   return rawget(metatable, name)
@@ -70,15 +71,40 @@ end
 ---@param metatable table?
 ---@return table
 function globals.setmetatable(subject, metatable)
-  local is_table = type(metatable) == "table"
-  if is_table then
+  if type(metatable) == "table" then
     -- The collector must know of each metatable, to keep a `__mode` in it from taking effect.
-    host.track_metatable(metatable --[[@as table]])
+    host.track_metatable(metatable)
   end
-  setmetatable(subject, metatable)
-  local is_hidden = is_table and rawget(metatable --[[@as table]], "__metatable") ~= nil
-  hidden_metatables[subject] = is_hidden and metatable or nil
-  return subject
+  return setmetatable(write(subject), metatable)
+end
+
+function globals.rawset(subject, ...)
+  return rawset(write(subject), ...)
+end
+
+-- An iterator that tells the journal when it moves on.
+---@param iterator function
+---@return function
+local function with_barrier(iterator)
+  return function(...)
+    journal.advance(iterator)
+    return iterator(...)
+  end
+end
+
+local gmatch = globals.string.gmatch
+
+function globals.string.gmatch(...)
+  return with_barrier(gmatch(...))
+end
+
+function globals.coroutine.wrap(...)
+  return with_barrier(coroutine.wrap(...))
+end
+
+function globals.coroutine.close(...)
+  journal.advance((...))
+  return coroutine.close(...)
 end
 
 local FREE_FORMAT_BYTES = 32
@@ -148,6 +174,7 @@ function globals.xpcall(body, handler, ...)
 end
 
 function globals.coroutine.resume(thread, ...)
+  journal.advance(thread)
   return finish_protected_call(running.callback, running.unit, coroutine.resume(thread, ...))
 end
 
@@ -178,7 +205,21 @@ function globals.pairs(subject)
   if custom then
     return custom(subject)
   end
+  return with_barrier(iterate.walker(subject)), subject
+end
+
+-- The compiler turns `for k, v in pairs(t)` into `for k, v in __pairs_loop(pairs)(t)`. No script can keep the iterator
+-- of such a loop, so the iterator needs no barrier.
+local function pairs_for_loop(subject)
+  local custom = metamethod(subject, "__pairs")
+  if custom then
+    return custom(subject)
+  end
   return iterate.walker(subject), subject
+end
+
+function globals.__pairs_loop(called)
+  return rawequal(called, globals.pairs) and pairs_for_loop or called
 end
 
 function globals.math.random(...)

@@ -1,19 +1,18 @@
--- Runs a pack's files, afresh for each fight. A unit is one file as one pack runs it, and is known by a number.
+-- Runs a pack's files. A unit is one file as one pack runs it, and is known by a number.
 
 local host = require "host"
 local declarers = require "runtime/declarers"
 local globals = require "runtime/sandbox"
 local iterate = require "runtime/iterate"
-local realms = require "runtime/realms"
+local journal = require "runtime/journal"
 local stand_ins = require "runtime/stand_ins"
 
 local running = host.running
 
-local units = { declared_by = declarers.declared_by }
+local units = {}
 
--- By unit, the name that the file was given as `...`.
----@type table<integer, string>
-units.module_names = {}
+-- Whether a file that runs now may declare. A module that a callback is the first to require may not.
+local is_loading = true
 -- Gives a pack's `storage`. A fight's VM replaces this with a function that keeps the table.
 ---@type fun(pack: integer): table
 units.storage = host.storage
@@ -22,6 +21,13 @@ globals.param = host.param
 
 -- Stands for the result of a file that has not finished running.
 local IN_PROGRESS = {}
+
+-- By unit, what each file that has run returned.
+---@type table<integer, any>
+local results = {}
+-- By pack.
+---@type table<integer, table<string, table>>
+local stand_ins_by_pack = {}
 
 -- By pack, the metatable of each file's globals.
 ---@type table<integer, { __index: table }>
@@ -45,9 +51,11 @@ function units.read_unset_global(pack, name, outcomes)
   if outcome ~= true then
     error(outcome, 3)
   end
-  local by_pack = realms.current.stand_ins
-  by_pack[pack] = by_pack[pack] or stand_ins.new(scopes[pack].__index)
-  return by_pack[pack][name]
+  if not stand_ins_by_pack[pack] then
+    journal.save(stand_ins_by_pack)
+    stand_ins_by_pack[pack] = stand_ins.new(scopes[pack].__index)
+  end
+  return stand_ins_by_pack[pack][name]
 end
 
 -- The globals that all the files of a pack share: the sandbox's, and the pack's own `require` and `storage`.
@@ -74,7 +82,6 @@ local function new_pack_globals(pack)
     end
     return library
   end
-  pack_globals.__defer = declarers.defer
   unset_globals = host.unset_globals(pack, pack_globals)
 
   return setmetatable(pack_globals, {
@@ -111,34 +118,29 @@ function units.instantiate(unit, file_globals)
   return host.instantiate(chunk.code, file_globals, chunk.may_inline)
 end
 
--- Runs a file, unless it has run in this realm, and gives what it returned.
+-- Runs a file, unless it has run, and gives what it returned.
 ---@param unit integer
 ---@param required_as string? What `require` was given.
 ---@return any
 function units.run(unit, required_as)
-  local realm = realms.current
-  local result = realm.results[unit]
+  local result = results[unit]
   if result == IN_PROGRESS then
     error("this file is still loading or failed to load; do two files `require` each other?", 0)
   elseif result ~= nil then
     return result
   end
 
-  local file = host.files[unit]
-  realm.has_run = true
-  realm.results[unit] = IN_PROGRESS
-  if file.may_declare then
-    -- The nils make room for a few declarations.
-    realm.declared[unit] = { nil, nil, nil, nil, count = 0 }
+  -- A module that a fight or a look is the first to require is forgotten as that fight or look ends.
+  journal.save(results)
+  results[unit] = IN_PROGRESS
+  if is_loading then
+    declarers.declared[unit] = {}
   end
   local outer_unit = running.unit
   running.unit = unit
   local code = units.instantiate(unit, {})
-  -- A fight may reach a module by another route than the load did, and must give the module the same name.
-  local name = file.name or required_as
-  if name then
-    units.module_names[unit] = name
-    result = code(name)
+  if required_as then
+    result = code(required_as)
   else
     result = code()
   end
@@ -147,8 +149,15 @@ function units.run(unit, required_as)
   if result == nil then
     result = true
   end
-  realm.results[unit] = result
+  results[unit] = result
   return result
+end
+
+-- Nil if the file did not run during loading.
+---@param unit integer
+---@return Declaration[]?
+function units.declared_by(unit)
+  return declarers.declared[unit]
 end
 
 -- The function at `path` among the declarations of `unit`.
@@ -156,17 +165,8 @@ end
 ---@param path any[] The number of a declaration, then "block", and then the keys within the block.
 ---@return function
 function units.find(unit, path)
-  local realm = realms.current
-  if realm.results[unit] ~= true then
-    units.run(unit)
-  end
-  local list = realm.declared[unit]
-  local ordinal = path[1]
-  if list and not list[ordinal] and list.deferred then
-    declarers.make_deferred(unit, list, ordinal)
-  end
   ---@type any
-  local found = list
+  local found = declarers.declared[unit]
   for _, key in ipairs(path) do
     found = type(found) == "table" and found[key]
   end
@@ -176,25 +176,27 @@ function units.find(unit, path)
   return found
 end
 
----@param is_read_only boolean
-function units.set_read_only(is_read_only)
-  if is_read_only then
-    realms.current = realms.read_only
-  else
-    realms.current = realms.playing
-    -- An error may have cut the read-only call short.
-    running.callback = 0
-    running.unit = false
-  end
+-- Lets go of the declarations, once their functions have been found.
+function units.end_loading()
+  is_loading = false
+  table.clear(declarers.declared)
+  units.forget_running()
+end
+
+-- Forgets what was running, which an error may have cut short.
+function units.forget_running()
+  running.callback = 0
+  running.unit = false
   iterate.forget()
 end
 
 -- Forgets every file that has run.
 function units.reset()
-  realms.reset()
-  running.callback = 0
-  running.unit = false
-  iterate.forget()
+  table.clear(results)
+  table.clear(stand_ins_by_pack)
+  table.clear(declarers.declared)
+  is_loading = true
+  units.forget_running()
 end
 
 return units

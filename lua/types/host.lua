@@ -17,12 +17,14 @@
 ---@field handle_rank fun(handle: any): integer Lower for an actor that arrived earlier.
 ---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
 ---@field track_metatable fun(metatable: table)
+---@field journal JournalHost
+---@field max_hook_depth integer
 --- In every VM, to run files:
 ---@field is_loading_packs boolean Whether this VM runs the files at load, to see what they declare.
 ---@field pack_count integer
 ---@field callback_count integer
 ---@field modules table<integer, table<any, integer|string>> By pack and name: a unit, or for a Lua library a refusal.
----@field files table<integer, { pack: integer, may_declare: boolean, name: string? }> By unit.
+---@field files table<integer, { pack: integer }> By unit.
 ---@field chunks table<integer, { code: function, may_inline: boolean }> By unit.
 ---@field instantiate fun(code: function, globals: table, may_inline: boolean): function A copy with those globals.
 ---@field unset_globals fun(pack: integer, known: table): table<string, table<string, string|true>>
@@ -63,6 +65,15 @@
 --- In the console's VM:
 ---@field request fun(operation: string, fight: integer, ...: any): ...any
 ---@field owner_of fun(handle: any): integer, string The handle's fight and id. The battle's id is empty.
+
+---@class JournalHost
+---@field new_barriers fun(on_table: function, on_variable: function): function, function Gives `__write` and `__assign`.
+---@field set_level fun(level: integer) Sets the level of the barriers, and of the objects that this thread makes.
+---@field level_of fun(object: any): integer? Nil unless `object` is a table, a function or a coroutine.
+---@field copy_table fun(original: table): table A copy with the same layout and metatable.
+---@field restore_tables fun(copies: table<table, table>) Makes each key what its value is, and empties `copies`.
+---@field set_variable fun(read: function, value: any) Sets the variable that `read` captures.
+---@field raw_metatable fun(subject: table): table? The metatable, even if `__metatable` hides it.
 
 ---@class Running
 ---@field callback integer The callback that Lua has called and that is in progress, or 0.

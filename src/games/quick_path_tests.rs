@@ -81,20 +81,3 @@ fn flat_tables_give_the_same_events_at_the_same_price() {
     let setup = Setup::new("Gimard");
     assert_eq!(play(pack.path(), &setup, 3, true), play(pack.path(), &setup, 3, false));
 }
-
-/// The compiler defers nothing in a file that mentions `__defer`, and leaves none of its tables out.
-#[test]
-fn deferred_declarations_play_alike() {
-    let mut script = String::new();
-    for number in 1..=40 {
-        script += &format!("status 's{number}' {{ stats = {{}}, on_round = function() print({number}) end }}\n");
-    }
-    script += "hooks { on_round_start = function(battle) battle.party[1]:add_status('s' .. math.random(40)) end }";
-    let setup = Setup::new("Gimard");
-    let deferred = play(pack_of(&script).path(), &setup, 5, true);
-    let whole = play(pack_of(&format!("{script} -- __defer")).path(), &setup, 5, true);
-    for (deferred, whole) in deferred.iter().zip(&whole) {
-        assert_eq!(deferred.events, whole.events);
-        assert!(deferred.steps < whole.steps);
-    }
-}

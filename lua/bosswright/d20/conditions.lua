@@ -48,16 +48,8 @@ local STATE = cache.state
 local CONDITIONS = cache.conditions
 local NONE = {}
 
--- Every fight runs this file again, but need not declare a status that has no hooks. So the conditions are declared
--- only when `at_load` has run, which is as the pack loads.
-local is_loading = false
-at_load(function()
-  is_loading = true
-end)
-if is_loading then
-  for name in pairs(TRAITS) do
-    status(name) {}
-  end
+for name in pairs(TRAITS) do
+  status(name) {}
 end
 
 ---@param name any

@@ -2,7 +2,10 @@
 
 local cache = require "bosswright/d20/cache"
 local casting = require "bosswright/d20/casting"
+local dialogue = require "bosswright/d20/dialogue"
 local dice = require "bosswright/d20/dice"
+local formations = require "bosswright/d20/formations"
+local loot = require "bosswright/d20/loot"
 local rolls = require "bosswright/d20/rolls"
 local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
@@ -217,7 +220,7 @@ local formation = {
   name = "formation",
   keys = POINT_KEYS,
   fault = function(action)
-    local names = require("bosswright/d20/formations").NAMES
+    local names = formations.NAMES
     if not table.find(names, action.formation) then
       return "unknown formation `" .. tostring(action.formation) .. "`; use " .. table.concat(names, ", ")
     end
@@ -229,7 +232,7 @@ local formation = {
   end,
   aim = function() return AIM_AT_POINT end,
   run = function(actor, battle, action, mark)
-    require("bosswright/d20/formations").march(actor, battle, action.formation, mark)
+    formations.march(actor, battle, action.formation, mark)
     for _, hero in ipairs(battle.party) do
       if has_to_walk(hero) then
         refund_turn(actor, battle)
@@ -250,7 +253,7 @@ local lead = {
   end,
   aim = function() return { aim = "ally", passes_sanctuary = true } end,
   run = function(actor, battle, _, target)
-    require("bosswright/d20/formations").appoint(target, battle)
+    formations.appoint(target, battle)
     take_bonus_action(actor, battle)
   end,
 }
@@ -266,7 +269,7 @@ local loot = {
   end,
   aim = function() return AIM_AT_SPOILS end,
   run = function(actor, battle, _, holder)
-    require("bosswright/d20/loot").take(actor, battle, holder)
+    loot.take(actor, battle, holder)
   end,
 }
 
@@ -284,7 +287,7 @@ local say = {
   end,
   aim = function() return AIM_AT_SELF end,
   run = function(actor, battle, action)
-    require("bosswright/d20/dialogue").reply(actor, battle, action.say)
+    dialogue.reply(actor, battle, action.say)
   end,
 }
 

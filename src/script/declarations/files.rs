@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltInGame;
 pub(crate) use super::embedded::lua_files;
-use super::signatures::{DECLARERS, SIGNATURES};
+use super::signatures::SIGNATURES;
 use crate::battle::{Fault, Site};
 use crate::pack::{Chunk, Diagnostic, Origin, PackScripts, Place, Source, lua_stem};
 use crate::script::syntax::{self, Code, Options, Position, Probes, SourceError, TableSite};
@@ -83,6 +83,11 @@ impl Unit {
     /// Whether this is a script or a module that a pack's author wrote.
     pub(in crate::script) fn is_handwritten(&self) -> bool {
         matches!(self.role, Role::Script | Role::Module)
+    }
+
+    /// Whether loading runs this file, though no other file requires it.
+    pub(in crate::script) fn runs_at_load(&self) -> bool {
+        matches!(self.role, Role::Generated | Role::Script)
     }
 
     /// The TOML that a line was compiled from. `None` for a file that was written in Lua.
@@ -227,8 +232,7 @@ impl ScriptFiles {
         let options = Options {
             signatures: SIGNATURES,
             first_site: unit as u64 * SITES_PER_UNIT,
-            deferred: if is_test { &["test"] } else { &DECLARERS },
-            omits_data: !is_test,
+            deferred: if is_test { &["test"] } else { &[] },
             inlines_locals: file.role == Role::Standard,
             probes,
         };

@@ -32,8 +32,7 @@ impl Program {
                 report.add(Diagnostic::error(format!("cannot start Lua: {error}")));
             }
         }
-        // An empty list means that the load is in progress, so the list gets one entry even if there is no unit.
-        program.indexed.resize(files.units.len() + 1, false);
+        program.is_loaded = true;
         let mut diagnostics = report.found.into_inner();
         Diagnostic::sort(&mut diagnostics);
         diagnostics.dedup();
@@ -81,7 +80,6 @@ impl<'a> Loader<'a> {
 
         let globals = self.global_names()?;
         let callback_lines = self.callback_lines(program);
-        program.module_names = self.units.raw_get("module_names")?;
         // A file that failed may not have declared its names, so other files' uses of those names cannot be judged.
         declare::check_mentions(program, self.report, globals, &callback_lines, all_files_ran && all_names_read);
         Ok(())
@@ -103,7 +101,7 @@ impl<'a> Loader<'a> {
                 all_ran = false;
                 continue;
             }
-            if unit.role == Role::Module {
+            if !unit.runs_at_load() {
                 continue;
             }
             state.meter.begin_call();
@@ -138,7 +136,9 @@ impl<'a> Loader<'a> {
         for unit in 0..self.files.units.len() {
             meter.begin_call();
             let tables: Option<Vec<Table>> = declared_by.call(unit)?;
-            program.indexed.push(tables.is_some());
+            if tables.is_some() {
+                program.loaded_units.push(unit);
+            }
             for (ordinal, table) in (1..).zip(tables.unwrap_or_default()) {
                 if let Some(declaration) = self.read_declaration(unit, ordinal, &table)? {
                     declarations.push(declaration);
@@ -155,7 +155,7 @@ impl<'a> Loader<'a> {
         Ok(Some(declarations))
     }
 
-    /// Reads a `Declaration` of `lua/runtime/units.lua`. One that is not plain data is reported, and gives `None`.
+    /// Reads a `Declaration` of `lua/runtime/declarers.lua`. One that is not plain data is reported, and gives `None`.
     fn read_declaration(&self, unit: usize, ordinal: usize, table: &Table) -> mlua::Result<Option<Declaration>> {
         // A module's function may have made the declaration on behalf of `unit`.
         let chunk_name: Option<String> = table.raw_get("chunk")?;

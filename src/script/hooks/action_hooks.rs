@@ -5,14 +5,13 @@ use std::ops::ControlFlow;
 use mlua::Value as LuaValue;
 
 use super::listeners::{BEFORE_FIRST_CALLBACK, Subject};
-use super::scripts::Scripts;
+use super::scripts::{Scripts, Writes};
 use super::vm::Vm;
 use crate::battle::{Action, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Permission, Targets, Verdict};
 use crate::script::api::bind::arguments;
 use crate::script::declarations::program::CallbackId;
 use crate::script::declarations::signatures::Topic;
 use crate::script::sandbox::error::BindResult;
-use crate::script::sandbox::handles::actor_handle;
 
 /// What each listener did to an action, in order. It stays empty unless the battle keeps explanations.
 struct Effects {
@@ -48,7 +47,8 @@ impl Scripts {
         let mut previous = BEFORE_FIRST_CALLBACK;
         while let Some(callback) = self.next_listener(battle, topic, Subject::Actor(actor), previous) {
             previous = callback;
-            match self.read_only(battle, Some(callback), Some(actor), |vm| ask_can_use(vm, callback, actor, &shown))? {
+            let ask = |vm: &Vm| ask_can_use(vm, callback, actor, &shown);
+            match self.look(battle, Writes::Refused, Some(callback), Some(actor), ask)? {
                 UseAnswer::NoOpinion => {}
                 UseAnswer::Allowed => permission = Permission::AnyTarget,
                 UseAnswer::Forbidden { reason } => {
@@ -160,7 +160,7 @@ impl Scripts {
 
 fn ask_can_use(vm: &Vm, callback: CallbackId, actor: ActorId, shown: &AimedAction) -> BindResult<UseAnswer> {
     let action = vm.action_table(shown)?;
-    match vm.entries.call_fights_own.call((callback.0, actor_handle(actor), action))? {
+    match vm.call_on(callback, actor, action)? {
         (LuaValue::Nil, _) => Ok(UseAnswer::NoOpinion),
         (LuaValue::Boolean(true), _) => Ok(UseAnswer::Allowed),
         (LuaValue::Boolean(false), LuaValue::Nil) => Ok(UseAnswer::Forbidden { reason: None }),

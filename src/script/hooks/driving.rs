@@ -4,7 +4,7 @@ use mlua::{LightUserData, MultiValue, Value as LuaValue};
 use rand_pcg::Pcg32;
 use serde_json::Value;
 
-use super::scripts::Scripts;
+use super::scripts::{Scripts, Writes};
 use super::vm::Vm;
 use crate::battle::{Action, ActorId, Battle, FaultResult};
 use crate::script::declarations::program::{CallbackId, Program};
@@ -103,7 +103,7 @@ impl Scripts {
         policy: CallbackId,
         hero: ActorId,
     ) -> FaultResult<Option<Action>> {
-        self.read_only(battle, Some(policy), Some(hero), |vm| {
+        self.look(battle, Writes::Noted, Some(policy), Some(hero), |vm| {
             let action = match vm.call_on(policy, hero, ())? {
                 LuaValue::Nil | LuaValue::Boolean(false) => return Ok(None),
                 table => vm.read_action(hero, &table)?,

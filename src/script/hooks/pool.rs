@@ -112,7 +112,7 @@ impl Pool {
         costs
     }
 
-    /// A VM with no trace of an earlier fight, whose scripts find `storage`.
+    /// A VM as loading left it, whose scripts find `storage`.
     pub(super) fn take_vm(&self, storage: &Rc<Storage>) -> mlua::Result<Rc<Vm>> {
         let idle_vm = self.idle_vms.borrow_mut().pop();
         let vm = match idle_vm {
@@ -120,12 +120,13 @@ impl Pool {
             None => self.add_vm()?,
         };
         vm.state().begin_fight(storage);
-        vm.entries.reset.call::<()>(self.is_profiling)?;
+        vm.return_to_loaded()?;
+        vm.entries.begin_fight.call::<()>(self.is_profiling)?;
         if vm.lua().used_memory() > vm.resting_memory.get() + TOLERATED_GARBAGE {
             vm.state().collector.collect(vm.lua())?;
             vm.resting_memory.set(vm.lua().used_memory());
         }
-        // The steps of `reset` depend on the last fight, so they must not count in this one.
+        // The steps so far depend on the last fight, so they must not count in this one.
         vm.state().meter.restart();
         Ok(vm)
     }

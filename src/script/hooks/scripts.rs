@@ -12,6 +12,16 @@ use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::kept::Storage;
 use crate::script::sandbox::meter::Usage;
 
+/// What becomes of a write to a variable or a table that is older than the look. `lua/runtime/journal.lua` has the
+/// same numbers.
+#[derive(Clone, Copy)]
+pub(super) enum Writes {
+    Undone = 1,
+    Refused = 2,
+    /// Undone for the fight, and made again for the player's next look.
+    Noted = 3,
+}
+
 pub(crate) struct Scripts {
     pub(super) pool: Rc<Pool>,
     /// Each pack's `storage` as the fight began or, once the fight is over, as it ended.
@@ -95,7 +105,7 @@ impl Scripts {
         self.vm()?.lend_battle(battle, Some(callback), Some(actor), call)
     }
 
-    /// Runs `call` so that it can change nothing. If a hook is in progress, `call` is simply a part of that hook.
+    /// Runs `call` as a look whose writes are undone.
     pub(super) fn read_only<T>(
         &self,
         battle: &mut Battle,
@@ -103,22 +113,44 @@ impl Scripts {
         actor: Option<ActorId>,
         call: impl FnOnce(&Vm) -> BindResult<T>,
     ) -> FaultResult<T> {
+        self.look(battle, Writes::Undone, callback, actor, call)
+    }
+
+    /// Runs `call` so that it leaves no trace. If another call is in progress, `call` takes that call's steps and rolls.
+    pub(super) fn look<T>(
+        &self,
+        battle: &mut Battle,
+        writes: Writes,
+        callback: Option<CallbackId>,
+        actor: Option<ActorId>,
+        call: impl FnOnce(&Vm) -> BindResult<T>,
+    ) -> FaultResult<T> {
         let vm = self.vm()?;
         let state = vm.state();
-        if !state.hook_calls.borrow().is_empty() {
-            return vm.lend_battle(battle, callback, actor, call);
+        let as_fault = |error: mlua::Error| state.fault(error.into(), None);
+        let depth = state.hook_calls.borrow().len();
+        if depth > 0 {
+            vm.entries.begin_look.call::<()>((depth, writes as u8)).map_err(as_fault)?;
+            let was_looking = state.is_looking.replace(true);
+            let result = vm.lend_battle(battle, callback, actor, call);
+            state.is_looking.set(was_looking);
+            let ended = vm.entries.end_look.call::<()>(depth);
+            return result.and_then(|value| ended.map(|()| value).map_err(as_fault));
         }
-        let playing_usage = state.meter.resume(self.read_only_usage.get());
+
+        // The journal's own work counts for neither the fight nor the look.
+        let playing_usage = state.meter.resume(Usage::default());
+        let begun = vm.entries.begin_look.call::<()>((depth, writes as u8)).map_err(as_fault);
+        state.meter.resume(self.read_only_usage.get());
+        state.is_looking.set(true);
         state.is_read_only.set(true);
-        let result = vm.lend_battle(battle, callback, actor, |vm| {
-            vm.entries.set_read_only.call::<()>(true)?;
-            call(vm)
-        });
+        let result = begun.and_then(|()| vm.lend_battle(battle, callback, actor, call));
+        state.is_looking.set(false);
         state.is_read_only.set(false);
         self.read_only_usage.set(state.meter.restart());
-        let restored = vm.entries.set_read_only.call::<()>(false);
+        let ended = vm.entries.end_look.call::<()>(depth);
         state.meter.resume(playing_usage);
-        restored.map_err(|error| state.fault(error.into(), None))?;
+        ended.map_err(as_fault)?;
         result
     }
 

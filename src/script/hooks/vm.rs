@@ -34,8 +34,8 @@ macro_rules! entries {
 }
 
 entries!(
-    reset forget_call_counts set_read_only
-    call call_with_hit call_with_action call_fights_own copy_action
+    end_fight begin_loading load_file end_loading begin_fight forget_call_counts begin_look end_look
+    call call_with_hit call_with_action copy_action
     enter_next_phase enrage is_immune makes_last_stand ask_on_turn release_charge play_timeline
     used_storages used_data read_member call_method member_names
 );
@@ -61,7 +61,8 @@ impl Vm {
         bind::add_fight_bindings(&environment.host_binder())?;
         let module = environment.module("runtime/fight")?;
         environment.lua.set_type_metatable::<LightUserData>(module.raw_get("handle_metatable")?);
-        environment.state.creation.keep_recent();
+        // The journal can restore a table only while Luau's incremental collector is stopped.
+        environment.state.collector.take_over(&environment.lua);
         Ok(Vm {
             entries: Entries::of(&environment, &module)?,
             call_counts: module.raw_get("call_counts")?,
@@ -76,6 +77,32 @@ impl Vm {
 
     pub(super) fn state(&self) -> &VmState {
         &self.environment.state
+    }
+
+    /// Puts the scripts back as loading left them. The files run only if the journal cannot do that, as in a new VM.
+    pub(super) fn return_to_loaded(&self) -> mlua::Result<()> {
+        let state = self.state();
+        let is_restored: bool = self.entries.end_fight.call(())?;
+        if is_restored && state.uses_quick_paths {
+            return Ok(());
+        }
+        self.entries.begin_loading.call::<()>(())?;
+        if self.resting_memory.get() > 0 {
+            // What the files made before must not count against the memory that they need now.
+            state.collector.collect(self.lua())?;
+        }
+        for (number, unit) in state.program.library.units.iter().enumerate() {
+            if unit.runs_at_load() {
+                state.meter.restart();
+                self.entries.load_file.call::<()>(number)?;
+            }
+        }
+        state.meter.restart();
+        self.entries.end_loading.call::<()>(())?;
+        state.creation.keep_recent();
+        // The load has shown what the files print.
+        state.debug_output.borrow_mut().clear();
+        Ok(())
     }
 
     /// Runs `call` with the battle within Lua's reach, on behalf of `callback` and `actor`.

@@ -79,7 +79,7 @@ impl Collector {
     }
 
     /// Stops Luau's own collection. The next is due when the heap has doubled, or sooner near the memory limit.
-    fn take_over(&self, lua: &Lua) {
+    pub(in crate::script) fn take_over(&self, lua: &Lua) {
         lua.gc_stop();
         let used = lua.used_memory();
         let half_of_headroom = MAX_MEMORY.saturating_sub(used) / 2;

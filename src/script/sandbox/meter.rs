@@ -93,6 +93,12 @@ impl Meter {
         true
     }
 
+    /// Takes back the step that was counted last.
+    #[inline]
+    pub(in crate::script) fn refund_step(&self) {
+        self.steps.update(|steps| steps.saturating_sub(1).max(self.steps_before_call.get()));
+    }
+
     /// Skips the sample that is due, unless the heap has changed much or enough have been skipped. Gives whether it has.
     pub(in crate::script) fn skip_limit_check(&self, heap_bytes: usize) -> bool {
         if self.samples_to_skip.get() == 0 || heap_bytes.abs_diff(self.sampled_heap.get()) >= STEADY_HEAP {

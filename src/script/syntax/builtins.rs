@@ -7,7 +7,8 @@ use mlua::chunk::Compiler;
 
 /// The functions that the sandbox replaces, and `math.round`, whose inlined form loses the sign of a zero on some
 /// processors.
-const NOT_INLINED: [&str; 22] = [
+const NOT_INLINED: [&str; 24] = [
+    "rawset",
     "setmetatable",
     "tonumber",
     "tostring",
@@ -29,6 +30,7 @@ const NOT_INLINED: [&str; 22] = [
     "math.tanh",
     "string.byte",
     "string.sub",
+    "table.insert",
     "table.unpack",
 ];
 /// The sandbox lacks these libraries, but Luau would still inline their functions.

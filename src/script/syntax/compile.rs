@@ -42,8 +42,6 @@ pub(in crate::script) struct Options<'a> {
     pub(in crate::script) first_site: u64,
     /// The functions whose calls at the top level may be put off.
     pub(in crate::script) deferred: &'a [&'a str],
-    /// Whether the `deferred` functions need their arguments' data only at load.
-    pub(in crate::script) omits_data: bool,
     /// Whether Luau may inline local functions, which changes the line that `error(message, 2)` names.
     pub(in crate::script) inlines_locals: bool,
     pub(in crate::script) probes: Probes,

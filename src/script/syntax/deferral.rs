@@ -1,4 +1,4 @@
-//! Puts off long runs of declarations, so that a fight with one boss of thousands, or one test, builds only that one.
+//! Puts off long runs of declarations, so that a run of one test of thousands builds only that one.
 //!
 //! A run becomes `__defer(count, function(__nth) ... end)`, whose function makes declaration number `__nth`, from 0.
 //! A statement may join a run only if its one effect is to declare, and if running it later changes nothing.
@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::omission;
 use super::tree::{Expression, Statement, Suffix};
 
 /// A shorter run costs too little to be worth deferring.
@@ -21,7 +20,6 @@ struct Candidate<'a> {
     bytes: Range<usize>,
     /// The declaring function and the locals that the call reads. Nothing may assign to any of these names.
     names: Vec<&'a str>,
-    constant_tables: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -54,8 +52,7 @@ impl<'a> Deferral<'a> {
             }
             Some(Statement::Evaluate(Expression::Chain(head, suffixes))) => {
                 let Some(names) = self.names_in_declaration(head, suffixes) else { return };
-                let constant_tables = omission::constant_tables(suffixes);
-                self.candidates.push(Candidate { number: self.statement_count, bytes, names, constant_tables });
+                self.candidates.push(Candidate { number: self.statement_count, bytes, names });
             }
             _ => {}
         }
@@ -103,10 +100,6 @@ impl<'a> Deferral<'a> {
     /// Drops each candidate that reads a name which is assigned to. Call this once the whole file has been read.
     pub(super) fn drop_unsafe_candidates(&mut self) {
         self.candidates.retain(|candidate| !candidate.names.iter().any(|name| self.assigned.contains(name)));
-    }
-
-    pub(super) fn constant_tables(self) -> impl Iterator<Item = Range<usize>> {
-        self.candidates.into_iter().flat_map(|candidate| candidate.constant_tables)
     }
 
     /// Each text to insert, with its offset, in order.

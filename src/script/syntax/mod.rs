@@ -2,23 +2,25 @@
 //!
 //! ```lua
 //! for name, hero in party do        -- as the author wrote it
-//!   hero:heal(2 ^ level)
+//!   healed[name] = hero:heal(2 ^ level)
 //! end
 //!
 //! for name, hero in __loop(party) do    -- as Luau is given it
-//!   hero:heal(__power(2, level))
+//!   __write(healed)[name] = hero:heal(__power(2, level))
 //! end
 //! ```
 //!
-//! The rewritten loop visits its keys in sorted order, and the rewritten power is equal on every machine. No edit
-//! moves a line. The file also *mentions* the globals `party` and `level`, which `check` reports if nothing sets them.
+//! The rewritten loop visits its keys in sorted order, and the rewritten power is equal on every machine. The
+//! *barrier* `__write` lets `lua/runtime/journal.lua` undo the assignment. No edit moves a line. The file also *mentions*
+//! the globals `party`, `healed` and `level`, which `check` reports if nothing sets them.
 //!
 //! | File | Job |
 //! |---|---|
 //! | `lexer`, `parser`, `tree` | read the text into a syntax tree |
 //! | `survey` | keeps what the parser notices on its way |
 //! | `rewrite` | makes the edits |
-//! | `deferral`, `omission` | find the declarations and tables that a fight need not build |
+//! | `locals` | tells which assignments reach outside their function |
+//! | `deferral` | finds the tests that a run of one test need not build |
 //! | `mentions` | finds the names that the file uses |
 //! | `compile`, `builtins` | run Luau's compiler |
 
@@ -27,8 +29,8 @@ mod compile;
 mod deferral;
 mod error;
 mod lexer;
+mod locals;
 mod mentions;
-mod omission;
 mod parser;
 mod rewrite;
 mod survey;

@@ -1,7 +1,8 @@
 //! Edits to a file's text. Every line stays where it was.
 //!
 //! Luau iterates a bare table in address order and leaves `^` to the machine's C library. Neither can be overridden,
-//! so edits route both through the sandbox. Other edits mark tables for the load, and trim declarations for a fight.
+//! so edits route both through the sandbox. Other edits put a barrier before each write, mark tables for the load,
+//! and put off tests.
 
 use std::ops::Range;
 
@@ -18,6 +19,9 @@ enum Edit {
     /// Inserts `__loop(`.
     OpenLoop,
     CloseLoop,
+    /// Inserts `__pairs_loop(`.
+    OpenPairs,
+    ClosePairs,
     /// Inserts `__power(`.
     OpenPower,
     ClosePower,
@@ -25,26 +29,27 @@ enum Edit {
     Caret,
     /// Inserts `;`.
     EndStatement,
-    /// Inserts the text at this index of `Edits::deferral_texts`.
+    /// Inserts the text at this index of `Edits::texts`, in the deferred form only.
     Defer(u32),
-    /// Replaces a table with `false`.
-    Omit {
-        end: u32,
-    },
+    /// Inserts the statement at this index of `Edits::texts`.
+    Barrier(u32),
+    /// Inserts `__write(`.
+    OpenWrite,
+    CloseWrite,
 }
 
 #[derive(Default)]
 pub(super) struct Edits {
     /// Each edit with its offset in bytes. A file is far smaller than 4 GiB.
     list: Vec<(u32, Edit)>,
-    deferral_texts: Vec<String>,
+    texts: Vec<String>,
 }
 
 /// Which edits to make beside those for determinism.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Plain,
-    /// Long runs of declarations are put off, and their constant tables left out.
+    /// Long runs of declarations are put off.
     Deferred,
     /// Tables are marked with `first_site` and the numbers after it.
     Marked {
@@ -70,6 +75,12 @@ impl Edits {
         self.add(list.end, Edit::CloseLoop);
     }
 
+    /// Turns the `pairs` of `for k, v in pairs(t) do` into `__pairs_loop(pairs)`.
+    pub(super) fn wrap_looped_pairs(&mut self, name: Range<usize>) {
+        self.add(name.start, Edit::OpenPairs);
+        self.add(name.end, Edit::ClosePairs);
+    }
+
     /// Turns `a ^ b` into `__power(a, b)`.
     pub(super) fn wrap_power(&mut self, power: Range<usize>, caret: usize) {
         self.add(power.start, Edit::OpenPower);
@@ -90,16 +101,31 @@ impl Edits {
     /// Inserts each text at its offset, in the deferred form only.
     pub(super) fn defer(&mut self, insertions: Vec<(usize, String)>) {
         for (offset, text) in insertions {
-            self.add(offset, Edit::Defer(self.deferral_texts.len() as u32));
-            self.deferral_texts.push(text);
+            self.add(offset, Edit::Defer(self.texts.len() as u32));
+            self.texts.push(text);
         }
     }
 
-    /// Leaves out each of these tables, in the deferred form only.
-    pub(super) fn omit(&mut self, tables: impl Iterator<Item = Range<usize>>) {
-        for table in tables {
-            self.add(table.start, Edit::Omit { end: table.end as u32 });
-        }
+    /// Turns `TABLE.key = value` into `__write(TABLE).key = value`.
+    pub(super) fn wrap_written_table(&mut self, table: Range<usize>) {
+        self.add(table.start, Edit::OpenWrite);
+        self.add(table.end, Edit::CloseWrite);
+    }
+
+    /// Puts a barrier before `function PATH.name()`, where no call may stand in place of the path.
+    pub(super) fn guard_table(&mut self, statement_start: usize, path: &str) {
+        self.add_barrier(statement_start, format!(" __write({path});"));
+    }
+
+    /// Puts a barrier before an assignment to a global, or to a local of an outer function. The runtime finds the
+    /// variable through a function that reads it.
+    pub(super) fn guard_variable(&mut self, statement_start: usize, name: &str) {
+        self.add_barrier(statement_start, format!(" __assign(function() return {name} end);"));
+    }
+
+    fn add_barrier(&mut self, statement_start: usize, barrier: String) {
+        self.add(statement_start, Edit::Barrier(self.texts.len() as u32));
+        self.texts.push(barrier);
     }
 
     pub(super) fn apply_all(mut self, text: &str, first_site: u64) -> Texts {
@@ -144,13 +170,12 @@ impl Edits {
                 }
                 Edit::ClosePower => edited.push(')'),
                 Edit::EndStatement if !edited.ends_with(';') => edited.push(';'),
-                Edit::Defer(index) if form == Form::Deferred => edited.push_str(&self.deferral_texts[index as usize]),
-                Edit::Omit { end } if form == Form::Deferred => {
-                    done = end as usize;
-                    edited.push_str("false");
-                    edited.extend(text[offset..done].matches('\n'));
-                }
-                Edit::EndStatement | Edit::Defer(_) | Edit::Omit { .. } => {}
+                Edit::Defer(index) if form == Form::Deferred => edited.push_str(&self.texts[index as usize]),
+                Edit::Barrier(index) => edited.push_str(&self.texts[index as usize]),
+                Edit::OpenWrite => edited.push_str(" __write("),
+                Edit::OpenPairs => edited.push_str(" __pairs_loop("),
+                Edit::CloseWrite | Edit::ClosePairs => edited.push(')'),
+                Edit::EndStatement | Edit::Defer(_) => {}
             }
         }
         edited.push_str(&text[done..]);

@@ -8,7 +8,7 @@ use super::tree::{Expression, Field, named_fields};
 use super::{Position, SourceError, builtins};
 
 /// The names that the edits and the runtime use for their own ends.
-const RESERVED_NAMES: [&str; 4] = ["__loop", "__power", "__site", "__action_id"];
+const RESERVED_NAMES: [&str; 7] = ["__loop", "__pairs_loop", "__power", "__write", "__assign", "__site", "__action_id"];
 
 /// Where a table constructor and its named keys are written.
 #[derive(Debug)]

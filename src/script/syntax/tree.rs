@@ -1,7 +1,5 @@
 //! A syntax tree with only what the checks need: names, strings, tables, scopes and calls.
 
-use std::ops::Range;
-
 use super::lexer::Token;
 
 pub(super) type Block<'a> = Box<[Statement<'a>]>;
@@ -75,8 +73,6 @@ pub(super) enum Expression<'a> {
 pub(super) struct Field<'a> {
     pub(super) name: Option<Token<'a>>,
     pub(super) value: Expression<'a>,
-    /// Where the value is written. A file is far smaller than 4 GiB.
-    pub(super) bytes: Range<u32>,
 }
 
 pub(super) struct Function<'a> {

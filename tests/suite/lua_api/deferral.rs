@@ -1,4 +1,4 @@
-//! A long run of declarations or tests is made one at a time, as each is needed. No script can tell.
+//! Long runs of declarations and of tests. Tests are made one at a time, as each is needed, and no script can tell.
 
 use super::{assert_fight_fails, assert_load_fails, on_turn, printed, steps_in_fight};
 use crate::support::Pack;

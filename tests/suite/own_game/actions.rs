@@ -167,9 +167,17 @@ fn every_event_has_the_time_under_a_clock_and_none_without() {
 }
 
 #[test]
-fn at_load_runs_once_and_declares_no_functions() {
+fn at_load_is_a_part_of_its_file() {
     let late = "at_load(function() print('loading') creature 'imp' { ruleset = 'plain', hp = 1 } end)
       hooks { on_battle_start = function() print('fighting') end }";
     assert_eq!(column(&events(&raid("", late), "fight imp"), "print", "text"), json!(["fighting"]));
-    assert_check_says(&raid("", "at_load(function() hooks {} end)"), &["declare this `hooks` outside it"]);
+    let hook = "at_load(function() hooks { on_battle_start = function() print('inside') end } end)";
+    assert_eq!(
+        column(
+            &events(&raid("", &format!("{hook} creature 'imp' {{ ruleset = 'plain', hp = 1 }}")), "fight imp"),
+            "print",
+            "text"
+        ),
+        json!(["inside"])
+    );
 }

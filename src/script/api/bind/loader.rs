@@ -55,7 +55,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
 
 /// Whether this is the VM that runs the files at load, to see what they declare.
 fn is_loading_packs(program: &Program) -> bool {
-    program.indexed.is_empty()
+    !program.is_loaded
 }
 
 /// The unit that `require(name)` runs. For the name of one of Lua's libraries it gives a refusal, which the runtime
@@ -73,10 +73,8 @@ fn find_module(state: &VmState, pack: usize, name: &LuaValue) -> BindResult<Eith
 fn file_list(lua: &Lua, program: &Program) -> mlua::Result<Table> {
     let files = lua.create_table_with_capacity(program.library.units.len(), 1)?;
     for (number, unit) in program.library.units.iter().enumerate() {
-        let file = lua.create_table_with_capacity(0, 3)?;
+        let file = lua.create_table_with_capacity(0, 1)?;
         file.raw_set("pack", unit.pack)?;
-        file.raw_set("may_declare", program.indexed.get(number).copied().unwrap_or(true))?;
-        file.raw_set("name", program.module_names.get(&number).map(String::as_str))?;
         files.raw_set(number, file)?;
     }
     Ok(files)

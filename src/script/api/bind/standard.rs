@@ -7,11 +7,11 @@ use rand_pcg::rand_core::Rng;
 use super::Binder;
 use super::arguments::{self, TwoValues};
 use crate::battle::{Event, Fault};
-use crate::script::api::failure;
 use crate::script::api::state::VmState;
+use crate::script::api::{failure, raw_api};
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::handle_number;
-use crate::script::sandbox::limits::{MAX_MEMORY, out_of_memory, price};
+use crate::script::sandbox::limits::{MAX_HOOK_DEPTH, MAX_MEMORY, out_of_memory, price};
 
 type UnaryFunction = fn(f64) -> f64;
 
@@ -37,6 +37,8 @@ const PORTABLE_FUNCTIONS: [(&str, UnaryFunction); 10] = [
 pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     bind_math(&host.section("math")?)?;
     host.set("running", &host.state.running)?;
+    host.set("journal", raw_api::journal_functions(host.lua)?)?;
+    host.set("max_hook_depth", MAX_HOOK_DEPTH)?;
     host.add("random", random)?;
     host.add("print", print)?;
     host.add("charge", charge)?;
@@ -98,7 +100,7 @@ fn print(_: &Lua, state: &VmState, text: LuaString) -> BindResult {
     let text = text.to_string_lossy();
     state.meter.charge(price::VALUE + price::text(text.len()));
     let has_battle = state.with_battle(|_| ()).is_ok();
-    if has_battle && !state.is_read_only.get() {
+    if has_battle && !state.is_looking.get() {
         return state.change_fight("print", text.len(), |battle| {
             battle.emit(Event::Print(text.into()));
             Ok(())

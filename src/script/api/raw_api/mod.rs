@@ -2,6 +2,7 @@
 //!
 //! | File | Serves |
 //! |---|---|
+//! | `barriers`, `layout` | a write to a table or a variable, and its undoing |
 //! | `callbacks` | a step, and Luau's report of each new object |
 //! | `debugging` | breakpoints and the locals of a call, which mlua does not offer |
 //! | `fields` | the read of a field, such as `self.hp` |
@@ -19,19 +20,23 @@
 
 #![expect(unsafe_code, reason = "measured: see the module's comment")]
 
+mod barriers;
 mod callbacks;
 mod debugging;
 mod fields;
 mod flat_tables;
 mod instantiate;
+mod layout;
 mod least_key;
 mod loan;
 mod scalar;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use mlua::{Lua, ffi, lua_State};
 
+pub(super) use self::barriers::journal_functions;
 use self::callbacks::Interrupt;
 pub(super) use self::callbacks::track_creation;
 pub(super) use self::debugging::{Call, call_at_level, call_on_breakpoints, set_breakpoint};
@@ -49,6 +54,8 @@ struct RawState {
     /// mlua's interrupt, which runs the closure that `Lua::set_interrupt` was given and can raise the closure's error.
     full_step: Interrupt,
     fields: FieldsByName,
+    /// The level of the journal's scope in progress.
+    level: Cell<u8>,
 }
 
 /// Sets up invariant 1, and puts a quicker count of steps in front of the interrupt that `lua` must have by now.
@@ -62,7 +69,7 @@ pub(super) fn install(lua: &Lua, state: &Rc<VmState>) -> mlua::Result<()> {
     };
 
     let fields = FieldsByName::new(lua, state.vocabulary())?;
-    let raw_state = Rc::new(RawState { state: Rc::clone(state), full_step, fields });
+    let raw_state = Rc::new(RawState { state: Rc::clone(state), full_step, fields, level: Cell::new(0) });
     let pointer = Rc::as_ptr(&raw_state).cast_mut().cast();
     lua.set_app_data(raw_state);
     // SAFETY: `thread` is a live thread of this VM, and the `Rc` in the app data keeps `pointer` valid.

@@ -26,7 +26,7 @@ impl VmState {
 
     /// Refuses `method` in a read-only call.
     pub(in crate::script) fn require_writable(&self, method: &str) -> BindResult {
-        if self.is_read_only.get() {
+        if self.is_looking.get() {
             return Err(format!("`{method}` changes the fight, and a policy or a display may only look").into());
         }
         Ok(())

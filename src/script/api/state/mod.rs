@@ -70,6 +70,8 @@ pub(in crate::script) struct VmState {
     // The rest belongs to the fight that has the VM.
     pub(in crate::script) battle: Loan<Battle>,
     /// Whether scripts are barred from changing the fight.
+    pub(in crate::script) is_looking: Cell<bool>,
+    /// Whether the outermost call is a look, so that scripts roll from the player's stream.
     pub(in crate::script) is_read_only: Cell<bool>,
     /// The calls from the kernel that are in progress, outermost first.
     pub(in crate::script) hook_calls: RefCell<Vec<HookCall>>,
@@ -116,6 +118,7 @@ impl VmState {
             params_seen: RefCell::default(),
             stream_outside_fights: RefCell::new(Pcg32::new(0, 0)),
             battle: Loan::default(),
+            is_looking: Cell::default(),
             is_read_only: Cell::default(),
             hook_calls: RefCell::default(),
             storage: RefCell::default(),
@@ -134,6 +137,7 @@ impl VmState {
         self.meter.stopwatch.reset();
         self.creation.forget_recent();
         self.profiler.borrow_mut().forget_unfinished();
+        self.is_looking.set(false);
         self.is_read_only.set(false);
         self.storage.replace(Rc::clone(storage));
         self.is_storage_used.set(false);

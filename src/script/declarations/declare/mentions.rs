@@ -224,7 +224,7 @@ fn check_name(program: &Program, pack: usize, mention: &Mention) -> Result<(), S
 
 /// Checks a key of `rates`. Under any other rules than the module's, `state.rates` is the author's own table.
 fn check_rate(program: &Program, pack: usize, name: &str) -> Result<(), String> {
-    let mut loaded_modules = program.module_names.keys().map(|unit| &program.library.units[*unit].chunk.path);
+    let mut loaded_modules = program.loaded_units.iter().map(|unit| &program.library.units[*unit].chunk.path);
     if !program.has_ruleset[pack] || !loaded_modules.any(|path| path == MODULE_WITH_RATES) {
         return Ok(());
     }

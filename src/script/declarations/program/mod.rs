@@ -60,10 +60,10 @@ pub(crate) struct Program {
     pub(crate) renames: Vec<Renames>,
     /// Each `param`, with its value if the script asked for it at load.
     pub(crate) params: BTreeMap<String, Option<f64>>,
-    /// By unit, whether the unit ran at load and so may declare. Empty during the load itself.
-    pub(in crate::script) indexed: Vec<bool>,
-    /// By unit, the name under which the unit was first required at load.
-    pub(in crate::script) module_names: BTreeMap<usize, String>,
+    /// Unset during the load itself.
+    pub(in crate::script) is_loaded: bool,
+    /// The units that ran at load, modules included.
+    pub(in crate::script) loaded_units: Vec<usize>,
     /// The part of a battle's configuration that is equal in all fights.
     base_config: OnceLock<BattleConfig>,
 }
@@ -90,8 +90,8 @@ impl Program {
             scenes: Vec::new(),
             renames: Vec::new(),
             params: BTreeMap::new(),
-            indexed: Vec::new(),
-            module_names: BTreeMap::new(),
+            is_loaded: false,
+            loaded_units: Vec::new(),
             base_config: OnceLock::new(),
         }
     }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use self::actions::KnownActions;
 use self::clock::NextTurn;
-use super::scripts::Scripts;
+use super::scripts::{Scripts, Writes};
 use super::vm::Vm;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MAX_POINTS, OrderTiming,
@@ -165,7 +165,8 @@ impl Ruleset for LuaRules {
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
         let callback = self.definition().auto;
-        let action = self.scripts.read_only(battle, Some(callback), Some(hero), |vm| self.ask_auto(vm, hero))?;
+        let action =
+            self.scripts.look(battle, Writes::Noted, Some(callback), Some(hero), |vm| self.ask_auto(vm, hero))?;
         Ok(action.unwrap_or(Action::WAIT))
     }
 

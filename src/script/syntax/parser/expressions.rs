@@ -174,7 +174,6 @@ impl<'a> Parser<'a> {
             name = Some(self.take());
             self.take();
         }
-        let start = self.lexer.start as u32;
         let value = if name.is_none() && self.text() == "[" {
             let key = self.enclosed("[", "]")?;
             self.survey.note_written_key(&key);
@@ -183,7 +182,7 @@ impl<'a> Parser<'a> {
         } else {
             self.expression()?
         };
-        Ok(Field { name, value, bytes: start..self.lexer.previous_end as u32 })
+        Ok(Field { name, value })
     }
 
     fn anonymous_function(&mut self) -> Parsed<Expression<'a>> {
@@ -196,7 +195,10 @@ impl<'a> Parser<'a> {
     pub(super) fn function(&mut self, is_method: bool) -> Parsed<Box<Function<'a>>> {
         let first_line = self.lexer.token.position().line;
         let parameters = self.signature(is_method)?;
+        let outer_scope = self.locals.open_function();
+        self.locals.declare(&parameters);
         let body = self.nested(Self::statements)?.into();
+        self.locals.close(outer_scope);
         let last_line = self.lexer.token.position().line;
         self.survey.function_lines.push(first_line..=last_line);
         self.expect("end")?;
@@ -225,7 +227,9 @@ impl<'a> Parser<'a> {
         let mut suffixes = Vec::new();
         while self.is_at_suffix() {
             self.count_parent_node()?;
+            let suffix_start = self.lexer.start;
             suffixes.push(self.suffix()?);
+            self.last_suffix_start = suffix_start;
         }
         if suffixes.is_empty() {
             return Ok(head);

@@ -10,6 +10,7 @@ mod types;
 
 use super::deferral::Deferral;
 use super::lexer::{Kind, Lexer, Token};
+use super::locals::Locals;
 use super::survey::Survey;
 use super::tree::Block;
 use super::{Options, SourceError};
@@ -34,6 +35,9 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     survey: Survey,
     deferral: Deferral<'a>,
+    locals: Locals<'a>,
+    /// The offset of the last suffix of the chain that was read last.
+    last_suffix_start: usize,
     /// How many blocks and brackets are open.
     nesting: usize,
     /// The level in Luau's tree of what is being read.
@@ -47,6 +51,8 @@ pub(super) fn parse<'a>(text: &'a str, options: Options<'a>) -> Parsed<(Block<'a
         lexer: Lexer::new(text),
         survey: Survey::default(),
         deferral: Deferral::new(text, options.deferred),
+        locals: Locals::default(),
+        last_suffix_start: 0,
         nesting: 0,
         level: 0,
         deepest: 0,
@@ -57,9 +63,6 @@ pub(super) fn parse<'a>(text: &'a str, options: Options<'a>) -> Parsed<(Block<'a
     }
     parser.deferral.drop_unsafe_candidates();
     parser.survey.edits.defer(parser.deferral.insertions());
-    if options.omits_data {
-        parser.survey.edits.omit(parser.deferral.constant_tables());
-    }
     Ok((block.into(), parser.survey))
 }
 

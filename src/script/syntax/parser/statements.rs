@@ -7,6 +7,7 @@ impl<'a> Parser<'a> {
     /// The statements up to the end of the block.
     pub(super) fn statements(&mut self) -> Parsed<Vec<Statement<'a>>> {
         let mut statements = Vec::new();
+        let outer_scope = self.locals.open_block();
         while !self.is_at_block_end() {
             let start = self.lexer.start;
             let is_separator = self.text() == ";";
@@ -16,6 +17,7 @@ impl<'a> Parser<'a> {
             }
             statements.extend(statement);
         }
+        self.locals.close(outer_scope);
         Ok(statements)
     }
 
@@ -32,6 +34,7 @@ impl<'a> Parser<'a> {
 
     /// `None` for a statement that can hold no mention.
     fn statement(&mut self) -> Parsed<Option<Statement<'a>>> {
+        let start = self.lexer.start;
         self.skip_attributes()?;
         let read_after_keyword = match self.text() {
             "if" => Self::if_statement,
@@ -39,7 +42,10 @@ impl<'a> Parser<'a> {
             "repeat" => Self::repeat_loop,
             "for" => Self::for_loop,
             "do" => |parser: &mut Self| parser.block_to_end().map(Statement::Scope),
-            "function" => Self::named_function,
+            "function" => {
+                self.take();
+                return self.named_function(start).map(Some);
+            }
             "local" => |parser: &mut Self| parser.local(false),
             "return" => Self::return_statement,
             ";" | "break" => {
@@ -90,20 +96,27 @@ impl<'a> Parser<'a> {
             self.expect("=")?;
         }
         let list_start = self.lexer.previous_end;
+        let first_value_start = self.lexer.start;
         let values = self.comma_list(Self::expression)?;
+        if is_generic && is_one_call_of("pairs", &values) {
+            self.survey.edits.wrap_looped_pairs(first_value_start..first_value_start + "pairs".len());
+        }
         let list_bytes = list_start..self.lexer.start;
-        if is_generic && is_one_ipairs_call(&values) {
+        if is_generic && is_one_call_of("ipairs", &values) {
             self.survey.note_ipairs_loop(list_bytes);
         } else if is_generic {
             self.survey.edits.wrap_loop_list(list_bytes);
         }
         self.expect("do")?;
+        let outer_scope = self.locals.open_block();
+        self.locals.declare(&names);
         let body = self.block_to_end()?;
+        self.locals.close(outer_scope);
         Ok(Statement::For { names, values, body })
     }
 
     /// `function name()`, `function name.member()` or `function name:method()`.
-    fn named_function(&mut self) -> Parsed<Statement<'a>> {
+    fn named_function(&mut self, statement_start: usize) -> Parsed<Statement<'a>> {
         let name = self.name()?;
         let mut members = Vec::new();
         let mut is_method = false;
@@ -112,8 +125,11 @@ impl<'a> Parser<'a> {
             self.count_parent_node()?;
             members.push(self.name()?.text);
         }
-        if members.is_empty() {
-            self.note_assigned(name.text);
+        if let Some((_, outer_members)) = members.split_last() {
+            let path = [&[name.text], outer_members].concat();
+            self.survey.edits.guard_table(statement_start, &path.join("."));
+        } else {
+            self.note_assigned(name.text, statement_start);
         }
         let function = self.function(is_method)?;
         Ok(Statement::Function { name, members: members.into(), function })
@@ -123,10 +139,12 @@ impl<'a> Parser<'a> {
         if self.accept("function") {
             let name = self.name()?.text;
             let function = self.function(false)?;
+            self.locals.declare(&[name]);
             return Ok(Statement::LocalFunction { name, function, is_const });
         }
         let names = self.comma_list(Self::declared_name)?;
         let values = if self.accept("=") { self.comma_list(Self::expression)? } else { Box::default() };
+        self.locals.declare(&names);
         Ok(Statement::Local { names, values, is_const })
     }
 
@@ -139,6 +157,7 @@ impl<'a> Parser<'a> {
     /// A call, an assignment, or a statement whose first word is an ordinary name elsewhere.
     fn statement_without_keyword(&mut self) -> Parsed<Option<Statement<'a>>> {
         let position = self.lexer.token.position();
+        let start = self.lexer.start;
         let first = self.chain()?;
         match (&first, self.text()) {
             (Expression::Chain(_, suffixes), _) if suffixes.last().is_some_and(Suffix::is_call) => {
@@ -148,7 +167,7 @@ impl<'a> Parser<'a> {
                 if self.text() == "^=" {
                     self.survey.refuse(position, "`^=` is not supported; write `a = a ^ b`".to_owned());
                 }
-                self.assignment(first).map(Some)
+                self.assignment(first, start).map(Some)
             }
             (Expression::Name(word), _) => match word.text {
                 "continue" => Ok(None),
@@ -162,28 +181,39 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn assignment(&mut self, first: Expression<'a>) -> Parsed<Statement<'a>> {
+    /// `first` is the target that has just been read, and begins the statement at the offset `start`.
+    fn assignment(&mut self, first: Expression<'a>, start: usize) -> Parsed<Statement<'a>> {
+        self.note_target(&first, start, start);
         let mut targets = vec![first];
         while self.accept(",") {
-            targets.push(self.child_node(Self::chain)?);
-        }
-        for target in &targets {
-            match target {
-                Expression::Name(name) => self.note_assigned(name.text),
-                Expression::Chain(_, suffixes) => {
-                    if let Some(Suffix::Index(key)) = suffixes.last() {
-                        self.survey.note_written_key(key);
-                    }
-                }
-                _ => {}
-            }
+            let target_start = self.lexer.start;
+            let target = self.child_node(Self::chain)?;
+            self.note_target(&target, target_start, start);
+            targets.push(target);
         }
         let is_compound = self.take().text != "=";
         let values = self.comma_list(Self::expression)?;
         Ok(Statement::Assign { targets: targets.into(), values, is_compound })
     }
 
-    fn note_assigned(&mut self, name: &'a str) {
+    /// Notes the target of an assignment, which has just been read.
+    fn note_target(&mut self, target: &Expression<'a>, target_start: usize, statement_start: usize) {
+        match target {
+            Expression::Name(name) => self.note_assigned(name.text, statement_start),
+            Expression::Chain(_, suffixes) => {
+                self.survey.edits.wrap_written_table(target_start..self.last_suffix_start);
+                if let Some(Suffix::Index(key)) = suffixes.last() {
+                    self.survey.note_written_key(key);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn note_assigned(&mut self, name: &'a str, statement_start: usize) {
+        if !self.locals.is_own(name) {
+            self.survey.edits.guard_variable(statement_start, name);
+        }
         self.deferral.add_assigned(name);
         self.survey.note_assigned(name);
     }
@@ -203,9 +233,9 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether the list of a `for ... in` is exactly `ipairs(...)`.
-fn is_one_ipairs_call(list: &[Expression]) -> bool {
+/// Whether the list of a `for ... in` is exactly one call of the function `name`.
+fn is_one_call_of(name: &str, list: &[Expression]) -> bool {
     let [Expression::Chain(head, suffixes)] = list else { return false };
     let Expression::Name(function) = &**head else { return false };
-    function.text == "ipairs" && matches!(suffixes[..], [Suffix::Call(_)])
+    function.text == name && matches!(suffixes[..], [Suffix::Call(_)])
 }
