@@ -2,7 +2,7 @@
 --
 -- A fight is a scope, and so is each look within it. The compiler puts a barrier before every write:
 --
---     count += 1        -->  __assign(function() return count end); count += 1
+--     count += 1        -->  count += __assign(function() return count end, 1)
 --     skill.mp = 50     -->  __write(skill).mp = 50
 --
 -- Each scope has a level, and each table and captured variable has the level of the scope that made it. A barrier calls
@@ -12,6 +12,7 @@
 local host = require "host"
 
 local copy_table = host.journal.copy_table
+local get_variable = host.journal.get_variable
 local level_of = host.journal.level_of
 local restore_tables = host.journal.restore_tables
 local set_level = host.journal.set_level
@@ -92,7 +93,7 @@ end
 local function save_variable(address, read)
   if not current.variables[address] then
     current.has_saved = true
-    current.variables[address] = { read = read, value = read() }
+    current.variables[address] = { read = read, value = get_variable(read) }
   end
 end
 
@@ -215,7 +216,7 @@ local function take_notes(scope)
     table_notes[subject] = differences(subject, copy)
   end
   for address, saved in next, scope.variables do
-    variable_notes[address] = { read = saved.read, fights = saved.value, players = saved.read() }
+    variable_notes[address] = { read = saved.read, fights = saved.value, players = get_variable(saved.read) }
   end
 end
 
@@ -232,7 +233,7 @@ local function apply_notes()
   end
   for address, note in next, variable_notes do
     local read = note.read --[[@as fun(): any]]
-    if rawequal(read(), note.fights) then
+    if rawequal(get_variable(read), note.fights) then
       save_variable(address, read)
       set_variable(read, note.players)
     else

@@ -72,6 +72,7 @@
 ---@field level_of fun(object: any): integer? Nil unless `object` is a table, a function or a coroutine.
 ---@field copy_table fun(original: table): table A copy with the same layout and metatable.
 ---@field restore_tables fun(copies: table<table, table>) Makes each key what its value is, and empties `copies`.
+---@field get_variable fun(read: function): any The variable that `read` captures. A debugger would see a call of `read`.
 ---@field set_variable fun(read: function, value: any) Sets the variable that `read` captures.
 ---@field raw_metatable fun(subject: table): table? The metatable, even if `__metatable` hides it.
 

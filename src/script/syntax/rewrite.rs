@@ -16,6 +16,9 @@ enum Edit {
     Mark {
         has_key_order: bool,
     },
+    /// Inserts the start of a call of `__assign`, which is at this index of `Edits::texts`.
+    OpenAssign(u32),
+    CloseAssign,
     /// Inserts `__loop(`.
     OpenLoop,
     CloseLoop,
@@ -117,8 +120,15 @@ impl Edits {
         self.add_barrier(statement_start, format!(" __write({path});"));
     }
 
-    /// Puts a barrier before an assignment to a global, or to a local of an outer function. The runtime finds the
-    /// variable through a function that reads it.
+    /// Turns `name = VALUES` into `name = __assign(function() return name end, VALUES)`, for a global or a local of an
+    /// outer function. The runtime finds the variable through that function, which never runs.
+    pub(super) fn wrap_assigned_values(&mut self, values: Range<usize>, name: &str) {
+        self.add(values.start, Edit::OpenAssign(self.texts.len() as u32));
+        self.texts.push(format!(" __assign(function() return {name} end,"));
+        self.add(values.end, Edit::CloseAssign);
+    }
+
+    /// Puts a barrier before `function name()`, which has no values to wrap.
     pub(super) fn guard_variable(&mut self, statement_start: usize, name: &str) {
         self.add_barrier(statement_start, format!(" __assign(function() return {name} end);"));
     }
@@ -171,10 +181,10 @@ impl Edits {
                 Edit::ClosePower => edited.push(')'),
                 Edit::EndStatement if !edited.ends_with(';') => edited.push(';'),
                 Edit::Defer(index) if form == Form::Deferred => edited.push_str(&self.texts[index as usize]),
-                Edit::Barrier(index) => edited.push_str(&self.texts[index as usize]),
+                Edit::Barrier(index) | Edit::OpenAssign(index) => edited.push_str(&self.texts[index as usize]),
                 Edit::OpenWrite => edited.push_str(" __write("),
                 Edit::OpenPairs => edited.push_str(" __pairs_loop("),
-                Edit::CloseWrite | Edit::ClosePairs => edited.push(')'),
+                Edit::CloseWrite | Edit::ClosePairs | Edit::CloseAssign => edited.push(')'),
                 Edit::EndStatement | Edit::Defer(_) => {}
             }
         }

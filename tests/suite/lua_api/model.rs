@@ -169,6 +169,16 @@ fn a_look_at_the_length_of_a_list_does_not_change_that_length_later() {
     assert_eq!(lengths("local _ = #list"), lengths(""));
 }
 
+#[test]
+fn assignments_to_outer_variables_mean_what_they_say() {
+    let body = "first,second=(function() return 1, 2 end)() print(first, second)
+      first=2^2 (print)(first)
+      first, second = second, first print(first, second)
+      first = (function() end)() print(first)";
+    let script = format!("local first {}", on_turn(body));
+    assert_eq!(printed(&Pack::scripted(&script)), ["1\t2", "4", "2\t4", "nil"]);
+}
+
 fn events_of(arena: &Arena, seed: u64) -> Vec<Value> {
     let mut fight = arena.start(seed);
     fight.play().unwrap_or_else(|error| panic!("{error}"));

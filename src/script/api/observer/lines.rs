@@ -97,9 +97,12 @@ impl ScriptFiles {
         let unit = self.script_named(file)?;
         let too_large = || format!("`{file}` has a function with too many locals for the debugger");
         let statements = FileCoverage::of_unrun_file(self, unit, Probes::CountersAndNames).ok_or_else(too_large)?;
+        // The compiler adds functions of its own to assignments, and those never run.
+        let written_functions = self.code(unit).map_or(&[][..], |code| &code.function_lines);
+        let is_in_function = written_functions.iter().any(|lines| lines.contains(&number));
         let mut function_starts = Vec::new();
         for ((first_line, _), counts) in &statements.functions {
-            if counts.contains_key(&number) {
+            if is_in_function && counts.contains_key(&number) {
                 function_starts.push(*first_line);
             }
         }

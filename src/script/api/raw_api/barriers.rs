@@ -14,12 +14,13 @@ use super::{layout, raw_state};
 const MAX_NEWINDEX_CHAIN: usize = 100;
 
 pub(in crate::script) fn journal_functions(lua: &Lua) -> mlua::Result<Table> {
-    let functions: [(&str, lua_CFunction); 7] = [
+    let functions: [(&str, lua_CFunction); 8] = [
         ("new_barriers", new_barriers),
         ("set_level", set_level),
         ("level_of", level_of),
         ("copy_table", copy_table),
         ("restore_tables", restore_tables),
+        ("get_variable", get_variable),
         ("set_variable", set_variable),
         ("raw_metatable", raw_metatable),
     ];
@@ -102,20 +103,22 @@ unsafe fn report_table(thread: *mut lua_State, level: u8) {
     }
 }
 
-/// `__assign(function() return variable end)`.
+/// `__assign(function() return variable end, ...)`, which gives its other arguments back.
 ///
 /// # Safety
 /// Only Luau may call this, as a closure that `new_barriers` has made.
 unsafe extern "C-unwind" fn assign(thread: *mut lua_State) -> c_int {
     // SAFETY: the argument is checked to be a Lua function. No script can name or reach `__assign`, so the function is
-    // one that the compiler has put before an assignment to the one variable that the function reads.
+    // one that the compiler has put in an assignment to the one variable that the function reads.
     unsafe {
         let level = begin_barrier(thread);
         check_lua_function(thread);
+        let value_count = ffi::lua_gettop(thread) - 1;
         let Some(variable) = layout::captured_variable(ffi::lua_topointer(thread, 1)) else {
             ffi::lua_getfenv(thread, 1);
             report_table(thread, level);
-            return 0;
+            ffi::lua_pop(thread, 1);
+            return value_count;
         };
         if layout::category(variable) < level {
             ffi::lua_pushvalue(thread, ffi::lua_upvalueindex(2));
@@ -123,8 +126,8 @@ unsafe extern "C-unwind" fn assign(thread: *mut lua_State) -> c_int {
             ffi::lua_pushvalue(thread, 1);
             ffi::lua_call(thread, 2, 0);
         }
+        value_count
     }
-    0
 }
 
 /// # Safety
@@ -202,6 +205,16 @@ unsafe extern "C-unwind" fn restore_tables(thread: *mut lua_State) -> c_int {
         ffi::lua_cleartable(thread, 1);
     }
     0
+}
+
+/// # Safety
+/// Only Luau may call this, as a C function.
+unsafe extern "C-unwind" fn get_variable(thread: *mut lua_State) -> c_int {
+    // SAFETY: the argument is checked. `lua_getupvalue` pushes a value only if it gives a name.
+    unsafe {
+        check_lua_function(thread);
+        c_int::from(!ffi::lua_getupvalue(thread, 1, 1).is_null())
+    }
 }
 
 /// # Safety

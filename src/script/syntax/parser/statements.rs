@@ -129,7 +129,10 @@ impl<'a> Parser<'a> {
             let path = [&[name.text], outer_members].concat();
             self.survey.edits.guard_table(statement_start, &path.join("."));
         } else {
-            self.note_assigned(name.text, statement_start);
+            self.note_assigned(name.text);
+            if !self.locals.is_own(name.text) {
+                self.survey.edits.guard_variable(statement_start, name.text);
+            }
         }
         let function = self.function(is_method)?;
         Ok(Statement::Function { name, members: members.into(), function })
@@ -183,23 +186,34 @@ impl<'a> Parser<'a> {
 
     /// `first` is the target that has just been read, and begins the statement at the offset `start`.
     fn assignment(&mut self, first: Expression<'a>, start: usize) -> Parsed<Statement<'a>> {
-        self.note_target(&first, start, start);
+        self.note_target(&first, start);
         let mut targets = vec![first];
         while self.accept(",") {
             let target_start = self.lexer.start;
             let target = self.child_node(Self::chain)?;
-            self.note_target(&target, target_start, start);
+            self.note_target(&target, target_start);
             targets.push(target);
         }
         let is_compound = self.take().text != "=";
+        let values_start = self.lexer.previous_end;
         let values = self.comma_list(Self::expression)?;
+        for target in &targets {
+            if let Expression::Name(name) = target
+                && !self.locals.is_own(name.text)
+            {
+                self.survey.edits.wrap_assigned_values(values_start..self.lexer.previous_end, name.text);
+                if self.text() == "(" {
+                    self.survey.edits.end_statement(self.lexer.previous_end);
+                }
+            }
+        }
         Ok(Statement::Assign { targets: targets.into(), values, is_compound })
     }
 
     /// Notes the target of an assignment, which has just been read.
-    fn note_target(&mut self, target: &Expression<'a>, target_start: usize, statement_start: usize) {
+    fn note_target(&mut self, target: &Expression<'a>, target_start: usize) {
         match target {
-            Expression::Name(name) => self.note_assigned(name.text, statement_start),
+            Expression::Name(name) => self.note_assigned(name.text),
             Expression::Chain(_, suffixes) => {
                 self.survey.edits.wrap_written_table(target_start..self.last_suffix_start);
                 if let Some(Suffix::Index(key)) = suffixes.last() {
@@ -210,10 +224,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn note_assigned(&mut self, name: &'a str, statement_start: usize) {
-        if !self.locals.is_own(name) {
-            self.survey.edits.guard_variable(statement_start, name);
-        }
+    fn note_assigned(&mut self, name: &'a str) {
         self.deferral.add_assigned(name);
         self.survey.note_assigned(name);
     }
