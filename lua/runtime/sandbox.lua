@@ -86,10 +86,12 @@ end
 ---@param iterator function
 ---@return function
 local function with_barrier(iterator)
-  return function(...)
-    journal.advance(iterator)
+  -- The journal is told of `guarded`, which is always new. Every empty table has the same `iterator`.
+  local function guarded(...)
+    journal.advance(guarded)
     return iterator(...)
   end
+  return guarded
 end
 
 local gmatch = globals.string.gmatch
@@ -98,8 +100,22 @@ function globals.string.gmatch(...)
   return with_barrier(gmatch(...))
 end
 
-function globals.coroutine.wrap(...)
-  return with_barrier(coroutine.wrap(...))
+---@param ok boolean
+---@return any ...
+local function results_or_error(ok, ...)
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
+
+-- Luau's own would put a line of this file in front of an error's message.
+function globals.coroutine.wrap(body)
+  local thread = coroutine.create(body)
+  return function(...)
+    journal.advance(thread)
+    return results_or_error(coroutine.resume(thread, ...))
+  end
 end
 
 function globals.coroutine.close(...)

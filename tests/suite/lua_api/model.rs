@@ -121,6 +121,7 @@ fn can_use_sees_metatables_and_may_change_what_it_made() {
           local function add() count += 1 table.insert(list, count) end
           add()
           action.list = list
+          assert(pairs({})() == nil)
         end,
       }";
     assert_eq!(printed(&Pack::scripted(&format!("{script} {}", on_turn("print('played')")))), ["played"]);
@@ -271,7 +272,7 @@ fn random_packs(random: &mut Pcg32) -> [Pack; 2] {
 fn fights_in_a_row_with_busy_looks_play_as_each_does_alone() {
     for case in 0..30 {
         let [idle, busy] = random_packs(&mut Pcg32::seed_from_u64(case));
-        let setup = dummy().policy(&format!("p{}", case % 3));
+        let setup = dummy().policy(format!("p{}", case % 3));
         let arena = busy.game().arena(&setup).unwrap();
         for seed in 1..=4 {
             let plain = texts(&play(&idle.game(), &setup, seed));
