@@ -35,7 +35,7 @@ local RUNTIME_PREFIX = string.match(debug.info(1, "s"), "^[^/]*/")
 local KEPT_REFUSAL = "attempt to modify a readonly table: this code may only look at `state`, `data` and `storage`; "
   .. "change them in a hook"
 local CAN_USE_REFUSAL = "`can_use` may only look, so it cannot change a variable or a table that it did not make; "
-  .. "make the change in another hook, such as `after_action`"
+  .. "make the change in another hook, such as `on_action`"
 local ITERATOR_REFUSAL = "a coroutine or an iterator cannot be shared between the fight and code that may only look; "
   .. "make one where it is used"
 
