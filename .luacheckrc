@@ -8,6 +8,7 @@ exclude_files = { "target/" }
 stds.luau = {
   read_globals = {
     "bit32", "rawlen", "typeof", "utf8",
+    coroutine = { fields = { "close" } },
     debug = { fields = { "info" } },
     math = { fields = { "clamp", "round", "sign" } },
     string = { fields = { "pack", "packsize", "split", "unpack" } },

@@ -16,10 +16,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
 
     let no_fusing = if env::var("TARGET")?.ends_with("msvc") { "" } else { NO_FUSING };
-    // Unoptimised, Luau would take most of the tests' time.
-    let least_optimisation = if env::var("OPT_LEVEL")? == "0" { "-O1" } else { "" };
-    let flags =
-        format!("{least_optimisation} {} {NO_ASSERTIONS} {no_fusing}", env::var("LUAU_CXXFLAGS").unwrap_or_default());
+    // Scripts spend most of their time in Luau, so it is always optimised, and fully in a release.
+    let optimisation = match env::var("OPT_LEVEL")?.as_str() {
+        _ if env::var("TARGET")?.ends_with("msvc") => "-O2",
+        "0" | "1" => "-O1",
+        _ => "-O3",
+    };
+    let flags = format!("{optimisation} {} {NO_ASSERTIONS} {no_fusing}", env::var("LUAU_CXXFLAGS").unwrap_or_default());
     // The first line is the flags, and the rest is what to link. It saves a build each time that a script is edited.
     let record = PathBuf::from(env::var("OUT_DIR")?).join("luau-link.txt");
     if !fs::read_to_string(&record).is_ok_and(|text| text.lines().next() == Some(&flags)) {

@@ -199,7 +199,7 @@ for name, portable in pairs(host.math) do
 end
 rawset(globals.math, "noise", nil)
 -- Libraries use each value of `math` as a key, which NaN cannot be. So `math.nan` can be read, but no loop meets it.
-setmetatable(globals.math, table.freeze { __index = table.freeze { nan = math.nan } })
+setmetatable(globals.math, table.freeze { __index = table.freeze { nan = math.abs(0 / 0) } })
 rawset(globals.math, "nan", nil)
 
 -- The compiler turns `a ^ b` into a call of this, since the operator would use the machine's C library.

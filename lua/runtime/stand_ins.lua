@@ -32,8 +32,8 @@ local function refusing_function(name)
   end
 end
 
--- What a module keeps in a local that it calls without a test, as in `local now = os.time`. With nil there, the error of
--- the call would not say what is missing.
+-- What a module keeps in a local that it calls without a test, as in `local now = os.time`. With nil there, the error
+-- of the call would not say what is missing.
 ---@param name string
 ---@return function|table
 function stand_ins.refusing(name)

@@ -37,7 +37,7 @@ local scopes = {}
 -- Luau might inline a local function, which would take a level away.
 ---@param pack integer
 ---@param name string
----@param outcomes table<string, string|boolean> By `file:line`: an error, `true` for a stand-in, or `false` to refuse calls.
+---@param outcomes table<string, string|boolean> By `file:line`: an error, `true` for a stand-in, `false` to refuse.
 ---@return any
 function units.read_unset_global(pack, name, outcomes)
   local chunk, line = debug.info(3, "sl")

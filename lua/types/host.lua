@@ -13,7 +13,7 @@
 ---@field unknown fun(noun: string, written: any, candidates: string[]): string The refusal of an unknown name.
 ---@field tracks_creation boolean? Whether `creation_rank` knows the order of objects.
 ---@field creation_rank fun(object: any): number? Lower for a table, function or coroutine that was made earlier.
----@field least_key fun(subject: table): number|string|nil, integer The first number or text among the keys, and their count.
+---@field least_key fun(subject: table): number|string|nil, integer The least number or text key, and the key count.
 ---@field handle_rank fun(handle: any): integer Lower for an actor that arrived earlier.
 ---@field long_text_bytes fun(list: any[]): integer The size of the long strings in a list.
 ---@field track_metatable fun(metatable: table)
@@ -67,12 +67,12 @@
 ---@field owner_of fun(handle: any): integer, string The handle's fight and id. The battle's id is empty.
 
 ---@class JournalHost
----@field new_barriers fun(on_table: function, on_variable: function): function, function Gives `__write` and `__assign`.
+---@field new_barriers fun(on_table: function, on_variable: function): function, function `__write` and `__assign`.
 ---@field set_level fun(level: integer) Sets the level of the barriers, and of the objects that this thread makes.
 ---@field level_of fun(object: any): integer? Nil unless `object` is a table, a function or a coroutine.
 ---@field copy_table fun(original: table): table A copy with the same layout and metatable.
 ---@field restore_tables fun(copies: table<table, table>) Makes each key what its value is, and empties `copies`.
----@field get_variable fun(read: function): any The variable that `read` captures. A debugger would see a call of `read`.
+---@field get_variable fun(read: function): any The variable that `read` captures, without a call of `read`.
 ---@field set_variable fun(read: function, value: any) Sets the variable that `read` captures.
 ---@field raw_metatable fun(subject: table): table? The metatable, even if `__metatable` hides it.
 

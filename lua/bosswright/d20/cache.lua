@@ -17,8 +17,8 @@ local function cache_of(field, is_constant)
   })
 end
 
--- Only the ruleset's hooks write entries in `state` and `conditions`. A test and another pack each have their own copy of
--- this file, which no hook reaches, so they read those two fields from the kernel every time.
+-- Only the ruleset's hooks write entries in `state` and `conditions`. A test and another pack each have their own
+-- copy of this file, which no hook reaches, so they read those two fields from the kernel every time.
 return {
   ---@type table<Actor, string>
   id = cache_of("id", true),

@@ -5,7 +5,7 @@ local casting = require "bosswright/d20/casting"
 local dialogue = require "bosswright/d20/dialogue"
 local dice = require "bosswright/d20/dice"
 local formations = require "bosswright/d20/formations"
-local loot = require "bosswright/d20/loot"
+local looting = require "bosswright/d20/loot"
 local rolls = require "bosswright/d20/rolls"
 local space = require "bosswright/d20/space"
 local spells = require "bosswright/d20/spells"
@@ -269,7 +269,7 @@ local loot = {
   end,
   aim = function() return AIM_AT_SPOILS end,
   run = function(actor, battle, _, holder)
-    loot.take(actor, battle, holder)
+    looting.take(actor, battle, holder)
   end,
 }
 
