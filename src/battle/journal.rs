@@ -1,7 +1,6 @@
 //! The one place where the kernel's compact [`Event`] becomes a [`NamedEvent`], and then JSON.
 
 use std::borrow::Cow;
-use std::mem::discriminant;
 
 use serde_json::Value;
 
@@ -26,30 +25,6 @@ impl Battle {
             Resolved::Named(event) => self.named_entry(&event, logged.round, logged.time),
             Resolved::Other { kind, fields } => self.other_entry(kind, fields, logged.round, logged.time),
         }
-    }
-
-    /// The events of these kinds as JSON objects, without the cost of writing all the others.
-    pub(crate) fn journal_entries_of(&self, kinds: &[&str]) -> Vec<Fields> {
-        let mut entries = Vec::new();
-        // Apart from `Other`, a variant has one kind, so the first event of a variant tells whether to skip the rest.
-        let mut unwanted_variants = Vec::new();
-        for logged in &self.events {
-            let variant = discriminant(&logged.event);
-            let is_unwanted = match &logged.event {
-                Event::Other { kind, .. } => !kinds.contains(&&**kind),
-                _ => unwanted_variants.contains(&variant),
-            };
-            if is_unwanted {
-                continue;
-            }
-            let entry = self.journal_entry(logged);
-            if kinds.iter().any(|kind| entry["event"] == *kind) {
-                entries.push(entry);
-            } else {
-                unwanted_variants.push(variant);
-            }
-        }
-        entries
     }
 
     /// `event` as a JSON object, with the round and the time at which it happened.

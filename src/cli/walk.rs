@@ -7,11 +7,19 @@ use super::flags::{LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{BOLD, Done, Terminal};
+use crate::battle::Event;
 use crate::engine::{self, Encounter, HeroLevels};
 use crate::text::counted;
 
 /// A walk tells in words only the events that outlast a fight.
-const TOLD_EVENTS: [&str; 6] = ["print", "give", "level_up", "spell_level", "learn", "end"];
+fn is_told(event: &Event) -> bool {
+    match event {
+        Event::Print(_) | Event::Give { .. } | Event::LevelUp { .. } | Event::Learn { .. } | Event::End { .. } => true,
+        // A game may emit these as events of its own.
+        Event::Other { kind, .. } => ["print", "give", "level_up", "spell_level", "learn", "end"].contains(&&**kind),
+        _ => false,
+    }
+}
 
 /// Roll and play a scene's encounters
 #[derive(Args)]
@@ -79,7 +87,7 @@ impl Walk {
         for line in fight.take_debug_output() {
             terminal.note(line);
         }
-        for event in fight.events_of(&TOLD_EVENTS) {
+        for event in fight.events_where(is_told) {
             // Learning the actors' names takes time, and most fights tell no event that names an actor.
             if event.get("actor").is_some() {
                 narrator = Narrator::of(fight);

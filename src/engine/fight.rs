@@ -12,7 +12,7 @@ use super::history::Input;
 use super::hud::Hud;
 use super::system::{FightRules, GameSystem};
 use super::{Arena, Campaign, Command, Error, Game, History, HistoryPosition, Player};
-use crate::battle::{Action, ActorId, Battle, Fault, FaultResult, Fields, Moment, Outcome};
+use crate::battle::{Action, ActorId, Battle, Event, Fault, FaultResult, Fields, Moment, Outcome};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
@@ -192,9 +192,10 @@ impl Fight {
         events.iter().map(|logged| Value::Object(self.battle.journal_entry(logged)))
     }
 
-    /// The events of these kinds, without the cost of spelling out the others.
-    pub(crate) fn events_of(&self, kinds: &[&str]) -> impl Iterator<Item = Value> {
-        self.battle.journal_entries_of(kinds).into_iter().map(Value::Object)
+    /// The wanted events, without the cost of spelling out the others.
+    pub(crate) fn events_where(&self, is_wanted: fn(&Event) -> bool) -> impl Iterator<Item = Value> {
+        let wanted = self.battle.events.iter().filter(move |logged| is_wanted(&logged.event));
+        wanted.map(|logged| Value::Object(self.battle.journal_entry(logged)))
     }
 
     /// Those on the field in seat order, the party first. Each has its `id`, `name`, `side`, `hp`, `max_hp`, `mp`,
