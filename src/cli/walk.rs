@@ -15,8 +15,7 @@ use crate::text::counted;
 fn is_told(event: &Event) -> bool {
     match event {
         Event::Print(_) | Event::Give { .. } | Event::LevelUp { .. } | Event::Learn { .. } | Event::End { .. } => true,
-        // A game may emit these as events of its own.
-        Event::Other { kind, .. } => ["print", "give", "level_up", "spell_level", "learn", "end"].contains(&&**kind),
+        Event::Other { kind, .. } => &**kind == "spell_level",
         _ => false,
     }
 }
