@@ -147,6 +147,13 @@ impl Edit {
         let (action, place, text) = match &tuned_param.home {
             Home::Level => ("play it with".to_owned(), None, format!("--level {value}")),
             Home::BuiltIn => ("play it with".to_owned(), None, format!("--set {}={value}", tuned_param.path)),
+            Home::Toml { place, is_written: true } if place.cell.is_some() => {
+                ("change the value".to_owned(), Some(place), value.to_string())
+            }
+            Home::Toml { place, is_written: false } if place.cell.is_some() => {
+                let key_path = tuned_param.path.splitn(4, '.').last().unwrap_or_default();
+                (format!("add `{key_path}` to the row"), Some(place), value.to_string())
+            }
             Home::Toml { place, is_written } => {
                 let action = if *is_written { "change the value" } else { "add this to the table" };
                 (action.to_owned(), Some(place), format!("{key} = {value}"))

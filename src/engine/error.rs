@@ -34,7 +34,10 @@ impl Error {
     pub(crate) fn brief(&self) -> String {
         let mut lines = Vec::new();
         for error in self.errors() {
-            let place = error.place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line));
+            let place = error.place.as_ref().map(|place| match place.cell {
+                Some(_) => format!("{}: ", place.source()),
+                None => format!("{}:{}: ", place.file, place.line),
+            });
             let help = error.help.as_ref().map(|help| format!(" ({help})"));
             let mut line = format!("{}{}{}", place.unwrap_or_default(), error.message, help.unwrap_or_default());
             for caller in &error.callers {

@@ -7,7 +7,7 @@ use super::legaia::catalog;
 use super::legaia::format::schema::PACK_FORMAT;
 use super::legaia::format::{self, LegaiaPack};
 use super::legaia::load::{CompiledLegaia, NO_PACK_NAME};
-use super::sets::Sets;
+use super::sets::{self, Sets};
 use crate::engine::system::GameSystem;
 use crate::engine::{Error, Game, KnownGames, Sources, World};
 use crate::pack::{Diagnostic, PackFiles};
@@ -59,6 +59,7 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     // A script that failed may not have declared the creature or the param that a `--set` names.
     if !has_error(&found) {
         found.extend(sets.unused(&legaia.refused_sets, &program));
+        found.extend(packs.iter().flat_map(|parsed| sets::unchecked_keys(&parsed.pack)));
     }
     if has_error(&found) {
         return Err(found.into());

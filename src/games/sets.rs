@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::pack::{Diagnostic, Override, PackFiles, PackFormat};
+use crate::pack::{Diagnostic, Override, Pack, PackFiles, PackFormat};
 use crate::script::Program;
 use crate::text;
 
@@ -64,6 +64,11 @@ impl Sets {
         }
         faults
     }
+}
+
+/// An error for each key that a `--set` added to a data file of `pack`, and whose spelling nothing has checked.
+pub(super) fn unchecked_keys(pack: &Pack) -> Vec<Diagnostic> {
+    pack.new_data_keys.iter().map(|new_key| new_key.refusal.clone()).collect()
 }
 
 fn param_value(change: &Override) -> Result<f64, Diagnostic> {

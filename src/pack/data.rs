@@ -1,10 +1,15 @@
-//! `data/*.toml`: figures in whatever shape a pack's own scripts expect.
+//! `data/*.toml` and `data/*.csv`: figures in whatever shape a pack's own scripts expect.
 
 use super::document::{Document, NodeId, ROOT, Value, excerpt};
-use super::{Diagnostic, LUA_ENDINGS, Override, PackFiles, Place, Severity, Step};
+use super::sheet::Sheet;
+use super::{Diagnostic, LUA_ENDINGS, NewKey, Override, PackFiles, Place, Severity};
 use crate::text;
 
 pub(super) const FOLDER: &str = "data";
+const SHEET_ENDING: &str = ".csv";
+const ENDINGS: [&str; 2] = [".toml", SHEET_ENDING];
+/// The endings, in small letters, of spreadsheet files that are not read.
+const WORKBOOK_ENDINGS: [&str; 7] = [".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".tsv", ".txt"];
 /// Above this a Lua number no longer holds every whole number.
 const LARGEST_WHOLE: u128 = 1 << 53;
 
@@ -13,7 +18,7 @@ const LARGEST_WHOLE: u128 = 1 << 53;
 pub(crate) struct Datum {
     /// The path that `--set` takes, such as `data.skills.fire.mp`.
     pub(crate) path: String,
-    /// The value's key in its table, or the file's name without `.toml`. Empty for an item of a list.
+    /// The value's key in its table, or the file's name without its ending. Empty for an item of a list.
     pub(crate) key: String,
     pub(crate) place: Place,
     pub(crate) content: DataContent,
@@ -27,10 +32,26 @@ pub(crate) enum DataContent {
     Table(Vec<Datum>),
 }
 
-/// `skills` for the path `data/skills.toml`. Any other kind of path has no name.
+/// `skills` for the path `data/skills.toml` or `data/skills.csv`. Any other kind of path has no name.
 pub(super) fn name_of(path: &str) -> Option<&str> {
-    let name = path.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(".toml")?;
-    if name.contains('/') { None } else { Some(name) }
+    let file = file_in_folder(path)?;
+    ENDINGS.into_iter().find_map(|ending| file.strip_suffix(ending))
+}
+
+/// `skills` for a spreadsheet that is not read, such as `data/skills.xlsx`, `data/skills.CSV` or `data/skills.csv.txt`.
+pub(super) fn name_of_workbook(path: &str) -> Option<&str> {
+    let file = file_in_folder(path)?;
+    let (stem, ending) = file.split_at(file.rfind('.')?);
+    let ending = ending.to_ascii_lowercase();
+    if ending == SHEET_ENDING || WORKBOOK_ENDINGS.contains(&ending.as_str()) {
+        return Some(stem.trim_end_matches(SHEET_ENDING));
+    }
+    None
+}
+
+fn file_in_folder(path: &str) -> Option<&str> {
+    let file = path.strip_prefix(FOLDER)?.strip_prefix('/')?;
+    if file.contains('/') { None } else { Some(file) }
 }
 
 impl Datum {
@@ -84,49 +105,6 @@ impl Datum {
     }
 }
 
-impl Override {
-    /// The data file that a path such as `data.skills.fire.mp` leads into.
-    pub(crate) fn data_file(&self) -> Option<String> {
-        Some(format!("{FOLDER}/{}.toml", self.data_name()?))
-    }
-
-    /// `skills` for the path `data.skills.fire.mp`.
-    fn data_name(&self) -> Option<&str> {
-        if self.key(0) == Some(FOLDER) { self.key(1) } else { None }
-    }
-
-    /// A data file has no schema to catch a misspelt key, so only a value that is written can be set.
-    fn apply_to_data(&self, document: &mut Document) -> Result<(), Diagnostic> {
-        let steps_in_file = self.segments().get(2..).unwrap_or_default();
-        if steps_in_file.is_empty() {
-            return Err(self.fault("name a value in the file, as in `data.skills.fire.mp=4`"));
-        }
-        let mut id = ROOT;
-        for step in steps_in_file {
-            id = document.child(id, step).ok_or_else(|| self.fault(missing_step_cause(document, id, step)))?;
-        }
-        let is_set_to_number = self.value.is_integer() || self.value.is_float();
-        match document.value(id) {
-            Value::Integer(_) | Value::Float(_) if !is_set_to_number => {
-                Err(self.fault(format!("`{}` is a number", document.path(id))))
-            }
-            Value::Boolean(_) if !self.value.is_bool() => {
-                Err(self.fault(format!("`{}` is true or false", document.path(id))))
-            }
-            _ => document.set_at(steps_in_file, self),
-        }
-    }
-}
-
-/// Why the value `id` has nothing at `step`.
-fn missing_step_cause(document: &Document, id: NodeId, step: &Step) -> String {
-    match (step, document.value(id)) {
-        (Step::Key(key), Value::Table(table)) => text::unknown("key", &excerpt(key), table.keys()),
-        (_, Value::List(items)) => format!("pick one of {} entries with `[n]`, from 0", items.len()),
-        _ => format!("`{}` has no such part", document.path(id)),
-    }
-}
-
 /// A file such as `data/skills.toml`, whose name is `skills`.
 struct DataFile<'a> {
     path: &'a str,
@@ -134,9 +112,31 @@ struct DataFile<'a> {
     text: &'a str,
 }
 
+impl DataFile<'_> {
+    /// The file's values and, for a sheet, its dotted headings. `shown` is what messages call the file.
+    fn parse(&self, shown: &str) -> Result<(Document, Vec<String>), Vec<Diagnostic>> {
+        if self.path.ends_with(SHEET_ENDING) {
+            let sheet = Sheet::parse(shown, self.text)?;
+            return Ok((sheet.to_document()?, sheet.key_paths()));
+        }
+        Ok((Document::parse(shown, self.text)?, Vec::new()))
+    }
+}
+
 impl PackFiles {
-    /// The data files that scripts require, as changed by `overrides`.
-    pub(crate) fn data(&self, overrides: &[Override], found: &mut Vec<Diagnostic>) -> Vec<Datum> {
+    /// The path of the data file that a script requires as `data/NAME`.
+    pub(crate) fn data_path(&self, name: &str) -> Option<String> {
+        let paths = ENDINGS.map(|ending| format!("{FOLDER}/{name}{ending}"));
+        paths.into_iter().find(|path| self.files.contains_key(path))
+    }
+
+    /// The data files that scripts require, with no `--set` made.
+    pub(crate) fn data_as_written(&self) -> Vec<Datum> {
+        self.data(&[], &mut Vec::new()).0
+    }
+
+    /// The data files that scripts require, as changed by `overrides`, and the keys that are new to their files.
+    pub(super) fn data(&self, overrides: &[Override], found: &mut Vec<Diagnostic>) -> (Vec<Datum>, Vec<NewKey>) {
         let required = self.required_data_files(found);
         for change in overrides {
             if let Some(name) = change.data_name()
@@ -147,24 +147,34 @@ impl PackFiles {
             }
         }
         let mut data = Vec::new();
+        let mut new_keys = Vec::new();
         for file in required {
-            let mut document = match Document::parse(&self.path_of(file.path), file.text) {
-                Ok(document) => document,
+            let (mut document, columns) = match file.parse(&self.path_of(file.path)) {
+                Ok(parsed) => parsed,
                 Err(faults) => {
                     found.extend(faults);
                     continue;
                 }
             };
-            for change in overrides {
-                if change.data_name() == Some(file.name)
-                    && let Err(fault) = change.apply_to_data(&mut document)
-                {
-                    found.push(fault);
+            for change in overrides.iter().filter(|change| change.data_name() == Some(file.name)) {
+                match change.apply_to_data(&mut document, &columns) {
+                    Ok(new_key) => new_keys.extend(new_key),
+                    Err(fault) => found.push(fault),
                 }
             }
             data.push(Datum::read(&document, ROOT, format!("{FOLDER}.{}", file.name), file.name, found));
         }
-        data
+        (data, new_keys)
+    }
+
+    /// A warning if a script wants the data that is only in the workbook at `path`.
+    pub(super) fn workbook_hint(&self, path: &str) -> Option<Diagnostic> {
+        let name = name_of_workbook(path)?;
+        if self.data_path(name).is_some() || !self.may_require_data(name) {
+            return None;
+        }
+        let warning = Diagnostic::warning(format!("`{}` is not loaded", self.path_of(path)));
+        Some(warning.help(format!("save it as CSV, with the name `{FOLDER}/{name}{SHEET_ENDING}`")))
     }
 
     /// A pack may keep other things in `data/`, so a file counts only if some Lua could `require` the file.

@@ -4,7 +4,7 @@ use super::lua_text::{literal, table_key};
 use super::{Chunk, DataContent, Datum, Origin};
 
 impl Chunk {
-    /// The Lua has a line for each value, so that a fault in whatever a script declares from a value points at the TOML.
+    /// The Lua has a line for each value, so that a fault in whatever a script declares from a value points at the file.
     pub(crate) fn of_data(file: &Datum) -> Chunk {
         let mut chunk = Chunk::written(&format!("scripts/data/{}.lua", file.key), file.place.file.clone(), "");
         chunk.add_datum("return ", file, "");

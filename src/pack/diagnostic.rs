@@ -148,7 +148,8 @@ fn quote<'a>(group: Group<'a>, place: &'a Place, kind: AnnotationKind) -> Group<
         return group.element(origin);
     }
     let (line, span) = underlined(place);
-    let snippet = Snippet::source(line).line_start(place.line).annotation(kind.span(span));
+    let label = place.cell.as_ref().map(|cell| printable(&cell.label()).replace('\n', " "));
+    let snippet = Snippet::source(line).line_start(place.line).annotation(kind.span(span).label(label));
     // A snippet works out its own column, which is right only if it holds the start of the line.
     if place.clipped == 0 { group.element(snippet.path(file)) } else { group.element(origin).element(snippet) }
 }
@@ -188,6 +189,9 @@ impl Serialize for Diagnostic {
             "message": self.message,
             "help": self.help,
         });
+        if let Some(cell) = place.and_then(|place| place.cell.as_ref()) {
+            fields["cell"] = cell.to_string().into();
+        }
         if !self.callers.is_empty() {
             let describe = |caller: &Place| serde_json::json!({ "file": caller.file, "line": caller.line });
             fields["called_from"] = self.callers.iter().map(describe).collect();

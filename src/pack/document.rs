@@ -1,7 +1,8 @@
-//! A parsed TOML file that remembers where each value was written.
+//! A parsed TOML file or sheet that remembers where each value was written.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use toml::Spanned;
@@ -10,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use super::error_wording;
 use super::limits::MAX_NESTING;
 use super::overrides::{Override, Step};
-use super::{Diagnostic, Place, Severity, Source};
+use super::{Cell, Diagnostic, Place, Severity, Source};
 
 /// One slip in the syntax often drags more after it, so a long list helps nobody.
 const MAX_SYNTAX_ERRORS: usize = 10;
@@ -50,6 +51,8 @@ pub(crate) enum Health {
 enum Written {
     /// At these bytes of the file.
     File { key: Range<usize>, value: Range<usize> },
+    /// In this cell of a sheet.
+    Cell(Arc<Cell>),
     /// By the `--set` with this index.
     Override(usize),
 }
@@ -85,10 +88,26 @@ impl Document {
         if !errors.is_empty() {
             return Err(syntax_faults(&source, errors));
         }
-        let root = Node::empty_table(None, Written::File { key: 0..0, value: 0..0 });
-        let mut document = Self { source, nodes: vec![root], overrides: Vec::new() };
+        let mut document = Self::empty(source);
         document.fill(ROOT, DeValue::Table(table.into_inner()), 0)?;
         Ok(document)
+    }
+
+    pub(super) fn empty(source: Source) -> Self {
+        let root = Node::empty_table(None, Written::File { key: 0..0, value: 0..0 });
+        Self { source, nodes: vec![root], overrides: Vec::new() }
+    }
+
+    /// Adds a value of a sheet to the table or the list `parent`.
+    pub(super) fn add_from_cell(&mut self, parent: NodeId, step: Step, value: Value, cell: Arc<Cell>) -> NodeId {
+        let child = self.add_node(parent, step.clone(), Written::Cell(cell));
+        self.nodes[child].value = value;
+        match (&mut self.nodes[parent].value, step) {
+            (Value::Table(table), Step::Key(key)) => _ = table.insert(key, child),
+            (Value::List(items), _) => items.push(child),
+            _ => {}
+        }
+        child
     }
 
     /// Stores `parsed` as the value of the node `id`, adding a node for each value inside.
@@ -132,9 +151,9 @@ impl Document {
         parsed: Spanned<DeValue<'_>>,
         depth: usize,
     ) -> Result<NodeId, Diagnostic> {
-        let written = match self.nodes[parent].written {
+        let written = match &self.nodes[parent].written {
             Written::File { .. } => Written::File { key: key_span, value: parsed.span() },
-            Written::Override(index) => Written::Override(index),
+            elsewhere => elsewhere.clone(),
         };
         let child = self.add_node(parent, step, written);
         self.fill(child, parsed.into_inner(), depth)?;
@@ -193,6 +212,11 @@ impl Document {
 
     pub(crate) fn health(&self, id: NodeId) -> Health {
         self.nodes[id].health
+    }
+
+    /// `false` for a value that a `--set` wrote.
+    pub(super) fn is_in_file(&self, id: NodeId) -> bool {
+        !matches!(self.nodes[id].written, Written::Override(_))
     }
 
     pub(super) fn is_absent(&self, id: NodeId) -> bool {
@@ -280,6 +304,7 @@ impl Document {
     pub(crate) fn place(&self, id: NodeId) -> Place {
         match &self.nodes[id].written {
             Written::File { value, .. } => self.source.span(value.clone()),
+            Written::Cell(cell) => self.source.cell(cell),
             Written::Override(index) => Place::of_set(&self.overrides[*index]),
         }
     }
@@ -287,14 +312,14 @@ impl Document {
     pub(crate) fn key_place(&self, id: NodeId) -> Place {
         match &self.nodes[id].written {
             Written::File { key, .. } => self.source.span(key.clone()),
-            Written::Override(_) => self.place(id),
+            Written::Cell(_) | Written::Override(_) => self.place(id),
         }
     }
 
     /// A diagnostic at a value, which names the `--set` if one wrote the value.
     pub(crate) fn diagnose(&self, id: NodeId, severity: Severity, message: String) -> Diagnostic {
         let message = match self.nodes[id].written {
-            Written::File { .. } => message,
+            Written::File { .. } | Written::Cell(_) => message,
             Written::Override(index) => format!("`--set {}`: {message}", excerpt(&self.overrides[index])),
         };
         Diagnostic::new(severity, message).at(self.place(id))

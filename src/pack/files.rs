@@ -98,19 +98,22 @@ struct Folder {
     format: &'static PackFormat,
     root: PathBuf,
     bytes_read: usize,
+    /// The paths of the spreadsheets that are not read.
+    workbooks: Vec<String>,
     found: Vec<Diagnostic>,
 }
 
 impl Folder {
     fn new(label: String, root: PathBuf, format: &'static PackFormat) -> Folder {
-        Folder { pack: PackFiles { label, ..PackFiles::default() }, format, root, bytes_read: 0, found: Vec::new() }
+        let pack = PackFiles { label, ..PackFiles::default() };
+        Folder { pack, format, root, bytes_read: 0, workbooks: Vec::new(), found: Vec::new() }
     }
 
-    /// Refuses `x.lua` beside `x.luau`, since `require "x"` could mean either.
-    fn check_lua_names(&mut self) {
+    /// Refuses `x.lua` beside `x.luau`, and `x.toml` beside `x.csv`, since a `require` could mean either.
+    fn check_module_names(&mut self) {
         let mut paths_by_stem = BTreeMap::new();
         for path in self.pack.files.keys() {
-            if let Some(stem) = lua_stem(path)
+            if let Some(stem) = lua_stem(path).or(data::name_of(path))
                 && let Some(twin) = paths_by_stem.insert(stem, path)
             {
                 let message =
@@ -121,7 +124,8 @@ impl Folder {
     }
 
     fn finish(mut self) -> Gathered {
-        self.check_lua_names();
+        self.check_module_names();
+        self.found.extend(self.workbooks.iter().filter_map(|path| self.pack.workbook_hint(path)));
         if self.found.iter().any(Diagnostic::is_error) { Err(self.found) } else { Ok((self.pack, self.found)) }
     }
 
@@ -198,6 +202,7 @@ impl Folder {
             Role::Unplayed => {
                 self.pack.unplayed.insert(path);
             }
+            Role::Workbook => self.workbooks.push(path),
             Role::Misnamed { right_name } => {
                 let name = path.rsplit('/').next().unwrap_or_default();
                 let cause = if name.eq_ignore_ascii_case(&right_name) {

@@ -10,7 +10,7 @@ use super::decode::Decoder;
 use super::document::{Document, NodeId, ROOT, Value};
 use super::limits::SCHEMAS;
 use super::schema::{MANIFEST, Manifest};
-use super::{Datum, Diagnostic, Override, PackFiles, PackFormat, Place, Severity, manifest_rules};
+use super::{Datum, Diagnostic, NewKey, Override, PackFiles, PackFormat, Place, Severity, manifest_rules};
 
 /// What a parsed pack has in every game. A game keeps the contents of its own section files beside the `Pack`.
 #[derive(Debug, Clone)]
@@ -19,6 +19,8 @@ pub(crate) struct Pack {
     pub(crate) manifest: Manifest,
     /// The data files that the pack's scripts require.
     pub(crate) data: Vec<Datum>,
+    /// The keys that `--set`s added to `data`, and that may be misspelt.
+    pub(crate) new_data_keys: Vec<NewKey>,
     /// The banners that a boss's script can show, by key. The game that reads the pack's dialog fills them in.
     pub(crate) banners: BTreeMap<String, String>,
     /// The `--set`s that were made in this pack.
@@ -79,7 +81,7 @@ impl PackFiles {
     }
 
     fn has_data_for(&self, change: &Override) -> bool {
-        change.data_file().is_some_and(|file| self.files.contains_key(&file))
+        change.data_name().is_some_and(|name| self.data_path(name).is_some())
     }
 
     fn parse_document(&self, file: &str) -> Result<Document, Vec<Diagnostic>> {
@@ -107,12 +109,14 @@ impl PackReader {
         check_schema_is_known(&files)?;
         let mut found = Vec::new();
         for change in overrides {
-            if change.section(format).is_none() && change.data_file().is_none() {
+            if change.section(format).is_none() && change.data_name().is_none() {
                 found.push(change.unknown_section(format));
             }
         }
+        let (data, new_data_keys) = files.data(overrides, &mut found);
         let pack = Pack {
-            data: files.data(overrides, &mut found),
+            data,
+            new_data_keys,
             files,
             manifest: Manifest::default(),
             banners: BTreeMap::new(),

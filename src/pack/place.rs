@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// How many bytes of a line a place keeps on each side of its column.
 const CONTEXT_BYTES: usize = 240;
@@ -22,6 +23,44 @@ pub(crate) struct Place {
     pub(crate) source_line: String,
     /// How many characters were cut from the start of `source_line`.
     pub(crate) clipped: usize,
+    /// The cell, if the place is in a sheet.
+    pub(crate) cell: Option<Arc<Cell>>,
+}
+
+/// Where a value stands in a sheet. It displays as a spreadsheet names it, such as `D7`.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Cell {
+    /// From 1. A cell that holds a line break makes the rows below it differ from their lines.
+    pub(crate) row: usize,
+    /// From 0.
+    pub(crate) column: usize,
+    /// Empty if the cell is under no heading.
+    pub(crate) heading: String,
+    /// The value's bytes in the file. An item of a list takes up only a part of its cell.
+    pub(crate) bytes: Range<usize>,
+}
+
+impl Cell {
+    /// Such as "cell D7, in the column `hp`".
+    pub(super) fn label(&self) -> String {
+        if self.heading.is_empty() {
+            return format!("cell {self}");
+        }
+        format!("cell {self}, in the column `{}`", self.heading)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Columns run from A to Z, and then from AA.
+        let mut letters = String::new();
+        let mut remaining = self.column + 1;
+        while remaining > 0 {
+            letters.insert(0, char::from(b'A' + ((remaining - 1) % 26) as u8));
+            remaining = (remaining - 1) / 26;
+        }
+        write!(f, "{letters}{}", self.row)
+    }
 }
 
 impl Place {
@@ -40,10 +79,12 @@ impl Place {
         Self::from_line(SET_FLAG, text, 1, None)
     }
 
-    /// `file:line`, or the `--set` that the place stands in.
+    /// `file:line`, `file, cell D7`, or the `--set` that the place stands in.
     pub(crate) fn source(&self) -> String {
         if self.file == SET_FLAG {
             format!("{SET_FLAG} {}", self.source_line)
+        } else if let Some(cell) = &self.cell {
+            format!("{}, cell {cell}", self.file)
         } else {
             format!("{}:{}", self.file, self.line)
         }
@@ -95,7 +136,13 @@ impl Source {
             width: self.chars_between(start, end).max(1),
             source_line: self.text[shown_start..shown_end].to_owned(),
             clipped: self.chars_between(line_bytes.start, shown_start),
+            cell: None,
         }
+    }
+
+    /// The place of a value in a sheet.
+    pub(super) fn cell(&self, cell: &Arc<Cell>) -> Place {
+        Place { cell: Some(cell.clone()), ..self.span(cell.bytes.clone()) }
     }
 
     /// The place of one column or, with no `column`, of the line's whole text. A position past the end stands for the end.
@@ -117,6 +164,9 @@ impl Source {
     }
 
     fn chars_between(&self, from: usize, to: usize) -> usize {
+        if to - from < BLOCK_BYTES {
+            return count_chars(&self.text.as_bytes()[from..to]);
+        }
         let before = |offset: usize| {
             let block = offset / BLOCK_BYTES;
             self.chars_before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK_BYTES..offset])

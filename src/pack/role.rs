@@ -18,6 +18,8 @@ pub(super) enum Role {
     Played,
     /// A file of the format that is never read.
     Unplayed,
+    /// A spreadsheet in `data/`, in a format that is not read.
+    Workbook,
     /// `scripts` or `tests` itself.
     LuaFolder,
     /// A played file or folder whose name is off by its case or its extension.
@@ -40,6 +42,7 @@ impl Role {
         match path.rsplit_once('/') {
             None | Some(("", _)) => Self::at_top(path.trim_start_matches('/'), format),
             Some(_) if data::name_of(path).is_some() => Self::Played,
+            Some(_) if data::name_of_workbook(path).is_some() => Self::Workbook,
             Some((_, name)) if is_in_lua_folder(path) => Self::in_lua_folder(name),
             Some(_) => Self::Other,
         }

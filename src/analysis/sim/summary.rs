@@ -74,17 +74,24 @@ pub(crate) struct Line {
     pub(crate) file: String,
     pub(crate) line: usize,
     pub(crate) text: String,
+    /// In a sheet, such as `D7`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cell: Option<String>,
 }
 
 impl From<Place> for Line {
     fn from(place: Place) -> Line {
-        Line { file: place.file, line: place.line, text: place.source_line.trim().to_owned() }
+        let cell = place.cell.map(|cell| cell.to_string());
+        Line { file: place.file, line: place.line, text: place.source_line.trim().to_owned(), cell }
     }
 }
 
 impl fmt::Display for Line {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}", self.file, self.line)
+        match &self.cell {
+            Some(cell) => write!(formatter, "{}, cell {cell}", self.file),
+            None => write!(formatter, "{}:{}", self.file, self.line),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Scenario;
 use crate::engine::{Error, Figure, Game};
-use crate::pack::{Datum, Diagnostic, Override, Pack, Place, Step, limits};
+use crate::pack::{DataContent, Datum, Diagnostic, Override, Pack, Place, Step, limits};
 use crate::text;
 
 /// The default range reaches this factor below and above the present value.
@@ -194,7 +194,7 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
             let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
             Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
         }
-        _ if change.data_file().is_some() => find_in_data(owner.or(main).ok_or("no pack is loaded")?, path)?,
+        _ if change.data_name().is_some() => find_in_data(owner.or(main).ok_or("no pack is loaded")?, &change)?,
         (_, None, Some(Figure { data_place: Some(place), value, .. })) => {
             Found::new(Home::Toml { place: place.clone(), is_written: true }, *value)
         }
@@ -246,15 +246,27 @@ fn number(value: &toml::Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 
-/// The number is read from the files as written, since a `--set` leaves it no place there.
-fn find_in_data(pack: &Pack, path: &str) -> Result<Found, String> {
-    let data = pack.files.data(&[], &mut Vec::new());
-    let values: Vec<_> = data.iter().flat_map(Datum::values).collect();
-    let unknown = || text::unknown("path", path, values.iter().map(|(datum, _)| &datum.path));
-    let (datum, value) = values.iter().find(|(datum, _)| datum.path == path).ok_or_else(unknown)?;
-    let home = Home::Toml { place: datum.place.clone(), is_written: true };
-    let current = value.as_f64().ok_or("its value is not a number")?;
-    Ok(Found { is_fractional: value.is_f64(), ..Found::new(home, Some(current)) })
+/// The place comes from the files as written, since a `--set` leaves the number no place there.
+fn find_in_data(pack: &Pack, change: &Override) -> Result<Found, String> {
+    let data_as_written = pack.files.data_as_written();
+    let (written, unwritten_steps) = follow_in_data(&data_as_written, change)?;
+    let home = Home::Toml { place: written.place.clone(), is_written: unwritten_steps.is_empty() };
+    let (loaded, []) = follow_in_data(&pack.data, change)? else { return Ok(Found::new(home, None)) };
+    match &loaded.content {
+        DataContent::Plain(value) if value.is_number() => {
+            let is_written_as_fraction = matches!(&written.content, DataContent::Plain(value) if value.is_f64());
+            Ok(Found { is_fractional: value.is_f64() || is_written_as_fraction, ..Found::new(home, value.as_f64()) })
+        }
+        _ => Err("its value is not a number".to_owned()),
+    }
+}
+
+/// The deepest value that the path of `change` leads to, and the steps that are left.
+fn follow_in_data<'a>(data: &'a [Datum], change: &'a Override) -> Result<(&'a Datum, &'a [Step]), String> {
+    let name = change.data_name().unwrap_or_default();
+    let unknown = || text::unknown("data file", name, data.iter().map(|file| &file.key));
+    let file = data.iter().find(|file| file.key == name).ok_or_else(unknown)?;
+    file.follow(change.steps_in_data_file())
 }
 
 /// A monster's figure may be written as a multiplier of its base's; any other value must be a plain number.

@@ -101,13 +101,29 @@ fn as_loaded(text: &str) -> String {
 
 /// `text` with the line ends and the byte-order mark that `original` has.
 fn in_style_of(original: &str, mut text: String) -> String {
-    if original.contains("\r\n") {
+    if original.matches('\n').count() == text.matches('\n').count() {
+        text = with_line_ends_of(original, &text);
+    } else if original.contains("\r\n") {
         text = text.replace('\n', "\r\n");
     }
     if original.starts_with(BYTE_ORDER_MARK) {
         text.insert_str(0, BYTE_ORDER_MARK);
     }
     text
+}
+
+/// Ends each line as the same line of `original` ends. Excel ends a row with CRLF, but a line inside a cell with LF.
+fn with_line_ends_of(original: &str, text: &str) -> String {
+    let mut original_lines = original.split_inclusive('\n');
+    let mut restyled = String::new();
+    for line in text.split_inclusive('\n') {
+        if original_lines.next().is_some_and(|original_line| original_line.ends_with("\r\n")) {
+            restyled += &line.replace('\n', "\r\n");
+        } else {
+            restyled += line;
+        }
+    }
+    restyled
 }
 
 fn conflict(file: &str, help: &str) -> Error {

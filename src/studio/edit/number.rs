@@ -1,4 +1,4 @@
-//! Writing a slider's value to wherever its number is written: a TOML key, a `param`'s default or a creature's figure.
+//! Writing a slider's value to wherever its number is written: a TOML key, a cell, a `param`'s default or a creature's figure.
 
 use std::ops::Range;
 
@@ -27,12 +27,13 @@ pub(crate) fn set_number(scenario: &Scenario, path: &str, value: f64) -> Result<
     let draft = match &home {
         Home::Toml { .. }
             if let Some(pack) = game.world().main_pack()
-                && pack.owns(&target) =>
+                && pack.owns(&target)
+                && let Some(file) = pack.file_of(&target) =>
         {
             let change = change_at(target.segments(), &number);
-            Some(change_any_toml(game, pack.file_of(&target).unwrap_or_default(), &[change])?)
+            Some(change_any_toml(game, file, &[change])?)
         }
-        Home::Toml { place, .. } => change_data_file(game, place, &number),
+        Home::Toml { place, .. } => change_data_file(game, place, &number).transpose()?,
         Home::Param { name, .. } => change_lua(game, &number, |text| param_defaults(text, name), has_value),
         Home::Script { declaration } => {
             let key = target.key(2).unwrap_or_default();
@@ -55,14 +56,19 @@ fn value_in_draft(scenario: &Scenario, draft: &Draft, path: &str) -> Option<f64>
     Some(slider.value)
 }
 
-/// Writes `number` at `place`, which is in a TOML file under the pack's `data/`.
-fn change_data_file(game: &Game, place: &Place, number: &Json) -> Option<Draft> {
-    let data = game.world().main_pack()?.files.data(&[], &mut Vec::new());
-    let (datum, _) = data.iter().flat_map(Datum::values).find(|(datum, _)| datum.place == *place)?;
+/// Writes `number` at `place`, which is in a file under the pack's `data/`. `None` if no number is written there.
+fn change_data_file(game: &Game, place: &Place, number: &Json) -> Option<Result<Draft, Error>> {
+    let files = &game.world().main_pack()?.files;
+    let data = files.data_as_written();
+    let mut values = data.iter().flat_map(Datum::values);
+    let (datum, _) = values.find(|(datum, value)| datum.place == *place && value.is_number())?;
     let target = Override::parse(&format!("{}={number}", datum.path)).ok()?;
-    // The path begins `data.FILE`.
-    let steps_in_file = target.segments().get(2..)?;
-    change_any_toml(game, &target.data_file()?, &[change_at(steps_in_file, number)]).ok()
+    let file = files.data_path(target.data_name()?)?;
+    let Some(cell) = &place.cell else {
+        return Some(change_any_toml(game, &file, &[change_at(target.steps_in_data_file(), number)]));
+    };
+    let new_text = pack::sheet_with_number(files.files.get(&file)?, cell, number)?;
+    Some(Draft::new(game, &file, new_text))
 }
 
 /// Writes `number` over each literal that `find_literals` gives for a script, until a draft `is_right`.

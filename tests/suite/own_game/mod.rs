@@ -4,6 +4,7 @@ mod actions;
 mod data;
 mod jrpg;
 mod party;
+mod sheets;
 mod trading;
 
 use serde_json::Value;

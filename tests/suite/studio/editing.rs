@@ -142,3 +142,16 @@ fn apply_finds_a_figure_in_a_data_file() {
     assert_done(&apply(&studio, "monsters.dragon.hp", 7001.0));
     assert_eq!(monsters(), before.replace("hp = 6000", "hp = 7001"));
 }
+
+#[test]
+fn apply_writes_one_cell_of_a_sheet_and_keeps_every_other_byte() {
+    for (saved, path, old, new) in [
+        ("\u{feff}key;name;x;y\r\na;\"two\nlines\"; 0,5 ;0,25\r\n", "data.rates.a.x", "0,5", "1,1250"),
+        ("key,x\na,\"fire:2.5;ice:0.5\"", "data.rates.a.x.ice", "0.5", "1.1250"),
+        ("key,x,y\na,\"0,5\", 7\n", "data.rates.a.y", " 7", "\" 1,1250\""),
+    ] {
+        let pack = Pack::scripted("require 'data/rates'").file("data/rates.csv", saved);
+        assert_done(&apply(&Studio::of(&pack), path, 1.125));
+        assert_eq!(read(&pack, "data/rates.csv"), saved.replace(old, new));
+    }
+}
