@@ -117,13 +117,15 @@ fn name_in_datum(entry: &Datum) -> Option<&str> {
 
 /// The entry whose key is `written`, or else whose name is, in any case. `entries` holds each key, name and entry.
 fn find_entry<'a, T: Copy>(written: &str, entries: Vec<(&'a str, Option<&str>, T)>) -> Result<(&'a str, T), String> {
-    let wanted_name = written.to_lowercase();
+    // A name that was pasted into a sheet may hold a no-break space, which nobody can see or type.
+    let folded = |name: &str| name.to_lowercase().replace('\u{a0}', " ");
+    let wanted_name = folded(written);
     let mut named = Vec::new();
     for &(key, name, entry) in &entries {
         if key == written {
             return Ok((key, entry));
         }
-        if name.is_some_and(|name| name.to_lowercase() == wanted_name) {
+        if name.is_some_and(|name| folded(name) == wanted_name) {
             named.push((key, entry));
         }
     }

@@ -85,7 +85,11 @@ pub(super) fn is_numeric(text: &str) -> bool {
 
 /// The number in `text`, or `None` if `text` is something else. It is an error if `text` could mean two numbers.
 pub(super) fn read(text: &str, sheet_mark: Option<DecimalMark>) -> Result<Option<Value>, Diagnostic> {
-    if !text.contains(|character: char| character.is_ascii_digit()) {
+    // Most cells hold plain digits.
+    if let Ok(whole) = text.parse() {
+        return Ok(Some(Value::Integer(whole)));
+    }
+    if !text.contains(char::is_numeric) {
         return Ok(None);
     }
     let plain = match (DecimalMark::Point.read(text), DecimalMark::Comma.read(text)) {
@@ -120,6 +124,10 @@ fn check_is_not_formatted(text: &str) -> Result<(), Diagnostic> {
         let fault = Diagnostic::error(format!("`{shown}` is a percentage, which could mean {bare} or {bare}/100"));
         return Err(fault.help("format the column as plain numbers, and write the number that the key takes"));
     }
+    if is_plain(&text.chars().map(to_half_width).collect::<String>()) {
+        let fault = Diagnostic::error(format!("`{shown}` is a number in full-width characters"));
+        return Err(fault.help(format!("type it with the digits 0 to 9, or write `\"{shown}\"` for text")));
+    }
     let bare = text.replace(CURRENCY_SIGNS, "");
     let bare = bare.trim();
     let in_brackets = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
@@ -128,4 +136,12 @@ fn check_is_not_formatted(text: &str) -> Result<(), Diagnostic> {
         return Err(fault.help(format!("format the column as plain numbers, or write `\"{shown}\"` for text")));
     }
     Ok(())
+}
+
+/// `5` for the `５` that a Japanese or Chinese keyboard types.
+fn to_half_width(character: char) -> char {
+    match character {
+        '！'..='～' => char::from(b'!' + (character as u32 - '！' as u32) as u8),
+        _ => character,
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{assert_check_says, column, command, events, game};
 use crate::support::{Pack, run};
 
-const CAST: &str = "key,name,ruleset,hp,atk\nann,Ann,plain,30,5\n\nogre,Big Ogre,plain,42,4\n";
+const CAST: &str = "key,name,ruleset,hp,atk\nann,Ann,plain,30,5\n\nogre,Big\u{a0}Ogre,plain,42,4\n";
 const DECLARE: &str = "for key, block in pairs(require 'data/cast') do creature(key)(block) end";
 
 fn cast(sheet: &str) -> Pack {
@@ -114,6 +114,7 @@ fn a_cell_that_could_be_misread_is_refused() {
         ("50%", "`50%` is a percentage"),
         ("tonic:10%", "`10%` is a percentage"),
         ("$40", "currency"),
+        ("１．５", "full-width"),
         ("(5)", "accounting"),
         ("#DIV/0!", "failed formula"),
         ("ember:1;rime", "part list and part table"),
