@@ -26,6 +26,7 @@ stds.driver = { read_globals = { "expect", "start", "test" } }
 
 files["lua"] = { std = "lua51+luau" }
 files["lua/bosswright"] = { std = "lua51+luau+bosswright" }
+files["lua/bosswright/jrpg.lua"] = { read_globals = { "__game" } }
 files["lua/types"] = { ignore = { "1..", "2.." } }
 files["**/scripts"] = { std = "lua51+luau+bosswright" }
 files["**/tests"] = { std = "lua51+luau+bosswright+driver" }

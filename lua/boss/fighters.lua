@@ -18,6 +18,8 @@ local host = require "host"
 ---@class PlanPhase
 ---@field name string|false
 ---@field changes integer|false
+---@field state table|false
+---@field rates table<string, number>|false
 ---@field heal_pct integer|false
 ---@field summon integer[]
 ---@field line integer|false

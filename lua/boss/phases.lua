@@ -3,10 +3,41 @@
 local host = require "host"
 local fighters = require "boss/fighters"
 local callbacks = require "runtime/callbacks"
+local iterate = require "runtime/iterate"
 
 local BATTLE = host.BATTLE
 
 local phases = {}
+
+-- A plan outlasts the fight, so a script must never hold one of its tables.
+---@param value any
+---@return any
+local function deep_copy(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = table.clone(value)
+  for key, inner in pairs(value) do
+    copy[key] = deep_copy(inner)
+  end
+  return copy
+end
+
+-- A phase's `state` replaces whole keys. Its `rates` replace single rates, and leave the others.
+---@param state table
+---@param phase PlanPhase
+local function change_state(state, phase)
+  for key, value in iterate.pairs(phase.state or {}) do
+    state[key] = deep_copy(value)
+  end
+  if phase.rates then
+    local rates = type(state.rates) == "table" and table.clone(state.rates) or {}
+    for name, rate in iterate.pairs(phase.rates) do
+      rates[name] = rate
+    end
+    state.rates = rates
+  end
+end
 
 ---@param self Actor
 ---@param number integer? `nil` for the enrage.
@@ -16,6 +47,9 @@ local phases = {}
 local function take_effect(self, number, phase, summons_at_once, stock_line)
   if phase.changes then
     host.apply_phase_changes(self, phase.changes, number)
+  end
+  if phase.state or phase.rates then
+    change_state(self.state, phase)
   end
   if phase.heal_pct then
     local amount = math.max(1, math.floor(self.max_hp * phase.heal_pct / 100))

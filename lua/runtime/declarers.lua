@@ -24,6 +24,9 @@ declarers.are_ignored = false
 declarers.declared = {}
 
 local NAMED_KINDS = { "monster", "move", "status", "policy", "ruleset", "creature", "fight", "scene" }
+local LAST_LEVEL = 99
+-- The tables in a native game's data that no rule reads during a fight.
+local AUTHORS_OWN_KEYS = { extra = true, state = true, data = true }
 
 -- It must be called straight from the global that the script called, so that the script is three levels up.
 -- Luau might inline a local function, which would take a level away.
@@ -67,6 +70,46 @@ end
 ---@param block any
 function globals.__renamed(block)
   declarers.declare("renamed", nil, block)
+end
+
+-- What the module of a native game calls, such as `bosswright/jrpg`.
+---@param module string
+---@param name string
+---@param data table The author's block.
+function globals.__game(module, name, data)
+  local block = { module = module, data = data }
+  if type(data.exp_for) == "function" then
+    block.exp_totals = {}
+    for level = 2, LAST_LEVEL do
+      -- A nil would end the list, and the levels with it.
+      block.exp_totals[level - 1] = data.exp_for(level) or false
+    end
+  end
+  declarers.declare("game", name, block)
+end
+
+---@param subject any
+local function freeze(subject)
+  if type(subject) ~= "table" or table.isfrozen(subject) or getmetatable(subject) ~= nil then
+    return
+  end
+  table.freeze(subject)
+  for key, value in pairs(subject) do
+    if not AUTHORS_OWN_KEYS[key] then
+      freeze(value)
+    end
+  end
+end
+
+-- A native game reads its data once, so a later write would change nothing. This makes such a write an error.
+function declarers.freeze_games()
+  for _, list in pairs(declarers.declared) do
+    for _, declaration in ipairs(list) do
+      if declaration.kind == "game" then
+        freeze(declaration.block.data)
+      end
+    end
+  end
 end
 
 -- What an `at_load` function calls to report a fault in `subject`, or in its `key`.

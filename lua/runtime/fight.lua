@@ -56,6 +56,7 @@ local entries = {
   forget_call_counts = callbacks.forget_call_counts,
   copy_action = copy_action,
   used_storages = memory.used_storages,
+  states = memory.states,
   used_data = memory.used_data,
   enter_next_phase = phases.enter_next,
   enrage = phases.enrage,

@@ -13,6 +13,7 @@ local data = {}
 ---@type table<integer, table>
 local storages = {}
 
+memory.states = states
 journal.kept_roots = { states, data, storages }
 
 ---@param handle Actor|Battle

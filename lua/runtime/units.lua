@@ -179,6 +179,7 @@ end
 -- Lets go of the declarations, once their functions have been found.
 function units.end_loading()
   is_loading = false
+  declarers.freeze_games()
   table.clear(declarers.declared)
   units.forget_running()
 end

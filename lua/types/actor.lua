@@ -126,7 +126,7 @@ function Actor:label(key, text) end
 function Actor:has_status(name) end
 
 ---@param name StatusName
----@return { name: string, rounds: integer? }? status Nil if the actor lacks the status.
+---@return { name: string, rounds: integer?, stacks: integer? }? status Nil if the actor lacks the status.
 function Actor:status(name) end
 
 ---Gives a status, or renews its rounds.

@@ -69,6 +69,7 @@
 ---@field tint? { color: integer[], frames: integer?, mode: "add"|"subtract"|nil }
 ---@field music? Cue
 ---@field sound? Cue
+---@field state? table Keys of the monster's `state` to set.
 ---@field on_enter? fun(self: Actor, battle: Battle)
 
 ---@class MonsterBlock: ActorHooks
@@ -93,6 +94,7 @@ function hooks(block) end
 ---@field run fun(self: Actor, battle: Battle, target: Actor) Once for each target.
 ---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self" By default any one actor, or a random enemy.
 ---@field fallen? boolean The move reaches the fallen, and not those who stand.
+---@field either_side? boolean An order may aim the move at the other side too.
 ---@field mp? integer
 ---@field users? Side Anyone by default.
 ---@field menu? boolean|StatusName Heroes' orders list the move: always, or while the hero has this status.
@@ -107,6 +109,9 @@ function move(name) end
 ---@field rounds? integer How many ends of a round the status lasts; for ever by default.
 ---@field stats? table<string, number|{ mul: number?, add: number? }> Apply while the status lasts.
 ---@field cannot_act? boolean The holder loses its turns and cannot react.
+---@field taunts? boolean Its enemies' actions at one target go to the holder.
+---@field ends_on_damage? boolean Damage ends the status, unless a status dealt that.
+---@field stacks? integer How many times the status can be held at once.
 ---@field on_apply? fun(self: Actor, battle: Battle) The status took hold.
 ---@field on_expire? fun(self: Actor, battle: Battle) The status's rounds ran out.
 ---@field on_remove? fun(self: Actor, battle: Battle) The status ended, for any reason.

@@ -38,6 +38,7 @@
 ---@field name? string
 ---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self"
 ---@field fallen? boolean The action reaches the fallen, and not those who stand.
+---@field either_side? boolean An order may aim the action at the other side too.
 ---@field options? string[] The other keys that its action table may have.
 ---@field [string] any
 
@@ -65,7 +66,8 @@ function ruleset(name) end
 ---@field data? table What the actor's `data` starts as.
 ---@field growth? table<string, number|number[]> What each level from 2 on adds to `hp`, `mp` or a stat.
 ---@field skills? string[]|table<string, integer> A list of skills, or the level at which each is learned.
----@field gear? string[]
+---@field gear? string[]|table<string, integer> What it wears, or the level from which a new hero wears each piece.
+---@field wears? string[] The types and keys of the gear that it may wear; any by default.
 
 ---Declares a hero or a monster of a ruleset.
 ---@param key string

@@ -81,6 +81,8 @@ pub struct Actor {
     pub(crate) max_mp: i64,
     /// What the actor was told to do on its next turn.
     pub(crate) order: Option<Action>,
+    /// What a monster chose as the round opened. Unlike an order, no player or script can see it.
+    pub(crate) plan: Option<Action>,
     /// The action that the actor is charging.
     pub(crate) charging: Option<Action>,
     pub(super) last_action: Option<AimedActionId>,
@@ -97,8 +99,12 @@ pub struct Actor {
     pub(crate) level: i64,
     /// For each stat that a status modifies: its slot, and its value without the statuses.
     pub(super) own_stats: Vec<(u8, i64)>,
-    /// Rounds left on the statuses that run out.
-    pub(crate) timers: Vec<(Status, u32)>,
+    /// Rounds left on the statuses that run out. A status at 0 only waits to cost its holder a turn.
+    pub(super) timers: Vec<(Status, u32)>,
+    /// The statuses that stop the actor, and have not cost it a turn yet.
+    pub(super) yet_to_cost_a_turn: Statuses,
+    /// The count of each status that stacks.
+    pub(super) stacks: Vec<(Status, u8)>,
     pub(crate) phase_name: Option<Arc<str>>,
     pub(crate) renamed: Option<Arc<str>>,
     /// Notes for a display, each a key and a text.
@@ -124,6 +130,9 @@ impl Actor {
             is_charmed: false,
             last_turn: 0,
             timers: Vec::new(),
+            yet_to_cost_a_turn: Statuses::NONE,
+            stacks: Vec::new(),
+            plan: None,
             gone: false,
             fled: false,
             targetable: true,
@@ -157,7 +166,13 @@ impl Actor {
     /// The rounds until `status` runs out, if the actor has the status and it does run out.
     pub(crate) fn rounds_left(&self, status: Status) -> Option<u32> {
         let (_, rounds) = self.timers.iter().find(|(timed, _)| *timed == status)?;
-        Some(*rounds)
+        Some((*rounds).max(1))
+    }
+
+    /// How many stacks of `status` the actor has, if it has the status and the status stacks.
+    pub(crate) fn stacks_of(&self, status: Status) -> Option<u8> {
+        let (_, count) = self.stacks.iter().find(|(stacked, _)| *stacked == status)?;
+        Some(*count)
     }
 }
 

@@ -49,6 +49,8 @@ pub(crate) struct Reach {
     pub(crate) shape: Option<Shape>,
     /// The action is for the fallen, and not for those who stand.
     pub(crate) fallen: bool,
+    /// An order may name a target of the other side than the shape's.
+    pub(crate) either_side: bool,
 }
 
 impl Reach {
@@ -119,7 +121,9 @@ impl Battle {
 
     /// Those whom an order of this reach may name.
     pub(crate) fn within_reach(&self, user: ActorId, reach: Reach) -> impl Iterator<Item = ActorId> {
-        let candidates = self.candidates(user, self.side_reached(user, reach), reach);
+        let side = self.side_reached(user, reach);
+        let of_other_side = self.candidates(user, side.opposite(), reach).take_while(move |_| reach.either_side);
+        let candidates = self.candidates(user, side, reach).chain(of_other_side);
         candidates.filter(move |target| reach.shape != Some(Shape::Caster) || *target == user)
     }
 
@@ -130,7 +134,7 @@ impl Battle {
         if shape == Shape::Caster && target != user {
             return Some("that reaches only its user".to_owned());
         }
-        let complaint = if self[target].side != self.side_reached(user, reach) {
+        let complaint = if self[target].side != self.side_reached(user, reach) && !reach.either_side {
             "is on the wrong side for that"
         } else if shape.is_group() || self.is_within(user, target, reach) {
             return None;
@@ -158,7 +162,10 @@ impl Battle {
                 aimed.targets.push(target);
             }
         } else {
-            let side = self.side_reached(aimed.actor, reach);
+            let side = match aimed.action.aim {
+                Aim::At(named) if reach.either_side => self[named].side,
+                _ => self.side_reached(aimed.actor, reach),
+            };
             aimed.targets.extend(self.candidates(aimed.actor, side, reach));
         }
         !aimed.targets.is_empty()
@@ -209,6 +216,30 @@ impl Battle {
             self.note_unplayed(aimed);
         }
         Ok(is_aimed)
+    }
+
+    /// Turns an action that is aimed at one enemy on the first of that side who taunts. A reaction keeps its target.
+    #[cold]
+    pub(super) fn follow_taunt(&mut self, aimed: &mut AimedAction) -> FaultResult {
+        let user = aimed.actor;
+        let Some(target) = aimed.single_target() else { return Ok(()) };
+        let is_taunting = |actor: ActorId| self[actor].statuses.intersects(self.config.taunting);
+        let is_at_an_enemy = self[target].side != self[user].fights_for() && self.is_standing(target);
+        if !is_at_an_enemy || aimed.action.reaction || is_taunting(target) {
+            return Ok(());
+        }
+        let mut candidates = self.candidates(user, self[target].side, Reach::default());
+        let taunter = candidates.find(|candidate| *candidate != user && is_taunting(*candidate));
+        drop(candidates);
+        if let Some(taunter) = taunter
+            && !self.is_forbidden(user, &aimed.action.at(taunter))?
+        {
+            aimed.targets[0] = taunter;
+            self.explain_choice(user, |battle| {
+                format!("meant to aim at {}, but {} taunts it", battle.title(target), battle.title(taunter))
+            });
+        }
+        Ok(())
     }
 
     /// Keeps an action that failed before it could be recorded, for reports to count.

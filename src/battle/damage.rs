@@ -138,6 +138,9 @@ impl Battle {
             self.cancel_pending(actor);
         }
         if let Some(hit) = hit {
+            if !fell && hit.kind != HitKind::Status && statuses_at_fall.intersects(self.config.ending_on_damage) {
+                self.end_statuses_on_damage(actor)?;
+            }
             self.ask(actor, Hook::OnDamage, (), |hooks, battle| hooks.on_damage(battle, &hit))?;
             if let Some(source) = hit.source
                 && source != actor
@@ -158,6 +161,7 @@ impl Battle {
     /// Drops everything that `actor` was about to do, but for a last attack.
     pub(super) fn cancel_pending(&mut self, actor: ActorId) {
         self.interrupt(actor);
+        self[actor].plan = None;
         self.summons.retain(|(summoner, _)| *summoner != actor);
         let has_fled = self[actor].fled;
         self.reactions.retain(|(reactor, action)| *reactor != actor || (action.is_last && !has_fled));

@@ -186,6 +186,12 @@ pub trait Hooks {
         false
     }
 
+    /// What `actor`'s own scripts choose for its next turn, asked before that turn comes.
+    #[doc(hidden)]
+    fn plan_turn(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
+        Ok(None)
+    }
+
     /// The ruleset's AI has chosen for `actor`. An action that is returned replaces the choice.
     #[doc(hidden)]
     fn on_choice(

@@ -42,6 +42,7 @@ mod legal;
 mod modifiers;
 mod moves;
 mod named_event;
+mod novice;
 mod order;
 mod permitted;
 mod resolve;
@@ -76,6 +77,7 @@ pub(crate) use hooks::{Milestone, Permission};
 pub(crate) use modifiers::{Modifier, StatusModifier};
 pub(crate) use moves::{Menu, MoveRules};
 pub(crate) use named_event::{NamedAction, NamedEvent, NamedHit};
+pub(crate) use novice::targets_of_order;
 pub(crate) use order::{Order, PARTS_KEY};
 pub(crate) use round::{LAST_ROUND, Moment};
 pub(crate) use ruleset::{Label, OrderTiming, Ruleset, StatSpec, Vocabulary};
@@ -87,4 +89,4 @@ pub(crate) use status::{MAX_STATUSES, Status, Statuses};
 
 /// Names the rules that this release plays. It goes up in a release that changes what a seed plays, whether in the
 /// kernel, a game, a `bosswright/` module or the built-in figures.
-pub(crate) const RULES: u32 = 3;
+pub(crate) const RULES: u32 = 4;

@@ -92,12 +92,13 @@ impl Battle {
     }
 
     /// For `why`: what each modifier of `statuses` makes of the stat in `slot`, in the order in which they apply.
-    pub(super) fn status_steps(&self, statuses: Statuses, slot: usize, own: i64) -> Vec<StatStep> {
+    pub(super) fn status_steps(&self, owner: ActorId, statuses: Statuses, slot: usize, own: i64) -> Vec<StatStep> {
         let vocabulary = self.rules.vocabulary();
         let mut in_force = Vec::new();
         for carried in self.config.modifiers.iter().filter(|carried| statuses.contains(carried.status)) {
             if Quantity::named(&carried.stat, vocabulary).contains(&Quantity::Stat(slot as u8)) {
-                in_force.push(carried);
+                let stacks = self[owner].stacks_of(carried.status).unwrap_or(1);
+                in_force.extend(std::iter::repeat_n(carried, stacks.into()));
             }
         }
         in_force.sort_by_key(|carried| carried.modifier);
@@ -127,7 +128,8 @@ impl Battle {
         let mut in_force: Vec<(Quantity, Modifier)> = Vec::new();
         for carried in self.config.modifiers.iter().filter(|carried| self[actor].has(carried.status)) {
             for quantity in Quantity::named(&carried.stat, vocabulary) {
-                in_force.push((quantity, carried.modifier));
+                let stacks = self[actor].stacks_of(carried.status).unwrap_or(1);
+                in_force.extend(std::iter::repeat_n((quantity, carried.modifier), stacks.into()));
             }
         }
         for (slot, spec) in vocabulary.stats.iter().enumerate() {

@@ -61,7 +61,7 @@ impl Battle {
         }
     }
 
-    pub(super) fn is_forbidden(&mut self, actor: ActorId, action: &Action) -> FaultResult<bool> {
+    pub(crate) fn is_forbidden(&mut self, actor: ActorId, action: &Action) -> FaultResult<bool> {
         Ok(matches!(self.permission(actor, action)?, Permission::Forbidden { .. }))
     }
 

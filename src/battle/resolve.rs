@@ -8,6 +8,9 @@ use super::{
 impl Battle {
     /// Plays one aimed action, from the hooks that come before it to `on_action`.
     pub(super) fn resolve(&mut self, aimed: &mut AimedAction) -> FaultResult {
+        if !self.config.taunting.is_empty() {
+            self.follow_taunt(aimed)?;
+        }
         let id = AimedActionId(self.aimed_actions.len() as u32);
         self.explain_misses(None);
         self.resolving = Some(id);
@@ -180,6 +183,13 @@ impl Battle {
             return Ok(());
         }
         self.ask(actor, Hook::OnAction, (), |hooks, battle| hooks.on_action(battle, actor))
+    }
+
+    /// Notes that the actor could not take the action in progress after all, so that reports count no use of it.
+    pub(crate) fn mark_action_failed(&mut self) {
+        if let Some(id) = self.resolving {
+            self.aimed_mut(id).has_failed = true;
+        }
     }
 
     /// Records that what `source` did came to nothing for `actor`.

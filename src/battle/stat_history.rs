@@ -222,7 +222,7 @@ impl Battle {
             let middle = StatStep { value: chain[middle_end - 1].value, cause };
             chain.splice(FIRST_STEPS_TOLD..middle_end, [middle]);
         }
-        chain.extend(self.status_steps(reading.statuses, slot, reading.own_value));
+        chain.extend(self.status_steps(owner, reading.statuses, slot, reading.own_value));
         chain
     }
 }

@@ -12,8 +12,8 @@ use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Dice, DrawRule, Event, Explanations, FaultResult, HitCause,
-    Hooks, Logged, MoveRules, OrderTiming, Outcome, Ruleset, Side, StatusModifier, Statuses, Streams, TargetRule,
-    Targets, Template, Vocabulary, Wave, actor_title,
+    Hooks, Logged, MoveRules, OrderTiming, Outcome, Ruleset, Side, Status, StatusModifier, Statuses, Streams,
+    TargetRule, Targets, Template, Vocabulary, Wave, actor_title,
 };
 
 const MAX_EVENTS: usize = 200_000;
@@ -28,6 +28,14 @@ pub(crate) struct BattleConfig {
     pub(crate) statuses: Arc<[String]>,
     /// The statuses whose holders lose their turns.
     pub(crate) helpless: Statuses,
+    /// The statuses whose holders draw their enemies' aim.
+    pub(crate) taunting: Statuses,
+    /// The statuses that end when their holder loses HP to anything but a status.
+    pub(crate) ending_on_damage: Statuses,
+    /// A status that ends as its holder's next turn comes, whether or not the holder can use the turn.
+    pub(crate) ending_at_turn: Option<Status>,
+    /// Each status that stacks, with its most stacks.
+    pub(crate) stack_limits: Arc<[(Status, u8)]>,
     pub(crate) modifiers: Arc<[StatusModifier]>,
     pub(crate) moves: Arc<[MoveRules]>,
     /// How [`Battle::roll`] draws.
@@ -312,6 +320,19 @@ impl Battle {
     /// Shows a banner.
     pub fn say(&mut self, text: impl Into<Rc<str>>) {
         self.emit(Event::Banner(text.into()));
+    }
+
+    /// Shows a lasting note on `actor`, or with no `text` removes the note.
+    pub(crate) fn set_label(&mut self, actor: ActorId, key: &str, text: Option<&str>) {
+        let labels = &mut self[actor].labels;
+        let count_before = labels.len();
+        labels.retain(|(known_key, _)| **known_key != *key);
+        match text {
+            Some(text) => labels.push((key.into(), text.into())),
+            None if labels.len() == count_before => return,
+            None => {}
+        }
+        self.emit(Event::Label { actor, key: key.into(), text: text.map(Into::into) });
     }
 
     /// Marks that `actor` has begun a phase, counted from 1.

@@ -19,7 +19,7 @@ impl Statuses {
         Statuses(self.0 | 1u128.wrapping_shl(status.0 as u32))
     }
 
-    pub(super) fn union(self, other: Statuses) -> Statuses {
+    pub(crate) fn union(self, other: Statuses) -> Statuses {
         Statuses(self.0 | other.0)
     }
 
@@ -58,6 +58,12 @@ impl Statuses {
 }
 
 impl BattleConfig {
+    /// `None` for a status that does not stack.
+    pub(crate) fn stack_limit(&self, status: Status) -> Option<u8> {
+        let (_, limit) = self.stack_limits.iter().find(|(stacking, _)| *stacking == status)?;
+        Some(*limit)
+    }
+
     fn status_name(&self, status: Status) -> &str {
         self.statuses.get(usize::from(status.0)).map_or("", String::as_str)
     }
@@ -69,7 +75,7 @@ impl Battle {
     }
 
     /// Gives a standing actor a status, unless `before_status` stops it. A status that the actor already has
-    /// starts its rounds again.
+    /// starts its rounds again, and gains a stack if it stacks.
     pub(crate) fn add_status(&mut self, actor: ActorId, status: Status, rounds: Option<u32>) -> FaultResult<bool> {
         if !self.is_standing(actor) {
             return Ok(false);
@@ -86,8 +92,12 @@ impl Battle {
         if let Some(rounds) = rounds {
             self[actor].timers.push((status, rounds));
         }
+        let has_gained_a_stack = self.add_stack(actor, status);
         if !self[actor].has(status) {
             self[actor].statuses = self[actor].statuses.with(status);
+            if self.config.helpless.contains(status) {
+                self[actor].yet_to_cost_a_turn = self[actor].yet_to_cost_a_turn.with(status);
+            }
             self.refresh_interest(actor);
             self.emit(Event::Status { actor, status });
             self.follow_status(actor, status)?;
@@ -95,8 +105,32 @@ impl Battle {
                 self.cancel_pending(actor);
             }
             self.announce(Milestone::StatusApplied(actor, status))?;
+        } else if has_gained_a_stack {
+            self.emit(Event::Status { actor, status });
+            self.follow_status(actor, status)?;
         }
         Ok(true)
+    }
+
+    /// `false` if the status does not stack, or has all its stacks.
+    fn add_stack(&mut self, actor: ActorId, status: Status) -> bool {
+        let Some(limit) = self.config.stack_limit(status) else { return false };
+        let count = self[actor].stacks_of(status).unwrap_or(0);
+        if count >= limit {
+            return false;
+        }
+        self[actor].stacks.retain(|(stacked, _)| *stacked != status);
+        self[actor].stacks.push((status, count + 1));
+        true
+    }
+
+    /// Ends the statuses that a hit ends.
+    #[cold]
+    pub(super) fn end_statuses_on_damage(&mut self, actor: ActorId) -> FaultResult {
+        for status in self.config.ending_on_damage.iter() {
+            self.remove_status(actor, status)?;
+        }
+        Ok(())
     }
 
     /// Ends a status; `false` if the actor did not have it.
@@ -127,6 +161,8 @@ impl Battle {
         if held {
             self[actor].statuses = self[actor].statuses.without(status);
             self[actor].timers.retain(|(timed, _)| *timed != status);
+            self[actor].stacks.retain(|(stacked, _)| *stacked != status);
+            self[actor].yet_to_cost_a_turn = self[actor].yet_to_cost_a_turn.without(status);
             self.refresh_interest(actor);
         }
         held
@@ -134,11 +170,27 @@ impl Battle {
 
     /// Takes a round off `actor`'s timed statuses, and ends those that run out.
     pub(super) fn age_statuses(&mut self, actor: ActorId) -> FaultResult {
-        let mut expired = Statuses::NONE;
-        for (status, rounds) in &mut self[actor].timers {
+        if self[actor].timers.is_empty() {
+            return Ok(());
+        }
+        for (_, rounds) in &mut self[actor].timers {
             *rounds = rounds.saturating_sub(1);
-            if *rounds == 0 {
-                expired = expired.with(*status);
+        }
+        self.expire_statuses(actor)
+    }
+
+    /// Notes that `actor` has lost a turn, and ends the statuses that only waited for that.
+    #[cold]
+    pub(super) fn count_lost_turn(&mut self, actor: ActorId) -> FaultResult {
+        self[actor].yet_to_cost_a_turn = Statuses::NONE;
+        self.expire_statuses(actor)
+    }
+
+    fn expire_statuses(&mut self, actor: ActorId) -> FaultResult {
+        let mut expired = Statuses::NONE;
+        for &(status, rounds) in &self[actor].timers {
+            if rounds == 0 && !self[actor].yet_to_cost_a_turn.contains(status) {
+                expired = expired.with(status);
             }
         }
         for status in expired.iter() {

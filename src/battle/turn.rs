@@ -18,8 +18,29 @@ impl Battle {
         self.is_standing(actor) || self.last_attacker == Some(actor)
     }
 
+    /// Whether `actor` can deal the next blow of a combo: it is acting, and no status has stopped it meanwhile.
+    pub(crate) fn can_strike_again(&self, actor: ActorId) -> bool {
+        let is_stopped = self[actor].statuses.intersects(self.config.helpless);
+        (self.is_standing(actor) && !is_stopped) || self.last_attacker == Some(actor)
+    }
+
+    /// Whether a status keeps `actor` from acting.
+    pub(crate) fn is_helpless(&self, actor: ActorId) -> bool {
+        self[actor].statuses.intersects(self.disabling)
+    }
+
+    /// Asks a monster's scripts now for the action of its next turn, in a game whose order of turns depends on it.
+    pub(crate) fn ask_for_plan(&mut self, monster: ActorId) -> FaultResult<Option<Action>> {
+        self.ask(monster, Hook::OnTurn, None, |hooks, battle| hooks.plan_turn(battle, monster))
+    }
+
     pub(super) fn take_turn(&mut self, actor: ActorId) -> FaultResult {
         self[actor].last_turn = self.round;
+        if let Some(status) = self.config.ending_at_turn
+            && self[actor].has(status)
+        {
+            self.remove_status(actor, status)?;
+        }
         if self.can_act(actor) {
             if self.wants(actor, Hook::OnTurn) {
                 self.take_scripted_turn(actor)?;
@@ -29,7 +50,9 @@ impl Battle {
             }
         } else if self.decided.is_none() && self.is_standing(actor) {
             self.rules.clone().pass(self, actor)?;
+            self.count_lost_turn(actor)?;
         }
+        self[actor].plan = None;
         self.explain_action(actor, None);
         self.settle()
     }
@@ -45,6 +68,9 @@ impl Battle {
             self[actor].charging = None;
         }
         // `on_turn` may itself have stopped the actor, or felled a whole side.
+        if self.is_helpless(actor) {
+            return self.count_lost_turn(actor);
+        }
         if !self.can_act(actor) || self.is_down_since(events_before) {
             return Ok(());
         }
@@ -54,9 +80,9 @@ impl Battle {
         }
     }
 
-    /// Has `actor` follow its order, or else the ruleset's AI.
+    /// Has `actor` follow its order or its plan, or else the ruleset's AI.
     fn act_unscripted(&mut self, actor: ActorId) -> FaultResult {
-        if let Some(order) = self[actor].order.take() {
+        if let Some(order) = self[actor].order.take().or(self[actor].plan) {
             return self.act(&mut AimedAction::untargeted(actor, order));
         }
         let mut aimed = AimedAction::untargeted(actor, Action::WAIT);
@@ -117,6 +143,7 @@ impl Battle {
         if self[actor].fights_for() != side {
             self[actor].is_charmed = side != self[actor].side;
             self.withdraw_order(actor);
+            self[actor].plan = None;
             self.emit(Event::FightsFor { actor, side });
         }
     }

@@ -273,8 +273,13 @@ impl Arena {
             && !opening.resumed
             && setup.leaves_level_open()
         {
-            let verb = if opening.lineup.stated_level.is_some() { "is intended for" } else { "suits" };
-            notes.push(format!("level {level} {verb} this fight; choose another with --level"));
+            let lineup = &opening.lineup;
+            let reason = match lineup.stated_level {
+                _ if level != opening.suited_level => "is given by the fight's own `party`",
+                Some(_) => "is intended for this fight",
+                None => &lineup.level_reason,
+            };
+            notes.push(format!("level {level} {reason}; choose another with --level"));
         }
         notes.extend(stand_in_note(&self.stand_ins()));
         notes

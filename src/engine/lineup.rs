@@ -30,6 +30,8 @@ pub(crate) struct Lineup {
     pub(crate) stated_level: Option<u8>,
     /// The level of a party that gives none. It is the stated level, if there is one.
     pub(crate) suited_level: u8,
+    /// Why a party has `suited_level` if no level is stated, in words that follow `level N`.
+    pub(crate) level_reason: String,
     /// For a fight that can be won only once, the name by which [`Progress::cleared`] records the victory.
     pub(crate) cleared_as: Option<String>,
     /// Sets the party of an opening against this line-up.

@@ -18,6 +18,8 @@ pub(crate) struct Scene {
     pub(crate) system: Arc<dyn GameSystem>,
     /// A level that suits the hardest fight here.
     pub(crate) suited_level: u8,
+    /// Why a new party has that level, in words that follow `level N`.
+    pub(crate) level_reason: &'static str,
     /// The fewest and the most steps between two fights.
     pub(crate) steps: [u16; 2],
     /// Whether the party's gear may change the steps drawn.
@@ -174,7 +176,7 @@ impl Walk {
             None => (setup.campaign(&*scene.system, level)?, Vec::new()),
         };
         if save.is_none() && setup.leaves_level_open() {
-            notes.push(format!("level {level} suits this scene; choose another with --level"));
+            notes.push(format!("level {level} {}; choose another with --level", scene.level_reason));
         }
         let mut streams = Streams::split(seed);
         let walk = Walk {

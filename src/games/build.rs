@@ -2,25 +2,29 @@
 
 use std::sync::Arc;
 
-use super::custom::CustomGame;
 use super::legaia::catalog;
 use super::legaia::format::schema::PACK_FORMAT;
 use super::legaia::format::{self, LegaiaPack};
 use super::legaia::load::{CompiledLegaia, NO_PACK_NAME};
 use super::sets::{self, Sets};
+use super::{custom, jrpg};
 use crate::engine::system::GameSystem;
 use crate::engine::{Error, Game, KnownGames, Sources, World};
 use crate::pack::{Diagnostic, PackFiles};
-use crate::script::{Program, ScriptFiles};
+use crate::script::{NativeGame, Program, ScriptFiles};
 
 pub(super) static KNOWN_GAMES: KnownGames = KnownGames { build, pack_format: &PACK_FORMAT, no_pack_name: NO_PACK_NAME };
+
+/// The games whose rules are Rust's, and whose data a script declares.
+static NATIVE_GAMES: [&NativeGame; 1] = [&jrpg::NATIVE_GAME];
 
 /// Every game that the loaded packs can be played under. Of two games that have a fight's name, the first wins.
 ///
 /// A game that scripts declare is built from the `program` alone, so adding one takes one line here.
 fn game_systems(legaia: CompiledLegaia, program: &Arc<Program>, main: Option<String>) -> Vec<Arc<dyn GameSystem>> {
     let mut systems = vec![shared(legaia.into_game(program, main))];
-    systems.extend(CustomGame::all(program).map(shared));
+    systems.extend(jrpg::games(program).map(shared));
+    systems.extend(custom::games(program).map(shared));
     systems
 }
 
@@ -53,13 +57,15 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     let (legaia, scripts) = CompiledLegaia::new(catalog, &packs, &sets.of_fighters, &mut found);
 
     let main_position = packs.iter().position(|pack| Some(pack.id()) == main.as_deref());
-    let script_files = ScriptFiles::new(legaia.scripting(), scripts, main_position, sets.param_values());
-    let (program, script_diagnostics) = Program::load(script_files, &sets.of_fighters);
+    let script_files = ScriptFiles::new(legaia.scripting(), &NATIVE_GAMES, scripts, main_position, sets.param_values());
+    let (program, script_diagnostics) =
+        Program::load(script_files, &[&sets.of_fighters[..], &sets.of_entries].concat());
     found.extend(script_diagnostics);
     // A script that failed may not have declared the creature or the param that a `--set` names.
     if !has_error(&found) {
         found.extend(sets.unused(&legaia.refused_sets, &program));
         found.extend(packs.iter().flat_map(|parsed| sets::unchecked_keys(&parsed.pack)));
+        found.extend(unused_entry_sets(&sets, files.first().copied(), &program));
     }
     if has_error(&found) {
         return Err(found.into());
@@ -69,6 +75,23 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     let systems = game_systems(legaia, &program, main.clone());
     let packs = packs.into_iter().map(|parsed| parsed.pack).collect();
     Ok(Game { world: Arc::new(World { sources, packs, main, systems, program, warnings: found }) })
+}
+
+/// An error for each `--set` such as `skills.fire.mp=8` that no native game has taken.
+fn unused_entry_sets(sets: &Sets, first_pack: Option<&PackFiles>, program: &Program) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    for change in sets.of_entries.iter().filter(|change| !program.sets_of_games.contains(change)) {
+        match first_pack {
+            None => faults.push(change.fault("no pack is loaded")),
+            Some(_) if program.has_native_game() => faults.push(sets::unknown_entry(change, program)),
+            // The pack's own format says what is wrong with the path.
+            Some(pack) => {
+                let (_, diagnostics) = LegaiaPack::parse(pack.clone(), std::slice::from_ref(change));
+                faults.extend(diagnostics.into_iter().filter(Diagnostic::is_error));
+            }
+        }
+    }
+    faults
 }
 
 /// Gives the packs only if every one of them parses.

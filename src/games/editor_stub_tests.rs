@@ -86,7 +86,9 @@ fn check_knows_the_members_and_hooks_of_the_stubs() {
         let mut known = names(names_known_to_check(class));
         match class {
             "Actor" => known.extend(VOCABULARY.stats.iter().map(|stat| stat.name.clone())),
-            "StatusBlock" => known.extend(names(["rounds", "stats", "cannot_act"])),
+            "StatusBlock" => {
+                known.extend(names(["rounds", "stats", "stacks", "cannot_act", "taunts", "ends_on_damage"]))
+            }
             _ => {}
         }
         assert_same(class, &stubbed(class), &known);

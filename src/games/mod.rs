@@ -6,13 +6,18 @@
 //! engine/loader.rs   reads the pack's files into `Sources`
 //! games/build.rs     parses the TOML, compiles it, runs the scripts, and makes one `GameSystem` for each game:
 //!   legaia/            the retail catalog, with the monsters and fights of the packs' TOML
+//!   jrpg/              each `jrpg.game` that a script declares
 //!   custom/            each `ruleset` that a script declares
 //! ```
+//!
+//! `declared/` is no game. It holds what the last two share: fights, the party, saves and listings.
 
 mod build;
 mod custom;
+mod declared;
 #[cfg(test)]
 mod editor_stub_tests;
+mod jrpg;
 pub(crate) mod legaia;
 #[cfg(test)]
 mod quick_path_tests;
@@ -24,6 +29,7 @@ use std::path::PathBuf;
 
 use self::build::KNOWN_GAMES;
 pub(crate) use self::build::build;
+pub(crate) use self::jrpg::json_schemas as jrpg_json_schemas;
 pub(crate) use self::legaia::format::schema::{ARTS, BATTLE, PACK_FORMAT, PROGRESSION, json_schemas};
 pub(crate) use self::legaia::format::upstream_findings;
 pub(crate) use self::legaia::import;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::pack::{Diagnostic, Override, Pack, PackFiles, PackFormat};
-use crate::script::Program;
+use crate::script::{Program, sections_named};
 use crate::text;
 
 #[derive(Default)]
@@ -12,6 +12,8 @@ pub(super) struct Sets {
     pub(super) of_packs: Vec<Vec<Override>>,
     /// The changes to built-in monsters and to the creatures that scripts declare.
     pub(super) of_fighters: Vec<Override>,
+    /// The changes to a native game's skills, items and the like.
+    pub(super) of_entries: Vec<Override>,
     /// Each param's new value and its `--set`, by the param's name.
     of_params: BTreeMap<String, (f64, Override)>,
 }
@@ -32,6 +34,7 @@ impl Sets {
                     sets.of_params.insert(name.to_owned(), (value, change));
                 }
                 (Some("monsters" | "creatures"), Some(_)) => sets.of_fighters.push(change),
+                (Some(section), Some(_)) if !sections_named(section).is_empty() => sets.of_entries.push(change),
                 // The first pack either takes a new setting, or reports what is wrong with the path.
                 _ => match sets.of_packs.first_mut() {
                     Some(first_pack) => first_pack.push(change),
@@ -52,6 +55,7 @@ impl Sets {
         let mut faults = Vec::new();
         for (change, reason) in refused_by_monsters {
             match program.find_creature(change.key(1).unwrap_or_default()) {
+                _ if program.sets_of_games.contains(change) => {}
                 Ok(_) => {}
                 Err(unknown) if unknown.has_near_name() => faults.push(change.fault(unknown.message)),
                 Err(_) => faults.push(change.fault(reason)),
@@ -69,6 +73,13 @@ impl Sets {
 /// An error for each key that a `--set` added to a data file of `pack`, and whose spelling nothing has checked.
 pub(super) fn unchecked_keys(pack: &Pack) -> Vec<Diagnostic> {
     pack.new_data_keys.iter().map(|new_key| new_key.refusal.clone()).collect()
+}
+
+/// The error for a `--set` whose section has no entry of that key or name.
+pub(super) fn unknown_entry(change: &Override, program: &Program) -> Diagnostic {
+    let section = change.key(0).unwrap_or_default();
+    let keys = program.entries.iter().filter(|entry| entry.section == section).map(|entry| &entry.key);
+    change.fault(text::unknown(&format!("entry of `{section}`"), change.key(1).unwrap_or_default(), keys))
 }
 
 fn param_value(change: &Override) -> Result<f64, Diagnostic> {

@@ -36,15 +36,20 @@ pub(crate) use api::profile::Cost;
 #[cfg(test)]
 pub(crate) use api::state::USES_QUICK_PATHS;
 pub(crate) use declarations::built_in::{BuiltInGame, MonsterIdentity, MoveReview, MoveWarning};
+pub(crate) use declarations::declare::{CREATURE_SECTIONS, Node, read_rates, sections_named};
 pub(crate) use declarations::files::{ScriptFiles, lua_files};
+pub(crate) use declarations::native::{NativeAction, NativeGame, Outline};
 pub(crate) use declarations::program::{
-    CallbackId, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, figure_name, find_figure, unit_of,
+    CallbackId, Creature, Entry, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, figure_name,
+    find_figure, unit_of,
 };
 #[cfg(test)]
 pub(crate) use declarations::signatures::names_known_to_check;
 pub(crate) use driver::console::{Console, Evaluated, SetupFile};
 pub(crate) use driver::requests::Driver;
 pub(crate) use hooks::driving::Member;
+pub(crate) use hooks::game_functions::ScriptedRate;
+pub(crate) use hooks::party::FightingParty;
 pub(crate) use hooks::pool::Pool;
 pub(crate) use hooks::ruleset::LuaRules;
 pub(crate) use hooks::scripts::Scripts;

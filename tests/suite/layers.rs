@@ -8,7 +8,7 @@ use crate::support::checkout;
 const FLOORS: [&str; 9] = ["battle", "pack", "script", "engine", "games", "analysis", "session", "studio", "cli"];
 /// The folders of `script/`. Each uses only those before it.
 const SCRIPT_LAYERS: [&str; 6] = ["syntax", "sandbox", "declarations", "api", "hooks", "driver"];
-const GAMES: [&str; 2] = ["legaia", "custom"];
+const GAMES: [&str; 3] = ["legaia", "jrpg", "custom"];
 
 /// Every path of two or more names in `tokens`, with grouped imports spelt out. `prefix` is that of the group.
 fn paths_in(tokens: TokenStream, prefix: &[String]) -> Vec<Vec<String>> {

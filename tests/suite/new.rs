@@ -130,7 +130,7 @@ fn an_update_refreshes_the_stubs_and_keeps_the_users_files() {
     let stub = path(".bosswright/lua/types/actor.lua");
     let current_stub = fs::read_to_string(&stub).unwrap();
     let other_games_stub = path(".bosswright/lua/bosswright/d20.lua");
-    let older_stub = path(".bosswright/lua/bosswright/jrpg/retired.lua");
+    let older_stub = path(".bosswright/lua/bosswright/retired.lua");
     let users_files = [".luarc.json", "scripts/dragon.lua", ".bosswright/lua/types/mine.lua"].map(path);
     for file in users_files.iter().chain([&stub, &other_games_stub, &older_stub]) {
         fs::write(file, "edited").unwrap();

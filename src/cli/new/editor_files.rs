@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::{MANIFEST, Starter};
 use crate::engine::{FileKind, Output};
-use crate::games::{PACK_FORMAT, json_schemas};
+use crate::games::{PACK_FORMAT, jrpg_json_schemas, json_schemas};
 use crate::pack::{Diagnostic, PackFiles};
 use crate::script::lua_files;
 
@@ -17,7 +17,7 @@ pub(super) const SETTINGS: &str = include_str!("../../../templates/pack/.luarc.j
 const FOLDER: &str = ".bosswright";
 /// The stubs of what only the runtime can reach.
 const PRIVATE_STUBS: &str = "types/host.lua";
-/// The module of each game that is written in Lua.
+/// The module of each game that a script declares.
 const GAME_MODULES: [(Starter, &str); 2] = [(Starter::Jrpg, "jrpg"), (Starter::D20, "d20")];
 /// The built-in pack that a d20 pack may build on without naming the module.
 const D20_PACK: &str = "realm";
@@ -35,6 +35,11 @@ pub(super) fn for_games(games: &[Starter]) -> Vec<(String, String)> {
     }
     for (name, schema) in json_schemas() {
         if games.contains(&Starter::Legaia) || format!("{name}.toml") == MANIFEST {
+            files.push((format!("{FOLDER}/schemas/{name}.json"), format!("{schema:#}\n")));
+        }
+    }
+    if games.contains(&Starter::Jrpg) {
+        for (name, schema) in jrpg_json_schemas() {
             files.push((format!("{FOLDER}/schemas/{name}.json"), format!("{schema:#}\n")));
         }
     }

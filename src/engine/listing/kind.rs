@@ -23,7 +23,7 @@ pub enum Kind {
     Fight,
     /// A fighter under a Lua ruleset.
     Creature,
-    /// An enemy of the built-in catalog, or one that a pack's TOML builds on it.
+    /// An enemy: of the built-in catalog, of a pack's TOML, or of a game that scripts declare.
     Monster,
     /// A consumable, a piece of gear or a key item.
     Item,
@@ -31,7 +31,13 @@ pub enum Kind {
     Spell,
     /// A hero's art.
     Art,
-    /// A member of the built-in party.
+    /// A skill of a JRPG.
+    Skill,
+    /// A piece of gear of a JRPG.
+    Gear,
+    /// A class of a JRPG.
+    Class,
+    /// A member of a party.
     Hero,
     /// A place with random encounters.
     Scene,
@@ -49,7 +55,7 @@ pub enum Kind {
 
 impl Kind {
     /// Each kind with its singular and its plural, in the order of the variants. Lists follow this order.
-    pub(crate) const ALL: [(Kind, &str, &str); 15] = [
+    pub(crate) const ALL: [(Kind, &str, &str); 18] = [
         (Kind::Boss, "boss", "bosses"),
         (Kind::Formation, "formation", "formations"),
         (Kind::Fight, "fight", "fights"),
@@ -58,6 +64,9 @@ impl Kind {
         (Kind::Item, "item", "items"),
         (Kind::Spell, "spell", "spells"),
         (Kind::Art, "art", "arts"),
+        (Kind::Skill, "skill", "skills"),
+        (Kind::Gear, "gear", "gear"),
+        (Kind::Class, "class", "classes"),
         (Kind::Hero, "hero", "heroes"),
         (Kind::Scene, "scene", "scenes"),
         (Kind::Param, "param", "params"),

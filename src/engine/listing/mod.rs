@@ -6,6 +6,7 @@
 //! ```
 
 mod data;
+mod entries;
 mod fact;
 mod kind;
 
@@ -95,6 +96,8 @@ pub(crate) struct Listed<'a> {
     pub(crate) row: Row,
     /// The entry is there without any pack, so a pack's list leaves the entry out.
     pub(crate) is_built_in: bool,
+    /// The entry is of another kind too, so a list of all kinds leaves this one out.
+    pub(crate) is_repeat: bool,
     /// Sorts the entries of several systems into load order.
     pub(crate) order: usize,
     pub(crate) facts: Facts<'a>,
@@ -102,7 +105,7 @@ pub(crate) struct Listed<'a> {
 
 impl<'a> Listed<'a> {
     pub(crate) fn new(row: Row, facts: impl Fn(Option<u8>) -> Option<Vec<Fact>> + 'a) -> Self {
-        Listed { row, is_built_in: false, order: 0, facts: Box::new(facts) }
+        Listed { row, is_built_in: false, is_repeat: false, order: 0, facts: Box::new(facts) }
     }
 }
 
@@ -144,9 +147,10 @@ impl Game {
 impl World {
     fn listed(&self, wanted: Option<Kind>) -> impl Iterator<Item = Listed<'_>> {
         let kinds = Kind::ALL.into_iter().filter(move |(kind, ..)| wanted.is_none_or(|wanted| wanted == *kind));
-        kinds.flat_map(|(kind, ..)| {
+        kinds.flat_map(move |(kind, ..)| {
             let mut listed = self.listed_by_scripts(kind);
             listed.extend(self.systems.iter().flat_map(|system| system.listed(self, kind)));
+            listed.retain(|listed| wanted.is_some() || !listed.is_repeat);
             listed.sort_by_key(|listed| listed.order);
             listed
         })
@@ -171,7 +175,12 @@ impl World {
                 for system in &self.systems {
                     statuses.extend(system.built_in_statuses().iter().map(|name| built_in(name)));
                 }
-                statuses.extend(program.declared_statuses().map(declared));
+                for name in program.declared_statuses() {
+                    statuses.push(match program.find_entry(&["statuses"], name) {
+                        Some(entry) => self.listed_entry(kind, entry),
+                        None => declared(name),
+                    });
+                }
                 statuses
             }
             _ => Vec::new(),

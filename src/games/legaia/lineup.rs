@@ -84,6 +84,7 @@ impl Legaia {
             waves: lineup.waves.iter().map(|wave| wave.monsters.clone()).collect(),
             stated_level: self.program.intended_level(lineup.monsters()),
             suited_level: self.level_of(lineup),
+            level_reason: "suits this fight".to_owned(),
             cleared_as: if lineup.once { Some(lineup.qualified()) } else { None },
             prepare: Box::new(move |opening, options| meeting.prepare(opening, options)),
         })

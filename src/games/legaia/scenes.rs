@@ -46,6 +46,7 @@ impl Legaia {
             name: name.to_owned(),
             system: self.clone(),
             suited_level: suited_level(&self.content, monsters_met),
+            level_reason: "suits this scene",
             steps: rate.steps,
             gear_changes_steps: steps_of_pack.is_none(),
             draw_rule: DrawRule::Remainder,

@@ -11,7 +11,7 @@ use super::raw_api::{FlatTable, FlatValue};
 use super::state::VmState;
 use crate::battle::Fields;
 use crate::script::sandbox::data::{self, FUNCTION_KEY, PAIRS_KEY, SAME_KEY, SITE_KEY};
-use crate::script::sandbox::limits::{MAX_DATA_DEPTH, MAX_DATA_TEXT_BYTES, MAX_DATA_VALUES, price};
+use crate::script::sandbox::limits::{GAME_SIZE_FACTOR, MAX_DATA_DEPTH, MAX_DATA_TEXT_BYTES, MAX_DATA_VALUES, price};
 
 /// The key under which a hit holds the number of its action, for the runtime's own use.
 const ACTION_ID_KEY: &str = "__action_id";
@@ -46,6 +46,8 @@ pub(in crate::script) struct Exporter<'a> {
     /// The tables that hold the value in progress.
     ancestors: Vec<*const c_void>,
     value_count: usize,
+    /// How many times the usual limits the value may hold.
+    size_factor: usize,
     text_bytes: usize,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Exporter<'a> {
             path: Vec::new(),
             ancestors: Vec::new(),
             value_count: 0,
+            size_factor: 1,
             text_bytes: 0,
         }
     }
@@ -77,6 +80,11 @@ impl<'a> Exporter<'a> {
     /// Lets actors through. Without this call they are refused.
     pub(in crate::script) fn naming_handles(self, name_handle: NameHandle<'a>) -> Self {
         Exporter { name_handle, ..self }
+    }
+
+    /// Raises the limits, and lowers the price, for the one block that holds all of a game's data.
+    pub(in crate::script) fn of_a_whole_game(self) -> Self {
+        Exporter { size_factor: GAME_SIZE_FACTOR, ..self }
     }
 
     /// Adds `advice` to the message that refuses a function.
@@ -97,15 +105,18 @@ impl<'a> Exporter<'a> {
 
     /// Charges for one key or value, and counts it against the limits.
     pub(super) fn count_value(&mut self, text_bytes: usize) {
-        self.state.meter.charge(price::VALUE + price::text(text_bytes));
+        let steps = price::VALUE + price::text(text_bytes);
+        self.state.meter.charge(if self.size_factor == 1 { steps } else { 1 });
         self.value_count += 1;
         self.text_bytes += text_bytes;
     }
 
     fn convert(&mut self, value: &LuaValue) -> Result<Value, Refusal> {
         self.count_value(value.as_string().map_or(0, |text| text.as_bytes().len()));
-        if self.value_count > MAX_DATA_VALUES || self.text_bytes > MAX_DATA_TEXT_BYTES {
-            return Err(format!("is past the limit of {MAX_DATA_VALUES} values or {} MiB", MAX_DATA_TEXT_BYTES >> 20));
+        let max_values = MAX_DATA_VALUES * self.size_factor;
+        let max_text_bytes = MAX_DATA_TEXT_BYTES * self.size_factor;
+        if self.value_count > max_values || self.text_bytes > max_text_bytes {
+            return Err(format!("is past the limit of {max_values} values or {} MiB", max_text_bytes >> 20));
         }
         match value {
             LuaValue::Nil => Ok(Value::Null),

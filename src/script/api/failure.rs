@@ -137,7 +137,8 @@ fn reworded(message: &str) -> String {
         "past the limit on nested calls (stack overflow); look for a recursion that never ends".to_owned()
     } else if message.ends_with("readonly table") {
         format!(
-            "{message}: the standard library and a hit cannot be changed (return the new amount), \
+            "{message}: the standard library, a hit (return the new amount) and the data of a `jrpg.game` \
+             (use a formula function, or `actor:set`) cannot be changed, \
              and outside a hook `state` is a copy (use `actor:set {{ state = {{ key = value }} }}`)"
         )
     } else if message.len() > MAX_MESSAGE_BYTES {

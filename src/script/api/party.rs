@@ -76,7 +76,7 @@ impl Hero {
             let highest_exp = rules.exp_curve.last().copied().unwrap_or(0);
             hero.level = level.unwrap_or(creature.actor.level);
             hero.exp = rules.exp_for(hero.level).unwrap_or(highest_exp);
-            hero.gear.clone_from(&creature.gear);
+            hero.gear = creature.gear_at(hero.level, rules);
             hero.data.clone_from(&creature.data);
         }
         hero

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::built_in::BuiltInGame;
 pub(crate) use super::embedded::lua_files;
+use super::native::NativeGame;
 use super::signatures::SIGNATURES;
 use crate::battle::{Fault, Site};
 use crate::pack::{Chunk, Diagnostic, Origin, PackScripts, Place, Source, lua_stem};
@@ -99,6 +100,7 @@ impl Unit {
 
 pub(crate) struct ScriptFiles {
     pub(in crate::script) built_in: Box<dyn BuiltInGame>,
+    pub(in crate::script) native_games: &'static [&'static NativeGame],
     /// In load order.
     pub(in crate::script) packs: Vec<PackScripts>,
     /// The pack that the user named.
@@ -114,6 +116,7 @@ pub(crate) struct ScriptFiles {
 impl ScriptFiles {
     pub(crate) fn new(
         built_in: Box<dyn BuiltInGame>,
+        native_games: &'static [&'static NativeGame],
         mut packs: Vec<PackScripts>,
         main_pack: Option<usize>,
         params: BTreeMap<String, f64>,
@@ -134,7 +137,7 @@ impl ScriptFiles {
             }
         }
         let units_by_name = units.iter().enumerate().map(|(number, unit)| (unit.name.clone(), number)).collect();
-        ScriptFiles { built_in, packs, main_pack, params, units, units_by_name }
+        ScriptFiles { built_in, native_games, packs, main_pack, params, units, units_by_name }
     }
 
     /// Each script and module that a pack's author wrote, with its number.

@@ -15,6 +15,7 @@
 //! | `declare/` | checks each kind of block |
 //! | `program/` | what the blocks declared |
 //! | `built_in` | what the checks must know of the built-in game |
+//! | `native` | what they must know of a game whose rules are Rust's and whose data a script declares |
 //! | `signatures` | the names of hooks and members |
 //! | `unset` | globals that nothing sets |
 //! | `edits`, `values` | values that blocks and methods write alike |
@@ -24,6 +25,7 @@ pub(super) mod declare;
 pub(super) mod edits;
 mod embedded;
 pub(super) mod files;
+pub(super) mod native;
 pub(super) mod program;
 pub(super) mod signatures;
 pub(super) mod unset;

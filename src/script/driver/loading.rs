@@ -1,11 +1,11 @@
 //! Runs every script once at load, and makes a [`Program`] of what the scripts declare.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use mlua::{Function, Table, Value as LuaValue};
 use serde_json::Value;
 
+use super::named_actions::{self, CallbackStarts};
 use crate::battle::{Fault, Site};
 use crate::pack::{Diagnostic, Override};
 use crate::script::api::environment::Environment;
@@ -25,7 +25,7 @@ impl Program {
     pub(crate) fn load(files: ScriptFiles, overrides: &[Override]) -> (Program, Vec<Diagnostic>) {
         let files = Arc::new(files);
         let mut program = Program::empty(Arc::clone(&files));
-        let report = Report { library: &files, found: RefCell::default() };
+        let report = Report::new(&files);
         if files.units.iter().any(|unit| is_packs_own(unit.role)) {
             let loaded = Loader::new(&files, &report).and_then(|loader| loader.fill(&mut program, overrides));
             if let Err(error) = loaded {
@@ -42,7 +42,7 @@ impl Program {
 
 /// Loads the scripts of a program once more, for `observer` to see.
 pub(super) fn load_again(files: &Arc<ScriptFiles>, observer: &Arc<Observer>) -> mlua::Result<()> {
-    let report = Report { library: files, found: RefCell::default() };
+    let report = Report::new(files);
     let loader = Loader::new(files, &report)?;
     loader.environment.report_to(Some(observer))?;
     loader.fill(&mut Program::empty(Arc::clone(files)), &[])
@@ -75,11 +75,15 @@ impl<'a> Loader<'a> {
         for (name, value) in self.environment.state.params_seen.take() {
             program.params.insert(name, Some(value));
         }
-        let all_names_read = declare::read_declarations(program, &declarations, self.report, overrides);
+        let all_names_read = declare::read_declarations(program, declarations, self.report, overrides);
         self.check_listed_moves(program);
 
         let globals = self.global_names()?;
-        let callback_lines = self.callback_lines(program);
+        let starts = self.callback_starts(program);
+        if program.has_native_game() {
+            named_actions::note(program, &starts);
+        }
+        let callback_lines: CallbackLines = starts.into_values().collect();
         // A file that failed may not have declared its names, so other files' uses of those names cannot be judged.
         declare::check_mentions(program, self.report, globals, &callback_lines, all_files_ran && all_names_read);
         Ok(())
@@ -161,11 +165,13 @@ impl<'a> Loader<'a> {
         let chunk_name: Option<String> = table.raw_get("chunk")?;
         let written_in = chunk_name.and_then(|name| self.files.unit_named(&name)).unwrap_or(unit);
         let line = table.raw_get::<Option<i64>>("line")?.unwrap_or(1).max(1) as usize;
-        let spot = UnitPosition { unit: written_in, position: Position { line, column: None } };
+        let spot = UnitPosition::new(written_in, Position { line, column: None });
 
         let kind: String = table.raw_get("kind")?;
-        let export =
-            |value: LuaValue| Exporter::new(&self.environment.state, Strictness::Declaration).export(&value, &kind);
+        let export = |value: LuaValue| {
+            let exporter = Exporter::new(&self.environment.state, Strictness::Declaration);
+            if kind == "game" { exporter.of_a_whole_game() } else { exporter }.export(&value, &kind)
+        };
         let refusal = match (export(table.raw_get("name")?), export(table.raw_get("block")?)) {
             (Err(refusal), _) | (_, Err(refusal)) => refusal,
             (_, Ok(Value::Null)) if kind == "hooks" || kind == "renamed" => format!("write `{kind} {{ ... }}`"),
@@ -220,16 +226,16 @@ impl<'a> Loader<'a> {
     }
 
     /// The unit and the line at which the function of each callback begins.
-    fn callback_lines(&self, program: &Program) -> CallbackLines {
-        let mut lines = CallbackLines::new();
+    fn callback_starts(&self, program: &Program) -> CallbackStarts {
+        let mut starts = CallbackStarts::new();
         for (id, callback) in (1..).zip(&program.callbacks) {
             if callback.is_written()
                 && let Some(start) = self.start_of(program, CallbackId(id))
             {
-                lines.insert(start);
+                starts.insert(CallbackId(id), start);
             }
         }
-        lines
+        starts
     }
 
     fn start_of(&self, program: &Program, id: CallbackId) -> Option<(usize, usize)> {

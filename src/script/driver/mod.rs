@@ -15,4 +15,5 @@
 pub(super) mod console;
 mod coverage;
 mod loading;
+mod named_actions;
 pub(super) mod requests;

@@ -51,6 +51,10 @@ impl Hooks for Scripts {
         self.choose_turn(battle, actor)
     }
 
+    fn plan_turn(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
+        self.choose_own_action(battle, actor)
+    }
+
     fn on_choice(
         &self,
         battle: &mut Battle,

@@ -12,11 +12,13 @@
 
 mod action_hooks;
 pub(super) mod driving;
+pub(super) mod game_functions;
 mod hit_hooks;
 mod keeping;
 mod kernel;
 mod listeners;
 mod move_draw;
+pub(super) mod party;
 mod phases;
 pub(super) mod pool;
 pub(super) mod ruleset;

@@ -230,7 +230,7 @@ impl Scripts {
         let read = read.map_err(|refusal| Fault::from(refusal).at(listed.site.clone()))?;
         let action = Action { aim: listed.aim, origin: Some(entry.listed as u32), ..read };
         // A Lua ruleset numbers its actions afresh in each fight, so its actions cannot be kept.
-        if state.ruleset.is_none() && state.uses_quick_paths {
+        if battle.rules.action_text(&action).is_none() && state.uses_quick_paths {
             state.boss.listed_actions[entry.listed].get_or_init(|| action);
         }
         Ok(action)

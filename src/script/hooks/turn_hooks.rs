@@ -43,6 +43,15 @@ impl Scripts {
         if let Some(charged) = battle[actor].charging {
             return self.release_charge(battle, actor, charged).map(Some);
         }
+        if let Some(planned) = battle[actor].plan {
+            return Ok(Some(planned));
+        }
+        self.choose_own_action(battle, actor)
+    }
+
+    /// What `actor`'s `on_turn`, timeline or moves choose. Its statuses and a charge have no say here.
+    pub(super) fn choose_own_action(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Option<Action>> {
+        let boss = self.boss(battle, actor);
         let has_on_turn = self.pool.interest.contains(Hook::OnTurn) || boss.is_some_and(|boss| boss.has_on_turn);
         if has_on_turn && let Some(action) = self.ask_own_listeners(battle, actor)? {
             return Ok(Some(action));

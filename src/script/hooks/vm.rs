@@ -44,6 +44,8 @@ pub(super) struct Vm {
     pub(super) entries: Entries,
     /// How often each callback has run, by id.
     pub(super) call_counts: Table,
+    /// The `state` of each actor for which a script has asked, by handle.
+    pub(super) states: Table,
     /// The memory in use after the last collection between fights. Most of it is the files' code.
     pub(super) resting_memory: Cell<usize>,
     environment: Environment,
@@ -66,6 +68,7 @@ impl Vm {
         Ok(Vm {
             entries: Entries::of(&environment, &module)?,
             call_counts: module.raw_get("call_counts")?,
+            states: module.raw_get("states")?,
             resting_memory: Cell::default(),
             environment,
         })

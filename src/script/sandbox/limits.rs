@@ -42,6 +42,8 @@ pub(in crate::script) const MAX_DATA_DEPTH: usize = 32;
 pub(in crate::script) const MAX_DATA_VALUES: usize = 100_000;
 /// Text in a value that becomes plain data.
 pub(in crate::script) const MAX_DATA_TEXT_BYTES: usize = 4 * MIB;
+/// The block that holds all of a native game's data may be this many times as large.
+pub(in crate::script) const GAME_SIZE_FACTOR: usize = 10;
 
 /// A `give` of more items gives this many.
 pub(in crate::script) const MAX_ITEMS_GIVEN: i64 = 99;

@@ -24,6 +24,7 @@
 //! | `mentions` | finds the names that the file uses |
 //! | `compile`, `builtins` | run Luau's compiler |
 
+mod action_words;
 mod builtins;
 mod compile;
 mod deferral;
@@ -36,6 +37,7 @@ mod rewrite;
 mod survey;
 mod tree;
 
+pub(super) use action_words::action_words;
 pub(super) use compile::{Code, Options, Probes, compile, compiler};
 pub(super) use error::{Position, SourceError};
 pub(super) use mentions::{Access, Mention, Noun, Shape, Signatures};

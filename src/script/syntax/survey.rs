@@ -14,7 +14,17 @@ const RESERVED_NAMES: [&str; 7] = ["__loop", "__pairs_loop", "__power", "__write
 #[derive(Debug)]
 pub(in crate::script) struct TableSite {
     pub(in crate::script) position: Position,
+    /// Sorted by name, and then by position.
     pub(in crate::script) keys: Vec<(String, Position)>,
+}
+
+impl TableSite {
+    /// Where `key` is written. The last repeat of a key counts.
+    pub(in crate::script) fn position_of(&self, key: &str) -> Option<Position> {
+        let end = self.keys.partition_point(|(name, _)| name.as_str() <= key);
+        let (name, position) = self.keys[..end].last()?;
+        if name == key { Some(*position) } else { None }
+    }
 }
 
 #[derive(Default)]
@@ -91,6 +101,7 @@ impl Survey {
         for (name, _) in named_fields(fields) {
             keys.push((name.text.to_owned(), name.position()));
         }
+        keys.sort_by(|(left, _), (right, _)| left.cmp(right));
         keys.shrink_to_fit();
         self.edits.mark_table(brace, keys.len() > 1);
     }

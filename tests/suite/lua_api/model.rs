@@ -41,9 +41,10 @@ fn an_edit_at_load_holds_from_the_first_round() {
 }
 
 #[test]
-fn auto_sees_what_a_hook_has_changed() {
+fn a_hooks_write_to_a_games_data_is_an_error_at_its_line() {
     let pack = mage_game("", "on_battle_start = function() skills.fire.mp = 50 end,");
-    assert_eq!(damage_to("bat", &pack, "bat")[..2], [4, 4]);
+    let ran = pack.run("fight", &["bat"]);
+    assert!(ran.stderr.contains("the data of a `jrpg.game`") && ran.stderr.contains("game.lua:2:"), "{}", ran.stderr);
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn a_slip_in_a_games_data_is_reported_where_it_was_written() {
         ("data/statuses.toml", "rounds = 4", "round = 4", "did you mean `rounds`"),
         ("scripts/game.lua", "\"round\",", "\"rounds\",", "did you mean `round`"),
         ("data/monsters.toml", "[whelp]", "[mage]\nhp = 1\n[whelp]", "the creature `mage` is set twice"),
-        ("scripts/game.lua", "tp_gain = 10", "perform = print", "sets `perform` itself"),
+        ("scripts/game.lua", "tp_gain = 10", "perform = print", "unknown hook `perform`"),
         ("scripts/dragon.lua", "skill = \"fang\"", "skill = \"fangs\"", "did you mean `fang`"),
     ];
     let template = checkout().join("templates/jrpg");

@@ -3,6 +3,7 @@
 mod actions;
 mod data;
 mod jrpg;
+mod jrpg_data;
 mod party;
 mod sheets;
 mod trading;

@@ -119,15 +119,15 @@ fn a_jrpg_hit_cites_the_data_files() {
     let mut prompt = Prompt::open(&pack, &["lair", "--level", "10"]);
     prompt.say("knight:set { hit = 900 } dragon:set { eva = 0 } mage:add_status('poison')\n:round");
     let wanted = [
-        "from Attack (./data/skills.toml:3)",
+        "from Attack (./data/skills.toml:4)",
         "Knight's atk 44:",
-        "20 base (./data/heroes.toml:7)",
-        "+18 = 38 growth to level 10 (./data/heroes.toml:12)",
-        "+6 = 44 gear sword (./data/gear.toml:1)",
+        "20 base (./data/heroes.toml:8)",
+        "+18 = 38 growth to level 10 (./data/heroes.toml:13)",
+        "+6 = 44 gear sword (./data/gear.toml:2)",
     ];
     assert_tells(&mut prompt, ":why knight", &wanted);
     let poison = lines_of(&prompt.say(":why hit")).join("\n");
-    assert!(poison.contains("of status poison deals") && poison.contains("(./data/statuses.toml:1)"), "{poison}");
+    assert!(poison.contains("status poison: 10% of 615 HP (./data/statuses.toml:3)"), "{poison}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Binder;
 use super::arguments::{self, ThreeValues, TwoValues, receiver};
-use crate::battle::{Event, Fields};
+use crate::battle::Fields;
 use crate::script::api::state::VmState;
 use crate::script::declarations::edits::Edits;
 use crate::script::sandbox::data;
@@ -47,19 +47,11 @@ fn label(_: &Lua, state: &VmState, (actor, key, text): ThreeValues) -> BindResul
     };
     let text_bytes = key.len() + text.as_ref().map_or(0, String::len);
     state.change_fight("label", text_bytes, |battle| {
-        let labels = &mut battle[actor].labels;
-        let count_before = labels.len();
-        labels.retain(|(known_key, _)| **known_key != *key);
-        if text.is_none() && labels.len() == count_before {
-            return Ok(());
-        }
-        if labels.len() >= MAX_LABELS_PER_ACTOR {
+        let other_labels = battle[actor].labels.iter().filter(|(known_key, _)| **known_key != *key);
+        if text.is_some() && other_labels.count() >= MAX_LABELS_PER_ACTOR {
             return Err(format!("past the limit of {MAX_LABELS_PER_ACTOR} labels on one actor").into());
         }
-        if let Some(text) = &text {
-            labels.push((key.as_str().into(), text.as_str().into()));
-        }
-        battle.emit(Event::Label { actor, key: key.into(), text: text.map(Into::into) });
+        battle.set_label(actor, &key, text.as_deref());
         Ok(())
     })
 }
@@ -77,8 +69,8 @@ fn status(lua: &Lua, state: &VmState, (actor, name): TwoValues) -> BindResult<Lu
         if !battle[actor].has(status) {
             return Value::Null;
         }
-        let timer = battle[actor].timers.iter().find(|(timed, _)| *timed == status);
-        json!({ "name": battle.status_name(status), "rounds": timer.map(|(_, rounds)| *rounds) })
+        let holder = &battle[actor];
+        json!({ "name": battle.status_name(status), "rounds": holder.rounds_left(status), "stacks": holder.stacks_of(status) })
     })?;
     state.import(lua, &details)
 }

@@ -1,12 +1,14 @@
 //! What a `ruleset` says of its actions and target rules.
 
+use std::collections::BTreeSet;
+
 use super::node::Node;
 use super::ruleset::find_stat;
 use crate::battle::{Action, Fields, Label, Reach, Shape, Vocabulary};
 use crate::script::declarations::program::{ActionDefinition, ActionTable, Healer, PartyRules, label_of, subject_of};
 
 /// The keys that describe an entry of `actions`. The entry's one other key is its *verb*, such as `skill`.
-const ENTRY_KEYS: [&str; 5] = ["kind", "name", "reach", "fallen", "options"];
+const ENTRY_KEYS: [&str; 6] = ["kind", "name", "reach", "fallen", "either_side", "options"];
 /// The kernel reads these keys of any action, so none can be a ruleset's verb.
 const KERNEL_KEYS: [&str; 3] = ["wait", "move", "charge"];
 const MAX_NAMES: usize = 1000;
@@ -60,7 +62,7 @@ fn read_verb<'a>(entry: &Node<'a>) -> Option<&'a str> {
     ))
 }
 
-/// The `reach` and `fallen` of a `move` block, or of an entry of `actions`.
+/// The `reach`, `fallen` and `either_side` of a `move` block, or of an entry of `actions`.
 pub(super) fn read_reach(block: &Node) -> Reach {
     let shape = block.get("reach").and_then(|reach| reach.or_refuse(Shape::named(reach.text()?)));
     let fallen = block.flag_at("fallen");
@@ -68,7 +70,11 @@ pub(super) fn read_reach(block: &Node) -> Reach {
     if fallen && !reaches_others {
         block.error_at_key("fallen", "`fallen` needs a `reach` of others, such as \"one_ally\"");
     }
-    Reach { shape, fallen }
+    let either_side = block.flag_at("either_side");
+    if either_side && !reaches_others {
+        block.error_at_key("either_side", "`either_side` needs a `reach` of others, such as \"one_ally\"");
+    }
+    Reach { shape, fallen, either_side }
 }
 
 /// Returns the slot of the stat that `highest_attack` goes by, and what `healer` goes by.
@@ -78,7 +84,7 @@ pub(super) fn read_target_rules(
     party: &PartyRules,
 ) -> (Option<usize>, Healer) {
     let mut attack_stat = default_attack_stat(vocabulary);
-    let mut healer = Healer::Skills(Vec::new());
+    let mut healer = Healer::Skills(BTreeSet::new());
     if let Some(rules) = ruleset.get("target_rules")
         && rules.record(&["highest_attack", "healer"]).is_some()
     {
@@ -91,7 +97,7 @@ pub(super) fn read_target_rules(
 }
 
 /// The first stat whose name starts with `attack`, or else `atk`.
-fn default_attack_stat(vocabulary: &Vocabulary) -> Option<usize> {
+pub(super) fn default_attack_stat(vocabulary: &Vocabulary) -> Option<usize> {
     let stats = &vocabulary.stats;
     let spelled_out = stats.iter().position(|stat| stat.name.starts_with("attack"));
     spelled_out.or_else(|| stats.iter().position(|stat| stat.name == "atk"))
@@ -103,10 +109,10 @@ fn read_healer(rules: &Node, vocabulary: &Vocabulary, party: &PartyRules) -> Opt
     if healer.value.is_string() {
         return find_stat(&healer, &vocabulary.stats).map(Healer::Stat);
     }
-    let mut skills = Vec::new();
+    let mut skills = BTreeSet::new();
     for (name, node) in rules.names_of("healer", MAX_NAMES) {
         if node.or_refuse(party.check_skill(name)).is_some() {
-            skills.push(name.to_owned());
+            skills.insert(name.to_owned());
         }
     }
     Some(Healer::Skills(skills))

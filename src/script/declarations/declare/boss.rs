@@ -106,6 +106,7 @@ impl Planner<'_> {
         boss.enrage_site = data.get("enrage").map(|node| node.site());
         boss.has_phases = !phases.is_empty() || enrage.is_some();
         boss.has_on_turn = interest_of(&boss.listeners).contains(Hook::OnTurn);
+        boss.timeline = timeline;
         boss.has_timeline = timeline.is_some();
         boss.has_turns = boss.has_phases || boss.has_timeline;
         boss.has_immunities = !immunities.is_empty();

@@ -18,8 +18,6 @@ use crate::text;
 
 /// The globals that each pack has of its own.
 const PACK_GLOBALS: [&str; 2] = ["require", "storage"];
-/// The module whose rules read the `rates` in an actor's `state`.
-const MODULE_WITH_RATES: &str = "bosswright/jrpg.lua";
 
 /// The unit and the first line of each function that is declared as a callback.
 pub(in crate::script) type CallbackLines = HashSet<(usize, usize)>;
@@ -222,13 +220,11 @@ fn check_name(program: &Program, pack: usize, mention: &Mention) -> Result<(), S
     }
 }
 
-/// Checks a key of `rates`. Under any other rules than the module's, `state.rates` is the author's own table.
+/// Checks a key of `rates`. In any but a native game, `state.rates` is the author's own table.
 fn check_rate(program: &Program, pack: usize, name: &str) -> Result<(), String> {
-    let mut loaded_modules = program.loaded_units.iter().map(|unit| &program.library.units[*unit].chunk.path);
-    if !program.has_ruleset[pack] || !loaded_modules.any(|path| path == MODULE_WITH_RATES) {
+    if !program.has_ruleset[pack] || !program.has_native_game() {
         return Ok(());
     }
-    let elements = program.rulesets.iter().flat_map(|definition| &definition.vocabulary.elements);
-    let statuses = program.statuses.names_in(program.status_scope(pack));
-    check_among("element or status", name, elements.map(String::as_str).chain(statuses))
+    let games = program.rulesets.iter().filter_map(|definition| definition.native.as_ref());
+    check_among("element or status", name, games.flat_map(|native| &native.rate_names).map(String::as_str))
 }

@@ -15,6 +15,8 @@ mod callbacks;
 mod creature;
 mod cues;
 mod fight;
+mod game;
+mod game_sets;
 mod mentions;
 mod moves;
 mod node;
@@ -30,12 +32,16 @@ mod status;
 
 use serde_json::Value;
 
+use self::game::GamePart;
+pub(crate) use self::game::read_rates;
+pub(crate) use self::game_sets::{CREATURE_SECTIONS, sections_named};
 pub(in crate::script) use self::mentions::{CallbackLines, check as check_mentions};
-use self::node::Node;
+pub(crate) use self::node::Node;
 pub(in crate::script) use self::report::{Report, UnitPosition};
 use super::files::Role;
 use super::program::Program;
 use crate::pack::{Diagnostic, Override, PackFiles};
+use crate::script::sandbox::limits;
 use crate::script::syntax::{self, Options};
 
 /// One call of `monster`, `hooks` or the like.
@@ -56,16 +62,36 @@ struct Block<'a> {
     kind: &'a str,
     name: Node<'a>,
     body: Node<'a>,
+    /// Set if the block is a native game's own, or one of that game's creatures or statuses.
+    game_part: Option<GamePart<'a>>,
+}
+
+impl<'a> Block<'a> {
+    /// `None` if the name is no text, which is reported.
+    fn read_name(&self) -> Option<&'a str> {
+        match self.game_part.as_ref().and_then(|part| part.key) {
+            Some(key) => self.name.or_refuse(limits::check_length(key.len(), "key")).map(|()| key),
+            None => self.name.text(),
+        }
+    }
 }
 
 /// Adds `declarations` to `program`, and reports their faults. Returns whether every declared name could be read.
 pub(in crate::script) fn read_declarations(
     program: &mut Program,
-    declarations: &[Declaration],
+    mut declarations: Vec<Declaration>,
     report: &Report,
     overrides: &[Override],
 ) -> bool {
-    let blocks: Vec<Block> = declarations.iter().map(|declaration| declaration.to_block(report)).collect();
+    game_sets::apply(program, &mut declarations, report, overrides);
+    let mut blocks = Vec::new();
+    for declaration in &declarations {
+        let block = declaration.to_block(report);
+        match block.kind {
+            "game" => blocks.extend(game::split(&block).unwrap_or_default()),
+            _ => blocks.push(block),
+        }
+    }
     order::read_all(program, &blocks, overrides)
 }
 
@@ -85,7 +111,7 @@ impl Declaration {
             // A fault belongs at the author's table, not at the module's call.
             body = body.at_its_table();
         }
-        Block { kind: &self.kind, name: node("name", &self.name), body }
+        Block { kind: &self.kind, name: node("name", &self.name), body, game_part: None }
     }
 }
 

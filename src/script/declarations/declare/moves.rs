@@ -177,6 +177,9 @@ impl Planner<'_> {
         let read_game_action = |game_fields: &Fields| match declared_actions {
             Some(actions) => {
                 actions.check(game_fields)?;
+                if let Some(native) = self.owner.ruleset.and_then(|ruleset| program.rulesets[ruleset].native.as_ref()) {
+                    (native.game.check_move)(game_fields)?;
+                }
                 Ok(Action::new(ActionKind::Custom(0), 0))
             }
             None => built_in.read_monster_action(game_fields, program.library.pack_id(Some(node.pack()))),

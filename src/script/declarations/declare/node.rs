@@ -7,11 +7,12 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::report::{Report, UnitPosition};
+use super::report::{AppliedSet, Report, UnitPosition};
 use crate::battle::Site;
 use crate::pack::boss_rules::Violation;
 use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::declarations::files::Role;
+use crate::script::declarations::program::Program;
 use crate::script::declarations::signatures;
 use crate::script::sandbox::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
 use crate::script::sandbox::limits;
@@ -19,9 +20,9 @@ use crate::script::syntax::TableSite;
 use crate::text;
 
 #[derive(Clone)]
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     pub(super) report: &'a Report<'a>,
-    pub(super) value: &'a Value,
+    pub(crate) value: &'a Value,
     /// The unit that made the declaration. The table itself may be written in another unit.
     pub(super) unit: usize,
     /// The keys that lead to the value among the declarations of `unit`.
@@ -44,7 +45,7 @@ impl<'a> Node<'a> {
         self.report.library.units[self.unit].role == Role::Generated
     }
 
-    pub(super) fn site(&self) -> Site {
+    pub(crate) fn site(&self) -> Site {
         Site { file: self.report.library.units[self.spot.unit].name.clone(), line: self.spot.position.line }
     }
 
@@ -57,12 +58,12 @@ impl<'a> Node<'a> {
     }
 
     /// The key that the value is under. For an item of a list, the key of the list.
-    pub(super) fn key(&self) -> &str {
+    pub(crate) fn key(&self) -> &str {
         self.path.iter().rev().find_map(Value::as_str).unwrap_or_default()
     }
 
     /// This node, placed at the opening brace of its table.
-    pub(super) fn at_its_table(self) -> Node<'a> {
+    pub(crate) fn at_its_table(self) -> Node<'a> {
         Node { spot: self.table_spot(self.value), ..self }
     }
 
@@ -75,34 +76,50 @@ impl<'a> Node<'a> {
     /// Where the table `value` is written, or else where this node is.
     fn table_spot(&self, value: &Value) -> UnitPosition {
         match self.table_site(value) {
-            Some((unit, site)) => UnitPosition { unit, position: site.position },
+            Some((unit, site)) => UnitPosition::new(unit, site.position),
             None => self.spot,
         }
     }
 
-    /// Where this table's `key` is written, or else where the table is. The last repeat of a key counts.
+    /// Where this table's `key` is written, or else where the table is.
     fn key_spot(&self, key: &str) -> UnitPosition {
-        let Some((unit, site)) = self.table_site(self.value) else { return self.spot };
-        let written = site.keys.iter().rfind(|(name, _)| name == key);
-        let position = written.map_or(site.position, |(_, position)| *position);
-        UnitPosition { unit, position }
+        let mut spot = self.spot;
+        if let Some((unit, site)) = self.table_site(self.value) {
+            spot = UnitPosition::new(unit, site.position_of(key).unwrap_or(site.position));
+        }
+        let sets = self.report.sets.borrow();
+        let leads_to_key = |set: &AppliedSet| {
+            set.unit == self.unit
+                && set.path.split_last().is_some_and(|(last, parent)| last == key && parent == self.path)
+        };
+        UnitPosition { set: sets.iter().rposition(leads_to_key).or(spot.set), ..spot }
+    }
+
+    /// ` (FILE:LINE)` or ` (--set)`, to follow a name in `:why`.
+    pub(super) fn citation(&self, program: &Program) -> String {
+        if self.spot.set.is_some() { " (--set)".to_owned() } else { program.citation(&self.site()) }
     }
 }
 
 /// Reporting faults.
 impl Node<'_> {
-    pub(super) fn error(&self, message: &str) {
+    pub(crate) fn error(&self, message: &str) {
         self.report.add_error(self.spot, message);
     }
 
+    /// How many faults the load has found so far.
+    pub(crate) fn fault_count(&self) -> usize {
+        self.report.count()
+    }
+
     /// Reports an error here, and returns `None` for the caller to return.
-    pub(super) fn refuse<T>(&self, message: &str) -> Option<T> {
+    pub(crate) fn refuse<T>(&self, message: &str) -> Option<T> {
         self.error(message);
         None
     }
 
     /// Reports an error where this table's `key` is written.
-    pub(super) fn error_at_key(&self, key: &str, message: &str) {
+    pub(crate) fn error_at_key(&self, key: &str, message: &str) {
         self.report.add_error(self.key_spot(key), message);
     }
 
@@ -120,7 +137,7 @@ impl Node<'_> {
     }
 
     /// The value of `result`. An error is reported here.
-    pub(super) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {
+    pub(crate) fn or_refuse<T>(&self, result: Result<T, String>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(message) => self.refuse(&message),
@@ -128,7 +145,7 @@ impl Node<'_> {
     }
 
     /// Refuses the value for not being what is `wanted`, such as "a number".
-    pub(super) fn expected<T>(&self, wanted: &str) -> Option<T> {
+    pub(crate) fn expected<T>(&self, wanted: &str) -> Option<T> {
         self.refuse(&format!("`{}` must be {wanted}, not {}", self.key(), data::described(self.value)))
     }
 }
@@ -142,18 +159,18 @@ impl<'a> Node<'a> {
     }
 
     /// The value of an optional key.
-    pub(super) fn get(&self, key: &str) -> Option<Node<'a>> {
+    pub(crate) fn get(&self, key: &str) -> Option<Node<'a>> {
         let value = self.value.get(key)?;
         Some(self.child(key.into(), value, self.key_spot(key)))
     }
 
     /// The value of a key that must be there.
-    pub(super) fn need(&self, key: &str) -> Option<Node<'a>> {
+    pub(crate) fn need(&self, key: &str) -> Option<Node<'a>> {
         self.get(key).or_else(|| self.refuse(&format!("this table needs `{key}`")))
     }
 
     /// The keys of a record, in the order that they are written.
-    pub(super) fn keys(&self) -> Option<Vec<&'a str>> {
+    pub(crate) fn keys(&self) -> Option<Vec<&'a str>> {
         let fields = match self.value {
             Value::Object(fields) if fields.contains_key(PAIRS_KEY) => {
                 let mixed = "this table mixes a list with named keys; is a key or a pair of braces missing?";
@@ -171,20 +188,20 @@ impl<'a> Node<'a> {
     }
 
     /// The keys of a record with their values, in the order that they are written.
-    pub(super) fn entries(&self) -> Option<Vec<(&'a str, Node<'a>)>> {
+    pub(crate) fn entries(&self) -> Option<Vec<(&'a str, Node<'a>)>> {
         let entries = self.keys()?.into_iter().filter_map(|key| Some((key, self.get(key)?)));
         Some(entries.collect())
     }
 
     /// The entries of the record under an optional key.
-    pub(super) fn entries_of(&self, key: &str) -> Vec<(&'a str, Node<'a>)> {
+    pub(crate) fn entries_of(&self, key: &str) -> Vec<(&'a str, Node<'a>)> {
         self.get(key).and_then(|record| record.entries()).unwrap_or_default()
     }
 
     /// Checks that this is a record whose keys are all `known`, and that no key is written twice.
     ///
     /// Returns `None` only if this is no record at all. After other faults, the known keys can still be read.
-    pub(super) fn record(&self, known: &[&str]) -> Option<()> {
+    pub(crate) fn record(&self, known: &[&str]) -> Option<()> {
         for key in self.keys()? {
             if !known.contains(&key) {
                 let is_hook = self.get(key).is_some_and(|value| value.is_function());
@@ -208,7 +225,7 @@ impl<'a> Node<'a> {
     /// Each named key in the source of this table. Lua itself keeps no trace of a repeated key or of `key = nil`.
     fn written_keys(&self) -> Vec<(&'a str, UnitPosition)> {
         let Some((unit, site)) = self.table_site(self.value) else { return Vec::new() };
-        site.keys.iter().map(|(key, position)| (key.as_str(), UnitPosition { unit, position: *position })).collect()
+        site.keys.iter().map(|(key, position)| (key.as_str(), UnitPosition::new(unit, *position))).collect()
     }
 
     pub(super) fn report_repeated_keys(&self) {
@@ -228,7 +245,7 @@ impl<'a> Node<'a> {
     }
 
     /// The items of a list.
-    pub(super) fn items(&self) -> Vec<Node<'a>> {
+    pub(crate) fn items(&self) -> Vec<Node<'a>> {
         let Some(items) = data::list(self.value) else {
             return self.expected("a list such as `{ a, b }`").unwrap_or_default();
         };
@@ -253,37 +270,56 @@ impl<'a> Node<'a> {
 
 /// Reading single values.
 impl<'a> Node<'a> {
-    pub(super) fn is_function(&self) -> bool {
+    /// The names of a list, each with its node. One name alone counts as a list, as in a cell of a sheet.
+    pub(crate) fn names(&self) -> Vec<(&'a str, Node<'a>)> {
+        let items = if self.value.is_string() { vec![self.clone()] } else { self.items() };
+        items.into_iter().filter_map(|item| Some((item.text()?, item))).collect()
+    }
+
+    /// A number within `range`.
+    pub(crate) fn number_in(&self, range: RangeInclusive<f64>) -> Option<f64> {
+        match self.value.as_f64() {
+            Some(number) if range.contains(&number) => Some(number),
+            _ => self.expected(&format!("a number from {} to {}", range.start(), range.end())),
+        }
+    }
+
+    /// Whether this is a table of named keys, or an empty one.
+    pub(crate) fn is_record(&self) -> bool {
+        self.value.is_object() && !self.is_function() && self.value.get(PAIRS_KEY).is_none()
+    }
+
+    pub(crate) fn is_function(&self) -> bool {
         self.value.get(FUNCTION_KEY).is_some()
     }
 
     /// Text that is short enough for a name.
-    pub(super) fn text(&self) -> Option<&'a str> {
+    pub(crate) fn text(&self) -> Option<&'a str> {
         let Some(text) = self.value.as_str() else { return self.expected("text") };
         self.or_refuse(limits::check_length(text.len(), self.key()))?;
         Some(text)
     }
 
     /// The text under an optional key.
-    pub(super) fn text_at(&self, key: &str) -> Option<&'a str> {
+    pub(crate) fn text_at(&self, key: &str) -> Option<&'a str> {
         self.get(key)?.text()
     }
 
-    pub(super) fn flag(&self) -> Option<bool> {
+    pub(crate) fn flag(&self) -> Option<bool> {
         self.value.as_bool().or_else(|| self.expected("true or false"))
     }
 
     /// The boolean under an optional key, which is `false` by default.
-    pub(super) fn flag_at(&self, key: &str) -> bool {
+    pub(crate) fn flag_at(&self, key: &str) -> bool {
         self.get(key).and_then(|flag| flag.flag()).unwrap_or(false)
     }
 
-    pub(super) fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         self.value.as_f64().or_else(|| self.expected("a number"))
     }
 
     /// A number, rounded down, within `range`.
-    pub(super) fn whole<T: Copy + Into<i64>>(&self, range: RangeInclusive<T>) -> Option<i64> {
+    pub(crate) fn whole<T: Copy + Into<i64>>(&self, range: RangeInclusive<T>) -> Option<i64> {
         let least: i64 = (*range.start()).into();
         let most: i64 = (*range.end()).into();
         match self.value.as_f64().map(|number| number.floor() as i64) {
@@ -293,7 +329,7 @@ impl<'a> Node<'a> {
     }
 
     /// The number under an optional key, as [`Node::whole`] reads it.
-    pub(super) fn whole_at<T: Copy + Into<i64>>(&self, key: &str, range: RangeInclusive<T>) -> Option<i64> {
+    pub(crate) fn whole_at<T: Copy + Into<i64>>(&self, key: &str, range: RangeInclusive<T>) -> Option<i64> {
         self.get(key)?.whole(range)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, UnitPosition, boss, creature, fight, party, renames, ruleset, scene, small_blocks, status};
+use super::{Block, UnitPosition, boss, creature, fight, game, party, renames, ruleset, scene, small_blocks, status};
 use crate::battle::MoveRules;
 use crate::pack::Override;
 use crate::script::declarations::files::Role;
@@ -28,7 +28,12 @@ pub(super) fn read_all<'a>(program: &mut Program, blocks: &'a [Block<'a>], overr
     let named = reserve_names(program, blocks);
     let mut are_all_names_known = named.are_all_names_known;
 
-    // Each of these four steps may name what the steps before it declare.
+    // Each of these steps may name what the steps before it declare.
+    for (block, _) in named.of_kind("ruleset") {
+        if let Some(part) = &block.game_part {
+            game::read_own_part(program, &block.body, part);
+        }
+    }
     for (block, key) in named.of_kind("creature") {
         are_all_names_known &= creature::read_creature(program, block, key, overrides).is_some();
     }
@@ -86,7 +91,7 @@ fn reserve_names<'a>(program: &mut Program, blocks: &'a [Block<'a>]) -> NamedBlo
             "refusal" => report_refusal(block),
             "hooks" | "monster" | "renamed" => named.blocks.push((block, "")),
             _ => {
-                let Some(name) = block.name.text() else {
+                let Some(name) = block.read_name() else {
                     named.are_all_names_known = false;
                     continue;
                 };
@@ -133,6 +138,7 @@ fn reserve_name(program: &mut Program, block: &Block, name: &str) -> Option<()> 
             Some(())
         }
         "policy" if name == "auto" => block.name.refuse("`auto` is the built-in policy; give yours another name"),
+        "ruleset" if let Some(part) = &block.game_part => game::read_settings(program, &block.body, part),
         "ruleset" => ruleset::read_settings(program, block, name),
         _ => Some(()),
     }

@@ -3,17 +3,21 @@
 use serde_json::{Value, json};
 
 use super::boss::{Planner, or_false};
+use super::creature::read_plain_record;
 use super::cues::read_phase_cues;
+use super::game::read_rates;
 use super::moves::{ListContext, Target};
 use super::node::Node;
-use crate::battle::{Quantity, Template};
+use crate::battle::{Fields, Quantity, Template};
 use crate::pack::{Severity, boss_rules, limits};
 use crate::script::declarations::edits::Edits;
 use crate::script::declarations::program::{Effect, PhaseRule};
 
 /// A phase also takes the stats of its game, and [`TRAIT_KEYS`].
-const PHASE_KEYS: [&str; 12] =
-    ["name", "when", "line", "moves", "target", "heal_pct", "summon", "flash", "tint", "music", "sound", "on_enter"];
+const PHASE_KEYS: [&str; 13] = [
+    "name", "when", "line", "moves", "target", "heal_pct", "summon", "flash", "tint", "music", "sound", "on_enter",
+    "state",
+];
 const TRAIT_KEYS: [&str; 2] = ["element", "targetable"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +68,8 @@ impl Planner<'_> {
         let plan = json!({
             "name": or_false(name),
             "changes": or_false(edits_effect),
+            "state": or_false(self.read_state(node)),
+            "rates": or_false(node.get("rates").and_then(|rates| self.read_rates(&rates))),
             "heal_pct": or_false(node.whole_at("heal_pct", limits::HEAL_PCT)),
             "summon": summon_numbers,
             "line": or_false(line_effect),
@@ -78,7 +84,8 @@ impl Planner<'_> {
     fn check_keys_and_read_edits(&self, phase: &Node) -> Option<Edits> {
         let vocabulary = self.program.vocabulary(self.owner.ruleset);
         let edit_keys: Vec<&str> = Quantity::names(vocabulary).chain(TRAIT_KEYS).collect();
-        phase.record(&[&PHASE_KEYS[..], &edit_keys].concat())?;
+        let rates_key: &[&str] = if self.rate_names().is_some() { &["rates"] } else { &[] };
+        phase.record(&[&PHASE_KEYS[..], &edit_keys, rates_key].concat())?;
         let mut edits = Edits::default();
         for key in edit_keys {
             if let Some(node) = phase.get(key) {
@@ -86,6 +93,23 @@ impl Planner<'_> {
             }
         }
         Some(edits)
+    }
+
+    /// The keys that `rates` may have. `None` in a game that has no rates.
+    fn rate_names(&self) -> Option<&[String]> {
+        Some(&self.program.rulesets[self.owner.ruleset?].native.as_ref()?.rate_names)
+    }
+
+    fn read_rates(&self, node: &Node) -> Option<Fields> {
+        let rates = read_rates(node, self.rate_names()?);
+        Some(rates.into_iter().map(|(name, rate)| (name.to_owned(), rate.into())).collect())
+    }
+
+    fn read_state(&self, phase: &Node) -> Option<Fields> {
+        if let Some(rates) = phase.get("state")?.get("rates") {
+            self.read_rates(&rates);
+        }
+        Some(read_plain_record(phase, "state"))
     }
 
     fn add_phase_name(&mut self, phase: &Node, name: Option<&str>) {

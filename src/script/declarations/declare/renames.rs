@@ -203,12 +203,12 @@ impl<'a> DeclaredKeys<'a> {
         match section {
             RenameSection::Heroes => self.keys.extend(creature_keys),
             RenameSection::Items => {
-                self.add_list(party.items.as_deref());
+                self.add_list(party.items.as_ref());
                 // The bag holds gear too.
                 self.keys.extend(gear);
             }
             RenameSection::Gear => self.keys.extend(gear),
-            RenameSection::Skills => self.add_list(party.skills.as_deref()),
+            RenameSection::Skills => self.add_list(party.skills.as_ref()),
             RenameSection::Bosses => {
                 let fights = program.fights.iter().filter(|fight| fight.ruleset == ruleset);
                 self.keys.extend(fights.map(|fight| fight.key.as_str()));
@@ -218,7 +218,7 @@ impl<'a> DeclaredKeys<'a> {
     }
 
     /// Adds a ruleset's `items` or `skills`, which is `None` if the ruleset has no such list.
-    fn add_list(&mut self, list: Option<&'a [String]>) {
+    fn add_list(&mut self, list: Option<&'a BTreeSet<String>>) {
         match list {
             Some(names) => self.keys.extend(names.iter().map(String::as_str)),
             None => self.accepts_any = true,

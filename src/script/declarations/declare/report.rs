@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use crate::pack::{Diagnostic, Place};
+use serde_json::Value;
+
+use crate::pack::{Diagnostic, Override, Place};
 use crate::script::declarations::files::ScriptFiles;
 use crate::script::syntax::Position;
 
@@ -11,18 +13,43 @@ use crate::script::syntax::Position;
 pub(in crate::script) struct UnitPosition {
     pub(in crate::script) unit: usize,
     pub(in crate::script) position: Position,
+    /// The index in [`Report::sets`] of the `--set` that has replaced what is written here.
+    pub(in crate::script) set: Option<usize>,
+}
+
+impl UnitPosition {
+    pub(in crate::script) fn new(unit: usize, position: Position) -> UnitPosition {
+        UnitPosition { unit, position, set: None }
+    }
+}
+
+/// A `--set` that has changed a native game's block.
+pub(in crate::script) struct AppliedSet {
+    pub(super) change: Override,
+    /// The unit that declares the game.
+    pub(super) unit: usize,
+    /// The keys that lead to the changed value among the unit's declarations.
+    pub(super) path: Vec<Value>,
 }
 
 /// Collects diagnostics, so that one load can report every fault.
 pub(in crate::script) struct Report<'a> {
     pub(in crate::script) library: &'a ScriptFiles,
     pub(in crate::script) found: RefCell<Vec<Diagnostic>>,
+    pub(super) sets: RefCell<Vec<AppliedSet>>,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub(in crate::script) fn new(library: &'a ScriptFiles) -> Report<'a> {
+        Report { library, found: RefCell::default(), sets: RefCell::default() }
+    }
+
     /// Makes an error, which the caller may amend before passing it to [`Report::add`].
     pub(in crate::script) fn error(&self, spot: UnitPosition, message: &str) -> Diagnostic {
-        self.library.error(spot.unit, spot.position, message)
+        match spot.set {
+            Some(set) => self.sets.borrow()[set].change.fault(message),
+            None => self.library.error(spot.unit, spot.position, message),
+        }
     }
 
     pub(in crate::script) fn add(&self, diagnostic: Diagnostic) {

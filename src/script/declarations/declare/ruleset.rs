@@ -1,11 +1,15 @@
 //! `ruleset` blocks: the rules of a game that is written in Lua.
 
+use std::collections::BTreeSet;
+
 use super::callbacks::{Owner, block_keys};
 use super::node::Node;
 use super::{Block, action_list, party};
 use crate::battle::{MAX_POINTS, OrderTiming, STAT_SLOTS, StatSpec, Statuses, Vocabulary};
 use crate::script::declarations::edits::Edits;
-use crate::script::declarations::program::{Audience, CallbackId, Program, RulesetDefinition};
+use crate::script::declarations::program::{
+    ActionTable, Audience, CallbackId, Healer, PartyRules, Program, RulesetDefinition,
+};
 use crate::script::declarations::signatures::{self, ACTOR_HOOKS, BATTLE_HOOKS};
 use crate::text;
 
@@ -30,47 +34,65 @@ const DEFAULT_SEATS: i64 = 8;
 const DEFAULT_ROUND_MS: i64 = 6000;
 const MAX_ROUND_MS: u32 = 3_600_000;
 const MAX_ELEMENTS: usize = 64;
-/// Stands for a required function until [`read_callbacks`] has numbered the function.
-const NOT_YET_READ: CallbackId = CallbackId(0);
+/// Stands for a function that [`read_callbacks`] has yet to number, or that a native game does not have.
+const NO_FUNCTION: CallbackId = CallbackId(0);
+
+impl RulesetDefinition {
+    pub(super) fn new(name: &str, vocabulary: Vocabulary, party: PartyRules) -> RulesetDefinition {
+        RulesetDefinition {
+            name: name.to_owned(),
+            vocabulary,
+            party,
+            defaults: Edits::default(),
+            round_ms: DEFAULT_ROUND_MS,
+            declares_clock: false,
+            actions: ActionTable::default(),
+            strict: false,
+            attack_stat: None,
+            healer: Healer::Skills(BTreeSet::new()),
+            next_actor: NO_FUNCTION,
+            orders: NO_FUNCTION,
+            perform: NO_FUNCTION,
+            auto: NO_FUNCTION,
+            can: None,
+            check: None,
+            describe: None,
+            strike: None,
+            upcoming: None,
+            guard: None,
+            native: None,
+        }
+    }
+}
 
 /// Adds the ruleset, with all but its functions and its heroes.
 pub(super) fn read_settings(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let body = &block.body;
     let hook_keys = block_keys(&[&ACTOR_HOOKS[..], &BATTLE_HOOKS[..]].concat(), &[]);
     body.record(&[&SETTING_KEYS[..], &party::RULESET_KEYS, &FUNCTION_KEYS, &hook_keys].concat())?;
-    let vocabulary = read_vocabulary(body);
-    let defaults = body.get("defaults").and_then(|node| read_defaults(&node, &vocabulary)).unwrap_or_default();
+    let vocabulary = read_vocabulary(body, &[]);
+    let mut defaults = Edits::default();
+    add_defaults(&mut defaults, body, &vocabulary);
     let party = party::read_rules(body, &vocabulary);
     let (attack_stat, healer) = action_list::read_target_rules(body, &vocabulary, &party);
     program.rulesets.push(RulesetDefinition {
-        name: name.to_owned(),
-        vocabulary,
         defaults,
         round_ms: body.whole_at("round_ms", 1..=MAX_ROUND_MS).unwrap_or(DEFAULT_ROUND_MS),
         declares_clock: body.get("round_ms").is_some(),
-        party,
         actions: action_list::read_actions(body),
         strict: body.flag_at("strict"),
         attack_stat,
         healer,
-        next_actor: NOT_YET_READ,
-        orders: NOT_YET_READ,
-        perform: NOT_YET_READ,
-        auto: NOT_YET_READ,
-        can: None,
-        check: None,
-        describe: None,
-        strike: None,
-        upcoming: None,
-        guard: None,
+        ..RulesetDefinition::new(name, vocabulary, party)
     });
     Some(())
 }
 
-fn read_vocabulary(body: &Node) -> Vocabulary {
+/// `own_stats` are those that the game has before any that `body` lists.
+pub(super) fn read_vocabulary(body: &Node, own_stats: &[&str]) -> Vocabulary {
     let elements = body.names_of("elements", MAX_ELEMENTS);
     Vocabulary {
-        stats: read_stats(body),
+        stats: read_stats(body, own_stats),
         stat_groups: Vec::new(),
         elements: elements.into_iter().map(|(name, _)| name.to_owned()).collect(),
         monster_seats: body.whole_at("seats", 1..=MAX_SEATS).unwrap_or(DEFAULT_SEATS) as usize,
@@ -81,20 +103,21 @@ fn read_vocabulary(body: &Node) -> Vocabulary {
 }
 
 /// Reads `stats`, and the lists `fractional` and `pools` that qualify some of the stats.
-fn read_stats(body: &Node) -> Vec<StatSpec> {
-    let mut stats: Vec<StatSpec> = Vec::new();
-    for (name, node) in body.names_of("stats", STAT_SLOTS) {
+fn read_stats(body: &Node, own_stats: &[&str]) -> Vec<StatSpec> {
+    let spec_of = |name: &str| StatSpec {
+        name: name.to_owned(),
+        pool: false,
+        least: -MAX_POINTS,
+        most: MAX_POINTS,
+        continuous: false,
+        announced: true,
+    };
+    let mut stats: Vec<StatSpec> = own_stats.iter().map(|name| spec_of(name)).collect();
+    for (name, node) in body.names_of("stats", STAT_SLOTS - own_stats.len()) {
         if !signatures::may_name_a_stat(name) || stats.iter().any(|stat| stat.name == name) {
             node.error(&format!("an actor already has `{name}`; give the stat another name"));
         }
-        stats.push(StatSpec {
-            name: name.to_owned(),
-            pool: false,
-            least: -MAX_POINTS,
-            most: MAX_POINTS,
-            continuous: false,
-            announced: true,
-        });
+        stats.push(spec_of(name));
     }
     for (_, node) in body.names_of("fractional", STAT_SLOTS) {
         if let Some(slot) = find_stat(&node, &stats) {
@@ -124,16 +147,17 @@ fn read_timing(node: &Node) -> Option<OrderTiming> {
     }
 }
 
-fn read_defaults(node: &Node, vocabulary: &Vocabulary) -> Option<Edits> {
+/// Adds the `defaults` of `body`.
+pub(super) fn add_defaults(defaults: &mut Edits, body: &Node, vocabulary: &Vocabulary) -> Option<()> {
+    let node = body.get("defaults")?;
     let stat_names: Vec<&str> = vocabulary.stats.iter().map(|stat| stat.name.as_str()).collect();
     node.record(&stat_names)?;
-    let mut defaults = Edits::default();
     for name in stat_names {
         if let Some(default) = node.get(name) {
             default.or_refuse(defaults.add(name, default.value, vocabulary));
         }
     }
-    Some(defaults)
+    Some(())
 }
 
 /// Numbers the ruleset's hooks and functions. Also reads `guard`, which names a status that may be declared later.
@@ -144,17 +168,20 @@ pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -
     let hooks = [&ACTOR_HOOKS[..], &BATTLE_HOOKS[..]].concat();
     let listeners = program.read_listeners(body, &hooks, Audience::Ruleset(ruleset), owner);
     program.listeners.extend(listeners);
+    program.rulesets[ruleset].describe = program.read_callback_at(body, "describe", owner);
+    if block.game_part.is_some() {
+        return Some(());
+    }
 
     let [next_actor, orders, perform, auto] =
         ["next_actor", "orders", "perform", "auto"].map(|key| program.read_callback(&body.need(key)?, owner));
-    let [can, check, describe, strike, upcoming] =
-        ["can", "check", "describe", "strike", "upcoming"].map(|key| program.read_callback_at(body, key, owner));
+    let [can, check, strike, upcoming] =
+        ["can", "check", "strike", "upcoming"].map(|key| program.read_callback_at(body, key, owner));
     let guard = body.get("guard").and_then(|node| node.or_refuse(program.find_status_of(Some(ruleset), node.text()?)));
 
     let definition = &mut program.rulesets[ruleset];
     definition.can = can;
     definition.check = check;
-    definition.describe = describe;
     definition.strike = strike;
     definition.upcoming = upcoming;
     definition.guard = guard;

@@ -21,7 +21,7 @@ pub(super) fn read_hooks(program: &mut Program, block: &Block) -> Option<()> {
 /// Fills in the move whose name is already reserved.
 pub(super) fn read_move(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let body = &block.body;
-    body.record(&["run", "reach", "fallen", "mp", "users", "menu"])?;
+    body.record(&["run", "reach", "fallen", "either_side", "mp", "users", "menu"])?;
     let users = body.get("users").and_then(|users| users.or_refuse(values::side(users.value)));
     let menu = body.get("menu").and_then(|menu| read_menu(program, &menu));
     if menu.is_some() && users == Some(Side::Monsters) {

@@ -2,6 +2,7 @@
 
 use super::Block;
 use super::callbacks::{Owner, block_keys, interest_of};
+use super::game::ABOUT_KEYS;
 use super::node::Node;
 use crate::battle::{Modifier, Quantity, StatusModifier, thousandths};
 use crate::script::declarations::program::{Audience, Program};
@@ -9,12 +10,17 @@ use crate::script::declarations::signatures::{ACTOR_HOOKS, STATUS_HOOKS};
 use crate::text;
 
 const MAX_ROUNDS: u32 = 65_535;
+const MAX_STACKS: u8 = 99;
 
 /// Fills in the status whose name is already reserved.
 pub(super) fn read_status(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let body = &block.body;
     let hooks = [&ACTOR_HOOKS[..], &STATUS_HOOKS[..]].concat();
-    body.record(&block_keys(&hooks, &["rounds", "stats", "cannot_act"]))?;
+    let mut keys = block_keys(&hooks, &["rounds", "stats", "stacks", "cannot_act", "taunts", "ends_on_damage"]);
+    if let Some(part) = &block.game_part {
+        keys.extend(ABOUT_KEYS.iter().chain(part.game.status_keys));
+    }
+    body.record(&keys)?;
     let (status, _) = program.statuses.declared_mut(name)?;
     let owner_name = format!("status {name}");
     let listeners = program.read_listeners(body, &hooks, Audience::Holders(status), Owner::named(&owner_name));
@@ -26,12 +32,21 @@ pub(super) fn read_status(program: &mut Program, block: &Block, name: &str) -> O
     if body.flag_at("cannot_act") {
         program.statuses.helpless = program.statuses.helpless.with(status);
     }
+    if body.flag_at("taunts") {
+        program.statuses.taunting = program.statuses.taunting.with(status);
+    }
+    if body.flag_at("ends_on_damage") {
+        program.statuses.ending_on_damage = program.statuses.ending_on_damage.with(status);
+    }
+    if let Some(limit) = body.whole_at("stacks", 1..=MAX_STACKS) {
+        program.statuses.stack_limits.push((status, limit as u8));
+    }
     for (stat, node) in body.entries_of("stats") {
         if node.or_refuse(check_stat(program, stat)).is_none() {
             continue;
         }
         for modifier in read_modifiers(&node).unwrap_or_default() {
-            let citation = program.citation(&node.site());
+            let citation = node.citation(program);
             program.statuses.modifiers.push(StatusModifier { status, stat: stat.to_owned(), modifier, citation });
         }
     }

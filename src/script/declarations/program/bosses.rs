@@ -1,5 +1,7 @@
 //! What `monster` blocks declare: phases, moves and their effects.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{CallbackId, Listener, Program};
@@ -33,6 +35,9 @@ pub(crate) struct Boss {
     /// The monsters that the phases summon.
     pub(crate) summons: Vec<Template>,
     pub(in crate::script) intended_level: Option<u8>,
+    pub(in crate::script) timeline: Option<CallbackId>,
+    /// In a native game, the skills and the other actions that the source of its `on_turn` or timeline names.
+    pub(crate) named_actions: BTreeSet<String>,
 }
 
 /// When a phase or the enrage begins: as any threshold is met, or as a function says.

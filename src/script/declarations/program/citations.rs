@@ -6,7 +6,7 @@ use crate::script::declarations::files::Role;
 
 impl Program {
     /// ` (FILE:LINE)` to follow a name. Empty for a line of a `bosswright/` module, which means nothing to an author.
-    pub(in crate::script) fn citation(&self, site: &Site) -> String {
+    pub(crate) fn citation(&self, site: &Site) -> String {
         if self.is_in_standard_module(site) { String::new() } else { self.location_suffix(site) }
     }
 

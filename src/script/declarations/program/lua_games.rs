@@ -1,11 +1,14 @@
-//! Games written in Lua: their rulesets, creatures, fights and scenes.
+//! The games that scripts declare: their rulesets, creatures, fights and scenes.
 
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
 use crate::battle::{Actor, Fields, Quantity, Status, Template, Vocabulary};
 use crate::pack::Place;
 use crate::script::declarations::edits::Edits;
+use crate::script::declarations::native::NativeGame;
 use crate::script::sandbox::data;
 use crate::text::Unknown;
 
@@ -36,6 +39,19 @@ pub(in crate::script) struct RulesetDefinition {
     pub(in crate::script) upcoming: Option<CallbackId>,
     /// The status of an actor that is guarding.
     pub(in crate::script) guard: Option<Status>,
+    /// Set if the rules are Rust's. Of the functions above, such a game has only `describe`.
+    pub(in crate::script) native: Option<NativeRules>,
+}
+
+#[derive(Debug)]
+pub(in crate::script) struct NativeRules {
+    pub(in crate::script) game: &'static NativeGame,
+    /// What the game has made of its block.
+    pub(in crate::script) data: Arc<dyn Any + Send + Sync>,
+    /// The keys that `rates` may have.
+    pub(in crate::script) rate_names: Vec<String>,
+    /// The element of a creature that names none.
+    pub(in crate::script) usual_element: u8,
 }
 
 /// What the target rule `healer` goes by.
@@ -44,7 +60,7 @@ pub(in crate::script) enum Healer {
     /// The slot of a stat.
     Stat(usize),
     /// Actors who know one of these skills come first, and then those with the most MP.
-    Skills(Vec<String>),
+    Skills(BTreeSet<String>),
 }
 
 /// A hero or a monster of a Lua ruleset.
@@ -58,12 +74,19 @@ pub(crate) struct Creature {
     pub(in crate::script) original: Template,
     /// The figures before growth and gear.
     pub(in crate::script) actor: Actor,
-    pub(in crate::script) state: Fields,
+    pub(crate) state: Fields,
+    /// The keys that a native game reads for itself, such as `drops`.
+    pub(crate) game_fields: Fields,
     pub(in crate::script) data: Fields,
     pub(in crate::script) growth: Vec<Growth>,
     /// Each skill with the level at which it is learned, the earliest first.
-    pub(in crate::script) skills: Vec<(String, i64)>,
-    pub(in crate::script) gear: Vec<String>,
+    pub(crate) skills: Vec<(String, i64)>,
+    /// Each piece with the level from which a new hero wears it, the earliest first.
+    pub(in crate::script) gear: Vec<(String, i64)>,
+    /// The types and the keys of the gear that the creature may wear. With `None` it may wear any.
+    pub(in crate::script) wears: Option<Vec<String>>,
+    /// The level that an entrant's table gives, which then holds whatever the fight is meant for.
+    pub(crate) entrant_level: Option<i64>,
     /// Where each figure that comes from a data file is written.
     pub(crate) data_places: BTreeMap<String, Place>,
     /// ` (FILE:LINE)` of the declaration.
@@ -102,6 +125,29 @@ pub(crate) struct LuaScene {
 impl Creature {
     pub(crate) fn template(&self) -> Template {
         self.original
+    }
+
+    /// The level that the creature is declared with.
+    pub(crate) fn level(&self) -> i64 {
+        self.actor.level
+    }
+
+    /// What a new creature of this level wears. A later piece takes the slot of an earlier one.
+    pub(in crate::script) fn gear_at(&self, level: i64, rules: &PartyRules) -> Vec<String> {
+        let mut worn = Vec::new();
+        for (name, _) in self.gear.iter().filter(|(_, from_level)| *from_level <= level) {
+            // Every name was checked at load.
+            _ = rules.wear(&mut worn, name, true);
+        }
+        worn
+    }
+
+    pub(in crate::script) fn check_wearer(&self, rules: &PartyRules, gear: &str) -> Result<(), String> {
+        let (Some(wears), Some(gear_type)) = (&self.wears, &rules.find_gear(gear)?.gear_type) else { return Ok(()) };
+        if wears.iter().any(|allowed| allowed == gear || allowed == gear_type) {
+            return Ok(());
+        }
+        Err(format!("`{}` cannot wear `{gear}`: its `wears` does not list `{gear_type}`", self.key))
     }
 }
 
@@ -161,6 +207,41 @@ impl Program {
         numbered.filter(|(number, creature)| creature.original.index() == *number).map(|(_, creature)| creature)
     }
 
+    /// Every creature and variant, each with its own template.
+    pub(crate) fn all_creatures(&self) -> impl Iterator<Item = (Template, &Creature)> {
+        (Self::FIRST_CREATURE as u32..).map(Template).zip(&self.creatures)
+    }
+
+    /// The numbers of the rulesets that are written in Lua.
+    pub(crate) fn lua_rulesets(&self) -> impl Iterator<Item = usize> {
+        (0..self.rulesets.len()).filter(|ruleset| self.rulesets[*ruleset].native.is_none())
+    }
+
+    /// Each native game that has read its block into a `T`, with the number of its ruleset.
+    pub(crate) fn native_games<T: Any + Send + Sync>(&self) -> impl Iterator<Item = (usize, Arc<T>)> {
+        self.rulesets.iter().enumerate().filter_map(|(ruleset, definition)| {
+            let data = Arc::clone(&definition.native.as_ref()?.data);
+            Some((ruleset, data.downcast().ok()?))
+        })
+    }
+
+    pub(crate) fn has_native_game(&self) -> bool {
+        self.rulesets.iter().any(|definition| definition.native.is_some())
+    }
+
+    /// Checks an action table against the actions that a ruleset declares.
+    pub(crate) fn check_action(&self, ruleset: usize, fields: &Fields) -> Result<(), String> {
+        self.rulesets[ruleset].actions.check(fields)
+    }
+
+    /// Refuses a piece of gear that a creature may not wear.
+    pub(crate) fn check_wearer(&self, template: Template, gear: &str) -> Result<(), String> {
+        match self.creature(template) {
+            Some(creature) => creature.check_wearer(self.party_rules(creature.ruleset), gear),
+            None => Ok(()),
+        }
+    }
+
     /// A creature's numbers by name.
     pub(crate) fn creature_figures(&self, creature: &Creature) -> Fields {
         self.figures_of(creature.ruleset, &creature.actor)
@@ -181,7 +262,7 @@ impl Program {
     /// Creatures' keys are unique across packs, so the pack in `PACK:key` is ignored.
     pub(crate) fn find_creature(&self, written: &str) -> Result<&Creature, Unknown> {
         let key = written.split_once(':').map_or(written, |(_, key)| key);
-        let found = self.declared_creatures().find(|creature| creature.key == key);
+        let found = self.creatures_by_key.get(key).and_then(|template| self.creature(*template));
         found.ok_or_else(|| Unknown::new("creature", written, self.declared_creatures().map(|creature| &creature.key)))
     }
 

@@ -6,6 +6,7 @@ mod actions;
 mod bosses;
 mod callbacks;
 mod citations;
+mod entries;
 mod lua_games;
 mod monsters;
 mod parties;
@@ -16,12 +17,15 @@ mod survey;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 pub(in crate::script) use actions::{ActionDefinition, ActionTable, label_of, subject_of};
 pub(in crate::script) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList, PhaseRule};
 pub(crate) use callbacks::CallbackId;
 pub(in crate::script) use callbacks::{Audience, Callback, Listener};
-pub(in crate::script) use lua_games::{Creature, Healer, RulesetDefinition};
-pub(crate) use lua_games::{LuaFight, LuaScene};
+pub(crate) use entries::{Entry, EntryValue};
+pub(crate) use lua_games::{Creature, LuaFight, LuaScene};
+pub(in crate::script) use lua_games::{Healer, NativeRules, RulesetDefinition};
 pub(in crate::script) use parties::{Gear, Growth, raise};
 pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
 pub(crate) use renames::{RenameSection, Renames};
@@ -29,6 +33,7 @@ use statuses::StatusTable;
 
 use super::files::ScriptFiles;
 use crate::battle::{BattleConfig, MoveRules, Site, Template, Wave};
+use crate::pack::Override;
 
 pub(crate) struct Program {
     pub(crate) library: Arc<ScriptFiles>,
@@ -54,6 +59,14 @@ pub(crate) struct Program {
     pub(in crate::script) rulesets: Vec<RulesetDefinition>,
     /// The `creature` blocks, and then the variants that fights make of them.
     pub(in crate::script) creatures: Vec<Creature>,
+    /// The declared creatures by key. It is never iterated.
+    pub(in crate::script) creatures_by_key: FxHashMap<String, Template>,
+    /// The data of the native games, as it is written.
+    pub(crate) entries: Vec<Entry>,
+    /// The indices of `entries` by key. It is never iterated.
+    entries_by_key: FxHashMap<String, Vec<usize>>,
+    /// The `--set`s that have changed a native game's data.
+    pub(crate) sets_of_games: Vec<Override>,
     pub(crate) fights: Vec<LuaFight>,
     pub(crate) scenes: Vec<LuaScene>,
     /// One entry for each pack that renames anything, in load order.
@@ -86,6 +99,10 @@ impl Program {
             policies: Vec::new(),
             rulesets: Vec::new(),
             creatures: Vec::new(),
+            creatures_by_key: FxHashMap::default(),
+            entries: Vec::new(),
+            entries_by_key: FxHashMap::default(),
+            sets_of_games: Vec::new(),
             fights: Vec::new(),
             scenes: Vec::new(),
             renames: Vec::new(),
@@ -105,6 +122,9 @@ impl Program {
         let base = self.base_config.get_or_init(|| BattleConfig {
             statuses: self.status_names().map(str::to_owned).collect(),
             helpless: self.statuses.helpless,
+            taunting: self.statuses.taunting,
+            ending_on_damage: self.statuses.ending_on_damage,
+            stack_limits: self.statuses.stack_limits[..].into(),
             modifiers: self.statuses.modifiers[..].into(),
             moves: self.moves[..].into(),
             ..BattleConfig::default()

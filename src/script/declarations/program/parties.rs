@@ -1,6 +1,6 @@
 //! What a Lua ruleset says of its party: who is in it, what it may carry and wear, and how it grows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Program;
 use crate::battle::{Actor, Amount, Change, Quantity, Site, Template, Vocabulary};
@@ -12,9 +12,9 @@ pub(crate) struct PartyRules {
     pub(crate) heroes: Vec<Template>,
     pub(crate) bag: BTreeMap<String, i64>,
     /// The names that the bag accepts beside gear's; `None` accepts any.
-    pub(crate) items: Option<Vec<String>>,
+    pub(crate) items: Option<BTreeSet<String>>,
     /// The skills that can be learned; `None` accepts any.
-    pub(in crate::script) skills: Option<Vec<String>>,
+    pub(in crate::script) skills: Option<BTreeSet<String>>,
     pub(crate) gear: BTreeMap<String, Gear>,
     /// The total EXP that reaches each level from 2 on.
     pub(in crate::script) exp_curve: Vec<i64>,
@@ -24,6 +24,8 @@ pub(crate) struct PartyRules {
 pub(crate) struct Gear {
     /// Only one piece is worn in a slot.
     pub(crate) slot: Option<String>,
+    /// What a creature's `wears` calls such pieces. Anyone may wear a piece that has no type.
+    pub(in crate::script) gear_type: Option<String>,
     /// Each bonus in the units that an actor stores.
     pub(in crate::script) bonuses: Vec<(Quantity, i64)>,
     pub(in crate::script) site: Site,
@@ -52,15 +54,20 @@ impl Growth {
 impl PartyRules {
     pub(crate) fn check_item(&self, name: &str) -> Result<(), String> {
         let Some(items) = &self.items else { return Ok(()) };
-        if self.gear.contains_key(name) || items.iter().any(|item| item == name) {
+        if self.gear.contains_key(name) || items.contains(name) {
             return Ok(());
         }
         Err(text::unknown("item", name, items.iter().chain(self.gear.keys())))
     }
 
+    /// The name of every item, skill and piece of gear that is listed.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        self.items.iter().chain(&self.skills).flatten().chain(self.gear.keys())
+    }
+
     pub(crate) fn check_skill(&self, name: &str) -> Result<(), String> {
         let Some(skills) = &self.skills else { return Ok(()) };
-        if skills.iter().any(|skill| skill == name) {
+        if skills.contains(name) {
             return Ok(());
         }
         Err(text::unknown("skill", name, skills))
@@ -68,7 +75,7 @@ impl PartyRules {
 
     /// Whether the ruleset has a list of `skills` with `name` in it.
     pub(crate) fn lists_skill(&self, name: &str) -> bool {
-        self.skills.is_some() && self.check_skill(name).is_ok()
+        self.skills.as_ref().is_some_and(|skills| skills.contains(name))
     }
 
     pub(crate) fn find_gear(&self, name: &str) -> Result<&Gear, String> {

@@ -35,13 +35,27 @@ pub(in crate::script) struct StatusTable {
     definitions: Vec<StatusDefinition>,
     /// The statuses with `cannot_act`.
     pub(in crate::script) helpless: Statuses,
+    /// The statuses with `taunts`.
+    pub(in crate::script) taunting: Statuses,
+    /// The statuses with `ends_on_damage`.
+    pub(in crate::script) ending_on_damage: Statuses,
+    /// Each status with its `stacks`.
+    pub(in crate::script) stack_limits: Vec<(Status, u8)>,
     pub(in crate::script) modifiers: Vec<StatusModifier>,
 }
 
 impl StatusTable {
     pub(in crate::script) fn new(built_in_names: &'static [&'static str]) -> Self {
         let definitions = built_in_names.iter().map(|name| StatusDefinition::named(name)).collect();
-        StatusTable { built_in_names, definitions, helpless: Statuses::NONE, modifiers: Vec::new() }
+        StatusTable {
+            built_in_names,
+            definitions,
+            helpless: Statuses::NONE,
+            taunting: Statuses::NONE,
+            ending_on_damage: Statuses::NONE,
+            stack_limits: Vec::new(),
+            modifiers: Vec::new(),
+        }
     }
 
     pub(in crate::script) fn declare(&mut self, name: &str, scope: StatusScope) -> Result<(), String> {
@@ -104,6 +118,11 @@ impl Program {
     /// The statuses that scripts declare.
     pub(crate) fn declared_statuses(&self) -> impl Iterator<Item = &str> {
         self.statuses.names_in(StatusScope::LuaRuleset)
+    }
+
+    /// How many rounds a status lasts by default. `None` for no limit.
+    pub(crate) fn rounds_of(&self, status: Status) -> Option<u32> {
+        self.statuses.get(status)?.rounds
     }
 
     /// Finds a status of a Lua ruleset's fights, or with `None` of the built-in game's.

@@ -2,7 +2,6 @@
 
 mod actions;
 mod clock;
-mod gains;
 mod orders;
 mod origins;
 
@@ -14,24 +13,19 @@ use serde_json::{Value, json};
 
 use self::actions::KnownActions;
 use self::clock::NextTurn;
-use super::scripts::{Scripts, Writes};
-use super::vm::Vm;
+use super::party::FightingParty;
+use super::scripts::Scripts;
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MAX_POINTS, OrderTiming,
-    Reach, Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, OrderTiming, Reach,
+    Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
-use crate::script::api::party::{Hero, LuaParty};
-use crate::script::declarations::program::{Healer, RulesetDefinition};
-use crate::script::sandbox::data;
-use crate::script::sandbox::error::BindResult;
+use crate::script::declarations::program::RulesetDefinition;
 use crate::script::sandbox::handles::battle_handle;
 
 pub(crate) struct LuaRules {
     scripts: Rc<Scripts>,
-    /// An index of `Program::rulesets`.
-    ruleset: usize,
-    party: Rc<RefCell<LuaParty>>,
+    party: FightingParty,
     /// Whether the ruleset has declared a clock, or has given a time in this fight.
     has_clock: Cell<bool>,
     known_actions: RefCell<KnownActions>,
@@ -40,49 +34,18 @@ pub(crate) struct LuaRules {
 }
 
 impl LuaRules {
-    /// `scripts` must come from the pool of a Lua fight.
-    pub(crate) fn new(scripts: Rc<Scripts>, party: LuaParty) -> LuaRules {
-        let ruleset = scripts.pool.ruleset.unwrap_or_default();
-        let party = Rc::clone(scripts.party.get_or_init(|| Rc::new(RefCell::new(party))));
-        let has_clock = Cell::new(scripts.program().rulesets[ruleset].declares_clock);
+    pub(crate) fn new(party: FightingParty) -> LuaRules {
         LuaRules {
-            scripts,
-            ruleset,
+            scripts: Rc::clone(&party.scripts),
+            has_clock: Cell::new(party.definition().declares_clock),
             party,
-            has_clock,
             known_actions: RefCell::default(),
             postponed_turn: Cell::default(),
         }
     }
 
     fn definition(&self) -> &RulesetDefinition {
-        &self.scripts.program().rulesets[self.ruleset]
-    }
-
-    fn ask_auto(&self, vm: &Vm, actor: ActorId) -> BindResult<Option<Action>> {
-        match vm.call_on(self.definition().auto, actor, ())? {
-            LuaValue::Nil => Ok(None),
-            table => Ok(Some(vm.read_action(actor, &table)?)),
-        }
-    }
-
-    /// Runs `read` on the hero or the creature that `actor` is.
-    fn with_hero<T>(&self, battle: &Battle, actor: ActorId, read: impl FnOnce(&Hero) -> T) -> T {
-        self.party.borrow().with_hero(self.scripts.program(), battle, actor, read)
-    }
-
-    /// How strongly the `healer` target rule prefers `actor`.
-    fn healer_priority(&self, battle: &Battle, actor: ActorId) -> i64 {
-        let healing_skills = match &self.definition().healer {
-            Healer::Stat(slot) => return battle[actor].stats[*slot],
-            Healer::Skills(skills) => skills,
-        };
-        let can_heal = self.with_hero(battle, actor, |hero| {
-            let known_skills = hero.known_skills(self.scripts.program());
-            healing_skills.iter().any(|skill| known_skills.contains(&skill.as_str()))
-        });
-        // Whoever can heal comes before everyone else, and MP decides the rest.
-        if can_heal { MAX_POINTS + 1 + battle[actor].mp } else { battle[actor].mp }
+        self.party.definition()
     }
 }
 
@@ -96,22 +59,15 @@ impl Ruleset for LuaRules {
     }
 
     fn name(&self, template: Template) -> &str {
-        self.scripts.program().creature(template).map_or("", |creature| &creature.name)
+        self.party.name(template)
     }
 
     fn create_actor(&self, battle: &Battle, template: Template, side: Side) -> Actor {
-        let program = self.scripts.program();
-        let seat = battle.actors.len();
-        let mut actor = match self.party.borrow().heroes.get(seat) {
-            Some(hero) => hero.actor(program),
-            None => Hero::new(program, template, None).actor(program),
-        };
-        actor.side = side;
-        actor
+        self.party.create_actor(battle, template, side)
     }
 
     fn stat_origin(&self, battle: &Battle, actor: ActorId, slot: usize) -> Vec<StatStep> {
-        self.steps_to_stat(battle, actor, slot)
+        self.party.stat_origin(battle, actor, slot)
     }
 
     fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
@@ -164,14 +120,12 @@ impl Ruleset for LuaRules {
     }
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
-        let callback = self.definition().auto;
-        let action =
-            self.scripts.look(battle, Writes::Noted, Some(callback), Some(hero), |vm| self.ask_auto(vm, hero))?;
-        Ok(action.unwrap_or(Action::WAIT))
+        self.scripts.ask_auto_for_order(battle, self.definition().auto, hero)
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
-        match self.novice_slip(battle, hero)? {
+        let escape_kind = if self.definition().actions.is_empty() { None } else { Some("escape") };
+        match battle.novice_slip(hero, escape_kind)? {
             Some(slip) => Ok(slip),
             None => self.auto(battle, hero),
         }
@@ -192,9 +146,7 @@ impl Ruleset for LuaRules {
         {
             return Ok(false);
         }
-        let callback = self.definition().auto;
-        let action = self.scripts.run_hook(battle, callback, actor, |vm| self.ask_auto(vm, actor))?;
-        battle.explain_choice(actor, |_| format!("was told by {}", self.scripts.program().cite(callback)));
+        let action = self.scripts.ask_auto_for_turn(battle, self.definition().auto, actor)?;
         let Some(action) = action else { return Ok(false) };
         aimed.action = action;
         battle.aim(aimed)
@@ -217,8 +169,10 @@ impl Ruleset for LuaRules {
             let returned: LuaValue = vm.call_with_action(callback, aimed.actor, aimed)?;
             Ok(returned.as_string().is_some_and(|text| *text == "failed"))
         })?;
+        if has_failed {
+            battle.mark_action_failed();
+        }
         let Some(id) = battle.current_action() else { return Ok(()) };
-        battle.aimed_actions[id.0 as usize].has_failed = has_failed;
         let has_declared_reach = self.reach(&aimed.action).shape.is_some();
         if !has_declared_reach {
             actions::infer_targets(battle, id, first_event);
@@ -253,7 +207,7 @@ impl Ruleset for LuaRules {
     }
 
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
-        self.with_hero(battle, actor, |hero| hero.gear.clone())
+        self.party.gear(battle, actor)
     }
 
     fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {
@@ -261,50 +215,39 @@ impl Ruleset for LuaRules {
     }
 
     fn target_priority(&self, battle: &Battle, actor: ActorId, rule: TargetRule) -> i64 {
-        match rule {
-            TargetRule::HighestAttack => self.definition().attack_stat.map_or(0, |slot| battle[actor].stats[slot]),
-            _ => self.healer_priority(battle, actor),
-        }
+        self.party.target_priority(battle, actor, rule)
     }
 
     fn pay(&self, battle: &mut Battle) -> FaultResult<Spoils> {
-        self.pay_victory(battle)
+        self.party.pay_victory(battle, Spoils::default())
     }
 
     fn item_name(&self, item: &Value, _: Option<&str>) -> Result<String, String> {
-        let name = item.as_str().ok_or("this ruleset takes items by name")?;
-        self.definition().party.check_item(name)?;
-        Ok(name.to_owned())
+        self.party.item_name(item)
     }
 
-    fn give(&self, item: &Value, count: i64, from: Option<&str>) -> Result<(), String> {
-        let name = self.item_name(item, from)?;
-        self.party.borrow_mut().stock(&name, count);
-        Ok(())
+    fn give(&self, item: &Value, count: i64, _: Option<&str>) -> Result<(), String> {
+        self.party.give(item, count)
     }
 
-    fn take(&self, item: &Value, count: i64, from: Option<&str>) -> Result<i64, String> {
-        let name = self.item_name(item, from)?;
-        let mut party = self.party.borrow_mut();
-        let taken = party.bag.get(&name).map_or(0, |held| count.min(*held));
-        party.stock(&name, -taken);
-        Ok(taken)
+    fn take(&self, item: &Value, count: i64, _: Option<&str>) -> Result<i64, String> {
+        Ok(self.party.take(&self.party.item_name(item)?, count))
     }
 
     fn learn(&self, battle: &mut Battle, hero: ActorId, what: &Value, _: Option<&str>) -> Result<bool, String> {
-        self.teach(battle, hero, what.as_str().ok_or("this ruleset takes skills by name")?)
+        self.party.teach(battle, hero, what)
     }
 
     fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
-        self.raise_for_good(battle, hero, stat, amount)
+        self.party.raise_for_good(battle, hero, stat, amount)
     }
 
     fn bag(&self) -> Vec<(String, i64)> {
-        self.party.borrow().bag.clone().into_iter().collect()
+        self.party.bag()
     }
 
     fn gold(&self) -> i64 {
-        self.party.borrow().gold
+        self.party.gold()
     }
 
     fn has_clock(&self) -> bool {
@@ -345,19 +288,6 @@ impl Ruleset for LuaRules {
     }
 
     fn describe(&self, battle: &mut Battle) -> FaultResult<Vec<String>> {
-        let mut lines = Vec::new();
-        if let Some(callback) = self.definition().describe {
-            let returned = self.scripts.read_only(battle, Some(callback), None, |vm| {
-                vm.state().export_for_display(&vm.call(callback, battle_handle())?)
-            })?;
-            // `describe` returns a list of lines, or one line.
-            let items = data::list(&returned).unwrap_or(std::slice::from_ref(&returned));
-            lines.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
-        }
-        let stacks: Vec<String> = self.bag().iter().map(|(item, count)| format!("{item} x{count}")).collect();
-        if !stacks.is_empty() {
-            lines.push(format!("Bag: {}", stacks.join(", ")));
-        }
-        Ok(lines)
+        self.party.describe(battle)
     }
 }

@@ -1,28 +1,10 @@
-//! A Lua ruleset's orders: listing them, judging one, and a novice's choice.
+//! A Lua ruleset's orders: listing them, and judging one.
 
-use rand_pcg::rand_core::Rng;
 use serde_json::Value;
 
 use super::LuaRules;
-use crate::battle::{Action, ActorId, Aim, Battle, FaultResult, Ruleset};
+use crate::battle::{Action, ActorId, Aim, Battle, FaultResult, Ruleset, targets_of_order};
 use crate::script::sandbox::data;
-
-/// A novice gives one order in this many at random, and leaves the others to the ruleset's `auto`.
-const NOVICE_SLIP_ODDS: usize = 3;
-
-/// Whom a listed order may be aimed at. Empty if the order does not say.
-fn listed_targets(order: &Value) -> &[Value] {
-    match (order.get("target"), order.get("targets")) {
-        (Some(target), _) => std::slice::from_ref(target),
-        (None, Some(Value::Array(targets))) => targets,
-        _ => &[],
-    }
-}
-
-/// A number below `count` from the player's stream, which never moves the fight's dice. It is 0 if `count` is.
-fn player_draw(battle: &mut Battle, count: usize) -> usize {
-    battle.streams.player.next_u32() as usize % count.max(1)
-}
 
 impl LuaRules {
     /// What the ruleset's `orders` returns, completed. An order that can reach nobody is left out.
@@ -72,7 +54,7 @@ impl LuaRules {
 
         let order = Value::Object(fields);
         let needs_target = reach.shape.is_some() || (is_move && order["targets"].is_array());
-        if needs_target && listed_targets(&order).is_empty() {
+        if needs_target && targets_of_order(&order).is_empty() {
             return Ok(None);
         }
         Ok(Some(order))
@@ -88,7 +70,7 @@ impl LuaRules {
             if !is_this_action {
                 continue;
             }
-            let targets = listed_targets(order);
+            let targets = targets_of_order(order);
             let takes_any_aim = targets.is_empty() || action.aim == Aim::Open;
             if takes_any_aim || targets.iter().any(|target| battle.read_aim(target) == Ok(action.aim)) {
                 return Ok(true);
@@ -130,25 +112,5 @@ impl LuaRules {
             }
             Ok(Some(reason.unwrap_or_else(|| "the ruleset does not allow it".to_owned())))
         })
-    }
-
-    /// Some of the time, a legal order at random.
-    pub(super) fn novice_slip(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>> {
-        let slips = player_draw(battle, NOVICE_SLIP_ODDS) == 0;
-        let mut orders = if slips { battle.orders(hero)? } else { Vec::new() };
-        // Running away is no slip, and would count against the fight's difficulty.
-        orders.retain(|order| order["kind"] != "escape" || self.definition().actions.is_empty());
-        // This draw is made even with no slip. To skip it would change what every seed plays.
-        let Some(order) = orders.get(player_draw(battle, orders.len())) else { return Ok(None) };
-        let Some(mut fields) = order.as_object().cloned() else { return Ok(None) };
-        let targets = listed_targets(order);
-        if let Some(target) = targets.get(player_draw(battle, targets.len())) {
-            fields.insert("target".to_owned(), target.clone());
-        }
-        let Ok(action) = battle.read_action(hero, fields, None) else { return Ok(None) };
-        match battle.objection(hero, &action)? {
-            Some(_) => Ok(None),
-            None => Ok(Some(action)),
-        }
     }
 }

@@ -17,6 +17,7 @@ end)
 test("can_use forbids an order, in the list and for auto-play", function()
   local fight = start("straw", { party = { heroes = { { name = "bo", level = 2 } } } })
   local bo = fight:actor("bo")
+  bo:set { mat = 20 }
   expect(bo:auto().skill, "flame")
   bo:add_status("sealed")
   expect({ bo:can { skill = "flame" } }, { false, "sealed" })

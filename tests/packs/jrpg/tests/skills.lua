@@ -47,7 +47,7 @@ test("TP builds up, and pays for a skill of three hits", function()
   for _, order in ipairs { { attack = true }, { attack = true }, { skill = "flurry" } } do
     kit.round(fight, { ann = order })
   end
-  expect({ dealt(fight), ann.tp }, { { 60, 60, 15, 15, 15 }, 10 })
+  expect({ dealt(fight), ann.tp }, { { 60, 60, 45 }, 10 })
 end)
 
 test("a drain takes its share of the HP really lost", function()

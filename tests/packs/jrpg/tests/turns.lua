@@ -54,6 +54,7 @@ end)
 test("auto-play revives, then heals, and otherwise hits hardest", function()
   local fight = start("straw", { party = { heroes = { { name = "ann" }, { name = "bo", level = 2 } } } })
   local ann, bo = fight:actor("ann"), fight:actor("bo")
+  bo:set { mat = 20 }
   expect(bo:auto().skill, "flame")
   bo:set { mp = 16 }
   expect(bo:auto().attack, true)

@@ -256,7 +256,7 @@ impl Ruleset for Retail {
     }
 
     fn reach(&self, action: &Action) -> Reach {
-        Reach { shape: self.shape_of(action), fallen: self.revives(action) }
+        Reach { shape: self.shape_of(action), fallen: self.revives(action), either_side: false }
     }
 
     fn fill_steps(&self, battle: &Battle, aimed: &mut AimedAction) {

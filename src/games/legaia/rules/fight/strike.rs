@@ -208,7 +208,7 @@ impl Retail {
         let attacker = battle[source].fighter();
         let defender = battle[target].fighter();
         let script_multiplier = attack.script_multiplier;
-        let can_strike = battle.is_acting(source) || script_multiplier.is_some();
+        let can_strike = battle.can_strike_again(source) || script_multiplier.is_some();
         if !can_strike || !defender.is_living() {
             return Ok(());
         }

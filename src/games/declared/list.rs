@@ -1,16 +1,16 @@
-//! What `list` and `show` say of a Lua ruleset's fights, creatures and scenes.
+//! What `list` and `show` say of a declared game's fights, creatures, scenes and data.
 
-use super::CustomGame;
+use super::DeclaredGame;
 use crate::battle::Template;
 use crate::engine::listing::Listed;
 use crate::engine::{Fact, Kind, Row, World};
 use crate::pack::Place;
-use crate::script::{Hero, LuaFight, LuaScene};
+use crate::script::{CREATURE_SECTIONS, Creature, Hero, LuaFight, LuaScene};
 
 /// The source of a fact that a script gives.
 const SCRIPT: &str = "script";
 
-impl CustomGame {
+impl DeclaredGame {
     pub(super) fn entries<'a>(&'a self, world: &'a World, kind: Kind) -> Vec<Listed<'a>> {
         let row = |key, name| Row::new(kind, key, name, self.name());
         let mut entries = Vec::new();
@@ -29,6 +29,25 @@ impl CustomGame {
                     }
                 }
             }
+            Kind::Hero | Kind::Monster => {
+                let is_hero = |creature: &Creature| match self.program.find_entry(&CREATURE_SECTIONS, &creature.key) {
+                    Some(entry) => entry.section == "heroes",
+                    None => self.is_in_a_party(creature.template()),
+                };
+                for creature in self.program.declared_creatures().filter(|creature| creature.ruleset == self.ruleset) {
+                    if is_hero(creature) == (kind == Kind::Hero) {
+                        let facts = move |level| self.creature_facts(world, creature.template(), level);
+                        entries
+                            .push(Listed { is_repeat: true, ..Listed::new(row(&creature.key, &creature.name), facts) });
+                    }
+                }
+            }
+            Kind::Skill | Kind::Item | Kind::Gear | Kind::Class => {
+                let own = self.program.entries.iter().filter(|entry| entry.ruleset == self.ruleset);
+                entries.extend(
+                    own.filter(|entry| entry.section == kind.plural()).map(|entry| world.listed_entry(kind, entry)),
+                );
+            }
             Kind::Scene => {
                 for scene in self.scenes() {
                     entries.push(Listed::new(row(&scene.key, ""), move |_level| Some(self.scene_facts(scene))));
@@ -37,6 +56,11 @@ impl CustomGame {
             _ => {}
         }
         entries
+    }
+
+    fn is_in_a_party(&self, creature: Template) -> bool {
+        let mut heroes = self.own_fights().flat_map(|(_, fight)| &fight.party).chain(&self.rules().heroes);
+        heroes.any(|hero| self.program.original(*hero) == creature)
     }
 
     fn ruleset_fact(&self) -> Fact {
@@ -72,6 +96,7 @@ impl CustomGame {
         let at_level = program.figures_of(self.ruleset, &hero.bare(program));
         let with_gear = program.figures_of(self.ruleset, &hero.actor(program));
 
+        let entry = program.find_entry(&CREATURE_SECTIONS, &creature.key);
         let mut facts = vec![self.ruleset_fact()];
         for (name, value) in program.creature_figures(creature) {
             let set_flag = world.cite_set(|change| {
@@ -79,7 +104,8 @@ impl CustomGame {
                 changed.is_ok_and(|changed| changed.key == creature.key) && change.key(2) == Some(&name)
             });
             let data_file = creature.data_places.get(&name).map(Place::source);
-            let source = set_flag.or(data_file).unwrap_or(SCRIPT.to_owned());
+            let written = entry.and_then(|entry| entry.value(&name)).map(|value| program.source_of_value(value));
+            let source = written.or(set_flag).or(data_file).unwrap_or(SCRIPT.to_owned());
             let fact = Fact::new(&name, value, source)
                 .changed(&at_level[&name], format!("at level {}", hero.level))
                 .changed(&with_gear[&name], "with gear");
@@ -91,6 +117,11 @@ impl CustomGame {
         }
         if !hero.gear.is_empty() {
             facts.push(Fact::new("gear", &hero.gear, SCRIPT));
+        }
+        for fact in entry.map(|entry| world.facts_of_entry(entry)).unwrap_or_default() {
+            if facts.iter().all(|known| known.name != fact.name) {
+                facts.push(fact);
+            }
         }
         Some(facts)
     }

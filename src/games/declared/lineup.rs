@@ -1,14 +1,14 @@
-//! One fight of a Lua ruleset, declared or not: who takes part, and what the fight hands on.
+//! One fight of such a game, declared or not: who takes part, and what the fight hands on.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::CustomGame;
+use super::DeclaredGame;
 use crate::battle::{Battle, BattleConfig, DrawRule, Ruleset, Wave};
 use crate::engine::lineup::{FightRules, Lineup, PreparedLineup};
 use crate::engine::{ArenaOptions, Campaign, Error, Opening, PartySheet};
 use crate::pack::Diagnostic;
-use crate::script::{Hero, LuaFight, LuaParty, LuaRules, Pool};
+use crate::script::{FightingParty, Hero, LuaFight, LuaParty, Pool};
 
 /// A hero who takes part in a fight.
 struct Entrant {
@@ -19,7 +19,7 @@ struct Entrant {
 
 /// What the fights of every seed share.
 struct Shared {
-    game: Arc<CustomGame>,
+    game: Arc<DeclaredGame>,
     /// Who fights, and the bag.
     fighting_party: LuaParty,
     /// The campaign's party, if the campaign has one.
@@ -30,13 +30,15 @@ struct Shared {
 
 struct Rules {
     shared: Rc<Shared>,
-    lua_rules: Rc<LuaRules>,
+    party: FightingParty,
+    ruleset: Rc<dyn Ruleset>,
 }
 
-impl CustomGame {
+impl DeclaredGame {
     pub(super) fn lineup_of(&self, fight: LuaFight) -> Arc<Lineup> {
         let stated_level = self.program.intended_level(fight.waves.iter().flatten().copied());
-        let game = Arc::new(self.copy_for(&fight, stated_level));
+        let choice = self.choose_level(&fight);
+        let game = Arc::new(self.copy_for(&fight, stated_level.or(choice.level)));
         let fight = Arc::new(fight);
         Arc::new(Lineup {
             system: game.clone(),
@@ -45,6 +47,7 @@ impl CustomGame {
             waves: fight.waves.clone(),
             stated_level,
             suited_level: game.suited_level(),
+            level_reason: choice.reason,
             cleared_as: None,
             prepare: Box::new(move |opening, options| game.prepare(&fight, opening, options)),
         })
@@ -61,7 +64,7 @@ impl CustomGame {
             Some(sheet) => Some(self.party_of(sheet, None).map_err(misfit)?),
             None => None,
         };
-        let entrants = self.entrants(fight, kept_party.as_ref(), opening.level());
+        let entrants = self.entrants(fight, kept_party.as_ref(), opening);
         if entrants.is_empty() {
             let refusal = format!("nobody fights in `{}`: it needs a party of `{}`", fight.key, self.name());
             return Err(Diagnostic::error(refusal)
@@ -84,18 +87,19 @@ impl CustomGame {
             script_pool: Rc::new(script_pool),
             cues: Vec::new(),
             level: opening.own_party().and_then(PartySheet::highest_level),
-            auto_play_draws: true,
+            auto_play_draws: self.turn_rules.auto_play_draws(),
             list_stand_ins: Box::new(Vec::new),
             new_rules: Box::new(move |scripts| {
-                let lua_rules = Rc::new(LuaRules::new(Rc::clone(scripts), shared.fighting_party.clone()));
-                Box::new(Rules { shared: Rc::clone(&shared), lua_rules })
+                let party = FightingParty::new(Rc::clone(scripts), shared.fighting_party.clone());
+                let ruleset = Arc::clone(&shared.game.turn_rules).for_fight(party.clone());
+                Box::new(Rules { shared: Rc::clone(&shared), party, ruleset })
             }),
         })
     }
 
     /// Who fights. The campaign's whole party does, unless both the ruleset and the fight name a `party`: the fight's
-    /// list then picks members of the campaign's party, and adds guests of `guest_level`.
-    fn entrants(&self, fight: &LuaFight, kept: Option<&LuaParty>, guest_level: Option<u8>) -> Vec<Entrant> {
+    /// list then picks members of the campaign's party, and adds guests, who have the party's level unless the list gives one.
+    fn entrants(&self, fight: &LuaFight, kept: Option<&LuaParty>, opening: &Opening) -> Vec<Entrant> {
         let program = &self.program;
         let mut members = Vec::new();
         if let Some(kept) = kept {
@@ -112,7 +116,12 @@ impl CustomGame {
             let found = members.iter().position(|member| program.original(member.hero.template) == creature);
             let mut entrant = match found {
                 Some(index) => members.remove(index),
-                None => Entrant { hero: Hero::new(program, template, guest_level.map(i64::from)), place: None },
+                None => {
+                    // Where each fight brings its own party, `--level` is for all of it.
+                    let asked_level = if self.has_party() { None } else { opening.asked_level.map(i64::from) };
+                    let level = asked_level.or(self.entrant_level(template)).or(opening.level().map(i64::from));
+                    Entrant { hero: Hero::new(program, template, level), place: None }
+                }
             };
             // The fight's list may alter the creature's figures.
             entrant.hero.template = template;
@@ -125,18 +134,22 @@ impl CustomGame {
         let heroes = party.heroes.iter().map(|hero| hero.template).collect();
         let waves = fight.waves.iter().map(|monsters| Wave { monsters: monsters.clone(), refill: None }).collect();
         let config = self.program.config(heroes, waves);
-        BattleConfig { draw_rule: DrawRule::Unbiased, ..config }
+        BattleConfig {
+            draw_rule: DrawRule::Unbiased,
+            ending_at_turn: self.turn_rules.status_ending_at_turn(),
+            ..config
+        }
     }
 }
 
 impl FightRules for Rules {
     fn ruleset(&self) -> Rc<dyn Ruleset> {
-        self.lua_rules.clone()
+        Rc::clone(&self.ruleset)
     }
 
     fn write_campaign(&self, battle: &Battle, campaign: &mut Campaign) {
         let Some(kept) = &self.shared.kept_party else { return };
-        let fought = self.lua_rules.party_after(battle);
+        let fought = self.party.party_after(battle);
         let mut heroes = kept.heroes.clone();
         for (hero, place) in fought.heroes.into_iter().zip(&self.shared.places) {
             if let Some(place) = *place {

@@ -1,9 +1,9 @@
-//! From a party sheet to a Lua ruleset's party, and back.
+//! From a party sheet to a declared game's party, and back.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::CustomGame;
+use super::DeclaredGame;
 use crate::battle::{MAX_POINTS, Quantity, Template, Vocabulary};
 use crate::engine::campaign::is_table;
 use crate::engine::sheet::{SheetFault, SheetResult, at, within};
@@ -17,6 +17,15 @@ const GIFT_COUNT: i64 = 99;
 
 const LOWEST_LEVEL: i64 = *LEVELS.start() as i64;
 const HIGHEST_LEVEL: i64 = *LEVELS.end() as i64;
+
+/// The levels that a new hero may take.
+#[derive(Clone, Copy)]
+struct Levels {
+    /// From `--level` or a party file.
+    written: Option<i64>,
+    /// What the fight or the scene is meant for.
+    of_fight: Option<i64>,
+}
 
 pub(super) fn read_level(path: &str, level: Option<i64>) -> SheetResult<Option<i64>> {
     match level {
@@ -36,7 +45,7 @@ pub(super) fn written_range(quantity: Quantity, vocabulary: &Vocabulary) -> Rang
     least / unit..=MAX_POINTS / unit
 }
 
-impl CustomGame {
+impl DeclaredGame {
     /// Spells out `party`, but for the figures and skills that its levels give.
     pub(super) fn sheet_of(&self, party: &LuaParty) -> PartySheet {
         PartySheet {
@@ -79,14 +88,14 @@ impl CustomGame {
         {
             return Err(SheetFault::new("ruleset", format!("this party is for `{other}`, and the fight for `{name}`")));
         }
-        let level = read_level("level", written.level)?.or(level);
+        let levels = Levels { written: read_level("level", written.level)?, of_fight: level };
         let mut party = LuaParty { gold: within("gold", written.gold, 0..=MAX_POINTS)?, ..LuaParty::default() };
         for (item, count) in written.bag.as_ref().unwrap_or(&self.rules().bag) {
             let path = format_args!("bag.{item}");
             at(path, self.rules().check_item(item))?;
             party.stock(item, within(path, *count, 0..=MAX_POINTS)?);
         }
-        party.heroes = self.read_heroes(&written.heroes, level)?;
+        party.heroes = self.read_heroes(&written.heroes, levels)?;
 
         let refusal = if party.heroes.is_empty() {
             format!("nobody fights: list some here, or give the ruleset `{name}` a `party`")
@@ -101,24 +110,30 @@ impl CustomGame {
     }
 
     /// The heroes of these sheets, or with no sheets the usual heroes.
-    fn read_heroes(&self, sheets: &[HeroSheet], party_level: Option<i64>) -> SheetResult<Vec<Hero>> {
+    fn read_heroes(&self, sheets: &[HeroSheet], levels: Levels) -> SheetResult<Vec<Hero>> {
         if sheets.is_empty() {
-            return Ok(self.usual_heroes.iter().map(|template| self.new_hero(*template, party_level)).collect());
+            return Ok(self.usual_heroes.iter().map(|template| self.new_hero(*template, levels)).collect());
         }
         let mut unclaimed = self.usual_heroes.clone();
         let mut heroes = Vec::new();
         for (seat, sheet) in sheets.iter().enumerate() {
             let path = format!("heroes[{seat}]");
             let template = at(format_args!("{path}.name"), self.find_hero(&sheet.name, &mut unclaimed))?;
-            let level = read_level(&format!("{path}.level"), sheet.level)?.or(party_level);
-            heroes.push(self.read_hero(sheet, self.new_hero(template, level), &path)?);
+            let written = read_level(&format!("{path}.level"), sheet.level)?.or(levels.written);
+            heroes.push(self.read_hero(sheet, self.new_hero(template, Levels { written, ..levels }), &path)?);
         }
         Ok(heroes)
     }
 
-    /// A creature may be declared with a level that no sheet could hold.
-    fn new_hero(&self, template: Template, level: Option<i64>) -> Hero {
+    /// The level that a fight's list gives one of its entrants.
+    pub(super) fn entrant_level(&self, template: Template) -> Option<i64> {
+        self.program.creature(template)?.entrant_level
+    }
+
+    fn new_hero(&self, template: Template, levels: Levels) -> Hero {
+        let level = levels.written.or(self.entrant_level(template)).or(levels.of_fight);
         let mut hero = Hero::new(&self.program, template, level);
+        // A creature may be declared with a level that no sheet could hold.
         hero.level = hero.level.clamp(LOWEST_LEVEL, HIGHEST_LEVEL);
         hero
     }
@@ -151,11 +166,11 @@ impl CustomGame {
         if let Some(gear) = &sheet.gear {
             hero.gear.clear();
             for (index, name) in gear.iter().enumerate() {
-                at(format_args!("{path}.gear[{index}]"), rules.wear(&mut hero.gear, name, false))?;
+                at(format_args!("{path}.gear[{index}]"), self.wear(&mut hero, name, false))?;
             }
         }
         for (index, name) in sheet.equip.iter().enumerate() {
-            at(format_args!("{path}.equip[{index}]"), rules.wear(&mut hero.gear, name, true))?;
+            at(format_args!("{path}.equip[{index}]"), self.wear(&mut hero, name, true))?;
         }
         for (index, name) in sheet.skills.iter().enumerate() {
             at(format_args!("{path}.skills[{index}]"), rules.check_skill(name))?;
@@ -173,23 +188,32 @@ impl CustomGame {
         Ok(hero)
     }
 
-    /// `party` with a stack of this item, or with this skill or piece of gear for every hero.
+    /// If the piece's slot is taken, `replaces` says whether the old piece comes off or this fails.
+    fn wear(&self, hero: &mut Hero, name: &str, replaces: bool) -> Result<(), String> {
+        self.program.check_wearer(hero.template, name)?;
+        self.rules().wear(&mut hero.gear, name, replaces)
+    }
+
+    /// `party` with a stack of this item, with this skill for every hero, or with this gear on all who may wear it.
     pub(super) fn with_gift(&self, party: &PartySheet, name: &str) -> Result<PartySheet, String> {
         let rules = self.rules();
         if party.ruleset.is_none() {
             return Err("this fight brings its own party, to which nothing can be given".to_owned());
         }
         let mut party = self.party_of(party, None).map_err(|fault| fault.to_string())?;
+        let entry = self.program.find_entry(&["gear", "skills", "items"], name);
+        let name = entry.filter(|entry| entry.ruleset == self.ruleset).map_or(name, |entry| &entry.key);
         if rules.gear.contains_key(name) {
-            for hero in &mut party.heroes {
-                rules.wear(&mut hero.gear, name, true)?;
-            }
+            let outcomes: Vec<_> = party.heroes.iter_mut().map(|hero| self.wear(hero, name, true)).collect();
+            outcomes.into_iter().reduce(Result::or).unwrap_or(Ok(()))?;
         } else if rules.lists_skill(name) {
             for hero in &mut party.heroes {
                 hero.skills.push(name.to_owned());
             }
         } else {
-            rules.check_item(name)?;
+            if rules.check_item(name).is_err() {
+                return Err(text::unknown("item, skill or gear", name, rules.names()));
+            }
             party.stock(name, GIFT_COUNT);
         }
         Ok(self.sheet_of(&party))

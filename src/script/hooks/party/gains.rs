@@ -1,6 +1,8 @@
-//! What a Lua ruleset's party takes away from a fight: spoils, levels, skills and growth.
+//! What the party takes away from a fight: spoils, levels, skills and growth.
 
-use super::LuaRules;
+use serde_json::Value;
+
+use super::FightingParty;
 use crate::battle::{
     ActorId, Amount, Battle, Change, Event, FaultResult, MAX_POINTS, Milestone, Quantity, Side, Spoils,
 };
@@ -14,7 +16,7 @@ struct LevelUp {
     new_skills: Vec<String>,
 }
 
-impl LuaRules {
+impl FightingParty {
     /// The party as the fight has left it.
     pub(crate) fn party_after(&self, battle: &Battle) -> LuaParty {
         let mut party = self.party.borrow().clone();
@@ -39,8 +41,8 @@ impl LuaRules {
         }
     }
 
-    pub(super) fn pay_victory(&self, battle: &mut Battle) -> FaultResult<Spoils> {
-        let mut spoils = Spoils::default();
+    /// Pays `spoils`, once scripts have had their say on them.
+    pub(crate) fn pay_victory(&self, battle: &mut Battle, mut spoils: Spoils) -> FaultResult<Spoils> {
         battle.review_spoils(&mut spoils)?;
         self.collect_gold_and_items(&spoils);
         let survivors: Vec<ActorId> = battle.living(Side::Party).collect();
@@ -98,7 +100,8 @@ impl LuaRules {
     }
 
     /// Gives whether the skill is new to the hero.
-    pub(super) fn teach(&self, battle: &mut Battle, actor: ActorId, skill: &str) -> Result<bool, String> {
+    pub(crate) fn teach(&self, battle: &mut Battle, actor: ActorId, skill: &Value) -> Result<bool, String> {
+        let skill = skill.as_str().ok_or("this ruleset takes skills by name")?;
         self.definition().party.check_skill(skill)?;
         let is_new = self.change_hero(battle, actor, "learn", |hero| {
             let is_new = !hero.known_skills(self.scripts.program()).contains(&skill);
@@ -114,7 +117,7 @@ impl LuaRules {
     }
 
     /// Raises a stat both in this fight and in the party that is kept.
-    pub(super) fn raise_for_good(
+    pub(crate) fn raise_for_good(
         &self,
         battle: &mut Battle,
         actor: ActorId,

@@ -1,14 +1,14 @@
-//! A Lua ruleset's answers about a saved party.
+//! A declared game's answers about a saved party.
 
 use std::ops::RangeInclusive;
 
-use super::CustomGame;
+use super::DeclaredGame;
 use super::party::written_range;
 use crate::battle::MAX_POINTS;
 use crate::engine::save::{GearSlot, SaveQuestions, Standing, Thing};
 use crate::script::{Program, find_figure};
 
-impl SaveQuestions for CustomGame {
+impl SaveQuestions for DeclaredGame {
     fn look_up(&self, thing: Thing, name: &str) -> Standing {
         let rules = self.rules();
         let is_gear = rules.gear.contains_key(name);
@@ -32,7 +32,10 @@ impl SaveQuestions for CustomGame {
         if is_listed { Standing::Declared(name.to_owned()) } else { Standing::Tolerated }
     }
 
-    fn slot_of(&self, _hero: &str, gear: &str) -> Option<GearSlot> {
+    fn slot_of(&self, hero: &str, gear: &str) -> Option<GearSlot> {
+        if let Ok(creature) = self.program.find_creature(hero) {
+            self.program.check_wearer(creature.template(), gear).ok()?;
+        }
         match &self.rules().gear.get(gear)?.slot {
             Some(slot) => Some(GearSlot { name: format!("slot {slot}"), room: 1 }),
             None => Some(GearSlot { name: "no slot".to_owned(), room: usize::MAX }),
