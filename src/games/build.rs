@@ -6,7 +6,8 @@ use super::legaia::catalog;
 use super::legaia::format::schema::PACK_FORMAT;
 use super::legaia::format::{self, LegaiaPack};
 use super::legaia::load::{CompiledLegaia, NO_PACK_NAME};
-use super::sets::{self, Sets};
+use super::new_keys::unchecked_keys;
+use super::sets::{Sets, unknown_entry};
 use super::{custom, jrpg};
 use crate::engine::system::GameSystem;
 use crate::engine::{Error, Game, KnownGames, Sources, World};
@@ -64,7 +65,7 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     // A script that failed may not have declared the creature or the param that a `--set` names.
     if !has_error(&found) {
         found.extend(sets.unused(&legaia.refused_sets, &program));
-        found.extend(packs.iter().flat_map(|parsed| sets::unchecked_keys(&parsed.pack)));
+        found.extend(packs.iter().flat_map(|parsed| unchecked_keys(&parsed.pack, &program)));
         found.extend(unused_entry_sets(&sets, files.first().copied(), &program));
     }
     if has_error(&found) {
@@ -83,7 +84,7 @@ fn unused_entry_sets(sets: &Sets, first_pack: Option<&PackFiles>, program: &Prog
     for change in sets.of_entries.iter().filter(|change| !program.sets_of_games.contains(change)) {
         match first_pack {
             None => faults.push(change.fault("no pack is loaded")),
-            Some(_) if program.has_native_game() => faults.push(sets::unknown_entry(change, program)),
+            Some(_) if program.has_native_game() => faults.push(unknown_entry(change, program)),
             // The pack's own format says what is wrong with the path.
             Some(pack) => {
                 let (_, diagnostics) = LegaiaPack::parse(pack.clone(), std::slice::from_ref(change));

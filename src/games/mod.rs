@@ -19,6 +19,7 @@ mod declared;
 mod editor_stub_tests;
 mod jrpg;
 pub(crate) mod legaia;
+mod new_keys;
 #[cfg(test)]
 mod quick_path_tests;
 mod sets;

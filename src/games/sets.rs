@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::pack::{Diagnostic, Override, Pack, PackFiles, PackFormat};
+use crate::pack::{Diagnostic, Override, PackFiles, PackFormat};
 use crate::script::{Program, sections_named};
 use crate::text;
 
@@ -68,11 +68,6 @@ impl Sets {
         }
         faults
     }
-}
-
-/// An error for each key that a `--set` added to a data file of `pack`, and whose spelling nothing has checked.
-pub(super) fn unchecked_keys(pack: &Pack) -> Vec<Diagnostic> {
-    pack.new_data_keys.iter().map(|new_key| new_key.refusal.clone()).collect()
 }
 
 /// The error for a `--set` whose section has no entry of that key or name.

@@ -16,6 +16,10 @@ const NAME_KEY: &str = "name";
 /// A key that a `--set` added, and that its data file has nowhere else.
 #[derive(Clone, Debug)]
 pub(crate) struct NewKey {
+    /// `skills` for `data/skills.toml`.
+    pub(crate) data_name: String,
+    /// The key's path in the file.
+    pub(crate) steps: Vec<Step>,
     /// The error to report, unless a reader that refuses unknown keys takes the entry.
     pub(crate) refusal: Diagnostic,
 }
@@ -54,7 +58,11 @@ impl Override {
             if let Some(example) = find_in_any_entry(document, inner_steps) {
                 self.check_kind_matches(document, example)?;
             } else if !columns.contains(&dotted(inner_steps)) {
-                new_key = Some(NewKey { refusal: self.new_key_refusal(document, inner_steps) });
+                new_key = Some(NewKey {
+                    data_name: self.data_name().unwrap_or_default().to_owned(),
+                    steps: steps.clone(),
+                    refusal: self.new_key_refusal(document, inner_steps),
+                });
             }
         }
         document.set_at(&steps, self)?;

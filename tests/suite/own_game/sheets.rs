@@ -217,6 +217,40 @@ fn set_refuses_a_key_that_the_file_has_nowhere() {
     command(&pack, "check --set data.things.c.hp=3").fails(1, &["unknown key `c`"]);
 }
 
+/// A JRPG whose skills are a sheet. A script reads `data/things` too, but the game does not.
+fn jrpg() -> Pack {
+    let lua = "require('bosswright/jrpg').game 'g' {
+      heroes = { hero = { hp = 100, skills = { 'slash' } } },
+      monsters = { rat = { hp = 100, atk = 1 } },
+      skills = require 'data/skills',
+    }";
+    things("key,hp\na,1\n").file("scripts/game.lua", lua).file("data/skills.csv", "key,damage\nslash,10\n")
+}
+
+#[test]
+fn set_adds_any_key_that_a_jrpg_knows() {
+    let line = "show data.skills.slash --set data.skills.slash.hits=2 --set data.skills.slash.hits=3";
+    assert_eq!(events(&jrpg(), line)[0]["facts"]["hits"]["value"], 3);
+}
+
+#[test]
+fn a_jrpg_refuses_a_misspelt_key_at_its_set() {
+    command(&jrpg(), "check --set data.skills.slash.hitz=2").fails(1, &["did you mean `hits`", "--> --set"]);
+}
+
+#[test]
+fn set_adds_no_key_that_a_jrpg_leaves_unchecked() {
+    for path in ["data.things.a.hits", "data.skills.slash.extra.hits"] {
+        command(&jrpg(), &format!("check --set {path}=2")).fails(1, &["in the file first"]);
+    }
+}
+
+#[test]
+fn a_fault_that_a_jrpg_finds_names_the_cell() {
+    let pack = jrpg().file("data/skills.csv", "key,damage,reach\nslash,10,everyone\n");
+    assert_check_says(&pack, &["everyone", "cell C2, in the column `reach`"]);
+}
+
 /// Stops the load unless each of the sheets `data/s0` to `data/s39` holds what the TOML of its number holds.
 const COMPARE: &str = "
 local function includes(a, b, path)
