@@ -14,6 +14,7 @@ mod support;
 
 mod boss_scripts;
 mod command_line;
+mod conformance;
 mod debugger;
 mod disc;
 mod edited_files;

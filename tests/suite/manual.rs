@@ -1,4 +1,4 @@
-//! The examples of the tutorial, the Lua reference and the cookbook, run as a reader would run them.
+//! The examples of the tutorial and the Lua reference, run as a reader would run them.
 
 use std::fs;
 use std::io::Read;
@@ -7,21 +7,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Pack, binary, checkout};
+use crate::support::{Pack, binary, blocks, heading};
 
 const LEFT_OUT: &str = "...";
-
-/// The language and the text of each fenced block of a page.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(checkout().join("docs").join(page)).unwrap().replace("\r\n", "\n");
-    let fenced = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
-    fenced.map(|(language, body)| (language.to_owned(), body.to_owned())).collect()
-}
-
-/// What the comment that opens a block says: the file that it belongs in.
-fn heading(block: &str) -> &str {
-    block.lines().next().unwrap().trim_start_matches(['#', '-', ' '])
-}
 
 fn matches(shown: &[&str], printed: &[&str]) -> bool {
     match shown {
@@ -100,15 +88,4 @@ fn each_example_of_the_lua_reference_loads_and_plays() {
         let has_all = |line: &Value| wanted.as_object().unwrap().iter().all(|(key, value)| line[key] == *value);
         assert!(ran.json().iter().any(has_all), "`{command}` never printed {wanted}:\n{}", ran.stdout);
     }
-}
-
-#[test]
-fn each_recipe_of_the_cookbook_passes_a_test_of_its_own() {
-    let (recipes, given) = (blocks("cookbook.md"), checkout().join("tests/packs/cookbook"));
-    let pack = recipes.iter().fold(Pack::named("cookbook"), |pack, (_, block)| pack.file(heading(block), block));
-    ["battle.toml", "tests/recipes.lua"].iter().for_each(|path| pack.write(path, fs::read(given.join(path)).unwrap()));
-    assert_eq!(pack.run("check", &[]).ok().stdout, ".: 0 errors, 0 warnings\n");
-    let results = pack.run("test", &["--json"]).ok().json();
-    let tested = results.iter().filter_map(|result| Some(format!("scripts/{}.lua", result["test"].as_str()?)));
-    assert_eq!(Vec::from_iter(tested), Vec::from_iter(recipes.iter().map(|(_, block)| heading(block))));
 }

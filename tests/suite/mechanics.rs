@@ -1,4 +1,4 @@
-//! Scripts do what their author meant. What one fight can show is tested in Lua, in `tests/packs/mechanics`.
+//! Scripts do what their author meant. What one fight can show is tested in Lua, in `tests/packs/conformance`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,13 +7,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde_json::Value;
 
-use crate::support::{Pack, Ran, binary, checkout, play, run};
-
-#[test]
-fn the_mechanics_pack_passes_its_own_tests() {
-    let results = run(&["test", checkout().join("tests/packs/mechanics").to_str().unwrap(), "--json"]).ok().json();
-    assert!(results.len() > 30, "only {} tests ran", results.len());
-}
+use crate::support::{Pack, Ran, binary, play};
 
 fn at_the_prompt(pack: &Pack, input: &str) -> String {
     Ran::of(binary(["repl", ".", "dummy", "--level", "12"]).current_dir(pack.path()), input).ok().stdout

@@ -152,6 +152,18 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The language and the text of each fenced block of a page of `docs`.
+pub fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(checkout().join("docs").join(page)).unwrap().replace("\r\n", "\n");
+    let fenced = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    fenced.map(|(language, body)| (language.to_owned(), body.to_owned())).collect()
+}
+
+/// What the comment that opens a block says: the file that it belongs in.
+pub fn heading(block: &str) -> &str {
+    block.lines().next().unwrap().trim_start_matches(['#', '-', ' '])
+}
+
 /// The pack that others wrote. A test that needs it is `#[ignore]`d.
 pub fn sample_pack() -> PathBuf {
     shared("real-packs/sample")

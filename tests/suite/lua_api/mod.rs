@@ -1,4 +1,5 @@
-//! The Lua API and its sandbox. What one fight can show is tested in Lua, in `tests/packs/api`.
+//! The Lua API and its sandbox. What one fight can show is tested in Lua, in `tests/packs/conformance`
+//! and `tests/packs/api`.
 
 mod checking;
 mod deferral;
@@ -94,5 +95,5 @@ fn assert_turn_fails(body: &str, part: &str) {
 fn the_api_pack_passes_its_own_tests() {
     let pack = checkout().join("tests/packs/api");
     let results = run(&["test", pack.to_str().unwrap(), "--json"]).ok().json();
-    assert!(results.len() > 100, "only {} tests ran", results.len());
+    assert!(results.len() > 30, "only {} tests ran", results.len());
 }
