@@ -71,23 +71,32 @@ function actions.check(action, battle)
   return verb.fault and verb.fault(action, battle)
 end
 
--- Why `actor` cannot aim at `target`, as words that follow the target's name; nil if it can.
+-- Why `target` is on the wrong side for an order, as words that follow the target's name; nil if it is not. Only an
+-- order is judged by side, because `can_use` and the hooks that redirect may send an action to either side.
+---@param actor Actor
+---@param aim D20Aim
+---@param target Actor
+---@return string?
+local function side_refusal(actor, aim, target)
+  local is_ally = target == actor or SIDE[target] == actor.fights_for
+  if aim.aim == "ally" and not is_ally then
+    return "is not an ally"
+  elseif aim.aim == "foe" and is_ally then
+    return "is not a foe"
+  end
+end
+
+-- Why `actor` cannot reach `target`, as words that follow the target's name; nil if it can.
 ---@param actor Actor
 ---@param aim D20Aim
 ---@param target Actor
 ---@return string?
 local function target_refusal(actor, aim, target)
-  local is_ally = SIDE[target] == SIDE[actor]
   if not target.alive then
-    local wakes_a_hero = aim.heal and is_ally and SIDE[target] == "party" and target.hp == 0
+    local wakes_a_hero = aim.heal and SIDE[actor] == "party" and SIDE[target] == "party" and target.hp == 0
     if not wakes_a_hero then
       return "is down"
     end
-  end
-  if aim.aim == "ally" and not is_ally then
-    return "is not an ally"
-  elseif aim.aim == "foe" and is_ally then
-    return "is not a foe"
   end
   return conditions.cover(actor, target, aim.passes_sanctuary)
 end
@@ -120,6 +129,9 @@ local function mark_of(actor, battle, action, aim)
   local target = action.target
   if not target and kind == "ally" then
     target = actor
+  elseif not target and actor.fights_for ~= SIDE[actor] then
+    -- A charmed monster's threat table still holds heroes.
+    target = space.nearest_foe(actor, battle)
   elseif not target then
     target = enemies.target(actor) or space.nearest_foe(actor, battle)
   end
@@ -184,10 +196,20 @@ function actions.can(actor, battle, action)
   end
   local verb = verb_of(action) --[[@as D20Verb]]
   local _, refusal = plan(actor, battle, action, verb)
-  return refusal == nil, refusal
+  if refusal then
+    return false, refusal
+  end
+  local target = action.target
+  if type(target) == "userdata" then
+    local wrong_side = side_refusal(actor, verb.aim(actor, battle, action), target)
+    if wrong_side then
+      return false, target.name .. " " .. wrong_side
+    end
+  end
+  return true
 end
 
--- `action` aimed at the nearest foe that `can_use` allows, if it forbids `usual_foe`; otherwise nil.
+-- `action` aimed at `usual_foe` or, if `can_use` forbids that, at the nearest allowed foe; nil if there is none.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table An action with no target.
@@ -197,7 +219,7 @@ local function aimed_at_allowed_foe(actor, battle, action, usual_foe)
   local aimed = table.clone(action)
   aimed.target = usual_foe
   if actor:can(aimed) then
-    return nil
+    return aimed
   end
   local nearest = nil
   for _, foe in ipairs(battle:actors { side = SIDE[usual_foe], alive = true }) do
@@ -214,8 +236,8 @@ local function aimed_at_allowed_foe(actor, battle, action, usual_foe)
   return aimed
 end
 
--- A `before_action` hook: an action with no target is turned from a foe that `can_use` forbids, and an action that is
--- out of range becomes a walk into range.
+-- A `before_action` hook: an action with no target is given its foe, so that the hooks of that foe see it coming, and
+-- an action that is out of range becomes a walk into range.
 ---@param actor Actor
 ---@param battle Battle
 ---@param action table
@@ -236,7 +258,7 @@ function actions.before_action(actor, battle, action)
   local verb = verb_of(action) --[[@as D20Verb]]
   local mark, _, approach_to = plan(actor, battle, action, verb)
   local turned = nil
-  local has_chosen_foe = not action.target and type(mark) == "userdata" and SIDE[mark] ~= SIDE[actor]
+  local has_chosen_foe = not action.target and type(mark) == "userdata" and mark ~= actor
   if has_chosen_foe then
     turned = aimed_at_allowed_foe(actor, battle, action, mark --[[@as Actor]])
   end
@@ -298,7 +320,8 @@ function actions.targets(actor, battle, order)
   local targets = {}
   for _, target in ipairs(battle:actors()) do
     local is_there_already = order.approach and space.within(actor, target, CONTACT)
-    if not is_there_already and not target_refusal(actor, aim, target) then
+    local is_refused = side_refusal(actor, aim, target) or target_refusal(actor, aim, target)
+    if not is_there_already and not is_refused then
       targets[#targets + 1] = target
     end
   end

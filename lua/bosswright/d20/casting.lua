@@ -38,7 +38,8 @@ local function spend_slot(caster, spell)
   end
 end
 
--- The actors whom `spell` reaches when it is aimed at `mark`. An area reaches foes, or allies if it only heals.
+-- The actors whom `spell` reaches when it is aimed at `mark`. An area reaches the foes that are not hidden, or allies
+-- if it only heals.
 ---@param caster Actor
 ---@param battle Battle
 ---@param spell D20Spell
@@ -69,7 +70,8 @@ function casting.reached(caster, battle, spell, mark)
   local reached = {}
   for _, actor in ipairs(candidates) do
     local is_on_line = line and space.near_line(actor, caster, mark, line.width, line.overshoot)
-    if is_on_line or (spell.radius and space.within(mark, actor, spell.radius)) then
+    local is_in_area = is_on_line or (spell.radius and space.within(mark, actor, spell.radius))
+    if is_in_area and (only_heals or actor.targetable) then
       reached[#reached + 1] = actor
     end
   end
@@ -246,7 +248,12 @@ function casting.cast(caster, battle, spell, mark, action)
   affect_scene(battle, spell, mark)
   local earlier_keepers = spell.concentration and require("bosswright/d20/concentration").keepers(targets)
   local status_holders = {}
+  -- A caster who has fallen before the cast is making a last attack, which goes on.
+  local was_standing = caster.alive
   for index = 1, #targets do
+    if was_standing and not caster.alive then
+      break
+    end
     local target = targets[index]
     if affect(cast, battle, target) then
       status_holders[#status_holders + 1] = target

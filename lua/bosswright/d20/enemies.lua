@@ -73,6 +73,10 @@ end
 ---@param self Actor
 ---@param battle Battle
 local function look_around(self, battle)
+  -- A charmed monster would put an ally in its threat table, and go on attacking that ally after the charm.
+  if self.fights_for ~= "monsters" then
+    return
+  end
   local hero = space.nearest_foe(self, battle, self.aggro_radius)
   if STATE[self].plain_chase then
     -- With no hero near, this gives up the chase.

@@ -78,14 +78,23 @@ function space.shown(value)
   return round(value * 10) / 10
 end
 
+-- The standing actors whom `actor` fights. For a charmed actor, they are those of its own side who are not charmed.
 ---@param actor Actor
 ---@param battle Battle
 ---@return Actor[]
 function space.foes(actor, battle)
-  if cache.side[actor] == "party" then
-    return battle.monsters
+  local fights_for = actor.fights_for
+  local other_side = fights_for == "party" and battle.monsters or battle.party
+  if fights_for == cache.side[actor] then
+    return other_side
   end
-  return battle.party
+  local foes = {}
+  for _, candidate in ipairs(other_side) do
+    if candidate.fights_for ~= fights_for then
+      foes[#foes + 1] = candidate
+    end
+  end
+  return foes
 end
 
 -- The nearest foe that `actor` may target, if one is within `radius`.

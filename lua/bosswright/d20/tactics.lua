@@ -50,7 +50,8 @@ end
 ---@param state table The hero's `state`, passed in because reading it can be slow.
 ---@return table?
 local function healing_order(hero, battle, state)
-  if not state.spells and not state.potions then
+  local has_no_means = not state.spells and not state.potions
+  if has_no_means or hero.fights_for ~= "party" then
     return nil
   end
   local patient = hero_most_in_danger(battle)
