@@ -173,6 +173,8 @@ pub(crate) struct AimedAction {
     pub(crate) targets: Targets,
     /// The action is aimed at one actor, not at a group that happens to have one member.
     pub(crate) single: bool,
+    /// `can_use` has allowed the target that the action names, though that target is outside the action's reach.
+    pub(crate) keeps_named_target: bool,
     pub(crate) steps: Steps,
     /// What the ruleset will charge for the action.
     pub(crate) cost: i64,
@@ -195,6 +197,7 @@ impl AimedAction {
             action,
             targets: Targets::new(),
             single: false,
+            keeps_named_target: false,
             steps: Steps::new(),
             cost: 0,
             has_failed: false,

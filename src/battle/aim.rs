@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Side, TargetRule};
+use super::{Action, ActionKind, ActorId, Aim, AimedAction, Battle, FaultResult, Hook, Side, TargetRule};
 
 /// Whom an action is for, as its user sees the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -183,7 +183,7 @@ impl Battle {
             Aim::At(named) if self[user].is_charmed && named != user && self[named].side != side => {
                 self.pick_for(user, side, reach, TargetRule::Random)
             }
-            Aim::At(named) if self.is_still_within(aimed, named) => Some(named),
+            Aim::At(named) if aimed.keeps_named_target || self.is_still_within(aimed, named) => Some(named),
             Aim::At(named) => self.pick_for(user, self[named].side, reach, TargetRule::Random),
             Aim::By(rule) => self.pick_for(user, side, reach, rule),
             Aim::Open if reach.fallen => self.candidates(user, side, reach).next(),
@@ -197,6 +197,9 @@ impl Battle {
     pub(crate) fn aim(&mut self, aimed: &mut AimedAction) -> FaultResult<bool> {
         let events_before = self.events.len();
         let is_reaction = aimed.action.reaction;
+        if self.wants(aimed.actor, Hook::CanUse) {
+            aimed.keeps_named_target = self.may_revive_the_standing(aimed.actor, &aimed.action)?;
+        }
         let is_aimed = match aimed.action.kind {
             // A charged action is aimed on the turn that releases it.
             _ if aimed.action.charge => true,

@@ -48,6 +48,11 @@ impl Battle {
         if !keeps_target || !self.takes_one_target(action) {
             return Ok(false);
         }
+        // While nobody is down, a revival has no other aim to try, so a game that can judge it with no aim does so.
+        if self.reach(action).fallen && action.kind != ActionKind::Move && self.rules.judges_listed_moves() {
+            let unaimed = Action { aim: Aim::Open, ..*action };
+            return Ok(self.rules.clone().listed_move_objection(self, actor, &unaimed)?.is_none());
+        }
         for aim in [Aim::Open].into_iter().chain(self.everyone().map(Aim::At)) {
             if self.rules_objection(actor, &Action { aim, ..*action })?.is_none() {
                 return Ok(true);

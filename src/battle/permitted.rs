@@ -76,6 +76,16 @@ impl Battle {
         Ok(permitted)
     }
 
+    /// Whether `action` is for the fallen, and `can_use` allows the standing target that it names.
+    #[inline(never)]
+    pub(super) fn may_revive_the_standing(&mut self, user: ActorId, action: &Action) -> FaultResult<bool> {
+        let Aim::At(named) = action.aim else { return Ok(false) };
+        if !self.reach(action).fallen || !self.can_reach(user, named) {
+            return Ok(false);
+        }
+        Ok(self.permission(user, action)? == Permission::AnyTarget)
+    }
+
     /// If the rules have chosen a target that `can_use` forbids, chooses again among those that it allows. A target
     /// that was named stays, and so does the first choice if nobody is allowed.
     #[inline]

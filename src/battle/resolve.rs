@@ -83,6 +83,7 @@ impl Battle {
         let mut aimed = AimedAction::untargeted(actor, action);
         let is_aimed = self.aim(&mut aimed)?;
         if is_aimed {
+            self.follow_taunt(&mut aimed)?;
             *self.aimed_mut(id) = aimed;
         }
         Ok(is_aimed)

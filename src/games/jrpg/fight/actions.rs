@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::JrpgRules;
 use super::effects::comes_off;
 use crate::battle::{
-    Action, ActionKind, ActorId, AimedAction, Amount, Battle, Change, Event, FaultResult, Fields, Label, Outcome,
+    Action, ActionKind, ActorId, AimedAction, Amount, Battle, Change, Event, FaultResult, Fields, Hook, Label, Outcome,
     Quantity, Side,
 };
 use crate::games::jrpg::data::{GameData, MAX_HITS, MAX_TP, Skill, SkillId, SkillKind, stat};
@@ -181,7 +181,8 @@ impl JrpgRules {
             let mut targets = Vec::new();
             if let Some(skill) = self.skill_of(&action) {
                 targets.extend(battle.within_reach(actor, skill.reach).map(|target| battle.actor_value(target)));
-                if targets.is_empty() {
+                // `can_use` may allow other targets. The kernel drops the order if it allows none.
+                if targets.is_empty() && !battle.wants(actor, Hook::CanUse) {
                     continue;
                 }
                 if let Some(cost) = [skill.mp, skill.tp].into_iter().find(|cost| *cost > 0) {

@@ -163,6 +163,11 @@ impl Ruleset for LuaRules {
     }
 
     fn perform(&self, battle: &mut Battle, aimed: &AimedAction) -> FaultResult {
+        let has_declared_reach = self.reach(&aimed.action).shape.is_some();
+        // `before_affected` has spared the target. `perform` would take that for no aim, and pick a target itself.
+        if !has_declared_reach && aimed.single && aimed.targets.is_empty() {
+            return Ok(());
+        }
         let callback = self.definition().perform;
         let first_event = battle.events.len();
         let has_failed = self.scripts.run_hook(battle, callback, aimed.actor, |vm| {
@@ -173,7 +178,6 @@ impl Ruleset for LuaRules {
             battle.mark_action_failed();
         }
         let Some(id) = battle.current_action() else { return Ok(()) };
-        let has_declared_reach = self.reach(&aimed.action).shape.is_some();
         if !has_declared_reach {
             actions::infer_targets(battle, id, first_event);
         }

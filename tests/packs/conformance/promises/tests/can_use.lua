@@ -99,6 +99,18 @@ for name, revival in pairs {
   end)
 end
 
+test("`orders` lists a revival that only `can_use` gives a target", function()
+  local _, noa = noa_with("lawless")
+  local revival = game.revival()
+  local targets = {}
+  for _, order in ipairs(noa:orders()) do
+    if order.item == revival.item and order.spell == revival.spell then
+      targets = order.targets
+    end
+  end
+  expect(#targets, 5)
+end)
+
 test("true from `can_use` does not allow a move that the actor cannot pay for", function()
   local _, noa = noa_with("lawless")
   noa:set { mp = 0 }

@@ -47,10 +47,14 @@ test("silence", function()
 end)
 
 test("zombie", function()
-  local fight, whelp = open()
-  fight.battle:give(game.reviving_item)
+  local fight, whelp, caster = open()
   expect({ whelp:heal(40), whelp.hp }, { 0, whelp.max_hp - 40 })
-  play(fight, 1, { item = game.reviving_item, target = whelp })
+  local revival = { item = game.reviving_item, target = whelp }
+  fight.battle:take(game.reviving_item, 99)
+  expect(caster:is_offered(revival), false, "with none in the bag")
+  fight.battle:give(game.reviving_item)
+  expect(caster:is_offered(revival), true)
+  play(fight, 1, revival)
   expect(fight.outcome, "victory")
 end)
 
