@@ -69,8 +69,8 @@ def large_game(folder: Path, times: int) -> Path:
     pack = Path(shutil.copytree(STARTER, folder / f"times-{times}"))
     for section, (count, body) in UNUSED.items():
         with open(pack / "data" / f"{section}.toml", "a") as file:
-            for number in range(count * times):
-                file.write(f'\n[{section}_{number}]\nname = "Entry {number}"\n{body}\n')
+            numbers = range(count * times)
+            file.writelines(f'\n[{section}_{number}]\nname = "Entry {number}"\n{body}\n' for number in numbers)
     return pack
 
 

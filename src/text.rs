@@ -113,3 +113,10 @@ pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
+
+/// Such as `Fire, Ice or Bolt`, where `conjunction` is `or`.
+pub(crate) fn listed<S: AsRef<str>>(words: impl IntoIterator<Item = S>, conjunction: &str) -> String {
+    let mut words: Vec<String> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}

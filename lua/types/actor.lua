@@ -175,8 +175,18 @@ function Actor:can(action) end
 ---@return boolean
 function Actor:is_offered(action) end
 
+---Whether another hero has been ordered to take this action, at any target.
+---@param action Action
+---@return boolean
+function Actor:is_claimed(action) end
+
+---@param options? { without: string[]? } The names or kinds of orders that auto-play is to do without.
 ---@return Action order What auto-play would have this hero do now.
-function Actor:auto() end
+function Actor:auto(options) end
+
+---@param options? { without: string[]? } As for `auto`.
+---@return Action? order How auto-play would have this hero revive, heal or cure now, if it sees a need.
+function Actor:care(options) end
 
 ---Whether a banner with this text, or a cue of this kind, has been shown since this hero's last order.
 ---@param cue string

@@ -76,6 +76,11 @@ function Battle:count(item) end
 ---@return Actor[] waiting Those whose turn this round is still to come, the next first.
 function Battle:upcoming() end
 
+---How many rounds ago a cue was last shown, or a monster last took an action.
+---@param name string A banner's text, a cue's kind, or an action's name.
+---@return integer? rounds 0 for this round, and nil for never.
+function Battle:rounds_since(name) end
+
 ---Ends the fight when the action in progress has ended.
 ---@param outcome Outcome
 ---@return boolean holds False if the fight was already decided otherwise.
@@ -96,6 +101,8 @@ function Battle:emit(kind, fields) end
 ---@field wait? boolean
 ---@field arts? string A hero's arrows, such as `"UDU"`, or the name of an art.
 ---@field item? Name
+---@field skill? string In a JRPG, a skill's key.
+---@field guard? boolean In a JRPG.
 ---@field spirit? boolean
 ---@field escape? boolean
 ---@field target? Target

@@ -78,6 +78,7 @@
 ---@field target? Target
 ---@field immune? (StatusName|"death")[]
 ---@field intended_level? integer The party level that the monster is meant for, and its fights' default.
+---@field intended_policy? string The `policy` by which the monster is meant to be beaten.
 ---@field last_stand? { line: Line? }|false The first lethal blow leaves 1 HP.
 ---@field timeline? fun(self: Actor, battle: Battle) The turns as straight-line code, each spent with `self:act`.
 

@@ -133,10 +133,19 @@ impl Battle {
 
     /// Whether a person could choose `action` for `hero` now: it is legal, and the game lists it.
     pub(crate) fn offers(&mut self, hero: ActorId, action: &Action) -> FaultResult<bool> {
-        if action.charge || self.objection(hero, action)?.is_some() {
+        if action.charge || !self.is_standing(hero) {
             return Ok(false);
         }
-        let allows_any_target = self.permission(hero, action)? == Permission::AnyTarget;
+        // A search asks this for every rule, so `can_use` is called once, and only if its answer can matter.
+        let needs_any_target = self.rules_objection(hero, action)?.is_some();
+        if needs_any_target && !(self.wants(hero, Hook::CanUse) && self.lacks_only_a_target(hero, action)?) {
+            return Ok(false);
+        }
+        let allows_any_target = match self.permission(hero, action)? {
+            Permission::AnyTarget => true,
+            Permission::Usual if !needs_any_target => false,
+            _ => return Ok(false),
+        };
         if self.move_rules(action).is_some_and(|rules| rules.menu.is_open_to(&self[hero])) {
             return Ok(true);
         }
@@ -170,7 +179,7 @@ impl Battle {
 
     /// What auto-play tries in place of a forbidden action, the best first: that action at another target, the
     /// ruleset's second choice, the listed orders that are for an enemy, and the listed orders that take no target.
-    fn substitutes(&mut self, hero: ActorId, forbidden: Action) -> FaultResult<Vec<Action>> {
+    pub(super) fn substitutes(&mut self, hero: ActorId, forbidden: Action) -> FaultResult<Vec<Action>> {
         let mut substitutes = Vec::new();
         if let Aim::At(target) = forbidden.aim {
             let mut weakest_first: Vec<ActorId> = self.standing(self[target].side).collect();

@@ -26,6 +26,7 @@
 mod action;
 mod action_tables;
 mod actor;
+mod advice;
 mod aim;
 mod awaiting;
 mod buffers;
@@ -59,6 +60,7 @@ pub use action::{Action, TargetRule};
 pub(crate) use action::{ActionKind, Aim, AimedAction, AimedActionId, Fields, Steps, Targets};
 pub(crate) use actor::{Actor, STAT_SLOTS, actor_title};
 pub use actor::{ActorId, Side, Template};
+pub(crate) use advice::Without;
 pub(crate) use aim::{Reach, Shape};
 pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths};
 pub use damage::Hit;

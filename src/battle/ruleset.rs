@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Reach, Side, Spoils, StatStep, Status, Statuses,
-    Strike, TargetRule, Template,
+    Strike, TargetRule, Template, Without,
 };
 
 /// One stat that scripts may read and set.
@@ -137,6 +137,16 @@ pub(crate) trait Ruleset {
         None
     }
 
+    /// Auto-play's order when some are ruled out. With `None`, the kernel takes the first listed order that is not.
+    fn auto_without(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        Ok(None)
+    }
+
+    /// The order with which auto-play would revive, heal or cure, if it sees a need. It changes nothing.
+    fn care(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        battle.usual_order_for_party(hero, without)
+    }
+
     /// A first-timer's order.
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action>;
 
@@ -227,6 +237,11 @@ pub(crate) trait Ruleset {
 
     /// A text that identifies an action across fights, for a ruleset that numbers its actions afresh in each fight.
     fn action_text(&self, _action: &Action) -> Option<Rc<str>> {
+        None
+    }
+
+    /// The key by which scripts write the action's skill or item, if that is not its name.
+    fn action_key(&self, _action: &Action) -> Option<&str> {
         None
     }
 

@@ -1,6 +1,7 @@
 //! The state of one fight, and ways to look at it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -10,6 +11,7 @@ use serde_json::Value;
 
 use super::buffers::Buffers;
 use super::seating::{Arrival, WaveProgress};
+use super::sight::Sightings;
 use super::{
     Action, Actor, ActorId, AimedAction, AimedActionId, Dice, DrawRule, Event, Explanations, FaultResult, HitCause,
     Hooks, Logged, MoveRules, OrderTiming, Outcome, Ruleset, Side, Status, StatusModifier, Statuses, Streams,
@@ -96,6 +98,8 @@ pub struct Battle {
     /// The actions that were chosen and could not be aimed or paid for. No event names them.
     pub(crate) unplayed_actions: Vec<AimedAction>,
     pub(crate) events: Vec<Logged>,
+    /// Brought up to date only when a player asks.
+    pub(super) sightings: RefCell<Sightings>,
 }
 
 impl Index<ActorId> for Battle {
@@ -155,6 +159,7 @@ impl Battle {
             unplayed_actions: Vec::new(),
             events,
             explanations: None,
+            sightings: RefCell::default(),
         }
     }
 

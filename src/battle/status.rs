@@ -9,7 +9,7 @@ pub(crate) const MAX_STATUSES: usize = 128;
 pub(crate) struct Status(pub(crate) u8);
 
 /// A set of statuses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Statuses(u128);
 
 impl Statuses {

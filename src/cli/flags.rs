@@ -6,6 +6,7 @@ use std::sync::{Arc, Once};
 use clap::Args;
 
 use super::terminal::Terminal;
+use crate::analysis::player::{self, Effort};
 use crate::engine::{Arena, Error, Game, Loader, PlayerChoice, Setup};
 use crate::session::Defaults;
 
@@ -106,9 +107,26 @@ pub(super) struct PlayFlags {
     /// Have a script's policy give the orders
     #[arg(long, value_name = "NAME")]
     pub(super) policy: Option<String>,
-    /// Who gives the orders: novice, auto, expert, only:ORDER or mostly:ORDER [default: auto]
+    /// Who gives the orders: novice, auto, expert, only:ORDER, mostly:ORDER or cheat:NAME [default: auto]
     #[arg(long, value_name = "NAME", value_parser = parse_player, conflicts_with = "policy")]
     pub(super) player: Option<PlayerFlag>,
+}
+
+/// What `solve` and `review` are told about their search.
+#[derive(Args, Clone)]
+pub(super) struct SearchFlags {
+    /// Search with this many times the usual work
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Effort::MOST)))]
+    effort: u32,
+    /// A script's policy that is the author's own answer [default: the fight's intended_policy]
+    #[arg(long, value_name = "NAME")]
+    pub(super) policy: Option<String>,
+}
+
+impl SearchFlags {
+    pub(super) fn effort(&self) -> Effort {
+        Effort(self.effort)
+    }
 }
 
 /// `None` is auto-play.
@@ -116,7 +134,7 @@ pub(super) struct PlayFlags {
 pub(super) struct PlayerFlag(pub(super) Option<Arc<dyn PlayerChoice>>);
 
 fn parse_player(name: &str) -> Result<PlayerFlag, String> {
-    crate::analysis::player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
+    player::named(name, None).map(PlayerFlag).map_err(|error| error.brief())
 }
 
 #[derive(Args, Clone)]

@@ -153,6 +153,12 @@ impl Narrator {
                     None => (YELLOW, TURN, stopped),
                 }
             }
+            // A status bites between actions, so its line must not seem to belong to the one before.
+            Damage(hit) if hit.kind == "status" => (
+                PLAIN,
+                between,
+                format!("{} takes {} ({} left), from a status", self.name(&hit.actor), hit.amount, hit.hp),
+            ),
             Damage(hit) => (PLAIN, EFFECT, format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp)),
             Heal(hit) => (GREEN, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp)),
             Miss { actor, reason, .. } => (DIM, EFFECT, format!("{}: {reason}", self.name(actor))),

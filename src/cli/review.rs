@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{LevelFlag, PackFlags, PartyFlags};
+use super::flags::{LevelFlag, PackFlags, PartyFlags, SearchFlags};
 use super::saving::print_notes;
 use super::sim::running::{Progress, ThreadsFlag};
 use super::sim::{chosen_fights, claim_page, write_page};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
-use crate::analysis::review::{self, FindingKind, Reviewer, page};
+use crate::analysis::review::{self, Brief, FindingKind, FirstLook, PlayerRow, Reviewer, page};
 use crate::engine::stand_in_note;
 use crate::pack::Diagnostic;
 
@@ -18,7 +18,7 @@ use crate::pack::Diagnostic;
 #[derive(Args)]
 #[command(after_help = "Examples:
   bosswright review ember kiln_tyrant
-  bosswright review my-pack --deny cheese,unwinnable --html review.html")]
+  bosswright review my-pack --deny cheese,unsolved,unwinnable --html review.html")]
 pub(super) struct Review {
     #[command(flatten)]
     pack: PackFlags,
@@ -28,6 +28,8 @@ pub(super) struct Review {
     level: LevelFlag,
     #[command(flatten)]
     party: PartyFlags,
+    #[command(flatten)]
+    search: SearchFlags,
     #[command(flatten)]
     threads: ThreadsFlag,
     /// Exit with 1 on a finding of this kind (repeatable, or joined by commas)
@@ -50,17 +52,20 @@ impl Review {
         for fight in chosen_fights(&game, self.fight.as_deref())? {
             let setup = self.party.setup(&fight, self.level.level);
             let progress = Progress::new(None);
-            let reviewer = Reviewer::new(&game, &loader, setup, self.party.seed, &progress.workers(&self.threads));
-            let review = reviewer.and_then(|reviewer| reviewer.review());
+            let brief =
+                Brief { seed: self.party.seed, effort: self.search.effort(), policy: self.search.policy.clone() };
+            let reviewer = Reviewer::new(&game, &loader, setup, brief, &progress.workers(&self.threads))?;
+            let (first_look, study) = reviewer.first_look()?;
+            if !self.json {
+                progress.make_room_for(|| print_first_look(&first_look, reviews.is_empty(), terminal))?;
+            }
+            let review = reviewer.finish(first_look, study, &|stage| progress.show_stage(stage));
             progress.clear();
             let review = review?;
             if self.json {
                 terminal.json(&review)?;
             } else {
-                if !reviews.is_empty() {
-                    terminal.line("")?;
-                }
-                print_review(&review, terminal)?;
+                print_rest(&review, terminal)?;
             }
             terminal.flush()?;
             reviews.push(review);
@@ -78,8 +83,12 @@ impl Review {
         let mut verdict = Ok(());
         for review in reviews {
             for finding in review.findings.iter().filter(|finding| self.deny.contains(&finding.kind)) {
-                let message =
-                    format!("`{}` has a denied finding, {}: {}", review.fight, finding.kind.name(), finding.text);
+                let message = format!(
+                    "`{}` has a denied finding, {}: {}",
+                    review.first_look.fight,
+                    finding.kind.name(),
+                    finding.text
+                );
                 terminal.report(&Diagnostic::error(message).help(format!("see it with: {}", finding.command)));
                 verdict = Err(Failure::Reported);
             }
@@ -88,29 +97,48 @@ impl Review {
     }
 }
 
-fn print_review(review: &review::Review, terminal: &mut Terminal) -> Done {
-    terminal.spans(&[(BOLD, &review.title), (PLAIN, &review.level_words())])?;
-    for row in review.player_rows() {
-        let mut interval = format!("  ({})", row.interval);
-        if !row.level_needed.is_empty() {
-            interval = format!("{interval:<22}");
-        }
-        terminal.spans(&[
-            (PLAIN, &format!("  {:<10} ", row.player)),
-            (BOLD, &format!("{:<6}", row.win_rate)),
-            (DIM, &interval),
-            (PLAIN, &row.level_needed),
-        ])?;
+fn print_first_look(first_look: &FirstLook, is_first: bool, terminal: &mut Terminal) -> Done {
+    if !is_first {
+        terminal.line("")?;
     }
-    for (label, text) in review.remarks() {
-        terminal.line(format_args!("  {label:<10} {text}"))?;
+    terminal.spans(&[(BOLD, &first_look.title), (PLAIN, &first_look.level_words())])?;
+    print_remarks(first_look.remarks(), terminal)?;
+    for row in first_look.player_rows() {
+        print_row(&row, terminal)?;
     }
+    terminal.flush()
+}
+
+fn print_rest(review: &review::Review, terminal: &mut Terminal) -> Done {
+    if let Some(expert) = review.player_rows().last() {
+        print_row(expert, terminal)?;
+    }
+    print_remarks(review.advice(), terminal)?;
+    print_remarks(vec![review.levels_remark()], terminal)?;
     if review.findings.is_empty() {
         terminal.styled(GREEN, "  No findings.")?;
     }
     for finding in &review.findings {
         terminal.spans(&[(YELLOW, &format!("  {}: ", finding.kind.name())), (PLAIN, &finding.text)])?;
+        for (number, rule) in (1..).zip(finding.rules()) {
+            terminal.line(format_args!("    {number}. {rule}"))?;
+        }
         terminal.styled(DIM, format_args!("    {}", finding.command))?;
+    }
+    Ok(())
+}
+
+fn print_row(row: &PlayerRow, terminal: &mut Terminal) -> Done {
+    terminal.spans(&[
+        (PLAIN, &format!("  {:<10} ", row.player)),
+        (BOLD, &format!("{:<6}", row.win_rate)),
+        (DIM, &format!("  ({})", row.interval)),
+    ])
+}
+
+fn print_remarks(remarks: Vec<(&str, String)>, terminal: &mut Terminal) -> Done {
+    for (label, text) in remarks {
+        terminal.line(format_args!("  {label:<10} {text}"))?;
     }
     Ok(())
 }

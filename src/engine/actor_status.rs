@@ -51,6 +51,9 @@ pub struct Countdown {
     pub name: String,
     /// The rounds or turns that are left. A status that never runs out has none.
     pub left: Option<u32>,
+    /// How many stacks there are, of a status that stacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stacks: Option<u8>,
 }
 
 /// A victory raises the level of the party's hero and not of the actor that fought, so the events have the new level.
@@ -72,10 +75,11 @@ impl ActorStatus {
     pub(crate) fn of(battle: &Battle, id: ActorId) -> ActorStatus {
         let actor = &battle[id];
         let vocabulary = battle.rules.vocabulary();
-        let statuses = actor
-            .statuses
-            .iter()
-            .map(|status| Countdown { name: battle.status_name(status).to_owned(), left: actor.rounds_left(status) });
+        let statuses = actor.statuses.iter().map(|status| Countdown {
+            name: battle.status_name(status).to_owned(),
+            left: actor.rounds_left(status),
+            stacks: actor.stacks_of(status),
+        });
         let stats = vocabulary.stats.iter().zip(actor.stats);
         let pools = stats.filter(|(stat, _)| stat.pool && actor.side == Side::Party);
         ActorStatus {

@@ -26,11 +26,14 @@ pub(crate) struct Opening {
     pub(crate) campaign: Campaign,
     /// The campaign comes from a save. Learning is then checked as the fight begins, and progress decides the gates.
     pub(crate) resumed: bool,
+    /// What the opening was made from, if it was made from a set-up. A search opens it again at other levels.
+    pub(crate) setup: Option<Arc<Setup>>,
 }
 
 impl Opening {
     pub(crate) fn new(fight: String, lineup: Arc<Lineup>, campaign: Campaign) -> Opening {
-        Opening { fight, asked_level: None, suited_level: lineup.suited_level, lineup, campaign, resumed: false }
+        let suited_level = lineup.suited_level;
+        Opening { fight, asked_level: None, suited_level, lineup, campaign, resumed: false, setup: None }
     }
 
     /// Whether a fight begins from `other` just as from this opening. Both must be of one game.
@@ -134,7 +137,7 @@ impl SetupScript {
     }
 }
 
-fn find_policy(game: &Game, name: &str) -> Result<CallbackId, Error> {
+pub(crate) fn find_policy(game: &Game, name: &str) -> Result<CallbackId, Error> {
     let program = game.program();
     let known = program.policy_names().chain([AUTO_PLAY]);
     program.find_policy(name).ok_or_else(|| Error::usage(text::unknown("policy", name, known)))

@@ -19,9 +19,6 @@ use crate::script::{CallbackId, Scripts};
 /// An odd multiplier that sends neighbouring seeds far apart.
 const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// The steps of a script that take about as long as one action of the kernel.
-const STEPS_PER_ACTION: u64 = 10;
-
 /// Room for the orders of a common fight.
 const USUAL_INPUTS: usize = 48;
 
@@ -280,7 +277,7 @@ impl Fight {
     /// Gives each automatic order a random stream of its own. An undo replays the orders without running the policy, so
     /// a stream that all orders shared would be in a different state afterwards.
     pub(super) fn reseed_player_rng(&mut self, hero: ActorId) {
-        if self.policy.is_none() && !self.arena.auto_play_draws() {
+        if self.followed_policy().is_none() && !self.arena.auto_play_draws() {
             return;
         }
         let Moment { round, step } = self.battle.moment();
@@ -299,9 +296,9 @@ impl Fight {
     }
 
     /// About what the fight has cost to play, in a unit that is the same on every machine: a script's steps, and
-    /// for each action the steps that would take as long.
+    /// for each action the steps that would take as long in this game.
     pub(crate) fn work(&self) -> u64 {
-        self.scripts.steps() + STEPS_PER_ACTION * self.battle.aimed_actions.len() as u64
+        self.scripts.steps() + self.system().facts().steps_per_action * self.battle.aimed_actions.len() as u64
     }
 
     fn order_automatically(&mut self, hero: ActorId) -> Result<(), Error> {
@@ -324,9 +321,13 @@ impl Fight {
         _ = self.ask_for_order(hero);
     }
 
+    fn followed_policy(&self) -> Option<CallbackId> {
+        self.policy.or_else(|| self.player.as_ref()?.policy())
+    }
+
     /// The policy's order, or else the player's, or else auto-play's.
     fn ask_for_order(&mut self, hero: ActorId) -> FaultResult<Action> {
-        if let Some(policy) = self.policy
+        if let Some(policy) = self.followed_policy()
             && let Some(action) = self.scripts.ask_policy(&mut self.battle, policy, hero)?
         {
             return Ok(action);

@@ -55,6 +55,11 @@ impl Lineup {
         self.stated_level
     }
 
+    /// The name of the policy by which the author means the fight to be won.
+    pub(crate) fn intended_policy(&self) -> Option<&str> {
+        self.system.facts().program.intended_policy(self.waves.iter().flatten().copied())
+    }
+
     /// Whether the fight can be won only once, and has been.
     pub(crate) fn is_cleared(&self, progress: &Progress) -> bool {
         self.cleared_as.as_ref().is_some_and(|name| progress.cleared.contains(name))

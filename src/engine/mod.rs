@@ -46,7 +46,7 @@ mod world;
 
 pub use actor_status::{ActorStatus, Countdown};
 pub use arena::Arena;
-pub(crate) use arena::{ArenaOptions, Opening, stand_in_note};
+pub(crate) use arena::{ArenaOptions, Opening, find_policy, stand_in_note};
 pub(crate) use campaign::{Campaign, Progress};
 pub(crate) use driver::LuaDriver;
 pub(crate) use envelope::{Envelope, FileFormat};

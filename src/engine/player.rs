@@ -5,10 +5,16 @@ use std::sync::Arc;
 
 use super::{ArenaOptions, Error, Game, Opening};
 use crate::battle::{Action, ActorId, Battle, FaultResult};
+use crate::script::CallbackId;
 
 pub(crate) trait Player: Send + Sync {
     /// A legal order, or `None` for auto-play's. A player changes nothing, and draws only from the player stream.
     fn order(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>>;
+
+    /// A script's policy that the player follows before its own [`Player::order`].
+    fn policy(&self) -> Option<CallbackId> {
+        None
+    }
 
     /// In words, the rules that the player tries before auto-play, if the player has such a list.
     fn rules(&self) -> Option<Vec<String>> {

@@ -197,6 +197,13 @@ impl Game {
         let campaign = setup.campaign(lineup.system(), suited_level)?;
         // A fight that brings its own party still takes the level of a party file.
         let asked_level = if campaign.party.is_some() { setup.level } else { setup.written_level()? };
-        Ok(Opening { suited_level, asked_level, ..Opening::new(setup.fight.clone(), lineup, campaign) })
+        // A player may keep the openings that it has studied, so the opening must not keep the player.
+        let kept_setup = Some(Arc::new(Setup { player: None, ..setup.clone() }));
+        Ok(Opening {
+            suited_level,
+            asked_level,
+            setup: kept_setup,
+            ..Opening::new(setup.fight.clone(), lineup, campaign)
+        })
     }
 }

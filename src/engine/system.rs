@@ -113,9 +113,6 @@ pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
     fn extras(&self, _party: &PartySheet) -> Vec<Extra> {
         Vec::new()
     }
-
-    /// Takes from `party` whatever orders of this `kind` need, so that auto-play makes do without them.
-    fn take_away(&self, _party: &mut PartySheet, _kind: &str) {}
 }
 
 /// What is simply so of a game. Start from [`GameFacts::new`], and fill in what applies.
@@ -136,6 +133,8 @@ pub(crate) struct GameFacts<'a> {
     pub(crate) main_figures: &'a [&'a str],
     /// The `kind` of the order that guards.
     pub(crate) guard_kind: Option<&'static str>,
+    /// The steps of a script that take about as long as choosing and playing one action, without any script.
+    pub(crate) steps_per_action: u64,
     /// Tells a player what a save keeps of a defeated party.
     pub(crate) saved_defeat_note: Option<&'static str>,
 }
@@ -151,6 +150,7 @@ impl<'a> GameFacts<'a> {
             built_in_statuses: &[],
             main_figures: &[],
             guard_kind: None,
+            steps_per_action: 130,
             saved_defeat_note: None,
         }
     }
@@ -215,10 +215,8 @@ pub(crate) struct MonsterKey<'a> {
 pub(crate) struct Extra {
     /// As [`GameSystem::give`] takes it.
     pub(crate) name: String,
-    /// The name of the order that uses the extra; `None` if the extra works by being worn.
-    pub(crate) order: Option<String>,
-    /// The status that the order inflicts; `None` if the order kills outright.
-    pub(crate) status: Option<String>,
+    /// The extra works by being worn, and adds no order to the menu.
+    pub(crate) is_only_worn: bool,
 }
 
 /// One number of a fighter, as `tune` needs it.
@@ -231,6 +229,8 @@ pub(crate) struct Figure {
     pub(crate) declaration: Option<String>,
     /// Where the figure is written, if the declaration takes it from a data file.
     pub(crate) data_place: Option<Place>,
+    /// The fighter has the figure from its class, so `data_place` is that of the entry to add the figure to.
+    pub(crate) is_inherited: bool,
 }
 
 /// The total EXP that reaches each level from 2 on.

@@ -57,7 +57,7 @@ fn the_d20_ruleset_plays_alike() {
 }
 
 #[test]
-fn the_jrpg_ruleset_plays_alike() {
+fn the_jrpg_starter_plays_alike() {
     assert_same_events("templates/jrpg", &Setup::new("lair"));
 }
 

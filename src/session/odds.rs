@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::opening::choose_player;
 use super::{Session, Sim, at_least_one};
-use crate::analysis::review::Reviewer;
+use crate::analysis::review::{Brief, Reviewer};
 use crate::analysis::runner::{Worker, Workers};
 use crate::analysis::sim::{Batch, Scenario, wilson};
 use crate::battle::Outcome;
@@ -111,7 +111,7 @@ impl Session {
         setup.level = level.or(setup.level);
         let seed = seed.unwrap_or(self.defaults.seed);
         let workers = Workers::stopped_by(Arc::clone(&self.cancel));
-        let review = Reviewer::new(&self.game, loader, setup, seed, &workers)?.review()?;
+        let review = Reviewer::new(&self.game, loader, setup, Brief::from_seed(seed), &workers)?.review()?;
         Ok(serde_json::to_value(review).unwrap_or_default())
     }
 

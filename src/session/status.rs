@@ -52,7 +52,7 @@ fn with_cooldowns(fight: &Fight, id: ActorId) -> ActorStatus {
         for cooldown in fight.scripts.cooldowns(id) {
             let name = cooldown["move"].as_str().unwrap_or_default().to_owned();
             let left = cooldown["turns"].as_u64().and_then(|turns| u32::try_from(turns).ok());
-            status.cooldowns.push(Countdown { name, left });
+            status.cooldowns.push(Countdown { name, left, stacks: None });
         }
     }
     status

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::choice::Choice;
 use super::{Shared, lock};
-use crate::analysis::review::{FindingKind, Review, Reviewer};
+use crate::analysis::review::{Brief, FindingKind, Review, Reviewer};
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Batch, Summary, interval, percent, sliders};
 use crate::engine::Error;
@@ -71,7 +71,8 @@ impl Job {
                     loader = loader.set(set);
                 }
                 let workers = Workers { cancel, ..Workers::default() };
-                let reviewer = Reviewer::new(&game, &loader, choice.setup(shared)?, choice.seed()?, &workers)?;
+                let reviewer =
+                    Reviewer::new(&game, &loader, choice.setup(shared)?, Brief::from_seed(choice.seed()?), &workers)?;
                 Ok(verdict(&reviewer.review()?, &choice))
             }
             Job::Sliders { choice } => Ok(json!(sliders(&choice.scenario(shared, game, "auto")?)?)),
@@ -126,7 +127,8 @@ fn verdict(review: &Review, reviewed: &Choice) -> Value {
             ..reviewed.clone()
         };
         let usual_player = if command.verb == "solve" { "expert" } else { "auto" };
-        let player = values_of("player").next().unwrap_or_else(|| usual_player.to_owned());
+        let policy = values_of("policy").filter(|_| command.verb != "solve").map(|name| format!("policy:{name}"));
+        let player = values_of("player").chain(policy).next().unwrap_or_else(|| usual_player.to_owned());
         // A fault that a search met has no one fight that is known to meet it.
         let has_fight = finding.kind != FindingKind::Fault || command.verb == "fight";
         let example = if has_fight {

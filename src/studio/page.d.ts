@@ -78,6 +78,7 @@ interface Fight {
 interface Countdown {
   name: string;
   left: number | null;
+  stacks?: number;
 }
 
 interface Actor {

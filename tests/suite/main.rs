@@ -13,6 +13,7 @@ mod studio;
 mod support;
 
 mod boss_scripts;
+mod cheats;
 mod command_line;
 mod conformance;
 mod debugger;

@@ -213,3 +213,50 @@ fn a_rulesets_stat_may_have_the_name_of_a_later_member() {
     let game = DUEL.replace("  next_actor", "  stats = { 'auto' },\n  defaults = { auto = 7 },\n  next_actor");
     assert_eq!(piped(&Pack::scripted(&game), &["giant"], "knight.auto").ok().stdout.lines().last(), Some("7"));
 }
+
+#[test]
+fn auto_play_can_be_asked_to_do_without_an_order() {
+    let pack = Pack::scripted(DUMMY_SCRIPT);
+    let ask = |lua: &str| {
+        let input = format!("noa:set {{ hp = noa.max_hp // 3 }}\n{lua}");
+        piped(&pack, &["dummy", "--level", "20"], &input).ok().stdout.lines().last().unwrap().to_owned()
+    };
+    assert_eq!(ask("vahn:care().spell ~= nil"), "true");
+    assert_eq!(ask("vahn:care({ without = { 'spell' } }).item ~= nil"), "true");
+    assert_eq!(ask("vahn:care({ without = { 'spell', 'item' } }) == nil"), "true");
+    assert_eq!(ask("vahn:auto({ without = { 'spell', 'item' } }).arts ~= nil"), "true");
+}
+
+#[test]
+fn a_policy_can_count_rounds_from_a_cue_and_see_what_is_ordered() {
+    let pack = Pack::scripted(DUMMY_SCRIPT);
+    let ask = |input: &str| piped(&pack, &DUMMY_FIGHT, input).ok().stdout.lines().last().unwrap().to_owned();
+    assert_eq!(ask(":round\n:round\nbattle:rounds_since('Hm') .. ',' .. battle:rounds_since('Wait')"), "\"2,1\"");
+    assert_eq!(ask("battle:rounds_since('Wait') == nil"), "true");
+    assert_eq!(ask(":spirit vahn\nnoa:is_claimed { spirit = true } and not vahn:is_claimed { spirit = true }"), "true");
+}
+
+/// It does nothing, but for one banner as round 1 opens.
+const DUMMY_SCRIPT: &str = "monster 'dummy' {
+  on_turn = function() return { wait = true } end,
+  on_round = function(_, battle) if battle.round == 1 then battle:say { text = 'Hm' } end end,
+}";
+
+#[test]
+#[ignore = "slow: nine searches"]
+fn a_count_of_rounds_a_number_and_a_ban_are_written_as_policies_that_play_the_same() {
+    let counted = "battle.state.lit = battle.round == battle.state.due
+      if not battle.state.due and battle:roll(4) > 0 then battle.state.due = battle.round + 2 battle:say { text = 'Tick' } end";
+    assert_warning_is_found(counted, "2 rounds after \"Tick\"");
+    let heat = "local heat = 1 + battle:roll(9) boss:label('heat', heat .. ' degrees') battle.state.lit = heat >= 5";
+    assert_warning_is_found(heat, "[heat] at 5 or more");
+
+    let jealous = "hooks { on_action = function(_, battle, action) if action.kind == 'spell' then battle:finish('defeat') end end,
+      on_round_start = function(battle) battle.party[1]:set { hp = 50 } if battle.round == 3 then battle:finish('victory') end end,
+      on_turn = function(self) return self.side == 'monsters' and { wait = true } or nil end }";
+    let (pack, fight) = (Pack::scripted(jealous), ["dummy", "--level", "20"]);
+    let solved = solve(&pack, &fight);
+    assert_eq!((&solved["rules"], &solved["win_rate"]), (&json!(["never use any spell"]), &json!(1.0)));
+    assert_eq!((&solved["without_rule"][0]["wins"], &solved["stopped"]), (&json!(0), &json!("solved")));
+    assert_policy_plays_the_same(&pack, &fight, &solved);
+}

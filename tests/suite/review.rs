@@ -147,11 +147,63 @@ fn outwaiting_a_boss_is_cheese_and_deny_fails_on_it() {
 
 #[test]
 #[ignore = "slow: two searches that find nothing"]
-fn a_boss_that_no_order_beats_is_unwinnable() {
-    let pack = skirmish(r#"hooks { on_round_end = function(battle) battle:finish("defeat") end }"#);
+fn a_boss_that_no_order_beats_is_unsolved_until_its_authors_answer_loses_too() {
+    let pack = skirmish(
+        r#"hooks { on_round_end = function(battle) battle:finish("defeat") end }
+        policy "turtle" { on_turn = function() return { guard = true } end }"#,
+    );
+    let unanswered = review(&pack, &[]);
+    let [unsolved] = unanswered["findings"].as_array().unwrap().as_slice() else { panic!("{unanswered}") };
+    assert_eq!((&unsolved["kind"], &unanswered["stopped"]), (&json!("unsolved"), &json!("stalled")));
+    assert!(unsolved["command"].as_str().unwrap().ends_with("--effort 4"), "{unsolved}");
+
+    let answered = review(&pack, &["--policy", "turtle"]);
+    let [unwinnable] = answered["findings"].as_array().unwrap().as_slice() else { panic!("{answered}") };
+    assert_eq!(unwinnable["kind"], "unwinnable");
+    assert_eq!(shown(&pack, unwinnable).ok().json()[0]["player"], "turtle");
+}
+
+/// Only a squire who guards in the round that the troll has picked lives, and only `state` says which round that is.
+const SECRET: &str = r#"
+monster "troll" {
+  intended_policy = "peek",
+  on_arrive = function(self, battle) self.state.round = 1 + battle:roll(3) end,
+  on_turn = function(self, battle)
+    local is_braced = battle.party[1]:has_status("braced")
+    if is_braced ~= (battle.round == self.state.round) then battle:finish("defeat") end
+    return { wait = true }
+  end,
+}
+policy "peek" { on_turn = function(_, battle) return battle.round == battle.monsters[1].state.round and { guard = true } or nil end }
+"#;
+
+#[test]
+#[ignore = "slow: searches that find nothing"]
+fn the_expert_is_never_below_the_authors_answer() {
+    let pack = skirmish(SECRET);
     let review = review(&pack, &[]);
-    let [unwinnable] = findings(&review, "unwinnable")[..] else { panic!("{review}") };
-    assert_eq!(shown(&pack, unwinnable).ok().json()[0]["wins"], 0);
+    assert_eq!([&review["players"]["intended"]["wins"], &review["players"]["expert"]["wins"]], [400, 400]);
+    assert!(review["strategy"]["wins"].as_u64() < Some(200) && review["findings"] == json!([]), "{review}");
+    let solved = pack.run("solve", &["troll", "--json"]).ok().json().remove(0);
+    assert_eq!((&solved["win_rate"], &solved["intended_policy"]), (&json!(1.0), &json!("peek")));
+    pack.run("sim", &["troll", "--player", "expert", "--runs", "50", "--expect-win", "100..100"]).ok();
+}
+
+#[test]
+fn an_answer_must_be_a_policy_that_exists() {
+    skirmish(&SECRET.replace("= \"peek\"", "= \"peak\"")).run("check", &[]).fails(1, &["did you mean `peek`"]);
+    skirmish(SECRET).run("review", &["--policy", "peak"]).fails(2, &["did you mean `peek`"]);
+    skirmish("").run("review", &["--effort", "0"]).fails(2, &["--effort"]);
+}
+
+#[test]
+#[ignore = "slow: a review of two searches"]
+fn an_enrage_warns_for_as_long_as_it_stands() {
+    let late_stomp = STOMP.replace("round == 1", "round < 4").replace("round == 2", "round == 4");
+    let tough = ["--set", "creatures.troll.hp=50"];
+    assert_eq!(findings(&review(&skirmish(&late_stomp), &tough), "unwarned_wipe").len(), 1);
+    let enraged = late_stomp + r#"monster "troll" { enrage = { when = { round = 1 } } }"#;
+    assert_eq!(findings(&review(&skirmish(&enraged), &tough), "unwarned_wipe").len(), 0);
 }
 
 #[test]
@@ -173,7 +225,7 @@ fn threads_a_session_and_the_page_all_give_the_same_review() {
     let request = Request::Review { fight: "troll".into(), level: None, seed: None };
     assert_eq!(Session::new(Loader::new(pack.path())).unwrap().request(request).to_json(None)["review"], alone);
     let page = std::fs::read_to_string(pack.path().join("page.html")).unwrap();
-    assert!(page.contains("guarding (0% without)") && !page.contains("<b>Up"), "{page}");
+    assert!(page.contains("no way found without guarding") && !page.contains("<b>Up"), "{page}");
     pack.run("review", &["--html", "pack.toml"]).fails(1, &["pack.toml"]);
 }
 

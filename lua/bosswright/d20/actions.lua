@@ -201,6 +201,7 @@ function actions.can(actor, battle, action)
   end
   local target = action.target
   if type(target) == "userdata" then
+    ---@cast target Actor
     local wrong_side = side_refusal(actor, verb.aim(actor, battle, action), target)
     if wrong_side then
       return false, target.name .. " " .. wrong_side

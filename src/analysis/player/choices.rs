@@ -1,15 +1,21 @@
 //! The players that `--player` names.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::harvest::Harvest;
-use super::search::search;
+use super::cheats;
+use super::expertise::{Effort, Expertise};
 use super::strategy::{Order, Rule, Strategy, Tactic};
-use super::trial::Trial;
+use super::study::{Entry, Menu, Study};
+use super::trial::{FIRST_PRIVATE_SEED, Trial};
 use crate::analysis::runner::Workers;
 use crate::battle::{Action, ActorId, Battle, FaultResult};
-use crate::engine::{ArenaOptions, Error, Game, Opening, Player, PlayerChoice};
+use crate::engine::{ArenaOptions, Error, Game, Opening, Player, PlayerChoice, find_policy};
+use crate::script::CallbackId;
 use crate::text;
+
+/// The seeds on which the expert compares its strategy with the author's answer.
+const COMPARING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 400;
 
 /// A first-timer, as each game imagines one.
 pub(crate) struct Novice;
@@ -31,35 +37,89 @@ impl PlayerChoice for Novice {
     }
 }
 
-/// Plays the strategy that a search finds for each fight.
+/// The author's own answer: a policy of the pack.
+pub(crate) struct Intended {
+    pub(crate) name: String,
+    policy: CallbackId,
+}
+
+impl Intended {
+    /// The policy that is `given`, or else the one that the fight's monsters name, if they name one.
+    pub(crate) fn of(trial: &Trial, given: Option<&str>) -> Result<Option<Arc<Intended>>, Error> {
+        let Some(name) = given.or(trial.opening.lineup.intended_policy()) else { return Ok(None) };
+        Ok(Some(Arc::new(Intended { name: name.to_owned(), policy: find_policy(&trial.game, name)? })))
+    }
+
+    pub(crate) fn as_player(self: &Arc<Intended>) -> Arc<dyn Player> {
+        self.clone()
+    }
+}
+
+impl Player for Intended {
+    fn order(&self, _: &mut Battle, _: ActorId) -> FaultResult<Option<Action>> {
+        Ok(None)
+    }
+
+    fn policy(&self) -> Option<CallbackId> {
+        Some(self.policy)
+    }
+}
+
+/// How the expert plays one fight.
+#[derive(Clone)]
+pub(super) struct Mastery {
+    /// What the search found.
+    pub(super) strategy: Arc<Strategy>,
+    /// That strategy, or the author's own answer if that wins more often.
+    player: Arc<dyn Player>,
+}
+
+/// The last two fights that a player has searched, the latest first. Two are kept because `sim --vs` asks for a pair
+/// of fights in turn.
+struct Searched<T>(Mutex<Vec<(Trial, T)>>);
+
+impl<T: Clone> Searched<T> {
+    fn get_or_search(&self, trial: Trial, search: impl FnOnce(&Trial) -> Result<T, Error>) -> Result<T, Error> {
+        let mut searched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, result)) = searched.iter().find(|(earlier, _)| earlier.is_same_fight(&trial)) {
+            return Ok(result.clone());
+        }
+        let result = search(&trial)?;
+        searched.truncate(1);
+        searched.insert(0, (trial, result.clone()));
+        Ok(result)
+    }
+}
+
+fn trial_on_threads(threads: Option<u16>, game: &Game, opening: &Opening, options: &ArenaOptions) -> Trial {
+    Trial::new(game, opening, options, &Workers { threads, cancel: Arc::clone(&options.cancel), on_progress: None })
+}
+
+/// Plays what `solve` finds for each fight.
 pub(crate) struct Expert {
     threads: Option<u16>,
-    /// The last two searches, the latest first. Two are kept because `sim --vs` asks for a pair of fights in turn.
-    solved: Mutex<Vec<(Trial, Arc<Strategy>)>>,
+    searched: Searched<Mastery>,
 }
 
 impl Expert {
     pub(crate) fn new(threads: Option<u16>) -> Expert {
-        Expert { threads, solved: Mutex::default() }
+        Expert { threads, searched: Searched(Mutex::default()) }
     }
 
-    /// Searches for the fight's strategy, unless one of the last two searches was for this fight.
-    pub(crate) fn strategy(
-        &self,
-        game: &Game,
-        opening: &Opening,
-        options: &ArenaOptions,
-    ) -> Result<Arc<Strategy>, Error> {
-        let workers = Workers { threads: self.threads, cancel: Arc::clone(&options.cancel), on_progress: None };
-        let trial = Trial::new(game, opening, options, &workers);
-        let mut solved = self.solved.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, strategy)) = solved.iter().find(|(earlier, _)| earlier.is_same_fight(&trial)) {
-            return Ok(Arc::clone(strategy));
-        }
-        let strategy = search(&trial, Strategy::default())?.strategy;
-        solved.truncate(1);
-        solved.insert(0, (trial, Arc::clone(&strategy)));
-        Ok(strategy)
+    pub(super) fn mastery(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Mastery, Error> {
+        self.searched.get_or_search(trial_on_threads(self.threads, game, opening, options), |trial| {
+            let intended = Intended::of(trial, None)?.map(|intended| intended.as_player());
+            let strategy =
+                Expertise::gain(trial, Study::of(trial)?, Effort::default(), intended.as_ref())?.found.strategy;
+            let mut player = strategy.as_player();
+            if let Some(intended) = intended {
+                let results = trial.play(&[Arc::clone(&player), Arc::clone(&intended)], COMPARING_SEEDS)?;
+                if results[1].wins > results[0].wins {
+                    player = intended;
+                }
+            }
+            Ok(Mastery { strategy, player })
+        })
     }
 }
 
@@ -69,7 +129,27 @@ impl PlayerChoice for Expert {
     }
 
     fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
-        Ok(self.strategy(game, opening, options)?)
+        Ok(self.mastery(game, opening, options)?.player)
+    }
+}
+
+/// Makes the most of one cheat that `review` has named: `cheat:NAME`.
+struct Cheater {
+    /// The whole name, such as `cheat:Vanish+Doom`.
+    name: String,
+    cheat_name: String,
+    threads: Option<u16>,
+    searched: Searched<Arc<Strategy>>,
+}
+
+impl PlayerChoice for Cheater {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
+        let trial = trial_on_threads(self.threads, game, opening, options);
+        Ok(self.searched.get_or_search(trial, |trial| cheats::strategy_named(trial.clone(), &self.cheat_name))?)
     }
 }
 
@@ -87,23 +167,37 @@ pub(crate) struct PreparedHabit {
     /// What `--player` calls the habit.
     pub(crate) name: String,
     pub(crate) tactic: Arc<Tactic>,
+    pub(crate) heals_first: bool,
+    /// A study has seen the order deal damage.
+    pub(crate) deals_damage: bool,
+    /// The order is a guard or the like, and no hero ever gives another.
+    pub(crate) only_guards: bool,
     pub(crate) player: Arc<dyn Player>,
 }
 
+impl PreparedHabit {
+    pub(crate) fn rules(&self) -> Vec<String> {
+        self.player.rules().unwrap_or_default()
+    }
+}
+
 impl Habit {
-    /// Each habit that the party of `trial` could have.
-    pub(crate) fn all(trial: &Trial) -> Result<Vec<PreparedHabit>, Error> {
+    /// Each habit that a party with this `menu` could have.
+    pub(crate) fn all(menu: &Menu) -> Vec<PreparedHabit> {
         let mut habits = Vec::new();
-        for (tactic, order) in offered_orders(trial)? {
+        for (tactic, order) in offered_orders(menu) {
             for (prefix, heal_first) in [("only", false), ("mostly", true)] {
                 habits.push(PreparedHabit {
                     name: format!("{prefix}:{}", tactic.name),
                     tactic: Arc::clone(&tactic),
+                    heals_first: heal_first,
+                    deals_damage: menu.entry_for(&tactic).is_some_and(|entry| entry.on_monsters.damage > 0),
+                    only_guards: !heal_first && menu.entry_for(&tactic).is_some_and(Entry::is_stance),
                     player: always_giving(&order, heal_first),
                 });
             }
         }
-        Ok(habits)
+        habits
     }
 }
 
@@ -113,7 +207,7 @@ impl PlayerChoice for Habit {
     }
 
     fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
-        let offered = offered_orders(&Trial::new(game, opening, options, &Workers::default()))?;
+        let offered = offered_orders(&Menu::of(&Trial::new(game, opening, options, &Workers::default()))?);
         match offered.iter().find(|(tactic, _)| tactic.name.eq_ignore_ascii_case(&self.order_name)) {
             Some((_, order)) => Ok(always_giving(order, self.heal_first)),
             None => {
@@ -125,21 +219,18 @@ impl PlayerChoice for Habit {
 }
 
 fn always_giving(order: &Order, heal_first: bool) -> Arc<dyn Player> {
-    let rule = Rule { when: Vec::new(), order: order.clone(), heal_first };
-    Arc::new(Strategy::default().with_rules(vec![rule]))
+    Arc::new(Strategy::new(vec![Rule::always(Order { heal_first, ..order.clone() })]))
 }
 
 /// Each tactic that the party is offered, with its plainest order. Of tactics with one name, only the first is kept.
-fn offered_orders(trial: &Trial) -> Result<Vec<(Arc<Tactic>, Order)>, Error> {
+fn offered_orders(menu: &Menu) -> Vec<(Arc<Tactic>, Order)> {
     let mut offered: Vec<(Arc<Tactic>, Order)> = Vec::new();
-    for order in Harvest::of_auto_play(trial)?.plain_orders {
-        if let Some(tactic) = order.tactic.clone()
-            && offered.iter().all(|(earlier, _)| earlier.name != tactic.name)
-        {
-            offered.push((tactic, order));
+    for entry in &menu.entries {
+        if offered.iter().all(|(earlier, _)| earlier.name != entry.tactic.name) {
+            offered.push((Arc::clone(&entry.tactic), entry.plain_order()));
         }
     }
-    Ok(offered)
+    offered
 }
 
 /// The player of this name, or `None` for auto-play. An expert searches on this many `threads`.
@@ -148,12 +239,21 @@ pub(crate) fn named(name: &str, threads: Option<u16>) -> Result<Option<Arc<dyn P
         let habit = Habit { name: name.to_owned(), order_name: order_name.to_owned(), heal_first: prefix == "mostly" };
         return Ok(Some(Arc::new(habit)));
     }
+    if let Some(cheat_name) = name.strip_prefix("cheat:") {
+        let searched = Searched(Mutex::default());
+        return Ok(Some(Arc::new(Cheater {
+            name: name.to_owned(),
+            cheat_name: cheat_name.to_owned(),
+            threads,
+            searched,
+        })));
+    }
     match name {
         "auto" => Ok(None),
         "novice" => Ok(Some(Arc::new(Novice))),
         "expert" => Ok(Some(Arc::new(Expert::new(threads)))),
         _ => {
-            let known_names = ["novice", "auto", "expert", "only:ORDER", "mostly:ORDER"];
+            let known_names = ["novice", "auto", "expert", "only:ORDER", "mostly:ORDER", "cheat:NAME"];
             Err(Error::usage(text::unknown("player", name, known_names)))
         }
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Expert;
+use super::strategy::Decision;
 use crate::battle::Aim;
 use crate::engine::{Error, Fight};
 use crate::script::with_plain_ids;
@@ -28,14 +29,12 @@ pub struct Hint {
 impl Expert {
     /// The expert's strategy is the one for the fight as it began, and takes no account of edits made since.
     pub(crate) fn hint(&self, fight: &mut Fight, hero_id: &str) -> Result<Hint, Error> {
-        let strategy = self.strategy(fight.game(), fight.arena.opening(), fight.arena.options())?;
+        let strategy = self.mastery(fight.game(), fight.arena.opening(), fight.arena.options())?.strategy;
         let hero = fight.battle.require(hero_id).map_err(Error::usage)?;
         let rules = strategy.words();
         fight.read_only_as_player(hero, |battle| {
-            let (action, rule) = match strategy.decide(battle, hero)? {
-                Some(decision) => (decision.action, Some(rules[decision.rule_index].clone())),
-                None => (battle.usual_order(hero)?, None),
-            };
+            let Decision { action, rule_index } = strategy.decide(battle, hero)?;
+            let rule = rule_index.map(|index| rules[index].clone());
             let mut name = battle.rules.pending_name(battle, hero, action);
             if let Aim::At(target) = action.aim {
                 name += &format!(" on {}", battle.title(target));

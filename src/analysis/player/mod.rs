@@ -3,36 +3,35 @@
 //! ```text
 //! bosswright solve my-pack wyrm
 //!
-//!   harvest     watches a few fights, and notes conditions ("Wyrm is misted") and orders ("Spirit")
-//!   candidates  makes strategies that differ from the best so far by a rule: "while Wyrm is misted: Spirit"
-//!   search      races the candidates on common seeds, keeps the best by its score, and goes round again
-//!   solve       plays the winner on seeds that the search never used
-//!   describe    gives the winner in words, and as a Lua policy that plays the same fights
+//!   study      plays fights in which it tries every order, and records what each order and the boss do
+//!   cheats     looks for an order that breaks the boss far below its level, so that the expert can leave it out
+//!   search     races lists of rules on common seeds: "while Wyrm is misted: Spirit"
+//!   expertise  runs those three in turn
+//!   solve      plays the result on seeds that the search never used
+//!   strategy   plays a list of rules, and gives it in words and as a Lua policy that plays the same fights
 //! ```
 //!
 //! A player is outside the fight. It sees what a person at the screen could, never a script's `state` or the random
 //! numbers to come, and gives only orders that the game offers.
 
-mod ban;
-mod candidates;
-mod changes;
+mod cheats;
 mod choices;
-mod condition;
-mod describe;
-mod filter;
-mod harvest;
+mod expertise;
 mod hint;
+mod levels;
 mod score;
 mod search;
-mod sign;
 mod solve;
 mod strategy;
+mod study;
 mod trial;
 
-pub(crate) use ban::Menu;
-pub(crate) use choices::{Expert, Habit, Novice, named};
+pub(crate) use cheats::{Cheat, Exploit, Measures, SELDOM_WITHOUT_CHEATING};
+pub(crate) use choices::{Expert, Habit, Intended, Novice, PreparedHabit, named};
+pub(crate) use expertise::{Effort, Expertise};
 pub use hint::Hint;
-pub(crate) use search::search;
-pub(crate) use solve::{Solution, WinRate, empty_policy, solve};
-pub(crate) use strategy::Strategy;
+pub(crate) use search::{Found, Stopped};
+pub(crate) use solve::{Solution, WinRate, empty_policy, rates_without_each_rule, rules_with_worth, solve};
+pub(crate) use strategy::{Banned, Strategy};
+pub(crate) use study::{Menu, Study};
 pub(crate) use trial::{Results, Trial, start_fight};

@@ -3,14 +3,21 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::score::score;
+use super::score::{opening_monster_hp, score};
 use super::strategy::Strategy;
 use crate::analysis::runner::{Worker, Workers};
-use crate::battle::{LAST_ROUND, Outcome};
+use crate::battle::{Battle, LAST_ROUND, Outcome};
 use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, Opening, Player};
 
 /// How many seeds of one player a thread takes at once.
 const SEEDS_PER_JOB: u64 = 16;
+/// The work of setting a fight up and of scoring it.
+const WORK_OF_STARTING: u64 = 800;
+/// Studies and searches play seeds from here up, far from any that a user would name, so that the user's are fresh.
+pub(super) const FIRST_PRIVATE_SEED: u64 = 1 << 40;
+
+/// Says whether a won fight was won in a way that counts.
+pub(super) type Referee = Arc<dyn Fn(&Battle) -> bool + Send + Sync>;
 
 /// One fight and its party, to be played by any player.
 #[derive(Clone)]
@@ -20,9 +27,11 @@ pub(crate) struct Trial {
     options: ArenaOptions,
     pub(crate) workers: Workers,
     /// A fight that is still going after this round counts as lost.
-    pub(super) last_round: u32,
-    /// A search of this trial is one of many, and gets a smaller budget.
-    pub(crate) is_hasty: bool,
+    pub(crate) last_round: u32,
+    /// So does a fight that has done this much work as a round opens.
+    most_work: Option<u64>,
+    /// With none, every win counts.
+    pub(super) referee: Option<Referee>,
 }
 
 /// What came of one player's fights.
@@ -32,6 +41,8 @@ pub(crate) struct Results {
     pub(crate) wins: u64,
     /// The sum of the fights' scores.
     pub(super) score: i64,
+    /// The sum of the fights' work, as [`Fight::work`] counts it.
+    pub(crate) work: u64,
     /// The rounds of the longest fight.
     pub(super) most_rounds: u32,
     /// The first seed at which a script faulted, and the fault. Such a fight counts as lost.
@@ -44,6 +55,7 @@ impl Results {
         self.fights += later.fights;
         self.wins += later.wins;
         self.score += later.score;
+        self.work += later.work;
         self.most_rounds = self.most_rounds.max(later.most_rounds);
         if self.fault.is_none() {
             self.fault = later.fault;
@@ -88,7 +100,8 @@ impl Trial {
             options,
             workers: workers.clone(),
             last_round: LAST_ROUND,
-            is_hasty: false,
+            most_work: None,
+            referee: None,
         }
     }
 
@@ -102,23 +115,38 @@ impl Trial {
         Arena::new(&self.game, self.opening.clone(), self.options.clone())
     }
 
-    /// The mean work of a fight, as [`Fight::work`] counts it. One fresh arena plays all the `seeds`, so that the
-    /// figure does not depend on the number of threads.
-    pub(super) fn work_per_fight(&self, player: &Arc<dyn Player>, seeds: Range<u64>) -> Result<u64, Error> {
-        let arena = self.arena()?;
-        let fight_count = seeds.end - seeds.start;
-        let mut total_work = 0;
-        for seed in seeds {
-            let mut fight = start_fight(&arena, player, seed);
-            // A fight that faults has still done its work.
-            _ = fight.play_to_round(self.last_round + 1);
-            total_work += fight.work();
-        }
-        Ok((total_work / fight_count.max(1)).max(1))
+    /// This trial's fight and rules, from another opening.
+    pub(crate) fn with_opening(&self, opening: Opening) -> Trial {
+        Trial { opening, ..self.clone() }
+    }
+
+    /// This trial, with any fight that is still going after `last_round` counted as lost.
+    pub(crate) fn up_to_round(&self, last_round: u32) -> Trial {
+        Trial { last_round: last_round.min(self.last_round), ..self.clone() }
+    }
+
+    /// This trial, with any fight that has done `most_work` counted as lost.
+    pub(crate) fn up_to_work(&self, most_work: u64) -> Trial {
+        Trial { most_work: Some(most_work), ..self.clone() }
+    }
+
+    pub(super) fn refereed_by(&self, referee: Option<Referee>) -> Trial {
+        Trial { referee, ..self.clone() }
     }
 
     /// Plays each of `players` on each of `seeds`, and returns the results of each player.
     pub(crate) fn play(&self, players: &[Arc<dyn Player>], seeds: Range<u64>) -> Result<Vec<Results>, Error> {
+        let all_fights = self.play_and_read(players, seeds, |_, _| ())?;
+        Ok(all_fights.into_iter().map(|(results, _)| results).collect())
+    }
+
+    /// As [`Trial::play`], with what `read` makes of each fight as it ends. `read` is told whether the fight was won.
+    pub(crate) fn play_and_read<T: Send>(
+        &self,
+        players: &[Arc<dyn Player>],
+        seeds: Range<u64>,
+        read: impl Fn(&Battle, bool) -> T + Sync,
+    ) -> Result<Vec<(Results, Vec<T>)>, Error> {
         let jobs_per_player = (seeds.end - seeds.start).div_ceil(SEEDS_PER_JOB);
         let subtotals = self.workers.run(jobs_per_player * players.len() as u64, || {
             Ok(TrialWorker {
@@ -127,17 +155,20 @@ impl Trial {
                 players,
                 seeds: seeds.clone(),
                 jobs_per_player,
+                read: &read,
                 finished_jobs: Vec::new(),
             })
         })?;
         self.workers.stop_if_cancelled()?;
 
         // In the order of the jobs, so that each player's first fault is that of its lowest seed.
-        let mut finished_jobs: Vec<FinishedJob> = subtotals.into_iter().flatten().collect();
+        let mut finished_jobs: Vec<FinishedJob<T>> = subtotals.into_iter().flatten().collect();
         finished_jobs.sort_by_key(|finished| finished.job);
-        let mut totals = vec![Results::default(); players.len()];
+        let mut totals: Vec<(Results, Vec<T>)> = players.iter().map(|_| Default::default()).collect();
         for finished in finished_jobs {
-            totals[finished.player_index].add(finished.results);
+            let (results, readings) = &mut totals[finished.player_index];
+            results.add(finished.results);
+            readings.extend(finished.readings);
         }
         Ok(totals)
     }
@@ -155,37 +186,58 @@ impl Trial {
         self.play(&players, seeds)
     }
 
-    fn play_fight(&self, arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Results {
+    fn play_within_limits(&self, fight: &mut Fight) -> Result<(), Error> {
+        let Some(most_work) = self.most_work else { return fight.play_to_round(self.last_round + 1) };
+        while fight.outcome().is_none() && fight.round() <= self.last_round && fight.work() < most_work {
+            fight.play_to_round(fight.round() + 1)?;
+        }
+        Ok(())
+    }
+
+    fn play_fight(&self, arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> (Fight, Results) {
         let mut fight = start_fight(arena, player, seed);
-        let fault = fight.play_to_round(self.last_round + 1).err();
-        Results {
+        let monster_hp = opening_monster_hp(&fight.battle);
+        let fault = self.play_within_limits(&mut fight).err();
+        let is_victory = fight.outcome() == Some(Outcome::Victory);
+        let is_disallowed = is_victory && self.referee.as_ref().is_some_and(|counts| !counts(&fight.battle));
+        let score = match fault {
+            Some(_) => 0,
+            // Half a loss's score, so that a search moves away from such wins.
+            None if is_disallowed => score(&fight.battle, None, monster_hp) / 2,
+            None => score(&fight.battle, fight.outcome(), monster_hp),
+        };
+        let results = Results {
             fights: 1,
-            wins: u64::from(fight.outcome() == Some(Outcome::Victory)),
-            score: if fault.is_some() { 0 } else { score(&fight.battle, fight.outcome()) },
+            wins: u64::from(is_victory && !is_disallowed),
+            score,
+            work: fight.work() + WORK_OF_STARTING,
             most_rounds: fight.round(),
             fault: fault.map(|fault| (seed, fault)),
-        }
+        };
+        (fight, results)
     }
 }
 
 /// Each job is up to [`SEEDS_PER_JOB`] seeds of one player. The first player's jobs come first.
-struct TrialWorker<'a> {
+struct TrialWorker<'a, T> {
     trial: &'a Trial,
     arena: Arena,
     players: &'a [Arc<dyn Player>],
     seeds: Range<u64>,
     jobs_per_player: u64,
-    finished_jobs: Vec<FinishedJob>,
+    read: &'a (dyn Fn(&Battle, bool) -> T + Sync),
+    finished_jobs: Vec<FinishedJob<T>>,
 }
 
-struct FinishedJob {
+struct FinishedJob<T> {
     job: u64,
     player_index: usize,
     results: Results,
+    readings: Vec<T>,
 }
 
-impl Worker for TrialWorker<'_> {
-    type Subtotal = Vec<FinishedJob>;
+impl<T: Send> Worker for TrialWorker<'_, T> {
+    type Subtotal = Vec<FinishedJob<T>>;
     type Failure = Error;
 
     fn run_job(&mut self, job: u64) -> Result<(), Error> {
@@ -193,15 +245,18 @@ impl Worker for TrialWorker<'_> {
         let first_seed = self.seeds.start + (job % self.jobs_per_player) * SEEDS_PER_JOB;
         let end_seed = first_seed.saturating_add(SEEDS_PER_JOB).min(self.seeds.end);
         let mut results = Results::default();
+        let mut readings = Vec::new();
         for seed in first_seed..end_seed {
-            results.add(self.trial.play_fight(&self.arena, &self.players[player_index], seed));
+            let (fight, result) = self.trial.play_fight(&self.arena, &self.players[player_index], seed);
+            readings.push((self.read)(&fight.battle, result.wins > 0));
+            results.add(result);
         }
         self.trial.workers.report_progress(results.fights);
-        self.finished_jobs.push(FinishedJob { job, player_index, results });
+        self.finished_jobs.push(FinishedJob { job, player_index, results, readings });
         Ok(())
     }
 
-    fn finish(self) -> Vec<FinishedJob> {
+    fn finish(self) -> Vec<FinishedJob<T>> {
         self.finished_jobs
     }
 }

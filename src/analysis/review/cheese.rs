@@ -1,77 +1,137 @@
-//! Ways to win that the author cannot have meant: stalling, one repeated order, and extras to the usual outfit.
+//! Ways to win that the author cannot have meant: the expert's cheats, stalling, and one repeated order.
 
-use std::cmp::Reverse;
+use std::sync::Arc;
 
-use super::reviewer::{Case, Entrant, HALF, Reviewer, SELDOM, Winner};
-use super::verdict::{Finding, FindingKind};
-use crate::analysis::player::{Habit, WinRate, start_fight};
+use super::playing::{Case, Entrant, HALF, SELDOM, Winner};
+use super::reviewer::{Best, Reviewer};
+use super::verdict::{Cheese, Finding, FindingKind};
+use crate::analysis::player::{
+    Banned, Cheat, Expertise, Exploit, Habit, Measures, PreparedHabit, SELDOM_WITHOUT_CHEATING,
+};
 use crate::analysis::sim::{at_level, percent};
-use crate::battle::{ActorId, Battle, Event, Outcome, Side};
-use crate::engine::{Arena, Error, Extra};
+use crate::engine::Error;
 
-/// A party that takes less than this share of the monsters' HP has not fought.
-const NEXT_TO_NO_DAMAGE: f64 = 0.1;
-/// All the accessories that win go into one finding, which names the best and this many others.
-const MAX_OTHERS_NAMED: usize = 4;
-/// How many fights each habit plays in search of a script's fault.
-const FAULT_FIGHTS: u64 = 8;
-/// How many fights are read to see how a player wins.
-const SAMPLE_FIGHTS: u64 = 16;
+/// How many fights, of how many rounds at most, are read to see whether a player stalls.
+const SAMPLE_FIGHTS: u64 = 3;
+const LAST_SAMPLE_ROUND: u32 = 40;
+/// A game whose rounds are costly gets fewer of them.
+const MOST_SAMPLE_WORK: u64 = 2_000_000;
+/// How many fights and rounds each order has, in search of a script's fault.
+const FAULT_FIGHTS: u64 = 2;
+const LAST_FAULT_ROUND: u32 = 8;
+/// How many fights show whether auto-play seldom wins at a level.
+const LOW_LEVEL_FIGHTS: u64 = 100;
 
 /// The fight at a level so low that auto-play seldom wins.
 #[derive(Clone)]
-struct LowLevel {
-    case: Case,
+pub(super) struct LowLevel {
+    pub(super) case: Case,
     /// The end of a sentence that says so.
-    words: String,
+    pub(super) words: String,
 }
 
-impl LowLevel {
-    /// The spells, items and accessories that the game has beyond the party's usual outfit.
-    fn extras(&self) -> Vec<Extra> {
-        let opening = &self.case.trial.opening;
-        match &opening.campaign.party {
-            Some(party) => opening.lineup.system().extras(party),
-            None => Vec::new(),
-        }
+impl PreparedHabit {
+    pub(super) fn entrant(&self) -> Entrant {
+        Entrant::named(&self.name, Arc::clone(&self.player))
+    }
+
+    /// The habit as the subject of a sentence.
+    fn words(&self) -> String {
+        let order = &self.tactic.name;
+        if self.heals_first { format!("{order} and healing alone") } else { format!("{order} whenever it is offered") }
     }
 }
 
-/// An accessory with which auto-play wins.
-struct WinningAccessory {
-    name: String,
-    case: Case,
-    rate: WinRate,
-}
-
 impl Reviewer {
-    /// `level` is the intended one, if levels matter, and `auto_level` is the level that auto-play needs.
-    pub(super) fn cheese(&self, level: Option<u8>, auto_level: Option<u8>) -> Result<Vec<Finding>, Error> {
-        let mut stalling = self.stalling(&self.intended, habits(&self.intended, None)?)?;
+    /// `auto_level` is the level that auto-play needs.
+    pub(super) fn cheese(
+        &self,
+        expertise: &Expertise,
+        best: &Best,
+        auto_level: Option<u8>,
+    ) -> Result<Vec<Finding>, Error> {
+        let mut habits = Habit::all(&expertise.study.menu);
+        // Those that spend nothing come first, so that they win a tie.
+        habits.sort_by_key(|habit| habit.tactic.is_spell_or_item());
+        // A script's fault that any one order leads to is met here, where a command can show it.
+        let one_each: Vec<Entrant> =
+            habits.iter().filter(|habit| !habit.heals_first).map(PreparedHabit::entrant).collect();
+        self.play(&self.intended.up_to_round(LAST_FAULT_ROUND), &one_each, self.seeds(FAULT_FIGHTS))?;
+        let mut stalling = self.stalling(&self.intended, &habits)?;
         let mut findings = Vec::new();
-        if let Some(level) = level {
+        for cheat in &expertise.cheats {
+            findings.push(self.finding_of(cheat, expertise.needs_a_cheat)?);
+        }
+        if let Some(level) = expertise.level {
             // Just under the level that auto-play needs, any small gain tips the fight, and that is no cheat. So
             // accessories are tried far below that level too.
-            let far_below_both = self.far_below(level.min(auto_level.unwrap_or(level)))?;
             let far_below_intended = self.far_below(level)?;
+            let far_below_both = match auto_level {
+                Some(auto_level) if auto_level < level => self.far_below(auto_level)?,
+                _ => far_below_intended.clone(),
+            };
             if let Some(low) = far_below_intended.as_ref().or(far_below_both.as_ref()) {
-                let winners = self.winning_at_least(HALF, &low.case, habits(&low.case, None)?)?;
-                let winning_habits = winners.into_iter().map(|winner| winner.entrant).collect();
-                let (stallers, fighters) = self.split_stallers_from_fighters(&low.case, winning_habits)?;
                 if stalling.is_none() {
-                    stalling = self.stalling(&low.case, stallers)?;
+                    stalling = self.stalling(&low.case, &habits)?;
                 }
-                findings.extend(self.one_order(low, fighters)?);
+                habits.retain(|habit| !expertise.cheats.iter().any(|cheat| cheat.tactics.contains(&habit.tactic)));
+                findings.extend(self.one_order(low, &habits, best)?.filter(|_| stalling.is_none()));
                 findings.extend(self.afflictions(low)?);
             }
             if let Some(low) = &far_below_both {
-                findings.extend(self.accessories(low)?);
+                findings.extend(self.accessories(low, expertise)?);
             }
         }
-        if let Some(stalling) = stalling {
-            findings.insert(0, stalling);
+        Ok(stalling.into_iter().chain(findings).collect())
+    }
+
+    fn finding_of(&self, cheat: &Cheat, is_the_only_way: bool) -> Result<Finding, Error> {
+        let setup = match cheat.level {
+            Some(level) => self.intended.setup.clone().level(level),
+            None => self.intended.setup.clone(),
+        };
+        let case = Case { setup, trial: cheat.trial.clone() };
+        let entrant = Entrant::named(&cheat.player, cheat.strategy.as_player());
+        let rate = self.win_rate(&case, &entrant)?;
+        let how = match cheat.exploit {
+            Exploit::Kill if cheat.tactics.len() > 1 => "combination",
+            Exploit::Kill => "one_order",
+            Exploit::Lock => "lock",
+            Exploit::MpDrain => "mp_drain",
+            Exploit::Stacking => "stacking",
+            Exploit::Percentage => "percentage",
+            Exploit::Rebound => "rebound",
+            Exploit::Shutdown => "shutdown",
+            Exploit::PhaseSkip(_) => "phase_skip",
+        };
+        let only_way = if is_the_only_way {
+            " No other way to win was found; if it is meant, give it as `intended_policy`."
+        } else {
+            ""
+        };
+        let text = format!(
+            "{} That wins {}{}. {}{only_way}",
+            cheat.explanation,
+            percent(rate.win_rate),
+            at_level(case.level()),
+            cheat.mend
+        );
+        Ok(self.cheese_finding(how, text, &case, &Winner { entrant, rate }, cheat.strategy.words()))
+    }
+
+    pub(super) fn cheese_finding(
+        &self,
+        how: &'static str,
+        text: String,
+        case: &Case,
+        winner: &Winner,
+        rules: Vec<String>,
+    ) -> Finding {
+        let cheese = Cheese { how, level: case.level(), win_rate: winner.rate.win_rate, rules };
+        Finding {
+            cheese: Some(cheese),
+            ..Finding::new(FindingKind::Cheese, text, self.sim_command(case, &winner.entrant))
         }
-        Ok(findings)
     }
 
     /// The fight at three quarters of `level`, if auto-play seldom wins there.
@@ -81,7 +141,8 @@ impl Reviewer {
             return Ok(None);
         }
         let case = self.intended.at_level(low_level)?;
-        let auto_rate = self.win_rate(&case, &Entrant::auto())?.win_rate;
+        let auto_rate =
+            self.play(&case, &[Entrant::auto()], self.seeds(LOW_LEVEL_FIGHTS))?.pop().unwrap_or_default().win_rate();
         if auto_rate > SELDOM {
             return Ok(None);
         }
@@ -89,152 +150,87 @@ impl Reviewer {
         Ok(Some(LowLevel { case, words }))
     }
 
-    fn stalling(&self, case: &Case, habits: Vec<Entrant>) -> Result<Option<Finding>, Error> {
-        // Only the habits that stall play on, so this is where a fault that any habit leads to is noted.
-        self.play(case, &habits, FAULT_FIGHTS)?;
-        let (stallers, _) = self.split_stallers_from_fighters(case, habits)?;
-        let Some(best) = self.best_winner(case, stallers)? else { return Ok(None) };
-        let text = format!(
-            "Stalling works: {} wins {}{}, though the party deals next to no damage.",
-            habit_words(&best.entrant),
-            percent(best.rate.win_rate),
-            at_level(case.level()),
-        );
-        Ok(Some(self.cheese_finding(text, case, &best.entrant)))
-    }
-
-    fn one_order(&self, low: &LowLevel, habits: Vec<Entrant>) -> Result<Option<Finding>, Error> {
-        let Some(best) = self.best_winner(&low.case, habits)? else { return Ok(None) };
-        let habit = habit_words(&best.entrant);
-        let text = format!("One order is enough: {habit} wins {}{}.", percent(best.rate.win_rate), low.words);
-        Ok(Some(self.cheese_finding(text, &low.case, &best.entrant)))
-    }
-
-    /// A finding for each extra spell or item that wins by a status or by killing outright.
-    fn afflictions(&self, low: &LowLevel) -> Result<Vec<Finding>, Error> {
-        let mut findings = Vec::new();
-        for Extra { name, order, status } in low.extras() {
-            let Some(order) = order else { continue };
-            let case = low.case.with_extra(&name)?;
-            // Without the extra, a habit of its order is auto-play, so any gain is the extra's own.
-            let Some(best) = self.best_winner(&case, habits(&case, Some(&order))?)? else { continue };
-            // A spell that wins by its damage is only a stronger spell, and one that stalls is told as stalling.
-            let has_worked = |battle: &Battle| match &status {
-                Some(status) => was_inflicted_on_a_monster(battle, status),
-                None => !has_stalled(battle),
-            };
-            if self.holds_in_most_wins(&case.trial.arena()?, &best.entrant, has_worked) {
-                let effect = match status {
-                    Some(status) => format!("inflict {status}"),
-                    None => "kill outright".to_owned(),
-                };
-                let text = format!("{name}, which may {effect}, wins {}{}.", percent(best.rate.win_rate), low.words);
-                findings.push(self.cheese_finding(text, &case, &best.entrant));
-            }
-        }
-        Ok(findings)
-    }
-
-    /// One finding for all the accessories with which auto-play wins.
-    fn accessories(&self, low: &LowLevel) -> Result<Option<Finding>, Error> {
-        let mut accessories = Vec::new();
-        for Extra { name, .. } in low.extras().into_iter().filter(|extra| extra.order.is_none()) {
-            let case = low.case.with_extra(&name)?;
-            if let Some(winner) = self.best_winner(&case, vec![Entrant::auto()])? {
-                accessories.push(WinningAccessory { name, case, rate: winner.rate });
-            }
-        }
-        accessories.sort_by_key(|accessory| Reverse(accessory.rate.wins));
-        let Some((best, others)) = accessories.split_first() else { return Ok(None) };
-
-        let rate = percent(best.rate.win_rate);
-        let mut text = format!("With {} on every hero, auto-play wins {rate}{}.", best.name, low.words);
-        if !others.is_empty() {
-            let mut names: Vec<String> = others.iter().take(MAX_OTHERS_NAMED).map(|other| other.name.clone()).collect();
-            if others.len() > MAX_OTHERS_NAMED {
-                names.push(format!("{} more", others.len() - MAX_OTHERS_NAMED));
-            }
-            text += &format!(" These win half too: {}.", names.join(", "));
-        }
-        Ok(Some(self.cheese_finding(text, &best.case, &Entrant::auto())))
-    }
-
-    fn cheese_finding(&self, text: String, case: &Case, entrant: &Entrant) -> Finding {
-        Finding { kind: FindingKind::Cheese, text, command: self.sim_command(case, entrant.name()) }
-    }
-
-    /// The entrant that wins most often, if it wins half its fights. A tie goes to the earlier entrant.
-    fn best_winner(&self, case: &Case, entrants: Vec<Entrant>) -> Result<Option<Winner>, Error> {
-        let winners = self.winning_at_least(HALF, case, entrants)?;
-        Ok(winners.into_iter().min_by_key(|winner| Reverse(winner.rate.wins)))
-    }
-
-    /// The entrants who win with next to no damage, and the others.
-    fn split_stallers_from_fighters(
+    /// The best of `habits` that wins half its fights, and that habit.
+    pub(super) fn best_habit<'a>(
         &self,
         case: &Case,
-        entrants: Vec<Entrant>,
-    ) -> Result<(Vec<Entrant>, Vec<Entrant>), Error> {
-        let arena = case.trial.arena()?;
-        Ok(entrants.into_iter().partition(|entrant| self.holds_in_most_wins(&arena, entrant, has_stalled)))
+        habits: &[&'a PreparedHabit],
+    ) -> Result<Option<(&'a PreparedHabit, Winner)>, Error> {
+        let winner = self.best_winner(case, habits.iter().map(|habit| habit.entrant()).collect())?;
+        let is_winner = |habit: &&PreparedHabit| {
+            winner.as_ref().is_some_and(|winner| Arc::ptr_eq(&winner.entrant.player, &habit.player))
+        };
+        Ok(habits.iter().copied().find(is_winner).zip(winner))
     }
 
-    /// Whether `test` holds at the end of most of the fights that `entrant` wins, in a small sample.
-    fn holds_in_most_wins(&self, arena: &Arena, entrant: &Entrant, test: impl Fn(&Battle) -> bool) -> bool {
-        let mut wins = 0;
-        let mut wins_that_pass = 0;
-        for seed in self.seeds(SAMPLE_FIGHTS) {
-            let mut fight = start_fight(arena, &entrant.player, seed);
-            if matches!(fight.play(), Ok(Outcome::Victory)) {
-                wins += 1;
-                if test(&fight.battle) {
-                    wins_that_pass += 1;
-                }
-            }
+    /// For each entrant, whether it wins some fights of a sample, and most of those without fighting.
+    fn who_stalls(&self, case: &Case, entrants: &[Entrant]) -> Result<Vec<bool>, Error> {
+        let players: Vec<_> = entrants.iter().map(|entrant| Arc::clone(&entrant.player)).collect();
+        let sample = case.up_to_round(LAST_SAMPLE_ROUND);
+        let has_stalled = |battle: &_, is_won| is_won && Measures::of(battle).has_not_fought();
+        let played = sample.trial.up_to_work(MOST_SAMPLE_WORK).play_and_read(
+            &players,
+            self.seeds(SAMPLE_FIGHTS),
+            has_stalled,
+        )?;
+        let mut stalls = Vec::new();
+        for (entrant, (results, fights)) in entrants.iter().zip(played) {
+            self.note_any_fault(case, entrant, &results);
+            stalls.push(2 * fights.iter().filter(|has_stalled| **has_stalled).count() as u64 > results.wins);
         }
-        2 * wins_that_pass > wins
+        Ok(stalls)
     }
-}
 
-/// Every habit of the party, or only those of one order. Those that spend nothing come first, so that they win a tie.
-fn habits(case: &Case, order_name: Option<&str>) -> Result<Vec<Entrant>, Error> {
-    let mut habits = Habit::all(&case.trial)?;
-    if let Some(order_name) = order_name {
-        habits.retain(|habit| habit.tactic.name == order_name);
-    }
-    habits.sort_by_key(|habit| habit.tactic.is_spell_or_item());
-    Ok(habits.into_iter().map(|habit| Entrant { name: Some(habit.name), player: habit.player }).collect())
-}
-
-/// A habit such as `only:Spirit` as the subject of a sentence.
-fn habit_words(entrant: &Entrant) -> String {
-    match entrant.name().split_once(':') {
-        Some(("mostly", order)) => format!("{order} and healing alone"),
-        Some((_, order)) => format!("{order} whenever it is offered"),
-        None => "Auto-play".to_owned(),
-    }
-}
-
-/// Whether the party has dealt next to no damage. The measure is the largest monster's HP, since the other monsters
-/// may be there to be ignored.
-fn has_stalled(battle: &Battle) -> bool {
-    let is_monster = |actor: ActorId| battle[actor].side == Side::Monsters;
-    let mut damage_dealt = 0.0;
-    for logged in &battle.events {
-        if let Event::Damage { hit, .. } = &logged.event
-            && is_monster(hit.target)
-            && hit.source.is_some_and(|source| !is_monster(source))
-        {
-            damage_dealt += hit.amount as f64;
+    fn stalling(&self, case: &Case, habits: &[PreparedHabit]) -> Result<Option<Finding>, Error> {
+        let harmless: Vec<&PreparedHabit> = habits.iter().filter(|habit| !habit.deals_damage).collect();
+        let entrants: Vec<Entrant> = harmless.iter().map(|habit| habit.entrant()).collect();
+        let stalls = self.who_stalls(case, &entrants)?;
+        let stallers: Vec<&PreparedHabit> =
+            harmless.into_iter().zip(stalls).filter(|(_, stalls)| *stalls).map(|(habit, _)| habit).collect();
+        let Some((habit, winner)) = self.best_habit(case, &stallers)? else { return Ok(None) };
+        let answer: Vec<Entrant> = self.answer.iter().map(Entrant::intended).collect();
+        if self.who_stalls(&self.intended, &answer)?.contains(&true) {
+            return Ok(None);
         }
+        let text = format!(
+            "Stalling works: {} wins {}{}, though the party deals next to no damage. \
+             To mend it, let the fight end in victory only once the boss has been hurt.",
+            habit.words(),
+            percent(winner.rate.win_rate),
+            at_level(case.level()),
+        );
+        Ok(Some(self.cheese_finding("stall", text, case, &winner, habit.rules())))
     }
-    let largest_hp = battle.everyone().filter(|actor| is_monster(*actor)).map(|actor| battle[actor].max_hp).max();
-    damage_dealt / (largest_hp.unwrap_or(1).max(1) as f64) < NEXT_TO_NO_DAMAGE
-}
 
-fn was_inflicted_on_a_monster(battle: &Battle, status_name: &str) -> bool {
-    battle.events.iter().any(|logged| {
-        matches!(logged.event, Event::Status { actor, status }
-            if battle[actor].side == Side::Monsters && battle.status_name(status) == status_name)
-    })
+    /// One order that is far better than the best play without it.
+    fn one_order(&self, low: &LowLevel, habits: &[PreparedHabit], best: &Best) -> Result<Option<Finding>, Error> {
+        let tried: Vec<&PreparedHabit> =
+            habits.iter().filter(|habit| habit.tactic.is_named() || habit.only_guards).collect();
+        let Some((habit, winner)) = self.best_habit(&low.case, &tried)? else { return Ok(None) };
+        if self.may_be_the_trick(habit, low, best)? {
+            return Ok(None);
+        }
+        let text = format!(
+            "One order is enough: {} wins {}{}. To mend it, weaken {} or raise its cost.",
+            habit.words(),
+            percent(winner.rate.win_rate),
+            low.words,
+            habit.tactic.name,
+        );
+        Ok(Some(self.cheese_finding("one_order", text, &low.case, &winner, habit.rules())))
+    }
+
+    /// An order that the boss cannot be beaten without, or that the author's answer gives, is the boss's trick. Guarding
+    /// is part of many tricks, but never attacking is one only if the author's answer does so too.
+    fn may_be_the_trick(&self, habit: &PreparedHabit, low: &LowLevel, best: &Best) -> Result<bool, Error> {
+        if habit.only_guards {
+            let never_attacking = self.answers_wins_without(&Banned::Kind("attack".into()))?;
+            return Ok(never_attacking.is_some_and(|rate| rate.win_rate >= HALF));
+        }
+        let banned = Banned::tactic(&habit.tactic);
+        let without = Entrant::unnamed(&Arc::new(best.strategy.without(std::slice::from_ref(&banned))));
+        let is_needed = self.win_rate(&self.intended, &without)?.win_rate < HALF;
+        let is_meant = self.answers_wins_without(&banned)?.is_some_and(|rate| rate.win_rate < SELDOM);
+        Ok(is_needed || is_meant || self.win_rate(&low.case, &without)?.win_rate > SELDOM_WITHOUT_CHEATING)
+    }
 }

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::reviewer::{Case, RUNS, Reviewer};
+use super::playing::{Called, Case, Entrant, RUNS};
+use super::reviewer::Reviewer;
 use crate::analysis::command_line::CommandLine;
+use crate::analysis::player::Effort;
 use crate::engine::Flags;
 
 const DEFAULT_SEED: u64 = 1;
@@ -33,22 +35,31 @@ impl Serialize for Command {
 
 impl Reviewer {
     /// Plays the very fights that the review counted.
-    pub(super) fn sim_command(&self, case: &Case, player: &str) -> Command {
-        self.command("sim", case, [player_flag(player), runs_flag(), self.seed_flag()].concat())
+    pub(super) fn sim_command(&self, case: &Case, entrant: &Entrant) -> Command {
+        self.command("sim", case, [player_flag(entrant), runs_flag(), self.seed_flag()].concat())
     }
 
-    pub(super) fn solve_command(&self, case: &Case) -> Command {
-        self.command("solve", case, [runs_flag(), self.seed_flag()].concat())
+    pub(super) fn solve_command(&self, effort: Effort) -> Command {
+        self.command("solve", &self.intended, [runs_flag(), self.seed_flag(), self.search_flags(effort)].concat())
     }
 
-    pub(super) fn fight_command(&self, case: &Case, player: &str, seed: u64) -> Command {
-        let mut flags = player_flag(player);
+    pub(super) fn fight_command(&self, case: &Case, entrant: &Entrant, seed: u64) -> Command {
+        let mut flags = player_flag(entrant);
         flags.push(("seed", seed.to_string()));
         self.command("fight", case, flags)
     }
 
     pub(super) fn review_command(&self) -> Command {
-        self.command("review", &self.intended, self.seed_flag())
+        self.command("review", &self.intended, [self.seed_flag(), self.search_flags(self.effort)].concat())
+    }
+
+    /// Nothing for the default effort, and for the answer that the pack names.
+    fn search_flags(&self, Effort(effort): Effort) -> Flags {
+        let mut flags: Flags = self.given_policy.iter().map(|name| ("policy", name.clone())).collect();
+        if effort != 1 {
+            flags.push(("effort", effort.to_string()));
+        }
+        flags
     }
 
     fn command(&self, verb: &'static str, case: &Case, own_flags: Flags) -> Command {
@@ -69,8 +80,12 @@ impl Reviewer {
 }
 
 /// Nothing for the default player.
-fn player_flag(player: &str) -> Flags {
-    if player == "auto" { Vec::new() } else { vec![("player", player.to_owned())] }
+fn player_flag(entrant: &Entrant) -> Flags {
+    match &entrant.called {
+        Some(Called::Player(name)) if name != "auto" => vec![("player", name.clone())],
+        Some(Called::Policy(name)) => vec![("policy", name.clone())],
+        _ => Vec::new(),
+    }
 }
 
 fn runs_flag() -> Flags {

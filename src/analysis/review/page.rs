@@ -20,8 +20,8 @@ fn overview(reviews: &[Review]) -> Markup {
         let level_cell = |level: Option<u8>| html! { @if let Some(level) = level { (level) } };
         let finding_kinds: Vec<&str> = review.findings.iter().map(|finding| finding.kind.name()).collect();
         vec![
-            html! { a href={ "#fight-" (number) } { (review.title) } },
-            level_cell(review.level),
+            html! { a href={ "#fight-" (number) } { (review.first_look.title) } },
+            level_cell(review.first_look.level),
             level_cell(review.levels.novice),
             level_cell(review.levels.auto),
             level_cell(review.levels.expert),
@@ -30,18 +30,24 @@ fn overview(reviews: &[Review]) -> Markup {
     });
     table(
         "Every boss",
-        &["Fight", "#Intended level", "#Novice needs", "#Auto needs", "#Expert needs", "Findings"],
+        &["Fight", "#Intended level", "#Novice needs", "#Auto needs", "#Expert needs at most", "Findings"],
         rows,
     )
 }
 
 fn section(review: &Review) -> Markup {
     let findings = review.findings.iter().map(|finding| {
-        vec![text(finding.kind.name()), html! { (finding.text) br; code.command { (finding.command) } }]
+        let what_happens = html! {
+            (finding.text)
+            ol { @for rule in finding.rules() { li { (rule) } } }
+            code.command { (finding.command) }
+        };
+        vec![text(finding.kind.name()), what_happens]
     });
     let remarks = review.remarks().into_iter().map(|(label, line)| vec![text(label), text(line)]);
     html! {
-        h1 { (review.title) small { (review.level_words()) } }
+        h1 { (review.first_look.title) small { (review.first_look.level_words()) } }
+        (table("What it does, and how to beat it", &["", ""], remarks))
         div.tiles {
             @for row in review.player_rows() {
                 div.card { h2 { (row.player) } b { (row.win_rate) } p { (row.interval) } p { (row.level_needed) } }
@@ -49,7 +55,6 @@ fn section(review: &Review) -> Markup {
         }
         (table("Findings", &["Kind", "What happens, and the command that shows it"], findings))
         @if review.findings.is_empty() { div.card { h2 { "No findings" } } }
-        (table("Good play", &["", ""], remarks))
         @if let Some(note) = stand_in_note(&review.stand_ins) { p.aside { "This fight " (note) "." } }
     }
 }

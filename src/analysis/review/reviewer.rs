@@ -1,206 +1,254 @@
-//! One review from start to end, and the ways of playing that its parts share.
+//! One review from start to end.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::command::Command;
-use super::levels::{FailedSearch, LevelScan};
-use super::verdict::{ByPlayer, Finding, FindingKind, LevelSource, Review};
-use crate::analysis::player::{Novice, Results, Strategy, Trial, WinRate, search};
+use super::playing::{Case, Entrant, HALF, RUNS, SAME_RATE, SELDOM, ShownBy};
+use super::verdict::{Finding, FindingKind, FirstLook, LevelSource, Levels, Players, Review};
+use crate::analysis::player::{
+    Effort, Expertise, Intended, Stopped, Strategy, Study, WinRate, rates_without_each_rule,
+};
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::{at_level, percent};
-use crate::engine::{Error, Flags, Game, Loader, Player, Setup};
+use crate::engine::{Error, Flags, Game, Loader, Setup};
 use crate::pack::Diagnostic;
 
-/// How many fights stand behind each figure.
-pub(super) const RUNS: u64 = 400;
-/// A player that wins this share or less has found no way to win.
-pub(super) const SELDOM: f64 = 0.1;
-pub(super) const HALF: f64 = 0.5;
-/// Two win rates this close are as good as each other.
-pub(super) const SAME_RATE: f64 = 0.05;
-/// The early rounds of [`Reviewer::winning_at_least`]: how many fights each has, and how far short of the wanted win
-/// rate an entrant may fall there and still play on.
-const QUALIFYING_ROUNDS: [(u64, f64); 2] = [(12, 0.35), (64, 0.17)];
+/// The name of the policy that a review gives.
+const POLICY_NAME: &str = "solved";
+/// A strategy from another search replaces the main search's, which has been pruned, only by this lead in win rate.
+const CLEAR_LEAD: f64 = 0.03;
+/// The command of a search that failed asks for this many times the effort.
+const MORE_EFFORT: u32 = 4;
 
-/// The fight under review, with one party.
-#[derive(Clone)]
-pub(super) struct Case {
-    pub(super) setup: Setup,
-    pub(super) trial: Trial,
+/// What a review is asked for, besides the fight.
+pub(crate) struct Brief {
+    /// The first of the seeds that every figure comes from.
+    pub(crate) seed: u64,
+    pub(crate) effort: Effort,
+    /// The author's own answer, in place of the fight's `intended_policy`.
+    pub(crate) policy: Option<String>,
 }
 
-impl Case {
-    fn new(game: &Game, setup: Setup, workers: &Workers) -> Result<Case, Error> {
-        let trial = Trial::new(game, &game.opening(&setup)?, &setup.options()?, workers);
-        Ok(Case { setup, trial })
+impl Brief {
+    pub(crate) fn from_seed(seed: u64) -> Brief {
+        Brief { seed, effort: Effort::default(), policy: None }
     }
-
-    /// This case with the party at another level.
-    pub(super) fn at_level(&self, level: u8) -> Result<Case, Error> {
-        Case::new(&self.trial.game, self.setup.clone().level(level), &self.trial.workers)
-    }
-
-    /// This case with one more spell, item or accessory, as `--give` adds it.
-    pub(super) fn with_extra(&self, name: &str) -> Result<Case, Error> {
-        Case::new(&self.trial.game, self.setup.clone().give(name), &self.trial.workers)
-    }
-
-    pub(super) fn level(&self) -> Option<u8> {
-        self.trial.opening.level()
-    }
-}
-
-/// A player in a review.
-#[derive(Clone)]
-pub(super) struct Entrant {
-    /// What `--player` calls the player, if a command can bring the player about.
-    pub(super) name: Option<String>,
-    pub(super) player: Arc<dyn Player>,
-}
-
-impl Entrant {
-    pub(super) fn novice() -> Entrant {
-        Entrant { name: Some("novice".to_owned()), player: Arc::new(Novice) }
-    }
-
-    pub(super) fn auto() -> Entrant {
-        Entrant { name: Some("auto".to_owned()), player: Arc::new(Strategy::default()) }
-    }
-
-    pub(super) fn unnamed(strategy: &Arc<Strategy>) -> Entrant {
-        Entrant { name: None, player: strategy.as_player() }
-    }
-
-    pub(super) fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
-    }
-}
-
-/// An entrant that wins often enough, and its rate on the review's seeds.
-pub(super) struct Winner {
-    pub(super) entrant: Entrant,
-    pub(super) rate: WinRate,
-}
-
-/// What a search found for one case, and its rate on the review's seeds.
-pub(super) struct Solved {
-    pub(super) strategy: Arc<Strategy>,
-    pub(super) rate: WinRate,
-}
-
-/// Which command shows a script's fault, from the most direct to the least.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum ShownBy {
-    Fight,
-    Solve,
-    Review,
 }
 
 pub(crate) struct Reviewer {
     /// The fight at the level that it is judged at.
     pub(super) intended: Case,
-    /// The first of the seeds that every figure comes from.
     pub(super) seed: u64,
+    pub(super) effort: Effort,
+    pub(super) given_policy: Option<String>,
+    /// The author's own answer.
+    pub(super) answer: Option<Arc<Intended>>,
     /// The `PACK` and the flags that load the game, for the findings' commands.
     pub(super) pack_arguments: (String, Flags),
     level_source: LevelSource,
     /// Of the faults met so far, the first that the most direct command shows.
-    fault: RefCell<Option<(ShownBy, Finding)>>,
+    pub(super) fault: RefCell<Option<(ShownBy, Finding)>>,
+}
+
+/// The best strategy that any search of a review has met, and its rate at the intended level.
+pub(super) struct Best {
+    pub(super) strategy: Arc<Strategy>,
+    pub(super) rate: WinRate,
 }
 
 impl Reviewer {
-    /// `loader` is how `game` was loaded, which the commands repeat. Every figure is from `seed` and those after it.
+    /// `loader` is how `game` was loaded, which the commands repeat.
     pub(crate) fn new(
         game: &Game,
         loader: &Loader,
         setup: Setup,
-        seed: u64,
+        brief: Brief,
         workers: &Workers,
     ) -> Result<Reviewer, Error> {
+        let Brief { seed, effort, policy } = brief;
         if seed.checked_add(RUNS).is_none() {
             return Err(Error::usage("the seed is too large"));
         }
         let mut intended = Case::new(game, setup, workers)?;
         // A fight that cannot be set up is refused now, before anything is played.
         intended.trial.arena()?;
+        let answer = Intended::of(&intended.trial, policy.as_deref())?;
         let level_source = level_source(&intended);
         if level_source != LevelSource::Party {
             // So that the findings' commands name the level.
             intended.setup.level = intended.level();
         }
-        Ok(Reviewer { intended, seed, pack_arguments: loader.arguments(), level_source, fault: RefCell::default() })
+        let pack_arguments = loader.arguments();
+        Ok(Reviewer {
+            intended,
+            seed,
+            effort,
+            given_policy: policy,
+            answer,
+            pack_arguments,
+            level_source,
+            fault: RefCell::default(),
+        })
     }
 
-    /// # Errors
-    /// When a script faults under auto-play at the intended level, since no figure would then mean much.
     pub(crate) fn review(&self) -> Result<Review, Error> {
+        let (first_look, study) = self.first_look()?;
+        self.finish(first_look, study, &|_| ())
+    }
+
+    /// The part of the review that needs no search.
+    ///
+    /// # Errors
+    /// When a script faults under auto-play or the author's answer, since no figure would then mean much.
+    pub(crate) fn first_look(&self) -> Result<(FirstLook, Study), Error> {
         let case = &self.intended;
-        let auto = case.trial.play_one_player(Entrant::auto().player, self.seeds(RUNS))?;
-        if let Some((seed, fault)) = auto.fault {
-            let command = self.fight_command(case, "auto", seed);
-            return Err(fault.and(Diagnostic::error(format!("auto-play meets that fault; see it with `{command}`"))));
-        }
-        let novice = self.win_rate(case, &Entrant::novice())?;
-        let expert = self.solve(case)?;
-        let players = ByPlayer { novice, auto: WinRate::from(&auto), expert: expert.rate };
-
-        let party_level = self.level_if_it_matters()?;
-        let level_matters = party_level.is_some();
-        let scan = match party_level {
-            Some(level) => self.scan_levels(level, &expert)?,
-            None => LevelScan::default(),
+        let rate_or_fault = |entrant: &Entrant, who: &str| {
+            let results = case.trial.play_one_player(Arc::clone(&entrant.player), self.seeds(RUNS))?;
+            let Some((seed, fault)) = results.fault else { return Ok(WinRate::from(&results)) };
+            let command = self.fight_command(case, entrant, seed);
+            Err(fault.and(Diagnostic::error(format!("{who} meets that fault; see it with `{command}`"))))
         };
-        let demands = self.demands(&expert)?;
-
-        let mut findings = self.cheese(party_level, scan.levels.auto)?;
-        findings.extend(self.unwinnable(&players, level_matters, scan.hopeless_at_top.as_ref()));
-        findings.extend(self.trivial(&players));
-        findings.extend(self.unwarned_wipe()?);
-        if let Some((_, fault)) = self.fault.take() {
-            findings.push(fault);
-        }
-        Ok(Review {
+        let auto = rate_or_fault(&Entrant::auto(), "auto-play")?;
+        let intended = self
+            .answer
+            .as_ref()
+            .map(|answer| rate_or_fault(&Entrant::intended(answer), "the intended policy"))
+            .transpose()?;
+        let study = Study::of(&case.trial)?;
+        let first_look = FirstLook {
             fight: case.setup.fight.clone(),
             title: case.trial.opening.lineup.title().to_owned(),
             level: case.level(),
             level_source: self.level_source,
-            level_matters,
-            levels: scan.levels,
+            seen: study.behaviour(),
+            intended_policy: self.answer.as_ref().map(|answer| answer.name.clone()),
+            novice: self.win_rate(case, &Entrant::novice())?,
+            auto,
+            intended,
+        };
+        Ok((first_look, study))
+    }
+
+    /// The rest of the review. `on_stage` is told, in a few words, what is about to be done.
+    pub(crate) fn finish(
+        &self,
+        first_look: FirstLook,
+        study: Study,
+        on_stage: &dyn Fn(&'static str),
+    ) -> Result<Review, Error> {
+        let case = &self.intended;
+        on_stage("searching for cheats and for a strategy");
+        let answer = self.answer.as_ref().map(Intended::as_player);
+        let expertise = Expertise::gain(&case.trial, study, self.effort, answer.as_ref())?;
+        if let Some((_, fault)) = &expertise.found.spent.fault {
+            self.note_fault(fault, ShownBy::Solve, self.solve_command(self.effort));
+        }
+        let strategy = Arc::clone(&expertise.found.strategy);
+        let mut best = Best { rate: self.win_rate(case, &Entrant::unnamed(&strategy))?, strategy };
+        if first_look.auto.wins >= best.rate.wins {
+            self.consider(&mut best, &Arc::default(), &expertise)?;
+        }
+
+        on_stage("finding each player's level");
+        let levels =
+            if expertise.level.is_some() { self.scan_levels(&expertise, &mut best)? } else { Levels::default() };
+        on_stage("searching without spells, items and guarding");
+        let mut demands = self.demands(&expertise, &mut best)?;
+
+        let FirstLook { novice, auto, intended, .. } = first_look;
+        let others = [novice, auto].into_iter().chain(intended).chain(demands.iter().map(|demand| demand.rate));
+        let expert = others.fold(best.rate, |most, rate| if rate.wins > most.wins { rate } else { most });
+        for demand in &mut demands {
+            demand.needed = 4 * demand.rate.wins < expert.wins;
+        }
+        let players = Players { novice, auto, expert, intended };
+
+        on_stage("trying stalling, single orders and extras");
+        let mut findings = self.cheese(&expertise, &best, levels.auto)?;
+        findings.extend(self.not_won(&players, &expertise, levels.expert));
+        findings.extend(self.trivial(&players));
+        findings.extend(self.unwarned_wipe()?);
+        findings.extend(self.fault.take().map(|(_, fault)| fault));
+        Ok(Review {
+            first_look,
+            level_matters: expertise.level.is_some(),
+            levels,
             players,
-            rules: expert.strategy.words(),
+            stopped: expertise.found.stopped,
+            strategy: best.rate,
+            rules: best.strategy.words(),
+            without_rule: rates_without_each_rule(&case.trial, &best.strategy, self.seeds(RUNS))?,
+            policy: best.strategy.lua(POLICY_NAME),
+            ban_count: best.strategy.ban_count(),
+            leaves_cheats_out: !expertise.cheats.is_empty() && !expertise.needs_a_cheat,
             demands,
             findings,
             stand_ins: case.trial.arena()?.stand_ins(),
         })
     }
 
-    fn unwinnable(
+    /// Makes `strategy` the best, if it wins clearly more of the review's fights without a cheat.
+    pub(super) fn consider(
         &self,
-        players: &ByPlayer<WinRate>,
-        level_matters: bool,
-        hopeless_at_top: Option<&FailedSearch>,
-    ) -> Option<Finding> {
-        if players.expert.win_rate > SELDOM || players.novice.win_rate > SELDOM {
-            return None;
+        best: &mut Best,
+        strategy: &Arc<Strategy>,
+        expertise: &Expertise,
+    ) -> Result<(), Error> {
+        // Auto-play needs no lead, since it is the plainest of all.
+        let more_than_best = best.rate.win_rate + if strategy.has_rules() { CLEAR_LEAD } else { 0.0 };
+        if more_than_best > 1.0 || *strategy == best.strategy {
+            return Ok(());
         }
-        let is_level_guessed = level_matters && self.level_source == LevelSource::Suited;
-        let (case, rate, extent) = match hopeless_at_top {
-            Some(failed) => (&failed.case, failed.rate, " at any level that it tried"),
-            // A level that was only guessed is not held against the fight.
-            None if is_level_guessed => return None,
-            None => (&self.intended, players.expert, ""),
-        };
-        let text = format!(
-            "The expert finds no way to win{extent}: its best wins {}{}. A better strategy may exist.",
-            percent(rate.win_rate),
-            at_level(case.level()),
-        );
-        Some(Finding { kind: FindingKind::Unwinnable, text, command: self.solve_command(case) })
+        let honest = Case { trial: expertise.counting_honest_wins(&self.intended.trial), ..self.intended.clone() };
+        if !self.winning_at_least(more_than_best, RUNS, &honest, vec![Entrant::unnamed(strategy)])?.is_empty() {
+            *best = Best {
+                strategy: Arc::clone(strategy),
+                rate: self.win_rate(&self.intended, &Entrant::unnamed(strategy))?,
+            };
+        }
+        Ok(())
     }
 
-    fn trivial(&self, players: &ByPlayer<WinRate>) -> Option<Finding> {
+    /// `unwinnable` if the author's own answer fails too, and otherwise `unsolved`.
+    fn not_won(&self, players: &Players, expertise: &Expertise, expert_level: Option<u8>) -> Option<Finding> {
+        // A level that was only guessed is not held against a fight that is won at another.
+        let is_level_guessed = self.level_source == LevelSource::Suited && expert_level.is_some();
+        if players.expert.win_rate >= HALF || is_level_guessed {
+            return None;
+        }
+        let (best, level) = (percent(players.expert.win_rate), at_level(self.intended.level()));
+        if let Some((answer, rate)) =
+            self.answer.as_ref().zip(players.intended).filter(|_| players.expert.win_rate <= SELDOM)
+        {
+            let text = format!(
+                "The author's own answer, `{}`, wins {}{level}, and nothing that the search found wins more than {best}.",
+                answer.name,
+                percent(rate.win_rate),
+            );
+            return Some(Finding::new(
+                FindingKind::Unwinnable,
+                text,
+                self.sim_command(&self.intended, &Entrant::intended(answer)),
+            ));
+        }
+        let found = &expertise.found;
+        let reason = match found.stopped {
+            Stopped::Budget => "it had done all the work allowed",
+            Stopped::Stalled | Stopped::Solved => "nothing more that it tried did better",
+        };
+        let text = format!(
+            "No way was found to win most fights{level}: the best wins {best}. That is no proof that there is none. \
+             The search tried {} strategies made of {} orders, in {} fights, and stopped because {reason}. \
+             Give it more `--effort`, or your own answer as `intended_policy` or `--policy`.",
+            found.tried,
+            expertise.study.menu.tactics().count(),
+            found.spent.fights,
+        );
+        let command = self.solve_command(Effort(self.effort.0.saturating_mul(MORE_EFFORT).min(Effort::MOST)));
+        Some(Finding::new(FindingKind::Unsolved, text, command))
+    }
+
+    fn trivial(&self, players: &Players) -> Option<Finding> {
         let novice = players.novice.win_rate;
         let expert = players.expert.win_rate;
         if novice < HALF || novice + SAME_RATE < expert {
@@ -212,97 +260,7 @@ impl Reviewer {
             percent(novice),
             percent(expert),
         );
-        Some(Finding { kind: FindingKind::Trivial, text, command: self.sim_command(&self.intended, "novice") })
-    }
-
-    /// The first `count` of the review's seeds.
-    pub(super) fn seeds(&self, count: u64) -> Range<u64> {
-        self.seed..self.seed + count
-    }
-
-    /// Plays each entrant on the first `count` seeds, and notes any fault.
-    pub(super) fn play(&self, case: &Case, entrants: &[Entrant], count: u64) -> Result<Vec<Results>, Error> {
-        let players: Vec<Arc<dyn Player>> = entrants.iter().map(|entrant| Arc::clone(&entrant.player)).collect();
-        let all_results = case.trial.play(&players, self.seeds(count))?;
-        for (entrant, results) in entrants.iter().zip(&all_results) {
-            let Some((seed, fault)) = &results.fault else { continue };
-            match &entrant.name {
-                Some(name) => self.note_fault(fault, ShownBy::Fight, self.fight_command(case, name, *seed)),
-                None => self.note_fault(fault, ShownBy::Review, self.review_command()),
-            }
-        }
-        Ok(all_results)
-    }
-
-    pub(super) fn win_rate(&self, case: &Case, entrant: &Entrant) -> Result<WinRate, Error> {
-        let results = self.play(case, std::slice::from_ref(entrant), RUNS)?.pop().unwrap_or_default();
-        Ok(WinRate::from(&results))
-    }
-
-    /// The entrants that win at least `share` of the review's fights. Those far short of it drop out early.
-    pub(super) fn winning_at_least(
-        &self,
-        share: f64,
-        case: &Case,
-        mut entrants: Vec<Entrant>,
-    ) -> Result<Vec<Winner>, Error> {
-        for (fights, allowance) in QUALIFYING_ROUNDS {
-            let qualified = self.play_and_keep(case, entrants, fights, share - allowance)?;
-            entrants = qualified.into_iter().map(|winner| winner.entrant).collect();
-        }
-        self.play_and_keep(case, entrants, RUNS, share)
-    }
-
-    fn play_and_keep(
-        &self,
-        case: &Case,
-        entrants: Vec<Entrant>,
-        fights: u64,
-        min_win_rate: f64,
-    ) -> Result<Vec<Winner>, Error> {
-        let all_results = self.play(case, &entrants, fights)?;
-        let mut winners = Vec::new();
-        for (entrant, results) in entrants.into_iter().zip(&all_results) {
-            if results.win_rate() >= min_win_rate {
-                winners.push(Winner { entrant, rate: WinRate::from(results) });
-            }
-        }
-        Ok(winners)
-    }
-
-    /// What the `solve` command would find.
-    pub(super) fn solve(&self, case: &Case) -> Result<Solved, Error> {
-        self.improve(case, Strategy::default())
-    }
-
-    /// The better of `start` and what a search makes of `start`.
-    pub(super) fn improve(&self, case: &Case, start: Strategy) -> Result<Solved, Error> {
-        let found = search(&case.trial, start.clone())?;
-        if let Some((_, fault)) = &found.spent.fault {
-            // The `solve` command always starts from auto-play.
-            if start == Strategy::default() {
-                self.note_fault(fault, ShownBy::Solve, self.solve_command(case));
-            } else {
-                self.note_fault(fault, ShownBy::Review, self.review_command());
-            }
-        }
-        let before = self.confirm(case, Arc::new(start))?;
-        let after = self.confirm(case, found.strategy)?;
-        Ok(if after.rate.wins < before.rate.wins { before } else { after })
-    }
-
-    fn confirm(&self, case: &Case, strategy: Arc<Strategy>) -> Result<Solved, Error> {
-        let rate = self.win_rate(case, &Entrant::unnamed(&strategy))?;
-        Ok(Solved { strategy, rate })
-    }
-
-    fn note_fault(&self, fault: &Error, shown_by: ShownBy, command: Command) {
-        let mut noted = self.fault.borrow_mut();
-        if noted.as_ref().is_none_or(|(noted_shown_by, _)| shown_by < *noted_shown_by) {
-            let text =
-                format!("Some legal orders lead to a script's fault, and such fights count as lost: {}", fault.brief());
-            *noted = Some((shown_by, Finding { kind: FindingKind::Fault, text, command }));
-        }
+        Some(Finding::new(FindingKind::Trivial, text, self.sim_command(&self.intended, &Entrant::novice())))
     }
 }
 

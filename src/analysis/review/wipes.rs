@@ -1,10 +1,11 @@
 //! Deaths from full HP that nothing warned of.
 
-use super::reviewer::{Entrant, Reviewer};
+use super::playing::Entrant;
+use super::reviewer::Reviewer;
 use super::verdict::{Finding, FindingKind};
 use crate::analysis::player::start_fight;
 use crate::analysis::sim::at_level;
-use crate::battle::{ActorId, AimedActionId, Battle, Event, Hit, Quantity, Side};
+use crate::battle::{ActorId, AimedActionId, Battle, Event, Hit, Logged, Quantity, Side};
 use crate::engine::{Error, Fight};
 
 const WATCHED_FIGHTS: u64 = 100;
@@ -30,8 +31,8 @@ impl Reviewer {
                 let how_often = format!("{} of {WATCHED_FIGHTS} of {whose} fights", deaths.len());
                 let level = at_level(case.level());
                 let text = format!("{death}, with no cue before it. Such a death comes in {how_often}{level}.");
-                let command = self.fight_command(case, entrant.name(), *seed);
-                return Ok(Some(Finding { kind: FindingKind::UnwarnedWipe, text, command }));
+                let command = self.fight_command(case, &entrant, *seed);
+                return Ok(Some(Finding::new(FindingKind::UnwarnedWipe, text, command)));
             }
         }
         Ok(None)
@@ -85,12 +86,16 @@ fn shows_a_cue(fight: &Fight) -> bool {
     };
     let mut standing = Side::BOTH.into_iter().flat_map(|side| battle.standing(side));
     let mut recent_events = battle.events.iter().rev().take_while(|logged| logged.round + CUE_ROUNDS >= battle.round);
-    standing.any(shows_something) || recent_events.any(|logged| is_cue(&logged.event))
+    let stands_enraged =
+        |logged: &Logged| matches!(logged.event, Event::Enrage(monster) if battle.is_standing(monster));
+    standing.any(shows_something)
+        || battle.events.iter().any(stands_enraged)
+        || recent_events.any(|logged| is_cue(&logged.event))
 }
 
 fn is_cue(event: &Event) -> bool {
     match event {
-        Event::Banner(_) | Event::Enrage(_) | Event::Rename { .. } => true,
+        Event::Banner(_) | Event::Rename { .. } => true,
         Event::Phase { phase, .. } => *phase > 1,
         Event::Other { kind, .. } => CUE_KINDS.contains(&&**kind),
         _ => false,
@@ -101,6 +106,11 @@ fn is_cue(event: &Event) -> bool {
 /// to none, and the party did not do it. `before` is the hero before those events.
 fn death_from_full_hp(battle: &Battle, first_event: usize, before: HeroHp) -> Option<String> {
     let HeroHp { hero, mut hp, mut max_hp } = before;
+    // A critical hit is the dice's doing, and no warning could be given of it.
+    let is_critical = |logged: &Logged| matches!(&logged.event, Event::Other { kind, .. } if **kind == *"critical");
+    if battle.events[first_event..].iter().any(is_critical) {
+        return None;
+    }
     let mut action_that_met_full_hp: Option<AimedActionId> = None;
     for logged in &battle.events[first_event..] {
         let (new_hp, hit) = match logged.event {

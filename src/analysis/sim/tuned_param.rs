@@ -195,8 +195,8 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
             Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
         }
         _ if change.data_name().is_some() => find_in_data(owner.or(main).ok_or("no pack is loaded")?, &change)?,
-        (_, None, Some(Figure { data_place: Some(place), value, .. })) => {
-            Found::new(Home::Toml { place: place.clone(), is_written: true }, *value)
+        (_, None, Some(Figure { data_place: Some(place), value, is_inherited, .. })) => {
+            Found::new(Home::Toml { place: place.clone(), is_written: !is_inherited }, *value)
         }
         (_, None, Some(figure)) => {
             let home = figure.declaration.clone().map_or(Home::BuiltIn, |declaration| Home::Script { declaration });
@@ -213,7 +213,9 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
         found.is_fractional |= set.value.is_float();
     }
     let is_multiplier = steps.last().and_then(Step::key).is_some_and(|key| key.ends_with("mul"));
-    found.is_fractional |= is_multiplier;
+    // A JRPG's rates, and the factors of its formulas, are tables of multipliers.
+    let table = steps.iter().rev().nth(1).and_then(Step::key);
+    found.is_fractional |= is_multiplier || matches!(table, Some("rates" | "user" | "target"));
     if found.current.is_none() {
         check_path_loads(scenario, path, range)?;
     }

@@ -61,10 +61,9 @@ fn remarks(actor: &ActorStatus) -> Vec<String> {
         remarks.push(format!("ordered: {action}"));
     }
     for status in &actor.statuses {
-        match status.left {
-            Some(rounds) => remarks.push(format!("{} ({})", status.name, counted(rounds, "round"))),
-            None => remarks.push(status.name.clone()),
-        }
+        let stacks = status.stacks.filter(|count| *count > 1).map(|count| format!(" x{count}")).unwrap_or_default();
+        let rounds = status.left.map(|rounds| format!(" ({})", counted(rounds, "round"))).unwrap_or_default();
+        remarks.push(format!("{}{stacks}{rounds}", status.name));
     }
     for (key, text) in &actor.labels {
         remarks.push(format!("[{key}: {text}]"));

@@ -50,7 +50,7 @@ impl Progress {
     pub(in crate::cli) fn new(runs: Option<u64>) -> Progress {
         let (bar, template) = match runs {
             Some(runs) => (ProgressBar::new(runs), "{bar:40} {human_pos} of {human_len} runs, {eta} left"),
-            None => (ProgressBar::no_length(), "{spinner} searching, {human_pos} runs so far"),
+            None => (ProgressBar::no_length().with_message("searching"), "{spinner} {msg}, {human_pos} runs so far"),
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         Progress(bar.with_style(style).with_finish(ProgressFinish::AndClear))
@@ -64,6 +64,16 @@ impl Progress {
             cancel: INTERRUPTED.clone(),
             on_progress: Some(Arc::new(move |runs| bar.inc(runs))),
         }
+    }
+
+    /// Says what a search is doing now.
+    pub(in crate::cli) fn show_stage(&self, stage: &'static str) {
+        self.0.set_message(stage);
+    }
+
+    /// Takes the count off the screen while `print` writes.
+    pub(in crate::cli) fn make_room_for<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
     }
 
     pub(in crate::cli) fn clear(&self) {

@@ -8,10 +8,10 @@ use clap::Args;
 use indicatif::HumanCount;
 
 use self::policy_file::{DEFAULT_POLICY_NAME, PolicyFile};
-use super::flags::{LevelFlag, PackFlags, PartyFlags, note_assumptions};
+use super::flags::{LevelFlag, PackFlags, PartyFlags, SearchFlags, note_assumptions};
 use super::sim::running::{Progress, ThreadsFlag, run_count};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
-use crate::analysis::player::{Solution, Trial, solve};
+use crate::analysis::player::{Intended, Solution, Stopped, Trial, rules_with_worth, solve};
 use crate::analysis::sim::{at_level, interval, percent};
 use crate::engine::Error;
 use crate::pack::Diagnostic;
@@ -31,6 +31,8 @@ pub(super) struct Solve {
     /// How many fights confirm the strategy, from --seed on; the search plays none of those seeds
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = run_count())]
     runs: u64,
+    #[command(flatten)]
+    search: SearchFlags,
     #[command(flatten)]
     threads: ThreadsFlag,
     /// Write the policy to this file in place of printing it; the policy takes the file's name
@@ -55,7 +57,8 @@ impl Solve {
         let progress = Progress::new(None);
         let trial = Trial::new(&game, &game.opening(&setup)?, &setup.options()?, &progress.workers(&self.threads));
         note_assumptions(terminal, &setup, &trial.arena()?);
-        let solution = solve(&trial, self.party.seed..end_seed, policy_name);
+        let intended = Intended::of(&trial, self.search.policy.as_deref())?;
+        let solution = solve(&trial, self.party.seed..end_seed, policy_name, self.search.effort(), intended);
         progress.clear();
         let solution = solution?;
 
@@ -92,33 +95,61 @@ impl Solve {
 }
 
 fn print_solution(solution: &Solution, title: &str, terminal: &mut Terminal) -> Done {
-    let Solution { rate, auto, rules, .. } = solution;
+    let Solution { strategy, rules, .. } = solution;
     let heading = format!("{title}{}", at_level(solution.level));
-    let effort = format!("  searched {} fights", HumanCount(solution.fights));
+    let reason = match solution.stopped {
+        Stopped::Solved => "",
+        Stopped::Stalled => ", until nothing more did better",
+        Stopped::Budget => ", all that were allowed; --effort allows more",
+    };
+    let effort = format!("  searched {} fights{reason}", HumanCount(solution.fights));
     terminal.spans(&[(BOLD, &heading), (DIM, &effort)])?;
+    for sentence in &solution.seen {
+        terminal.line(format_args!("  {sentence}"))?;
+    }
     terminal.line("")?;
 
-    for (number, rule) in (1..).zip(rules) {
-        terminal.line(format_args!("  {number}. {rule}"))?;
+    for line in rules_with_worth(rules, &solution.without_rule, solution.ban_count) {
+        terminal.line(format_args!("  {line}"))?;
     }
     if !rules.is_empty() {
         terminal.line("  Otherwise: auto-play.")?;
-    } else if rate.wins == rate.runs {
+    } else if strategy.wins == strategy.runs {
         terminal.line("  Auto-play needs no rules to win.")?;
     } else {
         terminal.line("  No rules were found that do better than auto-play.")?;
     }
+    for cheat in &solution.cheats_left_out {
+        terminal.line(format_args!("  Left out as a cheat: {cheat} See `review`."))?;
+    }
     terminal.line("")?;
+    print_rates(solution, terminal)
+}
 
+fn print_rates(solution: &Solution, terminal: &mut Terminal) -> Done {
+    let Solution { rate, strategy, .. } = solution;
+    let is_the_best = strategy.wins == rate.wins;
     let (lowest_likely_rate, _) = rate.win_rate_ci;
     let lower_bound = format!("at least {}", percent(lowest_likely_rate));
     let detail = format!(
-        "  this won {} of {} fresh seeds (95% interval {}); a better strategy may exist",
+        "  {} won {} of {} fresh seeds (95% interval {}); a better strategy may exist",
+        if is_the_best { "this" } else { "the author's answer" },
         percent(rate.win_rate),
         HumanCount(rate.runs),
         interval(rate.win_rate_ci),
     );
     terminal.spans(&[(PLAIN, "Good play wins "), (BOLD, &lower_bound), (DIM, &detail)])?;
-    let auto_detail = format!("  on the same seeds (95% interval {})", interval(auto.win_rate_ci));
-    terminal.spans(&[(PLAIN, "Auto-play wins "), (BOLD, &percent(auto.win_rate)), (DIM, &auto_detail)])
+
+    let mut others = Vec::new();
+    if !is_the_best {
+        others.push(("This strategy".to_owned(), *strategy));
+    } else if let Some((name, intended)) = solution.intended_policy.as_ref().zip(solution.intended) {
+        others.push((format!("The author's answer, `{name}`,"), intended));
+    }
+    others.push(("Auto-play".to_owned(), solution.auto));
+    for (who, rate) in others {
+        let detail = format!("  on the same seeds (95% interval {})", interval(rate.win_rate_ci));
+        terminal.spans(&[(PLAIN, &format!("{who} wins ")), (BOLD, &percent(rate.win_rate)), (DIM, &detail)])?;
+    }
+    Ok(())
 }

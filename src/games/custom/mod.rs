@@ -30,4 +30,8 @@ impl TurnRules for InLua {
     fn auto_play_draws(&self) -> bool {
         true
     }
+
+    fn steps_per_action(&self) -> u64 {
+        100
+    }
 }

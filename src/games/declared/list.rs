@@ -118,7 +118,12 @@ impl DeclaredGame {
         if !hero.gear.is_empty() {
             facts.push(Fact::new("gear", &hero.gear, SCRIPT));
         }
-        for fact in entry.map(|entry| world.facts_of_entry(entry)).unwrap_or_default() {
+        let class_key = entry.and_then(|entry| entry.value("class")?.value.as_str());
+        let class = class_key.and_then(|key| program.find_entry(&["classes"], key));
+        if let Some(immunities) = creature.game_fields.get("immune").filter(|_| class.is_some()) {
+            facts.push(Fact::new("immune", immunities, "its entry and its class"));
+        }
+        for fact in entry.into_iter().chain(class).flat_map(|entry| world.facts_of_entry(entry)) {
             if facts.iter().all(|known| known.name != fact.name) {
                 facts.push(fact);
             }

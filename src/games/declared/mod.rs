@@ -9,6 +9,7 @@
 //!
 //! This folder says who takes part, and carries the party between fights. A game's own folder gives it [`TurnRules`].
 
+mod extras;
 mod level;
 mod lineup;
 mod list;
@@ -28,7 +29,7 @@ use crate::engine::walk::WeightedFights;
 use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
 use crate::pack::Override;
 use crate::pack::limits::LEVELS;
-use crate::script::{FightingParty, Hero, LuaFight, LuaParty, LuaScene, PartyRules, Program, sections_named};
+use crate::script::{CREATURE_SECTIONS, FightingParty, Hero, LuaFight, LuaScene, PartyRules, Program, sections_named};
 use crate::text::{self, Unknown};
 
 /// How a declared game plays its turns.
@@ -48,10 +49,13 @@ pub(super) trait TurnRules: Send + Sync {
         None
     }
 
-    /// What `party` lacks, and might cheat with.
-    fn extras(&self, _party: &LuaParty) -> Vec<Extra> {
-        Vec::new()
+    /// Whether the skill or item with this key might do more to a foe than damage.
+    fn may_afflict(&self, _key: &str) -> bool {
+        true
     }
+
+    /// See [`GameFacts::steps_per_action`].
+    fn steps_per_action(&self) -> u64;
 }
 
 /// Each line-up and each scene has a copy of its game, because each has its own idea of a new party.
@@ -184,6 +188,7 @@ impl GameSystem for DeclaredGame {
         facts.ruleset = Some(self.ruleset);
         facts.party_tag = Some(self.name());
         facts.guard_kind = self.turn_rules.guard_kind();
+        facts.steps_per_action = self.turn_rules.steps_per_action();
         if self.has_party() {
             facts.saved_defeat_note = Some("a party that has all fallen is saved with 1 HP");
         }
@@ -261,7 +266,7 @@ impl GameSystem for DeclaredGame {
         {
             return Some(Ok(figure));
         }
-        if owner.is_some() || !matches!(path.key(0), Some("monsters" | "creatures")) {
+        if owner.is_some() || !matches!(path.key(0), Some("monsters" | "creatures" | "heroes")) {
             return None;
         }
         let key = path.key(1)?;
@@ -272,12 +277,14 @@ impl GameSystem for DeclaredGame {
         let name = if path.segments().len() == 3 { path.key(2).unwrap_or_default() } else { "" };
         let figures = self.program.creature_figures(creature);
         let Some(value) = figures.get(name) else { return Some(Err(text::unknown("figure", name, figures.keys()))) };
-        Some(Ok(Figure {
-            value: value.as_f64(),
-            bounds: None,
-            declaration: Some(format!("creature {key:?}")),
-            data_place: creature.data_places.get(name).cloned(),
-        }))
+        // A change to the class would reach every creature of the class.
+        let class = self.program.find_entry(&CREATURE_SECTIONS, key).and_then(|entry| entry.value("class"));
+        let data_place = match class {
+            Some(class) => self.program.place_of_value(class),
+            None => creature.data_places.get(name).cloned(),
+        };
+        let declaration = Some(format!("creature {key:?}"));
+        Some(Ok(Figure { value: value.as_f64(), bounds: None, declaration, data_place, is_inherited: class.is_some() }))
     }
 
     fn action_names(&self) -> Vec<&str> {
@@ -285,14 +292,6 @@ impl GameSystem for DeclaredGame {
     }
 
     fn extras(&self, party: &PartySheet) -> Vec<Extra> {
-        self.party_of(party, None).map(|party| self.turn_rules.extras(&party)).unwrap_or_default()
-    }
-
-    fn take_away(&self, party: &mut PartySheet, kind: &str) {
-        if kind == "item"
-            && let Some(bag) = &mut party.bag
-        {
-            bag.clear();
-        }
+        self.party_of(party, None).map(|party| self.lacked_by(&party)).unwrap_or_default()
     }
 }

@@ -17,7 +17,6 @@
 
 mod auto;
 mod data;
-mod extras;
 mod fight;
 mod read;
 mod roster;
@@ -33,8 +32,7 @@ use self::roster::Roster;
 pub(crate) use self::schema::json_schemas;
 use super::declared::{DeclaredGame, TurnRules};
 use crate::battle::{Ruleset, Status};
-use crate::engine::system::Extra;
-use crate::script::{FightingParty, LuaParty, Program};
+use crate::script::{FightingParty, Program};
 
 /// One game, shared by every thread.
 struct Jrpg {
@@ -71,7 +69,15 @@ impl TurnRules for Jrpg {
         Some(self.data.guarding)
     }
 
-    fn extras(&self, party: &LuaParty) -> Vec<Extra> {
-        extras::lacked_by(self, party)
+    fn may_afflict(&self, key: &str) -> bool {
+        self.data.skills.iter().filter(|skill| skill.key == key).any(|skill| {
+            let can_reach_a_foe = skill.is_hostile() || skill.reach.either_side;
+            can_reach_a_foe && (skill.death > 0.0 || !skill.inflict.is_empty() || skill.run.is_some())
+        })
+    }
+
+    /// Most of it is auto-play's thinking.
+    fn steps_per_action(&self) -> u64 {
+        400
     }
 }

@@ -1,6 +1,6 @@
-//! Changes to a party's outfit: what could be added to it, adding it, and taking a kind of order away.
+//! Changes to a party's outfit: what could be added to it, and adding it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Legaia;
 use super::party::sheet_of;
@@ -16,14 +16,10 @@ impl Legaia {
         self.party_of(sheet, 1, None).map_err(|fault| fault.to_string())
     }
 
-    /// The extra called `name`, whose `order` casts `spell`, if the spell kills outright or inflicts a status.
-    fn affliction(&self, spell: SpellId, name: String, order: &str) -> Option<Extra> {
-        let spell = self.content.spells.get(spell)?;
-        if !spell.target.is_hostile() {
-            return None;
-        }
-        let status = if spell.kind == SpellKind::Hex { None } else { Some(spell.rider?.status.name().to_owned()) };
-        Some(Extra { name, order: Some(order.to_owned()), status })
+    /// Whether the spell kills outright or inflicts a status.
+    fn afflicts(&self, spell: SpellId) -> bool {
+        let Some(spell) = self.content.spells.get(spell) else { return false };
+        spell.target.is_hostile() && (spell.kind == SpellKind::Hex || spell.rider.is_some())
     }
 
     pub(super) fn extras_of(&self, sheet: &PartySheet) -> Vec<Extra> {
@@ -31,8 +27,8 @@ impl Legaia {
         let spells = &self.content.spells;
         let mut extras = Vec::new();
         for spell in self.learnable_spells() {
-            if party.heroes.iter().all(|hero| hero.spell(spell).is_none()) {
-                extras.extend(self.affliction(spell, spells.spelling(spell), spells.name(spell)));
+            if party.heroes.iter().all(|hero| hero.spell(spell).is_none()) && self.afflicts(spell) {
+                extras.push(Extra { name: spells.spelling(spell), is_only_worn: false });
             }
         }
         for (id, item) in self.content.items.iter() {
@@ -58,11 +54,11 @@ impl Legaia {
     fn item_as_extra(&self, id: ItemId, item: &Item, party: &Party) -> Option<Extra> {
         let name = self.content.items.spelling(id);
         match item.effect {
-            Some(Effect::Cast(spell)) if party.bag.count(id) == 0 => self.affliction(spell, name, &item.label.name),
+            Some(Effect::Cast(spell)) if party.bag.count(id) == 0 && self.afflicts(spell) => {
+                Some(Extra { name, is_only_worn: false })
+            }
             _ if item.kind == ItemKind::Accessory => {
-                let lent =
-                    item.lends.and_then(|spell| self.affliction(spell, name.clone(), self.content.spells.name(spell)));
-                Some(lent.unwrap_or(Extra { name, order: None, status: None }))
+                Some(Extra { name, is_only_worn: !item.lends.is_some_and(|spell| self.afflicts(spell)) })
             }
             _ => None,
         }
@@ -122,18 +118,5 @@ impl Legaia {
             Some(refusal) if nobody_wears_item => Err(refusal),
             _ => Ok(()),
         }
-    }
-}
-
-/// Takes away what orders of this kind need, so that auto-play heals by other means.
-pub(super) fn take_away(party: &mut PartySheet, kind: &str) {
-    match kind {
-        "spell" => {
-            for hero in &mut party.heroes {
-                hero.spells = Some(Vec::new());
-            }
-        }
-        "item" => party.bag = Some(BTreeMap::new()),
-        _ => {}
     }
 }

@@ -176,10 +176,6 @@ impl GameSystem for Legaia {
         self.with_gift(party, name)
     }
 
-    fn take_away(&self, party: &mut PartySheet, kind: &str) {
-        extras::take_away(party, kind);
-    }
-
     fn exp_curves(&self) -> Option<ExpCurves> {
         Some(ExpCurves { loaded: self.content.exp_curve.to_vec(), original: retail_curve().to_vec() })
     }

@@ -125,12 +125,14 @@ pub(super) fn may_name_a_stat(name: &str) -> bool {
 }
 
 /// The members that a stat may hide. Add each new member here, so that no ruleset's stat becomes an error.
-const HIDEABLE_ACTOR_MEMBERS: [&str; 12] = [
+const HIDEABLE_ACTOR_MEMBERS: [&str; 14] = [
     "auto",
+    "care",
     "data",
     "fights_for",
     "gear",
     "guarding",
+    "is_claimed",
     "is_offered",
     "labels",
     "last_action",
@@ -182,9 +184,29 @@ const ESSENTIAL_ACTOR_MEMBERS: [&str; 37] = [
 ];
 
 /// Every field and method of the battle.
-pub(in crate::script) const BATTLE_MEMBERS: [&str; 21] = [
-    "actor", "actors", "bag", "count", "emit", "finish", "give", "monsters", "outcome", "party", "pick", "roll",
-    "round", "say", "spell", "state", "summon", "take", "time", "upcoming", "wave",
+pub(in crate::script) const BATTLE_MEMBERS: [&str; 22] = [
+    "actor",
+    "actors",
+    "bag",
+    "count",
+    "emit",
+    "finish",
+    "give",
+    "monsters",
+    "outcome",
+    "party",
+    "pick",
+    "roll",
+    "round",
+    "rounds_since",
+    "say",
+    "spell",
+    "state",
+    "summon",
+    "take",
+    "time",
+    "upcoming",
+    "wave",
 ];
 
 pub(in crate::script) const HIT_FIELDS: [&str; 7] = ["action", "amount", "element", "kind", "lost", "source", "target"];

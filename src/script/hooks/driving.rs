@@ -12,15 +12,18 @@ use crate::script::declarations::signatures::Topic;
 use crate::script::sandbox::handles::{actor_handle, battle_handle};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
-const READ_ONLY_METHODS: [&str; 12] = [
+const READ_ONLY_METHODS: [&str; 15] = [
     "actor",
     "actors",
     "auto",
     "can",
+    "care",
     "count",
     "has_status",
+    "is_claimed",
     "is_offered",
     "orders",
+    "rounds_since",
     "saw",
     "spell",
     "status",

@@ -46,6 +46,14 @@ fn list_has_each_section() {
 }
 
 #[test]
+fn tune_puts_an_inherited_figure_in_the_heros_own_entry() {
+    let flags =
+        ["rat", "--vary", "heroes.ann.atk", "--rounds", "3", "--within", "2", "--runs", "10", "--range", "1..99"];
+    let said = pack().run("tune", &flags).ok().stdout;
+    assert!(said.contains("add this to the table") && said.contains("scripts/game.lua:4"), "{said}");
+}
+
+#[test]
 fn show_finds_an_entry_by_name_and_gives_all_that_it_says() {
     let facts = &pack().run("show", &["wide cut", "--json"]).ok().json()[0]["facts"];
     let values = ["damage", "price", "description", "extra.icon"].map(|name| facts[name]["value"].clone());

@@ -13,6 +13,7 @@ pub(in crate::games::jrpg) struct Memory {
     events_seen: usize,
     lessons: Vec<Lesson>,
     attempts: Vec<AttemptRecord>,
+    immunities: Vec<(Template, Attempt)>,
     /// The monsters whose rates a scan has shown.
     scanned: Vec<Template>,
     /// The most HP that a hero has lost at once.
@@ -82,6 +83,7 @@ impl Memory {
                     let monster = battle[*actor].template;
                     self.lessons.retain(|lesson| lesson.monster != monster || lesson.factor > 1.0);
                     self.scanned.retain(|scanned| *scanned != monster);
+                    self.immunities.retain(|(immune, _)| *immune != monster);
                 }
                 Event::StatusEnd { actor, .. } => {
                     let monster = battle[*actor].template;
@@ -186,6 +188,12 @@ impl Memory {
         record.failures = if works { 0 } else { record.failures + 1 };
     }
 
+    /// A scan has shown that the attempt never works.
+    pub(in crate::games::jrpg) fn note_immunity(&mut self, battle: &Battle, target: ActorId, attempt: Attempt) {
+        self.catch_up(battle);
+        self.immunities.push((battle[target].template, attempt));
+    }
+
     pub(super) fn is_scanned(&self, battle: &Battle, monster: ActorId) -> bool {
         self.scanned.contains(&battle[monster].template)
     }
@@ -221,6 +229,9 @@ impl Memory {
         /// What has worked once is hardly doubted.
         const BELIEF_ONCE_SEEN: f64 = 0.98;
         let monster = battle[monster].template;
+        if self.immunities.contains(&(monster, attempt)) {
+            return 0.0;
+        }
         let Some(record) = self.attempts.iter().find(|record| record.monster == monster && record.attempt == attempt)
         else {
             return chance * belief;

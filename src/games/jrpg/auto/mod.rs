@@ -18,7 +18,7 @@ pub(super) use self::memory::{Attempt, Memory};
 use self::outlook::Outlook;
 use super::data::{Formula, GameData, Skill, SkillId, SkillKind};
 use super::fight::{Command, JrpgRules};
-use crate::battle::{Action, ActorId, Battle, FaultResult, Side};
+use crate::battle::{Action, ActorId, Battle, FaultResult, Side, Without};
 
 /// An order that costs MP or TP must be worth this many times a free one.
 const WORTH_PAYING: f64 = 1.25;
@@ -73,6 +73,20 @@ impl Options {
         }
         if self.0.is_empty() { None } else { Some(self.0.remove(best).1) }
     }
+
+    fn take_best_permitted(
+        &mut self,
+        battle: &mut Battle,
+        hero: ActorId,
+        without: Without,
+    ) -> FaultResult<Option<Action>> {
+        while let Some(action) = self.take_best() {
+            if without.allows(battle, hero, action) && !battle.is_forbidden(hero, &action)? {
+                return Ok(Some(action));
+            }
+        }
+        Ok(None)
+    }
 }
 
 type Amounts = SmallVec<[(ActorId, f64); 8]>;
@@ -88,18 +102,31 @@ impl JrpgRules {
         Ok(options.take_best().unwrap_or_else(|| self.idle_order(battle, hero, &menu)))
     }
 
-    /// The best order that `can_use` allows.
-    pub(super) fn best_permitted_order(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Option<Action>> {
-        let menu = self.menu(battle, hero);
-        let mut options = Options::default();
-        self.add_care(battle, hero, &menu, &mut options)?;
-        self.add_usual_orders(battle, hero, &menu, &mut options)?;
-        while let Some(action) = options.take_best() {
-            if !battle.is_forbidden(hero, &action)? {
-                return Ok(Some(action));
-            }
+    /// The best order that `can_use` and `without` allow.
+    pub(super) fn best_permitted_order(
+        &self,
+        battle: &mut Battle,
+        hero: ActorId,
+        without: Without,
+    ) -> FaultResult<Option<Action>> {
+        if let Some(care) = self.best_care(battle, hero, without)? {
+            return Ok(Some(care));
         }
-        Ok(None)
+        let mut options = Options::default();
+        self.add_usual_orders(battle, hero, &self.menu(battle, hero), &mut options)?;
+        options.take_best_permitted(battle, hero, without)
+    }
+
+    /// The best order that revives, heals or cures, if anyone needs one.
+    pub(super) fn best_care(
+        &self,
+        battle: &mut Battle,
+        hero: ActorId,
+        without: Without,
+    ) -> FaultResult<Option<Action>> {
+        let mut options = Options::default();
+        self.add_care(battle, hero, &self.menu(battle, hero), &mut options)?;
+        options.take_best_permitted(battle, hero, without)
     }
 
     /// What a hero does when nothing seems to be of use. A blow that does no harm may at least show that things have

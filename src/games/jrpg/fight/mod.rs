@@ -19,7 +19,7 @@ use super::data::{GameData, RateId, Rates, SkillId, joined_rate};
 use super::roster::CreatureTraits;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Reach, Ruleset, Side, Spoils,
-    StatStep, Status, Strike, TargetRule, Template, Vocabulary,
+    StatStep, Status, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::script::{FightingParty, Hero, ScriptedRate};
 
@@ -210,7 +210,18 @@ impl Ruleset for JrpgRules {
             return None;
         }
         // A script's fault here comes up again as the kernel tries its own substitutes.
-        self.best_permitted_order(battle, actor).ok().flatten()
+        self.best_permitted_order(battle, actor, Without::default()).ok().flatten()
+    }
+
+    fn auto_without(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        if self.data().auto.is_some() { Ok(None) } else { self.best_permitted_order(battle, hero, without) }
+    }
+
+    fn care(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        if self.data().auto.is_some() {
+            return battle.usual_order_for_party(hero, without);
+        }
+        self.best_care(battle, hero, without)
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
@@ -229,6 +240,10 @@ impl Ruleset for JrpgRules {
         let Some(action) = self.unscripted_action(battle, aimed.actor)? else { return Ok(false) };
         aimed.action = action;
         battle.aim(aimed)
+    }
+
+    fn action_key(&self, action: &Action) -> Option<&str> {
+        self.skill_of(action).map(|skill| skill.key.as_str())
     }
 
     fn reach(&self, action: &Action) -> Reach {

@@ -94,12 +94,25 @@ impl JrpgRules {
         Ok(kills)
     }
 
-    /// Shows the target's rates as labels, which stay as they are if the rates change later.
+    /// Shows the target's rates and immunities as labels, which stay as they are if the rates change later.
     fn scan(&self, battle: &mut Battle, target: ActorId) -> FaultResult {
         let data = self.data();
         let mut rates = Vec::new();
         for id in (0..data.rate_names.len() as u16).map(RateId) {
-            rates.push((id, self.rate(battle, target, id)?));
+            let attempt = match data.rate_name(id) {
+                _ if id == data.death_rate => Some(Attempt::Death),
+                name => self.game.program.find_status_of(Some(self.game.ruleset), name).ok().map(Attempt::Status),
+            };
+            let is_immune = self.game.program.is_immune(battle[target].template, data.rate_name(id))
+                || match attempt {
+                    Some(Attempt::Status(status)) => self.traits(battle, target).immune.contains(status),
+                    _ => id == data.death_rate && self.traits(battle, target).resists_death,
+                };
+            let rate = if is_immune { 0.0 } else { self.rate(battle, target, id)? };
+            if let Some(attempt) = attempt.filter(|_| rate <= 0.0) {
+                self.memory.borrow_mut().note_immunity(battle, target, attempt);
+            }
+            rates.push((id, rate));
         }
         for (label, is_listed) in SCAN_LABELS {
             let listed = rates.iter().filter(|(_, rate)| is_listed(*rate));

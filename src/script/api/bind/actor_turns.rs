@@ -1,10 +1,11 @@
 //! An actor's methods that concern its turns and its orders.
 
 use mlua::{Lua, Value as LuaValue};
+use serde_json::Value;
 
 use super::Binder;
 use super::arguments::{self, TwoValues, receiver};
-use crate::battle::{Event, Side};
+use crate::battle::{Action, ActorId, Battle, Event, FaultResult, Side, Without};
 use crate::script::api::state::VmState;
 use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::limits::price;
@@ -15,7 +16,9 @@ pub(super) fn bind(methods: &Binder) -> mlua::Result<()> {
     methods.add("interrupt", interrupt)?;
     methods.add("orders", orders)?;
     methods.add("auto", auto)?;
+    methods.add("care", care)?;
     methods.add("is_offered", is_offered)?;
+    methods.add("is_claimed", is_claimed)?;
     methods.add("can", can)?;
     methods.add("saw", saw)
 }
@@ -52,17 +55,51 @@ fn orders(lua: &Lua, state: &VmState, actor: LuaValue) -> BindResult<LuaValue> {
     state.import(lua, &orders.into())
 }
 
-fn auto(lua: &Lua, state: &VmState, hero: LuaValue) -> BindResult<LuaValue> {
+fn auto(lua: &Lua, state: &VmState, arguments: TwoValues) -> BindResult<LuaValue> {
+    ask_auto_play(lua, state, arguments, "auto", |battle, hero, without| battle.usual_order(hero, without).map(Some))
+}
+
+fn care(lua: &Lua, state: &VmState, arguments: TwoValues) -> BindResult<LuaValue> {
+    ask_auto_play(lua, state, arguments, "care", Battle::care_order)
+}
+
+/// The order that `ask` gives, as an action table, or nil. `method` is the name by which the script asked.
+fn ask_auto_play(
+    lua: &Lua,
+    state: &VmState,
+    (hero, options): TwoValues,
+    method: &str,
+    ask: fn(&mut Battle, ActorId, Without) -> FaultResult<Option<Action>>,
+) -> BindResult<LuaValue> {
     let hero = receiver(&hero)?;
     if state.with_battle(|battle| battle[hero].side != Side::Party)? {
-        return Err("`auto` is a hero's order, and this is a monster".into());
+        return Err(format!("`{method}` is a hero's order, and this is a monster").into());
     }
+    let options = arguments::options(state.export(&options, "")?, &["without"])?;
+    let names = names_of_orders(options.get("without"))?;
     let order = state.call_kernel(|battle| {
-        let action = battle.usual_order(hero)?;
-        Ok(battle.write_action(&action))
+        let action = ask(battle, hero, Without(&names))?;
+        Ok(action.map(|action| battle.write_action(&action)))
     })?;
     state.meter.charge(price::LISTED_ORDER);
     state.import(lua, &order.into())
+}
+
+fn names_of_orders(list: Option<&Value>) -> Result<Vec<&str>, &'static str> {
+    const REFUSAL: &str = "`without` must be a list of orders' names or kinds, such as `{ \"Orb\", \"item\" }`";
+    match list {
+        None => Ok(Vec::new()),
+        Some(Value::Array(names)) => names.iter().map(|name| name.as_str().ok_or(REFUSAL)).collect(),
+        // An empty Lua table could be a list or a record.
+        Some(Value::Object(fields)) if fields.is_empty() => Ok(Vec::new()),
+        Some(_) => Err(REFUSAL),
+    }
+}
+
+fn is_claimed(_: &Lua, state: &VmState, (hero, action): TwoValues) -> BindResult<bool> {
+    let hero = receiver(&hero)?;
+    let action = arguments::action(state, hero, &action)?;
+    state.with_battle(|battle| battle.is_claimed(hero, &action))
 }
 
 fn is_offered(_: &Lua, state: &VmState, (hero, action): TwoValues) -> BindResult<bool> {

@@ -21,6 +21,7 @@ pub(super) fn bind(fields: &Binder, methods: &Binder) -> mlua::Result<()> {
     methods.add("spell", spell)?;
     methods.add("count", count)?;
     methods.add("upcoming", upcoming)?;
+    methods.add("rounds_since", rounds_since)?;
     methods.add("pick", pick)?;
     methods.add("roll", roll)
 }
@@ -37,6 +38,15 @@ fn actor(_: &Lua, state: &VmState, (this, id): TwoValues) -> BindResult<Option<L
     state.with_battle(|battle| {
         state.charge_for_search(battle);
         battle.find(&id).map(actor_handle)
+    })
+}
+
+fn rounds_since(_: &Lua, state: &VmState, (this, name): TwoValues) -> BindResult<Option<u32>> {
+    battle_receiver(&this)?;
+    let name = arguments::short_text(&name, "name")?;
+    state.with_battle(|battle| {
+        state.meter.charge(price::event_search(battle.events.len()));
+        battle.rounds_since(&name)
     })
 }
 

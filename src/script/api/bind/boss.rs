@@ -7,7 +7,7 @@ use mlua::{LightUserData, Lua, LuaString, Value as LuaValue};
 use super::Binder;
 use super::arguments::{self, TwoValues};
 use super::battle_changes::read_line;
-use crate::battle::{ActorId, Event, Site, Template};
+use crate::battle::{ActorId, Battle, Event, Site, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::api::state::VmState;
 use crate::script::declarations::program::Effect;
@@ -62,6 +62,7 @@ fn begin_phase(
     };
     state.change_fight("enter_phase", 0, |battle| {
         state.boss.moves(boss).begin_phase(&state.program, move_list);
+        drop_move_of_earlier_list(battle, boss, move_list);
         battle.begin_phase(boss, phase, name);
         Ok(())
     })
@@ -71,9 +72,17 @@ fn begin_enrage(_: &Lua, state: &VmState, (boss, move_list): (LightUserData, Opt
     let boss = actor_of(boss)?;
     state.change_fight("enrage", 0, |battle| {
         state.boss.moves(boss).enrage(&state.program, move_list);
+        drop_move_of_earlier_list(battle, boss, move_list);
         battle.emit(Event::Enrage(boss));
         Ok(())
     })
+}
+
+/// A move that `boss` drew as the round opened does not outlast its list, so the boss draws again at its turn.
+fn drop_move_of_earlier_list(battle: &mut Battle, boss: ActorId, new_list: Option<usize>) {
+    if new_list.is_some() {
+        battle[boss].plan.take_if(|planned| planned.origin.is_some());
+    }
 }
 
 /// The name and line of the phase of this number, or with `None` of the enrage.

@@ -14,13 +14,16 @@ use crate::pack::limits;
 use crate::script::declarations::program::{Audience, Boss, CallbackId, Effect, Program};
 use crate::script::declarations::signatures::ACTOR_HOOKS;
 use crate::script::declarations::values;
+use crate::text;
 
 /// In `immune`, this stands for whatever kills outright.
 const DEATH: &str = "death";
 /// The keys of a `monster` block that are not hooks.
-const DATA_KEYS: [&str; 7] = ["phases", "enrage", "target", "immune", "last_stand", "timeline", INTENDED_LEVEL];
-/// The one data key that plays no part in a fight.
+const DATA_KEYS: [&str; 8] =
+    ["phases", "enrage", "target", "immune", "last_stand", "timeline", INTENDED_LEVEL, INTENDED_POLICY];
+/// The two data keys that play no part in a fight.
 const INTENDED_LEVEL: &str = "intended_level";
+const INTENDED_POLICY: &str = "intended_policy";
 
 /// The value of each of [`DATA_KEYS`] that some block has set.
 type BossData<'a> = BTreeMap<&'static str, Node<'a>>;
@@ -101,6 +104,7 @@ impl Planner<'_> {
         boss.library = library_callback;
         boss.intended_level =
             data.get(INTENDED_LEVEL).and_then(|node| node.whole(limits::LEVELS)).map(|level| level as u8);
+        boss.intended_policy = data.get(INTENDED_POLICY).and_then(|node| read_policy_name(self.program, node));
         boss.next_rules = next_ruled_phases.iter().map(|next| next.and_then(|index| phases[index].rule)).collect();
         boss.enrage_rule = enrage.as_ref().and_then(|enrage| enrage.rule);
         boss.enrage_site = data.get("enrage").map(|node| node.site());
@@ -150,7 +154,8 @@ impl Planner<'_> {
 
     /// Adds the callback under which a profile counts the work of `lua/boss/`. `None` if there is no such work.
     fn add_library_callback(&mut self, data: &BossData) -> Option<CallbackId> {
-        let first_node = DATA_KEYS.iter().filter(|key| **key != INTENDED_LEVEL).find_map(|key| data.get(key))?;
+        let mut playing_keys = DATA_KEYS.iter().filter(|key| ![INTENDED_LEVEL, INTENDED_POLICY].contains(key));
+        let first_node = playing_keys.find_map(|key| data.get(key))?;
         // The empty path says that no script wrote this callback.
         let node = Node { path: Vec::new(), ..first_node.clone() };
         let name = format!("phases and moves of {}", self.owner.name);
@@ -171,6 +176,13 @@ impl Program {
         self.effects.push((effect, node.site()));
         self.effects.len() - 1
     }
+}
+
+fn read_policy_name(program: &Program, node: &Node) -> Option<String> {
+    let name = node.text()?;
+    let known = program.find_policy(name).ok_or_else(|| text::unknown("policy", name, program.policy_names()));
+    node.or_refuse(known)?;
+    Some(name.to_owned())
 }
 
 /// For each count of phases begun, from none to all: the index of the next phase that has a rule.

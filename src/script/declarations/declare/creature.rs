@@ -118,7 +118,7 @@ impl Creature {
         }
     }
 
-    /// Applies a class and then the creature's own block, whose growth, skills and rates add to those of the class.
+    /// Applies a class and then the creature's own block, whose growth, skills, rates and immunities join the class's.
     fn apply_with_class(&mut self, block: &Node, class: &Node, program: &Program) {
         self.apply_block(class, &ABOUT_KEYS, program);
         let of_class = self.clone();
@@ -134,6 +134,10 @@ impl Creature {
             }
         }
         self.skills.sort_by_key(|(_, level)| *level);
+        if let (Some(inherited), Some(own)) = (class.get("immune"), block.get("immune")) {
+            let names = inherited.names().into_iter().chain(own.names()).map(|(name, _)| Value::from(name));
+            self.game_fields.insert("immune".to_owned(), names.collect());
+        }
     }
 
     /// Applies every key of `block`, except `callers_keys`, which the caller reads.
@@ -172,6 +176,7 @@ impl Creature {
                     node.or_refuse(self.set_figure(key, node.value, vocabulary));
                     self.cite_figure(key, &node.citation(program), vocabulary);
                     if let Some(place) = node.place_in_data() {
+                        warn_of_lost_fraction(&node, key, vocabulary);
                         self.data_places.insert(key.to_owned(), place);
                     }
                 }
@@ -241,6 +246,19 @@ impl Creature {
             self.name = name;
         }
         Ok(())
+    }
+}
+
+/// A fraction in a data file is more often a slip, such as `2.400` for 2,400, than meant to be rounded down.
+fn warn_of_lost_fraction(node: &Node, key: &str, vocabulary: &Vocabulary) {
+    let is_whole_figure = Quantity::named(key, vocabulary)
+        .iter()
+        .any(|quantity| quantity.spec(vocabulary).is_none_or(|stat| !stat.continuous));
+    if let Some(number) = node.value.as_f64().filter(|number| is_whole_figure && number.fract() != 0.0) {
+        node.warn(
+            &format!("`{key}` is a whole number, so {number} counts as {}", number.floor()),
+            "write a whole number",
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a `ruleset` says of its party: the heroes, the bag, gear, skills and the EXP curve.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Block;
 use super::fight::read_side;
@@ -30,10 +30,18 @@ pub(super) fn read_belongings(
 ) -> PartyRules {
     let mut rules = PartyRules { items, ..PartyRules::default() };
     let gear_keys = [&["slot", "type", "stats"], other_gear_keys].concat();
+    let mut slot_spellings = BTreeMap::new();
     for (key, node) in body.entries_of("gear") {
-        if let Some(gear) = read_gear(&node, vocabulary, &gear_keys) {
-            rules.gear.insert(key.to_owned(), gear);
+        let Some(gear) = read_gear(&node, vocabulary, &gear_keys) else { continue };
+        if let Some(slot) = &gear.slot {
+            let first_spelling = slot_spellings.entry(slot.to_lowercase()).or_insert_with(|| slot.clone());
+            if first_spelling != slot {
+                let message =
+                    format!("the slots `{first_spelling}` and `{slot}` differ, so a hero can wear a piece in each");
+                node.warn(&message, &format!("write `{first_spelling}` if they are one slot"));
+            }
         }
+        rules.gear.insert(key.to_owned(), gear);
     }
     for (item, node) in body.entries_of("bag") {
         if node.or_refuse(rules.check_item(item)).is_some()

@@ -45,6 +45,13 @@ pub(super) fn read_status(program: &mut Program, block: &Block, name: &str) -> O
         if node.or_refuse(check_stat(program, stat)).is_none() {
             continue;
         }
+        if let Some(number) = node.value.as_f64().filter(|number| (0.0..2.0).contains(number) && number.fract() != 0.0)
+        {
+            node.warn(
+                &format!("this sets `{stat}` to {number}"),
+                &format!("to multiply it, write `{{ mul = {number} }}`"),
+            );
+        }
         for modifier in read_modifiers(&node).unwrap_or_default() {
             let citation = node.citation(program);
             program.statuses.modifiers.push(StatusModifier { status, stat: stat.to_owned(), modifier, citation });

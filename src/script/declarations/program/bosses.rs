@@ -35,6 +35,7 @@ pub(crate) struct Boss {
     /// The monsters that the phases summon.
     pub(crate) summons: Vec<Template>,
     pub(in crate::script) intended_level: Option<u8>,
+    pub(in crate::script) intended_policy: Option<String>,
     pub(in crate::script) timeline: Option<CallbackId>,
     /// In a native game, the skills and the other actions that the source of its `on_turn` or timeline names.
     pub(crate) named_actions: BTreeSet<String>,
@@ -112,9 +113,19 @@ impl Program {
         self.bosses.get(&self.original(template))
     }
 
+    /// Whether the monster's script lists this status, or `death`, as `immune`.
+    pub(crate) fn is_immune(&self, monster: Template, name: &str) -> bool {
+        self.boss(monster).is_some_and(|boss| boss.plan["immune"][name] == true)
+    }
+
     /// The highest party level that any of these monsters is meant for.
     pub(crate) fn intended_level(&self, monsters: impl Iterator<Item = Template>) -> Option<u8> {
         monsters.filter_map(|monster| self.boss(monster)?.intended_level).max()
+    }
+
+    /// The policy by which the first of these monsters that names one is meant to be beaten.
+    pub(crate) fn intended_policy(&self, mut monsters: impl Iterator<Item = Template>) -> Option<&str> {
+        monsters.find_map(|monster| self.boss(monster)?.intended_policy.as_deref())
     }
 
     /// These monsters, and every monster that their phases summon, directly or through a summoned monster.

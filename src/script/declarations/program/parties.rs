@@ -31,6 +31,12 @@ pub(crate) struct Gear {
     pub(in crate::script) site: Site,
 }
 
+impl Gear {
+    pub(crate) fn has_bonuses(&self) -> bool {
+        !self.bonuses.is_empty()
+    }
+}
+
 /// What one figure gains with each level from 2 on. The last gain repeats.
 #[derive(Clone, Debug)]
 pub(in crate::script) struct Growth {

@@ -206,7 +206,7 @@ impl<'a> Finder<'a> {
             self.note_text(noun, argument);
         }
         match (owner, method, argument) {
-            (Shape::Actor, "act" | "react" | "can" | "is_offered", Expression::Table(action)) => {
+            (Shape::Actor, "act" | "react" | "can" | "is_offered" | "is_claimed", Expression::Table(action)) => {
                 self.note_action(action)
             }
             (Shape::Actor, "set", Expression::Table(changes)) => self.note_changes(changes),

@@ -10,7 +10,10 @@ jrpg.game "kit" {
   defaults = SURE,
   party = { "cy", "di" },
   classes = {
-    fighter = { hp = 300, atk = 10, wears = { "blade" }, growth = { hp = 10, atk = 1 }, skills = { triple = 1 } },
+    fighter = {
+      hp = 300, atk = 10, wears = { "blade" }, growth = { hp = 10, atk = 1 }, skills = { triple = 1 },
+      immune = { "blighted" },
+    },
   },
   gear = {
     knife = { slot = "hand", type = "blade", stats = { atk = 1 } },
@@ -48,7 +51,8 @@ jrpg.game "kit" {
   },
   heroes = {
     cy = {
-      class = "fighter", agi = 900, growth = { atk = 2 }, skills = { bash = 1, jeer = 1 }, gear = { knife = 1, brand = 5 },
+      class = "fighter", agi = 900, growth = { atk = 2 }, skills = { bash = 1, jeer = 1 },
+      gear = { knife = 1, brand = 5 }, immune = { "dazed" },
     },
     di = {
       hp = 200, mp = 40, atk = 1, agi = 1,
@@ -67,6 +71,7 @@ jrpg.game "kit" {
     crab = { hp = 10000, agi = 5 },
     clam = { hp = 10000, agi = 5 },
     wasp = { hp = 10000, agi = 5 },
+    moth = { hp = 10000, agi = 5 },
     watcher = { hp = 10000, agi = 5 },
     golem = { hp = 10000, rates = { fire = 2, ice = 0 } },
     tyrant = { hp = 2000, atk = 5, boss = true },
@@ -84,6 +89,13 @@ monster "wasp" {
   timeline = function(self)
     self:act { skill = "dart" }
   end,
+}
+
+monster "moth" {
+  phases = {
+    { moves = { { attack = true, weight = 1000 }, { skill = "dart" } } },
+    { when = { hp_below_pct = 90 }, moves = { { skill = "triple" } } },
+  },
 }
 
 monster "watcher" {

@@ -190,3 +190,25 @@ test("by gauge, a guard ends at a turn that is slept through", function()
   fight:play { rounds = 2 }
   expect(hal.guarding, false)
 end)
+
+test("a hero is immune to what its class is, and to what it lists itself", function()
+  local cy = start("dummy"):actor("cy")
+  assert(not cy:add_status("blighted") and not cy:add_status("dazed") and cy:add_status("marked"))
+end)
+
+test("a move that was drawn as the round opened does not outlast its phase", function()
+  local fight = start("moth")
+  fight:actor("moth"):damage(999)
+  fight:order("cy", { attack = true })
+  fight:play { rounds = 1 }
+  assert(fight:events({ event = "action", actor = "moth" })[1].name == "triple")
+end)
+
+test("a scan shows what a monster is immune to", function()
+  for key, immunities in pairs { titan = "dazed", lich = "death" } do
+    local fight = start(key)
+    fight:order("di", { skill = "study" })
+    fight:play { rounds = 1 }
+    assert(string.find(fight:actor(key).labels.immune, immunities))
+  end
+end)

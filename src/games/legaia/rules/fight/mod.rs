@@ -49,7 +49,7 @@ use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Outcome, Reach, Ruleset,
-    Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
+    Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::games::legaia::rules::action_kinds;
 
@@ -233,7 +233,15 @@ impl Ruleset for Retail {
     }
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
-        Ok(self.auto_order(battle, hero, can_cast(&battle[hero])))
+        Ok(self.auto_order(battle, hero, Without::default()))
+    }
+
+    fn auto_without(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        Ok(Some(self.auto_order(battle, hero, without)))
+    }
+
+    fn care(&self, battle: &mut Battle, hero: ActorId, without: Without) -> FaultResult<Option<Action>> {
+        Ok(battle[hero].who().and_then(|who| self.support(battle, hero, who, without)))
     }
 
     fn second_choice(&self, battle: &mut Battle, hero: ActorId, refused: &Action) -> Option<Action> {
@@ -243,8 +251,7 @@ impl Ruleset for Retail {
         if battle[hero].side == Side::Monsters {
             return Some(Action::new(action_kinds::AUTO_ATTACK, 0));
         }
-        let can_cast = false;
-        Some(self.auto_order(battle, hero, can_cast))
+        Some(self.auto_order(battle, hero, Without(&["spell"])))
     }
 
     fn novice(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {

@@ -24,9 +24,9 @@ use playbook::{HitDamage, Play};
 pub(crate) use rankings::Rankings;
 use spell_list::Summon;
 
-use super::Retail;
 use super::seat::{self, RetailActor};
-use crate::battle::{Action, Actor, ActorId, Battle, Side};
+use super::{Retail, can_cast};
+use crate::battle::{Action, Actor, ActorId, Battle, Side, Without};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::arrows::Arrows;
 use crate::games::legaia::rules::formula::gauges;
@@ -44,7 +44,7 @@ impl Retail {
         self.affordable_play(hero, who).map(|play| play.arrows)
     }
 
-    pub(super) fn auto_order(&self, battle: &Battle, id: ActorId, can_cast: bool) -> Action {
+    pub(super) fn auto_order(&self, battle: &Battle, id: ActorId, without: Without) -> Action {
         let hero = &battle[id];
         let Some(who) = hero.who() else { return SPIRIT };
         let mut weakest: Option<ActorId> = None;
@@ -58,17 +58,18 @@ impl Retail {
             is_any_charging = is_any_charging || battle.is_charging(foe);
         }
         let Some(target) = weakest else {
-            return self.support(battle, id, who, can_cast).unwrap_or(SPIRIT);
+            return self.support(battle, id, who, without).unwrap_or(SPIRIT);
         };
-        let play = self.affordable_play(hero, who);
+        let attack_with = |play: &Play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target);
+        let play = self.affordable_play(hero, who).filter(|play| without.allows(battle, id, attack_with(play)));
         let hit_damage = HitDamage::new(&self.prepared.loadouts[who], &hero.fighter(), &battle[target].fighter());
         let damage = play.map_or(0, |play| play.damage(hit_damage));
-        let attack = play.map_or(SPIRIT, |play| Action::new(action_kinds::ARTS, play.arrows.packed()).at(target));
+        let attack = play.map_or(SPIRIT, attack_with);
 
         if damage >= total_monster_hp {
             return attack;
         }
-        if let Some(care) = self.support(battle, id, who, can_cast) {
+        if let Some(care) = self.support(battle, id, who, without) {
             return care;
         }
         // The other heroes are assumed to hit about as hard.
@@ -76,14 +77,17 @@ impl Retail {
         if party_damage >= total_monster_hp {
             return attack;
         }
-        if is_any_charging {
+        if is_any_charging && without.allows(battle, id, SPIRIT) {
             return SPIRIT;
         }
-        if can_cast && let Some(summon) = self.summon_better_than(battle, id, who, target, damage) {
+        if can_cast(hero)
+            && let Some(summon) = self.summon_better_than(battle, id, who, target, damage, without)
+        {
             return summon;
         }
         let out_of_arts = play.is_none_or(|play| play.ap == 0);
-        if out_of_arts && party_damage < battle[target].hp && self.spirit_brings_an_art(hero, who) {
+        let is_worth_waiting = out_of_arts && party_damage < battle[target].hp && self.spirit_brings_an_art(hero, who);
+        if is_worth_waiting && without.allows(battle, id, SPIRIT) {
             return SPIRIT;
         }
         attack
@@ -104,6 +108,7 @@ impl Retail {
         who: Who,
         target: ActorId,
         damage: i64,
+        without: Without,
     ) -> Option<Action> {
         let hero = &battle[id];
         let spell_list = self.prepared.spell_list(who);
@@ -112,11 +117,14 @@ impl Retail {
             summon.damage(hero.stat(Stat::Intelligence), &battle[foe].fighter()).min(battle[foe].hp)
         };
 
+        let is_at_hand =
+            |summon: &&Summon| summon.mp <= spare_mp && without.allows(battle, id, Action::spell(summon.spell.into()));
+
         let mut best: Option<(i64, &Summon)> = None;
-        if let Some(summon) = spell_list.single_summons.iter().find(|summon| summon.mp <= spare_mp) {
+        if let Some(summon) = spell_list.single_summons.iter().find(is_at_hand) {
             best = Some((useful_damage(summon, target), summon));
         }
-        if let Some(summon) = spell_list.group_summons.iter().find(|summon| summon.mp <= spare_mp) {
+        if let Some(summon) = spell_list.group_summons.iter().find(is_at_hand) {
             let total: i64 = foes(battle).map(|foe| useful_damage(summon, foe)).sum();
             // More damage wins, and then less MP.
             if best.is_none_or(|(single_damage, single)| (total, -summon.mp) >= (single_damage, -single.mp)) {

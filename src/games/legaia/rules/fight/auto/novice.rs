@@ -1,7 +1,7 @@
 //! A first-timer's orders: modest attacks, late healing, and no eye for warnings.
 
 use super::{SPIRIT, foes};
-use crate::battle::{Action, ActorId, Battle, Side};
+use crate::battle::{Action, ActorId, Battle, Side, Without};
 use crate::games::legaia::rules::action_kinds::ARTS;
 use crate::games::legaia::rules::fight::seat::{self, RetailActor};
 use crate::games::legaia::rules::fight::{Retail, can_cast};
@@ -19,7 +19,7 @@ impl Retail {
         let Some(who) = hero.who() else { return SPIRIT };
         let is_low = |ally: &ActorId| battle[*ally].hp * LATE_HEALING < battle[*ally].max_hp;
         if battle.seats(Side::Party).iter().any(is_low)
-            && let Some(care) = self.support(battle, id, who, can_cast(hero))
+            && let Some(care) = self.support(battle, id, who, Without::default())
         {
             return care;
         }
@@ -29,7 +29,7 @@ impl Retail {
         let foe_count = foes(battle).count().max(1);
         let Some(target) = foes(battle).nth(turn % foe_count) else { return SPIRIT };
         let wants_to_cast = turn.is_multiple_of(ROUNDS_PER_SPELL) && can_cast(hero);
-        if wants_to_cast && let Some(summon) = self.summon_better_than(battle, id, who, target, 0) {
+        if wants_to_cast && let Some(summon) = self.summon_better_than(battle, id, who, target, 0, Without::default()) {
             return summon;
         }
         let ap = hero.stats[seat::AP].min(MAX_AP_SPENT);

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Side};
+use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, Battle, Side, Without};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::content::Effect;
-use crate::games::legaia::rules::fight::Retail;
 use crate::games::legaia::rules::fight::seat::{PARTY_SEATS, RetailActor};
+use crate::games::legaia::rules::fight::{Retail, can_cast};
 use crate::games::legaia::rules::formula::magic;
 use crate::games::legaia::rules::terms::{ItemId, Shape, SpellId, Status, Statuses, Who};
 
@@ -160,7 +160,13 @@ impl Retail {
     }
 
     /// The most useful spell or item for the party, leaving out the needs that other heroes' orders already meet.
-    pub(super) fn support(&self, battle: &Battle, id: ActorId, who: Who, can_cast: bool) -> Option<Action> {
+    pub(in crate::games::legaia::rules::fight) fn support(
+        &self,
+        battle: &Battle,
+        id: ActorId,
+        who: Who,
+        without: Without,
+    ) -> Option<Action> {
         let mut patients = ArrayVec::<Patient, PARTY_SEATS>::new();
         for &hero in battle.seats(Side::Party) {
             if !battle[hero].gone && !patients.is_full() {
@@ -171,7 +177,7 @@ impl Retail {
         if !patients.iter().any(Patient::needs_care) {
             return None;
         }
-        self.best_remedy(battle, id, who, can_cast, &patients)
+        self.best_remedy(battle, id, who, without, &patients)
     }
 
     /// Updates the patients with what the heroes other than `id` have been ordered to do.
@@ -197,18 +203,18 @@ impl Retail {
         battle: &Battle,
         id: ActorId,
         who: Who,
-        can_cast: bool,
+        without: Without,
         patients: &[Patient],
     ) -> Option<Action> {
         let mut best: Option<(Rank, Action)> = None;
         // Of two equal remedies, the later wins.
         let mut consider = |rank: Rank, action: Action| {
-            if best.is_none_or(|(best_rank, _)| rank >= best_rank) {
+            if best.is_none_or(|(best_rank, _)| rank >= best_rank) && without.allows(battle, id, action) {
                 best = Some((rank, action));
             }
         };
         for heal in &self.prepared.spell_list(who).heals {
-            if can_cast
+            if can_cast(&battle[id])
                 && heal.mp <= battle[id].mp
                 && let Some(remedy) = self.spell_remedy(heal.spell, heal.level)
                 && let Some((benefit, target)) = best_use(battle, id, &remedy, patients)
