@@ -23,6 +23,7 @@ status "riposte" {
 }
 
 monster "anvil_knight" {
+  intended_policy = "patient",
   phases = {
     { moves = { { attack = 0, hits = 2, weight = 2 }, { attack = 1, hits = 3, cooldown = 1 } } },
   },

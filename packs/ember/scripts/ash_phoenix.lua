@@ -5,6 +5,8 @@ local EGG_HP = param("egg_hp", 5000)
 local TURNS_TO_HATCH = 3
 
 monster "ash_phoenix" {
+  intended_policy = "crack_the_egg",
+
   -- Each form is a phase. `when = false` leaves it to `enter_phase`.
   phases = {
     {
@@ -53,6 +55,15 @@ monster "ash_phoenix" {
       if self.state.turns >= TURNS_TO_HATCH then
         self:enter_phase("firebird")
       end
+    end
+  end,
+}
+
+-- Spend MP on nothing but healing until the egg appears.
+policy "crack_the_egg" {
+  on_turn = function(hero, battle)
+    if battle.monsters[1].phase_name == "bird" then
+      return hero:care() or hero:auto { without = { "spell" } }
     end
   end,
 }

@@ -13,6 +13,7 @@ local function standing(battle, id)
 end
 
 monster "colossus" {
+  intended_policy = "disarm",
   phases = {
     {
       moves = {
@@ -59,3 +60,15 @@ end
 
 monster "hammer_arm" { phases = { { moves = { { attack = 0 } } } }, on_damage = share_pain }
 monster "shield_arm" { phases = { { moves = { { attack = 0 }, { wait = true } } } }, on_damage = share_pain }
+
+-- Spells that hit every part do the most. A single blow goes for the hammer arm, which ends the quakes.
+policy "disarm" {
+  on_turn = function(hero, battle)
+    local order = hero:auto()
+    local hammer_arm = standing(battle, "hammer_arm")
+    if order.arts and hammer_arm then
+      order.target = hammer_arm
+    end
+    return order
+  end,
+}

@@ -7,6 +7,7 @@ local threat = require "bosswright/threat"
 local TAUNT = param("taunt", 3000)
 
 monster "forge_bull" {
+  intended_policy = "matador",
   on_damage = threat.on_damage,
   target = threat.target,
   on_round = function(_, battle)
@@ -27,5 +28,15 @@ status "in_the_ring" {
         threat.taunt(bull, battle, hero, TAUNT)
       end
     end
+  end,
+}
+
+-- Gala stays braced and draws the bull, while the others fight.
+policy "matador" {
+  on_turn = function(hero)
+    if hero.key == "gala" then
+      return { spirit = true }
+    end
+    return hero:auto { without = { "spirit" } }
   end,
 }

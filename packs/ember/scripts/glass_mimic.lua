@@ -12,6 +12,8 @@ local function imitation(action)
 end
 
 monster "glass_mimic" {
+  intended_policy = "nothing_to_copy",
+
   -- These moves serve whenever `on_turn` returns nothing.
   phases = { { moves = { { attack = 0, hits = 2 } } } },
 
@@ -40,5 +42,12 @@ monster "glass_mimic" {
       battle:say { text = "It mirrors " .. action.name .. "!" }
       return imitation(action)
     end
+  end,
+}
+
+-- Show it no spell that it could turn on the whole party.
+policy "nothing_to_copy" {
+  on_turn = function(hero)
+    return hero:care() or hero:auto { without = { "Viguro", "Freed", "Gizam" } }
   end,
 }

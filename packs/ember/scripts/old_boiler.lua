@@ -14,6 +14,8 @@ move "Burst" {
 }
 
 monster "old_boiler" {
+  intended_policy = "let_off_steam",
+
   -- A timeline reads from top to bottom: each `act` spends one turn.
   timeline = function(self, battle)
     while true do
@@ -34,6 +36,21 @@ monster "old_boiler" {
   on_damage = function(self, battle, hit)
     if self.state.pressure then
       self.state.pressure = math.max(0, self.state.pressure - hit.amount / DAMAGE_PER_POINT_VENTED)
+    end
+  end,
+}
+
+-- Never pause while the needle climbs, and be healed before it bursts.
+policy "let_off_steam" {
+  on_turn = function(hero, battle)
+    local countdown = battle.monsters[1].labels.countdown
+    local healing = { spell = "Orb" }
+    local is_hurt = hero.hp < hero.max_hp * 0.8
+    if countdown == "bursts in 2" and is_hurt and not hero:is_claimed(healing) and hero:can(healing) then
+      return healing
+    end
+    if countdown then
+      return hero:auto { without = { "spirit" } }
     end
   end,
 }

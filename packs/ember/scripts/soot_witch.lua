@@ -79,6 +79,7 @@ move "Pilfer" {
 }
 
 monster "soot_witch" {
+  intended_policy = "clear_lungs",
   immune = { "death", "confuse" },
   phases = {
     {
@@ -102,6 +103,22 @@ monster "soot_witch" {
   on_dealt = function(self, battle, hit)
     if hit.kind == "attack" then
       self:heal(hit.lost / 2)
+    end
+  end,
+}
+
+-- Guard against the rain, cough up any soot, and cast nothing at the mirror.
+policy "clear_lungs" {
+  on_turn = function(hero, battle)
+    local witch = battle.monsters[1]
+    if witch.charging then
+      return hero:care() or { spirit = true }
+    end
+    if hero:has_status("sooted") then
+      return hero:care() or { move = "Cough" }
+    end
+    if witch:has_status("mirror") then
+      return hero:care() or hero:auto { without = { "spell" } }
     end
   end,
 }

@@ -1,7 +1,7 @@
 -- Twins that revive each other. When one falls the other starts to rekindle it, so they must fall close together.
 
 local TWIN = { flint = "tinder", tinder = "flint" }
-local REVIVED_PCT = param("revived_pct", 30)
+local REVIVED_PCT = param("revived_pct", 50)
 
 -- A status is the timer. It ends with its holder, so felling the second twin stops the revival.
 status "rekindling" {
@@ -25,6 +25,7 @@ local function call_for_help(self, battle)
 end
 
 monster "flint" {
+  intended_policy = "together",
   phases = { { moves = { { attack = 0, hits = 2, weight = 3 }, { attack = 1, hits = 3, cooldown = 2 } } } },
   on_down = call_for_help,
 }
@@ -32,4 +33,16 @@ monster "flint" {
 monster "tinder" {
   phases = { { moves = { { attack = 0, weight = 2 }, { spell = "Rolling Flare", ignore_mp = true, cooldown = 1 } } } },
   on_down = call_for_help,
+}
+
+-- Always hit the twin with more HP, so that they fall close together.
+policy "together" {
+  on_turn = function(hero, battle)
+    local order = hero:auto()
+    local first, second = battle.monsters[1], battle.monsters[2]
+    if second and order.target and order.target.side == "monsters" then
+      order.target = first.hp > second.hp and first or second
+    end
+    return order
+  end,
 }

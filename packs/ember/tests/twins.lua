@@ -8,7 +8,7 @@ test("a fallen twin is back after three rounds", function()
   local fight = with_tinder_down()
   fight:play { rounds = 3 }
   expect(fight:events { event = "revive", actor = "tinder" }, {
-    { event = "revive", round = 3, actor = "tinder", hp = 1500 },
+    { event = "revive", round = 3, actor = "tinder", hp = 2500 },
   })
 end)
 
