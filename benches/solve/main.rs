@@ -1,6 +1,7 @@
 //! How well and how quickly `solve` and `review` work, as whole commands on every core.
 //!
 //! `cargo bench --bench solve` measures this build, and `cargo bench --bench solve -- PROGRAM` another.
+//! `PARTS=puzzles,reference,fresh,others` chooses among its parts.
 
 #![allow(
     clippy::disallowed_methods,
@@ -8,6 +9,8 @@
     clippy::from_iter_instead_of_collect,
     reason = "these house rules of style are for the product's code"
 )]
+
+mod answered;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -58,14 +61,7 @@ fn solve(title: &str, pack: &Path, fights: &[&str], flags: &[&str]) {
     }
 }
 
-fn review(pack: &Path, fights: &[&str], flags: &[&str]) {
-    for fight in fights {
-        let (verdict, seconds) = timed("review", pack, &[&[*fight], flags].concat());
-        println!("  {fight:<12} {}  {seconds:5.1} s", verdict["levels"]);
-    }
-}
-
-fn main() {
+fn puzzles() {
     let (own, reference, level) = (checkout("benches/solve/puzzles"), checkout("../shared/puzzles"), ["--level", "22"]);
     let ember = tempfile::tempdir().unwrap();
     write_released_ember(ember.path());
@@ -78,7 +74,36 @@ fn main() {
     } else {
         println!("skipped: the reference puzzles need ../shared");
     }
-    println!("review");
-    review(&own, &["herald", "dancer"], &level);
-    review(Path::new("ember"), &["kiln_tyrant", "twins"], &[]);
+}
+
+fn reference_bosses() {
+    let set = checkout("../shared/bosses");
+    if set.exists() {
+        answered::review_set("The twenty reference bosses", &set);
+    } else {
+        println!("skipped: the reference bosses need ../shared");
+    }
+}
+
+fn others() {
+    let (_, seconds) = timed("review", Path::new("realm"), &["hounds", "--threads", "1"]);
+    println!("`review realm hounds` takes {seconds:.1} CPU s");
+    let saltmarch = checkout("../shared/trials/saltmarch");
+    if saltmarch.exists() {
+        let party = saltmarch.join("finale-party.toml");
+        let (summary, _) = timed("sim", &saltmarch, &["finale", "--party", party.to_str().unwrap(), "--runs", "1000"]);
+        println!("Auto-play wins {:.1}% of Saltmarch's finale", summary["win_rate"].as_f64().unwrap() * 100.0);
+    }
+}
+
+fn main() {
+    let fresh_bosses = || answered::review_set("The ten fresh bosses", &checkout("benches/solve/fresh"));
+    let parts: [(&str, fn()); 4] =
+        [("puzzles", puzzles), ("reference", reference_bosses), ("fresh", fresh_bosses), ("others", others)];
+    let chosen = std::env::var("PARTS").ok();
+    for (name, run) in parts {
+        if chosen.as_ref().is_none_or(|chosen| chosen.split(',').any(|part| part == name)) {
+            run();
+        }
+    }
 }
