@@ -19,6 +19,8 @@ const LEVEL_DIVISOR: u64 = 16;
 /// A search that wins less than this is tried again with fewer orders kept from it.
 const GOOD: f64 = 0.9;
 const HALF: f64 = 0.5;
+/// A search under a handicap that wins less than this is not given more work.
+const HOPELESS: f64 = 0.06;
 /// The second search must win this much more often to be worth its nearness to a cheat.
 const CLEAR_GAIN: f64 = 0.08;
 
@@ -146,19 +148,19 @@ impl Expertise {
         for habit in healing_habits(&self.study, banned) {
             starts.extend([0, own_rule_count].map(|place| Arc::new(self.found.strategy.inserting(place, &habit))));
         }
-        let first = self.handicapped(banned, goal, &starts, 1).search()?;
-        if first.win_rate >= self.found.win_rate * HALF {
+        let first = self.handicapped(banned, goal, &starts).search()?;
+        if first.win_rate >= self.found.win_rate * HALF || first.win_rate < HOPELESS {
             return Ok(first);
         }
-        // A search that fails says that the fight demands something, so it must have tried hard.
-        let mut second = self.handicapped(banned, goal, &[first.unpruned], 2).search()?;
+        // A search that falls short says that the fight demands something, so one that shows promise goes on.
+        let mut second = self.handicapped(banned, goal, &[first.unpruned]).search()?;
         second.spent.add(first.spent);
         Ok(second)
     }
 
-    fn handicapped(&self, banned: &[Banned], goal: f64, starts: &[Arc<Strategy>], shares: u64) -> Task<'_> {
+    fn handicapped(&self, banned: &[Banned], goal: f64, starts: &[Arc<Strategy>]) -> Task<'_> {
         let whole = task(&self.trial, &self.study, &self.scruples, self.effort, banned, starts);
-        let work = shares * (whole.work + whole.work.saturating_sub(self.found.spent.work)) / HANDICAP_DIVISOR;
+        let work = (whole.work + whole.work.saturating_sub(self.found.spent.work)) / HANDICAP_DIVISOR;
         // Only a strategy that is better than the expert's own is ever read.
         Task { goal, work, least_worth_pruning: self.found.win_rate.next_up(), ..whole }
     }

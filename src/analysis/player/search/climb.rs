@@ -94,7 +94,7 @@ impl<'a> Climber<'a> {
             task,
             track,
             ideas: Ideas::of(task.study),
-            // A second search of one fight has another amount of work, and so draws other candidates.
+            // So that more effort draws other candidates, and not only more.
             dice: Dice(Pcg32::new(task.work, 0)),
             tries: FxHashMap::default(),
             promising: IndexSet::default(),
