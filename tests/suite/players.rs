@@ -251,8 +251,10 @@ fn a_count_of_rounds_a_number_and_a_ban_are_written_as_policies_that_play_the_sa
     let heat = "local heat = 1 + battle:roll(9) boss:label('heat', heat .. ' degrees') battle.state.lit = heat >= 5";
     assert_warning_is_found(heat, "[heat] at 5 or more");
 
-    let jealous = "hooks { on_action = function(_, battle, action) if action.kind == 'spell' then battle:finish('defeat') end end,
-      on_round_start = function(battle) battle.party[1]:set { hp = 50 } if battle.round == 3 then battle:finish('victory') end end,
+    let jealous = "hooks {
+      on_round_start = function(battle) for _, hero in ipairs(battle.party) do hero:set { hp = 300 } end end,
+      on_action = function(_, battle, action) if action.kind == 'spell' then battle:finish('defeat') end end,
+      on_round_end = function(battle) battle:finish(battle.party[1].hp > 300 and 'victory' or 'defeat') end,
       on_turn = function(self) return self.side == 'monsters' and { wait = true } or nil end }";
     let (pack, fight) = (Pack::scripted(jealous), ["dummy", "--level", "20"]);
     let solved = solve(&pack, &fight);
