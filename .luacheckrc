@@ -17,8 +17,8 @@ stds.luau = {
 }
 stds.bosswright = {
   read_globals = {
-    "at_load", "creature", "fight", "hooks", "monster", "move", "param", "policy", "renamed", "ruleset", "scene",
-    "status",
+    "at_load", "creature", "fight", "hooks", "monster", "move", "param", "policy", "renamed", "route", "ruleset",
+    "scene", "status",
   },
   globals = { "storage" },
 }

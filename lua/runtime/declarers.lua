@@ -47,18 +47,21 @@ function declarers.declare(kind, name, block)
   return declaration
 end
 
-for _, kind in ipairs(NAMED_KINDS) do
-  -- A script writes `monster "name" { ... }` or `monster("name", { ... })`.
-  ---@param name any
-  ---@param block any
-  ---@return fun(block: any)
+-- A script writes `monster "name" { ... }` or `monster("name", { ... })`.
+---@param kind string
+---@return fun(name: any, block: any): fun(block: any)
+local function named_declarer(kind)
   local function declarer(name, block)
     local declaration = declarers.declare(kind, name, block)
     return function(later_block)
       declaration.block = later_block
     end
   end
-  globals[kind] = declarer
+  return declarer
+end
+
+for _, kind in ipairs(NAMED_KINDS) do
+  globals[kind] = named_declarer(kind)
 end
 
 ---@param block any
@@ -66,7 +69,9 @@ function globals.hooks(block)
   declarers.declare("hooks", nil, block)
 end
 
--- The compiler binds this to `renamed` in each file that calls that global and has no variable of the name.
+-- The compiler binds these two to `route` and `renamed`, in each file that calls one and has no variable of the name.
+globals.__route = named_declarer("route")
+
 ---@param block any
 function globals.__renamed(block)
   declarers.declare("renamed", nil, block)

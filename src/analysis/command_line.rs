@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::engine::Flags;
+
 /// The words of `bosswright VERB PACK FIGHT --FLAG VALUE ...`. It displays quoted for a shell.
 #[derive(Clone)]
 pub(crate) struct CommandLine {
@@ -13,19 +15,23 @@ impl CommandLine {
         CommandLine { words: ["bosswright", verb, pack, fight].map(str::to_owned).into() }
     }
 
+    pub(crate) fn add_flags(&mut self, flags: &Flags) {
+        for (flag, value) in flags {
+            self.add_flag(flag, value);
+        }
+    }
+
+    /// An empty `value` is for a flag that takes none.
     pub(crate) fn add_flag(&mut self, flag: &str, value: &str) {
-        // As a word of its own, a value that begins with `-` would be read as a flag.
-        if value.starts_with('-') {
+        if value.is_empty() {
+            self.words.push(format!("--{flag}"));
+        } else if value.starts_with('-') {
+            // As a word of its own, such a value would be read as a flag.
             self.words.push(format!("--{flag}={value}"));
         } else {
             self.words.push(format!("--{flag}"));
             self.words.push(value.to_owned());
         }
-    }
-
-    /// Adds a flag that takes no value.
-    pub(crate) fn add_switch(&mut self, flag: &str) {
-        self.words.push(format!("--{flag}"));
     }
 }
 

@@ -50,6 +50,10 @@ impl HookSet {
         HookSet(self.0 | other.0)
     }
 
+    pub(crate) fn intersection(self, other: HookSet) -> HookSet {
+        HookSet(self.0 & other.0)
+    }
+
     pub(crate) fn contains(self, hook: Hook) -> bool {
         self.0 & (1 << hook as u32) != 0
     }

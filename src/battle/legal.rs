@@ -86,6 +86,43 @@ impl Battle {
         Ok(permitted)
     }
 
+    /// What `actor` knows or carries, and [`Battle::orders`] leaves out. Each has its `kind`, `name` and `reason`.
+    pub(crate) fn unavailable_orders(&mut self, actor: ActorId) -> FaultResult<Vec<Value>> {
+        let mut known = self.rules.clone().unlisted_actions(self, actor)?;
+        // These include the orders that only `can_use` has taken off the menu.
+        for order in [self.rules.clone().orders(self, actor)?, self.menu_moves(actor)].concat() {
+            known.push(Action { aim: Aim::Open, ..self.listed_action(actor, &order)? });
+        }
+        let mut named_so_far = Vec::new();
+        for order in self.orders(actor)? {
+            named_so_far.push(Action::own_keys(self.write_action(&self.listed_action(actor, &order)?)));
+        }
+        let mut unavailable = Vec::new();
+        for action in known {
+            let mut order = self.write_action(&action);
+            if named_so_far.contains(&order) {
+                continue;
+            }
+            named_so_far.push(order.clone());
+            let label = self.label(&self.preview(AimedAction::untargeted(actor, action)));
+            order.insert("kind".to_owned(), label.kind.into());
+            order.insert("name".to_owned(), label.name.into());
+            order.insert("targets".to_owned(), Value::Array(Vec::new()));
+            order.insert("reason".to_owned(), self.why_unlisted(actor, &action)?.into());
+            unavailable.push(order.into());
+        }
+        Ok(unavailable)
+    }
+
+    fn why_unlisted(&mut self, actor: ActorId, action: &Action) -> FaultResult<String> {
+        if let Some(objection) = self.objection(actor, action)? {
+            return Ok(objection);
+        }
+        let reach = self.reach(action);
+        let lacks_target = reach.shape.is_some() && self.within_reach(actor, reach).next().is_none();
+        Ok(if lacks_target { "nobody is within its reach" } else { "the rules do not offer it now" }.to_owned())
+    }
+
     /// A listed order with the targets that `can_use` leaves or adds; `None` if the order cannot be given at all.
     fn permitted_order(&mut self, actor: ActorId, mut order: Value) -> FaultResult<Option<Value>> {
         let action = self.listed_action(actor, &order)?;

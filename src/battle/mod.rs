@@ -37,6 +37,7 @@ mod event;
 mod event_kinds;
 mod explain;
 mod fault;
+mod field;
 mod hooks;
 mod journal;
 mod legal;

@@ -149,7 +149,7 @@ impl Battle {
 
     /// Resolves whatever is pending after a change: reactions, summons, waves, and the fight's end.
     pub(crate) fn settle(&mut self) -> FaultResult {
-        if self.is_over {
+        if self.is_over || self.is_in_field {
             return Ok(());
         }
         loop {

@@ -124,6 +124,17 @@ pub(crate) trait Ruleset {
     /// `name`, `cost` and `targets`. A target is made with [`Battle::actor_value`].
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>>;
 
+    /// The actions that `actor` knows or carries and that `orders` leaves out, for a menu to show greyed out. It may
+    /// also give some that `orders` lists.
+    fn unlisted_actions(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
+        Ok(Vec::new())
+    }
+
+    /// See [`Battle::field_actions`]. The actions have no aim.
+    fn field_actions(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Vec<Action>> {
+        Ok(Vec::new())
+    }
+
     /// A legal action as `orders` would list it, for a game whose orders are too many to list.
     fn as_listed(&self, _battle: &Battle, _actor: ActorId, _action: &Action) -> Option<Value> {
         None

@@ -72,7 +72,7 @@ impl Battle {
     }
 
     /// Makes a new actor and seats it, without yet announcing it.
-    fn seat(&mut self, template: Template, side: Side, seat: usize) -> FaultResult<ActorId> {
+    pub(super) fn seat(&mut self, template: Template, side: Side, seat: usize) -> FaultResult<ActorId> {
         if self.actors.len() >= MAX_ACTORS {
             return Err(format!("past the limit of {MAX_ACTORS} actors in one fight").into());
         }
@@ -102,7 +102,7 @@ impl Battle {
     }
 
     /// Runs `on_arrive` and records the arrival of everyone seated but not yet announced.
-    fn announce_arrivals(&mut self) -> FaultResult {
+    pub(super) fn announce_arrivals(&mut self) -> FaultResult {
         // A summon from inside `on_arrive` waits for this loop, so arrivals are announced in order.
         if self.announcing_arrivals {
             return Ok(());

@@ -64,6 +64,8 @@ pub struct Battle {
     pub(super) is_won_by_empty_field: bool,
     /// The outcome is decided, and nothing more will be played.
     pub(super) is_over: bool,
+    /// The party is between fights, with no monster to beat.
+    pub(crate) is_in_field: bool,
     /// A copy of [`Vocabulary::timing`].
     pub(super) timing: OrderTiming,
     pub(crate) streams: Streams,
@@ -155,6 +157,7 @@ impl Battle {
             decided: None,
             is_won_by_empty_field: false,
             is_over: false,
+            is_in_field: false,
             aimed_actions,
             unplayed_actions: Vec::new(),
             events,

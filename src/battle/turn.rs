@@ -99,7 +99,7 @@ impl Battle {
     }
 
     /// Aims an action, and resolves the action if it finds a target.
-    fn act(&mut self, aimed: &mut AimedAction) -> FaultResult {
+    pub(super) fn act(&mut self, aimed: &mut AimedAction) -> FaultResult {
         if self.aim(aimed)? { self.resolve(aimed) } else { Ok(()) }
     }
 

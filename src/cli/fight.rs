@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{LevelFlag, PackFlags, PlayFlags};
+use super::flags::{ArrivingFlag, LevelFlag, PackFlags, PlayFlags};
 use super::narrate::Narrator;
 use super::replay::record;
 use super::saving::{SaveFlags, print_notes};
@@ -23,6 +23,8 @@ pub(super) struct Fight {
     level: LevelFlag,
     #[command(flatten)]
     play: PlayFlags,
+    #[command(flatten)]
+    arriving: ArrivingFlag,
     /// Write a replay, which `bosswright replay` plays
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -35,7 +37,7 @@ pub(super) struct Fight {
 
 impl Fight {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let setup = self.play.setup(&self.fight, self.level.level);
+        let setup = self.arriving.apply_to(self.play.setup(&self.fight, self.level.level));
         let game = self.pack.load()?;
         let mut opening = game.opening(&setup)?;
         let mut save = None;

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::terminal::Terminal;
 use crate::analysis::player::{self, Effort};
+use crate::engine::route::Arriving;
 use crate::engine::{Arena, Error, Game, Loader, PlayerChoice, Setup};
 use crate::session::Defaults;
 
@@ -97,6 +98,53 @@ pub(super) struct PartyFlags {
     /// The seed of the dice
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
+}
+
+#[derive(Args, Clone)]
+pub(super) struct ArrivingFlag {
+    /// Fight with the parties that reach this fight by a route; seed N has the party of playthrough N
+    #[arg(long, value_name = "ROUTE", conflicts_with_all = ["level", "party", "save"])]
+    arriving: Option<String>,
+}
+
+impl ArrivingFlag {
+    pub(super) fn apply_to(&self, mut setup: Setup) -> Setup {
+        setup.arriving = self.arriving.as_ref().map(|route| Arc::new(Arriving::new(route)));
+        setup
+    }
+}
+
+/// A save that a command plays from, and never writes.
+#[derive(Args, Clone)]
+pub(super) struct SavedPartyFlags {
+    /// Take the party, its progress and the packs' storage from this save, which is never written
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "party"])]
+    save: Option<PathBuf>,
+    /// Fill the saved party's HP and MP first
+    #[arg(long, requires = "save")]
+    rest: bool,
+}
+
+impl SavedPartyFlags {
+    pub(super) fn apply_to(&self, mut setup: Setup) -> Setup {
+        setup.save = self.save.clone().map(|file| (file, self.rest));
+        setup
+    }
+}
+
+/// Where a party comes from, if it has been played and not made up at a level.
+#[derive(Args, Clone)]
+pub(super) struct PlayedPartyFlags {
+    #[command(flatten)]
+    saved: SavedPartyFlags,
+    #[command(flatten)]
+    arriving: ArrivingFlag,
+}
+
+impl PlayedPartyFlags {
+    pub(super) fn apply_to(&self, setup: Setup) -> Setup {
+        self.arriving.apply_to(self.saved.apply_to(setup))
+    }
 }
 
 /// How a fight begins, and who gives the orders.

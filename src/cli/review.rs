@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{LevelFlag, PackFlags, PartyFlags, SearchFlags};
+use super::flags::{LevelFlag, PackFlags, PartyFlags, PlayedPartyFlags, SearchFlags};
 use super::saving::print_notes;
 use super::sim::running::{Progress, ThreadsFlag};
 use super::sim::{chosen_fights, claim_page, write_page};
@@ -29,6 +29,8 @@ pub(super) struct Review {
     #[command(flatten)]
     party: PartyFlags,
     #[command(flatten)]
+    played_party: PlayedPartyFlags,
+    #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
     threads: ThreadsFlag,
@@ -50,11 +52,12 @@ impl Review {
         let html = claim_page(self.html.as_deref(), terminal)?;
         let mut reviews = Vec::new();
         for fight in chosen_fights(&game, self.fight.as_deref())? {
-            let setup = self.party.setup(&fight, self.level.level);
+            let setup = self.played_party.apply_to(self.party.setup(&fight, self.level.level));
             let progress = Progress::new(None);
             let brief =
                 Brief { seed: self.party.seed, effort: self.search.effort(), policy: self.search.policy.clone() };
             let reviewer = Reviewer::new(&game, &loader, setup, brief, &progress.workers(&self.threads))?;
+            progress.make_room_for(|| print_notes(terminal, reviewer.notes_on_party()));
             let (first_look, study) = reviewer.first_look()?;
             if !self.json {
                 progress.make_room_for(|| print_first_look(&first_look, reviews.is_empty(), terminal))?;

@@ -1,11 +1,12 @@
 //! `bosswright tune`
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::flags::{LevelFlag, PackFlags, PlayFlags};
+use super::flags::{LevelFlag, PackFlags, PlayFlags, PlayedPartyFlags};
 use super::sim::reopener::Reopener;
 use super::sim::running::{Runner, ThreadsFlag, run_count};
 use super::table::Column::Number;
@@ -43,8 +44,11 @@ pub(super) struct Tune {
     level: LevelFlag,
     #[command(flatten)]
     play: PlayFlags,
-    /// How many fights to play for each value
-    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = run_count())]
+    #[command(flatten)]
+    played_party: PlayedPartyFlags,
+    /// How many fights to play for each value [default: 4000, or 500 with --arriving]
+    #[arg(long, value_name = "N", value_parser = run_count(), hide_default_value = true)]
+    #[arg(default_value_t = 4000, default_value_if("arriving", ArgPredicate::IsPresent, "500"))]
     runs: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
@@ -177,7 +181,10 @@ impl Tune {
             return Err(Error::usage("`--vary level` chooses the level; bound it with --range, not --level").into());
         }
         let goal = self.goal()?;
-        let mut setup = self.play.setup(&self.fight, self.level.level);
+        let mut setup = self.played_party.apply_to(self.play.setup(&self.fight, self.level.level));
+        if varies_level && setup.has_played_party() {
+            return Err(Error::usage("a party from --save or --arriving has its own level; vary another number").into());
+        }
         // The player is chosen again so that an expert searches on the threads that `--threads` allows.
         let player_name = setup.player.as_ref().map_or("auto", |player| player.name());
         setup.player = self.threads.player(player_name)?.0;

@@ -8,6 +8,7 @@ use super::narrate::Narrator;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{BOLD, Done, Terminal};
 use crate::battle::Event;
+use crate::engine::camp::Use;
 use crate::engine::{self, Encounter, HeroLevels};
 use crate::text::counted;
 
@@ -55,7 +56,7 @@ impl Walk {
         // With a save to write, the walk goes on even if nobody reads its output any more.
         while walk.has_save() || (printed.is_ok() && !terminal.is_closed()) {
             let next = walk.next_fight(self.steps.into());
-            for line in walk.debug_output.drain(..) {
+            for line in walk.rolls.debug_output.drain(..) {
                 terminal.note(line);
             }
             let Some(mut encounter) = next? else { break };
@@ -66,6 +67,7 @@ impl Walk {
                 return Err(fault.clone().into());
             }
         }
+        print_notes(terminal, &walk.totals.trouble);
         print_notes(terminal, walk.totals.stand_in_note());
         print_notes(terminal, walk.store(|| ())?);
         printed?;
@@ -73,14 +75,23 @@ impl Walk {
     }
 
     fn print_encounter(&self, encounter: &mut Encounter, terminal: &mut Terminal) -> Done {
-        let Encounter { step, fight } = encounter;
+        let Encounter { step, uses, fight } = encounter;
         let mut narrator = Narrator::new(self.json);
         if self.json {
+            for Use { hero: (hero, _), kind, name, target } in uses {
+                let target = target.as_ref().map(|(id, _)| id);
+                terminal.json(&json!({
+                    "event": "use", "round": 0, "actor": hero, "kind": kind, "name": name, "target": target,
+                }))?;
+            }
             terminal.json(&json!({
                 "event": "encounter", "round": 0, "step": step,
                 "fight": fight.arena.opening().fight, "name": fight.arena.title(), "seed": fight.seed,
             }))?;
             return narrator.tell_from(0, fight, terminal);
+        }
+        for used in uses {
+            terminal.line(format_args!("  {used}."))?;
         }
         terminal.styled(BOLD, format_args!("Step {step}: {}", fight.arena.title()))?;
         for line in fight.take_debug_output() {
@@ -105,9 +116,9 @@ impl Walk {
             levels.insert(key.to_owned(), json!({ "from": from, "to": to }));
         }
         let mut event = json!({
-            "event": "walk", "round": 0, "scene": self.scene, "steps": walk.walked, "defeated": walk.is_defeated,
+            "event": "walk", "round": 0, "scene": self.scene, "steps": walk.rolls.walked, "defeated": walk.is_defeated,
             "fights": fights, "wins": totals.wins, "met": totals.met, "levels": levels,
-            "gold": totals.gold, "items": totals.loot,
+            "gold": totals.gold, "items": totals.loot, "used": totals.used,
         });
         if walk.options.played_by() != "auto" {
             event["player"] = walk.options.player_name().into();
@@ -118,7 +129,7 @@ impl Walk {
     fn print_totals(&self, walk: &engine::Walk, terminal: &mut Terminal) -> Done {
         let totals = &walk.totals;
         let verb = if walk.is_defeated { "Defeated after" } else { "Walked" };
-        let steps = counted(walk.walked, "step");
+        let steps = counted(walk.rolls.walked, "step");
         let fights = counted(totals.met.values().sum::<u64>(), "fight");
         terminal.styled(BOLD, format_args!("{verb} {steps} in {}: {fights}, {} won", self.scene, totals.wins))?;
         terminal.line(format_args!("  Played by: {}", walk.options.played_by()))?;
@@ -130,6 +141,10 @@ impl Walk {
             levels.push(if from == to { format!("{name} {to}") } else { format!("{name} {from} -> {to}") });
         }
         terminal.line(format_args!("  Levels: {}", levels.join(", ")))?;
+        if !totals.used.is_empty() {
+            let used: Vec<String> = totals.used.iter().map(|(name, count)| format!("{name} x{count}")).collect();
+            terminal.line(format_args!("  Used between fights: {}", used.join(", ")))?;
+        }
         let mut loot = vec![format!("{} gold", totals.gold)];
         for (item, count) in &totals.loot {
             loot.push(format!("{item} x{count}"));

@@ -4,7 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::lineup::{Lineup, PreparedLineup};
-use super::{Campaign, Error, Fight, Game, History, LuaDriver, PartySheet, Player, PlayerChoice, Setup, Stop};
+use super::route::Arrivals;
+use super::{
+    Campaign, Error, Fight, Game, History, LuaDriver, Overrule, PartySheet, Player, PlayerChoice, Setup, Stop,
+};
 use crate::battle::{Battle, Event, Hooks, Streams};
 use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Cancel, Console, Cost, Observer, Pool, Scripts, SetupFile, Storage};
@@ -28,12 +31,26 @@ pub(crate) struct Opening {
     pub(crate) resumed: bool,
     /// What the opening was made from, if it was made from a set-up. A search opens it again at other levels.
     pub(crate) setup: Option<Arc<Setup>>,
+    /// Each seed has a party of its own, which has come by a route. `campaign` is then a typical one.
+    pub(crate) arrivals: Option<Arrivals>,
+    /// What the user should know of a party that comes from the set-up's save.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Opening {
     pub(crate) fn new(fight: String, lineup: Arc<Lineup>, campaign: Campaign) -> Opening {
         let suited_level = lineup.suited_level;
-        Opening { fight, asked_level: None, suited_level, lineup, campaign, resumed: false, setup: None }
+        Opening {
+            fight,
+            asked_level: None,
+            suited_level,
+            lineup,
+            campaign,
+            resumed: false,
+            setup: None,
+            arrivals: None,
+            notes: Vec::new(),
+        }
     }
 
     /// Whether a fight begins from `other` just as from this opening. Both must be of one game.
@@ -59,6 +76,8 @@ pub(crate) struct ArenaOptions {
     pub(crate) policy: Option<String>,
     /// Gives the orders that a policy does not.
     pub(crate) player: Option<Arc<dyn PlayerChoice>>,
+    /// Each may change the order that the policy, the player or auto-play has chosen. The last has the last word.
+    pub(crate) overrules: Vec<Arc<dyn Overrule>>,
     /// The name and text of a set-up script.
     pub(crate) script: Option<(String, String)>,
     /// Keep the reasons behind choices and hits, and what a display must redraw.
@@ -88,6 +107,11 @@ impl ArenaOptions {
         }
     }
 
+    /// See [`Overrule::forgone`].
+    pub(crate) fn forgone(&self) -> Option<&str> {
+        self.overrules.iter().find_map(|overrule| overrule.forgone())
+    }
+
     /// The policy's name, unless it only asks for auto-play.
     fn scripted_policy(&self) -> Option<&str> {
         self.policy.as_deref().filter(|name| *name != AUTO_PLAY)
@@ -108,7 +132,7 @@ struct Parts {
     policy: Option<CallbackId>,
     player: Option<Arc<dyn Player>>,
     storage: Rc<Storage>,
-    script: Option<SetupScript>,
+    script: Option<Rc<SetupScript>>,
 }
 
 /// A Lua file that runs on each fight before its first round.
@@ -163,11 +187,46 @@ impl Arena {
             None => None,
         };
         let script = match &options.script {
-            Some((label, text)) => Some(SetupScript::load(game, label, text, &options.cancel)?),
+            Some((label, text)) => Some(Rc::new(SetupScript::load(game, label, text, &options.cancel)?)),
             None => None,
         };
         let storage = Rc::new(opening.campaign.storage.clone());
         let parts = Parts { game: game.clone(), opening, options, prepared, policy, player, storage, script };
+        Ok(Arena { parts: Rc::new(parts) })
+    }
+
+    /// An arena for the party alone. `lineup` is a [`GameSystem::camp`](super::system::GameSystem::camp).
+    pub(super) fn for_field(
+        game: &Game,
+        lineup: &Arc<Lineup>,
+        campaign: Campaign,
+        cancel: &Cancel,
+    ) -> Result<Arena, Error> {
+        let opening = Opening::new(String::new(), Arc::clone(lineup), campaign);
+        let options = ArenaOptions { cancel: Arc::clone(cancel), ..ArenaOptions::default() };
+        let pool = Pool::for_field(Arc::clone(game.program()), lineup.system.facts().ruleset, Arc::clone(cancel));
+        let prepared = PreparedLineup { script_pool: Rc::new(pool), ..(lineup.prepare)(&opening, &options)? };
+        let storage = Rc::new(opening.campaign.storage.clone());
+        let parts =
+            Parts { game: game.clone(), opening, options, prepared, policy: None, player: None, storage, script: None };
+        Ok(Arena { parts: Rc::new(parts) })
+    }
+
+    /// This arena with another campaign. The two share their VMs, and so their counts of what scripts have cost.
+    pub(super) fn with_campaign(&self, campaign: Campaign) -> Result<Arena, Error> {
+        let own = &*self.parts;
+        let opening = Opening { campaign, arrivals: None, ..own.opening.clone() };
+        let script_pool = Rc::clone(&own.prepared.script_pool);
+        let parts = Parts {
+            game: own.game.clone(),
+            prepared: PreparedLineup { script_pool, ..(opening.lineup.prepare)(&opening, &own.options)? },
+            storage: Rc::new(opening.campaign.storage.clone()),
+            opening,
+            options: own.options.clone(),
+            policy: own.policy,
+            player: own.player.clone(),
+            script: own.script.clone(),
+        };
         Ok(Arena { parts: Rc::new(parts) })
     }
 
@@ -185,11 +244,27 @@ impl Arena {
 
     /// Seats both sides. A script's fault on the way is kept, and returned by the first call that plays.
     pub fn start(&self, seed: u64) -> Fight {
+        if let Some(arrivals) = &self.opening().arrivals {
+            return self.start_with_arrival(arrivals, seed);
+        }
         let mut fight = self.new_fight(seed, None);
         fight.begin();
         match &self.parts.script {
             Some(script) if fight.fault().is_none() => script.run_on(fight),
             _ => fight,
+        }
+    }
+
+    #[inline(never)]
+    fn start_with_arrival(&self, arrivals: &Arrivals, seed: u64) -> Fight {
+        match arrivals.party_of(seed).and_then(|campaign| self.with_campaign(campaign)) {
+            Ok(arena) => arena.start(seed),
+            Err(error) => {
+                let mut fight = self.new_fight(seed, None);
+                fight.begin();
+                fight.fail_unless_failed(error);
+                fight
+            }
         }
     }
 
@@ -208,7 +283,7 @@ impl Arena {
     }
 
     /// A fight in which nobody is seated yet.
-    fn new_fight(&self, seed: u64, native_hooks: Option<Rc<dyn Hooks>>) -> Fight {
+    pub(super) fn new_fight(&self, seed: u64, native_hooks: Option<Rc<dyn Hooks>>) -> Fight {
         let Parts { prepared, storage, options, .. } = &*self.parts;
         let scripts = Rc::new(Scripts::new(&prepared.script_pool, storage));
         let rules = (prepared.new_rules)(&scripts);
@@ -263,6 +338,11 @@ impl Arena {
         self.parts.prepared.level
     }
 
+    /// See [`PreparedLineup::enemy_scaling`].
+    pub(crate) fn enemy_scaling(&self) -> Option<i64> {
+        self.parts.prepared.enemy_scaling
+    }
+
     /// The unpublished figures that this fight may lean on.
     pub(crate) fn stand_ins(&self) -> Vec<String> {
         (self.parts.prepared.list_stand_ins)()
@@ -271,7 +351,7 @@ impl Arena {
     /// Notes on what was chosen for the user, and on which unpublished figures the fight leans.
     pub(crate) fn assumptions(&self, setup: &Setup) -> Vec<String> {
         let opening = self.opening();
-        let mut notes = Vec::new();
+        let mut notes = opening.notes.clone();
         if let Some(level) = self.level()
             && !opening.resumed
             && setup.leaves_level_open()

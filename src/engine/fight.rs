@@ -17,7 +17,7 @@ use crate::pack::Diagnostic;
 use crate::script::{CallbackId, Scripts};
 
 /// An odd multiplier that sends neighbouring seeds far apart.
-const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+pub(super) const SEED_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Room for the orders of a common fight.
 const USUAL_INPUTS: usize = 48;
@@ -325,8 +325,16 @@ impl Fight {
         self.policy.or_else(|| self.player.as_ref()?.policy())
     }
 
-    /// The policy's order, or else the player's, or else auto-play's.
     fn ask_for_order(&mut self, hero: ActorId) -> FaultResult<Action> {
+        let mut action = self.ask_for_usual_order(hero)?;
+        for overrule in &self.arena.options().overrules {
+            action = overrule.order(&mut self.battle, hero, action)?;
+        }
+        Ok(action)
+    }
+
+    /// The policy's order, or else the player's, or else auto-play's.
+    fn ask_for_usual_order(&mut self, hero: ActorId) -> FaultResult<Action> {
         if let Some(policy) = self.followed_policy()
             && let Some(action) = self.scripts.ask_policy(&mut self.battle, policy, hero)?
         {
@@ -352,6 +360,12 @@ impl Fight {
         let actor = self.actor(actor)?;
         let orders = self.read_only(|_, battle| battle.orders(actor))?;
         Ok(orders.into_iter().map(crate::script::with_plain_ids).collect())
+    }
+
+    /// The orders of an actor that cannot be given now, each with its `kind`, `name` and `reason`.
+    pub(crate) fn unavailable_orders(&mut self, actor: &str) -> Result<Vec<Value>, Error> {
+        let actor = self.actor(actor)?;
+        self.read_only(|_, battle| battle.unavailable_orders(actor))
     }
 
     /// Gives a hero an order, such as `{"arts": "UDU", "target": "gimard"}` or one of [`Fight::orders`].
@@ -441,10 +455,14 @@ impl Fight {
     /// What the fight hands on to the next, once it has ended without a fault.
     pub(crate) fn campaign_after(&self) -> Option<Campaign> {
         self.outcome()?;
+        Some(self.campaign_now())
+    }
+
+    pub(super) fn campaign_now(&self) -> Campaign {
         let Campaign { party, progress, .. } = &self.arena.opening().campaign;
         let storage = (*self.scripts.storage()).clone();
         let mut campaign = Campaign { party: party.clone(), progress: progress.clone(), storage };
         self.rules.write_campaign(&self.battle, &mut campaign);
-        Some(campaign)
+        campaign
     }
 }

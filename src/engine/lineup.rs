@@ -80,6 +80,8 @@ pub(crate) struct PreparedLineup {
     pub(crate) cues: Vec<Event>,
     /// The highest level in the campaign's party, if that party is who fights.
     pub(crate) level: Option<u8>,
+    /// How much stronger the party's level makes the monsters, in thousandths, if a pack scales them.
+    pub(crate) enemy_scaling: Option<i64>,
     /// Whether auto-play may draw random numbers.
     pub(crate) auto_play_draws: bool,
     /// Lists the unpublished figures that the fight may lean on. The list is slow to make, and few callers want it.

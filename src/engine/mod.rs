@@ -14,11 +14,12 @@
 //! Save::store_fight   writes the Campaign that the fight hands on
 //! ```
 //!
-//! A `Walk` repeats the steps from `Arena::new` for each encounter. A `Replay` stores the `Opening`, the seed and the
-//! `History` of orders.
+//! A `Walk` repeats the steps from `Arena::new` for each encounter, and a [`route`] does so for a whole chapter. Between
+//! two fights the party is in a [`camp`]. A `Replay` stores the `Opening`, the seed and the `History` of orders.
 
 mod actor_status;
 mod arena;
+pub(crate) mod camp;
 pub(crate) mod campaign;
 mod choices;
 mod driver;
@@ -37,11 +38,13 @@ mod output;
 mod player;
 mod replay;
 mod roster;
+pub(crate) mod route;
 pub(crate) mod save;
+pub(crate) mod scene;
 mod setup;
 pub(crate) mod sheet;
 pub(crate) mod system;
-pub(crate) mod walk;
+mod walk;
 mod world;
 
 pub use actor_status::{ActorStatus, Countdown};
@@ -57,14 +60,15 @@ pub use listing::{Card, Fact, Kind, Row};
 pub use loader::Loader;
 pub(crate) use loader::{BuildGame, CatalogFile, Flags, KnownGames, PackSource, Sources};
 pub(crate) use output::{CommentSyntax, FileKind, MAX_OUTPUT_BYTES, Output, SealedKind};
-pub(crate) use player::{Player, PlayerChoice};
+pub(crate) use player::{Overrule, Player, PlayerChoice, PreparedPlayer};
 pub use replay::Difference;
 pub(crate) use replay::{OpeningSheet, Playback, Replay, path_of_set};
 pub(crate) use roster::Participant;
 pub(crate) use save::{Bookmark, ResumeOptions, Save};
+pub(crate) use scene::Scene;
 pub use setup::Setup;
 pub(crate) use sheet::{HeroSheet, PartySheet};
 pub(crate) use system::{Extra, Figure};
-pub(crate) use walk::{Encounter, HeroLevels, Scene, Walk};
+pub(crate) use walk::{Encounter, HeroLevels, Walk};
 pub use world::Game;
 pub(crate) use world::World;

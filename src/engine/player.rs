@@ -26,11 +26,43 @@ pub(crate) trait Player: Send + Sync {
 pub(crate) trait PlayerChoice: Send + Sync {
     fn name(&self) -> &str;
 
+    /// Whether [`PlayerChoice::prepare`] plays fights, which is too slow to do for each random encounter of a route.
+    fn studies(&self) -> bool {
+        true
+    }
+
     fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error>;
 }
 
 impl fmt::Debug for dyn PlayerChoice {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.name())
+    }
+}
+
+/// A habit laid over whoever gives the orders, such as fleeing, or doing without one skill.
+pub(crate) trait Overrule: fmt::Debug + Send + Sync {
+    /// The legal order to give in place of `usual`.
+    fn order(&self, battle: &mut Battle, hero: ActorId, usual: Action) -> FaultResult<Action>;
+
+    /// The name of the skill or item that the party does without, if there is one.
+    fn forgone(&self) -> Option<&str> {
+        None
+    }
+}
+
+/// A player who has already studied the fight.
+pub(crate) struct PreparedPlayer {
+    pub(crate) name: String,
+    pub(crate) player: Arc<dyn Player>,
+}
+
+impl PlayerChoice for PreparedPlayer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn prepare(&self, _: &Game, _: &Opening, _: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
+        Ok(Arc::clone(&self.player))
     }
 }

@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::route::Arriving;
 use super::sheet::SheetFault;
 use super::system::GameSystem;
-use super::{Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice};
+use super::{
+    Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice, Progress, ResumeOptions, Save,
+};
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
 /// A fight and its party. With nothing more said, the party is the game's usual heroes, at a level that suits the fight.
@@ -16,6 +19,10 @@ pub struct Setup {
     pub(crate) level: Option<u8>,
     party_file: Option<PathBuf>,
     pub(crate) party: Option<PartySheet>,
+    /// A save to take the campaign from, which is never written, and whether its party rests first.
+    pub(crate) save: Option<(PathBuf, bool)>,
+    /// A route by which each seed's party arrives.
+    pub(crate) arriving: Option<Arc<Arriving>>,
     /// Spells and items that the party has as well.
     pub(crate) gifts: Vec<String>,
     pub(crate) policy: Option<String>,
@@ -64,6 +71,15 @@ impl Setup {
         if let Some(file) = &self.party_file {
             flags.push(("party", file.display().to_string()));
         }
+        if let Some((file, rests)) = &self.save {
+            flags.push(("save", file.display().to_string()));
+            if *rests {
+                flags.push(("rest", String::new()));
+            }
+        }
+        if let Some(arriving) = &self.arriving {
+            flags.push(("arriving", arriving.route.clone()));
+        }
         for name in &self.gifts {
             flags.push(("give", name.clone()));
         }
@@ -71,6 +87,12 @@ impl Setup {
             flags.push(("setup", file.display().to_string()));
         }
         flags
+    }
+
+    /// The flags that have the same player give the orders.
+    pub(crate) fn player_flags(&self) -> Flags {
+        let policy = self.policy.iter().map(|name| ("policy", name.clone()));
+        policy.chain(self.player.iter().map(|player| ("player", player.name().to_owned()))).collect()
     }
 
     /// This set-up's party and player, in another fight.
@@ -81,6 +103,19 @@ impl Setup {
     /// This set-up, with `party` in place of any party file.
     pub(crate) fn with_party(self, party: PartySheet) -> Setup {
         Setup { party: Some(party), party_file: None, ..self }
+    }
+
+    /// This set-up, with `party` unless it has a party file.
+    pub(crate) fn or_party(mut self, party: &PartySheet) -> Setup {
+        if self.party_file.is_none() {
+            self.party = Some(party.clone());
+        }
+        self
+    }
+
+    /// Whether the party comes from a save or by a route, and so has no other level than its own.
+    pub(crate) fn has_played_party(&self) -> bool {
+        self.save.is_some() || self.arriving.is_some()
     }
 
     pub(crate) fn options(&self) -> Result<ArenaOptions, Error> {
@@ -138,14 +173,43 @@ impl Setup {
 
     /// A new campaign with the set-up's party. `suited_level` is for a party that gives no level.
     pub(crate) fn campaign(&self, system: &dyn GameSystem, suited_level: u8) -> Result<Campaign, Error> {
-        let mut party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
-        for name in &self.gifts {
-            let with_gift = system.give(&party.unwrap_or_default(), name);
-            let with_gift = with_gift.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?;
-            party = Some(with_gift.into());
-        }
-        Ok(Campaign { party, ..Campaign::default() })
+        let party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
+        let mut campaign = Campaign { party, ..Campaign::default() };
+        give_all(&self.gifts, system, &mut campaign)?;
+        Ok(campaign)
     }
+
+    /// The campaign of the set-up's save, or else one whose story has just begun, so that every gate is still shut.
+    /// Also returns notes for the user.
+    pub(crate) fn story_campaign(
+        &self,
+        system: &dyn GameSystem,
+        suited_level: u8,
+    ) -> Result<(Campaign, Vec<String>), Error> {
+        let (mut campaign, notes) = match &self.save {
+            Some((file, rests)) => {
+                let options = ResumeOptions { rest: *rests, ..ResumeOptions::default() };
+                Save::read_only(file)?.resume(system, &Setup::default(), suited_level, options)?
+            }
+            None => {
+                let party =
+                    self.read_party(|sheet| system.read_party(sheet, suited_level, Some(&Progress::default())))?;
+                (Campaign { party, ..Campaign::default() }, Vec::new())
+            }
+        };
+        give_all(&self.gifts, system, &mut campaign)?;
+        Ok((campaign, notes))
+    }
+}
+
+/// Adds each of `--give`'s spells and items to the campaign's party.
+pub(super) fn give_all(gifts: &[String], system: &dyn GameSystem, campaign: &mut Campaign) -> Result<(), Error> {
+    for name in gifts {
+        let with_gift = system.give(&campaign.party.take().unwrap_or_default(), name);
+        let with_gift = with_gift.map_err(|refusal| Error::usage(format!("--give: {refusal}")))?;
+        campaign.party = Some(with_gift.into());
+    }
+    Ok(())
 }
 
 fn parse_party_file(file: &Path, text: &str) -> Result<PartySheet, Error> {
@@ -184,26 +248,33 @@ impl Game {
     }
 
     /// Opens `setup` again after a reload. A level that `setup` left open stays as it was in `earlier`, and so does a
-    /// campaign that came from a save.
+    /// campaign that came from a save. Parties that arrive by a route walk it again.
     pub(crate) fn reopening(&self, setup: &Setup, earlier: &Opening) -> Result<Opening, Error> {
         let opening = self.opening_at(setup, Some(earlier.suited_level))?;
-        let campaign = if earlier.resumed { earlier.campaign.clone() } else { opening.campaign };
-        Ok(Opening { campaign, resumed: earlier.resumed, ..opening })
+        if !earlier.resumed || earlier.arrivals.is_some() {
+            return Ok(opening);
+        }
+        Ok(Opening { campaign: earlier.campaign.clone(), resumed: true, arrivals: None, ..opening })
     }
 
     fn opening_at(&self, setup: &Setup, suited_level: Option<u8>) -> Result<Opening, Error> {
         let lineup = self.world().find_fight(&setup.fight, self.world().main.as_deref()).map_err(Error::usage)?;
         let suited_level = suited_level.unwrap_or(lineup.suited_level);
-        let campaign = setup.campaign(lineup.system(), suited_level)?;
-        // A fight that brings its own party still takes the level of a party file.
-        let asked_level = if campaign.party.is_some() { setup.level } else { setup.written_level()? };
         // A player may keep the openings that it has studied, so the opening must not keep the player.
         let kept_setup = Some(Arc::new(Setup { player: None, ..setup.clone() }));
-        Ok(Opening {
-            suited_level,
-            asked_level,
-            setup: kept_setup,
-            ..Opening::new(setup.fight.clone(), lineup, campaign)
-        })
+        let mut opening = Opening::new(setup.fight.clone(), Arc::clone(&lineup), Campaign::default());
+        opening.suited_level = suited_level;
+        opening.setup = kept_setup;
+        if let Some(arriving) = &setup.arriving {
+            arriving.at(self, &opening, &setup.gifts)?.put_in(&mut opening)?;
+        } else if setup.save.is_some() {
+            (opening.campaign, opening.notes) = setup.story_campaign(lineup.system(), suited_level)?;
+            opening.resumed = true;
+        } else {
+            opening.campaign = setup.campaign(lineup.system(), suited_level)?;
+            // A fight that brings its own party still takes the level of a party file.
+            opening.asked_level = if opening.campaign.party.is_some() { setup.level } else { setup.written_level()? };
+        }
+        Ok(opening)
     }
 }

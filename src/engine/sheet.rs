@@ -114,6 +114,14 @@ impl PartySheet {
         host_json::read(party).map_err(|fault| format!("`party`: {fault}"))
     }
 
+    /// Fills every hero's HP and MP, which are full wherever a sheet leaves them out.
+    pub(crate) fn rest(&mut self) {
+        for hero in &mut self.heroes {
+            hero.hp = None;
+            hero.mp = None;
+        }
+    }
+
     /// The highest level that a hero gives.
     pub(crate) fn highest_level(&self) -> Option<u8> {
         self.heroes.iter().filter_map(|hero| hero.level?.try_into().ok()).max()

@@ -65,10 +65,26 @@ pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
         key
     }
 
+    // Between fights.
+
+    /// A line-up with no monsters, in which the whole party takes its seats. Its game always keeps a party.
+    fn camp(self: Arc<Self>) -> Arc<Lineup>;
+
+    /// The item or piece of gear of this name.
+    fn find_ware(&self, name: &str, from: Option<&str>) -> Result<Ware, String>;
+
+    /// What the game's data gives a hero for reaching each level.
+    fn level_rewards(&self, hero: &str) -> Vec<LevelReward>;
+
     // Scenes.
 
     fn scene_names(&self) -> Vec<&str> {
         Vec::new()
+    }
+
+    /// Those of [`GameSystem::scene_names`] that a pack writes.
+    fn written_scene_names(&self) -> Vec<&str> {
+        self.scene_names()
     }
 
     fn find_scene(self: Arc<Self>, _name: &str) -> Option<Result<Scene, Error>> {
@@ -107,6 +123,12 @@ pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
     /// The orders worth trying, given those that a hero is offered.
     fn tactics(&self, offered: Vec<Value>) -> Vec<Value> {
         offered
+    }
+
+    /// Whether a listed order is a skill or an item that a party could do without, and not a plain attack or a guard.
+    fn is_optional(&self, order: &Value) -> bool {
+        let is_plain = |word: &str| order["kind"] == word || order.get(word).is_some();
+        !["attack", "guard", "escape", "wait"].into_iter().any(is_plain)
     }
 
     /// What `party` lacks, and might cheat with.
@@ -217,6 +239,25 @@ pub(crate) struct Extra {
     pub(crate) name: String,
     /// The extra works by being worn, and adds no order to the menu.
     pub(crate) is_only_worn: bool,
+}
+
+/// Something that the bag can hold.
+#[derive(Clone)]
+pub(crate) struct Ware {
+    /// As a sheet writes it.
+    pub(crate) key: String,
+    pub(crate) name: String,
+    /// `None` if no shop sells it.
+    pub(crate) price: Option<i64>,
+}
+
+/// A skill or some items that a hero gets on reaching a level.
+#[derive(Clone)]
+pub(crate) struct LevelReward {
+    pub(crate) level: i64,
+    /// In words, such as `Elixir x2`.
+    pub(crate) name: String,
+    pub(crate) place: Option<Place>,
 }
 
 /// One number of a fighter, as `tune` needs it.

@@ -1,69 +1,14 @@
-//! Walking through a scene: rolling its encounters, and carrying the party from each to the next.
+//! Walking through a scene: playing its encounters, and carrying the party from each to the next.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rand_pcg::rand_core::Rng;
-
 use super::arena::stand_in_note;
+use super::camp::{Camp, Care, Use};
 use super::lineup::Lineup;
-use super::system::GameSystem;
+use super::scene::{Rolls, Scene};
 use super::{Arena, ArenaOptions, Campaign, Error, Fight, Game, Opening, ResumeOptions, Save, Setup};
-use crate::battle::{DrawRule, Event, Outcome, Roll, Streams};
-use crate::pack::Diagnostic;
-
-/// A place with random encounters.
-pub(crate) struct Scene {
-    pub(crate) name: String,
-    pub(crate) system: Arc<dyn GameSystem>,
-    /// A level that suits the hardest fight here.
-    pub(crate) suited_level: u8,
-    /// Why a new party has that level, in words that follow `level N`.
-    pub(crate) level_reason: &'static str,
-    /// The fewest and the most steps between two fights.
-    pub(crate) steps: [u16; 2],
-    /// Whether the party's gear may change the steps drawn.
-    pub(crate) gear_changes_steps: bool,
-    /// How the scene turns dice into steps and fights.
-    pub(crate) draw_rule: DrawRule,
-    /// The scene's own fights, all equally likely.
-    pub(crate) fights: Vec<Arc<Lineup>>,
-    /// A pack's fights, which may take the place of the fight rolled.
-    pub(crate) overrides: Option<WeightedFights>,
-    /// The scene's unpublished figures that a walk reads.
-    pub(crate) stand_ins: Vec<String>,
-}
-
-pub(crate) struct WeightedFights {
-    pub(crate) fights: Vec<(Arc<Lineup>, u32)>,
-    /// Whatever the fights' weights leave of the total is the chance that none of them is picked.
-    pub(crate) total_weight: i64,
-}
-
-impl Scene {
-    /// The steps to the next fight.
-    fn draw_steps(&self, dice: &mut impl Roll, campaign: &Campaign) -> u64 {
-        let [fewest, most] = self.steps.map(i64::from);
-        let steps = (fewest + self.draw_rule.below(dice, most - fewest + 1)).unsigned_abs();
-        match &campaign.party {
-            Some(party) if self.gear_changes_steps => self.system.steps_between_fights(party, steps),
-            _ => steps,
-        }
-    }
-
-    fn draw_fight(&self, dice: &mut impl Roll) -> Option<&Arc<Lineup>> {
-        let own_fight = self.fights.get(self.draw_rule.below(dice, self.fights.len() as i64) as usize);
-        let Some(overrides) = &self.overrides else { return own_fight };
-        let mut weight_to_pass = self.draw_rule.below(dice, overrides.total_weight);
-        for (lineup, weight) in &overrides.fights {
-            weight_to_pass -= i64::from(*weight);
-            if weight_to_pass < 0 {
-                return Some(lineup);
-            }
-        }
-        own_fight
-    }
-}
+use crate::battle::{Event, Outcome};
 
 /// What a walk's finished fights add up to.
 #[derive(Default)]
@@ -74,6 +19,10 @@ pub(crate) struct Totals {
     pub(crate) gold: i64,
     /// By the item's name.
     pub(crate) loot: BTreeMap<String, i64>,
+    /// How often each skill and item was used between fights, by its name.
+    pub(crate) used: BTreeMap<String, u64>,
+    /// See [`Camp::trouble_note`].
+    pub(crate) trouble: Option<String>,
     stand_ins: Vec<String>,
     /// The fights whose stand-ins have been listed since a hero last gained a level. A new level may bring more.
     surveyed_fights: BTreeSet<String>,
@@ -126,21 +75,11 @@ pub(crate) struct HeroLevels<'a> {
     pub(crate) to: i64,
 }
 
-/// A line-up, with the name that it was found by.
-struct NamedLineup {
-    name: String,
-    lineup: Arc<Lineup>,
-}
-
-impl NamedLineup {
-    fn by_key(lineup: Arc<Lineup>) -> NamedLineup {
-        NamedLineup { name: lineup.key.clone(), lineup }
-    }
-}
-
 /// One fight of a walk, played to its end or to a fault.
 pub(crate) struct Encounter {
     pub(crate) step: u64,
+    /// What the party used just before the fight.
+    pub(crate) uses: Vec<Use>,
     pub(crate) fight: Fight,
 }
 
@@ -148,17 +87,13 @@ pub(crate) struct Walk {
     game: Game,
     scene: Scene,
     pub(crate) options: ArenaOptions,
-    /// The battle stream rolls encounters, the script stream serves `on_encounter`, and the third seeds the fights.
-    streams: Streams,
-    next_fight_step: u64,
+    camp: Arc<Lineup>,
+    pub(crate) rolls: Rolls,
     save: Option<Save>,
     campaign_at_start: Campaign,
     campaign: Campaign,
     pub(crate) totals: Totals,
-    pub(crate) walked: u64,
     pub(crate) is_defeated: bool,
-    /// What `on_encounter` has printed.
-    pub(crate) debug_output: Vec<String>,
 }
 
 impl Walk {
@@ -178,20 +113,18 @@ impl Walk {
         if save.is_none() && setup.leaves_level_open() {
             notes.push(format!("level {level} {}; choose another with --level", scene.level_reason));
         }
-        let mut streams = Streams::split(seed);
+        let options = setup.options()?;
         let walk = Walk {
             game: game.clone(),
-            options: setup.options()?,
-            next_fight_step: scene.draw_steps(&mut streams.battle, &campaign),
+            rolls: Rolls::new(game, &scene, &campaign, seed, &options.cancel),
+            options,
+            camp: Arc::clone(&scene.system).camp(),
             totals: Totals { stand_ins: scene.stand_ins.clone(), ..Totals::default() },
             scene,
-            streams,
             save: save.map(|(save, _)| save),
             campaign_at_start: campaign.clone(),
             campaign,
-            walked: 0,
             is_defeated: false,
-            debug_output: Vec::new(),
         };
         Ok((walk, notes))
     }
@@ -221,71 +154,35 @@ impl Walk {
         levels
     }
 
-    /// Walks on to the next fight and plays it. There is no next fight after a defeat, or past `last_step`.
+    /// Walks on to the next fight, tends the party, and plays. There is no next fight after a defeat, or past
+    /// `last_step`.
     pub(crate) fn next_fight(&mut self, last_step: u64) -> Result<Option<Encounter>, Error> {
-        while !self.is_defeated {
-            self.walked = self.next_fight_step.min(last_step);
-            if self.next_fight_step > last_step {
-                break;
-            }
-            self.next_fight_step += self.scene.draw_steps(&mut self.streams.battle, &self.campaign);
-            let rolled = self.scene.draw_fight(&mut self.streams.battle).cloned();
-            // Drawn for every roll, so that a script which cancels one fight leaves the others as they were.
-            let seed = self.streams.player.next_u32().into();
-            if let Some(rolled) = rolled
-                && let Some(met) = self.run_on_encounter(rolled)?
-            {
-                return self.play(met, seed).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    /// The fight that `on_encounter` makes of a roll. A `once` boss that is already beaten is no fight.
-    fn run_on_encounter(&mut self, rolled: Arc<Lineup>) -> Result<Option<NamedLineup>, Error> {
-        if !self.game.program().reviews_encounters() {
-            return Ok(Some(NamedLineup::by_key(rolled)));
-        }
-        let ruleset = self.scene.system.facts().ruleset;
-        let scripts =
-            Arena::standalone_scripts(&self.game, ruleset, &self.campaign.storage, self.options.cancel.clone());
-        let answer = scripts.review_encounter(&self.scene.name, &rolled.key, &mut self.streams.script);
-        self.debug_output.extend(scripts.take_debug_output());
-
-        let program = self.game.program();
-        let answer = answer.map_err(|fault| self.fault_in_hook(program.library.diagnose(&fault)))?;
-        self.campaign.storage = (*scripts.storage()).clone();
-        let (name, callback) = match answer {
-            None => return Ok(None),
-            Some((name, Some(callback))) if name != rolled.key => (name, &program.callbacks[callback.index()]),
-            Some(_) => return Ok(Some(NamedLineup::by_key(rolled))),
-        };
-        let lineup = self.game.world().find_fight(&name, program.callback_pack(callback)).map_err(|unknown| {
-            let fault = Diagnostic::error(unknown);
-            match program.callback_place(callback) {
-                Some(place) => self.fault_in_hook(fault.at(place)),
-                None => self.fault_in_hook(fault),
-            }
-        })?;
-        if lineup.is_cleared(&self.campaign.progress) {
+        if self.is_defeated {
             return Ok(None);
         }
-        Ok(Some(NamedLineup { name, lineup }))
-    }
-
-    fn fault_in_hook(&self, fault: Diagnostic) -> Diagnostic {
-        Diagnostic { message: format!("{} (in on_encounter, step {})", fault.message, self.walked), ..fault }
-    }
-
-    fn play(&mut self, met: NamedLineup, seed: u64) -> Result<Encounter, Error> {
-        let mut opening = Opening::new(met.name, met.lineup, self.campaign.clone());
+        let Some(rolled) = self.rolls.next_fight(&self.scene, &mut self.campaign, last_step)? else { return Ok(None) };
+        let uses = self.tend(rolled.seed)?;
+        let mut opening = Opening::new(rolled.name, rolled.lineup, self.campaign.clone());
         opening.resumed = self.has_save();
-        let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(seed);
+        let mut fight = Arena::new(&self.game, opening, self.options.clone())?.start(rolled.seed);
         self.is_defeated = matches!(fight.play(), Ok(Outcome::Defeat));
         if let Some(campaign) = fight.campaign_after() {
             self.campaign = campaign;
             self.totals.count(&fight);
         }
-        Ok(Encounter { step: self.walked, fight })
+        Ok(Some(Encounter { step: self.rolls.walked, uses, fight }))
+    }
+
+    fn tend(&mut self, seed: u64) -> Result<Vec<Use>, Error> {
+        let mut camp = Camp::open(&self.game, &self.camp, self.campaign.clone(), &self.options.cancel)?;
+        let uses = camp.tend(Care::ON_THE_ROAD, seed)?;
+        for used in &uses {
+            *self.totals.used.entry(used.name.clone()).or_default() += 1;
+        }
+        if self.totals.trouble.is_none() {
+            self.totals.trouble = camp.trouble_note();
+        }
+        self.campaign = camp.leave();
+        Ok(uses)
     }
 }

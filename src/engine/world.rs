@@ -159,6 +159,27 @@ impl World {
         keys.into_iter().collect()
     }
 
+    /// The name of each fight that the packs have written for a scene.
+    pub(crate) fn encounter_names(&self) -> Vec<String> {
+        let mut names = IndexSet::new();
+        for name in self.systems.iter().flat_map(|system| system.written_scene_names()) {
+            // A scene that cannot be walked has no encounters.
+            let Ok(scene) = self.find_scene(name) else { continue };
+            names.extend(scene.written_fights().into_iter().map(|lineup| self.name_of(lineup)));
+        }
+        names.into_iter().collect()
+    }
+
+    /// The name that opens this line-up. A formation needs its prefix if a boss has its key.
+    pub(crate) fn name_of(&self, lineup: &Lineup) -> String {
+        let is_boss_key = self.fights().iter().any(|fight| fight.kind == Kind::Boss && fight.key == lineup.key);
+        let as_formation = format!("formation:{}", lineup.key);
+        match self.find_fight(&as_formation, self.main.as_deref()) {
+            Ok(formation) if is_boss_key && formation.waves == lineup.waves => as_formation,
+            _ => lineup.key.clone(),
+        }
+    }
+
     /// The keys of the monsters that can be fought by name.
     pub(crate) fn fighter_keys(&self) -> Vec<&str> {
         self.systems.iter().flat_map(|system| system.monsters()).map(|monster| monster.key).collect()

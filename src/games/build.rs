@@ -75,7 +75,13 @@ pub(crate) fn build(sources: Sources, mut found: Vec<Diagnostic>) -> Result<Game
     let program = Arc::new(program);
     let systems = game_systems(legaia, &program, main.clone());
     let packs = packs.into_iter().map(|parsed| parsed.pack).collect();
-    Ok(Game { world: Arc::new(World { sources, packs, main, systems, program, warnings: found }) })
+    let game = Game { world: Arc::new(World { sources, packs, main, systems, program, warnings: found }) };
+    // A route names the fights, scenes and items of any game, so it is checked last.
+    let faults = game.faults_of_routes();
+    if !faults.is_empty() {
+        return Err([game.world().warnings.clone(), faults].concat().into());
+    }
+    Ok(game)
 }
 
 /// An error for each `--set` such as `skills.fire.mp=8` that no native game has taken.

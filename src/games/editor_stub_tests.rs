@@ -102,9 +102,9 @@ fn every_global_and_library_function_beyond_lua_5_1_is_stubbed() {
         let path = if library.is_empty() { vec![] } else { vec![library] };
         let mut real: Names = console.completions(&path, None).into_iter().collect();
         if library.is_empty() {
-            // Only a prompt has `battle`, and only a pack's files have the other three.
+            // Only a prompt has `battle`, and only a pack's files have the other four.
             real.remove("battle");
-            real.extend(names(["renamed", "require", "storage"]));
+            real.extend(names(["renamed", "require", "route", "storage"]));
         }
         assert_same(library, &stubbed(library), &(&real - &names(standard.split(' '))));
     }

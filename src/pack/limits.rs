@@ -36,3 +36,6 @@ pub(crate) const ALLIES_DOWN: RangeInclusive<u8> = 1..=16;
 pub(crate) const HEAL_PCT: RangeInclusive<u8> = 1..=100;
 pub(crate) const FLASH_FRAMES: RangeInclusive<u16> = 1..=600;
 pub(crate) const TINT_FRAMES: RangeInclusive<u16> = 0..=600;
+
+/// The most steps of one walk in a route.
+pub(crate) const MAX_ROUTE_STEPS: u32 = 100_000;

@@ -32,6 +32,10 @@ impl PlayerChoice for Novice {
         "novice"
     }
 
+    fn studies(&self) -> bool {
+        false
+    }
+
     fn prepare(&self, _: &Game, _: &Opening, _: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
         Ok(Arc::new(Novice))
     }

@@ -30,6 +30,9 @@ impl Trial {
     /// The party's level, or `None` if `--level` would change no fight. A party from a save has no other level.
     pub(crate) fn level_if_it_matters(&self) -> Result<Option<u8>, Error> {
         let Some(setup) = &self.opening.setup else { return Ok(None) };
+        if setup.has_played_party() {
+            return Ok(None);
+        }
         let is_as_set_up = self.game.opening(setup)?.campaign == self.opening.campaign;
         if !is_as_set_up || self.endings_at(*LEVELS.start())? == self.endings_at(*LEVELS.end())? {
             return Ok(None);

@@ -7,14 +7,13 @@ use super::score::{opening_monster_hp, score};
 use super::strategy::Strategy;
 use crate::analysis::runner::{Worker, Workers};
 use crate::battle::{Battle, LAST_ROUND, Outcome};
+pub(super) use crate::engine::route::FIRST_PRIVATE_SEED;
 use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, Opening, Player};
 
 /// How many seeds of one player a thread takes at once.
 const SEEDS_PER_JOB: u64 = 16;
 /// The work of setting a fight up and of scoring it.
 const WORK_OF_STARTING: u64 = 800;
-/// Studies and searches play seeds from here up, far from any that a user would name, so that the user's are fresh.
-pub(super) const FIRST_PRIVATE_SEED: u64 = 1 << 40;
 
 /// Says whether a won fight was won in a way that counts.
 pub(super) type Referee = Arc<dyn Fn(&Battle) -> bool + Send + Sync>;

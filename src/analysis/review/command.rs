@@ -46,7 +46,8 @@ impl Reviewer {
     pub(super) fn fight_command(&self, case: &Case, entrant: &Entrant, seed: u64) -> Command {
         let mut flags = player_flag(entrant);
         flags.push(("seed", seed.to_string()));
-        self.command("fight", case, flags)
+        // `fight` would write its result into the save.
+        self.command(if case.setup.save.is_some() { "repl" } else { "fight" }, case, flags)
     }
 
     pub(super) fn review_command(&self) -> Command {
@@ -67,9 +68,8 @@ impl Reviewer {
         let mut flags = case.setup.party_flags();
         flags.extend(own_flags);
         let mut line = CommandLine::new(verb, pack, &case.setup.fight);
-        for (flag, value) in pack_flags.iter().chain(&flags) {
-            line.add_flag(flag, value);
-        }
+        line.add_flags(pack_flags);
+        line.add_flags(&flags);
         Command { line: line.to_string(), verb, flags }
     }
 

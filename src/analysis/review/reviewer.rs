@@ -74,7 +74,7 @@ impl Reviewer {
         intended.trial.arena()?;
         let answer = Intended::of(&intended.trial, policy.as_deref())?;
         let level_source = level_source(&intended);
-        if level_source != LevelSource::Party {
+        if !matches!(level_source, LevelSource::Party | LevelSource::Saved | LevelSource::Arriving) {
             // So that the findings' commands name the level.
             intended.setup.level = intended.level();
         }
@@ -127,6 +127,11 @@ impl Reviewer {
             intended,
         };
         Ok((first_look, study))
+    }
+
+    /// What the user should know of a party that comes from a save or by a route.
+    pub(crate) fn notes_on_party(&self) -> &[String] {
+        &self.intended.trial.opening.notes
     }
 
     /// The rest of the review. `on_stage` is told, in a few words, what is about to be done.
@@ -265,7 +270,11 @@ impl Reviewer {
 }
 
 fn level_source(case: &Case) -> LevelSource {
-    if case.setup.level.is_some() {
+    if case.setup.arriving.is_some() {
+        LevelSource::Arriving
+    } else if case.setup.save.is_some() {
+        LevelSource::Saved
+    } else if case.setup.level.is_some() {
         LevelSource::Given
     } else if case.level().is_none() || !case.setup.leaves_level_open() {
         LevelSource::Party

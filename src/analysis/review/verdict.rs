@@ -89,6 +89,10 @@ pub(crate) enum LevelSource {
     Suited,
     /// A party file, or a fight that brings its own party.
     Party,
+    /// By `--save`.
+    Saved,
+    /// By `--arriving`.
+    Arriving,
 }
 
 /// The best that was found without one kind of order.
@@ -206,6 +210,8 @@ impl FirstLook {
             LevelSource::Given => ", as asked",
             LevelSource::Stated => ", which the pack states",
             LevelSource::Suited => ", a guess from its figures (state one with `intended_level`, or give --level)",
+            LevelSource::Saved => ", the saved party's",
+            LevelSource::Arriving => ", the typical level of the parties that arrive",
             LevelSource::Party if self.level.is_some() => ", the party's own",
             LevelSource::Party => " with its own party",
         };
@@ -243,6 +249,9 @@ impl Review {
 
     /// The level that each player needs, in one line.
     pub(crate) fn levels_remark(&self) -> Remark {
+        if matches!(self.first_look.level_source, LevelSource::Saved | LevelSource::Arriving) {
+            return ("Levels", "no others were tried, since the party brings its own".to_owned());
+        }
         if !self.level_matters {
             return ("Levels", "the level changes nothing in this fight".to_owned());
         }

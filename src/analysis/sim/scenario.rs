@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Arena, ArenaOptions, Error, Game, Opening, Player, PlayerChoice, ResumeOptions, Save, Setup};
+use crate::engine::{Arena, ArenaOptions, Error, Game, Opening, PreparedPlayer, Setup};
 use crate::script::Observer;
 
 /// All that it takes to make an arena, which each thread then does for itself.
@@ -16,22 +16,6 @@ pub(crate) struct Scenario {
     lists_unreached_lines: bool,
     /// The rules of a prepared player, in words.
     pub(super) rules: Option<Vec<String>>,
-}
-
-/// A player who has already studied the fight.
-struct PreparedPlayer {
-    name: String,
-    player: Arc<dyn Player>,
-}
-
-impl PlayerChoice for PreparedPlayer {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn prepare(&self, _: &Game, _: &Opening, _: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
-        Ok(Arc::clone(&self.player))
-    }
 }
 
 impl Scenario {
@@ -51,13 +35,9 @@ impl Scenario {
         Scenario { lists_unreached_lines: true, ..self }
     }
 
-    /// Fights with the campaign of `save`. Returns notes for the user.
-    pub(crate) fn resume(&mut self, save: &mut Save, options: ResumeOptions) -> Result<Vec<String>, Error> {
-        save.resume_fight(&mut self.opening, &self.setup, options)
-    }
-
-    pub(crate) fn is_resumed(&self) -> bool {
-        self.opening.resumed
+    /// See [`Opening::notes`].
+    pub(crate) fn notes_on_party(&self) -> &[String] {
+        &self.opening.notes
     }
 
     /// The same fight in another game. A level that was left open stays the one that suits this game.

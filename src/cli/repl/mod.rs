@@ -21,7 +21,7 @@ use rustyline::{CompletionType, Config, Editor};
 
 use self::complete::Completion;
 use self::prompt::{Flow, Prompt};
-use super::flags::{LevelFlag, PackFlags, PlayFlags};
+use super::flags::{ArrivingFlag, LevelFlag, PackFlags, PlayFlags};
 use super::terminal::{DIM, Done, Failure, Terminal};
 use crate::engine::Error;
 use crate::pack::{Diagnostic, bundle};
@@ -44,6 +44,8 @@ pub(super) struct Repl {
     level: LevelFlag,
     #[command(flatten)]
     play: PlayFlags,
+    #[command(flatten)]
+    arriving: ArrivingFlag,
     /// Run one of the pack's tests, and open its fight where the test left it
     #[arg(long, value_name = "NAME", conflicts_with_all = ["fight", "replay"])]
     test: Option<String>,
@@ -63,13 +65,7 @@ pub(super) struct Repl {
 
 impl Repl {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let prompt = self.open(terminal)?;
-        terminal.flush()?;
-        if io::stdin().is_terminal() && io::stdout().is_terminal() {
-            converse(prompt, terminal)
-        } else {
-            read_piped(prompt, terminal)
-        }
+        take_commands(self.open(terminal)?, terminal)
     }
 
     fn open(self, terminal: &mut Terminal) -> Result<Prompt, Failure> {
@@ -85,7 +81,14 @@ impl Repl {
         }
         let mut session = if is_replay { Session::without_packs()? } else { Session::new(self.pack.loader())? };
         session.defaults = self.play.defaults(self.level.level);
-        session.defaults.save = self.save.map(|file| (file, self.rest));
+        session.defaults.setup = self.arriving.apply_to(session.defaults.setup);
+        let save = self.save.map(|file| (file, self.rest));
+        // `:save` must not keep a gift for good, so with one the save is only read.
+        if self.play.start.give.is_empty() {
+            session.defaults.save = save;
+        } else {
+            session.defaults.setup.save = save;
+        }
         let first = match (replay, self.test, self.fight) {
             (Some(file), ..) => Some(Request::Open { file: file.clone(), round: self.round }),
             (_, Some(name), _) => Some(Request::OpenTest { name }),
@@ -96,6 +99,22 @@ impl Repl {
             prompt.ask(request, terminal)?;
         }
         Ok(prompt)
+    }
+}
+
+/// Opens the prompt on the fight that `session` has begun.
+pub(super) fn open_prompt(session: Session, terminal: &mut Terminal) -> Done {
+    let mut prompt = Prompt::new(session);
+    prompt.ask(Request::Status {}, terminal)?;
+    take_commands(prompt, terminal)
+}
+
+fn take_commands(prompt: Prompt, terminal: &mut Terminal) -> Done {
+    terminal.flush()?;
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        converse(prompt, terminal)
+    } else {
+        read_piped(prompt, terminal)
     }
 }
 

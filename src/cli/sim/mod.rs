@@ -4,23 +4,26 @@ mod page;
 mod players;
 pub(super) mod reopener;
 mod report;
+pub(super) mod rival;
 pub(super) mod running;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 use indexmap::IndexSet;
 
 pub(super) use self::page::{claim_page, write_page};
 use self::players::PlayersFlags;
 use self::reopener::Reopener;
+use self::rival::{Rival, RivalFlags};
 use self::running::{Runner, ThreadsFlag, run_count};
-use super::flags::{PackFlags, PartyFlags, PlayFlags, note_assumptions};
+use super::flags::{PackFlags, PartyFlags, PlayFlags, PlayedPartyFlags, note_assumptions};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
 use crate::analysis::sim::{Scenario, Span, Summary, at_level, percent};
-use crate::engine::{Error, Game, Kind, ResumeOptions, Save, stand_in_note};
+use crate::engine::{Error, Game, Kind, stand_in_note};
 use crate::pack::{Diagnostic, limits};
 use crate::text::counted;
 
@@ -33,33 +36,26 @@ use crate::text::counted;
 pub(super) struct Sim {
     #[command(flatten)]
     pack: PackFlags,
-    /// A boss, a formation, or monsters joined by commas [default: a table of every boss]
+    /// A boss, a formation, or monsters joined by commas [default: a table of every boss and scene's encounter]
     fight: Option<String>,
     /// The party's level, or a range such as 40..70 [default: the fight's intended level, or one that suits it]
     #[arg(long, value_name = "N|A..B", value_parser = parse_levels)]
     level: Option<RangeInclusive<u8>>,
     #[command(flatten)]
     start: PartyFlags,
-    /// Take the party, its progress and the packs' storage from this save, which is never written
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "party", "give"])]
-    save: Option<PathBuf>,
-    /// Fill the saved party's HP and MP first
-    #[arg(long, requires = "save")]
-    rest: bool,
+    #[command(flatten)]
+    played_party: PlayedPartyFlags,
     #[command(flatten)]
     players: PlayersFlags,
-    /// How many fights to play; run i, from 0, is the fight of --seed plus i
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = run_count())]
+    /// How many fights to play; run i, from 0, is the fight of --seed plus i [default: 10000, or 1000 with --arriving]
+    #[arg(long, value_name = "N", value_parser = run_count(), hide_default_value = true)]
+    #[arg(default_value_t = 10_000, default_value_if("arriving", ArgPredicate::IsPresent, "1000"))]
     runs: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
-    /// Compare with another version of the pack, on the same seeds
-    #[arg(long, value_name = "PACK")]
-    vs: Option<PathBuf>,
-    /// Change one value in the other version only, which without --vs is this pack (repeatable)
-    #[arg(long, value_name = "PATH=VALUE")]
-    vs_set: Vec<String>,
-    /// Exit with 1 unless every win rate lies in this range of percentages
+    #[command(flatten)]
+    rival: RivalFlags,
+    /// Exit with 1 unless every win rate lies in this range of percentages; a table's encounters are not judged
     #[arg(long, value_name = "A..B", value_parser = parse_percentages)]
     expect_win: Option<Span>,
     /// Also write the report as one self-contained page
@@ -77,20 +73,14 @@ pub(super) struct Sim {
 struct Entry<'a> {
     scenario: Scenario,
     play: &'a PlayFlags,
+    /// The fight is in the table because a scene rolls it.
+    is_encounter: bool,
 }
 
 impl Entry<'_> {
     fn at_level(&self, level: u8) -> Result<Self, Error> {
-        Ok(Entry { scenario: self.scenario.at_level(level)?, play: self.play })
+        Ok(Entry { scenario: self.scenario.at_level(level)?, ..*self })
     }
-}
-
-/// The other version of the pack, which `--vs` and `--vs-set` describe.
-struct Rival {
-    flags: PackFlags,
-    game: Game,
-    /// What the report calls this version.
-    name: String,
 }
 
 /// `N` or `A..B`.
@@ -104,10 +94,10 @@ fn parse_levels(written: &str) -> Result<RangeInclusive<u8>, String> {
     }
 }
 
-fn parse_percentages(written: &str) -> Result<Span, String> {
+pub(super) fn parse_percentages(written: &str) -> Result<Span, String> {
     let span = written.replace('%', "").parse::<Span>()?;
     if span.low < 0.0 || span.high > 100.0 {
-        return Err("a win rate is from 0 to 100".to_owned());
+        return Err("a percentage is from 0 to 100".to_owned());
     }
     Ok(span)
 }
@@ -136,19 +126,22 @@ pub(super) fn chosen_fights(game: &Game, named: Option<&str>) -> Result<Vec<Stri
     }
 }
 
-/// Says what was assumed, and refuses an unknown policy before anyone plays. A table shows each level, so there only
-/// the stand-ins need saying.
+/// Says what was assumed, and refuses an unknown policy before anyone plays. A table shows each level, so there that
+/// goes unsaid.
 fn note_plan(terminal: &mut Terminal, plan: &[Entry], is_table: bool) -> Done {
+    let mut notes_on_parties = IndexSet::new();
     let mut stand_ins = IndexSet::new();
     for Entry { scenario, .. } in plan {
         let arena = scenario.arena_without_player()?;
         if is_table {
+            notes_on_parties.extend(scenario.notes_on_party());
             stand_ins.extend(arena.stand_ins());
         } else {
             note_assumptions(terminal, &scenario.setup, &arena);
         }
     }
     let stand_ins: Vec<String> = stand_ins.into_iter().collect();
+    print_notes(terminal, notes_on_parties);
     print_notes(terminal, stand_in_note(&stand_ins));
     Ok(())
 }
@@ -156,12 +149,11 @@ fn note_plan(terminal: &mut Terminal, plan: &[Entry], is_table: bool) -> Done {
 impl Sim {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
-        let rival = self.rival()?;
+        let rival = self.rival.load(&self.pack)?;
         let players = self.players.each(&game, &self.start, &self.threads)?;
         let html = claim_page(self.html.as_deref(), terminal)?;
         Runner::stop_at_ctrl_c(terminal);
-        let mut plan = self.plan(&game, &players)?;
-        self.resume(&mut plan, terminal)?;
+        let plan = self.plan(&game, &players)?;
         let is_table = self.fight.is_none() || plan.len() > 1;
         note_plan(terminal, &plan, is_table)?;
 
@@ -177,7 +169,7 @@ impl Sim {
             let page = self.draw_page(terminal, &game, &plan, rival.as_ref(), &summaries)?;
             write_page(output, &page, terminal)?;
         }
-        self.check_expected_wins(terminal, &summaries, is_whole)?;
+        self.check_expected_wins(terminal, &plan, &summaries, is_whole)?;
         printed
     }
 
@@ -195,50 +187,28 @@ impl Sim {
         }
     }
 
-    fn rival(&self) -> Result<Option<Rival>, Error> {
-        if self.vs.is_none() && self.vs_set.is_empty() {
-            return Ok(None);
-        }
-        let mut flags = self.pack.clone();
-        if let Some(other_pack) = &self.vs {
-            flags.pack = other_pack.clone();
-        }
-        flags.changes.set.extend_from_slice(&self.vs_set);
-        let mut name = flags.pack.display().to_string();
-        if !self.vs_set.is_empty() {
-            name = format!("{name} with {}", self.vs_set.join(", "));
-        }
-        Ok(Some(Rival { game: flags.load()?, flags, name }))
-    }
-
     /// What to play, in order by fight, then by level, then by player.
     fn plan<'a>(&self, game: &Game, players: &'a [PlayFlags]) -> Result<Vec<Entry<'a>>, Error> {
         let levels: Vec<Option<u8>> = match self.level.clone() {
             Some(levels) => levels.map(Some).collect(),
             None => vec![None],
         };
+        let encounters = if self.fight.is_none() { game.world().encounter_names() } else { Vec::new() };
+        let bosses = match chosen_fights(game, self.fight.as_deref()) {
+            Err(_) if !encounters.is_empty() => Vec::new(),
+            bosses => bosses?,
+        };
         let mut plan = Vec::new();
-        for fight in chosen_fights(game, self.fight.as_deref())? {
+        for fight in bosses.iter().chain(&encounters).collect::<IndexSet<_>>() {
             for level in &levels {
                 for play in players {
-                    let scenario = Scenario::new(game, play.setup(&fight, *level), self.profile)?;
-                    plan.push(Entry { scenario: scenario.listing_unreached_lines(), play });
+                    let setup = self.played_party.apply_to(play.setup(fight, *level));
+                    let scenario = Scenario::new(game, setup, self.profile)?.listing_unreached_lines();
+                    plan.push(Entry { scenario, play, is_encounter: !bosses.contains(fight) });
                 }
             }
         }
         Ok(plan)
-    }
-
-    /// Gives each entry the saved campaign, if there is one.
-    fn resume(&self, plan: &mut [Entry], terminal: &mut Terminal) -> Done {
-        let Some(file) = &self.save else { return Ok(()) };
-        let mut save = Save::read_only(file)?;
-        let mut notes = IndexSet::new();
-        for entry in plan {
-            notes.extend(entry.scenario.resume(&mut save, ResumeOptions { rest: self.rest, ..Default::default() })?);
-        }
-        print_notes(terminal, notes);
-        Ok(())
     }
 
     /// Plays each entry in turn, until Ctrl-C.
@@ -265,19 +235,12 @@ impl Sim {
         &self,
         terminal: &mut Terminal,
         runner: &Runner,
-        Entry { scenario, play }: &Entry,
+        Entry { scenario, play, .. }: &Entry,
         rival: Option<&Rival>,
         runs: u64,
     ) -> Result<Summary, Failure> {
-        let reopener_for = |flags: &PackFlags| {
-            let mut reopener = Reopener::new(flags, play, scenario);
-            if let Some(save) = &self.save {
-                reopener.add_save(save, self.rest);
-            }
-            reopener
-        };
-        let own_reopener = reopener_for(&self.pack);
-        let rival_reopener = reopener_for(rival.map_or(&self.pack, |rival| &rival.flags));
+        let own_reopener = Reopener::new(&self.pack, play, scenario);
+        let rival_reopener = Reopener::new(rival.map_or(&self.pack, |rival| &rival.flags), play, scenario);
         let rival_scenario = rival.map(|rival| scenario.in_game(&rival.game)).transpose()?;
 
         let mut summary = match runner.batch.play(scenario, rival_scenario.as_ref(), self.start.seed, runs) {
@@ -292,16 +255,23 @@ impl Sim {
         Ok(summary)
     }
 
-    /// Reports each win rate that lies outside `--expect-win`.
-    fn check_expected_wins(&self, terminal: &mut Terminal, summaries: &[Summary], is_whole: bool) -> Done {
+    /// Reports each win rate that lies outside `--expect-win`. A band that suits bosses would fail every encounter.
+    fn check_expected_wins(
+        &self,
+        terminal: &mut Terminal,
+        plan: &[Entry],
+        summaries: &[Summary],
+        is_whole: bool,
+    ) -> Done {
         let Some(Span { low, high, .. }) = self.expect_win else { return Ok(()) };
         if !is_whole {
             return Err(Diagnostic::error("--expect-win cannot be judged on part of the runs").into());
         }
         let mut verdict = Ok(());
-        for summary in summaries {
+        let has_bosses = plan.iter().any(|entry| !entry.is_encounter);
+        for (entry, summary) in plan.iter().zip(summaries) {
             let percentage = summary.wins as f64 * 100.0 / summary.runs as f64;
-            if (low..=high).contains(&percentage) {
+            if (low..=high).contains(&percentage) || (entry.is_encounter && has_bosses) {
                 continue;
             }
             terminal.report(&Diagnostic::error(format!(

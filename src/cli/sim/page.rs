@@ -76,8 +76,8 @@ impl Sim {
     ) -> Result<Vec<Summary>, Failure> {
         let Some(level) = played.first().and_then(|first| first.summary.level) else { return Ok(Vec::new()) };
         let has_several_levels = played.iter().any(|played| played.summary.level != Some(level));
-        // A saved party has no other levels.
-        if has_several_levels || self.save.is_some() || Runner::is_interrupted() {
+        let has_own_level = played.iter().any(|played| played.entry.scenario.setup.has_played_party());
+        if has_several_levels || has_own_level || Runner::is_interrupted() {
             return Ok(Vec::new());
         }
         let mut plan = Vec::new();

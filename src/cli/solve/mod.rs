@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::HumanCount;
 
 use self::policy_file::{DEFAULT_POLICY_NAME, PolicyFile};
-use super::flags::{LevelFlag, PackFlags, PartyFlags, SearchFlags, note_assumptions};
+use super::flags::{LevelFlag, PackFlags, PartyFlags, PlayedPartyFlags, SearchFlags, note_assumptions};
 use super::sim::running::{Progress, ThreadsFlag, run_count};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
 use crate::analysis::player::{Intended, Solution, Stopped, Trial, rules_with_worth, solve};
@@ -28,6 +28,8 @@ pub(super) struct Solve {
     level: LevelFlag,
     #[command(flatten)]
     party: PartyFlags,
+    #[command(flatten)]
+    played_party: PlayedPartyFlags,
     /// How many fights confirm the strategy, from --seed on; the search plays none of those seeds
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = run_count())]
     runs: u64,
@@ -46,7 +48,7 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let game = self.pack.load()?;
-        let setup = self.party.setup(&self.fight, self.level.level);
+        let setup = self.played_party.apply_to(self.party.setup(&self.fight, self.level.level));
         let policy_file = match &self.out {
             Some(path) => Some(PolicyFile::claim(path, self.pack.loader(), terminal)?),
             None => None,

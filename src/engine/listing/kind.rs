@@ -41,6 +41,8 @@ pub enum Kind {
     Hero,
     /// A place with random encounters.
     Scene,
+    /// The stops of a chapter.
+    Route,
     /// A number that a script asks for with `param`.
     Param,
     /// A way to give the party's orders.
@@ -55,7 +57,7 @@ pub enum Kind {
 
 impl Kind {
     /// Each kind with its singular and its plural, in the order of the variants. Lists follow this order.
-    pub(crate) const ALL: [(Kind, &str, &str); 18] = [
+    pub(crate) const ALL: [(Kind, &str, &str); 19] = [
         (Kind::Boss, "boss", "bosses"),
         (Kind::Formation, "formation", "formations"),
         (Kind::Fight, "fight", "fights"),
@@ -69,6 +71,7 @@ impl Kind {
         (Kind::Class, "class", "classes"),
         (Kind::Hero, "hero", "heroes"),
         (Kind::Scene, "scene", "scenes"),
+        (Kind::Route, "route", "routes"),
         (Kind::Param, "param", "params"),
         (Kind::Policy, "policy", "policies"),
         (Kind::Status, "status", "statuses"),

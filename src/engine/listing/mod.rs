@@ -18,7 +18,8 @@ pub use self::fact::Fact;
 pub use self::kind::Kind;
 use super::setup::check_level;
 use super::{Error, Game, World};
-use crate::pack::Override;
+use crate::pack::{Override, Place};
+use crate::script::WrittenRoute;
 use crate::text;
 
 /// One line of a list.
@@ -144,6 +145,18 @@ impl Game {
     }
 }
 
+fn listed_route(route: &WrittenRoute) -> Listed<'_> {
+    let row = Row::new(Kind::Route, &route.key, "", text::counted(route.stops.len(), "stop"));
+    Listed::new(row, move |_| {
+        let mut facts = Vec::new();
+        for (number, stop) in (1..).zip(&route.stops) {
+            let source = stop.place.as_ref().map(Place::source).unwrap_or_default();
+            facts.push(Fact::new(&format!("stop {number}"), stop.value.errand.to_string(), source));
+        }
+        Some(facts)
+    })
+}
+
 impl World {
     fn listed(&self, wanted: Option<Kind>) -> impl Iterator<Item = Listed<'_>> {
         let kinds = Kind::ALL.into_iter().filter(move |(kind, ..)| wanted.is_none_or(|wanted| wanted == *kind));
@@ -163,6 +176,7 @@ impl World {
         let built_in = |name| Listed { is_built_in: true, ..declared(name) };
         match kind {
             Kind::Param => program.params.iter().map(|(name, value)| self.listed_param(name, *value)).collect(),
+            Kind::Route => program.routes.iter().map(listed_route).collect(),
             Kind::Data => self.listed_data(),
             Kind::Move => program.move_names().map(declared).collect(),
             Kind::Policy => {

@@ -16,7 +16,7 @@ fn count_of<'a>(bag: &'a mut Bag, item: &str, game: &dyn SaveQuestions) -> &'a m
 }
 
 /// Puts as many of `count` in the bag as the item's stack has room for, and returns that number.
-pub(super) fn stow(bag: &mut Bag, item: &str, count: i64, game: &dyn SaveQuestions) -> i64 {
+pub(in crate::engine) fn stow(bag: &mut Bag, item: &str, count: i64, game: &dyn SaveQuestions) -> i64 {
     let held = count_of(bag, item, game);
     let stowed = count.min(game.max_stack().saturating_sub(*held)).max(0);
     *held += stowed;
@@ -97,7 +97,7 @@ pub(super) fn take_owed(bag: &mut Bag, owed: Vec<String>, game: &dyn SaveQuestio
 }
 
 /// Takes off each piece whose slot is filled by later ones.
-fn take_off_surplus(hero: &str, gear: &mut Vec<String>, game: &dyn SaveQuestions) -> Vec<String> {
+pub(in crate::engine) fn take_off_surplus(hero: &str, gear: &mut Vec<String>, game: &dyn SaveQuestions) -> Vec<String> {
     let mut pieces_by_slot: BTreeMap<String, usize> = BTreeMap::new();
     let mut surplus = Vec::new();
     for index in (0..gear.len()).rev() {

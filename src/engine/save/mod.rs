@@ -36,6 +36,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::contents::{Contents, MAX_BYTES};
+pub(super) use self::gear::{stow, take_off_surplus};
 pub(crate) use self::questions::{GearSlot, SaveQuestions, Standing, Thing};
 pub(crate) use self::renames::follow_renames;
 pub(crate) use self::resume::ResumeOptions;

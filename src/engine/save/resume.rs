@@ -194,11 +194,7 @@ impl Resumption<'_> {
 
     fn rested(&self, party: &KeptParty, progress: &Progress) -> Result<Option<KeptParty>, Error> {
         let mut sheet = party.to_sheet();
-        // A hero whose sheet gives no HP and MP has them full.
-        for hero in &mut sheet.heroes {
-            hero.hp = None;
-            hero.mp = None;
-        }
+        sheet.rest();
         let rested = self.system.read_party(&sheet, self.suited_level, Some(progress));
         Ok(rested.map_err(|fault| self.damaged(fault))?)
     }

@@ -38,19 +38,31 @@ impl DeclaredGame {
     pub(super) fn lineup_of(&self, fight: LuaFight) -> Arc<Lineup> {
         let stated_level = self.program.intended_level(fight.waves.iter().flatten().copied());
         let choice = self.choose_level(&fight);
-        let game = Arc::new(self.copy_for(&fight, stated_level.or(choice.level)));
+        let game = self.copy_for(&fight, stated_level.or(choice.level));
+        Arc::new(Lineup { stated_level, level_reason: choice.reason, ..game.into_lineup(fight) })
+    }
+
+    /// A line-up with no monsters. It has this copy's usual heroes, so that each keeps what a `party` list altered.
+    pub(super) fn camp_lineup(&self) -> Arc<Lineup> {
+        let fight = LuaFight { ruleset: self.ruleset, party: self.usual_heroes.clone(), ..LuaFight::default() };
+        let game = DeclaredGame { always_keeps_party: true, ..self.copy_for(&fight, self.stated_level) };
+        Arc::new(game.into_lineup(LuaFight { party: Vec::new(), ..fight }))
+    }
+
+    fn into_lineup(self, fight: LuaFight) -> Lineup {
+        let game = Arc::new(self);
         let fight = Arc::new(fight);
-        Arc::new(Lineup {
+        Lineup {
             system: game.clone(),
             key: fight.key.clone(),
             title: fight.name.clone(),
             waves: fight.waves.clone(),
-            stated_level,
+            stated_level: None,
             suited_level: game.suited_level(),
-            level_reason: choice.reason,
+            level_reason: String::new(),
             cleared_as: None,
             prepare: Box::new(move |opening, options| game.prepare(&fight, opening, options)),
-        })
+        }
     }
 
     fn prepare(
@@ -87,6 +99,7 @@ impl DeclaredGame {
             script_pool: Rc::new(script_pool),
             cues: Vec::new(),
             level: opening.own_party().and_then(PartySheet::highest_level),
+            enemy_scaling: None,
             auto_play_draws: self.turn_rules.auto_play_draws(),
             list_stand_ins: Box::new(Vec::new),
             new_rules: Box::new(move |scripts| {

@@ -23,13 +23,15 @@ use crate::battle::{DrawRule, Ruleset, Status, Template, Vocabulary};
 use crate::engine::kept_party::KeptParty;
 use crate::engine::lineup::Lineup;
 use crate::engine::listing::Listed;
+use crate::engine::scene::WeightedFights;
 use crate::engine::sheet::SheetFault;
-use crate::engine::system::{Extra, FightKey, FightName, Figure, GameFacts, GameSystem, MonsterKey};
-use crate::engine::walk::WeightedFights;
+use crate::engine::system::{Extra, FightKey, FightName, Figure, GameFacts, GameSystem, LevelReward, MonsterKey, Ware};
 use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
 use crate::pack::Override;
 use crate::pack::limits::LEVELS;
-use crate::script::{CREATURE_SECTIONS, FightingParty, Hero, LuaFight, LuaScene, PartyRules, Program, sections_named};
+use crate::script::{
+    CREATURE_SECTIONS, Entry, FightingParty, Hero, LuaFight, LuaScene, PartyRules, Program, sections_named,
+};
 use crate::text::{self, Unknown};
 
 /// How a declared game plays its turns.
@@ -140,6 +142,11 @@ impl DeclaredGame {
         own.map(|creature| (creature.key.as_str(), creature.template()))
     }
 
+    /// An entry of this game's data, if it is a native game.
+    fn own_entry(&self, sections: &[&str], name: &str) -> Option<&Entry> {
+        self.program.find_entry(sections, name).filter(|entry| entry.ruleset == self.ruleset)
+    }
+
     /// The number that `path` leads to in a native game's data.
     fn written_figure(&self, path: &Override) -> Option<Figure> {
         let entry = self.program.find_entry(sections_named(path.key(0)?), path.key(1)?)?;
@@ -180,6 +187,11 @@ impl DeclaredGame {
             stand_ins: Vec::new(),
         })
     }
+}
+
+/// The name for people that an entry gives, if it gives one.
+fn name_in(entry: Option<&Entry>) -> Option<&str> {
+    entry?.value("name")?.value.as_str()
 }
 
 impl GameSystem for DeclaredGame {
@@ -244,6 +256,28 @@ impl GameSystem for DeclaredGame {
 
     fn hero_name<'a>(&'a self, key: &'a str) -> &'a str {
         self.program.find_creature(key).map_or(key, |creature| &creature.name)
+    }
+
+    fn camp(self: Arc<Self>) -> Arc<Lineup> {
+        self.camp_lineup()
+    }
+
+    fn find_ware(&self, name: &str, _from: Option<&str>) -> Result<Ware, String> {
+        let entry = self.own_entry(&["items", "gear"], name);
+        let key = entry.map_or(name, |entry| &entry.key);
+        self.rules().check_item(key)?;
+        let price = self.rules().prices.get(key).copied();
+        Ok(Ware { key: key.to_owned(), name: name_in(entry).unwrap_or(key).to_owned(), price })
+    }
+
+    fn level_rewards(&self, hero: &str) -> Vec<LevelReward> {
+        let Ok(creature) = self.program.find_creature(hero) else { return Vec::new() };
+        let mut rewards = Vec::new();
+        for (skill, level) in &creature.skills {
+            let name = name_in(self.own_entry(&["skills"], skill)).unwrap_or(skill);
+            rewards.push(LevelReward { level: *level, name: name.to_owned(), place: None });
+        }
+        rewards
     }
 
     fn scene_names(&self) -> Vec<&str> {

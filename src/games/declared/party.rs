@@ -201,8 +201,7 @@ impl DeclaredGame {
             return Err("this fight brings its own party, to which nothing can be given".to_owned());
         }
         let mut party = self.party_of(party, None).map_err(|fault| fault.to_string())?;
-        let entry = self.program.find_entry(&["gear", "skills", "items"], name);
-        let name = entry.filter(|entry| entry.ruleset == self.ruleset).map_or(name, |entry| &entry.key);
+        let name = self.own_entry(&["gear", "skills", "items"], name).map_or(name, |entry| &entry.key);
         if rules.gear.contains_key(name) {
             let outcomes: Vec<_> = party.heroes.iter_mut().map(|hero| self.wear(hero, name, true)).collect();
             outcomes.into_iter().reduce(Result::or).unwrap_or(Ok(()))?;

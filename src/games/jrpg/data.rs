@@ -78,6 +78,9 @@ pub(super) struct Skill {
     pub(super) kind: SkillKind,
     /// Silence stops it. An item may be magic too.
     pub(super) is_magic: bool,
+    pub(super) is_for_fights: bool,
+    /// It may be used between fights, if it has any use there.
+    pub(super) is_for_field: bool,
     pub(super) site: Site,
     pub(super) reach: Reach,
     pub(super) mp: i64,
@@ -191,6 +194,12 @@ impl Skill {
     pub(super) fn helps(&self) -> bool {
         let cures = !self.cure.is_empty() || self.dispel == Some(Dispel::Bad);
         self.heal.is_some() || self.restore_mp.is_some() || self.revive.is_some() || cures
+    }
+
+    /// Statuses and TP end with a fight, so between fights only HP and MP are worth anything.
+    pub(super) fn has_field_use(&self) -> bool {
+        let mends = self.heal.is_some() || self.restore_mp.is_some() || self.revive.is_some();
+        self.is_for_field && !self.is_hostile() && self.tp == 0 && (mends || self.run.is_some())
     }
 
     pub(super) fn is_hostile(&self) -> bool {

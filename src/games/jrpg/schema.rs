@@ -80,7 +80,7 @@ fn about() -> [(&'static str, Value); 4] {
     [
         ("name", of_type("string", "For people; the key by default.")),
         ("description", of_type("string", "Shown by `list` and `show`.")),
-        ("price", whole(0, "What it costs.")),
+        ("price", whole(0, "What it costs in a route's `buy`.")),
         ("extra", of_type("object", "The game's own fields, which no rule reads.")),
     ]
 }
@@ -142,6 +142,8 @@ fn skill() -> Value {
         ("reach", one_of(&["one_enemy", "all_enemies", "one_ally", "all_allies", "self"], "Whom it is for.")),
         ("either_side", of_type("boolean", "It may be aimed at the other side too.")),
         ("magic", of_type("boolean", "It cannot be evaded or be critical, and silence stops it.")),
+        ("battle", of_type("boolean", "`false`: it cannot be used in a fight, as a tent cannot.")),
+        ("field", of_type("boolean", "`false`: it cannot be used between fights.")),
         ("damage", formula("The HP that it takes.")),
         ("heal", formula("The HP that it restores.")),
         ("mp_damage", formula("The MP that it takes.")),

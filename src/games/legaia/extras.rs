@@ -54,7 +54,9 @@ impl Legaia {
     fn item_as_extra(&self, id: ItemId, item: &Item, party: &Party) -> Option<Extra> {
         let name = self.content.items.spelling(id);
         match item.effect {
-            Some(Effect::Cast(spell)) if party.bag.count(id) == 0 && self.afflicts(spell) => {
+            Some(Effect::Cast(spell))
+                if !item.is_only_for_field && party.bag.count(id) == 0 && self.afflicts(spell) =>
+            {
                 Some(Extra { name, is_only_worn: false })
             }
             _ if item.kind == ItemKind::Accessory => {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Legaia;
 use crate::engine::Progress;
+use crate::engine::system::LevelReward;
 use crate::games::legaia::compile::{Gate, Lesson, Skill};
 use crate::games::legaia::rules::{Capture, Content, Hero, Party, Who};
 
@@ -72,6 +73,38 @@ impl Legaia {
             }
         }
         learned
+    }
+
+    /// Whether a pack has an art of this name.
+    pub(super) fn is_pack_art(&self, name: &str) -> bool {
+        let mut arts = Who::ALL.into_iter().flat_map(|who| self.content.arts[who].arts());
+        arts.any(|art| art.label.pack.is_some() && art.label.name == name)
+    }
+
+    /// An art is a part of a run of arrows, so only a hero who does not know the art can be sure to leave it out.
+    pub(super) fn forget_pack_art(&self, party: &mut Party, name: &str) {
+        for hero in &mut party.heroes {
+            for art in self.content.arts[hero.who].arts() {
+                if art.label.pack.is_some() && art.label.name == name {
+                    hero.arts.remove(art.token);
+                }
+            }
+        }
+    }
+
+    /// The packs' level rewards for `who`, and the arts and spells that need a level and no capture.
+    pub(super) fn rewards_of(&self, who: Who) -> Vec<LevelReward> {
+        let mut rewards = Vec::new();
+        for (earner, reward) in &self.level_rewards {
+            if earner.is_none_or(|earner| usize::from(earner) == who as usize) {
+                rewards.push(reward.clone());
+            }
+        }
+        for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none() && lesson.heroes.contains(&who)) {
+            let (_, name) = Learned { who, skill: lesson.skill }.describe(&self.content);
+            rewards.push(LevelReward { level: lesson.level.into(), name: name.to_owned(), place: None });
+        }
+        rewards
     }
 
     /// The pack spells that a capture would teach this party.

@@ -123,7 +123,12 @@ impl Meeting {
             .map_err(|fault| Diagnostic::error(format!("the party does not fit these packs: {fault}")))?;
         let learned_on_load = if opening.resumed { legaia.teach(&mut party, saved_progress) } else { Vec::new() };
 
+        if let Some(name) = options.forgone() {
+            legaia.forget_pack_art(&mut party, name);
+        }
+
         let conditions = self.conditions(&party, saved_progress);
+        let enemy_scaling = legaia.scaling_of(lineup).map(|scaling| scaling.at(party.highest_level()));
         let mut fight = PreparedFight::new(Arc::clone(&legaia.content), party, conditions);
         fight.rankings = Arc::clone(&legaia.rankings);
         let config = legaia.program.config(fight.party_templates(), lineup.waves.clone());
@@ -138,6 +143,7 @@ impl Meeting {
             script_pool: Rc::new(script_pool),
             cues: lineup.cues.iter().map(|(kind, fields)| Event::other(kind, fields)).collect(),
             level: Some(level),
+            enemy_scaling,
             auto_play_draws: false,
             list_stand_ins: Box::new(move || shared_with_listing.stand_ins()),
             new_rules: Box::new(move |_scripts| {
@@ -196,7 +202,8 @@ impl Rules {
             progress.cleared.insert(lineup.qualified());
         }
         let mut party = self.retail.party_after(battle);
-        let learned = self.legaia().teach(&mut party, Some(&progress));
+        // Between fights there is no event to announce a lesson with, so the lesson waits for the next fight.
+        let learned = if battle.is_in_field { Vec::new() } else { self.legaia().teach(&mut party, Some(&progress)) };
         Aftermath { party, progress, learned }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::compile::{self, EncounterTable, Lesson, Lineup, Scaling};
+use super::compile::{self, EarnedReward, EncounterTable, Lesson, Lineup, Scaling};
 use super::format::LegaiaPack;
 use super::format::schema::Battle;
 use super::rules::{Catalog, Content};
@@ -23,6 +23,7 @@ pub(crate) struct CompiledLegaia {
     encounters: BTreeMap<String, EncounterTable>,
     lessons: Vec<Lesson>,
     scalings: Vec<Scaling>,
+    level_rewards: Vec<EarnedReward>,
     battle_files: BTreeMap<String, Battle>,
 }
 
@@ -49,6 +50,7 @@ impl CompiledLegaia {
             encounters: compiled.encounters,
             lessons: compiled.lessons,
             scalings: compiled.scalings,
+            level_rewards: compiled.level_rewards,
             battle_files: packs.iter().map(|pack| (pack.id().to_owned(), pack.battle.clone())).collect(),
         };
         (legaia, compiled.scripts)
@@ -63,6 +65,7 @@ impl CompiledLegaia {
             encounters: self.encounters,
             lessons: self.lessons,
             scalings: self.scalings,
+            level_rewards: self.level_rewards,
             battle_files: self.battle_files,
             program: Arc::clone(program),
             main,

@@ -34,9 +34,11 @@ use crate::battle::Template;
 use crate::engine::kept_party::KeptParty;
 use crate::engine::listing::Listed;
 use crate::engine::sheet::SheetFault;
-use crate::engine::system::{ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, Lineup, MonsterKey};
+use crate::engine::system::{
+    ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, LevelReward, Lineup, MonsterKey, Ware,
+};
 use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
-use crate::games::legaia::compile::{EncounterTable, Lesson, LineupKind, Scaling};
+use crate::games::legaia::compile::{EarnedReward, EncounterTable, Lesson, LineupKind, Scaling};
 use crate::games::legaia::rules::{Content, Named, Rankings, Status, Who, monster_script, retail_curve};
 use crate::pack::Override;
 use crate::script::Program;
@@ -50,6 +52,7 @@ pub(super) struct Legaia {
     pub(super) encounters: BTreeMap<String, EncounterTable>,
     pub(super) lessons: Vec<Lesson>,
     pub(super) scalings: Vec<Scaling>,
+    pub(super) level_rewards: Vec<EarnedReward>,
     /// Each pack's `battle.toml` as it was written, by the pack's id.
     pub(super) battle_files: BTreeMap<String, format::schema::Battle>,
     pub(super) program: Arc<Program>,
@@ -115,10 +118,29 @@ impl GameSystem for Legaia {
         Who::find(key).map_or(key, |who| &self.content.catalog.heroes[who].name)
     }
 
+    fn camp(self: Arc<Self>) -> Arc<Lineup> {
+        self.engine_lineup(compile::Lineup::default(), "")
+    }
+
+    fn find_ware(&self, name: &str, from: Option<&str>) -> Result<Ware, String> {
+        let items = &self.content.items;
+        let id = items.find(name, from)?;
+        let price = items.get(id).map(|item| item.price).filter(|price| *price > 0);
+        Ok(Ware { key: items.lasting_name(id), name: items.name(id).to_owned(), price })
+    }
+
+    fn level_rewards(&self, hero: &str) -> Vec<LevelReward> {
+        Who::find(hero).map(|who| self.rewards_of(who)).unwrap_or_default()
+    }
+
     /// The packs' scenes, then retail's.
     fn scene_names(&self) -> Vec<&str> {
         let retail = self.content.catalog.scenes.keys().filter(|scene| !self.encounters.contains_key(*scene));
         self.encounters.keys().chain(retail).map(String::as_str).collect()
+    }
+
+    fn written_scene_names(&self) -> Vec<&str> {
+        self.encounters.keys().map(String::as_str).collect()
     }
 
     fn find_scene(self: Arc<Self>, name: &str) -> Option<Result<Scene, Error>> {
@@ -166,6 +188,14 @@ impl GameSystem for Legaia {
             !is_escape && !is_arrows_without_art
         });
         offered
+    }
+
+    /// Retail's arts are learned by trying their arrows, so no party can be kept from them.
+    fn is_optional(&self, order: &Value) -> bool {
+        if order.get("arts").is_some() {
+            return order["name"].as_str().is_some_and(|name| self.is_pack_art(name));
+        }
+        ["spell", "item", "move"].into_iter().any(|verb| order.get(verb).is_some())
     }
 
     fn extras(&self, party: &PartySheet) -> Vec<Extra> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Legaia;
 use crate::battle::{DrawRule, Template};
-use crate::engine::walk::WeightedFights;
+use crate::engine::scene::WeightedFights;
 use crate::engine::{Error, Scene};
 use crate::games::legaia::compile::Lineup;
 use crate::games::legaia::rules::suited_level;

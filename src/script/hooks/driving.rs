@@ -1,14 +1,17 @@
 //! What whoever drives a fight may ask of its scripts, in plain data.
 
-use mlua::{LightUserData, MultiValue, Value as LuaValue};
+use mlua::{IntoLuaMulti, LightUserData, MultiValue, Value as LuaValue};
 use rand_pcg::Pcg32;
 use serde_json::Value;
 
 use super::scripts::{Scripts, Writes};
 use super::vm::Vm;
 use crate::battle::{Action, ActorId, Battle, FaultResult};
+use crate::script::api::export::{Exporter, Strictness};
 use crate::script::declarations::program::{CallbackId, Program};
 use crate::script::declarations::signatures::Topic;
+use crate::script::sandbox::data;
+use crate::script::sandbox::error::BindResult;
 use crate::script::sandbox::handles::{actor_handle, battle_handle};
 
 /// The methods that change nothing. `pick` is one too, unless its rule draws.
@@ -156,18 +159,43 @@ impl Scripts {
         stream: &mut Pcg32,
     ) -> FaultResult<EncounterAnswer> {
         let vm = self.vm()?;
-        let state = vm.state();
-        state.meter.begin_call();
-        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
-        let returned = state.meter.stopwatch.timed(|| vm.entries.call.call((callback.0, scene, fight)));
-        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
-        let error = match returned {
+        let error = match vm.call_outside_fights(callback, (scene, fight), stream) {
             Ok(LuaValue::Boolean(false)) => return Ok(EncounterAnswer::NoFight),
             Ok(LuaValue::Nil | LuaValue::Boolean(true)) => return Ok(EncounterAnswer::Unchanged),
             Ok(LuaValue::String(name)) => return Ok(EncounterAnswer::Fight(name.to_string_lossy())),
             Ok(_) => "`on_encounter` must return the name of a fight, false or nil".into(),
             Err(error) => error.into(),
         };
-        Err(state.fault(error, Some(callback)))
+        Err(vm.state().fault(error, Some(callback)))
+    }
+
+    /// Calls a route's `run` with `party` as a table, and gives the table as the call has left it.
+    pub(crate) fn edit_party(&self, callback: CallbackId, party: &Value, stream: &mut Pcg32) -> FaultResult<Value> {
+        let vm = self.vm()?;
+        let mut edit = || -> BindResult<Value> {
+            let table = data::import(vm.lua(), party, &|_| None)?;
+            vm.call_outside_fights(callback, &table, stream)?;
+            Ok(Exporter::new(vm.state(), Strictness::Plain).export(&table, "party")?)
+        };
+        let edited = edit().map_err(|error| vm.state().fault(error, Some(callback)))?;
+        self.keep_storage()?;
+        Ok(edited)
+    }
+}
+
+impl Vm {
+    /// Calls a callback that has no battle. `stream` serves `math.random`.
+    fn call_outside_fights(
+        &self,
+        callback: CallbackId,
+        arguments: impl IntoLuaMulti,
+        stream: &mut Pcg32,
+    ) -> mlua::Result<LuaValue> {
+        let state = self.state();
+        state.meter.begin_call();
+        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
+        let returned = state.meter.stopwatch.timed(|| self.entries.call.call((callback.0, arguments)));
+        std::mem::swap(stream, &mut state.stream_outside_fights.borrow_mut());
+        returned
     }
 }

@@ -19,6 +19,12 @@ fn used_storages(vm: &Vm) -> mlua::Result<BTreeMap<usize, LuaValue>> {
 }
 
 impl Scripts {
+    /// Keeps what the scripts have put in `storage` and in the heroes' `data`.
+    pub(crate) fn keep_what_lasts(&self) -> FaultResult {
+        self.keep_hero_data()?;
+        self.keep_storage()
+    }
+
     /// Keeps what the scripts have put in `storage`.
     #[inline(never)]
     pub(super) fn keep_storage(&self) -> FaultResult {
@@ -38,7 +44,7 @@ impl Scripts {
     }
 
     /// Keeps what the scripts have put in the heroes' `data`.
-    pub(super) fn keep_hero_data(&self) -> FaultResult {
+    fn keep_hero_data(&self) -> FaultResult {
         let (Some(vm), Some(party)) = (self.vm.get(), self.party.get()) else { return Ok(()) };
         let state = vm.state();
         let used: Table = vm.entries.used_data.call(()).map_err(|error| state.fault(error.into(), None))?;

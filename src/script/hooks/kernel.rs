@@ -29,7 +29,7 @@ impl Hooks for Scripts {
                 interest = interest.union(definition.interest);
             }
         }
-        interest
+        self.pool.field_hooks.map_or(interest, |field_hooks| interest.intersection(field_hooks))
     }
 
     fn on_arrive(&self, battle: &mut Battle, actor: ActorId) -> FaultResult {
@@ -172,8 +172,7 @@ impl Hooks for Scripts {
             self.announce(battle, topic, subject, &detail)?;
         }
         if topic == Topic::BattleEnd {
-            self.keep_hero_data()?;
-            self.keep_storage()?;
+            self.keep_what_lasts()?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::vm::Vm;
-use crate::battle::{Fields, HookSet};
+use crate::battle::{Fields, Hook, HookSet};
 use crate::script::api::observer::Observer;
 use crate::script::api::profile::Cost;
 use crate::script::declarations::program::{Audience, Listener, LuaFight, Program};
@@ -30,6 +30,8 @@ pub(crate) struct Pool {
     pub(super) interest: HookSet,
     /// The topics of `listeners`, as [`Topic::bit`]s.
     topics: u32,
+    /// For a party between fights, the only hooks that are called.
+    pub(super) field_hooks: Option<HookSet>,
     /// What `battle.state` starts as.
     initial_battle_state: Fields,
     pub(super) is_profiling: bool,
@@ -45,6 +47,33 @@ impl Pool {
             Audience::Ruleset(owner) => Some(owner) == ruleset,
             Audience::Everyone | Audience::Holders(_) => true,
         });
+        Pool::of_listeners(program, ruleset, listeners, is_profiling, cancel)
+    }
+
+    /// A pool for a party between fights. Scripts are written for fights, so only healing is shown to them. A Lua
+    /// ruleset's own `on_arrive` runs too, since its `perform` may need the `state` which that sets up.
+    pub(crate) fn for_field(program: Arc<Program>, ruleset: Option<usize>, cancel: Cancel) -> Pool {
+        let healing = HookSet::NONE.with(Hook::BeforeHeal).with(Hook::OnHeal);
+        let lua_ruleset = ruleset.filter(|ruleset| program.rulesets[*ruleset].native.is_none());
+        let mut listeners = program.listeners.clone();
+        listeners.retain(|listener| match (listener.topic, listener.audience) {
+            (Topic::Actor(Hook::OnArrive), Audience::Ruleset(owner)) => Some(owner) == lua_ruleset,
+            (Topic::Actor(hook), Audience::Ruleset(owner)) => Some(owner) == ruleset && healing.contains(hook),
+            (Topic::Actor(hook), _) => healing.contains(hook),
+            _ => false,
+        });
+        let mut pool = Pool::of_listeners(program, ruleset, listeners, false, cancel);
+        pool.field_hooks = Some(pool.interest.union(healing));
+        pool
+    }
+
+    fn of_listeners(
+        program: Arc<Program>,
+        ruleset: Option<usize>,
+        mut listeners: Vec<Listener>,
+        is_profiling: bool,
+        cancel: Cancel,
+    ) -> Pool {
         listeners.sort_by_key(|listener| listener.topic.bit());
 
         let mut interest = HookSet::NONE;
@@ -62,6 +91,7 @@ impl Pool {
             listeners,
             interest,
             topics,
+            field_hooks: None,
             initial_battle_state: Fields::new(),
             is_profiling,
             cancel,

@@ -13,10 +13,10 @@ use super::{Access, Mention, Noun, Position, Signatures, SourceError, TableSite,
 const MIN_DENSE_NODES: usize = 100_000;
 const MAX_DENSE_BYTES_PER_NODE: usize = 4;
 
-/// `renamed` is a likely name for a script's own variable, which must start as nil. So the declaration is no standard
-/// global: the runtime calls it `__renamed`, and only a file that calls `renamed` and never sets it gets this prelude.
-const RENAMED_PRELUDE: &str = "local renamed = __renamed; ";
-const RENAMED: &str = "renamed";
+/// These are likely names for a script's own variables, which must start as nil. So these declarations are no standard
+/// globals: the runtime calls them `__renamed` and `__route`, and only a file that calls one and never sets it gets a
+/// local of the name.
+pub(in crate::script) const DECLARERS_ON_DEMAND: [&str; 2] = ["renamed", "route"];
 
 /// A compiled file.
 #[derive(Debug)]
@@ -74,16 +74,19 @@ pub(in crate::script) fn compile(text: &str, options: Options) -> Result<Code, S
     }
     let may_inline = !survey.assigns_builtin_name;
     survey.settle_ipairs_loops(may_inline);
-    let declares_renames = mentions.iter().any(|mention| mention.is_global(RENAMED) && is_call(mention));
-    if declares_renames {
-        mentions.retain(|mention| !mention.is_global(RENAMED));
+    let mut declarer_locals = String::new();
+    for declarer in DECLARERS_ON_DEMAND {
+        if mentions.iter().any(|mention| mention.is_global(declarer) && is_call(mention)) {
+            mentions.retain(|mention| !mention.is_global(declarer));
+            declarer_locals += &format!("local {declarer} = __{declarer}; ");
+        }
     }
     let builder = BytecodeBuilder {
         may_inline,
         inlines_locals: options.inlines_locals,
         probes: options.probes,
         is_dense: survey.nodes > MIN_DENSE_NODES.max(text.len() / MAX_DENSE_BYTES_PER_NODE),
-        declares_renames,
+        declarer_locals,
     };
     let build = |edited: &str| builder.build(edited).map_err(|error| prefer_error_as_written(text, error));
 
@@ -130,7 +133,8 @@ struct BytecodeBuilder {
     inlines_locals: bool,
     probes: Probes,
     is_dense: bool,
-    declares_renames: bool,
+    /// A `local` for each of [`DECLARERS_ON_DEMAND`] that the file calls.
+    declarer_locals: String,
 }
 
 impl BytecodeBuilder {
@@ -145,9 +149,9 @@ impl BytecodeBuilder {
     }
 
     /// Code to put before the file's first line.
-    fn prelude(&self, text: &str) -> &'static str {
-        if self.declares_renames {
-            RENAMED_PRELUDE
+    fn prelude(&self, text: &str) -> &str {
+        if !self.declarer_locals.is_empty() {
+            &self.declarer_locals
         } else if text.contains("--!") {
             // `--!optimize 2` and `--!native` would compute `math.sin(1)` with the machine's C library.
             // Luau ignores such a comment once any code has come before it.

@@ -38,7 +38,7 @@ mod survey;
 mod tree;
 
 pub(super) use action_words::action_words;
-pub(super) use compile::{Code, Options, Probes, compile, compiler};
+pub(super) use compile::{Code, DECLARERS_ON_DEMAND, Options, Probes, compile, compiler};
 pub(super) use error::{Position, SourceError};
 pub(super) use mentions::{Access, Mention, Noun, Shape, Signatures};
 pub(super) use survey::TableSite;

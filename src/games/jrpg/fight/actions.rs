@@ -3,8 +3,8 @@
 use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::JrpgRules;
 use super::effects::comes_off;
+use super::{JrpgRules, Skills};
 use crate::battle::{
     Action, ActionKind, ActorId, AimedAction, Amount, Battle, Change, Event, FaultResult, Fields, Hook, Label, Outcome,
     Quantity, Side,
@@ -119,10 +119,12 @@ impl JrpgRules {
         Label { kind: kind.to_owned(), name: name.to_owned(), parts: Vec::new() }
     }
 
-    /// Why `actor` cannot pay for a skill, if it cannot.
+    /// Why `actor` cannot use a skill now, whatever its aim.
     pub(in crate::games::jrpg) fn lack(&self, battle: &Battle, actor: ActorId, skill: &Skill) -> Option<&'static str> {
         let actor = &battle[actor];
-        if actor.mp < skill.mp {
+        if !skill.is_for_fights && !battle.is_in_field {
+            Some("it has no use in a fight")
+        } else if actor.mp < skill.mp {
             Some("not enough MP")
         } else if skill.tp > 0 && actor.stats[stat::TP] < skill.tp {
             Some("not enough TP")
@@ -143,6 +145,13 @@ impl JrpgRules {
 
     pub(in crate::games::jrpg) fn faces_a_boss(&self, battle: &Battle) -> bool {
         battle.standing(Side::Monsters).any(|monster| self.traits(battle, monster).is_boss)
+    }
+
+    /// The skills that `hero` knows, and then the items in the bag.
+    pub(super) fn belongings(&self, hero: ActorId) -> Skills {
+        let mut belongings = self.skills_of(hero);
+        self.party.visit_bag(|key, _| belongings.extend(self.data().items_by_key.get(key).copied()));
+        belongings
     }
 
     /// What `actor` has and can pay for now, whether or not anyone is within its reach.

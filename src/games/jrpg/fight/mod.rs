@@ -194,6 +194,24 @@ impl Ruleset for JrpgRules {
         Ok(self.list_orders(battle, actor))
     }
 
+    fn unlisted_actions(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
+        let is_hero = battle[actor].side == Side::Party;
+        let usable = if is_hero { self.belongings(actor) } else { self.skills_of(actor) };
+        let mut commands = vec![Command::Use(GameData::ATTACK)];
+        commands.extend(usable.into_iter().map(Command::Use));
+        if is_hero {
+            commands.push(Command::Escape);
+        }
+        commands.push(Command::Guard);
+        Ok(commands.into_iter().map(Command::action).collect())
+    }
+
+    fn field_actions(&self, _: &mut Battle, hero: ActorId) -> FaultResult<Vec<Action>> {
+        let mut usable = self.belongings(hero);
+        usable.retain(|id| self.data().skill(*id).has_field_use());
+        Ok(usable.into_iter().map(|id| Command::Use(id).action()).collect())
+    }
+
     fn lists(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         Ok(matches!(action.kind, ActionKind::Custom(_)) && self.menu(battle, actor).contains(&Command::of(action)))
     }

@@ -8,7 +8,7 @@ use crate::games::jrpg::data::{Dispel, Figure, Formula, Infliction, MAX_HITS, Sk
 use crate::script::{Node, Program};
 use crate::text;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 24] = [
     "reach",
     "either_side",
     "mp",
@@ -31,6 +31,8 @@ const KEYS: [&str; 22] = [
     "scan",
     "priority",
     "run",
+    "battle",
+    "field",
 ];
 const POOLS: [(&str, Figure); 5] = [
     ("level", Figure::Level),
@@ -97,6 +99,8 @@ impl SkillReader<'_> {
             name: key.to_owned(),
             kind,
             is_magic: false,
+            is_for_fights: true,
+            is_for_field: true,
             site,
             reach: Reach { shape: Some(Shape::OneEnemy), ..Reach::default() },
             mp: 0,
@@ -135,6 +139,8 @@ impl SkillReader<'_> {
         if skill.is_magic && kind == SkillKind::Physical {
             skill.kind = SkillKind::Magic;
         }
+        skill.is_for_fights = node.get("battle").and_then(|flag| flag.flag()).unwrap_or(true);
+        skill.is_for_field = node.get("field").and_then(|flag| flag.flag()).unwrap_or(true);
         skill.mp = node.whole_at("mp", 0..=MAX_POINTS).unwrap_or(0);
         skill.tp = node.whole_at("tp", 0..=MAX_POINTS).unwrap_or(0);
         skill.priority = node.whole_at("priority", -MAX_PRIORITY..=MAX_PRIORITY).unwrap_or(0);

@@ -21,7 +21,7 @@ impl Compiler<'_> {
 
     fn item_of(&self, key: &str, written: &schema::Item) -> Item {
         let label = Label::in_pack(self.pack.id(), key, &written.name);
-        let mut item = Item { label, kind: kind_of(written.kind), ..Item::default() };
+        let mut item = Item { label, kind: kind_of(written.kind), price: written.price.into(), ..Item::default() };
         if written.kind.is_gear() {
             item.bonus = bonus_of(written.stats(), &written.passives);
             if let Some(element) = written.element.and_then(element_of) {
@@ -30,10 +30,11 @@ impl Compiler<'_> {
             item.heroes = written.characters.clone();
             item.set = written.set.as_ref().and_then(|set| self.find_set(set));
         } else if item.kind == ItemKind::Consumable
-            && written.battle
             && let Some(effect) = written.effect
         {
             item.all_party = written.all_party;
+            item.is_only_for_fights = !written.field;
+            item.is_only_for_field = !written.battle;
             self.set_effect(&mut item, effect);
         }
         item

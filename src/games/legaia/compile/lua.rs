@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Compiler, TomlPath};
+use crate::engine::system;
 use crate::games::legaia::format::schema::{BATTLE, ItemGrant, ItemRef, LevelReward, PROGRESSION, Script};
 use crate::games::legaia::rules::{Element, Who};
 use crate::pack::lua_text::{quoted, table_of};
@@ -157,19 +158,26 @@ impl Compiler<'_> {
             condition += &format!(" and hero.key == {}", quoted(hero));
         }
         writer.open(at, &format!("if {condition} then"));
+        let mut gifts = Vec::new();
         for (index, grant) in reward.items.iter().enumerate() {
-            self.write_gift(writer, &at.key("items").index(index), grant);
+            gifts.extend(self.write_gift(writer, &at.key("items").index(index), grant));
         }
         writer.close(at, "end");
+
+        let place = Some(self.pack.pack.place(at.file, &at.path));
+        let described = system::LevelReward { level: reward.level.into(), name: gifts.join(", "), place };
+        self.compiled.level_rewards.push((reward.character, described));
     }
 
-    fn write_gift(&mut self, writer: &mut Writer, at: &TomlPath, grant: &ItemGrant) {
-        let Some(id) = self.find_item(&grant.item, at) else { return };
+    /// Returns the gift in words, unless its item is unknown.
+    fn write_gift(&mut self, writer: &mut Writer, at: &TomlPath, grant: &ItemGrant) -> Option<String> {
+        let id = self.find_item(&grant.item, at)?;
         let item = match &grant.item {
             ItemRef::Pack(key) => quoted(&self.qualified(key)),
             ItemRef::Retail(id) => id.to_string(),
         };
-        let comment = trailing_comment(self.compiled.content.items.name(id));
-        writer.line(at, &format!("battle:give({item}, {}){comment}", grant.count));
+        let name = self.compiled.content.items.name(id);
+        writer.line(at, &format!("battle:give({item}, {}){}", grant.count, trailing_comment(name)));
+        Some(format!("{name} x{}", grant.count))
     }
 }

@@ -30,7 +30,7 @@ use std::sync::Arc;
 pub(crate) use fights::{EncounterTable, Lineup, LineupKind};
 pub(crate) use lessons::{Gate, Lesson, Skill};
 pub(crate) use monsters::alter_retail_monster;
-pub(crate) use progression::Scaling;
+pub(crate) use progression::{EarnedReward, Scaling};
 
 use crate::games::legaia::format::LegaiaPack;
 use crate::games::legaia::format::schema::{self, ItemGrant, ItemRef};
@@ -45,6 +45,8 @@ pub(crate) struct Compiled {
     pub(crate) encounters: BTreeMap<String, EncounterTable>,
     pub(crate) lessons: Vec<Lesson>,
     pub(crate) scalings: Vec<Scaling>,
+    /// For reports. The rewards are paid by the Lua in `scripts`.
+    pub(crate) level_rewards: Vec<EarnedReward>,
     pub(crate) scripts: Vec<PackScripts>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -57,6 +59,7 @@ pub(crate) fn compile(catalog: Arc<Catalog>, packs: &[LegaiaPack]) -> Compiled {
         encounters: BTreeMap::new(),
         lessons: Vec::new(),
         scalings: Vec::new(),
+        level_rewards: Vec::new(),
         scripts: Vec::new(),
         diagnostics: Vec::new(),
     };

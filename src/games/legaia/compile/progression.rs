@@ -2,11 +2,15 @@
 
 use super::{Compiler, TomlPath};
 use crate::battle::{scale, thousandths};
+use crate::engine::system::LevelReward;
 use crate::games::legaia::format::schema::{Band, PROGRESSION, Scope, XpCurve};
 use crate::games::legaia::rules::{ExpCurve, MAX_EXP, retail_curve};
 
 /// The multiplier that changes nothing, in thousandths.
 const UNSCALED: i64 = 1000;
+
+/// A level reward, after the slot of the one hero who earns it, if only one does.
+pub(crate) type EarnedReward = (Option<u8>, LevelReward);
 
 /// One pack's enemy scaling. Multipliers are in thousandths.
 #[derive(Clone, Debug)]

@@ -40,6 +40,10 @@ impl ArtSet {
         self.0 != before
     }
 
+    pub(crate) fn remove(&mut self, art: Token) {
+        self.0 &= !1u128.checked_shl(art.into()).unwrap_or(0);
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Token> {
         (FIRST_ART..TOKENS as Token).take_while(move |art| self.0 >> art != 0).filter(move |art| self.has(*art))
     }

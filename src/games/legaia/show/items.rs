@@ -26,6 +26,9 @@ impl Inspector<'_> {
             ItemKind::Key => {}
             _ => facts.extend(gear_facts(item, &layers, content)),
         }
+        if item.price > 0 {
+            facts.push(layers.fact("price", item.price));
+        }
         if let Some(set) = item.set.and_then(|set| content.sets.get(set)) {
             facts.push(layers.fact("set", &set.label.key));
             let source = self.pack_table(&set.label, ITEMS, "sets")?.source();

@@ -40,8 +40,9 @@ fn add_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
     };
     let options = entry.names_of("options", MAX_NAMES).into_iter().map(|(key, _)| key.to_owned()).collect();
     let site = entry.clone().at_its_table().site();
-    let is_new = table.add(verb, subject, ActionDefinition { label, reach: read_reach(entry), options, site });
-    if !is_new {
+    let is_only_for_fights = entry.value["field"] == false;
+    let definition = ActionDefinition { label, reach: read_reach(entry), options, is_only_for_fights, site };
+    if !table.add(verb, subject, definition) {
         return verb_node.refuse("`actions` has this action twice");
     }
     Some(())
@@ -50,6 +51,10 @@ fn add_entry(table: &mut ActionTable, entry: &Node) -> Option<()> {
 fn read_verb<'a>(entry: &Node<'a>) -> Option<&'a str> {
     let mut verbs = entry.keys()?;
     verbs.retain(|key| !ENTRY_KEYS.contains(key));
+    // `field` describes the entry, unless it is the verb.
+    if verbs.len() > 1 && entry.value["field"].is_boolean() {
+        verbs.retain(|key| *key != "field");
+    }
     let found = match verbs[..] {
         [verb] => return Some(verb),
         [] => "none".to_owned(),

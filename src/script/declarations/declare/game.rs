@@ -11,7 +11,7 @@ use super::{Block, creature, party, ruleset};
 use crate::battle::{MAX_POINTS, Vocabulary};
 use crate::pack::limits::LEVELS;
 use crate::script::declarations::edits::Edits;
-use crate::script::declarations::native::{NativeGame, Outline};
+use crate::script::declarations::native::{NativeAction, NativeGame, Outline};
 use crate::script::declarations::program::{
     ActionDefinition, CallbackId, Entry, EntryValue, Healer, NativeRules, Program, RulesetDefinition,
 };
@@ -105,6 +105,11 @@ pub(super) fn read_settings(program: &mut Program, body: &Node, part: &GamePart)
     let items = Some(items.into_iter().map(str::to_owned).collect());
     let mut party = party::read_belongings(body, &vocabulary, items, &gear_keys);
     party.exp_curve = read_exp_curve(body, part);
+    for (key, node) in [body.entries_of("items"), body.entries_of("gear")].concat() {
+        if let Some(price) = node.value["price"].as_f64() {
+            party.prices.insert(key.to_owned(), price as i64);
+        }
+    }
 
     let mut definition = RulesetDefinition::new(part.game_name, vocabulary, party);
     definition.defaults = defaults;
@@ -166,7 +171,8 @@ fn add_outline(definition: &mut RulesetDefinition, game: &'static NativeGame, ou
             skills.insert(action.subject.clone());
         }
         let options = action.options.iter().map(|option| (*option).to_owned()).collect();
-        let described = ActionDefinition { label: action.label, reach: action.reach, options, site: action.site };
+        let NativeAction { label, reach, site, .. } = action;
+        let described = ActionDefinition { label, reach, options, is_only_for_fights: false, site };
         definition.actions.add(action.verb, &action.subject, described);
     }
     definition.party.skills = Some(skills);

@@ -59,7 +59,7 @@ fn suggestible_globals<'a>(globals: &'a [String], code: &'a Code) -> Vec<&'a str
     let assignments = code.mentions.iter().filter(|mention| mention.noun == Noun::AssignedGlobal);
     let all = globals.iter().chain(assignments.map(|mention| &mention.name));
     let mut names: Vec<&str> = all.map(String::as_str).filter(|name| !name.starts_with("__")).collect();
-    names.push("renamed");
+    names.extend(crate::script::syntax::DECLARERS_ON_DEMAND);
     names
 }
 

@@ -25,6 +25,7 @@ mod party;
 mod phase;
 mod renames;
 mod report;
+mod route;
 mod ruleset;
 mod scene;
 mod small_blocks;

@@ -12,7 +12,7 @@ use crate::battle::Site;
 use crate::pack::boss_rules::Violation;
 use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::declarations::files::Role;
-use crate::script::declarations::program::Program;
+use crate::script::declarations::program::{Program, Written};
 use crate::script::declarations::signatures;
 use crate::script::sandbox::data::{self, FUNCTION_KEY, PAIRS_KEY, SITE_KEY};
 use crate::script::sandbox::limits;
@@ -47,6 +47,15 @@ impl<'a> Node<'a> {
 
     pub(crate) fn site(&self) -> Site {
         Site { file: self.report.library.units[self.spot.unit].name.clone(), line: self.spot.position.line }
+    }
+
+    pub(super) fn place(&self) -> Option<Place> {
+        self.report.place(self.spot)
+    }
+
+    /// `value`, with this node's place.
+    pub(super) fn written<T>(&self, value: T) -> Written<T> {
+        Written { value, place: self.place() }
     }
 
     /// Where the value is written, if that is in a data file and not in Lua.

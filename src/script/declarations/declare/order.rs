@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, UnitPosition, boss, creature, fight, game, party, renames, ruleset, scene, small_blocks, status};
+use super::{
+    Block, UnitPosition, boss, creature, fight, game, party, renames, route, ruleset, scene, small_blocks, status,
+};
 use crate::battle::MoveRules;
 use crate::pack::Override;
 use crate::script::declarations::files::Role;
@@ -56,6 +58,7 @@ pub(super) fn read_all<'a>(program: &mut Program, blocks: &'a [Block<'a>], overr
             "status" => status::read_status(program, block, name),
             "move" => small_blocks::read_move(program, block, name),
             "policy" => small_blocks::read_policy(program, block, name),
+            "route" => route::read_route(program, block, name),
             "ruleset" => ruleset::read_callbacks(program, block, name),
             _ => None,
         };

@@ -9,7 +9,7 @@ use crate::battle::{MAX_POINTS, Quantity, Template, Vocabulary};
 use crate::pack::limits::LEVELS;
 use crate::script::declarations::program::{Gear, PartyRules, Program, find_figure, unit_of};
 
-pub(super) const RULESET_KEYS: [&str; 6] = ["party", "bag", "items", "skills", "gear", "exp_curve"];
+pub(super) const RULESET_KEYS: [&str; 7] = ["party", "bag", "items", "skills", "gear", "prices", "exp_curve"];
 /// The most names in a list of items, skills or gear.
 const MAX_NAMES: usize = 10_000;
 
@@ -17,6 +17,13 @@ const MAX_NAMES: usize = 10_000;
 pub(super) fn read_rules(body: &Node, vocabulary: &Vocabulary) -> PartyRules {
     let mut rules = read_belongings(body, vocabulary, read_optional_names(body, "items"), &[]);
     rules.skills = read_optional_names(body, "skills");
+    for (item, node) in body.entries_of("prices") {
+        if node.or_refuse(rules.check_item(item)).is_some()
+            && let Some(price) = node.whole(0..=MAX_POINTS)
+        {
+            rules.prices.insert(item.to_owned(), price);
+        }
+    }
     rules.exp_curve = body.get("exp_curve").map(|curve| read_exp_curve(&curve)).unwrap_or_default();
     rules
 }

@@ -19,6 +19,8 @@ pub(in crate::script) struct ActionDefinition {
     pub(in crate::script) reach: Reach,
     /// The other keys that the action's table may have.
     pub(in crate::script) options: Vec<String>,
+    /// Its entry says `field = false`.
+    pub(in crate::script) is_only_for_fights: bool,
     pub(in crate::script) site: Site,
 }
 
@@ -94,6 +96,18 @@ impl ActionTable {
     /// The subjects that are declared for a verb. `None` if `verb` is no verb.
     pub(in crate::script) fn subjects(&self, verb: &str) -> Option<impl Iterator<Item = &str>> {
         Some(self.0.get(verb)?.keys().map(String::as_str))
+    }
+
+    /// The table of each declared action.
+    pub(in crate::script) fn tables(&self) -> Vec<Fields> {
+        let mut tables = Vec::new();
+        for (verb, subjects) in &self.0 {
+            for subject in subjects.keys() {
+                let value = if subject.is_empty() { Value::Bool(true) } else { subject.as_str().into() };
+                tables.push(Fields::from_iter([(verb.clone(), value)]));
+            }
+        }
+        tables
     }
 
     pub(in crate::script) fn verbs(&self) -> impl Iterator<Item = &str> {

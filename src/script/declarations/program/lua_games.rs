@@ -107,7 +107,7 @@ pub(crate) struct LuaFight {
     pub(crate) party: Vec<Template>,
     /// The opening line-up first.
     pub(crate) waves: Vec<Vec<Template>>,
-    pub(in crate::script) state: Fields,
+    pub(crate) state: Fields,
 }
 
 /// A place where a Lua ruleset's fights come at random.

@@ -11,6 +11,7 @@ mod lua_games;
 mod monsters;
 mod parties;
 mod renames;
+mod routes;
 mod statuses;
 mod survey;
 
@@ -29,6 +30,7 @@ pub(in crate::script) use lua_games::{Healer, NativeRules, RulesetDefinition};
 pub(in crate::script) use parties::{Gear, Growth, raise};
 pub(crate) use parties::{PartyRules, figure_name, find_figure, unit_of};
 pub(crate) use renames::{RenameSection, Renames};
+pub(crate) use routes::{Written, WrittenErrand, WrittenRoute, WrittenStop};
 use statuses::StatusTable;
 
 use super::files::ScriptFiles;
@@ -69,6 +71,7 @@ pub(crate) struct Program {
     pub(crate) sets_of_games: Vec<Override>,
     pub(crate) fights: Vec<LuaFight>,
     pub(crate) scenes: Vec<LuaScene>,
+    pub(crate) routes: Vec<WrittenRoute>,
     /// One entry for each pack that renames anything, in load order.
     pub(crate) renames: Vec<Renames>,
     /// Each `param`, with its value if the script asked for it at load.
@@ -105,6 +108,7 @@ impl Program {
             sets_of_games: Vec::new(),
             fights: Vec::new(),
             scenes: Vec::new(),
+            routes: Vec::new(),
             renames: Vec::new(),
             params: BTreeMap::new(),
             is_loaded: false,

@@ -16,6 +16,8 @@ pub(crate) struct PartyRules {
     /// The skills that can be learned; `None` accepts any.
     pub(in crate::script) skills: Option<BTreeSet<String>>,
     pub(crate) gear: BTreeMap<String, Gear>,
+    /// What an item or a piece of gear costs in a route's shop.
+    pub(crate) prices: BTreeMap<String, i64>,
     /// The total EXP that reaches each level from 2 on.
     pub(in crate::script) exp_curve: Vec<i64>,
 }

@@ -119,6 +119,14 @@ impl Ruleset for LuaRules {
         self.list_orders(battle, actor)
     }
 
+    fn unlisted_actions(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
+        self.declared_actions_of(battle, actor)
+    }
+
+    fn field_actions(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Vec<Action>> {
+        self.orders_for_friends(battle, hero)
+    }
+
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {
         self.scripts.ask_auto_for_order(battle, self.definition().auto, hero)
     }

@@ -60,6 +60,43 @@ impl LuaRules {
         Ok(Some(order))
     }
 
+    /// The orders of a hero between fights that are for the party, by their `reach` or else by their `targets`.
+    pub(super) fn orders_for_friends(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Vec<Action>> {
+        let mut actions = Vec::new();
+        for order in self.list_orders(battle, hero)? {
+            let own_keys = Action::own_keys(order.as_object().cloned().unwrap_or_default());
+            let declared = self.definition().actions.find(&own_keys);
+            let is_for_friends = match self.declared_reach(&own_keys).shape {
+                Some(shape) => !shape.is_hostile(),
+                None => !targets_of_order(&order).is_empty(),
+            };
+            let is_kernels = own_keys.contains_key("move") || own_keys.contains_key("wait");
+            if is_for_friends && !is_kernels && !declared.is_some_and(|action| action.is_only_for_fights) {
+                actions.push(self.number_action(&own_keys, None)?);
+            }
+        }
+        Ok(actions)
+    }
+
+    /// The declared actions, but for the skills that `actor` does not know and the items that the bag lacks.
+    pub(super) fn declared_actions_of(&self, battle: &Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
+        let knows = |skill: &str| {
+            self.party.with_hero(battle, actor, |hero| hero.known_skills(self.scripts.program()).contains(&skill))
+        };
+        let mut actions = Vec::new();
+        for table in self.definition().actions.tables() {
+            let is_at_hand = match table.iter().next() {
+                Some((verb, Value::String(item))) if verb == "item" => self.party.count(item) > 0,
+                Some((_, Value::String(skill))) => knows(skill),
+                _ => true,
+            };
+            if is_at_hand {
+                actions.push(self.number_action(&table, None)?);
+            }
+        }
+        Ok(actions)
+    }
+
     /// Whether `action`, with its aim, is among the orders that the ruleset lists for `actor`.
     pub(super) fn is_listed(&self, battle: &mut Battle, actor: ActorId, action: &Action) -> FaultResult<bool> {
         let orders = self.list_orders(battle, actor)?;

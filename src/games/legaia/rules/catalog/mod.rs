@@ -208,6 +208,8 @@ pub(crate) struct ItemRecord {
     pub(crate) cures: Vec<Status>,
     pub(crate) raises: Vec<Stat>,
     pub(crate) all_party: bool,
+    /// In gold. With 0, no shop sells it.
+    pub(crate) price: u32,
     /// Its price is 0, so no monster steals it.
     pub(crate) priceless: bool,
     pub(crate) stand_in: StandIns,

@@ -159,7 +159,7 @@ impl Spell {
     }
 }
 
-/// What a consumable does in a fight.
+/// What a consumable does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
     /// Use [`Effect::FULL`] for all of it.
@@ -205,13 +205,23 @@ pub(crate) struct Item {
     pub(crate) lends: Option<SpellId>,
     /// Its place in `Content::sets`.
     pub(crate) set: Option<usize>,
-    /// None if it has no use in a fight.
+    /// None if it has no use that is played.
     pub(crate) effect: Option<Effect>,
     pub(crate) all_party: bool,
+    pub(crate) is_only_for_fights: bool,
+    pub(crate) is_only_for_field: bool,
+    /// In gold. With 0, no shop sells it.
+    pub(crate) price: i64,
     pub(crate) priceless: bool,
 }
 
 impl Item {
+    /// Statuses and buffs end with a fight, so between fights only HP and MP are worth anything.
+    pub(crate) fn has_field_use(&self) -> bool {
+        let mends = matches!(self.effect, Some(Effect::HealHp(_) | Effect::HealMp(_) | Effect::Revive { .. }));
+        mends && !self.is_only_for_fights
+    }
+
     pub(super) fn retail(record: &ItemRecord) -> Self {
         let stats = Stats {
             attack: record.attack.into(),
@@ -243,6 +253,9 @@ impl Item {
             set: None,
             effect,
             all_party: record.all_party,
+            is_only_for_fights: false,
+            is_only_for_field: false,
+            price: record.price.into(),
             priceless: record.priceless,
         }
     }

@@ -139,7 +139,7 @@ impl Content {
         Some(levels::corrected(who, *self.exp_curve.get(step)?, divisor.into()))
     }
 
-    /// Whom a consumable reaches; none if it has no use in a fight.
+    /// Whom a consumable reaches; none if it has no effect.
     pub(crate) fn item_shape(&self, item: &Item) -> Option<Shape> {
         Some(match item.effect.as_ref()? {
             Effect::Damage(_) => Shape::OneEnemy,

@@ -104,6 +104,9 @@ impl Retail {
                 spell.target
             }
             (action_kinds::ITEM, who) if let Some(shape) = self.shape_of(action) => {
+                if !battle.is_in_field && self.item_of(action).is_some_and(|item| item.is_only_for_field) {
+                    return Err(NoSuchAction);
+                }
                 if who.is_some() && self.party.borrow().bag.count(action.subject as u16) == 0 {
                     report_lost_turn(battle, id, "none left");
                     return Ok(false);

@@ -105,7 +105,10 @@ impl Retail {
             let maxima = hero.stats(self.content());
             hero.hp = actor.hp.min(maxima.hp).max(1);
             hero.mp = actor.mp.min(maxima.mp);
-            hero.ap = actor.stats[seat::AP];
+            // Only fighting earns AP.
+            if !battle.is_in_field {
+                hero.ap = actor.stats[seat::AP];
+            }
         }
         party
     }
@@ -230,6 +233,14 @@ impl Ruleset for Retail {
 
     fn orders(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Value>> {
         Ok(self.list_orders(battle, actor))
+    }
+
+    fn unlisted_actions(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
+        Ok(self.whole_menu(&battle[actor]))
+    }
+
+    fn field_actions(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Vec<Action>> {
+        Ok(self.field_menu(&battle[hero]))
     }
 
     fn auto(&self, battle: &mut Battle, hero: ActorId) -> FaultResult<Action> {

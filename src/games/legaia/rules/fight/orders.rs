@@ -8,7 +8,8 @@ use super::seat::{self, Command, RetailActor};
 use crate::battle::{Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, Hook, Side};
 use crate::games::legaia::rules::action_kinds;
 use crate::games::legaia::rules::arrows::{Arrow, Arrows};
-use crate::games::legaia::rules::catalog::ArtKind;
+use crate::games::legaia::rules::catalog::{ArtKind, ItemKind};
+use crate::games::legaia::rules::content::{Item, Spell};
 use crate::games::legaia::rules::terms::{ItemId, Shape, SpellId, Status, Who};
 
 fn require(holds: bool, objection: impl FnOnce() -> String) -> Result<(), String> {
@@ -58,7 +59,9 @@ impl Retail {
             (ActionKind::Spell, _) => self.check_spell(actor, name, action)?,
             (action_kinds::ITEM, who) => {
                 let item = self.content().items.name(action.subject as ItemId);
-                require(self.shape_of(action).is_some(), || format!("{item} has no use in a fight"))?;
+                let is_usable = self.item_of(action).is_some_and(|item| battle.is_in_field || !item.is_only_for_field);
+                let place = if battle.is_in_field { "outside" } else { "in" };
+                require(is_usable && self.shape_of(action).is_some(), || format!("{item} has no use {place} a fight"))?;
                 let held = who.is_none() || self.has_unclaimed(battle, id, action.subject as ItemId);
                 require(held, || format!("the bag has no {item} to spare"))?;
             }
@@ -179,6 +182,38 @@ impl Retail {
             actions.extend(spells);
         }
         actions.iter().filter_map(|action| self.listed(battle, id, action)).collect()
+    }
+
+    /// Each art that a hero knows, each spell, each consumable in the bag, and Run.
+    pub(super) fn whole_menu(&self, actor: &Actor) -> Vec<Action> {
+        let mut actions = Vec::new();
+        if let Some(who) = actor.who() {
+            let known = self.known_arts(who);
+            for art in self.content().arts[who].arts().filter(|art| known.has(art.token) && !art.arrows.is_empty()) {
+                actions.push(Action::new(action_kinds::ARTS, art.arrows.packed()));
+            }
+        }
+        actions.extend(self.known_spells(actor).into_iter().map(|spell| Action::spell(spell.into())));
+        if actor.who().is_some() {
+            actions.extend(self.items_in_bag(|item| item.kind == ItemKind::Consumable));
+            actions.push(Action::new(action_kinds::ESCAPE, 0));
+        }
+        actions
+    }
+
+    /// The healing spells of a hero, and the items in the bag that have a use between fights.
+    pub(super) fn field_menu(&self, hero: &Actor) -> Vec<Action> {
+        let mut spells = self.known_spells(hero);
+        spells.retain(|spell| self.content().spells.get(*spell).is_some_and(Spell::heals));
+        let mut actions: Vec<Action> = spells.into_iter().map(|spell| Action::spell(spell.into())).collect();
+        actions.extend(self.items_in_bag(Item::has_field_use));
+        actions
+    }
+
+    fn items_in_bag(&self, is_wanted: impl Fn(&Item) -> bool) -> Vec<Action> {
+        let party = self.party.borrow();
+        let wanted = party.bag.stacks().filter(|stack| self.content().items.get(stack.item).is_some_and(&is_wanted));
+        wanted.map(|stack| Action::new(action_kinds::ITEM, stack.item.into())).collect()
     }
 
     /// A legal action with its cost (AP for arts, MP for spells) and the actors that it may be aimed at.

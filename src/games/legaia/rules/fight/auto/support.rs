@@ -129,7 +129,7 @@ impl Retail {
     fn item_remedy(&self, id: ItemId) -> Option<Remedy> {
         let item = self.content().items.get(id)?;
         let no_effect = Remedy { group: item.all_party, ..Remedy::default() };
-        match *item.effect.as_ref()? {
+        match *item.effect.as_ref().filter(|_| !item.is_only_for_field)? {
             Effect::HealHp(hp) => Some(Remedy { hp, ..no_effect }),
             Effect::HealMp(mp) => Some(Remedy { mp, ..no_effect }),
             Effect::Cure(cures) => Some(Remedy { cures, ..no_effect }),
