@@ -14,11 +14,13 @@
 //! | [`sim`] | How does this fight go? Which value of one number gives a wanted win rate (`tune`)? |
 //! | [`player`] | Who gives the orders? Which few rules win this fight (`solve`)? |
 //! | [`review`] | Is this boss fair: who beats it, at what level, and can it be cheated? |
+//! | [`playtest`] | How does a whole chapter go, and what is each skill worth in it? |
 //!
-//! All three play their fights through [`runner`], and give the same answer on any number of threads.
+//! All play their fights through [`runner`], and give the same answer on any number of threads.
 
 pub(crate) mod command_line;
 pub(crate) mod player;
+pub(crate) mod playtest;
 pub(crate) mod review;
 pub(crate) mod runner;
 pub(crate) mod sim;

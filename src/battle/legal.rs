@@ -153,11 +153,12 @@ impl Battle {
         Ok(Some(order))
     }
 
-    fn listed_action(&self, actor: ActorId, order: &Value) -> Result<Action, String> {
+    /// The action of one of [`Battle::orders`].
+    pub(crate) fn listed_action(&self, actor: ActorId, order: &Value) -> Result<Action, String> {
         self.read_action(actor, order.as_object().cloned().unwrap_or_default(), None)
     }
 
-    fn listed_targets(&self, order: &Value) -> Vec<ActorId> {
+    pub(crate) fn listed_targets(&self, order: &Value) -> Vec<ActorId> {
         let Some(targets) = order["targets"].as_array() else { return Vec::new() };
         let mut actors = Vec::new();
         for target in targets {

@@ -73,6 +73,7 @@ impl Battle {
             }
             let instructions = Instructions { move_name: Some(rules.name.clone()), ..Instructions::default() };
             let listing = Listing {
+                reason: None,
                 kind: Some("move".to_owned()),
                 name: Some(rules.name.clone()),
                 cost: Some(rules.mp.into()),

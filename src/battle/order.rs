@@ -74,6 +74,9 @@ pub(crate) struct Instructions {
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub(crate) struct Listing {
+    /// Why the order cannot be given now. Only a list of `all` orders has such an order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
     /// The `kind` that the action's event will have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) kind: Option<String>,

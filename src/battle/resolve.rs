@@ -26,7 +26,7 @@ impl Battle {
     }
 
     /// An action that this battle has recorded.
-    pub(super) fn aimed(&self, id: AimedActionId) -> &AimedAction {
+    pub(crate) fn aimed(&self, id: AimedActionId) -> &AimedAction {
         &self.aimed_actions[id.0 as usize]
     }
 

@@ -15,6 +15,7 @@ mod import;
 mod list;
 mod narrate;
 mod new;
+mod playtest;
 mod repl;
 mod replay;
 mod review;
@@ -68,6 +69,7 @@ enum Command {
     Tune(tune::Tune),
     Solve(solve::Solve),
     Review(review::Review),
+    Playtest(playtest::Playtest),
     Import(import::Import),
     /// Print a shell's completion script
     #[command(
@@ -101,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::Tune(command) => command.run(terminal),
         Command::Solve(command) => command.run(terminal),
         Command::Review(command) => command.run(terminal),
+        Command::Playtest(command) => command.run(terminal),
         Command::Import(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };

@@ -73,8 +73,8 @@ pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
     /// The item or piece of gear of this name.
     fn find_ware(&self, name: &str, from: Option<&str>) -> Result<Ware, String>;
 
-    /// What the game's data gives a hero for reaching each level.
-    fn level_rewards(&self, hero: &str) -> Vec<LevelReward>;
+    /// What the game's data gives the heroes of `party` for reaching levels, earned or not.
+    fn level_rewards(&self, party: &KeptParty) -> Vec<LevelReward>;
 
     // Scenes.
 
@@ -255,9 +255,13 @@ pub(crate) struct Ware {
 #[derive(Clone)]
 pub(crate) struct LevelReward {
     pub(crate) level: i64,
+    /// The name of the hero whom it is for. `None` if every hero gets it.
+    pub(crate) hero: Option<String>,
     /// In words, such as `Elixir x2`.
     pub(crate) name: String,
     pub(crate) place: Option<Place>,
+    /// A skill may need more than its level, such as a beaten boss.
+    pub(crate) is_earned: bool,
 }
 
 /// One number of a fighter, as `tune` needs it.

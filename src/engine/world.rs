@@ -159,6 +159,13 @@ impl World {
         keys.into_iter().collect()
     }
 
+    /// The games, with the one that the packs are mainly about first: that of their first fight, or first scene.
+    pub(crate) fn systems_by_prominence(&self) -> Vec<&Arc<dyn GameSystem>> {
+        let mut systems: Vec<&Arc<dyn GameSystem>> = self.systems.iter().collect();
+        systems.sort_by_key(|system| (system.fights().is_empty(), system.written_scene_names().is_empty()));
+        systems
+    }
+
     /// The name of each fight that the packs have written for a scene.
     pub(crate) fn encounter_names(&self) -> Vec<String> {
         let mut names = IndexSet::new();

@@ -23,10 +23,20 @@ impl OpenFight {
         let no_save = Save::empty();
         Ok(self.save.as_ref().unwrap_or(&no_save).holding(campaign, self.fight.system()))
     }
+
+    /// Writes what the fight hands on to its own save, or to `other_file`. Returns notes for the player.
+    fn store(&mut self, other_file: Option<&Path>) -> Result<Vec<String>, Error> {
+        let mut no_save = Save::empty();
+        let save = self.save.as_mut().unwrap_or(&mut no_save);
+        match other_file {
+            Some(file) => save.store_fight_in(file, &self.fight),
+            None => save.store_fight(&self.fight, || {}),
+        }
+    }
 }
 
 /// A session may stay open for hours, so it locks a save only while reading or writing it.
-fn read_save(file: &Path) -> Result<Save, Error> {
+pub(super) fn read_save(file: &Path) -> Result<Save, Error> {
     let mut save = Save::open(file, || {})?;
     save.unlock();
     Ok(save)
@@ -58,45 +68,47 @@ impl Session {
                 return Err(Error::usage("a campaign has its own party, so leave out `party`"));
             }
             (None, Some(data), false) => self.campaign_from_data(data)?,
-            (None, None, true) => match &self.open {
-                Some(open) => open.handed_on()?,
-                None => return Err(Error::usage("there is no fight to `carry` on from")),
-            },
+            (None, None, true) if self.open.is_none() && self.interlude.is_none() => {
+                return Err(Error::usage("there is no fight to `carry` on from"));
+            }
+            (None, None, true) => self.present_campaign()?,
             _ => return Err(Error::usage("give only one of `save`, `campaign` and `carry`")),
         };
         Ok(Some((save, options)))
     }
 
-    fn campaign_from_data(&self, data: &Value) -> Result<Save, Error> {
+    pub(super) fn campaign_from_data(&self, data: &Value) -> Result<Save, Error> {
         let mut save = Save::from_data(data)?;
-        let Some(open) = &self.open else { return Ok(save) };
-        if let Ok(handed_on) = open.handed_on() {
-            save.succeed(&handed_on);
-        } else if let Some(begun_from) = &open.save {
+        if let Ok(present) = self.present_campaign() {
+            save.succeed(&present);
+        } else if let Some(begun_from) = self.open.as_ref().and_then(|open| open.save.as_ref()) {
             save.succeed(begun_from);
         }
         Ok(save)
     }
 
-    /// Writes what the finished fight hands on to `file`, or else to the save that the fight started from.
-    pub(super) fn save(&mut self, file: Option<PathBuf>) -> Result<Written, Error> {
-        let open = self.open()?;
-        if open.fight.outcome().is_none() {
-            return Err(Error::usage(NOT_OVER));
+    /// The campaign as it is between fights, or else as the finished fight has left it.
+    pub(super) fn present_campaign(&self) -> Result<Save, Error> {
+        match (&self.interlude, &self.open) {
+            (Some(interlude), _) => Ok(interlude.handed_on()),
+            (None, Some(open)) => open.handed_on(),
+            (None, None) => Err(Error::usage(self.defaults.no_fight)),
         }
-        let mut no_save = Save::empty();
-        let save = open.save.as_mut().unwrap_or(&mut no_save);
-        let own_file = save.file().map(PathBuf::from);
+    }
+
+    /// Writes the present campaign to `file`, or else to the save that it came from.
+    pub(super) fn save(&mut self, file: Option<PathBuf>) -> Result<Written, Error> {
+        let own_file = self.present_campaign()?.file().map(PathBuf::from);
         let Some(file) = file.or(own_file.clone()) else {
             return Err(Error::usage("this fight did not `start` from a `save`, so name the `file`"));
         };
+        let is_own_file = own_file.is_some_and(|own_file| is_same_file(&own_file, &file));
+        let other_file = if is_own_file { None } else { Some(&*file) };
         let replaced = file.exists();
-        let notes = if own_file.is_some_and(|own_file| is_same_file(&own_file, &file)) {
-            save.store_fight(&open.fight, || {})?
-        } else {
-            save.store_fight_in(&file, &open.fight)?
+        self.remarks.notes = match &mut self.interlude {
+            Some(interlude) => interlude.store(other_file)?,
+            None => self.open()?.store(other_file)?,
         };
-        self.remarks.notes = notes;
         Ok(Written { file, replaced })
     }
 }

@@ -8,6 +8,7 @@
 //!
 //! A request happens whole or not at all, and each one that changes the fight is one step of undo.
 
+mod between_fights;
 mod campaign;
 mod debugger;
 mod display;
@@ -36,12 +37,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+pub use between_fights::{Encounter, Party};
 pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
 pub use reply::{Answer, Position, Recorded, Replayed, Reply, Written};
-pub use request::{Load, Request, Sim, Start};
+pub use request::{Load, Muster, Request, Sim, Start};
 pub(crate) use rounds::{Recording, RoundSummaries};
 pub(crate) use schema::protocol_schema;
 use serde_json::Value;
@@ -50,6 +52,7 @@ pub use status::Status;
 pub use testing::TestResult;
 pub use why::{Explanation, HitExplanation};
 
+use self::between_fights::Interlude;
 use self::debugger::{Debugger, Retry};
 use self::opening::OpenFight;
 use crate::analysis::player::Expert;
@@ -80,6 +83,10 @@ pub struct Session {
     /// Made when a request first runs Lua.
     console: Option<(Rc<LuaDriver>, Console)>,
     open: Option<OpenFight>,
+    /// The party since the last fight, once a request has looked at it. It ends when the fight next changes.
+    interlude: Option<Interlude>,
+    /// How many requests have used or rolled something between fights, so that each has dice of its own.
+    rolls_between_fights: u64,
     /// Keeps the strategy that hints come from.
     expert: Arc<Expert>,
     debugger: Debugger,
@@ -148,6 +155,8 @@ impl Session {
             cancel: Cancel::default(),
             console: None,
             open: None,
+            interlude: None,
+            rolls_between_fights: 0,
             expert: Arc::new(Expert::new(None)),
             debugger: Debugger::default(),
             events_told: 0,
@@ -180,10 +189,11 @@ impl Session {
             Request::Undo { count } => self.undo(at_least_one(count, 1)? as usize),
             Request::Rewind { round } => self.rewind(round),
             Request::Reload {} => self.reload(),
-            Request::Orders { actor } => {
-                let actor = self.actor_or_awaited(actor)?;
-                self.look(Retry::ListOrders { actor: actor.clone() }, |fight| fight.orders(&actor)).map(Answer::Orders)
-            }
+            Request::Party(muster) => self.muster(muster).map(Answer::Party),
+            Request::Use { actor, action, campaign } => self.use_order(&actor, action, campaign).map(Answer::Party),
+            Request::Equip { actor, gear, off, campaign } => self.equip(&actor, &gear, off, campaign).map(Answer::Party),
+            Request::Encounter { scene, seed, campaign } => self.encounter(&scene, seed, campaign).map(Answer::Encounter),
+            Request::Orders { actor, all } => self.orders(actor, all).map(Answer::Orders),
             Request::State {} => Ok(Answer::Actors(self.fight()?.actors())),
             Request::Status {} => self.look(Retry::Status, Status::of).map(Answer::Status),
             Request::Why { actor, hit, event } => {
@@ -216,12 +226,23 @@ impl Session {
             Request::Record { file } => self.record(file).map(Answer::Written),
             Request::Open { file, round } => self.open_replay(&file, round).map(Answer::Replayed),
             Request::Save { file } => self.save(file).map(Answer::Written),
-            Request::Campaign {} => Ok(Answer::Campaign(self.open()?.handed_on()?.to_data())),
+            Request::Campaign {} => Ok(Answer::Campaign(self.present_campaign()?.to_data())),
             Request::Suspend { file } => self.suspend(file),
             Request::Resume { suspended, file } => self.resume(suspended, file).map(Answer::Replayed),
             Request::ExportTest { file } => self.export_test(file).map(Answer::Written),
             Request::OpenTest { name } => self.open_test(&name).map(|result| Answer::Tests(vec![result])),
         }
+    }
+
+    fn orders(&mut self, actor: Option<String>, with_unavailable: bool) -> Result<Vec<Value>, Error> {
+        let actor = self.actor_or_awaited(actor)?;
+        self.look(Retry::ListOrders { actor: actor.clone() }, |fight| {
+            let mut orders = fight.orders(&actor)?;
+            if with_unavailable {
+                orders.extend(fight.unavailable_orders(&actor)?);
+            }
+            Ok(orders)
+        })
     }
 
     fn load(&mut self, load: Load) -> Result<Answer, Error> {

@@ -163,6 +163,7 @@ impl Session {
     /// Makes `open` the session's fight.
     pub(super) fn adopt(&mut self, open: OpenFight) {
         self.open = Some(open);
+        self.interlude = None;
         self.debugger.delegated_orders.clear();
         self.events_told = 0;
         self.remarks.changed = true;
@@ -172,6 +173,15 @@ impl Session {
     pub(super) fn adopt_recorded(&mut self, fight: Fight) {
         self.replace_game(fight.game().clone());
         self.adopt(OpenFight::recorded(fight, None));
+    }
+
+    /// Opens a fight of a playthrough at its first round, with the party and the player that it had there.
+    pub(crate) fn open_met_fight(&mut self, opening: Opening, options: ArenaOptions, seed: u64) -> Result<(), Error> {
+        let options = ArenaOptions { explaining: true, cancel: self.cancel.clone(), ..options };
+        let mut fight = Arena::new(&self.game, opening, options)?.start(seed);
+        fight.play_to_round(1)?;
+        self.adopt(OpenFight::recorded(fight, None));
+        Ok(())
     }
 
     /// Stops a recording's `--set` of `path` from hiding what the pack now says.

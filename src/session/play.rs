@@ -31,6 +31,7 @@ impl Session {
             open.timeline.checkpoint();
             open.timeline.move_to(before.entries, open.fight.history_from(before.entries));
             open.unplayed = None;
+            self.interlude = None;
             self.remarks.changed = true;
         } else if acted.is_err() && (has_moved || self.stop_if_cancelled().is_err()) {
             self.put_back(before)?;

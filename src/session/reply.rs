@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Breakpoint, Explanation, Hint, Odds, Simulation, Stack, Status, TestResult, Trace};
+use super::{Breakpoint, Encounter, Explanation, Hint, Odds, Party, Simulation, Stack, Status, TestResult, Trace};
 use crate::battle::{Outcome, RULES};
 use crate::engine::{Card, Difference, Error, Replay, Row};
 
@@ -59,6 +59,10 @@ pub enum Answer {
     Done,
     /// The legal orders, as [`Fight::orders`](crate::Fight::orders) gives them.
     Orders(Vec<Value>),
+    /// The party between fights.
+    Party(Party),
+    /// The fight that a scene has rolled; `None` if none came.
+    Encounter(Option<Encounter>),
     /// The actors, as [`Fight::actors`](crate::Fight::actors) gives them.
     Actors(Vec<Value>),
     /// What a display shows.

@@ -51,15 +51,34 @@ pub enum Request {
     /// Plays on with the random numbers of another seed.
     Reseed { seed: u64 },
 
-    /// Takes back the last request that changed the fight, or the last `count`.
+    /// Takes back the last request that changed the fight or the party, or the last `count`.
     Undo { count: Option<u32> },
     /// Goes to where the orders of a round that has been played fell due.
     Rewind { round: u32 },
     /// Loads the packs again, and plays the same history under them.
     Reload {},
 
-    /// Lists an actor's legal orders.
-    Orders { actor: Option<String> },
+    /// Gives the party between fights, with each hero's orders there. Any field opens another party first.
+    Party(Muster),
+    /// Has a hero use a skill or an item between fights. `campaign` takes the place of the session's, here and below.
+    Use { actor: String, action: Value, campaign: Option<Value> },
+    /// Has a hero put on a piece of gear from the bag or, with `off`, take one off.
+    Equip {
+        actor: String,
+        gear: String,
+        #[serde(default)]
+        off: bool,
+        campaign: Option<Value>,
+    },
+    /// Rolls a scene's next fight. With no `seed`, each request rolls afresh.
+    Encounter { scene: String, seed: Option<u64>, campaign: Option<Value> },
+
+    /// Lists an actor's legal orders and, with `all`, those that cannot be given now, each with its `reason`.
+    Orders {
+        actor: Option<String>,
+        #[serde(default)]
+        all: bool,
+    },
     /// Lists the actors and their numbers.
     State {},
     /// Tells all that a display shows of the fight.
@@ -106,9 +125,9 @@ pub enum Request {
     Record { file: PathBuf },
     /// Opens a replay with the packs that it carries, at its end or at a round.
     Open { file: PathBuf, round: Option<u32> },
-    /// Writes what the finished fight hands on to `file`, or else to the save that it was started from.
+    /// Writes the campaign, as it is after a fight or between two, to `file` or else to the save that it came from.
     Save { file: Option<PathBuf> },
-    /// Gives what the finished fight hands on, as the contents of a save.
+    /// Gives that campaign as the contents of a save.
     Campaign {},
     /// Gives the fight so far and its campaign as a text, or writes them to `file`. The fight stays open.
     Suspend { file: Option<PathBuf> },
@@ -179,7 +198,7 @@ pub struct Start {
     pub save: Option<PathBuf>,
     /// The contents of a save, in place of a file.
     pub campaign: Option<Value>,
-    /// Plays on with what the open fight, which must be over, hands on.
+    /// Plays on with the party as the last fight, which must be over, and any request since have left it.
     pub carry: bool,
     /// Values for the scripts' `param`s, for this fight alone.
     pub params: BTreeMap<String, f64>,
@@ -198,6 +217,23 @@ impl Start {
     pub fn new(fight: impl Into<String>) -> Start {
         Start { fight: Some(fight.into()), ..Start::default() }
     }
+}
+
+/// The party to have between fights. With nothing said, it is the session's own, or else a new one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Muster {
+    /// A save to take the party from. A missing file starts a campaign.
+    pub save: Option<PathBuf>,
+    /// The contents of a save, in place of a file.
+    pub campaign: Option<Value>,
+    /// The level of a new campaign's party.
+    pub level: Option<u8>,
+    /// The keys of a party file, for a new campaign.
+    pub party: Option<Value>,
+    /// Fills the party's HP and MP.
+    pub rest: bool,
 }
 
 /// The fights to play for a [`Simulation`](super::Simulation).

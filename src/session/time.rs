@@ -43,10 +43,14 @@ impl Session {
         let replayed = self.follow(&arena, history)?;
         self.remarks.notes.extend(replayed.stopped);
         self.open()?.unplayed = None;
+        self.interlude = None;
         Ok(self.fight()?.history())
     }
 
     pub(super) fn undo(&mut self, steps: usize) -> Result<Answer, Error> {
+        if let Some(interlude) = self.interlude.as_mut().filter(|interlude| interlude.undoable() > 0) {
+            return interlude.undo(steps).map(|()| Answer::Done);
+        }
         let timeline = &self.open()?.timeline;
         let earlier = timeline.before(steps).ok_or_else(|| match timeline.undoable() {
             0 => Error::usage("there is nothing to undo: no order or edit has changed the fight"),

@@ -53,7 +53,7 @@ pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries, wording: Wor
         json!({ "event": event, "depth": depth, "text": text })
     });
     let mut ask = |request| session.request(request).answer.map(|answer| json!(answer));
-    let orders = position.awaiting.as_ref().map(|_| ask(Request::Orders { actor: None })).transpose()?;
+    let orders = position.awaiting.as_ref().map(|_| ask(Request::Orders { actor: None, all: false })).transpose()?;
     let status = ask(Request::Status {})?;
     let actors = ask(Request::State {})?;
     let stand_ins = stand_in_note(&Vec::deserialize(&status["status"]["stand_ins"]).unwrap_or_default());

@@ -27,7 +27,7 @@ pub(crate) use batch::{Batch, Halt};
 pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
 pub(crate) use sliders::{Slider, sliders};
-pub(crate) use stats::{Mean, interval, percent, wilson};
+pub(crate) use stats::{Mean, Sums, Z, interval, percent, tango, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary, at_level};
 pub(crate) use tuned_param::{Home, Span, TunedParam};
 pub(crate) use tuning::{Goal, Measure, Probe, Tuning, tune};

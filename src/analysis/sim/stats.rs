@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The standard normal's 97.5th percentile.
-pub(super) const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// Wilson's score interval of a share, as fractions. It stays honest at 0 and at `runs` wins.
 pub(crate) fn wilson(wins: u64, runs: u64) -> (f64, f64) {
@@ -24,7 +24,7 @@ fn wilson_lower_end(successes: u64, runs: u64) -> f64 {
 
 /// Tango's score interval of the difference between two shares on the same `runs`, of which only the first won
 /// `gained` and only the second `lost`. It has a width even where no run differs.
-pub(super) fn tango(gained: u64, lost: u64, runs: u64) -> (f64, f64) {
+pub(crate) fn tango(gained: u64, lost: u64, runs: u64) -> (f64, f64) {
     let low = tango_lower_end(gained as f64, lost as f64, runs as f64);
     // The upper end is the lower end with the two shares swapped.
     let high = -tango_lower_end(lost as f64, gained as f64, runs as f64);
@@ -79,7 +79,7 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
-    pub(super) fn divided_by(self, divisor: f64) -> Mean {
+    pub(crate) fn divided_by(self, divisor: f64) -> Mean {
         Mean { mean: self.mean.map(|mean| mean / divisor), error: self.error.map(|error| error / divisor) }
     }
 
@@ -106,15 +106,15 @@ impl Mean {
 
 /// Exact sums of samples, so that the order in which they come makes no difference.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sums {
-    pub(super) count: u64,
-    pub(super) total: i128,
-    pub(super) squares: i128,
+pub(crate) struct Sums {
+    pub(crate) count: u64,
+    pub(crate) total: i128,
+    pub(crate) squares: i128,
 }
 
 impl Sums {
     #[inline]
-    pub(super) fn add(&mut self, sample: i64) {
+    pub(crate) fn add(&mut self, sample: i64) {
         // Most samples are 0, and can skip the 128-bit arithmetic.
         if sample == 0 {
             self.count += 1;
@@ -128,13 +128,13 @@ impl Sums {
         self.merge(Sums { count: times, total, squares: total * i128::from(sample) });
     }
 
-    pub(super) fn merge(&mut self, other: Sums) {
+    pub(crate) fn merge(&mut self, other: Sums) {
         self.count += other.count;
         self.total += other.total;
         self.squares = self.squares.saturating_add(other.squares);
     }
 
-    pub(super) fn mean(self) -> Mean {
+    pub(crate) fn mean(self) -> Mean {
         let count = self.count as f64;
         let total = self.total as f64;
         let variance = (self.squares as f64 - total * total / count).max(0.0) / (count - 1.0);

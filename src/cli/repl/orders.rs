@@ -65,7 +65,7 @@ fn order(hero: String, mut action: Value, target: Option<String>) -> Request {
 }
 
 pub(super) fn legal_orders(session: &mut Session, hero: &str) -> Result<Vec<Value>, Error> {
-    let answer = session.request(Request::Orders { actor: Some(hero.to_owned()) }).answer?;
+    let answer = session.request(Request::Orders { actor: Some(hero.to_owned()), all: false }).answer?;
     Ok(if let Answer::Orders(orders) = answer { orders } else { Vec::new() })
 }
 
@@ -74,7 +74,7 @@ pub(super) fn list(session: &Session, text: &str) -> Result<Request, Error> {
         Some(named) => named,
         None => hero_and_rest(session, "")?.0,
     };
-    Ok(Request::Orders { actor: Some(actor) })
+    Ok(Request::Orders { actor: Some(actor), all: false })
 }
 
 /// An order by its number in the list, or as a Lua table.

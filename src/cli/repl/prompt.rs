@@ -145,7 +145,7 @@ impl Prompt {
                     terminal.note(format_args!("note: {note}"));
                 }
             }
-            (Request::Orders { actor }, Answer::Orders(orders)) => {
+            (Request::Orders { actor, .. }, Answer::Orders(orders)) => {
                 answers::orders(actor.as_deref().unwrap_or_default(), orders, terminal)?;
             }
             (Request::Reload {}, Answer::Replayed(replayed)) => tell_reload(replayed, narrator, terminal)?,

@@ -95,7 +95,7 @@ impl Runner {
     }
 
     /// The first Ctrl-C lets the fights in progress end, and a second ends the process.
-    pub(super) fn stop_at_ctrl_c(terminal: &mut Terminal) {
+    pub(in crate::cli) fn stop_at_ctrl_c(terminal: &mut Terminal) {
         let handled = ctrlc::set_handler(|| {
             let is_second_press = INTERRUPTED.swap(true, Ordering::Relaxed);
             if is_second_press {
@@ -107,7 +107,7 @@ impl Runner {
         }
     }
 
-    pub(super) fn is_interrupted() -> bool {
+    pub(in crate::cli) fn is_interrupted() -> bool {
         INTERRUPTED.load(Ordering::Relaxed)
     }
 

@@ -109,7 +109,7 @@ impl Camp {
     }
 
     /// The camp as it would be with another campaign.
-    fn with_campaign(&self, campaign: Campaign) -> Result<Camp, Error> {
+    pub(crate) fn with_campaign(&self, campaign: Campaign) -> Result<Camp, Error> {
         let camp = Camp::in_arena(self.arena.with_campaign(campaign)?);
         Ok(Camp { trouble: self.trouble.clone().or(camp.trouble), ..camp })
     }

@@ -127,7 +127,7 @@ impl Source {
     fn note(&self) -> String {
         let route = &self.traveller.route;
         let whence = match self.spot {
-            Spot::Stop(stop) => format!("reach stop {} ({}) of `{}`", stop + 1, route.stops[stop].name, route.key),
+            Spot::Stop(stop) => format!("reach {} of `{}`", route.stop_in_words(stop), route.key),
             Spot::End => format!("finish `{}`, which has no such fight", route.key),
         };
         format!("each seed has one of the parties that {whence}; a level is that of a typical one")
@@ -152,7 +152,7 @@ impl Source {
             let run = seed.wrapping_add(attempt << 48);
             let mut collector = Collector { spot: self.spot, on_arrival: None, parties: Vec::new(), is_done: false };
             self.traveller.play(run, &mut collector).map_err(|mishap| {
-                let stop = &route.stops[mishap.stop].name;
+                let stop = route.stop_in_words(mishap.stop);
                 mishap
                     .error
                     .and(Diagnostic::error(format!("that was on the way, in run {run} of `{}`, at {stop}", route.key)))

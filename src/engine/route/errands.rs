@@ -17,9 +17,9 @@ impl Journey<'_> {
     }
 
     pub(super) fn buy(&mut self, camp: &mut Camp, purchases: &[Purchase]) -> Result<(), Error> {
-        for (entry, purchase) in purchases.iter().enumerate() {
+        for purchase in purchases {
             let (bought, unaffordable) = camp.buy(&purchase.ware, purchase.count)?;
-            self.tell(Happening::Bought { entry, purchase, bought, unaffordable });
+            self.tell(Happening::Bought { purchase, bought, unaffordable });
             self.wear(camp, &purchase.ware, bought, Wearing::UnlessPlainlyWorse)?;
         }
         Ok(())

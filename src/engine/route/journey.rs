@@ -43,9 +43,8 @@ pub(crate) enum Happening<'a> {
     /// A fight is about to begin.
     Met(Meeting, &'a Arena),
     Fought(Meeting, &'a Fight),
-    /// `entry` is the purchase's place in its stop's list.
+    /// One for each entry of a `buy`, in order.
     Bought {
-        entry: usize,
         purchase: &'a Purchase,
         bought: i64,
         unaffordable: i64,

@@ -45,6 +45,8 @@ pub(crate) struct Route {
     /// The level of a party that gives none.
     suited_level: u8,
     pub(crate) stops: Vec<Stop>,
+    /// The `--steps` of a scene that is a route by itself.
+    pub(crate) asked_steps: Option<u64>,
 }
 
 pub(crate) struct Stop {
@@ -74,6 +76,11 @@ pub(crate) struct Purchase {
 impl Route {
     pub(crate) fn system(&self) -> &dyn GameSystem {
         self.camp.system()
+    }
+
+    /// Such as `stop 3 (belfry)`.
+    pub(crate) fn stop_in_words(&self, stop: usize) -> String {
+        format!("stop {} ({})", stop + 1, self.stops[stop].name)
     }
 }
 

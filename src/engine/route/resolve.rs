@@ -42,6 +42,7 @@ impl Game {
             camp: Arc::clone(&scene.system).camp(),
             party: PartySheet::default(),
             suited_level: scene.suited_level,
+            asked_steps: steps,
             stops: vec![Stop {
                 name: name.to_owned(),
                 place: None,
@@ -80,7 +81,7 @@ impl Resolver<'_> {
         if !faults.is_empty() {
             return Err(faults);
         }
-        Ok(Route { game: self.game.clone(), key: self.written.key.clone(), camp, party, suited_level, stops })
+        Ok(Route { game: self.game.clone(), key: self.written.key.clone(), camp, party, suited_level, stops, asked_steps: None })
     }
 
     /// The first walk or fight says which game the route is of, and which level suits a party that gives none.

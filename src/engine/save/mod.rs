@@ -205,6 +205,11 @@ impl Save {
         contents
     }
 
+    /// Whether the save holds a party of this game.
+    pub(crate) fn has_party_of(&self, system: &dyn GameSystem) -> bool {
+        self.contents.parties().any(|party| system.owns(party))
+    }
+
     pub(crate) fn file(&self) -> Option<&Path> {
         if self.is_file { Some(&self.path) } else { None }
     }

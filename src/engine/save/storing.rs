@@ -34,16 +34,23 @@ impl Save {
         self.write(self.contents_with(campaign, system), on_wait)
     }
 
-    /// Stores what `fight` hands on in a file that is not this save's own. Returns notes for the player.
+    /// [`Save::store_in`] for what `fight` hands on.
+    pub(crate) fn store_fight_in(&mut self, path: &Path, fight: &Fight) -> Result<Vec<String>, Error> {
+        let Some(campaign) = fight.campaign_after() else { return Ok(Vec::new()) };
+        let mut notes = self.store_in(path, campaign, fight.system())?;
+        notes.extend(self.notes_on_outcome(fight));
+        Ok(notes)
+    }
+
+    /// Stores `campaign` in a file that is not this save's own. Returns notes for the player.
     ///
     /// | The file holds | Then |
     /// |---|---|
     /// | nothing, or an earlier state of this campaign | It is replaced. |
     /// | what may be a later state of this campaign | It is refused. |
     /// | any other save | It is replaced, and a copy is kept beside it. |
-    pub(crate) fn store_fight_in(&mut self, path: &Path, fight: &Fight) -> Result<Vec<String>, Error> {
-        let Some(campaign) = fight.campaign_after() else { return Ok(Vec::new()) };
-        let contents = self.contents_with(campaign, fight.system());
+    pub(crate) fn store_in(&mut self, path: &Path, campaign: Campaign, system: &dyn GameSystem) -> Result<Vec<String>, Error> {
+        let contents = self.contents_with(campaign, system);
         let new_digest = contents.digest();
         let mut target = Save::open(path, || {})?;
         let old_digest = target.contents.digest();
@@ -61,7 +68,6 @@ impl Save {
         }
         target.write(contents, || {})?;
         self.lineage.ancestors.insert(new_digest);
-        notes.extend(self.notes_on_outcome(fight));
         Ok(notes)
     }
 

@@ -270,12 +270,19 @@ impl GameSystem for DeclaredGame {
         Ok(Ware { key: key.to_owned(), name: name_in(entry).unwrap_or(key).to_owned(), price })
     }
 
-    fn level_rewards(&self, hero: &str) -> Vec<LevelReward> {
-        let Ok(creature) = self.program.find_creature(hero) else { return Vec::new() };
+    fn level_rewards(&self, party: &KeptParty) -> Vec<LevelReward> {
         let mut rewards = Vec::new();
-        for (skill, level) in &creature.skills {
-            let name = name_in(self.own_entry(&["skills"], skill)).unwrap_or(skill);
-            rewards.push(LevelReward { level: *level, name: name.to_owned(), place: None });
+        for hero in &party.heroes {
+            let Ok(creature) = self.program.find_creature(&hero.name) else { continue };
+            for (skill, level) in &creature.skills {
+                rewards.push(LevelReward {
+                    level: *level,
+                    hero: Some(creature.name.clone()),
+                    name: name_in(self.own_entry(&["skills"], skill)).unwrap_or(skill).to_owned(),
+                    place: None,
+                    is_earned: hero.level >= Some(*level) || hero.skills.contains(skill),
+                });
+            }
         }
         rewards
     }

@@ -92,17 +92,29 @@ impl Legaia {
         }
     }
 
-    /// The packs' level rewards for `who`, and the arts and spells that need a level and no capture.
-    pub(super) fn rewards_of(&self, who: Who) -> Vec<LevelReward> {
+    /// The packs' level rewards, and the arts and spells that need a level and no capture.
+    pub(super) fn rewards_of(&self, party: &Party) -> Vec<LevelReward> {
+        let name_of = |hero: &Hero| Some(self.content.catalog.heroes[hero.who].name.clone());
         let mut rewards = Vec::new();
-        for (earner, reward) in &self.level_rewards {
-            if earner.is_none_or(|earner| usize::from(earner) == who as usize) {
-                rewards.push(reward.clone());
-            }
+        for (slot, reward) in &self.level_rewards {
+            let earner = party.heroes.iter().find(|hero| slot.is_some_and(|slot| usize::from(slot) == hero.who as usize));
+            let (hero, level) = match (slot, earner) {
+                (None, _) => (None, party.highest_level()),
+                (Some(_), Some(earner)) => (name_of(earner), earner.level),
+                (Some(_), None) => continue,
+            };
+            rewards.push(LevelReward { hero, is_earned: i64::from(level) >= reward.level, ..reward.clone() });
         }
-        for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none() && lesson.heroes.contains(&who)) {
-            let (_, name) = Learned { who, skill: lesson.skill }.describe(&self.content);
-            rewards.push(LevelReward { level: lesson.level.into(), name: name.to_owned(), place: None });
+        for lesson in self.lessons.iter().filter(|lesson| lesson.capture.is_none()) {
+            for hero in party.heroes.iter().filter(|hero| lesson.heroes.contains(&hero.who)) {
+                let (_, name) = Learned { who: hero.who, skill: lesson.skill }.describe(&self.content);
+                let is_earned = match lesson.skill {
+                    Skill::Art(token) => hero.arts.has(token),
+                    Skill::Spell(spell) => hero.spell(spell).is_some(),
+                };
+                let level = lesson.level.into();
+                rewards.push(LevelReward { level, hero: name_of(hero), name: name.to_owned(), place: None, is_earned });
+            }
         }
         rewards
     }

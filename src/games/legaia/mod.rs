@@ -129,8 +129,8 @@ impl GameSystem for Legaia {
         Ok(Ware { key: items.lasting_name(id), name: items.name(id).to_owned(), price })
     }
 
-    fn level_rewards(&self, hero: &str) -> Vec<LevelReward> {
-        Who::find(hero).map(|who| self.rewards_of(who)).unwrap_or_default()
+    fn level_rewards(&self, party: &KeptParty) -> Vec<LevelReward> {
+        self.kept_party(party, 1, None).map(|party| self.rewards_of(&party)).unwrap_or_default()
     }
 
     /// The packs' scenes, then retail's.

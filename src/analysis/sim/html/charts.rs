@@ -18,7 +18,7 @@ pub(crate) const PARTY: RGBColor = RGBColor(0x1f, 0x7a, 0x8c);
 pub(crate) const MONSTERS: RGBColor = RGBColor(0xd1, 0x55, 0x2b);
 pub(crate) const NEUTRAL: RGBColor = RGBColor(0x8a, 0x86, 0x80);
 /// Each player's class in `report.css`, and its colour.
-const PLAYERS: [(&str, RGBColor); 4] = [
+pub(crate) const PLAYERS: [(&str, RGBColor); 4] = [
     ("party", PARTY),
     ("monsters", MONSTERS),
     ("violet", RGBColor(0x6b, 0x4f, 0xa3)),

@@ -1,0 +1,232 @@
+//! What in a playtest the author should look at.
+
+use serde::Serialize;
+
+use super::Playtest;
+use super::tally::{BoutTally, Example, StopTally, Tally, mean_of_parts};
+use crate::analysis::sim::{Line, Sums, percent};
+use crate::engine::Scene;
+use crate::engine::lineup::Lineup;
+use crate::engine::route::{Errand, Purchase, Stop};
+use crate::pack::Place;
+use crate::text::{counted, listed};
+
+/// The share of the parties at a stop that must run dry, or lack gold, for a finding.
+const NOTABLE_SHARE: f64 = 0.2;
+/// The share that must give up.
+const WALL_SHARE: f64 = 0.1;
+/// The share that must be wiped out.
+const DEADLY_SHARE: f64 = 0.25;
+/// A spike costs this many times the HP of the scene's other fights.
+const SPIKE_FACTOR: f64 = 2.0;
+/// A fight that costs less of the party's HP than this is no spike, however mild the others are.
+const LEAST_SPIKE_COST: f64 = 0.15;
+/// A boss is met off its level if the gap is at least one level, and this share of the intended one.
+const LEVEL_TOLERANCE: f64 = 0.1;
+/// A finding names this many rewards, and counts the rest.
+const NAMED_REWARDS: usize = 4;
+
+#[derive(Serialize)]
+pub(crate) struct Finding {
+    pub(crate) kind: &'static str,
+    /// The name of the stop, if the finding is about one.
+    pub(crate) stop: Option<String>,
+    pub(crate) text: String,
+    /// Opens a fight, or tells a run, that shows it.
+    pub(crate) command: String,
+    /// The line to change.
+    pub(crate) source: Option<Line>,
+}
+
+impl Playtest {
+    pub(super) fn findings(&self, tally: &Tally) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (stop, seen) in self.route().stops.iter().zip(&tally.stops).filter(|(_, seen)| seen.reached() > 0) {
+            let inspector = StopInspector { playtest: self, stop, seen };
+            match &stop.errand {
+                Errand::Walk { scene, steps } => {
+                    findings.extend(inspector.dry(Some(*steps)).or_else(|| inspector.deadly()));
+                    findings.extend(seen.bouts.values().filter_map(|bouts| inspector.spike(bouts)));
+                    findings.extend(inspector.unmet_encounters(scene, tally));
+                }
+                Errand::Fight { lineup, .. } => {
+                    findings.extend(inspector.dry(None));
+                    findings.extend(inspector.off_level(lineup));
+                    findings.extend(inspector.deadly());
+                }
+                Errand::Buy(purchases) => findings.extend(inspector.unaffordable(purchases)),
+                _ => {}
+            }
+            findings.extend(inspector.wall());
+        }
+        findings.extend(self.unreached_rewards(tally));
+        findings
+    }
+
+    fn unreached_rewards(&self, tally: &Tally) -> Option<Finding> {
+        let last_fight = tally.last_fights.first?;
+        let unreached: Vec<_> = tally.rewards.iter().filter(|(_, reward)| reward.earned() == 0).collect();
+        let (_, lowest) = unreached.first()?;
+        let mut names = Vec::new();
+        for (reward, _) in unreached.iter().take(NAMED_REWARDS) {
+            let owner = reward.hero.as_ref().map(|hero| format!("{hero}'s ")).unwrap_or_default();
+            names.push(format!("{owner}{} (level {})", reward.name, reward.level));
+        }
+        if unreached.len() > NAMED_REWARDS {
+            names.push(format!("{} more", unreached.len() - NAMED_REWARDS));
+        }
+        let end_level = mean_of_parts(tally.end.level).mean?;
+        Some(Finding {
+            kind: "unreached_reward",
+            stop: None,
+            text: format!("the route ends at level {end_level:.1}, and no party earns {}", listed(names, "or")),
+            command: self.example_command(last_fight),
+            source: lowest.place.clone().map(Line::from),
+        })
+    }
+
+    /// An example that has no fight is shown by its run's story.
+    fn example_command(&self, Example { run, fight }: Example) -> String {
+        if fight == 0 { self.story_command(run) } else { self.open_command(run, fight) }
+    }
+}
+
+struct StopInspector<'a> {
+    playtest: &'a Playtest,
+    stop: &'a Stop,
+    seen: &'a StopTally,
+}
+
+impl StopInspector<'_> {
+    fn finding(&self, kind: &'static str, text: String, example: Example) -> Finding {
+        self.finding_at(self.stop.place.as_ref(), kind, text, self.playtest.example_command(example))
+    }
+
+    fn finding_at(&self, place: Option<&Place>, kind: &'static str, text: String, command: String) -> Finding {
+        Finding { kind, stop: Some(self.stop.name.clone()), text, command, source: place.cloned().map(Line::from) }
+    }
+
+    /// `steps` is the length of a walk.
+    fn dry(&self, steps: Option<u64>) -> Option<Finding> {
+        let share = self.seen.dry.of(self.seen.reached()).share();
+        if share < NOTABLE_SHARE {
+            return None;
+        }
+        let whereabouts = match steps {
+            Some(steps) => {
+                format!("in {}, at step {:.0} of {steps} on average", self.stop.name, self.seen.dry_step.mean().mean?)
+            }
+            None => format!("before {}", self.stop.name),
+        };
+        let text = format!(
+            "{} of the parties run dry {whereabouts}: a hero is down or under half HP, and nothing is left to mend that; \
+             {} are wiped out there",
+            percent(share),
+            percent(self.seen.wiped_share().share()),
+        );
+        Some(self.finding("dry", text, self.seen.dry.first?))
+    }
+
+    fn deadly(&self) -> Option<Finding> {
+        let share = self.seen.wiped_share().share();
+        if share < DEADLY_SHARE {
+            return None;
+        }
+        let text = format!("{} of the parties are wiped out on their first try at {}", percent(share), self.stop.name);
+        Some(self.finding("deadly", text, self.seen.wiped.first?))
+    }
+
+    fn wall(&self) -> Option<Finding> {
+        let share = self.seen.gave_up.of(self.seen.reached()).share();
+        if share < WALL_SHARE {
+            return None;
+        }
+        let wipes = counted(self.playtest.traveller.most_wipes, "wipe");
+        let text = format!(
+            "{} of the parties give up at {} after {wipes}, so later figures are of the others",
+            percent(share),
+            self.stop.name,
+        );
+        Some(self.finding("wall", text, self.seen.gave_up.first?))
+    }
+
+    fn spike(&self, bouts: &BoutTally) -> Option<Finding> {
+        let mut of_others = Sums::default();
+        for other in self.seen.bouts.values().filter(|other| other.lineup.key != bouts.lineup.key) {
+            of_others.merge(other.hp_lost);
+        }
+        let (own, usual) = (mean_of_parts(bouts.hp_lost), mean_of_parts(of_others).mean?);
+        let cost = own.mean?;
+        // Luck alone must not make a spike of a fight that was met only a few times.
+        let is_beyond_luck = cost - 2.0 * own.error? > usual;
+        if cost < SPIKE_FACTOR * usual || cost < LEAST_SPIKE_COST || !is_beyond_luck {
+            return None;
+        }
+        let text = format!(
+            "in {}, {} costs {} of the party's HP, against {} for the other fights, and wipes out {} of those who meet it",
+            self.stop.name,
+            bouts.lineup.title(),
+            percent(cost),
+            percent(usual),
+            percent(bouts.wipes.of(bouts.met.count).share()),
+        );
+        Some(self.finding("spike", text, bouts.wipes.first.or(bouts.met.first)?))
+    }
+
+    fn off_level(&self, lineup: &Lineup) -> Option<Finding> {
+        let intended = f64::from(lineup.stated_level()?);
+        let level = mean_of_parts(self.seen.arrival.level).mean?;
+        if (level - intended).abs() < (intended * LEVEL_TOLERANCE).max(1.0) {
+            return None;
+        }
+        let bouts = self.seen.bouts.get(&lineup.key)?;
+        let text = format!(
+            "{} is meant for level {intended}, and is met at {level:.1}; those parties win {}",
+            lineup.title(),
+            percent(bouts.win_share().share()),
+        );
+        Some(self.finding(if level < intended { "under_level" } else { "over_level" }, text, bouts.met.first?))
+    }
+
+    /// A scene that is walked more than once is judged at its first stop, by all of them.
+    fn unmet_encounters(&self, scene: &Scene, tally: &Tally) -> Vec<Finding> {
+        let route = self.playtest.route();
+        let is_in_scene = |stop: &Stop| matches!(&stop.errand, Errand::Walk { scene: other, .. } if other.name == scene.name);
+        let walks: Vec<(&Stop, &StopTally)> = route.stops.iter().zip(&tally.stops).filter(|(stop, _)| is_in_scene(stop)).collect();
+        if !walks.first().is_some_and(|(first, _)| std::ptr::eq(*first, self.stop)) {
+            return Vec::new();
+        }
+        let level = mean_of_parts(self.seen.arrival.level).mean.unwrap_or(1.0);
+        let mut findings = Vec::new();
+        for lineup in scene.written_fights() {
+            if walks.iter().any(|(_, seen)| seen.met.contains(&lineup.key)) {
+                continue;
+            }
+            let mut command = self.playtest.command("repl", &route.game.world().name_of(lineup));
+            command.add_flag("level", &format!("{:.0}", level.max(1.0)));
+            let text = format!("no party meets {} in {}", lineup.title(), self.stop.name);
+            findings.push(self.finding_at(self.stop.place.as_ref(), "unreached_encounter", text, command.to_string()));
+        }
+        findings
+    }
+
+    fn unaffordable(&self, purchases: &[Purchase]) -> Vec<Finding> {
+        let gold = self.seen.arrival.gold.mean().mean.unwrap_or(0.0);
+        let mut findings = Vec::new();
+        for (purchase, seen) in purchases.iter().zip(&self.seen.purchases) {
+            let share = seen.short.of(self.seen.reached()).share();
+            let Some(example) = seen.short.first.filter(|_| share >= NOTABLE_SHARE) else { continue };
+            let text = format!(
+                "{} of the parties cannot pay for {} x{} at {} gold each; they come with {gold:.0} gold, and buy {:.1} on average",
+                percent(share),
+                purchase.ware.name,
+                purchase.count,
+                purchase.ware.price.unwrap_or(0),
+                seen.bought.mean().mean.unwrap_or(0.0),
+            );
+            let command = self.playtest.example_command(example);
+            findings.push(self.finding_at(purchase.place.as_ref(), "unaffordable", text, command));
+        }
+        findings
+    }
+}
