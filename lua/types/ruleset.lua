@@ -21,6 +21,7 @@
 ---@field items? string[] The names that the bag accepts.
 ---@field skills? string[] The names that can be learned.
 ---@field gear? table<string, { slot: string?, stats: table<string, number>? }>
+---@field prices? table<string, integer> What each item or piece of gear costs in a route's `buy`.
 ---@field exp_curve? number[] The total EXP that reaches each level from 2 on.
 ---@field next_actor fun(battle: any): Actor?, number? Who acts next, if anyone, and when in milliseconds.
 ---@field orders fun(actor: any, battle: any): table[] The legal actions.
@@ -39,6 +40,7 @@
 ---@field reach? "one_enemy"|"all_enemies"|"one_ally"|"all_allies"|"self"
 ---@field fallen? boolean The action reaches the fallen, and not those who stand.
 ---@field either_side? boolean An order may aim the action at the other side too.
+---@field field? boolean `false`: the action cannot be taken between fights.
 ---@field options? string[] The other keys that its action table may have.
 ---@field [string] any
 

@@ -207,7 +207,7 @@ impl World {
         if let Some(found) = self.systems.iter().rev().find_map(|system| Arc::clone(system).find_scene(name)) {
             return found;
         }
-        let known = self.systems.iter().flat_map(|system| system.scene_names());
+        let known = self.systems_by_prominence().into_iter().flat_map(|system| system.scene_names());
         Err(Error::usage(text::unknown("scene", name, known)))
     }
 

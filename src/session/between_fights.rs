@@ -198,9 +198,11 @@ impl Session {
             Some(_) if !muster.is_for_another_party() => None,
             _ => Some(self.begin_interlude(muster)?),
         };
-        let interlude = begun.as_ref().or(self.interlude.as_ref()).ok_or_else(|| Error::usage(self.defaults.no_fight))?;
+        let interlude =
+            begun.as_ref().or(self.interlude.as_ref()).ok_or_else(|| Error::usage(self.defaults.no_fight))?;
         // The packs may have been reloaded since the interlude began.
-        let lineup = self.likeliest_system(|system| system.facts().party_tag == interlude.system.facts().party_tag)?.camp();
+        let lineup =
+            self.likeliest_system(|system| system.facts().party_tag == interlude.system.facts().party_tag)?.camp();
         let mut camp = Camp::open(&self.game, &lineup, interlude.campaign.clone(), &self.cancel)?;
         let answer = act(&mut camp)?;
         self.remarks.notes.extend(camp.trouble_note());
@@ -230,7 +232,8 @@ impl Session {
         if let Some(party) = muster.party {
             setup = setup.with_party(PartySheet::from_json(party).map_err(Error::usage)?);
         }
-        let system = self.likeliest_system(|system| save.has_party_of(system)).or_else(|_| self.likeliest_system(|_| true))?;
+        let system =
+            self.likeliest_system(|system| save.has_party_of(system)).or_else(|_| self.likeliest_system(|_| true))?;
         let lineup = system.camp();
         let (campaign, notes) = save.resume(lineup.system(), &setup, 1, options)?;
         self.remarks.notes.extend(notes);

@@ -191,8 +191,12 @@ impl Session {
             Request::Reload {} => self.reload(),
             Request::Party(muster) => self.muster(muster).map(Answer::Party),
             Request::Use { actor, action, campaign } => self.use_order(&actor, action, campaign).map(Answer::Party),
-            Request::Equip { actor, gear, off, campaign } => self.equip(&actor, &gear, off, campaign).map(Answer::Party),
-            Request::Encounter { scene, seed, campaign } => self.encounter(&scene, seed, campaign).map(Answer::Encounter),
+            Request::Equip { actor, gear, off, campaign } => {
+                self.equip(&actor, &gear, off, campaign).map(Answer::Party)
+            }
+            Request::Encounter { scene, seed, campaign } => {
+                self.encounter(&scene, seed, campaign).map(Answer::Encounter)
+            }
             Request::Orders { actor, all } => self.orders(actor, all).map(Answer::Orders),
             Request::State {} => Ok(Answer::Actors(self.fight()?.actors())),
             Request::Status {} => self.look(Retry::Status, Status::of).map(Answer::Status),

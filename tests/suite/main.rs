@@ -32,6 +32,7 @@ mod new;
 mod outputs;
 mod own_game;
 mod players;
+mod playtest;
 mod progress;
 mod realm;
 mod released;

@@ -163,7 +163,7 @@ impl Comparison {
     pub(super) fn moved(&self, own: &Report, other: &Report) -> Vec<Moved> {
         let mut list = MovedList { stop: "", moved: Vec::new() };
         for (own_stop, other_stop, changes) in &self.stops {
-            list.stop = &own.route.stops[*own_stop].name;
+            list.stop = &own.route().stops[*own_stop].name;
             let (own, other) = (&own.tally.stops[*own_stop], &other.tally.stops[*other_stop]);
             list.add_conditions(&own.arrival, &other.arrival, changes);
             list.add_share("wiped", own.wiped_share(), other.wiped_share(), changes.wiped);
@@ -185,7 +185,14 @@ struct MovedList<'a> {
 impl MovedList<'_> {
     fn add(&mut self, figure: &str, unit: Unit, (own, other): (f64, f64), change: Option<(f64, f64)>) {
         if let Some(change_ci) = change {
-            self.moved.push(Moved { stop: self.stop.to_owned(), figure: figure.to_owned(), unit, own, other, change_ci });
+            self.moved.push(Moved {
+                stop: self.stop.to_owned(),
+                figure: figure.to_owned(),
+                unit,
+                own,
+                other,
+                change_ci,
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Playtest;
-use super::tally::{BoutTally, Example, StopTally, Tally, mean_of_parts};
+use super::tally::{BoutTally, Example, Share, StopTally, Tally, mean_of_parts};
 use crate::analysis::sim::{Line, Sums, percent};
 use crate::engine::Scene;
 use crate::engine::lineup::Lineup;
@@ -162,13 +162,16 @@ impl StopInspector<'_> {
         if cost < SPIKE_FACTOR * usual || cost < LEAST_SPIKE_COST || !is_beyond_luck {
             return None;
         }
+        let wipes = match bouts.wipes.of(bouts.met.count) {
+            Share { count: 0, .. } => String::new(),
+            wiped => format!(", and wipes out {} of those who meet it", percent(wiped.share())),
+        };
         let text = format!(
-            "in {}, {} costs {} of the party's HP, against {} for the other fights, and wipes out {} of those who meet it",
+            "in {}, {} costs {} of the party's HP, against {} for the other fights{wipes}",
             self.stop.name,
             bouts.lineup.title(),
             percent(cost),
             percent(usual),
-            percent(bouts.wipes.of(bouts.met.count).share()),
         );
         Some(self.finding("spike", text, bouts.wipes.first.or(bouts.met.first)?))
     }
@@ -191,8 +194,10 @@ impl StopInspector<'_> {
     /// A scene that is walked more than once is judged at its first stop, by all of them.
     fn unmet_encounters(&self, scene: &Scene, tally: &Tally) -> Vec<Finding> {
         let route = self.playtest.route();
-        let is_in_scene = |stop: &Stop| matches!(&stop.errand, Errand::Walk { scene: other, .. } if other.name == scene.name);
-        let walks: Vec<(&Stop, &StopTally)> = route.stops.iter().zip(&tally.stops).filter(|(stop, _)| is_in_scene(stop)).collect();
+        let is_in_scene =
+            |stop: &Stop| matches!(&stop.errand, Errand::Walk { scene: other, .. } if other.name == scene.name);
+        let walks: Vec<(&Stop, &StopTally)> =
+            route.stops.iter().zip(&tally.stops).filter(|(stop, _)| is_in_scene(stop)).collect();
         if !walks.first().is_some_and(|(first, _)| std::ptr::eq(*first, self.stop)) {
             return Vec::new();
         }
@@ -210,23 +215,25 @@ impl StopInspector<'_> {
         findings
     }
 
-    fn unaffordable(&self, purchases: &[Purchase]) -> Vec<Finding> {
-        let gold = self.seen.arrival.gold.mean().mean.unwrap_or(0.0);
-        let mut findings = Vec::new();
+    /// The finding has the line of the first entry that the gold does not reach.
+    fn unaffordable(&self, purchases: &[Purchase]) -> Option<Finding> {
+        let mut shortfalls = Vec::new();
+        let mut first_shortfall = None;
         for (purchase, seen) in purchases.iter().zip(&self.seen.purchases) {
             let share = seen.short.of(self.seen.reached()).share();
-            let Some(example) = seen.short.first.filter(|_| share >= NOTABLE_SHARE) else { continue };
-            let text = format!(
-                "{} of the parties cannot pay for {} x{} at {} gold each; they come with {gold:.0} gold, and buy {:.1} on average",
-                percent(share),
-                purchase.ware.name,
-                purchase.count,
-                purchase.ware.price.unwrap_or(0),
-                seen.bought.mean().mean.unwrap_or(0.0),
-            );
-            let command = self.playtest.example_command(example);
-            findings.push(self.finding_at(purchase.place.as_ref(), "unaffordable", text, command));
+            if share >= NOTABLE_SHARE {
+                first_shortfall = first_shortfall.or(seen.short.first.map(|example| (purchase, example)));
+                shortfalls.push(format!("{} x{} ({} of them)", purchase.ware.name, purchase.count, percent(share)));
+            }
         }
-        findings
+        let (purchase, example) = first_shortfall?;
+        let cost = |purchase: &Purchase| purchase.ware.price.unwrap_or(0).saturating_mul(purchase.count);
+        let text = format!(
+            "the list costs {} gold, and the parties come with {:.0}; they cannot pay for {}",
+            purchases.iter().map(cost).fold(0, i64::saturating_add),
+            self.seen.arrival.gold.mean().mean?,
+            listed(shortfalls, "or"),
+        );
+        Some(self.finding_at(purchase.place.as_ref(), "unaffordable", text, self.playtest.example_command(example)))
     }
 }

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use super::tally::{BoutTally, Conditions, Share, StopTally, mean_of_parts};
+use super::tally::{BoutTally, Conditions, Share, mean_of_parts};
 use crate::analysis::sim::Mean;
-use crate::engine::route::{Errand, Stop};
+use crate::engine::route::Errand;
 
 fn put_share(object: &mut Value, key: &str, share: Share) {
     let is_known = share.of > 0;
@@ -26,23 +26,26 @@ fn put_conditions(object: &mut Value, conditions: &Conditions) {
     object["items"] = conditions.items().map(|(item, count)| (item, json!(count.mean))).collect();
     object["items_ci"] = conditions
         .items()
-        .map(|(item, count)| (item, json!(count.mean.zip(count.error).map(|(mean, error)| (mean - error, mean + error)))))
+        .map(|(item, count)| {
+            (item, json!(count.mean.zip(count.error).map(|(mean, error)| (mean - error, mean + error))))
+        })
         .collect();
 }
 
 impl Report {
     pub(crate) fn to_json(&self) -> Value {
         let tally = &self.tally;
-        let mut report = json!({ "route": self.route.key, "style": self.style, "player": self.played_by, "runs": tally.runs });
+        let mut report =
+            json!({ "route": self.route().key, "style": self.style(), "player": self.played_by, "runs": tally.runs });
         put_share(&mut report, "finished", tally.finished_share());
         put_mean(&mut report, "wipes", tally.wipes.mean());
-        report["stops"] = self.route.stops.iter().zip(&tally.stops).map(|(stop, seen)| self.stop_json(stop, seen)).collect();
+        report["stops"] = (0..tally.stops.len()).map(|stop| self.stop_json(stop)).collect();
         put_share(&mut report["end"], "reached", tally.share_of_runs(tally.end.count()));
         put_conditions(&mut report["end"], &tally.end);
 
         let mut rewards = Vec::new();
         for (name, seen) in &tally.rewards {
-            let stop = seen.usual_stop().map(|stop| &self.route.stops[stop].name);
+            let stop = seen.usual_stop().map(|stop| &self.route().stops[stop].name);
             let mut reward = json!({ "level": name.level, "hero": name.hero, "name": name.name, "stop": stop });
             put_share(&mut reward, "earned", tally.share_of_runs(seen.earned()));
             rewards.push(reward);
@@ -59,7 +62,8 @@ impl Report {
         report
     }
 
-    fn stop_json(&self, stop: &Stop, seen: &StopTally) -> Value {
+    fn stop_json(&self, index: usize) -> Value {
+        let (stop, seen) = (&self.route().stops[index], &self.tally.stops[index]);
         let mut object = json!({ "name": stop.name, "kind": stop.errand.kind() });
         put_share(&mut object, "reached", self.tally.share_of_runs(seen.reached()));
         put_share(&mut object, "wiped", seen.wiped_share());
@@ -71,6 +75,7 @@ impl Report {
             }
             Errand::Fight { lineup, .. } => {
                 object["intended_level"] = json!(lineup.stated_level());
+                object["player"] = self.boss_played_by(index, lineup).into();
                 if let Some(bouts) = seen.bouts.get(&lineup.key) {
                     put_bouts(&mut object, bouts);
                 }

@@ -38,6 +38,7 @@ use self::tally::{Share, Tally};
 use self::worth::Worth;
 use super::command_line::CommandLine;
 use super::runner::{Worker, Workers};
+use crate::engine::lineup::Lineup;
 use crate::engine::route::{Mishap, Route, Style, Traveller};
 use crate::engine::{Error, Flags, Loader, Setup};
 use crate::pack::Diagnostic;
@@ -57,8 +58,7 @@ pub(crate) struct Playtest {
 
 /// How a route goes in one style.
 pub(crate) struct Report {
-    route: Arc<Route>,
-    style: Style,
+    traveller: Traveller,
     played_by: String,
     tally: Tally,
     pub(crate) findings: Vec<Finding>,
@@ -98,7 +98,8 @@ impl Playtest {
     /// Plays `runs`, and the same runs of the `rival`. After a cancel, the report has only the runs that had begun.
     pub(crate) fn report(&self, runs: Range<u64>, rival: Option<&Playtest>) -> Result<Report, Error> {
         let new_player = || {
-            let rival = rival.map(|rival| (rival, Tally::new(rival.route()), Comparison::new(self.route(), rival.route())));
+            let rival =
+                rival.map(|rival| (rival, Tally::new(rival.route()), Comparison::new(self.route(), rival.route())));
             Ok::<_, Error>(RunPlayer { playtest: self, first_run: runs.start, tally: Tally::new(self.route()), rival })
         };
         let mut total = new_player()?;
@@ -120,8 +121,7 @@ impl Playtest {
 
     fn read(&self, tally: Tally) -> Report {
         Report {
-            route: Arc::clone(&self.traveller.route),
-            style: self.traveller.style,
+            traveller: self.traveller.clone(),
             played_by: self.played_by.clone(),
             findings: self.findings(&tally),
             tally,
@@ -187,7 +187,16 @@ impl Report {
     }
 
     pub(crate) fn style(&self) -> Style {
-        self.style
+        self.traveller.style
+    }
+
+    fn route(&self) -> &Route {
+        &self.traveller.route
+    }
+
+    /// Who gives the orders against the boss of a stop.
+    fn boss_played_by(&self, stop: usize, lineup: &Lineup) -> String {
+        self.traveller.options_for_boss(lineup, stop).played_by()
     }
 
     /// The unpublished figures that the first run leaned on.

@@ -5,9 +5,9 @@ use plotters::prelude::{Circle, Color, Cross, RGBColor};
 
 use super::Report;
 use super::tally::{Conditions, mean_of_parts};
-use crate::analysis::sim::{Mean, percent};
 use crate::analysis::sim::html::charts::{Axes, Chart, Drawn, NEUTRAL, PLAYERS, band, chart, line, percentage};
 use crate::analysis::sim::html::{Rendered, document, figure, table, text};
+use crate::analysis::sim::{Mean, percent};
 use crate::engine::route::Errand;
 use crate::engine::stand_in_note;
 
@@ -17,12 +17,13 @@ type Point = (f64, f64, (f64, f64));
 /// `reports` are of one route, and `rival` names the version that they are compared with, if any.
 pub(crate) fn page(reports: &[Report], rival: Option<&str>) -> Rendered<String> {
     let Some(first) = reports.first() else { return Ok(String::new()) };
-    let stops: Vec<String> = (1..).zip(&first.route.stops).map(|(number, stop)| format!("{number} {}", stop.name)).collect();
+    let stops: Vec<String> =
+        (1..).zip(&first.route().stops).map(|(number, stop)| format!("{number} {}", stop.name)).collect();
     let body = html! {
-        h1 { (first.route.key) }
+        h1 { (first.route().key) }
         div.tiles {
             @for report in reports {
-                div.card { h2 { (report.style.name()) } b { (percent(report.finished())) } p { "finish with no wipe" } }
+                div.card { h2 { (report.style().name()) } b { (percent(report.finished())) } p { "finish with no wipe" } }
             }
         }
         p.aside { "Stops: " (stops.join(" · ")) " · " (stops.len() + 1) " end" }
@@ -30,7 +31,13 @@ pub(crate) fn page(reports: &[Report], rival: Option<&str>) -> Rendered<String> 
         @for report in reports { section { (section(report)) } }
         @if let Some(note) = stand_in_note(first.stand_ins()) { p.aside { "This route " (note) "." } }
     };
-    Ok(document(&first.route.game, "Playtest", rival, body, "from simulated playthroughs. Every interval and ± is at 95%."))
+    Ok(document(
+        &first.route().game,
+        "Playtest",
+        rival,
+        body,
+        "from simulated playthroughs. Every interval and ± is at 95%.",
+    ))
 }
 
 fn section(report: &Report) -> Markup {
@@ -39,7 +46,7 @@ fn section(report: &Report) -> Markup {
         vec![text(finding.kind), html! { (finding.text) (source) br; code.command { (finding.command) } }]
     });
     html! {
-        h1 { (report.style.name()) small { " " (report.headline()) } }
+        h1 { (report.style().name()) small { " " (report.headline()) } }
         (table("Findings", &["Kind", "What happens, and the command that shows it"], findings))
         @for shown in report.tables() {
             (table(shown.title, shown.headings, shown.rows.iter().map(|row| row.iter().map(text).collect())))
@@ -98,7 +105,7 @@ fn wipes(report: &Report) -> Vec<Point> {
 
 fn intended_levels(report: &Report) -> Vec<(f64, f64)> {
     let mut marks = Vec::new();
-    for (number, stop) in (1..).zip(&report.route.stops) {
+    for (number, stop) in (1..).zip(&report.route().stops) {
         if let Errand::Fight { lineup, .. } = &stop.errand {
             marks.extend(lineup.stated_level().map(|level| (f64::from(number), f64::from(level))));
         }
@@ -119,7 +126,7 @@ fn along_route(
     for (report, (class, colour)) in reports.iter().zip(PLAYERS) {
         lines.extend(report.rival.iter().map(|(rival, _)| (points_of(rival), NEUTRAL)));
         lines.push((points_of(report), colour));
-        legend.push((class, report.style.name()));
+        legend.push((class, report.style().name()));
     }
     if reports[0].rival.is_some() {
         legend.push(("neutral", "the other version"));
@@ -131,7 +138,7 @@ fn along_route(
     let Some(highest) = tops.chain(intended_levels.iter().map(|(_, level)| *level)).reduce(f64::max) else {
         return Ok(html! {});
     };
-    let last_stop = reports[0].route.stops.len() as f64 + 1.0;
+    let last_stop = reports[0].route().stops.len() as f64 + 1.0;
     let axes = Axes { x_name: "stop", x: 0.7..last_stop + 0.3, top: (highest * 1.05).max(1.0), y_label };
     let svg = chart(axes, |chart| {
         for (points, colour) in lines.iter().rev() {

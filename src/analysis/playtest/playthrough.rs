@@ -8,10 +8,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::battle::{Event, Outcome, Side};
+use crate::engine::Fight;
 use crate::engine::camp::Camp;
 use crate::engine::lineup::Lineup;
 use crate::engine::route::{Errand, Happening, Meeting, Route, Visit, Witness};
-use crate::engine::Fight;
 use crate::pack::Place;
 
 /// Shares, and mean levels, are whole numbers in parts of this.

@@ -27,7 +27,7 @@ fn cell(mean: Mean, shown: impl Fn(Mean) -> String) -> String {
 
 fn condition_cells(conditions: &Conditions) -> [String; 4] {
     [
-        cell(mean_of_parts(conditions.level), |level| level.shown(1)),
+        cell(mean_of_parts(conditions.level), |level| level.shown(2)),
         cell(mean_of_parts(conditions.hp), Mean::shown_in_percent),
         cell(mean_of_parts(conditions.mp), Mean::shown_in_percent),
         cell(conditions.gold.mean(), |gold| gold.shown(0)),
@@ -41,7 +41,7 @@ fn share_cells(share: Share) -> [String; 2] {
 impl Report {
     /// Such as `chapter, straight`.
     pub(crate) fn title(&self) -> String {
-        format!("{}, {}", self.route.key, self.style.name())
+        format!("{}, {}", self.route().key, self.style().name())
     }
 
     /// How many finish, in a sentence.
@@ -73,7 +73,7 @@ impl Report {
 
     /// Each stop with its number and name.
     fn stops(&self) -> impl Iterator<Item = (String, &Stop, &StopTally)> {
-        let stops = (1..).zip(&self.route.stops).zip(&self.tally.stops);
+        let stops = (1..).zip(&self.route().stops).zip(&self.tally.stops);
         stops.map(|((number, stop), seen)| (format!("{number} {}", stop.name), stop, seen))
     }
 
@@ -104,7 +104,7 @@ impl Report {
         for (label, conditions) in arrivals.chain([("end".to_owned(), &self.tally.end)]) {
             let mut items = Vec::new();
             for (item, count) in conditions.items().filter(|(_, count)| count.mean >= Some(LEAST_SHOWN_COUNT)) {
-                let name = self.route.system().find_ware(item, None).map_or(item.to_owned(), |ware| ware.name);
+                let name = self.route().system().find_ware(item, None).map_or(item.to_owned(), |ware| ware.name);
                 items.push(format!("{name} {:.1}", count.mean.unwrap_or(0.0)));
             }
             let bag = if items.is_empty() { "nothing".to_owned() } else { items.join(", ") };
@@ -117,20 +117,21 @@ impl Report {
 
     fn bosses_table(&self) -> ReportTable {
         let mut rows = Vec::new();
-        for (_, stop, seen) in self.stops() {
+        for (index, (_, stop, seen)) in self.stops().enumerate() {
             let Errand::Fight { lineup, .. } = &stop.errand else { continue };
             let Some(bouts) = seen.bouts.get(&lineup.key) else { continue };
             let mut row = vec![
                 lineup.title().to_owned(),
                 lineup.stated_level().map(|level| level.to_string()).unwrap_or_default(),
-                mean_of_parts(seen.arrival.level).shown(1),
+                mean_of_parts(seen.arrival.level).shown(2),
             ];
             row.extend(share_cells(bouts.win_share()));
             row.push(cell(mean_of_parts(bouts.hp_lost), Mean::shown_in_percent));
             row.push(cell(bouts.rounds.mean(), |rounds| rounds.shown(1)));
+            row.push(self.boss_played_by(index, lineup));
             rows.push(row);
         }
-        let headings = &["", "#intended level", "#met at", "#wins", "#interval", "#HP lost", "#rounds"];
+        let headings = &["", "#intended level", "#met at", "#wins", "#interval", "#HP lost", "#rounds", "played by"];
         ReportTable { title: "Bosses", headings, rows }
     }
 
@@ -162,7 +163,7 @@ impl Report {
                 reward.hero.clone().unwrap_or_else(|| "each hero".to_owned()),
                 reward.level.to_string(),
                 percent(self.tally.share_of_runs(seen.earned()).share()),
-                format!("{} {}", stop + 1, self.route.stops[stop].name),
+                format!("{} {}", stop + 1, self.route().stops[stop].name),
             ]);
         }
         ReportTable { title: "Level rewards", headings: &["", "for", "#level", "#earned by", "mostly at"], rows }
@@ -173,7 +174,13 @@ impl Report {
         for moved in self.rival.iter().flat_map(|(_, moved)| moved) {
             let (unit, (low, high)) = (moved.unit, moved.change_ci);
             let change = format!("{} to {}", unit.shown_as_change(low), unit.shown_as_change(high));
-            rows.push(vec![moved.stop.clone(), moved.figure.clone(), unit.shown(moved.own), unit.shown(moved.other), change]);
+            rows.push(vec![
+                moved.stop.clone(),
+                moved.figure.clone(),
+                unit.shown(moved.own),
+                unit.shown(moved.other),
+                change,
+            ]);
         }
         ReportTable { title: "Moved", headings: &["", "", "#this version", "#the other", "#change"], rows }
     }

@@ -61,7 +61,7 @@ pub(crate) fn percent(share: f64) -> String {
         0.0 => "0%".to_owned(),
         1.0 => "100%".to_owned(),
         ..0.0005 => "<0.1%".to_owned(),
-        0.9995.. => ">99.9%".to_owned(),
+        0.9995..1.0 => ">99.9%".to_owned(),
         _ => format!("{:.1}%", share * 100.0),
     }
 }

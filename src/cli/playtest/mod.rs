@@ -97,7 +97,8 @@ impl Playtest {
             let progress = Progress::new(if self.worth { None } else { Some(self.runs) });
             let workers = progress.workers(&self.threads);
             let playtest = self.prepare(&self.pack, &game, style, &workers)?;
-            let other = rival.as_ref().map(|rival| self.prepare(&rival.flags, &rival.game, style, &workers)).transpose()?;
+            let other =
+                rival.as_ref().map(|rival| self.prepare(&rival.flags, &rival.game, style, &workers)).transpose()?;
             if reports.is_empty() {
                 progress.make_room_for(|| print_notes(terminal, &playtest.notes));
             }
@@ -138,7 +139,13 @@ impl Playtest {
     }
 
     /// `game` is the one that `pack` loads.
-    fn prepare(&self, pack: &PackFlags, game: &Game, style: Style, workers: &Workers) -> Result<playtest::Playtest, Error> {
+    fn prepare(
+        &self,
+        pack: &PackFlags,
+        game: &Game,
+        style: Style,
+        workers: &Workers,
+    ) -> Result<playtest::Playtest, Error> {
         let route = Arc::new(game.find_route(&self.route, self.steps)?);
         let setup = self.saved_party.apply_to(self.play.setup(&self.route, self.level));
         playtest::Playtest::new(&pack.loader(), route, &setup, style, workers)

@@ -59,7 +59,8 @@ impl Witness for Storyteller<'_> {
                 (PLAIN, format!("  Fight {}{step}{grinding}: {title}; {outcome} in {rounds}{dry}", meeting.number))
             }
             Happening::Bought { purchase, bought, unaffordable } => {
-                let lack = if unaffordable > 0 { format!(", and cannot pay for {unaffordable} more") } else { String::new() };
+                let lack =
+                    if unaffordable > 0 { format!(", and cannot pay for {unaffordable} more") } else { String::new() };
                 (PLAIN, format!("  Buys {} x{bought}{lack}.", purchase.ware.name))
             }
             Happening::Wore { hero, piece } => (PLAIN, format!("  {hero} wears {}.", piece.name)),
@@ -78,14 +79,24 @@ impl Witness for Storyteller<'_> {
     }
 }
 
-fn open_fight(playtest: &playtest::Playtest, run: u64, number: u64, mut session: Session, terminal: &mut Terminal) -> Done {
+fn open_fight(
+    playtest: &playtest::Playtest,
+    run: u64,
+    number: u64,
+    mut session: Session,
+    terminal: &mut Terminal,
+) -> Done {
     let mut finder = FightFinder { number, fights_seen: 0, found: None };
     playtest.traveller.play(run, &mut finder).map_err(|mishap| playtest.explain(run, mishap))?;
     let Some(FoundFight { stop, opening, options, seed }) = finder.found else {
-        return Err(Error::usage(format!("run {run} has {}, and no fight {number}", counted(finder.fights_seen, "fight"))).into());
+        return Err(Error::usage(format!(
+            "run {run} has {}, and no fight {number}",
+            counted(finder.fights_seen, "fight")
+        ))
+        .into());
     };
     let stop = playtest.traveller.route.stop_in_words(stop);
-    terminal.note(format_args!("note: fight {number} of run {run}, at {stop}; `:play` plays it as the run did"));
+    terminal.note(format_args!("note: fight {number} of run {run}, at {stop}; `:run` plays it as the run did"));
     session.open_met_fight(opening, options, seed)?;
     open_prompt(session, terminal)
 }

@@ -188,7 +188,7 @@ impl Journey<'_> {
             Errand::Fight { name, lineup, .. } => {
                 drop(camp);
                 let boss = Rolled { name: name.clone(), lineup: lineup.clone(), seed: self.dice.next_u32().into() };
-                return self.fight(boss, self.traveller.options_for_boss(self.visit.stop), None, false);
+                return self.fight(boss, self.traveller.options_for_boss(lineup, self.visit.stop), None, false);
             }
             Errand::Rest => camp.rest()?,
             Errand::Buy(purchases) => self.buy(&mut camp, purchases)?,
@@ -231,7 +231,7 @@ impl Journey<'_> {
         let mut rolls = Rolls::new(game, scene, &self.company.campaign, seed, self.traveller.cancel());
         while let Some(rolled) = rolls.next_fight(scene, &mut self.company.campaign, steps)? {
             rolls.debug_output.clear();
-            let options = self.traveller.options_for_encounter(rolled.seed);
+            let options = self.traveller.options_for_encounter(&rolled.lineup, rolled.seed);
             let ending = self.fight(rolled, options, Some(rolls.walked), is_grinding)?;
             if ending != Ending::Passed {
                 return Ok(ending);

@@ -30,7 +30,8 @@ impl Game {
             }
             return Ok(Resolver { game: self, written }.route()?);
         }
-        let scene_names: Vec<&str> = world.systems.iter().flat_map(|system| system.scene_names()).collect();
+        let scene_names: Vec<&str> =
+            world.systems_by_prominence().into_iter().flat_map(|system| system.scene_names()).collect();
         if !scene_names.contains(&name) {
             let route_names = world.program.routes.iter().map(|route| route.key.as_str());
             return Err(Error::usage(text::unknown("route or scene", name, route_names.chain(scene_names))));
@@ -81,7 +82,15 @@ impl Resolver<'_> {
         if !faults.is_empty() {
             return Err(faults);
         }
-        Ok(Route { game: self.game.clone(), key: self.written.key.clone(), camp, party, suited_level, stops, asked_steps: None })
+        Ok(Route {
+            game: self.game.clone(),
+            key: self.written.key.clone(),
+            camp,
+            party,
+            suited_level,
+            stops,
+            asked_steps: None,
+        })
     }
 
     /// The first walk or fight says which game the route is of, and which level suits a party that gives none.

@@ -1,6 +1,6 @@
 //! Who plays a route: the party that sets out, the style of play, and who gives the orders.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Arrivals, Errand, Route};
 use crate::battle::{Action, ActorId, Battle, FaultResult};
 use crate::engine::camp::Camp;
+use crate::engine::lineup::Lineup;
 use crate::engine::{
     ArenaOptions, Campaign, Error, HeroSheet, Opening, Overrule, PlayerChoice, PreparedPlayer, Setup, find_policy,
 };
@@ -52,7 +53,8 @@ impl Style {
 #[derive(Clone)]
 pub(crate) struct Quirk {
     pub(crate) overrule: Arc<dyn Overrule>,
-    pub(crate) is_only_for_bosses: bool,
+    /// The keys of the only fights in which the habit shows, if it does not show in all.
+    pub(crate) fights: Option<BTreeSet<String>>,
 }
 
 /// A hero who never takes part, and who comes in that hero's place.
@@ -168,12 +170,20 @@ impl Traveller {
         self.quirk.as_ref()?.overrule.forgone()
     }
 
-    /// How the random encounter of `seed` is played.
-    pub(crate) fn options_for_encounter(&self, seed: u64) -> ArenaOptions {
+    /// The usual options, with the quirk if that shows against `lineup`.
+    fn options_against(&self, lineup: &Lineup) -> ArenaOptions {
         let mut options = self.options.clone();
-        if let Some(quirk) = self.quirk.as_ref().filter(|quirk| !quirk.is_only_for_bosses) {
-            options.overrules.push(Arc::clone(&quirk.overrule));
+        if let Some(Quirk { overrule, fights }) = &self.quirk
+            && fights.as_ref().is_none_or(|fights| fights.contains(&lineup.key))
+        {
+            options.overrules.push(Arc::clone(overrule));
         }
+        options
+    }
+
+    /// How the random encounter of `seed` is played.
+    pub(super) fn options_for_encounter(&self, lineup: &Lineup, seed: u64) -> ArenaOptions {
+        let mut options = self.options_against(lineup);
         if self.style == Style::Fleeing && !seed.is_multiple_of(2) {
             options.overrules.push(Arc::new(Flight));
         }
@@ -181,13 +191,12 @@ impl Traveller {
     }
 
     /// How the fight of a `fight` stop is played: as the user says, or else the stop, or else the boss's author.
-    pub(crate) fn options_for_boss(&self, stop: usize) -> ArenaOptions {
-        let mut options = self.options.clone();
-        options.overrules.extend(self.quirk.iter().map(|quirk| Arc::clone(&quirk.overrule)));
+    pub(crate) fn options_for_boss(&self, lineup: &Lineup, stop: usize) -> ArenaOptions {
+        let mut options = self.options_against(lineup);
         if let Some(player) = self.boss_players.get(&stop) {
             options.player = Some(Arc::clone(player));
         }
-        if let Errand::Fight { lineup, policy, .. } = &self.route.stops[stop].errand
+        if let Errand::Fight { policy, .. } = &self.route.stops[stop].errand
             && options.policy.is_none()
             && options.player.is_none()
         {

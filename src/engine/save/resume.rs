@@ -1,11 +1,13 @@
 //! The party to play on with: a new campaign's, a saved one, a rested one, or that of a New Game+.
 
+use std::path::Path;
+
 use super::contents::damaged;
 use super::fit::Fitted;
 use super::questions::{SaveQuestions, Thing};
 use super::renames::{add_learned, follow_renames};
 use super::set_aside::SetAside;
-use super::{Save, refusal};
+use super::{NAME_WITHOUT_FILE, Save, refusal};
 use crate::engine::kept_party::KeptParty;
 use crate::engine::system::GameSystem;
 use crate::engine::{Campaign, Error, HeroSheet, Opening, PartySheet, Progress, Setup};
@@ -203,7 +205,9 @@ impl Resumption<'_> {
         let path = self.save.path.display();
         let level = party.highest_level().unwrap_or(1);
         if is_new_campaign {
-            return Some(format!("a new campaign begins at level {level} in {path}"));
+            let whereabouts =
+                if self.save.path == Path::new(NAME_WITHOUT_FILE) { String::new() } else { format!(" in {path}") };
+            return Some(format!("a new campaign begins at level {level}{whereabouts}"));
         }
         if !self.setup.describes_party() {
             return None;

@@ -49,7 +49,12 @@ impl Save {
     /// | nothing, or an earlier state of this campaign | It is replaced. |
     /// | what may be a later state of this campaign | It is refused. |
     /// | any other save | It is replaced, and a copy is kept beside it. |
-    pub(crate) fn store_in(&mut self, path: &Path, campaign: Campaign, system: &dyn GameSystem) -> Result<Vec<String>, Error> {
+    pub(crate) fn store_in(
+        &mut self,
+        path: &Path,
+        campaign: Campaign,
+        system: &dyn GameSystem,
+    ) -> Result<Vec<String>, Error> {
         let contents = self.contents_with(campaign, system);
         let new_digest = contents.digest();
         let mut target = Save::open(path, || {})?;

@@ -97,7 +97,8 @@ impl Legaia {
         let name_of = |hero: &Hero| Some(self.content.catalog.heroes[hero.who].name.clone());
         let mut rewards = Vec::new();
         for (slot, reward) in &self.level_rewards {
-            let earner = party.heroes.iter().find(|hero| slot.is_some_and(|slot| usize::from(slot) == hero.who as usize));
+            let earner =
+                party.heroes.iter().find(|hero| slot.is_some_and(|slot| usize::from(slot) == hero.who as usize));
             let (hero, level) = match (slot, earner) {
                 (None, _) => (None, party.highest_level()),
                 (Some(_), Some(earner)) => (name_of(earner), earner.level),

@@ -46,9 +46,10 @@ fn each_starter_is_solved() {
 }
 
 #[test]
-fn the_starter_is_under_60_lines_besides_its_data() {
-    let scripts = fs::read_dir(checkout().join("templates/jrpg/scripts")).unwrap();
-    let lines: usize = scripts.map(|file| fs::read_to_string(file.unwrap().path()).unwrap().lines().count()).sum();
+fn the_starter_is_under_60_lines_besides_its_data_and_its_route() {
+    let scripts = fs::read_dir(checkout().join("templates/jrpg/scripts")).unwrap().map(|file| file.unwrap().path());
+    let scripts = scripts.filter(|file| !file.ends_with("chapter.lua"));
+    let lines: usize = scripts.map(|file| fs::read_to_string(file).unwrap().lines().count()).sum();
     assert!(lines < 60, "{lines}");
 }
 

@@ -1,7 +1,6 @@
 //! The skills, items and heroes that a party has on a route, whether or not it uses them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use serde_json::Value;
 
@@ -45,10 +44,10 @@ pub(super) struct Census {
 }
 
 impl Census {
-    pub(super) fn take(traveller: &Traveller, runs: Range<u64>) -> Result<Census, Error> {
+    pub(super) fn take(traveller: &Traveller, runs: &[u64]) -> Result<Census, Error> {
         let mut surveyor = Surveyor { route: &traveller.route, census: Census::default(), remedies: BTreeSet::new() };
-        for run in runs.take(SURVEYED_RUNS) {
-            traveller.play(run, &mut surveyor).map_err(|mishap| mishap.error)?;
+        for run in runs.iter().take(SURVEYED_RUNS) {
+            traveller.play(*run, &mut surveyor).map_err(|mishap| mishap.error)?;
         }
         let Surveyor { mut census, remedies, .. } = surveyor;
         for thing in &mut census.things {
@@ -61,7 +60,10 @@ impl Census {
     pub(super) fn bench(&self, route: &Route) -> Vec<Thing> {
         let mut bench = Vec::new();
         for row in route.game.list(Some(Kind::Hero)) {
-            let alone = PartySheet { heroes: vec![HeroSheet { name: row.key, ..HeroSheet::default() }], ..PartySheet::default() };
+            let alone = PartySheet {
+                heroes: vec![HeroSheet { name: row.key, ..HeroSheet::default() }],
+                ..PartySheet::default()
+            };
             // A hero of another game cannot be read.
             let Ok(Some(party)) = route.system().new_party(&alone, 1) else { continue };
             let newcomer = party.heroes.first().filter(|hero| self.heroes.iter().all(|member| member.key != hero.name));
@@ -99,7 +101,8 @@ impl Surveyor<'_> {
         for hero in fight.battle.everyone().take(fight.battle.config.party.len()) {
             let (id, key) = (fight.battle.id(hero), fight.battle.key(hero).to_owned());
             // A script that faults in a menu is left for the fight itself to report.
-            let menu = [fight.orders(&id).unwrap_or_default(), fight.unavailable_orders(&id).unwrap_or_default()].concat();
+            let menu =
+                [fight.orders(&id).unwrap_or_default(), fight.unavailable_orders(&id).unwrap_or_default()].concat();
             for order in menu.iter().filter(|order| self.route.system().is_optional(order)) {
                 self.census.note_order(&key, order);
             }

@@ -37,6 +37,16 @@ impl Favour {
         Favour { name: thing.name.clone(), users: thing.users.clone(), is_remedy: thing.is_remedy }
     }
 
+    /// A skill that costs TP would never come within reach if cheaper skills went on spending them.
+    fn save_up(&self, battle: &mut Battle, hero: ActorId, usual: Action) -> FaultResult<Action> {
+        let other_skills = Without(&["skill"]);
+        if self.is_remedy || other_skills.allows(battle, hero, usual) {
+            return Ok(usual);
+        }
+        let is_known = battle.unavailable_orders(hero)?.iter().any(|order| order["name"] == self.name);
+        if is_known { battle.usual_order(hero, other_skills) } else { Ok(usual) }
+    }
+
     /// Whether a remedy is worth a turn for `patient`.
     fn is_needed(battle: &Battle, patient: ActorId) -> bool {
         2 * battle[patient].hp < battle[patient].max_hp
@@ -45,11 +55,13 @@ impl Favour {
 
 impl Overrule for Favour {
     fn order(&self, battle: &mut Battle, hero: ActorId, usual: Action) -> FaultResult<Action> {
-        if !self.users.contains(battle.key(hero)) || (!self.is_remedy && battle.care_order(hero, Without::default())? == Some(usual)) {
+        if !self.users.contains(battle.key(hero))
+            || (!self.is_remedy && battle.care_order(hero, Without::default())? == Some(usual))
+        {
             return Ok(usual);
         }
         let listed = battle.orders(hero)?.into_iter().find(|order| order["name"] == self.name);
-        let Some(order) = listed else { return Ok(usual) };
+        let Some(order) = listed else { return self.save_up(battle, hero, usual) };
         let action = battle.listed_action(hero, &order)?;
         let (mut targets, takes_a_target) = targets_of(battle, hero, action, &order);
         let earlier = EarlierUses::of(battle, action);
@@ -79,7 +91,9 @@ fn targets_of(battle: &Battle, hero: ActorId, action: Action, order: &Value) -> 
         Some(Shape::Caster) => (vec![hero], false),
         Some(shape) if shape.is_group() => (battle.within_reach(hero, reach).collect(), false),
         // Some games let an attack be aimed at an ally, or a heal at a foe.
-        Some(_) if reach.either_side => (battle.within_reach(hero, reach).filter(|target| listed.contains(target)).collect(), true),
+        Some(_) if reach.either_side => {
+            (battle.within_reach(hero, reach).filter(|target| listed.contains(target)).collect(), true)
+        }
         _ if listed.is_empty() => (vec![hero], false),
         _ => (listed, true),
     }
@@ -122,7 +136,8 @@ impl EarlierUses {
     fn still_holds(&self, battle: &Battle, target: ActorId) -> bool {
         let actor = &battle[target];
         let is_lasting_boon = actor.side == Side::Party && self.statuses.is_empty() && !self.has_hurt_or_healed;
-        let holds_status = self.statuses.iter().any(|(holder, status)| *holder == target && actor.statuses.contains(*status));
+        let holds_status =
+            self.statuses.iter().any(|(holder, status)| *holder == target && actor.statuses.contains(*status));
         holds_status || (is_lasting_boon && self.targets.contains(&target))
     }
 }

@@ -165,7 +165,13 @@ impl Compiler<'_> {
         writer.close(at, "end");
 
         let place = Some(self.pack.pack.place(at.file, &at.path));
-        let described = system::LevelReward { level: reward.level.into(), hero: None, name: gifts.join(", "), place, is_earned: false };
+        let described = system::LevelReward {
+            level: reward.level.into(),
+            hero: None,
+            name: gifts.join(", "),
+            place,
+            is_earned: false,
+        };
         self.compiled.level_rewards.push((reward.character, described));
     }
 
