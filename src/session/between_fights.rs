@@ -85,6 +85,9 @@ impl Interlude {
 
     pub(super) fn undo(&mut self, steps: usize) -> Result<(), Error> {
         let Some(kept) = self.earlier.len().checked_sub(steps) else {
+            if self.earlier.is_empty() {
+                return Err(Error::usage("there is nothing to undo: the party has not changed"));
+            }
             return Err(Error::usage(format!("only {} can be undone at once", counted(self.undoable(), "change"))));
         };
         self.campaign = self.earlier.split_off(kept).swap_remove(0);
@@ -194,8 +197,9 @@ impl Session {
 
     /// Has `act` work on the party that `muster` names. After an error the session's party is as it was.
     fn in_camp<T>(&mut self, muster: Muster, act: impl FnOnce(&mut Camp) -> Result<T, Error>) -> Result<T, Error> {
+        let is_another_party = muster.is_for_another_party();
         let begun = match &self.interlude {
-            Some(_) if !muster.is_for_another_party() => None,
+            Some(_) if !is_another_party => None,
             _ => Some(self.begin_interlude(muster)?),
         };
         let interlude =
@@ -206,6 +210,10 @@ impl Session {
         let mut camp = Camp::open(&self.game, &lineup, interlude.campaign.clone(), &self.cancel)?;
         let answer = act(&mut camp)?;
         self.remarks.notes.extend(camp.trouble_note());
+        // Otherwise an order or an undo could go on with the fight, and so drop the party that was opened.
+        if is_another_party && self.open.take().is_some() {
+            self.remarks.changed = true;
+        }
         if let Some(mut interlude) = begun.or(self.interlude.take()) {
             interlude.change_to(camp.leave());
             self.interlude = Some(interlude);
@@ -221,6 +229,9 @@ impl Session {
             (Some(file), None, _) => read_save(file)?,
             (None, Some(data), _) => self.campaign_from_data(data)?,
             _ if muster.describes_party() => Save::empty(),
+            _ if self.why_not_playing().is_none() => {
+                return Err(Error::usage("this is for between fights, and the fight is not over"));
+            }
             _ if self.open.is_some() => self.present_campaign()?,
             (None, None, default_save) => {
                 setup = self.defaults.setup.clone();
@@ -242,9 +253,12 @@ impl Session {
 
     /// Of the games that `fits` accepts, the open fight's or else the one that the packs are mainly about.
     fn likeliest_system(&self, fits: impl Fn(&dyn GameSystem) -> bool) -> Result<Arc<dyn GameSystem>, Error> {
-        let of_open_fight = self.open.as_ref().map(|open| &open.fight.arena.opening().lineup.system);
-        let mut systems = of_open_fight.into_iter().chain(self.game.world().systems_by_prominence());
-        let system = systems.find(|system| fits(&***system)).cloned();
+        let world = self.game.world();
+        let open_fight = self.open.as_ref().map(|open| Arc::clone(&open.fight.arena.opening().lineup));
+        // A fight's own copy of its game knows the heroes that only the fight lists.
+        let first_fight = world.fights().first().and_then(|fight| world.find_fight(fight.key, fight.pack).ok());
+        let of_fights = open_fight.iter().chain(&first_fight).map(|lineup| &lineup.system);
+        let system = of_fights.chain(world.systems_by_prominence()).find(|system| fits(&***system)).cloned();
         system.ok_or_else(|| Error::usage("the party's game is no longer loaded"))
     }
 }

@@ -48,7 +48,9 @@ impl Session {
     }
 
     pub(super) fn undo(&mut self, steps: usize) -> Result<Answer, Error> {
-        if let Some(interlude) = self.interlude.as_mut().filter(|interlude| interlude.undoable() > 0) {
+        if let Some(interlude) =
+            self.interlude.as_mut().filter(|interlude| interlude.undoable() > 0 || self.open.is_none())
+        {
             return interlude.undo(steps).map(|()| Answer::Done);
         }
         let timeline = &self.open()?.timeline;

@@ -57,7 +57,7 @@ impl Playtest {
                 Errand::Buy(purchases) => findings.extend(inspector.unaffordable(purchases)),
                 _ => {}
             }
-            findings.extend(inspector.wall());
+            findings.extend(inspector.wall(tally.runs));
         }
         findings.extend(self.unreached_rewards(tally));
         findings
@@ -119,7 +119,7 @@ impl StopInspector<'_> {
             None => format!("before {}", self.stop.name),
         };
         let text = format!(
-            "{} of the parties run dry {whereabouts}: a hero is down or under half HP, and nothing is left to mend that; \
+            "{} of the parties run dry {whereabouts}: a hero is down or under half HP, and the party has nothing that mends that between fights; \
              {} are wiped out there",
             percent(share),
             percent(self.seen.wiped_share().share()),
@@ -136,17 +136,13 @@ impl StopInspector<'_> {
         Some(self.finding("deadly", text, self.seen.wiped.first?))
     }
 
-    fn wall(&self) -> Option<Finding> {
-        let share = self.seen.gave_up.of(self.seen.reached()).share();
+    fn wall(&self, runs: u64) -> Option<Finding> {
+        let share = self.seen.gave_up.of(runs).share();
         if share < WALL_SHARE {
             return None;
         }
         let wipes = counted(self.playtest.traveller.most_wipes, "wipe");
-        let text = format!(
-            "{} of the parties give up at {} after {wipes}, so later figures are of the others",
-            percent(share),
-            self.stop.name,
-        );
+        let text = format!("{} of all the parties give up at {}, after {wipes} there", percent(share), self.stop.name,);
         Some(self.finding("wall", text, self.seen.gave_up.first?))
     }
 

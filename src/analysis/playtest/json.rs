@@ -83,7 +83,7 @@ impl Report {
             _ => return object,
         }
         put_share(&mut object, "dry", seen.dry.of(seen.reached()));
-        put_share(&mut object, "gave_up", seen.gave_up.of(seen.reached()));
+        put_share(&mut object, "gave_up", seen.gave_up.of(self.tally.runs));
         put_mean(&mut object, "scaling", seen.mean_scaling());
         object
     }

@@ -6,7 +6,7 @@ use super::Report;
 use super::tally::{Conditions, Share, StopTally, mean_of_parts};
 use super::worth::Worth;
 use crate::analysis::sim::{Mean, interval, percent};
-use crate::engine::route::{Errand, Stop};
+use crate::engine::route::{Errand, Stop, Style};
 use crate::text::counted;
 
 /// An item of which the parties have fewer than this on average is left out of the table of bags.
@@ -46,8 +46,10 @@ impl Report {
 
     /// How many finish, in a sentence.
     pub(crate) fn headline(&self) -> String {
+        let is_futile = self.style() == Style::Fleeing && self.tally.has_no_escapes();
+        let escapes = if is_futile { "; no party could flee any fight" } else { "" };
         format!(
-            "{} of {} finish with no wipe, played by {}",
+            "{} of {} finish with no wipe, played by {}{escapes}",
             self.tally.finished_share().shown(),
             counted(self.tally.runs, "run"),
             self.played_by,

@@ -350,6 +350,12 @@ impl Tally {
         Share { count: self.finished, of: self.runs }
     }
 
+    /// Whether no party got away from any fight.
+    pub(super) fn has_no_escapes(&self) -> bool {
+        let mut all_bouts = self.stops.iter().flat_map(|stop| stop.bouts.values());
+        all_bouts.all(|bouts| bouts.hp_lost.count == bouts.met.count)
+    }
+
     pub(super) fn share_of_runs(&self, count: u64) -> Share {
         Share { count, of: self.runs }
     }

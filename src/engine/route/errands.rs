@@ -105,12 +105,12 @@ impl Journey<'_> {
 
     /// Gives `callback` the party's sheet, with the campaign's `progress`, and keeps what it makes of them.
     pub(super) fn run(&mut self, camp: Camp, callback: CallbackId) -> Result<Camp, Error> {
-        let before = camp.sheet();
+        let route = &self.traveller.route;
+        let before = with_own_keys_bare(camp.sheet(), route.game.world().main.as_deref());
         let mut campaign = camp.leave();
         let mut table = json!(before);
         table["progress"] = json!(campaign.progress);
 
-        let route = &self.traveller.route;
         let ruleset = route.system().facts().ruleset;
         let scripts =
             Arena::standalone_scripts(&route.game, ruleset, &campaign.storage, self.traveller.cancel().clone());
@@ -128,16 +128,47 @@ impl Journey<'_> {
     }
 }
 
+/// A sheet has the items of a Legaia pack as `pack:key`, and the pack's own scripts know them as `key`.
+fn with_own_keys_bare(mut sheet: PartySheet, pack: Option<&str>) -> PartySheet {
+    let prefix = format!("{}:", pack.unwrap_or_default());
+    let bare = |(item, count): (String, i64)| (item.strip_prefix(&prefix).unwrap_or(&item).to_owned(), count);
+    sheet.bag = sheet.bag.map(|bag| bag.into_iter().map(bare).collect());
+    sheet
+}
+
+/// Rounds each figure down, as the API does. A hero's `data` is the scripts' own.
+fn round_down(value: &mut Value) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                round_down(item);
+            }
+        }
+        Value::Object(fields) => {
+            for (_, field) in fields.iter_mut().filter(|(key, _)| *key != "data") {
+                round_down(field);
+            }
+        }
+        Value::Number(number) if number.is_f64() => *value = json!(number.as_f64().map(|figure| figure.floor() as i64)),
+        _ => {}
+    }
+}
+
 fn read_table(mut table: Value) -> Result<(PartySheet, Progress), String> {
+    round_down(&mut table);
     let progress = table.as_object_mut().and_then(|keys| keys.shift_remove("progress")).unwrap_or(json!({}));
     let progress = host_json::read(progress).map_err(|fault| format!("progress: {fault}"))?;
     Ok((host_json::read(table)?, progress))
 }
 
-/// A hero whose `level` a script has changed gets that level's figures, but for those that the script changed too.
+/// A hero whose `level` a script has changed, or the party's, gets that level's figures, but for those that the script
+/// changed too.
 fn follow_new_levels(before: &PartySheet, sheet: &mut PartySheet) {
     for hero in &mut sheet.heroes {
         let Some(old) = before.heroes.iter().find(|old| old.name == hero.name) else { continue };
+        if hero.level == old.level {
+            hero.level = sheet.level.or(old.level);
+        }
         if hero.level == old.level {
             continue;
         }

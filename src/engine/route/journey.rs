@@ -151,10 +151,14 @@ impl Journey<'_> {
                     wipes[stop] += 1;
                     let gives_up = wipes[stop] >= self.traveller.most_wipes;
                     self.tell(Happening::Wiped { gives_up });
-                    if gives_up {
+                    if self.traveller.is_forgiven {
+                        self.rest()?;
+                        stop += usize::from(gives_up);
+                    } else if gives_up {
                         return Ok(());
+                    } else {
+                        (stop, self.company) = last_rest.clone();
                     }
-                    (stop, self.company) = last_rest.clone();
                 }
             }
         }
@@ -194,7 +198,12 @@ impl Journey<'_> {
             Errand::Buy(purchases) => self.buy(&mut camp, purchases)?,
             Errand::Join { hero, level } => self.join(&mut camp, hero, *level)?,
             Errand::Leave(hero) => self.leave(&mut camp, hero)?,
-            Errand::Run(callback) => camp = self.run(camp, *callback)?,
+            Errand::Run(callback) => {
+                let after = self.run(camp, *callback)?.leave();
+                let before = std::mem::replace(&mut self.company.campaign, after);
+                self.wear_loot(&before)?;
+                return Ok(Ending::Passed);
+            }
         }
         self.company.campaign = camp.leave();
         Ok(Ending::Passed)
@@ -233,11 +242,20 @@ impl Journey<'_> {
             rolls.debug_output.clear();
             let options = self.traveller.options_for_encounter(&rolled.lineup, rolled.seed);
             let ending = self.fight(rolled, options, Some(rolls.walked), is_grinding)?;
-            if ending != Ending::Passed {
-                return Ok(ending);
+            match ending {
+                Ending::Passed => {}
+                Ending::Wiped if self.traveller.is_forgiven => self.rest()?,
+                Ending::Wiped | Ending::SeenEnough => return Ok(ending),
             }
         }
         Ok(Ending::Passed)
+    }
+
+    fn rest(&mut self) -> Result<(), Error> {
+        let mut camp = self.open_camp()?;
+        camp.rest()?;
+        self.company.campaign = camp.leave();
+        Ok(())
     }
 
     /// Gets the party ready, and plays. `step` is as in [`Meeting`].

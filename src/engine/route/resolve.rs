@@ -66,7 +66,7 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn route(&self) -> Result<Route, Vec<Diagnostic>> {
-        let (camp, suited_level) = self.camp().map_err(|fault| vec![fault])?;
+        let (camp, suited_level) = self.camp()?;
         let mut faults = Vec::new();
         let party = self.party(camp.system(), suited_level).unwrap_or_else(|fault| {
             faults.push(fault);
@@ -94,8 +94,9 @@ impl Resolver<'_> {
     }
 
     /// The first walk or fight says which game the route is of, and which level suits a party that gives none.
-    fn camp(&self) -> Result<(Arc<Lineup>, u8), Diagnostic> {
+    fn camp(&self) -> Result<(Arc<Lineup>, u8), Vec<Diagnostic>> {
         let world = self.game.world();
+        let mut faults = Vec::new();
         for Written { value: stop, place } in &self.written.stops {
             let found = match &stop.errand {
                 WrittenErrand::Walk { scene, .. } => world
@@ -107,11 +108,16 @@ impl Resolver<'_> {
                 }
                 _ => continue,
             };
-            let (system, suited_level) = found.map_err(|message| fault_at(message, place.as_ref()))?;
-            return Ok((system.camp(), self.written.level.unwrap_or(suited_level)));
+            match found {
+                Ok((system, suited_level)) => return Ok((system.camp(), self.written.level.unwrap_or(suited_level))),
+                Err(message) => faults.push(fault_at(message, place.as_ref())),
+            }
         }
-        Err(fault_at("this route has no fights", self.written.place.as_ref())
-            .help("give it a stop such as `{ walk = SCENE, steps = 300 }` or `{ fight = KEY }`"))
+        if faults.is_empty() {
+            let help = "give it a stop such as `{ walk = SCENE, steps = 300 }` or `{ fight = KEY }`";
+            faults.push(fault_at("this route has no fights", self.written.place.as_ref()).help(help));
+        }
+        Err(faults)
     }
 
     fn find_fight(&self, name: &str) -> Result<Arc<Lineup>, String> {

@@ -77,6 +77,8 @@ pub(crate) struct Traveller {
     pub(crate) quirk: Option<Quirk>,
     pub(super) substitution: Option<Substitution>,
     pub(crate) most_wipes: u32,
+    /// After a wipe the party rests where it is. It then walks on, or tries the boss again and at last passes it by.
+    pub(crate) is_forgiven: bool,
 }
 
 impl Traveller {
@@ -106,6 +108,7 @@ impl Traveller {
             quirk: None,
             substitution: None,
             most_wipes: MOST_WIPES,
+            is_forgiven: false,
         };
         if let Some(student) = traveller.options.player.take_if(|player| player.studies()) {
             traveller.study_bosses(&*student)?;

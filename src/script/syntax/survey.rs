@@ -16,14 +16,17 @@ pub(in crate::script) struct TableSite {
     pub(in crate::script) position: Position,
     /// Sorted by name, and then by position.
     pub(in crate::script) keys: Vec<(String, Position)>,
+    /// The keys that are written as `["text"]`, sorted in the same way.
+    bracketed_keys: Vec<(String, Position)>,
 }
 
 impl TableSite {
     /// Where `key` is written. The last repeat of a key counts.
     pub(in crate::script) fn position_of(&self, key: &str) -> Option<Position> {
-        let end = self.keys.partition_point(|(name, _)| name.as_str() <= key);
-        let (name, position) = self.keys[..end].last()?;
-        if name == key { Some(*position) } else { None }
+        [&self.keys, &self.bracketed_keys].into_iter().find_map(|keys| {
+            let end = keys.partition_point(|(name, _)| name.as_str() <= key);
+            keys[..end].last().filter(|(name, _)| name == key).map(|(_, position)| *position)
+        })
     }
 }
 
@@ -91,13 +94,15 @@ impl Survey {
 
     /// Notes a table's opening brace, and returns the table's index in `tables`.
     pub(super) fn open_table(&mut self, position: Position) -> usize {
-        self.tables.push(TableSite { position, keys: Vec::new() });
+        self.tables.push(TableSite { position, keys: Vec::new(), bracketed_keys: Vec::new() });
         self.tables.len() - 1
     }
 
     /// Notes the fields of the table whose opening brace is at the offset `brace`.
     pub(super) fn close_table(&mut self, table: usize, brace: usize, fields: &[Field]) {
-        let keys = &mut self.tables[table].keys;
+        let TableSite { keys, bracketed_keys, .. } = &mut self.tables[table];
+        bracketed_keys.extend(fields.iter().filter_map(Field::bracketed_key));
+        bracketed_keys.sort_by(|(left, _), (right, _)| left.cmp(right));
         for (name, _) in named_fields(fields) {
             keys.push((name.text.to_owned(), name.position()));
         }

@@ -1,5 +1,6 @@
 //! A syntax tree with only what the checks need: names, strings, tables, scopes and calls.
 
+use super::Position;
 use super::lexer::Token;
 
 pub(super) type Block<'a> = Box<[Statement<'a>]>;
@@ -73,6 +74,15 @@ pub(super) enum Expression<'a> {
 pub(super) struct Field<'a> {
     pub(super) name: Option<Token<'a>>,
     pub(super) value: Expression<'a>,
+}
+
+impl Field<'_> {
+    /// The key of `["text"] = value`, and where it is written.
+    pub(super) fn bracketed_key(&self) -> Option<(String, Position)> {
+        let (None, Expression::Other(parts)) = (&self.name, &self.value) else { return None };
+        let [Expression::Text(key), _] = &parts[..] else { return None };
+        Some((key.literal()?.to_owned(), key.position()))
+    }
 }
 
 pub(super) struct Function<'a> {

@@ -116,3 +116,19 @@ fn a_retail_hero_uses_an_item_between_fights() {
     let replies = replies("retail", &[json!({ "op": "party", "party": party }), leaf, json!({ "op": "campaign" })]);
     assert_eq!(replies[2]["campaign"]["party"]["heroes"][0]["hp"], 201);
 }
+
+#[test]
+fn opening_another_party_ends_the_fight_so_that_nothing_can_drop_that_party() {
+    let pack = with_stops("{ fight = 'rat' }");
+    let requests = [
+        json!({ "op": "start", "fight": "rat" }),
+        json!({ "op": "party" }),
+        json!({ "op": "party", "level": 9 }),
+        json!({ "op": "undo" }),
+        json!({ "op": "play" }),
+        json!({ "op": "campaign" }),
+    ];
+    let replies = replies(pack.arg(), &requests);
+    assert_eq!([1, 3, 4].map(|index| replies[index]["ok"].clone()), [false; 3]);
+    assert_eq!(replies[5]["campaign"]["party"]["heroes"][0]["level"], 9);
+}

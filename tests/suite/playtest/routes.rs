@@ -128,3 +128,35 @@ fn a_fault_names_the_run_the_stop_and_a_command_that_opens_it() {
 fn a_script_may_still_have_a_variable_called_route() {
     Pack::scripted("route = function(x) return x end\nassert(route 'north' == 'north')").run("check", &[]).ok();
 }
+
+#[test]
+fn a_key_in_brackets_keeps_its_place_in_a_shopping_list() {
+    let pack =
+        with_route("party = { gold = 20 }, stops = { { buy = { sword = 1, ['Herb'] = 1 } }, { fight = 'rat' } }");
+    assert_eq!(report(&pack, &[])["stops"][1]["items"], json!({}));
+}
+
+#[test]
+fn a_chests_gear_is_worn_and_its_fractions_are_rounded_down() {
+    let pack = with_stops(
+        "{ run = function(party) party.bag.sword = 1 party.gold = 15 / 2 party.level = 2 end }, { fight = 'den' }",
+    );
+    let stop = &report(&pack, &["--level", "1"])["stops"][1];
+    assert_eq!([&stop["rounds"], &stop["gold"], &stop["level"]], [1.0, 7.0, 2.0]);
+}
+
+#[test]
+fn a_run_knows_a_legaia_packs_item_by_its_key() {
+    let pack = Pack::scripted(
+        "route 'trip' { level = 5, party = { bag = { tea = 3 } }, stops = {
+           { run = function(party) party.bag.tea = party.bag.tea - 2 end }, { fight = 'Gimard' } } }",
+    );
+    let pack = pack.file("items.toml", "[items.tea]\nname = 'Tea'\neffect = { kind = 'heal_hp', amount = 5 }");
+    assert_eq!(report(&pack, &[])["stops"][1]["items"], json!({ "test:tea": 1.0 }));
+}
+
+#[test]
+fn every_unknown_name_of_a_route_is_reported_at_once() {
+    let pack = with_stops("{ walk = 'mor', steps = 5 }, { fight = 'den' }, { buy = { herbs = 1 } }");
+    pack.run("check", &[]).fails(1, &["`mor`", "`herbs`"]);
+}

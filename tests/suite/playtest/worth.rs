@@ -45,3 +45,17 @@ fn things_are_judged_by_what_they_could_do_and_not_by_how_often_they_are_used() 
     assert_ne!(worth["cy"]["verdict"], "useless");
     assert!(worth["cy"]["best"].as_str().unwrap().contains("lull favoured"), "{}", worth["cy"]);
 }
+
+#[test]
+fn a_route_that_nobody_finishes_is_weighed_whole_and_its_potion_is_not_useless() {
+    let game =
+        GAME.replace("steps = 30", "steps = 400").replace("rat = { hp = 200, atk = 10", "rat = { hp = 200, atk = 30");
+    let game = game.replace("  statuses =", "  bag = { herb = 3 }, items = { herb = { heal = 400 } },\n  statuses =");
+    let pack = Pack::named("test").file("scripts/game.lua", game);
+    let report = pack.run("playtest", &["trip", "--worth", "--runs", "30", "--json"]).ok().json().remove(0);
+    assert_eq!(report["end"]["reached"], 0.0);
+    let verdict = |name: &str| {
+        report["worth"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()["verdict"].clone()
+    };
+    assert_eq!([verdict("doom"), verdict("herb")], ["dominant", "fine"]);
+}

@@ -1,20 +1,22 @@
 //! What a run costs.
 //!
-//! A stop costs the HP that the party loses on its first try, healed or not. A wipe costs twice what the whole stop
-//! would have cost at that rate, so that dying early is never cheap.
+//! A stop costs the HP that the party loses there, healed or not, and more for a wipe. A boss that wipes the party out
+//! costs twice what the whole fight would have cost at that rate, so that dying early is never cheap.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::playtest::playthrough::{WHOLE, hp_lost, parts};
 use crate::analysis::runner::{Worker, Workers};
 use crate::battle::{Label, Outcome, Side};
-use crate::engine::route::{Errand, Happening, Meeting, Route, Traveller, Visit, Witness};
+use crate::engine::route::{Happening, Meeting, Route, Traveller, Visit, Witness};
 use crate::engine::{Error, Fight};
 use crate::pack::Diagnostic;
 
 /// A wipe is costed as if the party had got at least this far, in parts of [`WHOLE`].
 const LEAST_PROGRESS: i64 = WHOLE / 5;
 const WIPE_FACTOR: i64 = 2;
+/// What a wipe on a walk adds. The party is then given a rest, which must not make the wipe a bargain.
+const COST_OF_WIPE_ON_A_WALK: i64 = 3 * WHOLE;
 /// Added to every cost, so that a fight in which hardly anyone is hurt cannot give a wild ratio.
 const LEAST_COST: i64 = WHOLE / 50;
 
@@ -26,6 +28,8 @@ pub(super) enum Part {
     Boss(usize),
     /// How many items are used up at a stop. A healing skill may save nothing else.
     Items(usize),
+    /// The share of the party's HP that is missing after each fight at a stop. Healing may show nowhere else.
+    Wounds(usize),
     /// The cost of a fight of this key. An encounter's wipe is the whole walk's doing, and is not counted here.
     Fight(String),
     /// The rounds that it takes to win a fight of this key.
@@ -128,25 +132,25 @@ impl Accountant<'_> {
         let key = &fight.arena.opening().lineup.key;
         let is_wipe = matches!(fight.outcome(), Some(Outcome::Defeat | Outcome::Stalemate));
         let lost = hp_lost(fight);
-        let fight_cost = if is_wipe && meeting.step.is_none() { cost_of_wipe(lost, damage_done(fight)) } else { lost };
+        let fight_cost = if is_wipe && meeting.step.is_none() {
+            cost_of_wipe(lost, share_of_hp_missing(fight, Side::Monsters))
+        } else {
+            lost
+        };
         self.cost.add(Part::Fight(key.clone()), fight_cost);
         if fight.outcome() == Some(Outcome::Victory) {
             self.cost.add(Part::Length(key.clone()), i64::from(fight.round()) * WHOLE);
         }
-        match (&self.route.stops[stop].errand, meeting.step) {
-            (Errand::Walk { steps, .. }, Some(step)) => {
-                let total = self.cost.running_total(Part::Walk(stop));
-                *total += lost;
-                if is_wipe {
-                    *total = cost_of_wipe(*total, parts(step.cast_signed(), steps.cast_signed()));
-                }
-            }
-            _ => self.cost.add(Part::Boss(stop), fight_cost),
+        if meeting.step.is_some() {
+            *self.cost.running_total(Part::Walk(stop)) += lost + if is_wipe { COST_OF_WIPE_ON_A_WALK } else { 0 };
+        } else {
+            self.cost.add(Part::Boss(stop), fight_cost);
         }
+        self.cost.add(Part::Wounds(stop), share_of_hp_missing(fight, Side::Party));
         let items_used = labels_of_heroes(fight).filter(|label| label.kind == "item").count();
         *self.cost.running_total(Part::Items(stop)) += items_used as i64 * WHOLE;
         // Another try at the last stop could change no cost.
-        self.is_done = is_wipe && stop + 1 == self.route.stops.len();
+        self.is_done = is_wipe && meeting.step.is_none() && stop + 1 == self.route.stops.len();
     }
 }
 
@@ -161,10 +165,9 @@ fn cost_of_wipe(hp_lost: i64, progress: i64) -> i64 {
     WIPE_FACTOR * parts(hp_lost.max(WHOLE), progress.max(LEAST_PROGRESS))
 }
 
-/// The share of the monsters' HP that is gone.
-fn damage_done(fight: &Fight) -> i64 {
-    let monsters = || fight.battle.actors.iter().filter(|actor| actor.side == Side::Monsters);
-    WHOLE - parts(monsters().map(|monster| monster.hp).sum(), monsters().map(|monster| monster.max_hp).sum())
+fn share_of_hp_missing(fight: &Fight, side: Side) -> i64 {
+    let actors = || fight.battle.actors.iter().filter(|actor| actor.side == side);
+    WHOLE - parts(actors().map(|actor| actor.hp).sum(), actors().map(|actor| actor.max_hp).sum())
 }
 
 impl Witness for Accountant<'_> {

@@ -30,8 +30,8 @@ use crate::engine::route::Substitution;
 
 /// More runs than this are not played for each way of playing, of which there are several for each thing.
 const MAX_RUNS: u64 = 240;
-/// A party gives up sooner than in a playtest, since only its first try at each stop is costed.
-const MOST_WIPES: u32 = 4;
+/// A party passes a boss by after this many wipes. Only its first try is costed, and the others are for the spoils.
+const MOST_WIPES: u32 = 3;
 /// A skill or an item is dominant if the route, or its bosses, cost this many times as much without it.
 const DOMINANT_RATIO: f64 = 1.5;
 /// A hero is dominant if missed this many times as much as any other.
@@ -107,6 +107,8 @@ impl Playtest {
     /// Adds to `report` the worth of everything that the party has in the first of `runs`.
     pub(crate) fn weigh(&self, runs: Range<u64>, report: &mut Report) -> Result<(), Error> {
         let mut usual = self.traveller.clone();
+        // So the whole route is weighed, even while it is too hard for anyone to finish.
+        usual.is_forgiven = true;
         usual.most_wipes = MOST_WIPES;
         let scales = Scales::new(usual, runs.start..runs.end.min(runs.start.saturating_add(MAX_RUNS)), &self.workers)?;
         let census = Census::take(&scales.usual, scales.runs())?;
