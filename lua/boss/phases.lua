@@ -64,12 +64,12 @@ local function take_effect(self, number, phase, summons_at_once, stock_line)
     end
   end
   if phase.line then
-    host.apply_effect(self, phase.line)
+    host.apply_effect(phase.line)
   elseif stock_line then
     host.say_or_stock(self, nil, stock_line)
   end
   if phase.cues then
-    host.apply_effect(self, phase.cues)
+    host.apply_effect(phase.cues)
   end
   if phase.on_enter then
     callbacks.call(phase.on_enter, self, BATTLE)

@@ -23,7 +23,7 @@ function resilience.makes_last_stand(self)
   end
   fighter.has_made_last_stand = true
   if last_stand.line then
-    host.apply_effect(self, last_stand.line)
+    host.apply_effect(last_stand.line)
   else
     host.say_or_stock(self, nil, "boss_last_stand")
   end

@@ -73,6 +73,7 @@ ruleset "d20" {
   elements = units.ELEMENTS,
   seats = 12,
   round_ms = units.ROUND,
+  fallen = "unconscious",
 
   next_actor = clock.next_actor,
   orders = menu.orders,

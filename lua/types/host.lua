@@ -56,7 +56,7 @@
 ---@field begin_enrage fun(actor: Actor, moves?: integer)
 ---@field apply_phase_changes fun(actor: Actor, effect: integer, phase: integer?) `phase` is `nil` for the enrage.
 ---@field explain_phase_heal fun(actor: Actor, phase: integer?)
----@field apply_effect fun(actor: Actor, effect: integer)
+---@field apply_effect fun(effect: integer)
 ---@field summon_now fun(template: integer)
 ---@field summon_after_turn fun(summoner: Actor, template: integer)
 ---@field say_or_stock fun(actor: Actor, line: any, stock_key: string) Shows `line` or, if that is nil, a stock banner.

@@ -16,6 +16,7 @@
 ---@field strict? boolean Only what `orders` lists is legal.
 ---@field target_rules? { highest_attack: string?, healer: string|string[]|nil } A stat; a stat or the healing skills.
 ---@field guard? string The status that makes `actor.guarding` true.
+---@field fallen? string The status that a hero has while it is down.
 ---@field party? Entrant[] The heroes of a new campaign.
 ---@field bag? table<string, integer>
 ---@field items? string[] The names that the bag accepts.

@@ -154,6 +154,7 @@ impl Battle {
                 battle.with_last_attack_allowed(actor, |battle| hooks.on_down(battle, actor))
             })?;
             self.clear_statuses(actor, statuses_at_fall)?;
+            self.update_fallen_status(actor);
         }
         Ok(())
     }
@@ -233,6 +234,7 @@ impl Battle {
         }
         self[actor].hp = hp.min(self[actor].max_hp).max(1);
         self.emit(Event::Revive { actor, hp: self[actor].hp });
+        self.update_fallen_status(actor);
         true
     }
 

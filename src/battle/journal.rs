@@ -8,6 +8,9 @@ use super::{
     ActorId, AimedActionId, Battle, COMMON_EVENT_FIELDS, Event, Fields, Hit, Logged, NamedAction, NamedEvent, NamedHit,
 };
 
+/// How long a banner stands: two seconds. The exact figure is unpublished, so this is a stand-in.
+const BANNER_FRAMES: u32 = 120;
+
 /// An event that is ready to be written.
 enum Resolved<'a> {
     Named(NamedEvent<'a>),
@@ -92,8 +95,10 @@ impl Battle {
             Event::Phase { actor, phase, name } => {
                 NamedEvent::Phase { actor: id(actor), phase: *phase, name: name.as_deref().map(text) }
             }
-            Event::Wave { wave } => NamedEvent::Wave { wave: *wave, of: self.config.waves.len() },
-            Event::Banner(line) => NamedEvent::Banner { text: text(line) },
+            Event::Wave { wave } => {
+                NamedEvent::Wave { wave: *wave, of: self.config.waves.len(), frames: BANNER_FRAMES }
+            }
+            Event::Banner(line) => NamedEvent::Banner { text: text(line), frames: BANNER_FRAMES },
             Event::Print(line) => NamedEvent::Print { text: text(line) },
             Event::LevelUp { actor, level } => NamedEvent::LevelUp { actor: id(actor), level: *level },
             Event::Learn { actor, kind, name } => {

@@ -102,12 +102,12 @@ pub(crate) enum NamedEvent<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         text: Option<Text<'a>>,
     },
-    /// A line for the player.
-    Banner { text: Text<'a> },
+    /// A line for the player. It stands for `frames`, at 60 a second, and a later one waits its turn.
+    Banner { text: Text<'a>, frames: u32 },
     /// A line that a script printed.
     Print { text: Text<'a> },
-    /// A wave after the first begins.
-    Wave { wave: usize, of: usize },
+    /// A wave after the first begins. Its words stand for `frames`, in the queue of banners.
+    Wave { wave: usize, of: usize, frames: u32 },
     /// A cue: the backdrop of the fight.
     #[schemars(extend("x-scripts-may-emit" = true))]
     Stage {

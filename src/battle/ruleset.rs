@@ -226,6 +226,11 @@ pub(crate) trait Ruleset {
         Ok(())
     }
 
+    /// The status that a hero has for as long as it is down, if the game has one.
+    fn fallen_status(&self) -> Option<Status> {
+        None
+    }
+
     /// A script inflicts a status; the ruleset's guards have their say.
     fn inflict(&self, battle: &mut Battle, actor: ActorId, status: Status, rounds: Option<u32>) -> FaultResult<bool> {
         battle.add_status(actor, status, rounds)

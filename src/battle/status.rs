@@ -1,6 +1,6 @@
 //! Statuses taking hold, running out and ending. What a status does belongs to a ruleset or a script.
 
-use super::{ActorId, Battle, BattleConfig, Event, FaultResult, Hook, Milestone};
+use super::{ActorId, Battle, BattleConfig, Event, FaultResult, Hook, Milestone, Side};
 
 pub(crate) const MAX_STATUSES: usize = 128;
 
@@ -153,6 +153,19 @@ impl Battle {
             }
         }
         Ok(())
+    }
+
+    /// Gives a hero who is down the game's status for that, and ends it for one who has got up. The status only tells
+    /// how the hero is, so no hook hears of it.
+    pub(super) fn update_fallen_status(&mut self, actor: ActorId) {
+        let Some(status) = self.rules.fallen_status().filter(|_| self[actor].side == Side::Party) else { return };
+        let is_down = self[actor].hp == 0;
+        if is_down && !self[actor].has(status) {
+            self[actor].statuses = self[actor].statuses.with(status);
+            self.emit(Event::Status { actor, status });
+        } else if !is_down && self.strip(actor, status) {
+            self.emit(Event::StatusEnd { actor, status });
+        }
     }
 
     /// Takes a status away without telling anyone; `false` if the actor did not have it.

@@ -1,10 +1,11 @@
 //! `bosswright import`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
 use super::flags::CATALOG_VARIABLE;
+use super::player_save::ImportSave;
 use super::terminal::{Done, Terminal};
 use crate::engine::Output;
 use crate::games::import;
@@ -12,7 +13,7 @@ use crate::pack::Diagnostic;
 
 const EXAMPLE: &str = "Example:\n  bosswright import disc legaia.cue --out my-disc.toml";
 
-/// Take the real figures from your own copy of the game
+/// Take the real figures from your own disc, or a party from your own save
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]
 pub(super) struct Import {
@@ -31,37 +32,44 @@ enum Source {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
+    Save(ImportSave),
 }
 
 impl Import {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let Source::Disc { image, out } = self.source;
-        let output = Output::claim_sealed(&out, import::OVERLAY, || terminal.note_wait(&out))?;
-        let imported = import::read(&image)?;
-        let is_stream = output.is_stream();
-        let has_replaced = output.write(&imported.overlay)?;
-
-        for line in summary(&imported) {
-            // With `--out /dev/stdout`, stdout must hold the overlay alone.
-            if is_stream {
-                terminal.note(line);
-            } else {
-                terminal.line(line)?;
-            }
+        match self.source {
+            Source::Disc { image, out } => import_disc(&image, &out, terminal),
+            Source::Save(command) => command.run(terminal),
         }
-        if !imported.mismatches.is_empty() {
-            let message = format!("these anchors did not match:\n{}", imported.mismatches.join("\n"));
-            let help = "the disc is patched or damaged, or we misread it: the figures may be wrong";
-            terminal.report(&Diagnostic::warning(message).help(help));
-        }
-        if !imported.left_out.is_empty() {
-            let message = format!("these keep the built-in figures:\n{}", imported.left_out.join("\n"));
-            terminal.report(&Diagnostic::warning(message));
-        }
-        let older = if has_replaced { ", in place of an older import" } else { "" };
-        terminal.note(format_args!("wrote {}{older}; name it in --catalog, or in {CATALOG_VARIABLE}", out.display()));
-        Ok(())
     }
+}
+
+fn import_disc(image: &Path, out: &Path, terminal: &mut Terminal) -> Done {
+    let output = Output::claim_sealed(out, import::OVERLAY, || terminal.note_wait(out))?;
+    let imported = import::read(image)?;
+    let is_stream = output.is_stream();
+    let has_replaced = output.write(&imported.overlay)?;
+
+    for line in summary(&imported) {
+        // With `--out /dev/stdout`, stdout must hold the overlay alone.
+        if is_stream {
+            terminal.note(line);
+        } else {
+            terminal.line(line)?;
+        }
+    }
+    if !imported.mismatches.is_empty() {
+        let message = format!("these anchors did not match:\n{}", imported.mismatches.join("\n"));
+        let help = "the disc is patched or damaged, or we misread it: the figures may be wrong";
+        terminal.report(&Diagnostic::warning(message).help(help));
+    }
+    if !imported.left_out.is_empty() {
+        let message = format!("these keep the built-in figures:\n{}", imported.left_out.join("\n"));
+        terminal.report(&Diagnostic::warning(message));
+    }
+    let older = if has_replaced { ", in place of an older import" } else { "" };
+    terminal.note(format_args!("wrote {}{older}; name it in --catalog, or in {CATALOG_VARIABLE}", out.display()));
+    Ok(())
 }
 
 /// Lines that say how many stand-ins the disc replaced, and how many known facts of the retail disc it matched.

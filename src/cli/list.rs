@@ -1,12 +1,16 @@
 //! `bosswright list`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::flags::PackFlags;
-use super::table::{column_width, padded};
+use super::saving::print_notes;
+use super::table::{Column, Table, column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal};
-use crate::engine::{Kind, Row};
+use crate::engine::listing::Journal;
+use crate::engine::{Error, Kind, Row};
 
 /// List what the loaded packs define, or for `retail` what the catalog holds
 #[derive(Args)]
@@ -17,6 +21,9 @@ pub(super) struct List {
     /// Only things of this kind
     #[arg(value_parser = kind_parser())]
     kind: Option<Kind>,
+    /// List what each hero of this save knows, and what would teach the rest
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     /// Print JSON, one thing a line
     #[arg(long)]
     json: bool,
@@ -30,12 +37,48 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 
 impl List {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let rows = self.pack.load()?.list(self.kind);
+        let game = self.pack.load()?;
+        if let Some(file) = &self.save {
+            return self.print_journal(game.journal(file)?, terminal);
+        }
+        let rows = game.list(self.kind);
         if !self.json || rows.is_empty() {
             return print(&rows, terminal);
         }
         for row in &rows {
             terminal.json(row)?;
+        }
+        Ok(())
+    }
+
+    fn print_journal(&self, Journal { mut entries, notes, .. }: Journal, terminal: &mut Terminal) -> Done {
+        match self.kind {
+            Some(Kind::Art | Kind::Spell | Kind::Skill) => entries.retain(|entry| Some(entry.kind) == self.kind),
+            Some(Kind::Hero) | None => {}
+            Some(_) => return Err(Error::usage("--save lists heroes, arts, spells or skills").into()),
+        }
+        print_notes(terminal, notes);
+        if self.json {
+            for entry in &entries {
+                terminal.json(entry)?;
+            }
+            return Ok(());
+        }
+        for page in entries.chunk_by(|entry, next| entry.hero == next.hero) {
+            let columns = [
+                (page[0].hero.as_str(), Column::Text),
+                ("", Column::Text),
+                ("", Column::Text),
+                ("", Column::Reference),
+            ];
+            let mut table = Table::new(&columns);
+            for entry in page {
+                table.row([entry.kind.to_string(), entry.name.clone(), entry.about.clone(), entry.standing()]);
+                if let Some(description) = &entry.description {
+                    table.across(format!("    {description}"));
+                }
+            }
+            table.print(terminal)?;
         }
         Ok(())
     }

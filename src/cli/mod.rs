@@ -15,6 +15,7 @@ mod import;
 mod list;
 mod narrate;
 mod new;
+mod player_save;
 mod playtest;
 mod repl;
 mod replay;
@@ -71,6 +72,7 @@ enum Command {
     Review(review::Review),
     Playtest(playtest::Playtest),
     Import(import::Import),
+    Export(player_save::Export),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  bosswright completions bash > ~/.local/share/bash-completion/completions/bosswright"
@@ -105,6 +107,7 @@ pub fn main() -> ExitCode {
         Command::Review(command) => command.run(terminal),
         Command::Playtest(command) => command.run(terminal),
         Command::Import(command) => command.run(terminal),
+        Command::Export(command) => command.run(terminal),
         Command::Completions { shell } => completions(shell, terminal),
     };
     terminal.finish(done)

@@ -1,8 +1,11 @@
 //! `bosswright show`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags};
+use super::saving::print_notes;
 use super::table::{column_width, padded};
 use super::terminal::{BOLD, DIM, Done, PLAIN, Terminal, YELLOW};
 use crate::engine::{Card, Fact};
@@ -17,6 +20,9 @@ pub(super) struct Show {
     key: String,
     #[command(flatten)]
     level: LevelFlag,
+    /// Show a hero as this save has it, or say which of its heroes know an art or a spell
+    #[arg(long, value_name = "FILE", conflicts_with = "level")]
+    save: Option<PathBuf>,
     /// Print JSON, one thing a line
     #[arg(long)]
     json: bool,
@@ -24,7 +30,15 @@ pub(super) struct Show {
 
 impl Show {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
-        let cards = self.pack.load()?.show(&self.key, self.level.level)?;
+        let game = self.pack.load()?;
+        let mut cards = game.show(&self.key, self.level.level)?;
+        if let Some(file) = &self.save {
+            let journal = game.journal(file)?;
+            print_notes(terminal, &journal.notes);
+            for card in &mut cards {
+                journal.write_into(card);
+            }
+        }
         if !self.json {
             return print(&cards, terminal);
         }

@@ -171,6 +171,11 @@ impl Loader {
         Loader { pack: PackSource::Path(pack), ..self }
     }
 
+    /// This loader with these files as its first pack.
+    pub(crate) fn holding(&self, tree: &Tree) -> Loader {
+        Loader { pack: PackSource::memory(&tree.label, tree.files.clone()), ..self.clone() }
+    }
+
     /// The first pack's folder, if it has one.
     pub(crate) fn folder(&self) -> Option<&Path> {
         match &self.pack {

@@ -4,6 +4,7 @@
 //! shared by every thread, and `FightRules`, which lasts for one fight. Its line-ups and its [`GameFacts`] are data.
 //! For saves, it answers the few [`SaveQuestions`].
 
+use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use serde_json::Value;
 
 use super::kept_party::KeptParty;
 pub(crate) use super::lineup::{FightRules, Lineup};
-use super::listing::Listed;
+use super::listing::{JournalEntry, Listed};
 use super::save::SaveQuestions;
 use super::sheet::SheetFault;
 use super::{Error, Kind, PartySheet, Progress, Scene, World};
@@ -24,7 +25,7 @@ use crate::text::Unknown;
 ///
 /// A method with a body is optional: the body answers for a game that has nothing of the kind. A look-up gives `None`
 /// when the name is not this game's to judge. `from` is the id of the pack that wrote the name.
-pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
+pub(crate) trait GameSystem: SaveQuestions + Any + Send + Sync {
     fn facts(&self) -> GameFacts<'_>;
 
     // Fights.
@@ -75,6 +76,9 @@ pub(crate) trait GameSystem: SaveQuestions + Send + Sync {
 
     /// What the game's data gives the heroes of `party` for reaching levels, earned or not.
     fn level_rewards(&self, party: &KeptParty) -> Vec<LevelReward>;
+
+    /// What each hero of `party` knows, and could yet learn.
+    fn journal(&self, party: &KeptParty, progress: &Progress) -> Vec<JournalEntry>;
 
     // Scenes.
 

@@ -33,7 +33,8 @@ pub(crate) use self::build::build;
 pub(crate) use self::jrpg::json_schemas as jrpg_json_schemas;
 pub(crate) use self::legaia::format::schema::{ARTS, BATTLE, PACK_FORMAT, PROGRESSION, json_schemas};
 pub(crate) use self::legaia::format::upstream_findings;
-pub(crate) use self::legaia::import;
+pub(crate) use self::legaia::shipping::ship;
+pub(crate) use self::legaia::{import, player_save};
 use crate::engine::{Error, Game, Loader, PackSource};
 
 impl Loader {

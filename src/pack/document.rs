@@ -270,7 +270,7 @@ impl Document {
     }
 
     /// Where the dotted `path` stands. A value that was left out stands at its nearest written parent.
-    pub(super) fn place_of_path(&self, path: &str) -> Place {
+    pub(crate) fn place_of_path(&self, path: &str) -> Place {
         let mut id = ROOT;
         for step in Step::split(path).unwrap_or_default() {
             let Some(child) = self.child(id, &step) else { break };

@@ -55,8 +55,9 @@ fn check_dependencies(root: &Cursor<'_>, manifest: &Manifest) {
             check_pack_id(&at, dependency.id);
             if dependency.id == manifest.id {
                 at.error("names this pack itself", "remove it");
-            } else if key == "conflicts" && required.contains(dependency.id) {
-                at.error("names a pack that is also in `requires`", "remove it from one of the lists");
+            } else if key == "conflicts" && required.contains(dependency.id) && !text.contains('@') {
+                let help = "give the conflict a range, as in \"base@<2\", or remove it from one of the lists";
+                at.error("names a pack that is also in `requires`", help);
             }
         }
     }

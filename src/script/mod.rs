@@ -40,8 +40,8 @@ pub(crate) use declarations::declare::{CREATURE_SECTIONS, Node, read_rates, sect
 pub(crate) use declarations::files::{ScriptFiles, lua_files};
 pub(crate) use declarations::native::{NativeAction, NativeGame, Outline};
 pub(crate) use declarations::program::{
-    CallbackId, Creature, Entry, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, Written,
-    WrittenErrand, WrittenRoute, WrittenStop, figure_name, find_figure, unit_of,
+    CallbackId, Creature, Declared, Entry, LuaFight, LuaScene, PartyRules, Program, RenameSection, Renames, Written,
+    WrittenBlock, WrittenErrand, WrittenRoute, WrittenStop, figure_name, find_figure, unit_of,
 };
 #[cfg(test)]
 pub(crate) use declarations::signatures::names_known_to_check;

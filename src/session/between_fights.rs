@@ -243,8 +243,9 @@ impl Session {
         if let Some(party) = muster.party {
             setup = setup.with_party(PartySheet::from_json(party).map_err(Error::usage)?);
         }
-        let system =
-            self.likeliest_system(|system| save.has_party_of(system)).or_else(|_| self.likeliest_system(|_| true))?;
+        let system = self
+            .likeliest_system(|system| save.party_of(system).is_some())
+            .or_else(|_| self.likeliest_system(|_| true))?;
         let lineup = system.camp();
         let (campaign, notes) = save.resume(lineup.system(), &setup, 1, options)?;
         self.remarks.notes.extend(notes);

@@ -25,6 +25,7 @@ mod hashes;
 mod hosting;
 mod identity;
 mod layers;
+mod legaia_game;
 mod lua_api;
 mod manual;
 mod mechanics;

@@ -206,7 +206,7 @@ fn upstream_refuses_what_plain_check_lets_by() {
         "run.SH` is a program",
         "game.iso` is named like",
         "a.jpg` is not a type",
-        "b.png` is not a png",
+        "b.png` is not a PNG",
         "limit of 8 MiB",
     ];
     let found = findings(&pack, &["--upstream"]);

@@ -130,7 +130,6 @@ function clock.next_actor(battle)
 
   -- Each monster chooses its target and its mode.
   local is_proximity_due = now % PROXIMITY_PERIOD == 0
-  local is_engaged = false
   for seat = 1, #monsters do
     local monster = monsters[seat]
     local state = STATE[monster]
@@ -139,14 +138,11 @@ function clock.next_actor(battle)
       is_settled = false
     end
     local is_patrolling = state.mode == "patrol"
-    if not is_patrolling then
-      is_engaged = true
-    end
     if is_patrolling or state.plain_chase then
       due = min(due, next_multiple(now, PROXIMITY_PERIOD))
     end
   end
-  if not is_engaged and battle_state.follow then
+  if battle_state.follow then
     require("bosswright/d20/formations").follow(battle)
     is_settled = false
   end

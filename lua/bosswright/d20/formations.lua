@@ -4,6 +4,8 @@ local space = require "bosswright/d20/space"
 
 local formations = {}
 
+-- The way that a leader faces before it has walked. The slots then lie as they are listed.
+local FIRST_HEADING = { x = 0, y = -1 }
 -- A follower lets its slot get this far away before it walks.
 local LEASH = 65
 -- The gap between the heroes who trail behind the sixth.
@@ -83,24 +85,27 @@ function formations.march(leader, battle, name, point)
   local heading = space.heading(leader, point)
   formations.appoint(leader, battle)
   battle.state.formation = name
+  battle.state.heading = heading
   for index, hero in ipairs(marching_order(leader, battle)) do
     hero.state.goal = { at = formations.place(name, index - 1, point, heading), short = 0 }
   end
 end
 
--- Sends idle stragglers after a leader who is walking alone.
+-- Sends each idle companion who is too far from its slot there. One whose turn has come takes the turn first.
 ---@param battle Battle
 function formations.follow(battle)
   local leader = formations.leader(battle)
   local goal = leader.state.goal
-  if not goal then
-    return
+  -- A leader who has stopped still faces the way that it last walked.
+  if goal and not space.within(leader, goal.at, 1) then
+    battle.state.heading = space.heading(leader, goal.at)
   end
   local name = battle.state.formation or "rank"
-  local heading = space.heading(leader, goal.at)
+  local heading = battle.state.heading or FIRST_HEADING
   for index, hero in ipairs(marching_order(leader, battle)) do
     local place = formations.place(name, index - 1, leader, heading)
-    if not hero.state.goal and not space.within(hero, place, LEASH) then
+    local is_idle = not hero.state.goal and (hero.state.ready_at or 0) > battle.time
+    if hero ~= leader and is_idle and not space.within(hero, place, LEASH) then
       hero.state.goal = { at = place, short = 0 }
     end
   end

@@ -58,6 +58,10 @@ end)
 test("a hound patrols, chases within 190 px, and keeps no grudge", function()
   local fight = stage.hold(start("hounds"))
   local vance, walker, sitter = fight:actor("vance"), fight:actor("hound"), fight:actor("hound#2")
+  -- A companion would follow Vance past the other hound.
+  for _, hero in ipairs(fight.battle.party) do
+    hero:set { speed = 0 }
+  end
   vance:set { x = 1691, max_hp = 900, hp = 900 }
   sitter:damage(1, { source = vance })
   fight:play { rounds = 1 }
@@ -74,6 +78,23 @@ test("a companion follows the leader, but not in the tactical battle", function(
     stage.hold(fight):play { rounds = 1 }
     expect(fight:actor("thrumbar").y < 100, follows)
   end
+end)
+
+test("a companion who is left behind walks to its slot, though the leader stands still", function()
+  local fight = stage.hold(start("hounds"))
+  local vance, thrumbar = fight:actor("vance"), fight:actor("thrumbar")
+  thrumbar:set { x = vance.x - 300, y = vance.y }
+  stage.hold(fight):play { rounds = 1 }
+  expect(math.abs(thrumbar.x - vance.x) < 120, true)
+end)
+
+test("a hero at 0 HP is unconscious until it is woken", function()
+  local fight = stage.hold(start("wolf_pack"))
+  local elora = fight:actor("elora")
+  elora:damage(999)
+  expect(elora.statuses, { "unconscious" })
+  elora:revive(1)
+  expect(elora.statuses, {})
 end)
 
 test("an attack from out of reach becomes a walk", function()

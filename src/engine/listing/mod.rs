@@ -8,6 +8,7 @@
 mod data;
 mod entries;
 mod fact;
+mod journal;
 mod kind;
 
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 pub use self::fact::Fact;
+pub(crate) use self::journal::{Journal, JournalEntry};
 pub use self::kind::Kind;
 use super::setup::check_level;
 use super::{Error, Game, World};

@@ -128,7 +128,7 @@ impl Journey<'_> {
     }
 }
 
-/// A sheet has the items of a Legaia pack as `pack:key`, and the pack's own scripts know them as `key`.
+/// A sheet may have a pack's items as `pack:key`, and the pack's own scripts know them as `key`.
 fn with_own_keys_bare(mut sheet: PartySheet, pack: Option<&str>) -> PartySheet {
     let prefix = format!("{}:", pack.unwrap_or_default());
     let bare = |(item, count): (String, i64)| (item.strip_prefix(&prefix).unwrap_or(&item).to_owned(), count);

@@ -42,7 +42,7 @@ pub(crate) use self::renames::follow_renames;
 pub(crate) use self::resume::ResumeOptions;
 use self::set_aside::SetAside;
 use super::system::GameSystem;
-use super::{Campaign, FileKind, Output};
+use super::{Campaign, FileKind, Output, PartySheet, Progress};
 use crate::pack::{Diagnostic, read_text_within};
 
 /// What messages call a save that has no file.
@@ -205,9 +205,13 @@ impl Save {
         contents
     }
 
-    /// Whether the save holds a party of this game.
-    pub(crate) fn has_party_of(&self, system: &dyn GameSystem) -> bool {
-        self.contents.parties().any(|party| system.owns(party))
+    /// The party of this game as it is written, if the save has one.
+    pub(crate) fn party_of(&self, system: &dyn GameSystem) -> Option<&PartySheet> {
+        self.contents.parties().find(|party| system.owns(party))
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.contents.progress
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {

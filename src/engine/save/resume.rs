@@ -70,7 +70,7 @@ impl Save {
         if !setup.gifts.is_empty() {
             return Err(Error::usage("--give cannot go with a save, which would keep the gift for good"));
         }
-        let saved_party = self.contents.parties().find(|party| system.owns(party));
+        let saved_party = self.party_of(system);
         let party_key = saved_party.map(|party| self.contents.key_of(party)).unwrap_or_default();
         let resumption = Resumption { save: self, system, setup, suited_level, party_key };
 

@@ -10,6 +10,7 @@
 //! This folder says who takes part, and carries the party between fights. A game's own folder gives it [`TurnRules`].
 
 mod extras;
+mod journal;
 mod level;
 mod lineup;
 mod list;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use crate::battle::{DrawRule, Ruleset, Status, Template, Vocabulary};
 use crate::engine::kept_party::KeptParty;
 use crate::engine::lineup::Lineup;
-use crate::engine::listing::Listed;
+use crate::engine::listing::{JournalEntry, Listed};
 use crate::engine::scene::WeightedFights;
 use crate::engine::sheet::SheetFault;
 use crate::engine::system::{Extra, FightKey, FightName, Figure, GameFacts, GameSystem, LevelReward, MonsterKey, Ware};
@@ -285,6 +286,10 @@ impl GameSystem for DeclaredGame {
             }
         }
         rewards
+    }
+
+    fn journal(&self, party: &KeptParty, _: &Progress) -> Vec<JournalEntry> {
+        party.heroes.iter().flat_map(|hero| self.journal_of(hero)).collect()
     }
 
     fn scene_names(&self) -> Vec<&str> {

@@ -39,12 +39,11 @@ fn is_open(gate: &Gate, progress: &Progress) -> bool {
 impl Lesson {
     /// Whether `hero` meets every condition but the capture. With no `progress`, gates count as open.
     fn allows(&self, hero: &Hero, party: &Party, progress: Option<&Progress>) -> bool {
-        let is_worn = |item| party.heroes.iter().flat_map(Hero::worn).any(|worn| worn == item);
         self.heroes.contains(&hero.who)
             && hero.level >= self.level
             && party.highest_level() >= self.gate.min_level.unwrap_or(0)
             && progress.is_none_or(|progress| is_open(&self.gate, progress))
-            && self.item.is_none_or(|item| party.bag.count(item) > 0 || is_worn(item))
+            && self.item.is_none_or(|item| party.holds(item))
     }
 }
 
@@ -120,16 +119,14 @@ impl Legaia {
         rewards
     }
 
-    /// The pack spells that a capture would teach this party.
-    pub(super) fn open_captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
+    /// The pack spells that captures teach, and to whom in this party. One that nobody may learn yet still takes the
+    /// place of the retail Seru.
+    pub(super) fn captures(&self, party: &Party, progress: Option<&Progress>) -> Vec<Capture> {
         let mut captures = Vec::new();
         for lesson in &self.lessons {
             let (Some(monster), Skill::Spell(spell)) = (lesson.capture, lesson.skill) else { continue };
             let learners = party.heroes.iter().filter(|hero| lesson.allows(hero, party, progress));
-            let capture = Capture { monster, spell, heroes: learners.map(|hero| hero.who).collect() };
-            if !capture.heroes.is_empty() {
-                captures.push(capture);
-            }
+            captures.push(Capture { monster, spell, heroes: learners.map(|hero| hero.who).collect() });
         }
         captures
     }

@@ -163,7 +163,7 @@ impl Meeting {
             scaled_rewards: scaling.is_some_and(|scaling| scaling.rewards),
             reward_items: self.lineup.reward_items.clone(),
             reward_gold: self.lineup.reward_gold,
-            captures: self.legaia.open_captures(party, progress),
+            captures: self.legaia.captures(party, progress),
             scene: self.scene.clone(),
         }
     }

@@ -7,6 +7,7 @@ use super::{Legaia, kind_of};
 use crate::engine::listing::Listed;
 use crate::engine::system::GameSystem;
 use crate::engine::{Kind, Row, World};
+use crate::games::legaia::format::clip_name;
 use crate::games::legaia::rules::{ArtKind, Label, Who};
 use crate::text::counted;
 
@@ -94,7 +95,11 @@ impl<'a> Lister<'a> {
         let mut entries = Vec::new();
         for hero in Who::ALL {
             for art in self.legaia.content.arts[hero].arts().filter(|art| art.kind != ArtKind::Segment) {
-                let about = format!("{} {}", hero.name(), art.arrows).trim_end().to_owned();
+                let mut about = format!("{} {}", hero.name(), art.arrows).trim_end().to_owned();
+                let clip = clip_name(hero, art.token, &art.label.name);
+                if clip != art.label.name {
+                    about += &format!("; in a segment, \"{clip}\"");
+                }
                 let row = self.row(Some(art.token.into()), &art.label, about);
                 entries.push(Listed::new(row, move |level| self.inspector(level).art(hero, art.token)));
             }

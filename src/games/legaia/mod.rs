@@ -14,17 +14,21 @@ mod extras;
 mod figures;
 pub(super) mod format;
 pub(crate) mod import;
+mod journal;
 mod learning;
 mod lineup;
 mod list;
 pub(super) mod load;
 mod party;
+pub(crate) mod player_save;
 pub(crate) mod rules;
 mod saves;
 mod scenes;
 mod scripting;
+pub(super) mod shipping;
 mod show;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -32,12 +36,12 @@ use serde_json::{Value, json};
 
 use crate::battle::Template;
 use crate::engine::kept_party::KeptParty;
-use crate::engine::listing::Listed;
+use crate::engine::listing::{JournalEntry, Listed};
 use crate::engine::sheet::SheetFault;
 use crate::engine::system::{
     ExpCurves, Extra, FightKey, FightName, Figure, GameFacts, GameSystem, LevelReward, Lineup, MonsterKey, Ware,
 };
-use crate::engine::{Error, Kind, PartySheet, Progress, Scene, World};
+use crate::engine::{Error, Game, Kind, PartySheet, Progress, Scene, World};
 use crate::games::legaia::compile::{EarnedReward, EncounterTable, Lesson, LineupKind, Scaling};
 use crate::games::legaia::rules::{Content, Named, Rankings, Status, Who, monster_script, retail_curve};
 use crate::pack::Override;
@@ -58,6 +62,14 @@ pub(super) struct Legaia {
     pub(super) program: Arc<Program>,
     /// The id of the pack that the user named.
     pub(super) main: Option<String>,
+}
+
+impl Legaia {
+    /// Legaia with the packs of `game`.
+    fn of(game: &Game) -> Result<&Legaia, Error> {
+        let legaia = game.world().systems.iter().find_map(|system| (&**system as &dyn Any).downcast_ref());
+        legaia.ok_or_else(|| Error::usage("this is for Legend of Legaia, which is not loaded"))
+    }
 }
 
 fn kind_of(lineup: &compile::Lineup) -> Kind {
@@ -131,6 +143,11 @@ impl GameSystem for Legaia {
 
     fn level_rewards(&self, party: &KeptParty) -> Vec<LevelReward> {
         self.kept_party(party, 1, None).map(|party| self.rewards_of(&party)).unwrap_or_default()
+    }
+
+    fn journal(&self, party: &KeptParty, progress: &Progress) -> Vec<JournalEntry> {
+        let party = self.kept_party(party, 1, Some(progress));
+        party.map(|party| self.journal_of(&party, progress)).unwrap_or_default()
     }
 
     /// The packs' scenes, then retail's.

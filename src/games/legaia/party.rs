@@ -14,7 +14,7 @@ use crate::games::legaia::rules::{
 use crate::games::legaia::rules::{Party, Stat, Who};
 
 /// The highest that a script may raise a stat, which a sheet must be able to hold.
-const MAX_STAT: i64 = 32_766;
+pub(super) const MAX_STAT: i64 = 32_766;
 
 fn level_or(path: impl Display, level: Option<i64>, default: u8) -> SheetResult<u8> {
     match level {

@@ -8,7 +8,7 @@ const ACCESSORY_SLOTS: usize = 3;
 
 impl Legaia {
     /// The name that a save writes for the thing that `name` means, if the loaded packs have one.
-    fn lasting_name(&self, thing: Thing, name: &str) -> Option<String> {
+    pub(super) fn lasting_name(&self, thing: Thing, name: &str) -> Option<String> {
         let content = &self.content;
         let from = self.main.as_deref();
         match thing {

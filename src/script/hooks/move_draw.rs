@@ -159,11 +159,11 @@ impl Scripts {
     fn announce_charge(&self, battle: &mut Battle, actor: ActorId, entry: &MoveEntry) -> FaultResult {
         self.call_boss_runtime(battle, actor, |vm| {
             match entry.charge_line {
-                Some(line) => apply_effect(vm.state(), actor, line)?,
+                Some(line) => apply_effect(vm.state(), line)?,
                 None => say_stock_line(vm.state(), actor, "boss_charging")?,
             }
             if let Some(cues) = entry.charge_cues {
-                apply_effect(vm.state(), actor, cues)?;
+                apply_effect(vm.state(), cues)?;
             }
             Ok(())
         })

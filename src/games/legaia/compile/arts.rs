@@ -1,10 +1,12 @@
 //! A pack's arts and chains, and the retail combos that get in their way.
 
 use super::{Compiler, Skill, TomlPath, element_of, rider_of};
+use crate::games::legaia::format::clip_name;
 use crate::games::legaia::format::schema::{self, ARTS, ArtRef};
 use crate::games::legaia::rules::{
-    Arrows, ArtKind, ArtSet, Chain, HitModifier, Label, PackArt, Performer, Power, Token, Who,
+    Arrows, ArtKind, ArtSet, Chain, HitModifier, Label, PackArt, Performer, Power, QUEUE_ROOM, Token, Who,
 };
+use crate::pack::Diagnostic;
 use crate::text;
 
 impl Compiler<'_> {
@@ -22,9 +24,9 @@ impl Compiler<'_> {
         let at = TomlPath::new(ARTS, "arts").key(key);
         let mut segments = Vec::new();
         for (index, segment) in art.segments.iter().enumerate() {
-            if let Some(clip) = self.find_retail_art(hero, &segment.art, &at.key("segments").index(index).key("art")) {
-                let hits = segment.power.iter().filter_map(|power| Power::from_byte(power.0)).collect();
-                segments.push((clip, hits));
+            let segment_at = at.key("segments").index(index);
+            if let Some(clip) = self.find_retail_art(hero, &segment.art, &segment_at.key("art")) {
+                segments.push((clip, self.hits_of(hero, clip, segment, &segment_at)));
             }
         }
         if segments.len() < art.segments.len() {
@@ -41,9 +43,33 @@ impl Compiler<'_> {
         let label = Label::in_pack(self.pack.id(), key, &art.name);
         let added = self.compiled.content.arts[hero].add(PackArt { label, arrows, ap: art.ap.into(), segments, twist });
         if let Some(token) = self.ok_or_report(added, &at) {
-            self.add_lesson(Skill::Art(token), vec![hero], &art.learn, &at.key("learn"));
+            self.add_lesson(Skill::Art(token), vec![hero], art.description.as_deref(), &art.learn, &at.key("learn"));
             self.warn_of_retail_combos(hero, arrows, &at.key("commands"));
         }
+    }
+
+    /// The `beats`, or else the clip, say how many hits there are. `power` only replaces the strength of those.
+    fn hits_of(&mut self, hero: Who, clip: Token, segment: &schema::Segment, at: &TomlPath) -> Vec<Power> {
+        let Some(record) = self.compiled.content.catalog.heroes[hero].arts.get(&clip) else { return Vec::new() };
+        let written: Vec<Power> = segment.power.iter().filter_map(|power| Power::from_byte(power.0)).collect();
+        // The author has seen the real clip, so a list of powers says more than our stand-in does.
+        let is_clip_unknown = record.stand_in.iter().any(|key| key == "power") && !written.is_empty();
+        let count = match segment.beats.len() {
+            0 if is_clip_unknown => written.len(),
+            0 => record.power.len(),
+            beats => beats,
+        };
+        let hits = (0..count).filter_map(|hit| written.get(hit).or(record.power.get(hit))).copied().collect();
+        if segment.beats.is_empty() && !written.is_empty() && written.len() != count {
+            let message =
+                format!("{} has {}, and `power` does not change that", record.name, text::counted(count, "hit"));
+            self.warn(
+                message,
+                "list one power for each hit, or give `beats` to have another number of hits",
+                &at.key("power"),
+            );
+        }
+        hits
     }
 
     /// One of the hero's retail arts, by constant or by name.
@@ -58,7 +84,15 @@ impl Compiler<'_> {
                 .find(|art| is_name_of_art(name, &art.label, art.kind))
                 .ok_or_else(|| text::unknown("retail art", name, retail_arts().map(|art| &art.label.name))),
         };
-        self.ok_or_report(found.map(|art| art.token), at)
+        let found = found.map(|art| (art.token, clip_name(hero, art.token, &art.label.name).to_owned()));
+        let (token, clip_name) = self.ok_or_report(found, at)?;
+        if let ArtRef::Name(name) = written
+            && !name.trim().eq_ignore_ascii_case(&clip_name)
+        {
+            let refusal = Diagnostic::warning(format!("the game has no clip called `{name}`"));
+            self.report(refusal.help(format!("write \"{clip_name}\", or {token:#04X}")).error_when_strict(), at);
+        }
+        Some(token)
     }
 
     fn warn_of_retail_combos(&mut self, hero: Who, arrows: Arrows, at: &TomlPath) {
@@ -105,7 +139,15 @@ impl Compiler<'_> {
             links.push(token);
         }
         if let Some(finisher) = self.find_pack_art(hero, &chain.finisher, &at.key("finisher")) {
-            self.compiled.content.arts[hero].add_chain(Chain { links, finisher });
+            let chain = Chain { links, finisher };
+            let tokens = self.compiled.content.arts[hero].fewest_tokens(&chain);
+            if tokens > QUEUE_ROOM {
+                let message = format!(
+                    "this chain takes at least {tokens} steps, and a turn has {QUEUE_ROOM}, so its finisher never comes"
+                );
+                self.warn(message, "give its arts fewer segments or arrows", at);
+            }
+            self.compiled.content.arts[hero].add_chain(chain);
         }
     }
 }

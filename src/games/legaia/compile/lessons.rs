@@ -19,6 +19,8 @@ pub(crate) type Gate = crate::games::legaia::format::schema::Gate;
 pub(crate) struct Lesson {
     pub(crate) skill: Skill,
     pub(crate) heroes: Vec<Who>,
+    /// What the journal says of it.
+    pub(crate) description: Option<String>,
     pub(crate) level: u8,
     pub(crate) gate: Gate,
     pub(crate) item: Option<ItemId>,
@@ -28,9 +30,18 @@ pub(crate) struct Lesson {
 
 impl Compiler<'_> {
     /// Adds no lesson if `learn` names an item or a monster that cannot be found.
-    pub(super) fn add_lesson(&mut self, skill: Skill, heroes: Vec<Who>, learn: &Learn, at: &TomlPath) {
+    pub(super) fn add_lesson(
+        &mut self,
+        skill: Skill,
+        heroes: Vec<Who>,
+        description: Option<&str>,
+        learn: &Learn,
+        at: &TomlPath,
+    ) {
         let gate = self.qualified_gate(&learn.requires);
-        let mut lesson = Lesson { skill, heroes, level: learn.level.unwrap_or(1), gate, item: None, capture: None };
+        let description = description.map(|text| text.replace('|', " "));
+        let mut lesson =
+            Lesson { skill, heroes, description, level: learn.level.unwrap_or(1), gate, item: None, capture: None };
         if let Some(item) = &learn.item {
             let Some(item) = self.find_item(item, &at.key("item")) else { return };
             lesson.item = Some(item);

@@ -163,5 +163,5 @@ fn element_of(id: u8) -> Option<Element> {
 }
 
 fn rider_of(written: &schema::Rider) -> Rider {
-    Rider { status: written.status, chance: Some(written.chance) }
+    Rider { status: written.status, chance: Some(written.chance), spares_heroes: true }
 }

@@ -29,7 +29,13 @@ impl Compiler<'_> {
         let learners = if spell.heroes.is_empty() { Who::ALL.to_vec() } else { spell.heroes.clone() };
         let added = self.compiled.content.spells.push(spell);
         if let Some(id) = self.ok_or_report(added, &at) {
-            self.add_lesson(Skill::Spell(id), learners, &written.learn, &at.key("learn"));
+            self.add_lesson(
+                Skill::Spell(id),
+                learners,
+                written.description.as_deref(),
+                &written.learn,
+                &at.key("learn"),
+            );
         }
     }
 }

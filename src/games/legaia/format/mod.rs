@@ -11,6 +11,7 @@
 //! of range, and note the link to `fen:wart`. Once every pack is parsed, [`join`] checks that the pack `fen` has the
 //! item `wart`. `check --upstream` adds [`upstream_findings`]: what the game's own engine would refuse.
 
+mod clips;
 mod empty_values;
 pub(crate) mod limits;
 mod links;
@@ -19,15 +20,17 @@ pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
 mod upstream;
+mod upstream_files;
 mod validate;
 
+pub(crate) use self::clips::clip_name;
 use self::empty_values::keeps_empty_value;
 use self::links::Link;
 use self::schema::{
     ARTS, Art, Arts, BATTLE, Battle, Boss, Chain, DIALOG, Dialog, Encounter, Formation, ITEMS, Item, ItemSet, Items,
     Kind, LevelReward, Line, Monster, PACK_FORMAT, PROGRESSION, Progression, SPELLS, Spell, Spells,
 };
-pub(crate) use self::upstream::upstream_findings;
+pub(crate) use self::upstream::{refusals_of, upstream_findings};
 use crate::pack::{Diagnostic, Override, Pack, PackFiles, PackReader, load_order, sort_by_id};
 
 /// A pack, and the contents of Legaia's files in the pack. A missing file is read as an empty one.

@@ -1,31 +1,17 @@
 //! `check --upstream`: what the game's own engine refuses in a pack that Bosswright plays.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use super::limits::{MAX_ASSET_BYTES, MAX_ASSETS_BYTES, MAX_COVER_BYTES};
+use super::limits::{MAX_ASSETS_BYTES, MAX_COVER_BYTES};
 use super::schema::PACK_FORMAT;
+use super::upstream_files::{check_asset, check_name, file_error};
 use super::validate::{self, UnplayedLink};
 use super::{LegaiaPack, empty_values};
 use crate::engine::{Game, Loader};
 use crate::pack::document::Document;
 use crate::pack::limits::{MAX_FILE_BYTES, MEBIBYTE};
 use crate::pack::schema::MANIFEST;
-use crate::pack::{Diagnostic, Pack, Tree, bundle, decode_text};
-
-const PROGRAM_EXTENSIONS: [&str; 7] = ["js", "py", "sh", "html", "svg", "wasm", "exe"];
-const DISC_EXTENSIONS: [&str; 4] = ["bin", "iso", "dat", "tim"];
-/// The extension of each type of asset, and the bytes that such a file begins with. A text file has no such bytes.
-const ASSET_TYPES: [(&str, Option<&[u8]>); 8] = [
-    ("png", Some(b"\x89PNG\r\n\x1a\n")),
-    ("glb", Some(b"glTF")),
-    ("ogg", Some(b"OggS")),
-    ("wav", Some(b"RIFF")),
-    ("gltf", None),
-    ("txt", None),
-    ("md", None),
-    ("toml", None),
-];
+use crate::pack::{Diagnostic, Pack, Tree, decode_text};
 
 /// Judges the packs of `loader` as the game's own engine would. `found_by_loading` is what loading the packs reported,
 /// and there is a `game` if they loaded.
@@ -37,22 +23,23 @@ pub(crate) fn upstream_findings(
     let mut found: Vec<Diagnostic> = found_by_loading.iter().map(Diagnostic::to_strict).collect();
     for tree in loader.trees() {
         match tree {
-            Ok(tree) => {
-                let mut refusals = check_files(&tree);
-                if let Some(game) = game
-                    && let Some(pack) = game.world().packs.iter().find(|pack| pack.files.label == tree.label)
-                {
-                    refusals.extend(check_contents(&tree, pack));
-                }
-                Diagnostic::sort(&mut refusals);
-                found.extend(refusals);
-            }
+            Ok(tree) => found.extend(refusals_of(&tree, game)),
             // Loading has already reported why the pack cannot be read.
             Err(_) if game.is_none() => {}
             Err(fault) => found.push(fault),
         }
     }
     found
+}
+
+/// What the game refuses in one pack, beyond what loading reports. There is a `game` if the pack has loaded.
+pub(crate) fn refusals_of(tree: &Tree, game: Option<&Game>) -> Vec<Diagnostic> {
+    let mut refusals = check_files(tree);
+    if let Some(pack) = game.and_then(|game| game.world().packs.iter().find(|pack| pack.files.label == tree.label)) {
+        refusals.extend(check_contents(tree, pack));
+    }
+    Diagnostic::sort(&mut refusals);
+    refusals
 }
 
 /// The rules for the files' names, sizes and types, which hold whether or not the pack loads.
@@ -65,7 +52,9 @@ fn check_files(tree: &Tree) -> Vec<Diagnostic> {
     for (path, bytes) in &tree.files {
         if path.starts_with("assets/") {
             asset_bytes += bytes.len();
-            found.extend(check_asset(tree, path, bytes));
+            if check_name(tree, path).is_none() {
+                found.extend(check_asset(tree, path, bytes));
+            }
         } else if path.ends_with(".toml") {
             found.extend(check_toml(tree, path, bytes));
         }
@@ -93,52 +82,6 @@ fn check_contents(tree: &Tree, pack: &Pack) -> Vec<Diagnostic> {
     found.extend(check_cover(tree, pack));
     found.extend(check_unplayed_links(tree, findings.unplayed_links.iter().chain(&shop_links)));
     found
-}
-
-fn extension_of(path: &str) -> String {
-    Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn file_error(tree: &Tree, path: &str, complaint: &str, help: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{}` {complaint}", tree.path_of(path))).help(help)
-}
-
-fn check_name(tree: &Tree, path: &str) -> Option<Diagnostic> {
-    let extension = extension_of(path);
-    if extension == "lua" || extension == "luau" {
-        let help = "move it to a second pack that `requires` this one";
-        Some(file_error(tree, path, "is Lua, which the game refuses", help))
-    } else if PROGRAM_EXTENSIONS.contains(&extension.as_str()) {
-        Some(file_error(tree, path, "is a program or script, which the game refuses", "remove it"))
-    } else if DISC_EXTENSIONS.contains(&extension.as_str()) {
-        Some(file_error(tree, path, "is named like a disc's file, which the game refuses", "remove it"))
-    } else {
-        bundle::path_fault(&tree.label, path)
-    }
-}
-
-fn check_asset(tree: &Tree, path: &str, bytes: &[u8]) -> Option<Diagnostic> {
-    let extension = extension_of(path);
-    let Some((_, signature)) = ASSET_TYPES.iter().find(|(known, _)| *known == extension) else {
-        let is_name_reported = check_name(tree, path).is_some();
-        if is_name_reported {
-            return None;
-        }
-        let help = format!("use one of: {}", ASSET_TYPES.map(|(known, _)| known).join(", "));
-        return Some(file_error(tree, path, "is not a type of asset that the game takes", &help));
-    };
-    if bytes.len() > MAX_ASSET_BYTES {
-        let complaint = format!("is over the game's limit of {} MiB for an asset", MAX_ASSET_BYTES / MEBIBYTE);
-        return Some(file_error(tree, path, &complaint, "shrink it"));
-    }
-    let matches_extension = match signature {
-        Some(signature) => bytes.starts_with(signature),
-        None => str::from_utf8(bytes).is_ok(),
-    };
-    if matches_extension {
-        return None;
-    }
-    Some(file_error(tree, path, &format!("is not a {extension} file inside"), "export it again as one"))
 }
 
 fn check_toml(tree: &Tree, path: &str, bytes: &[u8]) -> Vec<Diagnostic> {
@@ -186,5 +129,5 @@ fn check_unplayed_links<'a>(tree: &Tree, links: impl Iterator<Item = &'a Unplaye
 
 fn words_in<'a>(tree: &'a Tree, file: &str) -> BTreeSet<&'a [u8]> {
     let bytes = tree.files.get(file).map(Vec::as_slice).unwrap_or_default();
-    bytes.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').collect()
+    bytes.split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte)).collect()
 }

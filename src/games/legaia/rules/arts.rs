@@ -23,6 +23,8 @@ const TOKENS: usize = 0x80;
 
 /// Each arrow can end one art, and a Super and a chain may follow.
 const MAX_QUEUE: usize = (MAX_ARROWS + 2) * (MAX_WRITES + 1);
+/// The game's queue has 19 bytes, the last of which ends it.
+pub(crate) const QUEUE_ROOM: usize = 18;
 
 /// A set of one hero's arts, retail and pack alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,6 +152,8 @@ impl Performer {
 pub(crate) struct Queue {
     pub(crate) tokens: ArrayVec<Token, MAX_QUEUE>,
     pub(crate) ap_cost: i64,
+    /// The AP that were claimed by pack arts for which the queue then had no room.
+    pub(crate) ap_refunded: i64,
     /// The normal arts that it performs for the first time.
     pub(crate) learned: ArtSet,
     miracle: bool,
@@ -293,6 +297,7 @@ impl ArtBank {
                 }
             }
             self.finish_with_super(&mut queue);
+            self.cut_to_room(&mut queue, performer);
         }
         self.finish_with_chain(&mut queue, performer);
         queue
@@ -374,20 +379,45 @@ impl ArtBank {
         }
     }
 
-    /// Appends the finisher of the first chain whose links end the queue, if the hero knows and can afford it.
+    /// A pack art that is cut short costs all its AP, and one that is wholly lost costs none.
+    fn cut_to_room(&self, queue: &mut Queue, performer: &Performer) {
+        let lost_tokens = queue.tokens.get(QUEUE_ROOM..).unwrap_or_default();
+        // Only the first segment of a pack art has the art's own token.
+        let lost_arts = lost_tokens.iter().filter_map(|token| self.art(*token)).filter(|art| art.kind == ArtKind::Pack);
+        queue.ap_refunded = lost_arts.map(|art| art.cost(performer.ap_used_down)).sum();
+        queue.ap_cost -= queue.ap_refunded;
+        queue.tokens.truncate(QUEUE_ROOM);
+    }
+
+    /// Of the known chains whose links end the queue, the longest is chosen, and of equals the last. If its finisher
+    /// does not fit or cannot be paid for, no shorter chain is tried.
     fn finish_with_chain(&self, queue: &mut Queue, performer: &Performer) {
-        for chain in &self.chains {
-            let Some(finisher) = self.art(chain.finisher) else { continue };
-            if !performer.known.has(finisher.token) || !self.ends_with_arts(&queue.tokens, &chain.links) {
-                continue;
-            }
-            let cost = finisher.cost(performer.ap_used_down);
-            if queue.ap_cost + cost <= performer.ap {
-                queue.ap_cost += cost;
-                let end = queue.tokens.len();
-                queue.write(end, end, SPECIAL_STARTER, finisher);
-                return;
-            }
+        let is_set_off =
+            |chain: &&Chain| performer.known.has(chain.finisher) && self.ends_with_arts(&queue.tokens, &chain.links);
+        let chain = self.chains.iter().filter(is_set_off).max_by_key(|chain| chain.links.len());
+        let Some(finisher) = chain.and_then(|chain| self.art(chain.finisher)) else { return };
+        let cost = finisher.cost(performer.ap_used_down);
+        let end = queue.tokens.len();
+        if end + 1 + finisher.writes.len() <= QUEUE_ROOM && queue.ap_cost + cost <= performer.ap {
+            queue.ap_cost += cost;
+            queue.write(end, end, SPECIAL_STARTER, finisher);
         }
+    }
+
+    /// The fewest tokens that `chain` can take, with its finisher. Each link shares what arrows it can with the one
+    /// before.
+    pub(crate) fn fewest_tokens(&self, chain: &Chain) -> usize {
+        let mut tokens = 0;
+        let mut earlier_arrows = Vec::new();
+        for art in chain.links.iter().chain([&chain.finisher]).filter_map(|token| self.art(*token)) {
+            tokens += 1 + art.writes.len();
+            let is_swung = matches!(art.kind, ArtKind::Normal | ArtKind::Pack) && art.token != chain.finisher;
+            let arrows: Vec<Arrow> = if is_swung { art.arrows.iter().collect() } else { Vec::new() };
+            let swings = arrows.len().saturating_sub(1);
+            let shared = (0..=swings).rev().find(|count| earlier_arrows.ends_with(&arrows[..*count])).unwrap_or(0);
+            tokens += swings - shared;
+            earlier_arrows = arrows;
+        }
+        tokens
     }
 }

@@ -45,14 +45,14 @@ mod terms;
 mod tests;
 
 pub(crate) use arrows::{Arrows, Token};
-pub(crate) use arts::{ArtSet, Chain, HitModifier, PackArt, Performer};
+pub(crate) use arts::{ArtSet, Chain, HitModifier, PackArt, Performer, QUEUE_ROOM};
 pub(crate) use catalog::{ArtKind, Catalog, ItemKind, Loot, SpellKind, Stack};
 pub(crate) use content::{Bonus, Content, Effect, Item, Monster, Set};
 pub(crate) use disc::Import;
 pub(crate) use fight::{Capture, Conditions, PreparedFight, Rankings, Retail, VOCABULARY};
 pub(crate) use formula::levels::{ExpCurve, retail_curve};
 pub(crate) use formula::stats::installed;
-pub(crate) use party::{Bag, Hero, Party, Slot, suited_level};
+pub(crate) use party::{Bag, Hero, KnownSpell, Party, Slot, suited_level};
 pub(crate) use passive::Passives;
 pub(crate) use registry::Label;
 pub(crate) use terms::{
@@ -60,4 +60,4 @@ pub(crate) use terms::{
     MAX_STACK, Named, Power, Rider, Shape, SpellId, Stat, Stats, Status, Statuses, Who,
 };
 #[cfg(test)]
-pub(crate) use {catalog::Seru, content::Spell, party::KnownSpell};
+pub(crate) use {catalog::Seru, content::Spell};

@@ -187,6 +187,8 @@ pub(crate) struct Rider {
     pub(crate) status: Status,
     /// A percent. Without one, the status has its retail odds.
     pub(crate) chance: Option<u8>,
+    /// A pack's rider is rolled only for monsters.
+    pub(crate) spares_heroes: bool,
 }
 
 /// Which narrow hits pass a monster by.

@@ -97,7 +97,7 @@ impl Inspector<'_> {
     }
 }
 
-fn describe_gate(gate: &Gate) -> Vec<String> {
+pub(in crate::games::legaia) fn describe_gate(gate: &Gate) -> Vec<String> {
     let mut conditions = Vec::new();
     if let Some(level) = gate.min_level {
         conditions.push(format!("a hero of level {level}"));

@@ -13,6 +13,7 @@ mod items;
 use serde::Serialize;
 use serde_json::Value;
 
+pub(super) use self::abilities::describe_gate;
 use super::{Legaia, catalog};
 use crate::engine::{Fact, World};
 use crate::games::legaia::rules::{Catalog, Label};

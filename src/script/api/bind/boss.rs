@@ -23,7 +23,7 @@ pub(super) fn bind(host: &Binder) -> mlua::Result<()> {
     host.add("template", template)?;
     host.add("begin_phase", begin_phase)?;
     host.add("begin_enrage", begin_enrage)?;
-    host.add("apply_effect", |_, state, (boss, effect)| apply_effect(state, actor_of(boss)?, effect))?;
+    host.add("apply_effect", |_, state, effect| apply_effect(state, effect))?;
     host.add("apply_phase_changes", apply_phase_changes)?;
     host.add("explain_phase_heal", explain_phase_heal)?;
     host.add("summon_now", summon_now)?;
@@ -133,7 +133,7 @@ fn say_or_stock(_: &Lua, state: &VmState, (boss, line, stock_key): (LightUserDat
     if line.is_nil() {
         say_stock_line(state, boss, &stock_key.to_str()?)
     } else {
-        say(state, boss, &read_line(state, &line)?)
+        say(state, &read_line(state, &line)?)
     }
 }
 
@@ -150,37 +150,29 @@ fn propose(lua: &Lua, state: &VmState, (boss, action): TwoValues) -> BindResult 
     })
 }
 
-/// Shows a banner, with the speaker's name in place of `<name>`.
-fn say(state: &VmState, speaker: ActorId, line: &str) -> BindResult {
+fn say(state: &VmState, line: &str) -> BindResult {
     state.change_fight("say", line.len(), |battle| {
-        if line.contains("<name>") {
-            battle.say(line.replace("<name>", battle.name(speaker)));
-        } else {
-            battle.say(line);
-        }
+        battle.say(line);
         Ok(())
     })
 }
 
-/// Shows a stock banner, in the words of the monster's own pack, or of the running pack, or else in ours.
+/// Shows a stock banner, in the words of the monster's own pack, or of the running pack, or else in ours. As in the
+/// game, no other banner has its `<name>` filled in.
 pub(in crate::script) fn say_stock_line(state: &VmState, speaker: ActorId, key: &str) -> BindResult {
-    let template = state.with_battle(|battle| battle[speaker].template)?;
-    for pack in [state.program.pack_of(template), state.running_pack()] {
-        let pack = pack.and_then(|pack| state.program.library.packs.get(pack));
-        if let Some(line) = pack.and_then(|pack| pack.lines.get(key)) {
-            return say(state, speaker, line);
-        }
-    }
+    let (template, name) = state.with_battle(|battle| (battle[speaker].template, battle.name(speaker).to_owned()))?;
     let index = STOCK_LINES.iter().position(|stock_key| *stock_key == key).ok_or("no such stock line")?;
-    say(state, speaker, STOCK_WORDING[index])
+    let packs = [state.program.pack_of(template), state.running_pack()].into_iter().flatten();
+    let rewording = packs.filter_map(|pack| state.program.library.packs.get(pack)).find_map(|pack| pack.lines.get(key));
+    say(state, &rewording.map_or(STOCK_WORDING[index], String::as_str).replace("<name>", &name))
 }
 
 /// Applies the effect at `index` of `Program::effects`. A fault that names no line is blamed on the effect's line.
-pub(in crate::script) fn apply_effect(state: &VmState, boss: ActorId, index: usize) -> BindResult {
+pub(in crate::script) fn apply_effect(state: &VmState, index: usize) -> BindResult {
     let (effect, site) = state.program.effects.get(index).ok_or("no such effect")?;
     let applied = match effect {
         Effect::Edits(_) => Err("only a phase has changes".into()),
-        Effect::Line(line) => say(state, boss, line),
+        Effect::Line(line) => say(state, line),
         Effect::Cues(cues) => state.with_battle_mut(|battle| {
             for (kind, fields) in cues {
                 battle.emit(Event::other(kind, &fields.clone().into()));

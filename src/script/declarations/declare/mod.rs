@@ -30,6 +30,7 @@ mod ruleset;
 mod scene;
 mod small_blocks;
 mod status;
+mod written;
 
 use serde_json::Value;
 
@@ -93,7 +94,11 @@ pub(in crate::script) fn read_declarations(
             _ => blocks.push(block),
         }
     }
-    order::read_all(program, &blocks, overrides)
+    let are_all_names_known = order::read_all(program, &blocks, overrides);
+    for block in &blocks {
+        written::keep(program, block);
+    }
+    are_all_names_known
 }
 
 impl Declaration {

@@ -15,7 +15,7 @@ use crate::text;
 
 const FUNCTION_KEYS: [&str; 9] =
     ["next_actor", "orders", "perform", "auto", "can", "check", "describe", "strike", "upcoming"];
-const SETTING_KEYS: [&str; 12] = [
+const SETTING_KEYS: [&str; 13] = [
     "stats",
     "defaults",
     "fractional",
@@ -28,6 +28,7 @@ const SETTING_KEYS: [&str; 12] = [
     "strict",
     "target_rules",
     "guard",
+    "fallen",
 ];
 const MAX_SEATS: u8 = 64;
 const DEFAULT_SEATS: i64 = 8;
@@ -60,6 +61,7 @@ impl RulesetDefinition {
             strike: None,
             upcoming: None,
             guard: None,
+            fallen: None,
             native: None,
         }
     }
@@ -160,7 +162,7 @@ pub(super) fn add_defaults(defaults: &mut Edits, body: &Node, vocabulary: &Vocab
     Some(())
 }
 
-/// Numbers the ruleset's hooks and functions. Also reads `guard`, which names a status that may be declared later.
+/// Numbers the ruleset's hooks and functions. Also reads `guard` and `fallen`, whose statuses may be declared later.
 pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -> Option<()> {
     let body = &block.body;
     let ruleset = program.ruleset_named(name)?;
@@ -177,7 +179,9 @@ pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -
         ["next_actor", "orders", "perform", "auto"].map(|key| program.read_callback(&body.need(key)?, owner));
     let [can, check, strike, upcoming] =
         ["can", "check", "strike", "upcoming"].map(|key| program.read_callback_at(body, key, owner));
-    let guard = body.get("guard").and_then(|node| node.or_refuse(program.find_status_of(Some(ruleset), node.text()?)));
+    let read_status =
+        |key| body.get(key).and_then(|node| node.or_refuse(program.find_status_of(Some(ruleset), node.text()?)));
+    let (guard, fallen) = (read_status("guard"), read_status("fallen"));
 
     let definition = &mut program.rulesets[ruleset];
     definition.can = can;
@@ -185,6 +189,7 @@ pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -
     definition.strike = strike;
     definition.upcoming = upcoming;
     definition.guard = guard;
+    definition.fallen = fallen;
     definition.next_actor = next_actor?;
     definition.orders = orders?;
     definition.perform = perform?;

@@ -39,6 +39,8 @@ pub(in crate::script) struct RulesetDefinition {
     pub(in crate::script) upcoming: Option<CallbackId>,
     /// The status of an actor that is guarding.
     pub(in crate::script) guard: Option<Status>,
+    /// The status of a hero who is down.
+    pub(in crate::script) fallen: Option<Status>,
     /// Set if the rules are Rust's. Of the functions above, such a game has only `describe`.
     pub(in crate::script) native: Option<NativeRules>,
 }

@@ -3,6 +3,7 @@
 //! A program is plain data. Its lists refer to one another by index, and a Lua function appears as a [`CallbackId`].
 
 mod actions;
+mod blocks;
 mod bosses;
 mod callbacks;
 mod citations;
@@ -21,6 +22,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 pub(in crate::script) use actions::{ActionDefinition, ActionTable, label_of, subject_of};
+pub(crate) use blocks::{Declared, WrittenBlock};
 pub(in crate::script) use bosses::{Boss, Effect, ListedMove, MoveEntry, MoveList, PhaseRule};
 pub(crate) use callbacks::CallbackId;
 pub(in crate::script) use callbacks::{Audience, Callback, Listener};
@@ -72,6 +74,8 @@ pub(crate) struct Program {
     pub(crate) fights: Vec<LuaFight>,
     pub(crate) scenes: Vec<LuaScene>,
     pub(crate) routes: Vec<WrittenRoute>,
+    /// What the authors' own Lua declares, but for creatures, of which a game may have thousands.
+    pub(crate) written_blocks: Vec<WrittenBlock>,
     /// One entry for each pack that renames anything, in load order.
     pub(crate) renames: Vec<Renames>,
     /// Each `param`, with its value if the script asked for it at load.
@@ -109,6 +113,7 @@ impl Program {
             fights: Vec::new(),
             scenes: Vec::new(),
             routes: Vec::new(),
+            written_blocks: Vec::new(),
             renames: Vec::new(),
             params: BTreeMap::new(),
             is_loaded: false,

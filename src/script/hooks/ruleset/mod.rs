@@ -17,7 +17,7 @@ use super::party::FightingParty;
 use super::scripts::Scripts;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, OrderTiming, Reach,
-    Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary,
+    Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
 use crate::script::declarations::program::RulesetDefinition;
@@ -220,6 +220,10 @@ impl Ruleset for LuaRules {
 
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {
         self.party.gear(battle, actor)
+    }
+
+    fn fallen_status(&self) -> Option<Status> {
+        self.definition().fallen
     }
 
     fn is_guarding(&self, battle: &Battle, actor: ActorId) -> bool {

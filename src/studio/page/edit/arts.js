@@ -66,7 +66,9 @@ function newArt(data) {
         ?.join("_") ?? "art";
     let key = stem;
     for (let number = 2; data.arts.some((art) => art.key === key); number++) key = `${stem}_${number}`;
-    const art = { character: hero.key, name: draft.name, commands: draft.commands, segments: [{ art: clip }] };
+    // The game spells some clips otherwise than our list does, and a number is always right.
+    const segments = [{ art: own.find(({ name }) => name === clip)?.id ?? clip }];
+    const art = { character: hero.key, name: draft.name, commands: draft.commands, segments };
     if (await new Cursor(data, FILE, ["arts", key], null).set(art)) Object.assign(draft, { name: "", commands: "" });
   }
 

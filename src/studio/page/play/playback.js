@@ -6,8 +6,11 @@ import { redraw, setting, store } from "../core/store.js";
 /** What each speed multiplies a pause by. */
 export const SPEEDS = { slow: 2, normal: 1, fast: 0.3, instant: 0 };
 /** @type {Record<string, number>} */
-const PAUSE_MS = { action: 350, damage: 450, heal: 450, miss: 450, banner: 1000, phase: 700, enrage: 700, flash: 300 };
+const PAUSE_MS = { action: 350, damage: 450, heal: 450, miss: 450, banner: 700, phase: 700, enrage: 700, flash: 300 };
 const OTHER_PAUSE_MS = 80;
+const FRAME_MS = 1000 / 60;
+/** The kinds of event whose words take the banner's place. */
+const BANNER_KINDS = ["banner", "wave", "end"];
 
 export const speed = setting("speed", "normal");
 
@@ -17,6 +20,8 @@ export const speed = setting("speed", "normal");
  */
 let playback = null;
 let timer = 0;
+/** When the banner that stands may give way to the next. */
+let bannerFreeAt = 0;
 
 /** @param {State} state */
 function current(state) {
@@ -26,6 +31,7 @@ function current(state) {
 export function skip() {
   clearTimeout(timer);
   playback = null;
+  bannerFreeAt = 0;
   redraw();
 }
 
@@ -34,7 +40,16 @@ function advance() {
   const factor = SPEEDS[/** @type {keyof typeof SPEEDS} */ (speed.get())] ?? 1;
   redraw();
   while (playback && playback.shown < log.length - 1) {
-    const { event, text } = log[playback.shown++];
+    const { event, text } = log[playback.shown];
+    if (BANNER_KINDS.includes(event.event) || event.banner) {
+      const wait = bannerFreeAt - performance.now();
+      if (wait > 0) {
+        timer = setTimeout(advance, wait);
+        return;
+      }
+      bannerFreeAt = performance.now() + (event.frames ?? 0) * FRAME_MS * factor;
+    }
+    playback.shown++;
     if (text !== null && factor > 0) {
       timer = setTimeout(advance, (PAUSE_MS[event.event] ?? OTHER_PAUSE_MS) * factor);
       return;

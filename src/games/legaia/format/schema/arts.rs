@@ -62,10 +62,10 @@ impl Art {
 pub(crate) struct Segment {
     /// The hero's retail art that plays, by name or constant.
     pub(crate) art: ArtRef,
-    /// Up to four hits. The clip's own by default.
+    /// The strength of each hit, in place of the clip's own. It does not change how many there are.
     #[serde(default)]
     pub(crate) power: Vec<Power>,
-    /// The frame of each hit, rising from 1. The clip's own by default.
+    /// The frame of each hit, rising from 1, and so how many hits there are. The clip's own by default.
     #[serde(default)]
     pub(crate) beats: Vec<u8>,
 }

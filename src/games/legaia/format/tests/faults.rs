@@ -38,7 +38,7 @@ fn manifests() {
             (Error, "@tags = ['Wet']", "`tags[0]` holds the malformed id"),
             (Error, "@requires = ['fen@one']", "malformed version range"),
             (Error, "@requires = ['bog']", "this pack itself"),
-            (Error, "requires = ['fen']\n@conflicts = ['fen@2']", "also in `requires`"),
+            (Error, "requires = ['fen']\n@conflicts = ['fen']", "also in `requires`"),
             (Error, "@licence = 'MIT'", "did you mean `license`?"),
             (Warning, "@tags = ['wet', 'wet']", "`tags[1]` repeats"),
             (Warning, "@homepage = 'bog.example'", "not a web address"),

@@ -11,7 +11,11 @@ pub(super) fn check(root: &Cursor<'_>) {
         let text = at.key("text");
         text.check_not_blank(&line.text);
         check_markup(&text, &line.text);
-        if STOCK_LINES.contains(&key) || root.context.banner_keys.borrow().contains(key) {
+        let is_scripted_banner = root.context.banner_keys.borrow().contains(key);
+        if is_scripted_banner && line.text.contains("<name>") {
+            text.warn("holds `<name>`, which only the stock banners fill in", "write the monster's name itself");
+        }
+        if STOCK_LINES.contains(&key) || is_scripted_banner {
             check_width(&text, &line.banner(), "a banner", BANNER_WIDTH);
         } else {
             check_rows(&text, &line.text);

@@ -118,7 +118,7 @@ impl Spell {
             intelligence: record.intelligence.into(),
             element: record.element,
             side_effect: record.side_effect,
-            rider: record.status.map(|status| Rider { status, chance: record.chance }),
+            rider: record.status.map(|status| Rider { status, chance: record.chance, spares_heroes: false }),
             raises: record.raises.clone(),
             slow: record.slow,
             percent: 100,

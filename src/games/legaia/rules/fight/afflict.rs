@@ -34,7 +34,7 @@ pub(super) fn inflict(
 /// Rolls a rider, and says whether it took hold. A rider with its own chance is rolled only if the hit
 /// `wounded`: it did damage and left the target alive.
 pub(super) fn roll_rider(battle: &mut Battle, target: ActorId, rider: Rider, wounded: bool) -> FaultResult<bool> {
-    if rider.chance.is_some() && !wounded {
+    if (rider.chance.is_some() && !wounded) || (rider.spares_heroes && battle[target].who().is_some()) {
         return Ok(false);
     }
     let fighter = battle[target].fighter();

@@ -9,8 +9,6 @@ use crate::games::legaia::rules::arrows::{Arrows, Limbs};
 use crate::games::legaia::rules::arts::{ArtSet, Queue};
 use crate::games::legaia::rules::terms::{MAX_AP, Who};
 
-/// A queue that is longer than this is cut short.
-const MAX_STEPS: usize = 96;
 const MAX_QUEUES_KEPT: usize = 4096;
 
 /// Keyed by the hero, the packed arrows and the hero's rotten limbs.
@@ -22,6 +20,8 @@ pub(super) struct CachedQueue {
     known_arts: ArtSet,
     steps: Steps,
     ap_cost: i64,
+    /// With fewer AP than this, the arrows may become something else.
+    ap_needed: i64,
 }
 
 impl Retail {
@@ -41,30 +41,34 @@ impl Retail {
         let known_arts = self.known_arts(who);
         let key = (who, aimed.action.subject, hero.rotten());
         let mut cache = self.prepared.queues.borrow_mut();
-        if let Some(cached) = cache.get(&key)
+        let ap_needed = if let Some(cached) = cache.get(&key)
             && cached.known_arts == known_arts
         {
             aimed.steps = Steps::from_slice(&cached.steps);
             aimed.cost = cached.ap_cost;
+            cached.ap_needed
         } else {
             if cache.len() >= MAX_QUEUES_KEPT {
                 cache.clear();
             }
-            self.fill_queue_uncached(aimed, hero, who, MAX_AP);
-            cache.insert(key, CachedQueue { known_arts, steps: aimed.steps.clone(), ap_cost: aimed.cost });
-        }
-        // A lack of AP only ever rules an art out, so the cached queue is right whenever the hero can pay for all of
-        // it.
+            let ap_needed = self.fill_queue_uncached(aimed, hero, who, MAX_AP);
+            cache.insert(key, CachedQueue { known_arts, steps: aimed.steps.clone(), ap_cost: aimed.cost, ap_needed });
+            ap_needed
+        };
+        // A lack of AP only ever rules an art out, so the cached queue is right whenever the hero can pay for every
+        // art that it matched.
         let ap = hero.stats[seat::AP];
-        if aimed.cost > ap {
+        if ap_needed > ap {
             self.fill_queue_uncached(aimed, hero, who, ap);
         }
     }
 
+    /// Returns the AP that all the matched arts claim, performed or not.
     #[cold]
-    fn fill_queue_uncached(&self, aimed: &mut AimedAction, hero: &Actor, who: Who, ap: i64) {
+    fn fill_queue_uncached(&self, aimed: &mut AimedAction, hero: &Actor, who: Who, ap: i64) -> i64 {
         let queue = self.queue(hero, who, Arrows::unpacked(aimed.action.subject), ap);
-        aimed.steps = Steps::from_slice(&queue.tokens[..queue.tokens.len().min(MAX_STEPS)]);
+        aimed.steps = Steps::from_slice(&queue.tokens);
         aimed.cost = queue.ap_cost;
+        queue.ap_cost + queue.ap_refunded
     }
 }

@@ -114,7 +114,7 @@ impl Retail {
         } else if let Some(monster) = self.monster(&battle[attacker]) {
             for &swing_number in &aimed.steps {
                 let Some(swing) = monster.swings.get(usize::from(swing_number)) else { continue };
-                let rider = swing.status.map(|status| Rider { status, chance: None });
+                let rider = swing.status.map(|status| Rider { status, chance: None, spares_heroes: false });
                 for power in swing.power.iter() {
                     self.roll_hit(battle, &mut attack, PlannedHit { rider, ..PlannedHit::plain(power) })?;
                 }

@@ -273,6 +273,11 @@ pub(crate) struct Party {
 }
 
 impl Party {
+    /// Whether the item is in the bag, or worn by anyone.
+    pub(crate) fn holds(&self, item: ItemId) -> bool {
+        self.bag.count(item) > 0 || self.heroes.iter().flat_map(Hero::worn).any(|worn| worn == item)
+    }
+
     /// The passives that some hero has.
     pub(crate) fn passives(&self, content: &Content) -> Passives {
         self.heroes.iter().fold(Passives::NONE, |all, hero| all | Loadout::of(content, hero).passives)

@@ -165,7 +165,13 @@ fn a_pack_art_scales_its_hits_and_carries_its_rider() {
     let [plain, doubled, tripled] = [100, 200, 300].map(|damage_pct| play(HitModifier { damage_pct, ..PLAIN }).0);
     assert!(doubled > plain && tripled - doubled == doubled - plain);
     assert!(play(HitModifier { element: Some(Element::Water), ..PLAIN }).0 > plain);
-    assert!(play(HitModifier { rider: Some(Rider { status: Status::Sleep, chance: Some(100) }), ..PLAIN }).1);
+    assert!(
+        play(HitModifier {
+            rider: Some(Rider { status: Status::Sleep, chance: Some(100), spares_heroes: true }),
+            ..PLAIN
+        })
+        .1
+    );
 }
 
 #[test]

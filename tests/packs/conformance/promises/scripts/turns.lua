@@ -4,7 +4,7 @@ monster "cannon" {
   on_turn = function()
     local action = game.monster_attack()
     action.charge = true
-    action.charge_line = { text = "<name> takes aim." }
+    action.charge_line = { text = "Cannon takes aim." }
     return action
   end,
 }

@@ -88,7 +88,7 @@ pub(super) fn play_attack(formula: &str, given: Given, roll: &mut Recorded) -> O
                     return Some(json!({ "success": success, "limb": null }));
                 }
                 name => {
-                    let rider = Rider { status: Status::find(name).unwrap(), chance: None };
+                    let rider = Rider { status: Status::find(name).unwrap(), chance: None, spares_heroes: false };
                     status::rider_lands(roll, rider, &given.fighter(given.flag("target_party")))
                 }
             };
