@@ -25,6 +25,13 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/** Takes the page's scripts and styles from a folder, so that a change to them can be tried with no new build. */
+function servePageFrom(folder, page, address) {
+  return page.route(/\.(js|css)$/, (route) =>
+    route.fulfill({ path: path.join(folder, route.request().url().slice(address.length)) }),
+  );
+}
+
 export class Studio {
   home = fs.mkdtempSync(path.join(os.tmpdir(), "bosswright-"));
   /** Whatever the page threw, was refused by its policy, or asked of another origin. */
@@ -57,6 +64,7 @@ export class Studio {
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && this.faults.push(line.text()));
     page.on("request", (request) => request.url().startsWith(this.url) || this.faults.push(request.url()));
+    if (process.env.PAGE_FOLDER) await servePageFrom(process.env.PAGE_FOLDER, page, this.url);
     await page.goto(this.url);
     await page.locator("main[data-version]").waitFor();
     return page;

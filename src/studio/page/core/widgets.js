@@ -14,6 +14,21 @@ export function button(text, onclick, props) {
 }
 
 /**
+ * A button that ignores the second click of a double click. Use it where the first click puts another button in the
+ * same place, such as the next hero's order.
+ * @param {Child} text
+ * @param {() => void} action
+ * @param {Fields} [props]
+ */
+export function singleClickButton(text, action, props) {
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.detail <= 1) action();
+  }
+  return h("button", { type: "button", onclick, ...props }, text);
+}
+
+/**
  * @param {string} text
  * @param {View} control
  */

@@ -1,0 +1,78 @@
+// The JSON that the server sends, for the page's JSDoc. Rust's side of this file is in workbench/mod.rs.
+
+/** An action table, an event or a TOML table: its keys are the game's or the pack's. */
+type Fields = Record<string, any>;
+type Stamps = Record<string, string>;
+
+interface Fault {
+  brief: string;
+  text: string;
+}
+interface Reply<T> {
+  answer?: T;
+  error?: Fault;
+  state?: State;
+}
+interface Row {
+  kind: string;
+  key: string;
+  name: string;
+  id?: number;
+  about: string;
+}
+interface Choice {
+  fight: string;
+  level: number | null;
+  seed: string;
+  heroes: string[];
+  give: string[];
+  sets: string[];
+}
+
+interface State {
+  version: number;
+  loads: number;
+  openings: number;
+  label: string;
+  writable: boolean;
+  unwatched: string | null;
+  undoable: string | null;
+  pack: Pack | null;
+  problem: Fault | null;
+  choice: Choice;
+  guessed_level: number | null;
+  origin: { words: string; sets: string[]; has_own_packs: boolean } | null;
+  replayed: { cause: "reload" | "replay"; lines: string[]; first: number | null; recorded: Recorded | null } | null;
+  fight: Fight | null;
+}
+
+/** A replay of other rules, as it was recorded. Each line of `log` has its depth of indent. */
+interface Recorded {
+  note: string;
+  log: [number, string][];
+}
+
+interface Pack {
+  name: string;
+  fights: Row[];
+  heroes: [key: string, name: string][];
+  policies: Row[];
+  warnings: string[];
+  sets: string[];
+  stamps: Stamps;
+}
+
+interface TestResult {
+  file: string;
+  test: string;
+  passed: boolean;
+  error: string | null;
+}
+
+/** A description of an element, which `patch` makes the document match. */
+interface View {
+  tag: string;
+  props: Fields;
+  children: (View | string)[];
+}
+type Child = View | string | number | null | undefined | false | Child[];
