@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{ArrivingFlag, LevelFlag, PackFlags, PlayFlags};
-use super::narrate::Narrator;
+use super::narrate::print_fight;
 use super::replay::record;
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{Done, Terminal};
@@ -56,7 +56,7 @@ impl Fight {
         let played = fight.play();
         // The files are written before anything is told, so that a reader who stops early loses nothing.
         let stored = write_files(&fight, replay, save, terminal);
-        let told = Narrator::new(self.json).tell_from(0, &mut fight, terminal);
+        let told = print_fight(&mut fight, self.json, terminal);
         played?;
         stored.and(told)
     }

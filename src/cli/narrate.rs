@@ -1,340 +1,63 @@
-//! A fight's events as lines of text.
-
-use std::collections::BTreeMap;
+//! Printing a fight's events, as the session's sentences or as JSON.
 
 use anstyle::Style;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
-use crate::battle::{COMMON_EVENT_FIELDS, NamedAction, NamedEvent, Outcome, actor_title};
-use crate::engine::{Difference, Fight, Participant};
+use crate::engine::{Fight, Participant};
+use crate::session::narration::{Narrator, Sentence, Tone, round_of};
 
-/// An event's style, its depth of indent and its text.
-type Sentence = (Style, usize, String);
-
-/// The depth of a turn.
-const TURN: usize = 1;
-/// The depth of something that a turn causes.
-const EFFECT: usize = 2;
-
-/// Tells events in order, remembering the names that earlier ones gave.
-pub(super) struct Narrator {
-    as_json: bool,
-    /// Each actor's name, by id.
-    names: BTreeMap<String, String>,
-    /// The round of the event that was told last.
-    round: u64,
-}
-
-/// A value as it reads in a sentence.
-pub(super) fn words(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
+pub(super) fn style_of(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => PLAIN,
+        Tone::Quiet => DIM,
+        Tone::Good => GREEN,
+        Tone::Bad => RED,
+        Tone::Notable => YELLOW,
+        Tone::Heading => BOLD,
+        Tone::Banner => YELLOW.bold(),
+        Tone::Won => GREEN.bold(),
+        Tone::Lost => RED.bold(),
     }
 }
 
-impl Narrator {
-    /// A narrator that knows no names yet, and learns them from `arrive` events.
-    pub(super) fn new(as_json: bool) -> Narrator {
-        Narrator { as_json, names: BTreeMap::new(), round: 0 }
+/// Prints all of a fight's events, and on stderr whatever a policy or a set-up script printed.
+pub(super) fn print_fight(fight: &mut Fight, as_json: bool, terminal: &mut Terminal) -> Done {
+    for line in fight.take_debug_output() {
+        terminal.note(line);
     }
+    let events: Vec<Value> = fight.events(0).collect();
+    if as_json { print_json(&events, terminal) } else { print_events(fight.roster(), &events, terminal) }
+}
 
-    /// A narrator that writes sentences, and knows the names in `fight`.
-    pub(super) fn of(fight: &Fight) -> Narrator {
-        Narrator::knowing(fight.roster())
+/// Prints a replay's stored events, which give the actors' names themselves.
+pub(super) fn print_recorded(events: &[Value], as_json: bool, terminal: &mut Terminal) -> Done {
+    if as_json { print_json(events, terminal) } else { print_events(Vec::new(), events, terminal) }
+}
+
+fn print_json(events: &[Value], terminal: &mut Terminal) -> Done {
+    for event in events {
+        terminal.json(event)?;
     }
+    Ok(())
+}
 
-    pub(super) fn knowing(roster: Vec<Participant>) -> Narrator {
-        let names = roster.into_iter().map(|actor| (actor.id, actor.title)).collect();
-        Narrator { names, ..Narrator::new(false) }
-    }
-
-    /// Tells the events from number `first` on, and on stderr whatever a policy or a set-up script printed.
-    pub(super) fn tell_from(&mut self, first: usize, fight: &mut Fight, terminal: &mut Terminal) -> Done {
-        for line in fight.take_debug_output() {
-            terminal.note(line);
-        }
-        self.names = Narrator::of(fight).names;
-        let events: Vec<Value> = fight.events(first).collect();
-        self.tell_events(&events, terminal)
-    }
-
-    /// Tells any list of events. An event that lacks what its sentence needs is told as a list of its fields.
-    pub(super) fn tell_events(&mut self, events: &[Value], terminal: &mut Terminal) -> Done {
-        if self.as_json {
-            for event in events {
-                terminal.json(event)?;
-            }
-            return Ok(());
-        }
-        self.undo_renames(events);
-        for event in events {
-            self.tell(event, terminal)?;
-        }
-        Ok(())
-    }
-
-    /// Each event's depth of indent and its text, for all the events of a fight.
-    pub(super) fn sentences(&mut self, events: &[Value]) -> Vec<(usize, String)> {
-        self.undo_renames(events);
-        let mut sentences = Vec::new();
-        for event in events {
-            let (_, depth, text) = self.learn_and_word(event, read(event).as_ref());
-            sentences.push((depth, text));
-        }
-        sentences
-    }
-
-    /// A roster has the names as the fight stands now. This winds them back to the first of `events`.
-    fn undo_renames(&mut self, events: &[Value]) {
-        for event in events.iter().rev().filter(|event| event["event"] == "rename") {
-            if let Some(NamedEvent::Rename { actor, was, .. }) = read(event) {
-                self.names.insert(actor.into_owned(), was.into_owned());
-            }
-        }
-    }
-
-    /// Notes any name that the event gives, and then words the event.
-    fn learn_and_word(&mut self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
-        match event {
-            Some(NamedEvent::Arrive { actor, name, .. }) if !name.is_empty() => {
-                self.names.insert(actor.to_string(), actor_title(actor, name));
-            }
-            Some(NamedEvent::Rename { actor, name, .. }) => {
-                self.names.insert(actor.to_string(), name.to_string());
-            }
-            _ => {}
-        }
-        self.word(json, event)
-    }
-
-    fn tell(&mut self, json: &Value, terminal: &mut Terminal) -> Done {
-        let round = round_of(json);
-        if round != self.round && round > 0 {
+/// Prints events as sentences, under a heading for each round.
+pub(super) fn print_events(roster: Vec<Participant>, events: &[Value], terminal: &mut Terminal) -> Done {
+    let sentences = Narrator::knowing(roster).sentences(events);
+    let mut last_round = 0;
+    for (event, Sentence { tone, depth, text }) in events.iter().zip(sentences) {
+        let round = round_of(event);
+        if round != last_round && round > 0 {
             terminal.styled(BOLD, format_args!("Round {round}"))?;
         }
-        self.round = round;
-        let event = read(json);
-        let (style, depth, sentence) = self.learn_and_word(json, event.as_ref());
-        terminal.styled(style, format_args!("{}{sentence}", "  ".repeat(depth)))?;
-        if let Some(NamedEvent::Action(NamedAction { banner: Some(banner), .. })) = event {
+        last_round = round;
+        terminal.styled(style_of(tone), format_args!("{}{text}", "  ".repeat(depth)))?;
+        if event["event"] == "action"
+            && let Some(banner) = event["banner"].as_str()
+        {
             terminal.styled(GREEN.bold(), format_args!("{}* {banner}", "  ".repeat(depth + 1)))?;
         }
-        Ok(())
     }
-
-    /// The name of the actor with this id, or the id if the name is unknown.
-    fn name<'a>(&'a self, id: &'a str) -> &'a str {
-        self.names.get(id).map_or(id, String::as_str)
-    }
-
-    /// One event in words, with the names as the narrator now knows them.
-    pub(super) fn sentence(&self, event: &Value) -> Sentence {
-        self.word(event, read(event).as_ref())
-    }
-
-    fn word(&self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
-        use NamedEvent::*;
-        let Some(event) = event else { return listed_fields(json) };
-        // What may happen between turns is as deep as a turn, or flush left before the first round.
-        let between = if round_of(json) == 0 { 0 } else { TURN };
-        match event {
-            Arrive { actor, hp, .. } => (PLAIN, between, format!("{} arrives with {hp} HP", self.name(actor))),
-            Advantage { side, .. } if side == "party" => (YELLOW, 0, "The party strikes first".to_owned()),
-            Advantage { .. } => (YELLOW, 0, "The monsters strike first".to_owned()),
-            Action(action) => (PLAIN, TURN, self.action(action, json["clock_ms"].as_f64())),
-            Cancel { action, by, reason } => {
-                let stopped = format!("{}'s {} is stopped by {by}", self.name(&action.actor), action.name);
-                match reason {
-                    Some(reason) => (YELLOW, TURN, format!("{stopped}: {reason}")),
-                    None => (YELLOW, TURN, stopped),
-                }
-            }
-            // A status bites between actions, so its line must not seem to belong to the one before.
-            Damage(hit) if hit.kind == "status" => (
-                PLAIN,
-                between,
-                format!("{} takes {} ({} left), from a status", self.name(&hit.actor), hit.amount, hit.hp),
-            ),
-            Damage(hit) => (PLAIN, EFFECT, format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp)),
-            Heal(hit) => (GREEN, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp)),
-            Miss { actor, reason, .. } => (DIM, EFFECT, format!("{}: {reason}", self.name(actor))),
-            Critical { actor, .. } => (YELLOW, EFFECT, format!("A critical hit on {}", self.name(actor))),
-            Down { actor } => (RED, EFFECT, format!("{} falls", self.name(actor))),
-            Flee { actor } => (PLAIN, EFFECT, format!("{} leaves the fight", self.name(actor))),
-            Revive { actor, hp } => (GREEN, EFFECT, format!("{} gets up with {hp} HP", self.name(actor))),
-            Status { actor, status } => (YELLOW, EFFECT, format!("{} is under {status}", self.name(actor))),
-            StatusEnd { actor, status } => (DIM, EFFECT, format!("{} is no longer under {status}", self.name(actor))),
-            Set { actor, stat, value } => (DIM, EFFECT, format!("{}'s {stat} is now {value}", self.name(actor))),
-            Phase { actor, phase, name: Some(name) } => {
-                (YELLOW, between, format!("{} begins phase {phase} ({name})", self.name(actor)))
-            }
-            Phase { actor, phase, .. } => (YELLOW, between, format!("{} begins phase {phase}", self.name(actor))),
-            Enrage { actor } => (YELLOW, between, format!("{} enrages", self.name(actor))),
-            Interrupt { actor } => (YELLOW, EFFECT, format!("{} is interrupted", self.name(actor))),
-            Rename { name, was, .. } => (YELLOW, EFFECT, format!("{was} becomes {name}")),
-            Label { actor, key, text: Some(text) } => (DIM, EFFECT, format!("{} [{key}: {text}]", self.name(actor))),
-            Label { actor, key, .. } => (DIM, EFFECT, format!("{} loses the note `{key}`", self.name(actor))),
-            Banner { text, .. } => (YELLOW.bold(), between, format!("* {text}")),
-            Print { text } => (DIM, between, format!("print: {text}")),
-            Wave { wave, of, .. } => (BOLD, between, format!("Wave {wave} / {of}")),
-            Give { item, count } => (GREEN, between, format!("The party receives {item} x{count}")),
-            Take { item, count } => (YELLOW, EFFECT, format!("The party loses {item} x{count}")),
-            FightsFor { actor, side } => (YELLOW, EFFECT, format!("{} now fights for the {side}", self.name(actor))),
-            LevelUp { actor, level } => (GREEN, between, format!("{} reaches level {level}", self.name(actor))),
-            SpellLevel { actor, name, level } => {
-                (GREEN, EFFECT, format!("{}'s {name} reaches level {level}", self.name(actor)))
-            }
-            Learn { actor, kind, name } => (GREEN, between, format!("{} learns the {kind} {name}", self.name(actor))),
-            End { outcome, exp, gold, items, .. } => ending(*outcome, round_of(json), &spoils(*exp, *gold, items)),
-            Stage { .. } | Music(_) | Sound(_) | Flash(_) | Tint { .. } | Hud => listed_fields(json),
-        }
-    }
-
-    fn action(&self, action: &NamedAction, clock_ms: Option<f64>) -> String {
-        let clock = match clock_ms {
-            Some(milliseconds) => format!("{:.1}s ", milliseconds / 1000.0),
-            None => String::new(),
-        };
-        let actor = self.name(&action.actor);
-        let name = &action.name;
-        let targets: Vec<&str> = action.targets.iter().map(|id| self.name(id)).collect();
-        let aim = if targets.is_empty() { String::new() } else { format!(" -> {}", targets.join(", ")) };
-        if action.kind == "charge" {
-            format!("{clock}{actor} charges {name}")
-        } else if action.reaction {
-            format!("{clock}{actor} reacts: {name}{aim}")
-        } else {
-            format!("{clock}{actor}: {name}{aim}")
-        }
-    }
-
-    /// How a history that was played again departs from its first run; nothing if the two runs agree.
-    pub(super) fn departures(&self, difference: Option<&Difference>, stopped: Option<&str>) -> Vec<String> {
-        let mut lines = match difference {
-            Some(difference) => self.difference_lines(difference),
-            None => Vec::new(),
-        };
-        if let Some(reason) = stopped {
-            lines.push(reason.to_owned());
-        }
-        lines
-    }
-
-    /// The first event that differs between two runs, as each run has it.
-    fn difference_lines(&self, difference: &Difference) -> Vec<String> {
-        let text_of = |event: &Option<Value>| match event {
-            Some(event) => self.sentence(event).2,
-            None => "(nothing more)".to_owned(),
-        };
-        let mut was = text_of(&difference.was);
-        let mut now = text_of(&difference.now);
-        // When the two sentences read alike, the difference is in fields that a sentence leaves out.
-        if was == now
-            && let Some(old_event) = &difference.was
-            && let Some(Value::Object(new_event)) = &difference.now
-        {
-            for (key, new_value) in new_event {
-                if old_event[key] != *new_value {
-                    was += &format!(", {key} {}", words(&old_event[key]));
-                    now += &format!(", {key} {}", words(new_value));
-                }
-            }
-        }
-        let when = match difference.round() {
-            0 => "before round 1".to_owned(),
-            round => format!("in round {round}"),
-        };
-        vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
-    }
-}
-
-/// The typed event, unless the kind is a script's own or a field that the kind needs is missing.
-fn read(event: &Value) -> Option<NamedEvent<'static>> {
-    NamedEvent::deserialize(event.as_object()?).ok()
-}
-
-fn round_of(event: &Value) -> u64 {
-    event["round"].as_u64().unwrap_or(0)
-}
-
-/// An event that has no sentence, as `[kind] key=value ...`.
-fn listed_fields(event: &Value) -> Sentence {
-    let mut text = format!("[{}]", event["event"].as_str().unwrap_or_default());
-    if let Some(fields) = event.as_object() {
-        for (key, value) in fields {
-            if !COMMON_EVENT_FIELDS.contains(&key.as_str()) {
-                text += &format!(" {key}={}", words(value));
-            }
-        }
-    }
-    let depth = if round_of(event) == 0 { 0 } else { EFFECT };
-    (DIM, depth, text)
-}
-
-/// What a victory paid, as in `40 EXP each, 12 gold, Herb`.
-fn spoils(exp: i64, gold: i64, items: &[String]) -> String {
-    let mut parts = Vec::new();
-    if exp != 0 {
-        parts.push(format!("{exp} EXP each"));
-    }
-    if gold != 0 {
-        parts.push(format!("{gold} gold"));
-    }
-    parts.extend_from_slice(items);
-    parts.join(", ")
-}
-
-fn ending(outcome: Outcome, round: u64, spoils: &str) -> Sentence {
-    let text = match outcome {
-        Outcome::Victory if spoils.is_empty() => format!("Victory in round {round}"),
-        Outcome::Victory => format!("Victory in round {round}: {spoils}"),
-        Outcome::Defeat => format!("Defeat in round {round}"),
-        Outcome::Escape => format!("Escape in round {round}"),
-        Outcome::Stalemate => format!("Stalemate in round {round}"),
-    };
-    let color = if outcome == Outcome::Victory { GREEN } else { RED };
-    (color.bold(), 0, text)
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn told(events: &[Value]) -> Vec<String> {
-        Narrator::new(false).sentences(events).into_iter().map(|(_, text)| text).collect()
-    }
-
-    #[test]
-    fn names_are_learned_from_the_few_fields_that_an_old_replay_stores() {
-        let events = [
-            json!({ "event": "arrive", "round": 0, "actor": "orc#2", "name": "Orc", "side": "monsters", "hp": 9 }),
-            json!({ "event": "action", "round": 1, "actor": "orc#2", "name": "Bite", "targets": ["ann"] }),
-            json!({ "event": "damage", "round": 1, "actor": "orc#2", "source": null, "amount": 4, "hp": 5 }),
-            json!({ "event": "phase", "round": 1, "actor": "orc#2", "phase": 2 }),
-            json!({ "event": "rename", "round": 1, "actor": "orc#2", "name": "Ogre #2", "was": "Orc #2" }),
-            json!({ "event": "down", "round": 1, "actor": "orc#2" }),
-        ];
-        let expected = [
-            "Orc #2 arrives with 9 HP",
-            "Orc #2: Bite -> ann",
-            "Orc #2 takes 4 (5 left)",
-            "Orc #2 begins phase 2",
-            "Orc #2 becomes Ogre #2",
-            "Ogre #2 falls",
-        ];
-        assert_eq!(told(&events), expected);
-    }
-
-    #[test]
-    fn an_event_that_lacks_what_its_sentence_needs_is_told_as_its_fields() {
-        let events =
-            [json!({ "event": "damage", "actor": "orc" }), json!({ "event": "take", "count": "all" }), json!(3)];
-        assert_eq!(told(&events), ["[damage] actor=orc", "[take] count=all", "[]"]);
-    }
+    Ok(())
 }

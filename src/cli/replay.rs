@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::ChangeFlags;
-use super::narrate::Narrator;
+use super::narrate::{print_fight, print_recorded};
 use super::terminal::{Done, Failure, Terminal};
 use crate::engine::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
 use crate::games;
 use crate::pack::Diagnostic;
 use crate::session::Recorded;
+use crate::session::narration::Narrator;
 use crate::text::counted;
 
 /// Watch a recorded fight, and verify that it still goes as it did
@@ -74,7 +75,7 @@ impl Replay {
 
     /// Tells the stored events of a replay of other rules. It loads no pack and runs no rule.
     fn watch(&self, replay: &engine::Replay, recorded: &Recorded, terminal: &mut Terminal) -> Done {
-        Narrator::new(self.json).tell_events(&recorded.events, terminal)?;
+        print_recorded(&recorded.events, self.json, terminal)?;
         terminal.note(format_args!("note: {}", recorded.note()));
         if replay.faulted {
             terminal.note("note: the recording ends just before a script's fault");
@@ -88,11 +89,11 @@ impl Replay {
         let recorded = Recorded::of(replay);
         let is_trial = self.against.is_some() || self.try_orders;
         let Playback { mut fight, stopped, fault, difference } = replay.play(game, ArenaOptions::default())?;
-        let departures = Narrator::of(&fight).departures(difference.as_ref(), stopped.as_deref());
+        let departures = Narrator::knowing(fight.roster()).departures(difference.as_ref(), stopped.as_deref());
         if departures.is_empty() || is_trial {
-            Narrator::new(self.json).tell_from(0, &mut fight, terminal)?;
+            print_fight(&mut fight, self.json, terminal)?;
         } else {
-            Narrator::new(self.json).tell_events(&replay.events, terminal)?;
+            print_recorded(&replay.events, self.json, terminal)?;
         }
         if let Some(recorded) = &recorded {
             terminal.note(format_args!("note: {}", recorded.note()));

@@ -3,9 +3,8 @@
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags, PartyFlags};
-use super::narrate::Narrator;
 use super::terminal::{Done, Terminal};
-use crate::studio::{Options, Server, Wording};
+use crate::studio::{Options, Server};
 
 /// Play, rewind, balance and edit a pack in the browser
 #[derive(Args)]
@@ -27,17 +26,10 @@ pub(super) struct Studio {
     no_open: bool,
 }
 
-const WORDING: Wording = Wording {
-    sentences: |roster, events| Narrator::knowing(roster).sentences(events),
-    departures: |roster, replayed| {
-        Narrator::knowing(roster).departures(replayed.difference.as_ref(), replayed.stopped.as_deref())
-    },
-};
-
 impl Studio {
     pub(super) fn run(self, terminal: &mut Terminal) -> Done {
         let setup = self.party.setup(self.fight.as_deref().unwrap_or_default(), self.level.level);
-        let options = Options { loader: self.pack.loader(), setup, seed: self.party.seed, wording: WORDING };
+        let options = Options { loader: self.pack.loader(), setup, seed: self.party.seed };
         let server = Server::bind(self.port, options)?;
         terminal.line(server.url())?;
         terminal.flush()?;

@@ -4,12 +4,13 @@ use clap::Args;
 use serde_json::{Map, json};
 
 use super::flags::{LevelFlag, PackFlags, PlayFlags};
-use super::narrate::Narrator;
+use super::narrate::{print_fight, style_of};
 use super::saving::{SaveFlags, print_notes};
 use super::terminal::{BOLD, Done, Terminal};
 use crate::battle::Event;
 use crate::engine::camp::Use;
 use crate::engine::{self, Encounter, HeroLevels};
+use crate::session::narration::Narrator;
 use crate::text::counted;
 
 /// A walk tells in words only the events that outlast a fight.
@@ -76,7 +77,7 @@ impl Walk {
 
     fn print_encounter(&self, encounter: &mut Encounter, terminal: &mut Terminal) -> Done {
         let Encounter { step, uses, fight } = encounter;
-        let mut narrator = Narrator::new(self.json);
+        let mut narrator = Narrator::default();
         if self.json {
             for Use { hero: (hero, _), kind, name, target } in uses {
                 let target = target.as_ref().map(|(id, _)| id);
@@ -88,7 +89,7 @@ impl Walk {
                 "event": "encounter", "round": 0, "step": step,
                 "fight": fight.arena.opening().fight, "name": fight.arena.title(), "seed": fight.seed,
             }))?;
-            return narrator.tell_from(0, fight, terminal);
+            return print_fight(fight, true, terminal);
         }
         for used in uses {
             terminal.line(format_args!("  {used}."))?;
@@ -100,10 +101,10 @@ impl Walk {
         for event in fight.events_where(is_told) {
             // Learning the actors' names takes time, and most fights tell no event that names an actor.
             if event.get("actor").is_some() {
-                narrator = Narrator::of(fight);
+                narrator = Narrator::knowing(fight.roster());
             }
-            let (style, _, sentence) = narrator.sentence(&event);
-            terminal.spans(&[(style, &["  ", &sentence].concat())])?;
+            let sentence = narrator.sentence(&event);
+            terminal.spans(&[(style_of(sentence.tone), &["  ", &sentence.text].concat())])?;
         }
         Ok(())
     }

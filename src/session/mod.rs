@@ -15,6 +15,7 @@ mod display;
 mod export;
 mod hand_over;
 mod json;
+pub(crate) mod narration;
 mod odds;
 mod opening;
 mod play;

@@ -23,35 +23,22 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use serde_json::Value;
-
 use self::workbench::{Message, Workbench};
 use crate::analysis::player::Expert;
 use crate::analysis::runner::STACK_BYTES;
-use crate::engine::{Error, Game, Loader, Participant, Setup};
+use crate::engine::{Error, Game, Loader, Setup};
 use crate::pack::Diagnostic;
 use crate::script::Cancel;
-use crate::session::{Recording, Replayed};
+use crate::session::Recording;
 
 const MAX_CONNECTIONS: usize = 64;
 const TOKEN_BYTES: usize = 16;
-
-/// Each event's depth of indent and its text.
-type Sentences = Vec<(usize, String)>;
-
-/// The command line's words for a fight, so that the two front ends say the same.
-#[derive(Clone, Copy)]
-pub(crate) struct Wording {
-    pub(crate) sentences: fn(Vec<Participant>, &[Value]) -> Sentences,
-    pub(crate) departures: fn(Vec<Participant>, &Replayed) -> Vec<String>,
-}
 
 pub(crate) struct Options {
     pub(crate) loader: Loader,
     /// The party, and the first fight unless that is empty.
     pub(crate) setup: Setup,
     pub(crate) seed: u64,
-    pub(crate) wording: Wording,
 }
 
 /// The studio as it stood after one change.

@@ -3,9 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Wording;
 use crate::engine::{Error, Game, Kind, stand_in_note};
-use crate::session::{Answer, Request, RoundSummaries, Session};
+use crate::session::{Answer, Request, RoundSummaries, Session, narration};
 
 /// On one line, and in full with its source.
 pub(super) fn fault(error: &Error) -> Value {
@@ -44,10 +43,10 @@ pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usiz
     differing.or_else(|| earlier.next().map(|_| after.len()))
 }
 
-pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries, wording: Wording) -> Result<Value, Error> {
+pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries) -> Result<Value, Error> {
     let events = events(session);
     let position = session.position().ok_or_else(|| Error::usage("no fight has begun"))?;
-    let sentences = (wording.sentences)(session.roster(), &events);
+    let sentences = narration::sentences(session.roster(), &events);
     let log = events.into_iter().zip(sentences).map(|(event, (depth, text))| {
         let text = if is_told(&event) { Some(text) } else { None };
         json!({ "event": event, "depth": depth, "text": text })

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::narrate::{Narrator, words};
 use crate::cli::table::{column_width, padded};
 use crate::cli::terminal::{BOLD, DIM, Done, GREEN, PLAIN, RED, Terminal, YELLOW};
 use crate::pack::lua_text::literal;
+use crate::session::narration::{Narrator, words};
 use crate::session::{ActorStatus, Explanation, Hint, Odds, Session, Status, TestResult};
 use crate::text::counted;
 
@@ -130,11 +130,11 @@ pub(super) fn orders(actor: &str, orders: &[Value], terminal: &mut Terminal) -> 
 }
 
 pub(super) fn why(explanation: &Explanation, narrator: &Narrator, terminal: &mut Terminal) -> Done {
-    let action = explanation.action.as_ref().map(|action| format!(", {}", narrator.sentence(action).2));
+    let action = explanation.action.as_ref().map(|action| format!(", {}", narrator.sentence(action).text));
     terminal.styled(BOLD, format_args!("Round {}{}", explanation.round, action.unwrap_or_default()))?;
     print_lines(&explanation.reasons, 2, terminal)?;
     for hit in &explanation.hits {
-        terminal.line(format_args!("  {}", narrator.sentence(&hit.hit).2))?;
+        terminal.line(format_args!("  {}", narrator.sentence(&hit.hit).text))?;
         print_lines(&hit.reasons, 4, terminal)?;
     }
     print_lines(&explanation.misses, 2, terminal)

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::commands::{self, Line};
 use super::{answers, debugging};
-use crate::cli::narrate::Narrator;
+use crate::cli::narrate::print_events;
 use crate::cli::replay::note_recording;
 use crate::cli::terminal::{Done, Failure, Terminal, YELLOW};
 use crate::cli::{list, show};
 use crate::engine::Error;
 use crate::pack::Diagnostic;
+use crate::session::narration::Narrator;
 use crate::session::{Answer, Replayed, Reply, Request, Session, Written};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,9 +113,9 @@ impl Prompt {
         if reply.answer.is_err() && *request == (Request::Reload {}) {
             terminal.note("the fight and its code stay as they were, because of this:");
         }
-        let mut narrator = Narrator::knowing(self.session.roster());
+        let narrator = Narrator::knowing(self.session.roster());
         let answer = reply.answer?;
-        self.tell_answer(request, &answer, &mut narrator, terminal)?;
+        self.tell_answer(request, &answer, &narrator, terminal)?;
         for note in reply.notes.iter().chain(&reply.debug_output) {
             terminal.note(note);
         }
@@ -123,7 +124,7 @@ impl Prompt {
             Request::Open { .. } if !reply.changed => return Ok(()),
             Request::Open { .. } | Request::OpenTest { .. } => return self.ask(Request::Status {}, terminal),
             Request::Undo { .. } | Request::Rewind { .. } | Request::Reload {} | Request::Status {} => {}
-            _ if reply.changed => narrator.tell_events(&without_hud(&reply.events), terminal)?,
+            _ if reply.changed => print_events(self.session.roster(), &without_hud(&reply.events), terminal)?,
             _ => return Ok(()),
         }
         if let Answer::Stopped(stack) = &answer {
@@ -132,13 +133,7 @@ impl Prompt {
         answers::position(&self.session, terminal)
     }
 
-    fn tell_answer(
-        &self,
-        request: &Request,
-        answer: &Answer,
-        narrator: &mut Narrator,
-        terminal: &mut Terminal,
-    ) -> Done {
+    fn tell_answer(&self, request: &Request, answer: &Answer, narrator: &Narrator, terminal: &mut Terminal) -> Done {
         match (request, answer) {
             (Request::Start(_), _) => {
                 for note in self.session.assumptions() {
@@ -174,7 +169,7 @@ impl Prompt {
             (_, Answer::Breakpoints(breakpoints)) => debugging::print_breakpoints(breakpoints, terminal)?,
             (_, Answer::Odds(odds)) => answers::odds(odds, terminal)?,
             (_, Answer::Hint(hint)) => answers::hint(hint, terminal)?,
-            (_, Answer::Log(events)) => narrator.tell_events(&without_hud(events), terminal)?,
+            (_, Answer::Log(events)) => print_events(self.session.roster(), &without_hud(events), terminal)?,
             (_, Answer::History(lines)) => answers::print_lines(lines, 0, terminal)?,
             (_, Answer::List(rows)) => list::print(rows, terminal)?,
             (_, Answer::Show(cards)) => show::print(cards, terminal)?,
@@ -211,7 +206,7 @@ fn tell_opened_replay(replayed: &Replayed, narrator: &Narrator, terminal: &mut T
         }
         return Ok(());
     };
-    Narrator::new(false).tell_events(&recorded.events, terminal)?;
+    print_events(Vec::new(), &recorded.events, terminal)?;
     terminal.styled(YELLOW, format_args!("That fight was {}.", recorded.note()))?;
     if replayed.played_the_same() {
         terminal.line("Its orders give the same events under today's rules.")

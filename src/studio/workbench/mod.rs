@@ -13,11 +13,11 @@ use serde_json::{Value, json};
 
 use self::commands::VersionedCommand;
 use super::choice::Choice;
-use super::{Options, Shared, Snapshot, Wording, lock, routes, view, watch};
+use super::{Options, Shared, Snapshot, lock, routes, view, watch};
 use crate::engine::{Error, Game, Loader};
 use crate::pack::schema::MANIFEST;
 use crate::script::Cancel;
-use crate::session::{Answer, Recording, Replayed, Session};
+use crate::session::{Answer, Recording, Replayed, Session, narration};
 use crate::studio::edit::Editor;
 
 /// An editor saves in several steps, so a reload waits this long after the first.
@@ -48,7 +48,6 @@ impl Origin {
 
 pub(super) struct Workbench {
     shared: Arc<Shared>,
-    wording: Wording,
     loader: Loader,
     watcher: notify::Result<RecommendedWatcher>,
     editor: Editor,
@@ -73,12 +72,11 @@ pub(super) struct Workbench {
 }
 
 impl Workbench {
-    pub(super) fn open(shared: Arc<Shared>, Options { loader, setup, seed, wording }: Options) -> Result<Self, Error> {
+    pub(super) fn open(shared: Arc<Shared>, Options { loader, setup, seed }: Options) -> Result<Self, Error> {
         let mut workbench = Workbench {
             watcher: watch::watch(&loader, shared.workbench.clone()),
             choice: Choice { fight: setup.fight, level: setup.level, seed: seed.to_string(), ..Choice::default() },
             shared,
-            wording,
             loader,
             editor: Editor::default(),
             cancel: Cancel::default(),
@@ -181,10 +179,10 @@ impl Workbench {
     /// `first` is the number of the first event that differs.
     fn note_replayed(&mut self, cause: &str, replayed: &Replayed, first: Option<usize>) {
         let roster = self.session.as_ref().map(Session::roster).unwrap_or_default();
-        let lines = (self.wording.departures)(roster, replayed);
-        let recorded = replayed.recorded.as_ref().map(|recorded| {
-            json!({ "note": recorded.note(), "log": (self.wording.sentences)(Vec::new(), &recorded.events) })
-        });
+        let lines = narration::departures(roster, replayed);
+        let recorded = replayed.recorded.as_ref().map(
+            |recorded| json!({ "note": recorded.note(), "log": narration::sentences(Vec::new(), &recorded.events) }),
+        );
         self.replayed = json!({ "cause": cause, "lines": lines, "first": first, "recorded": recorded });
     }
 
@@ -193,7 +191,7 @@ impl Workbench {
         let fight = self.session.as_mut().map(|session| {
             let (rounds, recording) = session.round_summaries()?;
             self.recording = Some(Arc::new(recording));
-            view::fight(session, &rounds, self.wording)
+            view::fight(session, &rounds)
         });
         let fight = fight.transpose();
         let state = json!({

@@ -1,0 +1,335 @@
+//! A fight's events as sentences, which every front end shows alike.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Replayed;
+use crate::battle::{COMMON_EVENT_FIELDS, NamedAction, NamedEvent, Outcome, actor_title};
+use crate::engine::{Difference, Participant};
+
+/// How a sentence should stand out. A front end chooses the colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Plain,
+    Quiet,
+    Good,
+    Bad,
+    Notable,
+    Heading,
+    Banner,
+    Won,
+    Lost,
+}
+
+/// One event in words.
+pub(crate) struct Sentence {
+    pub(crate) tone: Tone,
+    /// How far it is indented.
+    pub(crate) depth: usize,
+    pub(crate) text: String,
+}
+
+/// The depth of a turn.
+const TURN: usize = 1;
+/// The depth of something that a turn causes.
+const EFFECT: usize = 2;
+
+/// Words events in order, remembering the names that earlier ones gave. By default it knows no names, and learns them
+/// from `arrive` events.
+#[derive(Default)]
+pub(crate) struct Narrator {
+    /// Each actor's name, by id.
+    names: BTreeMap<String, String>,
+}
+
+/// Each event's depth of indent and its text, for all the events of a fight.
+pub(crate) fn sentences(roster: Vec<Participant>, events: &[Value]) -> Vec<(usize, String)> {
+    let sentences = Narrator::knowing(roster).sentences(events);
+    sentences.into_iter().map(|sentence| (sentence.depth, sentence.text)).collect()
+}
+
+/// How a history that was played again departs from its first run; nothing if the two runs agree.
+pub(crate) fn departures(roster: Vec<Participant>, replayed: &Replayed) -> Vec<String> {
+    Narrator::knowing(roster).departures(replayed.difference.as_ref(), replayed.stopped.as_deref())
+}
+
+/// A value as it reads in a sentence.
+pub(crate) fn words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+impl Narrator {
+    pub(crate) fn knowing(roster: Vec<Participant>) -> Narrator {
+        Narrator { names: roster.into_iter().map(|actor| (actor.id, actor.title)).collect() }
+    }
+
+    /// A sentence for each event, up to the fight's latest.
+    pub(crate) fn sentences(&mut self, events: &[Value]) -> Vec<Sentence> {
+        self.undo_renames(events);
+        events.iter().map(|event| self.learn_and_word(event, read(event).as_ref())).collect()
+    }
+
+    /// A roster has the names as the fight stands now. This winds them back to the first of `events`.
+    fn undo_renames(&mut self, events: &[Value]) {
+        for event in events.iter().rev().filter(|event| event["event"] == "rename") {
+            if let Some(NamedEvent::Rename { actor, was, .. }) = read(event) {
+                self.names.insert(actor.into_owned(), was.into_owned());
+            }
+        }
+    }
+
+    /// Notes any name that the event gives, and then words the event.
+    fn learn_and_word(&mut self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
+        match event {
+            Some(NamedEvent::Arrive { actor, name, .. }) if !name.is_empty() => {
+                self.names.insert(actor.to_string(), actor_title(actor, name));
+            }
+            Some(NamedEvent::Rename { actor, name, .. }) => {
+                self.names.insert(actor.to_string(), name.to_string());
+            }
+            _ => {}
+        }
+        self.word(json, event)
+    }
+
+    /// The name of the actor with this id, or the id if the name is unknown.
+    fn name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.names.get(id).map_or(id, String::as_str)
+    }
+
+    /// One event in words, with the names as the narrator now knows them.
+    pub(crate) fn sentence(&self, event: &Value) -> Sentence {
+        self.word(event, read(event).as_ref())
+    }
+
+    fn word(&self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
+        let (tone, depth, text) = match event {
+            Some(event) => self.word_known_event(json, event),
+            None => listed_fields(json),
+        };
+        Sentence { tone, depth, text }
+    }
+
+    fn word_known_event(&self, json: &Value, event: &NamedEvent) -> (Tone, usize, String) {
+        use NamedEvent::*;
+        // What may happen between turns is as deep as a turn, or flush left before the first round.
+        let between = if round_of(json) == 0 { 0 } else { TURN };
+        match event {
+            Arrive { actor, hp, .. } => (Tone::Plain, between, format!("{} arrives with {hp} HP", self.name(actor))),
+            Advantage { side, .. } if side == "party" => (Tone::Notable, 0, "The party strikes first".to_owned()),
+            Advantage { .. } => (Tone::Notable, 0, "The monsters strike first".to_owned()),
+            Action(action) => (Tone::Plain, TURN, self.action(action, json["clock_ms"].as_f64())),
+            Cancel { action, by, reason } => {
+                let stopped = format!("{}'s {} is stopped by {by}", self.name(&action.actor), action.name);
+                match reason {
+                    Some(reason) => (Tone::Notable, TURN, format!("{stopped}: {reason}")),
+                    None => (Tone::Notable, TURN, stopped),
+                }
+            }
+            // A status bites between actions, so its line must not seem to belong to the one before.
+            Damage(hit) if hit.kind == "status" => (
+                Tone::Plain,
+                between,
+                format!("{} takes {} ({} left), from a status", self.name(&hit.actor), hit.amount, hit.hp),
+            ),
+            Damage(hit) => {
+                (Tone::Plain, EFFECT, format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp))
+            }
+            Heal(hit) => {
+                (Tone::Good, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp))
+            }
+            Miss { actor, reason, .. } => (Tone::Quiet, EFFECT, format!("{}: {reason}", self.name(actor))),
+            Critical { actor, .. } => (Tone::Notable, EFFECT, format!("A critical hit on {}", self.name(actor))),
+            Down { actor } => (Tone::Bad, EFFECT, format!("{} falls", self.name(actor))),
+            Flee { actor } => (Tone::Plain, EFFECT, format!("{} leaves the fight", self.name(actor))),
+            Revive { actor, hp } => (Tone::Good, EFFECT, format!("{} gets up with {hp} HP", self.name(actor))),
+            Status { actor, status } => (Tone::Notable, EFFECT, format!("{} is under {status}", self.name(actor))),
+            StatusEnd { actor, status } => {
+                (Tone::Quiet, EFFECT, format!("{} is no longer under {status}", self.name(actor)))
+            }
+            Set { actor, stat, value } => {
+                (Tone::Quiet, EFFECT, format!("{}'s {stat} is now {value}", self.name(actor)))
+            }
+            Phase { actor, phase, name: Some(name) } => {
+                (Tone::Notable, between, format!("{} begins phase {phase} ({name})", self.name(actor)))
+            }
+            Phase { actor, phase, .. } => {
+                (Tone::Notable, between, format!("{} begins phase {phase}", self.name(actor)))
+            }
+            Enrage { actor } => (Tone::Notable, between, format!("{} enrages", self.name(actor))),
+            Interrupt { actor } => (Tone::Notable, EFFECT, format!("{} is interrupted", self.name(actor))),
+            Rename { name, was, .. } => (Tone::Notable, EFFECT, format!("{was} becomes {name}")),
+            Label { actor, key, text: Some(text) } => {
+                (Tone::Quiet, EFFECT, format!("{} [{key}: {text}]", self.name(actor)))
+            }
+            Label { actor, key, .. } => (Tone::Quiet, EFFECT, format!("{} loses the note `{key}`", self.name(actor))),
+            Banner { text, .. } => (Tone::Banner, between, format!("* {text}")),
+            Print { text } => (Tone::Quiet, between, format!("print: {text}")),
+            Wave { wave, of, .. } => (Tone::Heading, between, format!("Wave {wave} / {of}")),
+            Give { item, count } => (Tone::Good, between, format!("The party receives {item} x{count}")),
+            Take { item, count } => (Tone::Notable, EFFECT, format!("The party loses {item} x{count}")),
+            FightsFor { actor, side } => {
+                (Tone::Notable, EFFECT, format!("{} now fights for the {side}", self.name(actor)))
+            }
+            LevelUp { actor, level } => (Tone::Good, between, format!("{} reaches level {level}", self.name(actor))),
+            SpellLevel { actor, name, level } => {
+                (Tone::Good, EFFECT, format!("{}'s {name} reaches level {level}", self.name(actor)))
+            }
+            Learn { actor, kind, name } => {
+                (Tone::Good, between, format!("{} learns the {kind} {name}", self.name(actor)))
+            }
+            End { outcome, exp, gold, items, .. } => ending(*outcome, round_of(json), &spoils(*exp, *gold, items)),
+            Stage { .. } | Music(_) | Sound(_) | Flash(_) | Tint { .. } | Hud => listed_fields(json),
+        }
+    }
+
+    fn action(&self, action: &NamedAction, clock_ms: Option<f64>) -> String {
+        let clock = match clock_ms {
+            Some(milliseconds) => format!("{:.1}s ", milliseconds / 1000.0),
+            None => String::new(),
+        };
+        let actor = self.name(&action.actor);
+        let name = &action.name;
+        let targets: Vec<&str> = action.targets.iter().map(|id| self.name(id)).collect();
+        let aim = if targets.is_empty() { String::new() } else { format!(" -> {}", targets.join(", ")) };
+        if action.kind == "charge" {
+            format!("{clock}{actor} charges {name}")
+        } else if action.reaction {
+            format!("{clock}{actor} reacts: {name}{aim}")
+        } else {
+            format!("{clock}{actor}: {name}{aim}")
+        }
+    }
+
+    /// How a history that was played again departs from its first run; nothing if the two runs agree.
+    pub(crate) fn departures(&self, difference: Option<&Difference>, stopped: Option<&str>) -> Vec<String> {
+        let mut lines = match difference {
+            Some(difference) => self.difference_lines(difference),
+            None => Vec::new(),
+        };
+        if let Some(reason) = stopped {
+            lines.push(reason.to_owned());
+        }
+        lines
+    }
+
+    /// The first event that differs between two runs, as each run has it.
+    fn difference_lines(&self, difference: &Difference) -> Vec<String> {
+        let text_of = |event: &Option<Value>| match event {
+            Some(event) => self.sentence(event).text,
+            None => "(nothing more)".to_owned(),
+        };
+        let mut was = text_of(&difference.was);
+        let mut now = text_of(&difference.now);
+        // When the two sentences read alike, the difference is in fields that a sentence leaves out.
+        if was == now
+            && let Some(old_event) = &difference.was
+            && let Some(Value::Object(new_event)) = &difference.now
+        {
+            for (key, new_value) in new_event {
+                if old_event[key] != *new_value {
+                    was += &format!(", {key} {}", words(&old_event[key]));
+                    now += &format!(", {key} {}", words(new_value));
+                }
+            }
+        }
+        let when = match difference.round() {
+            0 => "before round 1".to_owned(),
+            round => format!("in round {round}"),
+        };
+        vec![format!("The first difference is {when}:"), format!("  was: {was}"), format!("  now: {now}")]
+    }
+}
+
+/// The typed event, unless the kind is a script's own or a field that the kind needs is missing.
+fn read(event: &Value) -> Option<NamedEvent<'static>> {
+    NamedEvent::deserialize(event.as_object()?).ok()
+}
+
+pub(crate) fn round_of(event: &Value) -> u64 {
+    event["round"].as_u64().unwrap_or(0)
+}
+
+/// An event that has no sentence, as `[kind] key=value ...`.
+fn listed_fields(event: &Value) -> (Tone, usize, String) {
+    let mut text = format!("[{}]", event["event"].as_str().unwrap_or_default());
+    if let Some(fields) = event.as_object() {
+        for (key, value) in fields {
+            if !COMMON_EVENT_FIELDS.contains(&key.as_str()) {
+                text += &format!(" {key}={}", words(value));
+            }
+        }
+    }
+    let depth = if round_of(event) == 0 { 0 } else { EFFECT };
+    (Tone::Quiet, depth, text)
+}
+
+/// What a victory paid, as in `40 EXP each, 12 gold, Herb`.
+fn spoils(exp: i64, gold: i64, items: &[String]) -> String {
+    let mut parts = Vec::new();
+    if exp != 0 {
+        parts.push(format!("{exp} EXP each"));
+    }
+    if gold != 0 {
+        parts.push(format!("{gold} gold"));
+    }
+    parts.extend_from_slice(items);
+    parts.join(", ")
+}
+
+fn ending(outcome: Outcome, round: u64, spoils: &str) -> (Tone, usize, String) {
+    let text = match outcome {
+        Outcome::Victory if spoils.is_empty() => format!("Victory in round {round}"),
+        Outcome::Victory => format!("Victory in round {round}: {spoils}"),
+        Outcome::Defeat => format!("Defeat in round {round}"),
+        Outcome::Escape => format!("Escape in round {round}"),
+        Outcome::Stalemate => format!("Stalemate in round {round}"),
+    };
+    let tone = if outcome == Outcome::Victory { Tone::Won } else { Tone::Lost };
+    (tone, 0, text)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn told(events: &[Value]) -> Vec<String> {
+        sentences(Vec::new(), events).into_iter().map(|(_, text)| text).collect()
+    }
+
+    #[test]
+    fn names_are_learned_from_the_few_fields_that_an_old_replay_stores() {
+        let events = [
+            json!({ "event": "arrive", "round": 0, "actor": "orc#2", "name": "Orc", "side": "monsters", "hp": 9 }),
+            json!({ "event": "action", "round": 1, "actor": "orc#2", "name": "Bite", "targets": ["ann"] }),
+            json!({ "event": "damage", "round": 1, "actor": "orc#2", "source": null, "amount": 4, "hp": 5 }),
+            json!({ "event": "phase", "round": 1, "actor": "orc#2", "phase": 2 }),
+            json!({ "event": "rename", "round": 1, "actor": "orc#2", "name": "Ogre #2", "was": "Orc #2" }),
+            json!({ "event": "down", "round": 1, "actor": "orc#2" }),
+        ];
+        let expected = [
+            "Orc #2 arrives with 9 HP",
+            "Orc #2: Bite -> ann",
+            "Orc #2 takes 4 (5 left)",
+            "Orc #2 begins phase 2",
+            "Orc #2 becomes Ogre #2",
+            "Ogre #2 falls",
+        ];
+        assert_eq!(told(&events), expected);
+    }
+
+    #[test]
+    fn an_event_that_lacks_what_its_sentence_needs_is_told_as_its_fields() {
+        let events =
+            [json!({ "event": "damage", "actor": "orc" }), json!({ "event": "take", "count": "all" }), json!(3)];
+        assert_eq!(told(&events), ["[damage] actor=orc", "[take] count=all", "[]"]);
+    }
+}
