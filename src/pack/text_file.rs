@@ -42,6 +42,11 @@ pub(crate) fn decode_text(bytes: &[u8], shown: &str, limit: usize) -> Result<Str
     }
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n");
+    // No text has three in a row, not even as UTF-16. Saving such a file as UTF-8 would destroy it.
+    if text.contains("\0\0\0") {
+        let fault = Diagnostic::error(format!("`{shown}` is binary data, with NUL bytes, and no text"));
+        return Err(fault.help("give another file; a player's own save or memory card is read by `import save`"));
+    }
     let (offset, cause) = if let Some(offset) = text.find('\0') {
         (offset, "a NUL byte, so it is binary data or UTF-16 with no byte-order mark".to_owned())
     } else if is_malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {

@@ -106,6 +106,22 @@ fn a_cards_party_is_imported_plays_and_takes_its_progress_back() {
 }
 
 #[test]
+fn a_card_given_as_a_save_is_sent_to_import() {
+    let pack = pack_with(one_save(block()));
+    in_folder(&pack, "fight . dummy --save card.mcr").fails(1, &["binary data", "import save"]);
+}
+
+#[test]
+fn progress_is_not_exported_as_another_packs() {
+    let pack = pack_with(one_save(block()));
+    in_folder(&pack, "import save card.mcr --with . --out a.json").ok();
+    let mut save = saved(&pack, "a.json");
+    save["progress"]["cleared"] = json!(["test:dummy"]);
+    pack.write("a.json", save.to_string());
+    in_folder(&pack, "export save a.json --onto card.mcr --with ember --out new.mcr").fails(1, &["that of `test`"]);
+}
+
+#[test]
 fn no_file_of_the_users_is_ever_lost() {
     let pack = pack_with(one_save(block()));
     in_folder(&pack, "fight retail Gimard --save a.json").ok();
@@ -121,7 +137,7 @@ fn several_slots_are_listed_and_a_damaged_one_leaves_the_others() {
         card(&[(&format!("{NAME}03"), block()), ("BASLUS-00001OTHER", block()), (&format!("{NAME}00"), block())]);
     file[3 * BLOCK + 0x45C] ^= 1;
     let pack = pack_with(file);
-    let listed = in_folder(&pack, "import save card.mcr --out a.json").fails(2, &["--slot 1 or 4"]).stdout;
+    let listed = in_folder(&pack, "import save card.mcr --out a.json").fails(2, &["add --slot 4"]).stdout;
     assert_eq!(listed, "slot 1 is damaged: its checksum is wrong\nslot 4  Rim Elm  0:00  Noa 12, Vahn 12\n");
     in_folder(&pack, "import save card.mcr --slot 1 --out a.json").fails(1, &["slot 1 of `card.mcr` is damaged"]);
     in_folder(&pack, "import save card.mcr --slot 4 --out a.json").ok();

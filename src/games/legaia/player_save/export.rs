@@ -1,5 +1,6 @@
 //! Writing the bosses, arts and spells that were gained here into a copy of a player's file.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::expansion::Expansion;
@@ -34,6 +35,16 @@ pub(crate) fn export(
     let new_skills = add_skills(&mut expansion, &save, Legaia::of(game)?);
     let mut bytes = file.bytes.clone();
     let mut notes = Vec::new();
+    let mut other_packs = packs_with_progress(&save, Legaia::of(game)?);
+    other_packs.remove(&expansion.pack);
+    if !other_packs.is_empty() {
+        let other_packs = listed(other_packs.iter().map(|pack| format!("`{pack}`")), "and");
+        if new_bosses.is_empty() && new_skills.is_empty() {
+            let cause = format!("would hold the pack `{}`, and the progress is that of {other_packs}", expansion.pack);
+            return Err(refusal(&cause).help("name that pack with --with, and a slot that holds no other").into());
+        }
+        notes.push(format!("the progress of {other_packs} is left out, since a slot holds one pack's"));
+    }
     if new_bosses.is_empty() && new_skills.is_empty() {
         notes.push(format!("nothing of the pack `{}` is new, so the copy equals the file", expansion.pack));
     } else {
@@ -69,6 +80,16 @@ fn expansion_of(reading: &Reading, game: &Game) -> Result<Expansion, String> {
         }
         _ => Ok(expansion),
     }
+}
+
+/// The packs whose bosses `save` has beaten, or whose arts or spells its heroes know.
+fn packs_with_progress(save: &Save, legaia: &Legaia) -> BTreeSet<String> {
+    let mut names: Vec<String> = save.progress().cleared.iter().cloned().collect();
+    for hero in save.party_of(legaia).iter().flat_map(|party| &party.heroes) {
+        names.extend(hero.arts.iter().flatten().cloned());
+        names.extend(hero.spells.iter().flatten().map(|spell| spell.name.clone()));
+    }
+    names.iter().filter_map(|name| name.split_once(':')).map(|(pack, _)| pack.to_owned()).collect()
 }
 
 /// Returns the keys of those that are new.

@@ -155,7 +155,9 @@ impl PlayerFile {
 
     /// The slot of this number, or else the only one.
     fn slot(&self, number: Option<u8>) -> Result<(Home, &Reading), Error> {
-        let numbers = || listed(self.slots.iter().map(|slot| slot.number.to_string()), "or");
+        let has_sound_slot = self.slots.iter().any(|slot| slot.reading.is_ok());
+        let offered = self.slots.iter().filter(|slot| slot.reading.is_ok() || !has_sound_slot);
+        let numbers = || listed(offered.clone().map(|slot| slot.number.to_string()), "or");
         let slot = match (number, &self.slots[..]) {
             (None, [only]) => only,
             (None, _) => {

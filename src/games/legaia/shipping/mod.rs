@@ -41,6 +41,8 @@ pub(crate) fn ship(loader: &Loader) -> Result<(Tree, Vec<String>), Error> {
     // The author's own TOML is judged before it is rewritten, while its lines are still the author's.
     let mut faults = load_strictly(loader, &tree).err().unwrap_or_default();
     faults.extend(translation.obstacles.iter().cloned());
+    // A helper's line is at fault once for each call.
+    faults.dedup_by_key(|fault| fault.to_string());
     if !faults.is_empty() {
         return Err(faults.into());
     }
