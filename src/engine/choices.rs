@@ -1,21 +1,13 @@
 //! What an editor offers, and the game as it would be after an edit.
 
 use super::system::ExpCurves;
-use super::{Error, Game, Kind, Row, Setup};
+use super::{Error, Game, Kind, Row};
 
 impl Game {
     /// The game systems' entries of one kind, the built-in ones too.
     pub(crate) fn every(&self, kind: Kind) -> Vec<Row> {
         let world = self.world();
         world.systems.iter().flat_map(|system| system.listed(world, kind)).map(|listed| listed.row).collect()
-    }
-
-    /// The key and the name of each hero in a fight's usual party; none if the fight brings its own.
-    pub(crate) fn usual_heroes(&self, fight: &str) -> Vec<(String, String)> {
-        let Ok(opening) = self.opening(&Setup::new(fight)) else { return Vec::new() };
-        let Some(party) = &opening.campaign.party else { return Vec::new() };
-        let system = opening.lineup.system();
-        party.heroes.iter().map(|hero| (hero.name.clone(), system.hero_name(&hero.name).to_owned())).collect()
     }
 
     pub(crate) fn built_in_statuses(&self) -> Vec<&str> {

@@ -7,7 +7,8 @@ use super::route::Arriving;
 use super::sheet::SheetFault;
 use super::system::GameSystem;
 use super::{
-    Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartySheet, PlayerChoice, Progress, ResumeOptions, Save,
+    Arena, ArenaOptions, Campaign, Error, Flags, Game, Opening, PartyChanges, PartySheet, PlayerChoice, Progress,
+    ResumeOptions, Save,
 };
 use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 
@@ -17,8 +18,9 @@ use crate::pack::{Diagnostic, limits, parse_toml, place_in_toml, read_text};
 pub struct Setup {
     pub(crate) fight: String,
     pub(crate) level: Option<u8>,
-    party_file: Option<PathBuf>,
+    pub(crate) party_file: Option<PathBuf>,
     pub(crate) party: Option<PartySheet>,
+    pub(crate) party_changes: PartyChanges,
     /// A save to take the campaign from, which is never written, and whether its party rests first.
     pub(crate) save: Option<(PathBuf, bool)>,
     /// A route by which each seed's party arrives.
@@ -150,6 +152,7 @@ impl Setup {
         if let Some(level) = self.level {
             sheet.level = Some(level.into());
         }
+        self.party_changes.choose_heroes(&mut sheet);
         Ok((sheet, text))
     }
 
@@ -176,6 +179,11 @@ impl Setup {
         let party = self.read_party(|sheet| system.new_party(sheet, suited_level))?;
         let mut campaign = Campaign { party, ..Campaign::default() };
         give_all(&self.gifts, system, &mut campaign)?;
+        if let Some(party) = &mut campaign.party
+            && self.party_changes.changes_outfit()
+        {
+            *party = self.party_changes.outfit(system, party, suited_level)?;
+        }
         Ok(campaign)
     }
 

@@ -287,4 +287,6 @@ pub(crate) struct ExpCurves {
     pub(crate) loaded: Vec<i64>,
     /// Without any pack.
     pub(crate) original: Vec<i64>,
+    /// The highest total that a pack may write.
+    pub(crate) most: i64,
 }

@@ -70,6 +70,14 @@ impl Datum {
         }
     }
 
+    fn to_json(&self) -> serde_json::Value {
+        match &self.content {
+            DataContent::Plain(value) => value.clone(),
+            DataContent::List(items) => items.iter().map(Datum::to_json).collect(),
+            DataContent::Table(fields) => fields.iter().map(|field| (field.key.clone(), field.to_json())).collect(),
+        }
+    }
+
     /// Reads the value `id`, which has this `path` and `key`, and reports each value that Lua cannot hold.
     fn read(document: &Document, id: NodeId, path: String, key: &str, found: &mut Vec<Diagnostic>) -> Datum {
         let mut refuse = |what: &str| {
@@ -128,6 +136,12 @@ impl PackFiles {
     pub(crate) fn data_path(&self, name: &str) -> Option<String> {
         let paths = ENDINGS.map(|ending| format!("{FOLDER}/{name}{ending}"));
         paths.into_iter().find(|path| self.files.contains_key(path))
+    }
+
+    /// The values of a sheet or a TOML file, whose `path` tells which it is. `None` if `text` does not parse.
+    pub(crate) fn data_as_json(path: &str, text: &str) -> Option<serde_json::Value> {
+        let (document, _) = DataFile { path, name: "", text }.parse(path).ok()?;
+        Some(Datum::read(&document, ROOT, String::new(), "", &mut Vec::new()).to_json())
     }
 
     /// The data files that scripts require, with no `--set` made.

@@ -68,6 +68,6 @@ pub(crate) use place::{Cell, Place, Source};
 pub(crate) use reference::Reference;
 pub(crate) use role::{LUA_ENDINGS, lua_stem};
 #[cfg(feature = "studio")]
-pub(crate) use sheet::sheet_with_number;
+pub(crate) use sheet::sheet_with_entry;
 pub(crate) use text_file::{decode_text, read_text, read_text_within};
 pub(crate) use tree::Tree;

@@ -3,28 +3,55 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::{Reply, Request, Session};
+use super::{Answer, Request, Session, Span};
+use crate::analysis::player;
 use crate::engine::{Arena, ArenaOptions, Error, PlayerChoice};
 
+/// A policy's name or a player; with neither, auto-play.
+pub(crate) type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
+
+/// `name` is what `--player` takes, or `policy:NAME`.
+pub(crate) fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
+    match name.strip_prefix("policy:") {
+        Some(policy) => Ok((Some(policy.to_owned()), None)),
+        None => Ok((None, player::named(name, None)?)),
+    }
+}
+
 impl Session {
-    /// Carries out `request` with a policy or a player in auto-play's place. Afterwards the fight has its own player
-    /// again, so a reload never waits for the expert's search.
-    pub(crate) fn request_as(
-        &mut self,
-        (policy, player): (Option<String>, Option<Arc<dyn PlayerChoice>>),
-        request: Request,
-    ) -> Result<Reply, Error> {
-        if policy.is_none() && player.is_none() {
-            return Ok(self.request(request));
-        }
+    /// Plays `span` with `name` in auto-play's place. Afterwards the fight has its own player again, so a reload never
+    /// waits for the expert's search.
+    pub(super) fn hand_over(&mut self, name: &str, span: Span) -> Result<Answer, Error> {
+        // The session's own expert has made its search already if a hint was asked for.
+        let (policy, player): PolicyOrPlayer =
+            if name == "expert" { (None, Some(self.expert.clone())) } else { player_named(name)? };
         let own_arena = self.unfinished_fight()?.arena.clone();
-        let options = ArenaOptions { policy, player, script: None, ..own_arena.options().clone() };
+        let own_options = own_arena.options();
+        let is_auto_play_already = own_options.policy.is_none() && own_options.player.is_none();
+        if policy.is_none() && player.is_none() && is_auto_play_already {
+            return self.play_span(span);
+        }
+        let options = ArenaOptions { policy, player, script: None, ..own_options.clone() };
         let lent_arena = Arena::new(own_arena.game(), own_arena.opening().clone(), options)?;
         self.stop_if_cancelled()?;
         self.move_to_arena(&lent_arena)?;
-        let reply = self.request(request);
+        let answer = self.play_span(span);
         self.move_to_arena(&own_arena)?;
-        Ok(reply)
+        answer
+    }
+
+    fn play_span(&mut self, span: Span) -> Result<Answer, Error> {
+        let played = self.answer(match span {
+            Span::Order => Request::Auto { hold: false },
+            Span::Turn => Request::Step { count: None },
+            Span::Round => Request::Round { count: None },
+            Span::Fight => Request::Play {},
+        });
+        // A request that faults is taken back whole, so this goes round by round to stop just before the fault.
+        if span == Span::Fight && played.as_ref().is_err_and(|error| !error.is_usage) {
+            while self.answer(Request::Round { count: None }).is_ok() {}
+        }
+        played
     }
 
     /// Plays the fight's history in `arena`. A cancelled attempt is made again, so that the fight is never left half played.

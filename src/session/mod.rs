@@ -41,11 +41,13 @@ use std::sync::atomic::Ordering;
 pub use between_fights::{Encounter, Party};
 pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
+pub(crate) use hand_over::{PolicyOrPlayer, player_named};
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use odds::{Odds, Simulation};
 pub use reply::{Answer, Position, Recorded, Replayed, Reply, Written};
-pub use request::{Load, Muster, Request, Sim, Start};
-pub(crate) use rounds::{Recording, RoundSummaries};
+pub use request::{Load, Muster, Request, Sim, Span, Start};
+pub(crate) use rounds::Recording;
+pub use rounds::{RoundSummaries, TimelinePoint};
 pub(crate) use schema::protocol_schema;
 use serde_json::Value;
 pub use server::Server;
@@ -185,10 +187,12 @@ impl Session {
             Request::Round { count } => self.play_to_breakpoint(|session| session.round(at_least_one(count, 1)?)),
             Request::Until { lua } => self.play_to_breakpoint(|session| session.until(&lua)),
             Request::Play {} => self.play_to_breakpoint(Session::play),
+            Request::HandOver { player, span } => self.hand_over(&player, span),
             Request::Eval { lua } => self.change(|session| session.evaluate(&lua).map(Answer::Values)),
             Request::Reseed { seed } => self.change(|session| session.reseed(seed)),
             Request::Undo { count } => self.undo(at_least_one(count, 1)? as usize),
             Request::Rewind { round } => self.rewind(round),
+            Request::Seek { key } => self.seek(&key),
             Request::Reload {} => self.reload(),
             Request::Party(muster) => self.muster(muster).map(Answer::Party),
             Request::Use { actor, action, campaign } => self.use_order(&actor, action, campaign).map(Answer::Party),
@@ -214,6 +218,8 @@ impl Session {
                 let expert = Arc::clone(&self.expert);
                 expert.hint(self.fight()?, &hero).map(Answer::Hint)
             }
+            Request::PreviewOrder { action } => self.preview_order(&action).map(Answer::Order),
+            Request::Timeline {} => self.round_summaries().map(Answer::Timeline),
             Request::Log { round } => {
                 let is_wanted = |event: &Value| round.is_none_or(|round| event["round"] == round);
                 Ok(Answer::Log(self.fight()?.events_with_hud(0).into_iter().filter(is_wanted).collect()))

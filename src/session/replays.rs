@@ -67,8 +67,11 @@ impl Session {
         Ok(Written { file, replaced })
     }
 
-    /// The text that `record` would write.
-    pub(crate) fn replay_text(&mut self) -> Result<String, Error> {
-        Replay::of(self.fight()?).to_text()
+    /// The text of a replay of the fight as far as it has ever been played, even if it is now rewound.
+    pub(crate) fn whole_replay_text(&mut self) -> Result<String, Error> {
+        let open = self.open()?;
+        let (mut furthest, _) = open.fight.arena.replay(open.fight.seed, &open.timeline.furthest());
+        furthest.rewind_before_fault()?;
+        Replay::of(&furthest).to_text()
     }
 }

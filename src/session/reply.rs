@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Breakpoint, Encounter, Explanation, Hint, Odds, Party, Simulation, Stack, Status, TestResult, Trace};
+use super::{
+    Breakpoint, Encounter, Explanation, Hint, Odds, Party, RoundSummaries, Simulation, Stack, Status, TestResult, Trace,
+};
 use crate::battle::{Outcome, RULES};
 use crate::engine::{Card, Difference, Error, Replay, Row};
 
@@ -59,6 +61,10 @@ pub enum Answer {
     Done,
     /// The legal orders, as [`Fight::orders`](crate::Fight::orders) gives them.
     Orders(Vec<Value>),
+    /// One order, as `Orders` would list it.
+    Order(Value),
+    /// Each round in a few figures.
+    Timeline(RoundSummaries),
     /// The party between fights.
     Party(Party),
     /// The fight that a scene has rolled; `None` if none came.

@@ -46,6 +46,8 @@ pub enum Request {
     Until { lua: String },
     /// Auto-plays to the end.
     Play {},
+    /// Has `player` give the orders for a while: `novice`, `auto`, `expert` or `policy:NAME`. The fight keeps its own.
+    HandOver { player: String, span: Span },
     /// Runs Lua, with the fight and its actors in scope. Its globals last from request to request.
     Eval { lua: String },
     /// Plays on with the random numbers of another seed.
@@ -55,6 +57,8 @@ pub enum Request {
     Undo { count: Option<u32> },
     /// Goes to where the orders of a round that has been played fell due.
     Rewind { round: u32 },
+    /// Goes to the point of the `Timeline` that has this key.
+    Seek { key: String },
     /// Loads the packs again, and plays the same history under them.
     Reload {},
 
@@ -89,6 +93,10 @@ pub enum Request {
     Odds { futures: Option<u32> },
     /// Gives the order that the expert would give the awaited hero. The first hint of a fight searches for a strategy.
     Hint {},
+    /// Gives an order for the awaited hero as `Orders` would list it, with its name and cost. The order is not given.
+    PreviewOrder { action: Value },
+    /// Sums up each round, as far as the fight has ever been played.
+    Timeline {},
     /// Gives the events so far, or one round's.
     Log { round: Option<u32> },
     /// Gives the orders and edits so far, as Lua.
@@ -260,4 +268,19 @@ impl Sim {
     pub fn new(fight: impl Into<String>) -> Sim {
         Sim { fight: fight.into(), ..Sim::default() }
     }
+}
+
+/// How much of a fight [`Request::HandOver`] plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Span {
+    /// The awaited hero's order.
+    Order,
+    /// One turn.
+    Turn,
+    /// Up to the start of the next round.
+    Round,
+    /// The rest of the fight. After a script's fault, the fight stands at the start of the round that has the fault.
+    Fight,
 }

@@ -1,40 +1,46 @@
 //! A fight round by round, as far as it has ever been played, and the chance to win from each round.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Answer, Odds, Session};
+use super::{Answer, Odds, PolicyOrPlayer, Session};
 use crate::battle::{Outcome, Side};
-use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, History, HistoryPosition, Opening, PlayerChoice};
+use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, History, HistoryPosition, Opening};
 use crate::script::Cancel;
 
 /// What a timeline draws.
-#[derive(Serialize)]
-pub(crate) struct RoundSummaries {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RoundSummaries {
     /// The start of each round, and then the furthest moment if that is later.
-    points: Vec<Point>,
-    /// The last point that the fight has reached as it now stands.
-    present: usize,
+    pub points: Vec<TimelinePoint>,
+    /// The index of the last point that the fight has reached as it now stands.
+    pub present: usize,
 }
 
-#[derive(Serialize)]
-struct Point {
-    round: u32,
-    /// Not the start of its round, but as far as the fight has gone.
-    is_furthest: bool,
-    /// HP and maximum HP, over everyone on the field.
-    party: [i64; 2],
-    monsters: [i64; 2],
+/// A moment that a fight can go back or forth to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TimelinePoint {
+    /// The round, from 1.
+    pub round: u32,
+    /// Whether the point is as far as the fight has gone, and not the start of its round.
+    pub is_furthest: bool,
+    /// The HP and the maximum HP of the heroes on the field.
+    pub party: [i64; 2],
+    /// The HP and the maximum HP of the monsters on the field.
+    pub monsters: [i64; 2],
     /// The phases, enrages and waves that began since the point before.
-    begun: Vec<String>,
-    outcome: Option<&'static str>,
+    pub begun: Vec<String>,
+    /// How the fight ended, once it has.
+    pub outcome: Option<&'static str>,
     /// 1 or 0, once the fight is over.
-    won: Option<u8>,
-    /// Equal for equal histories of one fight.
-    key: String,
+    pub won: Option<u8>,
+    /// What `seek` takes. It is equal for equal histories of one fight, and holds only within one session.
+    pub key: String,
 }
 
 /// All that decides a fight, in a form that another thread can play.
@@ -44,8 +50,6 @@ pub(crate) struct Recording {
     options: ArenaOptions,
     seed: u64,
     history: History,
-    /// Each point's key, and where the point lies in `history`.
-    positions: Vec<(String, HistoryPosition)>,
 }
 
 /// The HP and the maximum HP of those of `side` who are on the field.
@@ -73,8 +77,8 @@ fn stage_begun_by(event: &Value) -> Option<String> {
     }
 }
 
-fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> Point {
-    Point {
+fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> TimelinePoint {
+    TimelinePoint {
         round: fight.round(),
         is_furthest,
         party: total_hp(fight, Side::Party),
@@ -86,78 +90,101 @@ fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> P
     }
 }
 
+/// Where a point of the timeline lies in a history.
+struct Stop {
+    key: String,
+    position: HistoryPosition,
+    /// What is played between the stop before and this one.
+    part: History,
+}
+
 /// The start of each round of `history`, and then its end if that is later.
-fn stops_in(history: &History) -> Vec<HistoryPosition> {
-    let mut stops: Vec<_> = (1..=history.end.round).map(|round| history.start_of_round(round)).collect();
+fn stops_in(history: &History) -> Vec<Stop> {
+    let mut positions: Vec<_> = (1..=history.end.round).map(|round| history.start_of_round(round)).collect();
     let end = HistoryPosition { moment: history.end, entries: history.entries.len() };
-    if stops.last().is_none_or(|last| *last < end) {
-        stops.push(end);
+    if positions.last().is_none_or(|last| *last < end) {
+        positions.push(end);
+    }
+    let mut stops = Vec::new();
+    let mut hasher = DefaultHasher::new();
+    let mut entries_played = 0;
+    for position in positions {
+        let entries = history.entries[entries_played..position.entries].to_vec();
+        let part = History { entries, end: position.moment };
+        format!("{part:?}").hash(&mut hasher);
+        stops.push(Stop { key: format!("{:x}", hasher.finish()), position, part });
+        entries_played = position.entries;
     }
     stops
 }
 
+/// The part of `history` that leads to the point with this key.
+fn up_to_key(history: History, key: &str) -> Result<History, Error> {
+    match stops_in(&history).into_iter().find(|stop| stop.key == key) {
+        Some(stop) => Ok(history.up_to(stop.position)),
+        None => Err(Error::usage("the fight no longer has that moment")),
+    }
+}
+
 impl Session {
     /// Plays the furthest history again, and sums the fight up at each round.
-    pub(crate) fn round_summaries(&mut self) -> Result<(RoundSummaries, Recording), Error> {
+    pub(crate) fn round_summaries(&mut self) -> Result<RoundSummaries, Error> {
         let open = self.open()?;
         let history = open.timeline.furthest();
-        let arena = &open.fight.arena;
-        let (mut fight, _) = arena.replay(open.fight.seed, &History::default());
+        let (mut fight, _) = open.fight.arena.replay(open.fight.seed, &History::default());
 
         let mut points = Vec::new();
-        let mut positions = Vec::new();
-        let mut hasher = DefaultHasher::new();
-        let mut entries_played = 0;
+        let mut present = 0;
         for (index, stop) in stops_in(&history).into_iter().enumerate() {
-            let part = History { entries: history.entries[entries_played..stop.entries].to_vec(), end: stop.moment };
             let events_before = fight.events(0).len();
             // After a reload, the part beyond the present may no longer play.
-            if fight.outcome().is_some() || fight.follow_on(&part).is_err() {
+            if fight.outcome().is_some() || fight.follow_on(&stop.part).is_err() {
                 break;
             }
-            format!("{part:?}").hash(&mut hasher);
-            let key = format!("{:x}", hasher.finish());
             let is_furthest = index == history.end.round as usize;
-            points.push(point(&fight, events_before, key.clone(), is_furthest));
-            positions.push((key, stop));
-            entries_played = stop.entries;
+            points.push(point(&fight, events_before, stop.key, is_furthest));
+            if stop.position <= open.fight.mark() {
+                present = index;
+            }
         }
-        let present = positions.iter().rposition(|(_, stop)| *stop <= open.fight.mark()).unwrap_or(0);
-        let recording = Recording {
+        Ok(RoundSummaries { points, present })
+    }
+
+    pub(super) fn seek(&mut self, key: &str) -> Result<Answer, Error> {
+        let history = up_to_key(self.open()?.timeline.furthest(), key)?;
+        self.move_along(&history)
+    }
+
+    pub(crate) fn timeline_recording(&self) -> Option<Recording> {
+        let open = self.open.as_ref()?;
+        let arena = &open.fight.arena;
+        Some(Recording {
             game: arena.game().clone(),
             opening: arena.opening().clone(),
             options: arena.options().clone(),
             seed: open.fight.seed,
-            history,
-            positions,
-        };
-        Ok((RoundSummaries { points, present }, recording))
+            history: open.timeline.furthest(),
+        })
     }
 
-    /// Goes to a point of the timeline, by its key.
-    pub(crate) fn seek(&mut self, recording: &Recording, key: &str) -> Result<Answer, Error> {
-        self.move_along(&recording.up_to(key)?)
+    /// Whether `undo` has anything to take back.
+    pub(crate) fn has_been_played(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.timeline.undoable() > 0)
     }
 }
 
 impl Recording {
-    fn up_to(&self, key: &str) -> Result<History, Error> {
-        let found = self.positions.iter().find(|(known, _)| known == key);
-        let (_, mark) = found.ok_or_else(|| Error::usage("the fight no longer has that moment"))?;
-        Ok(self.history.clone().up_to(*mark))
-    }
-
     /// The chance to win if a policy or a player, or else auto-play, took over at a point of the timeline.
     pub(crate) fn odds(
         &self,
         key: &str,
-        (policy, player): (Option<String>, Option<Arc<dyn PlayerChoice>>),
+        (policy, player): PolicyOrPlayer,
         futures: u32,
         cancel: Cancel,
     ) -> Result<Odds, Error> {
         let options = ArenaOptions { policy, player, cancel, script: None, ..self.options.clone() };
         let arena = Arena::new(&self.game, self.opening.clone(), options)?;
-        let (fight, _) = arena.replay(self.seed, &self.up_to(key)?);
+        let (fight, _) = arena.replay(self.seed, &up_to_key(self.history.clone(), key)?);
         Odds::of(&fight, futures)
     }
 }

@@ -1,23 +1,21 @@
 //! A fight and a player as the page names them.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::Shared;
 use crate::analysis::sim::Scenario;
-use crate::engine::{Error, Game, PlayerChoice, Setup};
+use crate::engine::{Error, Game, PartyChanges, Setup};
+use crate::session::{PolicyOrPlayer, player_named};
 
 /// Whatever is left out is as the command line gave it.
-#[derive(Clone, Default, Deserialize, Serialize)]
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Choice {
     pub(super) fight: String,
     pub(super) level: Option<u8>,
     /// As text, since a script's numbers hold only 53 bits.
     pub(super) seed: String,
-    pub(super) heroes: Vec<String>,
+    pub(super) party: PartyChanges,
     /// As `--give`.
     pub(super) give: Vec<String>,
     /// As `--set`: the sliders that have moved and are not applied.
@@ -32,11 +30,7 @@ impl Choice {
     pub(super) fn setup(&self, shared: &Shared) -> Result<Setup, Error> {
         let mut setup = shared.defaults.clone().of(self.fight.clone());
         setup.level = self.level;
-        if !self.heroes.is_empty() {
-            let heroes: Vec<_> = self.heroes.iter().map(|name| json!({ "name": name })).collect();
-            let party = json!({ "heroes": heroes });
-            setup = setup.with_party(serde_json::from_value(party).map_err(|error| Error::usage(error.to_string()))?);
-        }
+        setup.party_changes = self.party.clone();
         for name in &self.give {
             setup = setup.give(name);
         }
@@ -48,17 +42,6 @@ impl Choice {
         (setup.policy, setup.player) = player_named(player)?;
         Scenario::new(&game.with_sets(&self.sets)?, setup, false)
     }
-}
-
-/// A policy's name or a player; with neither, auto-play.
-type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
-
-/// `name` is what `--player` takes, or `policy:NAME`.
-fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
-    Ok(match name.strip_prefix("policy:") {
-        Some(policy) => (Some(policy.to_owned()), None),
-        None => (None, crate::analysis::player::named(name, None)?),
-    })
 }
 
 impl Shared {

@@ -13,7 +13,8 @@ use crate::analysis::sim::{Batch, Summary, interval, percent, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
 use crate::session::{TestResult, test_results};
-use crate::studio::edit::{Change, change_toml, editable_data};
+use crate::studio::edit::{Change, change_file, editable_data, set_number};
+use crate::studio::party::PartyMenu;
 
 /// Enough that the 95% interval of any win rate is within 3 points.
 const RUNS: u64 = 1100;
@@ -33,6 +34,15 @@ pub(super) enum Job {
         choice: Choice,
     },
     Sliders {
+        choice: Choice,
+    },
+    /// The file to which Apply would write a slider's value, or why it cannot.
+    Destination {
+        choice: Choice,
+        path: String,
+        value: f64,
+    },
+    Party {
         choice: Choice,
     },
     /// The chance to win from one point of the fight's timeline.
@@ -76,6 +86,12 @@ impl Job {
                 Ok(verdict(&reviewer.review()?, &choice))
             }
             Job::Sliders { choice } => Ok(json!(sliders(&choice.scenario(shared, game, "auto")?)?)),
+            Job::Destination { choice, path, value } => {
+                Ok(set_number(&choice.scenario(shared, game, "auto")?, &path, value)?.file.into())
+            }
+            Job::Party { choice } => {
+                Ok(json!(PartyMenu::of(game, &choice.setup(shared)?, &Workers::stopped_by(cancel))?))
+            }
             Job::Odds { key, player } => {
                 let recording = snapshot.recording.as_ref().ok_or_else(|| Error::usage("no fight has begun"))?;
                 let odds = recording.odds(&key, shared.player(&player)?, RUNS_A_POINT, cancel)?;
@@ -84,7 +100,7 @@ impl Job {
             }
             Job::Tests {} => Ok(test_results(game, cancel)?.into_iter().map(test_row).collect()),
             Job::Data {} => Ok(editable_data(game)),
-            Job::Preview { file, changes } => Ok(editable_data(&change_toml(game, &file, &changes)?.game)),
+            Job::Preview { file, changes } => Ok(editable_data(&change_file(game, &file, &changes)?.game)),
         }
     }
 }

@@ -12,6 +12,7 @@ mod choice;
 mod edit;
 mod http;
 mod jobs;
+mod party;
 mod routes;
 mod view;
 mod watch;

@@ -35,7 +35,7 @@ struct StateRequest {
 /// Refuses a request that is not from the studio's own page. Otherwise gives the path that follows the token.
 fn admit<'a>(shared: &Shared, head: &'a Head) -> Result<&'a str, Response> {
     let host = match head.values("host")[..] {
-        [host] if is_own_host(shared, host) => host,
+        [host] if is_loopback(host) => host,
         _ => return Err(Response::refusal(403, "the Host is not this studio's")),
     };
     let is_own_origin = match head.values("origin")[..] {
@@ -47,15 +47,20 @@ fn admit<'a>(shared: &Shared, head: &'a Head) -> Result<&'a str, Response> {
     if !is_own_origin {
         return Err(Response::refusal(403, "the Origin is not this studio's"));
     }
-    match head.path.strip_prefix('/').and_then(|path| path.split_once('/')) {
+    let without_query = head.path.split('?').next().unwrap_or_default();
+    match without_query.strip_prefix('/').and_then(|path| path.split_once('/')) {
         Some((token, rest)) if tokens_match(token, &shared.token) => Ok(rest),
         _ => Err(Response::refusal(403, "open the whole address that `bosswright studio` printed")),
     }
 }
 
-fn is_own_host(shared: &Shared, host: &str) -> bool {
-    let port = shared.port;
-    host == format!("127.0.0.1:{port}") || host == format!("localhost:{port}")
+/// Any port will do, since a forwarded port has another number. A page of another site has another name.
+fn is_loopback(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    ["127.0.0.1", "localhost", "[::1]"].contains(&name)
 }
 
 /// Compares every byte, so that the time taken does not show how much of a guess was right.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::engine::{Error, Game, Kind, stand_in_note};
+use crate::engine::{Error, Game, Kind, Row, stand_in_note};
 use crate::session::{Answer, Request, RoundSummaries, Session, narration};
 
 /// On one line, and in full with its source.
@@ -11,16 +11,26 @@ pub(super) fn fault(error: &Error) -> Value {
     json!({ "brief": error.brief(), "text": error.to_string() })
 }
 
-pub(super) fn pack(game: &Game, fight: &str) -> Value {
+/// The fights that have a name, and then the monsters of the pack that none of those is named after.
+fn fights(game: &Game) -> Vec<Row> {
+    let mut rows = game.list_fights();
+    for monster in game.list(Some(Kind::Monster)) {
+        if rows.iter().all(|row| row.key != monster.key) {
+            rows.push(monster);
+        }
+    }
+    rows
+}
+
+pub(super) fn pack(game: &Game) -> Value {
     let world = game.world();
     json!({
         "name": world.main_pack().map_or("Retail", |pack| &pack.manifest.name),
-        "fights": game.list_fights(),
-        "heroes": game.usual_heroes(fight),
+        "fights": fights(game),
         "policies": game.list(Some(Kind::Policy)),
         "warnings": world.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "sets": world.sources.sets,
-        "stamps": crate::studio::edit::stamps(game),
+        "files": world.main_pack().iter().flat_map(|pack| pack.files.files.keys()).collect::<Vec<_>>(),
     })
 }
 

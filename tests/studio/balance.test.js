@@ -30,14 +30,14 @@ test("sliders give sim's win rates, and apply writes the TOML or the Lua", AT_LE
   await studio.tab("Balance");
   const [battle, script, saved] = [studio.read("battle.toml"), studio.read(SCRIPT), await showsSim(studio, "auto")];
   await page.getByRole("slider", { name: "Bog Troll attack" }).fill("130");
-  await page.getByRole("slider", { name: "param regrowth" }).fill("150");
+  await page.getByRole("slider", { name: "Bog Troll regrowth" }).fill("150");
   const sets = ["--set", "monsters.bog_troll.attack=130", "--set", "params.regrowth=150"];
   assert((await showsSim(studio, "auto", ...sets)) < saved);
   await showsSim(studio, "novice", ...sets);
   assert.equal(studio.read("battle.toml"), battle);
 
   await studio.press("Apply Bog Troll attack");
-  await studio.press("Apply param regrowth");
+  await studio.press("Apply Bog Troll regrowth");
   assert.equal(studio.read("battle.toml"), battle.replace("attack = 100", "attack = 130"));
   assert.equal(studio.read(SCRIPT), script.replace('"regrowth", 100', '"regrowth", 150'));
   await showsSim(studio, "auto");

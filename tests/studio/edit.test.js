@@ -53,7 +53,7 @@ test("an edit never overwrites what an editor has saved meanwhile", { files: TOM
   const halfTyped = `${TOML_BOSS["battle.toml"]}\n[monsters.`;
   await studio.change(() => studio.write("battle.toml", halfTyped));
   await type(studio, weight, "9");
-  await page.getByText("battle.toml has changed meanwhile").waitFor();
+  await page.getByText("do not load, so nothing was written").waitFor();
   assert.equal(studio.read("battle.toml"), halfTyped);
 });
 

@@ -12,7 +12,8 @@ import { chromium } from "playwright-core";
 
 const BINARY = path.resolve(process.env.BOSSWRIGHT ?? path.join(import.meta.dirname, "../../target/debug/bosswright"));
 /** Only a failing test waits this long. */
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
+const DELAY_MS = 300;
 
 /** Starts the browser in `CHROMIUM`, or else the one on the PATH. */
 export function launch() {
@@ -39,12 +40,12 @@ export class Studio {
 
   /**
    * @param {import("playwright-core").Browser} browser
-   * @param {{ files?: Record<string, string>, args?: string[] }} [options] `files` are laid over the pack `pack`, which
+   * @param {{ game?: string, files?: Record<string, string>, args?: string[] }} [options] `files` are laid over the pack `pack`, which
    *   `new` writes
    */
-  static async open(browser, { files = {}, args = ["pack"] } = {}) {
+  static async open(browser, { game = "legaia", files = {}, args = ["pack"] } = {}) {
     const studio = new Studio();
-    studio.run("new", "pack");
+    studio.run("new", "pack", "--game", game);
     Object.entries(files).forEach(([file, text]) => studio.write(file, text));
     studio.server = spawn(BINARY, ["studio", ...args, "--no-open"], {
       cwd: studio.home,
@@ -123,6 +124,27 @@ export class Studio {
   /** Types into a field and commits it. */
   enter(field, text) {
     return this.change(() => field.fill(text).then(() => field.press("Enter")));
+  }
+
+  /** Holds back the reply to each command, and every news of the state, as a busy machine would. */
+  delayReplies() {
+    return this.page.route(/\/(act|state)$/, async (route) => {
+      const response = await route.fetch({ timeout: 0 }).catch(() => null);
+      await new Promise((done) => setTimeout(done, DELAY_MS));
+      await (response ? route.fulfill({ response }) : route.abort()).catch(() => {});
+    });
+  }
+
+  /** Leaves the many-fight jobs unanswered, for a test that looks at no report. */
+  skipReports() {
+    const isReport = (route) => ["sim", "review", "odds", "playtest"].includes(route.request().postDataJSON().op);
+    return this.page.route(/\/job$/, (route) => isReport(route) || route.fallback());
+  }
+
+  /** Waits until every command has been answered and drawn. */
+  async settled() {
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await this.page.locator(".busy").waitFor({ state: "detached" });
   }
 
   instant() {

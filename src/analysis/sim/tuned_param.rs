@@ -288,6 +288,13 @@ fn find_in_toml(pack: &Pack, change: &Override, path: &str, is_record_figure: bo
     Ok(Found { is_fractional, ..Found::new(home, written.and_then(number)) })
 }
 
+/// Whether the TOML of the pack that owns `path` has a number there.
+pub(super) fn is_written_number(game: &Game, path: &str) -> bool {
+    let Ok(change) = Override::parse(&format!("{path}=0")) else { return false };
+    let Some(pack) = game.world().packs.iter().find(|pack| pack.owns(&change)) else { return false };
+    find_in_toml(pack, &change, path, false).is_ok_and(|found| found.current.is_some())
+}
+
 fn value_at<'a>(document: &'a toml::Value, steps: &[Step]) -> Option<&'a toml::Value> {
     let mut value = document;
     for step in steps {

@@ -5,6 +5,20 @@ use serde_json::{Map, Value, json};
 use super::data::MAX_HITS;
 use super::read::NATIVE_GAME;
 
+/// The keys that hold names, each with the sections whose entries it names. An editor offers those, under `x-names`.
+const NAMES_FROM: [(&str, &[&str]); 10] = [
+    ("class", &["classes"]),
+    ("skills", &["skills"]),
+    ("gear", &["gear"]),
+    ("drops", &["items", "gear"]),
+    ("immune", &["statuses"]),
+    ("inflict", &["statuses"]),
+    ("cure", &["statuses"]),
+    ("rates", &["statuses"]),
+    ("element", &[]),
+    ("slot", &[]),
+];
+
 /// The name and the schema of each kind of file, such as `jrpg-skills` for `data/skills.toml`.
 pub(crate) fn json_schemas() -> Vec<(String, Value)> {
     let files = [
@@ -20,6 +34,11 @@ pub(crate) fn json_schemas() -> Vec<(String, Value)> {
     for (section, mut entry) in files {
         for (key, property) in about() {
             entry["properties"][key] = property;
+        }
+        for (key, sections) in NAMES_FROM {
+            if let Some(property) = entry["properties"].get_mut(key) {
+                property["x-names"] = json!(sections);
+            }
         }
         let schema = json!({
             // Draft 7 is the newest that the common TOML editor extensions read.

@@ -224,6 +224,10 @@ impl GameSystem for Legaia {
     }
 
     fn exp_curves(&self) -> Option<ExpCurves> {
-        Some(ExpCurves { loaded: self.content.exp_curve.to_vec(), original: retail_curve().to_vec() })
+        Some(ExpCurves {
+            loaded: self.content.exp_curve.to_vec(),
+            original: retail_curve().to_vec(),
+            most: format::limits::MAX_XP.into(),
+        })
     }
 }

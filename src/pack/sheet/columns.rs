@@ -94,7 +94,7 @@ impl Columns {
 }
 
 impl Column {
-    fn with_path(path: String) -> Column {
+    pub(super) fn with_path(path: String) -> Column {
         if path == KEY_HEADING {
             return Column::Key;
         }

@@ -25,8 +25,6 @@ pub(super) struct Field {
     pub(super) text: String,
     /// Where `text` stands in the file.
     pub(super) bytes: Range<usize>,
-    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
-    pub(super) is_quoted: bool,
 }
 
 impl Field {
@@ -43,6 +41,9 @@ impl Field {
 
 pub(super) struct Row {
     pub(super) fields: Vec<Field>,
+    /// Where the row stands in the file, without its line end.
+    #[cfg_attr(not(feature = "studio"), expect(dead_code))]
+    pub(super) bytes: Range<usize>,
 }
 
 pub(super) struct Grid {
@@ -122,6 +123,7 @@ impl Locator<'_> {
             self.offset += 1;
             self.row += 1;
         }
+        let start = self.offset;
         let mut fields = Vec::new();
         for (column, text) in record.iter().enumerate() {
             if column > 0 {
@@ -133,7 +135,7 @@ impl Locator<'_> {
                 fields.push(field);
             }
         }
-        Ok(Row { fields })
+        Ok(Row { fields, bytes: start..self.offset })
     }
 
     /// `None` if the field's quotes are broken. The `csv` crate forgives that, and may read many rows as one cell.
@@ -157,7 +159,7 @@ impl Locator<'_> {
         start += written.len() - written.trim_start().len();
         self.offset += length;
         let bytes = start..start + written.trim().len();
-        Some(Field { row: self.row, column, text: text.to_owned(), bytes, is_quoted })
+        Some(Field { row: self.row, column, text: text.to_owned(), bytes })
     }
 
     fn quoting_fault(&self, column: usize) -> Diagnostic {

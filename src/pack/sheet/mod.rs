@@ -24,7 +24,7 @@ use columns::Columns;
 use grid::Grid;
 use number::DecimalMark;
 #[cfg(feature = "studio")]
-pub(crate) use rewrite::sheet_with_number;
+pub(crate) use rewrite::sheet_with_entry;
 
 /// A sheet whose headings have been read.
 pub(super) struct Sheet {

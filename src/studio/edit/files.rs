@@ -1,34 +1,26 @@
 //! Writing an edit to the pack's folder, and taking it back.
 
-use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 
+use super::layout::{as_loaded, in_style_of};
 use crate::engine::{Error, FileKind, Game, Loader, Output};
 use crate::pack::Diagnostic;
 use crate::pack::schema::MANIFEST;
 
 const PACK_FILE: FileKind = FileKind { noun: "a text file", recognises: |_| true };
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MAX_UNDO_STEPS: usize = 200;
 
-/// A digest of each file of the first pack, by its path in the pack. An edit carries the stamps that the page saw.
-pub(crate) type Stamps = BTreeMap<String, String>;
-
-fn stamp(text: &str) -> String {
+/// A digest of a file's text. An edit carries the stamp of the text that the user saw.
+pub(super) fn stamp(text: &str) -> String {
     Sha256::digest(text).iter().take(12).map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(crate) fn stamps(game: &Game) -> Stamps {
-    let Some(pack) = game.world().main_pack() else { return Stamps::new() };
-    pack.files.files.iter().map(|(file, text)| (file.clone(), stamp(text))).collect()
 }
 
 /// A file's new text, which is known to load.
 pub(crate) struct Draft {
-    file: String,
+    pub(crate) file: String,
     /// The stamp of the text that the draft was made from, or `None` for a new file.
     base_stamp: Option<String>,
     text: String,
@@ -38,7 +30,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(super) fn new(game: &Game, file: &str, text: String) -> Result<Draft, Error> {
-        let base_stamp = stamps(game).remove(file);
+        let base_stamp = game.world().main_pack().and_then(|pack| pack.files.files.get(file)).map(|text| stamp(text));
         let game = game.with_file(file, &text)?;
         Ok(Draft { file: file.to_owned(), base_stamp, text, game })
     }
@@ -94,54 +86,22 @@ fn read(path: &Path) -> Result<Option<String>, Error> {
     Ok(Some(text))
 }
 
-/// A file's text as loading sees it: with no byte-order mark, and with Unix line ends.
-fn as_loaded(text: &str) -> String {
-    text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n")
-}
-
-/// `text` with the line ends and the byte-order mark that `original` has.
-fn in_style_of(original: &str, mut text: String) -> String {
-    if original.matches('\n').count() == text.matches('\n').count() {
-        text = with_line_ends_of(original, &text);
-    } else if original.contains("\r\n") {
-        text = text.replace('\n', "\r\n");
-    }
-    if original.starts_with(BYTE_ORDER_MARK) {
-        text.insert_str(0, BYTE_ORDER_MARK);
-    }
-    text
-}
-
-/// Ends each line as the same line of `original` ends. Excel ends a row with CRLF, but a line inside a cell with LF.
-fn with_line_ends_of(original: &str, text: &str) -> String {
-    let mut original_lines = original.split_inclusive('\n');
-    let mut restyled = String::new();
-    for line in text.split_inclusive('\n') {
-        if original_lines.next().is_some_and(|original_line| original_line.ends_with("\r\n")) {
-            restyled += &line.replace('\n', "\r\n");
-        } else {
-            restyled += line;
-        }
-    }
-    restyled
-}
-
-fn conflict(file: &str, help: &str) -> Error {
+pub(super) fn conflict(file: &str, help: &str) -> Error {
     Diagnostic::error(format!("{file} has changed meanwhile, so nothing was written")).help(help).into()
 }
 
 impl Editor {
-    /// Writes `draft`, unless its file has changed since the draft was made or since the page saw the stamps `seen`.
-    pub(crate) fn write(&mut self, folder: &Path, draft: Draft, seen: &Stamps) -> Result<(), Error> {
+    /// Writes `draft`, unless its file has changed since the draft was made.
+    pub(crate) fn write(&mut self, folder: &Path, draft: Draft) -> Result<(), Error> {
         let path = path_inside(folder, &draft.file)?;
         let output = Output::claim(&path, PACK_FILE, || {})?;
         let before = read(&path)?;
         let stamp_on_disk = before.as_ref().map(|text| stamp(&as_loaded(text)));
-        if stamp_on_disk != draft.base_stamp || seen.get(&draft.file) != draft.base_stamp.as_ref() {
+        if stamp_on_disk != draft.base_stamp {
             return Err(conflict(&draft.file, "once the pack has loaded again, make the change again"));
         }
         let old_text = before.as_deref().unwrap_or_default();
-        let after = in_style_of(old_text, draft.text);
+        let after = in_style_of(old_text, &draft.text);
         if after == old_text {
             return Ok(());
         }

@@ -6,16 +6,29 @@
 //! ```text
 //! battle.toml     hp = 9000  # tuned for level 20
 //! set_number      "monsters.troll.hp", 7500: a draft, whose game can be played before anything is written
-//! Editor::write   hp = 7500  # tuned for level 20     (refused if the file has changed since the page read it)
+//! Editor::write   hp = 7500  # tuned for level 20     (refused if the file has changed since it was loaded)
 //! Editor::undo    hp = 9000  # tuned for level 20
 //! ```
+//!
+//! | File | Job |
+//! |---|---|
+//! | `data` | what the editors show |
+//! | `change` | an edit, and the draft that it makes of a TOML file or a sheet |
+//! | `versions` | finds an edit's target again after the file has changed |
+//! | `number` | finds where a slider's number is written |
+//! | `toml_text`, `layout` | change the text, and keep its comments and line ends |
+//! | `files` | writes and undoes |
 
+mod change;
 mod data;
 mod files;
+mod layout;
 mod number;
 mod toml_text;
+mod versions;
 
+pub(crate) use change::{Change, change_file};
 pub(crate) use data::editable_data;
-pub(crate) use files::{Draft, Editor, Stamps, copy_pack, path_inside, stamps};
+pub(crate) use files::{Draft, Editor, copy_pack, path_inside};
 pub(crate) use number::set_number;
-pub(crate) use toml_text::{Change, change_toml};
+pub(crate) use versions::{Author, Versions};

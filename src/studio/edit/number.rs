@@ -1,101 +1,110 @@
-//! Writing a slider's value to wherever its number is written: a TOML key, a cell, a `param`'s default or a creature's figure.
+//! Writing a slider's value to wherever its number is written: a TOML key, a cell, a `param`'s default or a creature's
+//! figure. A figure that is left out is added.
 
-use std::ops::Range;
+use serde_json::{Value as Json, json};
 
-use serde_json::Value as Json;
-
-use super::toml_text::{Step, change_any_toml};
+use super::change::{Step, change_any_file, data_files, text_of, values_in};
 use super::{Change, Draft};
 use crate::analysis::sim::{Home, Scenario, Slider};
 use crate::engine::{Error, Game};
-use crate::pack::{self, Datum, Diagnostic, Override, Place};
+use crate::pack::{self, Diagnostic, Override};
+use crate::script::{with_field, with_param_default};
 
-/// How many numbers in the Lua are tried, each at the cost of a load.
+/// How many places are tried, each at the cost of a load.
 const MAX_TRIES: usize = 8;
 
-/// A draft in which the number at the `--set` path `path` is `value`.
+/// A draft that plays as `--set path=value` does.
 ///
-/// The number's place in a Lua file is only guessed from the text. So each draft is loaded, and is given only if the
-/// pack then has `value` at `path`.
+/// The number's place is only guessed from the text. So each draft is loaded, and is given only if it has the value and
+/// no other figure has moved, as one would that shares a table or a helper with this one.
 pub(crate) fn set_number(scenario: &Scenario, path: &str, value: f64) -> Result<Draft, Error> {
     let game = &scenario.game;
-    let home = Slider::new(scenario, path)?.home;
+    let slider = Slider::new(scenario, path)?;
+    let (least, most) = slider.allowed;
+    if !(least..=most).contains(&value) {
+        return Err(Error::usage(format!("`{path}` runs from {least} to {most}")));
+    }
     let number = if value.fract() == 0.0 { Json::from(value as i64) } else { Json::from(value) };
-    let target = Override::parse(&format!("{path}={number}"))?;
-    let has_value = |draft: &Draft| value_in_draft(scenario, draft, path) == Some(value);
+    let set = format!("{path}={number}");
+    let target = Override::parse(&set)?;
+    if let Some(given) = game.world().last_set(|given| given.segments() == target.segments()) {
+        let refusal = Diagnostic::error(format!("`--set {given}` would hide whatever is written"));
+        return Err(refusal.help("start the studio without that flag").into());
+    }
 
-    let draft = match &home {
-        Home::Toml { .. }
-            if let Some(pack) = game.world().main_pack()
-                && pack.owns(&target)
-                && let Some(file) = pack.file_of(&target) =>
-        {
-            let change = change_at(target.segments(), &number);
-            Some(change_any_toml(game, file, &[change])?)
+    let expected = game.with_sets(&[set]).map(|game| figures(&game));
+    let mut first_fault = None;
+    for draft in drafts(game, &slider.home, &target, &number).take(MAX_TRIES) {
+        match draft {
+            Ok(draft) if is_as_expected(scenario, &draft, path, value, &expected) => return Ok(draft),
+            Ok(_) => {}
+            Err(fault) => _ = first_fault.get_or_insert(fault),
         }
-        Home::Toml { place, .. } => change_data_file(game, place, &number).transpose()?,
-        Home::Param { name, .. } => change_lua(game, &number, |text| param_defaults(text, name), has_value),
-        Home::Script { declaration } => {
-            let key = target.key(2).unwrap_or_default();
-            change_lua(game, &number, |text| field_values(text, declaration, key), has_value)
-        }
-        Home::Level | Home::BuiltIn => None,
-    };
-    match draft {
-        Some(draft) if has_value(&draft) => Ok(draft),
+    }
+    match first_fault {
+        Some(fault) if expected.is_err() => Err(fault),
         _ => {
-            let help = "set it in your editor, or drop the --set that overrides it";
-            Err(Diagnostic::error(format!("no plain number in this pack's files sets `{path}`")).help(help).into())
+            let refusal = Diagnostic::error(format!("no plain number in this pack's files sets only `{path}`"));
+            Err(refusal.help("set it in your editor").into())
         }
     }
 }
 
-fn value_in_draft(scenario: &Scenario, draft: &Draft, path: &str) -> Option<f64> {
-    let drafted_scenario = scenario.in_game(&draft.game).ok()?;
-    let slider = Slider::new(&drafted_scenario, path).ok()?;
-    Some(slider.value)
+fn is_as_expected(scenario: &Scenario, draft: &Draft, path: &str, value: f64, expected: &Result<Json, Error>) -> bool {
+    let slider = scenario.in_game(&draft.game).and_then(|drafted| Slider::new(&drafted, path));
+    slider.is_ok_and(|slider| slider.value == value) && expected.as_ref().ok() == Some(&figures(&draft.game))
 }
 
-/// Writes `number` at `place`, which is in a file under the pack's `data/`. `None` if no number is written there.
-fn change_data_file(game: &Game, place: &Place, number: &Json) -> Option<Result<Draft, Error>> {
-    let files = &game.world().main_pack()?.files;
-    let data = files.data_as_written();
-    let mut values = data.iter().flat_map(Datum::values);
-    let (datum, _) = values.find(|(datum, value)| datum.place == *place && value.is_number())?;
-    let target = Override::parse(&format!("{}={number}", datum.path)).ok()?;
-    let file = files.data_path(target.data_name()?)?;
-    let Some(cell) = &place.cell else {
-        return Some(change_any_toml(game, &file, &[change_at(target.steps_in_data_file(), number)]));
-    };
-    let new_text = pack::sheet_with_number(files.files.get(&file)?, cell, number)?;
-    Some(Draft::new(game, &file, new_text))
+/// Every `param`, and every figure of every creature.
+fn figures(game: &Game) -> Json {
+    let program = game.program();
+    let creatures: Vec<Json> = program
+        .declared_creatures()
+        .map(|creature| json!([program.creature_figures(creature), creature.state]))
+        .collect();
+    json!([program.params, creatures])
 }
 
-/// Writes `number` over each literal that `find_literals` gives for a script, until a draft `is_right`.
-fn change_lua(
-    game: &Game,
+/// The drafts that may set `target`, the likeliest first. Each is loaded only when it is asked for.
+fn drafts<'a>(
+    game: &'a Game,
+    home: &Home,
+    target: &Override,
     number: &Json,
-    find_literals: impl Fn(&str) -> Vec<Range<usize>>,
-    is_right: impl Fn(&Draft) -> bool,
-) -> Option<Draft> {
-    let mut candidates = Vec::new();
-    for (file, text) in &game.world().main_pack()?.files.files {
-        if file.starts_with("scripts/") {
-            for literal in find_literals(text) {
-                candidates.push((file, text, literal));
-            }
+) -> impl Iterator<Item = Result<Draft, Error>> + use<'a> {
+    let mut in_data = Vec::new();
+    let mut in_lua = Vec::new();
+    if let Some(pack) = game.world().main_pack() {
+        if let Some(file) = pack.file_of(target).filter(|_| pack.owns(target) && target.data_name().is_none()) {
+            in_data.push((file.to_owned(), change_at(target.segments(), number)));
+        }
+        in_data.extend(changes_to_data_files(game, target, number));
+        for (file, text) in pack.files.files.iter().filter(|(file, _)| file.starts_with("scripts/")) {
+            let written = number.to_string();
+            let texts = match (home, target.key(1), target.key(2)) {
+                (Home::Param { name, .. }, ..) => with_param_default(text, name, &written),
+                (Home::Script { .. } | Home::Toml { .. }, Some(key), Some(field)) => {
+                    with_field(text, key, field, &written)
+                }
+                _ => Vec::new(),
+            };
+            in_lua.extend(texts.into_iter().map(|text| (file, text)));
         }
     }
-    for (file, text, literal) in candidates.into_iter().take(MAX_TRIES) {
-        let mut new_text = text.clone();
-        new_text.replace_range(literal, &number.to_string());
-        if let Ok(draft) = Draft::new(game, file, new_text)
-            && is_right(&draft)
-        {
-            return Some(draft);
-        }
+    let data_drafts = in_data.into_iter().map(|(file, change)| change_any_file(game, &file, &[change]));
+    data_drafts.chain(in_lua.into_iter().map(|(file, text)| Draft::new(game, file, text)))
+}
+
+/// The change to each data file that has the entry which `target` names.
+fn changes_to_data_files(game: &Game, target: &Override, number: &Json) -> Vec<(String, Change)> {
+    let files = data_files(game).into_iter();
+    if let Some(name) = target.data_name() {
+        let file = game.world().main_pack().and_then(|pack| pack.files.data_path(name));
+        return Vec::from_iter(file.map(|file| (file, change_at(target.steps_in_data_file(), number))));
     }
-    None
+    let has_entry =
+        |file: &String| target.key(1).is_some_and(|key| values_in(file, text_of(game, file))[key].is_object());
+    files.filter(has_entry).map(|file| (file, change_at(&target.segments()[1..], number))).collect()
 }
 
 fn change_at(steps: &[pack::Step], value: &Json) -> Change {
@@ -104,41 +113,4 @@ fn change_at(steps: &[pack::Step], value: &Json) -> Change {
         pack::Step::Index(index) => Step::Index(*index),
     });
     Change { path: steps.collect(), value: value.clone() }
-}
-
-/// The literals that may be a param's default, as 15 is in `param("ward", 15)`.
-fn param_defaults(text: &str, name: &str) -> Vec<Range<usize>> {
-    let mut literals = numbers_after(text, 0, &format!("\"{name}\""), ',');
-    literals.extend(numbers_after(text, 0, &format!("'{name}'"), ','));
-    literals
-}
-
-/// The literals that may be the value of `key` in a declaration, as 20 is in `creature "orc" { hp = 20 }`.
-fn field_values(text: &str, declaration: &str, key: &str) -> Vec<Range<usize>> {
-    let start = text.find(declaration).unwrap_or(0);
-    numbers_after(text, start, key, '=')
-}
-
-/// The bytes of each number literal that follows `word` and `separator`, from the byte `start` on.
-fn numbers_after(text: &str, start: usize, word: &str, separator: char) -> Vec<Range<usize>> {
-    let mut literals = Vec::new();
-    for (offset, _) in text[start..].match_indices(word) {
-        let after_word = text[start + offset + word.len()..].trim_start();
-        let Some(after_separator) = after_word.strip_prefix(separator) else { continue };
-        let rest = after_separator.trim_start();
-        let literal_start = text.len() - rest.len();
-        let length = leading_number(rest).len();
-        if length > 0 {
-            literals.push(literal_start..literal_start + length);
-        }
-    }
-    literals
-}
-
-/// The number literal that `text` begins with, which may be empty.
-fn leading_number(text: &str) -> &str {
-    let is_in_number = |character: char| character.is_ascii_digit() || "._-".contains(character);
-    let end = text.find(|character| !is_in_number(character)).unwrap_or(text.len());
-    // Dashes after the digits open a comment.
-    text[..end].trim_end_matches('-')
 }

@@ -1,100 +1,54 @@
 //! Changes to the text of a TOML file that leave the rest of it as it was written.
 
-use serde::Deserialize;
 use serde_json::Value as Json;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, Value};
 
-use super::Draft;
-use crate::engine::{Error, Game};
-use crate::games::{ARTS, BATTLE, PROGRESSION};
+use super::change::{Change, Step};
+use super::layout::with_comments_of;
 
-const MAX_STEPS: usize = 16;
-/// New tables no deeper than this get a `[header]`, as `monsters.KEY.script` does.
-const MAX_HEADER_DEPTH: usize = 3;
-
-/// One step of a path into a TOML file: a key, or an index in a list.
-#[derive(Clone, Deserialize)]
-#[serde(untagged)]
-pub(crate) enum Step {
-    Index(usize),
-    Key(String),
-}
-
-/// Sets the value at `path`. Null removes it, and the index just past a list's end adds to the list.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Change {
-    pub(super) path: Vec<Step>,
-    pub(super) value: Json,
-}
-
-/// One of the first pack's data files after `changes`.
-pub(crate) fn change_toml(game: &Game, file: &str, changes: &[Change]) -> Result<Draft, Error> {
-    if ![BATTLE, PROGRESSION, ARTS].contains(&file) {
-        return Err(Error::usage(format!("`{file}` is not edited here; only {BATTLE}, {PROGRESSION} and {ARTS} are")));
-    }
-    change_any_toml(game, file, changes)
-}
-
-/// As [`change_toml`], for any TOML file of the first pack.
-pub(super) fn change_any_toml(game: &Game, file: &str, changes: &[Change]) -> Result<Draft, Error> {
-    let text = game.world().main_pack().and_then(|pack| pack.files.files.get(file));
-    let text = text.map_or("", String::as_str);
-    let mut document: DocumentMut = text.parse().map_err(|error| Error::usage(format!("{file}: {error}")))?;
-    for Change { path, value } in changes {
-        if path.len() > MAX_STEPS || apply(document.as_item_mut(), path, 1, value).is_none() {
-            return Err(Error::usage(format!("{file} has no such place, or no such value can go there")));
-        }
-    }
-    let mut new_text = document.to_string();
-    // The parser gives the heading to the first table, so the heading is lost if that table was removed.
-    let heading = heading(text);
-    if !new_text.contains(heading.trim()) {
-        new_text = format!("{heading}{}", new_text.trim_start());
-    }
-    Draft::new(game, file, new_text)
-}
-
-/// The comments that open a file, up to the last blank line among them.
-fn heading(text: &str) -> &str {
-    let opening_lines = text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.starts_with('#'));
-    let opening = &text[..opening_lines.map(str::len).sum()];
-    match opening.rfind("\n\n") {
-        Some(blank_line) => &opening[..blank_line + 2],
-        None => "",
-    }
-}
-
-/// Sets `value` at `path` under `parent`, and makes the tables and lists that are missing on the way. `depth` is the
-/// depth of the path's first step, from 1.
+/// `text` after `changes`. `None` if there is no such place, or TOML cannot hold the value there.
 ///
-/// Like the functions that it calls, it gives `None` if there is no such place, or TOML cannot hold the value there.
-fn apply(parent: &mut Item, path: &[Step], depth: usize, value: &Json) -> Option<()> {
+/// A new table gets a `[header]` down to `header_depth`, and below that is written inline.
+pub(super) fn changed(text: &str, changes: &[Change], header_depth: usize) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    for Change { path, value } in changes {
+        apply(document.as_item_mut(), path, header_depth, value)?;
+    }
+    Some(with_comments_of(text, &document.to_string()))
+}
+
+/// Sets `value` at `path` under `parent`, and makes the tables and lists that are missing on the way.
+fn apply(parent: &mut Item, path: &[Step], header_depth: usize, value: &Json) -> Option<()> {
     match path.split_first()? {
-        (Step::Key(key), []) => set_key(parent, key, depth, value),
+        (Step::Key(key), []) => set_key(parent, key, header_depth, value),
         (Step::Index(index), []) => set_element(parent, *index, value),
-        (Step::Index(index), rest) => apply(parent.get_mut(index)?, rest, depth + 1, value),
+        (Step::End, []) => {
+            let length = parent.as_array().map(Array::len).or(parent.as_array_of_tables().map(ArrayOfTables::len))?;
+            set_element(parent, length, value)
+        }
+        (Step::End, _) => None,
+        (Step::Index(index), rest) => apply(parent.get_mut(index)?, rest, header_depth.saturating_sub(1), value),
         (Step::Key(key), rest) => {
             if parent.get(key).is_none() {
                 if value.is_null() {
                     // There is nothing to remove.
                     return Some(());
                 }
-                let container = empty_container(parent, key, depth, rest);
+                let container = empty_container(parent, key, header_depth, rest);
                 parent.as_table_like_mut()?.insert(key, container);
                 space_inline_table(parent);
             }
-            apply(parent.get_mut(key)?, rest, depth + 1, value)
+            apply(parent.get_mut(key)?, rest, header_depth.saturating_sub(1), value)
         }
     }
 }
 
 /// A new list or table for `key` of `parent`, of the kind that the rest of the path steps into.
-fn empty_container(parent: &Item, key: &str, depth: usize, rest_of_path: &[Step]) -> Item {
+fn empty_container(parent: &Item, key: &str, header_depth: usize, rest_of_path: &[Step]) -> Item {
     match rest_of_path {
-        [Step::Index(_)] if parent.is_table() && key == "phases" => ArrayOfTables::new().into(),
-        [Step::Index(_), ..] => Array::new().into(),
-        _ if parent.is_table() && depth <= MAX_HEADER_DEPTH => {
+        [Step::Index(_) | Step::End] if parent.is_table() && key == "phases" => ArrayOfTables::new().into(),
+        [Step::Index(_) | Step::End, ..] => Array::new().into(),
+        _ if parent.is_table() && header_depth > 0 => {
             let mut table = Table::new();
             table.set_implicit(true);
             table.into()
@@ -103,13 +57,16 @@ fn empty_container(parent: &Item, key: &str, depth: usize, rest_of_path: &[Step]
     }
 }
 
-fn set_key(parent: &mut Item, key: &str, depth: usize, value: &Json) -> Option<()> {
-    let gets_header = parent.is_table() && value.is_object() && depth < MAX_HEADER_DEPTH;
+fn set_key(parent: &mut Item, key: &str, header_depth: usize, value: &Json) -> Option<()> {
+    let gets_header = parent.is_table() && value.is_object() && header_depth > 0;
     let table = parent.as_table_like_mut()?;
     if value.is_null() {
         table.remove(key);
     } else if let Some(Item::Value(old)) = table.get_mut(key) {
         return replace(old, value);
+    } else if let Some(old) = table.get_mut(key) {
+        // Unlike `insert`, this keeps the key's place among the others.
+        *old = if old.is_table() && value.is_object() { to_table(value)?.into() } else { to_value(value)?.into() };
     } else if gets_header {
         table.insert(key, to_table(value)?.into());
     } else {

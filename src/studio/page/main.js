@@ -1,7 +1,7 @@
 // The studio's page. It draws what the server says, and holds no rule of any game.
 
 import { balance } from "./balance/balance.js";
-import { h, patch } from "./core/dom.js";
+import { h, holdFields, patch } from "./core/dom.js";
 import { runWanted } from "./core/jobs.js";
 import { follow } from "./core/server.js";
 import { drawWith, store, tab } from "./core/store.js";
@@ -18,6 +18,7 @@ const TABS = { play, balance, edit, tests };
 
 drawWith(() => {
   const { state } = store;
+  if (store.pending > 0) holdFields();
   // The open tab draws first, so that its jobs are the first to run.
   const content = state?.pack && (TABS[tab.get()] ?? play)(state);
   const main = h("main", { key: tab.get(), class: tab.get(), "data-version": state?.version }, content);

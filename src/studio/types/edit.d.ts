@@ -2,16 +2,18 @@
 
 interface Slider {
   path: string;
-  owner: string | null;
+  owner: string;
   name: string;
   value: number;
   min: number;
   max: number;
   step: number;
-  has_file: boolean;
+  allowed: [number, number];
+  product: number | null;
 }
 
-type Path = (string | number)[];
+/** Null is the place past the end of a list. */
+type Path = (string | number | null)[];
 interface Change {
   path: Path;
   value: unknown;
@@ -24,7 +26,7 @@ interface Monster {
   swings: string[];
   swings_are_stand_ins: boolean;
   script: Fields | null;
-  is_scripted_in_lua: boolean;
+  keys_in_lua: Record<string, string>;
 }
 
 interface Art {
@@ -33,8 +35,37 @@ interface Art {
   collisions: string[];
 }
 
+/** The part of JSON Schema that the games use. `x-names` lists the sections whose keys a value or its keys may be. */
+interface Schema {
+  type?: string | string[];
+  description?: string;
+  enum?: string[];
+  minimum?: number;
+  maximum?: number;
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  "x-names"?: string[];
+}
+
+interface DataTable {
+  file: string;
+  section: string | null;
+  schema: Schema | null;
+  entries: Fields;
+}
+
 interface Data {
   stamps: Stamps;
+  expansion: Expansion | null;
+  tables: DataTable[];
+  names: Record<string, string[]>;
+  lua: { file: string; text: string }[];
+}
+
+/** A pack in Legend of Legaia's expansion format. */
+interface Expansion {
   monsters: Monster[];
   spells: Row[];
   heroes: Row[];
@@ -42,8 +73,7 @@ interface Data {
   statuses: string[];
   lines: string[];
   xp_curve: Fields | null;
-  exp: { loaded: number[]; original: number[] } | null;
+  exp: { loaded: number[]; original: number[]; most: number } | null;
   arts: Art[];
   built_in_arts: Row[];
-  lua: { file: string; text: string }[];
 }

@@ -24,14 +24,34 @@ interface Choice {
   fight: string;
   level: number | null;
   seed: string;
-  heroes: string[];
+  party: PartyChanges;
   give: string[];
   sets: string[];
+}
+
+interface PartyChanges {
+  heroes: string[];
+  bag: Record<string, number>;
+  put_on: Record<string, string[]>;
+  take_off: Record<string, string[]>;
+}
+interface Named {
+  key: string;
+  name: string;
+}
+interface PartyMenu {
+  has_levels: boolean;
+  file: string | null;
+  heroes: (Named & { is_fighting: boolean; worn: Named[]; wearable: Named[] })[];
+  bag: [Named, number][];
+  items: Named[];
+  skills: Named[];
 }
 
 interface State {
   version: number;
   loads: number;
+  is_loaded: boolean;
   openings: number;
   label: string;
   writable: boolean;
@@ -55,11 +75,10 @@ interface Recorded {
 interface Pack {
   name: string;
   fights: Row[];
-  heroes: [key: string, name: string][];
   policies: Row[];
   warnings: string[];
   sets: string[];
-  stamps: Stamps;
+  files: string[];
 }
 
 interface TestResult {

@@ -1,24 +1,26 @@
 //! The thread that owns the fight and writes the pack's files. It takes one request at a time, from any tab.
 
 mod commands;
+mod fights;
+mod writing;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use notify::RecommendedWatcher;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::commands::VersionedCommand;
+use self::fights::{OwnFight, Visit};
 use super::choice::Choice;
-use super::{Options, Shared, Snapshot, lock, routes, view, watch};
+use super::watch::Watch;
+use super::{Options, Shared, Snapshot, lock, routes, view};
 use crate::engine::{Error, Game, Loader};
 use crate::pack::schema::MANIFEST;
 use crate::script::Cancel;
-use crate::session::{Answer, Recording, Replayed, Session, narration};
-use crate::studio::edit::Editor;
+use crate::session::{Replayed, Session, narration};
+use crate::studio::edit::{Author, Editor, Versions};
 
 /// An editor saves in several steps, so a reload waits this long after the first.
 const SETTLING: Duration = Duration::from_millis(25);
@@ -28,42 +30,28 @@ pub(super) enum Message {
     Command(Box<VersionedCommand>, Sender<String>),
     /// A file of the pack has changed on disk.
     Saved,
-}
-
-/// Where a fight came from, when the user did not choose it.
-#[derive(Serialize)]
-struct Origin {
-    words: String,
-    /// The sliders that had moved when it began, as `--set` takes them.
-    sets: Vec<String>,
-    /// It is a replay, still under the packs that it carries.
-    has_own_packs: bool,
-}
-
-impl Origin {
-    fn new(words: String) -> Origin {
-        Origin { words, sets: Vec::new(), has_own_packs: false }
-    }
+    /// A pack's folder itself has gone or come.
+    FolderReplaced,
 }
 
 pub(super) struct Workbench {
     shared: Arc<Shared>,
     loader: Loader,
-    watcher: notify::Result<RecommendedWatcher>,
+    watch: notify::Result<Watch>,
     editor: Editor,
+    versions: Versions,
     cancel: Cancel,
     /// The pack as it last loaded, and how many times it has.
     game: Option<Game>,
     loads: u64,
+    /// Whether `game` is what the files now say.
+    is_loaded: bool,
     /// Why the files as they are now are not those of the fight.
     problem: Option<Error>,
-    choice: Choice,
-    /// The level that suited `choice` when it began. Edits would move the guess, and so hide what they change.
-    guessed_level: Option<u8>,
-    session: Option<Session>,
-    /// Where the fight came from, if not from `choice`.
-    origin: Option<Origin>,
-    recording: Option<Arc<Recording>>,
+    own: OwnFight,
+    /// The last own fight that was played and then started over, which Undo can bring back.
+    replaced: Option<OwnFight>,
+    visit: Option<Visit>,
     /// How many fights have begun, or been played again under other files.
     openings: u64,
     /// How the last reload or replay went.
@@ -73,25 +61,26 @@ pub(super) struct Workbench {
 
 impl Workbench {
     pub(super) fn open(shared: Arc<Shared>, Options { loader, setup, seed }: Options) -> Result<Self, Error> {
+        let choice = Choice { fight: setup.fight, level: setup.level, seed: seed.to_string(), ..Choice::default() };
         let mut workbench = Workbench {
-            watcher: watch::watch(&loader, shared.workbench.clone()),
-            choice: Choice { fight: setup.fight, level: setup.level, seed: seed.to_string(), ..Choice::default() },
+            watch: Watch::new(&loader, shared.workbench.clone()),
             shared,
             loader,
             editor: Editor::default(),
+            versions: Versions::default(),
             cancel: Cancel::default(),
             game: None,
             loads: 0,
+            is_loaded: false,
             problem: None,
-            guessed_level: None,
-            session: None,
-            origin: None,
-            recording: None,
+            own: OwnFight { choice, ..OwnFight::default() },
+            replaced: None,
+            visit: None,
             openings: 0,
             replayed: Value::Null,
             version: 0,
         };
-        workbench.reload();
+        workbench.reload(Author::Outside);
         let can_be_mended = workbench.loader.folder().is_some_and(|folder| folder.join(MANIFEST).exists());
         if let Some(problem) = workbench.problem.take_if(|problem| problem.is_usage || !can_be_mended) {
             return Err(problem);
@@ -103,12 +92,18 @@ impl Workbench {
     pub(super) fn run(mut self, messages: &Receiver<Message>) {
         let mut reload_at: Option<Instant> = None;
         loop {
-            if reload_at.take_if(|due| *due <= Instant::now()).is_some() && self.reload() {
+            if reload_at.take_if(|due| *due <= Instant::now()).is_some() && self.reload(Author::Outside) {
                 self.publish();
             }
             let wait = reload_at.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
             match messages.recv_timeout(wait) {
                 Ok(Message::Saved) => _ = reload_at.get_or_insert(Instant::now() + SETTLING),
+                Ok(Message::FolderReplaced) => {
+                    if let Ok(watch) = &mut self.watch {
+                        watch.renew();
+                    }
+                    reload_at.get_or_insert(Instant::now() + SETTLING);
+                }
                 Ok(Message::Command(command, reply)) => _ = reply.send(self.answer(*command)),
                 Err(_) => {}
             }
@@ -131,8 +126,12 @@ impl Workbench {
         format!("{{\"state\":{},{fields_and_closing_brace}", lock(&self.shared.snapshot).state)
     }
 
-    /// Loads the pack, and plays the fight again under it. `false` if nothing has changed.
-    fn reload(&mut self) -> bool {
+    fn game(&self) -> Result<Game, Error> {
+        self.game.clone().ok_or_else(|| Error::usage("the pack has not loaded"))
+    }
+
+    /// Loads the pack, and plays the fight again under it. `false` if nothing has changed. `author` made the changes.
+    fn reload(&mut self, author: Author) -> bool {
         let loaded = self.loader.load();
         if loaded.as_ref().is_ok_and(|new| self.game.as_ref().is_some_and(|old| old.has_same_files(new)))
             && self.problem.is_none()
@@ -140,45 +139,20 @@ impl Workbench {
             return false;
         }
         self.replayed = Value::Null;
-        self.problem = loaded.and_then(|game| self.apply_reload(game)).err();
+        self.is_loaded = loaded.is_ok();
+        let followed = loaded.and_then(|game| {
+            self.versions.note(&game, author);
+            self.game = Some(game);
+            self.loads += 1;
+            self.follow_files()
+        });
+        self.problem = followed.err();
         true
-    }
-
-    fn apply_reload(&mut self, game: Game) -> Result<(), Error> {
-        self.game = Some(game.clone());
-        self.loads += 1;
-        let Some(session) = &mut self.session else {
-            if self.choice.fight.is_empty() {
-                let Some(first) = game.list_fights().into_iter().next() else { return Ok(()) };
-                self.choice.fight = first.key;
-            }
-            return self.start(self.choice.clone());
-        };
-        let sets = self.origin.as_ref().map_or(&[][..], |origin| &origin.sets);
-        let events_before = view::events(session);
-        let answer = session.replay_under(game.with_sets(sets)?)?;
-        let (level, stated) = session.levels();
-        if let Answer::Replayed(replayed) = answer {
-            let first = view::first_difference(&events_before, &view::events(session));
-            self.note_replayed("reload", &replayed, first);
-        }
-        if let Some(origin) = &mut self.origin {
-            origin.has_own_packs = false;
-        }
-        self.openings += 1;
-        if stated.is_some() && self.origin.is_none() && self.choice.setup(&self.shared)?.leaves_level_open() {
-            self.guessed_level = None;
-            // The old orders were those of another party.
-            if stated != level {
-                self.start(self.choice.clone())?;
-            }
-        }
-        Ok(())
     }
 
     /// `first` is the number of the first event that differs.
     fn note_replayed(&mut self, cause: &str, replayed: &Replayed, first: Option<usize>) {
-        let roster = self.session.as_ref().map(Session::roster).unwrap_or_default();
+        let roster = self.session().ok().as_deref().map(Session::roster).unwrap_or_default();
         let lines = narration::departures(roster, replayed);
         let recorded = replayed.recorded.as_ref().map(
             |recorded| json!({ "note": recorded.note(), "log": narration::sentences(Vec::new(), &recorded.events) }),
@@ -188,9 +162,9 @@ impl Workbench {
 
     fn publish(&mut self) {
         self.version += 1;
-        let fight = self.session.as_mut().map(|session| {
-            let (rounds, recording) = session.round_summaries()?;
-            self.recording = Some(Arc::new(recording));
+        let recording = self.session().ok().and_then(|session| session.timeline_recording()).map(Arc::new);
+        let fight = self.session().ok().map(|session| {
+            let rounds = session.round_summaries()?;
             view::fight(session, &rounds)
         });
         let fight = fight.transpose();
@@ -200,13 +174,14 @@ impl Workbench {
             "openings": self.openings,
             "label": self.loader.arguments().0,
             "writable": self.loader.folder().is_some(),
-            "unwatched": self.watcher.as_ref().err().map(ToString::to_string),
+            "unwatched": self.watch.as_ref().err().map(ToString::to_string),
             "undoable": self.editor.undoable(),
-            "pack": self.game.as_ref().map(|game| view::pack(game, &self.choice.fight)),
+            "pack": self.game.as_ref().map(view::pack),
+            "is_loaded": self.is_loaded,
             "problem": self.problem.as_ref().or(fight.as_ref().err()).map(view::fault),
-            "choice": self.choice,
-            "guessed_level": self.guessed_level,
-            "origin": self.origin,
+            "choice": self.own.choice,
+            "guessed_level": self.own.guessed_level,
+            "origin": self.visit.as_ref().map(|visit| &visit.origin),
             "replayed": self.replayed,
             "fight": fight.as_ref().ok(),
         });
@@ -215,7 +190,7 @@ impl Workbench {
             state: state.to_string(),
             loader: self.loader.clone(),
             game: self.game.clone(),
-            recording: self.recording.clone(),
+            recording,
         });
         self.shared.changed.notify_all();
     }

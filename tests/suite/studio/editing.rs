@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Studio, assert_done, assert_refused, read};
+use super::{Studio, assert_done, assert_refused, read, starter};
 use crate::support::{DUMMY, Pack, run};
 
 const PHASE: &str = "
@@ -15,12 +15,6 @@ moves = [
 
 fn hp() -> Value {
     json!(["monsters", "dummy", "hp"])
-}
-
-fn apply(studio: &Studio, path: &str, value: f64) -> Value {
-    let state = studio.state();
-    let (choice, stamps) = (&state["choice"], &state["pack"]["stamps"]);
-    studio.act(json!({ "op": "apply", "choice": choice, "path": path, "value": value, "stamps": stamps }))
 }
 
 #[test]
@@ -53,16 +47,16 @@ fn a_list_keeps_its_layout_and_a_number_its_base() {
     };
     let second = "    { spell = 0x4A }, # second\n";
     assert_eq!(edit(&[json!(1), json!("spell")], json!(74)), format!("    {{ attack = 0 }},   # first\n{second}]\n"));
-    assert!(edit(&[json!(2)], json!({ "attack": 0 })).ends_with(&format!("{second}    {{ attack = 0 }},\n]\n")));
+    assert!(edit(&[Value::Null], json!({ "attack": 0 })).ends_with(&format!("{second}    {{ attack = 0 }},\n]\n")));
     assert_eq!(edit(&[json!(0)], Value::Null), format!("    # first\n{second}    {{ attack = 0 }},\n]\n"));
 }
 
 #[test]
-fn a_removed_table_takes_its_own_comment_and_leaves_the_files() {
-    let first = "# A spare.\n[monsters.spare]\nbase = { kind = \"monster\", id = 11 }\n";
+fn a_removed_table_leaves_the_comments_above_it() {
+    let first = "# The spares.\n[monsters.spare]\nbase = { kind = \"monster\", id = 11 } # Its own.\n";
     let pack = Pack::named("test").file("battle.toml", format!("# My bosses.\n\n{first}{DUMMY}"));
     assert_done(&Studio::of(&pack).edit("battle.toml", json!(["monsters", "spare"]), Value::Null));
-    assert_eq!(read(&pack, "battle.toml"), format!("# My bosses.\n{DUMMY}"));
+    assert_eq!(read(&pack, "battle.toml"), format!("# My bosses.\n\n# The spares.\n{DUMMY}"));
 }
 
 #[test]
@@ -80,13 +74,12 @@ fn an_edit_that_would_not_load_is_not_written() {
 fn neither_an_edit_nor_an_undo_loses_a_save() {
     let pack = Pack::scripted("");
     let studio = Studio::of(&pack);
-    let before = studio.edit("battle.toml", hp(), json!(5))["state"].take();
+    assert_done(&studio.edit("battle.toml", hp(), json!(5)));
+    let seen = studio.stamp("battle.toml");
     let saved = DUMMY.replace("60000", "77");
     pack.write("battle.toml", &saved);
     studio.state_once(|state| state["fight"]["status"]["actors"][3]["hp"] == 77);
-    let (changes, stamps) = (json!([{ "path": hp(), "value": 6 }]), &before["pack"]["stamps"]);
-    let late = json!({ "op": "edit", "file": "battle.toml", "changes": changes, "stamps": stamps });
-    assert_refused(&studio.act(late), "has changed meanwhile");
+    assert_refused(&studio.edit_as_seen("battle.toml", &seen, hp(), json!(6)), "has changed meanwhile");
     assert_refused(&studio.act(json!({ "op": "undo_edit" })), "has changed meanwhile");
     assert_eq!(read(&pack, "battle.toml"), saved);
 }
@@ -101,57 +94,119 @@ fn undo_removes_a_file_that_an_edit_made() {
     assert!(!pack.path().join("progression.toml").exists());
 }
 
+fn move_path(index: usize, key: &str) -> Value {
+    json!(["monsters", "dummy", "script", "phases", 0, "moves", index, key])
+}
+
 #[test]
-fn apply_changes_only_the_number_that_sets_a_param() {
-    let lua =
-        "-- param(\"rage\", 1)\nlocal rage = param(\"rage\", 1.5) -- 1.5 is hard\nlocal sum = param(\"sum\", 2 + 3)\n";
-    let pack = Pack::scripted(lua);
+fn an_edit_follows_its_move_when_another_is_saved_above_it() {
+    let pack = Pack::scripted("").append("battle.toml", PHASE);
     let studio = Studio::of(&pack);
-    assert_done(&apply(&studio, "params.rage", 2.25));
-    assert_refused(&apply(&studio, "params.sum", 9.0), "no plain number");
-    assert_eq!(read(&pack, "scripts/boss.lua"), lua.replace("1.5)", "2.25)"));
+    let seen = studio.stamp("battle.toml");
+    let saved = read(&pack, "battle.toml").replace("moves = [\n", "moves = [\n    { attack = 1 },\n");
+    pack.write("battle.toml", &saved);
+    assert_done(&studio.edit_as_seen("battle.toml", &seen, move_path(1, "weight"), json!(4)));
+    assert_eq!(read(&pack, "battle.toml"), saved.replace("0x5A }", "0x5A, weight = 4 }"));
 }
 
 #[test]
-fn apply_writes_a_figure_that_was_scaled_or_left_out() {
-    let pack = Pack::named("test").file("battle.toml", DUMMY.replace("60000", "{ mul = 2 } # twice"));
+fn an_edit_is_refused_once_its_move_has_been_replaced() {
+    let pack = Pack::scripted("").append("battle.toml", PHASE);
     let studio = Studio::of(&pack);
-    assert_done(&apply(&studio, "monsters.dummy.hp", 250.0));
-    assert_done(&apply(&studio, "monsters.dummy.speed", 31.0));
-    assert_eq!(read(&pack, "battle.toml"), DUMMY.replace("60000", "250 # twice").replace("[]\n", "[]\nspeed = 31\n"));
+    let seen = studio.stamp("battle.toml");
+    let saved = read(&pack, "battle.toml").replace("spell = 0x5A", "attack = 1");
+    pack.write("battle.toml", &saved);
+    assert_refused(&studio.edit_as_seen("battle.toml", &seen, move_path(1, "weight"), json!(4)), "changed meanwhile");
+    assert_eq!(read(&pack, "battle.toml"), saved);
 }
 
 #[test]
-fn apply_writes_a_figure_of_a_game_in_lua() {
-    let home = tempfile::TempDir::new().unwrap();
-    let studio = Studio::start(home.path(), "realm");
-    assert_done(&studio.act(json!({ "op": "copy_pack", "name": "mine" })));
-    let sliders =
-        || studio.post("job", json!({ "op": "sliders", "choice": studio.state()["choice"] }))["answer"].take();
-    assert_done(&apply(&studio, sliders()[0]["path"].as_str().unwrap(), 123.0));
-    assert_eq!(sliders()[0]["value"], 123.0);
+fn edits_of_one_picture_never_conflict_with_each_other() {
+    let pack = Pack::scripted("").append("battle.toml", PHASE);
+    let studio = Studio::of(&pack);
+    let seen = studio.stamp("battle.toml");
+    let first_move = json!(["monsters", "dummy", "script", "phases", 0, "moves", 0]);
+    assert_done(&studio.edit_as_seen("battle.toml", &seen, move_path(1, "weight"), json!(2)));
+    assert_done(&studio.edit_as_seen("battle.toml", &seen, first_move.clone(), Value::Null));
+    assert_done(&studio.edit_as_seen("battle.toml", &seen, move_path(1, "weight"), json!(3)));
+    assert_refused(&studio.edit_as_seen("battle.toml", &seen, first_move, Value::Null), "changed meanwhile");
+    assert!(read(&pack, "battle.toml").ends_with("# first\n    { spell = 0x5A, weight = 3 }, # second\n]\n"));
 }
 
 #[test]
-fn apply_finds_a_figure_in_a_data_file() {
-    let home = tempfile::TempDir::new().unwrap();
-    run(&["new", home.path().to_str().unwrap(), "--game", "jrpg"]).ok();
-    let monsters = || std::fs::read_to_string(home.path().join("data/monsters.toml")).unwrap();
-    let (before, studio) = (monsters(), Studio::start(home.path(), "."));
-    assert_eq!(studio.state()["pack"]["heroes"][0][0], "knight");
-    assert_done(&apply(&studio, "monsters.dragon.hp", 7001.0));
-    assert_eq!(monsters(), before.replace("hp = 6000", "hp = 7001"));
+fn nothing_is_written_while_another_file_is_broken() {
+    let pack = Pack::scripted("");
+    let studio = Studio::of(&pack);
+    pack.write("scripts/boss.lua", "monster {{");
+    assert_refused(&studio.edit("battle.toml", hp(), json!(5)), "do not load, so nothing was written");
+    assert_refused(&studio.apply("monsters.dummy.hp", 5.0), "do not load, so nothing was written");
+    assert_eq!(read(&pack, "battle.toml"), DUMMY);
 }
 
 #[test]
-fn apply_writes_one_cell_of_a_sheet_and_keeps_every_other_byte() {
-    for (saved, path, old, new) in [
-        ("\u{feff}key;name;x;y\r\na;\"two\nlines\"; 0,5 ;0,25\r\n", "data.rates.a.x", "0,5", "1,1250"),
-        ("key,x\na,\"fire:2.5;ice:0.5\"", "data.rates.a.x.ice", "0.5", "1.1250"),
-        ("key,x,y\na,\"0,5\", 7\n", "data.rates.a.y", " 7", "\" 1,1250\""),
+fn each_line_keeps_its_own_ending_when_a_line_is_added() {
+    let saved = format!("# Mine.\r\n# Yours.\r\n{DUMMY}");
+    let pack = Pack::named("test").file("battle.toml", &saved);
+    assert_done(&Studio::of(&pack).edit("battle.toml", json!(["monsters", "dummy", "speed"]), json!(5)));
+    assert_eq!(read(&pack, "battle.toml"), saved.replace("[]\n", "[]\nspeed = 5\n"));
+}
+
+#[test]
+fn a_dotted_key_keeps_its_comments_when_it_is_changed_or_removed() {
+    let dotted = "# Why.\nspeed.mul = 1.5 # Fast.\n";
+    let saved = DUMMY.replace("[]\n", &format!("[]\n{dotted}"));
+    let pack = Pack::named("test").file("battle.toml", &saved);
+    let studio = Studio::of(&pack);
+    assert_done(&studio.edit("battle.toml", json!(["monsters", "dummy", "speed", "mul"]), json!(2.5)));
+    assert_eq!(read(&pack, "battle.toml"), saved.replace("1.5", "2.5"));
+    assert_done(&studio.edit("battle.toml", json!(["monsters", "dummy", "speed"]), Value::Null));
+    assert_eq!(read(&pack, "battle.toml"), saved.replace(dotted, "# Why.\n# Fast.\n"));
+}
+
+#[test]
+fn a_sheet_takes_new_cells_columns_and_rows_and_keeps_its_notes() {
+    let saved = "Foes\r\nkey;hp;# notes;drops\r\nrat; 5 ;\"weak; small\";\r\nbat;7;;\r\n";
+    let pack = Pack::scripted("require 'data/foes'").file("data/foes.csv", saved);
+    let studio = Studio::of(&pack);
+    for (path, value) in [
+        (json!(["rat", "hp"]), json!(6)),
+        (json!(["rat", "drops", "tail"]), json!(10)),
+        (json!(["rat", "drops", "fang"]), json!(0.5)),
+        (json!(["rat", "rates", "fire"]), json!(2)),
+        (json!(["bat"]), Value::Null),
+        (json!(["owl"]), json!({ "hp": 9, "skills": ["peck"], "call": "12" })),
     ] {
-        let pack = Pack::scripted("require 'data/rates'").file("data/rates.csv", saved);
-        assert_done(&apply(&Studio::of(&pack), path, 1.125));
-        assert_eq!(read(&pack, "data/rates.csv"), saved.replace(old, new));
+        assert_done(&studio.edit("data/foes.csv", path, value));
     }
+    let expected = [
+        "Foes",
+        "key;hp;# notes;drops;rates.fire;skills;call",
+        "rat; 6 ;\"weak; small\";\"tail:10;fang:0,5\";2",
+        "owl;9;;;;\"peck;\";\"\"\"12\"\"\"\r\n",
+    ];
+    assert_eq!(read(&pack, "data/foes.csv"), expected.join("\r\n"));
+}
+
+#[test]
+fn a_jrpg_has_its_own_tables_and_no_editor_of_the_expansion_format() {
+    let home = starter("jrpg");
+    let data = Studio::start(home.path(), ".").job(json!({ "op": "data" }));
+    assert_eq!(data["expansion"], Value::Null);
+    let skills = data["tables"].as_array().unwrap().iter().find(|table| table["section"] == "skills").unwrap();
+    assert_eq!(skills["entries"]["fire"]["mp"], 5);
+    assert_eq!(skills["schema"]["properties"]["mp"]["type"], "integer");
+}
+
+#[test]
+fn a_pack_is_watched_after_its_folder_is_replaced() {
+    let home = tempfile::TempDir::new().unwrap();
+    let folder = home.path().join("pack");
+    run(&["new", folder.to_str().unwrap()]).ok();
+    let studio = Studio::start(home.path(), "pack");
+    std::fs::rename(&folder, home.path().join("old")).unwrap();
+    studio.state_once(|state| state["is_loaded"] == false);
+    run(&["new", folder.to_str().unwrap()]).ok();
+    studio.state_once(|state| state["is_loaded"] == true);
+    std::fs::write(folder.join("scripts/bog_troll.lua"), "monster {{").unwrap();
+    studio.state_once(|state| state["is_loaded"] == false);
 }

@@ -25,7 +25,11 @@ fn a_request_needs_the_token_the_host_and_the_origin() {
     let (host_line, origin_line) = (format!("Host: {host}\r\n"), format!("Origin: http://{host}\r\n"));
     assert_eq!(studio.send(&good).0, 200);
     assert_eq!(studio.send(&good.replace("127.0.0.1", "localhost")).0, 200);
+    let forwarded = good.replace(host, "localhost:9");
+    assert_eq!(studio.send(&forwarded).0, 200);
+    assert_eq!(studio.send(&format!("GET /{token}/?x=1 HTTP/1.1\r\n{host_line}\r\n")).0, 200);
     for request in [
+        good.replace(&origin_line, "Origin: http://127.0.0.1:9\r\n"),
         good.replace(token, ""),
         good.replace(token, &token[1..]),
         good.replace(token, &"0".repeat(token.len())),
@@ -98,7 +102,8 @@ fn an_order_from_a_tab_that_is_behind_is_not_given() {
 fn no_name_leads_out_of_the_pack() {
     let pack = Pack::scripted("");
     let studio = Studio::of(&pack);
-    for file in ["../battle.toml", "pack.toml", "scripts/boss.lua"] {
+    assert_refused(&studio.edit("../battle.toml", json!(["xp_mul"]), json!(2)), "leads out of the pack");
+    for file in ["pack.toml", "scripts/boss.lua"] {
         assert_refused(&studio.edit(file, json!(["xp_mul"]), json!(2)), "is not edited here");
     }
     for name in ["../out", "a/b", "", "."] {

@@ -1,7 +1,9 @@
 //! The studio's server, without a browser. The page's own tests are in `tests/studio/`.
 
 mod editing;
+mod fights;
 mod guards;
+mod sliders;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -9,8 +11,9 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use crate::support::{Pack, binary};
+use crate::support::{Pack, binary, run};
 
 /// A running `bosswright studio`.
 struct Studio {
@@ -32,7 +35,11 @@ impl Studio {
     }
 
     fn start(folder: &Path, pack: &str) -> Studio {
-        let mut command = binary(["studio", pack, "--port", "0", "--no-open"]);
+        Studio::start_with(folder, &[pack])
+    }
+
+    fn start_with(folder: &Path, arguments: &[&str]) -> Studio {
+        let mut command = binary([&["studio", "--port", "0", "--no-open"], arguments].concat());
         let mut process = command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, token) = url.strip_prefix("http://").unwrap().trim_end_matches('/').split_once('/').unwrap();
@@ -81,10 +88,32 @@ impl Studio {
         self.post("act", json!({ "seen": self.state()["version"], "command": command }))
     }
 
-    fn edit(&self, file: &str, path: Value, value: Value) -> Value {
-        let (changes, stamps) = (json!([{ "path": path, "value": value }]), &self.state()["pack"]["stamps"]);
-        self.act(json!({ "op": "edit", "file": file, "changes": changes, "stamps": stamps }))
+    fn job(&self, request: Value) -> Value {
+        self.post("job", request)["answer"].take()
     }
+
+    fn stamp(&self, file: &str) -> String {
+        self.job(json!({ "op": "data" }))["stamps"][file].as_str().unwrap_or_default().to_owned()
+    }
+
+    fn edit(&self, file: &str, path: Value, value: Value) -> Value {
+        self.edit_as_seen(file, &self.stamp(file), path, value)
+    }
+
+    fn edit_as_seen(&self, file: &str, stamp: &str, path: Value, value: Value) -> Value {
+        self.act(json!({ "op": "edit", "file": file, "stamp": stamp, "changes": [{ "path": path, "value": value }] }))
+    }
+
+    fn apply(&self, path: &str, value: f64) -> Value {
+        self.act(json!({ "op": "apply", "choice": self.state()["choice"], "path": path, "value": value }))
+    }
+}
+
+/// A new pack for `game`.
+fn starter(game: &str) -> TempDir {
+    let home = TempDir::new().unwrap();
+    run(&["new", home.path().to_str().unwrap(), "--game", game]).ok();
+    home
 }
 
 #[track_caller]

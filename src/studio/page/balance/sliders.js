@@ -3,39 +3,49 @@
 import { h, resetFields } from "../core/dom.js";
 import { orLast, want } from "../core/jobs.js";
 import { act } from "../core/server.js";
-import { redraw, tell } from "../core/store.js";
-import { button, diagnostic, numberInput, panel } from "../core/widgets.js";
+import { focusNext, redraw, setting, tell } from "../core/store.js";
+import { button, diagnostic, numberInput, panel, prose } from "../core/widgets.js";
 import { undoEdit } from "../edit/writing.js";
 import { measured } from "./reports.js";
 
 /** While a slider is dragged, the fights start again no more often than this, so that some finish. */
 const RESTART_MS = 150;
 
-/** @type {Map<string, number>} */
-const moved = new Map();
-/** @type {Map<string, number>} */
-let tried = new Map();
-let [movedIn, timer, lastTry] = ["", 0, 0];
+/** By fight, the value of each slider that has moved. It outlasts a reload of the page. */
+const stored = setting("sliders", "{}");
+/** @type {Record<string, Record<string, number> | undefined>} */
+const movedByFight = JSON.parse(stored.get());
+/** The same as of the last restart of the fights. */
+let triedByFight = structuredClone(movedByFight);
+let timer = 0;
+let lastTry = 0;
+/** The path of the slider whose box is being typed in. */
+let typedPath = "";
 
 function tryNow() {
-  [tried, lastTry] = [new Map(moved), performance.now()];
+  triedByFight = structuredClone(movedByFight);
+  lastTry = performance.now();
   redraw();
 }
 
 /**
+ * @param {string} fight
  * @param {Slider} slider
  * @param {number | null} value
  */
-function move({ path, value: saved }, value) {
-  if (value === null || value === saved) moved.delete(path);
-  else moved.set(path, value);
+function move(fight, { path, value: saved }, value) {
+  const moved = (movedByFight[fight] ??= {});
+  if (value === null || value === saved) delete moved[path];
+  else moved[path] = value;
+  stored.set(JSON.stringify(movedByFight));
   clearTimeout(timer);
   timer = setTimeout(tryNow, lastTry + RESTART_MS - performance.now());
-  redraw();
 }
 
-function resetAll() {
-  moved.clear();
+/** @param {string} fight */
+function resetAll(fight) {
+  delete movedByFight[fight];
+  stored.set(JSON.stringify(movedByFight));
   resetFields();
   tryNow();
 }
@@ -53,25 +63,47 @@ function offered(state) {
  * @param {State} state
  */
 export function triedSets(state) {
-  if (movedIn !== state.choice.fight) resetAll();
-  movedIn = state.choice.fight;
-  const { answer = [] } = offered(state);
-  // Once the file has a slider's value, the slider follows the file again.
-  for (const { path } of answer.filter(({ path, value }) => moved.get(path) === value)) {
-    moved.delete(path);
-    tried.delete(path);
+  const { fight } = state.choice;
+  const { answer = [], isFresh } = offered(state);
+  const tried = triedByFight[fight] ?? {};
+  for (const slider of answer) {
+    // Once the file has a slider's value, the slider follows the file again.
+    if (isFresh && movedByFight[fight]?.[slider.path] === slider.value) {
+      move(fight, slider, null);
+      delete tried[slider.path];
+    }
   }
-  return answer.filter(({ path }) => tried.has(path)).map(({ path }) => `${path}=${tried.get(path)}`);
+  return answer.filter(({ path }) => path in tried).map(({ path }) => `${path}=${tried[path]}`);
 }
 
 /**
+ * Reads the value at the click, since the box beside the button commits only then.
  * @param {State} state
  * @param {Slider} slider
- * @param {number} value
  */
-async function apply(state, { path }, value) {
-  const reply = await act({ op: "apply", choice: measured(state, []), path, value, stamps: state.pack?.stamps });
-  if (!reply.error) tell(`Wrote ${path} = ${value} to ${reply.state?.undoable}.`);
+async function apply(state, { path }) {
+  const value = movedByFight[state.choice.fight]?.[path];
+  if (value === undefined) return;
+  focusNext(`.slider[data-path="${CSS.escape(path)}"] [type=range]`);
+  const reply = await act({ op: "apply", choice: measured(state, []), path, value });
+  if (!reply.error) tell(`Wrote ${path} = ${value} to ${reply.answer}.`);
+}
+
+/**
+ * Apply, or why the value cannot be written.
+ * @param {State} state
+ * @param {Slider} slider
+ * @param {string} label
+ */
+function applyControl(state, slider, label) {
+  if (!state.writable) return h("span.soft", null, "copy the pack to apply it");
+  const { path } = slider;
+  const value = triedByFight[state.choice.fight]?.[path];
+  const request = { op: "destination", choice: measured(state, []), path, value };
+  const destination = value === undefined || typedPath === path ? undefined : want("look", request);
+  if (destination?.error) return h("span.refusal", null, prose(destination.error.brief));
+  const title = destination && `Write it to ${destination.answer}`;
+  return button("Apply", () => apply(state, slider), { class: "primary", "aria-label": `Apply ${label}`, title });
 }
 
 /**
@@ -79,42 +111,54 @@ async function apply(state, { path }, value) {
  * @param {Slider} slider
  */
 function row(state, slider) {
-  const { path, owner, name, min, max, step } = slider;
-  const [value, label] = [moved.get(path) ?? slider.value, `${owner ?? "param"} ${name}`];
-  const oninput = (/** @type {any} */ event) => move(slider, Number(event.target.value));
-  const cannot = !state.writable ? "Copy the pack first" : !slider.has_file && "No file of this pack has it";
-  const applying = { class: "primary", "aria-label": `Apply ${label}`, disabled: Boolean(cannot), title: cannot };
+  const { fight } = state.choice;
+  const { path, owner, name, min, max, step, allowed, product } = slider;
+  const value = movedByFight[fight]?.[path] ?? slider.value;
+  const label = `${owner} ${name}`;
+  const drag = (/** @type {any} */ event) => move(fight, slider, Number(event.target.value));
+
+  /** @param {string} typed */
+  function noteTyping(typed) {
+    typedPath = typed;
+    redraw();
+  }
+
+  const box = numberInput(value, (typed) => move(fight, slider, typed), {
+    min: allowed[0],
+    max: allowed[1],
+    step,
+    "aria-label": `${label}, exactly`,
+    oninput: () => noteTyping(path),
+    onblur: () => noteTyping(""),
+  });
+  const was = h("span.soft", null, `was ${slider.value}`);
   return h(
     "div.slider",
-    { key: path },
-    h("span.name", { title: path }, name),
-    value !== slider.value &&
-      h(
-        "span.row-of",
-        null,
-        h("span.soft", null, `was ${slider.value}`),
-        button("Apply", () => apply(state, slider, value), applying),
-      ),
-    h("input", { type: "range", min, max, step, value, oninput, "aria-label": label }),
-    numberInput(value, (typed) => move(slider, typed), { step: "any", "aria-label": `${label}, exactly` }),
+    { key: path, "data-path": path },
+    h("span.name", { title: path }, name, product !== null && h("span.soft", null, ` (${product} as saved)`)),
+    (value !== slider.value || typedPath === path) && h("span.row-of", null, was, applyControl(state, slider, label)),
+    h("input", { type: "range", min, max, step, value, oninput: drag, "aria-label": label }),
+    box,
   );
 }
 
 /** @param {State} state */
 export function sliders(state) {
+  const { fight } = state.choice;
   const { answer = [], error } = offered(state);
   const owners = [...new Set(answer.map(({ owner }) => owner))];
   const groups = owners.map((owner) =>
     h(
       "fieldset",
       null,
-      h("legend", null, owner ?? "Params"),
-      answer.filter((it) => it.owner === owner).map((it) => row(state, it)),
+      h("legend", null, owner),
+      answer.filter((slider) => slider.owner === owner).map((slider) => row(state, slider)),
     ),
   );
+  const hasMoved = answer.some(({ path }) => movedByFight[fight]?.[path] !== undefined);
   const heading = [
     h("span.spacer"),
-    button("Reset", resetAll, { class: "quiet", disabled: moved.size === 0 }),
+    button("Reset", () => resetAll(fight), { class: "quiet", disabled: !hasMoved }),
     undoEdit(state),
   ];
   return panel("Figures", heading, h("div.scroll", null, error && diagnostic(error.text), groups), {

@@ -7,6 +7,38 @@ const FIELD_STATE = ["value", "checked"];
 /** @type {WeakMap<Node, View | string>} */
 const drawn = new WeakMap();
 let isResetDue = false;
+let isSettled = true;
+
+/**
+ * The fields that are the user's for now. Such a field keeps its text, and also the handler that it had when the typing
+ * began, so a value goes to the thing that the user saw even if the page has been drawn again since.
+ * @type {WeakMap<EventTarget, "typing" | "committed">}
+ */
+const held = new WeakMap();
+
+/** @param {Event} event */
+function noteTyping({ target }) {
+  if (target instanceof HTMLInputElement && ["text", "number"].includes(target.type)) held.set(target, "typing");
+}
+
+/** @param {Event} event */
+function noteCommit({ target }) {
+  if (target && held.has(target)) held.set(target, "committed");
+}
+
+document.addEventListener("input", noteTyping, true);
+document.addEventListener("change", noteCommit, true);
+document.addEventListener("focusout", noteCommit, true);
+
+/** Says that the views now being made may lack a change that the user has committed. */
+export function holdFields() {
+  isSettled = false;
+}
+
+/** @param {Node} node */
+function isHeld(node) {
+  return held.get(node) === "typing" || (held.has(node) && !isSettled);
+}
 
 /**
  * A child that is left out keeps its place, so that those after it stay the same elements.
@@ -66,9 +98,10 @@ function update(element, view, old) {
     if (isAttribute && view.props[name] !== old[name]) setProp(element, name, view.props[name], old[name]);
   }
   patchChildren(element, view.children);
-  // After the options and the bounds, which decide what values are possible. What is half typed is left alone.
+  const isReleased = held.delete(element);
+  // After the options and the bounds, which decide what values are possible.
   for (const name of FIELD_STATE.filter((name) => name in view.props)) {
-    if (isResetDue || view.props[name] !== old[name]) element[name] = view.props[name];
+    if (isResetDue || isReleased || view.props[name] !== old[name]) element[name] = view.props[name];
   }
 }
 
@@ -100,6 +133,7 @@ function patchChildren(parent, views) {
       view.tag === old.tag &&
       view.props.key === old.props.key
     ) {
+      if (isHeld(node)) return;
       update(node, view, old.props);
     } else {
       const made = create(view);
@@ -119,4 +153,5 @@ function patchChildren(parent, views) {
 export function patch(parent, children) {
   patchChildren(parent, flatten(children));
   isResetDue = false;
+  isSettled = true;
 }

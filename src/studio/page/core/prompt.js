@@ -6,23 +6,28 @@ import { button, labelled } from "./widgets.js";
 
 /**
  * Stays open, with the reason, for as long as the server refuses the name.
- * @param {{ title: string, about: string, name: string, verb: string }} words
+ * @param {{ title: string, about: string, name: string, verb: string, taken?: string[] }} words
  * @param {(name: string) => Fields} command
  * @param {(answer: any, name: string) => void} done
  */
-export function promptForName({ title, about, name, verb }, command, done) {
+export function promptForName({ title, about, name, verb, taken = [] }, command, done) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.setAttribute("aria-label", title);
   dialog.onclose = () => dialog.remove();
+  let isAsking = false;
 
   /** @param {any} event */
   async function onsubmit(event) {
     event.preventDefault();
-    const given = event.target.elements.given.value.trim();
-    const { answer, error } = await ask(command(given));
+    if (isAsking) return;
+    name = event.target.elements.given.value.trim();
+    if (taken.includes(name)) return draw(`There is a ${name} already.`);
+    isAsking = true;
+    const { answer, error } = await ask(command(name));
+    isAsking = false;
     if (error) return draw(error.text);
     dialog.close();
-    done(answer, given);
+    done(answer, name);
   }
 
   /** @param {string} refusal */
@@ -44,4 +49,15 @@ export function promptForName({ title, about, name, verb }, command, done) {
   draw("");
   dialog.showModal();
   dialog.querySelector("input")?.select();
+}
+
+/**
+ * `stem`, or else `stem_2` and so on: the first that is not taken.
+ * @param {string} stem
+ * @param {string[]} taken
+ */
+export function freshName(stem, taken) {
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
+  return name;
 }

@@ -6,7 +6,7 @@ export const store = {
   isConnected: true,
   /** How many commands are on their way. */
   pending: 0,
-  /** @type {{ text: string, isError: boolean } | null} */
+  /** @type {{ text: string, isError: boolean, loads?: number } | null} */
   message: null,
 };
 
@@ -40,6 +40,8 @@ export function focusNext(selector) {
 /** @param {State} state it may have been overtaken on its way */
 export function receive(state) {
   if (state.version > (store.state?.version ?? 0)) store.state = state;
+  // An error was about the files as they then were.
+  if (store.message?.isError && store.message.loads !== store.state?.loads) store.message = null;
   redraw();
 }
 
@@ -48,7 +50,7 @@ export function receive(state) {
  * @param {boolean} [isError]
  */
 export function tell(text, isError = false) {
-  store.message = { text, isError };
+  store.message = { text, isError, loads: store.state?.loads };
   redraw();
 }
 

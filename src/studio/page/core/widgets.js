@@ -54,6 +54,44 @@ export function select(value, options, choose, props) {
 }
 
 /**
+ * A list to pick one more thing from. With nothing to pick, it is absent.
+ * @param {string} label
+ * @param {string} prompt
+ * @param {Option[]} options
+ * @param {(value: string) => void} pick
+ */
+export function picker(label, prompt, options, pick) {
+  /** @param {any} event */
+  function onchange({ target }) {
+    pick(target.value);
+    target.value = "";
+  }
+  return (
+    options.length > 0 &&
+    select("", [["", prompt], ...options], pick, { onchange, class: "picker", "aria-label": label })
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} remove
+ */
+export function removeButton(label, remove) {
+  const props = { class: "quiet", "aria-label": label, title: label };
+  return singleClickButton(h("span", { "aria-hidden": true }, "✕"), remove, props);
+}
+
+/**
+ * Something in a row of its kind, with a button that removes it.
+ * @param {Child} content
+ * @param {string} removeLabel
+ * @param {() => void} remove
+ */
+export function chip(content, removeLabel, remove) {
+  return h("span.chip", null, content, removeButton(removeLabel, remove));
+}
+
+/**
  * @param {string[]} names
  * @returns {Option[]}
  */

@@ -1,8 +1,9 @@
 // A pack's arts, and the others that their arrows collide with.
 
 import { h } from "../core/dom.js";
+import { freshName } from "../core/prompt.js";
 import { redraw } from "../core/store.js";
-import { button, labelled, panel, prose, select, table, textInput } from "../core/widgets.js";
+import { labelled, panel, prose, select, singleClickButton, table, textInput } from "../core/widgets.js";
 import { previewed, previewing } from "./preview.js";
 import { Cursor } from "./writing.js";
 
@@ -47,15 +48,18 @@ function artPanel(data, { key, written }, { shown, error, change }) {
   return panel(written.name, heading, [fields, list], { key });
 }
 
-/** @param {Data} data */
-function newArt(data) {
-  const { heroes } = data;
+/**
+ * @param {Data} data
+ * @param {Expansion} pack
+ */
+function newArt(data, pack) {
+  const { heroes } = pack;
   const set = (/** @type {keyof typeof draft} */ key) => (/** @type {string} */ value) => {
     draft[key] = value;
     redraw();
   };
   const hero = heroes.find(({ key }) => key === draft.character) ?? heroes[0];
-  const own = data.built_in_arts.filter(({ about }) => about.toLowerCase().startsWith(hero.key));
+  const own = pack.built_in_arts.filter(({ about }) => about.toLowerCase().startsWith(hero.key));
   const clip = (own.find(({ name }) => name === draft.clip) ?? own[0])?.name ?? "";
 
   async function add() {
@@ -64,8 +68,10 @@ function newArt(data) {
         .toLowerCase()
         .match(/[a-z0-9]+/g)
         ?.join("_") ?? "art";
-    let key = stem;
-    for (let number = 2; data.arts.some((art) => art.key === key); number++) key = `${stem}_${number}`;
+    const key = freshName(
+      stem,
+      pack.arts.map((art) => art.key),
+    );
     // The game spells some clips otherwise than our list does, and a number is always right.
     const segments = [{ art: own.find(({ name }) => name === clip)?.id ?? clip }];
     const art = { character: hero.key, name: draft.name, commands: draft.commands, segments };
@@ -93,7 +99,7 @@ function newArt(data) {
         set("clip"),
       ),
     ),
-    button("Add the art", add, { class: "primary" }),
+    singleClickButton("Add the art", add, { class: "primary" }),
   );
   const known = table(
     ["Art", "About"],
@@ -102,15 +108,18 @@ function newArt(data) {
   return panel("New art", null, [fields, h("details", null, h("summary", null, `${hero.name}'s own arts`), known)]);
 }
 
-/** @param {Data} data */
-export function artsEditor(data) {
-  const preview = previewed(data, FILE);
+/**
+ * @param {Data} data
+ * @param {Expansion} pack
+ */
+export function artsEditor(data, pack) {
+  const preview = previewed(data, pack, FILE);
   return [
     h(
       "div.stack",
       null,
-      data.arts.map((art) => artPanel(data, art, preview)),
+      pack.arts.map((art) => artPanel(data, art, preview)),
     ),
-    newArt(data),
+    newArt(data, pack),
   ];
 }

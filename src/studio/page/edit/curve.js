@@ -2,7 +2,7 @@
 
 import { chart, legend } from "../core/chart.js";
 import { h } from "../core/dom.js";
-import { asOptions, button, labelled, numberInput, panel, select, table } from "../core/widgets.js";
+import { asOptions, labelled, numberInput, panel, select, singleClickButton, table } from "../core/widgets.js";
 import { previewed, previewing } from "./preview.js";
 import { Cursor } from "./writing.js";
 
@@ -11,6 +11,7 @@ const FILE = "progression.toml";
 const FIRST_LEVEL = 2;
 const TABLE_LEVELS = [5, 10, 20, 30, 40, 50, 70, 99];
 const BAND_LEVELS = 10;
+const LAST_LEVEL = 99;
 
 /**
  * @param {Cursor} mul
@@ -56,7 +57,10 @@ function kindFields(curve, pending) {
       factor(it.at("mul"), `Band ${place + 1} factor`, pending),
       it.remover(`Remove band ${place + 1}`),
     );
-  const addBand = () => bands.push({ from_level: (bands.value?.at(-1)?.from_level ?? 0) + BAND_LEVELS, mul: 1 });
+  const lastStart = bands.value?.at(-1)?.from_level ?? 0;
+  const newBand = { from_level: Math.min(lastStart + BAND_LEVELS, LAST_LEVEL), mul: bands.value?.at(-1)?.mul ?? 1 };
+  const addBand =
+    lastStart < LAST_LEVEL && singleClickButton("Add a band", () => bands.push(newBand), { class: "quiet" });
   const total = (/** @type {Cursor} */ it, /** @type {number} */ place) =>
     labelled(
       `Level ${place + FIRST_LEVEL}`,
@@ -66,7 +70,7 @@ function kindFields(curve, pending) {
     case "scaled":
       return h("div.fields", null, factor(curve.at("mul"), "Factor", pending));
     case "banded":
-      return h("div", null, bands.elements().map(band), button("Add a band", addBand, { class: "quiet" }));
+      return [h("div.bands", null, bands.elements().map(band)), addBand];
     case "explicit":
       return h("div.fields.totals", null, curve.at("levels").elements().map(total));
     default:
@@ -74,17 +78,34 @@ function kindFields(curve, pending) {
   }
 }
 
-/** @param {Data} data */
-export function curveEditor(data) {
-  const { shown, error, change } = previewed(data, FILE);
-  const { loaded = [], original = [] } = shown.exp ?? {};
-  const curve = new Cursor(data, FILE, ["xp_curve"], data.xp_curve);
+/**
+ * `totals` as a pack may write them out: each above the one before, and none above `most`.
+ * @param {number[]} totals
+ * @param {number} most
+ */
+function writable(totals, most) {
+  let previous = 0;
+  return totals.map((total, place) => {
+    const levelsLeft = totals.length - 1 - place;
+    previous = Math.min(Math.max(total, previous + 1), most - levelsLeft);
+    return previous;
+  });
+}
+
+/**
+ * @param {Data} data
+ * @param {Expansion} pack
+ */
+export function curveEditor(data, pack) {
+  const { shown, error, change } = previewed(data, pack, FILE);
+  const { loaded = [], original = [], most = Infinity } = shown.exp ?? {};
+  const curve = new Cursor(data, FILE, ["xp_curve"], pack.xp_curve);
   /** @type {Record<string, Fields>} */
   const starts = {
     retail: {},
-    scaled: { mul: 1 },
-    banded: { bands: [{ from_level: BAND_LEVELS, mul: 1 }] },
-    explicit: { levels: loaded },
+    scaled: { mul: curve.at("mul").formerValue(1) },
+    banded: { bands: curve.at("bands").formerValue([{ from_level: BAND_LEVELS, mul: 1 }]) },
+    explicit: { levels: curve.at("levels").formerValue(writable(loaded, most)) },
   };
   const setKind = (/** @type {string} */ kind) =>
     curve.setKeys({ kind, mul: null, bands: null, levels: null, ...starts[kind] });

@@ -1,12 +1,13 @@
 // The Edit tab: a list of what the pack has, and an editor for the one that is chosen.
 
-import { h } from "../core/dom.js";
+import { h, holdFields } from "../core/dom.js";
 import { orLast, want } from "../core/jobs.js";
 import { setting } from "../core/store.js";
-import { button, diagnostic, panel, source } from "../core/widgets.js";
+import { button, capitalised, diagnostic, panel, source } from "../core/widgets.js";
 import { artsEditor } from "./arts.js";
 import { curveEditor } from "./curve.js";
 import { scriptEditor } from "./script.js";
+import { tableEditor } from "./table.js";
 import { undoEdit } from "./writing.js";
 
 const chosen = setting("edited", "");
@@ -27,18 +28,36 @@ function listing({ file, text }) {
 
 /**
  * @param {Data} data
+ * @param {Expansion} pack
  * @returns {Entry[]}
  */
-function entries(data) {
+function expansionEntries(data, pack) {
   return [
-    ...data.monsters.map((it) => ({
+    ...pack.monsters.map((monster) => ({
       group: "Monsters",
-      id: `monster ${it.key}`,
-      name: it.name || it.key,
-      draw: () => scriptEditor(data, it),
+      id: `monster ${monster.key}`,
+      name: monster.name || monster.key,
+      draw: () => scriptEditor(data, monster),
     })),
-    { group: "Heroes", id: "curve", name: "XP curve", draw: () => curveEditor(data) },
-    { group: "Heroes", id: "arts", name: "Arts", draw: () => artsEditor(data) },
+    { group: "Heroes", id: "curve", name: "XP curve", draw: () => curveEditor(data, pack) },
+    { group: "Heroes", id: "arts", name: "Arts", draw: () => artsEditor(data, pack) },
+  ];
+}
+
+/**
+ * @param {State} state
+ * @param {Data} data
+ * @returns {Entry[]}
+ */
+function entries(state, data) {
+  return [
+    ...(data.expansion ? expansionEntries(data, data.expansion) : []),
+    ...data.tables.map((source) => ({
+      group: "Data",
+      id: source.file,
+      name: source.section ? capitalised(source.section) : source.file,
+      draw: () => tableEditor(state, data, source),
+    })),
     ...data.lua.map((it) => ({ group: "Lua", id: it.file, name: it.file, draw: () => listing(it) })),
   ];
 }
@@ -51,9 +70,12 @@ export function edit(state) {
     return error
       ? diagnostic(error.text)
       : isFresh && h("p.empty", null, "No pack is loaded. Start one with bosswright new.");
-  const all = entries(data);
-  const open =
-    all.find(({ id }) => id === chosen.get()) ?? all.find(({ id }) => id === `monster ${state.choice.fight}`) ?? all[0];
+  if (!isFresh) holdFields();
+  const all = entries(state, data);
+  const monsters = data.tables.find(({ section }) => section === "monsters");
+  const likelyIds = [chosen.get(), `monster ${state.choice.fight}`, monsters?.file];
+  const open = likelyIds.flatMap((likely) => all.filter(({ id }) => id === likely))[0] ?? all[0];
+  if (!open) return h("p.empty", null, "This pack has no monster, data file or script yet.");
   const links = all.map(({ group, id, name }, place) => [
     group === all[place - 1]?.group ? [] : h("h3", null, group),
     button(name, () => chosen.set(id), { "aria-current": id === open.id, title: name }),

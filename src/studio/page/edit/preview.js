@@ -3,7 +3,7 @@
 import { orLast, want } from "../core/jobs.js";
 import { redraw } from "../core/store.js";
 
-/** @type {{ data: Data, file: string, change: Change } | null} */
+/** @type {{ file: string, stamp: string, change: Change } | null} */
 let pending = null;
 
 /**
@@ -12,22 +12,26 @@ let pending = null;
  * @param {(text: string) => unknown} read
  */
 export function previewing({ data, file, path }, read) {
-  return (/** @type {any} */ event) => {
-    pending = event.target.value === "" ? null : { data, file, change: { path, value: read(event.target.value) } };
+  return (/** @type {any} */ { target }) => {
+    const change = { path, value: read(target.value) };
+    pending = target.value === "" ? null : { file, stamp: data.stamps[file], change };
     redraw();
   };
 }
 
 /**
  * @param {Data} data as it is saved
+ * @param {Expansion} saved its part for the expansion-pack format
  * @param {string} file
- * @returns {{ shown: Data, error?: Fault, change?: Change }}
+ * @returns {{ shown: Expansion, error?: Fault, change?: Change }}
  */
-export function previewed(data, file) {
-  if (pending?.data !== data || pending.file !== file) {
+export function previewed(data, saved, file) {
+  if (pending?.file !== file || pending.stamp !== data.stamps[file]) {
+    // Otherwise an undo, which brings the old stamp back, would bring the preview back too.
+    pending = null;
     orLast("preview", { answer: data });
-    return { shown: data };
+    return { shown: saved };
   }
   const { answer, error } = orLast("preview", want("look", { op: "preview", file, changes: [pending.change] }));
-  return { shown: answer ?? data, error, change: pending.change };
+  return { shown: answer?.expansion ?? saved, error, change: pending.change };
 }

@@ -1,13 +1,45 @@
 // A TOML boss script, phase by phase.
 
 import { h } from "../core/dom.js";
-import { asOptions, button, capitalised, checkbox, labelled, panel, prose, select, table } from "../core/widgets.js";
+import {
+  asOptions,
+  button,
+  capitalised,
+  checkbox,
+  labelled,
+  numberInput,
+  panel,
+  prose,
+  select,
+  singleClickButton,
+  table,
+} from "../core/widgets.js";
 import { Cursor } from "./writing.js";
 
 const STATS = ["attack", "defence", "agility", "speed", "intelligence"];
+const CHARGE_PARTS = ["charge_line", "charge_sound"];
 const FIRST_MOVE = { attack: 0 };
 /** What a new enrage begins with. */
 const ENRAGE = { when: { round: 12 }, attack: { mul: 1.5 } };
+
+/** @param {Cursor} cursor into `battle.toml`, which only a pack of the expansion format has */
+function packOf({ data }) {
+  return /** @type {Expansion} */ (data.expansion);
+}
+
+/**
+ * A charge's line and sound go with it, and come back with it.
+ * @param {Cursor} move
+ * @param {string} label
+ */
+function chargeBox(move, label) {
+  /** @param {boolean} isOn */
+  function set(isOn) {
+    const parts = CHARGE_PARTS.map((key) => [key, isOn ? move.at(key).formerValue(null) : null]);
+    move.setKeys({ charge: isOn || null, ...Object.fromEntries(parts) });
+  }
+  return checkbox(null, move.value.charge === true, set, { "aria-label": label });
+}
 
 /**
  * @param {Cursor} move
@@ -18,7 +50,7 @@ function actionPicker(move, monster, label) {
   /** @type {import("../core/widgets.js").Option[]} */
   const swings = monster.swings.map((about, place) => [`attack ${place}`, `Swing ${place} (${about})`]);
   /** @type {import("../core/widgets.js").Option[]} */
-  const spells = move.data.spells.map(({ id, name, about }) => [`spell ${id}`, `${name} (${about})`]);
+  const spells = packOf(move).spells.map(({ id, name, about }) => [`spell ${id}`, `${name} (${about})`]);
 
   /** @param {string} picked */
   function pick(picked) {
@@ -47,8 +79,8 @@ function moveTable(moves, monster) {
       move.at("weight").number({ placeholder: 1, ...named("weight") }),
       !isSpell && move.at("hits").number({ placeholder: 1, ...named("hits") }),
       move.at("cooldown").number({ placeholder: 0, ...named("cooldown") }),
-      move.at("target").choice("the phase's", asOptions(moves.data.target_rules), named("target")),
-      move.at("charge").flag(`Move ${place + 1} charges`),
+      move.at("target").choice("the phase's", asOptions(packOf(moves).target_rules), named("target")),
+      chargeBox(move, `Move ${place + 1} charges`),
       isSpell && move.at("ignore_mp").flag(`Move ${place + 1} needs no MP`),
       move.remover(`Remove move ${place + 1}`),
     ];
@@ -66,9 +98,8 @@ function moveTable(moves, monster) {
 function stat(phase, name) {
   const written = phase.at(name);
   if (typeof written.value === "number") return labelled(`${capitalised(name)} =`, written.number());
-  const onchange = (/** @type {any} */ { target }) =>
-    target.value === "" ? written.set(null) : written.at("mul").set(Number(target.value));
-  return labelled(`${capitalised(name)} ×`, written.at("mul").number({ step: "any", placeholder: 1, onchange }));
+  const commit = (/** @type {number | null} */ mul) => (mul === null ? written.set(null) : written.at("mul").set(mul));
+  return labelled(`${capitalised(name)} ×`, numberInput(written.value?.mul, commit, { step: "any", placeholder: 1 }));
 }
 
 /**
@@ -78,7 +109,7 @@ function stat(phase, name) {
  * @param {[key: string, label: string][]} triggers
  */
 function phasePanel(phase, monster, name, triggers) {
-  const { lines, target_rules } = phase.data;
+  const { lines, target_rules } = packOf(phase);
   const when = triggers.map(([key, label]) => labelled(label, phase.at("when").at(key).number()));
   const effects = [STATS.map((name) => stat(phase, name)), labelled("Heal %", phase.at("heal_pct").number())];
   const fields = h(
@@ -112,20 +143,33 @@ function addPhase(phases) {
   phases.push(thresholds.length === 0 ? { moves: [FIRST_MOVE] } : { when });
 }
 
-/** @param {Cursor} script */
-function traits(script) {
+/**
+ * @param {Cursor} script
+ * @param {(key: string) => boolean} isOwn whether the TOML's value of a key is the one that plays
+ */
+function traits(script, isOwn) {
+  const pack = packOf(script);
   const immune = script.at("immune");
   const toggle = (/** @type {string} */ name) => (/** @type {boolean} */ isOn) =>
-    isOn ? immune.push(name) : immune.at(immune.value.indexOf(name)).set(null);
-  const boxes = script.data.statuses.map((name) => checkbox(name, immune.value?.includes(name) ?? false, toggle(name)));
+    isOn ? immune.push(name) : immune.at(immune.value?.indexOf(name) ?? 0).set(null);
+  const boxes = pack.statuses.map((name) => checkbox(name, immune.value?.includes(name) ?? false, toggle(name)));
   const lastStand = script.at("last_stand");
+  const setLastStand = (/** @type {boolean} */ isOn) =>
+    script.setKeys({ last_stand: isOn ? lastStand.formerValue({}) : null });
   return h(
     "div.fields",
     null,
-    labelled("Target", script.at("target").choice("random", asOptions(script.data.target_rules))),
-    checkbox("Last stand", lastStand.value !== undefined, (isOn) => lastStand.set(isOn ? {} : null)),
-    h("fieldset.row-of", null, h("legend", null, "Immune to"), boxes),
+    isOwn("target") && labelled("Target", script.at("target").choice("random", asOptions(pack.target_rules))),
+    isOwn("last_stand") && checkbox("Last stand", lastStand.value !== undefined, setLastStand),
+    isOwn("immune") && h("fieldset.row-of", null, h("legend", null, "Immune to"), boxes),
   );
+}
+
+/** @param {Monster} monster */
+function luaNote({ keys_in_lua }) {
+  const keys = Object.entries(keys_in_lua).map(([key, source]) => `\`${key}\` (${source})`);
+  const words = `Lua sets ${keys.join(", ")}. Change those in your own editor: each save plays at once.`;
+  return keys.length > 0 && h("p.soft", null, prose(words));
 }
 
 /**
@@ -138,13 +182,13 @@ export function scriptEditor(data, monster) {
     null,
     `based on ${monster.base}${monster.swings_are_stand_ins ? ", whose swings are stand-ins" : ""}`,
   );
-  if (monster.is_scripted_in_lua) {
-    const words =
-      "Its script is Lua, which is listed on the left. Edit that in your own editor: each save plays at once. Its figures have sliders under Balance.";
-    return panel(monster.name, about, h("p", null, prose(words)));
-  }
+  const isOwn = (/** @type {string} */ key) => !(key in monster.keys_in_lua);
   const script = new Cursor(data, "battle.toml", ["monsters", monster.key, "script"], monster.script);
-  const [phases, enrage] = [script.at("phases"), script.at("enrage")];
+  const phases = script.at("phases");
+  const enrage = script.at("enrage");
+  const hasOwnPhases = isOwn("phases") && isOwn("timeline");
+  const shownPhases = hasOwnPhases ? phases.elements() : [];
+  const usesBase = hasOwnPhases && isOwn("on_turn") && shownPhases.length === 0;
   /** @type {[string, string][]} */
   const triggers = [
     ["hp_below_pct", "When HP below %"],
@@ -153,22 +197,21 @@ export function scriptEditor(data, monster) {
   ];
   return [
     panel(monster.name, about, [
-      traits(script),
-      phases.elements().length === 0 && h("p.soft", null, "With no phases, its base's own AI picks the moves."),
+      traits(script, isOwn),
+      luaNote(monster),
+      usesBase && h("p.soft", null, "With no phases, its base's own AI picks the moves."),
     ]),
     h(
       "div.stack",
       null,
-      phases
-        .elements()
-        .map((phase, place) => phasePanel(phase, monster, `Phase ${place + 1}`, place > 0 ? triggers : [])),
+      shownPhases.map((phase, place) => phasePanel(phase, monster, `Phase ${place + 1}`, place > 0 ? triggers : [])),
     ),
-    enrage.value && phasePanel(enrage, monster, "Enrage", [["round", "From round"]]),
+    isOwn("enrage") && enrage.value && phasePanel(enrage, monster, "Enrage", [["round", "From round"]]),
     h(
       "div.row-of",
       null,
-      button("Add a phase", () => addPhase(phases)),
-      !enrage.value && button("Add an enrage", () => enrage.set(ENRAGE)),
+      hasOwnPhases && singleClickButton("Add a phase", () => addPhase(phases)),
+      isOwn("enrage") && !enrage.value && singleClickButton("Add an enrage", () => enrage.set(ENRAGE)),
     ),
   ];
 }

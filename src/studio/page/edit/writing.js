@@ -1,25 +1,20 @@
-// Sending changes to a pack's TOML, and fields that do so.
+// Sending changes to a pack's TOML and sheets, and fields that do so.
+//
+// An edit carries the stamp of the file as the user saw it. The server finds the same target in the file as it now is.
 
-import { h } from "../core/dom.js";
 import { act } from "../core/server.js";
-import { button, checkbox, numberInput, select } from "../core/widgets.js";
+import { button, checkbox, numberInput, removeButton, select } from "../core/widgets.js";
 
 /**
- * The files as the user has seen them: as they were drawn, and then as this page's own edits left them.
- * @type {WeakMap<Data, Stamps>}
+ * The values that an unticked box or another kind took out of a file, by their place. Ticking again puts them back.
+ * @type {Map<string, unknown>}
  */
-const seen = new WeakMap();
-
+const setAside = new Map();
 /**
- * @param {Data} data what the user was looking at
- * @param {string} file
- * @param {Change[]} changes
+ * The removals that are on their way. Until the list is drawn again, another click would be for the same element.
+ * @type {Set<string>}
  */
-export async function write(data, file, changes) {
-  const { error, state } = await act(() => ({ op: "edit", file, changes, stamps: seen.get(data) ?? data.stamps }));
-  if (!error && state?.pack) seen.set(data, state.pack.stamps);
-  return !error;
-}
+const removing = new Set();
 
 /** @param {State} state */
 export function undoEdit({ undoable }) {
@@ -30,7 +25,7 @@ export function undoEdit({ undoable }) {
   });
 }
 
-/** One place in a TOML file, which need not be written yet. */
+/** One place in a file, which need not be written yet. */
 export class Cursor {
   /**
    * @param {Data} data
@@ -45,9 +40,9 @@ export class Cursor {
     this.value = value;
   }
 
-  /** @param {string | number} step */
+  /** @param {Path[number]} step */
   at(step) {
-    return new Cursor(this.data, this.file, [...this.path, step], this.value?.[step]);
+    return new Cursor(this.data, this.file, [...this.path, step], step === null ? undefined : this.value?.[step]);
   }
 
   /** @returns {Cursor[]} */
@@ -55,23 +50,54 @@ export class Cursor {
     return (this.value ?? []).map((/** @type {unknown} */ _, /** @type {number} */ place) => this.at(place));
   }
 
-  /** @param {unknown} value null removes it */
-  set(value) {
-    return write(this.data, this.file, [{ path: this.path, value }]);
+  /** @param {Change[]} changes */
+  command(changes) {
+    return { op: "edit", file: this.file, stamp: this.data.stamps[this.file], changes };
   }
 
-  /** @param {Fields} values keys of this table, set in one edit */
+  /**
+   * @param {Change[]} changes
+   * @returns {Promise<boolean>} whether they were written
+   */
+  async write(changes) {
+    const { error } = await act(this.command(changes));
+    return !error;
+  }
+
+  /** @param {unknown} value null removes it */
+  set(value) {
+    return this.write([{ path: this.path, value }]);
+  }
+
+  /** @param {Fields} values keys of this table, set in one edit. A key that is removed is set aside. */
   setKeys(values) {
-    return write(
-      this.data,
-      this.file,
-      Object.entries(values).map(([key, value]) => ({ path: [...this.path, key], value })),
-    );
+    for (const [key, value] of Object.entries(values)) {
+      const old = this.at(key);
+      if (value === null && old.value !== undefined) setAside.set(old.place(), old.value);
+    }
+    return this.write(Object.entries(values).map(([key, value]) => ({ path: [...this.path, key], value })));
+  }
+
+  place() {
+    return JSON.stringify([this.file, this.path]);
+  }
+
+  /** @param {unknown} otherwise what to give if no value of this place was set aside */
+  formerValue(otherwise) {
+    return setAside.get(this.place()) ?? otherwise;
   }
 
   /** @param {unknown} value */
   push(value) {
-    return this.at(this.elements().length).set(value);
+    return this.at(null).set(value);
+  }
+
+  async remove() {
+    const removal = this.data.stamps[this.file] + this.place();
+    if (removing.has(removal)) return;
+    removing.add(removal);
+    await this.set(null);
+    removing.delete(removal);
   }
 
   /** @param {Fields} [props] */
@@ -95,10 +121,6 @@ export class Cursor {
 
   /** @param {string} label */
   remover(label) {
-    return button(h("span", { "aria-hidden": true }, "✕"), () => this.set(null), {
-      class: "quiet",
-      "aria-label": label,
-      title: label,
-    });
+    return removeButton(label, () => this.remove());
   }
 }

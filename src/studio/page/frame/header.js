@@ -27,7 +27,7 @@ function standing(state) {
       "span.row-of",
       null,
       h("span.pill", null, "Read-only"),
-      state.pack?.stamps["pack.toml"] && button("Copy to edit…", copyPack),
+      state.pack?.files.includes("pack.toml") && button("Copy to edit…", copyPack),
     );
   return state.unwatched
     ? h("span.pill.bad", null, "✕ Not watching")

@@ -14,6 +14,7 @@ function results() {
 /** @param {State} state */
 export function testBadge(state) {
   if (!state.pack) return null;
+  if (!state.is_loaded) return h("span.pill.warn", null, "not run");
   const { answer = [], error, isFresh } = results();
   const failed = answer.filter((result) => !result.passed).length;
   const [look, text] = error ? ["bad", "✕"] : failed ? ["bad", `✕ ${failed} failed`] : ["good", `✓ ${answer.length}`];
@@ -37,7 +38,9 @@ function row({ file, test, passed, error }) {
   );
 }
 
-export function tests() {
+/** @param {State} state */
+export function tests(state) {
+  if (!state.is_loaded) return panel("Tests", null, h("p.soft", null, "The tests run again once the pack loads."));
   const { answer = [], error, isFresh } = results();
   const none = prose("This pack has no tests. Write some under `tests/`, or play a fight and press Save as test.");
   const failedFirst = answer.toSorted((a, b) => Number(a.passed) - Number(b.passed));

@@ -31,7 +31,7 @@ export function arrowPad(choose) {
   // The name may still be on its way, so this asks again.
   async function strike() {
     const { answer } = entered.arrows ? await ask({ op: "preview_order", action: { arts: entered.arrows } }) : {};
-    if (answer) choose(answer);
+    if (answer) choose(answer.order);
   }
 
   /** @param {KeyboardEvent} event */
@@ -47,7 +47,7 @@ export function arrowPad(choose) {
   const keys = Object.entries(ARROWS).map(([letter, [name, sign]]) =>
     button(sign, () => enter(entered.arrows + letter), { class: name.toLowerCase(), "aria-label": name, tabindex: -1 }),
   );
-  const order = preview?.answer;
+  const order = preview?.answer?.order;
   const words = order ? `${order.name}${order.cost ? ` · ${order.cost} AP` : ""}` : preview?.error?.brief;
   return h(
     "div.pad",

@@ -1,7 +1,7 @@
 // Replays and tests, into the studio and out of it.
 
 import { h } from "../core/dom.js";
-import { promptForName } from "../core/prompt.js";
+import { freshName, promptForName } from "../core/prompt.js";
 import { act } from "../core/server.js";
 import { tell } from "../core/store.js";
 import { button } from "../core/widgets.js";
@@ -23,13 +23,17 @@ async function downloadReplay(name) {
   URL.revokeObjectURL(href);
 }
 
-/** @param {string} name */
-function saveTest(name) {
+/**
+ * @param {string} stem
+ * @param {string[]} files those of the pack
+ */
+function saveTest(stem, files) {
   const about = "The test gives the same orders, and expects the fight to stand as it does now.";
+  const tests = files.flatMap((file) => file.match(/^tests\/(.*)\.luau?$/)?.[1] ?? []);
   promptForName(
-    { title: "Save as test", about, name, verb: "Save" },
+    { title: "Save as test", about, name: freshName(stem, tests), verb: "Save" },
     (name) => ({ op: "save_test", name }),
-    ({ file, replaced }) => tell(`${replaced ? "Replaced" : "Wrote"} ${file}.`),
+    (file) => tell(`Wrote ${file}.`),
   );
 }
 
@@ -48,6 +52,6 @@ export function fileButtons(state, fight) {
     h("input", { id: "replay-file", type: "file", hidden: true, onchange: openReplay }),
     button("Open replay…", () => document.getElementById("replay-file")?.click(), { class: "quiet" }),
     button("Download replay", () => downloadReplay(name), { class: "quiet" }),
-    button("Save as test…", () => saveTest(name), { class: "quiet", disabled: !state.writable }),
+    state.writable && button("Save as test…", () => saveTest(name, state.pack?.files ?? []), { class: "quiet" }),
   ];
 }

@@ -1,0 +1,260 @@
+//! The user's own fight, and the one that they visit beside it: a replay, a test or an example from a report.
+//!
+//! The own fight waits untouched during a visit. It catches up with the pack's files when it is shown again.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Workbench;
+use crate::battle::Outcome;
+use crate::engine::{Error, Game, Replay, path_of_set};
+use crate::session::{Answer, Request, Session, Span, Start};
+use crate::studio::choice::Choice;
+use crate::studio::view;
+
+/// How many seeds are tried for a win: as many as a review plays.
+const SEEDS_FOR_A_WIN: u64 = 400;
+
+/// The fight that the user chose.
+#[derive(Default)]
+pub(super) struct OwnFight {
+    pub(super) choice: Choice,
+    /// The level that suited `choice` when it began. Edits would move the guess, and so hide what they change.
+    pub(super) guessed_level: Option<u8>,
+    pub(super) session: Option<Session>,
+    /// The count of loads at which the session last had the pack's files.
+    pub(super) loads: u64,
+}
+
+pub(super) struct Visit {
+    session: Session,
+    pub(super) origin: Origin,
+}
+
+/// Where a visited fight came from.
+#[derive(Default, Serialize)]
+pub(super) struct Origin {
+    words: String,
+    /// The sliders that had moved when it began, as `--set` takes them.
+    sets: Vec<String>,
+    /// It is a replay, still under the packs that it carries.
+    has_own_packs: bool,
+    /// Who gave the orders of an example.
+    player: Option<String>,
+    /// The page shows it from its first event.
+    plays_back: bool,
+    /// Why the test that it is from has failed.
+    failure: Option<String>,
+    /// That test's name, for as long as the fight is as the test left it.
+    #[serde(skip)]
+    test: Option<String>,
+}
+
+/// One of the fights that a report counted.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Example {
+    /// What the page calls it.
+    words: String,
+    choice: Choice,
+    player: String,
+    /// Take the first seed from the choice's own that wins, if any does.
+    first_win: bool,
+}
+
+impl Visit {
+    pub(super) fn forget_set(&mut self, path: &str) {
+        self.origin.sets.retain(|set| path_of_set(set) != path);
+        self.session.forget_recorded_set(path);
+    }
+}
+
+impl Workbench {
+    /// The fight that the page shows.
+    pub(super) fn session(&mut self) -> Result<&mut Session, Error> {
+        let session = match &mut self.visit {
+            Some(visit) => &mut visit.session,
+            None => self.own.session.as_mut().ok_or_else(|| Error::usage("no fight has begun"))?,
+        };
+        // The pack may have been copied since the session began.
+        session.set_loader(self.loader.clone());
+        Ok(session)
+    }
+
+    fn new_session(&self, game: Game) -> Session {
+        Session::sharing(game, self.loader.clone(), Arc::clone(&self.cancel), Arc::clone(&self.shared.expert))
+    }
+
+    fn begin(&self, choice: &Choice, seed: u64) -> Result<Session, Error> {
+        let mut session = self.new_session(self.game()?.with_sets(&choice.sets)?);
+        session.defaults.setup = choice.setup(&self.shared)?;
+        session.defaults.seed = seed;
+        session.request(Request::Start(Start::new(&choice.fight))).answer?;
+        Ok(session)
+    }
+
+    /// Notes that the page now shows another fight.
+    fn note_opening(&mut self) {
+        self.replayed = Value::Null;
+        self.openings += 1;
+        // If it was only the old fight that the files could not play, the problem is gone.
+        if self.is_loaded {
+            self.problem = None;
+        }
+    }
+
+    /// During a visit, the unchanged choice means the user's own fight as they left it.
+    pub(super) fn choose(&mut self, choice: Choice) -> Result<(), Error> {
+        let choice = Choice { sets: Vec::new(), ..choice };
+        if self.visit.is_some() && choice == self.own.choice {
+            self.leave_visit();
+            return Ok(());
+        }
+        self.start(choice)
+    }
+
+    fn start(&mut self, choice: Choice) -> Result<(), Error> {
+        let earlier_guess = if choice.fight == self.own.choice.fight { self.own.guessed_level } else { None };
+        let session =
+            self.begin(&Choice { level: choice.level.or(earlier_guess), ..choice.clone() }, choice.seed()?)?;
+        let (level, stated_level) = session.levels();
+        let is_guess = choice.setup(&self.shared)?.leaves_level_open() && stated_level.is_none();
+        let guessed_level = if is_guess { level } else { None };
+        let started = OwnFight { choice, guessed_level, session: Some(session), loads: self.loads };
+        let ended = std::mem::replace(&mut self.own, started);
+        if ended.session.as_ref().is_some_and(Session::has_been_played) {
+            self.replaced = Some(ended);
+        }
+        self.visit = None;
+        self.note_opening();
+        Ok(())
+    }
+
+    pub(super) fn leave_visit(&mut self) {
+        self.visit = None;
+        self.note_opening();
+        if self.own.loads != self.loads
+            && let Err(problem) = self.follow_files()
+        {
+            self.problem.get_or_insert(problem);
+        }
+    }
+
+    /// Carries out a request that changes the fight. With nothing else to undo, `Undo` takes back the fight's start.
+    pub(super) fn play(&mut self, request: Request) -> Result<(), Error> {
+        let undoes_start =
+            matches!(request, Request::Undo { .. }) && self.visit.is_none() && !self.session()?.has_been_played();
+        if let Some(replaced) = self.replaced.take_if(|_| undoes_start) {
+            self.own = replaced;
+            self.leave_visit();
+            return Ok(());
+        }
+        let is_only_a_look = matches!(request, Request::Seek { .. });
+        self.session()?.request(request).answer?;
+        self.replayed = Value::Null;
+        if let Some(visit) = self.visit.as_mut().filter(|_| !is_only_a_look) {
+            visit.origin.test = None;
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, session: Session, origin: Origin) {
+        self.visit = Some(Visit { session, origin });
+        self.note_opening();
+    }
+
+    pub(super) fn open_replay(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let mut session = self.new_session(self.game()?);
+        let replayed = session.play_replay(&Replay::parse(text, name)?, None)?;
+        // A replay that can only be watched opens no fight.
+        if session.position().is_some() {
+            self.visit(
+                session,
+                Origin { words: format!("the replay {name}"), has_own_packs: true, ..Origin::default() },
+            );
+        }
+        self.note_replayed("replay", &replayed, None);
+        Ok(())
+    }
+
+    pub(super) fn open_test(&mut self, name: &str) -> Result<(), Error> {
+        let mut session = self.new_session(self.game()?);
+        let failure = match session.request(Request::OpenTest { name: name.to_owned() }).answer? {
+            Answer::Tests(results) => results.into_iter().find_map(|result| result.error),
+            _ => None,
+        };
+        let origin = Origin {
+            words: format!("the test \"{name}\""),
+            failure: failure.map(|failure| failure.to_string()),
+            test: Some(name.to_owned()),
+            ..Origin::default()
+        };
+        self.visit(session, origin);
+        Ok(())
+    }
+
+    pub(super) fn show(&mut self, Example { words, choice, player, first_win }: Example) -> Result<(), Error> {
+        let mut seed = choice.seed()?;
+        if first_win {
+            let mut scenario = choice.scenario(&self.shared, &self.game()?, &player)?;
+            scenario.options.cancel = Arc::clone(&self.cancel);
+            let arena = scenario.arena()?;
+            let mut seeds = seed..seed.saturating_add(SEEDS_FOR_A_WIN);
+            seed = seeds.find(|seed| matches!(arena.start(*seed).play(), Ok(Outcome::Victory))).unwrap_or(seed);
+        }
+        let session = self.begin(&choice, seed)?;
+        let is_over = session.why_not_playing().is_some();
+        let origin =
+            Origin { words, sets: choice.sets, player: Some(player.clone()), plays_back: true, ..Origin::default() };
+        self.visit(session, origin);
+        if is_over { Ok(()) } else { self.play(Request::HandOver { player, span: Span::Fight }) }
+    }
+
+    /// Plays the shown fight again under the files that were loaded last. A test's fight is the test's to give.
+    pub(super) fn follow_files(&mut self) -> Result<(), Error> {
+        let game = self.game()?;
+        if let Some(test) = self.visit.as_ref().and_then(|visit| visit.origin.test.clone())
+            && self.open_test(&test).is_ok()
+        {
+            return Ok(());
+        }
+        if self.visit.is_none() && self.own.session.is_none() {
+            return self.start_first(&game);
+        }
+        let sets = self.visit.as_ref().map(|visit| visit.origin.sets.clone()).unwrap_or_default();
+        let session = self.session()?;
+        let events_before = view::events(session);
+        let answer = session.replay_under(game.with_sets(&sets)?)?;
+        let (level, stated_level) = session.levels();
+        if let Answer::Replayed(replayed) = answer {
+            let first = view::first_difference(&events_before, &view::events(session));
+            self.note_replayed("reload", &replayed, first);
+        }
+        self.openings += 1;
+        if let Some(Visit { origin, .. }) = &mut self.visit {
+            origin.has_own_packs = false;
+            origin.plays_back = false;
+            return Ok(());
+        }
+        self.own.loads = self.loads;
+        if stated_level.is_some() && self.own.choice.setup(&self.shared)?.leaves_level_open() {
+            self.own.guessed_level = None;
+            // The old orders were those of another party.
+            if stated_level != level {
+                self.start(self.own.choice.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Begins the fight that the command line named, or else the pack's first.
+    fn start_first(&mut self, game: &Game) -> Result<(), Error> {
+        if self.own.choice.fight.is_empty() {
+            let Some(first) = game.list_fights().into_iter().next() else { return Ok(()) };
+            self.own.choice.fight = first.key;
+        }
+        self.start(self.own.choice.clone())
+    }
+}

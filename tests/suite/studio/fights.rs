@@ -1,0 +1,122 @@
+//! The user's own fight, tests and party outlast whatever else they look at.
+
+use serde_json::{Value, json};
+
+use super::{Studio, assert_done, assert_refused, read, starter};
+use crate::support::Pack;
+
+fn play_rounds(studio: &Studio, count: usize) {
+    for _ in 0..count {
+        assert_done(&studio.act(json!({ "op": "hand_over", "player": "auto", "span": "round" })));
+    }
+}
+
+fn restart(studio: &Studio) -> Value {
+    studio.act(json!({ "op": "start", "choice": studio.state()["choice"] }))["state"].take()
+}
+
+fn show_example(studio: &Studio) -> Value {
+    let choice = json!({ "fight": "bog_troll", "seed": "9" });
+    let example =
+        json!({ "op": "show", "words": "an example", "choice": choice, "player": "novice", "first_win": false });
+    studio.act(example)["state"].take()
+}
+
+#[test]
+fn the_users_fight_waits_while_they_look_at_another() {
+    let home = starter("legaia");
+    let studio = Studio::start(home.path(), ".");
+    play_rounds(&studio, 2);
+    let own_log = studio.state()["fight"]["log"].take();
+    assert_eq!(show_example(&studio)["origin"]["player"], "novice");
+    assert_eq!(restart(&studio)["fight"]["log"], own_log);
+    show_example(&studio);
+    assert_eq!(studio.act(json!({ "op": "leave_visit" }))["state"]["fight"]["log"], own_log);
+    assert_eq!(studio.act(json!({ "op": "undo" }))["state"]["fight"]["round"], 2);
+}
+
+#[test]
+fn the_users_fight_catches_up_with_an_edit_made_during_a_visit() {
+    let home = starter("legaia");
+    let studio = Studio::start(home.path(), ".");
+    show_example(&studio);
+    assert_done(&studio.apply("monsters.bog_troll.hp", 4321.0));
+    let state = studio.act(json!({ "op": "leave_visit" }))["state"].take();
+    assert_eq!(state["fight"]["status"]["actors"][3]["max_hp"], 4321);
+}
+
+#[test]
+fn undo_takes_back_a_restart() {
+    let pack = Pack::scripted("");
+    let studio = Studio::of(&pack);
+    play_rounds(&studio, 2);
+    restart(&studio);
+    assert_eq!(restart(&studio)["fight"]["round"], 1);
+    assert_eq!(studio.act(json!({ "op": "undo" }))["state"]["fight"]["round"], 3);
+}
+
+#[test]
+fn a_replay_holds_the_later_rounds_while_the_fight_is_rewound() {
+    let pack = Pack::scripted("");
+    let studio = Studio::of(&pack);
+    play_rounds(&studio, 2);
+    let whole = studio.act(json!({ "op": "replay" }))["answer"].take();
+    let first_point = studio.state()["fight"]["course"]["points"][0]["key"].take();
+    assert_eq!(studio.act(json!({ "op": "seek", "key": first_point }))["state"]["fight"]["round"], 1);
+    assert_eq!(studio.act(json!({ "op": "replay" }))["answer"], whole);
+}
+
+#[test]
+fn a_saved_test_is_never_replaced() {
+    let pack = Pack::scripted("");
+    let studio = Studio::of(&pack);
+    assert_done(&studio.act(json!({ "op": "save_test", "name": "mine" })));
+    let first = read(&pack, "tests/mine.lua");
+    play_rounds(&studio, 1);
+    assert_refused(&studio.act(json!({ "op": "save_test", "name": "mine" })), "already exists");
+    assert_eq!(read(&pack, "tests/mine.lua"), first);
+}
+
+#[test]
+fn an_open_test_shows_its_failure_and_follows_its_mending() {
+    let test =
+        |seed, round| format!("test('t', function() expect(start('dummy', {{ seed = {seed} }}).round, {round}) end)");
+    let pack = Pack::scripted("").file("tests/t.lua", test(4, 7));
+    let studio = Studio::of(&pack);
+    let opened = studio.act(json!({ "op": "open_test", "name": "t" }))["state"].take();
+    assert!(opened["origin"]["failure"].as_str().unwrap().contains("tests/t.lua:1"));
+    pack.write("tests/t.lua", test(5, 1));
+    let mended = studio.state_once(|state| state["fight"]["seed"] == "5");
+    assert_eq!(mended["origin"]["failure"], Value::Null);
+}
+
+#[test]
+fn choosing_heroes_gear_and_counts_keeps_the_rest_of_a_party_file() {
+    let home = starter("jrpg");
+    let party = "bag = { potion = 7 }\n[[heroes]]\nname = 'knight'\nstats = { hp = 1234 }\n[[heroes]]\nname = 'mage'\n";
+    std::fs::write(home.path().join("party.toml"), party).unwrap();
+    let studio = Studio::start_with(home.path(), &[".", "--party", "party.toml"]);
+    let changes =
+        json!({ "heroes": ["knight", "cleric"], "bag": { "feather": 2 }, "put_on": { "cleric": ["scale_mail"] } });
+    let choice = json!({ "fight": "lair", "seed": "1", "party": changes });
+    let status = studio.act(json!({ "op": "start", "choice": choice }))["state"]["fight"]["status"].take();
+    assert_eq!(status["actors"][0]["max_hp"], 1234);
+    assert_eq!(status["actors"][1]["name"], "Cleric");
+    assert_eq!(status["bag"], json!([["feather", 2], ["potion", 7]]));
+    let menu = studio.job(json!({ "op": "party", "choice": choice }));
+    let cleric = menu["heroes"].as_array().unwrap().iter().find(|hero| hero["key"] == "cleric").unwrap();
+    assert_eq!(cleric["worn"][0]["key"], "scale_mail");
+    assert_eq!(menu["file"], "party.toml");
+}
+
+#[test]
+fn a_fight_with_its_own_party_offers_its_heroes_and_no_level() {
+    let home = starter("d20");
+    let studio = Studio::start(home.path(), ".");
+    let menu = studio.job(json!({ "op": "party", "choice": studio.state()["choice"] }));
+    assert_eq!(menu["has_levels"], false);
+    assert_eq!(menu["heroes"][1]["name"], "Cleric");
+    let choice = json!({ "fight": "ogre_mage", "seed": "1", "party": { "heroes": ["cleric"] } });
+    let actors = studio.act(json!({ "op": "start", "choice": choice }))["state"]["fight"]["status"]["actors"].take();
+    assert_eq!(actors.as_array().unwrap().len(), 2);
+}
