@@ -16,11 +16,13 @@
 //! | [`review`] | Is this boss fair: who beats it, at what level, and can it be cheated? |
 //! | [`playtest`] | How does a whole chapter go, and what is each skill worth in it? |
 //!
-//! All play their fights through [`runner`], and give the same answer on any number of threads.
+//! All play their fights through [`runner`], and give the same answer on any number of threads. Their tables, findings
+//! and charts are the plain data of [`report`].
 
 pub(crate) mod command_line;
 pub(crate) mod player;
 pub(crate) mod playtest;
+pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod runner;
 pub(crate) mod sim;

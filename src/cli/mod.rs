@@ -11,6 +11,7 @@ mod check;
 mod eject;
 mod fight;
 mod flags;
+mod html;
 mod import;
 mod list;
 mod narrate;

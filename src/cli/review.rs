@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::flags::{LevelFlag, PackFlags, PartyFlags, PlayedPartyFlags, SearchFlags};
+use super::html::review::page;
+use super::html::{claim_page, write_page};
 use super::saving::print_notes;
+use super::sim::chosen_fights;
 use super::sim::running::{Progress, ThreadsFlag};
-use super::sim::{chosen_fights, claim_page, write_page};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
-use crate::analysis::review::{self, Brief, FindingKind, FirstLook, PlayerRow, Reviewer, page};
+use crate::analysis::review::{self, Brief, FindingKind, FirstLook, PlayerRow, Reviewer};
 use crate::engine::stand_in_note;
 use crate::pack::Diagnostic;
 
@@ -62,7 +64,7 @@ impl Review {
             if !self.json {
                 progress.make_room_for(|| print_first_look(&first_look, reviews.is_empty(), terminal))?;
             }
-            let review = reviewer.finish(first_look, study, &|stage| progress.show_stage(stage));
+            let review = reviewer.finish(first_look, study, &|draft| progress.show_stage(draft.stage));
             progress.clear();
             let review = review?;
             if self.json {
@@ -104,7 +106,7 @@ fn print_first_look(first_look: &FirstLook, is_first: bool, terminal: &mut Termi
     if !is_first {
         terminal.line("")?;
     }
-    terminal.spans(&[(BOLD, &first_look.title), (PLAIN, &first_look.level_words())])?;
+    terminal.spans(&[(BOLD, &first_look.heading), (PLAIN, &first_look.level_words())])?;
     print_remarks(first_look.remarks(), terminal)?;
     for row in first_look.player_rows() {
         print_row(&row, terminal)?;

@@ -9,10 +9,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::system::GameSystem;
 use super::{ArenaOptions, Campaign, Error, Opening, Progress};
 use crate::battle::{Battle, BattleConfig, Event, Ruleset, Template};
 use crate::script::{Pool, Scripts};
+use crate::text::listed;
 
 type Prepare = dyn Fn(&Opening, &ArenaOptions) -> Result<PreparedLineup, Error> + Send + Sync;
 type NewRules = dyn Fn(&Rc<Scripts>) -> Box<dyn FightRules>;
@@ -24,6 +27,8 @@ pub(crate) struct Lineup {
     pub(crate) key: String,
     /// The name for people.
     pub(crate) title: String,
+    /// What heads a report: the title, or the monsters' names if the pack gave no title but a key.
+    pub(crate) heading: String,
     /// The monsters of each wave.
     pub(crate) waves: Vec<Vec<Template>>,
     /// The highest `intended_level` among the monsters.
@@ -70,6 +75,12 @@ impl Lineup {
         let facts = self.system.facts();
         facts.program.expected_callbacks(facts.ruleset, cast)
     }
+}
+
+/// The [`Lineup::heading`] of an untitled fight among monsters of these names.
+pub(crate) fn heading_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let distinct: IndexSet<&str> = names.collect();
+    listed(distinct, "and")
 }
 
 /// A line-up and its party, ready for any seed on one thread.

@@ -1,4 +1,4 @@
-//! As much HTTP as the page needs: one request a connection, with its length stated.
+//! As much HTTP as the page needs: one request a connection, with its length stated. A response may come in parts.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -105,27 +105,44 @@ pub(super) struct Response {
     pub(super) status: u16,
     pub(super) media_type: &'static str,
     pub(super) body: Vec<u8>,
+    /// The head and some lines have been sent, and `body` is the rest.
+    pub(super) has_begun: bool,
 }
 
 impl Response {
     pub(super) fn refusal(status: u16, reason: &str) -> Response {
-        Response { status, media_type: "text/plain", body: reason.into() }
+        Response { status, media_type: "text/plain", body: reason.into(), has_begun: false }
     }
 
     pub(super) fn json(text: String) -> Response {
-        Response { status: 200, media_type: "application/json", body: text.into() }
+        Response { status: 200, media_type: "application/json", body: text.into(), has_begun: false }
     }
 
-    pub(super) fn send(self, mut stream: &TcpStream) -> io::Result<()> {
-        let Response { status, media_type, body } = self;
+    /// Sends one line ahead of the body. Such a response states no length, and ends when the connection does.
+    pub(super) fn send_line_ahead(&mut self, stream: &TcpStream, line: &str) -> io::Result<()> {
+        let written = self.write(stream, "", format!("{line}\n").as_bytes());
+        self.has_begun = true;
+        written
+    }
+
+    /// Writes `bytes`, after the head if that has not been sent.
+    fn write(&self, mut stream: &TcpStream, length_header: &str, bytes: &[u8]) -> io::Result<()> {
+        let Response { status, media_type, .. } = self;
+        if self.has_begun {
+            return stream.write_all(bytes);
+        }
         let head = format!(
-            "HTTP/1.1 {status} \r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
-             Connection: close\r\n{SAFETY_HEADERS}\r\n",
-            body.len()
+            "HTTP/1.1 {status} \r\nContent-Type: {media_type}; charset=utf-8\r\n{length_header}\
+             Connection: close\r\n{SAFETY_HEADERS}\r\n"
         );
         stream.set_write_timeout(Some(SOCKET_TIMEOUT))?;
         stream.set_nodelay(true)?;
-        stream.write_all(&[head.as_bytes(), &body].concat())?;
+        stream.write_all(&[head.as_bytes(), bytes].concat())
+    }
+
+    pub(super) fn send(self, stream: &TcpStream) -> io::Result<()> {
+        let length = format!("Content-Length: {}\r\n", self.body.len());
+        self.write(stream, &length, &self.body)?;
         stream.shutdown(Shutdown::Write)?;
         // Closing over unread bytes would reset the connection, and the client would lose a refusal.
         stream.set_read_timeout(Some(DRAIN_TIMEOUT))?;

@@ -13,6 +13,7 @@ mod edit;
 mod http;
 mod jobs;
 mod party;
+mod reports;
 mod routes;
 mod view;
 mod watch;

@@ -84,11 +84,7 @@ fn route(shared: &Arc<Shared>, stream: &TcpStream) -> Result<Response, Response>
         ("GET", file) => page_file(file),
         ("POST", "state") => Ok(wait_for_state(shared, parse(&head.body(stream)?)?)),
         ("POST", "act") => act(shared, &head.body(stream)?),
-        ("POST", "job") => {
-            let job = parse(&head.body(stream)?)?;
-            let answer = run_job(shared, stream, job);
-            Ok(Response::json(outcome(answer).to_string()))
-        }
+        ("POST", "job") => Ok(answer_job(shared, stream, parse(&head.body(stream)?)?)),
         ("POST", "stop") => {
             for cancel in lock(&shared.stoppable).iter() {
                 cancel.store(true, Ordering::Relaxed);
@@ -129,7 +125,7 @@ fn page_file(name: &str) -> Result<Response, Response> {
         Some("svg") => "image/svg+xml",
         _ => "text/plain",
     };
-    Ok(Response { status: 200, media_type, body: file.contents().into() })
+    Ok(Response { status: 200, media_type, body: file.contents().into(), has_begun: false })
 }
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Response> {
@@ -144,28 +140,45 @@ pub(super) fn outcome(answer: Result<Value, Error>) -> Value {
     }
 }
 
+/// What a job's thread has to say.
+enum JobNews {
+    Draft(Value),
+    Ended(Result<Value, Error>),
+}
+
+/// A line of `{draft}` for each draft of the job, and then its [`outcome`].
+fn answer_job(shared: &Arc<Shared>, stream: &TcpStream, job: Job) -> Response {
+    let mut response = Response::json(String::new());
+    let answer = run_job(shared, stream, job, &mut response);
+    response.body = outcome(answer).to_string().into();
+    response
+}
+
 /// Runs a job on a thread of its own. The job is cancelled if the page closes the connection.
-fn run_job(shared: &Arc<Shared>, stream: &TcpStream, job: Job) -> Result<Value, Error> {
+fn run_job(shared: &Arc<Shared>, stream: &TcpStream, job: Job, response: &mut Response) -> Result<Value, Error> {
     let cancel = Cancel::default();
-    let (answer_sender, answer_receiver) = mpsc::channel();
+    let (news_sender, news_receiver) = mpsc::channel();
     let job_shared = Arc::clone(shared);
     let job_cancel = Arc::clone(&cancel);
     let run = move || {
-        let answer = job.run(&job_shared, job_cancel);
-        _ = answer_sender.send(answer);
+        let answer = job.run(&job_shared, job_cancel, &|draft| _ = news_sender.send(JobNews::Draft(draft)));
+        _ = news_sender.send(JobNews::Ended(answer));
     };
     thread::Builder::new().stack_size(STACK_BYTES).spawn(run).map_err(|error| failure("start a thread", error))?;
     loop {
-        match answer_receiver.recv_timeout(JOB_CHECK_PERIOD) {
+        let has_page_left = match news_receiver.recv_timeout(JOB_CHECK_PERIOD) {
             // Whatever a cancelled job gives is only part of the answer.
-            Ok(_) if cancel.load(Ordering::Relaxed) => return Err(Error::usage("interrupted")),
-            Ok(answer) => return answer,
-            Err(mpsc::RecvTimeoutError::Timeout) => {
-                if is_abandoned(stream) {
-                    cancel.store(true, Ordering::Relaxed);
-                }
+            Ok(JobNews::Ended(_)) if cancel.load(Ordering::Relaxed) => return Err(Error::usage("interrupted")),
+            Ok(JobNews::Ended(answer)) => return answer,
+            Ok(JobNews::Draft(_)) if cancel.load(Ordering::Relaxed) => true,
+            Ok(JobNews::Draft(draft)) => {
+                response.send_line_ahead(stream, &json!({ "draft": draft }).to_string()).is_err()
             }
+            Err(mpsc::RecvTimeoutError::Timeout) => is_abandoned(stream),
             Err(error) => return Err(failure("finish that work", error)),
+        };
+        if has_page_left {
+            cancel.store(true, Ordering::Relaxed);
         }
     }
 }

@@ -28,6 +28,7 @@ pub(super) fn pack(game: &Game) -> Value {
         "name": world.main_pack().map_or("Retail", |pack| &pack.manifest.name),
         "fights": fights(game),
         "policies": game.list(Some(Kind::Policy)),
+        "routes": game.list(Some(Kind::Route)),
         "warnings": world.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "sets": world.sources.sets,
         "files": world.main_pack().iter().flat_map(|pack| pack.files.files.keys()).collect::<Vec<_>>(),

@@ -71,11 +71,12 @@ test(
     const [{ findings, levels }] = studio.json("review", "retail", "Gimard", "--level", "20");
     const shown = studio.region("Verdict").getByRole("listitem");
     await shown.first().waitFor();
+    await studio.region("Verdict").locator(".working").waitFor({ state: "detached" });
     assert.equal(await shown.count(), findings.length);
     assert((await shown.first().textContent()).includes(findings[0].text.replaceAll("`", "")));
     await page.locator("[data-player=expert]").getByText(`wins 90% at level ${levels.expert}`).waitFor();
     await page.waitForFunction(
-      () => document.querySelectorAll('[aria-label="Win rate by level"] .expert .dot').length === 7,
+      () => document.querySelectorAll('[aria-label="Win rate by level"] .ink-2 .dot').length === 7,
     );
     await studio.press("Open the fight", shown.first());
     assert.match((await studio.log()).at(-1), /^Victory/);

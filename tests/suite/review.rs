@@ -32,7 +32,7 @@ fight "troll" { ruleset = "skirmish", party = { "squire" }, monsters = { "troll"
 "#;
 
 /// On its second turn it kills a squire who is not braced.
-const STOMP: &str = r#"
+pub const STOMP: &str = r#"
 monster "troll" {
   on_turn = function(self, battle)
     local squire = battle.party[1]
@@ -74,7 +74,7 @@ monster "ox" {
 }
 "#;
 
-fn skirmish(lua: &str) -> Pack {
+pub fn skirmish(lua: &str) -> Pack {
     Pack::named("test").file("scripts/game.lua", [SKIRMISH, lua].concat())
 }
 
@@ -108,6 +108,15 @@ fn a_boss_that_any_order_beats_is_trivial_and_its_level_changes_nothing() {
     assert_eq!(shown(&pack, trivial).ok().json()[0]["wins"], review["players"]["novice"]["wins"]);
     let other_kinds_denied = [&weak[..], &["--deny", "fault", "--deny", "unwarned_wipe"]].concat();
     assert!(pack.run("review", &other_kinds_denied).ok().stdout.contains("the level changes nothing"));
+}
+
+#[test]
+fn the_page_heads_a_fight_and_a_finding_with_names() {
+    let named = SKIRMISH.replace(r#"creature "troll" {"#, r#"creature "troll" { name = "Cave Troll","#);
+    let pack = Pack::named("test").file("scripts/game.lua", named);
+    pack.run("review", &["--set", "creatures.troll.hp=10", "--html", "page.html"]).ok();
+    let page = std::fs::read_to_string(pack.path().join("page.html")).unwrap();
+    assert!(page.contains("<h1>Cave Troll<") && page.contains("<h3>Trivial</h3>"), "{page}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bosswright::Setup;
 use serde_json::{Value, json};
 
-use crate::support::{Pack, Ran, binary, of_kind, play, run};
+use crate::support::{Pack, Ran, binary, charts_in, of_kind, play, run};
 
 /// A boss that decides the fight by the script's dice: the party wins about as often as `luck` says.
 pub const GAMBLE: &str = r#"
@@ -279,9 +279,9 @@ fn the_page_stands_alone_and_a_packs_text_stays_text() {
     let pack = Pack::scripted(&format!("{hostile}{GAMBLE}"));
     sim(&pack, "dummy --level 5 --runs 10 --html out.html").ok();
     let page = std::fs::read_to_string(pack.path().join("out.html")).unwrap();
-    assert_eq!((page.matches("<svg").count(), page.matches("</svg>").count()), (4, 4));
+    assert_eq!((charts_in(&page).len(), page.matches("<script").count(), page.matches("</script").count()), (3, 1, 1));
     assert!(page.contains("&lt;/svg&gt;&lt;script&gt;") && page.contains("--&lt;/code&gt;"));
-    assert!(["<script", "<img", "<link", "href=\"http", "url("].iter().all(|part| !page.contains(part)));
+    assert!(["\nimport ", "<img", "<link", "href=\"http", "url("].iter().all(|part| !page.contains(part)));
     let ran =
         sim(&pack, "dummy --level 5 --runs 2 --html nowhere/out.html").fails(1, &["cannot write `nowhere/out.html`"]);
     assert_eq!(ran.stdout, "", "the path is checked before any fight is played");
@@ -363,15 +363,31 @@ fn the_full_report_names_the_expert_and_gives_its_rules() {
 }
 
 #[test]
-fn the_chart_has_a_numbered_line_for_each_player() {
+fn a_sweep_has_a_line_for_each_player_a_goal_and_a_row_for_each_level() {
     let pack = Pack::scripted(GAMBLE);
     let rows = sim(&pack, "dummy --level 5..6 --runs 4 --player novice,auto --html out.html --json").ok().json();
     let order = Value::from_iter(rows.iter().map(|row| json!([row["level"], row["player"]])));
     assert_eq!(order, json!([[5, "novice"], [5, "auto"], [6, "novice"], [6, "auto"]]));
     let page = page_of(&pack);
-    assert!([">1: novice<", ">2: auto<", "fights played by novice, auto."].iter().all(|part| page.contains(part)));
-    let chart = page.split("Win rate by level").nth(1).unwrap().split("</svg>").next().unwrap();
-    assert!(chart.contains("\n1\n</text>") && chart.contains("\n2\n</text>"), "{chart}");
+    assert!(page.contains("fights played by novice, auto."));
+    let chart = charts_in(&page).remove(0);
+    assert_eq!([&chart["series"][0]["name"], &chart["series"][1]["name"]], ["novice", "auto"]);
+    assert_ne!(chart["series"][0]["look"], chart["series"][1]["look"]);
+    assert_eq!(chart["series"][1]["points"][1][1], rows[3]["win_rate"]);
+    assert_eq!(chart["goals"], json!([{ "y": 0.9, "text": "90%" }]));
+    let table = page.split("Wins at every level").nth(1).unwrap().split("</table>").next().unwrap();
+    assert!(table.contains("<tr><td class=\"\">5</td>") && table.contains("<tr><td class=\"\">6</td>"), "{table}");
+}
+
+#[test]
+fn the_page_heads_a_boss_by_name_and_charts_exp_only_if_the_pack_changes_it() {
+    let has_exp_chart = |page: &str| charts_in(page).iter().any(|chart| chart["title"] == "Total EXP by level");
+    let pack = Pack::named("test").file("battle.toml", OGRE.replace("hp = 4000", "name = 'Hill Ogre'\nhp = 4000"));
+    sim(&pack, "ogre --level 5..6 --runs 1 --html out.html").ok();
+    assert!(page_of(&pack).contains("<h1>Hill Ogre<") && !has_exp_chart(&page_of(&pack)));
+    let pack = pack.file("progression.toml", "xp_curve = { kind = 'scaled', mul = 0.5 }");
+    sim(&pack, "ogre --level 5..6 --runs 1 --html out.html").ok();
+    assert!(has_exp_chart(&page_of(&pack)));
 }
 
 #[test]

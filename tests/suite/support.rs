@@ -175,3 +175,13 @@ pub fn shared(path: &str) -> PathBuf {
     assert!(path.exists(), "this test needs {}", path.display());
     path
 }
+
+/// The data of each chart on a page that `--html` wrote.
+pub fn charts_in(page: &str) -> Vec<Value> {
+    let mut charts = Vec::new();
+    for rest in page.split(" data-chart=\"").skip(1) {
+        let escaped = rest.split('"').next().unwrap();
+        charts.push(serde_json::from_str(&escaped.replace("&quot;", "\"")).unwrap());
+    }
+    charts
+}

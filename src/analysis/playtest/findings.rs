@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Playtest;
 use super::tally::{BoutTally, Example, Share, StopTally, Tally, mean_of_parts};
+use crate::analysis::report::{FindingCard, as_heading};
 use crate::analysis::sim::{Line, Sums, percent};
 use crate::engine::Scene;
 use crate::engine::lineup::Lineup;
@@ -36,6 +37,18 @@ pub(crate) struct Finding {
     pub(crate) command: String,
     /// The line to change.
     pub(crate) source: Option<Line>,
+}
+
+impl Finding {
+    pub(crate) fn card(&self) -> FindingCard {
+        FindingCard {
+            heading: as_heading(self.kind),
+            text: self.text.clone(),
+            rules: Vec::new(),
+            source: self.source.as_ref().map(Line::to_string),
+            command: self.command.clone(),
+        }
+    }
 }
 
 impl Playtest {

@@ -12,13 +12,12 @@
 //! | `findings.rs` | what the author should look at |
 //! | `comparison.rs` | what another version of the pack moves |
 //! | `worth/` | what each skill, item and hero is worth |
-//! | `tables.rs`, `json.rs`, `page.rs` | the report for people, for programs and as a page |
+//! | `tables.rs`, `json.rs`, `charts.rs` | the report for people, for programs and as charts |
 
+mod charts;
 mod comparison;
 mod findings;
 mod json;
-#[cfg(feature = "cli")]
-mod page;
 mod playthrough;
 mod tables;
 mod tally;
@@ -27,13 +26,11 @@ mod worth;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use self::charts::charts;
 use self::comparison::{Comparison, Moved};
-use self::findings::Finding;
-#[cfg(feature = "cli")]
-pub(crate) use self::page::page;
+pub(crate) use self::findings::Finding;
 use self::playthrough::Playthrough;
 pub(crate) use self::playthrough::party_in_words;
-pub(crate) use self::tables::ReportTable;
 use self::tally::{Share, Tally};
 use self::worth::Worth;
 use super::command_line::CommandLine;
@@ -190,7 +187,7 @@ impl Report {
         self.traveller.style
     }
 
-    fn route(&self) -> &Route {
+    pub(crate) fn route(&self) -> &Route {
         &self.traveller.route
     }
 

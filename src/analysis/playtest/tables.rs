@@ -1,24 +1,15 @@
 //! A report in the words and cells that the terminal and the page share.
 
-use serde::Serialize;
-
 use super::Report;
 use super::tally::{Conditions, Share, StopTally, mean_of_parts};
 use super::worth::Worth;
+use crate::analysis::report::ReportTable;
 use crate::analysis::sim::{Mean, interval, percent};
 use crate::engine::route::{Errand, Stop, Style};
 use crate::text::counted;
 
 /// An item of which the parties have fewer than this on average is left out of the table of bags.
 const LEAST_SHOWN_COUNT: f64 = 0.05;
-
-#[derive(Serialize)]
-pub(crate) struct ReportTable {
-    pub(crate) title: &'static str,
-    /// One that begins with `#` is over numbers. The first column's is the title.
-    pub(crate) headings: &'static [&'static str],
-    pub(crate) rows: Vec<Vec<String>>,
-}
 
 /// Nothing for a mean that has no sample, so that an empty column is left out.
 fn cell(mean: Mean, shown: impl Fn(Mean) -> String) -> String {
@@ -54,6 +45,12 @@ impl Report {
             counted(self.tally.runs, "run"),
             self.played_by,
         )
+    }
+
+    /// What the numbers on the charts' x axis stand for.
+    pub(crate) fn stops_in_words(&self) -> String {
+        let labels: Vec<String> = self.stops().map(|(label, ..)| label).collect();
+        format!("Stops: {}", labels.join(" · "))
     }
 
     /// A table may have no rows.
@@ -123,7 +120,7 @@ impl Report {
             let Errand::Fight { lineup, .. } = &stop.errand else { continue };
             let Some(bouts) = seen.bouts.get(&lineup.key) else { continue };
             let mut row = vec![
-                lineup.title().to_owned(),
+                lineup.heading.clone(),
                 lineup.stated_level().map(|level| level.to_string()).unwrap_or_default(),
                 mean_of_parts(seen.arrival.level).shown(2),
             ];
@@ -144,7 +141,7 @@ impl Report {
                 let times_met = bouts.met.count as f64 / seen.reached() as f64;
                 rows.push(vec![
                     label.clone(),
-                    bouts.lineup.title().to_owned(),
+                    bouts.lineup.heading.clone(),
                     Mean { mean: Some(times_met), error: None }.shown(1),
                     cell(mean_of_parts(bouts.hp_lost), Mean::shown_in_percent),
                     cell(bouts.rounds.mean(), |rounds| rounds.shown(1)),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::draft::Drafter;
 use super::playing::{Case, Entrant, HALF, SELDOM, Winner};
 use super::reviewer::{Best, Reviewer};
 use super::verdict::{Cheese, Finding, FindingKind};
@@ -43,13 +44,14 @@ impl PreparedHabit {
 }
 
 impl Reviewer {
-    /// `auto_level` is the level that auto-play needs.
-    pub(super) fn cheese(
+    /// Adds the cheese that is not among the expert's cheats. `auto_level` is the level that auto-play needs.
+    pub(super) fn find_cheese(
         &self,
         expertise: &Expertise,
         best: &Best,
         auto_level: Option<u8>,
-    ) -> Result<Vec<Finding>, Error> {
+        drafter: &mut Drafter,
+    ) -> Result<(), Error> {
         let mut habits = Habit::all(&expertise.study.menu);
         // Those that spend nothing come first, so that they win a tie.
         habits.sort_by_key(|habit| habit.tactic.is_spell_or_item());
@@ -58,10 +60,7 @@ impl Reviewer {
             habits.iter().filter(|habit| !habit.heals_first).map(PreparedHabit::entrant).collect();
         self.play(&self.intended.up_to_round(LAST_FAULT_ROUND), &one_each, self.seeds(FAULT_FIGHTS))?;
         let mut stalling = self.stalling(&self.intended, &habits)?;
-        let mut findings = Vec::new();
-        for cheat in &expertise.cheats {
-            findings.push(self.finding_of(cheat, expertise.needs_a_cheat)?);
-        }
+        drafter.add(stalling.clone());
         if let Some(level) = expertise.level {
             // Just under the level that auto-play needs, any small gain tips the fight, and that is no cheat. So
             // accessories are tried far below that level too.
@@ -73,19 +72,20 @@ impl Reviewer {
             if let Some(low) = far_below_intended.as_ref().or(far_below_both.as_ref()) {
                 if stalling.is_none() {
                     stalling = self.stalling(&low.case, &habits)?;
+                    drafter.add(stalling.clone());
                 }
                 habits.retain(|habit| !expertise.cheats.iter().any(|cheat| cheat.tactics.contains(&habit.tactic)));
-                findings.extend(self.one_order(low, &habits, best)?.filter(|_| stalling.is_none()));
-                findings.extend(self.afflictions(low)?);
+                drafter.add(self.one_order(low, &habits, best)?.filter(|_| stalling.is_none()));
+                drafter.add(self.afflictions(low)?);
             }
             if let Some(low) = &far_below_both {
-                findings.extend(self.accessories(low, expertise)?);
+                drafter.add(self.accessories(low, expertise)?);
             }
         }
-        Ok(stalling.into_iter().chain(findings).collect())
+        Ok(())
     }
 
-    fn finding_of(&self, cheat: &Cheat, is_the_only_way: bool) -> Result<Finding, Error> {
+    pub(super) fn finding_of(&self, cheat: &Cheat, is_the_only_way: bool) -> Result<Finding, Error> {
         let setup = match cheat.level {
             Some(level) => self.intended.setup.clone().level(level),
             None => self.intended.setup.clone(),

@@ -1,4 +1,4 @@
-//! The shell commands that show findings.
+//! The fights that show findings, and the shell commands that play them.
 
 use std::fmt;
 
@@ -12,13 +12,33 @@ use crate::engine::Flags;
 
 const DEFAULT_SEED: u64 = 1;
 
-/// A `bosswright` command. As text and as JSON it is its line for a shell.
+/// What to play to see a finding. All that it does not say is as in the review.
+#[derive(Clone)]
+pub(crate) struct Example {
+    pub(crate) level: Option<u8>,
+    /// The seed of the one fight, or the first of many.
+    pub(crate) seed: u64,
+    /// What the party has beyond the party under review.
+    pub(crate) give: Vec<String>,
+    pub(crate) showing: Showing,
+}
+
+#[derive(Clone)]
+pub(crate) enum Showing {
+    /// The very fights that the review counted.
+    CountedFights(Called),
+    OneFight(Called),
+    /// The expert's search.
+    Search(Effort),
+    /// Only the whole review is known to show the finding.
+    Review,
+}
+
+/// An example, and the `bosswright` command that plays it. As text and as JSON it is its line for a shell.
 #[derive(Clone)]
 pub(crate) struct Command {
     line: String,
-    pub(crate) verb: &'static str,
-    /// Every flag but those that load the pack.
-    pub(crate) flags: Flags,
+    pub(crate) example: Example,
 }
 
 impl fmt::Display for Command {
@@ -34,24 +54,54 @@ impl Serialize for Command {
 }
 
 impl Reviewer {
-    /// Plays the very fights that the review counted.
     pub(super) fn sim_command(&self, case: &Case, entrant: &Entrant) -> Command {
-        self.command("sim", case, [player_flag(entrant), runs_flag(), self.seed_flag()].concat())
+        self.command(case, self.seed, entrant.called.clone().map_or(Showing::Review, Showing::CountedFights))
     }
 
     pub(super) fn solve_command(&self, effort: Effort) -> Command {
-        self.command("solve", &self.intended, [runs_flag(), self.seed_flag(), self.search_flags(effort)].concat())
+        self.command(&self.intended, self.seed, Showing::Search(effort))
     }
 
     pub(super) fn fight_command(&self, case: &Case, entrant: &Entrant, seed: u64) -> Command {
-        let mut flags = player_flag(entrant);
-        flags.push(("seed", seed.to_string()));
-        // `fight` would write its result into the save.
-        self.command(if case.setup.save.is_some() { "repl" } else { "fight" }, case, flags)
+        match &entrant.called {
+            Some(called) => self.command(case, seed, Showing::OneFight(called.clone())),
+            None => self.review_command(),
+        }
     }
 
     pub(super) fn review_command(&self) -> Command {
-        self.command("review", &self.intended, [self.seed_flag(), self.search_flags(self.effort)].concat())
+        self.command(&self.intended, self.seed, Showing::Review)
+    }
+
+    fn command(&self, case: &Case, seed: u64, showing: Showing) -> Command {
+        let give = case.setup.gifts.iter().skip(self.intended.setup.gifts.len()).cloned().collect();
+        let example = Example { level: case.setup.level, seed, give, showing };
+        Command { line: self.line_of(&example), example }
+    }
+
+    fn line_of(&self, example: &Example) -> String {
+        let mut setup = self.intended.setup.clone();
+        setup.level = example.level;
+        setup.gifts.extend_from_slice(&example.give);
+
+        let runs = vec![("runs", RUNS.to_string())];
+        let seed = vec![("seed", example.seed.to_string())];
+        let first_seed = if example.seed == DEFAULT_SEED { Flags::new() } else { seed.clone() };
+        let (verb, own_flags) = match &example.showing {
+            Showing::CountedFights(called) => ("sim", [player_flag(called), runs, first_seed].concat()),
+            // `fight` would write its result into the save.
+            Showing::OneFight(called) if setup.save.is_some() => ("repl", [player_flag(called), seed].concat()),
+            Showing::OneFight(called) => ("fight", [player_flag(called), seed].concat()),
+            Showing::Search(effort) => ("solve", [runs, first_seed, self.search_flags(*effort)].concat()),
+            Showing::Review => ("review", [first_seed, self.search_flags(self.effort)].concat()),
+        };
+
+        let (pack, pack_flags) = &self.pack_arguments;
+        let mut line = CommandLine::new(verb, pack, &setup.fight);
+        line.add_flags(pack_flags);
+        line.add_flags(&setup.party_flags());
+        line.add_flags(&own_flags);
+        line.to_string()
     }
 
     /// Nothing for the default effort, and for the answer that the pack names.
@@ -62,32 +112,13 @@ impl Reviewer {
         }
         flags
     }
-
-    fn command(&self, verb: &'static str, case: &Case, own_flags: Flags) -> Command {
-        let (pack, pack_flags) = &self.pack_arguments;
-        let mut flags = case.setup.party_flags();
-        flags.extend(own_flags);
-        let mut line = CommandLine::new(verb, pack, &case.setup.fight);
-        line.add_flags(pack_flags);
-        line.add_flags(&flags);
-        Command { line: line.to_string(), verb, flags }
-    }
-
-    /// Nothing for the default seed.
-    fn seed_flag(&self) -> Flags {
-        if self.seed == DEFAULT_SEED { Vec::new() } else { vec![("seed", self.seed.to_string())] }
-    }
 }
 
 /// Nothing for the default player.
-fn player_flag(entrant: &Entrant) -> Flags {
-    match &entrant.called {
-        Some(Called::Player(name)) if name != "auto" => vec![("player", name.clone())],
-        Some(Called::Policy(name)) => vec![("policy", name.clone())],
-        _ => Vec::new(),
+fn player_flag(called: &Called) -> Flags {
+    match called {
+        Called::Player(name) if name == "auto" => Flags::new(),
+        Called::Player(name) => vec![("player", name.clone())],
+        Called::Policy(name) => vec![("policy", name.clone())],
     }
-}
-
-fn runs_flag() -> Flags {
-    vec![("runs", RUNS.to_string())]
 }

@@ -6,11 +6,10 @@ use super::playing::{Case, Entrant};
 use super::reviewer::{Best, Reviewer};
 use super::verdict::Levels;
 use crate::analysis::player::{Expertise, Strategy};
+use crate::analysis::sim::RELIABLE;
 use crate::engine::Error;
 use crate::pack::limits::LEVELS;
 
-/// The win rate at which a player has a fight in hand.
-pub(super) const RELIABLE: f64 = 0.9;
 /// A search for a reliable strategy goes on to this rate, to leave room for luck.
 pub(super) const SAFELY_RELIABLE: f64 = 0.95;
 const TOP_LEVEL: u8 = *LEVELS.end();

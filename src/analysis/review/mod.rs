@@ -10,6 +10,8 @@
 //!   cheese    tells the expert's cheats, and tries stalling and one repeated order
 //!   extras    tries the spells, items and gear that the party lacks, far below the intended level
 //!   wipes     looks for a death from full HP that nothing warned of
+//!   command   gives each finding the fight that shows it, and its shell command
+//!   draft     holds what they have found so far
 //!   verdict   holds what they all found, as data and as sentences
 //! ```
 //!
@@ -19,16 +21,16 @@
 mod cheese;
 mod command;
 mod demands;
+mod draft;
 mod extras;
 mod levels;
-#[cfg(feature = "cli")]
-mod page;
 mod playing;
 mod reviewer;
 mod verdict;
 mod wipes;
 
-#[cfg(feature = "cli")]
-pub(crate) use page::page;
+pub(crate) use command::Showing;
+pub(crate) use draft::Draft;
+pub(crate) use playing::Called;
 pub(crate) use reviewer::{Brief, Reviewer};
-pub(crate) use verdict::{FindingKind, FirstLook, PlayerRow, Review};
+pub(crate) use verdict::{Finding, FindingKind, FirstLook, PlayerRow, Review};

@@ -59,7 +59,7 @@ impl Case {
 
 /// How a command brings a player about.
 #[derive(Clone)]
-pub(super) enum Called {
+pub(crate) enum Called {
     Player(String),
     Policy(String),
 }

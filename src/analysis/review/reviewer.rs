@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::draft::{Draft, Drafter};
 use super::playing::{Case, Entrant, HALF, RUNS, SAME_RATE, SELDOM, ShownBy};
-use super::verdict::{Finding, FindingKind, FirstLook, LevelSource, Levels, Players, Review};
+use super::verdict::{Finding, FindingKind, FirstLook, LevelSource, Players, Review};
 use crate::analysis::player::{
     Effort, Expertise, Intended, Stopped, Strategy, Study, WinRate, rates_without_each_rule,
 };
@@ -118,6 +119,7 @@ impl Reviewer {
         let first_look = FirstLook {
             fight: case.setup.fight.clone(),
             title: case.trial.opening.lineup.title().to_owned(),
+            heading: case.trial.opening.lineup.heading.clone(),
             level: case.level(),
             level_source: self.level_source,
             seen: study.behaviour(),
@@ -134,15 +136,20 @@ impl Reviewer {
         &self.intended.trial.opening.notes
     }
 
-    /// The rest of the review. `on_stage` is told, in a few words, what is about to be done.
+    /// The rest of the review. `on_draft` is told of each new stage and each new finding.
     pub(crate) fn finish(
         &self,
         first_look: FirstLook,
         study: Study,
-        on_stage: &dyn Fn(&'static str),
+        on_draft: &dyn Fn(&Draft),
     ) -> Result<Review, Error> {
         let case = &self.intended;
-        on_stage("searching for cheats and for a strategy");
+        let FirstLook { novice, auto, intended, .. } = first_look;
+        let mut drafter = Drafter::new(first_look, on_draft);
+        drafter.begin("watching for deaths with no warning");
+        drafter.add(self.unwarned_wipe()?);
+
+        drafter.begin("searching for cheats and for a strategy");
         let answer = self.answer.as_ref().map(Intended::as_player);
         let expertise = Expertise::gain(&case.trial, study, self.effort, answer.as_ref())?;
         if let Some((_, fault)) = &expertise.found.spent.fault {
@@ -150,30 +157,36 @@ impl Reviewer {
         }
         let strategy = Arc::clone(&expertise.found.strategy);
         let mut best = Best { rate: self.win_rate(case, &Entrant::unnamed(&strategy))?, strategy };
-        if first_look.auto.wins >= best.rate.wins {
+        if auto.wins >= best.rate.wins {
             self.consider(&mut best, &Arc::default(), &expertise)?;
         }
 
-        on_stage("finding each player's level");
-        let levels =
-            if expertise.level.is_some() { self.scan_levels(&expertise, &mut best)? } else { Levels::default() };
-        on_stage("searching without spells, items and guarding");
+        drafter.draft.level_matters = Some(expertise.level.is_some());
+        for cheat in &expertise.cheats {
+            drafter.add([self.finding_of(cheat, expertise.needs_a_cheat)?]);
+        }
+
+        drafter.begin("finding each player's level");
+        if expertise.level.is_some() {
+            drafter.draft.levels = Some(self.scan_levels(&expertise, &mut best)?);
+        }
+        let levels = drafter.draft.levels.unwrap_or_default();
+        drafter.begin("searching without spells, items and guarding");
         let mut demands = self.demands(&expertise, &mut best)?;
 
-        let FirstLook { novice, auto, intended, .. } = first_look;
         let others = [novice, auto].into_iter().chain(intended).chain(demands.iter().map(|demand| demand.rate));
         let expert = others.fold(best.rate, |most, rate| if rate.wins > most.wins { rate } else { most });
         for demand in &mut demands {
             demand.needed = 4 * demand.rate.wins < expert.wins;
         }
         let players = Players { novice, auto, expert, intended };
+        drafter.add(self.not_won(&players, &expertise, levels.expert));
+        drafter.add(self.trivial(&players));
 
-        on_stage("trying stalling, single orders and extras");
-        let mut findings = self.cheese(&expertise, &best, levels.auto)?;
-        findings.extend(self.not_won(&players, &expertise, levels.expert));
-        findings.extend(self.trivial(&players));
-        findings.extend(self.unwarned_wipe()?);
-        findings.extend(self.fault.take().map(|(_, fault)| fault));
+        drafter.begin("trying stalling, single orders and extras");
+        self.find_cheese(&expertise, &best, levels.auto, &mut drafter)?;
+        drafter.add(self.fault.take().map(|(_, fault)| fault));
+        let Draft { first_look, findings, .. } = drafter.draft;
         Ok(Review {
             first_look,
             level_matters: expertise.level.is_some(),

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::command::Command;
 use crate::analysis::player::{Stopped, WinRate, rules_with_worth};
+use crate::analysis::report::FindingCard;
 use crate::analysis::sim::{at_level, interval, percent};
 use crate::text::listed;
 
@@ -12,6 +13,9 @@ use crate::text::listed;
 pub(crate) struct FirstLook {
     pub(crate) fight: String,
     pub(crate) title: String,
+    /// See [`Lineup::heading`](crate::engine::lineup::Lineup::heading).
+    #[serde(skip)]
+    pub(crate) heading: String,
     /// The intended level. A fight that brings its own party has one only if it was given or stated.
     pub(crate) level: Option<u8>,
     pub(crate) level_source: LevelSource,
@@ -106,7 +110,8 @@ pub(crate) struct Demand {
     pub(crate) rate: WinRate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// A review lists its findings in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
 #[serde(into = "&str")]
 pub(crate) enum FindingKind {
@@ -133,6 +138,17 @@ impl FindingKind {
             FindingKind::Trivial => "trivial",
             FindingKind::UnwarnedWipe => "unwarned_wipe",
             FindingKind::Fault => "fault",
+        }
+    }
+
+    pub(crate) fn heading(self) -> &'static str {
+        match self {
+            FindingKind::Cheese => "Cheese",
+            FindingKind::Unsolved => "Unsolved",
+            FindingKind::Unwinnable => "Unwinnable",
+            FindingKind::Trivial => "Trivial",
+            FindingKind::UnwarnedWipe => "Death with no warning",
+            FindingKind::Fault => "Script fault",
         }
     }
 }
@@ -166,10 +182,20 @@ impl Finding {
     pub(crate) fn rules(&self) -> &[String] {
         self.cheese.as_ref().map_or(&[], |cheese| &cheese.rules)
     }
+
+    pub(crate) fn card(&self) -> FindingCard {
+        FindingCard {
+            heading: self.kind.heading().to_owned(),
+            text: self.text.clone(),
+            rules: self.rules().to_vec(),
+            source: None,
+            command: self.command.to_string(),
+        }
+    }
 }
 
 /// One player's figures, in words. As JSON it is a list of four cells, for the studio's table.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 #[serde(into = "[String; 4]")]
 pub(crate) struct PlayerRow {
     pub(crate) player: &'static str,
@@ -229,20 +255,28 @@ impl FirstLook {
     }
 }
 
-impl Review {
-    /// The expert's row is the last.
-    pub(crate) fn player_rows(&self) -> Vec<PlayerRow> {
-        let mut rows = self.first_look.player_rows();
-        rows.push(PlayerRow::new("expert", self.players.expert));
-        let Levels { novice, auto, expert, intended } = self.levels;
-        let levels = [novice, auto].into_iter().chain(intended).chain([expert]);
-        for (row, level) in rows.iter_mut().zip(levels).filter(|_| self.level_matters) {
+impl Levels {
+    /// `rows` are those of [`FirstLook::player_rows`], and then the expert's.
+    pub(super) fn fill_in(self, rows: &mut [PlayerRow]) {
+        let levels = [self.novice, self.auto].into_iter().chain(self.intended).chain([self.expert]);
+        for (row, level) in rows.iter_mut().zip(levels) {
             row.level_needed = match level {
                 Some(level) if row.player == "expert" => format!("wins 90% at level {level} at most"),
                 Some(level) => format!("wins 90% at level {level}"),
                 None if row.player == "expert" => "no level found at which it wins 90%".to_owned(),
                 None => "wins 90% at no level".to_owned(),
             };
+        }
+    }
+}
+
+impl Review {
+    /// The expert's row is the last.
+    pub(crate) fn player_rows(&self) -> Vec<PlayerRow> {
+        let mut rows = self.first_look.player_rows();
+        rows.push(PlayerRow::new("expert", self.players.expert));
+        if self.level_matters {
+            self.levels.fill_in(&mut rows);
         }
         rows
     }

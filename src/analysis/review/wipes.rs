@@ -22,6 +22,7 @@ impl Reviewer {
         for (entrant, whose) in [(Entrant::auto(), "auto-play's"), (Entrant::novice(), "the novice's")] {
             let mut deaths = Vec::new();
             for seed in self.seeds(WATCHED_FIGHTS) {
+                case.trial.workers.stop_if_cancelled()?;
                 if let Some(death) = first_unwarned_death(start_fight(&arena, &entrant.player, seed)) {
                     deaths.push((seed, death));
                 }

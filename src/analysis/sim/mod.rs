@@ -10,8 +10,7 @@
 //! same total in any order, and the reader turns that total into a [`Summary`].
 
 mod batch;
-#[cfg(feature = "cli")]
-pub(crate) mod html;
+pub(crate) mod charts;
 mod reader;
 mod recorder;
 mod scenario;
@@ -23,11 +22,12 @@ mod tuned_param;
 mod tuning;
 
 pub(crate) use batch::{Batch, Halt};
-#[cfg(feature = "cli")]
-pub(crate) use html::{Chapter, REPORT, page};
 pub(crate) use scenario::Scenario;
 pub(crate) use sliders::{Slider, sliders};
 pub(crate) use stats::{Mean, Sums, Z, interval, percent, tango, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary, at_level};
 pub(crate) use tuned_param::{Home, Span, TunedParam};
 pub(crate) use tuning::{Goal, Measure, Probe, Tuning, tune};
+
+/// The win rate at which a player has a fight in hand.
+pub(crate) const RELIABLE: f64 = 0.9;

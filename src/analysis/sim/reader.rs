@@ -27,6 +27,7 @@ impl Summary {
         Summary {
             fight: scenario.opening.fight.clone(),
             title: lineup.title().to_owned(),
+            heading: lineup.heading.clone(),
             level: scenario.level(),
             player: scenario.options.player_name().to_owned(),
             played_by: scenario.options.played_by(),

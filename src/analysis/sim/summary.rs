@@ -19,6 +19,9 @@ const MAIN_CAUSES: usize = 3;
 pub(crate) struct Summary {
     pub(crate) fight: String,
     pub(crate) title: String,
+    /// See [`Lineup::heading`](crate::engine::lineup::Lineup::heading).
+    #[serde(skip)]
+    pub(crate) heading: String,
     pub(crate) level: Option<u8>,
     pub(crate) player: String,
     /// The player, for people.

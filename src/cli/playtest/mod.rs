@@ -10,13 +10,16 @@ use clap::Args;
 use indexmap::IndexSet;
 
 use super::flags::{PackFlags, PlayFlags, SavedPartyFlags};
+use super::html::playtest::page;
+use super::html::{claim_page, write_page};
 use super::saving::print_notes;
+use super::sim::parse_percentages;
 use super::sim::rival::RivalFlags;
 use super::sim::running::{Progress, Runner, ThreadsFlag, run_count};
-use super::sim::{claim_page, parse_percentages, write_page};
 use super::table::{Column, Table};
 use super::terminal::{BOLD, DIM, Done, Failure, GREEN, PLAIN, Terminal, YELLOW};
-use crate::analysis::playtest::{self, Report, ReportTable, page};
+use crate::analysis::playtest::{self, Report};
+use crate::analysis::report::ReportTable;
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Span, percent};
 use crate::engine::route::Style;
@@ -117,8 +120,7 @@ impl Playtest {
         }
         note_limits(&reports, terminal);
         if let Some(output) = html {
-            let drawn = page(&reports, rival.as_ref().map(|rival| rival.name.as_str()));
-            let page = drawn.map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")))?;
+            let page = page(&reports, rival.as_ref().map(|rival| rival.name.as_str()));
             write_page(output, &page, terminal)?;
         }
         self.check_expected_finish(&reports, terminal)?;

@@ -14,12 +14,12 @@ use clap::Args;
 use clap::builder::ArgPredicate;
 use indexmap::IndexSet;
 
-pub(super) use self::page::{claim_page, write_page};
 use self::players::PlayersFlags;
 use self::reopener::Reopener;
 use self::rival::{Rival, RivalFlags};
 use self::running::{Runner, ThreadsFlag, run_count};
 use super::flags::{PackFlags, PartyFlags, PlayFlags, PlayedPartyFlags, note_assumptions};
+use super::html::{claim_page, write_page};
 use super::saving::print_notes;
 use super::terminal::{Done, Failure, Terminal};
 use crate::analysis::sim::{Scenario, Span, Summary, at_level, percent};

@@ -1,32 +1,17 @@
-//! `--html`: choosing what the page of `sim` shows, playing the levels that it still lacks, and writing a page.
-
-use std::path::Path;
+//! `--html`: choosing what the page of `sim` shows, and playing the levels that it still lacks.
 
 use super::running::Runner;
 use super::{Entry, Rival, Sim};
-use crate::analysis::sim::{Chapter, REPORT, Summary, page};
-use crate::cli::terminal::{Done, Failure, Terminal};
-use crate::engine::{Game, Output};
-use crate::pack::{Diagnostic, limits};
+use crate::analysis::sim::Summary;
+use crate::cli::html::sim::{Chapter, page};
+use crate::cli::terminal::{Failure, Terminal};
+use crate::engine::Game;
+use crate::pack::limits;
 
 /// When only one level was asked for, the chart of win rates also has the levels this far above and below it.
 const NEIGHBOUR_DISTANCES: [u8; 6] = [1, 2, 4, 6, 8, 10];
 /// Enough for a chart: the interval is at most 2.2 points each way.
 const MAX_RUNS_PER_NEIGHBOUR: u64 = 2000;
-
-/// Claims the file that `--html` names, if the flag was given.
-pub(in crate::cli) fn claim_page(file: Option<&Path>, terminal: &mut Terminal) -> Result<Option<Output>, Diagnostic> {
-    let Some(file) = file else { return Ok(None) };
-    let output = Output::claim_sealed(file, REPORT, || terminal.note_wait(file))?;
-    Ok(Some(output))
-}
-
-pub(in crate::cli) fn write_page(output: Output, page: &str, terminal: &mut Terminal) -> Done {
-    let file = output.path().to_owned();
-    output.write(page)?;
-    terminal.note(format_args!("note: wrote {}", file.display()));
-    Ok(())
-}
 
 /// An entry of the plan, and its result.
 struct Played<'a> {
@@ -60,11 +45,10 @@ impl Sim {
             levels.extend(neighbours);
             levels.sort_by_key(|summary| summary.level);
             let stand_ins = featured.entry.scenario.arena_without_player()?.stand_ins();
-            chapters.push(Chapter { detail: featured.summary, levels, stand_ins });
+            chapters.push(Chapter { detail: featured.summary, levels, is_sweep: neighbours.is_empty(), stand_ins });
         }
         let rival_name = rival.map(|rival| rival.name.as_str());
-        page(game, &chapters, rival_name)
-            .map_err(|error| Diagnostic::error(format!("cannot draw the report: {error}")).into())
+        Ok(page(game, &chapters, rival_name))
     }
 
     /// If one fight was `played` at a single level, plays the levels around that one with each of the players.

@@ -30,7 +30,7 @@ fn runs_and_seeds(summary: &Summary) -> String {
 pub(super) fn in_full(terminal: &mut Terminal, summary: &Summary, rival: &str) -> Done {
     let level = at_level(summary.level);
     let detail = format!("  played by {}; {}", summary.played_by, runs_and_seeds(summary));
-    terminal.spans(&[(BOLD, &format!("{}{level}", summary.title)), (DIM, &detail)])?;
+    terminal.spans(&[(BOLD, &format!("{}{level}", summary.heading)), (DIM, &detail)])?;
     terminal.line("")?;
     headline(terminal, summary, rival)?;
     let tables = [rules, phases, monsters_moves, partys_moves, falls, items, never_ran, notable_seeds, profile];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::DeclaredGame;
 use crate::battle::{Battle, BattleConfig, DrawRule, Ruleset, Wave};
-use crate::engine::lineup::{FightRules, Lineup, PreparedLineup};
+use crate::engine::lineup::{FightRules, Lineup, PreparedLineup, heading_of};
 use crate::engine::{ArenaOptions, Campaign, Error, Opening, PartySheet};
 use crate::pack::Diagnostic;
 use crate::script::{FightingParty, Hero, LuaFight, LuaParty, Pool};
@@ -50,12 +50,16 @@ impl DeclaredGame {
     }
 
     fn into_lineup(self, fight: LuaFight) -> Lineup {
+        let creatures = fight.waves.iter().flatten().filter_map(|template| self.program.creature(*template));
+        let names = creatures.map(|creature| creature.name.as_str());
+        let heading = if fight.name == fight.key { heading_of(names) } else { fight.name.clone() };
         let game = Arc::new(self);
         let fight = Arc::new(fight);
         Lineup {
             system: game.clone(),
             key: fight.key.clone(),
             title: fight.name.clone(),
+            heading,
             waves: fight.waves.clone(),
             stated_level: None,
             suited_level: game.suited_level(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::learning::Learned;
 use super::{Legaia, kind_of};
 use crate::battle::{Battle, Event, Ruleset, Side, Template, Wave};
-use crate::engine::lineup::{FightRules, Lineup, PreparedLineup};
+use crate::engine::lineup::{FightRules, Lineup, PreparedLineup, heading_of};
 use crate::engine::system::FightName;
 use crate::engine::{ArenaOptions, Campaign, Error, Kind, Opening, Progress};
 use crate::games::legaia::compile::{self, Scaling};
@@ -73,6 +73,14 @@ impl Legaia {
         self.program.intended_level(lineup.monsters()).unwrap_or_else(|| lineup.suited_level(&self.content))
     }
 
+    fn heading(&self, lineup: &compile::Lineup) -> String {
+        if !lineup.is_unlabelled {
+            return lineup.label.clone();
+        }
+        let monsters = lineup.monsters().filter_map(|template| self.content.monster(template));
+        heading_of(monsters.map(|monster| monster.label.name.as_str()))
+    }
+
     /// `lineup` as the engine takes it. `scene` is where the fight is met, and is empty outside a walk.
     pub(super) fn engine_lineup(self: &Arc<Self>, lineup: compile::Lineup, scene: &str) -> Arc<Lineup> {
         let meeting = Arc::new(Meeting { legaia: Arc::clone(self), lineup, scene: scene.to_owned() });
@@ -81,6 +89,7 @@ impl Legaia {
             system: self.clone(),
             key: lineup.key.clone(),
             title: lineup.label.clone(),
+            heading: self.heading(lineup),
             waves: lineup.waves.iter().map(|wave| wave.monsters.clone()).collect(),
             stated_level: self.program.intended_level(lineup.monsters()),
             suited_level: self.level_of(lineup),

@@ -1,4 +1,4 @@
-// The reports of the Balance tab. Rust's side is in jobs.rs.
+// The reports of the Balance tab. Rust's side is in reports.rs.
 
 interface Report {
   summary: {
@@ -7,8 +7,6 @@ interface Report {
     runs: number;
     win_rate: number;
     win_rate_ci: [number, number];
-    rounds: { counts: number[] };
-    hp: { round: number; party: number[]; monsters: number[] }[];
     never_ran: { kind: string; name: string; source: { file: string; line: number } | null }[];
   };
   win_rate: string;
@@ -17,6 +15,9 @@ interface Report {
   hp_left: string;
   moves: string[][];
   outliers: { name: string; seed: string; rounds: number }[];
+  charts: import("../page/core/chart.js").ChartData[];
+  /** The chart of win rates, with this report's one point. */
+  by_level: import("../page/core/chart.js").ChartData;
 }
 
 interface Example {
@@ -25,9 +26,43 @@ interface Example {
   first_win: boolean;
 }
 
+interface FindingCard {
+  heading: string;
+  text: string;
+  rules: string[];
+  source: string | null;
+  command: string;
+  /** A review's finding has one, if some one fight shows it. */
+  example?: Example | null;
+}
+
 interface Verdict {
-  level_matters: boolean;
-  players: [string, string, string, string][];
+  /** What the review is doing, until it is whole. */
+  stage: string | null;
+  level_matters: boolean | null;
+  players: [player: string, win_rate: string, interval: string, level_needed: string][];
   remarks: [string, string][];
-  findings: { kind: string; text: string; command: string; example: Example | null }[];
+  findings: FindingCard[];
+}
+
+interface ReportTable {
+  title: string;
+  /** One that begins with `#` is over numbers. */
+  headings: string[];
+  rows: string[][];
+}
+
+interface Playtest {
+  /** What is being played, until the playtest is whole. */
+  stage: string | null;
+  styles: {
+    style: string;
+    name: string;
+    finished: string;
+    headline: string;
+    tables: ReportTable[];
+    findings: FindingCard[];
+  }[];
+  charts: import("../page/core/chart.js").ChartData[];
+  notes: string[];
 }

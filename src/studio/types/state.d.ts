@@ -76,6 +76,7 @@ interface Pack {
   name: string;
   fights: Row[];
   policies: Row[];
+  routes: Row[];
   warnings: string[];
   sets: string[];
   files: string[];

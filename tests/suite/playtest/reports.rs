@@ -107,8 +107,20 @@ fn the_page_has_charts_and_keeps_names_as_text() {
         .file("scripts/game.lua", GAME.replace("\"Rat\"", "\"<script>Rat\""));
     pack.run("playtest", &["trip", "--runs", "5", "--html", "trip.html"]).ok();
     let page = std::fs::read_to_string(pack.path().join("trip.html")).unwrap();
-    assert_eq!(page.matches("<svg").count(), 6);
-    assert!(page.contains("&lt;script&gt;Rat") && !page.contains("<script") && !page.contains("<b>moor"));
+    assert_eq!(crate::support::charts_in(&page).len(), 6);
+    assert!(page.contains("&lt;script&gt;Rat") && !page.contains("<script>Rat") && !page.contains("<b>moor"));
+}
+
+#[test]
+fn the_other_versions_lines_lie_under_all_of_the_packs_own() {
+    let pack = with_stops("{ fight = 'rat' }");
+    pack.run("playtest", &["trip", "--runs", "2", "--vs", ".", "--html", "trip.html"]).ok();
+    let page = std::fs::read_to_string(pack.path().join("trip.html")).unwrap();
+    let chart = crate::support::charts_in(&page).pop().unwrap();
+    let series = chart["series"].as_array().unwrap();
+    let are_grey: Vec<bool> = series.iter().map(|line| line["look"].as_str().unwrap().contains("grey")).collect();
+    // An earlier series is drawn over a later one.
+    assert_eq!(are_grey, [false, false, false, true, true, true]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod editing;
 mod fights;
 mod guards;
+mod reports;
 mod sliders;
 
 use std::io::{BufRead, BufReader, Read, Write};

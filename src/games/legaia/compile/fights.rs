@@ -27,6 +27,8 @@ pub(crate) struct Lineup {
     pub(crate) pack: Option<String>,
     pub(crate) key: String,
     pub(crate) label: String,
+    /// The pack gave no label, so `label` is the formation's key.
+    pub(crate) is_unlabelled: bool,
     pub(crate) waves: Vec<Wave>,
     pub(crate) scripted: bool,
     pub(crate) once: bool,
@@ -108,6 +110,7 @@ impl Compiler<'_> {
                 pack: Some(self.pack.id().to_owned()),
                 key: key.clone(),
                 label: formation.label.as_ref().unwrap_or(key).clone(),
+                is_unlabelled: formation.label.is_none(),
                 waves: self.waves_of(formation, &TomlPath::new(BATTLE, "formations").key(key)),
                 scripted: formation.scripted || no_escape.contains(&qualified),
                 ..Lineup::default()

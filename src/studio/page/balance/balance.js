@@ -1,21 +1,23 @@
 // The Balance tab.
 
 import { h } from "../core/dom.js";
-import { orLast, want } from "../core/jobs.js";
 import { setting } from "../core/store.js";
 import { button, capitalised, diagnostic, prose, working } from "../core/widgets.js";
 import { byLevel, details } from "./charts.js";
-import { measured, PLAYERS, report, simulate } from "./reports.js";
+import { playtest } from "./playtest.js";
+import { filling, measured, PLAYERS, report, simulate } from "./reports.js";
 import { sliders, triedSets } from "./sliders.js";
 import { verdict } from "./verdict.js";
 
 /** The player whose details are drawn. Its fights are played first. */
 const watched = setting("watched", "auto");
+/** The key of the route whose playtest is shown in place of the fight's reports, or nothing. */
+const shownRoute = setting("route", "");
 
 /**
  * @param {string} player
  * @param {import("../core/jobs.js").Result<Report>} result
- * @param {import("../core/jobs.js").Result<Verdict>} review
+ * @param {import("./reports.js").Filling<Verdict>} review
  */
 function tile(player, { answer, error, isFresh }, review) {
   const needs = review.answer?.players.find(([name]) => name === player)?.[3];
@@ -30,7 +32,7 @@ function tile(player, { answer, error, isFresh }, review) {
       h("b", null, capitalised(player)),
       h("span.spacer"),
       isFresh
-        ? h("span.soft", { "aria-busy": !review.isFresh }, needs)
+        ? h("span.soft", { "aria-busy": review.isStale }, needs)
         : working(player === "expert" ? "Searching" : "Playing"),
     ),
     h("span.figures", { "aria-busy": !isFresh }, error ? h("span.refusal", null, error.brief) : figures),
@@ -48,37 +50,61 @@ function guess({ guessed_level: level }) {
   return level !== null && h("p.soft.wide", null, prose(advice));
 }
 
-/** @param {State} state */
-export function balance(state) {
-  if (state.choice.fight === "") return h("p.empty", null, "This pack has no fight to balance yet.");
-  const sets = triedSets(state);
+/**
+ * @param {State} state
+ * @param {string[]} sets
+ */
+function fightReports(state, sets) {
   const choice = measured(state, sets);
   // A few fights come first, so that a slider of a slow game soon shows something. The expert would search twice.
   const rough = sets.length > 0 && watched.get() !== "expert" ? simulate(choice, watched.get(), true) : undefined;
   const first = report(state, watched.get(), sets);
   if (!first.isFresh && rough?.answer) first.answer = rough.answer;
   // The rest would only take processor time from the figure that the user is waiting for.
-  const results = PLAYERS.map((player) =>
-    player === watched.get() ? first : report(state, player, sets, first.isFresh),
-  );
-  const review = orLast(`review ${choice.fight}`, first.isFresh ? want("search", { op: "review", choice }) : undefined);
-  const level = first.answer?.summary.level;
+  const resultOf = (/** @type {string} */ player) =>
+    player === watched.get() ? first : report(state, player, sets, first.isFresh);
+  // Jobs run in the order wanted, so the expert's search comes after the other players' levels.
+  const quickResults = PLAYERS.filter((player) => player !== "expert").map(resultOf);
+  /** @type {import("./reports.js").Filling<Verdict>} */
+  const review = filling(`review ${choice.fight}`, { op: "review", choice }, first.isFresh);
+  const hasLevels = Boolean(first.answer?.summary.level) && review.answer?.level_matters !== false;
+  const levels = first.answer && hasLevels && byLevel(choice, first.answer, first.isFresh);
+  const results = [...quickResults, resultOf("expert")];
   return [
     h(
-      "div.reports.scroll",
-      null,
-      h(
-        "div.tiles.wide",
-        { role: "group", "aria-label": "Win rates" },
-        PLAYERS.map((player, place) => tile(player, results[place], review)),
-      ),
-      guess(state),
-      first.error && h("div.wide", null, diagnostic(first.error.text)),
-      verdict(review),
-      level && review.answer?.level_matters !== false && byLevel(choice, level, first.isFresh),
-      first.answer && details(choice, watched.get(), first.answer, first.isFresh),
-      !state.origin && state.fight?.stand_ins && h("p.soft.wide", null, `This fight ${state.fight.stand_ins}.`),
+      "div.tiles.wide",
+      { role: "group", "aria-label": "Win rates" },
+      PLAYERS.map((player, place) => tile(player, results[place], review)),
     ),
-    sliders(state),
+    guess(state),
+    first.error && h("div.wide", null, diagnostic(first.error.text)),
+    verdict(review),
+    levels,
+    first.answer && details(choice, watched.get(), first.answer, first.isFresh),
+    !state.origin && state.fight?.stand_ins && h("p.soft.wide", null, `This fight ${state.fight.stand_ins}.`),
   ];
+}
+
+/**
+ * The choice between the fight and each of the pack's routes.
+ * @param {string[]} routes
+ * @param {string} chosen
+ */
+function subjects(routes, chosen) {
+  const choices = ["", ...routes].map((route) =>
+    button(route === "" ? "This fight" : `Route: ${capitalised(route)}`, () => shownRoute.set(route), {
+      "aria-pressed": route === chosen,
+    }),
+  );
+  return routes.length > 0 && h("div.subjects.wide", { role: "group", "aria-label": "What to balance" }, choices);
+}
+
+/** @param {State} state */
+export function balance(state) {
+  if (state.choice.fight === "") return h("p.empty", null, "This pack has no fight to balance yet.");
+  const sets = triedSets(state);
+  const routes = (state.pack?.routes ?? []).map(({ key }) => key);
+  const route = routes.includes(shownRoute.get()) ? shownRoute.get() : "";
+  const reports = route === "" ? fightReports(state, sets) : playtest(route, sets);
+  return [h("div.reports.scroll", null, subjects(routes, route), reports), sliders(state)];
 }

@@ -1,65 +1,41 @@
 // `sim`'s charts and tables.
 
-import { chart, legend, SHARE } from "../core/chart.js";
+import { legend, plot } from "../core/chart.js";
 import { h } from "../core/dom.js";
 import { button, capitalised, panel, table } from "../core/widgets.js";
 import { PLAYERS, show, simulate } from "./reports.js";
 
 /** The levels that are played around the chosen one, the nearest first. */
 const LEVEL_STEPS = [0, -2, 2, -4, 4, -8, 8];
-/** The places of the median and the 5th and 95th percentiles in a row of HP. */
-const PERCENTILES = [2, 0, 4];
 
 /**
+ * @param {import("../core/chart.js").ChartData} data
+ * @param {Child} [note] what stands beside the title
+ * @param {Fields} [props]
+ */
+export function chartPanel(data, note, props) {
+  return panel(data.title, [note, legend(data.series)], plot(data), props);
+}
+
+/**
+ * Each report brings one point of the chart, and they are joined here as they come.
  * @param {Choice} choice
- * @param {number} level
+ * @param {Report} chosen a report at the chosen level
  * @param {boolean} isWanted whether the fights may begin
  */
-export function byLevel(choice, level, isWanted) {
-  const levels = LEVEL_STEPS.map((step) => level + step).filter((it) => it >= 1 && it <= 99);
-  /** @type {import("../core/chart.js").Series[]} */
-  const series = PLAYERS.map((player) => {
-    const played = (isWanted ? levels : []).flatMap((it) => {
-      const summary = (
-        it === level ? simulate(choice, player, false) : simulate({ ...choice, level: it }, player, true)
-      )?.answer?.summary;
-      return summary ? [[it, summary.win_rate, ...summary.win_rate_ci]] : [];
-    });
-    return { name: player, look: player, shape: "dots", points: played.toSorted(([a], [b]) => a - b) };
-  });
-  const [label, marks] = ["Win rate by level", [{ x: level, text: `level ${level}` }]];
-  return panel(
-    label,
-    legend(series),
-    chart({ label, x: [Math.min(...levels), Math.max(...levels)], ...SHARE, series, marks }),
-  );
-}
-
-/** @param {Report} report */
-function rounds({ summary }) {
-  const points = summary.rounds.counts
-    .map((count, round) => [round, count / summary.runs])
-    .filter(([, share]) => share > 0);
-  const top = Math.ceil(Math.max(...points.map(([, share]) => share)) * 10) / 10;
-  /** @type {[number, number]} */
-  const x = [(points[0]?.[0] ?? 1) - 0.6, (points.at(-1)?.[0] ?? 1) + 0.6];
-  return chart({
-    label: "The share of fights that end in each round",
-    x,
-    ...SHARE,
-    top,
-    series: [{ name: "Fights", look: "party", shape: "bars", points }],
-  });
-}
-
-/** @param {Report} report */
-function hp({ summary }) {
-  const side = (/** @type {"party" | "monsters"} */ look, /** @type {string} */ name) => ({
-    name,
-    look,
-    points: summary.hp.map((row) => [row.round, ...PERCENTILES.map((place) => row[look][place] / 100)]),
-  });
-  return [side("party", "Party"), side("monsters", "Enemies")];
+export function byLevel(choice, chosen, isWanted) {
+  const chosenLevel = chosen.summary.level ?? 1;
+  const levels = LEVEL_STEPS.map((step) => chosenLevel + step).filter((level) => level >= 1 && level <= 99);
+  const series = [];
+  for (const player of isWanted ? PLAYERS : []) {
+    const replies = levels.map((level) =>
+      level === chosenLevel ? simulate(choice, player, false) : simulate({ ...choice, level }, player, true),
+    );
+    const pieces = replies.flatMap((reply) => reply?.answer?.by_level.series ?? []);
+    const points = pieces.flatMap((piece) => piece.points).toSorted(([left], [right]) => left - right);
+    if (pieces.length > 0) series.push({ ...pieces[0], points });
+  }
+  return chartPanel({ ...chosen.by_level, x: [Math.min(...levels), Math.max(...levels)], series });
 }
 
 /**
@@ -69,14 +45,7 @@ function hp({ summary }) {
  * @param {boolean} isFresh
  */
 export function details(choice, player, report, isFresh) {
-  const [series, stale] = [hp(report), { "aria-busy": !isFresh }];
-  const label = "HP by round: the median, and 90% of fights";
-  const hpChart = chart({
-    label,
-    x: [report.summary.hp[0]?.round ?? 0, report.summary.hp.at(-1)?.round ?? 1],
-    ...SHARE,
-    series,
-  });
+  const stale = { "aria-busy": !isFresh };
   const outliers = report.outliers.map(({ name, seed, rounds }) => {
     const open = () =>
       show(`the ${name.replaceAll("_", " ")} of ${player}`, { choice: { ...choice, seed }, player, first_win: false });
@@ -98,8 +67,7 @@ export function details(choice, player, report, isFresh) {
   ];
   const whose = h("span.soft", null, player);
   return [
-    panel("HP by round", [whose, legend(series)], hpChart, stale),
-    panel("Rounds", whose, rounds(report), stale),
+    report.charts.map((data) => chartPanel(data, whose, stale)),
     panel(
       "Outliers",
       [whose, h("span.soft", null, "· click one to open it")],

@@ -1,6 +1,6 @@
 // The many fights behind each figure.
 
-import { orLast, want } from "../core/jobs.js";
+import { draftOf, orLast, want } from "../core/jobs.js";
 import { act } from "../core/server.js";
 import { tab } from "../core/store.js";
 
@@ -23,7 +23,8 @@ export function measured({ choice, guessed_level }, sets) {
  * @returns {Reply<Report> | undefined}
  */
 export function simulate(choice, player, brief) {
-  return want(player === "expert" ? "search" : "sim", { op: "sim", choice, player, brief });
+  // The expert's other levels wait behind the review. Its figure at the chosen level does not hold the review up.
+  return want(player === "expert" && brief ? "search" : "sim", { op: "sim", choice, player, brief });
 }
 
 /**
@@ -38,6 +39,25 @@ export function report(state, player, sets, isWanted = true) {
     `${player} ${state.choice.fight}`,
     isWanted ? simulate(measured(state, sets), player, false) : undefined,
   );
+}
+
+/**
+ * A report that fills in. `isFresh` is false until it is whole. Until its first draft has come, the answer is that of
+ * the earlier figures, and `isStale` is true.
+ * @template T
+ * @typedef {import("../core/jobs.js").Result<T> & { isStale: boolean }} Filling
+ */
+
+/**
+ * @param {string} slot
+ * @param {Fields} request
+ * @param {boolean} isWanted if not, the last answer will do for now
+ * @returns {Filling<any>}
+ */
+export function filling(slot, request, isWanted) {
+  const result = orLast(slot, isWanted ? want("search", request) : undefined);
+  const draft = isWanted && !result.isFresh ? draftOf("search", request) : undefined;
+  return { ...result, answer: draft ?? result.answer, isStale: !result.isFresh && !draft };
 }
 
 /**

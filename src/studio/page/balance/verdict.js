@@ -1,47 +1,31 @@
-// What `review` says.
+// What `review` says, as it fills in.
 
 import { h } from "../core/dom.js";
-import { button, capitalised, diagnostic, panel, prose, working } from "../core/widgets.js";
-import { show } from "./reports.js";
+import { diagnostic, panel, prose, working } from "../core/widgets.js";
+import { findingList } from "./findings.js";
 
-/** @param {Verdict["findings"][number]} finding */
-function finding({ kind, text, command, example }) {
-  const opener =
-    example && button("Open the fight", () => show(`a fight that shows the finding “${capitalised(kind)}”`, example));
-  return h(
-    "li",
-    null,
-    h(
-      "div.row-of",
-      null,
-      h("span.pill.bad", null, capitalised(kind)),
-      h("span.spacer", { title: command }, prose(text)),
-      opener,
-    ),
-  );
+const CLEAN_BILL = "No cheat was found, and it is neither trivial nor unwinnable.";
+
+/**
+ * The author's own answer has no tile, so its figures are a remark.
+ * @param {Verdict} verdict
+ */
+function remarks({ players, remarks }) {
+  const lines = [...remarks];
+  for (const [player, rate, interval, levelNeeded] of players) {
+    if (player !== "intended") continue;
+    const words = [`the pack's own answer wins ${rate} (${interval})`, levelNeeded].filter(Boolean).join(", and ");
+    lines.push(["Intended", words]);
+  }
+  return lines.map(([label, text]) => [h("dt", null, label), h("dd", null, prose(text))]);
 }
 
-/** @param {import("../core/jobs.js").Result<Verdict>} result */
-export function verdict({ answer, error, isFresh }) {
-  const clean = h(
-    "li",
-    null,
-    h("span.pill.good", null, "✓ No findings"),
-    " No cheat was found, and it is neither trivial nor unwinnable.",
-  );
-  const remarks = answer?.remarks.map(([label, text]) => [h("dt", null, label), h("dd", null, prose(text))]);
-  const body = answer && [
-    h("ul.list", null, answer.findings.length > 0 ? answer.findings.map(finding) : clean),
-    h("dl", null, remarks),
-  ];
-  const waiting =
-    !answer &&
-    !error &&
-    h("p.soft", null, "The review looks for each player's level, the expert's strategy and any cheat.");
-  return panel(
-    "Verdict",
-    !isFresh && working("Reviewing"),
-    [error && diagnostic(error.text), waiting, h("div", { "aria-busy": !isFresh }, body)],
-    { class: "wide" },
-  );
+/** @param {import("./reports.js").Filling<Verdict>} review */
+export function verdict(review) {
+  const { answer, error, isFresh, isStale } = review;
+  const body = answer
+    ? [findingList(answer.findings, review, CLEAN_BILL), h("dl", { "aria-busy": isStale }, remarks(answer))]
+    : h("p.soft", null, "The review looks for each player's level, the expert's strategy and any cheat.");
+  const progress = !isFresh && working(answer?.stage ? `Reviewing: ${answer.stage}` : "Reviewing");
+  return panel("Verdict", progress, error ? diagnostic(error.text) : body, { class: "wide" });
 }

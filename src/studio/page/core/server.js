@@ -23,24 +23,48 @@ export async function post(path, body, signal) {
   }
 }
 
-/** Keeps the state current. A hidden tab stops asking, because a browser has few connections for all its tabs. */
+/** Carries the state from the window that asks for it to the other windows of this studio. */
+const windows = new BroadcastChannel(`state of ${location.pathname}`);
+
+/** @param {State & { error?: Fault }} reply */
+function learn(reply) {
+  store.isConnected = !reply.error;
+  if (store.isConnected) receive(reply);
+  else redraw();
+}
+
+/**
+ * Asks for each new state, and tells every window of it.
+ * @param {AbortSignal} signal
+ */
+async function followForAll(signal) {
+  let after = null;
+  while (!signal.aborted) {
+    const reply = await post("state", { after }, signal);
+    if (signal.aborted) return;
+    learn(reply);
+    windows.postMessage(reply);
+    after = reply.version ?? null;
+    if (reply.error) await new Promise((done) => setTimeout(done, RETRY_MS));
+  }
+}
+
+/** Keeps the state current. Only one visible window waits on the server, because a browser has six connections for all. */
 export async function follow() {
+  windows.onmessage = ({ data }) => learn(data);
   for (;;) {
-    const hidden = new AbortController();
-    document.onvisibilitychange = () => hidden.abort();
     if (document.hidden) {
       await new Promise((shown) => (document.onvisibilitychange = shown));
       continue;
     }
-    const reply = await post("state", { after: store.isConnected ? store.state?.version : null }, hidden.signal);
-    if (hidden.signal.aborted) continue;
-    store.isConnected = !reply.error;
-    if (store.isConnected) {
-      receive(reply);
-    } else {
-      redraw();
-      await new Promise((done) => setTimeout(done, RETRY_MS));
-    }
+    const hidden = new AbortController();
+    const { signal } = hidden;
+    document.onvisibilitychange = () => hidden.abort();
+    learn(await post("state", {}));
+    // A browser that forbids storage refuses locks too, and there each window asks for itself.
+    await navigator.locks
+      .request(windows.name, { signal }, () => followForAll(signal))
+      .catch(() => followForAll(signal));
   }
 }
 

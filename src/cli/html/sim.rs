@@ -1,31 +1,27 @@
-//! The report as one page, with no script and nothing to fetch. `maud` escapes everything that a pack wrote.
-
-pub(crate) mod charts;
-
-use std::error::Error;
+//! The page of `sim`.
 
 use indexmap::IndexSet;
 use indicatif::HumanCount;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::{Line, MoveRow, Summary, percent};
-use crate::engine::{CommentSyntax, Game, SealedKind};
+use super::{document, figure, prose, table, text};
+use crate::analysis::report::as_heading;
+use crate::analysis::sim::{Line, MoveRow, Summary, charts, percent};
+use crate::engine::Game;
 
-const SIGNATURE: &str = "Made by Bosswright";
-pub(crate) const REPORT: SealedKind =
-    SealedKind { noun: "a report", writer: "Bosswright", syntax: CommentSyntax::Html };
-pub(crate) const STYLE: &str = include_str!("report.css");
-
-pub(crate) type Rendered<T = Markup> = Result<T, Box<dyn Error>>;
+const EXPERTS_LEVEL: &str = "The expert searches afresh at each level, and a search may miss a strategy, so these are \
+    lower bounds. `review` also tries each strategy at other levels. The lowest level at which either wins 90% holds.";
 
 /// One fight's part of the page.
-pub(crate) struct Chapter<'a> {
+pub(in crate::cli) struct Chapter<'a> {
     /// A result at the level that is told in full.
-    pub(crate) detail: &'a Summary,
+    pub(in crate::cli) detail: &'a Summary,
     /// Every player at every level that was played, in rising order of level.
-    pub(crate) levels: Vec<&'a Summary>,
+    pub(in crate::cli) levels: Vec<&'a Summary>,
+    /// The user asked for every one of `levels`. If not, the others were played for the chart.
+    pub(in crate::cli) is_sweep: bool,
     /// The unpublished figures that the fight leans on.
-    pub(crate) stand_ins: Vec<String>,
+    pub(in crate::cli) stand_ins: Vec<String>,
 }
 
 impl Chapter<'_> {
@@ -33,90 +29,24 @@ impl Chapter<'_> {
     fn details(&self) -> Vec<&Summary> {
         self.levels.iter().copied().filter(|summary| summary.level == self.detail.level).collect()
     }
+
+    fn has_several_levels(&self) -> bool {
+        self.levels.iter().any(|summary| summary.level != self.detail.level)
+    }
 }
 
 /// `rival` names the version that the fights are compared with, if any.
-pub(crate) fn page(game: &Game, chapters: &[Chapter], rival: Option<&str>) -> Rendered<String> {
+pub(in crate::cli) fn page(game: &Game, chapters: &[Chapter], rival: Option<&str>) -> String {
     let played = chapters.iter().flat_map(|chapter| &chapter.levels);
     let players: IndexSet<&str> = played.map(|summary| summary.played_by.as_str()).collect();
     let players: Vec<&str> = players.into_iter().collect();
-    let sections = chapters.iter().map(|chapter| section(game, chapter)).collect::<Rendered<Vec<_>>>()?;
     let body = html! {
         @if chapters.len() > 1 { (overview(chapters)) }
-        @for (number, section) in sections.iter().enumerate() { section id={ "fight-" (number) } { (section) } }
+        @for (number, chapter) in chapters.iter().enumerate() { section id={ "fight-" (number) } { (section(chapter)) } }
+        div.pairs { (exp_figure(game, chapters)) }
     };
     let footer = format!("from fights played by {}. Every interval and ± is at 95%.", players.join(", "));
-    Ok(document(game, "Balance report", rival, body, &footer))
-}
-
-/// A whole page about `game`. `footer` follows the signature.
-pub(crate) fn document(game: &Game, heading: &str, rival: Option<&str>, body: Markup, footer: &str) -> String {
-    let name = game.world().main_pack().map_or("Retail", |pack| &pack.manifest.name);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (name) ": " (heading.to_lowercase()) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                header {
-                    (heading) " · " (name)
-                    @for change in &game.world().sources.sets { " · " code { (change) } }
-                    @if let Some(rival) = rival { " · the other version is " code { (rival) } }
-                }
-                (body)
-                footer { (SIGNATURE) " " (footer) }
-            }
-        }
-    };
-    page.into_string()
-}
-
-/// A titled table, or nothing if it has no rows. A heading that begins with `#` is over numbers. Empty columns are
-/// left out.
-pub(crate) fn table(title: &str, headings: &[&str], rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
-    let rows: Vec<Vec<Markup>> = rows.collect();
-    let is_filled = |column: &usize| rows.iter().any(|row| row.get(*column).is_some_and(|cell| !cell.0.is_empty()));
-    let columns: Vec<(usize, &str)> =
-        headings.iter().copied().enumerate().filter(|(column, _)| is_filled(column)).collect();
-    html! {
-        @if !rows.is_empty() {
-            div.card {
-                h2 { (title) }
-                table {
-                    tr {
-                        @for (_, heading) in &columns { th.number[heading.starts_with('#')] { (heading.trim_start_matches('#')) } }
-                    }
-                    @for row in &rows {
-                        tr {
-                            @for (column, heading) in &columns {
-                                td.number[heading.starts_with('#')] { @if let Some(cell) = row.get(*column) { (cell) } }
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// A titled chart. Each key of its legend is a colour's class and what it stands for.
-pub(crate) fn figure(title: &str, legend: &[(&str, &str)], svg: Markup) -> Markup {
-    html! {
-        figure.card {
-            figcaption {
-                h2 { (title) } @for (class, meaning) in legend { span class={ "key " (class) } { (meaning) } }
-            }
-            (svg)
-        }
-    }
-}
-
-pub(crate) fn text(text: impl maud::Render) -> Markup {
-    html! { (text) }
+    document(game, "Balance report", rival, body, &footer)
 }
 
 /// `FILE:LINE`, or nothing.
@@ -142,55 +72,45 @@ fn results<'a>(title: &str, results: impl Iterator<Item = (Markup, &'a Summary)>
 
 fn overview(chapters: &[Chapter]) -> Markup {
     let rows = chapters.iter().enumerate().flat_map(|(number, chapter)| {
-        let linked = move |summary: &Summary| html! { a href={ "#fight-" (number) } { (summary.title) } };
-        chapter.details().into_iter().map(move |summary| (linked(summary), summary))
+        let linked = move |summary: &Summary| html! { a href={ "#fight-" (number) } { (summary.heading) } };
+        let asked_for = if chapter.is_sweep { chapter.levels.clone() } else { chapter.details() };
+        asked_for.into_iter().map(move |summary| (linked(summary), summary))
     });
     results("Every boss", rows)
 }
 
-fn section(game: &Game, chapter: &Chapter) -> Rendered {
+fn section(chapter: &Chapter) -> Markup {
     let detail = chapter.detail;
     let details = chapter.details();
-    let by_level = win_rate_figure(chapter)?;
-    let exp = exp_figure(game, detail)?;
-    Ok(html! {
-        h1 { (detail.title) @if let Some(level) = detail.level { small { " at level " (level) } } }
+    html! {
+        h1 { (detail.heading) @if let Some(level) = detail.level { small { " at level " (level) } } }
         @if let [only] = details[..] {
-            (in_full(only, by_level, exp)?)
+            (in_full(only, by_level(chapter)))
         } @else {
-            div.pairs { (by_level) (results("Players", details.iter().map(|summary| (html! {}, *summary)))) (exp) }
+            div.pairs { (by_level(chapter)) (results("Players", details.iter().map(|summary| (html! {}, *summary)))) }
             @for summary in &details {
-                details {
-                    summary { "In full, as played by " (summary.played_by) }
-                    (in_full(summary, html! {}, html! {})?)
-                }
+                details { summary { "In full, as played by " (summary.played_by) } (in_full(summary, html! {})) }
             }
         }
         @if !chapter.stand_ins.is_empty() {
             p.aside { "Leans on stand-in figures: " (chapter.stand_ins.join("; ")) "." }
         }
-    })
+    }
 }
 
-/// One player's result, with a figure to go before its own and one to go after.
-fn in_full(summary: &Summary, before: Markup, after: Markup) -> Rendered {
+/// One player's result. The cards of `before` go before its own charts.
+fn in_full(summary: &Summary, before: Markup) -> Markup {
     let (party, monsters): (Vec<&MoveRow>, Vec<&MoveRow>) = summary.moves.iter().partition(|row| row.is_partys());
-    let sides = [("party", "party"), ("monsters", "monsters")];
-    Ok(html! {
+    html! {
         div.tiles { (tiles(summary)) }
         (table("The player's rules", &[""], summary.rule_lines().into_iter().map(|line| vec![text(line)])))
-        div.pairs {
-            (before)
-            (figure("Length of a fight", &[("party", "won"), ("monsters", "not won")], charts::rounds(summary)?))
-            (figure("HP: median, middle 50% and 90%", &sides, charts::hp(summary)?))
-            (after)
-        }
+        div.pairs { (before) (figure(&charts::rounds(summary))) (figure(&charts::hp(summary))) }
         (move_table("Monsters' moves", &monsters))
         div.pairs { (lesser_tables(summary)) }
         (seeds(summary))
         (profile(summary))
-        details { summary { "The party's moves" } (move_table("Party's moves", &party)) }
-    })
+        details.partys { summary { "The party's moves" } (move_table("Party's moves", &party)) }
+    }
 }
 
 /// The headline figures.
@@ -218,25 +138,40 @@ fn tiles(summary: &Summary) -> Markup {
     }
 }
 
-fn win_rate_figure(Chapter { detail, levels, .. }: &Chapter) -> Rendered {
-    let keys = charts::win_rate_keys(levels);
-    let legend: Vec<(&str, &str)> = keys.iter().map(|(class, name)| (*class, name.as_str())).collect();
-    Ok(html! {
-        @if levels.iter().any(|summary| summary.level != detail.level) {
-            (figure("Win rate by level", &legend, charts::win_rates(levels, detail)?))
+/// The chart of win rates and its table, or nothing if only one level was played.
+fn by_level(chapter: &Chapter) -> Markup {
+    if !chapter.has_several_levels() {
+        return html! {};
+    }
+    let mut headings = vec!["Level".to_owned()];
+    headings.extend(chapter.details().iter().map(|summary| format!("#{}", summary.played_by)));
+    let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
+    let rows = chapter.levels.chunk_by(|left, right| left.level == right.level).map(|players| {
+        let mut cells = vec![html! { @if let Some(level) = players[0].level { (level) } }];
+        for summary in players {
+            cells.push(html! { (percent(summary.win_rate)) " " span.place { "(" (summary.interval()) ")" } });
         }
-    })
+        cells
+    });
+    html! {
+        (figure(&charts::win_rates(&chapter.levels, chapter.detail.level)))
+        div.levels {
+            (table("Wins at every level", &headings, rows))
+            @if chapter.levels.iter().any(|summary| summary.played_by == "expert") { p.aside { (prose(EXPERTS_LEVEL)) } }
+        }
+    }
 }
 
-fn exp_figure(game: &Game, summary: &Summary) -> Rendered {
-    let lineup = game.world().find_fight(&summary.fight, game.world().main.as_deref());
-    let Some(exp) = lineup.ok().and_then(|lineup| lineup.system().exp_curves()) else { return Ok(html! {}) };
-    let legend = if exp.loaded == exp.original {
-        vec![("party", "the same as retail")]
-    } else {
-        vec![("party", "this pack"), ("neutral", "retail")]
-    };
-    Ok(figure("Total EXP by level", &legend, charts::exp_curves(&exp.loaded, &exp.original)?))
+/// The EXP curve, if the packs change it.
+fn exp_figure(game: &Game, chapters: &[Chapter]) -> Markup {
+    let curves = chapters.iter().find_map(|chapter| {
+        let lineup = game.world().find_fight(&chapter.detail.fight, game.world().main.as_deref());
+        lineup.ok()?.system().exp_curves()
+    });
+    match curves {
+        Some(exp) if exp.loaded != exp.original => figure(&charts::exp_curves(&exp.loaded, &exp.original)),
+        _ => html! {},
+    }
 }
 
 fn move_table(title: &str, moves: &[&MoveRow]) -> Markup {
@@ -298,7 +233,7 @@ fn lesser_tables(summary: &Summary) -> Markup {
 fn seeds(summary: &Summary) -> Markup {
     let rows = summary.seeds.iter().map(|(name, notable)| {
         let command = html! { code.command { (notable.command) } };
-        vec![text(name.replace('_', " ")), text(notable.rounds), text(notable.party_hp), command]
+        vec![text(as_heading(name)), text(notable.rounds), text(notable.party_hp), command]
     });
     table("Worth a look", &["Fight", "#Rounds", "#Party's HP", "Open it with"], rows)
 }
