@@ -39,7 +39,7 @@ test("a typed value is written before the click that follows it", { files: TWO_M
   for (let presses = 0; presses < 6; presses++) await phase.getByLabel("Move 1 weight").press("ArrowUp");
   await isQuiet(studio);
   assert.match(studio.read("battle.toml"), /\{ attack = 0, weight = 9, cooldown = 2, charge = true \}/);
-  await page.locator("[data-fresh]").waitFor();
+  await page.locator("main [data-fresh]").waitFor();
   assert.equal(await phase.getByLabel("Move 1 weight").inputValue(), "9");
 });
 
@@ -72,7 +72,7 @@ test("a half-typed number and an unticked box lose nothing", { files: TWO_MOVES 
   for (const box of [page.getByLabel("Last stand"), page.getByLabel("Move 2 charges")]) {
     for (const isOn of [false, true]) {
       await studio.change(() => box.setChecked(isOn));
-      await page.locator("[data-fresh]").waitFor();
+      await page.locator("main [data-fresh]").waitFor();
     }
   }
   await isQuiet(studio);
@@ -101,18 +101,18 @@ test("moved sliders outlast a reload of the page and another fight", { game: "jr
   const hp = page.getByRole("slider", { name: "Ash Dragon hp" });
   await hp.fill("7000");
   await page.reload();
-  await page.getByLabel("Fight", { exact: true }).selectOption("slime");
+  await page.getByRole("combobox", { name: "Fight" }).selectOption("slime");
   await page.getByRole("slider", { name: "Slime hp" }).waitFor();
-  await page.getByLabel("Fight", { exact: true }).selectOption("lair");
+  await page.getByRole("combobox", { name: "Fight" }).selectOption("lair");
   assert.equal(await hp.inputValue(), "7000");
 });
 
 test("each saved test is offered a fresh name, and none runs while the pack is broken", {}, async (studio, page) => {
   await studio.skipReports();
-  for (const name of ["bog_troll_1", "bog_troll_1_2"]) {
+  for (const written of [/Wrote tests\/\w+_1\.lua/, /Wrote tests\/\w+_1_2\.lua/]) {
     await studio.button("Save as test…").click();
     await studio.press("Save");
-    await page.getByText(`Wrote tests/${name}.lua.`).waitFor();
+    await page.getByText(written).waitFor();
   }
   await page.getByText("✓ 4", { exact: true }).waitFor();
   studio.write(SCRIPT, "monster {{");

@@ -33,6 +33,15 @@ function servePageFrom(folder, page, address) {
   );
 }
 
+/** The copy can be written to, even if the original cannot. */
+function copyFolder(from, to) {
+  for (const entry of fs.readdirSync(from, { recursive: true, withFileTypes: true }).filter((each) => each.isFile())) {
+    const folder = path.join(to, path.relative(from, entry.parentPath));
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, entry.name), fs.readFileSync(path.join(entry.parentPath, entry.name)));
+  }
+}
+
 export class Studio {
   home = fs.mkdtempSync(path.join(os.tmpdir(), "bosswright-"));
   /** Whatever the page threw, was refused by its policy, or asked of another origin. */
@@ -40,12 +49,13 @@ export class Studio {
 
   /**
    * @param {import("playwright-core").Browser} browser
-   * @param {{ game?: string, files?: Record<string, string>, args?: string[] }} [options] `files` are laid over the pack `pack`, which
+   * @param {{ game?: string, copyOf?: string, files?: Record<string, string>, args?: string[] }} [options] `files` are laid over the pack `pack`, which
    *   `new` writes
    */
-  static async open(browser, { game = "legaia", files = {}, args = ["pack"] } = {}) {
+  static async open(browser, { game = "legaia", copyOf, files = {}, args = ["pack"] } = {}) {
     const studio = new Studio();
-    studio.run("new", "pack", "--game", game);
+    if (copyOf) copyFolder(copyOf, path.join(studio.home, "pack"));
+    else studio.run("new", "pack", "--game", game);
     Object.entries(files).forEach(([file, text]) => studio.write(file, text));
     studio.server = spawn(BINARY, ["studio", ...args, "--no-open"], {
       cwd: studio.home,
@@ -177,7 +187,7 @@ export function studioTests({ test, before, after }) {
   before(async () => (browser = await launch()));
   after(() => browser.close());
   return (name, options, body) =>
-    test(name, async () => {
+    test(name, { skip: options.skip }, async () => {
       const studio = await Studio.open(browser, options);
       try {
         await body(studio, studio.page);

@@ -11,7 +11,7 @@ const test = studioTests(runner);
 
 async function edit(studio, act) {
   await studio.change(act);
-  await studio.page.locator("[data-fresh]").waitFor();
+  await studio.page.locator("main [data-fresh]").waitFor();
 }
 
 const type = (studio, field, text) => edit(studio, () => field.fill(text).then(() => field.press("Enter")));

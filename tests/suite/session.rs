@@ -269,3 +269,28 @@ fn a_test_is_never_exported_among_the_scripts() {
     piped(&pack, &DUMMY_FIGHT, ":export-test scripts/../kept.lua\n").ok();
     pack.run("check", &[]).ok();
 }
+
+#[test]
+fn a_host_hands_over_reads_the_timeline_and_seeks() {
+    let mut session = started("policy 'calm' { on_turn = function() return { spirit = true } end }");
+    for _ in 0..2 {
+        answer(&mut session, json!({ "op": "hand_over", "player": "policy:calm", "span": "round" }));
+    }
+    let timeline = answer(&mut session, json!({ "op": "timeline" }))["timeline"].take();
+    assert_eq!(timeline["present"], 2);
+    assert_eq!(timeline["points"][2]["monsters"], json!([60000, 60000]));
+    assert_eq!(answer(&mut session, json!({ "op": "seek", "key": timeline["points"][1]["key"] }))["round"], 2);
+
+    // The fight's own auto-play attacks.
+    answer(&mut session, json!({ "op": "round" }));
+    let replayed = answer(&mut session, json!({ "op": "timeline" }))["timeline"].take();
+    assert!(replayed["points"][2]["monsters"][0].as_i64() < Some(60000));
+}
+
+#[test]
+fn a_previewed_order_is_named_and_not_given() {
+    let mut session = started("");
+    let reply = answer(&mut session, json!({ "op": "preview_order", "action": { "arts": "UDU" } }));
+    assert_eq!(reply["order"]["name"], "Somersault");
+    assert_eq!(reply["awaiting"], "vahn");
+}

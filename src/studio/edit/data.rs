@@ -94,11 +94,19 @@ fn table(game: &Game, pack: &Pack, file: &str) -> Value {
     let section = section_of(game, pack, file);
     let schemas = jrpg_json_schemas();
     let schema = schemas.iter().find(|(name, _)| name.strip_prefix("jrpg-") == section);
+    let entries = toml_as_json(pack, file);
+    let mut scripts = Map::new();
+    if section == Some("monsters") {
+        for key in entries.as_object().into_iter().flat_map(Map::keys) {
+            scripts.insert(key.clone(), keys_in_lua(game, key).into());
+        }
+    }
     json!({
         "file": file,
         "section": section,
+        "keys_in_lua": scripts,
         "schema": schema.map(|(_, schema)| &schema["additionalProperties"]),
-        "entries": toml_as_json(pack, file),
+        "entries": entries,
     })
 }
 

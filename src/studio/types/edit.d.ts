@@ -52,6 +52,7 @@ interface Schema {
 interface DataTable {
   file: string;
   section: string | null;
+  keys_in_lua: Record<string, Record<string, string> | undefined>;
   schema: Schema | null;
   entries: Fields;
 }

@@ -52,6 +52,7 @@ interface State {
   version: number;
   loads: number;
   is_loaded: boolean;
+  can_undo: boolean;
   openings: number;
   label: string;
   writable: boolean;

@@ -168,6 +168,8 @@ impl Workbench {
             view::fight(session, &rounds)
         });
         let fight = fight.transpose();
+        let has_been_played = self.session().is_ok_and(|session| session.has_been_played());
+        let can_undo = has_been_played || (self.visit.is_none() && self.replaced.is_some());
         let state = json!({
             "version": self.version,
             "loads": self.loads,
@@ -182,6 +184,7 @@ impl Workbench {
             "choice": self.own.choice,
             "guessed_level": self.own.guessed_level,
             "origin": self.visit.as_ref().map(|visit| &visit.origin),
+            "can_undo": can_undo,
             "replayed": self.replayed,
             "fight": fight.as_ref().ok(),
         });

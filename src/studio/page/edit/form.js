@@ -72,7 +72,7 @@ function suggestions({ data, path }, shape) {
 function suggesting(cursor, value, names, commit, props) {
   const id = `names-${encodeURIComponent(cursor.place())}`;
   const options = names.map((name) => h("option", { value: name }));
-  return h("span", null, textInput(value, commit, { list: id, ...props }), h("datalist", { id }, options));
+  return h("div", null, textInput(value, commit, { list: id, ...props }), h("datalist", { id }, options));
 }
 
 /**
@@ -170,6 +170,7 @@ function listOf(list, shape, label) {
  */
 export function record(table, shape, label) {
   const keys = [...new Set([...Object.keys(shape.properties ?? {}), ...Object.keys(table.value ?? {})])];
+  keys.sort((one, other) => Number(other === "name") - Number(one === "name"));
   const draw = (/** @type {string} */ key) =>
     field(table.at(key), schemaOfKey(shape, key), key, label ? `${label} ${key}` : key);
   const isPlainKey = (/** @type {string} */ key) => isPlain(shapeOf(schemaOfKey(shape, key), table.value?.[key]));

@@ -9,11 +9,11 @@ import {
   labelled,
   numberInput,
   panel,
-  prose,
   select,
   singleClickButton,
   table,
 } from "../core/widgets.js";
+import { luaNote } from "./lua_note.js";
 import { Cursor } from "./writing.js";
 
 const STATS = ["attack", "defence", "agility", "speed", "intelligence"];
@@ -165,13 +165,6 @@ function traits(script, isOwn) {
   );
 }
 
-/** @param {Monster} monster */
-function luaNote({ keys_in_lua }) {
-  const keys = Object.entries(keys_in_lua).map(([key, source]) => `\`${key}\` (${source})`);
-  const words = `Lua sets ${keys.join(", ")}. Change those in your own editor: each save plays at once.`;
-  return keys.length > 0 && h("p.soft", null, prose(words));
-}
-
 /**
  * @param {Data} data
  * @param {Monster} monster
@@ -198,7 +191,7 @@ export function scriptEditor(data, monster) {
   return [
     panel(monster.name, about, [
       traits(script, isOwn),
-      luaNote(monster),
+      luaNote(monster.keys_in_lua),
       usesBase && h("p.soft", null, "With no phases, its base's own AI picks the moves."),
     ]),
     h(

@@ -6,6 +6,7 @@ import { redraw, setting, tab } from "../core/store.js";
 import { button, capitalised, panel, table, textInput } from "../core/widgets.js";
 import { chooseFight } from "../frame/choosing.js";
 import { isPlain, plainControl, record, schemaOfKey, shapeOf } from "./form.js";
+import { luaNote } from "./lua_note.js";
 import { Cursor } from "./writing.js";
 
 /** A longer file is narrowed with the filter. */
@@ -119,5 +120,6 @@ export function tableEditor(state, data, source) {
     isFight && button("Fight it", () => fight(openKey), { class: "quiet" }),
     entry.remover(`Remove ${openKey}`),
   ];
-  return [list, panel(openKey, actions, record(entry, schema ?? { type: "object" }), { key: openKey, class: "form" })];
+  const form = [luaNote(source.keys_in_lua[openKey]), record(entry, schema ?? { type: "object" })];
+  return [list, panel(openKey, actions, form, { key: openKey, class: "form" })];
 }

@@ -8,14 +8,14 @@ import { NO_PARTY_CHANGES, start } from "./choosing.js";
 
 /**
  * @param {State} state
- * @returns {PartyMenu | undefined}
+ * @returns {import("../core/jobs.js").Result<PartyMenu>}
  */
 export function partyMenu(state) {
-  if (state.choice.fight === "") return undefined;
+  if (state.choice.fight === "") return { isFresh: true };
   const request = { op: "party", choice: measured(state, []) };
-  const { answer, isFresh } = orLast(`party ${state.choice.fight}`, want("look", request));
-  if (!isFresh) holdFields();
-  return answer;
+  const result = orLast(`party ${state.choice.fight}`, want("look", request));
+  if (!result.isFresh) holdFields();
+  return result;
 }
 
 /** @param {(party: PartyChanges) => Partial<PartyChanges>} change */
@@ -107,8 +107,9 @@ function gifts(choice, menu) {
 /**
  * @param {Choice} choice
  * @param {PartyMenu} menu
+ * @param {boolean} isFresh whether `menu` shows the latest change
  */
-export function party(choice, menu) {
+export function party(choice, menu, isFresh) {
   const changes = [choice.give, ...Object.values(choice.party)];
   const isChanged = changes.some((change) => Object.keys(change).length > 0);
   const base = menu.file ?? "Usual";
@@ -117,7 +118,7 @@ export function party(choice, menu) {
   const reset = () => start(() => ({ party: NO_PARTY_CHANGES, give: [] }));
   const sheet = h(
     "div.sheet",
-    { id: "party", popover: "auto" },
+    { id: "party", popover: "auto", "data-fresh": isFresh },
     h("p.soft", null, "A change starts the fight again, and is written to no file."),
     menu.heroes.map((hero) => heroRow(menu, hero)),
     bag(menu),

@@ -33,7 +33,7 @@ function rates(state) {
  */
 export function setup(state, pack) {
   const { choice } = state;
-  const menu = partyMenu(state);
+  const { answer: menu, isFresh } = partyMenu(state);
   // A formation with no label has its key for a name.
   const named = (/** @type {Row} */ row) => (/^[a-z0-9_]*$/.test(row.name) ? row.key : `${row.name} (${row.key})`);
   const fights = select(
@@ -53,7 +53,7 @@ export function setup(state, pack) {
     { role: "group", "aria-label": "The fight" },
     labelled("Fight", fights),
     (menu?.has_levels !== false || choice.level !== null) && labelled("Level", level),
-    menu && party(choice, menu),
+    menu && party(choice, menu, isFresh),
     labelled("Seed", seed),
     button("Restart", () => start(() => ({}))),
     pack.sets.map((set) => h("code.pill.warn", { title: "From the command line" }, `--set ${set}`)),
