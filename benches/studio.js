@@ -59,11 +59,14 @@ async function report(name, sample) {
 }
 
 /** The page's own background work goes on throughout, as it does for a user. */
-async function measure(browser, pack, fight, order) {
-  const studio = await Studio.open(browser, { args: [pack, fight] });
+async function measure(browser, { game, pack = "pack", fight, order }) {
+  const studio = await Studio.open(browser, { game, args: [pack, fight] });
   const { page } = studio;
-  await studio.button("Copy to edit…").click();
-  await studio.enter(page.getByRole("dialog").getByLabel("Name"), "copy");
+  const folder = game ? pack : "copy";
+  if (!game) {
+    await studio.button("Copy to edit…").click();
+    await studio.enter(page.getByRole("dialog").getByLabel("Name"), folder);
+  }
   await studio.instant();
   await studio.press("To the end");
   const last = Number(await page.locator(".scrub").getAttribute("max"));
@@ -74,7 +77,7 @@ async function measure(browser, pack, fight, order) {
   await report(`${fight}: an order`, async () => {
     if (await studio.button("Play to the next order").count()) await studio.press("Play to the next order");
     // Up to the order that sets the turns going.
-    while ((await page.locator(".card.party:not(.out):not(:has(.pill.good))").count()) > 1 && pack === "ember")
+    while ((await page.locator(".card.party:not(.out):not(:has(.pill.good))").count()) > 1 && pack !== "realm")
       await studio.press("Order");
     const took = await time(page, "main", { fire: { selector: `.choices [title=${order}]` } });
     await studio.press("Undo");
@@ -82,7 +85,7 @@ async function measure(browser, pack, fight, order) {
   });
 
   await studio.press("To the end");
-  const file = path.join(studio.home, "copy/scripts/saved.lua");
+  const file = path.join(studio.home, folder, "scripts/saved.lua");
   await report(`${fight}: a saved file`, (number) =>
     time(page, "main", { act: () => fs.writeFileSync(file, `-- ${number}\n`) }),
   );
@@ -101,6 +104,7 @@ async function measure(browser, pack, fight, order) {
 
 const browser = await launch();
 console.log(`| To the picture | Median of ${SAMPLES} | Slowest |\n|---|---|---|`);
-await measure(browser, "ember", "kiln_tyrant", "Spirit");
-await measure(browser, "realm", "malakor", "Wait");
+await measure(browser, { pack: "ember", fight: "kiln_tyrant", order: "Spirit" });
+await measure(browser, { game: "jrpg", fight: "lair", order: "Guard" });
+await measure(browser, { pack: "realm", fight: "malakor", order: "Wait" });
 await browser.close();
