@@ -82,6 +82,8 @@ ruleset "d20" {
   perform = actions.perform,
   auto = tactics.auto,
   describe = map.describe,
+  describe_order = menu.describe_order,
+  describe_map = map.describe_map,
 
   before_action = actions.before_action,
   before_damage = conditions.before_damage,

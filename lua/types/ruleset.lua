@@ -31,8 +31,20 @@
 ---@field can? fun(actor: any, battle: any, action: any): boolean, string?
 ---@field check? fun(action: any): string? What is wrong with a phase's move, asked at load.
 ---@field describe? fun(battle: any): string[]|string Extra lines for a status display.
+---@field describe_order? fun(actor: any, battle: any, action: any): OrderDetails? What a menu shows beside an order.
+---@field describe_map? fun(battle: any): MapDetails? What a map shows beside the actors.
 ---@field strike? fun(actor: any, battle: any, blow: Blow): number Deals `actor:strike`, and gives the HP lost.
 ---@field upcoming? fun(battle: any): Actor[] Whose turns are to come, in order.
+
+---@class OrderDetails
+---@field cost? string With its unit, such as `"2 rage"`.
+---@field count? integer How many more times the order can be given.
+---@field note? string A warning.
+---@field area? { takes_point: boolean?, radius: number?, width: number?, overshoot: number? } The ground covered.
+
+---@class MapDetails
+---@field margin? number How much ground to show around the actors.
+---@field marks? { name: string, x: number, y: number, radius: number? }[] The things on the ground.
 
 ---An entry also has the key that says what to do, such as `skill = "fire"`.
 ---@class ActionEntry

@@ -33,6 +33,7 @@ mod buffers;
 mod change;
 mod damage;
 mod dice;
+mod display;
 mod event;
 mod event_kinds;
 mod explain;
@@ -67,6 +68,7 @@ pub(crate) use change::{Amount, Change, MAX_POINTS, Quantity, scale, thousandths
 pub use damage::Hit;
 pub(crate) use damage::{HitCause, HitKind, Strike};
 pub(crate) use dice::{Dice, DrawRule, Roll, Streams};
+pub use display::{Area, MapDetails, MapMark, OrderDetails};
 pub use event::Outcome;
 pub(crate) use event::{Event, Logged, Spoils};
 pub(crate) use event_kinds::{COMMON_EVENT_FIELDS, EventKind};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Reach, Side, Spoils, StatStep, Status, Statuses,
-    Strike, TargetRule, Template, Without,
+    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, MapDetails, OrderDetails, Reach, Side, Spoils,
+    StatStep, Status, Statuses, Strike, TargetRule, Template, Without,
 };
 
 /// One stat that scripts may read and set.
@@ -128,6 +128,27 @@ pub(crate) trait Ruleset {
     /// also give some that `orders` lists.
     fn unlisted_actions(&self, battle: &mut Battle, actor: ActorId) -> FaultResult<Vec<Action>> {
         Ok(Vec::new())
+    }
+
+    /// For a menu: the orders that `actor` could give with more of a pool, where the same keys are legal now and do
+    /// something less. Each has its `kind`, `name` and `reason`.
+    fn unaffordable_orders(&self, battle: &Battle, actor: ActorId) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// For a menu: what to show beside one of [`Battle::orders`].
+    fn order_details(&self, battle: &mut Battle, actor: ActorId, order: &Value) -> FaultResult<OrderDetails> {
+        Ok(OrderDetails::default())
+    }
+
+    /// For a map: what to show beside the actors.
+    fn map_details(&self, battle: &mut Battle) -> FaultResult<MapDetails> {
+        Ok(MapDetails::default())
+    }
+
+    /// The name for people of one of [`Ruleset::bag`] or [`Ruleset::gear`], if it has one beside its key.
+    fn item_title(&self, item: &str) -> Option<String> {
+        None
     }
 
     /// See [`Battle::field_actions`]. The actions have no aim.

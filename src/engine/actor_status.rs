@@ -41,6 +41,8 @@ pub struct ActorStatus {
     pub cooldowns: Vec<Countdown>,
     /// Each label's key and text.
     pub labels: Vec<(String, String)>,
+    /// The stats `x` and `y`, in a game that has both.
+    pub place: Option<[f64; 2]>,
 }
 
 /// Something that may run out.
@@ -68,6 +70,14 @@ fn level(battle: &Battle, id: ActorId) -> i64 {
         }
     }
     battle[id].level
+}
+
+fn place(battle: &Battle, id: ActorId) -> Option<[f64; 2]> {
+    let coordinate = |name: &str| {
+        let mut stats = battle.rules.vocabulary().stats.iter().zip(battle[id].stats);
+        stats.find(|(stat, _)| stat.name == name).map(|(stat, stored)| stat.shown(stored))
+    };
+    Some([coordinate("x")?, coordinate("y")?])
 }
 
 impl ActorStatus {
@@ -103,6 +113,7 @@ impl ActorStatus {
             statuses: statuses.collect(),
             cooldowns: Vec::new(),
             labels: actor.labels.iter().map(|(key, text)| (key.to_string(), text.to_string())).collect(),
+            place: place(battle, id),
         }
     }
 }

@@ -42,7 +42,7 @@ fn changed_fields(before: Option<&ActorStatus>, now: &ActorStatus) -> Fields {
     }
     add_if_changed!(
         name side level element alive hp max_hp mp max_mp pools fled targetable phase phase_name charging order
-        statuses labels
+        statuses labels place
     );
     fields
 }

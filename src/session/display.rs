@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Explanation, Session, TestResult, testing};
+use super::{Explanation, MenuEntry, Session, TestResult, testing};
 use crate::analysis::player::Expert;
 use crate::engine::{ArenaOptions, Error, Game, Loader};
-use crate::script::{Cancel, with_plain_ids};
+use crate::script::Cancel;
 
 /// How many lines are shown on each side of a cited one.
 const CONTEXT_LINES: usize = 2;
@@ -45,8 +45,8 @@ impl Session {
         (arena.level(), arena.opening().lineup.stated_level())
     }
 
-    /// An order for the awaited hero as `orders` would list it, with its name and its cost. It is not given.
-    pub(crate) fn preview_order(&mut self, action: &Value) -> Result<Value, Error> {
+    /// An order for the awaited hero as `menu` would list it, with its name and its cost. It is not given.
+    pub(crate) fn preview_order(&mut self, action: &Value) -> Result<MenuEntry, Error> {
         let hero = self.actor_or_awaited(None)?;
         let fight = self.fight()?;
         let fields = action.as_object().ok_or_else(|| Error::usage("an order is a table"))?;
@@ -56,7 +56,8 @@ impl Session {
         if let Some(objection) = fight.read_only(|_, battle| battle.objection(hero, &read))? {
             return Err(Error::usage(objection));
         }
-        Ok(fight.battle.rules.as_listed(&fight.battle, hero, &read).map_or_else(|| action.clone(), with_plain_ids))
+        let listed = fight.battle.rules.as_listed(&fight.battle, hero, &read).unwrap_or_else(|| action.clone());
+        fight.read_only(|_, battle| MenuEntry::of(battle, hero, listed))
     }
 
     /// The source lines that an explanation cites, with their neighbours.

@@ -15,6 +15,7 @@ mod display;
 mod export;
 mod hand_over;
 mod json;
+mod menu;
 pub(crate) mod narration;
 mod odds;
 mod opening;
@@ -43,6 +44,7 @@ pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
 pub(crate) use hand_over::{PolicyOrPlayer, player_named};
 pub(crate) use json::MAX_REQUEST_BYTES;
+pub use menu::MenuEntry;
 pub use odds::{Odds, Simulation};
 pub use reply::{Answer, Position, Recorded, Replayed, Reply, Written};
 pub use request::{Load, Muster, Request, Sim, Span, Start};
@@ -60,6 +62,7 @@ use self::debugger::{Debugger, Retry};
 use self::opening::OpenFight;
 use crate::analysis::player::Expert;
 pub use crate::analysis::player::Hint;
+pub use crate::battle::{Area, MapDetails, MapMark, OrderDetails};
 pub use crate::engine::{ActorStatus, Card, Countdown, Difference, Fact, Kind, Row};
 use crate::engine::{ArenaOptions, Error, Fight, Game, Loader, LuaDriver, Participant, Setup, Sources};
 use crate::games;
@@ -203,6 +206,7 @@ impl Session {
                 self.encounter(&scene, seed, campaign).map(Answer::Encounter)
             }
             Request::Orders { actor, all } => self.orders(actor, all).map(Answer::Orders),
+            Request::Menu { actor } => self.menu(actor).map(Answer::Menu),
             Request::State {} => Ok(Answer::Actors(self.fight()?.actors())),
             Request::Status {} => self.look(Retry::Status, Status::of).map(Answer::Status),
             Request::Why { actor, hit, event } => {
@@ -218,7 +222,7 @@ impl Session {
                 let expert = Arc::clone(&self.expert);
                 expert.hint(self.fight()?, &hero).map(Answer::Hint)
             }
-            Request::PreviewOrder { action } => self.preview_order(&action).map(Answer::Order),
+            Request::PreviewOrder { action } => self.preview_order(&action).map(Answer::Entry),
             Request::Timeline {} => self.round_summaries().map(Answer::Timeline),
             Request::Log { round } => {
                 let is_wanted = |event: &Value| round.is_none_or(|round| event["round"] == round);

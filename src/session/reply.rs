@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    Breakpoint, Encounter, Explanation, Hint, Odds, Party, RoundSummaries, Simulation, Stack, Status, TestResult, Trace,
+    Breakpoint, Encounter, Explanation, Hint, MenuEntry, Odds, Party, RoundSummaries, Simulation, Stack, Status, TestResult, Trace,
 };
 use crate::battle::{Outcome, RULES};
 use crate::engine::{Card, Difference, Error, Replay, Row};
@@ -61,10 +61,12 @@ pub enum Answer {
     Done,
     /// The legal orders, as [`Fight::orders`](crate::Fight::orders) gives them.
     Orders(Vec<Value>),
-    /// One order, as `Orders` would list it.
-    Order(Value),
+    /// One order, as `Menu` would list it.
+    Entry(MenuEntry),
     /// Each round in a few figures.
     Timeline(RoundSummaries),
+    /// The legal orders and then the others, each with what a menu shows beside it.
+    Menu(Vec<MenuEntry>),
     /// The party between fights.
     Party(Party),
     /// The fight that a scene has rolled; `None` if none came.

@@ -83,6 +83,8 @@ pub enum Request {
         #[serde(default)]
         all: bool,
     },
+    /// Lists all of an actor's orders for a menu: each with its cost and unit, its count and the ground that it covers.
+    Menu { actor: Option<String> },
     /// Lists the actors and their numbers.
     State {},
     /// Tells all that a display shows of the fight.

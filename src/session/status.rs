@@ -1,9 +1,11 @@
 //! What a display shows of a fight.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::battle::ActorId;
+use crate::battle::{ActorId, Battle, MapDetails, Side};
 use crate::engine::{ActorStatus, Countdown, Error, Fight};
 
 /// A fight as it stands.
@@ -22,6 +24,12 @@ pub struct Status {
     pub actors: Vec<ActorStatus>,
     /// Each item's name and count.
     pub bag: Vec<(String, i64)>,
+    /// The name for people of each item of `bag` that has one beside its key.
+    pub item_names: BTreeMap<String, String>,
+    /// The names of what each hero wears, by the hero's id.
+    pub gear: BTreeMap<String, Vec<String>>,
+    /// What a map shows beside the actors' places.
+    pub map: MapDetails,
     /// The party's gold.
     pub gold: i64,
     /// What the ruleset adds, such as the bag.
@@ -39,6 +47,9 @@ impl Status {
             clock_ms: fight.battle.time,
             actors: fight.battle.seated().map(|id| with_cooldowns(fight, id)).collect(),
             bag: fight.battle.rules.bag(),
+            item_names: item_names(&fight.battle),
+            gear: gear(&fight.battle),
+            map: fight.read_only(|_, battle| battle.rules.clone().map_details(battle))?,
             gold: fight.battle.rules.gold(),
             lines: fight.read_only(|_, battle| battle.rules.clone().describe(battle))?,
             stand_ins: fight.arena.stand_ins(),
@@ -56,4 +67,24 @@ fn with_cooldowns(fight: &Fight, id: ActorId) -> ActorStatus {
         }
     }
     status
+}
+
+fn item_names(battle: &Battle) -> BTreeMap<String, String> {
+    let mut names = BTreeMap::new();
+    for (item, _) in battle.rules.bag() {
+        if let Some(name) = battle.rules.item_title(&item) {
+            names.insert(item, name);
+        }
+    }
+    names
+}
+
+fn gear(battle: &Battle) -> BTreeMap<String, Vec<String>> {
+    let mut gear = BTreeMap::new();
+    for &hero in battle.seats(Side::Party) {
+        let worn = battle.rules.gear(battle, hero);
+        let names = worn.into_iter().map(|piece| battle.rules.item_title(&piece).unwrap_or(piece));
+        gear.insert(battle.id(hero), names.collect());
+    }
+    gear
 }

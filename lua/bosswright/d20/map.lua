@@ -1,4 +1,4 @@
--- The field as a few lines of text.
+-- The field as a few lines of text, and what a host's own map shows on it.
 
 local enemies = require "bosswright/d20/enemies"
 local space = require "bosswright/d20/space"
@@ -12,6 +12,8 @@ local MAX_ROWS = 12
 local FINEST_SCALE = 12
 -- There is no X, since `x` marks the fallen.
 local LETTERS = { party = "ABCDEFGHIJKLMNOPQRSTUVWYZ", monsters = "abcdefghijklmnopqrstuvwyz" }
+-- The pixels that a host's map leaves around the actors: a monster's usual `aggro_radius`, and a little more.
+local MARGIN = 300
 
 -- Something to draw on the map.
 ---@alias D20Piece { at: Point, symbol: string }
@@ -144,6 +146,26 @@ function map.describe(battle)
     lines[#lines + 1] = line
   end
   return lines
+end
+
+-- The chests, the found traps and the patches of ice and cloud.
+---@param battle Battle
+---@return MapDetails
+function map.describe_map(battle)
+  local state = battle.state
+  local marks = {}
+  for _, patch in ipairs(state.patches or {}) do
+    marks[#marks + 1] = { name = patch.of, x = patch.x, y = patch.y, radius = patch.radius }
+  end
+  for _, trap in ipairs(state.traps or {}) do
+    if trap.found then
+      marks[#marks + 1] = { name = "trap", x = trap.x, y = trap.y }
+    end
+  end
+  for _, chest in ipairs(state.chests or {}) do
+    marks[#marks + 1] = { name = chest.looted and "empty chest" or "chest", x = chest.x, y = chest.y }
+  end
+  return { margin = MARGIN, marks = marks }
 end
 
 return map

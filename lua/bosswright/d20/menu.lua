@@ -79,4 +79,34 @@ function menu.orders(actor, battle)
   return legal
 end
 
+-- What a menu shows beside an order: how many uses it has left, and the ground that an area spell covers.
+---@param actor Actor
+---@param battle Battle
+---@param order table
+---@return OrderDetails?
+function menu.describe_order(actor, battle, order)
+  if order.item then
+    return { count = actor.state.potions }
+  end
+  local spell = order.spell and spells.find(order.spell, battle)
+  if not spell then
+    return nil
+  end
+  local details = {}
+  local uses_left = casting.uses_left(actor.state, spell)
+  if uses_left < math.huge then
+    details.count = math.floor(uses_left)
+    details.cost = spell.level == "martial" and "martial use" or "level " .. spell.level .. " slot"
+  end
+  if spell.aim == "area" then
+    details.area = { takes_point = spell.range ~= nil, radius = spell.radius }
+    if spell.line then
+      -- A line reaches `width` to each side.
+      details.area.width = 2 * spell.line.width
+      details.area.overshoot = spell.line.overshoot
+    end
+  end
+  return details
+end
+
 return menu

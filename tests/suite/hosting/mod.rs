@@ -3,6 +3,7 @@
 mod campaigns;
 mod hud;
 mod loading;
+mod menu;
 mod patches;
 mod quiet;
 mod save_files;

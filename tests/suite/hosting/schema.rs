@@ -35,7 +35,9 @@ fn real_exchanges_fit_the_schema_and_wrong_lines_do_not() {
     for (pack, fight) in [("ember", "kiln_tyrant"), ("realm", "hounds")] {
         host.ask(json!({ "op": "load", "pack": pack, "id": [1] }));
         host.ask(json!({ "op": "start", "fight": fight, "seed": 2, "id": "a" }));
-        for name in ["fights", "orders", "auto", "state", "status", "history", "list", "suspend", "reload", "step"] {
+        for name in
+            ["fights", "orders", "menu", "auto", "state", "status", "history", "list", "suspend", "reload", "step"]
+        {
             host.op(name);
         }
         host.ask(json!({ "op": "show", "key": fight }));

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::effects::comes_off;
 use super::{JrpgRules, Skills};
 use crate::battle::{
-    Action, ActionKind, ActorId, AimedAction, Amount, Battle, Change, Event, FaultResult, Fields, Hook, Label, Outcome,
-    Quantity, Side,
+    Action, ActionKind, ActorId, AimedAction, Amount, Battle, Change, Event, FaultResult, Fields, Hook, Label,
+    OrderDetails, Outcome, Quantity, Side,
 };
 use crate::games::jrpg::data::{GameData, MAX_HITS, MAX_TP, Skill, SkillId, SkillKind, stat};
 
@@ -205,6 +205,25 @@ impl JrpgRules {
             orders.push(order.into());
         }
         orders
+    }
+
+    /// A skill's cost in MP and TP, or an item's count.
+    pub(super) fn details_of(&self, action: &Action) -> OrderDetails {
+        let mut details = OrderDetails::default();
+        let Some(skill) = self.skill_of(action) else { return details };
+        let mut costs = Vec::new();
+        for (amount, unit) in [(skill.mp, "MP"), (skill.tp, "TP")] {
+            if amount > 0 {
+                costs.push(format!("{amount} {unit}"));
+            }
+        }
+        if !costs.is_empty() {
+            details.cost = Some(costs.join(", "));
+        }
+        if skill.kind == SkillKind::Item {
+            details.count = Some(self.party.count(&skill.key));
+        }
+        details
     }
 
     /// Why `actor` may not be told to do this, if it may not.

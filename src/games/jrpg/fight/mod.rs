@@ -18,8 +18,8 @@ use super::auto::Memory;
 use super::data::{GameData, RateId, Rates, SkillId, joined_rate};
 use super::roster::CreatureTraits;
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Reach, Ruleset, Side, Spoils,
-    StatStep, Status, Strike, TargetRule, Template, Vocabulary, Without,
+    Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, OrderDetails, Reach, Ruleset,
+    Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::script::{FightingParty, Hero, ScriptedRate};
 
@@ -339,6 +339,14 @@ impl Ruleset for JrpgRules {
 
     fn take(&self, item: &Value, count: i64, _: Option<&str>) -> Result<i64, String> {
         Ok(self.party.take(&self.party.item_name(item)?, count))
+    }
+
+    fn order_details(&self, battle: &mut Battle, actor: ActorId, order: &Value) -> FaultResult<OrderDetails> {
+        Ok(self.details_of(&battle.listed_action(actor, order)?))
+    }
+
+    fn item_title(&self, item: &str) -> Option<String> {
+        self.party.item_title(item)
     }
 
     fn bag(&self) -> Vec<(String, i64)> {

@@ -13,8 +13,19 @@ use crate::script::declarations::program::{
 use crate::script::declarations::signatures::{self, ACTOR_HOOKS, BATTLE_HOOKS};
 use crate::text;
 
-const FUNCTION_KEYS: [&str; 9] =
-    ["next_actor", "orders", "perform", "auto", "can", "check", "describe", "strike", "upcoming"];
+const FUNCTION_KEYS: [&str; 11] = [
+    "next_actor",
+    "orders",
+    "perform",
+    "auto",
+    "can",
+    "check",
+    "describe",
+    "describe_order",
+    "describe_map",
+    "strike",
+    "upcoming",
+];
 const SETTING_KEYS: [&str; 13] = [
     "stats",
     "defaults",
@@ -58,6 +69,8 @@ impl RulesetDefinition {
             can: None,
             check: None,
             describe: None,
+            describe_order: None,
+            describe_map: None,
             strike: None,
             upcoming: None,
             guard: None,
@@ -179,6 +192,8 @@ pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -
         ["next_actor", "orders", "perform", "auto"].map(|key| program.read_callback(&body.need(key)?, owner));
     let [can, check, strike, upcoming] =
         ["can", "check", "strike", "upcoming"].map(|key| program.read_callback_at(body, key, owner));
+    let [describe_order, describe_map] =
+        ["describe_order", "describe_map"].map(|key| program.read_callback_at(body, key, owner));
     let read_status =
         |key| body.get(key).and_then(|node| node.or_refuse(program.find_status_of(Some(ruleset), node.text()?)));
     let (guard, fallen) = (read_status("guard"), read_status("fallen"));
@@ -188,6 +203,8 @@ pub(super) fn read_callbacks(program: &mut Program, block: &Block, name: &str) -
     definition.check = check;
     definition.strike = strike;
     definition.upcoming = upcoming;
+    definition.describe_order = describe_order;
+    definition.describe_map = describe_map;
     definition.guard = guard;
     definition.fallen = fallen;
     definition.next_actor = next_actor?;

@@ -35,6 +35,8 @@ pub(in crate::script) struct RulesetDefinition {
     pub(in crate::script) can: Option<CallbackId>,
     pub(in crate::script) check: Option<CallbackId>,
     pub(in crate::script) describe: Option<CallbackId>,
+    pub(in crate::script) describe_order: Option<CallbackId>,
+    pub(in crate::script) describe_map: Option<CallbackId>,
     pub(in crate::script) strike: Option<CallbackId>,
     pub(in crate::script) upcoming: Option<CallbackId>,
     /// The status of an actor that is guarding.

@@ -93,6 +93,12 @@ impl FightingParty {
         Ok(name.to_owned())
     }
 
+    /// The `name` of an item or a piece of gear, if it declares one.
+    pub(crate) fn item_title(&self, key: &str) -> Option<String> {
+        let entry = self.program().find_entry(&["items", "gear"], key)?;
+        if entry.name.is_empty() { None } else { Some(entry.name.clone()) }
+    }
+
     pub(crate) fn give(&self, item: &Value, count: i64) -> Result<(), String> {
         let name = self.item_name(item)?;
         self.party.borrow_mut().stock(&name, count);

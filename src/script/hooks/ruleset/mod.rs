@@ -2,6 +2,7 @@
 
 mod actions;
 mod clock;
+mod display;
 mod orders;
 mod origins;
 
@@ -16,8 +17,8 @@ use self::clock::NextTurn;
 use super::party::FightingParty;
 use super::scripts::Scripts;
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, OrderTiming, Reach,
-    Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary,
+    Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MapDetails, OrderDetails,
+    OrderTiming, Reach, Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
 use crate::script::declarations::program::RulesetDefinition;
@@ -256,6 +257,14 @@ impl Ruleset for LuaRules {
 
     fn grow(&self, battle: &mut Battle, hero: ActorId, stat: &str, amount: i64) -> Result<(), String> {
         self.party.raise_for_good(battle, hero, stat, amount)
+    }
+
+    fn order_details(&self, battle: &mut Battle, actor: ActorId, order: &Value) -> FaultResult<OrderDetails> {
+        self.details_of(battle, actor, order)
+    }
+
+    fn map_details(&self, battle: &mut Battle) -> FaultResult<MapDetails> {
+        self.ask_for_map(battle)
     }
 
     fn bag(&self) -> Vec<(String, i64)> {

@@ -20,6 +20,7 @@ mod consume;
 mod gains;
 mod gambles;
 mod memory;
+mod menu;
 mod monster_turn;
 mod one_offs;
 mod orders;
@@ -48,8 +49,8 @@ use super::formula::{escape, gauges};
 use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
-    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, Outcome, Reach, Ruleset,
-    Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary, Without,
+    self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, OrderDetails, Outcome,
+    Reach, Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::games::legaia::rules::action_kinds;
 
@@ -394,6 +395,14 @@ impl Ruleset for Retail {
     fn banner(&self, battle: &Battle, aimed: &AimedAction) -> Option<&'static str> {
         let who = battle[aimed.actor].who()?;
         if self.content().arts[who].has_super(&aimed.steps) { Some("SUPER") } else { None }
+    }
+
+    fn unaffordable_orders(&self, battle: &Battle, actor: ActorId) -> Vec<Value> {
+        self.arts_that_lack_ap(battle, actor)
+    }
+
+    fn order_details(&self, battle: &mut Battle, actor: ActorId, order: &Value) -> FaultResult<OrderDetails> {
+        Ok(self.details_of(battle, actor, order)?)
     }
 
     fn as_listed(&self, battle: &Battle, actor: ActorId, action: &Action) -> Option<Value> {
