@@ -63,23 +63,16 @@ pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries) -> Result<Va
         json!({ "event": event, "depth": depth, "text": text })
     });
     let mut ask = |request| session.request(request).answer.map(|answer| json!(answer));
-    let orders = position.awaiting.as_ref().map(|_| ask(Request::Orders { actor: None, all: false })).transpose()?;
+    let menu = position.awaiting.as_ref().map(|_| ask(Request::Menu { actor: None })).transpose()?;
     let status = ask(Request::Status {})?;
-    let actors = ask(Request::State {})?;
     let stand_ins = stand_in_note(&Vec::deserialize(&status["status"]["stand_ins"]).unwrap_or_default());
-    let places = actors["actors"].as_array().into_iter().flatten().filter_map(|actor| {
-        let x = actor["stats"]["x"].as_f64()?;
-        let y = actor["stats"]["y"].as_f64()?;
-        Some(json!({ "id": actor["id"], "x": x, "y": y }))
-    });
     Ok(json!({
         "round": position.round,
         "awaiting": position.awaiting,
         "outcome": position.outcome.map(|outcome| outcome.name()),
         "seed": status["status"]["seed"].to_string(),
         "status": status["status"],
-        "places": places.collect::<Vec<_>>(),
-        "orders": orders.map_or(json!([]), |orders| orders["orders"].clone()),
+        "menu": menu.map_or(json!([]), |mut answer| answer["menu"].take()),
         "log": log.collect::<Vec<_>>(),
         "course": rounds,
         "stand_ins": stand_ins,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import path from "node:path";
 import * as runner from "node:test";
 
 import { SCRIPT } from "./packs.js";
@@ -8,6 +9,21 @@ const test = studioTests(runner);
 const card = (page, name) => page.getByRole("article", { name, exact: true });
 const hp = async (page, name) =>
   Number(await card(page, name).getByRole("meter", { name: "HP" }).getAttribute("aria-valuenow"));
+const starter = (game) => path.join(import.meta.dirname, "../../templates", game);
+const order = (studio, name) => studio.region("Orders").getByRole("button", { name });
+const ticks = (page) => page.locator(".card.party .pill.good").allTextContents();
+const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
+
+/** Holds back each command, and so its reply, until the returned function is called. */
+async function delayReplies(page) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/act", async (route) => {
+    await released;
+    await route.continue();
+  });
+  return release;
+}
 
 test("a fight that is handed over is the command line's, at the chosen level and seed", {}, async (studio, page) => {
   await studio.instant();
@@ -132,3 +148,138 @@ test(
     assert.match((await studio.log()).at(-1), /^(Victory|Defeat) in round/);
   },
 );
+
+test("a double click orders one hero, however soon the next hero's menu comes", {}, async (studio, page) => {
+  const box = await studio.button("Spirit").boundingBox();
+  await page.mouse.move(box.x + 5, box.y + 5);
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await studio.region("Orders").getByText("for Noa").waitFor();
+  }
+  await studio.press("Undo");
+  assert.deepEqual(await ticks(page), []);
+});
+
+test("with replies delayed, a second click on a hero's menu is not the next hero's order", {}, async (studio, page) => {
+  const release = await delayReplies(page);
+  await studio.button("Spirit").click();
+  await order(studio, /^Somersault/).click();
+  await studio.change(release);
+  assert.deepEqual(await ticks(page), ["✓ Spirit"]);
+  await studio.press("Spirit");
+  assert.deepEqual(await ticks(page), ["✓ Spirit", "✓ Spirit"]);
+});
+
+test("an order that waits behind another command is not given to another hero", {}, async (studio, page) => {
+  const release = await delayReplies(page);
+  await studio.button("Order").click();
+  await studio.button("Spirit").click();
+  release();
+  await page.getByText("the order was not given").waitFor();
+  assert.equal((await ticks(page)).length, 1);
+});
+
+test("an order stops a hint's search, and is given", { args: ["ember", "kiln_tyrant"] }, async (studio, page) => {
+  await page.route("**/job", () => {});
+  await studio.button("Hint").click();
+  await studio.region("Orders").getByText("Searching").waitFor();
+  await studio.button("Spirit").click();
+  await card(page, "Vahn").getByText("✓ Spirit").waitFor();
+  assert.equal(await page.locator(".toast").count(), 0);
+});
+
+test("the bag, gear, counts and units are shown, and so is a lack of AP", {}, async (studio, page) => {
+  await studio.instant();
+  const bag = page.getByRole("list", { name: "Bag" });
+  assert.match(await card(page, "Vahn").textContent(), /Short Sword/);
+  assert.equal(await order(studio, /^Somersault/).textContent(), "Somersault ↑↓↑ 18 AP");
+  await studio.button("Spell").click();
+  assert.equal(await order(studio, /^Vera/).textContent(), "Vera 6 MP");
+  await studio.button("Item").click();
+  await studio.button("Healing Leaf ×5").click();
+  await studio.press("Vahn", studio.region("Orders"));
+  await studio.press("Spirit");
+  await studio.press("Spirit");
+  await bag.getByText("Healing Leaf ×4").waitFor();
+
+  await studio.enter(page.getByLabel("Level"), "60");
+  const lack = /Tri-Somersault.* needs \d+ AP, and Vahn has 50/;
+  await studio.button("Not now").click();
+  await studio.region("Orders").getByRole("listitem").filter({ hasText: lack }).waitFor();
+  const pad = page.getByRole("group", { name: "Arrow pad" });
+  for (const arrow of ["Up", "Down", "Up", "Up", "Up", "Down", "Up"]) await pad.press(`Arrow${arrow}`);
+  await pad.getByText(lack).waitFor();
+});
+
+test("a JRPG's menu has its own counts and units", { args: [starter("jrpg")] }, async (studio, page) => {
+  assert.deepEqual(await page.locator(".bag li").allTextContents(), ["Bag", "Feather ×1", "Potion ×3"]);
+  assert.match(await card(page, "Knight").textContent(), /Sword/);
+  await studio.button("Potion ×3").waitFor();
+  await studio.press("Guard");
+  await studio.press("Guard");
+  assert.equal(await order(studio, /^Fire/).textContent(), "Fire 5 MP");
+});
+
+test("an area spell is aimed at a point, with its radius", { args: ["realm", "catacombs"] }, async (studio, page) => {
+  await studio.instant();
+  const map = page.getByRole("group", { name: "Map" });
+  const middle = async (name) => {
+    const box = await map.getByRole("img", { name }).locator("rect, circle").boundingBox();
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  };
+  const first = await middle("Skeleton at 800, 480");
+  const second = await middle("Skeleton #2 at 800, 600");
+  await studio.button("Spell").click();
+  await order(studio, /^Fireball/).click();
+  const circle = await map.locator(".aim circle").evaluate((shape) => shape.r.baseVal.value * shape.getScreenCTM().a);
+  assert(Math.abs(circle - (180 / 120) * (second.y - first.y)) < 1, "the radius is 180");
+
+  const sent = page.waitForRequest("**/act");
+  await studio.change(() => page.mouse.click(first.x, (first.y + second.y) / 2));
+  const { spell, target, x, y } = (await sent).postDataJSON().command.action;
+  assert.deepEqual([spell, target], ["fireball", undefined]);
+  assert(Math.hypot(x - 800, y - 540) < 15, `${x}, ${y}`);
+  await studio.press("Round");
+  assert((await hp(page, "Skeleton")) < 13);
+});
+
+test("the map leaves room to retreat, and holds still", { args: [starter("d20")] }, async (studio, page) => {
+  await studio.instant();
+  const scale = await page.locator(".map .scale").textContent();
+  assert(parseInt(scale) >= 600, scale);
+  await studio.press("Round");
+  assert.equal(await page.locator(".map .scale").textContent(), scale);
+});
+
+test("a chest is drawn, and playback moves the map's tokens", { args: ["realm", "forest"] }, async (studio, page) => {
+  await page.route("**/job", () => {});
+  const places = () => page.locator(".token:not(.landmark) title").allTextContents();
+  const before = await places();
+  await page.getByRole("img", { name: "Chest at 700, 800" }).waitFor();
+  await page.getByLabel("Speed").selectOption("slow");
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await studio.button("To the end").click();
+  while (!(await studio.button("Skip").count())) await page.clock.runFor(20);
+  assert.deepEqual(await places(), before);
+  await page.clock.resume();
+  await studio.button("Skip").click();
+  await page.getByText("The fight is over.").waitFor();
+  assert.notDeepEqual(await places(), before);
+});
+
+test("the orders are one stop for Tab, and keep the focus to the fight's end", {}, async (studio, page) => {
+  await studio.instant();
+  await studio.button("Spirit").focus();
+  await page.keyboard.press("ArrowRight");
+  const second = studio.region("Orders").locator('.choices [tabindex="0"]', { hasText: "Tornado Flame" });
+  assert(await isFocused(second));
+  await page.keyboard.press("Tab");
+  assert(await isFocused(page.getByRole("group", { name: "Arrow pad" })));
+  await page.keyboard.press("Shift+Tab");
+  await studio.change(() => page.keyboard.press("Enter"));
+  assert(await isFocused(studio.button("Spirit")));
+  await studio.change(() => studio.button("To the end").press("Enter"));
+  assert(await isFocused(page.getByText("The fight is over.")));
+});

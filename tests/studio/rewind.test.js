@@ -28,7 +28,7 @@ test("dragging the timeline goes back and forth, and play goes on from there", {
   assert.deepEqual(await studio.log(), firstRound);
   await studio
     .region("Rewind")
-    .getByText(/^Round 2 · win chance [\d.]+%/)
+    .getByText(/^Round 2 · win chance [\d.]+%.* if auto plays on$/)
     .waitFor();
 
   await studio.change(() => timeline.press("End"));
@@ -97,4 +97,19 @@ test("a replay of other rules is shown as it was recorded, and is not called ver
   await studio.change(() => page.locator("#replay-file").setInputFiles(file));
   await page.getByText(/This replay was recorded under rules 1.*not verified/).click();
   await page.locator(".recording").getByText("Victory in round").waitFor();
+});
+
+test("while events play, the timeline and the orders show that moment", {}, async (studio, page) => {
+  await page.getByLabel("Speed").selectOption("slow");
+  await studio.press("To the end");
+  await studio.region("Orders").getByText("Round 1 is playing.").waitFor();
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  assert.equal(await timeline.inputValue(), "0");
+  assert.doesNotMatch(
+    await studio.region("Rewind").locator(".chart, footer").allTextContents().then(String),
+    /furious|Victory/,
+  );
+  await studio.button("Skip").click();
+  await page.getByText("The fight is over.").waitFor();
+  assert.equal(await timeline.inputValue(), await timeline.getAttribute("max"));
 });

@@ -5,12 +5,44 @@ interface Fight {
   awaiting: string | null;
   outcome: string | null;
   seed: string;
-  status: { title: string; level: number | null; actors: Actor[]; lines: string[] };
-  places: Place[];
-  orders: Fields[];
+  status: Status;
+  menu: MenuEntry[];
   log: Line[];
   course: { points: Point[]; present: number };
   stand_ins: string | null;
+}
+
+interface Status {
+  title: string;
+  level: number | null;
+  actors: Actor[];
+  bag: [key: string, count: number][];
+  item_names: Record<string, string>;
+  gear: Record<string, string[]>;
+  map: MapDetails;
+  lines: string[];
+}
+
+interface MenuEntry {
+  order: Fields;
+  details: { cost: string | null; count: number | null; note: string | null; area: Area | null };
+}
+
+interface Area {
+  takes_point: boolean;
+  radius: number | null;
+  width: number | null;
+  overshoot: number | null;
+}
+
+interface MapDetails {
+  margin: number;
+  marks: MapMark[];
+}
+
+interface MapMark extends Spot {
+  name: string;
+  radius: number | null;
 }
 
 interface Countdown {
@@ -37,10 +69,10 @@ interface Actor {
   statuses: Countdown[];
   cooldowns: Countdown[];
   labels: [string, string][];
+  place: [x: number, y: number] | null;
 }
 
-interface Place {
-  id: string;
+interface Spot {
   x: number;
   y: number;
 }

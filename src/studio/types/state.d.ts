@@ -62,7 +62,14 @@ interface State {
   problem: Fault | null;
   choice: Choice;
   guessed_level: number | null;
-  origin: { words: string; sets: string[]; has_own_packs: boolean } | null;
+  origin: {
+    words: string;
+    sets: string[];
+    has_own_packs: boolean;
+    player: string | null;
+    plays_back: boolean;
+    failure: string | null;
+  } | null;
   replayed: { cause: "reload" | "replay"; lines: string[]; first: number | null; recorded: Recorded | null } | null;
   fight: Fight | null;
 }

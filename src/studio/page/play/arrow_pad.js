@@ -3,13 +3,21 @@
 import { h } from "../core/dom.js";
 import { ask } from "../core/server.js";
 import { redraw } from "../core/store.js";
-import { button } from "../core/widgets.js";
+import { button, singleClickButton } from "../core/widgets.js";
 
 /** @type {Record<string, [name: string, sign: string]>} */
 const ARROWS = { U: ["Up", "↑"], L: ["Left", "←"], D: ["Down", "↓"], R: ["Right", "→"] };
 
-/** @type {{ arrows: string, preview: Reply<Fields> | null }} */
-let entered = { arrows: "", preview: null };
+/**
+ * @typedef {object} Entered
+ * @property {import("./draft.js").Draft | null} draft
+ * @property {string} arrows
+ * @property {Reply<MenuEntry> | null} preview
+ * @property {(entry: MenuEntry) => void} [whenNamed] set by a strike that came before `preview`
+ */
+
+/** @type {Entered} */
+let entered = { draft: null, arrows: "", preview: null };
 
 /** @param {string} arrows such as `UDL` */
 export function signs(arrows) {
@@ -17,21 +25,28 @@ export function signs(arrows) {
 }
 
 /** @param {string} arrows */
-export async function enter(arrows) {
-  const own = (entered = { arrows, preview: /** @type {Reply<Fields> | null} */ (null) });
+async function enter(arrows) {
+  /** @type {Entered} */
+  const own = { draft: entered.draft, arrows, preview: null };
+  entered = own;
   if (arrows) own.preview = await ask({ op: "preview_order", action: { arts: arrows } });
+  if (own.preview?.answer) own.whenNamed?.(own.preview.answer);
   redraw();
 }
 
-/** @param {(order: Fields) => void} choose */
-export function arrowPad(choose) {
+/**
+ * @param {import("./draft.js").Draft} draft the pad is emptied for each new one
+ * @param {(entry: MenuEntry) => void} choose
+ */
+export function arrowPad(draft, choose) {
+  if (entered.draft !== draft) entered = { draft, arrows: "", preview: null };
   const { arrows, preview } = entered;
   const erase = () => enter(entered.arrows.slice(0, -1));
 
-  // The name may still be on its way, so this asks again.
-  async function strike() {
-    const { answer } = entered.arrows ? await ask({ op: "preview_order", action: { arts: entered.arrows } }) : {};
-    if (answer) choose(answer.order);
+  function strike() {
+    if (!entered.arrows || entered.preview?.error) return;
+    if (entered.preview?.answer) choose(entered.preview.answer);
+    else entered.whenNamed = choose;
   }
 
   /** @param {KeyboardEvent} event */
@@ -47,8 +62,9 @@ export function arrowPad(choose) {
   const keys = Object.entries(ARROWS).map(([letter, [name, sign]]) =>
     button(sign, () => enter(entered.arrows + letter), { class: name.toLowerCase(), "aria-label": name, tabindex: -1 }),
   );
-  const order = preview?.answer?.order;
-  const words = order ? `${order.name}${order.cost ? ` · ${order.cost} AP` : ""}` : preview?.error?.brief;
+  const entry = preview?.answer;
+  const words = entry ? [entry.order.name, entry.details.cost].filter(Boolean).join(" · ") : preview?.error?.brief;
+  const note = entry?.details.note && h("span.note", null, `${entry.details.note}.`);
   return h(
     "div.pad",
     { role: "group", "aria-label": "Arrow pad", tabindex: 0, onkeydown },
@@ -56,18 +72,17 @@ export function arrowPad(choose) {
     h(
       "div.reading",
       null,
-      h("b.arrows", null, signs(arrows)),
       h(
         "output",
-        { class: order ? "formed" : preview ? "refusal" : "soft" },
-        arrows ? words : "Click arrows, or press arrow keys and Enter.",
+        { class: entry ? "formed" : preview ? "refusal" : "soft" },
+        arrows ? [h("b.arrows", null, signs(arrows)), words, note] : "Click arrows, or press arrow keys and Enter.",
       ),
-      h(
-        "div.row-of",
-        null,
-        button("Strike", strike, { class: "primary", disabled: !order }),
-        button("Erase", erase, { disabled: !arrows }),
-      ),
+    ),
+    h(
+      "div.verbs",
+      null,
+      singleClickButton("Strike", strike, { class: "primary", disabled: !entry }),
+      button("Erase", erase, { disabled: !arrows }),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // One card an actor.
 
 import { h } from "../core/dom.js";
+import { capitalised } from "../core/widgets.js";
 import { title } from "./playback.js";
 
 /**
@@ -27,12 +28,11 @@ function gauge(name, value, most) {
 }
 
 /** @param {Actor} actor */
-function tags({ charging, order, statuses, labels, cooldowns, pools }) {
+function tags({ charging, order, statuses, labels, cooldowns }) {
   const tag = (/** @type {string} */ look, /** @type {string} */ text) =>
     h("li.pill", { class: look, title: text }, text);
   return [
     charging && tag("bad", `Charging ${charging}`),
-    pools.map(([name, value]) => tag("", `${name.toUpperCase()} ${value}`)),
     order && tag("good", `✓ ${order}`),
     statuses.map(({ name, left }) => tag("warn", left === null ? name : `${name} · ${left}`)),
     labels.map(([key, text]) => tag("", `${key}: ${text}`)),
@@ -51,14 +51,16 @@ function floater(event, number) {
 
 /**
  * @param {Actor} actor
+ * @param {string[]} gear
  * @param {boolean} isActing
  * @param {[Fields, number][]} recent the events of the action being shown, with their numbers
  */
-export function card(actor, isActing, recent) {
+export function card(actor, gear, isActing, recent) {
   const phase =
     actor.phase > 0 &&
     h("span.pill.phase", null, [`Phase ${actor.phase}`, actor.phase_name].filter(Boolean).join(": "));
   const out = !actor.alive && h("span.pill", null, actor.fled ? "Fled" : "Down");
+  const pools = actor.pools.map(([name, value]) => h("span.pill.pool", null, `${name.toUpperCase()} ${value}`));
   const floaters = recent
     .filter(([event]) => event.actor === actor.id)
     .map(([event, number]) => floater(event, number));
@@ -69,10 +71,11 @@ export function card(actor, isActing, recent) {
       class: [actor.side, isActing && "acting", !actor.alive && "out"].filter(Boolean).join(" "),
       "aria-label": title(actor),
     },
-    h("header", null, h("h3", null, isActing && "▸ ", title(actor)), out || phase),
+    h("header", null, h("h3", null, isActing && "▸ ", title(actor)), out || phase, pools),
     gauge("HP", actor.hp, actor.max_hp),
     actor.max_mp > 0 && gauge("MP", actor.mp, actor.max_mp),
     h("ul.tags", null, tags(actor)),
+    gear.length > 0 && h("p.gear", { title: "Gear" }, gear.map(capitalised).join(", ")),
     h("div.floaters", { "aria-hidden": true }, floaters),
   );
 }

@@ -15,11 +15,14 @@ const BANNER_KINDS = ["banner", "wave", "end"];
 export const speed = setting("speed", "normal");
 
 /**
- * The events from `first` on are the last command's. `shown` is Infinity once they all are.
- * @type {{ openings: number, first: number, shown: number } | null}
+ * The events from `first` on are the last command's. `shown` is Infinity once they all are. `before` is how things
+ * stood at `first`, for what no event tells.
+ * @type {{ openings: number, first: number, shown: number, before: Status | null } | null}
  */
 let playback = null;
 let timer = 0;
+/** The last opening that has been drawn. */
+let drawnOpening = 0;
 /** When the banner that stands may give way to the next. */
 let bannerFreeAt = 0;
 
@@ -65,29 +68,58 @@ function advance() {
 export async function playOn(command) {
   const first = store.state?.fight?.log.length ?? 0;
   skip();
-  const own = (playback = { openings: store.state?.openings ?? 0, first, shown: first });
+  const before = store.state?.fight?.status ?? null;
+  const own = (playback = { openings: store.state?.openings ?? 0, first, shown: first, before });
   await act(command);
   if (playback === own) advance();
 }
 
 /**
- * The actors after `lines`, from the `hud` events and the HP that hits report.
- * @param {Line[]} lines
- * @param {Actor[]} latest
+ * A fight that arrives played to its end, such as a finding, is shown from its beginning. After a reload it is not,
+ * because the log then marks the first difference.
+ * @param {State} state
+ * @param {Line[]} log
+ */
+function playBackIfNew({ openings, origin, replayed }, log) {
+  if (openings === drawnOpening) return;
+  drawnOpening = openings;
+  if (!origin?.plays_back || replayed?.cause === "reload") return;
+  skip();
+  // No card can be drawn before the first `hud` events have said who is there.
+  const shown = log.findIndex(({ event }) => event.event === "hud" && event.seats) + 1;
+  playback = { openings, first: 0, shown, before: null };
+  advance();
+}
+
+/**
+ * The actors after the first `shown` lines, from the `hud` events and the HP that hits report.
+ * @param {Line[]} log
+ * @param {number} shown
+ * @param {Status | null} before
  * @returns {Actor[]}
  */
-function actorsAfter(lines, latest) {
+function actorsAfter(log, shown, before) {
   /** @type {Map<string, any>} */
-  const actors = new Map(latest.map((actor) => [actor.id, { ...actor }]));
-  let seats = latest.map((actor) => actor.id);
-  for (const { event } of lines) {
+  const actors = new Map();
+  /** @type {string[]} */
+  let seats = [];
+  for (const { event } of log.slice(0, shown)) {
     if (event.event === "hud" && event.actor) {
-      actors.set(event.actor, { id: event.actor, cooldowns: [], ...actors.get(event.actor), ...event });
+      const cooldowns = before?.actors.find(({ id }) => id === event.actor)?.cooldowns ?? [];
+      actors.set(event.actor, { id: event.actor, cooldowns, ...actors.get(event.actor), ...event });
     } else if (event.event === "hud") {
       seats = event.seats ?? seats;
     } else if (["arrive", "damage", "heal", "revive"].includes(event.event) && actors.has(event.actor)) {
       Object.assign(actors.get(event.actor), { hp: event.hp, alive: event.hp > 0 });
     }
+  }
+  // An actor walks before its turn, but the `hud` event that says where to comes after the turn.
+  const coming = log.slice(shown);
+  const nextAction = coming.findIndex(({ event }) => event.event === "action");
+  const restOfTurn = nextAction < 0 ? coming : coming.slice(0, nextAction);
+  for (const [id, actor] of actors) {
+    const move = restOfTurn.find(({ event }) => event.event === "hud" && event.actor === id && event.place);
+    actor.place = move?.event.place ?? actor.place;
   }
   return seats.flatMap((id) => actors.get(id) ?? []);
 }
@@ -96,7 +128,10 @@ function actorsAfter(lines, latest) {
  * The fight as far as it has been shown.
  * @typedef {object} Scene
  * @property {Line[]} lines
+ * @property {number} round
  * @property {Actor[]} actors
+ * @property {Status["bag"]} bag
+ * @property {MapMark[]} marks
  * @property {number} firstNew the number of the first event that is animated
  * @property {boolean} isPlaying
  */
@@ -106,11 +141,23 @@ function actorsAfter(lines, latest) {
  * @param {Fight} fight
  * @returns {Scene}
  */
-export function scene(state, { log, status }) {
-  const { first = Infinity, shown = Infinity } = current(state) ?? {};
-  const isPlaying = shown < log.length;
-  const lines = isPlaying ? log.slice(0, shown) : log;
-  return { lines, actors: isPlaying ? actorsAfter(lines, status.actors) : status.actors, firstNew: first, isPlaying };
+export function scene(state, { log, status, round }) {
+  playBackIfNew(state, log);
+  const { first = Infinity, shown = Infinity, before = null } = current(state) ?? {};
+  if (shown >= log.length) {
+    const { actors, bag, map } = status;
+    return { lines: log, round, actors, bag, marks: map.marks, firstNew: first, isPlaying: false };
+  }
+  const lines = log.slice(0, shown);
+  return {
+    lines,
+    round: lines.at(-1)?.event.round ?? 0,
+    actors: actorsAfter(log, shown, before),
+    bag: lines.findLast(({ event }) => event.event === "hud" && event.bag)?.event.bag ?? [],
+    marks: before?.map.marks ?? [],
+    firstNew: first,
+    isPlaying: true,
+  };
 }
 
 /**

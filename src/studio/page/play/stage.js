@@ -1,9 +1,9 @@
-// The field: both sides' cards, the banner, flashes, the tint and the map.
+// The field: both sides' cards, the banner, flashes, the tint, the map and the bag.
 
 import { h } from "../core/dom.js";
+import { capitalised } from "../core/widgets.js";
 import { card } from "./cards.js";
 import { map } from "./map.js";
-import { aiming } from "./orders.js";
 
 const FRAMES_A_SECOND = 60;
 const USUAL_FRAMES = 30;
@@ -43,27 +43,40 @@ function banner(lines) {
 }
 
 /**
+ * @param {Status["bag"]} stacks
+ * @param {Status["item_names"]} names
+ */
+function bag(stacks, names) {
+  const items = stacks.map(([key, count]) =>
+    h("li", null, names[key] ?? capitalised(key), " ", h("b", null, `×${count}`)),
+  );
+  const contents = items.length > 0 ? items : h("li.soft", null, "empty");
+  return h("ul.bag", { "aria-label": "Bag" }, h("li.soft", { "aria-hidden": true }, "Bag"), contents);
+}
+
+/**
  * @param {Fight} fight
  * @param {import("./playback.js").Scene} scene
+ * @param {import("./map.js").Aiming | null} aiming
  */
-export function stage(fight, scene) {
+export function stage(fight, scene, aiming) {
   const { lines, actors, firstNew, isPlaying } = scene;
   const action = lines.findLastIndex(({ event }) => event.event === "action");
   const since = Math.max(action, firstNew);
   /** @type {[Fields, number][]} */
   const recent = lines.slice(since).map(({ event }, place) => [event, since + place]);
   const acting = isPlaying ? recent.length > 0 && lines[action]?.event.actor : fight.awaiting;
+  const { gear, item_names } = fight.status;
+  const cardOf = (/** @type {Actor} */ actor) => card(actor, gear[actor.id] ?? [], actor.id === acting, recent);
   const side = (/** @type {string} */ name) =>
-    h(
-      "div.side",
-      { role: "group", "aria-label": name },
-      actors.filter((actor) => actor.side === name).map((actor) => card(actor, actor.id === acting, recent)),
-    );
+    h("div.side", { role: "group", "aria-label": name }, actors.filter((actor) => actor.side === name).map(cardOf));
+  const hasMap = actors.some((actor) => actor.place);
   return h(
     "section.stage",
-    { "aria-label": "The field", class: fight.places.length > 0 && "with-map" },
+    { "aria-label": "The field", class: hasMap && "with-map" },
     lights(scene),
     h("div.sides", { tabindex: -1 }, side("monsters"), banner(lines), side("party")),
-    fight.places.length > 0 && map(fight.places, actors, aiming()),
+    hasMap && map(fight, scene, aiming),
+    bag(scene.bag, item_names),
   );
 }

@@ -38,12 +38,27 @@ function nameOf({ outcome, is_furthest, round }) {
 }
 
 /**
+ * The last point that playback has reached.
+ * @param {Point[]} points
+ * @param {number} round
+ */
+function reachedIn(points, round) {
+  const hasBegun = (/** @type {Point} */ point) => !point.is_furthest && !point.outcome && point.round <= round;
+  return Math.max(points.findLastIndex(hasBegun), 0);
+}
+
+/**
  * @param {State} state
  * @param {Fight} fight
+ * @param {import("./playback.js").Scene} scene
  * @param {string} player whose chances are drawn
  * @param {Child} controls
  */
-export function timeline(state, { course: { points, present }, log }, player, controls) {
+export function timeline(state, { course, log }, scene, player, controls) {
+  // While events play, the rounds that are still to come stay off the chart.
+  const present = scene.isPlaying ? reachedIn(course.points, scene.round) : course.present;
+  const points = scene.isPlaying ? course.points.slice(0, present + 1) : course.points;
+  const playerName = player.replace(/^policy:/, "").replaceAll("_", " ");
   const oddsAt = (/** @type {Point} */ { key, won }) =>
     /** @type {Reply<Odds> | undefined} */ (
       won === null
@@ -60,10 +75,10 @@ export function timeline(state, { course: { points, present }, log }, player, co
     { name: "Party HP", look: "party", points: hp("party") },
     { name: "Enemy HP", look: "monsters", points: hp("monsters") },
     {
-      name: "Win chance",
+      name: `Win chance of ${playerName}`,
       look: "chance",
       shape: "dots",
-      points: known.flatMap((it, place) => (it?.answer ? [[place, it.answer.win_rate]] : [])),
+      points: known.flatMap((reply, place) => (reply?.answer ? [[place, reply.answer.win_rate]] : [])),
     },
   ];
 
@@ -74,20 +89,24 @@ export function timeline(state, { course: { points, present }, log }, player, co
   if (changedRound !== undefined)
     marks.push({ x: Math.max(0, changedRound - 1), text: "first difference", look: "changed" });
 
-  const [place, last] = [Math.min(dragged?.place ?? present, points.length - 1), Math.max(points.length - 1, 1)];
+  const lastPlace = course.points.length - 1;
+  const place = Math.min(dragged?.place ?? present, points.length - 1);
+  const last = Math.max(lastPlace, 1);
   const here = points[place];
-  const oninput = (/** @type {any} */ event) => seek(points, Math.min(Number(event.target.value), points.length - 1));
-  const handle = { type: "range", min: 0, max: last, value: place, oninput, disabled: points.length < 2 };
+  const oninput = (/** @type {any} */ event) => seek(course.points, Math.min(Number(event.target.value), lastPlace));
+  const handle = { type: "range", min: 0, max: last, value: place, oninput, disabled: lastPlace < 1 };
   const over = [
     h("span.future", { style: { left: `${(100 * place) / last}%` } }),
     h("input.scrub", { ...handle, "aria-label": "Timeline", "aria-valuetext": here && nameOf(here) }),
   ];
-  const every = Math.ceil(points.length / MAX_LABELS);
+  const every = Math.ceil(course.points.length / MAX_LABELS);
   /** @type {[number, string][]} */
   const labels = points.map((point, x) => [x, point.outcome ? "end" : point.is_furthest ? "" : String(point.round)]);
   const xTicks = labels.filter(([x]) => x % every === 0);
   const chance = odds[place]?.error?.brief ?? odds[place]?.answer?.words ?? "…";
-  const reading = here && h("output.soft", null, h("b", null, nameOf(here)), chance && ` · win chance ${chance}`);
+  const reading =
+    here &&
+    h("output.soft", null, h("b", null, nameOf(here)), chance && ` · win chance ${chance} if ${playerName} plays on`);
   return h(
     "section.panel.timeline",
     { "aria-label": "Rewind" },
