@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    Breakpoint, Encounter, Explanation, Hint, MenuEntry, Odds, Party, RoundSummaries, Simulation, Stack, Status, TestResult, Trace,
+    Breakpoint, Encounter, Explanation, Hint, MenuEntry, Odds, Party, RoundSummaries, Simulation, Stack, Status,
+    TestResult, Trace,
 };
 use crate::battle::{Outcome, RULES};
 use crate::engine::{Card, Difference, Error, Replay, Row};

@@ -95,7 +95,7 @@ pub enum Request {
     Odds { futures: Option<u32> },
     /// Gives the order that the expert would give the awaited hero. The first hint of a fight searches for a strategy.
     Hint {},
-    /// Gives an order for the awaited hero as `Orders` would list it, with its name and cost. The order is not given.
+    /// Gives an order for the awaited hero as `Menu` would list it, with its name and cost. The order is not given.
     PreviewOrder { action: Value },
     /// Sums up each round, as far as the fight has ever been played.
     Timeline {},

@@ -6,7 +6,6 @@ import { SCRIPT } from "./packs.js";
 import { studioTests } from "./support.js";
 
 const test = studioTests(runner);
-const starter = (game) => path.join(import.meta.dirname, "../../templates", game);
 
 /** Runs in the page. Gives the text of each part of the Play tab that is cut off, and of names that cover each other. */
 function flaws() {
@@ -49,17 +48,17 @@ async function assertAllInView(page) {
 }
 
 const FIGHTS = {
-  "the Legaia starter": ["pack"],
-  "the Legaia starter with every art": ["pack", "--level", "99"],
-  "the JRPG starter": [starter("jrpg")],
-  "the d20 starter": [starter("d20")],
-  Ember: ["ember", "kiln_tyrant"],
-  Realm: ["realm", "catacombs"],
+  "the Legaia starter": {},
+  "the Legaia starter with every art": { args: ["pack", "--level", "99"] },
+  "the JRPG starter": { game: "jrpg" },
+  "the d20 starter": { game: "d20" },
+  Ember: { args: ["ember", "kiln_tyrant"] },
+  Realm: { args: ["realm", "catacombs"] },
 };
 
-for (const [name, args] of Object.entries(FIGHTS)) {
-  test(`nothing is cut off at 1280 by 720 in ${name}`, { args }, async (studio, page) => {
-    await page.route("**/job", () => {});
+for (const [name, options] of Object.entries(FIGHTS)) {
+  test(`nothing is cut off at 1280 by 720 in ${name}`, options, async (studio, page) => {
+    await studio.skipReports();
     await page.emulateMedia({ reducedMotion: "reduce" });
     await studio.instant();
     await assertAllInView(page);

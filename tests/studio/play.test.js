@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import path from "node:path";
 import * as runner from "node:test";
 
 import { SCRIPT } from "./packs.js";
@@ -9,7 +8,6 @@ const test = studioTests(runner);
 const card = (page, name) => page.getByRole("article", { name, exact: true });
 const hp = async (page, name) =>
   Number(await card(page, name).getByRole("meter", { name: "HP" }).getAttribute("aria-valuenow"));
-const starter = (game) => path.join(import.meta.dirname, "../../templates", game);
 const order = (studio, name) => studio.region("Orders").getByRole("button", { name });
 const ticks = (page) => page.locator(".card.party .pill.good").allTextContents();
 const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
@@ -181,7 +179,7 @@ test("an order that waits behind another command is not given to another hero", 
 });
 
 test("an order stops a hint's search, and is given", { args: ["ember", "kiln_tyrant"] }, async (studio, page) => {
-  await page.route("**/job", () => {});
+  await studio.skipReports();
   await studio.button("Hint").click();
   await studio.region("Orders").getByText("Searching").waitFor();
   await studio.button("Spirit").click();
@@ -212,7 +210,7 @@ test("the bag, gear, counts and units are shown, and so is a lack of AP", {}, as
   await pad.getByText(lack).waitFor();
 });
 
-test("a JRPG's menu has its own counts and units", { args: [starter("jrpg")] }, async (studio, page) => {
+test("a JRPG's menu has its own counts and units", { game: "jrpg" }, async (studio, page) => {
   assert.deepEqual(await page.locator(".bag li").allTextContents(), ["Bag", "Feather ×1", "Potion ×3"]);
   assert.match(await card(page, "Knight").textContent(), /Sword/);
   await studio.button("Potion ×3").waitFor();
@@ -244,8 +242,9 @@ test("an area spell is aimed at a point, with its radius", { args: ["realm", "ca
   assert((await hp(page, "Skeleton")) < 13);
 });
 
-test("the map leaves room to retreat, and holds still", { args: [starter("d20")] }, async (studio, page) => {
+test("the map leaves room to retreat, and holds still", { game: "d20" }, async (studio, page) => {
   await studio.instant();
+  await studio.button("Potion ×1").waitFor();
   const scale = await page.locator(".map .scale").textContent();
   assert(parseInt(scale) >= 600, scale);
   await studio.press("Round");
@@ -253,7 +252,7 @@ test("the map leaves room to retreat, and holds still", { args: [starter("d20")]
 });
 
 test("a chest is drawn, and playback moves the map's tokens", { args: ["realm", "forest"] }, async (studio, page) => {
-  await page.route("**/job", () => {});
+  await studio.skipReports();
   const places = () => page.locator(".token:not(.landmark) title").allTextContents();
   const before = await places();
   await page.getByRole("img", { name: "Chest at 700, 800" }).waitFor();

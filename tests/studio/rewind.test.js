@@ -113,3 +113,46 @@ test("while events play, the timeline and the orders show that moment", {}, asyn
   await page.getByText("The fight is over.").waitFor();
   assert.equal(await timeline.inputValue(), await timeline.getAttribute("max"));
 });
+
+test("an outlier plays back from its start with its own player, beside the user's fight", {}, async (studio, page) => {
+  await studio.instant();
+  await studio.press("Round");
+  const ownLog = await studio.log();
+  await page.getByLabel("Speed").selectOption("slow");
+  await studio.skipReports();
+  // What a click on an outlier under Balance does, without the wait for its report.
+  await studio.change(() =>
+    page.evaluate(async () => {
+      const { store } = await import("./core/store.js");
+      const { show } = await import("./balance/reports.js");
+      await show("the longest fight", { choice: store.state.choice, player: "novice", first_win: false });
+    }),
+  );
+  await studio.button("Skip").waitFor();
+  assert(!(await studio.log()).some((line) => /^(Victory|Defeat)/.test(line)));
+  assert.equal(await page.getByRole("slider", { name: "Timeline" }).inputValue(), "0");
+  assert.equal(await page.getByLabel("Hand over to").inputValue(), "novice");
+  await studio.region("Rewind").getByText("Win chance of novice").waitFor();
+  await studio.button("Skip").click();
+  await page.getByText("The fight is over.").waitFor();
+
+  await studio.press("Back to your fight");
+  assert.deepEqual(await studio.log(), ownLog);
+  assert.equal(await page.getByLabel("Hand over to").inputValue(), "auto");
+});
+
+const FAILING = `test("it is weak", function()
+  local fight = start("bog_troll")
+  expect(fight:actor("bog_troll").hp, 1)
+end)`;
+
+test(
+  "a failed test's fight shows what was expected",
+  { files: { "tests/weak.lua": FAILING } },
+  async (studio, page) => {
+    await studio.skipReports();
+    await studio.tab("Tests");
+    await studio.press("Open its fight: it is weak");
+    assert.match(await page.locator(".origin .failure").textContent(), /expected 1.*3000/s);
+  },
+);

@@ -12,7 +12,7 @@ const ARROWS = { U: ["Up", "↑"], L: ["Left", "←"], D: ["Down", "↓"], R: ["
  * @typedef {object} Entered
  * @property {import("./draft.js").Draft | null} draft
  * @property {string} arrows
- * @property {Reply<MenuEntry> | null} preview
+ * @property {Reply<{ entry: MenuEntry }> | null} preview
  * @property {(entry: MenuEntry) => void} [whenNamed] set by a strike that came before `preview`
  */
 
@@ -30,7 +30,7 @@ async function enter(arrows) {
   const own = { draft: entered.draft, arrows, preview: null };
   entered = own;
   if (arrows) own.preview = await ask({ op: "preview_order", action: { arts: arrows } });
-  if (own.preview?.answer) own.whenNamed?.(own.preview.answer);
+  if (own.preview?.answer) own.whenNamed?.(own.preview.answer.entry);
   redraw();
 }
 
@@ -45,7 +45,7 @@ export function arrowPad(draft, choose) {
 
   function strike() {
     if (!entered.arrows || entered.preview?.error) return;
-    if (entered.preview?.answer) choose(entered.preview.answer);
+    if (entered.preview?.answer) choose(entered.preview.answer.entry);
     else entered.whenNamed = choose;
   }
 
@@ -62,7 +62,7 @@ export function arrowPad(draft, choose) {
   const keys = Object.entries(ARROWS).map(([letter, [name, sign]]) =>
     button(sign, () => enter(entered.arrows + letter), { class: name.toLowerCase(), "aria-label": name, tabindex: -1 }),
   );
-  const entry = preview?.answer;
+  const entry = preview?.answer?.entry;
   const words = entry ? [entry.order.name, entry.details.cost].filter(Boolean).join(" · ") : preview?.error?.brief;
   const note = entry?.details.note && h("span.note", null, `${entry.details.note}.`);
   return h(

@@ -75,15 +75,14 @@ export async function playOn(command) {
 }
 
 /**
- * A fight that arrives played to its end, such as a finding, is shown from its beginning. After a reload it is not,
- * because the log then marks the first difference.
+ * A fight that arrives played to its end, such as a finding, is shown from its beginning.
  * @param {State} state
  * @param {Line[]} log
  */
-function playBackIfNew({ openings, origin, replayed }, log) {
+function playBackIfNew({ openings, origin }, log) {
   if (openings === drawnOpening) return;
   drawnOpening = openings;
-  if (!origin?.plays_back || replayed?.cause === "reload") return;
+  if (!origin?.plays_back) return;
   skip();
   // No card can be drawn before the first `hud` events have said who is there.
   const shown = log.findIndex(({ event }) => event.event === "hud" && event.seats) + 1;
