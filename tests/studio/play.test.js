@@ -44,8 +44,7 @@ test("a fight that is handed over is the command line's, at the chosen level and
 test("a chosen party is ordered by mouse, with a target where there is a choice", {}, async (studio, page) => {
   await studio.instant();
   await studio.button("Party: Usual").click();
-  await studio.change(() => page.getByRole("checkbox", { name: "Vahn" }).click());
-  await studio.change(() => page.getByRole("checkbox", { name: "Gala" }).click());
+  await studio.change(() => page.getByRole("checkbox", { name: "Noa" }).click());
   await page.keyboard.press("Escape");
   assert.deepEqual(await page.locator(".card.party h3").allTextContents(), ["▸ Vahn", "Gala"]);
   await studio.press("Spirit");

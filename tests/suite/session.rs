@@ -291,6 +291,6 @@ fn a_host_hands_over_reads_the_timeline_and_seeks() {
 fn a_previewed_order_is_named_and_not_given() {
     let mut session = started("");
     let reply = answer(&mut session, json!({ "op": "preview_order", "action": { "arts": "UDU" } }));
-    assert_eq!(reply["order"]["name"], "Somersault");
+    assert_eq!(reply["entry"]["order"]["name"], "Somersault");
     assert_eq!(reply["awaiting"], "vahn");
 }

@@ -58,7 +58,7 @@ function controls(state, fight) {
     handOver("To the end", "fight", isOver),
   ];
   return [
-    button("Undo", undo),
+    button("Undo", undo, { disabled: !state.can_undo }),
     labelled("Hand over to", select(player.name, asOptions([...PLAYERS, ...policies]), player.set)),
     h("div.joined", { role: "group", "aria-label": "How much the player plays" }, spans),
     labelled("Speed", select(speed.get(), asOptions(Object.keys(SPEEDS)), speed.set)),
