@@ -229,10 +229,7 @@ impl Battle {
             return Err(crate::text::unknown("stat", stat, Quantity::names(self.rules.vocabulary())).into());
         }
         for quantity in quantities {
-            self.with_cause(
-                || "set by the host".to_owned(),
-                |battle| battle.change(actor, Change { quantity, amount }),
-            )?;
+            self.with_cause(|| "set by the host".into(), |battle| battle.change(actor, Change { quantity, amount }))?;
         }
         Ok(())
     }

@@ -6,44 +6,44 @@
 use std::collections::BTreeMap;
 
 use super::stat_history::StatHistory;
-use super::{ActorId, AimedActionId, Battle};
+use super::{ActorId, AimedActionId, Battle, Reason};
 
 /// Explanations are no part of the fight, so lines past this many are dropped without a fault.
 const MAX_LINES: usize = 200_000;
 
 /// Lines that await their action or hit, each with the actor who chooses or is hit.
 #[derive(Debug, Default)]
-struct Pending(Vec<(ActorId, String)>);
+struct Pending(Vec<(ActorId, Reason)>);
 
 impl Pending {
     /// Takes out the lines about `actor`, or with `None` every line.
-    fn take(&mut self, actor: Option<ActorId>) -> Vec<String> {
+    fn take(&mut self, actor: Option<ActorId>) -> Vec<Reason> {
         let taken = self.0.extract_if(.., |(subject, _)| actor.is_none_or(|actor| actor == *subject));
         taken.map(|(_, line)| line).collect()
     }
 
     /// Puts lines about `actor` back, before any that were noted since.
-    fn put_back(&mut self, actor: ActorId, lines: Vec<String>) {
+    fn put_back(&mut self, actor: ActorId, lines: Vec<Reason>) {
         self.0.splice(..0, lines.into_iter().map(|line| (actor, line)));
     }
 }
 
 /// The pending lines of one hit, while a hook runs in the middle of the hit.
 struct SetAside {
-    terms: Vec<String>,
-    figures: Vec<String>,
+    terms: Vec<Reason>,
+    figures: Vec<Reason>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Explanations {
     /// Why each action was chosen.
-    pub(crate) choices: BTreeMap<AimedActionId, Vec<String>>,
+    pub(crate) choices: BTreeMap<AimedActionId, Vec<Reason>>,
     /// What became of each action's hits that did no damage.
-    pub(crate) misses: BTreeMap<AimedActionId, Vec<String>>,
+    pub(crate) misses: BTreeMap<AimedActionId, Vec<Reason>>,
     /// How each hit came to its amount, by the number of its `damage` or `heal` event.
-    pub(crate) hits: BTreeMap<usize, Vec<String>>,
+    pub(crate) hits: BTreeMap<usize, Vec<Reason>>,
     /// How the stats that went into each hit came to be, by the number of the hit's event.
-    pub(crate) figures: BTreeMap<usize, Vec<String>>,
+    pub(crate) figures: BTreeMap<usize, Vec<Reason>>,
     pub(super) stat_history: StatHistory,
     pending_figures: Pending,
     pending_choices: Pending,
@@ -54,13 +54,13 @@ pub(crate) struct Explanations {
 // Most fights keep no explanations, so these methods are cold and stay out of the turn loop.
 impl Explanations {
     #[cold]
-    fn note_choice(&mut self, actor: ActorId, line: String) {
+    fn note_choice(&mut self, actor: ActorId, line: Reason) {
         self.line_count += 1;
         self.pending_choices.0.push((actor, line));
     }
 
     #[cold]
-    fn note_hit(&mut self, target: ActorId, line: String) {
+    fn note_hit(&mut self, target: ActorId, line: Reason) {
         self.line_count += 1;
         self.pending_hits.0.push((target, line));
     }
@@ -117,10 +117,10 @@ impl Battle {
 
     /// Notes how a hit on `target` came to its amount. `text` runs only when explanations are kept.
     #[inline]
-    pub(crate) fn explain_hit(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
+    pub(crate) fn explain_hit<R: Into<Reason>>(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> R) {
         if self.has_room_to_explain() {
             std::hint::cold_path();
-            let line = text(self);
+            let line = text(self).into();
             if let Some(explanations) = &mut self.explanations {
                 explanations.note_hit(target, line);
             }
@@ -129,22 +129,22 @@ impl Battle {
 
     /// Notes how a figure that goes into a hit on `target` came to be. The blows of one hit share their figures.
     #[cold]
-    pub(crate) fn explain_figure(&mut self, target: ActorId, text: String) {
+    pub(crate) fn explain_figure(&mut self, target: ActorId, text: Reason) {
         let has_room = self.has_room_to_explain();
         let Some(explanations) = &mut self.explanations else { return };
         let figure = (target, text);
         if has_room && !explanations.pending_figures.0.contains(&figure) {
-            explanations.line_count += figure.1.lines().count();
+            explanations.line_count += figure.1.text().lines().count();
             explanations.pending_figures.0.push(figure);
         }
     }
 
     /// Notes why `actor` chose as it did. `text` runs only when explanations are kept.
     #[inline]
-    pub(crate) fn explain_choice(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> String) {
+    pub(crate) fn explain_choice<R: Into<Reason>>(&mut self, actor: ActorId, text: impl FnOnce(&Battle) -> R) {
         if self.has_room_to_explain() {
             std::hint::cold_path();
-            let line = text(self);
+            let line = text(self).into();
             if let Some(explanations) = &mut self.explanations {
                 explanations.note_choice(actor, line);
             }
@@ -177,7 +177,7 @@ impl Battle {
     }
 
     /// Notes under the action in progress what a hook did to a status on `target`.
-    pub(crate) fn explain_effect(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> String) {
+    pub(crate) fn explain_effect(&mut self, target: ActorId, text: impl FnOnce(&Battle) -> Reason) {
         self.apart_from_hit(target, |battle| {
             battle.explain_hit(target, text);
             battle.explain_misses(Some(target));

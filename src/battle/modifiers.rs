@@ -1,7 +1,7 @@
 //! What statuses do to stats. A stat is worked out afresh from its unmodified value, so the order in which statuses
 //! came makes no difference.
 
-use super::{ActorId, Battle, Event, FaultResult, Quantity, STAT_SLOTS, StatSpec, StatStep, Status, Statuses};
+use super::{ActorId, Battle, Event, FaultResult, Quantity, Reason, STAT_SLOTS, StatSpec, StatStep, Status, Statuses};
 
 /// Each amount is in thousandths. Modifiers sort into the order in which they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,7 @@ pub(crate) struct StatusModifier {
     pub(crate) stat: String,
     pub(crate) modifier: Modifier,
     /// ` (FILE:LINE)` where an author wrote the modifier, or else empty.
-    pub(crate) citation: String,
+    pub(crate) citation: Reason,
 }
 
 /// A stat under its modifiers. The lowest `Exactly` replaces `own`, then each `Add` applies, and then each `Multiply`.
@@ -107,7 +107,7 @@ impl Battle {
         for carried in in_force {
             applied.push(carried.modifier);
             let value = modified(own, applied.clone(), &vocabulary.stats[slot]);
-            let cause = format!("status {}{}", self.status_name(carried.status), carried.citation);
+            let cause = carried.citation.after(format!("status {}", self.status_name(carried.status)));
             steps.push(StatStep { value, cause });
         }
         steps

@@ -204,16 +204,16 @@ pub(crate) struct NamedHit<'a> {
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct AudioCue<'a> {
-    kind: Text<'a>,
+    pub(crate) kind: Text<'a>,
     /// A number or a name, as the pack wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<Value>,
+    pub(crate) id: Option<Value>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct ColorCue {
     /// Red, green and blue.
-    color: [u8; 3],
+    pub(crate) color: [u8; 3],
     /// How long the change takes.
     frames: u32,
 }

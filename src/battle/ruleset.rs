@@ -5,8 +5,8 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{
-    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, MapDetails, OrderDetails, Reach, Side, Spoils,
-    StatStep, Status, Statuses, Strike, TargetRule, Template, Without,
+    Action, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, MapDetails, OrderDetails, Reach, Reason, Side,
+    Spoils, StatStep, Status, Statuses, Strike, TargetRule, Template, Without,
 };
 
 /// One stat that scripts may read and set.
@@ -229,7 +229,7 @@ pub(crate) trait Ruleset {
     }
 
     /// For `why`: `NAME (FILE:LINE)` for an action that an author has declared.
-    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<Reason> {
         None
     }
 

@@ -14,7 +14,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::{ActorId, Battle, StatSpec, Statuses};
+use super::{ActorId, Battle, Reason, StatSpec, Statuses};
 
 /// A stat's later changes are told as one step, so that telling a stat takes a bounded time.
 const MAX_STEPS_KEPT: usize = 1000;
@@ -30,13 +30,13 @@ pub(crate) struct StatStep {
     /// The value after the step, as an actor stores it.
     pub(crate) value: i64,
     /// What made the step, with any `(FILE:LINE)`.
-    pub(crate) cause: String,
+    pub(crate) cause: Reason,
 }
 
 impl StatStep {
     /// The base of a stat that no author wrote.
     pub(crate) fn default_base(value: i64) -> StatStep {
-        StatStep { value, cause: DEFAULT_BASE.to_owned() }
+        StatStep { value, cause: DEFAULT_BASE.into() }
     }
 }
 
@@ -57,7 +57,7 @@ struct Reading {
 pub(super) struct StatHistory {
     steps: BTreeMap<ActorStat, Vec<StatStep>>,
     /// What is changing stats at this moment. With `None`, the action in progress is.
-    cause: Option<String>,
+    cause: Option<Reason>,
     /// What each script function, by its number, has read in its latest call.
     readings: RefCell<BTreeMap<(usize, ActorStat), Reading>>,
 }
@@ -97,7 +97,7 @@ impl Battle {
     /// Runs `change`, and puts the stats that change meanwhile down to `cause`. `cause` runs only when explanations
     /// are kept.
     #[inline]
-    pub(crate) fn with_cause<T>(&mut self, cause: impl FnOnce() -> String, change: impl FnOnce(&mut Battle) -> T) -> T {
+    pub(crate) fn with_cause<T>(&mut self, cause: impl FnOnce() -> Reason, change: impl FnOnce(&mut Battle) -> T) -> T {
         let mut outer_cause = None;
         if let Some(explanations) = &mut self.explanations {
             outer_cause = explanations.stat_history.cause.replace(cause());
@@ -132,10 +132,10 @@ impl Battle {
         }
     }
 
-    fn action_as_cause(&self) -> String {
-        let Some(aimed) = self.resolving.and_then(|id| self.aimed_action(id)) else { return "the rules".to_owned() };
-        let action = self.rules.cite_action(self, aimed).unwrap_or_else(|| self.label(aimed).name);
-        format!("{}'s {action}", self.title(aimed.actor))
+    fn action_as_cause(&self) -> Reason {
+        let Some(aimed) = self.resolving.and_then(|id| self.aimed_action(id)) else { return "the rules".into() };
+        let action = self.rules.cite_action(self, aimed).unwrap_or_else(|| self.label(aimed).name.into());
+        action.after(format!("{}'s ", self.title(aimed.actor)))
     }
 
     /// Notes that the stat of `owner` in `slot`, as it stands now, goes into a hit on `target`.
@@ -201,9 +201,9 @@ impl Battle {
         let name = &self.rules.vocabulary().stats[slot].name;
         let heading = format!("{}'s {name} {}:", self.title(owner), last.value);
         let text = match &chain[..] {
-            [only] if only.cause == DEFAULT_BASE => return,
-            [only] => format!("{heading} {}", only.cause),
-            _ => heading + &chain_as_lines(&chain),
+            [only] if only.cause.text() == DEFAULT_BASE => return,
+            [only] => only.cause.after(heading + " "),
+            _ => chain_as_lines(&chain).after(heading),
         };
         self.explain_figure(target, text);
     }
@@ -214,11 +214,11 @@ impl Battle {
         let own_steps = &explanations.stat_history.steps_of((owner, slot))[..reading.step_count];
         let mut chain = with_repeats_joined(own_steps);
         if chain.last().is_none_or(|step| step.value != reading.own_value) {
-            chain.push(StatStep { value: reading.own_value, cause: "later changes".to_owned() });
+            chain.push(StatStep { value: reading.own_value, cause: "later changes".into() });
         }
         if chain.len() > MAX_STEPS_TOLD {
             let middle_end = chain.len() - (MAX_STEPS_TOLD - FIRST_STEPS_TOLD - 1);
-            let cause = format!("{} more steps", middle_end - FIRST_STEPS_TOLD);
+            let cause = format!("{} more steps", middle_end - FIRST_STEPS_TOLD).into();
             let middle = StatStep { value: chain[middle_end - 1].value, cause };
             chain.splice(FIRST_STEPS_TOLD..middle_end, [middle]);
         }
@@ -233,7 +233,7 @@ fn with_repeats_joined(steps: &[StatStep]) -> Vec<StatStep> {
     for run in steps.chunk_by(|earlier, later| earlier.cause == later.cause) {
         let mut step = run[run.len() - 1].clone();
         if run.len() > 1 {
-            step.cause += &format!(", {} times", run.len());
+            step.cause.push(format!(", {} times", run.len()));
         }
         joined.push(step);
     }
@@ -241,14 +241,15 @@ fn with_repeats_joined(steps: &[StatStep]) -> Vec<StatStep> {
 }
 
 /// Each line starts with a line break.
-fn chain_as_lines(chain: &[StatStep]) -> String {
-    let mut text = String::new();
+fn chain_as_lines(chain: &[StatStep]) -> Reason {
+    let mut text = Reason::default();
     let mut previous_value = None;
     for StatStep { value, cause } in chain {
-        text += &match previous_value {
-            None => format!("\n  {value} {cause}"),
-            Some(previous) => format!("\n  {:+} = {value} {cause}", value.saturating_sub(previous)),
-        };
+        text.push(match previous_value {
+            None => format!("\n  {value} "),
+            Some(previous) => format!("\n  {:+} = {value} ", value.saturating_sub(previous)),
+        });
+        text.push(cause.clone());
         previous_value = Some(*value);
     }
     text

@@ -79,9 +79,14 @@ impl Place {
         Self::from_line(SET_FLAG, text, 1, None)
     }
 
+    /// Whether the place is in a `--set`, and so in no file.
+    pub(crate) fn is_of_set(&self) -> bool {
+        self.file == SET_FLAG
+    }
+
     /// `file:line`, `file, cell D7`, or the `--set` that the place stands in.
     pub(crate) fn source(&self) -> String {
-        if self.file == SET_FLAG {
+        if self.is_of_set() {
             format!("{SET_FLAG} {}", self.source_line)
         } else if let Some(cell) = &self.cell {
             format!("{}, cell {cell}", self.file)

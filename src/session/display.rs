@@ -1,5 +1,6 @@
 //! What a graphical front end needs beside the requests.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -11,14 +12,15 @@ use crate::engine::{ArenaOptions, Error, Game, Loader};
 use crate::script::Cancel;
 
 /// How many lines are shown on each side of a cited one.
-const CONTEXT_LINES: usize = 2;
+const CONTEXT_LINES: usize = 1;
 
-/// Lines of a pack's file.
+/// A cited line of a pack's file, with its neighbours.
 #[derive(Serialize)]
 pub(crate) struct Excerpt {
     file: String,
-    /// Each line's number, its text and whether it is cited.
-    lines: Vec<(usize, String, bool)>,
+    line: usize,
+    /// Each line's number and its text.
+    lines: Vec<(usize, String)>,
 }
 
 pub(crate) fn test_results(game: &Game, cancel: Cancel) -> Result<Vec<TestResult>, Error> {
@@ -60,37 +62,18 @@ impl Session {
         fight.read_only(|_, battle| MenuEntry::of(battle, hero, listed))
     }
 
-    /// The source lines that an explanation cites, with their neighbours.
+    /// An excerpt for each line that an explanation cites.
     pub(crate) fn cited_sources(&self, explanation: &Explanation) -> Vec<Excerpt> {
-        let reasons_of_hits = explanation.hits.iter().flat_map(|hit| &hit.reasons);
-        let reasons: Vec<&String> =
-            explanation.reasons.iter().chain(reasons_of_hits).chain(&explanation.misses).collect();
+        let cited: BTreeSet<(&str, usize)> =
+            explanation.sources.iter().map(|citation| (citation.file.as_str(), citation.line)).collect();
         let mut excerpts = Vec::new();
         for (file, text) in self.game.files() {
-            let cited = cited_lines(&reasons, &file);
-            let mut lines = Vec::new();
-            for (number, line) in (1..).zip(text.lines()) {
-                if cited.iter().any(|cited_number| cited_number.abs_diff(number) <= CONTEXT_LINES) {
-                    lines.push((number, line.to_owned(), cited.contains(&number)));
-                }
-            }
-            if !lines.is_empty() {
-                excerpts.push(Excerpt { file, lines });
+            for &(_, line) in cited.iter().filter(|(cited_file, _)| *cited_file == file) {
+                let shown = (1..=line + CONTEXT_LINES).zip(text.lines()).skip(line.saturating_sub(CONTEXT_LINES + 1));
+                let lines = shown.map(|(number, text)| (number, text.to_owned())).collect();
+                excerpts.push(Excerpt { file: file.clone(), line, lines });
             }
         }
         excerpts
     }
-}
-
-/// Each `N` of a `FILE:N` in `reasons`.
-fn cited_lines(reasons: &[&String], file: &str) -> Vec<usize> {
-    let prefix = format!("{file}:");
-    let mut numbers = Vec::new();
-    for after_prefix in reasons.iter().flat_map(|reason| reason.split(&prefix).skip(1)) {
-        let digits: String = after_prefix.chars().take_while(char::is_ascii_digit).collect();
-        if let Ok(number) = digits.parse() {
-            numbers.push(number);
-        }
-    }
-    numbers
 }

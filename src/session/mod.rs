@@ -55,7 +55,7 @@ use serde_json::Value;
 pub use server::Server;
 pub use status::Status;
 pub use testing::TestResult;
-pub use why::{Explanation, HitExplanation};
+pub use why::{Citation, CitedPart, Explanation, HitExplanation};
 
 use self::between_fights::Interlude;
 use self::debugger::{Debugger, Retry};

@@ -1,12 +1,12 @@
 //! The reasons that a fight kept for its actions and hits.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::battle::{ActorId, AimedAction, AimedActionId, Event, Explanations, HitCause, Side};
+use crate::battle::{ActorId, AimedAction, AimedActionId, Event, Explanations, HitCause, Reason, Side};
 use crate::engine::{Error, Fight};
 
 /// Why an action was chosen, and how its hits came to their amounts.
@@ -23,6 +23,35 @@ pub struct Explanation {
     pub hits: Vec<HitExplanation>,
     /// What became of the hits that did no damage.
     pub misses: Vec<String>,
+    /// The lines of the packs' files that any of those reasons cite, in the order of the reasons.
+    pub sources: Vec<Citation>,
+}
+
+/// A line of a pack's file, and the reason that cites it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Citation {
+    /// The file's path, as messages give it.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// What the line had a part in.
+    pub part: CitedPart,
+    /// The entry of `reasons` or `misses` that cites the line.
+    pub reason: String,
+}
+
+/// What a cited line had a part in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CitedPart {
+    /// The choice of the action.
+    Choice,
+    /// A hit: the line declares, deals, changes or stops it.
+    Hit,
+    /// A stat that went into a hit.
+    Stat,
 }
 
 /// How one hit came to its amount.
@@ -155,28 +184,35 @@ impl<'a> Explainer<'a> {
     }
 
     fn explain_action(&self, event: ActionEvent) -> Explanation {
+        let mut telling = Telling::default();
+        let reasons = telling.lines(filed(&self.reasons.choices, &event.action), CitedPart::Choice);
         let mut hits = Vec::new();
-        let mut already_told = BTreeSet::new();
         for hit in self.hits.iter().filter(|hit| hit.action == Some(event.action)) {
-            hits.push(self.terms_of(*hit, &mut already_told));
+            hits.push(self.terms_of(*hit, &mut telling));
         }
+        let misses = telling.lines(filed(&self.reasons.misses, &event.action), CitedPart::Hit);
         Explanation {
             round: self.fight.battle.events[event.number].round,
             action: Some(self.json_of(event.number)),
-            reasons: single_lines(self.reasons.choices.get(&event.action)),
+            reasons,
             hits,
-            misses: single_lines(self.reasons.misses.get(&event.action)),
+            misses,
+            sources: telling.citations,
         }
     }
 
     fn explain_hit(&self, hit: HitEvent) -> Explanation {
         let action = self.actions.iter().rfind(|event| Some(event.action) == hit.action);
+        let mut telling = Telling::default();
+        let reasons = telling.lines(self.choice_behind(hit), CitedPart::Choice);
+        let hits = vec![self.terms_of(hit, &mut telling)];
         Explanation {
             round: self.fight.battle.events[hit.number].round,
             action: action.map(|event| self.json_of(event.number)),
-            reasons: self.choice_behind(hit),
-            hits: vec![self.terms_of(hit, &mut BTreeSet::new())],
+            reasons,
+            hits,
             misses: Vec::new(),
+            sources: telling.citations,
         }
     }
 
@@ -189,38 +225,35 @@ impl<'a> Explainer<'a> {
     }
 
     /// Why the action that dealt `hit` was chosen. The draw of a listed move is left out, as the hit cites the move.
-    fn choice_behind(&self, hit: HitEvent) -> Vec<String> {
+    fn choice_behind(&self, hit: HitEvent) -> &[Reason] {
         match (hit.action, self.dealer_of(hit)) {
-            (Some(id), Some(aimed)) if aimed.action.origin.is_none() => single_lines(self.reasons.choices.get(&id)),
-            _ => Vec::new(),
+            (Some(id), Some(aimed)) if aimed.action.origin.is_none() => filed(&self.reasons.choices, &id),
+            _ => &[],
         }
     }
 
     /// The lines of the listed move and of the declaration that `hit` comes from.
-    fn sources_of(&self, hit: HitEvent) -> Vec<String> {
+    fn sources_of(&self, hit: HitEvent) -> Vec<Reason> {
         let mut sources = Vec::new();
         let Some(aimed) = self.dealer_of(hit) else { return sources };
         if let Some(origin) = aimed.action.origin
             && let Some(listed_move) = self.fight.scripts.program().cite_listed_move(origin)
         {
-            sources.push(format!("from the listed move {listed_move}"));
+            sources.push(listed_move.after("from the listed move "));
         }
         let battle = &self.fight.battle;
         if let Some(declaration) = battle.rules.cite_action(battle, aimed) {
-            sources.push(format!("from {declaration}"));
+            sources.push(declaration.after("from "));
         }
         sources
     }
 
-    /// Where a hit comes from, its terms, and its stats. A source or a stat in `already_told` is not told again.
-    fn terms_of(&self, hit: HitEvent, already_told: &mut BTreeSet<String>) -> HitExplanation {
-        let mut reasons = self.sources_of(hit);
-        reasons.retain(|source| already_told.insert(source.clone()));
-        reasons.extend(self.reasons.hits.get(&hit.number).cloned().unwrap_or_default());
-        let mut figures = self.reasons.figures.get(&hit.number).cloned().unwrap_or_default();
-        figures.retain(|figure| already_told.insert(figure.clone()));
-        reasons.extend(figures);
-        HitExplanation { hit: self.json_of(hit.number), reasons: single_lines(Some(&reasons)) }
+    /// Where a hit comes from, its terms, and its stats.
+    fn terms_of(&self, hit: HitEvent, telling: &mut Telling) -> HitExplanation {
+        let mut reasons = telling.new_lines(&self.sources_of(hit), CitedPart::Hit);
+        reasons.extend(telling.lines(filed(&self.reasons.hits, &hit.number), CitedPart::Hit));
+        reasons.extend(telling.new_lines(filed(&self.reasons.figures, &hit.number), CitedPart::Stat));
+        HitExplanation { hit: self.json_of(hit.number), reasons }
     }
 
     fn json_of(&self, event_number: usize) -> Value {
@@ -228,8 +261,36 @@ impl<'a> Explainer<'a> {
     }
 }
 
-/// A reason may be several lines long, and a reply gives each line by itself.
-fn single_lines(reasons: Option<&Vec<String>>) -> Vec<String> {
-    let Some(reasons) = reasons else { return Vec::new() };
-    reasons.iter().flat_map(|reason| reason.lines()).map(str::to_owned).collect()
+fn filed<'a, Key: Ord>(reasons: &'a BTreeMap<Key, Vec<Reason>>, key: &Key) -> &'a [Reason] {
+    reasons.get(key).map_or(&[], Vec::as_slice)
+}
+
+/// What one explanation has told so far.
+#[derive(Default)]
+struct Telling {
+    /// The sources and the stats, which the hits of an action share.
+    told_once: BTreeSet<String>,
+    citations: Vec<Citation>,
+}
+
+impl Telling {
+    /// A reason may be several lines long, and a reply gives each line by itself.
+    fn lines(&mut self, reasons: &[Reason], part: CitedPart) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (text, sites) in reasons.iter().flat_map(Reason::lines) {
+            for site in sites {
+                let citation = Citation { file: site.file.clone(), line: site.line, part, reason: text.to_owned() };
+                self.citations.push(citation);
+            }
+            lines.push(text.to_owned());
+        }
+        lines
+    }
+
+    /// The lines of those `reasons` that no earlier hit has told.
+    fn new_lines(&mut self, reasons: &[Reason], part: CitedPart) -> Vec<String> {
+        let mut untold = reasons.to_vec();
+        untold.retain(|reason| self.told_once.insert(reason.text().to_owned()));
+        self.lines(&untold, part)
+    }
 }

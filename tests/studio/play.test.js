@@ -111,7 +111,7 @@ test(
     assert.equal(await page.locator(".banner").textContent(), "The bog stirs");
     assert.equal(await page.locator(".flash").evaluate((it) => it.style.background), "rgb(255, 0, 0)");
     assert.equal(await page.locator(".tint").evaluate((it) => it.style.background), "rgb(0, 0, 255)");
-    assert((await studio.log()).includes("[ripple] size=3"));
+    assert((await studio.log()).includes("Ripple: size 3"));
 
     await page.clock.resume();
     await studio.instant();

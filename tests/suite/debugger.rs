@@ -281,6 +281,7 @@ fn sim_lists_only_this_fights_unreached_lines_on_any_number_of_threads() {
         let rows = summary["never_ran"].as_array().unwrap();
         let lines: Value = rows.iter().filter(|row| row["kind"] == "line").cloned().collect();
         assert_eq!(each(&lines, "name"), json!(["line 6", "lines 14 to 15"]));
+        assert_eq!(each(&lines, "last_line"), json!([6, 15]));
         assert_eq!(lines[1]["source"]["text"], "shout(battle)");
     }
 }

@@ -209,10 +209,10 @@ impl Reader<'_> {
     fn never_ran(&self, scenario: &Scenario, phases: &[PhaseRow], moves: &[MoveRow]) -> Vec<Idle> {
         let mut idle = Vec::new();
         for row in phases.iter().filter(|row| row.fights == 0) {
-            idle.push(Idle { kind: "phase", name: row.title(), source: row.source.clone() });
+            idle.push(Idle { kind: "phase", name: row.title(), source: row.source.clone(), last_line: None });
         }
         for row in moves.iter().filter(|row| row.list.is_some() && row.uses == 0) {
-            idle.push(Idle { kind: "move", name: row.title(), source: row.source.clone() });
+            idle.push(Idle { kind: "move", name: row.title(), source: row.source.clone(), last_line: None });
         }
         idle.extend(self.unused_skills(scenario, moves));
         for index in scenario.opening.lineup.expected_callbacks(&self.cast) {
@@ -220,7 +220,7 @@ impl Reader<'_> {
             if calls == 0 {
                 let callback = &self.program.callbacks[index];
                 let source = self.program.callback_place(callback).map(Line::from);
-                idle.push(Idle { kind: "hook", name: callback.name.clone(), source });
+                idle.push(Idle { kind: "hook", name: callback.name.clone(), source, last_line: None });
             }
         }
         if let Some(observer) = &scenario.options.observer {
@@ -231,7 +231,7 @@ impl Reader<'_> {
                 } else {
                     format!("line {first_line}")
                 };
-                idle.push(Idle { kind: "line", name, source: Some(Line::from(place)) });
+                idle.push(Idle { kind: "line", name, source: Some(Line::from(place)), last_line: Some(last_line) });
             }
         }
         idle
@@ -251,7 +251,7 @@ impl Reader<'_> {
                     own_rows.iter().any(|row| row.name == skill || row.name.starts_with(&format!("{skill} ")));
                 let name = format!("{skill} ({key})");
                 if !has_row && !idle.iter().any(|listed| listed.name == name) {
-                    idle.push(Idle { kind: "move", name, source: None });
+                    idle.push(Idle { kind: "move", name, source: None, last_line: None });
                 }
             }
         }

@@ -247,6 +247,9 @@ pub(crate) struct Idle {
     pub(crate) kind: &'static str,
     pub(crate) name: String,
     pub(crate) source: Option<Line>,
+    /// Where a stretch of lines ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) last_line: Option<usize>,
 }
 
 #[derive(Serialize)]

@@ -220,7 +220,7 @@ impl Skill {
 }
 
 impl Figure {
-    fn read(self, actor: &Actor, stats: &[i64]) -> i64 {
+    pub(super) fn read(self, actor: &Actor, stats: &[i64]) -> i64 {
         match self {
             Figure::Stat(slot) => stats[slot],
             Figure::Level => actor.level,

@@ -4,7 +4,7 @@
 use mlua::Lua;
 
 use super::state::VmState;
-use crate::battle::{ActorId, Battle, HitCause, Site};
+use crate::battle::{ActorId, Battle, HitCause, Reason, Site};
 use crate::script::declarations::files::Role;
 
 /// How many frames of the stack are searched for an author's line.
@@ -40,19 +40,19 @@ impl VmState {
 
     /// A sentence such as `on_turn of toad deals 5 (toad.lua:9)`, in which `deed` is `deals 5`.
     #[cold]
-    pub(super) fn tell_call(&self, lua: &Lua, deed: &str) -> String {
+    pub(super) fn tell_call(&self, lua: &Lua, deed: &str) -> Reason {
         let callback = self.running_callback().and_then(|id| self.program.callback(id));
         let written_callback = callback.filter(|callback| callback.is_written());
         match (self.authors_call(lua), written_callback) {
-            (Some(site), Some(callback)) => format!("{} {deed}{}", callback.name, self.program.citation(&site)),
-            (Some(site), None) => format!("a script {deed}{}", self.program.citation(&site)),
+            (Some(site), Some(callback)) => self.program.citation(&site).after(format!("{} {deed}", callback.name)),
+            (Some(site), None) => self.program.citation(&site).after(format!("a script {deed}")),
             // A module has made this hook from what an author declared, as from a status's `damage_pct`.
             (None, Some(callback)) if callback.cause != HitCause::Action => {
-                format!("{} {deed}{}", callback.name, self.program.citation(&callback.site))
+                self.program.citation(&callback.site).after(format!("{} {deed}", callback.name))
             }
             // Such Lua runs in a VM of its own, whose stack is not this one.
-            (None, None) if callback.is_none() => format!("the prompt, a test or a set-up file {deed}"),
-            (None, _) => format!("the game {deed}"),
+            (None, None) if callback.is_none() => format!("the prompt, a test or a set-up file {deed}").into(),
+            (None, _) => format!("the game {deed}").into(),
         }
     }
 

@@ -31,6 +31,9 @@ impl Effects {
     }
 }
 
+/// The effect of a `before_action` that changes nothing.
+const LEAVES_IT: &str = "leaves it";
+
 /// What one `can_use` returned.
 enum UseAnswer {
     NoOpinion,
@@ -73,8 +76,8 @@ impl Scripts {
                     effects.note(callback, || "cancels it".to_owned());
                     return Ok(ControlFlow::Break(callback));
                 }
-                LuaValue::Nil | LuaValue::Boolean(true) => effects.note(callback, || "leaves it".to_owned()),
-                returned if is_unchanged(vm, &returned, &shown)? => effects.note(callback, || "leaves it".to_owned()),
+                LuaValue::Nil | LuaValue::Boolean(true) => effects.note(callback, || LEAVES_IT.to_owned()),
+                returned if is_unchanged(vm, &returned, &shown)? => effects.note(callback, || LEAVES_IT.to_owned()),
                 returned => {
                     let action = vm.read_action(actor, &returned)?;
                     shown = not_yet_aimed(actor, action);
@@ -148,6 +151,9 @@ impl Scripts {
     /// Adds `effects` to the explanation of `user`'s action, and tells the kernel which listener cancelled the action.
     fn report_effects(&self, battle: &mut Battle, user: ActorId, effects: Effects, canceller: Option<CallbackId>) {
         for (callback, effect) in effects.lines {
+            if effect == LEAVES_IT && self.program().is_standard_callback(callback) {
+                continue;
+            }
             battle.explain_choice(user, |_| self.program().effect(callback, &effect));
         }
         battle.cancelled_by = canceller.map(|callback| self.callback_name(callback).into());

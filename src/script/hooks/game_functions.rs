@@ -83,7 +83,7 @@ impl Scripts {
         actor: ActorId,
     ) -> FaultResult<Option<Action>> {
         let action = self.run_hook(battle, auto, actor, |vm| call_auto(vm, auto, actor))?;
-        battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(auto)));
+        battle.explain_choice(actor, |_| self.program().cite(auto).after("was told by "));
         Ok(action)
     }
 

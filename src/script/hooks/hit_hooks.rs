@@ -56,6 +56,9 @@ impl Scripts {
     }
 
     fn explain_change(&self, battle: &mut Battle, hook: Hook, target: ActorId, change: &AmountChange) {
+        if change.after == Some(change.before) && self.program().is_standard_callback(change.callback) {
+            return;
+        }
         let is_heal = hook == Hook::BeforeHeal;
         let effect = match change.after {
             None if is_heal => "cancels the heal".to_owned(),

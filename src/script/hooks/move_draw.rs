@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use smallvec::SmallVec;
 
 use super::scripts::Scripts;
-use crate::battle::{Action, ActorId, Aim, Battle, Fault, FaultResult};
+use crate::battle::{Action, ActorId, Aim, Battle, Fault, FaultResult, Reason};
 use crate::pack::limits::DRAW_VALUES;
 use crate::script::api::bind::{apply_effect, arguments, say_stock_line};
 use crate::script::api::state::MoveState;
@@ -76,21 +76,26 @@ impl<'a> Draw<'a> {
     }
 
     /// A heading, a line for each move, and a line for the roll.
-    fn explanation(&self, program: &Program, phase: u32, roll: Option<f64>, chosen: Option<usize>) -> String {
+    fn explanation(&self, program: &Program, phase: u32, roll: Option<f64>, chosen: Option<usize>) -> Reason {
         let mood = if self.moves.is_enraged { "enraged, " } else { "" };
-        let mut text = format!("picks from its moves, {mood}in phase {phase}\n");
+        let mut text = Reason::from(format!("picks from its moves, {mood}in phase {phase}\n"));
         for (index, (weight, ready_at)) in self.weights.iter().zip(&self.moves.ready_at).enumerate() {
             let mark = if chosen == Some(index) { '>' } else { ' ' };
             let wait = match ready_at.saturating_sub(self.moves.picks) {
                 0 => "ready".to_owned(),
                 picks => format!("cooldown {picks}"),
             };
-            let name = describe(program, &self.list.entries[index]);
-            text += &format!("{mark} weight {:<3} {wait:<11} {name}\n", rounded(*weight));
+            text.push(format!("{mark} weight {:<3} {wait:<11} ", rounded(*weight)));
+            text.push(cite(program, &self.list.entries[index]));
+            text.push("\n");
         }
-        let Some(roll) = roll else { return text + "no draw: fewer than two moves were ready" };
+        let Some(roll) = roll else {
+            text.push("no draw: fewer than two moves were ready");
+            return text;
+        };
         let highest = if self.is_scaled() { self.total_weight } else { self.total_weight - 1.0 };
-        text + &format!("drew {} from 0..{}", rounded(roll), rounded(highest))
+        text.push(format!("drew {} from 0..{}", rounded(roll), rounded(highest)));
+        text
     }
 }
 
@@ -131,7 +136,11 @@ impl Scripts {
             let entry = &list.entries[entry_index];
             let action = self.listed_action(battle, actor, entry)?;
             if let Some(reason) = battle.listed_move_objection(actor, &action, entry.target.is_some())? {
-                battle.explain_choice(actor, |_| format!("leaves out {}: {reason}", describe(program, entry)));
+                battle.explain_choice(actor, |_| {
+                    let mut text = cite(program, entry).after("leaves out ");
+                    text.push(format!(": {reason}"));
+                    text
+                });
                 weights[entry_index] = 0.0;
                 continue;
             }
@@ -245,7 +254,8 @@ impl Scripts {
         let mut cooldowns = Vec::new();
         for (entry, ready_at) in self.program().move_lists[list_index].entries.iter().zip(&moves.ready_at) {
             if *ready_at > next_pick {
-                cooldowns.push(json!({ "move": describe(self.program(), entry), "turns": ready_at - next_pick }));
+                let name = &self.program().listed_moves[entry.listed].label;
+                cooldowns.push(json!({ "move": name, "turns": ready_at - next_pick }));
             }
         }
         cooldowns
@@ -253,12 +263,12 @@ impl Scripts {
 }
 
 /// A move's name, its target rule and where it is written.
-fn describe(program: &Program, entry: &MoveEntry) -> String {
+fn cite(program: &Program, entry: &MoveEntry) -> Reason {
     let listed = &program.listed_moves[entry.listed];
     let location = program.location_suffix(&listed.site);
     match listed.aim {
-        Aim::By(rule) => format!("{}, target {}{location}", listed.label, rule.name()),
-        _ => format!("{}{location}", listed.label),
+        Aim::By(rule) => location.after(format!("{}, target {}", listed.label, rule.name())),
+        _ => location.after(listed.label.to_string()),
     }
 }
 

@@ -117,7 +117,7 @@ impl Scripts {
 
     /// Gives the chosen action, and names its chooser in the turn's explanation.
     fn accept(&self, battle: &mut Battle, actor: ActorId, choice: Choice) -> Action {
-        battle.explain_choice(actor, |_| format!("was told by {}", self.program().cite(choice.chooser)));
+        battle.explain_choice(actor, |_| self.program().cite(choice.chooser).after("was told by "));
         choice.action
     }
 

@@ -207,7 +207,7 @@ fn too_deep(state: &VmState, battle: &Battle) -> Fault {
     let mut links = Vec::new();
     for call in &hook_calls[cycle_start..] {
         let Some(callback) = call.callback else { continue };
-        let name = state.program.cite(callback);
+        let name = state.program.cite(callback).text().to_owned();
         match call.actor {
             Some(actor) => links.push(format!("{name} on {}", battle.id(actor))),
             None => links.push(name),

@@ -7,7 +7,12 @@ interface Report {
     runs: number;
     win_rate: number;
     win_rate_ci: [number, number];
-    never_ran: { kind: string; name: string; source: { file: string; line: number } | null }[];
+    never_ran: {
+      kind: string;
+      name: string;
+      source: { file: string; line: number; text: string } | null;
+      last_line?: number;
+    }[];
   };
   win_rate: string;
   interval: string;

@@ -13,7 +13,7 @@ fn status_shows_bars_statuses_phases_charges_and_cooldowns() {
         &["dummy #####............... 15000/60000", "venom", "[fuse: 3 left]", "ordered: Spirit", "Noa awaits"],
     );
     prompt.expect(":until dummy.charging\n:status", &["phase 2 (angry), charging Attack"]);
-    prompt.expect(":until not dummy.charging\n:status", &["cooling for 4 turns"]);
+    prompt.expect(":until not dummy.charging\n:status", &["cooling for 4 turns: attack 0 (charged)\n"]);
 }
 
 #[test]

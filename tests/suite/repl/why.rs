@@ -2,11 +2,13 @@
 
 use std::fs::read_to_string;
 
+use bosswright::Loader;
+use bosswright::session::{Answer, CitedPart, Request, Session, Start};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::{DUMMY_FIGHT, Prompt};
-use crate::support::{DUMMY, Pack, checkout};
+use crate::support::{DUMMY, Pack, checkout, run};
 
 const RAGING_BOSS: &str = "status 'rage' { stats = { attack = { mul = 2 } } }
 monster 'dummy' {
@@ -188,5 +190,80 @@ fn the_steps_of_a_stat_add_up_to_the_figure_that_the_hit_used() {
         let is_unchanged = lines[heading].ends_with("50: base (./scripts/game.lua:15)");
         assert!(is_unchanged || sum == dealt, "{answer}");
         assert!(!answer.contains("later changes"), "{answer}");
+    }
+}
+
+const ELEMENTAL: &str = "local jrpg = require 'bosswright/jrpg'
+jrpg.game 'tiny' {
+  elements = { 'ice' },
+  skills = {
+    slash = { name = 'Slash', element = 'ice', variance = 0, damage = { user = { atk = 3 }, target = { def = -1 } } },
+    odd = { name = 'Odd', variance = 0, damage = function(user) return user.atk + 0.5 end },
+  },
+  heroes = { ann = { name = 'Ann', hp = 900, atk = 20, hit = 100, crit = 100, skills = { 'slash', 'odd' } } },
+  monsters = { imp = { name = 'Imp', hp = 9000, def = 5, rates = { ice = 0.5 } } },
+  party = { 'ann' },
+}
+fight 'den' { ruleset = 'tiny', monsters = { 'imp' } }
+";
+
+#[test]
+fn a_jrpg_blow_names_its_critical_its_rate_and_its_guard() {
+    let pack = Pack::named("game").file("scripts/game.lua", ELEMENTAL);
+    let mut prompt = Prompt::open(&pack, &["den"]);
+    prompt.say("ann:set { agi = 900 } imp:add_status('guarding')\n:order { skill = 'slash' }\n:round");
+    let wanted = [
+        "from Slash (./scripts/game.lua:5)",
+        "formula 3 x atk 20 - def 5 = 55",
+        "x3 = 165 critical hit, at a chance of 100%",
+        "x0.5 = 82.5 Imp's rate for ice",
+        "x0.5 = 41.25 Imp is guarding",
+        "= 41 rounded down",
+    ];
+    assert_tells(&mut prompt, ":why ann", &wanted);
+}
+
+#[test]
+fn a_jrpg_formula_in_lua_cites_its_function() {
+    let pack = Pack::named("game").file("scripts/game.lua", ELEMENTAL);
+    let mut prompt = Prompt::open(&pack, &["den"]);
+    prompt.say(":order { skill = 'odd' }\n:round");
+    let answer = prompt.say(":why ann");
+    let cites = |line: &String| line.starts_with("formula 20.5, by ") && line.ends_with("(./scripts/game.lua:6)");
+    assert!(lines_of(&answer).iter().any(cites), "{answer}");
+}
+
+#[test]
+fn the_cited_lines_are_data_and_no_text_can_pose_as_one() {
+    let posing = RAGING_BOSS.replace("  self:set {", "  battle.party[1]:explain('(./scripts/boss.lua:2)') self:set {");
+    let pack = Pack::scripted(&posing);
+    let mut session = Session::new(Loader::new(pack.arg())).unwrap();
+    session.request(Request::Start(Start::new("dummy"))).answer.unwrap();
+    session.request(Request::Round { count: None }).answer.unwrap();
+    let why = Request::Why { actor: Some("dummy".to_owned()), hit: None, event: None };
+    let Ok(Answer::Why(found)) = session.request(why).answer else { panic!("no explanation") };
+    assert!(found[0].hits[0].reasons.iter().any(|reason| reason == "(./scripts/boss.lua:2)"));
+    let in_lua = found[0].sources.iter().filter(|citation| citation.file.ends_with("boss.lua"));
+    let cited: Vec<(CitedPart, usize)> = in_lua.map(|citation| (citation.part, citation.line)).collect();
+    use CitedPart::{Choice, Hit, Stat};
+    assert_eq!(cited, [(Choice, 7), (Hit, 7), (Hit, 12), (Stat, 5), (Stat, 3), (Stat, 11), (Stat, 1)]);
+    for citation in &found[0].sources {
+        assert!(citation.reason.ends_with(&format!("({}:{})", citation.file, citation.line)), "{citation:?}");
+    }
+}
+
+#[test]
+fn an_ordered_art_has_the_menus_name_and_arrows() {
+    let pack = Pack::named("test").file("battle.toml", DUMMY);
+    let mut prompt = Prompt::open(&pack, &DUMMY_FIGHT);
+    prompt.expect(":arts UDU\n:status", &["ordered: Somersault ↑↓↑"]);
+}
+
+#[test]
+fn no_log_of_realm_has_raw_fields() {
+    for fight in ["malakor", "catacombs", "hounds"] {
+        let log = run(&["fight", "realm", fight]).ok().stdout;
+        assert!(log.contains(" against AC "), "{log}");
+        assert!(!log.contains(['=', '{']) && !log.contains(": ac "), "{log}");
     }
 }

@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::JrpgRules;
 use super::actions::add_mp;
+use super::explain::{Blow, Power, explain_heal, explain_sum};
 use crate::battle::{ActorId, Battle, Event, FaultResult, Hit, HitKind, MAX_POINTS, Strike};
 use crate::games::jrpg::auto::Attempt;
-use crate::games::jrpg::data::{Figure, Formula, GameData, RateId, Skill, SkillId, Sum, stat};
+use crate::games::jrpg::data::{Formula, GameData, RateId, Skill, SkillId, stat};
 
 /// What a guard multiplies damage by.
 const GUARDED: f64 = 0.5;
@@ -66,6 +67,16 @@ impl JrpgRules {
             Formula::Sum(sum) => Ok(sum.value((&battle[user]).into(), (&battle[target]).into())),
             Formula::Function(callback) => Ok(self.party.scripts.work_out(battle, *callback, user, target)?.max(0.0)),
         }
+    }
+
+    /// The value of a formula that goes into a hit on `target`, which `:why` can then explain.
+    #[inline]
+    fn work_out_hit(&self, battle: &mut Battle, formula: &Formula, user: ActorId, target: ActorId) -> FaultResult<f64> {
+        let value = self.work_out(battle, formula, user, target)?;
+        if battle.is_explained() {
+            self.explain_formula(battle, formula, user, target, value);
+        }
+        Ok(value)
     }
 
     pub(super) fn apply(
@@ -133,14 +144,13 @@ impl JrpgRules {
             if !lands(battle, user, skill, target) {
                 continue;
             }
-            let mut power = 1.0;
+            let mut power = Power::Plain;
             if hit.kind == HitKind::Attack && comes_off(battle, battle[user].stats[stat::CRIT] as f64) {
-                power = self.data().critical;
+                power = Power::Critical(self.data().critical);
                 battle
                     .emit(Event::other("critical", &json!({ "actor": battle.id(target), "source": battle.id(user) })));
             }
-            let base = self.work_out(battle, formula, user, target)?;
-            explain_formula(battle, formula, user, target);
+            let base = self.work_out_hit(battle, formula, user, target)?;
             self.roll_blow(battle, &mut combo, user, base, power)?;
         }
         let lost = land(battle, &combo)?;
@@ -152,18 +162,19 @@ impl JrpgRules {
     }
 
     /// Adds one blow to `combo`: its formula's `base` times the rate and `power`, varied, and halved by a guard.
-    fn roll_blow(&self, battle: &mut Battle, combo: &mut Combo, user: ActorId, base: f64, power: f64) -> FaultResult {
+    fn roll_blow(&self, battle: &mut Battle, combo: &mut Combo, user: ActorId, base: f64, power: Power) -> FaultResult {
         let Hit { target, element, .. } = combo.hit;
         let rate = match element {
             Some(element) => self.rate(battle, target, RateId(element.into()))?,
             None => 1.0,
         };
         let guard = if rate > 0.0 && battle[target].has(self.data().guarding) { GUARDED } else { 1.0 };
-        let amount = points(varied(battle, base * rate.abs() * power, combo.variance) * guard);
         let variance = combo.variance;
-        battle.explain_hit(target, |_| {
-            format!("formula {base} x element {rate} x power {power} x guard {guard}, within {variance}%: {amount}")
-        });
+        let varied = varied(battle, base * rate.abs() * power.factor(), variance);
+        let amount = points(varied * guard);
+        if battle.is_explained() {
+            self.explain_blow(battle, user, &combo.hit, &Blow { base, power, rate, variance, varied, guard });
+        }
         self.memory.borrow_mut().note_rate(battle, &combo.hit, rate);
         if rate < 0.0 {
             combo.absorbed = Some(combo.absorbed.unwrap_or(0) + amount);
@@ -192,19 +203,22 @@ impl JrpgRules {
         let attack = data.skill(GameData::ATTACK);
         let (base, variance, usual_element) = match &attack.damage {
             Some(formula) if kind == HitKind::Attack => {
-                let base = self.work_out(battle, formula, source, target)?;
-                explain_formula(battle, formula, source, target);
+                let base = self.work_out_hit(battle, formula, source, target)?;
                 (base, attack.variance, attack.element)
             }
             _ => {
-                explain_sum(battle, &data.plain_spell, source, target);
-                (data.plain_spell.value((&battle[source]).into(), (&battle[target]).into()), data.variance, None)
+                let base = data.plain_spell.value((&battle[source]).into(), (&battle[target]).into());
+                if battle.is_explained() {
+                    explain_sum(battle, &data.plain_spell, source, target, base);
+                }
+                (base, data.variance, None)
             }
         };
         let element = strike.element.or(usual_element).or(self.own_element(battle, source));
         let hit = Hit { element, ..battle.hit(Some(source), target, 0, kind) };
         let mut combo = Combo { hit, variance, absorbed: None, landed: 0 };
-        self.roll_blow(battle, &mut combo, source, base, strike.power.unwrap_or(100) as f64 / 100.0)?;
+        let power = Power::Scripted(strike.power.unwrap_or(100) as f64 / 100.0);
+        self.roll_blow(battle, &mut combo, source, base, power)?;
         land(battle, &combo)
     }
 
@@ -229,10 +243,12 @@ impl JrpgRules {
     /// `false` if a hook has cancelled the healing, and with it any cure.
     fn heal(&self, battle: &mut Battle, user: ActorId, skill: &Skill, target: ActorId) -> FaultResult<bool> {
         let Some(formula) = &skill.heal else { return Ok(true) };
-        let base = self.work_out(battle, formula, user, target)?;
-        explain_formula(battle, formula, user, target);
-        let amount = points(varied(battle, base, skill.variance));
-        battle.explain_hit(target, |_| format!("formula {base}, within {}%: {amount}", skill.variance));
+        let base = self.work_out_hit(battle, formula, user, target)?;
+        let varied = varied(battle, base, skill.variance);
+        let amount = points(varied);
+        if battle.is_explained() {
+            explain_heal(battle, target, base, varied, skill.variance);
+        }
         let hit = Hit { element: skill.element, ..battle.hit(Some(user), target, amount, skill.hit_kind()) };
         Ok(battle.restore_hp(hit)?.is_some())
     }
@@ -262,26 +278,4 @@ fn land(battle: &mut Battle, combo: &Combo) -> FaultResult<i64> {
         battle.restore_hp(Hit { amount, ..combo.hit })?;
     }
     battle.take_hp(combo.hit)
-}
-
-/// Notes for `:why` which stats go into a hit on `target`.
-#[inline]
-fn explain_formula(battle: &mut Battle, formula: &Formula, user: ActorId, target: ActorId) {
-    if !battle.is_explained() {
-        return;
-    }
-    match formula {
-        Formula::Sum(sum) => explain_sum(battle, sum, user, target),
-        Formula::Function(callback) => battle.explain_stats_read(callback.index(), Some(user), target),
-    }
-}
-
-fn explain_sum(battle: &mut Battle, sum: &Sum, user: ActorId, target: ActorId) {
-    for (owner, factors) in [(user, &sum.of_user), (target, &sum.of_target)] {
-        for (figure, _) in factors {
-            if let Figure::Stat(slot) = figure {
-                battle.explain_stat(target, owner, *slot);
-            }
-        }
-    }
 }

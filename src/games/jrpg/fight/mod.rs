@@ -2,6 +2,7 @@
 
 mod actions;
 mod effects;
+mod explain;
 mod statuses;
 mod turns;
 
@@ -18,8 +19,8 @@ use super::auto::Memory;
 use super::data::{GameData, RateId, Rates, SkillId, joined_rate};
 use super::roster::CreatureTraits;
 use crate::battle::{
-    Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, OrderDetails, Reach, Ruleset,
-    Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary, Without,
+    Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, OrderDetails, Reach, Reason,
+    Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::script::{FightingParty, Hero, ScriptedRate};
 
@@ -299,9 +300,9 @@ impl Ruleset for JrpgRules {
         self.party.stat_origin(battle, actor, slot)
     }
 
-    fn cite_action(&self, _: &Battle, aimed: &AimedAction) -> Option<String> {
+    fn cite_action(&self, _: &Battle, aimed: &AimedAction) -> Option<Reason> {
         let skill = self.skill_of(&aimed.action)?;
-        Some(format!("{}{}", skill.name, self.game.program.citation(&skill.site)))
+        Some(self.game.program.citation(&skill.site).after(skill.name.as_str()))
     }
 
     fn gear(&self, battle: &Battle, actor: ActorId) -> Vec<String> {

@@ -157,11 +157,8 @@ impl JrpgRules {
             battle.explain_hit(holder, |battle| {
                 let citation = self.game.program.citation(&tick.site);
                 let percent = percent * f64::from(stacks);
-                format!(
-                    "status {}: {percent}% of {} HP{citation}",
-                    battle.status_name(tick.status),
-                    battle[holder].max_hp
-                )
+                let name = battle.status_name(tick.status);
+                citation.after(format!("status {name}: {percent}% of {} HP", battle[holder].max_hp))
             });
         };
         if tick.damage_pct > 0.0 {

@@ -1,6 +1,7 @@
 //! Where a pack writes what `:why` cites.
 
 use super::{Compiler, TomlPath};
+use crate::battle::{Reason, Site};
 use crate::games::legaia::format::schema::{ARTS, BATTLE, ITEMS, SPELLS};
 
 impl Compiler<'_> {
@@ -34,7 +35,12 @@ impl Compiler<'_> {
     }
 
     /// ` (FILE:LINE)`, to follow a name.
-    pub(super) fn citation(&self, at: &TomlPath) -> String {
-        format!(" ({})", self.pack.pack.place(at.file, &at.path).source())
+    pub(super) fn citation(&self, at: &TomlPath) -> Reason {
+        let place = self.pack.pack.place(at.file, &at.path);
+        let words = format!(" ({})", place.source());
+        if place.is_of_set() {
+            return words.into();
+        }
+        Reason::citing(words, Site { file: place.file, line: place.line })
     }
 }

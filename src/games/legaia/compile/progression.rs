@@ -1,7 +1,7 @@
 //! The EXP curve, the spoils' multipliers and enemy scaling. Of several packs, the last to set each one decides.
 
 use super::{Compiler, TomlPath};
-use crate::battle::{scale, thousandths};
+use crate::battle::{Reason, scale, thousandths};
 use crate::engine::system::LevelReward;
 use crate::games::legaia::format::schema::{Band, PROGRESSION, Scope, XpCurve};
 use crate::games::legaia::rules::{ExpCurve, MAX_EXP, retail_curve};
@@ -21,7 +21,7 @@ pub(crate) struct Scaling {
     /// Experience and gold are scaled too.
     pub(crate) rewards: bool,
     /// ` (FILE:LINE)` of the scaling.
-    pub(crate) citation: String,
+    pub(crate) citation: Reason,
     from_level: u8,
     per_level: i64,
     max_multiplier: i64,

@@ -38,6 +38,10 @@ impl Arrow {
         ['L', 'R', 'D', 'U'][self as usize]
     }
 
+    pub(crate) fn sign(self) -> char {
+        ['←', '→', '↓', '↑'][self as usize]
+    }
+
     pub(crate) fn token(self) -> Token {
         FIRST_ARROW + self as Token
     }

@@ -148,7 +148,7 @@ fn explain(_: &Lua, state: &VmState, (actor, parts): (LuaValue, Variadic<LuaValu
         };
     }
     state.change_fight("explain", text_bytes, |battle| {
-        battle.explain_hit(actor, |_| parts.iter().filter_map(|part| part.to_string().ok()).collect());
+        battle.explain_hit(actor, |_| parts.iter().filter_map(|part| part.to_string().ok()).collect::<String>());
         Ok(())
     })
 }

@@ -7,7 +7,7 @@ use mlua::{LightUserData, Lua, LuaString, Value as LuaValue};
 use super::Binder;
 use super::arguments::{self, TwoValues};
 use super::battle_changes::read_line;
-use crate::battle::{ActorId, Battle, Event, Site, Template};
+use crate::battle::{ActorId, Battle, Event, Reason, Site, Template};
 use crate::pack::schema::STOCK_LINES;
 use crate::script::api::state::VmState;
 use crate::script::declarations::program::Effect;
@@ -86,7 +86,7 @@ fn drop_move_of_earlier_list(battle: &mut Battle, boss: ActorId, new_list: Optio
 }
 
 /// The name and line of the phase of this number, or with `None` of the enrage.
-fn cite_phase(state: &VmState, template: Template, number: Option<usize>) -> String {
+fn cite_phase(state: &VmState, template: Template, number: Option<usize>) -> Reason {
     state.program.boss(template).map(|boss| state.program.cite_phase(boss, number)).unwrap_or_default()
 }
 
@@ -111,7 +111,7 @@ fn explain_phase_heal(_: &Lua, state: &VmState, (boss, number): (LightUserData, 
     let boss = actor_of(boss)?;
     state.with_battle_mut(|battle| {
         if battle.is_standing(boss) {
-            battle.explain_hit(boss, |battle| format!("from {}", cite_phase(state, battle[boss].template, number)));
+            battle.explain_hit(boss, |battle| cite_phase(state, battle[boss].template, number).after("from "));
         }
     })
 }
@@ -144,8 +144,8 @@ fn propose(lua: &Lua, state: &VmState, (boss, action): TwoValues) -> BindResult 
     state.boss.proposed_action.set(Some(action));
     state.with_battle_mut(|battle| {
         battle.explain_choice(boss, |_| match state.running_line(lua) {
-            Some(site) => format!("follows its timeline{}", state.program.location_suffix(&site)),
-            None => "follows its timeline".to_owned(),
+            Some(site) => state.program.location_suffix(&site).after("follows its timeline"),
+            None => "follows its timeline".into(),
         });
     })
 }

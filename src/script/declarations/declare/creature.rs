@@ -9,7 +9,7 @@ use super::game::{ABOUT_KEYS, read_rates};
 use super::node::Node;
 use super::party;
 use super::ruleset::find_ruleset;
-use crate::battle::{Actor, Fields, Quantity, Side, Template, Vocabulary};
+use crate::battle::{Actor, Fields, Quantity, Reason, Side, Template, Vocabulary};
 use crate::pack::Override;
 use crate::pack::limits::LEVELS;
 use crate::script::declarations::edits::{self, Edits};
@@ -112,8 +112,8 @@ impl Creature {
             skills: Vec::new(),
             gear: Vec::new(),
             data_places: BTreeMap::new(),
-            citation: String::new(),
-            growth_citation: String::new(),
+            citation: Reason::default(),
+            growth_citation: Reason::default(),
             figure_citations: Vec::new(),
         }
     }
@@ -212,7 +212,7 @@ impl Creature {
             if let Err(refusal) = outcome {
                 block.report.add(change.fault(refusal));
             }
-            self.cite_figure(change.key(2).unwrap_or_default(), " (--set)", vocabulary);
+            self.cite_figure(change.key(2).unwrap_or_default(), &" (--set)".into(), vocabulary);
         }
     }
 
@@ -224,9 +224,9 @@ impl Creature {
         }
     }
 
-    fn cite_figure(&mut self, key: &str, citation: &str, vocabulary: &Vocabulary) {
+    fn cite_figure(&mut self, key: &str, citation: &Reason, vocabulary: &Vocabulary) {
         for quantity in Quantity::named(key, vocabulary) {
-            self.figure_citations.push((quantity, citation.to_owned()));
+            self.figure_citations.push((quantity, citation.clone()));
         }
     }
 

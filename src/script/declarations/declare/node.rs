@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::report::{AppliedSet, Report, UnitPosition};
-use crate::battle::Site;
+use crate::battle::{Reason, Site};
 use crate::pack::boss_rules::Violation;
 use crate::pack::{Diagnostic, Place, Severity};
 use crate::script::declarations::files::Role;
@@ -105,8 +105,8 @@ impl<'a> Node<'a> {
     }
 
     /// ` (FILE:LINE)` or ` (--set)`, to follow a name in `:why`.
-    pub(super) fn citation(&self, program: &Program) -> String {
-        if self.spot.set.is_some() { " (--set)".to_owned() } else { program.citation(&self.site()) }
+    pub(super) fn citation(&self, program: &Program) -> Reason {
+        if self.spot.set.is_some() { " (--set)".into() } else { program.citation(&self.site()) }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Program;
-use crate::battle::{HitCause, Site, Status, Template};
+use crate::battle::{HitCause, Reason, Site, Status, Template};
 use crate::pack::Place;
 use crate::script::declarations::signatures::Topic;
 
@@ -78,28 +78,37 @@ impl Program {
     }
 
     /// ` (file:line)`, to follow a name.
-    pub(in crate::script) fn location_suffix(&self, site: &Site) -> String {
-        self.place(site).map(|place| format!(" ({}:{})", place.file, place.line)).unwrap_or_default()
+    pub(in crate::script) fn location_suffix(&self, site: &Site) -> Reason {
+        self.location_after(site, "")
+    }
+
+    /// ` (file:line)`, with `remark` inside the brackets. Empty if the site is in no file.
+    fn location_after(&self, site: &Site, remark: &str) -> Reason {
+        let Some(Place { file, line, .. }) = self.place(site) else { return Reason::default() };
+        Reason::citing(format!(" ({remark}{file}:{line})"), Site { file, line })
     }
 
     /// A callback's name and line.
-    pub(in crate::script) fn cite(&self, id: CallbackId) -> String {
-        let Some(callback) = self.callback(id) else { return String::new() };
-        format!("{}{}", callback.name, self.citation(&callback.site))
+    pub(crate) fn cite(&self, id: CallbackId) -> Reason {
+        let Some(callback) = self.callback(id) else { return Reason::default() };
+        self.citation(&callback.site).after(callback.name.as_str())
+    }
+
+    /// Whether a `bosswright/` module declares the callback. That such a hook changed nothing is no news to an author.
+    pub(in crate::script) fn is_standard_callback(&self, id: CallbackId) -> bool {
+        self.callback(id).is_some_and(|callback| self.is_in_standard_module(&callback.site))
     }
 
     /// One line of `:why`: what a callback did, with its pack and line.
-    pub(in crate::script) fn effect(&self, id: CallbackId, effect: &str) -> String {
-        let Some(callback) = self.callback(id) else { return effect.to_owned() };
+    pub(in crate::script) fn effect(&self, id: CallbackId, effect: &str) -> Reason {
+        let Some(callback) = self.callback(id) else { return effect.into() };
         let pack = self.callback_pack(callback).unwrap_or_default();
-        let name = &callback.name;
+        let deed = format!("{} {effect}", callback.name);
         if self.is_in_standard_module(&callback.site) {
-            return format!("{name} {effect}");
+            return deed.into();
         }
-        match self.place(&callback.site) {
-            Some(place) => format!("{name} {effect} (pack {pack}, {}:{})", place.file, place.line),
-            None => format!("{name} {effect} (pack {pack})"),
-        }
+        let location = self.location_after(&callback.site, &format!("pack {pack}, "));
+        if location.is_empty() { format!("{deed} (pack {pack})").into() } else { location.after(deed) }
     }
 
     pub(crate) fn policy_names(&self) -> impl Iterator<Item = &str> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{ActionTable, CallbackId, Growth, PartyRules, Program};
-use crate::battle::{Actor, Fields, Quantity, Status, Template, Vocabulary};
+use crate::battle::{Actor, Fields, Quantity, Reason, Status, Template, Vocabulary};
 use crate::pack::Place;
 use crate::script::declarations::edits::Edits;
 use crate::script::declarations::native::NativeGame;
@@ -94,11 +94,11 @@ pub(crate) struct Creature {
     /// Where each figure that comes from a data file is written.
     pub(crate) data_places: BTreeMap<String, Place>,
     /// ` (FILE:LINE)` of the declaration.
-    pub(in crate::script) citation: String,
+    pub(in crate::script) citation: Reason,
     /// ` (FILE:LINE)` of `growth`.
-    pub(in crate::script) growth_citation: String,
+    pub(in crate::script) growth_citation: Reason,
     /// ` (FILE:LINE)` of each figure that is written. Of two entries for a figure, the later one counts.
-    pub(in crate::script) figure_citations: Vec<(Quantity, String)>,
+    pub(in crate::script) figure_citations: Vec<(Quantity, Reason)>,
 }
 
 /// A fight of a Lua ruleset.

@@ -12,25 +12,25 @@ pub(super) fn steps_to_stat(program: &Program, hero: &Hero, slot: usize) -> Vec<
 
     let mut actor = creature.actor.clone();
     let base = match creature.figure_citations.iter().rfind(|(written, _)| *written == quantity) {
-        Some((_, citation)) => StatStep { value: actor.stats[slot], cause: format!("base{citation}") },
+        Some((_, citation)) => StatStep { value: actor.stats[slot], cause: citation.after("base") },
         None => StatStep::default_base(actor.stats[slot]),
     };
     let mut steps = vec![base];
 
     for growth in creature.growth.iter().filter(|growth| growth.quantity == quantity) {
         raise(&mut actor, quantity, growth.total_at(hero.level), vocabulary);
-        let cause = format!("growth to level {}{}", hero.level, creature.growth_citation);
+        let cause = creature.growth_citation.after(format!("growth to level {}", hero.level));
         steps.push(StatStep { value: actor.stats[slot], cause });
     }
 
     actor = hero.bare(program);
-    steps.push(StatStep { value: actor.stats[slot], cause: "as the party's sheet or save has it".to_owned() });
+    steps.push(StatStep { value: actor.stats[slot], cause: "as the party's sheet or save has it".into() });
 
     for name in &hero.gear {
         let Some(gear) = program.party_rules(creature.ruleset).gear.get(name) else { continue };
         for (_, bonus) in gear.bonuses.iter().filter(|(raised, _)| *raised == quantity) {
             raise(&mut actor, quantity, *bonus, vocabulary);
-            let cause = format!("gear {name}{}", program.citation(&gear.site));
+            let cause = program.citation(&gear.site).after(format!("gear {name}"));
             steps.push(StatStep { value: actor.stats[slot], cause });
         }
     }

@@ -18,7 +18,7 @@ use super::party::FightingParty;
 use super::scripts::Scripts;
 use crate::battle::{
     Action, ActionKind, Actor, ActorId, Aim, AimedAction, Battle, FaultResult, Fields, Label, MapDetails, OrderDetails,
-    OrderTiming, Reach, Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary,
+    OrderTiming, Reach, Reason, Ruleset, Side, Spoils, StatStep, Status, Strike, TargetRule, Template, Vocabulary,
 };
 use crate::script::api::bind::arguments;
 use crate::script::declarations::program::RulesetDefinition;
@@ -71,7 +71,7 @@ impl Ruleset for LuaRules {
         self.party.stat_origin(battle, actor, slot)
     }
 
-    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<Reason> {
         self.cite_declaration(battle, aimed)
     }
 

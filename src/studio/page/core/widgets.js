@@ -163,14 +163,6 @@ export function table(headings, rows, props) {
   return h("table", props, h("thead", null, head), h("tbody", null, body));
 }
 
-/** @param {Excerpt} excerpt */
-export function source({ file, lines }) {
-  const rows = lines.map(([number, text, isCited]) =>
-    h(isCited ? "mark.row" : "span.row", null, h("span.number", null, isCited ? `▸ ${number}` : number), text, "\n"),
-  );
-  return h("figure.source", null, h("figcaption", null, file), h("pre", { tabindex: 0 }, rows));
-}
-
 /** @param {string} text a diagnostic with its source lines */
 export function diagnostic(text) {
   return h("pre.diagnostic", { tabindex: 0 }, text);

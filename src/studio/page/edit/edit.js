@@ -3,9 +3,10 @@
 import { h, holdFields } from "../core/dom.js";
 import { orLast, want } from "../core/jobs.js";
 import { setting } from "../core/store.js";
-import { button, capitalised, diagnostic, panel, source } from "../core/widgets.js";
+import { button, capitalised, diagnostic, panel } from "../core/widgets.js";
 import { artsEditor } from "./arts.js";
 import { curveEditor } from "./curve.js";
+import { luaListing } from "./lua.js";
 import { scriptEditor } from "./script.js";
 import { tableEditor } from "./table.js";
 import { undoEdit } from "./writing.js";
@@ -13,18 +14,6 @@ import { undoEdit } from "./writing.js";
 const chosen = setting("edited", "");
 
 /** @typedef {{ group: string, id: string, name: string, draw: () => Child }} Entry */
-
-/** @param {Data["lua"][number]} lua */
-function listing({ file, text }) {
-  const lines = source({
-    file,
-    lines: text
-      .trimEnd()
-      .split("\n")
-      .map((line, place) => [place + 1, line, false]),
-  });
-  return panel("Lua", h("span.soft", null, "Edit it in your own editor. Each save plays at once."), lines);
-}
 
 /**
  * @param {Data} data
@@ -58,7 +47,7 @@ function entries(state, data) {
       name: source.section ? capitalised(source.section) : source.file,
       draw: () => tableEditor(state, data, source),
     })),
-    ...data.lua.map((it) => ({ group: "Lua", id: it.file, name: it.file, draw: () => listing(it) })),
+    ...data.lua.map((lua) => ({ group: "Lua", id: lua.file, name: lua.file, draw: () => luaListing(state, lua) })),
   ];
 }
 

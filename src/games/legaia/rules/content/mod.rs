@@ -19,7 +19,7 @@ use super::catalog::Catalog;
 use super::formula::levels::{self, ExpCurve};
 use super::registry::Registry;
 use super::terms::{Element, Shape, Trio, Who};
-use crate::battle::Template;
+use crate::battle::{Reason, Template};
 use crate::text::Unknown;
 
 /// Spell and item ids are a byte in the game.
@@ -60,7 +60,7 @@ pub(crate) struct Content {
     /// The packs' multiplier on gold, in thousandths.
     pub(crate) gold_mul: i64,
     /// ` (FILE:LINE)` of what the packs write, by `PACK/TOML.PATH`.
-    pub(crate) citations: BTreeMap<String, String>,
+    pub(crate) citations: BTreeMap<String, Reason>,
 }
 
 impl Content {

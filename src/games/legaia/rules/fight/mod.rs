@@ -50,7 +50,7 @@ use super::party::Party;
 use super::terms::{MAX_STACK, Stat, Status, Statuses, Who};
 use crate::battle::{
     self, Action, ActionKind, Actor, ActorId, AimedAction, Battle, FaultResult, Fields, Label, OrderDetails, Outcome,
-    Reach, Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary, Without,
+    Reach, Reason, Ruleset, Side, Spoils, StatStep, Strike, TargetRule, Template, Vocabulary, Without,
 };
 use crate::games::legaia::rules::action_kinds;
 
@@ -332,7 +332,7 @@ impl Ruleset for Retail {
         self.steps_to_stat(battle, actor, slot)
     }
 
-    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+    fn cite_action(&self, battle: &Battle, aimed: &AimedAction) -> Option<Reason> {
         self.cite_declaration(battle, aimed)
     }
 
@@ -410,8 +410,7 @@ impl Ruleset for Retail {
     }
 
     fn pending_name(&self, battle: &Battle, actor: ActorId, action: Action) -> String {
-        let arrows = battle.write_action(&action).get("arts").and_then(Value::as_str).map(str::to_owned);
-        arrows.unwrap_or_else(|| battle.label(&AimedAction::untargeted(actor, action)).name)
+        self.name_in_menu(battle, actor, action)
     }
 
     fn spell(&self, spell: &Value, from: Option<&str>) -> Result<Value, String> {

@@ -70,7 +70,7 @@ impl Retail {
                 *plan.aimed = replacement;
                 return Ok(is_aimed);
             }
-            battle.explain_choice(id, |_| "it has no such swing or spell, so the choice stands".into());
+            battle.explain_choice(id, |_| "it has no such swing or spell, so the choice stands");
         }
         if monster.base == TETSU && battle[id].seat == 0 && battle.round() == 2 {
             battle.explain_choice(id, |_| "Tetsu always passes in round 2".to_owned());

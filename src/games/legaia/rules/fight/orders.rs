@@ -246,6 +246,16 @@ impl Retail {
         Some(fields.into())
     }
 
+    /// An action's name as the menu lists it. A string of arrows has the name of the arts that it forms, and its signs.
+    pub(super) fn name_in_menu(&self, battle: &Battle, id: ActorId, action: Action) -> String {
+        let actor = &battle[id];
+        let mut aimed = AimedAction::untargeted(id, action);
+        let (action_kinds::ARTS, Some(who)) = (action.kind, actor.who()) else { return battle.label(&aimed).name };
+        self.fill_queue(&mut aimed, actor, who);
+        let signs: String = Arrows::unpacked(action.subject).iter().map(Arrow::sign).collect();
+        format!("{} {signs}", battle.label(&aimed).name).trim_end().to_owned()
+    }
+
     /// A line for each standing hero's gauge, and one for the bag.
     pub(super) fn status_lines(&self, battle: &Battle) -> Vec<String> {
         let mut lines = Vec::new();

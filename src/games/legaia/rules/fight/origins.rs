@@ -2,7 +2,7 @@
 
 use super::Retail;
 use super::seat::{self, RetailActor};
-use crate::battle::{ActionKind, ActorId, AimedAction, Battle, StatStep};
+use crate::battle::{ActionKind, ActorId, AimedAction, Battle, Reason, StatStep};
 use crate::games::legaia::rules::arrows::Arrow;
 use crate::games::legaia::rules::content::Monster;
 use crate::games::legaia::rules::formula::stats;
@@ -29,25 +29,27 @@ impl Retail {
 
     fn steps_of_hero(&self, hero: &Hero, stat: Stat) -> Vec<StatStep> {
         let mut value = hero.base[stat];
-        let mut steps = vec![StatStep { value, cause: format!("base at level {}", hero.level) }];
+        let mut steps = vec![StatStep { value, cause: format!("base at level {}", hero.level).into() }];
         for (giver, gain) in loadout::gains_from_gear(self.content(), hero, stat) {
             value += gain;
             let cause = match giver {
-                Giver::Item(item) => format!("gear {}", self.cite("items", &item.label)),
-                Giver::Set(set) => format!("set {}", self.cite("sets", &set.label)),
+                Giver::Item(item) => self.cite("items", &item.label).after("gear "),
+                Giver::Set(set) => self.cite("sets", &set.label).after("set "),
             };
             steps.push(StatStep { value, cause });
         }
-        steps.push(StatStep { value: value.max(0), cause: "no stat is below 0".to_owned() });
+        steps.push(StatStep { value: value.max(0), cause: "no stat is below 0".into() });
         steps
     }
 
     fn steps_of_monster(&self, monster: &Monster, stat: Stat) -> Vec<StatStep> {
         let figure = if matches!(stat, Stat::Udf | Stat::Ldf) { "defence" } else { stat.name() };
         let label = &monster.label;
-        let base_cause = match self.citation(label, &format!("monsters.{}.{figure}", label.key)) {
-            "" => format!("base, from the retail record{}", self.citation(label, &format!("monsters.{}", label.key))),
-            citation => format!("base{citation}"),
+        let figure_citation = self.citation(label, &format!("monsters.{}.{figure}", label.key));
+        let base_cause = if figure_citation.is_empty() {
+            self.citation(label, &format!("monsters.{}", label.key)).after("base, from the retail record")
+        } else {
+            figure_citation.after("base")
         };
         let conditions = &self.prepared.conditions;
         let scaled = self.prepared.record(monster);
@@ -57,9 +59,9 @@ impl Retail {
             StatStep { value: monster.stats[stat], cause: base_cause },
             StatStep {
                 value: scaled[stat],
-                cause: format!("enemy scaling x{multiplier}{}", conditions.scaling_citation),
+                cause: conditions.scaling_citation.after(format!("enemy scaling x{multiplier}")),
             },
-            StatStep { value: stats::installed(scaled, conditions.scripted)[stat], cause: boost.to_owned() },
+            StatStep { value: stats::installed(scaled, conditions.scripted)[stat], cause: boost.into() },
         ]
     }
 
@@ -79,13 +81,13 @@ impl Retail {
             let Some(item) = id.and_then(|id| self.content().items.get(id)) else { continue };
             let attack = item.bonus.stats.attack;
             if attack != 0 && arrow.is_none_or(|arrow| loadout::slot_of(arrow) as usize == slot) {
-                battle.explain_figure(target, format!("gear {attack}: {}", self.cite("items", &item.label)));
+                battle.explain_figure(target, self.cite("items", &item.label).after(format!("gear {attack}: ")));
             }
         }
     }
 
     /// The spell, the item or the arts of an action, if a pack declares any of them.
-    pub(super) fn cite_declaration(&self, battle: &Battle, aimed: &AimedAction) -> Option<String> {
+    pub(super) fn cite_declaration(&self, battle: &Battle, aimed: &AimedAction) -> Option<Reason> {
         let content = self.content();
         let subject = aimed.action.subject as u16;
         let mut declared = Vec::new();
@@ -100,18 +102,24 @@ impl Retail {
             }
         }
         declared.retain(|(_, label)| label.pack.is_some());
-        let cited: Vec<String> = declared.into_iter().map(|(section, label)| self.cite(section, label)).collect();
-        if cited.is_empty() { None } else { Some(cited.join(" + ")) }
+        let mut cited = Reason::default();
+        for (section, label) in declared {
+            if !cited.is_empty() {
+                cited.push(" + ");
+            }
+            cited.push(self.cite(section, label));
+        }
+        if cited.is_empty() { None } else { Some(cited) }
     }
 
     /// The name of an entry, and its line if a pack declares the entry in `section`.
-    fn cite(&self, section: &str, label: &Label) -> String {
-        format!("{}{}", label.name, self.citation(label, &format!("{section}.{}", label.key)))
+    fn cite(&self, section: &str, label: &Label) -> Reason {
+        self.citation(label, &format!("{section}.{}", label.key)).after(label.name.to_string())
     }
 
     /// ` (FILE:LINE)` of a TOML path in the pack of `label`. Empty if no pack writes the path.
-    fn citation(&self, label: &Label, path: &str) -> &str {
-        let Some(pack) = &label.pack else { return "" };
-        self.content().citations.get(&format!("{pack}/{path}")).map_or("", String::as_str)
+    fn citation(&self, label: &Label, path: &str) -> Reason {
+        let Some(pack) = &label.pack else { return Reason::default() };
+        self.content().citations.get(&format!("{pack}/{path}")).cloned().unwrap_or_default()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::auto::{Playbook, Rankings};
 use super::queues::Queues;
 use super::seat::{self, MONSTER_SEATS};
-use crate::battle::{self, Actor, OrderTiming, Side, StatSpec, Template, Vocabulary};
+use crate::battle::{self, Actor, OrderTiming, Reason, Side, StatSpec, Template, Vocabulary};
 use crate::games::legaia::rules::catalog::{ArtKind, Stack};
 use crate::games::legaia::rules::content::{Content, Monster};
 use crate::games::legaia::rules::formula::stats;
@@ -60,7 +60,7 @@ pub(crate) struct Conditions {
     /// Enemy scaling, in thousandths.
     pub(crate) scaling: Option<i64>,
     /// ` (FILE:LINE)` of the enemy scaling.
-    pub(crate) scaling_citation: String,
+    pub(crate) scaling_citation: Reason,
     /// Whether enemy scaling reaches EXP and gold.
     pub(crate) scaled_rewards: bool,
     pub(crate) reward_items: Vec<Stack>,

@@ -33,8 +33,13 @@ pub(super) fn draws(duel: &mut Duel, act: impl FnOnce(&mut Duel)) -> usize {
 }
 
 /// Every line that explains a hit, landed or not.
-fn hit_lines(battle: &crate::battle::Battle) -> impl Iterator<Item = &String> + Clone {
-    battle.explanations.iter().flat_map(|kept| kept.hits.values().chain(kept.misses.values())).flatten()
+fn hit_lines(battle: &crate::battle::Battle) -> impl Iterator<Item = &str> + Clone {
+    battle
+        .explanations
+        .iter()
+        .flat_map(|kept| kept.hits.values().chain(kept.misses.values()))
+        .flatten()
+        .map(crate::battle::Reason::text)
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! A fight's events as sentences, which every front end shows alike.
 
+mod d20;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Replayed;
-use crate::battle::{COMMON_EVENT_FIELDS, NamedAction, NamedEvent, Outcome, actor_title};
+use crate::battle::{
+    AudioCue, COMMON_EVENT_FIELDS, ColorCue, Fields, NamedAction, NamedEvent, NamedHit, Outcome, actor_title,
+};
 use crate::engine::{Difference, Participant};
 
 /// How a sentence should stand out. A front end chooses the colour.
@@ -111,7 +115,7 @@ impl Narrator {
     fn word(&self, json: &Value, event: Option<&NamedEvent>) -> Sentence {
         let (tone, depth, text) = match event {
             Some(event) => self.word_known_event(json, event),
-            None => listed_fields(json),
+            None => self.word_other_event(json),
         };
         Sentence { tone, depth, text }
     }
@@ -120,6 +124,7 @@ impl Narrator {
         use NamedEvent::*;
         // What may happen between turns is as deep as a turn, or flush left before the first round.
         let between = if round_of(json) == 0 { 0 } else { TURN };
+        let aside = depth_of_aside(json);
         match event {
             Arrive { actor, hp, .. } => (Tone::Plain, between, format!("{} arrives with {hp} HP", self.name(actor))),
             Advantage { side, .. } if side == "party" => (Tone::Notable, 0, "The party strikes first".to_owned()),
@@ -133,14 +138,8 @@ impl Narrator {
                 }
             }
             // A status bites between actions, so its line must not seem to belong to the one before.
-            Damage(hit) if hit.kind == "status" => (
-                Tone::Plain,
-                between,
-                format!("{} takes {} ({} left), from a status", self.name(&hit.actor), hit.amount, hit.hp),
-            ),
-            Damage(hit) => {
-                (Tone::Plain, EFFECT, format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp))
-            }
+            Damage(hit) if hit.kind == "status" => (Tone::Plain, between, self.damage(hit) + ", from a status"),
+            Damage(hit) => (Tone::Plain, EFFECT, self.damage(hit)),
             Heal(hit) => {
                 (Tone::Good, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp))
             }
@@ -185,8 +184,57 @@ impl Narrator {
                 (Tone::Good, between, format!("{} learns the {kind} {name}", self.name(actor)))
             }
             End { outcome, exp, gold, items, .. } => ending(*outcome, round_of(json), &spoils(*exp, *gold, items)),
-            Stage { .. } | Music(_) | Sound(_) | Flash(_) | Tint { .. } | Hud => listed_fields(json),
+            Stage { scene, .. } => (Tone::Quiet, aside, format!("The stage is {scene}")),
+            Music(cue) => (Tone::Quiet, aside, audio("Music", cue)),
+            Sound(cue) => (Tone::Quiet, aside, audio("Sound", cue)),
+            Flash(cue) => (Tone::Quiet, aside, format!("The screen flashes {}", hex(cue))),
+            Tint { cue, mode } => (Tone::Quiet, aside, tint(cue, mode)),
+            Hud => self.word_other_event(json),
         }
+    }
+
+    /// An event of a kind that a script has made up, or one that lacks what its sentence needs.
+    fn word_other_event(&self, json: &Value) -> (Tone, usize, String) {
+        let (tone, text) = self.word_module_event(json).unwrap_or_else(|| (Tone::Quiet, self.listed_fields(json)));
+        (tone, depth_of_aside(json), text)
+    }
+
+    /// An event that has no sentence, as in `Ward (Captain Malakor): absorbed 5, left 3`.
+    fn listed_fields(&self, event: &Value) -> String {
+        let kind = event["event"].as_str().unwrap_or("event").replace('_', " ");
+        let mut letters = kind.chars();
+        let mut text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let mut fields = event.as_object().cloned().unwrap_or_default();
+        fields.retain(|key, _| !COMMON_EVENT_FIELDS.contains(&key.as_str()));
+        if let Some(actor) = fields.shift_remove("actor") {
+            text += &format!(" ({})", self.field_value(&actor));
+        }
+        if !fields.is_empty() {
+            text += &format!(": {}", self.field_list(&fields));
+        }
+        text
+    }
+
+    fn field_list(&self, fields: &Fields) -> String {
+        let listed = fields.iter().map(|(key, value)| format!("{} {}", key.replace('_', " "), self.field_value(value)));
+        listed.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Text that is an actor's id reads as the actor's name.
+    fn field_value(&self, value: &Value) -> String {
+        match value {
+            Value::String(text) => self.name(text).to_owned(),
+            Value::Array(items) => {
+                let items: Vec<String> = items.iter().map(|item| self.field_value(item)).collect();
+                format!("({})", items.join(", "))
+            }
+            Value::Object(fields) => format!("({})", self.field_list(fields)),
+            other => other.to_string(),
+        }
+    }
+
+    fn damage(&self, hit: &NamedHit) -> String {
+        format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp)
     }
 
     fn action(&self, action: &NamedAction, clock_ms: Option<f64>) -> String {
@@ -256,18 +304,30 @@ pub(crate) fn round_of(event: &Value) -> u64 {
     event["round"].as_u64().unwrap_or(0)
 }
 
-/// An event that has no sentence, as `[kind] key=value ...`.
-fn listed_fields(event: &Value) -> (Tone, usize, String) {
-    let mut text = format!("[{}]", event["event"].as_str().unwrap_or_default());
-    if let Some(fields) = event.as_object() {
-        for (key, value) in fields {
-            if !COMMON_EVENT_FIELDS.contains(&key.as_str()) {
-                text += &format!(" {key}={}", words(value));
-            }
-        }
+/// The depth of a cue or of a script's own event, which is flush left before the first round.
+fn depth_of_aside(event: &Value) -> usize {
+    if round_of(event) == 0 { 0 } else { EFFECT }
+}
+
+/// A cue with no id is named by its kind, as the retail boss theme is.
+fn audio(heading: &str, cue: &AudioCue) -> String {
+    match &cue.id {
+        Some(id) => format!("{heading}: {}", words(id)),
+        None => format!("{heading}: {}", cue.kind.replace('_', " ")),
     }
-    let depth = if round_of(event) == 0 { 0 } else { EFFECT };
-    (Tone::Quiet, depth, text)
+}
+
+fn tint(cue: &ColorCue, mode: &str) -> String {
+    match mode {
+        _ if cue.color == [0; 3] => "The screen's tint clears".to_owned(),
+        "subtract" => format!("The screen darkens by {}", hex(cue)),
+        _ => format!("The screen is tinted {}", hex(cue)),
+    }
+}
+
+fn hex(cue: &ColorCue) -> String {
+    let [red, green, blue] = cue.color;
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// What a victory paid, as in `40 EXP each, 12 gold, Herb`.
@@ -330,6 +390,32 @@ mod tests {
     fn an_event_that_lacks_what_its_sentence_needs_is_told_as_its_fields() {
         let events =
             [json!({ "event": "damage", "actor": "orc" }), json!({ "event": "take", "count": "all" }), json!(3)];
-        assert_eq!(told(&events), ["[damage] actor=orc", "[take] count=all", "[]"]);
+        assert_eq!(told(&events), ["Damage (orc)", "Take: count all", "Event"]);
+    }
+
+    #[test]
+    fn cues_and_the_events_of_scripts_are_told_in_words() {
+        let events = [
+            json!({ "event": "arrive", "actor": "orc", "name": "Orc", "side": "monsters", "hp": 9 }),
+            json!({ "event": "stage", "scene": "cave", "index": 0, "keep_object_1": false }),
+            json!({ "event": "music", "kind": "bgm", "id": 28 }),
+            json!({ "event": "flash", "color": [255, 120, 40], "frames": 36 }),
+            json!({ "event": "attack_roll", "actor": "orc", "d20": 12, "total": 17, "ac": 16, "result": "hit" }),
+            json!({ "event": "saving_throw", "actor": "orc", "ability": "dex", "dc": 14, "result": "fail" }),
+            json!({ "event": "dialogue", "speaker": "Orc", "text": "Halt.", "choices": [{ "say": "no", "text": "Never." }] }),
+            json!({ "event": "walk", "actor": "orc", "steps": 3 }),
+            json!({ "event": "tidal_wave", "from": { "x": 1 }, "soaks": ["orc"] }),
+        ];
+        let expected = [
+            "The stage is cave",
+            "Music: 28",
+            "The screen flashes #ff7828",
+            "Orc rolls 17 (d20: 12) against AC 16: a hit",
+            "Orc fails a DEX save: it cannot roll",
+            "Orc: \"Halt.\" Replies: no (\"Never.\")",
+            "Walk (Orc): steps 3",
+            "Tidal wave: from (x 1), soaks (Orc)",
+        ];
+        assert_eq!(told(&events)[1..], expected);
     }
 }
