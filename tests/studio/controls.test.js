@@ -45,6 +45,7 @@ async function useEveryControl(studio, scope, afterEach, done = []) {
     if (await studio.button("Dismiss").count()) await studio.button("Dismiss").click();
     await afterEach();
   }
+  return done;
 }
 
 async function tryEverything(studio, page) {
@@ -54,10 +55,11 @@ async function tryEverything(studio, page) {
     await studio.press("Copy");
   }
   await studio.instant();
-  await useEveryControl(studio, "main", async () => {
+  const used = await useEveryControl(studio, "main", async () => {
     await page.getByLabel("Hand over to").selectOption("auto");
     await studio.instant();
   });
+  assert(used.includes("To the end"));
   await studio.tab("Tests");
   await studio.region("Tests").getByText("They run again on every save.").waitFor();
   await useEveryControl(studio, "main", () => studio.tab("Tests"));
@@ -80,7 +82,6 @@ async function tryEverything(studio, page) {
     };
     await useEveryControl(studio, "main fieldset.stack", backToSavedFiles, done);
   }
-  assert(done.length > 0);
 }
 
 for (const game of ["legaia", "jrpg", "d20"])

@@ -115,8 +115,9 @@ export class Studio {
     return this.page.getByRole("region", { name, exact: true });
   }
 
-  tab(name) {
-    return this.page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+  async tab(name) {
+    await this.page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
+    await this.page.locator(`main.${name.toLowerCase()}`).waitFor();
   }
 
   /** Does something that changes the server's state, and waits until the page has drawn that. */
