@@ -59,7 +59,7 @@ async function tryEverything(studio, page) {
     await page.getByLabel("Hand over to").selectOption("auto");
     await studio.instant();
   });
-  assert(used.includes("To the end"));
+  assert(used.includes("Download replay"));
   await studio.tab("Tests");
   await studio.region("Tests").getByText("They run again on every save.").waitFor();
   await useEveryControl(studio, "main", () => studio.tab("Tests"));

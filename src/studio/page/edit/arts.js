@@ -58,6 +58,9 @@ function newArt(data, pack) {
     draft[key] = value;
     redraw();
   };
+  /** @type {(key: keyof typeof draft, props: Fields) => View} */
+  const draftInput = (key, props) =>
+    textInput(draft[key], set(key), { ...props, oninput: (/** @type {any} */ event) => set(key)(event.target.value) });
   const hero = heroes.find(({ key }) => key === draft.character) ?? heroes[0];
   const own = pack.built_in_arts.filter(({ about }) => about.toLowerCase().startsWith(hero.key));
   const clip = (own.find(({ name }) => name === draft.clip) ?? own[0])?.name ?? "";
@@ -89,8 +92,8 @@ function newArt(data, pack) {
         set("character"),
       ),
     ),
-    labelled("Name", textInput(draft.name, set("name"))),
-    labelled("Arrows", textInput(draft.commands, set("commands"), { placeholder: "such as DLDLD" })),
+    labelled("Name", draftInput("name", {})),
+    labelled("Arrows", draftInput("commands", { placeholder: "such as DLDLD" })),
     labelled(
       "Clip",
       select(
@@ -99,7 +102,7 @@ function newArt(data, pack) {
         set("clip"),
       ),
     ),
-    singleClickButton("Add the art", add, { class: "primary" }),
+    singleClickButton("Add the art", add, { class: "primary", disabled: !draft.name || !draft.commands }),
   );
   const known = table(
     ["Art", "About"],
