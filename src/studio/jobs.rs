@@ -110,5 +110,6 @@ impl Job {
 
 fn test_row(result: TestResult) -> Value {
     let error = result.error.map(|error| error.to_string());
-    json!({ "file": result.file, "test": result.test, "passed": result.passed, "error": error })
+    let has_fight = result.last_fight.is_some();
+    json!({ "file": result.file, "test": result.test, "passed": result.passed, "error": error, "has_fight": has_fight })
 }

@@ -94,6 +94,7 @@ interface TestResult {
   file: string;
   test: string;
   passed: boolean;
+  has_fight: boolean;
   error: string | null;
 }
 

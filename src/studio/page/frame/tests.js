@@ -27,13 +27,13 @@ async function open(name) {
 }
 
 /** @param {TestResult} result */
-function row({ file, test, passed, error }) {
+function row({ file, test, passed, error, has_fight }) {
   const verdict = h("span.pill", { class: passed ? "good" : "bad" }, passed ? "✓ passed" : "✕ failed");
   const opener = button("Open its fight", () => open(test), { "aria-label": `Open its fight: ${test}` });
   return h(
     "li",
     null,
-    h("div.row-of", null, verdict, test, h("span.spacer"), h("code.soft", null, file), opener),
+    h("div.row-of", null, verdict, test, h("span.spacer"), h("code.soft", null, file), has_fight && opener),
     error && diagnostic(error),
   );
 }
