@@ -5,6 +5,8 @@ local ARRAY = {}
 local ESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 -- A `null` is read as `false`, so that a field which is cleared differs from one that is left out.
 local WORDS = { ["true"] = true, ["false"] = false, null = false }
+-- By table, the keys whose `false` was read as `null`. They are written as `null` again.
+local null_keys = setmetatable({}, { __mode = "k" })
 
 ---@param text string
 ---@param at integer just after the opening quote
@@ -41,6 +43,10 @@ local function read(text, at)
   repeat
     local key = #found + 1
     if first == "{" then key, at = read(text, at + 1) end
+    if text:sub(at + 1, at + 4) == "null" then
+      null_keys[found] = null_keys[found] or {}
+      null_keys[found][key] = true
+    end
     found[key], at = read(text, at + 1)
   until text:sub(at, at) ~= ","
   return found, at + 1
@@ -50,6 +56,15 @@ end
 ---@return any
 function json.decode(line)
   return (read(line, 1))
+end
+
+---@param container table
+---@param key string|integer
+---@return string
+local function encode_item(container, key)
+  local was_null = null_keys[container] and null_keys[container][key]
+  if was_null and container[key] == false then return "null" end
+  return json.encode(container[key])
 end
 
 ---@param value any
@@ -62,10 +77,10 @@ function json.encode(value)
   end
   local parts = {}
   if value[1] ~= nil or getmetatable(value) == ARRAY then
-    for place, item in ipairs(value) do parts[place] = json.encode(item) end
+    for place in ipairs(value) do parts[place] = encode_item(value, place) end
     return "[" .. table.concat(parts, ",") .. "]"
   end
-  for key, item in pairs(value) do parts[#parts + 1] = json.encode(key) .. ":" .. json.encode(item) end
+  for key in pairs(value) do parts[#parts + 1] = json.encode(key) .. ":" .. encode_item(value, key) end
   return "{" .. table.concat(parts, ",") .. "}"
 end
 

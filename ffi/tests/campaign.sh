@@ -10,7 +10,8 @@ trap 'rm -rf "$folder"' EXIT
 
 compile() { cc -std=c11 -g -Wall -Wextra -Werror -pthread -I "$root/ffi" "$root/ffi/tests/campaign.c" "$@"; }
 compile -o "$folder/shared" -L "$built" -Wl,-rpath,"$built" -lbosswright_ffi
-compile -o "$folder/static" -s "$built/libbosswright_ffi.a" -lstdc++ -lm -ldl
+"$root/ffi/seal" "$built/libbosswright_ffi.a" "$folder/libbosswright.a"
+compile -o "$folder/static" -s "$folder/libbosswright.a" -lstdc++ -lm -ldl
 
 cd "$folder"
 for step in begin finish; do ./static $step "$pack" "$2" "$3"; done

@@ -8,6 +8,7 @@
 
 mod bundle;
 mod check;
+mod completions;
 mod eject;
 mod fight;
 mod flags;
@@ -38,7 +39,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::terminal::{Failure, Terminal};
+use self::terminal::Terminal;
 
 /// Write RPG bosses in Lua or TOML, play and rewind them, and see whether they are fair.
 #[derive(Parser)]
@@ -109,13 +110,7 @@ pub fn main() -> ExitCode {
         Command::Playtest(command) => command.run(terminal),
         Command::Import(command) => command.run(terminal),
         Command::Export(command) => command.run(terminal),
-        Command::Completions { shell } => completions(shell, terminal),
+        Command::Completions { shell } => completions::print(shell, Arguments::command(), terminal),
     };
     terminal.finish(done)
-}
-
-fn completions(shell: clap_complete::Shell, terminal: &mut Terminal) -> Result<(), Failure> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "bosswright", &mut script);
-    terminal.line(String::from_utf8_lossy(&script).trim_end())
 }

@@ -7,6 +7,7 @@ use clap::Args;
 use super::flags::ChangeFlags;
 use super::narrate::{print_fight, print_recorded};
 use super::terminal::{Done, Failure, Terminal};
+use crate::analysis::command_line::shell_word;
 use crate::engine::{self, ArenaOptions, Error, Fight, Game, Output, Playback};
 use crate::games;
 use crate::pack::Diagnostic;
@@ -124,12 +125,12 @@ impl Replay {
     fn extract_packs(&self, replay: &engine::Replay, folder: &Path, terminal: &mut Terminal) -> Done {
         let extracted = replay.extract(folder)?;
         let main = extracted.main.as_deref().unwrap_or(Path::new("retail"));
-        let mut command = format!("bosswright replay {} --against {}", shell_word(&self.file), shell_word(main));
+        let mut command = format!("bosswright replay {} --against {}", path_word(&self.file), path_word(main));
         for pack in &extracted.with {
-            command += &format!(" --with {}", shell_word(pack));
+            command += &format!(" --with {}", path_word(pack));
         }
         if let Some(catalog) = &extracted.catalog {
-            command += &format!(" --catalog {}", shell_word(catalog));
+            command += &format!(" --catalog {}", path_word(catalog));
         }
         terminal
             .note(format_args!("wrote what the replay carries to {}; this plays its orders there:", folder.display()));
@@ -137,7 +138,6 @@ impl Replay {
     }
 }
 
-fn shell_word(path: &Path) -> String {
-    let text = path.display().to_string();
-    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+fn path_word(path: &Path) -> String {
+    shell_word(&path.display().to_string())
 }

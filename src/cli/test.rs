@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::flags::PackFlags;
 use super::terminal::{Done, Failure, GREEN, PLAIN, RED, Terminal};
+use crate::analysis::command_line::shell_word;
 use crate::engine::FileKind;
 use crate::session::{Answer, Request, Session, TestResult};
 use crate::text::counted;
@@ -60,7 +61,8 @@ impl Test {
         if let Some(fault) = &mut result.error
             && let Some((round, seed)) = result.last_fight
         {
-            let command = format!("bosswright repl {} --test {:?}", self.pack.pack.display(), result.test);
+            let pack = shell_word(&self.pack.pack.display().to_string());
+            let command = format!("bosswright repl {pack} --test {}", shell_word(&result.test));
             fault.help = Some(format!("its fight stood at round {round}, seed {seed}; open it with `{command}`"));
         }
         if self.json {

@@ -256,9 +256,17 @@ fn read_pack(pack: &Path, games: &KnownGames) -> Gathered {
     }
 }
 
+impl KnownGames {
+    /// The names that stand for a pack with no folder.
+    pub(crate) fn built_in_pack_names(&self) -> Vec<&'static str> {
+        let mut names: Vec<&str> = BUILT_IN.dirs().filter_map(|dir| dir.path().to_str()).collect();
+        names.push(self.no_pack_name);
+        names
+    }
+}
+
 fn no_such_pack(name: &str, games: &KnownGames) -> Diagnostic {
-    let mut built_in_names: Vec<_> = BUILT_IN.dirs().map(|dir| dir.path().to_string_lossy()).collect();
-    built_in_names.push(games.no_pack_name.into());
+    let built_in_names = games.built_in_pack_names();
     let help = match crate::text::nearest(name, &built_in_names) {
         Some(nearest) => format!("did you mean the built-in `{nearest}`?"),
         None => format!("give a pack's folder, or one of the built-in names: {}", built_in_names.join(", ")),

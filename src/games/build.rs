@@ -14,7 +14,7 @@ use crate::engine::{Error, Game, KnownGames, Sources, World};
 use crate::pack::{Diagnostic, PackFiles};
 use crate::script::{NativeGame, Program, ScriptFiles};
 
-pub(super) static KNOWN_GAMES: KnownGames = KnownGames { build, pack_format: &PACK_FORMAT, no_pack_name: NO_PACK_NAME };
+pub(crate) static KNOWN_GAMES: KnownGames = KnownGames { build, pack_format: &PACK_FORMAT, no_pack_name: NO_PACK_NAME };
 
 /// The games whose rules are Rust's, and whose data a script declares.
 static NATIVE_GAMES: [&NativeGame; 1] = [&jrpg::NATIVE_GAME];

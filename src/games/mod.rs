@@ -28,7 +28,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use self::build::KNOWN_GAMES;
+pub(crate) use self::build::KNOWN_GAMES;
 pub(crate) use self::build::build;
 pub(crate) use self::jrpg::json_schemas as jrpg_json_schemas;
 pub(crate) use self::legaia::format::schema::{ARTS, BATTLE, PACK_FORMAT, PROGRESSION, json_schemas};

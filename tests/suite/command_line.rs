@@ -69,6 +69,23 @@ fn each_set_in_the_manual_is_accepted() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn bash_completes_the_built_in_packs_and_the_players() {
+    let script = run(&["completions", "bash"]).ok().stdout;
+    let complete = |words: &str| {
+        let ask = format!(
+            "COMP_WORDS=(bosswright {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _bosswright bosswright ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}; echo ${{COMPREPLY[*]}}"
+        );
+        let folder = tempfile::TempDir::new().unwrap();
+        std::fs::write(folder.path().join("ask.sh"), format!("{script}\n{ask}")).unwrap();
+        String::from_utf8(std::process::Command::new("bash").arg(folder.path().join("ask.sh")).output().unwrap().stdout)
+    };
+    assert_eq!(complete("review emb").unwrap(), "ember\n");
+    assert_eq!(complete("sim ember --player nov").unwrap(), "novice\n");
+}
+
 #[test]
 fn completions_name_the_commands() {
     let script = run(&["completions", "fish"]).ok().stdout;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::analysis::command_line::shell_word;
 use crate::analysis::player::empty_policy;
 use crate::cli::terminal::Terminal;
 use crate::engine::{CommentSyntax, Error, Loader, Output, SealedKind, Sources};
@@ -48,7 +49,7 @@ impl PolicyFile {
         self.check_pack_would_load(policy)?;
         let path = self.output.path().to_owned();
         self.output.write(&format!("\n{policy}"))?;
-        let name = shlex::try_quote(&self.policy_name).unwrap_or_default();
+        let name = shell_word(&self.policy_name);
         terminal.note(format_args!("wrote {}; under a pack's scripts/ it is `--policy {name}`", path.display()));
         Ok(())
     }
