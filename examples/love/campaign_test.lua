@@ -11,7 +11,7 @@ end
 assert(json.encode(json.decode('[null,false,{"a":null}]')) == '[null,false,{"a":null}]')
 
 ask({ op = "load", pack = "realm" })
-ask({ op = "start", fight = "hounds", party = { heroes = { { name = "vance" }, { name = "thrumbar" } } } })
+ask({ op = "start", fight = "hounds" })
 assert(ask({ op = "play" }).outcome == "victory")
 local campaign = ask({ op = "campaign" }).campaign
 assert(json.encode(campaign):find("null"))
