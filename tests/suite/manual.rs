@@ -1,4 +1,4 @@
-//! The examples of the tutorial and the Lua reference, run as a reader would run them.
+//! The examples of the tutorials and the Lua reference, run as a reader would run them.
 
 use std::fs;
 use std::io::Read;
@@ -30,12 +30,11 @@ fn run_in(folder: &Path, arguments: &str) -> (bool, String) {
     (child.wait().unwrap().success(), printed)
 }
 
-#[test]
-#[ignore = "slow: it solves and reviews a boss"]
-fn the_tutorial_prints_what_it_shows() {
+/// Writes each file of a tutorial and runs each of its commands. The reader's pack must then hold `written_file`.
+fn follow_tutorial(page: &str, written_file: &str) {
     let home = TempDir::new().unwrap();
     let mut folder = home.path().to_owned();
-    for (language, block) in blocks("tutorial.md") {
+    for (language, block) in blocks(page) {
         if language != "console" {
             let (path, before) = match heading(&block).strip_suffix(", at the end") {
                 Some(path) => (path, fs::read_to_string(folder.join(path)).unwrap()),
@@ -56,7 +55,19 @@ fn the_tutorial_prints_what_it_shows() {
             assert_eq!(succeeded, !shown.contains("error:"), "`{command}` printed:\n{printed}");
         }
     }
-    assert!(folder.join("tests/storm_ram.lua").exists());
+    assert!(folder.join(written_file).exists());
+}
+
+#[test]
+#[ignore = "slow: it solves and reviews a boss"]
+fn the_tutorial_prints_what_it_shows() {
+    follow_tutorial("tutorial.md", "tests/storm_ram.lua");
+}
+
+#[test]
+#[ignore = "slow: it tunes and reviews a boss"]
+fn the_jrpg_tutorial_prints_what_it_shows() {
+    follow_tutorial("tutorial-jrpg.md", "tests/witch.lua");
 }
 
 /// The command that plays a block of the reference, and a line of JSON that only that block can bring about.
