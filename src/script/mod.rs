@@ -56,5 +56,4 @@ pub(crate) use hooks::scripts::Scripts;
 pub(crate) use sandbox::data::with_plain_ids;
 pub(crate) use sandbox::kept::{Storage, start_options_as_lua};
 pub(crate) use sandbox::meter::Cancel;
-#[cfg(feature = "studio")]
 pub(crate) use syntax::{with_field, with_param_default};

@@ -16,6 +16,16 @@ async function edit(studio, act) {
 
 const type = (studio, field, text) => edit(studio, () => field.fill(text).then(() => field.press("Enter")));
 
+/** Adds a key to a table of the form, and types its value wherever the focus then is. */
+async function add(studio, table, key, value) {
+  const { page } = studio;
+  await page.getByLabel(`Add to ${table}`).fill(key);
+  await page.keyboard.press("Enter");
+  await page.locator(`[aria-label="${table} ${key}"]:focus`).waitFor();
+  await page.keyboard.type(value);
+  await edit(studio, () => page.keyboard.press("Tab"));
+}
+
 test("a JRPG's boss and its skill are made in the page, and then fought", { game: "jrpg" }, async (studio, page) => {
   await studio.skipReports();
   await studio.tab("Edit");
@@ -23,17 +33,17 @@ test("a JRPG's boss and its skill are made in the page, and then fought", { game
   assert.equal(await studio.button("XP curve").count(), 0);
   await studio.button("fang").click();
   await studio.button("New…").click();
-  await type(studio, page.getByRole("dialog").getByLabel("Name"), "sting");
+  await type(studio, page.getByRole("dialog").getByLabel("Key"), "sting");
   await type(studio, studio.region("sting").getByLabel("damage user atk", { exact: true }), "5");
-  await type(studio, studio.region("sting").getByLabel("Add to inflict"), "silence");
-  const sting = "damage = { user = { atk = 5 }, target = { def = -2 } }\ninflict = { poison = 50, silence = 100 }\n";
+  await add(studio, "inflict", "silence", "70");
+  const sting = "damage = { user = { atk = 5 }, target = { def = -2 } }\ninflict = { poison = 50, silence = 70 }\n";
   assert(studio.read("data/skills.toml").endsWith(`[sting]\nname = "Sting"\n${sting}`));
 
   await studio.button("Monsters").click();
   await studio.button("New…").click();
-  await type(studio, page.getByRole("dialog").getByLabel("Name"), "wasp");
+  await type(studio, page.getByRole("dialog").getByLabel("Key"), "wasp");
   await type(studio, page.getByLabel("wasp hp"), "4321");
-  await type(studio, studio.region("wasp").getByLabel("Add to skills"), "sting");
+  await add(studio, "skills", "sting", "1");
   await studio.press("Fight it");
   await page.getByRole("article", { name: "Wasp" }).getByText("/ 4321").waitFor();
 });

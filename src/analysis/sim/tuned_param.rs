@@ -192,7 +192,8 @@ fn find(scenario: &Scenario, path: &str, range: Option<Span>) -> Result<Found, S
     let mut found = match (change.key(0), owner, &figure) {
         (Some("params"), ..) if steps.len() == 2 => {
             let current = program.params.get(key).ok_or_else(|| text::unknown("param", key, program.params.keys()))?;
-            Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, *current)
+            let current = current.or_else(|| program.written_param_default(key));
+            Found::new(Home::Param { name: key.to_owned(), place: program.param_place(key) }, current)
         }
         _ if change.data_name().is_some() => find_in_data(owner.or(main).ok_or("no pack is loaded")?, &change)?,
         (_, None, Some(Figure { data_place: Some(place), value, is_inherited, .. })) => {

@@ -32,7 +32,6 @@ mod error;
 mod lexer;
 mod locals;
 mod mentions;
-#[cfg(feature = "studio")]
 mod numbers;
 mod parser;
 mod rewrite;
@@ -43,6 +42,6 @@ pub(super) use action_words::action_words;
 pub(super) use compile::{Code, DECLARERS_ON_DEMAND, Options, Probes, compile, compiler};
 pub(super) use error::{Position, SourceError};
 pub(super) use mentions::{Access, Mention, Noun, Shape, Signatures};
-#[cfg(feature = "studio")]
+pub(super) use numbers::written_param_default;
 pub(crate) use numbers::{with_field, with_param_default};
 pub(super) use survey::TableSite;

@@ -29,11 +29,21 @@ fn replaced(source: &str, bytes: Range<usize>, new: &str) -> String {
     text
 }
 
-/// `source` with `number` in place of the 15 of each `param("ward", 15)`.
-pub(crate) fn with_param_default(source: &str, name: &str, number: &str) -> Vec<String> {
+/// The bytes of the 15 of each `param("ward", 15)`.
+fn param_defaults(source: &str, name: &str) -> Vec<Range<usize>> {
     let names = tokens(source).filter(|lexer| is_text(lexer, name) && lexer.next().token.text == ",");
-    let defaults = names.filter_map(|lexer| plain_number(lexer.next().next()));
-    defaults.map(|bytes| replaced(source, bytes, number)).collect()
+    names.filter_map(|lexer| plain_number(lexer.next().next())).collect()
+}
+
+/// The default that `source` writes for a `param`, if it writes just one.
+pub(in crate::script) fn written_param_default(source: &str, name: &str) -> Option<f64> {
+    let [bytes] = &param_defaults(source, name)[..] else { return None };
+    source.get(bytes.clone())?.parse().ok()
+}
+
+/// `source` with `number` in place of each default of the `param`, one at a time.
+pub(crate) fn with_param_default(source: &str, name: &str, number: &str) -> Vec<String> {
+    param_defaults(source, name).into_iter().map(|bytes| replaced(source, bytes, number)).collect()
 }
 
 /// `source` with `field = number` in each table that follows `key`, as in `creature "orc" {`, `orc = {` or

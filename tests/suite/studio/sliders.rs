@@ -71,6 +71,16 @@ fn a_factor_stays_a_factor_and_a_missing_figure_is_added() {
 }
 
 #[test]
+fn a_param_that_only_a_function_asks_for_has_a_slider() {
+    let lua = "monster 'dummy' { on_round = function(self) self:heal(param('mend', 30)) end }";
+    let pack = Pack::scripted(lua);
+    let studio = Studio::of(&pack);
+    assert_eq!(slider(&studio, "params.mend").unwrap()["value"], 30.0);
+    assert_done(&studio.apply("params.mend", 45.0));
+    assert_eq!(read(&pack, "scripts/boss.lua"), lua.replace("30", "45"));
+}
+
+#[test]
 fn a_value_out_of_range_is_refused_with_the_range() {
     let pack = Pack::scripted("");
     assert_refused(&Studio::of(&pack).apply("monsters.dummy.hp", 0.0), "runs from 1 to");

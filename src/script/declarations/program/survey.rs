@@ -51,6 +51,12 @@ impl Program {
         expected
     }
 
+    /// The default of a `param` that only a function asks for, and that so has no value as the pack loads.
+    pub(crate) fn written_param_default(&self, name: &str) -> Option<f64> {
+        let mut files = self.library.handwritten_units();
+        files.find_map(|(_, file)| crate::script::syntax::written_param_default(&file.chunk.text, name))
+    }
+
     /// Where a script first asks for this `param`.
     pub(crate) fn param_place(&self, name: &str) -> Option<Place> {
         for (unit, _) in self.library.handwritten_units() {

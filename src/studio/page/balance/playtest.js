@@ -7,6 +7,9 @@ import { chartPanel } from "./charts.js";
 import { findingList } from "./findings.js";
 import { filling } from "./reports.js";
 
+const WHAT_APPLIES =
+  "The route's own party plays it, so Level, Party and Seed do not apply. The sliders are those of the fight chosen " +
+  "above, and change the route only where it meets those monsters.";
 const CLEAN_BILL = "No stop is deadly, dry or met off its level.";
 
 /** The style whose findings and tables are drawn. */
@@ -57,7 +60,7 @@ export function playtest(route, sets) {
   const tiles = answer.styles.map((report) => tile(report, report === shown, isStale));
   return [
     h("div.tiles.wide", { role: "group", "aria-label": "Finish rates" }, tiles),
-    h("p.soft.wide", null, "The route's own party plays it. The sliders apply, but Level, Party and Seed do not."),
+    h("p.soft.wide", null, WHAT_APPLIES),
     panel("Playtest", [whose, progress], findingList(shown.findings, result, CLEAN_BILL), { class: "wide" }),
     arrivals,
     answer.charts.map((data) => chartPanel(data, null, { "aria-busy": isStale })),

@@ -6,11 +6,11 @@ import { button, labelled } from "./widgets.js";
 
 /**
  * Stays open, with the reason, for as long as the server refuses the name.
- * @param {{ title: string, about: string, name: string, verb: string, taken?: string[] }} words
+ * @param {{ title: string, about: string, name: string, verb: string, taken?: string[], noun?: string }} words
  * @param {(name: string) => Fields} command
  * @param {(answer: any, name: string) => void} done
  */
-export function promptForName({ title, about, name, verb, taken = [] }, command, done) {
+export function promptForName({ title, about, name, verb, taken = [], noun = "Name" }, command, done) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.setAttribute("aria-label", title);
   dialog.onclose = () => dialog.remove();
@@ -42,7 +42,7 @@ export function promptForName({ title, about, name, verb, taken = [] }, command,
     const reason = h("p.refusal", { role: "alert" }, refusal);
     patch(
       dialog,
-      h("form", { onsubmit }, h("h2", null, title), h("p.soft", null, about), labelled("Name", input), reason, buttons),
+      h("form", { onsubmit }, h("h2", null, title), h("p.soft", null, about), labelled(noun, input), reason, buttons),
     );
   }
 

@@ -1,9 +1,16 @@
 // A form for one entry of a data file, drawn from the game's JSON Schema. Where there is none, the values decide.
 
 import { h } from "../core/dom.js";
+import { focusNext, redraw } from "../core/store.js";
 import { asOptions, button, chip, labelled, select, textInput } from "../core/widgets.js";
 
 /** @typedef {import("./writing.js").Cursor} Cursor */
+
+/**
+ * By a table's place, the keys that the user has added and given no value yet. No value is made up for them.
+ * @type {Map<string, string[]>}
+ */
+const unwrittenKeys = new Map();
 
 /** @param {unknown} value */
 function typeOf(value) {
@@ -104,31 +111,35 @@ export function plainControl(cursor, shape, label) {
 }
 
 /**
- * What a key that is added to a table begins as.
- * @param {Schema | undefined} schema
- */
-function firstValue(schema) {
-  const { properties, maximum } = shapeOf(schema, undefined);
-  if (properties) return { [Object.keys(properties)[0]]: 1 };
-  return maximum === 100 ? maximum : 1;
-}
-
-/**
  * A table whose keys the author chooses, such as the chance of each status.
  * @param {Cursor} table
  * @param {Schema} shape
  * @param {string} label
  */
 function openTable(table, shape, label) {
-  const keys = Object.keys(table.value ?? {});
-  const rows = keys.map((key) => {
-    const control = field(table.at(key), schemaOfKey(shape, key), key, `${label} ${key}`);
-    return chip(control, `Remove ${label} ${key}`, () => table.at(key).remove());
-  });
+  const writtenKeys = Object.keys(table.value ?? {});
+  const unwritten = (unwrittenKeys.get(table.place()) ?? []).filter((key) => !writtenKeys.includes(key));
+  unwrittenKeys.set(table.place(), unwritten);
+  const keys = [...writtenKeys, ...unwritten];
+
+  /** @param {string} key */
+  function remove(key) {
+    if (writtenKeys.includes(key)) table.at(key).remove();
+    else unwritten.splice(unwritten.indexOf(key), 1);
+    redraw();
+  }
+
   /** @param {string} key */
   function add(key) {
-    if (key && !keys.includes(key)) table.at(key).set(firstValue(schemaOfKey(shape, key)));
+    if (key === "") return;
+    if (!keys.includes(key)) unwrittenKeys.get(table.place())?.push(key);
+    focusNext(`.form input[aria-label^="${CSS.escape(`${label} ${key}`)}"]`);
   }
+
+  const rows = keys.map((key) => {
+    const control = field(table.at(key), schemaOfKey(shape, key), key, `${label} ${key}`);
+    return chip(control, `Remove ${label} ${key}`, () => remove(key));
+  });
   const unused = suggestions(table, shape).filter((name) => !keys.includes(name));
   const adder = suggesting(table, "", unused, add, { "aria-label": `Add to ${label}`, placeholder: "add…" });
   return [h("span.chips", null, rows), shape.additionalProperties ? adder : null];
@@ -196,7 +207,8 @@ function field(cursor, schema, name, label) {
   const isFreeForm = shape.type === "object" && !shape.properties && !shape.additionalProperties;
   if (isFreeForm && cursor.value === undefined) return [];
   const draw = shape.type === "array" ? listOf : shape.properties || isFreeForm ? record : openTable;
-  const canClear = shape.properties && cursor.value !== undefined;
+  // A table further in is removed by its own chip.
+  const canClear = shape.properties && cursor.value !== undefined && cursor.path.length === 2;
   return h(
     "div.compound",
     { key: name, role: "group", "aria-label": label },

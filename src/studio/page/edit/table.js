@@ -12,7 +12,7 @@ import { Cursor } from "./writing.js";
 /** A longer file is narrowed with the filter. */
 const MAX_ROWS = 60;
 /** The form has the rest. */
-const MAX_COLUMNS = 10;
+const MAX_COLUMNS = 14;
 
 const chosen = setting("entry", "");
 /** @type {Record<string, string>} */
@@ -70,7 +70,7 @@ function addEntry(file, model) {
   const about = model ? `It begins as a copy of ${model}. Scripts and other entries call it by this key.` : "";
   const copied = model ? file.value[model] : {};
   promptForName(
-    { title: "New entry", about, name: freshName(model ?? "new", taken), verb: "Add", taken },
+    { title: "New entry", about, name: freshName(model ?? "new", taken), verb: "Add", taken, noun: "Key" },
     (key) => file.command([{ path: [key], value: "name" in copied ? { ...copied, name: capitalised(key) } : copied }]),
     (_, key) => chosen.set(key),
   );

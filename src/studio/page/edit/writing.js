@@ -3,6 +3,7 @@
 // An edit carries the stamp of the file as the user saw it. The server finds the same target in the file as it now is.
 
 import { act } from "../core/server.js";
+import { tell } from "../core/store.js";
 import { button, checkbox, numberInput, removeButton, select } from "../core/widgets.js";
 
 /**
@@ -61,6 +62,7 @@ export class Cursor {
    */
   async write(changes) {
     const { error } = await act(this.command(changes));
+    if (error) tell(`${this.file} is unchanged.\n${error.text}`, true);
     return !error;
   }
 

@@ -21,7 +21,7 @@ function rates(state) {
       h("b", null, error ? "fault" : (answer?.win_rate ?? "…")),
     );
   });
-  return button([h("span.soft", null, "Wins"), figures], () => tab.set("balance"), {
+  return button([h("span.soft", null, "Wins, as saved"), figures], () => tab.set("balance"), {
     class: "rates",
     title: "Open Balance",
   });
@@ -45,19 +45,19 @@ export function setup(state, pack) {
   const level = numberInput(choice.level, (level) => start(() => ({ level })), {
     min: 1,
     max: 99,
-    placeholder: usualLevel ?? "own",
+    placeholder: usualLevel ?? "usual",
   });
   const seed = textInput(choice.seed, (seed) => start(() => ({ seed })), { class: "seed", inputmode: "numeric" });
   return h(
     "div.setup",
     { role: "group", "aria-label": "The fight" },
-    labelled("Fight", fights),
+    labelled(state.origin ? "Your fight" : "Fight", fights),
     (menu?.has_levels !== false || choice.level !== null) && labelled("Level", level),
     menu && party(choice, menu, isFresh),
     labelled("Seed", seed),
     button("Restart", () => start(() => ({}))),
     pack.sets.map((set) => h("code.pill.warn", { title: "From the command line" }, `--set ${set}`)),
     h("span.spacer"),
-    choice.fight !== "" && tab.get() !== "balance" && rates(state),
+    choice.fight !== "" && !state.origin && tab.get() !== "balance" && rates(state),
   );
 }

@@ -85,6 +85,9 @@ export function why(state, fight) {
   }
 
   const list = (/** @type {string[]} */ lines) => lines.length > 0 && h("ul.reasons", null, lines.map(reasonView));
+  // Open source lines would push the arithmetic out of sight.
+  const figuresFirst = (/** @type {string[]} */ lines) =>
+    lines.toSorted((one, other) => Number(unopened.has(one)) - Number(unopened.has(other)));
   const told = (/** @type {Fields} */ hit) =>
     fight.log.find(({ event }) => JSON.stringify(event) === JSON.stringify(hit))?.text;
   const isHit = ["damage", "heal"].includes(fight.log[number].event.event);
@@ -93,7 +96,7 @@ export function why(state, fight) {
     { key: number, tabindex: 0 },
     h("h3", null, fight.log[number].text),
     list(reasons),
-    hits.map((hit) => [!isHit && h("h3", null, told(hit.hit)), list(hit.reasons)]),
+    hits.map((hit) => [!isHit && h("h3", null, told(hit.hit)), list(figuresFirst(hit.reasons))]),
     list(misses),
   );
   return panel("Why", [h("span.spacer"), button("Close", close, { class: "quiet" })], body, { class: "why" });
