@@ -49,6 +49,7 @@ test("sliders give sim's win rates, and apply writes the TOML or the Lua", AT_LE
 });
 
 test("an outlier opens its fight, and leaves the chosen one as it was", AT_LEVEL, async (studio, page) => {
+  await studio.instant();
   await studio.tab("Balance");
   const outlier = studio.region("Outliers").getByRole("button").last();
   const [, seed, rounds] = (await outlier.textContent()).match(/seed (\d+), (\d+) round/);
@@ -59,7 +60,7 @@ test("an outlier opens its fight, and leaves the chosen one as it was", AT_LEVEL
     .waitFor();
   await studio.change(() => outlier.click());
   await page.locator(".origin").getByText(`seed ${seed}`).waitFor();
-  assert.match((await studio.log()).at(-1), new RegExp(` in round ${rounds}\\b`));
+  await page.locator(".log [data-event=end]", { hasText: new RegExp(` in round ${rounds}\\b`) }).waitFor();
   assert.equal(await page.getByLabel("Seed").inputValue(), "1");
 });
 
@@ -67,6 +68,7 @@ test(
   "the verdict has review's findings, and one opens its fight",
   { args: ["retail", "Gimard", "--level", "20"] },
   async (studio, page) => {
+    await studio.instant();
     await studio.tab("Balance");
     const [{ findings, levels }] = studio.json("review", "retail", "Gimard", "--level", "20");
     const shown = studio.region("Verdict").getByRole("listitem");
@@ -79,7 +81,7 @@ test(
       () => document.querySelectorAll('[aria-label="Win rate by level"] .ink-2 .dot').length === 7,
     );
     await studio.press("Open the fight", shown.first());
-    assert.match((await studio.log()).at(-1), /^Victory/);
+    await page.locator(".log [data-event=end]", { hasText: /^Victory/ }).waitFor();
   },
 );
 

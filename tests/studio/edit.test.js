@@ -37,7 +37,10 @@ test(
 
     await type(studio, second.getByLabel("When HP below %"), "250");
     await page.locator(".toast").getByText("hp_below_pct").waitFor();
-    assert.equal(await second.getByLabel("When HP below %").inputValue(), "50");
+    await page.waitForFunction(
+      (field) => field.value === "50",
+      await second.getByLabel("When HP below %").elementHandle(),
+    );
     assert.equal(studio.read("battle.toml"), expected);
 
     for (let step = 0; step < 6; step++) await studio.press("Undo edit");

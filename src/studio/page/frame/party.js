@@ -14,7 +14,7 @@ export function partyMenu(state) {
   if (state.choice.fight === "") return { isFresh: true };
   const request = { op: "party", choice: measured(state, []) };
   const result = orLast(`party ${state.choice.fight}`, want("look", request));
-  if (!result.isFresh) holdFields();
+  if (!result.isFresh && document.querySelector("#party:popover-open")) holdFields();
   return result;
 }
 
