@@ -159,7 +159,7 @@ export class Studio {
   }
 
   instant() {
-    return this.page.getByLabel("Speed").selectOption("instant");
+    return this.region("Rewind").getByLabel("Speed").selectOption("instant");
   }
 
   log(page = this.page) {
