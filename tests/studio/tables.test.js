@@ -48,6 +48,22 @@ test("a JRPG's boss and its skill are made in the page, and then fought", { game
   await page.getByRole("article", { name: "Wasp" }).getByText("/ 4321").waitFor();
 });
 
+test(
+  "a click away from a new key keeps the focus, and the key is shown as unsaved",
+  { game: "jrpg" },
+  async (studio, page) => {
+    await studio.skipReports();
+    await studio.tab("Edit");
+    const form = studio.region("slime");
+    await form.getByLabel("Add to rates").fill("poison");
+    await form.getByLabel("mat", { exact: true }).click();
+    await form.getByText("not saved until it has a value").waitFor();
+    await page.keyboard.type("65");
+    await edit(studio, () => page.keyboard.press("Enter"));
+    assert.match(studio.read("data/monsters.toml"), /rates = \{ fire = 2 \}[^[]*mat = 65/);
+  },
+);
+
 test("a sheet is edited as a TOML file is", { game: "jrpg" }, async (studio, page) => {
   await studio.skipReports();
   await studio.change(() => {

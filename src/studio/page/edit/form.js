@@ -133,12 +133,16 @@ function openTable(table, shape, label) {
   function add(key) {
     if (key === "") return;
     if (!keys.includes(key)) unwrittenKeys.get(table.place())?.push(key);
-    focusNext(`.form input[aria-label^="${CSS.escape(`${label} ${key}`)}"]`);
+    // A click elsewhere commits the key too, and then the focus is already where the user wants it.
+    const isByEnter = document.activeElement?.ariaLabel === `Add to ${label}`;
+    if (isByEnter) focusNext(`.form input[aria-label^="${CSS.escape(`${label} ${key}`)}"]`);
+    else redraw();
   }
 
   const rows = keys.map((key) => {
     const control = field(table.at(key), schemaOfKey(shape, key), key, `${label} ${key}`);
-    return chip(control, `Remove ${label} ${key}`, () => remove(key));
+    const warning = unwritten.includes(key) && h("span.pill.warn", null, "not saved until it has a value");
+    return chip([control, warning], `Remove ${label} ${key}`, () => remove(key));
   });
   const unused = suggestions(table, shape).filter((name) => !keys.includes(name));
   const adder = suggesting(table, "", unused, add, { "aria-label": `Add to ${label}`, placeholder: "add…" });

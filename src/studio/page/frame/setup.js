@@ -1,7 +1,8 @@
 // The bar that chooses the fight, which every tab is about.
 
-import { PLAYERS, report } from "../balance/reports.js";
+import { measured, PLAYERS, simulate } from "../balance/reports.js";
 import { h } from "../core/dom.js";
+import { orLast } from "../core/jobs.js";
 import { tab } from "../core/store.js";
 import { button, labelled, numberInput, select, textInput } from "../core/widgets.js";
 import { chooseFight, start } from "./choosing.js";
@@ -13,7 +14,9 @@ import { party, partyMenu } from "./party.js";
  */
 function rates(state) {
   const figures = PLAYERS.map((player) => {
-    const { answer, error, isFresh } = report(state, player, []);
+    // Balance's last answer may be that of a slider, so this has a slot of its own.
+    const reply = simulate(measured(state, []), player, false);
+    const { answer, error, isFresh } = orLast(`saved ${player} ${state.choice.fight}`, reply);
     return h(
       "span",
       { "aria-busy": !isFresh },
