@@ -46,7 +46,7 @@ function tile(player, { answer, error, isFresh }, review) {
 
 /** @param {State} state */
 function guess({ guessed_level: level }) {
-  const advice = `Level ${level} is a guess from the enemies' figures, and moves with them between runs. State it in a script with \`intended_level = ${level}\`.`;
+  const advice = `The pack states no level for this fight, so level ${level} is only a guess, and may be far off. Choose one under Level, or state it in a script with \`intended_level\`.`;
   return level !== null && h("p.soft.wide", null, prose(advice));
 }
 

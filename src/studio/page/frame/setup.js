@@ -50,12 +50,14 @@ export function setup(state, pack) {
     max: 99,
     placeholder: usualLevel ?? "usual",
   });
+  const isGuess = choice.level === null && state.guessed_level !== null;
+  const guessNote = isGuess && h("span.pill.warn", { title: "The pack states no intended_level" }, "a guess");
   const seed = textInput(choice.seed, (seed) => start(() => ({ seed })), { class: "seed", inputmode: "numeric" });
   return h(
     "div.setup",
     { role: "group", "aria-label": "The fight" },
     labelled(state.origin ? "Your fight" : "Fight", fights),
-    (menu?.has_levels !== false || choice.level !== null) && labelled("Level", level),
+    (menu?.has_levels !== false || choice.level !== null) && [labelled("Level", level), guessNote],
     menu && party(choice, menu, isFresh),
     labelled("Seed", seed),
     button("Restart", () => start(() => ({}))),
