@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::{Answer, Request, Session, Span};
-use crate::analysis::player;
+use crate::analysis::player::{self, Expert};
 use crate::engine::{Arena, ArenaOptions, Error, PlayerChoice};
 
 /// A policy's name or a player; with neither, auto-play.
@@ -18,13 +18,16 @@ pub(crate) fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
     }
 }
 
+/// As [`player_named`], but the expert is `expert`, which may have made its search already.
+pub(crate) fn player_sharing(name: &str, expert: &Arc<Expert>) -> Result<PolicyOrPlayer, Error> {
+    if name == "expert" { Ok((None, Some(expert.clone()))) } else { player_named(name) }
+}
+
 impl Session {
     /// Plays `span` with `name` in auto-play's place. Afterwards the fight has its own player again, so a reload never
     /// waits for the expert's search.
     pub(super) fn hand_over(&mut self, name: &str, span: Span) -> Result<Answer, Error> {
-        // The session's own expert has made its search already if a hint was asked for.
-        let (policy, player): PolicyOrPlayer =
-            if name == "expert" { (None, Some(self.expert.clone())) } else { player_named(name)? };
+        let (policy, player) = player_sharing(name, &self.expert)?;
         let own_arena = self.unfinished_fight()?.arena.clone();
         let own_options = own_arena.options();
         let is_auto_play_already = own_options.policy.is_none() && own_options.player.is_none();

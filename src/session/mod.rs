@@ -42,7 +42,7 @@ use std::sync::atomic::Ordering;
 pub use between_fights::{Encounter, Party};
 pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
-pub(crate) use hand_over::{PolicyOrPlayer, player_named};
+pub(crate) use hand_over::{PolicyOrPlayer, player_named, player_sharing};
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use menu::MenuEntry;
 pub use odds::{Odds, Simulation};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Shared;
 use crate::analysis::sim::Scenario;
 use crate::engine::{Error, Game, PartyChanges, Setup};
-use crate::session::{PolicyOrPlayer, player_named};
+use crate::session::player_named;
 
 /// Whatever is left out is as the command line gave it.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
@@ -41,12 +41,5 @@ impl Choice {
         let mut setup = self.setup(shared)?;
         (setup.policy, setup.player) = player_named(player)?;
         Scenario::new(&game.with_sets(&self.sets)?, setup, false)
-    }
-}
-
-impl Shared {
-    /// A player for the fight on the page. The page's fight has one expert, so that its search is made once.
-    pub(super) fn player(&self, name: &str) -> Result<PolicyOrPlayer, Error> {
-        if name == "expert" { Ok((None, Some(self.expert.clone()))) } else { player_named(name) }
     }
 }

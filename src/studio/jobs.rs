@@ -12,7 +12,7 @@ use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Batch, interval, percent, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
-use crate::session::{TestResult, test_results};
+use crate::session::{TestResult, player_sharing, test_results};
 use crate::studio::edit::{Change, change_file, editable_data, set_number};
 use crate::studio::party::PartyMenu;
 
@@ -97,7 +97,7 @@ impl Job {
             }
             Job::Odds { key, player } => {
                 let recording = snapshot.recording.as_ref().ok_or_else(|| Error::usage("no fight has begun"))?;
-                let odds = recording.odds(&key, shared.player(&player)?, RUNS_A_POINT, cancel)?;
+                let odds = recording.odds(&key, player_sharing(&player, &shared.expert)?, RUNS_A_POINT, cancel)?;
                 let words = format!("{} ({})", percent(odds.win_rate), interval(odds.win_rate_ci));
                 Ok(json!({ "win_rate": odds.win_rate, "runs": odds.runs, "words": words }))
             }

@@ -4,17 +4,9 @@ import path from "node:path";
 import * as runner from "node:test";
 
 import { SCRIPT, TOML_BOSS } from "./packs.js";
-import { studioTests } from "./support.js";
+import { edit, studioTests, type } from "./support.js";
 
 const test = studioTests(runner);
-
-/** Makes an edit, and waits until the editor shows the files as they then are. */
-async function edit(studio, act) {
-  await studio.change(act);
-  await studio.page.locator("main [data-fresh]").waitFor();
-}
-
-const type = (studio, field, text) => edit(studio, () => field.fill(text).then(() => field.press("Enter")));
 
 test(
   "a script is edited phase by phase, keeping comments, and undone to the byte",

@@ -197,3 +197,14 @@ export function studioTests({ test, before, after }) {
       }
     });
 }
+
+/** Makes an edit, and waits until the editor shows the files as they then are. */
+export async function edit(studio, act) {
+  await studio.change(act);
+  await studio.page.locator("main [data-fresh]").waitFor();
+}
+
+/** Makes an edit by typing into a field. */
+export function type(studio, field, text) {
+  return edit(studio, () => field.fill(text).then(() => field.press("Enter")));
+}

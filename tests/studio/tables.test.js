@@ -5,16 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import * as runner from "node:test";
 
-import { studioTests } from "./support.js";
+import { edit, studioTests, type } from "./support.js";
 
 const test = studioTests(runner);
-
-async function edit(studio, act) {
-  await studio.change(act);
-  await studio.page.locator("main [data-fresh]").waitFor();
-}
-
-const type = (studio, field, text) => edit(studio, () => field.fill(text).then(() => field.press("Enter")));
 
 /** Adds a key to a table of the form, and types its value wherever the focus then is. */
 async function add(studio, table, key, value) {

@@ -45,6 +45,11 @@ pub(super) fn text_of<'a>(game: &'a Game, file: &str) -> &'a str {
     game.world().main_pack().and_then(|pack| pack.files.files.get(file)).map_or("", String::as_str)
 }
 
+/// The values of one of the first pack's files. A file that is missing has none.
+pub(super) fn values_of(game: &Game, file: &str) -> Json {
+    values_in(file, text_of(game, file))
+}
+
 /// The files under `data/` that the first pack's scripts require.
 pub(super) fn data_files(game: &Game) -> Vec<String> {
     let Some(pack) = game.world().main_pack() else { return Vec::new() };

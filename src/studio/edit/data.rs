@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::change::{data_files, text_of, values_in};
+use super::change::{data_files, text_of, values_of};
 use super::files::stamp;
 use crate::battle::TargetRule;
 use crate::engine::{Game, Kind, Row};
@@ -12,14 +12,9 @@ use crate::games::{ARTS, BATTLE, PROGRESSION, jrpg_json_schemas};
 use crate::pack::{Pack, Place, lua_stem};
 use crate::script::Entry;
 
-/// A TOML file of the pack as JSON. A file that is missing gives an empty object.
-fn toml_as_json(pack: &Pack, file: &str) -> Value {
-    values_in(file, pack.files.files.get(file).map_or("", String::as_str))
-}
-
 /// The key and value of each entry in a section of a TOML file, such as `[monsters]`.
-fn section_entries(pack: &Pack, file: &str, section: &str) -> Map<String, Value> {
-    match toml_as_json(pack, file)[section].take() {
+fn section_entries(game: &Game, file: &str, section: &str) -> Map<String, Value> {
+    match values_of(game, file)[section].take() {
         Value::Object(entries) => entries,
         _ => Map::new(),
     }
@@ -94,7 +89,7 @@ fn table(game: &Game, pack: &Pack, file: &str) -> Value {
     let section = section_of(game, pack, file);
     let schemas = jrpg_json_schemas();
     let schema = schemas.iter().find(|(name, _)| name.strip_prefix("jrpg-") == section);
-    let entries = toml_as_json(pack, file);
+    let entries = values_of(game, file);
     let mut scripts = Map::new();
     if section == Some("monsters") {
         for key in entries.as_object().into_iter().flat_map(Map::keys) {
@@ -126,9 +121,9 @@ fn expansion_pack(game: &Game, pack: &Pack) -> Value {
         return Value::Null;
     }
     let monsters: Vec<Value> =
-        section_entries(pack, BATTLE, "monsters").iter().map(|(key, entry)| monster(game, key, entry)).collect();
+        section_entries(game, BATTLE, "monsters").iter().map(|(key, entry)| monster(game, key, entry)).collect();
     let arts: Vec<Value> =
-        section_entries(pack, ARTS, "arts").iter().map(|(key, entry)| art(game, pack, key, entry)).collect();
+        section_entries(game, ARTS, "arts").iter().map(|(key, entry)| art(game, pack, key, entry)).collect();
     let target_rules: Vec<_> = TargetRule::names().collect();
     let line_keys: Vec<_> = pack.banners.keys().collect();
     let exp = game.exp_curves();
@@ -139,7 +134,7 @@ fn expansion_pack(game: &Game, pack: &Pack) -> Value {
         "statuses": game.built_in_statuses(),
         "heroes": game.every(Kind::Hero),
         "lines": line_keys,
-        "xp_curve": toml_as_json(pack, PROGRESSION)["xp_curve"],
+        "xp_curve": values_of(game, PROGRESSION)["xp_curve"],
         "exp": exp.map(|curves| json!({ "loaded": curves.loaded, "original": curves.original, "most": curves.most })),
         "arts": arts,
         "built_in_arts": built_in(game, Kind::Art),

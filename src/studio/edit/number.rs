@@ -3,7 +3,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::change::{Step, change_any_file, data_files, text_of, values_in};
+use super::change::{Step, change_any_file, data_files, values_of};
 use super::{Change, Draft};
 use crate::analysis::sim::{Home, Scenario, Slider};
 use crate::engine::{Error, Game};
@@ -102,8 +102,7 @@ fn changes_to_data_files(game: &Game, target: &Override, number: &Json) -> Vec<(
         let file = game.world().main_pack().and_then(|pack| pack.files.data_path(name));
         return Vec::from_iter(file.map(|file| (file, change_at(target.steps_in_data_file(), number))));
     }
-    let has_entry =
-        |file: &String| target.key(1).is_some_and(|key| values_in(file, text_of(game, file))[key].is_object());
+    let has_entry = |file: &String| target.key(1).is_some_and(|key| values_of(game, file)[key].is_object());
     files.filter(has_entry).map(|file| (file, change_at(&target.segments()[1..], number))).collect()
 }
 
