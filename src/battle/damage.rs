@@ -28,7 +28,7 @@ impl HitKind {
     }
 }
 
-/// What a report credits a hit to. No event or hook shows the cause.
+/// What a report credits a hit to. No hook shows the cause, and an event shows only a status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HitCause {
     /// The rules or a move: the work of the action in progress, if there is one.

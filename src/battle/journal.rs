@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::{
-    ActorId, AimedActionId, Battle, COMMON_EVENT_FIELDS, Event, Fields, Hit, Logged, NamedAction, NamedEvent, NamedHit,
+    ActorId, AimedActionId, Battle, COMMON_EVENT_FIELDS, Event, Fields, Hit, HitCause, Logged, NamedAction, NamedEvent,
+    NamedHit,
 };
 
 /// How long a banner stands: two seconds. The exact figure is unpublished, so this is a stand-in.
@@ -158,12 +159,17 @@ impl Battle {
     }
 
     fn named_hit(&self, hit: &Hit, hp: i64) -> NamedHit<'_> {
+        let status = match hit.cause {
+            HitCause::Status(status) => Some(self.status_name(status).into()),
+            HitCause::Action | HitCause::Hook => None,
+        };
         NamedHit {
             actor: self.borrowed_id(hit.target),
             source: hit.source.map(|source| self.borrowed_id(source)),
             amount: hit.amount,
             hp,
             kind: hit.kind.name().into(),
+            status,
         }
     }
 }

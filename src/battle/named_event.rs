@@ -200,6 +200,9 @@ pub(crate) struct NamedHit<'a> {
     /// `attack`, `spell`, `item`, `status` or `script`.
     #[serde(default)]
     pub(crate) kind: Text<'a>,
+    /// The status that caused the hit, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) status: Option<Text<'a>>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

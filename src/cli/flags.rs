@@ -155,7 +155,7 @@ pub(super) struct PlayFlags {
     /// Have a script's policy give the orders
     #[arg(long, value_name = "NAME")]
     pub(super) policy: Option<String>,
-    /// Who gives the orders: novice, auto, expert, only:ORDER, mostly:ORDER or cheat:NAME [default: auto]
+    /// Who gives the orders: novice, auto, expert, expert:LEVEL, only:ORDER, mostly:ORDER or cheat:NAME [default: auto]
     #[arg(long, value_name = "NAME", value_parser = parse_player, conflicts_with = "policy")]
     pub(super) player: Option<PlayerFlag>,
 }

@@ -55,7 +55,9 @@ impl Opening {
 
     /// Whether a fight begins from `other` just as from this opening. Both must be of one game.
     pub(crate) fn is_same(&self, other: &Opening) -> bool {
-        self.fight == other.fight && self.asked_level == other.asked_level && self.campaign == other.campaign
+        // A party has its level written in it, however that level was chosen.
+        let has_same_level = self.own_party().is_some() || self.asked_level == other.asked_level;
+        self.fight == other.fight && self.campaign == other.campaign && has_same_level
     }
 
     /// The campaign's party, unless it is another game's. A walk may meet a fight of another game.

@@ -26,6 +26,16 @@ pub(crate) trait Player: Send + Sync {
 pub(crate) trait PlayerChoice: Send + Sync {
     fn name(&self) -> &str;
 
+    /// What `--player` takes for this very player, which may say more than its name.
+    fn flag_value(&self) -> String {
+        self.name().to_owned()
+    }
+
+    /// This player, keeping at other levels to what it learns at `level`. `None` if that would change nothing.
+    fn studying_at(&self, _level: u8) -> Option<Arc<dyn PlayerChoice>> {
+        None
+    }
+
     /// Whether [`PlayerChoice::prepare`] plays fights, which is too slow to do for each random encounter of a route.
     fn studies(&self) -> bool {
         true

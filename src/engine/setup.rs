@@ -94,7 +94,7 @@ impl Setup {
     /// The flags that have the same player give the orders.
     pub(crate) fn player_flags(&self) -> Flags {
         let policy = self.policy.iter().map(|name| ("policy", name.clone()));
-        policy.chain(self.player.iter().map(|player| ("player", player.name().to_owned()))).collect()
+        policy.chain(self.player.iter().map(|player| ("player", player.flag_value()))).collect()
     }
 
     /// This set-up's party and player, in another fight.

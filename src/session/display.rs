@@ -1,7 +1,6 @@
 //! What a graphical front end needs beside the requests.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -13,6 +12,8 @@ use crate::script::Cancel;
 
 /// How many lines are shown on each side of a cited one.
 const CONTEXT_LINES: usize = 1;
+/// How many lines are shown of a TOML table whose header is cited.
+const MAX_TABLE_LINES: usize = 12;
 
 /// A cited line of a pack's file, with its neighbours.
 #[derive(Serialize)]
@@ -21,6 +22,22 @@ pub(crate) struct Excerpt {
     line: usize,
     /// Each line's number and its text.
     lines: Vec<(usize, String)>,
+}
+
+impl Excerpt {
+    /// A table's header says little, so the table is shown with it.
+    fn of(file: &str, text: &str, line: usize) -> Excerpt {
+        let numbered = (1..).zip(text.lines().map(str::to_owned));
+        let is_header = |text: &str| file.ends_with(".toml") && text.trim_start().starts_with('[');
+        let cites_header = text.lines().nth(line.saturating_sub(1)).is_some_and(is_header);
+        let lines = if cites_header {
+            let is_in_table = |(number, text): &(usize, String)| *number == line || !is_header(text);
+            numbered.skip(line.saturating_sub(1)).take_while(is_in_table).take(MAX_TABLE_LINES).collect()
+        } else {
+            numbered.take(line + CONTEXT_LINES).skip(line.saturating_sub(CONTEXT_LINES + 1)).collect()
+        };
+        Excerpt { file: file.to_owned(), line, lines }
+    }
 }
 
 pub(crate) fn test_results(game: &Game, cancel: Cancel) -> Result<Vec<TestResult>, Error> {
@@ -32,7 +49,7 @@ pub(crate) fn test_results(game: &Game, cancel: Cancel) -> Result<Vec<TestResult
 
 impl Session {
     /// A session over a game that `loader` has loaded, sharing its cancel flag and its expert with others.
-    pub(crate) fn sharing(game: Game, loader: Loader, cancel: Cancel, expert: Arc<Expert>) -> Session {
+    pub(crate) fn sharing(game: Game, loader: Loader, cancel: Cancel, expert: Expert) -> Session {
         Session { cancel, expert, ..Session::over(game, Some(loader)) }
     }
 
@@ -69,9 +86,7 @@ impl Session {
         let mut excerpts = Vec::new();
         for (file, text) in self.game.files() {
             for &(_, line) in cited.iter().filter(|(cited_file, _)| *cited_file == file) {
-                let shown = (1..=line + CONTEXT_LINES).zip(text.lines()).skip(line.saturating_sub(CONTEXT_LINES + 1));
-                let lines = shown.map(|(number, text)| (number, text.to_owned())).collect();
-                excerpts.push(Excerpt { file: file.clone(), line, lines });
+                excerpts.push(Excerpt::of(&file, text, line));
             }
         }
         excerpts

@@ -11,7 +11,7 @@ use crate::engine::{Arena, ArenaOptions, Error, PlayerChoice};
 pub(crate) type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
 
 /// `name` is what `--player` takes, or `policy:NAME`.
-pub(crate) fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
+fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
     match name.strip_prefix("policy:") {
         Some(policy) => Ok((Some(policy.to_owned()), None)),
         None => Ok((None, player::named(name, None)?)),
@@ -19,8 +19,11 @@ pub(crate) fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
 }
 
 /// As [`player_named`], but the expert is `expert`, which may have made its search already.
-pub(crate) fn player_sharing(name: &str, expert: &Arc<Expert>) -> Result<PolicyOrPlayer, Error> {
-    if name == "expert" { Ok((None, Some(expert.clone()))) } else { player_named(name) }
+pub(crate) fn player_sharing(name: &str, expert: &Expert) -> Result<PolicyOrPlayer, Error> {
+    match expert.called(name)? {
+        Some(expert) => Ok((None, Some(Arc::new(expert)))),
+        None => player_named(name),
+    }
 }
 
 impl Session {

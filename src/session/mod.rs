@@ -42,7 +42,7 @@ use std::sync::atomic::Ordering;
 pub use between_fights::{Encounter, Party};
 pub use debugger::{Breakpoint, LineRun, Stack, Trace};
 pub(crate) use display::test_results;
-pub(crate) use hand_over::{PolicyOrPlayer, player_named, player_sharing};
+pub(crate) use hand_over::{PolicyOrPlayer, player_sharing};
 pub(crate) use json::MAX_REQUEST_BYTES;
 pub use menu::MenuEntry;
 pub use odds::{Odds, Simulation};
@@ -94,7 +94,7 @@ pub struct Session {
     /// How many requests have used or rolled something between fights, so that each has dice of its own.
     rolls_between_fights: u64,
     /// Keeps the strategy that hints come from.
-    expert: Arc<Expert>,
+    expert: Expert,
     debugger: Debugger,
     /// How many of the fight's events the replies so far have given.
     events_told: usize,
@@ -163,7 +163,7 @@ impl Session {
             open: None,
             interlude: None,
             rolls_between_fights: 0,
-            expert: Arc::new(Expert::new(None)),
+            expert: Expert::new(None),
             debugger: Debugger::default(),
             events_told: 0,
             remarks: Remarks::default(),
@@ -219,7 +219,7 @@ impl Session {
             }
             Request::Hint {} => {
                 let hero = self.actor_or_awaited(None)?;
-                let expert = Arc::clone(&self.expert);
+                let expert = self.expert.clone();
                 expert.hint(self.fight()?, &hero).map(Answer::Hint)
             }
             Request::PreviewOrder { action } => self.preview_order(&action).map(Answer::Entry),

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::opening::with_params;
+use super::opening::{OpenFight, with_params};
 use super::{Answer, Replayed, Session};
-use crate::engine::{Arena, ArenaOptions, Difference, Error, Game, History, HistoryPosition, Stop};
+use crate::engine::{Arena, ArenaOptions, Difference, Error, Fight, Game, History, HistoryPosition, Stop};
 use crate::text::counted;
 
 pub(super) fn start_of_played_round(history: &History, round: u32) -> Result<HistoryPosition, Error> {
@@ -97,6 +97,7 @@ impl Session {
         let fights_game = with_params(&game.with_recorded_sets(&open.recorded_sets)?, &open.params)?;
         let arena = Arena::new(&fights_game, open.reopening(&fights_game)?, options)?;
         let history = open.unplayed.clone().unwrap_or_else(|| open.fight.history());
+        let later_change = if open.unplayed.is_none() { change_beyond_present(open, &arena) } else { None };
         let replayed = self.follow(&arena, &history)?;
         if !kept_sets.is_empty() {
             self.remarks.notes.push(format!("keeps the recording's --set {}", kept_sets.join(" --set ")));
@@ -108,7 +109,22 @@ impl Session {
         if replayed.stopped.is_some() {
             open.unplayed = Some(history);
             open.timeline.forget_later();
+            return Ok(Answer::Replayed(replayed));
         }
-        Ok(Answer::Replayed(replayed))
+        Ok(Answer::Replayed(later_change.unwrap_or(replayed)))
     }
+}
+
+/// If the fight has been rewound, how all that was ever played of it would go in `arena`.
+fn change_beyond_present(open: &OpenFight, arena: &Arena) -> Option<Replayed> {
+    let furthest = open.timeline.furthest();
+    if furthest == open.fight.history() {
+        return None;
+    }
+    let events_in = |fight: &Fight| fight.events(0).collect::<Vec<Value>>();
+    let (old_fight, _) = open.fight.arena.replay(open.fight.seed, &furthest);
+    let (new_fight, stop) = arena.replay(open.fight.seed, &furthest);
+    let difference = Difference::between(&events_in(&old_fight), &events_in(&new_fight));
+    let stopped = stop.map(|stop| stop.describe(&furthest, &new_fight));
+    Some(Replayed { difference, stopped, ..Replayed::default() })
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shared;
+use super::{Shared, lock};
 use crate::analysis::sim::Scenario;
 use crate::engine::{Error, Game, PartyChanges, Setup};
-use crate::session::player_named;
+use crate::session::player_sharing;
 
 /// Whatever is left out is as the command line gave it.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
@@ -20,6 +20,14 @@ pub(super) struct Choice {
     pub(super) give: Vec<String>,
     /// As `--set`: the sliders that have moved and are not applied.
     pub(super) sets: Vec<String>,
+}
+
+/// The pack as it was last loaded with sliders' values. The reports of one setting share it, and so share the expert's
+/// search.
+pub(super) struct TriedGame {
+    saved: Game,
+    sets: Vec<String>,
+    game: Game,
 }
 
 impl Choice {
@@ -39,7 +47,23 @@ impl Choice {
 
     pub(super) fn scenario(&self, shared: &Shared, game: &Game, player: &str) -> Result<Scenario, Error> {
         let mut setup = self.setup(shared)?;
-        (setup.policy, setup.player) = player_named(player)?;
-        Scenario::new(&game.with_sets(&self.sets)?, setup, false)
+        (setup.policy, setup.player) = player_sharing(player, &shared.reporting_expert)?;
+        Scenario::new(&self.game_with_sets(shared, game)?, setup, false)
+    }
+
+    fn game_with_sets(&self, shared: &Shared, saved: &Game) -> Result<Game, Error> {
+        if self.sets.is_empty() {
+            return Ok(saved.clone());
+        }
+        if let Some(tried) = &*lock(&shared.tried_game)
+            && tried.saved.is_same(saved)
+            && tried.sets == self.sets
+        {
+            return Ok(tried.game.clone());
+        }
+        let game = saved.with_sets(&self.sets)?;
+        *lock(&shared.tried_game) =
+            Some(TriedGame { saved: saved.clone(), sets: self.sets.clone(), game: game.clone() });
+        Ok(game)
     }
 }

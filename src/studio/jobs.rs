@@ -9,7 +9,7 @@ use super::choice::Choice;
 use super::reports::{Reporter, simulation};
 use super::{Shared, lock};
 use crate::analysis::runner::Workers;
-use crate::analysis::sim::{Batch, interval, percent, sliders};
+use crate::analysis::sim::{Batch, RUNS_A_LEVEL, interval, percent, route_sliders, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
 use crate::session::{TestResult, player_sharing, test_results};
@@ -24,11 +24,12 @@ const RUNS_A_POINT: u32 = 200;
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Job {
-    /// `brief` plays fewer fights, for one point of a line.
+    /// `brief` plays fewer fights, for a first impression. `beside` is another level than the choice's, for its chart.
     Sim {
         choice: Choice,
         player: String,
         brief: bool,
+        beside: Option<u8>,
     },
     Review {
         choice: Choice,
@@ -40,6 +41,9 @@ pub(super) enum Job {
     },
     Sliders {
         choice: Choice,
+    },
+    RouteSliders {
+        route: String,
     },
     /// The file to which Apply would write a slider's value, or why it cannot.
     Destination {
@@ -70,13 +74,15 @@ impl Job {
         let snapshot = Arc::clone(&lock(&shared.snapshot));
         let game = snapshot.game.as_ref().ok_or_else(|| Error::usage("the pack has not loaded"))?;
         match self {
-            Job::Sim { choice, player, brief } => {
-                let mut scenario = choice.scenario(shared, game, &player)?;
+            Job::Sim { choice, player, brief, beside } => {
+                let chosen = choice.scenario(shared, game, &player)?;
+                let (mut scenario, runs) = match (beside, brief) {
+                    (Some(level), true) => (chosen.beside_at_level(level)?, RUNS_A_POINT.into()),
+                    (Some(level), false) => (chosen.beside_at_level(level)?, RUNS_A_LEVEL),
+                    (None, true) => (chosen, RUNS_A_POINT.into()),
+                    (None, false) => (chosen.listing_unreached_lines(), RUNS),
+                };
                 scenario.options.cancel = Arc::clone(&cancel);
-                if !brief {
-                    scenario = scenario.listing_unreached_lines();
-                }
-                let runs = if brief { RUNS_A_POINT.into() } else { RUNS };
                 let played = Batch::new(Workers::stopped_by(cancel)).play(&scenario, None, choice.seed()?, runs);
                 Ok(simulation(&played.map_err(|halt| halt.error)?))
             }
@@ -89,6 +95,7 @@ impl Job {
                 Reporter::new(game, &snapshot.loader, &sets, Workers::stopped_by(cancel), send_draft)?.playtest(&route)
             }
             Job::Sliders { choice } => Ok(json!(sliders(&choice.scenario(shared, game, "auto")?)?)),
+            Job::RouteSliders { route } => Ok(json!(route_sliders(&game.find_route(&route, None)?)?)),
             Job::Destination { choice, path, value } => {
                 Ok(set_number(&choice.scenario(shared, game, "auto")?, &path, value)?.file.into())
             }
@@ -97,7 +104,8 @@ impl Job {
             }
             Job::Odds { key, player } => {
                 let recording = snapshot.recording.as_ref().ok_or_else(|| Error::usage("no fight has begun"))?;
-                let odds = recording.odds(&key, player_sharing(&player, &shared.expert)?, RUNS_A_POINT, cancel)?;
+                let odds =
+                    recording.odds(&key, player_sharing(&player, &shared.playing_expert)?, RUNS_A_POINT, cancel)?;
                 let words = format!("{} ({})", percent(odds.win_rate), interval(odds.win_rate_ci));
                 Ok(json!({ "win_rate": odds.win_rate, "runs": odds.runs, "words": words }))
             }

@@ -25,6 +25,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use self::choice::TriedGame;
 use self::workbench::{Message, Workbench};
 use crate::analysis::player::Expert;
 use crate::analysis::runner::STACK_BYTES;
@@ -60,7 +61,11 @@ struct Shared {
     port: u16,
     /// What a choice of fight leaves out.
     defaults: Setup,
-    expert: Arc<Expert>,
+    /// Gives hints, and takes over the fight.
+    playing_expert: Expert,
+    /// Plays the reports. It is another one, so that a hint never waits for a slider's search.
+    reporting_expert: Expert,
+    tried_game: Mutex<Option<TriedGame>>,
     snapshot: Mutex<Arc<Snapshot>>,
     changed: Condvar,
     workbench: mpsc::Sender<Message>,
@@ -97,7 +102,9 @@ impl Server {
             token: secret.iter().map(|byte| format!("{byte:02x}")).collect(),
             port: listener.local_addr().map_err(refusal)?.port(),
             defaults: options.setup.clone(),
-            expert: Arc::new(Expert::new(None)),
+            playing_expert: Expert::new(None),
+            reporting_expert: Expert::new(None),
+            tried_game: Mutex::default(),
             snapshot: Mutex::new(Arc::new(Snapshot {
                 version: 0,
                 state: String::new(),

@@ -11,7 +11,7 @@ use crate::analysis::review::{Brief, Called, Draft, Finding, FindingKind, Review
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Summary, charts, percent};
 use crate::engine::route::Style;
-use crate::engine::{Error, Game, Loader, Setup, stand_in_note};
+use crate::engine::{Error, Game, Loader, PartyChanges, Setup, stand_in_note};
 
 /// Each round of a playtest replaces the round before. The last has the runs of `bosswright playtest`.
 const PLAYTEST_RUNS: [u64; 2] = [100, 1000];
@@ -56,10 +56,7 @@ impl<'a> Reporter<'a> {
         }))
     }
 
-    /// The route's own party plays it, as in `bosswright playtest PACK ROUTE`.
     pub(super) fn playtest(&self, route_key: &str) -> Result<Value, Error> {
-        let route = Arc::new(self.game.find_route(route_key, None)?);
-        let setup = Setup::new(route_key);
         let mut reports = Vec::new();
         for runs in PLAYTEST_RUNS {
             for (index, style) in STYLES.into_iter().enumerate() {
@@ -67,7 +64,7 @@ impl<'a> Reporter<'a> {
                     let stage = format!("playing {runs} {} runs", style.name());
                     (self.send_draft)(playtest_reports(&reports, Some(stage)));
                 }
-                let playtest = Playtest::new(&self.loader, Arc::clone(&route), &setup, style, &self.workers)?;
+                let playtest = playtest_of(&self.game, &self.loader, route_key, style, &self.workers)?;
                 let report = playtest.report(1..runs + 1, None)?;
                 self.workers.stop_if_cancelled()?;
                 match reports.get_mut(index) {
@@ -78,6 +75,18 @@ impl<'a> Reporter<'a> {
         }
         Ok(playtest_reports(&reports, None))
     }
+}
+
+/// The route's own party plays it, as in `bosswright playtest PACK ROUTE`.
+pub(super) fn playtest_of(
+    game: &Game,
+    loader: &Loader,
+    route_key: &str,
+    style: Style,
+    workers: &Workers,
+) -> Result<Playtest, Error> {
+    let route = Arc::new(game.find_route(route_key, None)?);
+    Playtest::new(loader, route, &Setup::new(route_key), style, workers)
 }
 
 /// What `sim --json` prints, and its figures and charts as the other reports give them.
@@ -117,6 +126,10 @@ fn findings(findings: &[Finding], reviewed: &Choice) -> Vec<Value> {
     for finding in findings {
         let mut card = json!(finding.card());
         card["example"] = json!(example(finding, reviewed));
+        // No flag repeats the party sheet's changes, so the command would play another party.
+        if reviewed.party != PartyChanges::default() {
+            card["command"] = Value::Null;
+        }
         cards.push(card);
     }
     cards
@@ -142,6 +155,12 @@ fn example(finding: &Finding, reviewed: &Choice) -> Option<Value> {
     Some(json!({ "choice": choice, "player": player, "first_win": is_about_winning }))
 }
 
+fn playtest_finding(finding: &playtest::Finding) -> Value {
+    let mut card = json!(finding.card());
+    card["example"] = json!(finding.fight.map(|(run, fight)| json!({ "run": run, "fight": fight })));
+    card
+}
+
 /// `stage` says what is still being played.
 fn playtest_reports(reports: &[playtest::Report], stage: Option<String>) -> Value {
     let styles = reports.iter().map(|report| {
@@ -151,7 +170,7 @@ fn playtest_reports(reports: &[playtest::Report], stage: Option<String>) -> Valu
             "finished": percent(report.finished()),
             "headline": report.headline(),
             "tables": report.tables(),
-            "findings": report.findings.iter().map(playtest::Finding::card).collect::<Vec<_>>(),
+            "findings": report.findings.iter().map(playtest_finding).collect::<Vec<_>>(),
         })
     });
     let stand_ins = reports.first().and_then(|report| stand_in_note(report.stand_ins()));

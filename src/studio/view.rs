@@ -1,5 +1,7 @@
 //! The pack and the fight as the page draws them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -29,6 +31,7 @@ pub(super) fn pack(game: &Game) -> Value {
         "fights": fights(game),
         "policies": game.list(Some(Kind::Policy)),
         "routes": game.list(Some(Kind::Route)),
+        "status_names": game.program().status_titles(),
         "warnings": world.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "sets": world.sources.sets,
         "files": world.main_pack().iter().flat_map(|pack| pack.files.files.keys()).collect::<Vec<_>>(),
@@ -54,25 +57,42 @@ pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usiz
     differing.or_else(|| earlier.next().map(|_| after.len()))
 }
 
+/// An event has a status's key, and the log uses its name, as the cards do.
+fn with_status_named(event: &Value, names: &BTreeMap<&str, &str>) -> Value {
+    let mut named = event.clone();
+    if let Some(name) = event["status"].as_str().and_then(|key| names.get(key)) {
+        named["status"] = (*name).into();
+    }
+    named
+}
+
+pub(super) fn status(session: &mut Session) -> Result<Value, Error> {
+    Ok(json!(session.request(Request::Status {}).answer?)["status"].take())
+}
+
 pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries) -> Result<Value, Error> {
     let events = events(session);
     let position = session.position().ok_or_else(|| Error::usage("no fight has begun"))?;
-    let sentences = narration::sentences(session.roster(), &events);
+    let status_names = session.game().program().status_titles();
+    let named_events: Vec<Value> = events.iter().map(|event| with_status_named(event, &status_names)).collect();
+    let sentences = narration::sentences(session.roster(), &named_events);
     let log = events.into_iter().zip(sentences).map(|(event, (depth, text))| {
         let text = if is_told(&event) { Some(text) } else { None };
         json!({ "event": event, "depth": depth, "text": text })
     });
-    let mut ask = |request| session.request(request).answer.map(|answer| json!(answer));
-    let menu = position.awaiting.as_ref().map(|_| ask(Request::Menu { actor: None })).transpose()?;
-    let status = ask(Request::Status {})?;
-    let stand_ins = stand_in_note(&Vec::deserialize(&status["status"]["stand_ins"]).unwrap_or_default());
+    let menu = match position.awaiting {
+        Some(_) => json!(session.request(Request::Menu { actor: None }).answer?)["menu"].take(),
+        None => json!([]),
+    };
+    let status = status(session)?;
+    let stand_ins = stand_in_note(&Vec::deserialize(&status["stand_ins"]).unwrap_or_default());
     Ok(json!({
         "round": position.round,
         "awaiting": position.awaiting,
         "outcome": position.outcome.map(|outcome| outcome.name()),
-        "seed": status["status"]["seed"].to_string(),
-        "status": status["status"],
-        "menu": menu.map_or(json!([]), |mut answer| answer["menu"].take()),
+        "seed": status["seed"].to_string(),
+        "status": status,
+        "menu": menu,
         "log": log.collect::<Vec<_>>(),
         "course": rounds,
         "stand_ins": stand_ins,

@@ -69,6 +69,8 @@ test("a half-typed number and an unticked box lose nothing", { files: TWO_MOVES 
   await factor.selectText();
   await factor.pressSequentially("1e");
   await factor.press("Enter");
+  await page.locator(".toast.bad").getByText("is unchanged").waitFor();
+  await studio.button("Dismiss").click();
   for (const box of [page.getByLabel("Last stand"), page.getByLabel("Move 2 charges")]) {
     for (const isOn of [false, true]) {
       await studio.change(() => box.setChecked(isOn));
@@ -117,4 +119,64 @@ test("each saved test is offered a fresh name, and none runs while the pack is b
   await page.getByText("✓ 4", { exact: true }).waitFor();
   studio.write(SCRIPT, "monster {{");
   await page.getByText("not run", { exact: true }).waitFor();
+});
+
+test(
+  "a value that cannot be taken is refused in words, whatever is clicked next",
+  { game: "jrpg" },
+  async (studio, page) => {
+    await studio.skipReports();
+    await studio.tab("Edit");
+    const written = studio.read("data/monsters.toml");
+    const refusal = page.locator(".toast.bad");
+    const rate = studio.region("slime").getByLabel("rates fire", { exact: true });
+    await rate.selectText();
+    await rate.pressSequentially("1,5");
+    await studio.button("Skills").click();
+    await refusal.getByText("cannot have “,”").waitFor();
+    assert.equal(studio.read("data/monsters.toml"), written);
+
+    await page.getByLabel("Level", { exact: true }).fill("150");
+    await studio.press("Restart");
+    await refusal.getByText("Level is unchanged. 150 was not taken.").waitFor();
+    assert.equal(await page.getByLabel("Level", { exact: true }).inputValue(), "");
+  },
+);
+
+test("the browser asks before a reload drops what is being typed", {}, async (studio, page) => {
+  await studio.skipReports();
+  await page.getByLabel("Seed").click();
+  await page.keyboard.type("77");
+  const asked = page.waitForEvent("dialog");
+  page.evaluate(() => location.reload());
+  const dialog = await asked;
+  assert.equal(dialog.type(), "beforeunload");
+  await dialog.dismiss();
+});
+
+test("an order straight after a typed level is given at that level", { game: "jrpg" }, async (studio, page) => {
+  await open(studio, "Play");
+  await page.getByLabel("Level", { exact: true }).fill("17");
+  await studio.button("Guard").click();
+  await page.getByRole("article", { name: "Knight" }).getByText("✓ Guard").waitFor();
+  await isQuiet(studio);
+  assert.equal(await page.getByLabel("Level", { exact: true }).inputValue(), "17");
+});
+
+test("a fight keeps its level and its party while another is chosen", { game: "jrpg" }, async (studio, page) => {
+  await studio.skipReports();
+  await studio.enter(page.getByLabel("Level", { exact: true }), "14");
+  await studio.button("Party: Usual").click();
+  await studio.enter(page.locator("#party").getByLabel("Potion"), "5");
+  await page.keyboard.press("Escape");
+  for (const fight of ["slime", "lair"])
+    await studio.change(() => page.getByRole("combobox", { name: "Fight" }).selectOption(fight));
+  assert.equal(await page.getByLabel("Level", { exact: true }).inputValue(), "14");
+  await page.getByRole("list", { name: "Bag" }).getByText("×5").waitFor();
+
+  await studio.press("Save level");
+  assert.match(studio.read("scripts/dragon.lua"), /intended_level = 14,/);
+  await studio.tab("Edit");
+  await studio.press("Undo edit");
+  await page.locator(".toast").getByText("scripts/dragon.lua:4: intended_level = 10,").waitFor();
 });

@@ -18,6 +18,15 @@ test("a save replays the same orders, and marks the first difference", {}, async
   await studio.region("Rewind").getByText("first difference").waitFor();
 });
 
+test("a save while the fight is rewound tells of a difference in a later round", {}, async (studio, page) => {
+  await studio.instant();
+  for (let rounds = 0; rounds < 3; rounds++) await studio.press("Round");
+  await studio.change(() => page.getByLabel("Timeline").fill("0"));
+  studio.replace(SCRIPT, '"regrowth", 100', '"regrowth", 7');
+  await page.getByText("The first difference is in round 2").waitFor();
+  await studio.region("Rewind").getByText("first difference").waitFor();
+});
+
 test("a broken edit shows its source and keeps the fight, until it is mended", {}, async (studio, page) => {
   await studio.instant();
   await studio.press("Round");

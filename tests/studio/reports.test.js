@@ -78,6 +78,10 @@ test("a route's playtest is playtest's, and follows the sliders", TINY, async (s
   await straight.getByText(/^0% .* of 1,?000 runs finish/).waitFor();
   const [{ findings }] = studio.json("playtest", "pack", "trip", "--style=straight", "--set", "creatures.ogre.atk=50");
   await studio.region("Playtest").getByText(findings[0].text).waitFor();
+
+  await studio.change(() => studio.button("Open the fight").first().click());
+  await page.locator(".origin").getByText("fight 1 of run 1, at stop 1 (den)").waitFor();
+  await page.locator(".log [data-event=end]", { hasText: /^Defeat/ }).waitFor();
 });
 
 test("no spinner turns once the server has stopped", {}, async (studio, page) => {

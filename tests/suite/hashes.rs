@@ -1,4 +1,4 @@
-//! What each seed plays. A row may change only with the `RULES` number, or with the pack that it names.
+//! What each seed plays. A row may change only with the `RULES` number, the replay format, or the pack that it names.
 //!
 //! After such a change, `UPDATE_HASHES=1 cargo test hashes -- --include-ignored` writes the rows again.
 

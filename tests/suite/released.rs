@@ -45,14 +45,15 @@ fn every_released_replay_shows_its_events_and_is_verified_only_under_its_own_rul
     let folder = Pack::named("scratch");
     let todays_rules = todays_rules();
     let files = fixtures(".replay");
-    assert_eq!(files.len(), 47);
+    assert_eq!(files.len(), 48);
     for file in files {
         let text = text_of(&file);
         let stored: Value = serde_json::from_str(&text).unwrap();
         folder.write("replay", text);
         let ran = Ran::of(binary(["replay", "replay", "--json"]).current_dir(folder.path()), "").ok();
         assert!(shows_all(&ran.json(), stored["events"].as_array().unwrap()), "{}", file.display());
-        let expected = if stored["revision"] == todays_rules { "verified:" } else { "so it is not verified" };
+        let rules = stored.get("rules").unwrap_or(&stored["revision"]);
+        let expected = if *rules == todays_rules { "verified:" } else { "so it is not verified" };
         assert!(ran.stderr.contains(expected), "{}: {}", file.display(), ran.stderr);
     }
 }

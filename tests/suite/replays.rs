@@ -66,7 +66,7 @@ fn a_bad_replay_is_refused_by_name() {
         altered.to_string()
     };
     for (text, cause) in [
-        (altered("/version", json!(4)), "version is 4"),
+        (altered("/version", json!(5)), "version is 5"),
         (recording.to_string()[..2000].to_owned(), "damaged"),
         (altered("/seed", json!("one")), "damaged: seed"),
         ("[1, 2]".to_owned(), "not a replay"),

@@ -287,3 +287,20 @@ fn give_adds_a_spell_an_item_or_an_accessory() {
     pack.run("fight", &["ox", "--give", "Nighto", "--save", "game.json"]).fails(2, &["--give"]);
     skirmish("").run("fight", &["troll", "--give", "Nighto"]).fails(2, &["brings its own party"]);
 }
+
+#[test]
+fn a_range_of_levels_shows_the_level_that_the_review_gives_the_expert() {
+    // From level 2, a leader who takes Spirit wins too.
+    let script =
+        OX_SCRIPT.replace(r#"not self:has_status("confuse")"#, r#"(hero.level < 2 or hero.last_action ~= "Spirit")"#);
+    let pack = ox().file("scripts/ox.lua", script);
+    assert_eq!(review(&pack, &[])["levels"], json!({ "novice": 4, "auto": 4, "expert": 2 }));
+
+    let rows = pack.run("sim", &["ox", "--level", "2..4", "--player", "expert", "--runs", "20", "--json"]).ok().json();
+    assert!(rows.iter().all(|row| row["wins"] == 20 && row["player"] == "expert"), "{rows:?}");
+    let command = |row: &Value| row["seeds"]["quickest_win"]["command"].as_str().unwrap().to_owned();
+    assert!(command(&rows[0]).contains("--level 2 --player expert:4 "), "{}", rows[0]);
+    assert!(command(&rows[2]).contains("--level 4 --player expert "), "{}", rows[2]);
+    pack.run("fight", &["ox", "--level", "2", "--player", "expert:4"]).ok().stdout.find("Victory").unwrap();
+    pack.run("fight", &["ox", "--player", "expert:0"]).fails(2, &["a level from 1 to 99"]);
+}

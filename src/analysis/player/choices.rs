@@ -1,21 +1,17 @@
 //! The players that `--player` names.
 
-use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::cheats;
-use super::expertise::{Effort, Expertise};
+use super::expert::{Expert, Searched, trial_on_threads};
 use super::strategy::{Order, Rule, Strategy, Tactic};
-use super::study::{Entry, Menu, Study};
-use super::trial::{FIRST_PRIVATE_SEED, Trial};
+use super::study::{Entry, Menu};
+use super::trial::Trial;
 use crate::analysis::runner::Workers;
 use crate::battle::{Action, ActorId, Battle, FaultResult};
 use crate::engine::{ArenaOptions, Error, Game, Opening, Player, PlayerChoice, find_policy};
 use crate::script::CallbackId;
 use crate::text;
-
-/// The seeds on which the expert compares its strategy with the author's answer.
-const COMPARING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 400;
 
 /// A first-timer, as each game imagines one.
 pub(crate) struct Novice;
@@ -69,74 +65,6 @@ impl Player for Intended {
     }
 }
 
-/// How the expert plays one fight.
-#[derive(Clone)]
-pub(super) struct Mastery {
-    /// What the search found.
-    pub(super) strategy: Arc<Strategy>,
-    /// That strategy, or the author's own answer if that wins more often.
-    player: Arc<dyn Player>,
-}
-
-/// The last two fights that a player has searched, the latest first. Two are kept because `sim --vs` asks for a pair
-/// of fights in turn.
-struct Searched<T>(Mutex<Vec<(Trial, T)>>);
-
-impl<T: Clone> Searched<T> {
-    fn get_or_search(&self, trial: Trial, search: impl FnOnce(&Trial) -> Result<T, Error>) -> Result<T, Error> {
-        let mut searched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, result)) = searched.iter().find(|(earlier, _)| earlier.is_same_fight(&trial)) {
-            return Ok(result.clone());
-        }
-        let result = search(&trial)?;
-        searched.truncate(1);
-        searched.insert(0, (trial, result.clone()));
-        Ok(result)
-    }
-}
-
-fn trial_on_threads(threads: Option<u16>, game: &Game, opening: &Opening, options: &ArenaOptions) -> Trial {
-    Trial::new(game, opening, options, &Workers { threads, cancel: Arc::clone(&options.cancel), on_progress: None })
-}
-
-/// Plays what `solve` finds for each fight.
-pub(crate) struct Expert {
-    threads: Option<u16>,
-    searched: Searched<Mastery>,
-}
-
-impl Expert {
-    pub(crate) fn new(threads: Option<u16>) -> Expert {
-        Expert { threads, searched: Searched(Mutex::default()) }
-    }
-
-    pub(super) fn mastery(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Mastery, Error> {
-        self.searched.get_or_search(trial_on_threads(self.threads, game, opening, options), |trial| {
-            let intended = Intended::of(trial, None)?.map(|intended| intended.as_player());
-            let strategy =
-                Expertise::gain(trial, Study::of(trial)?, Effort::default(), intended.as_ref())?.found.strategy;
-            let mut player = strategy.as_player();
-            if let Some(intended) = intended {
-                let results = trial.play(&[Arc::clone(&player), Arc::clone(&intended)], COMPARING_SEEDS)?;
-                if results[1].wins > results[0].wins {
-                    player = intended;
-                }
-            }
-            Ok(Mastery { strategy, player })
-        })
-    }
-}
-
-impl PlayerChoice for Expert {
-    fn name(&self) -> &str {
-        "expert"
-    }
-
-    fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
-        Ok(self.mastery(game, opening, options)?.player)
-    }
-}
-
 /// Makes the most of one cheat that `review` has named: `cheat:NAME`.
 struct Cheater {
     /// The whole name, such as `cheat:Vanish+Doom`.
@@ -153,7 +81,7 @@ impl PlayerChoice for Cheater {
 
     fn prepare(&self, game: &Game, opening: &Opening, options: &ArenaOptions) -> Result<Arc<dyn Player>, Error> {
         let trial = trial_on_threads(self.threads, game, opening, options);
-        Ok(self.searched.get_or_search(trial, |trial| cheats::strategy_named(trial.clone(), &self.cheat_name))?)
+        Ok(self.searched.get_or_search(&trial, || cheats::strategy_named(trial.clone(), &self.cheat_name))?)
     }
 }
 
@@ -244,7 +172,7 @@ pub(crate) fn named(name: &str, threads: Option<u16>) -> Result<Option<Arc<dyn P
         return Ok(Some(Arc::new(habit)));
     }
     if let Some(cheat_name) = name.strip_prefix("cheat:") {
-        let searched = Searched(Mutex::default());
+        let searched = Searched::default();
         return Ok(Some(Arc::new(Cheater {
             name: name.to_owned(),
             cheat_name: cheat_name.to_owned(),
@@ -252,12 +180,14 @@ pub(crate) fn named(name: &str, threads: Option<u16>) -> Result<Option<Arc<dyn P
             searched,
         })));
     }
+    if let Some(expert) = Expert::new(threads).called(name)? {
+        return Ok(Some(Arc::new(expert)));
+    }
     match name {
         "auto" => Ok(None),
         "novice" => Ok(Some(Arc::new(Novice))),
-        "expert" => Ok(Some(Arc::new(Expert::new(threads)))),
         _ => {
-            let known_names = ["novice", "auto", "expert", "only:ORDER", "mostly:ORDER", "cheat:NAME"];
+            let known_names = ["novice", "auto", "expert", "expert:LEVEL", "only:ORDER", "mostly:ORDER", "cheat:NAME"];
             Err(Error::usage(text::unknown("player", name, known_names)))
         }
     }

@@ -1,12 +1,15 @@
 //! Mastering one fight: studying it, finding its cheats, and searching for the best strategy apart from them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::cheats::{self, Cheat, Exploit};
+use super::repertoire::Repertoire;
 use super::search::{Found, Stopped, Task, healing_habits};
 use super::strategy::{Banned, Rule, Strategy};
 use super::study::{Entry, Study};
-use super::trial::{Referee, Trial};
+use super::trial::{FIRST_PRIVATE_SEED, Referee, Trial};
+use crate::analysis::sim::HALF;
 use crate::engine::{Error, Player};
 
 /// The work of the main search, for each unit of effort. See [`crate::Fight::work`].
@@ -18,11 +21,16 @@ const HANDICAP_DIVISOR: u64 = 9;
 const LEVEL_DIVISOR: u64 = 16;
 /// A search that wins less than this is tried again with fewer orders kept from it.
 const GOOD: f64 = 0.9;
-const HALF: f64 = 0.5;
+/// A search for a reliable strategy goes on to this rate, to leave room for luck.
+pub(crate) const SAFELY_RELIABLE: f64 = 0.95;
 /// A search under a handicap that wins less than this is not given more work.
 const HOPELESS: f64 = 0.06;
 /// The second search must win this much more often to be worth its nearness to a cheat.
 const CLEAR_GAIN: f64 = 0.08;
+/// A strategy from another search replaces the main search's only by this lead in win rate.
+pub(crate) const CLEAR_LEAD: f64 = 0.03;
+/// The seeds on which strategies from different searches, and the author's answer, are compared.
+pub(super) const COMPARING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 400;
 
 /// How many times the usual work a search may do.
 #[derive(Clone, Copy)]
@@ -75,6 +83,10 @@ pub(crate) struct Expertise {
     pub(crate) found: Found,
     /// No way to win was found but by a cheat, so `found` may play one.
     pub(crate) needs_a_cheat: bool,
+    /// The author's own answer.
+    pub(super) intended: Option<Arc<dyn Player>>,
+    /// Present if the fight was hard enough that other levels have been searched already.
+    repertoire: Option<Arc<Repertoire>>,
 }
 
 impl Expertise {
@@ -91,16 +103,60 @@ impl Expertise {
             cheats::drop_intended(&mut cheats, trial, &study, intended)?;
         }
         let scruples = Scruples::against(&cheats, trial, &study)?;
-        let found = Task { level, ..task(trial, &study, &scruples, effort, &[], &[]) }.search()?;
-        let trial = trial.clone();
-        let mut expertise = Expertise { trial, level, study, effort, cheats, scruples, found, needs_a_cheat: false };
+        let found =
+            Task { level, ends_with_healing: true, ..task(trial, &study, &scruples, effort, &[], &[]) }.search()?;
+        let mut expertise = Expertise {
+            trial: trial.clone(),
+            level,
+            study,
+            effort,
+            cheats,
+            scruples,
+            found,
+            needs_a_cheat: false,
+            intended: intended.cloned(),
+            repertoire: None,
+        };
         if !expertise.cheats.is_empty() {
             expertise.relax_scruples()?;
         } else if expertise.found.win_rate < HALF && expertise.found.stopped == Stopped::Budget {
             // A fight that is not won has no demands to search for, so the search can have that work too.
             expertise.search_again(Scruples::default(), &[])?;
         }
+        if expertise.found.win_rate < GOOD {
+            expertise.learn_from_other_levels()?;
+        }
         Ok(expertise)
+    }
+
+    /// What the expert knows of the fight at other levels, or `None` if the level changes nothing. `trial` is the
+    /// mastered fight again, since the threads that first searched it may have been stopped.
+    pub(crate) fn repertoire(&self, trial: &Trial) -> Result<Option<Arc<Repertoire>>, Error> {
+        match (&self.repertoire, self.level) {
+            (Some(known), _) => Ok(Some(Arc::clone(known))),
+            (None, Some(level)) => Ok(Some(Arc::new(Repertoire::gain(self, trial, level)?))),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// A strategy that is found at another level may be the best at this level too.
+    fn learn_from_other_levels(&mut self) -> Result<(), Error> {
+        let Some(repertoire) = self.repertoire(&self.trial)? else { return Ok(()) };
+        let candidates = [&self.found].into_iter().chain(&repertoire.found).map(|found| &found.strategy);
+        let results = self.counting_honest_wins(&self.trial).play_strategies(candidates, COMPARING_SEEDS)?;
+        let mut rate_to_beat = results[0].win_rate() + CLEAR_LEAD;
+        for (found, results) in repertoire.found.iter().zip(&results[1..]) {
+            self.found.spent.add(found.spent.clone());
+            self.found.tried += found.tried;
+            if results.win_rate() > rate_to_beat {
+                rate_to_beat = results.win_rate();
+                self.found.win_rate = results.win_rate();
+                self.found.strategy = Arc::clone(&found.strategy);
+                self.found.unpruned = Arc::clone(&found.unpruned);
+            }
+        }
+        self.repertoire = Some(repertoire);
+        Ok(())
     }
 
     /// Where honest play falls short, something that looked like a cheat may be the boss's trick, or a part of it.
@@ -165,12 +221,25 @@ impl Expertise {
         Task { goal, work, least_worth_pruning: self.found.win_rate.next_up(), ..whole }
     }
 
-    /// Searches briefly at another level, from `starts`.
-    pub(crate) fn search_at_level(&self, level: u8, starts: &[Arc<Strategy>], goal: f64) -> Result<Found, Error> {
-        let mut at_level = task(&self.trial.at_level(level)?, &self.study, &self.scruples, self.effort, &[], starts);
-        at_level.work /= LEVEL_DIVISOR;
-        let least_worth_pruning = if self.found.win_rate < GOOD { HALF } else { f64::INFINITY };
-        Task { goal, least_worth_pruning, ..at_level }.search()
+    /// Searches from `starts`, with the party of `trial` at another level. It may do two thirds of the work that
+    /// the main search and the `earlier` ones at other levels have left undone. Once that is spent, a search is brief.
+    pub(super) fn search_at_level(
+        &self,
+        trial: &Trial,
+        level: u8,
+        starts: &[Arc<Strategy>],
+        earlier: &[Found],
+    ) -> Result<Found, Error> {
+        let trial = trial.at_level(level)?;
+        // At a higher level the heroes may have orders that the study never saw.
+        let newer_study = if Some(level) > self.level { Some(Study::of(&trial)?) } else { None };
+        let study = newer_study.as_ref().unwrap_or(&self.study);
+        let mut at_level = task(&trial, study, &self.scruples, self.effort, &[], starts);
+        let work_spent: u64 = earlier.iter().chain([&self.found]).map(|found| found.spent.work).sum();
+        at_level.work = (at_level.work.saturating_sub(work_spent) * 2 / 3).max(at_level.work / LEVEL_DIVISOR);
+        // Only a strategy that may replace the expert's own is ever read.
+        let least_worth_pruning = if self.found.win_rate < GOOD { 0.0 } else { f64::INFINITY };
+        Task { goal: SAFELY_RELIABLE, least_worth_pruning, ..at_level }.search()
     }
 
     /// `trial`, counting only the wins that the expert would.

@@ -29,7 +29,8 @@ pub struct Hint {
 impl Expert {
     /// The expert's strategy is the one for the fight as it began, and takes no account of edits made since.
     pub(crate) fn hint(&self, fight: &mut Fight, hero_id: &str) -> Result<Hint, Error> {
-        let strategy = self.mastery(fight.game(), fight.arena.opening(), fight.arena.options())?.strategy;
+        let expertise = self.expertise(fight.game(), fight.arena.opening(), fight.arena.options())?;
+        let strategy = &expertise.found.strategy;
         let hero = fight.battle.require(hero_id).map_err(Error::usage)?;
         let rules = strategy.words();
         fight.read_only_as_player(hero, |battle| {

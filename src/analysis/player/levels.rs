@@ -1,8 +1,11 @@
 //! The same fight with the party at another level.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::trial::{FIRST_PRIVATE_SEED, Trial};
 use crate::battle::{Outcome, Side};
-use crate::engine::Error;
+use crate::engine::{Error, Player};
 use crate::pack::limits::LEVELS;
 
 /// How many fights are compared between the lowest level and the highest, to see whether the level matters.
@@ -43,6 +46,23 @@ impl Trial {
         let battle = &self.arena()?.start(FIRST_PRIVATE_SEED).battle;
         let highest = battle.seats(Side::Party).iter().map(|hero| battle[*hero].level).max().unwrap_or(1);
         Ok(Some(highest.clamp(1, (*LEVELS.end()).into()) as u8))
+    }
+
+    /// The first of `levels` at which `player` wins `share` of `seeds`. Wins need not rise with the level, so each level
+    /// is tried in turn.
+    pub(super) fn lowest_level(
+        &self,
+        player: &Arc<dyn Player>,
+        share: f64,
+        seeds: Range<u64>,
+        levels: Range<u8>,
+    ) -> Result<Option<u8>, Error> {
+        for level in levels {
+            if self.at_level(level)?.play_until_clear(player, share, seeds.clone())?.win_rate() >= share {
+                return Ok(Some(level));
+            }
+        }
+        Ok(None)
     }
 
     fn endings_at(&self, level: u8) -> Result<Vec<Ending>, Error> {

@@ -14,6 +14,13 @@ use crate::engine::{Arena, ArenaOptions, Error, Fight, Game, Opening, Player};
 const SEEDS_PER_JOB: u64 = 16;
 /// The work of setting a fight up and of scoring it.
 const WORK_OF_STARTING: u64 = 800;
+/// [`Trial::play_until_clear`] looks at the win rate after these many fights.
+const CHECKPOINTS: [u64; 5] = [16, 48, 120, 300, 800];
+/// A win rate that is this many standard errors from a share is clearly on one side of it.
+const CLEAR_DISTANCE: f64 = 3.0;
+/// A player who never wins may never end a fight either, so a first look is at a few fights, up to this round.
+pub(crate) const LAST_QUALIFYING_ROUND: u32 = 80;
+pub(crate) const QUALIFYING_FIGHTS: u64 = 6;
 
 /// Says whether a won fight was won in a way that counts.
 pub(super) type Referee = Arc<dyn Fn(&Battle) -> bool + Send + Sync>;
@@ -174,6 +181,35 @@ impl Trial {
 
     pub(crate) fn play_one_player(&self, player: Arc<dyn Player>, seeds: Range<u64>) -> Result<Results, Error> {
         Ok(self.play(&[player], seeds)?.pop().unwrap_or_default())
+    }
+
+    /// Plays as many of `seeds` as it takes to tell whether `player` wins `share` of them all. The win rate of the
+    /// results is on the right side of `share`, but may come from only a few fights.
+    pub(crate) fn play_until_clear(
+        &self,
+        player: &Arc<dyn Player>,
+        share: f64,
+        seeds: Range<u64>,
+    ) -> Result<Results, Error> {
+        let is_clear = |results: &Results| {
+            let fights = results.fights as f64;
+            let allowance = CLEAR_DISTANCE * (share * (1.0 - share) / fights).sqrt() + 0.5 / fights;
+            (results.win_rate() - share).abs() > allowance
+        };
+        let first_seeds = seeds.start..seeds.start + QUALIFYING_FIGHTS;
+        let first_look = self.up_to_round(LAST_QUALIFYING_ROUND).play_one_player(Arc::clone(player), first_seeds)?;
+        if first_look.win_rate() < share && (first_look.wins == 0 || is_clear(&first_look)) {
+            return Ok(first_look);
+        }
+        let mut results = Results::default();
+        let checkpoints = CHECKPOINTS.map(|fights| seeds.start + fights).into_iter();
+        for end in checkpoints.filter(|end| *end < seeds.end).chain([seeds.end]) {
+            results.add(self.play_one_player(Arc::clone(player), seeds.start + results.fights..end)?);
+            if is_clear(&results) {
+                break;
+            }
+        }
+        Ok(results)
     }
 
     pub(super) fn play_strategies<'a>(

@@ -37,6 +37,9 @@ pub(crate) struct Finding {
     pub(crate) command: String,
     /// The line to change.
     pub(crate) source: Option<Line>,
+    /// The run and the number of the fight that `command` opens, if it opens a run's fight.
+    #[serde(skip)]
+    pub(crate) fight: Option<(u64, u64)>,
 }
 
 impl Finding {
@@ -95,12 +98,22 @@ impl Playtest {
             text: format!("the route ends at level {end_level:.1}, and no party earns {}", listed(names, "or")),
             command: self.example_command(last_fight),
             source: lowest.place.clone().map(Line::from),
+            fight: last_fight.run_and_fight(),
         })
     }
 
     /// An example that has no fight is shown by its run's story.
-    fn example_command(&self, Example { run, fight }: Example) -> String {
-        if fight == 0 { self.story_command(run) } else { self.open_command(run, fight) }
+    fn example_command(&self, example: Example) -> String {
+        match example.run_and_fight() {
+            Some((run, fight)) => self.open_command(run, fight),
+            None => self.story_command(example.run),
+        }
+    }
+}
+
+impl Example {
+    fn run_and_fight(self) -> Option<(u64, u64)> {
+        if self.fight == 0 { None } else { Some((self.run, self.fight)) }
     }
 }
 
@@ -112,11 +125,13 @@ struct StopInspector<'a> {
 
 impl StopInspector<'_> {
     fn finding(&self, kind: &'static str, text: String, example: Example) -> Finding {
-        self.finding_at(self.stop.place.as_ref(), kind, text, self.playtest.example_command(example))
+        let command = self.playtest.example_command(example);
+        Finding { fight: example.run_and_fight(), ..self.finding_at(self.stop.place.as_ref(), kind, text, command) }
     }
 
     fn finding_at(&self, place: Option<&Place>, kind: &'static str, text: String, command: String) -> Finding {
-        Finding { kind, stop: Some(self.stop.name.clone()), text, command, source: place.cloned().map(Line::from) }
+        let source = place.cloned().map(Line::from);
+        Finding { kind, stop: Some(self.stop.name.clone()), text, command, source, fight: None }
     }
 
     /// `steps` is the length of a walk.

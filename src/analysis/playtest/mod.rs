@@ -10,6 +10,7 @@
 //! | `playthrough.rs` | what one run is remembered by |
 //! | `tally.rs` | the runs added up in whole numbers, so that their order cannot matter |
 //! | `findings.rs` | what the author should look at |
+//! | `met_fight.rs` | one fight of one run, to be opened |
 //! | `comparison.rs` | what another version of the pack moves |
 //! | `worth/` | what each skill, item and hero is worth |
 //! | `tables.rs`, `json.rs`, `charts.rs` | the report for people, for programs and as charts |
@@ -18,6 +19,7 @@ mod charts;
 mod comparison;
 mod findings;
 mod json;
+mod met_fight;
 mod playthrough;
 mod tables;
 mod tally;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::draft::Drafter;
-use super::playing::{Case, Entrant, HALF, SELDOM, Winner};
+use super::playing::{Case, Entrant, SELDOM, Winner};
 use super::reviewer::{Best, Reviewer};
 use super::verdict::{Cheese, Finding, FindingKind};
 use crate::analysis::player::{
     Banned, Cheat, Expertise, Exploit, Habit, Measures, PreparedHabit, SELDOM_WITHOUT_CHEATING,
 };
-use crate::analysis::sim::{at_level, percent};
+use crate::analysis::sim::{HALF, at_level, percent};
 use crate::engine::Error;
 
 /// How many fights, of how many rounds at most, are read to see whether a player stalls.

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::levels::SAFELY_RELIABLE;
-use super::playing::{Entrant, HALF, RUNS, SAME_RATE};
+use super::playing::{Entrant, RUNS, SAME_RATE};
 use super::reviewer::{Best, Reviewer};
 use super::verdict::Demand;
-use crate::analysis::player::{Banned, Expertise, WinRate};
-use crate::analysis::sim::RELIABLE;
+use crate::analysis::player::{Banned, Expertise, SAFELY_RELIABLE, WinRate};
+use crate::analysis::sim::{HALF, RELIABLE};
 use crate::engine::Error;
 
 /// Each kind of order that is asked about may cost a search.

@@ -7,23 +7,23 @@ use std::sync::Arc;
 use super::command::Command;
 use super::reviewer::Reviewer;
 use super::verdict::{Finding, FindingKind};
-use crate::analysis::player::{Found, Intended, Novice, Results, Strategy, Trial, WinRate};
+use crate::analysis::player::{
+    Found, Intended, LAST_QUALIFYING_ROUND, Novice, QUALIFYING_FIGHTS, Results, Strategy, Trial, WinRate,
+};
 use crate::analysis::runner::Workers;
+use crate::analysis::sim::HALF;
 use crate::engine::{Error, Game, Player, Setup};
 
 /// How many fights stand behind each figure.
 pub(super) const RUNS: u64 = 400;
 /// A player that wins this share or less has found no way to win.
 pub(super) const SELDOM: f64 = 0.1;
-pub(super) const HALF: f64 = 0.5;
 /// Two win rates this close are as good as each other.
 pub(super) const SAME_RATE: f64 = 0.05;
 /// After this many fights, [`Reviewer::winning_at_least`] drops each entrant that is too far short for luck to explain.
-const CHECKPOINTS: [u64; 4] = [6, 16, 48, 120];
+const CHECKPOINTS: [u64; 4] = [QUALIFYING_FIGHTS, 16, 48, 120];
 /// That is this many standard errors.
 const TOO_FAR_SHORT: f64 = 2.0;
-/// Up to the first checkpoint, a fight that is still going after this round counts as lost.
-const LAST_QUALIFYING_ROUND: u32 = 80;
 
 /// The fight under review, with one party.
 #[derive(Clone)]
@@ -149,7 +149,6 @@ impl Reviewer {
             let allowance = TOO_FAR_SHORT * (share * (1.0 - share) / fights as f64).sqrt() + 0.5 / fights as f64;
             if fights < runs { share - allowance } else { share }
         };
-        // A player who never wins may never end a fight either, so the first look is at short fights.
         let first_look = self.play(&case.up_to_round(LAST_QUALIFYING_ROUND), &entrants, self.seeds(CHECKPOINTS[0]))?;
         let mut first_rates = first_look.iter().map(Results::win_rate);
         entrants.retain(|_| first_rates.next() >= Some(least_rate_after(CHECKPOINTS[0])));

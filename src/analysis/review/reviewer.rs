@@ -4,20 +4,18 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::draft::{Draft, Drafter};
-use super::playing::{Case, Entrant, HALF, RUNS, SAME_RATE, SELDOM, ShownBy};
+use super::playing::{Case, Entrant, RUNS, SAME_RATE, SELDOM, ShownBy};
 use super::verdict::{Finding, FindingKind, FirstLook, LevelSource, Players, Review};
 use crate::analysis::player::{
-    Effort, Expertise, Intended, Stopped, Strategy, Study, WinRate, rates_without_each_rule,
+    CLEAR_LEAD, Effort, Expertise, Intended, Stopped, Strategy, Study, WinRate, rates_without_each_rule,
 };
 use crate::analysis::runner::Workers;
-use crate::analysis::sim::{at_level, percent};
+use crate::analysis::sim::{HALF, RUNS_A_LEVEL, at_level, percent};
 use crate::engine::{Error, Flags, Game, Loader, Setup};
 use crate::pack::Diagnostic;
 
 /// The name of the policy that a review gives.
 const POLICY_NAME: &str = "solved";
-/// A strategy from another search replaces the main search's, which has been pruned, only by this lead in win rate.
-const CLEAR_LEAD: f64 = 0.03;
 /// The command of a search that failed asks for this many times the effort.
 const MORE_EFFORT: u32 = 4;
 
@@ -67,7 +65,7 @@ impl Reviewer {
         workers: &Workers,
     ) -> Result<Reviewer, Error> {
         let Brief { seed, effort, policy } = brief;
-        if seed.checked_add(RUNS).is_none() {
+        if seed.checked_add(RUNS_A_LEVEL).is_none() {
             return Err(Error::usage("the seed is too large"));
         }
         let mut intended = Case::new(game, setup, workers)?;
@@ -167,9 +165,7 @@ impl Reviewer {
         }
 
         drafter.begin("finding each player's level");
-        if expertise.level.is_some() {
-            drafter.draft.levels = Some(self.scan_levels(&expertise, &mut best)?);
-        }
+        drafter.draft.levels = self.scan_levels(&expertise, &best)?;
         let levels = drafter.draft.levels.unwrap_or_default();
         drafter.begin("searching without spells, items and guarding");
         let mut demands = self.demands(&expertise, &mut best)?;

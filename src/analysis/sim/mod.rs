@@ -23,7 +23,7 @@ mod tuning;
 
 pub(crate) use batch::{Batch, Halt};
 pub(crate) use scenario::Scenario;
-pub(crate) use sliders::{Slider, sliders};
+pub(crate) use sliders::{Slider, route_sliders, sliders};
 pub(crate) use stats::{Mean, Sums, Z, interval, percent, tango, wilson};
 pub(crate) use summary::{Difference, Line, MoveRow, Summary, at_level};
 pub(crate) use tuned_param::{Home, Span, TunedParam};
@@ -31,3 +31,6 @@ pub(crate) use tuning::{Goal, Measure, Probe, Tuning, tune};
 
 /// The win rate at which a player has a fight in hand.
 pub(crate) const RELIABLE: f64 = 0.9;
+pub(crate) const HALF: f64 = 0.5;
+/// The fights behind a level's win rate, in a review and on a chart. Near 90%, the interval is 1.3 points each way.
+pub(crate) const RUNS_A_LEVEL: u64 = 2000;

@@ -50,6 +50,19 @@ impl Scenario {
         Ok(Scenario { opening: self.game.opening(&setup)?, setup, ..self.unprepared() })
     }
 
+    /// One of several levels of this fight that are shown together. An expert studies the fight once, at this scenario's
+    /// level, as it does in a review.
+    pub(crate) fn beside_at_level(&self, level: u8) -> Result<Scenario, Error> {
+        let own_level = self.level().unwrap_or(1);
+        let mut scenario = self.clone();
+        if level != own_level
+            && let Some(player) = self.setup.player.as_ref().and_then(|player| player.studying_at(own_level))
+        {
+            scenario.setup.player = Some(player);
+        }
+        scenario.at_level(level)
+    }
+
     /// Has the player study the fight now, so that the arena of each thread need not.
     pub(super) fn prepared(&self) -> Result<Scenario, Error> {
         let Some(choice) = &self.options.player else { return Ok(self.clone()) };

@@ -1,13 +1,14 @@
-//! The numbers of one fight that are worth varying, each with a range to try.
+//! The numbers of a fight or a route that are worth varying, each with a range to try.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::tuned_param::{is_written_number, range_around};
 use super::{Home, Scenario, TunedParam};
 use crate::battle::{Side, Template};
-use crate::engine::Error;
-use crate::script::{Program, WrittenBlock};
+use crate::engine::route::Route;
+use crate::engine::{Error, Setup};
+use crate::script::{Entry, Program, WrittenBlock};
 
 /// A slider reaches this factor below and above the present value.
 const REACH: f64 = 3.0;
@@ -95,7 +96,46 @@ fn owner_of_param(program: &Program, name: &str, cast: &IndexMap<Template, &str>
     }
 }
 
-/// The main figures of each monster that the line-up has or summons, and then the `param`s that may bear on the fight.
+/// The entries of the skills that these monsters know, or that their scripts name. A plain attack is everybody's.
+fn skills_of(program: &Program, monsters: impl Iterator<Item = Template>) -> Vec<&Entry> {
+    let mut keys: IndexSet<&str> = IndexSet::new();
+    for monster in monsters {
+        let known = program.creature(monster).into_iter().flat_map(|creature| &creature.skills);
+        keys.extend(known.map(|(key, _)| key.as_str()));
+        keys.extend(program.listed_skills(monster));
+        keys.extend(program.boss(monster).into_iter().flat_map(|boss| &boss.named_actions).map(String::as_str));
+    }
+    keys.shift_remove("attack");
+    keys.into_iter().filter_map(|key| program.find_entry(&["skills"], key).filter(|skill| skill.key == key)).collect()
+}
+
+/// A slider for each number in a skill's formulas of damage and healing.
+fn skill_sliders(scenario: &Scenario, skill: &Entry) -> Vec<Slider> {
+    let program = scenario.game.program();
+    let is_heros = |template: &Template| {
+        program.creature(*template).is_some_and(|hero| hero.skills.iter().any(|(key, _)| *key == skill.key))
+    };
+    let name = if skill.name.is_empty() { &skill.key } else { &skill.name };
+    let is_shared = program.party_rules(skill.ruleset).heroes.iter().any(is_heros);
+    let owner = format!("The skill {name}{}", if is_shared { ", which a hero has too" } else { "" });
+
+    let mut sliders = Vec::new();
+    for value in skill.values.iter().filter(|value| value.value.is_number()) {
+        let name = match value.path.split('.').collect::<Vec<&str>>()[..] {
+            [amount @ ("damage" | "heal")] => amount.to_owned(),
+            [amount @ ("damage" | "heal"), "base"] => format!("base {amount}"),
+            [amount @ ("damage" | "heal"), whose, stat] => format!("{amount} × {whose}'s {stat}"),
+            _ => continue,
+        };
+        if let Ok(slider) = Slider::new(scenario, &format!("skills.{}.{}", skill.key, value.path)) {
+            sliders.push(Slider { owner: owner.clone(), name, ..slider });
+        }
+    }
+    sliders
+}
+
+/// The main figures of each monster that the line-up has or summons, the `param`s that may bear on the fight, and the
+/// formulas of those monsters' skills.
 pub(crate) fn sliders(scenario: &Scenario) -> Result<Vec<Slider>, Error> {
     let fight = scenario.arena_without_player()?.start(1);
     let battle = &fight.battle;
@@ -132,5 +172,21 @@ pub(crate) fn sliders(scenario: &Scenario) -> Result<Vec<Slider>, Error> {
             sliders.insert(slider.path.clone(), Slider { owner, ..slider });
         }
     }
+    for skill in skills_of(program, cast.keys().copied()) {
+        sliders.extend(skill_sliders(scenario, skill).into_iter().map(|slider| (slider.path.clone(), slider)));
+    }
     Ok(sliders.into_values().collect())
+}
+
+/// The sliders of each fight that is written for the route, once each.
+pub(crate) fn route_sliders(route: &Route) -> Result<Vec<Slider>, Error> {
+    let fights: IndexSet<String> =
+        route.written_fights().into_iter().map(|lineup| route.game.world().name_of(lineup)).collect();
+    let mut by_path = IndexMap::new();
+    for fight in fights {
+        for slider in sliders(&Scenario::new(&route.game, Setup::new(&fight), false)?)? {
+            by_path.entry(slider.path.clone()).or_insert(slider);
+        }
+    }
+    Ok(by_path.into_values().collect())
 }

@@ -4,13 +4,10 @@ use indexmap::IndexSet;
 use indicatif::HumanCount;
 use maud::{Markup, html};
 
-use super::{document, figure, prose, table, text};
+use super::{document, figure, table, text};
 use crate::analysis::report::as_heading;
 use crate::analysis::sim::{Line, MoveRow, Summary, charts, percent};
 use crate::engine::Game;
-
-const EXPERTS_LEVEL: &str = "The expert searches afresh at each level, and a search may miss a strategy, so these are \
-    lower bounds. `review` also tries each strategy at other levels. The lowest level at which either wins 90% holds.";
 
 /// One fight's part of the page.
 pub(in crate::cli) struct Chapter<'a> {
@@ -155,10 +152,7 @@ fn by_level(chapter: &Chapter) -> Markup {
     });
     html! {
         (figure(&charts::win_rates(&chapter.levels, chapter.detail.level)))
-        div.levels {
-            (table("Wins at every level", &headings, rows))
-            @if chapter.levels.iter().any(|summary| summary.played_by == "expert") { p.aside { (prose(EXPERTS_LEVEL)) } }
-        }
+        div.levels { (table("Wins at every level", &headings, rows)) }
     }
 }
 

@@ -6,8 +6,8 @@ use crate::analysis::runner::Workers;
 use crate::cli::repl::open_prompt;
 use crate::cli::saving::print_notes;
 use crate::cli::terminal::{BOLD, DIM, Done, PLAIN, RED, Terminal};
+use crate::engine::Error;
 use crate::engine::route::{Happening, Route, Visit, Witness};
-use crate::engine::{ArenaOptions, Error, Opening};
 use crate::session::Session;
 use crate::text::counted;
 
@@ -86,45 +86,8 @@ fn open_fight(
     mut session: Session,
     terminal: &mut Terminal,
 ) -> Done {
-    let mut finder = FightFinder { number, fights_seen: 0, found: None };
-    playtest.traveller.play(run, &mut finder).map_err(|mishap| playtest.explain(run, mishap))?;
-    let Some(FoundFight { stop, opening, options, seed }) = finder.found else {
-        return Err(Error::usage(format!(
-            "run {run} has {}, and no fight {number}",
-            counted(finder.fights_seen, "fight")
-        ))
-        .into());
-    };
-    let stop = playtest.traveller.route.stop_in_words(stop);
-    terminal.note(format_args!("note: fight {number} of run {run}, at {stop}; `:run` plays it as the run did"));
-    session.open_met_fight(opening, options, seed)?;
+    let met = playtest.met_fight(run, number)?;
+    terminal.note(format_args!("note: {}; `:run` plays it as the run did", met.words));
+    session.open_met_fight(met.opening, met.options, met.seed)?;
     open_prompt(session, terminal)
-}
-
-struct FoundFight {
-    stop: usize,
-    opening: Opening,
-    options: ArenaOptions,
-    seed: u64,
-}
-
-struct FightFinder {
-    number: u64,
-    fights_seen: u64,
-    found: Option<FoundFight>,
-}
-
-impl Witness for FightFinder {
-    fn see(&mut self, visit: Visit, happening: Happening) {
-        let Happening::Met(meeting, arena) = happening else { return };
-        self.fights_seen = meeting.number;
-        if meeting.number == self.number {
-            let (opening, options) = (arena.opening().clone(), arena.options().clone());
-            self.found = Some(FoundFight { stop: visit.stop, opening, options, seed: meeting.seed });
-        }
-    }
-
-    fn has_seen_enough(&self) -> bool {
-        self.found.is_some()
-    }
 }

@@ -79,7 +79,7 @@ struct Entry<'a> {
 
 impl Entry<'_> {
     fn at_level(&self, level: u8) -> Result<Self, Error> {
-        Ok(Entry { scenario: self.scenario.at_level(level)?, ..*self })
+        Ok(Entry { scenario: self.scenario.beside_at_level(level)?, ..*self })
     }
 }
 
@@ -189,10 +189,8 @@ impl Sim {
 
     /// What to play, in order by fight, then by level, then by player.
     fn plan<'a>(&self, game: &Game, players: &'a [PlayFlags]) -> Result<Vec<Entry<'a>>, Error> {
-        let levels: Vec<Option<u8>> = match self.level.clone() {
-            Some(levels) => levels.map(Some).collect(),
-            None => vec![None],
-        };
+        let range = self.level.clone().filter(|levels| levels.start() < levels.end());
+        let only_level = self.level.as_ref().filter(|_| range.is_none()).map(|levels| *levels.start());
         let encounters = if self.fight.is_none() { game.world().encounter_names() } else { Vec::new() };
         let bosses = match chosen_fights(game, self.fight.as_deref()) {
             Err(_) if !encounters.is_empty() => Vec::new(),
@@ -200,11 +198,19 @@ impl Sim {
         };
         let mut plan = Vec::new();
         for fight in bosses.iter().chain(&encounters).collect::<IndexSet<_>>() {
-            for level in &levels {
-                for play in players {
-                    let setup = self.played_party.apply_to(play.setup(fight, *level));
-                    let scenario = Scenario::new(game, setup, self.profile)?.listing_unreached_lines();
-                    plan.push(Entry { scenario, play, is_encounter: !bosses.contains(fight) });
+            let mut entries = Vec::new();
+            for play in players {
+                let setup = self.played_party.apply_to(play.setup(fight, only_level));
+                let scenario = Scenario::new(game, setup, self.profile)?.listing_unreached_lines();
+                entries.push(Entry { scenario, play, is_encounter: !bosses.contains(fight) });
+            }
+            let Some(levels) = range.clone() else {
+                plan.extend(entries);
+                continue;
+            };
+            for level in levels {
+                for entry in &entries {
+                    plan.push(entry.at_level(level)?);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::running::Runner;
 use super::{Entry, Rival, Sim};
-use crate::analysis::sim::Summary;
+use crate::analysis::sim::{RUNS_A_LEVEL, Summary};
 use crate::cli::html::sim::{Chapter, page};
 use crate::cli::terminal::{Failure, Terminal};
 use crate::engine::Game;
@@ -10,8 +10,6 @@ use crate::pack::limits;
 
 /// When only one level was asked for, the chart of win rates also has the levels this far above and below it.
 const NEIGHBOUR_DISTANCES: [u8; 6] = [1, 2, 4, 6, 8, 10];
-/// Enough for a chart: the interval is at most 2.2 points each way.
-const MAX_RUNS_PER_NEIGHBOUR: u64 = 2000;
 
 /// An entry of the plan, and its result.
 struct Played<'a> {
@@ -74,7 +72,7 @@ impl Sim {
                 }
             }
         }
-        self.play_all(terminal, &plan, rival, self.runs.min(MAX_RUNS_PER_NEIGHBOUR))
+        self.play_all(terminal, &plan, rival, self.runs.min(RUNS_A_LEVEL))
     }
 }
 

@@ -1,6 +1,8 @@
-//! Reads replays of formats 1 and 2, which users have stored.
+//! Reads replays of formats 1 to 3, which users have stored.
 //!
-//! They differ from format 3 in four ways. Their `rules` are called `revision`, and format 1 has none. Format 2 carries
+//! Format 3 lacks the `status` of a `damage` or `heal` event.
+//!
+//! Formats 1 and 2 differ from format 3 in four ways. Their `rules` are called `revision`, and format 1 has none. Format 2 carries
 //! the `bosswright/` modules, which are part of the rules. Both hold the whole catalog as JSON. Both hold only some
 //! kinds of event, and some fields of those.
 
@@ -9,6 +11,7 @@ use serde_json::{Map, Value};
 use crate::engine::Envelope;
 
 const FIRST_VERSION_WITH_WHOLE_LOG: u64 = 3;
+const FIRST_VERSION_WITH_STATUS_OF_HITS: u64 = 4;
 
 /// The kinds of event that formats 1 and 2 hold, each with its fields beside `event` and `round`.
 const ABRIDGED_EVENTS: [(&str, &[&str]); 10] = [
@@ -27,7 +30,7 @@ const ABRIDGED_EVENTS: [(&str, &[&str]); 10] = [
 /// The catalog's keys whose null means that the user took the built-in figure away. A catalog file writes `"none"`.
 const REMOVABLE_FIGURES: [&str; 5] = ["drop", "steal", "seru", "status", "chance"];
 
-/// Gives a replay's contents the keys of format 3. Its `version` and its events stay as they are.
+/// Gives a replay's contents the keys of the current format. Its `version` and its events stay as they are.
 pub(super) fn to_current_layout(envelope: Envelope) -> Result<Value, String> {
     let Envelope { version, mut contents } = envelope;
     let Some(fields) = contents.as_object_mut() else { return Ok(contents) };
@@ -66,10 +69,19 @@ fn remove_nulls(value: &mut Value) {
 
 /// A fight's events as a replay of this format `version` would hold them.
 pub(super) fn as_stored(version: u64, events: impl Iterator<Item = Value>) -> Vec<Value> {
-    if version >= FIRST_VERSION_WITH_WHOLE_LOG {
-        return events.collect();
+    match version {
+        FIRST_VERSION_WITH_STATUS_OF_HITS.. => events.collect(),
+        FIRST_VERSION_WITH_WHOLE_LOG => events.map(without_status_of_hit).collect(),
+        _ => events.filter_map(|event| abridged(event.as_object()?)).collect(),
     }
-    events.filter_map(|event| abridged(event.as_object()?)).collect()
+}
+
+fn without_status_of_hit(mut event: Value) -> Value {
+    let is_hit = event["event"] == "damage" || event["event"] == "heal";
+    if is_hit && let Some(fields) = event.as_object_mut() {
+        fields.shift_remove("status");
+    }
+    event
 }
 
 fn abridged(event: &Map<String, Value>) -> Option<Value> {

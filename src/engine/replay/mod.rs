@@ -1,7 +1,7 @@
 //! A recorded fight: its whole event log, and everything that the fight was made from.
 //!
 //! ```text
-//! { "format": "bosswright-replay", "version": 3, "rules": 3, "seed": 7,
+//! { "format": "bosswright-replay", "version": 4, "rules": 4, "seed": 7,
 //!   "opening": { "fight": "twins", "party": ... },   how the fight began
 //!   "history": { "entries": [...] },                 the orders and edits
 //!   "events": [...],                                 what happened
@@ -36,7 +36,7 @@ use crate::pack::{Diagnostic, PackFiles, read_text_within};
 const FORMAT: FileFormat = FileFormat {
     name: "bosswright-replay",
     noun: "replay",
-    version: 3,
+    version: 4,
     how_to_make: "make one with `bosswright fight PACK FIGHT --record FILE`",
 };
 

@@ -78,6 +78,19 @@ impl Route {
         self.camp.system()
     }
 
+    /// The fights that the pack has written for the route's stops, in order. One may come more than once.
+    pub(crate) fn written_fights(&self) -> Vec<&Arc<Lineup>> {
+        let mut fights = Vec::new();
+        for stop in &self.stops {
+            match &stop.errand {
+                Errand::Walk { scene, .. } => fights.extend(scene.written_fights()),
+                Errand::Fight { lineup, .. } => fights.push(lineup),
+                _ => {}
+            }
+        }
+        fights
+    }
+
     /// Such as `stop 3 (belfry)`.
     pub(crate) fn stop_in_words(&self, stop: usize) -> String {
         format!("stop {} ({})", stop + 1, self.stops[stop].name)

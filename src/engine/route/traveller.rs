@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Arrivals, Errand, Route};
@@ -21,9 +21,9 @@ const MOST_WIPES: u32 = 20;
 const LAST_ROUND_OF_FLEEING: u32 = 3;
 
 /// How a player treats random encounters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(into = "&str")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Style {
     /// Fights every encounter
     Straight,
@@ -31,12 +31,6 @@ pub(crate) enum Style {
     Fleeing,
     /// Walks each scene once more beforehand, resting between the fights
     Grinding,
-}
-
-impl From<Style> for &'static str {
-    fn from(style: Style) -> Self {
-        style.name()
-    }
 }
 
 impl Style {

@@ -86,7 +86,7 @@ fn numbers(description: &str) -> Value {
 }
 
 fn names_by_level(description: &str) -> Value {
-    let level = json!({ "type": "integer", "minimum": 1, "maximum": 99 });
+    let level = json!({ "title": "level", "type": "integer", "minimum": 1, "maximum": 99 });
     json!({ "anyOf": [names("At any level."), table_of(level, "The level of each.")], "description": description })
 }
 

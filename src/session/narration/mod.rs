@@ -46,6 +46,8 @@ const EFFECT: usize = 2;
 pub(crate) struct Narrator {
     /// Each actor's name, by id.
     names: BTreeMap<String, String>,
+    /// The id of the actor whose action was told last.
+    acting: Option<String>,
 }
 
 /// Each event's depth of indent and its text, for all the events of a fight.
@@ -70,7 +72,7 @@ pub(crate) fn words(value: &Value) -> String {
 
 impl Narrator {
     pub(crate) fn knowing(roster: Vec<Participant>) -> Narrator {
-        Narrator { names: roster.into_iter().map(|actor| (actor.id, actor.title)).collect() }
+        Narrator { names: roster.into_iter().map(|actor| (actor.id, actor.title)).collect(), acting: None }
     }
 
     /// A sentence for each event, up to the fight's latest.
@@ -97,6 +99,7 @@ impl Narrator {
             Some(NamedEvent::Rename { actor, name, .. }) => {
                 self.names.insert(actor.to_string(), name.to_string());
             }
+            Some(NamedEvent::Action(action)) => self.acting = Some(action.actor.to_string()),
             _ => {}
         }
         self.word(json, event)
@@ -125,6 +128,8 @@ impl Narrator {
         // What may happen between turns is as deep as a turn, or flush left before the first round.
         let between = if round_of(json) == 0 { 0 } else { TURN };
         let aside = depth_of_aside(json);
+        // A status bites between actions, so its line must not seem to belong to the one before.
+        let depth_of = |hit: &NamedHit| if hit.kind == "status" { between } else { EFFECT };
         match event {
             Arrive { actor, hp, .. } => (Tone::Plain, between, format!("{} arrives with {hp} HP", self.name(actor))),
             Advantage { side, .. } if side == "party" => (Tone::Notable, 0, "The party strikes first".to_owned()),
@@ -137,11 +142,13 @@ impl Narrator {
                     None => (Tone::Notable, TURN, stopped),
                 }
             }
-            // A status bites between actions, so its line must not seem to belong to the one before.
-            Damage(hit) if hit.kind == "status" => (Tone::Plain, between, self.damage(hit) + ", from a status"),
-            Damage(hit) => (Tone::Plain, EFFECT, self.damage(hit)),
+            Damage(hit) => {
+                let text = format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp);
+                (Tone::Plain, depth_of(hit), text + &self.cause_of(hit))
+            }
             Heal(hit) => {
-                (Tone::Good, EFFECT, format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp))
+                let text = format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp);
+                (Tone::Good, depth_of(hit), text + &self.cause_of(hit))
             }
             Miss { actor, reason, .. } => (Tone::Quiet, EFFECT, format!("{}: {reason}", self.name(actor))),
             Critical { actor, .. } => (Tone::Notable, EFFECT, format!("A critical hit on {}", self.name(actor))),
@@ -233,8 +240,16 @@ impl Narrator {
         }
     }
 
-    fn damage(&self, hit: &NamedHit) -> String {
-        format!("{} takes {} ({} left)", self.name(&hit.actor), hit.amount, hit.hp)
+    /// The words after a hit that the action above it did not deal, such as a status's tick or a counter.
+    fn cause_of(&self, hit: &NamedHit) -> String {
+        let is_anothers = |source: &str| self.acting.as_deref().is_some_and(|acting| acting != source);
+        match (&hit.status, &hit.source) {
+            (Some(status), _) => format!(", from {status}"),
+            // An older replay does not say which status.
+            _ if hit.kind == "status" => ", from a status".to_owned(),
+            (_, Some(source)) if *source != hit.actor && is_anothers(source) => format!(", from {}", self.name(source)),
+            _ => String::new(),
+        }
     }
 
     fn action(&self, action: &NamedAction, clock_ms: Option<f64>) -> String {

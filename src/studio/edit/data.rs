@@ -85,9 +85,8 @@ fn section_of(game: &Game, pack: &Pack, file: &str) -> Option<&'static str> {
 }
 
 /// A file under `data/`, with the schema of one entry if the game has one.
-fn table(game: &Game, pack: &Pack, file: &str) -> Value {
+fn table(game: &Game, pack: &Pack, file: &str, schemas: &[(String, Value)]) -> Value {
     let section = section_of(game, pack, file);
-    let schemas = jrpg_json_schemas();
     let schema = schemas.iter().find(|(name, _)| name.strip_prefix("jrpg-") == section);
     let entries = values_of(game, file);
     let mut scripts = Map::new();
@@ -147,7 +146,8 @@ pub(crate) fn editable_data(game: &Game) -> Value {
     let files = data_files(game);
     let editable_files = files.iter().map(String::as_str).chain([BATTLE, PROGRESSION, ARTS]);
     let stamps: BTreeMap<&str, String> = editable_files.map(|file| (file, stamp(text_of(game, file)))).collect();
-    let tables: Vec<Value> = files.iter().map(|file| table(game, pack, file)).collect();
+    let schemas = jrpg_json_schemas();
+    let tables: Vec<Value> = files.iter().map(|file| table(game, pack, file, &schemas)).collect();
     json!({
         "stamps": stamps,
         "expansion": expansion_pack(game, pack),

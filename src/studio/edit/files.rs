@@ -44,6 +44,19 @@ struct UndoStep {
     after: String,
 }
 
+impl UndoStep {
+    /// Names the first line that an undo changes.
+    fn undoing_in_words(&self) -> String {
+        let Some(before) = &self.before else { return format!("Removed {}, which the last edit had made.", self.file) };
+        let same_lines = before.lines().zip(self.after.lines()).take_while(|(old, new)| old == new).count();
+        let place = format!("Took back the last edit, at {}:{}", self.file, same_lines + 1);
+        match before.lines().nth(same_lines) {
+            Some(line) if before.lines().count() >= self.after.lines().count() => format!("{place}: `{}`", line.trim()),
+            _ => format!("{place}, and removed what it had added."),
+        }
+    }
+}
+
 /// Writes drafts, and remembers the writes so as to undo them.
 #[derive(Default)]
 pub(crate) struct Editor {
@@ -118,8 +131,8 @@ impl Editor {
         self.undo_steps.last().map(|step| step.file.as_str())
     }
 
-    /// Takes back the last write. If its file has changed since, this fails and forgets every write to that file.
-    pub(crate) fn undo(&mut self, folder: &Path) -> Result<(), Error> {
+    /// Takes back the last write, and says what that has changed. If its file has changed since, this fails and forgets every write to that file.
+    pub(crate) fn undo(&mut self, folder: &Path) -> Result<String, Error> {
         let last = self.undo_steps.last().ok_or_else(|| Error::usage("there is no edit to undo"))?;
         let file = last.file.clone();
         let path = path_inside(folder, &file)?;
@@ -133,8 +146,9 @@ impl Editor {
         } else {
             fs::remove_file(&path).map_err(|error| Error::usage(format!("cannot remove {file}: {error}")))?;
         }
+        let words = last.undoing_in_words();
         self.undo_steps.pop();
-        Ok(())
+        Ok(words)
     }
 }
 

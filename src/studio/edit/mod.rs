@@ -16,6 +16,7 @@
 //! | `change` | an edit, and the draft that it makes of a TOML file or a sheet |
 //! | `versions` | finds an edit's target again after the file has changed |
 //! | `number` | finds where a slider's number is written |
+//! | `level` | finds where a fight's intended level is written |
 //! | `toml_text`, `layout` | change the text, and keep its comments and line ends |
 //! | `files` | writes and undoes |
 
@@ -23,6 +24,7 @@ mod change;
 mod data;
 mod files;
 mod layout;
+mod level;
 mod number;
 mod toml_text;
 mod versions;
@@ -30,5 +32,6 @@ mod versions;
 pub(crate) use change::{Change, change_file};
 pub(crate) use data::editable_data;
 pub(crate) use files::{Draft, Editor, copy_pack, path_inside};
+pub(crate) use level::set_level;
 pub(crate) use number::set_number;
 pub(crate) use versions::{Author, Versions};

@@ -1,7 +1,7 @@
 // The studio's page. It draws what the server says, and holds no rule of any game.
 
 import { balance } from "./balance/balance.js";
-import { h, holdFields, patch } from "./core/dom.js";
+import { h, holdFields, isTyping, patch } from "./core/dom.js";
 import { runWanted } from "./core/jobs.js";
 import { follow } from "./core/server.js";
 import { drawWith, store, tab } from "./core/store.js";
@@ -28,5 +28,9 @@ drawWith(() => {
   document.title = `${state?.pack?.name ?? "Bosswright"} · studio`;
   followLog();
   runWanted();
+});
+addEventListener("beforeunload", (event) => {
+  // The browser then asks before it leaves.
+  if (isTyping() || store.pending > 0) event.preventDefault();
 });
 follow();

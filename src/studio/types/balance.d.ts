@@ -25,20 +25,15 @@ interface Report {
   by_level: import("../page/core/chart.js").ChartData;
 }
 
-interface Example {
-  choice: Choice;
-  player: string;
-  first_win: boolean;
-}
-
 interface FindingCard {
   heading: string;
   text: string;
   rules: string[];
   source: string | null;
-  command: string;
-  /** A review's finding has one, if some one fight shows it. */
-  example?: Example | null;
+  /** Null if no command would play the same party. */
+  command: string | null;
+  /** If one fight shows the finding, what `show` or `show_from_route` takes to open that fight. */
+  example: Fields | null;
 }
 
 interface Verdict {

@@ -38,6 +38,7 @@ interface Art {
 /** The part of JSON Schema that the games use. `x-names` lists the sections whose keys a value or its keys may be. */
 interface Schema {
   type?: string | string[];
+  title?: string;
   description?: string;
   enum?: string[];
   minimum?: number;

@@ -67,10 +67,16 @@ interface State {
     sets: string[];
     has_own_packs: boolean;
     player: string | null;
-    plays_back: boolean;
+    plays_back_from: Status | null;
     failure: string | null;
   } | null;
-  replayed: { cause: "reload" | "replay"; lines: string[]; first: number | null; recorded: Recorded | null } | null;
+  replayed: {
+    cause: "reload" | "replay";
+    lines: string[];
+    first: number | null;
+    round: number | null;
+    recorded: Recorded | null;
+  } | null;
   fight: Fight | null;
 }
 
@@ -85,6 +91,8 @@ interface Pack {
   fights: Row[];
   policies: Row[];
   routes: Row[];
+  /** By key, the name of each status that has one. */
+  status_names: Record<string, string>;
   warnings: string[];
   sets: string[];
   files: string[];

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Workbench;
-use super::fights::Example;
+use super::fights::{Example, RouteExample};
 use crate::engine::Error;
 use crate::session::{Answer, Request};
 use crate::studio::choice::Choice;
@@ -24,8 +24,9 @@ enum Command {
     Start {
         choice: Choice,
     },
-    /// These three open a fight beside the user's own, which `LeaveVisit` goes back to.
+    /// These four open a fight beside the user's own, which `LeaveVisit` goes back to.
     Show(Example),
+    ShowFromRoute(RouteExample),
     OpenReplay {
         name: String,
         text: String,
@@ -54,6 +55,8 @@ enum Command {
         path: String,
         value: f64,
     },
+    /// Writes the party's level as the fight's `intended_level`.
+    SaveLevel {},
     UndoEdit {},
     CopyPack {
         name: String,
@@ -103,7 +106,10 @@ impl VersionedCommand {
             Command::Session(SessionRequest { request, is_read_only }) => {
                 !is_read_only && !matches!(request, Request::Seek { .. })
             }
-            other => matches!(other, Command::Why { .. } | Command::SaveTest { .. } | Command::UndoEdit {}),
+            other => matches!(
+                other,
+                Command::Why { .. } | Command::SaveTest { .. } | Command::SaveLevel {} | Command::UndoEdit {}
+            ),
         }
     }
 }
@@ -116,6 +122,7 @@ impl Workbench {
         match versioned.command {
             Command::Start { choice } => self.choose(choice)?,
             Command::Show(example) => self.show(example)?,
+            Command::ShowFromRoute(example) => self.show_from_route(example)?,
             Command::OpenReplay { name, text } => self.open_replay(&name, &text)?,
             Command::OpenTest { name } => self.open_test(&name)?,
             Command::LeaveVisit {} => self.leave_visit(),
@@ -124,7 +131,8 @@ impl Workbench {
             Command::SaveTest { name } => return self.save_test(&name).map(Value::from),
             Command::Edit { file, stamp, changes } => self.edit(&file, &stamp, &changes)?,
             Command::Apply { choice, path, value } => return self.apply(choice, &path, value).map(Value::from),
-            Command::UndoEdit {} => self.undo_edit()?,
+            Command::SaveLevel {} => return self.save_level().map(Value::from),
+            Command::UndoEdit {} => return self.undo_edit().map(Value::from),
             Command::CopyPack { name } => self.move_to_copy(&name)?,
             Command::Session(SessionRequest { request, is_read_only: true }) => {
                 return Ok(json!(self.session()?.request(request).answer?));

@@ -8,14 +8,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Workbench;
+use crate::analysis::runner::Workers;
 use crate::battle::Outcome;
+use crate::engine::route::Style;
 use crate::engine::{Error, Game, Replay, path_of_set};
 use crate::session::{Answer, Request, Session, Span, Start};
 use crate::studio::choice::Choice;
+use crate::studio::reports::playtest_of;
 use crate::studio::view;
 
 /// How many seeds are tried for a win: as many as a review plays.
 const SEEDS_FOR_A_WIN: u64 = 400;
+/// How many earlier fights Undo can bring back.
+const MAX_REPLACED: usize = 40;
 
 /// The fight that the user chose.
 #[derive(Default)]
@@ -43,8 +48,8 @@ pub(super) struct Origin {
     has_own_packs: bool,
     /// Who gave the orders of an example.
     player: Option<String>,
-    /// The page shows it from its first event.
-    plays_back: bool,
+    /// How things stood as it began, if the page is to show it from its first event.
+    plays_back_from: Option<Value>,
     /// Why the test that it is from has failed.
     failure: Option<String>,
     /// That test's name, for as long as the fight is as the test left it.
@@ -62,6 +67,18 @@ pub(super) struct Example {
     player: String,
     /// Take the first seed from the choice's own that wins, if any does.
     first_win: bool,
+}
+
+/// One of the fights that a playtest counted.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RouteExample {
+    route: String,
+    style: Style,
+    /// As in a [`Choice`].
+    sets: Vec<String>,
+    run: u64,
+    fight: u64,
 }
 
 impl Visit {
@@ -84,7 +101,7 @@ impl Workbench {
     }
 
     fn new_session(&self, game: Game) -> Session {
-        Session::sharing(game, self.loader.clone(), Arc::clone(&self.cancel), Arc::clone(&self.shared.expert))
+        Session::sharing(game, self.loader.clone(), Arc::clone(&self.cancel), self.shared.playing_expert.clone())
     }
 
     fn begin(&self, choice: &Choice, seed: u64) -> Result<Session, Error> {
@@ -124,12 +141,22 @@ impl Workbench {
         let guessed_level = if is_guess { level } else { None };
         let started = OwnFight { choice, guessed_level, session: Some(session), loads: self.loads };
         let ended = std::mem::replace(&mut self.own, started);
-        if ended.session.as_ref().is_some_and(Session::has_been_played) {
-            self.replaced = Some(ended);
+        let is_worth_keeping = |session: &Session| session.has_been_played() || ended.choice != self.own.choice;
+        if ended.session.as_ref().is_some_and(is_worth_keeping) {
+            self.keep_for_undo(ended);
         }
         self.visit = None;
         self.note_opening();
         Ok(())
+    }
+
+    /// When too many are kept, one that was never played goes first.
+    fn keep_for_undo(&mut self, ended: OwnFight) {
+        if self.replaced.len() >= MAX_REPLACED {
+            let is_unplayed = |fight: &OwnFight| !fight.session.as_ref().is_some_and(Session::has_been_played);
+            self.replaced.remove(self.replaced.iter().position(is_unplayed).unwrap_or(0));
+        }
+        self.replaced.push(ended);
     }
 
     pub(super) fn leave_visit(&mut self) {
@@ -146,7 +173,7 @@ impl Workbench {
     pub(super) fn play(&mut self, request: Request) -> Result<(), Error> {
         let undoes_start =
             matches!(request, Request::Undo { .. }) && self.visit.is_none() && !self.session()?.has_been_played();
-        if let Some(replaced) = self.replaced.take_if(|_| undoes_start) {
+        if let Some(replaced) = self.replaced.pop_if(|_| undoes_start) {
             self.own = replaced;
             self.leave_visit();
             return Ok(());
@@ -205,11 +232,30 @@ impl Workbench {
             seed = seeds.find(|seed| matches!(arena.start(*seed).play(), Ok(Outcome::Victory))).unwrap_or(seed);
         }
         let session = self.begin(&choice, seed)?;
+        let origin = Origin { words, sets: choice.sets, player: Some(player.clone()), ..Origin::default() };
+        self.play_back(session, origin, Request::HandOver { player, span: Span::Fight })
+    }
+
+    pub(super) fn show_from_route(&mut self, example: RouteExample) -> Result<(), Error> {
+        let RouteExample { route, style, sets, run, fight } = example;
+        let game = self.game()?.with_sets(&sets)?;
+        let met = playtest_of(&game, &self.loader, &route, style, &Workers::default())?.met_fight(run, fight)?;
+        let player = met.options.policy.as_ref().map_or("auto".to_owned(), |name| format!("policy:{name}"));
+        let mut session = self.new_session(game);
+        session.open_met_fight(met.opening, met.options, met.seed)?;
+        self.play_back(
+            session,
+            Origin { words: met.words, sets, player: Some(player), ..Origin::default() },
+            Request::Play {},
+        )
+    }
+
+    /// Visits a fight that has just begun, and plays it to its end with `request`.
+    fn play_back(&mut self, mut session: Session, origin: Origin, request: Request) -> Result<(), Error> {
         let is_over = session.why_not_playing().is_some();
-        let origin =
-            Origin { words, sets: choice.sets, player: Some(player.clone()), plays_back: true, ..Origin::default() };
-        self.visit(session, origin);
-        if is_over { Ok(()) } else { self.play(Request::HandOver { player, span: Span::Fight }) }
+        let plays_back_from = Some(view::status(&mut session)?);
+        self.visit(session, Origin { plays_back_from, ..origin });
+        if is_over { Ok(()) } else { self.play(request) }
     }
 
     /// Plays the shown fight again under the files that were loaded last. A test's fight is the test's to give.
@@ -235,7 +281,7 @@ impl Workbench {
         self.openings += 1;
         if let Some(Visit { origin, .. }) = &mut self.visit {
             origin.has_own_packs = false;
-            origin.plays_back = false;
+            origin.plays_back_from = None;
             return Ok(());
         }
         self.own.loads = self.loads;

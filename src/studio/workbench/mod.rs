@@ -16,7 +16,7 @@ use self::fights::{OwnFight, Visit};
 use super::choice::Choice;
 use super::watch::Watch;
 use super::{Options, Shared, Snapshot, lock, routes, view};
-use crate::engine::{Error, Game, Loader};
+use crate::engine::{Difference, Error, Game, Loader};
 use crate::pack::schema::MANIFEST;
 use crate::script::Cancel;
 use crate::session::{Replayed, Session, narration};
@@ -49,8 +49,8 @@ pub(super) struct Workbench {
     /// Why the files as they are now are not those of the fight.
     problem: Option<Error>,
     own: OwnFight,
-    /// The last own fight that was played and then started over, which Undo can bring back.
-    replaced: Option<OwnFight>,
+    /// The own fights that a new start has replaced, the latest last. Undo brings them back.
+    replaced: Vec<OwnFight>,
     visit: Option<Visit>,
     /// How many fights have begun, or been played again under other files.
     openings: u64,
@@ -74,7 +74,7 @@ impl Workbench {
             is_loaded: false,
             problem: None,
             own: OwnFight { choice, ..OwnFight::default() },
-            replaced: None,
+            replaced: Vec::new(),
             visit: None,
             openings: 0,
             replayed: Value::Null,
@@ -157,7 +157,8 @@ impl Workbench {
         let recorded = replayed.recorded.as_ref().map(
             |recorded| json!({ "note": recorded.note(), "log": narration::sentences(Vec::new(), &recorded.events) }),
         );
-        self.replayed = json!({ "cause": cause, "lines": lines, "first": first, "recorded": recorded });
+        let round = replayed.difference.as_ref().map(Difference::round);
+        self.replayed = json!({ "cause": cause, "lines": lines, "first": first, "round": round, "recorded": recorded });
     }
 
     fn publish(&mut self) {
@@ -169,7 +170,7 @@ impl Workbench {
         });
         let fight = fight.transpose();
         let has_been_played = self.session().is_ok_and(|session| session.has_been_played());
-        let can_undo = has_been_played || (self.visit.is_none() && self.replaced.is_some());
+        let can_undo = has_been_played || (self.visit.is_none() && !self.replaced.is_empty());
         let state = json!({
             "version": self.version,
             "loads": self.loads,

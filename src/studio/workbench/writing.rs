@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::Workbench;
 use crate::engine::{Error, Game};
 use crate::pack::Diagnostic;
-use crate::session::Request;
+use crate::session::{Request, Session};
 use crate::studio::choice::Choice;
-use crate::studio::edit::{Author, Change, Draft, Editor, change_file, copy_pack, path_inside, set_number};
+use crate::studio::edit::{Author, Change, Draft, Editor, change_file, copy_pack, path_inside, set_level, set_number};
 use crate::studio::watch::Watch;
 
 const MAX_NAME_BYTES: usize = 64;
@@ -66,11 +66,25 @@ impl Workbench {
         Ok(file)
     }
 
-    pub(super) fn undo_edit(&mut self) -> Result<(), Error> {
+    /// Gives the name of the file that now states the fight's level, or `None` if the pack stated that level already.
+    pub(super) fn save_level(&mut self) -> Result<Option<String>, Error> {
+        let game = self.saved_game()?;
+        let (level, stated_level) = self.own.session.as_ref().map(Session::levels).unwrap_or_default();
+        let level = level.ok_or_else(|| Error::usage("type a level first"))?;
+        if stated_level == Some(level) {
+            return Ok(None);
+        }
+        let draft = set_level(&game, &self.own.choice.fight, level)?;
+        let file = draft.file.clone();
+        self.write(draft)?;
+        Ok(Some(file))
+    }
+
+    pub(super) fn undo_edit(&mut self) -> Result<String, Error> {
         self.reload(Author::Outside);
-        self.editor.undo(&self.folder()?)?;
+        let words = self.editor.undo(&self.folder()?)?;
         self.reload(Author::Studio);
-        Ok(())
+        Ok(words)
     }
 
     /// Writes the fight as a new test, and gives the file's name.

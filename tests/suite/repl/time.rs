@@ -105,6 +105,17 @@ fn reload_shows_the_first_event_that_differs() {
 }
 
 #[test]
+fn reload_after_a_rewind_shows_a_difference_in_the_later_rounds() {
+    let script =
+        |word: &str| format!("hooks {{ on_round_start = function(b) if b.round == 3 then print('{word}') end end }}");
+    let pack = Pack::scripted(&script("old"));
+    let mut prompt = Prompt::open(&pack, &DUMMY_FIGHT);
+    prompt.say(":round 4\n:rewind 2");
+    pack.write("scripts/boss.lua", script("new"));
+    prompt.expect(":reload", &["in round 3", "was: print: old", "now: print: new", "[round 2;"]);
+}
+
+#[test]
 fn a_broken_edit_keeps_the_old_code_and_the_fight() {
     let pack = Pack::scripted(BOSS);
     let mut prompt = Prompt::open(&pack, &DUMMY_FIGHT);

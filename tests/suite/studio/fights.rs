@@ -120,3 +120,51 @@ fn a_fight_with_its_own_party_offers_its_heroes_and_no_level() {
     let actors = studio.act(json!({ "op": "start", "choice": choice }))["state"]["fight"]["status"]["actors"].take();
     assert_eq!(actors.as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn undo_takes_back_each_change_of_the_party_and_then_reaches_the_played_fight() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    play_rounds(&studio, 2);
+    for potions in [5, 6] {
+        let choice = json!({ "fight": "lair", "seed": "1", "party": { "bag": { "potion": potions } } });
+        assert_done(&studio.act(json!({ "op": "start", "choice": choice })));
+    }
+    assert_eq!(studio.act(json!({ "op": "undo" }))["state"]["choice"]["party"]["bag"]["potion"], 5);
+    assert_eq!(studio.act(json!({ "op": "undo" }))["state"]["fight"]["round"], 3);
+}
+
+#[test]
+fn saving_a_level_changes_the_monsters_block_or_gives_it_one() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    let script = |name: &str| std::fs::read_to_string(home.path().join("scripts").join(name)).unwrap();
+    let save = |fight: &str, level: u8| {
+        assert_done(&studio.act(json!({ "op": "start", "choice": { "fight": fight, "seed": "1", "level": level } })));
+        studio.act(json!({ "op": "save_level" }))["answer"].take()
+    };
+    let written = script("dragon.lua");
+    assert_eq!(save("lair", 10), Value::Null);
+    assert_eq!(save("lair", 12), "scripts/dragon.lua");
+    assert_eq!(script("dragon.lua"), written.replace("intended_level = 10", "intended_level = 12"));
+    assert_eq!(save("slime", 4), "scripts/slime.lua");
+    assert_eq!(script("slime.lua"), "monster \"slime\" {\n  intended_level = 4,\n}\n");
+}
+
+#[test]
+fn the_log_names_the_status_or_the_monster_behind_a_hit_that_no_action_dealt() {
+    let home = starter("jrpg");
+    let counter = r#"monster "slime" {
+      on_arrive = function(_, battle) battle.party[1]:add_status("poison") end,
+      on_damage = function(self, _, hit) hit.source:damage(1, { source = self }) end,
+    }"#;
+    std::fs::write(home.path().join("scripts/slime.lua"), counter).unwrap();
+    let studio = Studio::start_with(home.path(), &[".", "slime", "--set", "monsters.slime.hp=9000"]);
+    assert_done(&studio.edit("data/statuses.toml", json!(["poison", "name"]), json!("Blight")));
+    play_rounds(&studio, 1);
+    let log = studio.state()["fight"]["log"].take();
+    let told: Vec<&str> = log.as_array().unwrap().iter().filter_map(|line| line["text"].as_str()).collect();
+    for ending in ["Knight is under Blight", " left), from Blight", " left), from Slime"] {
+        assert!(told.iter().any(|text| text.ends_with(ending)), "{ending}: {told:?}");
+    }
+}

@@ -151,3 +151,18 @@ fn apply_writes_one_cell_of_a_sheet_and_keeps_every_other_byte() {
         assert_eq!(read(&pack, "data/rates.csv"), saved.replace(old, new));
     }
 }
+
+#[test]
+fn a_bosss_skills_have_sliders_and_a_route_has_those_of_all_its_monsters() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    let base = slider(&studio, "skills.inferno.damage.base").unwrap();
+    assert_eq!(json!([base["owner"], base["name"], base["value"]]), json!(["The skill Inferno", "base damage", 150.0]));
+    assert_eq!(slider(&studio, "skills.fire.damage.base"), None);
+
+    assert_eq!(slider(&studio, "monsters.slime.hp"), None);
+    let of_route = studio.job(json!({ "op": "route_sliders", "route": "chapter" }));
+    for path in ["monsters.slime.hp", "monsters.dragon.hp"] {
+        assert_eq!(of_route.as_array().unwrap().iter().filter(|slider| slider["path"] == path).count(), 1);
+    }
+}

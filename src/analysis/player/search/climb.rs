@@ -13,7 +13,7 @@ use super::Task;
 use super::clues::Clues;
 use super::draws::{Dice, Draws, usual_place};
 use super::edits;
-use super::ideas::{Idea, Ideas};
+use super::ideas::{Idea, Ideas, early_healing};
 use super::race::{Racer, Track};
 use crate::analysis::player::strategy::Strategy;
 use crate::engine::Error;
@@ -28,6 +28,7 @@ const MAX_CANDIDATES: usize = 1500;
 const FIRST_CANDIDATES: usize = 300;
 const WIDE_HEAT_SEEDS: u64 = 2;
 const NARROW_HEAT_SEEDS: u64 = 4;
+const HEALING_HEAT_SEEDS: u64 = 16;
 /// About how many fights a race plays for each candidate and each seed of its first heat.
 const FIGHTS_PER_FIRST_SEED: u64 = 3;
 /// The new rules of a race's best this many candidates are kept for the narrow steps.
@@ -207,6 +208,20 @@ impl<'a> Climber<'a> {
         }
         let ranked = self.track.race(best, candidates.into_list(), NARROW_HEAT_SEEDS)?;
         self.finish_step(best, ranked)
+    }
+
+    /// Tries each way of healing early, added to `best` and to `start`. Healing earlier gains a few points in many fights, but
+    /// too few for a wide step's short heats to notice.
+    pub(super) fn healing_step(&mut self, best: &Arc<Strategy>, start: &Strategy) -> Result<Racer, Error> {
+        let mut candidates = Candidates::new(self.task, best);
+        for rule in early_healing(self.task.study, &self.task.banned) {
+            let idea = vec![rule];
+            candidates.add_idea(&idea);
+            candidates.add(start.inserting(0, &idea));
+        }
+        let ranked = self.track.race(best, candidates.into_list(), HEALING_HEAT_SEEDS)?;
+        let winner = self.finish_step(best, ranked)?;
+        if winner.strategy == *best { Ok(winner) } else { self.narrow_step(&winner.strategy) }
     }
 
     fn finish_step(&mut self, best: &Arc<Strategy>, ranked: Vec<Arc<Strategy>>) -> Result<Racer, Error> {

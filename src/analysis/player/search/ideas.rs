@@ -54,14 +54,34 @@ fn in_answer_to(study: &Study, entry: &Entry, need: Filter) -> Rule {
     rule.changing(|order| order.is_for_one_hero = may_be_doubled)
 }
 
-/// Whole ways to keep the party healed, from late to early, with the strongest orders that are not `banned`.
-pub(in crate::analysis::player) fn healing_habits(study: &Study, banned: &[Banned]) -> Vec<Idea> {
-    const MARKS: [i64; 3] = [50, 65, 80];
-    const MAX_ORDERS: usize = 2;
+/// The orders that heal the standing and are not `banned`, the strongest first.
+fn healing_orders<'a>(study: &'a Study, banned: &[Banned]) -> Vec<&'a Entry> {
     let heals = |entry: &&Entry| entry.on_party.heals && !entry.on_party.revives && !entry.is_hostile();
     let mut healing: Vec<&Entry> = study.menu.entries.iter().filter(heals).collect();
     healing.retain(|entry| !banned.iter().any(|ban| ban.covers(&entry.tactic)));
     healing.sort_by_key(|entry| -entry.on_party.healing);
+    healing
+}
+
+/// Rules that top the party up with one order, while auto-play sees no need to heal yet.
+pub(super) fn early_healing(study: &Study, banned: &[Banned]) -> Vec<Rule> {
+    const MARKS: [i64; 3] = [65, 75, 85];
+    const MAX_ORDERS: usize = 4;
+    let mut rules = Vec::new();
+    for entry in healing_orders(study, banned).into_iter().take(MAX_ORDERS) {
+        for mark in MARKS {
+            let hurt = Filter::any(Side::Party).showing(Sign::HpBelow(mark), true);
+            rules.push(in_answer_to(study, entry, hurt).changing(|order| order.heal_first = true));
+        }
+    }
+    rules
+}
+
+/// Whole ways to keep the party healed, from late to early, with the strongest orders that are not `banned`.
+pub(in crate::analysis::player) fn healing_habits(study: &Study, banned: &[Banned]) -> Vec<Idea> {
+    const MARKS: [i64; 3] = [50, 65, 80];
+    const MAX_ORDERS: usize = 2;
+    let healing = healing_orders(study, banned);
     let (for_all, for_one): (Vec<&Entry>, Vec<&Entry>) = healing.into_iter().partition(|entry| entry.needs_no_target);
     let mut habits = Vec::new();
     for mark in MARKS {

@@ -83,6 +83,8 @@ pub(super) struct Task<'a> {
     pub(super) patience: u32,
     /// The party's level, if the search may try a higher one.
     pub(super) level: Option<u8>,
+    /// A search that falls short ends with a close look at the ways to heal, beyond its `work`.
+    pub(super) ends_with_healing: bool,
 }
 
 /// The best strategy that a search found.
@@ -116,6 +118,7 @@ impl<'a> Task<'a> {
             work,
             patience: 1,
             level: None,
+            ends_with_healing: false,
         }
     }
 
@@ -162,6 +165,10 @@ impl<'a> Task<'a> {
             climb_count += 1;
             best = new_best;
         };
+
+        if self.ends_with_healing && stopped != Stopped::Solved {
+            best = climber.healing_step(&best.strategy, &start)?;
+        }
 
         let mut track = climber.track;
         let is_worth_reading = best.results.win_rate() >= self.least_worth_pruning;

@@ -11,7 +11,7 @@
 
 use super::JrpgRules;
 use super::effects::points;
-use crate::battle::{ActorId, Battle, Hit};
+use crate::battle::{ActorId, Battle, Hit, Status};
 use crate::games::jrpg::data::{Figure, Formula, RateId, Sum, stat};
 
 /// Why a blow is more or less than its formula, before rates.
@@ -111,6 +111,16 @@ pub(super) fn explain_heal(battle: &mut Battle, target: ActorId, base: f64, vari
     for step in variance_step(base, varied, variance).into_iter().chain(rounding_step(varied)) {
         battle.explain_hit(target, |_| step);
     }
+}
+
+/// Notes how the roll for a status went. `chance` is in percent, after the target's rate.
+#[cold]
+pub(super) fn explain_chance(battle: &mut Battle, target: ActorId, status: Status, chance: f64, is_lucky: bool) {
+    battle.explain_effect(target, |battle| {
+        let (name, victim) = (battle.status_name(status), battle.title(target));
+        let result = if is_lucky { "comes off" } else { "fails" };
+        format!("{name} on {victim} has a chance of {}%, and {result}", shown(chance.clamp(0.0, 100.0))).into()
+    });
 }
 
 fn variance_step(before: f64, after: f64, variance: f64) -> Option<String> {

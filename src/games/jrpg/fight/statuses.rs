@@ -3,6 +3,7 @@
 
 use super::JrpgRules;
 use super::effects::{comes_off, points};
+use super::explain::explain_chance;
 use crate::battle::{ActorId, Battle, FaultResult, Hit, HitCause, HitKind, Ruleset, Statuses, Targets};
 use crate::games::jrpg::auto::Attempt;
 use crate::games::jrpg::data::{Dispel, RateId, Skill, Tick};
@@ -49,7 +50,11 @@ impl JrpgRules {
             let chance = infliction.chance * self.rate(battle, target, infliction.rate)?;
             for _ in 0..landed {
                 let rounds = self.game.program.rounds_of(status);
-                let takes_hold = comes_off(battle, chance) && self.inflict(battle, target, status, rounds)?;
+                let is_lucky = comes_off(battle, chance);
+                if battle.explanations.is_some() {
+                    explain_chance(battle, target, status, chance, is_lucky);
+                }
+                let takes_hold = is_lucky && self.inflict(battle, target, status, rounds)?;
                 self.memory.borrow_mut().note_attempt(battle, target, Attempt::Status(status), takes_hold);
                 has_changed |= takes_hold;
             }

@@ -113,6 +113,12 @@ impl Program {
         self.bosses.get(&self.original(template))
     }
 
+    /// The keys of the skills in the monster's lists of moves.
+    pub(crate) fn listed_skills(&self, monster: Template) -> impl Iterator<Item = &str> {
+        let own_moves = self.listed_moves.iter().filter(move |listed| listed.owner == self.original(monster));
+        own_moves.filter_map(|listed| listed.fields.get("skill")?.as_str())
+    }
+
     /// Whether the monster's script lists this status, or `death`, as `immune`.
     pub(crate) fn is_immune(&self, monster: Template, name: &str) -> bool {
         self.boss(monster).is_some_and(|boss| boss.plan["immune"][name] == true)

@@ -1,5 +1,7 @@
 //! A native game's data as its author wrote it, for `list`, `show`, `--give` and `tune`.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::Program;
@@ -51,6 +53,12 @@ impl Program {
         }
         let name = written.to_lowercase();
         self.entries.iter().filter(is_wanted).find(|entry| !name.is_empty() && entry.name.to_lowercase() == name)
+    }
+
+    /// By key, the name for people of each status that has one.
+    pub(crate) fn status_titles(&self) -> BTreeMap<&str, &str> {
+        let named = self.entries.iter().filter(|entry| entry.section == "statuses" && !entry.name.is_empty());
+        named.map(|entry| (entry.key.as_str(), entry.name.as_str())).collect()
     }
 
     /// Where a value is written in the pack.

@@ -2,11 +2,11 @@
 
 import { h } from "../core/dom.js";
 import { setting } from "../core/store.js";
-import { button, capitalised, diagnostic, prose, working } from "../core/widgets.js";
+import { button, capitalised, diagnostic, working } from "../core/widgets.js";
 import { byLevel, details } from "./charts.js";
 import { playtest } from "./playtest.js";
 import { filling, measured, PLAYERS, report, simulate } from "./reports.js";
-import { sliders, triedSets } from "./sliders.js";
+import { offeredSliders, sliders, triedSets } from "./sliders.js";
 import { verdict } from "./verdict.js";
 
 /** The player whose details are drawn. Its fights are played first. */
@@ -21,8 +21,9 @@ const shownRoute = setting("route", "");
  */
 function tile(player, { answer, error, isFresh }, review) {
   const needs = review.answer?.players.find(([name]) => name === player)?.[3];
+  const atLeast = player === "expert" && h("span.soft", { title: "A search may miss a better strategy" }, "at least");
   const figures = answer && [
-    h("span.row-of", null, h("b.rate", null, answer.win_rate), h("span.soft", null, answer.interval)),
+    h("span.row-of", null, atLeast, h("b.rate", null, answer.win_rate), h("span.soft", null, answer.interval)),
     h("span.soft", null, `${answer.rounds} rounds, ${answer.hp_left} HP left`),
   ];
   const content = [
@@ -46,8 +47,8 @@ function tile(player, { answer, error, isFresh }, review) {
 
 /** @param {State} state */
 function guess({ guessed_level: level }) {
-  const advice = `The pack states no level for this fight, so level ${level} is only a guess, and may be far off. Choose one under Level, or state it in a script with \`intended_level\`.`;
-  return level !== null && h("p.soft.wide", null, prose(advice));
+  const advice = `The pack states no level for this fight, so level ${level} is only a guess, and may be far off. Type the level that it is meant for under Level, and press Save level.`;
+  return level !== null && h("p.soft.wide", null, advice);
 }
 
 /**
@@ -102,9 +103,10 @@ function subjects(routes, chosen) {
 /** @param {State} state */
 export function balance(state) {
   if (state.choice.fight === "") return h("p.empty", null, "This pack has no fight to balance yet.");
-  const sets = triedSets(state);
   const routes = (state.pack?.routes ?? []).map(({ key }) => key);
   const route = routes.includes(shownRoute.get()) ? shownRoute.get() : "";
+  const offered = offeredSliders(state, route);
+  const sets = triedSets(offered);
   const reports = route === "" ? fightReports(state, sets) : playtest(route, sets);
-  return [h("div.reports.scroll", null, subjects(routes, route), reports), sliders(state)];
+  return [h("div.reports.scroll", null, subjects(routes, route), reports), sliders(state, offered)];
 }

@@ -3,7 +3,7 @@
 import { legend, plot } from "../core/chart.js";
 import { h } from "../core/dom.js";
 import { button, capitalised, panel, table } from "../core/widgets.js";
-import { PLAYERS, show, simulate } from "./reports.js";
+import { PLAYERS, show, simulate, simulateAtLevel } from "./reports.js";
 
 /** The levels that are played around the chosen one, the nearest first. */
 const LEVEL_STEPS = [0, -2, 2, -4, 4, -8, 8];
@@ -27,10 +27,13 @@ export function byLevel(choice, chosen, isWanted) {
   const chosenLevel = chosen.summary.level ?? 1;
   const levels = LEVEL_STEPS.map((step) => chosenLevel + step).filter((level) => level >= 1 && level <= 99);
   const series = [];
-  for (const player of isWanted ? PLAYERS : []) {
-    const replies = levels.map((level) =>
-      level === chosenLevel ? simulate(choice, player, false) : simulate({ ...choice, level }, player, true),
-    );
+  const players = isWanted ? PLAYERS : [];
+  /** @type {(player: string, level: number, brief: boolean) => Reply<Report> | undefined} */
+  const play = (player, level, brief) =>
+    level === chosenLevel ? simulate(choice, player, false) : simulateAtLevel(choice, player, level, brief);
+  const roughReplies = players.map((player) => levels.map((level) => play(player, level, true)));
+  for (const [number, player] of players.entries()) {
+    const replies = levels.map((level, place) => play(player, level, false) ?? roughReplies[number][place]);
     const pieces = replies.flatMap((reply) => reply?.answer?.by_level.series ?? []);
     const points = pieces.flatMap((piece) => piece.points).toSorted(([left], [right]) => left - right);
     if (pieces.length > 0) series.push({ ...pieces[0], points });
@@ -47,8 +50,8 @@ export function byLevel(choice, chosen, isWanted) {
 export function details(choice, player, report, isFresh) {
   const stale = { "aria-busy": !isFresh };
   const outliers = report.outliers.map(({ name, seed, rounds }) => {
-    const open = () =>
-      show(`the ${name.replaceAll("_", " ")} of ${player}`, { choice: { ...choice, seed }, player, first_win: false });
+    const words = `the ${name.replaceAll("_", " ")} of ${player}`;
+    const open = () => show({ op: "show", words, choice: { ...choice, seed }, player, first_win: false });
     return button(
       [
         h("b", null, capitalised(name)),

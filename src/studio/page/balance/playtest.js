@@ -5,11 +5,9 @@ import { setting } from "../core/store.js";
 import { button, diagnostic, panel, prose, working } from "../core/widgets.js";
 import { chartPanel } from "./charts.js";
 import { findingList } from "./findings.js";
-import { filling } from "./reports.js";
+import { filling, show } from "./reports.js";
 
-const WHAT_APPLIES =
-  "The route's own party plays it, so Level, Party and Seed do not apply. The sliders are those of the fight chosen " +
-  "above, and change the route only where it meets those monsters.";
+const WHAT_APPLIES = "The route's own party plays it, so Level, Party and Seed do not apply.";
 const CLEAN_BILL = "No stop is deadly, dry or met off its level.";
 
 /** The style whose findings and tables are drawn. */
@@ -58,10 +56,12 @@ export function playtest(route, sets) {
   const whose = h("span.soft", null, shown.style);
   const [arrivals, ...otherTables] = shown.tables.map((table) => tablePanel(table, whose, isStale));
   const tiles = answer.styles.map((report) => tile(report, report === shown, isStale));
+  const open = (/** @type {Fields} */ example) =>
+    show({ op: "show_from_route", route, style: shown.style, sets, ...example });
   return [
     h("div.tiles.wide", { role: "group", "aria-label": "Finish rates" }, tiles),
     h("p.soft.wide", null, WHAT_APPLIES),
-    panel("Playtest", [whose, progress], findingList(shown.findings, result, CLEAN_BILL), { class: "wide" }),
+    panel("Playtest", [whose, progress], findingList(shown.findings, result, CLEAN_BILL, open), { class: "wide" }),
     arrivals,
     answer.charts.map((data) => chartPanel(data, null, { "aria-busy": isStale })),
     otherTables,

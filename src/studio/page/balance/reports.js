@@ -23,8 +23,20 @@ export function measured({ choice, guessed_level }, sets) {
  * @returns {Reply<Report> | undefined}
  */
 export function simulate(choice, player, brief) {
-  // The expert's other levels wait behind the review. Its figure at the chosen level does not hold the review up.
-  return want(player === "expert" && brief ? "search" : "sim", { op: "sim", choice, player, brief });
+  return want("sim", { op: "sim", choice, player, brief });
+}
+
+/**
+ * The chosen fight at another level. A few fights come first, and then as many as the verdict plays of each level.
+ * @param {Choice} choice
+ * @param {string} player
+ * @param {number} beside
+ * @param {boolean} brief
+ * @returns {Reply<Report> | undefined}
+ */
+export function simulateAtLevel(choice, player, beside, brief) {
+  // What takes long waits behind the review, so that it holds up no tile.
+  return want(player === "expert" || !brief ? "search" : "sim", { op: "sim", choice, player, brief, beside });
 }
 
 /**
@@ -62,9 +74,8 @@ export function filling(slot, request, isWanted) {
 
 /**
  * Opens one of the counted fights in the Play tab.
- * @param {string} words
- * @param {Example} example
+ * @param {Fields} command
  */
-export async function show(words, example) {
-  if (!(await act({ op: "show", words, ...example })).error) tab.set("play");
+export async function show(command) {
+  if (!(await act(command)).error) tab.set("play");
 }

@@ -11,65 +11,62 @@ import { measured } from "./reports.js";
 /** While a slider is dragged, the fights start again no more often than this, so that some finish. */
 const RESTART_MS = 150;
 
-/** By fight, the value of each slider that has moved. It outlasts a reload of the page. */
+/** By path, the value of each slider that has moved, in any fight or route. It outlasts a reload of the page. */
 const stored = setting("sliders", "{}");
-/** @type {Record<string, Record<string, number> | undefined>} */
-const movedByFight = JSON.parse(stored.get());
+/** @type {Record<string, number | undefined>} */
+const moved = JSON.parse(stored.get());
 /** The same as of the last restart of the fights. */
-let triedByFight = structuredClone(movedByFight);
+let tried = { ...moved };
 let timer = 0;
 let lastTry = 0;
 /** The path of the slider whose box is being typed in. */
 let typedPath = "";
 
 function tryNow() {
-  triedByFight = structuredClone(movedByFight);
+  tried = { ...moved };
   lastTry = performance.now();
   redraw();
 }
 
 /**
- * @param {string} fight
  * @param {Slider} slider
  * @param {number | null} value
  */
-function move(fight, { path, value: saved }, value) {
-  const moved = (movedByFight[fight] ??= {});
+function move({ path, value: saved }, value) {
   if (value === null || value === saved) delete moved[path];
   else moved[path] = value;
-  stored.set(JSON.stringify(movedByFight));
+  stored.set(JSON.stringify(moved));
   clearTimeout(timer);
   timer = setTimeout(tryNow, lastTry + RESTART_MS - performance.now());
 }
 
-/** @param {string} fight */
-function resetAll(fight) {
-  delete movedByFight[fight];
-  stored.set(JSON.stringify(movedByFight));
+/** @param {Slider[]} shown */
+function reset(shown) {
+  for (const slider of shown) move(slider, null);
   resetFields();
   tryNow();
 }
 
 /**
+ * The sliders of a route, or with no route those of the chosen fight.
  * @param {State} state
+ * @param {string} route
  * @returns {import("../core/jobs.js").Result<Slider[]>}
  */
-function offered(state) {
+export function offeredSliders(state, route) {
+  if (route !== "") return orLast(`route sliders ${route}`, want("look", { op: "route_sliders", route }));
   return orLast(`sliders ${state.choice.fight}`, want("look", { op: "sliders", choice: measured(state, []) }));
 }
 
 /**
- * The sliders that have moved, as `--set` takes them.
- * @param {State} state
+ * Those of the sliders that have moved, as `--set` takes them.
+ * @param {import("../core/jobs.js").Result<Slider[]>} offered
  */
-export function triedSets(state) {
-  const { fight } = state.choice;
-  const { answer = [], isFresh } = offered(state);
-  const tried = triedByFight[fight] ?? {};
+export function triedSets({ answer = [], isFresh }) {
   for (const slider of answer) {
     // Once the file has a slider's value, the slider follows the file again.
-    if (isFresh && movedByFight[fight]?.[slider.path] === slider.value) {
-      move(fight, slider, null);
+    if (isFresh && moved[slider.path] === slider.value) {
+      move(slider, null);
       delete tried[slider.path];
     }
   }
@@ -82,7 +79,7 @@ export function triedSets(state) {
  * @param {Slider} slider
  */
 async function apply(state, { path }) {
-  const value = movedByFight[state.choice.fight]?.[path];
+  const value = moved[path];
   if (value === undefined) return;
   focusNext(`.slider[data-path="${CSS.escape(path)}"] [type=range]`);
   const reply = await act({ op: "apply", choice: measured(state, []), path, value });
@@ -98,7 +95,7 @@ async function apply(state, { path }) {
 function applyControl(state, slider, label) {
   if (!state.writable) return h("span.soft", null, "copy the pack to apply it");
   const { path } = slider;
-  const value = triedByFight[state.choice.fight]?.[path];
+  const value = tried[path];
   const request = { op: "destination", choice: measured(state, []), path, value };
   const destination = value === undefined || typedPath === path ? undefined : want("look", request);
   if (destination?.error) return h("span.refusal", null, prose(destination.error.brief));
@@ -111,11 +108,10 @@ function applyControl(state, slider, label) {
  * @param {Slider} slider
  */
 function row(state, slider) {
-  const { fight } = state.choice;
   const { path, owner, name, min, max, step, allowed, product } = slider;
-  const value = movedByFight[fight]?.[path] ?? slider.value;
+  const value = moved[path] ?? slider.value;
   const label = `${owner} ${name}`;
-  const drag = (/** @type {any} */ event) => move(fight, slider, Number(event.target.value));
+  const drag = (/** @type {any} */ event) => move(slider, Number(event.target.value));
 
   /** @param {string} typed */
   function noteTyping(typed) {
@@ -123,7 +119,7 @@ function row(state, slider) {
     redraw();
   }
 
-  const box = numberInput(value, (typed) => move(fight, slider, typed), {
+  const box = numberInput(value, (typed) => move(slider, typed), {
     min: allowed[0],
     max: allowed[1],
     step,
@@ -142,10 +138,11 @@ function row(state, slider) {
   );
 }
 
-/** @param {State} state */
-export function sliders(state) {
-  const { fight } = state.choice;
-  const { answer = [], error } = offered(state);
+/**
+ * @param {State} state
+ * @param {import("../core/jobs.js").Result<Slider[]>} offered
+ */
+export function sliders(state, { answer = [], error }) {
   const owners = [...new Set(answer.map(({ owner }) => owner))];
   const groups = owners.map((owner) =>
     h(
@@ -155,10 +152,10 @@ export function sliders(state) {
       answer.filter((slider) => slider.owner === owner).map((slider) => row(state, slider)),
     ),
   );
-  const hasMoved = answer.some(({ path }) => movedByFight[fight]?.[path] !== undefined);
+  const hasMoved = answer.some(({ path }) => moved[path] !== undefined);
   const heading = [
     h("span.spacer"),
-    button("Reset", () => resetAll(fight), { class: "quiet", disabled: !hasMoved }),
+    button("Reset", () => reset(answer), { class: "quiet", disabled: !hasMoved }),
     undoEdit(state),
   ];
   return panel("Figures", heading, h("div.scroll", null, error && diagnostic(error.text), groups), {

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { diagnostic, panel, prose, working } from "../core/widgets.js";
 import { findingList } from "./findings.js";
+import { show } from "./reports.js";
 
 const CLEAN_BILL = "No cheat was found, and it is neither trivial nor unwinnable.";
 
@@ -20,11 +21,16 @@ function remarks({ players, remarks }) {
   return lines.map(([label, text]) => [h("dt", null, label), h("dd", null, prose(text))]);
 }
 
+/** @type {import("./findings.js").Opener} */
+function open(example, heading) {
+  show({ op: "show", words: `a fight that shows the finding “${heading}”`, ...example });
+}
+
 /** @param {import("./reports.js").Filling<Verdict>} review */
 export function verdict(review) {
   const { answer, error, isFresh, isStale } = review;
   const body = answer
-    ? [findingList(answer.findings, review, CLEAN_BILL), h("dl", { "aria-busy": isStale }, remarks(answer))]
+    ? [findingList(answer.findings, review, CLEAN_BILL, open), h("dl", { "aria-busy": isStale }, remarks(answer))]
     : h("p.soft", null, "The review looks for each player's level, the expert's strategy and any cheat.");
   const progress = !isFresh && working(answer?.stage ? `Reviewing: ${answer.stage}` : "Reviewing");
   return panel("Verdict", progress, error ? diagnostic(error.text) : body, { class: "wide" });

@@ -30,6 +30,11 @@ document.addEventListener("input", noteTyping, true);
 document.addEventListener("change", noteCommit, true);
 document.addEventListener("focusout", noteCommit, true);
 
+/** Whether the user has typed something that no handler has had yet. */
+export function isTyping() {
+  return document.activeElement !== null && held.get(document.activeElement) === "typing";
+}
+
 /** Says that the views now being made may lack a change that the user has committed. */
 export function holdFields() {
   isSettled = false;

@@ -1,7 +1,7 @@
 // Requests to the server. Addresses are relative, so each carries the token of the page's own.
 
 import { resetFields } from "./dom.js";
-import { receive, redraw, store, tell } from "./store.js";
+import { clearMessage, receive, redraw, store, tell } from "./store.js";
 
 const RETRY_MS = 1000;
 
@@ -103,7 +103,7 @@ export function ask(command) {
  * @returns {Promise<Reply<T>>}
  */
 export async function act(command) {
-  store.message = null;
+  clearMessage();
   /** @type {Reply<T>} */
   const reply = await ask(command);
   if (reply.error) {

@@ -6,7 +6,7 @@ export const store = {
   isConnected: true,
   /** How many commands are on their way. */
   pending: 0,
-  /** @type {{ text: string, isError: boolean, loads?: number } | null} */
+  /** @type {{ text: string, isError: boolean, loads?: number, isAboutTyping?: boolean } | null} */
   message: null,
 };
 
@@ -52,6 +52,21 @@ export function receive(state) {
 export function tell(text, isError = false) {
   store.message = { text, isError, loads: store.state?.loads };
   redraw();
+}
+
+/**
+ * Says that a typed value was not taken. The click that ended the typing may be a command, which must not clear this.
+ * @param {string} text
+ */
+export function refuseTyping(text) {
+  store.message = { text, isError: true, loads: store.state?.loads, isAboutTyping: true };
+  redraw();
+}
+
+/** Clears the outcome of the last command, as another begins. */
+export function clearMessage() {
+  if (store.message?.isAboutTyping) store.message.isAboutTyping = false;
+  else store.message = null;
 }
 
 /**

@@ -1,6 +1,7 @@
 // Small controls that several views share.
 
-import { h } from "./dom.js";
+import { h, resetFields } from "./dom.js";
+import { refuseTyping, store } from "./store.js";
 
 /** @typedef {[value: string, text: string]} Option */
 
@@ -100,12 +101,41 @@ export function asOptions(names) {
 }
 
 /**
+ * Puts a field back as it was, and says why.
+ * @param {HTMLInputElement} field
+ */
+function refuse(field) {
+  const name = field.ariaLabel ?? field.labels?.[0]?.textContent ?? "The field";
+  const what = field.validity.customError || field.validity.badInput ? "What was typed" : field.value;
+  refuseTyping(`${name} is unchanged. ${what} was not taken. ${field.validationMessage}`);
+  field.setCustomValidity("");
+  resetFields();
+}
+
+/**
+ * A number field drops a letter or a comma in silence, and `1,5` would become 15. So such a key spoils the value, until
+ * something is deleted.
+ * @param {any} event
+ */
+function noteDroppedKey({ target, data, inputType }) {
+  const localDecimalMark = (0.5).toLocaleString().charAt(1);
+  const dropped = [...(data ?? "")].find((key) => !/[\d\s.eE+-]/.test(key) && key !== localDecimalMark);
+  if (dropped) target.setCustomValidity(`A number cannot have “${dropped}” in it. Write it as in 1500 or 1.5.`);
+  else if (inputType.startsWith("delete")) target.setCustomValidity("");
+}
+
+/**
  * @param {string} value
  * @param {(text: string) => void} commit
  * @param {Fields} [props]
  */
 export function textInput(value, commit, props) {
-  const onchange = (/** @type {any} */ event) => event.target.reportValidity() && commit(event.target.value.trim());
+  /** @param {any} event */
+  function onchange({ target }) {
+    if (!target.validity.valid) return refuse(target);
+    if (store.message?.isAboutTyping) store.message = null;
+    commit(target.value.trim());
+  }
   return h("input", { type: "text", spellcheck: "false", autocomplete: "off", value, onchange, ...props });
 }
 
@@ -115,9 +145,18 @@ export function textInput(value, commit, props) {
  * @param {Fields} [props]
  */
 export function numberInput(value, commit, props) {
-  return textInput(String(value ?? ""), (text) => commit(text === "" ? null : Number(text)), {
+  /** @param {any} event */
+  function onblur({ target }) {
+    // A field that was empty stays so when its text is no number, and then no `change` event comes.
+    if (!target.validity.valid) refuse(target);
+    props?.onblur?.();
+  }
+  const commitText = (/** @type {string} */ text) => commit(text === "" ? null : Number(text));
+  return textInput(String(value ?? ""), commitText, {
     type: "number",
+    onbeforeinput: noteDroppedKey,
     ...props,
+    onblur,
   });
 }
 
@@ -165,7 +204,8 @@ export function table(headings, rows, props) {
 
 /** @param {string} text a diagnostic with its source lines */
 export function diagnostic(text) {
-  return h("pre.diagnostic", { tabindex: 0 }, text);
+  const lines = text.split(/(?<=\n)/).map((line) => (/^\s*\d*\s*\|/.test(line) ? h("span.quoted", null, line) : line));
+  return h("pre.diagnostic", { tabindex: 0 }, lines);
 }
 
 /** @param {string} text */

@@ -141,7 +141,8 @@ function openTable(table, shape, label) {
 
   const rows = keys.map((key) => {
     const control = field(table.at(key), schemaOfKey(shape, key), key, `${label} ${key}`);
-    const warning = unwritten.includes(key) && h("span.pill.warn", null, "not saved until it has a value");
+    const needed = schemaOfKey(shape, key)?.title ?? "value";
+    const warning = unwritten.includes(key) && h("span.pill.warn", null, `not saved until it has a ${needed}`);
     return chip([control, warning], `Remove ${label} ${key}`, () => remove(key));
   });
   const unused = suggestions(table, shape).filter((name) => !keys.includes(name));

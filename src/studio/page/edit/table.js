@@ -17,6 +17,8 @@ const MAX_COLUMNS = 14;
 const chosen = setting("entry", "");
 /** @type {Record<string, string>} */
 const filters = {};
+/** A new entry, whose row is scrolled into view once it is drawn. */
+let awaitedKey = "";
 
 /** @param {unknown} value */
 function isTable(value) {
@@ -61,6 +63,16 @@ function grid(file, schema, keys, openKey) {
 }
 
 /**
+ * @param {string} file
+ * @param {string} key of an entry that the editor will have once it has read the file again
+ */
+function openNew(file, key) {
+  delete filters[file];
+  awaitedKey = key;
+  chosen.set(key);
+}
+
+/**
  * A copy always loads, which an empty entry might not.
  * @param {Cursor} file
  * @param {string | undefined} model the key of the entry to copy
@@ -72,7 +84,7 @@ function addEntry(file, model) {
   promptForName(
     { title: "New entry", about, name: freshName(model ?? "new", taken), verb: "Add", taken, noun: "Key" },
     (key) => file.command([{ path: [key], value: "name" in copied ? { ...copied, name: capitalised(key) } : copied }]),
-    (_, key) => chosen.set(key),
+    (_, key) => openNew(file.file, key),
   );
 }
 
@@ -97,6 +109,10 @@ export function tableEditor(state, data, source) {
     `${key} ${source.entries[key].name ?? ""}`.toLowerCase().includes(filter.toLowerCase());
   const keys = everyKey.filter(matches);
   const openKey = everyKey.includes(chosen.get()) ? chosen.get() : keys[0];
+  if (openKey === awaitedKey) {
+    awaitedKey = "";
+    redraw(() => document.querySelector('.grid [aria-current="true"]')?.scrollIntoView({ block: "nearest" }));
+  }
 
   /** @param {any} event */
   function oninput({ target }) {
@@ -107,7 +123,7 @@ export function tableEditor(state, data, source) {
   const heading = [
     h("span.soft", null, keys.length > MAX_ROWS && `the first ${MAX_ROWS} of ${keys.length}`),
     h("span.spacer"),
-    textInput(filter, () => {}, { oninput, placeholder: "Filter", "aria-label": "Filter" }),
+    textInput(filter, () => {}, { type: "search", oninput, placeholder: "Filter", "aria-label": "Filter" }),
     state.writable && button("New…", () => addEntry(file, openKey)),
   ];
   const list = panel(source.file, heading, grid(file, schema, keys.slice(0, MAX_ROWS), openKey));

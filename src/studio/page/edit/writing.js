@@ -19,7 +19,11 @@ const removing = new Set();
 
 /** @param {State} state */
 export function undoEdit({ undoable }) {
-  return button("Undo edit", () => act({ op: "undo_edit" }), {
+  async function undo() {
+    const { answer, error } = await act({ op: "undo_edit" });
+    if (!error) tell(String(answer));
+  }
+  return button("Undo edit", undo, {
     class: "quiet",
     disabled: !undoable,
     title: undoable && `In ${undoable}`,

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { redraw, store } from "../core/store.js";
-import { button, diagnostic } from "../core/widgets.js";
+import { button, diagnostic, prose } from "../core/widgets.js";
 
 /**
  * @param {string} title
@@ -63,7 +63,7 @@ export function message() {
     h(
       "div.toast",
       { class: isError && "bad" },
-      isError ? diagnostic(text) : h("p", null, text),
+      isError ? diagnostic(text) : h("p", null, prose(text)),
       button("Dismiss", dismiss),
     );
   return h("div", { role: "status" }, toast);

@@ -3,7 +3,8 @@
 import { measured, PLAYERS, simulate } from "../balance/reports.js";
 import { h } from "../core/dom.js";
 import { orLast } from "../core/jobs.js";
-import { tab } from "../core/store.js";
+import { act } from "../core/server.js";
+import { tab, tell } from "../core/store.js";
 import { button, labelled, numberInput, select, textInput } from "../core/widgets.js";
 import { chooseFight, start } from "./choosing.js";
 import { party, partyMenu } from "./party.js";
@@ -19,15 +20,24 @@ function rates(state) {
     const { answer, error, isFresh } = orLast(`saved ${player} ${state.choice.fight}`, reply);
     return h(
       "span",
-      { "aria-busy": !isFresh },
+      { "aria-busy": !isFresh || !state.is_loaded },
       `${player} `,
       h("b", null, error ? "fault" : (answer?.win_rate ?? "…")),
     );
   });
-  return button([h("span.soft", null, "Wins, as saved"), figures], () => tab.set("balance"), {
-    class: "rates",
-    title: "Open Balance",
-  });
+  return button(
+    [h("span.soft", null, state.is_loaded ? "Wins, as saved" : "Wins, before the fault"), figures],
+    () => tab.set("balance"),
+    {
+      class: "rates",
+      title: "Open Balance",
+    },
+  );
+}
+
+async function saveLevel() {
+  const { answer, error } = await act({ op: "save_level" });
+  if (!error) tell(answer ? `Wrote intended_level to ${answer}.` : "The pack states that level already.");
 }
 
 /**
@@ -50,17 +60,23 @@ export function setup(state, pack) {
     max: 99,
     placeholder: usualLevel ?? "usual",
   });
+  const hasLevels = menu?.has_levels !== false || choice.level !== null;
   const isGuess = choice.level === null && state.guessed_level !== null;
-  const guessNote = isGuess && h("span.pill.warn", { title: "The pack states no intended_level" }, "a guess");
+  const guessNote =
+    isGuess && h("span.pill.warn", { title: "The pack states no intended_level" }, "the level is a guess");
+  // The button is always there, so that it can be clicked straight after typing, and nothing moves under the pointer.
+  const saveHint = "Write it as the fight's intended_level";
+  const saver = state.writable && button("Save level", saveLevel, { class: "quiet", title: saveHint });
   const seed = textInput(choice.seed, (seed) => start(() => ({ seed })), { class: "seed", inputmode: "numeric" });
   return h(
     "div.setup",
     { role: "group", "aria-label": "The fight" },
     labelled(state.origin ? "Your fight" : "Fight", fights),
-    (menu?.has_levels !== false || choice.level !== null) && [labelled("Level", level), guessNote],
+    hasLevels && [labelled("Level", level), saver],
     menu && party(choice, menu, isFresh),
     labelled("Seed", seed),
     button("Restart", () => start(() => ({}))),
+    hasLevels && guessNote,
     pack.sets.map((set) => h("code.pill.warn", { title: "From the command line" }, `--set ${set}`)),
     h("span.spacer"),
     choice.fight !== "" && !state.origin && tab.get() !== "balance" && rates(state),

@@ -1,6 +1,7 @@
 // One card an actor.
 
 import { h } from "../core/dom.js";
+import { store } from "../core/store.js";
 import { capitalised } from "../core/widgets.js";
 import { title } from "./playback.js";
 
@@ -27,6 +28,12 @@ function gauge(name, value, most) {
   );
 }
 
+/** @param {string} key */
+function statusName(key) {
+  const names = store.state?.pack?.status_names ?? {};
+  return Object.hasOwn(names, key) ? names[key] : key;
+}
+
 /** @param {Actor} actor */
 function tags({ charging, order, statuses, labels, cooldowns }) {
   const tag = (/** @type {string} */ look, /** @type {string} */ text) =>
@@ -34,7 +41,7 @@ function tags({ charging, order, statuses, labels, cooldowns }) {
   return [
     charging && tag("bad", `Charging ${charging}`),
     order && tag("good", `✓ ${order}`),
-    statuses.map(({ name, left }) => tag("warn", left === null ? name : `${name} · ${left}`)),
+    statuses.map(({ name, left }) => tag("warn", `${statusName(name)}${left === null ? "" : ` · ${left}`}`)),
     labels.map(([key, text]) => tag("", `${key}: ${text}`)),
     cooldowns.map(({ name, left }) => tag("", `Cooldown ${left}: ${name}`)),
   ];

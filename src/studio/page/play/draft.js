@@ -11,6 +11,8 @@ const DETAILS = ["kind", "name", "cost", "targets"];
  * What has been chosen so far, at one moment of one fight. Each control keeps the draft that it was drawn for.
  * @typedef {object} Draft
  * @property {string} moment
+ * @property {number} openings
+ * @property {string | null} opening see `openingOf`
  * @property {MenuEntry | null} entry the order that still needs a target or a point
  * @property {Spot | null} point where `entry` is aimed
  * @property {{ area: Area | null, point: Spot } | null} preview what the map shows under the pointer or the focus
@@ -30,15 +32,37 @@ function momentOf(state) {
 }
 
 /**
+ * Who is awaited in the first round of the user's own fight, or null at any other moment. A value that is typed above
+ * starts the fight again, and the order that is clicked straight after it is still for that hero.
+ * @param {State | null} state
+ */
+function openingOf(state) {
+  const fight = state?.origin ? null : state?.fight;
+  return fight?.awaiting && fight.round <= 1 ? [state?.choice.fight, fight.awaiting].join() : null;
+}
+
+/**
+ * Whether `state` still asks the question that `draft` answers.
+ * @param {Draft} draft
+ * @param {State | null} state
+ */
+function isStillAsked({ moment, openings, opening }, state) {
+  const hasStartedAgain = openings !== state?.openings && opening !== null && opening === openingOf(state);
+  return moment === momentOf(state) || hasStartedAgain;
+}
+
+/**
  * @param {State} state
  * @returns {Draft}
  */
 export function draftAt(state) {
   const moment = momentOf(state);
-  if (current?.moment !== moment) {
-    const nothingChosen = { entry: null, point: null, preview: null, tabStop: 0, hint: null };
-    current = { moment, ...nothingChosen, showsUnavailable: false, isSearching: false, isSent: false };
-  }
+  if (current?.moment === moment) return current;
+  const begun = current && !current.isSent && isStillAsked(current, state) ? current : null;
+  const entry = state.fight?.menu.find(({ order }) => !order.reason && order.name === begun?.entry?.order.name) ?? null;
+  const chosen = { entry, point: entry && begun && begun.point, preview: null, tabStop: 0, hint: null };
+  const place = { moment, openings: state.openings, opening: openingOf(state) };
+  current = { ...place, ...chosen, showsUnavailable: false, isSearching: false, isSent: false };
   return current;
 }
 
@@ -58,7 +82,7 @@ export async function send(draft, command) {
   // The stop is awaited, so that it cannot arrive late and end the order instead.
   if (draft.isSearching) await post("stop", {});
   await earlierCommands();
-  if (draft.moment === momentOf(store.state)) {
+  if (isStillAsked(draft, store.state)) {
     await playOn(command);
   } else {
     tell("The fight moved on before that order's turn came, so the order was not given.", true);

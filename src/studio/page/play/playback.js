@@ -82,11 +82,11 @@ export async function playOn(command) {
 function playBackIfNew({ openings, origin }, log) {
   if (openings === drawnOpening) return;
   drawnOpening = openings;
-  if (!origin?.plays_back) return;
+  if (!origin?.plays_back_from) return;
   skip();
   // No card can be drawn before the first `hud` events have said who is there.
   const shown = log.findIndex(({ event }) => event.event === "hud" && event.seats) + 1;
-  playback = { openings, first: 0, shown, before: null };
+  playback = { openings, first: 0, shown, before: origin.plays_back_from };
   advance();
 }
 

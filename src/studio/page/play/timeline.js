@@ -38,6 +38,17 @@ function nameOf({ outcome, is_furthest, round }) {
 }
 
 /**
+ * @param {Reply<Odds> | undefined} odds
+ * @param {string} playerName
+ */
+function chanceWords(odds, playerName) {
+  if (odds?.error)
+    return ` · if ${playerName} plays on, some fights stop at a fault: ${odds.error.brief.split("\n")[0]}`;
+  const chance = odds?.answer?.words ?? "…";
+  return chance && ` · win chance ${chance} if ${playerName} plays on`;
+}
+
+/**
  * The last point that playback has reached.
  * @param {Point[]} points
  * @param {number} round
@@ -54,7 +65,7 @@ function reachedIn(points, round) {
  * @param {string} player whose chances are drawn
  * @param {Child} controls
  */
-export function timeline(state, { course, log }, scene, player, controls) {
+export function timeline(state, { course }, scene, player, controls) {
   // While events play, the rounds that are still to come stay off the chart.
   const present = scene.isPlaying ? reachedIn(course.points, scene.round) : course.present;
   const points = scene.isPlaying ? course.points.slice(0, present + 1) : course.points;
@@ -82,11 +93,12 @@ export function timeline(state, { course, log }, scene, player, controls) {
     },
   ];
 
-  const marks = points.flatMap(({ begun }, x) =>
-    begun.length > 0 ? [{ x, text: [...new Set(begun)].join(", "), look: "" }] : [],
+  // What has begun by a point began in the round before it, and is marked within that round.
+  const marks = points.flatMap(({ begun }, place) =>
+    begun.length > 0 ? [{ x: Math.max(place - 0.5, 0), text: [...new Set(begun)].join(", "), look: "" }] : [],
   );
-  const changedRound = log[state.replayed?.first ?? -1]?.event.round;
-  if (changedRound !== undefined)
+  const changedRound = state.replayed?.round ?? null;
+  if (changedRound !== null)
     marks.push({ x: Math.max(0, changedRound - 1), text: "first difference", look: "changed" });
 
   const lastPlace = course.points.length - 1;
@@ -103,10 +115,7 @@ export function timeline(state, { course, log }, scene, player, controls) {
   /** @type {[number, string][]} */
   const labels = points.map((point, x) => [x, point.outcome ? "end" : point.is_furthest ? "" : String(point.round)]);
   const xTicks = labels.filter(([x]) => x % every === 0);
-  const chance = odds[place]?.error?.brief ?? odds[place]?.answer?.words ?? "…";
-  const reading =
-    here &&
-    h("output.soft", null, h("b", null, nameOf(here)), chance && ` · win chance ${chance} if ${playerName} plays on`);
+  const reading = here && h("output.soft", null, h("b", null, nameOf(here)), chanceWords(odds[place], playerName));
   return h(
     "section.panel.timeline",
     { "aria-label": "Rewind" },
