@@ -35,6 +35,8 @@ pub struct TimelinePoint {
     pub monsters: [i64; 2],
     /// The phases, enrages and waves that began since the point before.
     pub begun: Vec<String>,
+    /// Those of `begun` that began as this point's round opened. The others began in the course of the round before.
+    pub begun_at_opening: Vec<String>,
     /// How the fight ended, once it has.
     pub outcome: Option<&'static str>,
     /// 1 or 0, once the fight is over.
@@ -78,12 +80,15 @@ fn stage_begun_by(event: &Value) -> Option<String> {
 }
 
 fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> TimelinePoint {
+    let is_opening = !is_furthest && fight.outcome().is_none();
+    let at_opening = fight.events(since_event).filter(|event| is_opening && event["round"] == fight.round());
     TimelinePoint {
         round: fight.round(),
         is_furthest,
         party: total_hp(fight, Side::Party),
         monsters: total_hp(fight, Side::Monsters),
         begun: fight.events(since_event).filter_map(|event| stage_begun_by(&event)).collect(),
+        begun_at_opening: at_opening.filter_map(|event| stage_begun_by(&event)).collect(),
         outcome: fight.outcome().map(|outcome| outcome.name()),
         won: fight.outcome().map(|outcome| (outcome == Outcome::Victory).into()),
         key,

@@ -107,6 +107,7 @@ test("moved sliders outlast a reload of the page and another fight", { game: "jr
   await page.getByRole("slider", { name: "Slime hp" }).waitFor();
   await page.getByRole("combobox", { name: "Fight" }).selectOption("lair");
   assert.equal(await hp.inputValue(), "7000");
+  await page.getByText("With sliders that are not applied: Ash Dragon hp 7000 (saved: 6000)").waitFor();
 });
 
 test("each saved test is offered a fresh name, and none runs while the pack is broken", {}, async (studio, page) => {

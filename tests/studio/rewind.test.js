@@ -125,7 +125,8 @@ test("an outlier plays back from its start with its own player, beside the user'
     page.evaluate(async () => {
       const { store } = await import("./core/store.js");
       const { show } = await import("./balance/reports.js");
-      await show("the longest fight", { choice: store.state.choice, player: "novice", first_win: false });
+      const { choice } = store.state;
+      await show({ op: "show", words: "the longest fight", choice, player: "novice", first_win: false });
     }),
   );
   await studio.button("Skip").waitFor();

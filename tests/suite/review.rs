@@ -304,3 +304,32 @@ fn a_range_of_levels_shows_the_level_that_the_review_gives_the_expert() {
     pack.run("fight", &["ox", "--level", "2", "--player", "expert:4"]).ok().stdout.find("Victory").unwrap();
     pack.run("fight", &["ox", "--player", "expert:0"]).fails(2, &["a level from 1 to 99"]);
 }
+
+/// What `solve` sees of a starter's slime that counters any hit for which `condition` holds.
+fn seen_of_a_countering_slime(condition: &str) -> Vec<Value> {
+    let home = tempfile::TempDir::new().unwrap();
+    let folder = home.path().to_str().unwrap();
+    crate::support::run(&["new", folder, "--game", "jrpg"]).ok();
+    let script = format!(
+        r#"monster "slime" {{
+          enrage = {{ when = {{ round = 3 }} }},
+          on_damage = function(self, _, hit)
+            if self.alive and {condition} then self:react {{ attack = true, target = hit.source }} end
+          end,
+        }}"#
+    );
+    std::fs::write(home.path().join("scripts/slime.lua"), script).unwrap();
+    let flags = ["--level", "10", "--set", "monsters.slime.hp=4000", "--runs", "10", "--json"];
+    let solution = crate::support::run(&[&["solve", folder, "slime"], &flags[..]].concat()).ok().json().remove(0);
+    solution["seen"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_counter_is_told_with_the_element_or_the_kind_that_draws_it() {
+    let seen = seen_of_a_countering_slime(r#"hit.element == "ice""#);
+    assert_eq!(seen[0], "Slime answers any ice spell that hits with Attack.");
+    assert!(seen.contains(&json!("Slime becomes enraged as early as round 3.")), "{seen:?}");
+    let seen = seen_of_a_countering_slime(r#"hit.kind == "spell""#);
+    assert_eq!(seen[0], "Slime answers any spell that hits with Attack.");
+    assert_eq!(seen_of_a_countering_slime("true")[0], "Slime answers a hit with Attack.");
+}

@@ -19,6 +19,7 @@ const MAIN_WORK: u64 = 900_000_000;
 const FALLBACK_DIVISOR: u64 = 2;
 const HANDICAP_DIVISOR: u64 = 9;
 const LEVEL_DIVISOR: u64 = 16;
+const SPARE_WORK_DIVISOR: u64 = 3;
 /// A search that wins less than this is tried again with fewer orders kept from it.
 const GOOD: f64 = 0.9;
 /// A search for a reliable strategy goes on to this rate, to leave room for luck.
@@ -123,7 +124,7 @@ impl Expertise {
             // A fight that is not won has no demands to search for, so the search can have that work too.
             expertise.search_again(Scruples::default(), &[])?;
         }
-        if expertise.found.win_rate < GOOD {
+        if expertise.found.win_rate < SAFELY_RELIABLE {
             expertise.learn_from_other_levels()?;
         }
         Ok(expertise)
@@ -221,24 +222,24 @@ impl Expertise {
         Task { goal, work, least_worth_pruning: self.found.win_rate.next_up(), ..whole }
     }
 
-    /// Searches from `starts`, with the party of `trial` at another level. It may do two thirds of the work that
-    /// the main search and the `earlier` ones at other levels have left undone. Once that is spent, a search is brief.
+    /// Searches from `starts`, with the party of `trial` at another level. The first such search has a part of the
+    /// work that the main search has left undone, and the others are brief.
     pub(super) fn search_at_level(
         &self,
         trial: &Trial,
         level: u8,
         starts: &[Arc<Strategy>],
-        earlier: &[Found],
+        is_first: bool,
     ) -> Result<Found, Error> {
         let trial = trial.at_level(level)?;
         // At a higher level the heroes may have orders that the study never saw.
         let newer_study = if Some(level) > self.level { Some(Study::of(&trial)?) } else { None };
         let study = newer_study.as_ref().unwrap_or(&self.study);
         let mut at_level = task(&trial, study, &self.scruples, self.effort, &[], starts);
-        let work_spent: u64 = earlier.iter().chain([&self.found]).map(|found| found.spent.work).sum();
-        at_level.work = (at_level.work.saturating_sub(work_spent) * 2 / 3).max(at_level.work / LEVEL_DIVISOR);
+        let spare_work = if is_first { at_level.work.saturating_sub(self.found.spent.work) } else { 0 };
+        at_level.work = (spare_work / SPARE_WORK_DIVISOR).max(at_level.work / LEVEL_DIVISOR);
         // Only a strategy that may replace the expert's own is ever read.
-        let least_worth_pruning = if self.found.win_rate < GOOD { 0.0 } else { f64::INFINITY };
+        let least_worth_pruning = if self.found.win_rate < SAFELY_RELIABLE { 0.0 } else { f64::INFINITY };
         Task { goal: SAFELY_RELIABLE, least_worth_pruning, ..at_level }.search()
     }
 

@@ -22,9 +22,9 @@ const SHARES_TO_SEARCH_BELOW: [f64; 4] = [HALF, HALF, RELIABLE, RELIABLE];
 const SCOUTING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 200;
 /// To choose among the players at one level, all play the heat, and the close contenders play the final.
 const HEAT_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 40;
-const FINAL_SEEDS: Range<u64> = HEAT_SEEDS.end..HEAT_SEEDS.end + 360;
+const FINAL_SEEDS: Range<u64> = HEAT_SEEDS.end..HEAT_SEEDS.end + 200;
 /// A player who ends the heat this far behind in win rate is no contender.
-const TOO_FAR_BEHIND: f64 = 0.25;
+const TOO_FAR_BEHIND: f64 = 0.2;
 const TOP_LEVEL: u8 = *LEVELS.end();
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Repertoire {
             let levels = repertoire.levels_to_search(share, own_level);
             let Some(level) = levels.into_iter().find(|level| !searched_levels.contains(level)) else { continue };
             searched_levels.push(level);
-            let found = expertise.search_at_level(trial, level, &starts, &repertoire.found)?;
+            let found = expertise.search_at_level(trial, level, &starts, repertoire.found.is_empty())?;
             if !starts.contains(&found.unpruned) {
                 starts.insert(0, Arc::clone(&found.unpruned));
                 repertoire.add(found.unpruned.as_player(), trial)?;

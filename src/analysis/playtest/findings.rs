@@ -212,7 +212,11 @@ impl StopInspector<'_> {
             lineup.title(),
             percent(bouts.win_share().share()),
         );
-        Some(self.finding(if level < intended { "under_level" } else { "over_level" }, text, bouts.met.first?))
+        if level < intended {
+            Some(self.finding("under_level", text, bouts.wipes.first.or(bouts.met.first)?))
+        } else {
+            Some(self.finding("over_level", text, bouts.met.first?))
+        }
     }
 
     /// A scene that is walked more than once is judged at its first stop, by all of them.

@@ -64,6 +64,13 @@ impl OpeningSheet {
         if usual.is_ok_and(|usual| usual.campaign.party == campaign.party) {
             return None;
         }
-        Some(party.clone())
+        // A hero who is at full HP and MP is to stay so when a patch moves the maxima.
+        let mut rested = party.clone();
+        for hero in &mut rested.heroes {
+            (hero.hp, hero.mp) = (None, None);
+        }
+        let reopened = arena.game().opening(&Setup::new(fight).with_party(rested.clone()));
+        let was_rested = reopened.is_ok_and(|reopened| reopened.campaign.party == campaign.party);
+        Some(if was_rested { rested } else { party.clone() })
     }
 }

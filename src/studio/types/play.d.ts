@@ -88,6 +88,7 @@ interface Point {
   party: [number, number];
   monsters: [number, number];
   begun: string[];
+  begun_at_opening: string[];
   outcome: string | null;
   won: number | null;
   key: string;

@@ -122,14 +122,25 @@ impl Workbench {
         }
     }
 
-    /// During a visit, the unchanged choice means the user's own fight as they left it.
+    /// During a visit, the unchanged choice means the user's own fight as they left it. So does a return to a fight
+    /// that they had left for another.
     pub(super) fn choose(&mut self, choice: Choice) -> Result<(), Error> {
         let choice = Choice { sets: Vec::new(), ..choice };
         if self.visit.is_some() && choice == self.own.choice {
             self.leave_visit();
             return Ok(());
         }
-        self.start(choice)
+        let latest = self.replaced.iter().rposition(|earlier| earlier.choice.fight == choice.fight);
+        match latest.filter(|place| choice.fight != self.own.choice.fight && self.replaced[*place].choice == choice) {
+            Some(place) => {
+                let earlier = self.replaced.remove(place);
+                let left = std::mem::replace(&mut self.own, earlier);
+                self.keep_for_undo(left);
+                self.leave_visit();
+                Ok(())
+            }
+            None => self.start(choice),
+        }
     }
 
     fn start(&mut self, choice: Choice) -> Result<(), Error> {

@@ -168,3 +168,25 @@ fn the_log_names_the_status_or_the_monster_behind_a_hit_that_no_action_dealt() {
         assert!(told.iter().any(|text| text.ends_with(ending)), "{ending}: {told:?}");
     }
 }
+
+#[test]
+fn a_fight_that_was_left_for_another_comes_back_as_it_was() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    play_rounds(&studio, 2);
+    let choose =
+        |fight| studio.act(json!({ "op": "start", "choice": { "fight": fight, "seed": "1" } }))["state"].take();
+    assert_eq!(choose("slime")["fight"]["round"], 1);
+    assert_eq!(choose("lair")["fight"]["round"], 3);
+}
+
+#[test]
+fn a_saved_test_of_a_changed_party_does_not_fix_its_heroes_hp() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    let choice = json!({ "fight": "lair", "seed": "1", "party": { "bag": { "potion": 9 } } });
+    assert_done(&studio.act(json!({ "op": "start", "choice": choice })));
+    assert_done(&studio.act(json!({ "op": "save_test", "name": "mine" })));
+    let test = std::fs::read_to_string(home.path().join("tests/mine.lua")).unwrap();
+    assert!(test.contains("potion = 9") && !test.contains("hp = "), "{test}");
+}

@@ -96,7 +96,7 @@ impl Order {
     fn words(&self) -> String {
         let tactic = self.tactic.as_ref().map_or("the usual attack or spell", |tactic| &tactic.name);
         let by_one = if self.is_for_one_hero { ", by one hero a round" } else { "" };
-        let exception = if self.heal_first { ", unless the party needs healing" } else { "" };
+        let exception = if self.heal_first { ", unless auto-play would heal" } else { "" };
         format!("{tactic}{}{by_one}{exception}", self.target.words())
     }
 

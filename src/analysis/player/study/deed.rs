@@ -164,7 +164,9 @@ impl Deed {
         for logged in &battle.events[first_event..] {
             let act = act_of(battle, &logged.event, &pools);
             let effect = effect_of(battle, &logged.event, &mut pools);
-            if act.is_some() || (effect.is_some() && deeds.is_empty()) {
+            // What happens as a round opens is no part of the last action of the round before.
+            let has_deed_of_round = deeds.last().is_some_and(|deed| deed.round == logged.round);
+            if act.is_some() || (effect.is_some() && !has_deed_of_round) {
                 deeds.push(Deed { act, fight: 0, round: logged.round, moment: None, effects: Vec::new() });
             }
             if let Some(deed) = deeds.last_mut() {

@@ -6,7 +6,7 @@ import { button, capitalised, diagnostic, working } from "../core/widgets.js";
 import { byLevel, details } from "./charts.js";
 import { playtest } from "./playtest.js";
 import { filling, measured, PLAYERS, report, simulate } from "./reports.js";
-import { offeredSliders, sliders, triedSets } from "./sliders.js";
+import { offeredSliders, sliders, triedSets, unsavedNotice } from "./sliders.js";
 import { verdict } from "./verdict.js";
 
 /** The player whose details are drawn. Its fights are played first. */
@@ -97,7 +97,7 @@ function subjects(routes, chosen) {
       "aria-pressed": route === chosen,
     }),
   );
-  return routes.length > 0 && h("div.subjects.wide", { role: "group", "aria-label": "What to balance" }, choices);
+  return routes.length > 0 && h("div.subjects", { role: "group", "aria-label": "What to balance" }, choices);
 }
 
 /** @param {State} state */
@@ -108,5 +108,6 @@ export function balance(state) {
   const offered = offeredSliders(state, route);
   const sets = triedSets(offered);
   const reports = route === "" ? fightReports(state, sets) : playtest(route, sets);
-  return [h("div.reports.scroll", null, subjects(routes, route), reports), sliders(state, offered)];
+  const heading = h("div.heading.wide", null, subjects(routes, route), unsavedNotice(state, offered));
+  return [h("div.reports.scroll", null, heading, reports), sliders(state, offered)];
 }

@@ -91,7 +91,7 @@ function playBackIfNew({ openings, origin }, log) {
 }
 
 /**
- * The actors after the first `shown` lines, from the `hud` events and the HP that hits report.
+ * The actors after the first `shown` lines, from the `hud` events and the HP and MP that other events report.
  * @param {Line[]} log
  * @param {number} shown
  * @param {Status | null} before
@@ -110,6 +110,8 @@ function actorsAfter(log, shown, before) {
       seats = event.seats ?? seats;
     } else if (["arrive", "damage", "heal", "revive"].includes(event.event) && actors.has(event.actor)) {
       Object.assign(actors.get(event.actor), { hp: event.hp, alive: event.hp > 0 });
+    } else if (event.event === "set" && ["hp", "mp"].includes(event.stat) && actors.has(event.actor)) {
+      actors.get(event.actor)[event.stat] = event.value;
     }
   }
   // An actor walks before its turn, but the `hud` event that says where to comes after the turn.

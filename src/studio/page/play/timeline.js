@@ -49,6 +49,18 @@ function chanceWords(odds, playerName) {
 }
 
 /**
+ * What began in the course of a round is marked within that round.
+ * @param {Point} point
+ * @param {number} place
+ */
+function stageMarks({ begun, begun_at_opening }, place) {
+  const earlier = begun.filter((name) => !begun_at_opening.includes(name));
+  const mark = (/** @type {string[]} */ names, /** @type {number} */ x) =>
+    names.length > 0 ? [{ x, text: [...new Set(names)].join(", "), look: "" }] : [];
+  return place === 0 ? mark(begun, 0) : [...mark(earlier, place - 0.5), ...mark(begun_at_opening, place)];
+}
+
+/**
  * The last point that playback has reached.
  * @param {Point[]} points
  * @param {number} round
@@ -93,10 +105,7 @@ export function timeline(state, { course }, scene, player, controls) {
     },
   ];
 
-  // What has begun by a point began in the round before it, and is marked within that round.
-  const marks = points.flatMap(({ begun }, place) =>
-    begun.length > 0 ? [{ x: Math.max(place - 0.5, 0), text: [...new Set(begun)].join(", "), look: "" }] : [],
-  );
+  const marks = points.flatMap(stageMarks);
   const changedRound = state.replayed?.round ?? null;
   if (changedRound !== null)
     marks.push({ x: Math.max(0, changedRound - 1), text: "first difference", look: "changed" });

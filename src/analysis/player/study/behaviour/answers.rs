@@ -1,85 +1,18 @@
-//! How the monsters answer the heroes' orders.
+//! What the heroes' orders bring about beside their own effects: backfires, covering, copying and drawing blows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{MIN_SAMPLES_EACH_WAY, MIN_SIGHTINGS, NEARLY_ALWAYS, hp_lost, is_about_the_monsters, rough_percent};
+use super::{MAX_ORDERS_NAMED, MIN_SAMPLES_EACH_WAY, MIN_SIGHTINGS, NEARLY_ALWAYS, hp_lost};
 use crate::analysis::player::strategy::{Condition, Named};
 use crate::analysis::player::study::Study;
-use crate::analysis::player::study::deed::{Act, Change, Deed, Effect, Who};
+use crate::analysis::player::study::deed::{Change, Deed, Effect, Who};
 use crate::battle::ActorId;
 use crate::text::listed;
 
-/// A list of more orders than this explains nothing.
-const MAX_ORDERS_NAMED: usize = 4;
-
 impl Study {
-    /// The reaction of a monster that came straight after the deed at `index`.
-    fn answer_to(&self, index: usize) -> Option<&Act> {
-        let next = self.record.deeds.get(index + 1).filter(|next| next.fight == self.record.deeds[index].fight)?;
-        next.monster_act().filter(|act| act.is_reaction)
-    }
-
-    pub(super) fn counters(&self) -> Vec<String> {
-        let mut answers: IndexMap<(&Named, &Arc<str>), usize> = IndexMap::new();
-        for (index, ..) in self.orders_followed() {
-            if let Some(answer) = self.answer_to(index) {
-                *answers.entry((&answer.by.named, &answer.name)).or_default() += 1;
-            }
-        }
-        answers.retain(|_, count| *count >= MIN_SIGHTINGS);
-        answers.into_iter().map(|((monster, answer), count)| self.counter(monster, answer, count)).collect()
-    }
-
-    /// What draws `answer` from `monster`, which was seen `count` times.
-    fn counter(&self, monster: &Named, answer: &str, count: usize) -> String {
-        let is_answered =
-            |index: usize| self.answer_to(index).is_some_and(|act| act.by.named == *monster && *act.name == *answer);
-        let name = &monster.name;
-        let mut uses_and_answers: IndexMap<&str, (usize, usize)> = IndexMap::new();
-        let mut hits = Vec::new();
-        for (index, deed, order, moment) in self.orders_followed() {
-            let (uses, answered) = uses_and_answers.entry(order).or_default();
-            *uses += 1;
-            *answered += usize::from(is_answered(index));
-            if deed.hp_lost_by(|who| who.named == *monster) > 0 {
-                hits.push((moment, is_answered(index), self.record.entry_of(deed)));
-            }
-        }
-        let answered_hits = hits.iter().filter(|(_, is_answered, _)| *is_answered).count();
-        if (answered_hits as f64) < count as f64 * NEARLY_ALWAYS {
-            uses_and_answers.retain(|_, (uses, answered)| *answered as f64 >= *uses as f64 * NEARLY_ALWAYS);
-            return match uses_and_answers.len() {
-                1..=MAX_ORDERS_NAMED => {
-                    format!("{name} answers {} with {answer}", listed(uses_and_answers.keys(), "or"))
-                }
-                _ => format!("{name} answers some orders with {answer}"),
-            };
-        }
-
-        // A monster may answer only one kind of hit.
-        let kind_of = |entry: &Option<usize>| entry.map(|entry| self.menu.entries[entry].tactic.kind.as_str());
-        let kinds: IndexSet<_> =
-            hits.iter().filter(|(_, is_answered, _)| *is_answered).map(|(.., entry)| kind_of(entry)).collect();
-        let other_hits = hits.iter().filter(|(.., entry)| !kinds.contains(&kind_of(entry))).count();
-        let hit = match kinds.first() {
-            Some(Some(kind)) if kinds.len() == 1 && other_hits >= MIN_SAMPLES_EACH_WAY => {
-                format!("any {kind} that hits")
-            }
-            _ => "a hit".to_owned(),
-        };
-        hits.retain(|(.., entry)| kinds.contains(&kind_of(entry)));
-        let samples: Vec<(usize, bool)> = hits.iter().map(|(moment, is_answered, _)| (*moment, *is_answered)).collect();
-        let share = answered_hits as f64 / samples.len() as f64;
-        match self.evidence.explanation(&samples, is_about_the_monsters) {
-            Some(condition) => format!("{}, {name} answers {hit} with {answer}", condition.words()),
-            None if share >= NEARLY_ALWAYS => format!("{name} answers {hit} with {answer}"),
-            None => format!("{name} answers {hit} with {answer}, about {} of the time", rough_percent(share)),
-        }
-    }
-
     /// Orders that helped a monster or hurt the party.
     pub(super) fn backfires(&self) -> Vec<String> {
         type Test = fn(&Deed) -> bool;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod blows;
+mod counters;
 mod course;
 
 use super::Study;
@@ -10,6 +11,8 @@ use crate::analysis::player::strategy::{Condition, Question, Sign};
 use crate::battle::Side;
 
 const MAX_SENTENCES: usize = 6;
+/// A list of more orders than this explains nothing.
+const MAX_ORDERS_NAMED: usize = 4;
 /// How many sentences one kind of observation may have.
 const MAX_OF_A_KIND: usize = 2;
 /// Something that was seen fewer times than this is not told, unless once is proof.
