@@ -45,6 +45,42 @@ impl Choice {
         Ok(setup)
     }
 
+    /// This choice without the heroes, items, gear and skills that `game` no longer has, and the keys of those.
+    /// `None` if the choice fits, or if not even the usual party can have this fight.
+    pub(super) fn fitted_to(&self, shared: &Shared, game: &Game) -> Option<(Choice, Vec<String>)> {
+        let fits = |choice: &Choice| choice.setup(shared).is_ok_and(|setup| game.opening(&setup).is_ok());
+        let party = PartyChanges { take_off: self.party.take_off.clone(), ..PartyChanges::default() };
+        let mut fitted = Choice { party, give: Vec::new(), ..self.clone() };
+        if fits(self) || !fits(&fitted) {
+            return None;
+        }
+        let mut dropped = Vec::new();
+        let mut try_adding = |key: &String, add: &dyn Fn(&mut Choice)| {
+            let mut fuller = fitted.clone();
+            add(&mut fuller);
+            if fits(&fuller) {
+                fitted = fuller;
+            } else {
+                dropped.push(key.clone());
+            }
+        };
+        for hero in &self.party.heroes {
+            try_adding(hero, &|choice| choice.party.heroes.push(hero.clone()));
+        }
+        for (item, count) in &self.party.bag {
+            try_adding(item, &|choice| _ = choice.party.bag.insert(item.clone(), *count));
+        }
+        for (hero, pieces) in &self.party.put_on {
+            for piece in pieces {
+                try_adding(piece, &|choice| choice.party.put_on.entry(hero.clone()).or_default().push(piece.clone()));
+            }
+        }
+        for skill in &self.give {
+            try_adding(skill, &|choice| choice.give.push(skill.clone()));
+        }
+        Some((fitted, dropped))
+    }
+
     pub(super) fn scenario(&self, shared: &Shared, game: &Game, player: &str) -> Result<Scenario, Error> {
         let mut setup = self.setup(shared)?;
         (setup.policy, setup.player) = player_sharing(player, &shared.reporting_expert)?;

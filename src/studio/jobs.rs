@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::choice::Choice;
 use super::reports::{Reporter, simulation};
-use super::{Shared, lock};
+use super::{Shared, lock, view};
 use crate::analysis::runner::Workers;
-use crate::analysis::sim::{Batch, RUNS_A_LEVEL, interval, percent, route_sliders, sliders};
+use crate::analysis::sim::{Batch, Halt, RUNS_A_LEVEL, interval, percent, route_sliders, sliders};
 use crate::engine::Error;
 use crate::script::Cancel;
 use crate::session::{TestResult, player_sharing, test_results};
@@ -84,7 +84,13 @@ impl Job {
                 };
                 scenario.options.cancel = Arc::clone(&cancel);
                 let played = Batch::new(Workers::stopped_by(cancel)).play(&scenario, None, choice.seed()?, runs);
-                Ok(simulation(&played.map_err(|halt| halt.error)?))
+                match played {
+                    Ok(summary) => Ok(simulation(&summary)),
+                    Err(Halt { error, seed: Some(seed), .. }) => {
+                        Ok(json!({ "halt": view::fault(&error), "seed": seed.to_string() }))
+                    }
+                    Err(halt) => Err(halt.error),
+                }
             }
             Job::Review { choice } => {
                 let workers = Workers::stopped_by(cancel);

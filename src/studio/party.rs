@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::player::Trial;
+use crate::analysis::report::as_heading;
 use crate::analysis::runner::Workers;
 use crate::battle::Side;
 use crate::engine::system::GameSystem;
@@ -50,6 +51,7 @@ fn seated_heroes(game: &Game, setup: &Setup) -> Result<Vec<String>, Error> {
 
 fn ware(game: &Game, system: &dyn GameSystem, written: &str) -> Named {
     match system.find_ware(written, game.world().main.as_deref()) {
+        Ok(ware) if ware.name == ware.key => Named { name: as_heading(&ware.key), key: ware.key },
         Ok(ware) => Named { key: ware.key, name: ware.name },
         Err(_) => Named { key: written.to_owned(), name: written.to_owned() },
     }

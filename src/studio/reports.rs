@@ -11,7 +11,7 @@ use crate::analysis::review::{Brief, Called, Draft, Finding, FindingKind, Review
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::{Summary, charts, percent};
 use crate::engine::route::Style;
-use crate::engine::{Error, Game, Loader, PartyChanges, Setup, stand_in_note};
+use crate::engine::{Error, Game, Loader, Setup, stand_in_note};
 
 /// Each round of a playtest replaces the round before. The last has the runs of `bosswright playtest`.
 const PLAYTEST_RUNS: [u64; 2] = [100, 1000];
@@ -126,10 +126,6 @@ fn findings(findings: &[Finding], reviewed: &Choice) -> Vec<Value> {
     for finding in findings {
         let mut card = json!(finding.card());
         card["example"] = json!(example(finding, reviewed));
-        // No flag repeats the party sheet's changes, so the command would play another party.
-        if reviewed.party != PartyChanges::default() {
-            card["command"] = Value::Null;
-        }
         cards.push(card);
     }
     cards

@@ -1,11 +1,11 @@
 //! The pack and the fight as the page draws them.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::analysis::report::as_heading;
 use crate::engine::{Error, Game, Kind, Row, stand_in_note};
+use crate::script::Program;
 use crate::session::{Answer, Request, RoundSummaries, Session, narration};
 
 /// On one line, and in full with its source.
@@ -57,11 +57,26 @@ pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usiz
     differing.or_else(|| earlier.next().map(|_| after.len()))
 }
 
-/// An event has a status's key, and the log uses its name, as the cards do.
-fn with_status_named(event: &Value, names: &BTreeMap<&str, &str>) -> Value {
+/// An event has the keys of statuses and items, and the log uses their names, as the cards and the bag do.
+fn with_names(event: &Value, program: &Program) -> Value {
+    let title = |sections: &[&str], key: &str| {
+        let entry = program.find_entry(sections, key)?;
+        if entry.name.is_empty() { None } else { Some(entry.name.clone()) }
+    };
     let mut named = event.clone();
-    if let Some(name) = event["status"].as_str().and_then(|key| names.get(key)) {
-        named["status"] = (*name).into();
+    if let Some(name) = event["status"].as_str().and_then(|key| title(&["statuses"], key)) {
+        named["status"] = name.into();
+    }
+    let mut items: Vec<&mut Value> = Vec::new();
+    match event["event"].as_str() {
+        Some("give" | "take") => items.extend(named.get_mut("item")),
+        Some("end") => items.extend(named.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten()),
+        _ => {}
+    }
+    for item in items {
+        if let Some(key) = item.as_str() {
+            *item = title(&["items", "gear"], key).unwrap_or_else(|| as_heading(key)).into();
+        }
     }
     named
 }
@@ -73,8 +88,7 @@ pub(super) fn status(session: &mut Session) -> Result<Value, Error> {
 pub(super) fn fight(session: &mut Session, rounds: &RoundSummaries) -> Result<Value, Error> {
     let events = events(session);
     let position = session.position().ok_or_else(|| Error::usage("no fight has begun"))?;
-    let status_names = session.game().program().status_titles();
-    let named_events: Vec<Value> = events.iter().map(|event| with_status_named(event, &status_names)).collect();
+    let named_events: Vec<Value> = events.iter().map(|event| with_names(event, session.game().program())).collect();
     let sentences = narration::sentences(session.roster(), &named_events);
     let log = events.into_iter().zip(sentences).map(|(event, (depth, text))| {
         let text = if is_told(&event) { Some(text) } else { None };

@@ -98,3 +98,18 @@ test(
     assert.equal(await level(), "44");
   },
 );
+
+const LATE_FAULT = `monster "dragon" { on_round = function(_, battle) if battle.round == 3 then error("boom") end end }`;
+
+test(
+  "a fault in the simulated fights opens the fight that meets it",
+  { game: "jrpg", files: { "scripts/late.lua": LATE_FAULT } },
+  async (studio, page) => {
+    await studio.instant();
+    await studio.tab("Balance");
+    await studio.button("Open the fight").click();
+    await page.locator(".origin").getByText("meets a fault").waitFor();
+    await page.locator(".log").getByText("Round 2").waitFor();
+    await page.locator(".toast.bad").getByText("boom").waitFor();
+  },
+);

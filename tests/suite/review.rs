@@ -305,11 +305,19 @@ fn a_range_of_levels_shows_the_level_that_the_review_gives_the_expert() {
     pack.run("fight", &["ox", "--player", "expert:0"]).fails(2, &["a level from 1 to 99"]);
 }
 
-/// What `solve` sees of a starter's slime that counters any hit for which `condition` holds.
-fn seen_of_a_countering_slime(condition: &str) -> Vec<Value> {
+/// What `solve` sees of `fight` in the JRPG starter, with a sturdier slime and one more script.
+fn seen_in_the_jrpg_starter(fight: &str, script: &str) -> Vec<Value> {
     let home = tempfile::TempDir::new().unwrap();
     let folder = home.path().to_str().unwrap();
     crate::support::run(&["new", folder, "--game", "jrpg"]).ok();
+    std::fs::write(home.path().join("scripts/slime.lua"), script).unwrap();
+    let flags = ["--level", "10", "--set", "monsters.slime.hp=4000", "--runs", "10", "--json"];
+    let solution = crate::support::run(&[&["solve", folder, fight], &flags[..]].concat()).ok().json().remove(0);
+    solution["seen"].as_array().unwrap().clone()
+}
+
+/// The slime counters any hit for which `condition` holds.
+fn seen_of_a_countering_slime(condition: &str) -> Vec<Value> {
     let script = format!(
         r#"monster "slime" {{
           enrage = {{ when = {{ round = 3 }} }},
@@ -318,10 +326,14 @@ fn seen_of_a_countering_slime(condition: &str) -> Vec<Value> {
           end,
         }}"#
     );
-    std::fs::write(home.path().join("scripts/slime.lua"), script).unwrap();
-    let flags = ["--level", "10", "--set", "monsters.slime.hp=4000", "--runs", "10", "--json"];
-    let solution = crate::support::run(&[&["solve", folder, "slime"], &flags[..]].concat()).ok().json().remove(0);
-    solution["seen"].as_array().unwrap().clone()
+    seen_in_the_jrpg_starter("slime", &script)
+}
+
+#[test]
+fn an_absorbed_element_is_told_of_its_own_monster_with_no_condition() {
+    let script = r#"monster "slime" { phases = { { rates = { ice = -1 } } } }"#;
+    let seen = seen_in_the_jrpg_starter("slime,whelp,whelp", script);
+    assert!(seen.contains(&json!("The heroes' Ice can heal Slime.")), "{seen:?}");
 }
 
 #[test]

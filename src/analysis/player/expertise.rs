@@ -124,8 +124,8 @@ impl Expertise {
             // A fight that is not won has no demands to search for, so the search can have that work too.
             expertise.search_again(Scruples::default(), &[])?;
         }
-        if expertise.found.win_rate < SAFELY_RELIABLE {
-            expertise.learn_from_other_levels()?;
+        if expertise.found.win_rate < 1.0 {
+            expertise.take_second_look()?;
         }
         Ok(expertise)
     }
@@ -140,23 +140,34 @@ impl Expertise {
         }
     }
 
-    /// A strategy that is found at another level may be the best at this level too.
-    fn learn_from_other_levels(&mut self) -> Result<(), Error> {
-        let Some(repertoire) = self.repertoire(&self.trial)? else { return Ok(()) };
-        let candidates = [&self.found].into_iter().chain(&repertoire.found).map(|found| &found.strategy);
-        let results = self.counting_honest_wins(&self.trial).play_strategies(candidates, COMPARING_SEEDS)?;
-        let mut rate_to_beat = results[0].win_rate() + CLEAR_LEAD;
-        for (found, results) in repertoire.found.iter().zip(&results[1..]) {
+    /// Pruning has few fights, so it may have dropped a rule that pays. And a strategy that is found at another level may
+    /// be the best at this level too.
+    fn take_second_look(&mut self) -> Result<(), Error> {
+        let honest_trial = self.counting_honest_wins(&self.trial);
+        let rate_of = |strategy: &Arc<Strategy>| {
+            Ok::<_, Error>(honest_trial.play_one_player(strategy.as_player(), COMPARING_SEEDS)?.win_rate())
+        };
+        self.found.win_rate = rate_of(&self.found.strategy)?;
+        if self.found.win_rate >= SAFELY_RELIABLE {
+            return Ok(());
+        }
+        // Each candidate is a strategy to show, and the fuller one that later searches start from.
+        let mut candidates = vec![(Arc::clone(&self.found.unpruned), Arc::clone(&self.found.unpruned))];
+        self.repertoire = self.repertoire(&self.trial)?;
+        for found in self.repertoire.iter().flat_map(|repertoire| &repertoire.found) {
             self.found.spent.add(found.spent.clone());
             self.found.tried += found.tried;
-            if results.win_rate() > rate_to_beat {
-                rate_to_beat = results.win_rate();
-                self.found.win_rate = results.win_rate();
-                self.found.strategy = Arc::clone(&found.strategy);
-                self.found.unpruned = Arc::clone(&found.unpruned);
+            candidates.push((Arc::clone(&found.strategy), Arc::clone(&found.unpruned)));
+        }
+        candidates.retain(|(strategy, _)| *strategy != self.found.strategy);
+        let mut rate_to_beat = self.found.win_rate + CLEAR_LEAD;
+        for (strategy, unpruned) in candidates {
+            let win_rate = rate_of(&strategy)?;
+            if win_rate > rate_to_beat {
+                rate_to_beat = win_rate;
+                self.found = Found { strategy, unpruned, win_rate, ..self.found.clone() };
             }
         }
-        self.repertoire = Some(repertoire);
         Ok(())
     }
 

@@ -16,10 +16,12 @@ use crate::engine::{Error, Player};
 use crate::pack::limits::LEVELS;
 
 /// Each search is made just below the lowest level at which the repertoire wins this share. A fight that is mostly lost
-/// teaches the most, so those searches come first.
-const SHARES_TO_SEARCH_BELOW: [f64; 4] = [HALF, HALF, RELIABLE, RELIABLE];
+/// teaches the most, so that search comes first.
+const SHARES_TO_SEARCH_BELOW: [f64; 3] = [HALF, RELIABLE, RELIABLE];
 /// The seeds that tell where to search next.
-const SCOUTING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 200;
+const SCOUTING_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 100;
+/// Those seeds are few, so they may put the level that wins 90% this much too high.
+const SCOUTING_ERROR: u8 = 2;
 /// To choose among the players at one level, all play the heat, and the close contenders play the final.
 const HEAT_SEEDS: Range<u64> = FIRST_PRIVATE_SEED..FIRST_PRIVATE_SEED + 40;
 const FINAL_SEEDS: Range<u64> = HEAT_SEEDS.end..HEAT_SEEDS.end + 200;
@@ -68,11 +70,13 @@ impl Repertoire {
     }
 
     fn add(&mut self, player: Arc<dyn Player>, trial: &Trial) -> Result<(), Error> {
+        let lower_levels = 1..self.lowest_even_level.unwrap_or(TOP_LEVEL + 1);
+        let even_level = trial.lowest_level(&player, HALF, SCOUTING_SEEDS, lower_levels)?;
+        self.lowest_even_level = even_level.or(self.lowest_even_level);
         // A player who wins 90% wins half, so the second scan begins where the first one ends.
-        let levels = 1..self.lowest_reliable_level.unwrap_or(TOP_LEVEL + 1);
-        if let Some(even_level) = trial.lowest_level(&player, HALF, SCOUTING_SEEDS, levels.clone())? {
-            self.lowest_even_level = Some(even_level.min(self.lowest_even_level.unwrap_or(TOP_LEVEL)));
-            let reliable_level = trial.lowest_level(&player, RELIABLE, SCOUTING_SEEDS, even_level..levels.end)?;
+        if let Some(even_level) = self.lowest_even_level {
+            let lower_levels = even_level..self.lowest_reliable_level.unwrap_or(TOP_LEVEL + 1);
+            let reliable_level = trial.lowest_level(&player, RELIABLE, SCOUTING_SEEDS, lower_levels)?;
             self.lowest_reliable_level = reliable_level.or(self.lowest_reliable_level);
         }
         self.players.push(player);
@@ -91,7 +95,8 @@ impl Repertoire {
 
     /// The levels at which the repertoire may win 90%.
     pub(crate) fn promising_levels(&self) -> Range<u8> {
-        self.lowest_even_level.unwrap_or(TOP_LEVEL + 1)..TOP_LEVEL + 1
+        let lowest = self.lowest_reliable_level.map_or(TOP_LEVEL + 1, |level| level.saturating_sub(SCOUTING_ERROR));
+        lowest.max(self.lowest_even_level.unwrap_or(lowest))..TOP_LEVEL + 1
     }
 
     /// The player who wins `trial` most often.

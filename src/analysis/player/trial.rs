@@ -17,7 +17,7 @@ const WORK_OF_STARTING: u64 = 800;
 /// [`Trial::play_until_clear`] looks at the win rate after these many fights.
 const CHECKPOINTS: [u64; 5] = [16, 48, 120, 300, 800];
 /// A win rate that is this many standard errors from a share is clearly on one side of it.
-const CLEAR_DISTANCE: f64 = 3.0;
+const CLEAR_DISTANCE: f64 = 2.5;
 /// A player who never wins may never end a fight either, so a first look is at a few fights, up to this round.
 pub(crate) const LAST_QUALIFYING_ROUND: u32 = 80;
 pub(crate) const QUALIFYING_FIGHTS: u64 = 6;

@@ -49,7 +49,7 @@ impl Finding {
             text: self.text.clone(),
             rules: Vec::new(),
             source: self.source.as_ref().map(Line::to_string),
-            command: self.command.clone(),
+            command: Some(self.command.clone()),
         }
     }
 }

@@ -31,7 +31,8 @@ pub(crate) struct FindingCard {
     pub(crate) rules: Vec<String>,
     /// The line to change, as `FILE:LINE`.
     pub(crate) source: Option<String>,
-    pub(crate) command: String,
+    /// `None` if no command would play the same party.
+    pub(crate) command: Option<String>,
 }
 
 /// A key as a heading: `closest_win` becomes `Closest win`.

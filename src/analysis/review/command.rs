@@ -8,7 +8,7 @@ use super::playing::{Called, Case, Entrant, RUNS};
 use super::reviewer::Reviewer;
 use crate::analysis::command_line::CommandLine;
 use crate::analysis::player::Effort;
-use crate::engine::Flags;
+use crate::engine::{Flags, PartyChanges};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -38,7 +38,15 @@ pub(crate) enum Showing {
 #[derive(Clone)]
 pub(crate) struct Command {
     line: String,
+    /// Whether the line plays the party under review. No flag repeats the changes of the studio's party sheet.
+    is_exact: bool,
     pub(crate) example: Example,
+}
+
+impl Command {
+    pub(super) fn exact_line(&self) -> Option<&str> {
+        if self.is_exact { Some(&self.line) } else { None }
+    }
 }
 
 impl fmt::Display for Command {
@@ -76,7 +84,8 @@ impl Reviewer {
     fn command(&self, case: &Case, seed: u64, showing: Showing) -> Command {
         let give = case.setup.gifts.iter().skip(self.intended.setup.gifts.len()).cloned().collect();
         let example = Example { level: case.setup.level, seed, give, showing };
-        Command { line: self.line_of(&example), example }
+        let is_exact = case.setup.party_changes == PartyChanges::default();
+        Command { line: self.line_of(&example), is_exact, example }
     }
 
     fn line_of(&self, example: &Example) -> String {

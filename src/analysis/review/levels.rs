@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::playing::{Case, Entrant};
+use super::playing::{Case, Entrant, RUNS};
 use super::reviewer::{Best, Reviewer};
 use super::verdict::Levels;
 use crate::analysis::player::Expertise;
@@ -20,7 +20,7 @@ impl Reviewer {
         for found in &repertoire.found {
             self.note_fault_of(found);
         }
-        let lowest_of = |entrant: Entrant| self.lowest_reliable_level(EVERY_LEVEL, |_| Ok(entrant.clone()));
+        let lowest_of = |entrant: Entrant| self.lowest_reliable_level(EVERY_LEVEL, RUNS, |_| Ok(entrant.clone()));
         let novice = lowest_of(Entrant::novice())?;
         let auto = lowest_of(Entrant::auto())?;
         let intended = self.answer.as_ref().map(|answer| lowest_of(Entrant::intended(answer))).transpose()?;
@@ -28,12 +28,13 @@ impl Reviewer {
         // The expert can play as the others do, so it never needs a higher level than they.
         let others = [novice, auto, intended.flatten()].into_iter().flatten().min();
         let promising = repertoire.promising_levels();
-        let expert = self.lowest_reliable_level(promising.start..others.unwrap_or(promising.end), |case| {
-            if case.level() == expertise.level {
-                return Ok(Entrant::unnamed(&best.strategy));
-            }
-            Ok(Entrant { called: None, player: repertoire.best_for(&case.trial)? })
-        })?;
+        let expert =
+            self.lowest_reliable_level(promising.start..others.unwrap_or(promising.end), RUNS_A_LEVEL, |case| {
+                if case.level() == expertise.level {
+                    return Ok(Entrant::unnamed(&best.strategy));
+                }
+                Ok(Entrant { called: None, player: repertoire.best_for(&case.trial)? })
+            })?;
         Ok(Some(Levels { novice, auto, expert: expert.or(others), intended }))
     }
 
@@ -41,12 +42,13 @@ impl Reviewer {
     fn lowest_reliable_level(
         &self,
         levels: Range<u8>,
+        most_runs: u64,
         entrant_for: impl Fn(&Case) -> Result<Entrant, Error>,
     ) -> Result<Option<u8>, Error> {
         for level in levels {
             let case = self.intended.at_level(level)?;
             let entrant = entrant_for(&case)?;
-            let results = case.trial.play_until_clear(&entrant.player, RELIABLE, self.seeds(RUNS_A_LEVEL))?;
+            let results = case.trial.play_until_clear(&entrant.player, RELIABLE, self.seeds(most_runs))?;
             self.note_any_fault(&case, &entrant, &results);
             if results.win_rate() >= RELIABLE {
                 return Ok(Some(level));

@@ -104,8 +104,11 @@ impl Reviewer {
         let rate_or_fault = |entrant: &Entrant, who: &str| {
             let results = case.trial.play_one_player(Arc::clone(&entrant.player), self.seeds(RUNS))?;
             let Some((seed, fault)) = results.fault else { return Ok(WinRate::from(&results)) };
-            let command = self.fight_command(case, entrant, seed);
-            Err(fault.and(Diagnostic::error(format!("{who} meets that fault; see it with `{command}`"))))
+            let advice = match self.fight_command(case, entrant, seed).exact_line() {
+                Some(line) => format!("; see it with `{line}`"),
+                None => format!(" with the seed {seed}"),
+            };
+            Err(fault.and(Diagnostic::error(format!("{who} meets that fault{advice}"))))
         };
         let auto = rate_or_fault(&Entrant::auto(), "auto-play")?;
         let intended = self

@@ -189,7 +189,7 @@ impl Finding {
             text: self.text.clone(),
             rules: self.rules().to_vec(),
             source: None,
-            command: self.command.to_string(),
+            command: self.command.exact_line().map(str::to_owned),
         }
     }
 }

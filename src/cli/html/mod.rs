@@ -126,7 +126,7 @@ fn findings(cards: impl Iterator<Item = FindingCard>) -> Markup {
                     h3 { (card.heading) }
                     p { (prose(&card.text)) @if let Some(source) = &card.source { " " span.place { (source) } } }
                     ol { @for rule in &card.rules { li { (rule) } } }
-                    code.command { (card.command) }
+                    @if let Some(command) = &card.command { code.command { (command) } }
                 }
             }
         }

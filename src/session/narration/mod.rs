@@ -150,6 +150,9 @@ impl Narrator {
                 let text = format!("{} recovers {} ({} now)", self.name(&hit.actor), hit.amount, hit.hp);
                 (Tone::Good, depth_of(hit), text + &self.cause_of(hit))
             }
+            Miss { actor, source, reason } if reason == "missed" => {
+                (Tone::Quiet, EFFECT, format!("{} misses {}", self.name(source), self.name(actor)))
+            }
             Miss { actor, reason, .. } => (Tone::Quiet, EFFECT, format!("{}: {reason}", self.name(actor))),
             Critical { actor, .. } => (Tone::Notable, EFFECT, format!("A critical hit on {}", self.name(actor))),
             Down { actor } => (Tone::Bad, EFFECT, format!("{} falls", self.name(actor))),

@@ -50,7 +50,7 @@ impl UndoStep {
         let Some(before) = &self.before else { return format!("Removed {}, which the last edit had made.", self.file) };
         let same_lines = before.lines().zip(self.after.lines()).take_while(|(old, new)| old == new).count();
         let place = format!("Took back the last edit, at {}:{}", self.file, same_lines + 1);
-        match before.lines().nth(same_lines) {
+        match before.lines().skip(same_lines).find(|line| !line.trim().is_empty()) {
             Some(line) if before.lines().count() >= self.after.lines().count() => format!("{place}: `{}`", line.trim()),
             _ => format!("{place}, and removed what it had added."),
         }

@@ -7,6 +7,8 @@ type Stamps = Record<string, string>;
 interface Fault {
   brief: string;
   text: string;
+  /** Of the first of many fights that meets the fault. */
+  seed?: string;
 }
 interface Reply<T> {
   answer?: T;
@@ -61,6 +63,7 @@ interface State {
   pack: Pack | null;
   problem: Fault | null;
   choice: Choice;
+  notice: string | null;
   guessed_level: number | null;
   origin: {
     words: string;

@@ -16,6 +16,7 @@ use crate::session::{Answer, Request, Session, Span, Start};
 use crate::studio::choice::Choice;
 use crate::studio::reports::playtest_of;
 use crate::studio::view;
+use crate::text::listed;
 
 /// How many seeds are tried for a win: as many as a review plays.
 const SEEDS_FOR_A_WIN: u64 = 400;
@@ -81,6 +82,12 @@ pub(super) struct RouteExample {
     fight: u64,
 }
 
+impl Origin {
+    pub(super) fn has_sliders(&self) -> bool {
+        !self.sets.is_empty()
+    }
+}
+
 impl Visit {
     pub(super) fn forget_set(&mut self, path: &str) {
         self.origin.sets.retain(|set| path_of_set(set) != path);
@@ -115,6 +122,7 @@ impl Workbench {
     /// Notes that the page now shows another fight.
     fn note_opening(&mut self) {
         self.replayed = Value::Null;
+        self.notice = None;
         self.openings += 1;
         // If it was only the old fight that the files could not play, the problem is gone.
         if self.is_loaded {
@@ -280,7 +288,17 @@ impl Workbench {
         if self.visit.is_none() && self.own.session.is_none() {
             return self.start_first(&game);
         }
+        if self.visit.is_none()
+            && let Some((fitted, dropped)) = self.own.choice.fitted_to(&self.shared, &game)
+        {
+            self.start(fitted)?;
+            let dropped = listed(dropped, "and");
+            self.notice =
+                Some(format!("The party can no longer have {dropped}, so the fight has started again without."));
+            return Ok(());
+        }
         let sets = self.visit.as_ref().map(|visit| visit.origin.sets.clone()).unwrap_or_default();
+        self.notice = None;
         let session = self.session()?;
         let events_before = view::events(session);
         let answer = session.replay_under(game.with_sets(&sets)?)?;

@@ -56,6 +56,8 @@ pub(super) struct Workbench {
     openings: u64,
     /// How the last reload or replay went.
     replayed: Value,
+    /// Why a reload has started the user's own fight again.
+    notice: Option<String>,
     version: u64,
 }
 
@@ -78,6 +80,7 @@ impl Workbench {
             visit: None,
             openings: 0,
             replayed: Value::Null,
+            notice: None,
             version: 0,
         };
         workbench.reload(Author::Outside);
@@ -187,6 +190,7 @@ impl Workbench {
             "origin": self.visit.as_ref().map(|visit| &visit.origin),
             "can_undo": can_undo,
             "replayed": self.replayed,
+            "notice": self.notice,
             "fight": fight.as_ref().ok(),
         });
         *lock(&self.shared.snapshot) = Arc::new(Snapshot {

@@ -93,6 +93,10 @@ impl Workbench {
         if path_inside(&self.folder()?, &file)?.exists() {
             return Err(Diagnostic::error(format!("{file} already exists")).help("give a new name").into());
         }
+        if self.visit.as_ref().is_some_and(|visit| visit.origin.has_sliders()) {
+            let refusal = Diagnostic::error("this fight has sliders that the files do not, so its test would fail");
+            return Err(refusal.help("press Apply beside each under Balance first").into());
+        }
         self.session()?.request(Request::ExportTest { file: name.into() }).answer?;
         self.reload(Author::Outside);
         Ok(file)

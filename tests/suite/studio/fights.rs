@@ -190,3 +190,29 @@ fn a_saved_test_of_a_changed_party_does_not_fix_its_heroes_hp() {
     let test = std::fs::read_to_string(home.path().join("tests/mine.lua")).unwrap();
     assert!(test.contains("potion = 9") && !test.contains("hp = "), "{test}");
 }
+
+#[test]
+fn the_party_loses_what_the_pack_has_lost_and_keeps_the_rest() {
+    let home = starter("jrpg");
+    let studio = Studio::start(home.path(), ".");
+    assert_done(&studio.edit("data/items.toml", json!(["towel"]), json!({ "heal": 1 })));
+    let choice = json!({ "fight": "lair", "seed": "1", "party": { "bag": { "potion": 9, "towel": 1 } } });
+    assert_done(&studio.act(json!({ "op": "start", "choice": choice })));
+    let state = studio.edit("data/items.toml", json!(["towel"]), Value::Null)["state"].take();
+    assert_eq!((&state["problem"], &state["choice"]["party"]["bag"]), (&Value::Null, &json!({ "potion": 9 })));
+    assert!(state["notice"].as_str().unwrap().contains("can no longer have towel"), "{}", state["notice"]);
+}
+
+#[test]
+fn no_command_is_offered_for_a_party_that_it_would_not_play() {
+    let home = starter("jrpg");
+    let fault = r#"monster "slime" { on_arrive = function(self) if math.random(3) == 1 then error("boom") end end }"#;
+    std::fs::write(home.path().join("scripts/slime.lua"), fault).unwrap();
+    let studio = Studio::start(home.path(), ".");
+    let error_with = |party: Value| {
+        let choice = json!({ "fight": "slime", "seed": "1", "party": party });
+        studio.post("job", json!({ "op": "review", "choice": choice }))["error"]["text"].to_string()
+    };
+    assert!(error_with(json!({})).contains("see it with `bosswright fight . slime"));
+    assert!(error_with(json!({ "bag": { "potion": 9 } })).contains("auto-play meets that fault with the seed "));
+}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::Report;
@@ -163,8 +164,8 @@ pub(super) fn no_attack_stat(place: Option<Place>) -> Diagnostic {
 }
 
 fn check_among<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
-    let known: Vec<&str> = known.into_iter().collect();
-    if known.contains(&name) { Ok(()) } else { Err(text::unknown(noun, name, known)) }
+    let known: IndexSet<&str> = known.into_iter().collect();
+    if known.contains(name) { Ok(()) } else { Err(text::unknown(noun, name, known)) }
 }
 
 /// Checks a mention in a file of `pack` against the API and the declarations.

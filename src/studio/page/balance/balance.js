@@ -5,7 +5,7 @@ import { setting } from "../core/store.js";
 import { button, capitalised, diagnostic, working } from "../core/widgets.js";
 import { byLevel, details } from "./charts.js";
 import { playtest } from "./playtest.js";
-import { filling, measured, PLAYERS, report, simulate } from "./reports.js";
+import { filling, measured, PLAYERS, report, show, simulate } from "./reports.js";
 import { offeredSliders, sliders, triedSets, unsavedNotice } from "./sliders.js";
 import { verdict } from "./verdict.js";
 
@@ -45,6 +45,21 @@ function tile(player, { answer, error, isFresh }, review) {
   });
 }
 
+/**
+ * The fault that a player's fights have met, unless an earlier player's have met the same.
+ * @param {Choice} choice
+ * @param {string} player
+ * @param {import("../core/jobs.js").Result<Report>[]} results of every player
+ * @param {number} place this player's among them
+ */
+function fault(choice, player, results, place) {
+  const { error } = results[place];
+  if (!error || results.findIndex((other) => other.error?.brief === error.brief) < place) return null;
+  const words = `a fight in which ${player} meets a fault`;
+  const open = () => show({ op: "show", words, choice: { ...choice, seed: error.seed }, player, first_win: false });
+  return h("div.wide", null, diagnostic(error.text), error.seed !== undefined && button("Open the fight", open));
+}
+
 /** @param {State} state */
 function guess({ guessed_level: level }) {
   const advice = `The pack states no level for this fight, so level ${level} is only a guess, and may be far off. Type the level that it is meant for under Level, and press Save level.`;
@@ -78,7 +93,7 @@ function fightReports(state, sets) {
       PLAYERS.map((player, place) => tile(player, results[place], review)),
     ),
     guess(state),
-    first.error && h("div.wide", null, diagnostic(first.error.text)),
+    PLAYERS.map((player, place) => fault(choice, player, results, place)),
     verdict(review),
     levels,
     first.answer && details(choice, watched.get(), first.answer, first.isFresh),

@@ -2,7 +2,7 @@
 
 import { draftOf, orLast, want } from "../core/jobs.js";
 import { act } from "../core/server.js";
-import { tab } from "../core/store.js";
+import { store, tab } from "../core/store.js";
 
 export const PLAYERS = ["novice", "auto", "expert"];
 
@@ -17,13 +17,22 @@ export function measured({ choice, guessed_level }, sets) {
 }
 
 /**
+ * Fights that stop at a script's fault are answered with that fault and its seed, in place of a report.
+ * @param {Reply<any> | undefined} reply
+ * @returns {Reply<Report> | undefined}
+ */
+function reportOrFault(reply) {
+  return reply?.answer?.halt ? { error: { ...reply.answer.halt, seed: reply.answer.seed } } : reply;
+}
+
+/**
  * @param {Choice} choice
  * @param {string} player
  * @param {boolean} brief
  * @returns {Reply<Report> | undefined}
  */
 export function simulate(choice, player, brief) {
-  return want("sim", { op: "sim", choice, player, brief });
+  return reportOrFault(want("sim", { op: "sim", choice, player, brief }));
 }
 
 /**
@@ -36,7 +45,8 @@ export function simulate(choice, player, brief) {
  */
 export function simulateAtLevel(choice, player, beside, brief) {
   // What takes long waits behind the review, so that it holds up no tile.
-  return want(player === "expert" || !brief ? "search" : "sim", { op: "sim", choice, player, brief, beside });
+  const lane = player === "expert" || !brief ? "search" : "sim";
+  return reportOrFault(want(lane, { op: "sim", choice, player, brief, beside }));
 }
 
 /**
@@ -77,5 +87,8 @@ export function filling(slot, request, isWanted) {
  * @param {Fields} command
  */
 export async function show(command) {
-  if (!(await act(command)).error) tab.set("play");
+  const openings = store.state?.openings;
+  await act(command);
+  // A fight that stops at a fault is opened as far as it went.
+  if (store.state?.openings !== openings) tab.set("play");
 }

@@ -11,8 +11,8 @@ import { measured } from "./reports.js";
 /** While a slider is dragged, the fights start again no more often than this, so that some finish. */
 const RESTART_MS = 150;
 
-/** By path, the value of each slider that has moved, in any fight or route. It outlasts a reload of the page. */
-const stored = setting("sliders", "{}");
+/** By path, the value of each slider that has moved, in any fight or route. It outlasts the tab. */
+const stored = setting("sliders", "{}", true);
 /** @type {Record<string, number | undefined>} */
 const moved = JSON.parse(stored.get());
 /** The same as of the last restart of the fights. */
@@ -136,7 +136,8 @@ function row(state, slider) {
   const box = numberInput(value, (typed) => move(slider, typed), {
     min: allowed[0],
     max: allowed[1],
-    step,
+    // A `param` may take a fraction, though its default is whole.
+    step: path.startsWith("params.") && step === 1 ? "any" : step,
     "aria-label": `${label}, exactly`,
     oninput: () => noteTyping(path),
     onblur: () => noteTyping(""),

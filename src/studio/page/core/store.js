@@ -73,11 +73,14 @@ export function clearMessage() {
  * A setting that outlasts a reload of the page.
  * @param {string} name
  * @param {string} initial
+ * @param {boolean} [outlastsTab] it is the user's work, and is kept for as long as the studio has this address
  */
-export function setting(name, initial) {
+export function setting(name, initial, outlastsTab = false) {
+  const storage = () => (outlastsTab ? localStorage : sessionStorage);
+  const key = `${location.pathname} ${name}`;
   let value = initial;
   try {
-    value = sessionStorage.getItem(name) ?? initial;
+    value = storage().getItem(key) ?? initial;
   } catch {
     // A browser may forbid storage.
   }
@@ -88,7 +91,7 @@ export function setting(name, initial) {
       value = next;
       redraw();
       try {
-        sessionStorage.setItem(name, next);
+        storage().setItem(key, next);
       } catch {
         // As above.
       }

@@ -105,7 +105,7 @@ export function asOptions(names) {
  * @param {HTMLInputElement} field
  */
 function refuse(field) {
-  const name = field.ariaLabel ?? field.labels?.[0]?.textContent ?? "The field";
+  const name = field.ariaLabel?.replace(/, exactly$/, "") ?? field.labels?.[0]?.textContent ?? "The field";
   const what = field.validity.customError || field.validity.badInput ? "What was typed" : field.value;
   refuseTyping(`${name} is unchanged. ${what} was not taken. ${field.validationMessage}`);
   field.setCustomValidity("");

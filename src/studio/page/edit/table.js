@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { freshName, promptForName } from "../core/prompt.js";
-import { redraw, setting, tab } from "../core/store.js";
-import { button, capitalised, panel, table, textInput } from "../core/widgets.js";
+import { redraw, setting, tab, tell } from "../core/store.js";
+import { button, capitalised, panel, singleClickButton, table, textInput } from "../core/widgets.js";
 import { chooseFight } from "../frame/choosing.js";
 import { isPlain, plainControl, record, schemaOfKey, shapeOf } from "./form.js";
 import { luaNote } from "./lua_note.js";
@@ -88,6 +88,14 @@ function addEntry(file, model) {
   );
 }
 
+/**
+ * @param {Cursor} entry
+ * @param {string} key
+ */
+async function removeEntry(entry, key) {
+  if (await entry.remove()) tell(`Removed ${key} from ${entry.file}. Undo edit brings it back.`);
+}
+
 /** @param {string} key */
 async function fight(key) {
   if (!(await chooseFight(key)).error) tab.set("play");
@@ -134,7 +142,10 @@ export function tableEditor(state, data, source) {
   const actions = [
     h("span.spacer"),
     isFight && button("Fight it", () => fight(openKey), { class: "quiet" }),
-    entry.remover(`Remove ${openKey}`),
+    singleClickButton("Remove", () => removeEntry(entry, openKey), {
+      class: "quiet",
+      "aria-label": `Remove ${openKey}`,
+    }),
   ];
   const form = [luaNote(source.keys_in_lua[openKey]), record(entry, schema ?? { type: "object" })];
   return [list, panel(openKey, actions, form, { key: openKey, class: "form" })];

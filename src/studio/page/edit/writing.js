@@ -98,12 +98,14 @@ export class Cursor {
     return this.at(null).set(value);
   }
 
+  /** @returns {Promise<boolean>} whether this call removed it */
   async remove() {
     const removal = this.data.stamps[this.file] + this.place();
-    if (removing.has(removal)) return;
+    if (removing.has(removal)) return false;
     removing.add(removal);
-    await this.set(null);
+    const isRemoved = await this.set(null);
     removing.delete(removal);
+    return isRemoved;
   }
 
   /** @param {Fields} [props] */

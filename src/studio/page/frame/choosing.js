@@ -6,8 +6,8 @@ import { setting, store } from "../core/store.js";
 /** @type {PartyChanges} */
 export const NO_PARTY_CHANGES = { heroes: [], bag: {}, put_on: {}, take_off: {} };
 
-/** By fight, the level and the party that the user last chose for it. They outlast a reload of the page. */
-const lastChoices = setting("choices", "{}");
+/** By fight, the level and the party that the user last chose for it. They outlast the tab. */
+const lastChoices = setting("choices", "{}", true);
 
 /**
  * The command is made when its turn in the queue comes, so that it builds on the changes before it.

@@ -45,6 +45,7 @@ export function notices(state) {
     !store.isConnected && alarm("The server has stopped.", " Run bosswright studio again, and open its new address."),
     state?.unwatched && alarm("Saved files will not be noticed: ", state.unwatched),
     state && problem(state),
+    state?.notice && h("div.notice.warn", { role: "status" }, state.notice),
     state?.replayed?.recorded && recording(state.replayed.recorded),
     warnings(state?.pack?.warnings ?? []),
   );

@@ -21,7 +21,7 @@ function rates(state) {
     return h(
       "span",
       { "aria-busy": !isFresh || !state.is_loaded },
-      `${player} `,
+      player === "expert" ? "expert at least " : `${player} `,
       h("b", null, error ? "fault" : (answer?.win_rate ?? "…")),
     );
   });

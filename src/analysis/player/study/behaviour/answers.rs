@@ -12,14 +12,21 @@ use crate::analysis::player::study::deed::{Change, Deed, Effect, Who};
 use crate::battle::ActorId;
 use crate::text::listed;
 
+const HEAL_THE_ENEMY: &str = "heal the enemy";
+
 impl Study {
     /// Orders that helped a monster or hurt the party.
     pub(super) fn backfires(&self) -> Vec<String> {
         type Test = fn(&Deed) -> bool;
-        let heals_a_monster: Test = |deed| deed.hp_gained_by(Who::is_monster) > deed.hp_lost_by(Who::is_monster);
+        // A monster at full HP is healed by nothing, and that is still no damage.
+        let heals_a_monster: Test = |deed| {
+            let is_healing = |effect: &Effect| effect.on.is_monster() && matches!(effect.change, Change::Healed { .. });
+            deed.effects.iter().any(is_healing)
+                && deed.hp_gained_by(Who::is_monster) >= deed.hp_lost_by(Who::is_monster)
+        };
         let hurts_the_party: Test = |deed| deed.harm() > 0.0;
         let kinds = [
-            (true, heals_a_monster, "heal the enemy"),
+            (true, heals_a_monster, HEAL_THE_ENEMY),
             (true, hurts_the_party, "backfire on the party"),
             (false, hurts_the_party, "hurt a hero"),
         ];
@@ -32,7 +39,12 @@ impl Study {
             let cases: Vec<&str> =
                 uses.iter().filter(|(_, deed, ..)| backfires(deed)).map(|(_, _, order, _)| *order).collect();
             let orders: IndexSet<&str> = cases.iter().copied().collect();
-            let of_those_orders = uses.iter().filter(|(_, _, order, _)| orders.contains(order));
+            // An order that backfires on one monster does not on another, and that is no condition of the fight.
+            let backfiring = uses.iter().filter(|(_, deed, ..)| backfires(deed));
+            let targets: IndexSet<&Named> = backfiring.flat_map(|(_, deed, ..)| targets_of(deed)).collect();
+            let is_aimed_alike = |deed: &Deed| !is_hostile || targets_of(deed).any(|target| targets.contains(target));
+            let of_those_orders =
+                uses.iter().filter(|(_, deed, order, _)| orders.contains(order) && is_aimed_alike(deed));
             let samples: Vec<(usize, bool)> =
                 of_those_orders.map(|(_, deed, _, moment)| (*moment, backfires(deed))).collect();
             // The explorer's own odd orders, such as Reflect on a foe, cause a few.
@@ -50,6 +62,10 @@ impl Study {
                 .flat_map(|(_, deed, ..)| &deed.effects)
                 .filter(|effect| !effect.on.is_monster() && hp_lost(effect) > 0);
             let who = shared_status(victims).filter(|_| !is_hostile).map(|status| format!(" who has {status}"));
+            let outcome = match targets.first() {
+                Some(monster) if outcome == HEAL_THE_ENEMY && targets.len() == 1 => format!("heal {}", monster.name),
+                _ => outcome.to_owned(),
+            };
             sentences.push(format!(
                 "{}the heroes' {subject} can {outcome}{}",
                 when.filter(|_| who.is_none()).unwrap_or_default(),
@@ -143,6 +159,10 @@ impl Study {
             entries.filter(|entry| entry.users.len() > 1 && (entry.is_stance() || entry.on_party.statuses.is_empty()));
         plain.map(|entry| format!("the enemy aims at a hero who has just used {}", entry.tactic.name)).collect()
     }
+}
+
+fn targets_of(deed: &Deed) -> impl Iterator<Item = &Named> {
+    deed.act.iter().flat_map(|act| &act.targets).map(|target| &target.named)
 }
 
 /// A status that the subject of every one of `effects` had.
