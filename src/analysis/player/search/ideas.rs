@@ -63,15 +63,17 @@ fn healing_orders<'a>(study: &'a Study, banned: &[Banned]) -> Vec<&'a Entry> {
     healing
 }
 
-/// Rules that top the party up with one order, while auto-play sees no need to heal yet.
+/// Rules that top the party up with one order, before or after any healing that auto-play would give.
 pub(super) fn early_healing(study: &Study, banned: &[Banned]) -> Vec<Rule> {
-    const MARKS: [i64; 3] = [65, 75, 85];
+    const MARKS: [i64; 2] = [70, 85];
     const MAX_ORDERS: usize = 4;
     let mut rules = Vec::new();
     for entry in healing_orders(study, banned).into_iter().take(MAX_ORDERS) {
         for mark in MARKS {
             let hurt = Filter::any(Side::Party).showing(Sign::HpBelow(mark), true);
-            rules.push(in_answer_to(study, entry, hurt).changing(|order| order.heal_first = true));
+            let rule = in_answer_to(study, entry, hurt);
+            rules.push(rule.clone().changing(|order| order.heal_first = true));
+            rules.push(rule);
         }
     }
     rules
