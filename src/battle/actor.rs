@@ -70,6 +70,8 @@ pub struct Actor {
     /// The actor fled, or lost its seat to a later arrival while out of the fight.
     pub(crate) gone: bool,
     pub(crate) fled: bool,
+    /// A hero's HP and maximum HP as the fight was decided. The spoils then raise them.
+    pub(super) hp_at_end: Option<(i64, i64)>,
     pub(crate) targetable: bool,
     /// The actor fights for the other side.
     pub(crate) is_charmed: bool,
@@ -135,6 +137,7 @@ impl Actor {
             plan: None,
             gone: false,
             fled: false,
+            hp_at_end: None,
             targetable: true,
             order: None,
             charging: None,

@@ -223,6 +223,7 @@ impl Battle {
         for seat in 0..self.seats(Side::Party).len() {
             let hero = self.seats(Side::Party)[seat];
             self.withdraw_order(hero);
+            self[hero].hp_at_end = Some(self.hp(hero));
         }
         let spoils = if outcome == Outcome::Victory { self.rules.clone().pay(self)? } else { Spoils::default() };
         self.announce(Milestone::BattleEnd(outcome))?;

@@ -192,6 +192,11 @@ impl Battle {
         (self[actor].hp, self[actor].max_hp)
     }
 
+    /// As [`Battle::hp`], but without what the end of the fight has brought, such as a new level. Reports use this.
+    pub(crate) fn fighting_hp(&self, actor: ActorId) -> (i64, i64) {
+        self[actor].hp_at_end.unwrap_or(self.hp(actor))
+    }
+
     /// The key of the hero or monster that an actor was made from.
     pub fn key(&self, actor: ActorId) -> &str {
         self.rules.key(self[actor].template)

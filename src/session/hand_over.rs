@@ -53,9 +53,11 @@ impl Session {
             Span::Round => Request::Round { count: None },
             Span::Fight => Request::Play {},
         });
-        // A request that faults is taken back whole, so this goes round by round to stop just before the fault.
+        // A request that faults is taken back whole, so this goes by rounds and then by turns, to stop just before
+        // the fault.
         if span == Span::Fight && played.as_ref().is_err_and(|error| !error.is_usage) {
             while self.answer(Request::Round { count: None }).is_ok() {}
+            while self.answer(Request::Step { count: None }).is_ok() {}
         }
         played
     }

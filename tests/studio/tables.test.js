@@ -81,7 +81,7 @@ test("the party sheet offers heroes, gear and counts by name", { game: "jrpg" },
   await studio.change(() => page.getByRole("checkbox", { name: "Brawler" }).uncheck());
   await studio.change(() => page.getByLabel("Gear for Mage").selectOption("scale_mail"));
   await studio.enter(page.locator("#party").getByLabel("Feather"), "4");
-  await studio.button("Take Scale Mail off Mage").or(studio.button("Take scale_mail off Mage")).waitFor();
+  await studio.button("Take Scale mail off Mage").waitFor();
   assert.equal(await page.getByRole("article", { name: "Brawler" }).count(), 0);
   assert.equal(await page.locator("#party").getByLabel("Feather").inputValue(), "4");
   await studio.press("Take back the changes");

@@ -466,3 +466,15 @@ fn a_walk_names_its_player() {
     assert!(walk("--seed=1").stdout.contains("Played by: novice"));
     assert_eq!(walk("--json").json().pop().unwrap()["player"], "novice");
 }
+
+#[test]
+fn the_levels_that_a_victory_brings_change_no_figure_of_hp() {
+    let home = tempfile::TempDir::new().unwrap();
+    let folder = home.path().to_str().unwrap();
+    crate::support::run(&["new", folder, "--game", "jrpg"]).ok();
+    let [unpaid, paid] = ["monsters.dragon.exp=0", "monsters.dragon.exp=20000"].map(|set| {
+        crate::support::run(&["sim", folder, "lair", "--runs", "20", "--set", set, "--json"]).ok().json().remove(0)
+    });
+    assert!(unpaid["hp_left"]["mean"].as_f64() > Some(0.0), "{}", unpaid["hp_left"]);
+    assert_eq!((&paid["hp_left"], &paid["hp"]), (&unpaid["hp_left"], &unpaid["hp"]));
+}

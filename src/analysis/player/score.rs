@@ -55,7 +55,8 @@ pub(super) fn hp_after(event: &Event) -> Option<(ActorId, i64)> {
 
 /// The share of its HP that the party had at its lowest, from 0 to `full`.
 fn lowest_party_hp(battle: &Battle, full: i64) -> i64 {
-    let max_hp_of_hero = |actor: ActorId| if battle[actor].side == Side::Party { battle[actor].max_hp } else { 0 };
+    let max_hp_of_hero =
+        |actor: ActorId| if battle[actor].side == Side::Party { battle.fighting_hp(actor).1 } else { 0 };
     let mut hp: SmallVec<[i64; 16]> = battle.everyone().map(max_hp_of_hero).collect();
     let max_total: i64 = hp.iter().sum();
     let mut total = max_total;

@@ -85,8 +85,8 @@ pub(super) fn hp_lost(fight: &Fight) -> i64 {
             lost += i64::from(hit.lost);
         }
     }
-    let heroes = battle.actors.iter().take(battle.config.party.len());
-    parts(lost, heroes.map(|hero| hero.max_hp).fold(0, i64::saturating_add))
+    let heroes = battle.everyone().take(battle.config.party.len());
+    parts(lost, heroes.map(|hero| battle.fighting_hp(hero).1).fold(0, i64::saturating_add))
 }
 
 /// The party's first try at one stop.

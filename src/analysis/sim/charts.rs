@@ -61,7 +61,8 @@ pub(crate) fn hp(summary: &Summary) -> Chart {
         Series::new("party", Look::PARTY, Shape::Line, party),
         Series::new("monsters", Look::MONSTERS, Shape::Line, monsters),
     ];
-    let mut chart = Chart::of_shares("HP: median, middle 50% and 90%", "end of round", (0.0, last_round), series);
+    let x_name = "end of round, in only the fights that last so long";
+    let mut chart = Chart::of_shares("HP: median, middle 50% and 90%", x_name, (0.0, last_round), series);
     for phase in summary.phases.iter().filter(|phase| phase.escalation != "phase 1") {
         if let Some(round) = phase.round.mean.filter(|round| *round <= last_round) {
             chart.marks.push(Mark { x: round, text: phase.escalation.clone() });

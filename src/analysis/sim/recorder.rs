@@ -93,9 +93,10 @@ impl TotalHp {
     fn of(battle: &Battle, actors: impl Iterator<Item = ActorId>) -> TotalHp {
         let mut total = TotalHp::default();
         for actor in actors {
-            total.max += battle[actor].max_hp;
+            let (hp, max_hp) = battle.fighting_hp(actor);
+            total.max += max_hp;
             if battle.is_standing(actor) || battle[actor].fled {
-                total.left += battle[actor].hp;
+                total.left += hp;
             }
         }
         total

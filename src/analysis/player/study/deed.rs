@@ -193,7 +193,7 @@ fn act_of(battle: &Battle, event: &Event, pools: &Pools) -> Option<Act> {
 fn effect_of(battle: &Battle, event: &Event, pools: &mut Pools) -> Option<Effect> {
     let element = |hit: &Hit| Some((**battle.rules.vocabulary().elements.get(usize::from(hit.element?))?).into());
     let lost = |actor: ActorId, hp: i64, amount: i64, element| {
-        let max_hp = battle[actor].max_hp as f64;
+        let max_hp = battle.fighting_hp(actor).1 as f64;
         Change::Lost { hp, share: hp as f64 / max_hp, force: amount as f64 / max_hp, element }
     };
     let (actor, change) = match event {

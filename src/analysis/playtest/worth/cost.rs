@@ -166,8 +166,10 @@ fn cost_of_wipe(hp_lost: i64, progress: i64) -> i64 {
 }
 
 fn share_of_hp_missing(fight: &Fight, side: Side) -> i64 {
-    let actors = || fight.battle.actors.iter().filter(|actor| actor.side == side);
-    WHOLE - parts(actors().map(|actor| actor.hp).sum(), actors().map(|actor| actor.max_hp).sum())
+    let battle = &fight.battle;
+    let figures =
+        || battle.everyone().filter(|actor| battle[*actor].side == side).map(|actor| battle.fighting_hp(actor));
+    WHOLE - parts(figures().map(|(hp, _)| hp).sum(), figures().map(|(_, max_hp)| max_hp).sum())
 }
 
 impl Witness for Accountant<'_> {

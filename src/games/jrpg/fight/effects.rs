@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::JrpgRules;
 use super::actions::add_mp;
-use super::explain::{Blow, Power, explain_heal, explain_sum};
+use super::explain::{Blow, Power, explain_heal, explain_miss, explain_sum};
 use crate::battle::{ActorId, Battle, Event, FaultResult, Hit, HitKind, MAX_POINTS, Strike};
 use crate::games::jrpg::auto::Attempt;
 use crate::games::jrpg::data::{Formula, GameData, RateId, Skill, SkillId, stat};
@@ -263,10 +263,17 @@ fn lands(battle: &mut Battle, user: ActorId, skill: &Skill, target: ActorId) -> 
     }
     if !comes_off(battle, accuracy) {
         battle.miss(user, target, "missed");
+        if battle.is_explained() {
+            explain_miss(battle, target, "misses", 100.0 - accuracy);
+        }
         return false;
     }
-    if is_blow && !battle.is_helpless(target) && comes_off(battle, battle[target].stats[stat::EVA] as f64) {
+    let evasion = battle[target].stats[stat::EVA] as f64;
+    if is_blow && !battle.is_helpless(target) && comes_off(battle, evasion) {
         battle.miss(user, target, "evaded");
+        if battle.is_explained() {
+            explain_miss(battle, target, "is evaded", evasion);
+        }
         return false;
     }
     true

@@ -118,8 +118,16 @@ pub(super) fn explain_heal(battle: &mut Battle, target: ActorId, base: f64, vari
 pub(super) fn explain_chance(battle: &mut Battle, target: ActorId, status: Status, chance: f64, is_lucky: bool) {
     battle.explain_effect(target, |battle| {
         let (name, victim) = (battle.status_name(status), battle.title(target));
-        let result = if is_lucky { "comes off" } else { "fails" };
-        format!("{name} on {victim} has a chance of {}%, and {result}", shown(chance.clamp(0.0, 100.0))).into()
+        let result = if is_lucky { "succeeds" } else { "fails" };
+        format!("the roll to give {victim} {name} {result}, at a chance of {}%", shown(chance.clamp(0.0, 100.0))).into()
+    });
+}
+
+/// Notes that a blow has not landed. `how` is such as `misses`, and `chance` is that of this outcome, in percent.
+#[cold]
+pub(super) fn explain_miss(battle: &mut Battle, target: ActorId, how: &str, chance: f64) {
+    battle.explain_effect(target, |battle| {
+        format!("a blow at {} {how}, at a chance of {}%", battle.title(target), shown(chance.clamp(0.0, 100.0))).into()
     });
 }
 

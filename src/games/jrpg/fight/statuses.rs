@@ -51,7 +51,7 @@ impl JrpgRules {
             for _ in 0..landed {
                 let rounds = self.game.program.rounds_of(status);
                 let is_lucky = comes_off(battle, chance);
-                if battle.explanations.is_some() {
+                if battle.is_explained() {
                     explain_chance(battle, target, status, chance, is_lucky);
                 }
                 let takes_hold = is_lucky && self.inflict(battle, target, status, rounds)?;

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { setting } from "../core/store.js";
 import { button, capitalised, diagnostic, working } from "../core/widgets.js";
+import { isPartyChanged } from "../frame/choosing.js";
 import { byLevel, details } from "./charts.js";
 import { playtest } from "./playtest.js";
 import { filling, measured, PLAYERS, report, show, simulate } from "./reports.js";
@@ -123,6 +124,7 @@ export function balance(state) {
   const offered = offeredSliders(state, route);
   const sets = triedSets(offered);
   const reports = route === "" ? fightReports(state, sets) : playtest(route, sets);
-  const heading = h("div.heading.wide", null, subjects(routes, route), unsavedNotice(state, offered));
+  const hasChangedParty = route === "" && isPartyChanged(state.choice);
+  const heading = h("div.heading.wide", null, subjects(routes, route), unsavedNotice(state, hasChangedParty, offered));
   return [h("div.reports.scroll", null, heading, reports), sliders(state, offered)];
 }

@@ -27,18 +27,22 @@ export function byLevel(choice, chosen, isWanted) {
   const chosenLevel = chosen.summary.level ?? 1;
   const levels = LEVEL_STEPS.map((step) => chosenLevel + step).filter((level) => level >= 1 && level <= 99);
   const series = [];
+  let isRough = false;
   const players = isWanted ? PLAYERS : [];
   /** @type {(player: string, level: number, brief: boolean) => Reply<Report> | undefined} */
   const play = (player, level, brief) =>
     level === chosenLevel ? simulate(choice, player, false) : simulateAtLevel(choice, player, level, brief);
   const roughReplies = players.map((player) => levels.map((level) => play(player, level, true)));
   for (const [number, player] of players.entries()) {
-    const replies = levels.map((level, place) => play(player, level, false) ?? roughReplies[number][place]);
+    const fullReplies = levels.map((level) => play(player, level, false));
+    isRough ||= fullReplies.includes(undefined);
+    const replies = fullReplies.map((reply, place) => reply ?? roughReplies[number][place]);
     const pieces = replies.flatMap((reply) => reply?.answer?.by_level.series ?? []);
     const points = pieces.flatMap((piece) => piece.points).toSorted(([left], [right]) => left - right);
     if (pieces.length > 0) series.push({ ...pieces[0], points });
   }
-  return chartPanel({ ...chosen.by_level, x: [Math.min(...levels), Math.max(...levels)], series });
+  const note = isRough && h("span.soft", null, "rough so far");
+  return chartPanel({ ...chosen.by_level, x: [Math.min(...levels), Math.max(...levels)], series }, note);
 }
 
 /**

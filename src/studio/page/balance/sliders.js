@@ -76,15 +76,17 @@ export function triedSets({ answer = [], isFresh }) {
 /**
  * Says which figures the reports have that the files do not, since their sliders may be scrolled out of sight.
  * @param {State} state
+ * @param {boolean} hasChangedParty the reports play a party that the party sheet has changed
  * @param {import("../core/jobs.js").Result<Slider[]>} offered
  */
-export function unsavedNotice(state, { answer = [] }) {
+export function unsavedNotice(state, hasChangedParty, { answer = [] }) {
   const unsaved = answer.filter(({ path }) => moved[path] !== undefined);
   const changes = unsaved.map(({ path, owner, name, value }) => `${owner} ${name} ${moved[path]} (saved: ${value})`);
   const files = state.is_loaded ? "As saved" : "As the files were before the fault";
   const words = unsaved.length > 0 ? `With sliders that are not applied: ${changes.join("; ")}` : files;
+  const party = hasChangedParty && ", and with your changes to the party";
   // It is always there, so that nothing moves when a slider does.
-  return h("p.unsaved", { class: unsaved.length > 0 ? "warn" : "soft", role: "status" }, words);
+  return h("p.unsaved", { class: unsaved.length > 0 ? "warn" : "soft", role: "status" }, words, party);
 }
 
 /**

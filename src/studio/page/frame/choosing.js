@@ -6,6 +6,11 @@ import { setting, store } from "../core/store.js";
 /** @type {PartyChanges} */
 export const NO_PARTY_CHANGES = { heroes: [], bag: {}, put_on: {}, take_off: {} };
 
+/** @param {Choice} choice */
+export function isPartyChanged({ give, party }) {
+  return [give, ...Object.values(party)].some((change) => Object.keys(change).length > 0);
+}
+
 /** By fight, the level and the party that the user last chose for it. They outlast the tab. */
 const lastChoices = setting("choices", "{}", true);
 

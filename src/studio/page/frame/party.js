@@ -4,7 +4,7 @@ import { measured } from "../balance/reports.js";
 import { h, holdFields } from "../core/dom.js";
 import { orLast, want } from "../core/jobs.js";
 import { button, checkbox, chip, labelled, numberInput, picker } from "../core/widgets.js";
-import { NO_PARTY_CHANGES, start } from "./choosing.js";
+import { isPartyChanged, NO_PARTY_CHANGES, start } from "./choosing.js";
 
 /**
  * @param {State} state
@@ -110,8 +110,7 @@ function gifts(choice, menu) {
  * @param {boolean} isFresh whether `menu` shows the latest change
  */
 export function party(choice, menu, isFresh) {
-  const changes = [choice.give, ...Object.values(choice.party)];
-  const isChanged = changes.some((change) => Object.keys(change).length > 0);
+  const isChanged = isPartyChanged(choice);
   const base = menu.file ?? "Usual";
   const summary = isChanged ? `${base}, changed` : base;
   const opener = h("button", { type: "button", popovertarget: "party", "aria-label": `Party: ${summary}` }, summary);

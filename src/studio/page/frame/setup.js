@@ -6,8 +6,14 @@ import { orLast } from "../core/jobs.js";
 import { act } from "../core/server.js";
 import { tab, tell } from "../core/store.js";
 import { button, labelled, numberInput, select, textInput } from "../core/widgets.js";
-import { chooseFight, start } from "./choosing.js";
+import { chooseFight, isPartyChanged, start } from "./choosing.js";
 import { party, partyMenu } from "./party.js";
+
+/** @param {State} state */
+function ratesHeading({ is_loaded, choice }) {
+  if (!is_loaded) return "Wins, before the fault";
+  return isPartyChanged(choice) ? "Wins, with this party" : "Wins, as saved";
+}
 
 /**
  * Each player's win rate, so that a save changes the verdict in plain sight.
@@ -18,21 +24,19 @@ function rates(state) {
     // Balance's last answer may be that of a slider, so this has a slot of its own.
     const reply = simulate(measured(state, []), player, false);
     const { answer, error, isFresh } = orLast(`saved ${player} ${state.choice.fight}`, reply);
+    // A search takes so long that its last result would pass for the new one.
+    const shown = isFresh || player !== "expert" ? answer : undefined;
     return h(
       "span",
       { "aria-busy": !isFresh || !state.is_loaded },
       player === "expert" ? "expert at least " : `${player} `,
-      h("b", null, error ? "fault" : (answer?.win_rate ?? "…")),
+      h("b", null, error ? "fault" : (shown?.win_rate ?? "…")),
     );
   });
-  return button(
-    [h("span.soft", null, state.is_loaded ? "Wins, as saved" : "Wins, before the fault"), figures],
-    () => tab.set("balance"),
-    {
-      class: "rates",
-      title: "Open Balance",
-    },
-  );
+  return button([h("span.soft", null, ratesHeading(state)), figures], () => tab.set("balance"), {
+    class: "rates",
+    title: "Open Balance",
+  });
 }
 
 async function saveLevel() {

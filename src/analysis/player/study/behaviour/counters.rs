@@ -124,7 +124,7 @@ impl Study {
         match self.evidence.explanation(&samples, is_about_the_monsters) {
             Some(condition) => format!("{}, {name} answers {cause} with {answer}", condition.words()),
             None if share >= NEARLY_ALWAYS => format!("{name} answers {cause} with {answer}"),
-            None => format!("{name} answers {cause} with {answer}, about {} of the time", rough_percent(share)),
+            None => format!("{name} answers {cause} with {answer}, in about {} of the cases", rough_percent(share)),
         }
     }
 }
