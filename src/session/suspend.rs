@@ -49,7 +49,7 @@ impl Session {
             format: FORMAT.name.to_owned(),
             version: FORMAT.version,
             policy: policy.clone(),
-            player: player.as_ref().map(|player| player.name().to_owned()),
+            player: player.as_ref().map(|player| player.flag_value()),
             campaign: save.as_ref().map(Save::to_data),
             bookmark: save.as_ref().map(Save::bookmark),
             replay: json!(Replay::of(fight)),

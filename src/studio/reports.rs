@@ -93,7 +93,14 @@ pub(super) fn playtest_of(
 pub(super) fn simulation(summary: &Summary) -> Value {
     let moves = summary.moves.iter().filter(|row| !row.is_partys()).map(|row| {
         let [uses, _failures, damage, healing, ..] = row.figures();
-        [row.title(), uses, damage, healing, row.source.as_ref().map(ToString::to_string).unwrap_or_default()]
+        let damage_a_fight = format!("{:.0}", row.damage as f64 / summary.runs.max(1) as f64);
+        let source = row.source.as_ref().map(ToString::to_string).unwrap_or_default();
+        [row.title(), uses, damage, healing, damage_a_fight, source]
+    });
+    let falls = summary.falls.iter().map(|row| {
+        let causes: Vec<String> =
+            row.main_causes().map(|cause| format!("{} {}", row.share(cause), cause.name)).collect();
+        [as_heading(&row.hero), summary.share(row.fights), causes.join("; ")]
     });
     let seeds = summary.seeds.iter();
     let outliers =
@@ -105,6 +112,7 @@ pub(super) fn simulation(summary: &Summary) -> Value {
         "rounds": summary.rounds.mean.shown(1),
         "hp_left": summary.hp_left.shown_in_percent(),
         "moves": moves.collect::<Vec<_>>(),
+        "falls": falls.collect::<Vec<_>>(),
         "outliers": outliers.collect::<Vec<_>>(),
         "charts": [charts::hp(summary), charts::rounds(summary)],
         "by_level": charts::win_rates(&[summary], summary.level),

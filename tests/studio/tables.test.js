@@ -10,10 +10,10 @@ import { edit, studioTests, type } from "./support.js";
 const test = studioTests(runner);
 
 /** Adds a key to a table of the form, and types its value wherever the focus then is. */
-async function add(studio, table, key, value) {
+async function add(studio, table, key, value, endKey = "Enter") {
   const { page } = studio;
   await page.getByLabel(`Add to ${table}`).fill(key);
-  await page.keyboard.press("Enter");
+  await page.keyboard.press(endKey);
   await page.locator(`[aria-label="${table} ${key}"]:focus`).waitFor();
   await page.keyboard.type(value);
   await edit(studio, () => page.keyboard.press("Tab"));
@@ -36,7 +36,7 @@ test("a JRPG's boss and its skill are made in the page, and then fought", { game
   await studio.button("New…").click();
   await type(studio, page.getByRole("dialog").getByLabel("Key"), "wasp");
   await type(studio, page.getByLabel("wasp hp"), "4321");
-  await add(studio, "skills", "sting", "1");
+  await add(studio, "skills", "sting", "1", "Tab");
   await studio.press("Fight it");
   await page.getByRole("article", { name: "Wasp" }).getByText("/ 4321").waitFor();
 });

@@ -82,7 +82,7 @@ pub(crate) fn rates_without_each_rule(
     strategy: &Strategy,
     seeds: Range<u64>,
 ) -> Result<Vec<WinRate>, Error> {
-    const MAX_FIGHTS: u64 = 200;
+    const MAX_FIGHTS: u64 = 400;
     let shorter: Vec<Arc<Strategy>> =
         (0..strategy.rules().len()).map(|index| Arc::new(strategy.without_rule(index))).collect();
     let first_seeds = seeds.start..seeds.end.min(seeds.start.saturating_add(MAX_FIGHTS));

@@ -27,7 +27,10 @@ impl Reviewer {
 
         // The expert can play as the others do, so it never needs a higher level than they.
         let others = [novice, auto, intended.flatten()].into_iter().flatten().min();
-        let promising = repertoire.promising_levels();
+        let mut promising = repertoire.promising_levels();
+        if best.rate.win_rate >= RELIABLE {
+            promising.start = promising.start.min(expertise.level.unwrap_or(promising.start));
+        }
         let expert =
             self.lowest_reliable_level(promising.start..others.unwrap_or(promising.end), RUNS_A_LEVEL, |case| {
                 if case.level() == expertise.level {

@@ -311,8 +311,12 @@ impl Review {
             );
         }
         let apart = if self.leaves_cheats_out { "apart from the cheats below, " } else { "" };
-        if self.strategy.wins < self.players.expert.wins || self.leaves_cheats_out {
-            lines.push(format!("{apart}this wins {}", percent(self.strategy.win_rate)));
+        if self.strategy.wins < self.players.expert.wins || self.leaves_cheats_out || !self.rules.is_empty() {
+            lines.push(format!(
+                "{apart}this wins {} of {} fights",
+                percent(self.strategy.win_rate),
+                self.strategy.runs
+            ));
         }
         let mut remarks: Vec<Remark> = labelled("Strategy", lines).collect();
 

@@ -151,6 +151,7 @@ impl Reader<'_> {
             uses: tally.uses.total,
             charges: tally.charges,
             uses_per_fight: tally.uses.mean(self.runs),
+            hits_per_fight: tally.flows.iter().map(|flow| flow.count).sum::<u64>() as f64 / self.runs.max(1) as f64,
             failures: tally.failures.total,
             failures_per_fight: tally.failures.mean(self.runs),
             damage: damage.total,

@@ -157,6 +157,9 @@ pub(crate) struct MoveRow {
     pub(crate) uses: u64,
     pub(crate) charges: u64,
     pub(crate) uses_per_fight: Mean,
+    /// For an effect, how often it moves HP in a fight.
+    #[serde(skip)]
+    pub(super) hits_per_fight: f64,
     /// The times that it was chosen and did not happen.
     pub(crate) failures: u64,
     pub(crate) failures_per_fight: Mean,
@@ -193,15 +196,21 @@ impl MoveRow {
     /// A table's cells: uses and failures a fight, damage, healing, damage to the own side and healing of the other
     /// side. A figure that does not apply is blank.
     pub(crate) fn figures(&self) -> [String; 6] {
-        let cell_unless =
-            |is_blank: bool, mean: Mean, decimals| if is_blank { String::new() } else { mean.shown(decimals) };
+        // An effect has no uses, so its figures are those of its hits, and say so.
+        let is_effect = self.kind == "effect";
+        let uses = if is_effect { format!("{:.2} hits", self.hits_per_fight) } else { self.uses_per_fight.shown(2) };
+        let amount = |total: i128, mean: Mean| match total {
+            0 => String::new(),
+            _ if is_effect => format!("{} a hit", mean.shown(0)),
+            _ => mean.shown(0),
+        };
         [
-            cell_unless(self.kind == "effect", self.uses_per_fight, 2),
-            cell_unless(self.failures == 0, self.failures_per_fight, 2),
-            cell_unless(self.damage == 0, self.damage_per_use, 0),
-            cell_unless(self.healing == 0, self.healing_per_use, 0),
-            cell_unless(self.own_side_damage == 0, self.own_side_damage_per_use, 0),
-            cell_unless(self.other_side_healing == 0, self.other_side_healing_per_use, 0),
+            uses,
+            if self.failures == 0 { String::new() } else { self.failures_per_fight.shown(2) },
+            amount(self.damage, self.damage_per_use),
+            amount(self.healing, self.healing_per_use),
+            amount(self.own_side_damage, self.own_side_damage_per_use),
+            amount(self.other_side_healing, self.other_side_healing_per_use),
         ]
     }
 }

@@ -19,6 +19,7 @@ interface Report {
   rounds: string;
   hp_left: string;
   moves: string[][];
+  falls: string[][];
   outliers: { name: string; seed: string; rounds: number }[];
   charts: import("../page/core/chart.js").ChartData[];
   /** The chart of win rates, with this report's one point. */

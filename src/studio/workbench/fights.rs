@@ -32,6 +32,8 @@ pub(super) struct OwnFight {
     pub(super) session: Option<Session>,
     /// The count of loads at which the session last had the pack's files.
     pub(super) loads: u64,
+    /// How its last reload went, which is put aside during a visit.
+    pub(super) replayed: Value,
 }
 
 pub(super) struct Visit {
@@ -158,7 +160,8 @@ impl Workbench {
         let (level, stated_level) = session.levels();
         let is_guess = choice.setup(&self.shared)?.leaves_level_open() && stated_level.is_none();
         let guessed_level = if is_guess { level } else { None };
-        let started = OwnFight { choice, guessed_level, session: Some(session), loads: self.loads };
+        let started =
+            OwnFight { choice, guessed_level, session: Some(session), loads: self.loads, replayed: Value::Null };
         let ended = std::mem::replace(&mut self.own, started);
         let is_worth_keeping = |session: &Session| session.has_been_played() || ended.choice != self.own.choice;
         if ended.session.as_ref().is_some_and(is_worth_keeping) {
@@ -181,6 +184,7 @@ impl Workbench {
     pub(super) fn leave_visit(&mut self) {
         self.visit = None;
         self.note_opening();
+        self.replayed = self.own.replayed.take();
         if self.own.loads != self.loads
             && let Err(problem) = self.follow_files()
         {
@@ -207,6 +211,9 @@ impl Workbench {
     }
 
     fn visit(&mut self, session: Session, origin: Origin) {
+        if self.visit.is_none() {
+            self.own.replayed = self.replayed.take();
+        }
         self.visit = Some(Visit { session, origin });
         self.note_opening();
     }

@@ -77,6 +77,11 @@ impl Workbench {
         let draft = set_level(&game, &self.own.choice.fight, level)?;
         let file = draft.file.clone();
         self.write(draft)?;
+        // The fight now follows the file, so that a later change to `intended_level` there takes effect.
+        let following = Choice { level: None, ..self.own.choice.clone() };
+        if following.setup(&self.shared)?.leaves_level_open() {
+            self.own.choice = following;
+        }
         Ok(Some(file))
     }
 

@@ -43,3 +43,13 @@ fn a_moves_damage_stands_under_its_own_heading() {
     // The page's headings are the move, its uses, its damage and its healing.
     assert_eq!([&report["moves"][0][2], &report["moves"][0][3]], ["10 ±0", ""]);
 }
+
+#[test]
+fn an_effect_says_that_its_figures_are_of_hits() {
+    let pack = skirmish(
+        r#"monster "troll" { on_round = function(self, battle) battle.party[1]:damage(1, { source = self }) end }"#,
+    );
+    let (_, report) = Studio::of(&pack).drafts_and_answer(json!({ "op": "sim", "player": "auto", "brief": true }));
+    let effect = report["moves"].as_array().unwrap().iter().find(|row| row[0] == "script effect (troll)").unwrap();
+    assert_eq!([&effect[1], &effect[2], &effect[4]], ["3.00 hits", "1 ±0 a hit", "3"]);
+}

@@ -69,7 +69,7 @@ export function details(choice, player, report, isFresh) {
     source ? `${name} (${source.file}:${source.line})` : name,
   );
   const moves = [
-    table(["Move", "Uses a fight", "Damage a use", "Healing a use", "Source"], report.moves),
+    table(["Move", "Uses a fight", "Damage a use", "Healing a use", "Damage a fight", "Source"], report.moves),
     idle.length > 0 && h("p.soft", null, `Never ran: ${idle.join("; ")}`),
   ];
   const whose = h("span.soft", null, player);
@@ -82,5 +82,7 @@ export function details(choice, player, report, isFresh) {
       stale,
     ),
     panel("Enemy moves", whose, moves, { ...stale, class: "wide" }),
+    report.falls.length > 0 &&
+      panel("Falls", whose, table(["Hero", "Of fights", "Felled by"], report.falls), { ...stale, class: "wide" }),
   ];
 }

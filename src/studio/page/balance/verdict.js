@@ -5,6 +5,7 @@ import { diagnostic, panel, prose, working } from "../core/widgets.js";
 import { findingList } from "./findings.js";
 import { show } from "./reports.js";
 
+const SAMPLE_NOTE = "Its rates come from fewer fights than those above, so they differ by a few points.";
 const CLEAN_BILL = "No cheat was found, and it is neither trivial nor unwinnable.";
 
 /**
@@ -33,5 +34,7 @@ export function verdict(review) {
     ? [findingList(answer.findings, review, CLEAN_BILL, open), h("dl", { "aria-busy": isStale }, remarks(answer))]
     : h("p.soft", null, "The review looks for each player's level, the expert's strategy and any cheat.");
   const progress = !isFresh && working(answer?.stage ? `Reviewing: ${answer.stage}` : "Reviewing");
-  return panel("Verdict", progress, error ? diagnostic(error.text) : body, { class: "wide" });
+  return panel("Verdict", progress || h("span.soft", null, SAMPLE_NOTE), error ? diagnostic(error.text) : body, {
+    class: "wide",
+  });
 }

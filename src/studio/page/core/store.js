@@ -1,5 +1,8 @@
 // The server's latest state, the little that the whole page shares beside it, and when to draw again.
 
+/** How long a message stays that is no error. */
+const NEWS_MS = 10_000;
+
 export const store = {
   /** @type {State | null} */
   state: null,
@@ -50,8 +53,14 @@ export function receive(state) {
  * @param {boolean} [isError]
  */
 export function tell(text, isError = false) {
-  store.message = { text, isError, loads: store.state?.loads };
+  const message = { text, isError, loads: store.state?.loads };
+  store.message = message;
   redraw();
+  if (isError) return;
+  setTimeout(() => {
+    if (store.message === message) store.message = null;
+    redraw();
+  }, NEWS_MS);
 }
 
 /**

@@ -132,11 +132,24 @@ function openTable(table, shape, label) {
   /** @param {string} key */
   function add(key) {
     if (key === "") return;
-    if (!keys.includes(key)) unwrittenKeys.get(table.place())?.push(key);
+    if (!keys.includes(key) && !unwrittenKeys.get(table.place())?.includes(key))
+      unwrittenKeys.get(table.place())?.push(key);
     // A click elsewhere commits the key too, and then the focus is already where the user wants it.
-    const isByEnter = document.activeElement?.ariaLabel === `Add to ${label}`;
-    if (isByEnter) focusNext(`.form input[aria-label^="${CSS.escape(`${label} ${key}`)}"]`);
+    const isByKey = document.activeElement?.ariaLabel === `Add to ${label}`;
+    if (isByKey) focusNext(`.form input[aria-label^="${CSS.escape(`${label} ${key}`)}"]`);
     else redraw();
+  }
+
+  /**
+   * Tab leads to the new key's value, as Enter does.
+   * @param {any} event
+   */
+  function onkeydown(event) {
+    const key = event.target.value.trim();
+    if (event.key !== "Tab" || event.shiftKey || key === "") return;
+    event.preventDefault();
+    event.target.value = "";
+    add(key);
   }
 
   const rows = keys.map((key) => {
@@ -146,7 +159,7 @@ function openTable(table, shape, label) {
     return chip([control, warning], `Remove ${label} ${key}`, () => remove(key));
   });
   const unused = suggestions(table, shape).filter((name) => !keys.includes(name));
-  const adder = suggesting(table, "", unused, add, { "aria-label": `Add to ${label}`, placeholder: "add…" });
+  const adder = suggesting(table, "", unused, add, { "aria-label": `Add to ${label}`, placeholder: "add…", onkeydown });
   return [h("span.chips", null, rows), shape.additionalProperties ? adder : null];
 }
 

@@ -12,7 +12,7 @@ import { party, partyMenu } from "./party.js";
 /** @param {State} state */
 function ratesHeading({ is_loaded, choice }) {
   if (!is_loaded) return "Wins, before the fault";
-  return isPartyChanged(choice) ? "Wins, with this party" : "Wins, as saved";
+  return isPartyChanged(choice) ? "Wins, this party" : "Wins, as saved";
 }
 
 /**
@@ -29,7 +29,7 @@ function rates(state) {
     return h(
       "span",
       { "aria-busy": !isFresh || !state.is_loaded },
-      player === "expert" ? "expert at least " : `${player} `,
+      player === "expert" ? "expert ≥ " : `${player} `,
       h("b", null, error ? "fault" : (shown?.win_rate ?? "…")),
     );
   });
