@@ -186,6 +186,16 @@ test("an order stops a hint's search, and is given", { args: ["ember", "kiln_tyr
   assert.equal(await page.locator(".toast").count(), 0);
 });
 
+test("a hand-over stops a hint's search too", { args: ["ember", "kiln_tyrant"] }, async (studio, page) => {
+  await studio.skipReports();
+  await studio.instant();
+  await studio.button("Hint").click();
+  await studio.region("Orders").getByText("Searching").waitFor();
+  await studio.press("Round");
+  await page.locator(".log .round", { hasText: "Round 1" }).waitFor();
+  assert.equal(await page.locator(".toast, .hint").count(), 0);
+});
+
 test("the bag, gear, counts and units are shown, and so is a lack of AP", {}, async (studio, page) => {
   await studio.instant();
   const bag = page.getByRole("list", { name: "Bag" });

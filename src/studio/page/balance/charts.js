@@ -68,10 +68,10 @@ export function details(choice, player, report, isFresh) {
   const idle = report.summary.never_ran.map(({ name, source }) =>
     source ? `${name} (${source.file}:${source.line})` : name,
   );
-  const moves = [
-    table(["Move", "Uses a fight", "Damage a use", "Healing a use", "Damage a fight", "Source"], report.moves),
-    idle.length > 0 && h("p.soft", null, `Never ran: ${idle.join("; ")}`),
-  ];
+  const moves = table(
+    ["Move", "Uses a fight", "Damage a use", "Healing a use", "Damage a fight", "Source"],
+    report.moves,
+  );
   const whose = h("span.soft", null, player);
   return [
     report.charts.map((data) => chartPanel(data, whose, stale)),
@@ -82,6 +82,7 @@ export function details(choice, player, report, isFresh) {
       stale,
     ),
     panel("Enemy moves", whose, moves, { ...stale, class: "wide" }),
+    idle.length > 0 && panel("Never ran", whose, h("p.soft", null, idle.join("; ")), { ...stale, class: "wide" }),
     report.falls.length > 0 &&
       panel("Falls", whose, table(["Hero", "Of fights", "Felled by"], report.falls), { ...stale, class: "wide" }),
   ];

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { freshName, promptForName } from "../core/prompt.js";
-import { redraw, setting, tab, tell } from "../core/store.js";
+import { redraw, setting, store, tab, tell } from "../core/store.js";
 import { button, capitalised, panel, singleClickButton, table, textInput } from "../core/widgets.js";
 import { chooseFight } from "../frame/choosing.js";
 import { isPlain, plainControl, record, schemaOfKey, shapeOf } from "./form.js";
@@ -98,7 +98,8 @@ async function removeEntry(entry, key) {
 
 /** @param {string} key */
 async function fight(key) {
-  if (!(await chooseFight(key)).error) tab.set("play");
+  const isBeingFought = store.state?.choice.fight === key && !store.state.origin;
+  if (isBeingFought || !(await chooseFight(key)).error) tab.set("play");
 }
 
 /**

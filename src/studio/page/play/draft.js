@@ -66,6 +66,13 @@ export function draftAt(state) {
   return current;
 }
 
+/** Ends a hint's search, which would hold up the next command. Await it, or it might end that command instead. */
+export async function stopHint() {
+  if (!current?.isSearching) return;
+  current.isSearching = false;
+  await post("stop", {});
+}
+
 /** Waits for the replies to the commands that are on their way. */
 async function earlierCommands() {
   while (store.pending > 0) await new Promise((drawn) => redraw(() => drawn(null)));
@@ -79,8 +86,7 @@ export async function send(draft, command) {
   // A second click on one hero's menu would become the next hero's order.
   if (draft.isSent) return;
   draft.isSent = true;
-  // The stop is awaited, so that it cannot arrive late and end the order instead.
-  if (draft.isSearching) await post("stop", {});
+  await stopHint();
   await earlierCommands();
   if (isStillAsked(draft, store.state)) {
     await playOn(command);
@@ -107,9 +113,9 @@ export async function askForHint(draft) {
   if (draft.isSearching || draft.isSent) return;
   draft.isSearching = true;
   const { answer, error } = /** @type {Reply<{ hint: Hint }>} */ (await ask({ op: "hint" }));
+  // Another command has stopped the search, which is no fault.
+  if (!draft.isSearching) return;
   draft.isSearching = false;
-  // An order has stopped the search, which is no fault.
-  if (draft.isSent) return;
   if (error) tell(error.text, true);
   draft.hint = answer?.hint ?? null;
   focusNext(".orders .hint button");

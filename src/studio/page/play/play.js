@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { act } from "../core/server.js";
 import { redraw, setting } from "../core/store.js";
 import { asOptions, button, diagnostic, labelled, select } from "../core/widgets.js";
-import { draftAt } from "./draft.js";
+import { draftAt, stopHint } from "./draft.js";
 import { fileButtons } from "./files.js";
 import { log } from "./log.js";
 import { aiming, focusOrders, orders } from "./orders.js";
@@ -36,6 +36,15 @@ function playerOf({ origin }, { seed }) {
   };
 }
 
+/**
+ * @param {string} player
+ * @param {string} span
+ */
+async function handOverTo(player, span) {
+  await stopHint();
+  playOn({ op: "hand_over", player, span });
+}
+
 function undo() {
   skip();
   act({ op: "undo" });
@@ -49,7 +58,7 @@ function controls(state, fight) {
   const player = playerOf(state, fight);
   const policies = (state.pack?.policies ?? []).filter(({ key }) => key !== "auto").map(({ key }) => `policy:${key}`);
   const handOver = (/** @type {string} */ text, /** @type {string} */ span, /** @type {boolean} */ disabled) =>
-    button(text, () => playOn({ op: "hand_over", player: player.name, span }), { disabled });
+    button(text, () => handOverTo(player.name, span), { disabled });
   const isOver = fight.outcome !== null;
   const spans = [
     handOver("Order", "order", !fight.awaiting),

@@ -5,6 +5,7 @@ import { act } from "../core/server.js";
 import { source } from "../core/source.js";
 import { focusNext, redraw } from "../core/store.js";
 import { button, panel } from "../core/widgets.js";
+import { stopHint } from "./draft.js";
 
 /** @type {{ number: number, openings: number, line: string, found: Why } | null} */
 let explained = null;
@@ -14,6 +15,7 @@ let explained = null;
  * @param {number} number of an event
  */
 export async function explain({ openings, fight }, number) {
+  await stopHint();
   const { answer } = /** @type {Reply<Why>} */ (await act({ op: "why", event: number }));
   explained = answer ? { number, openings, line: JSON.stringify(fight?.log[number]), found: answer } : null;
   redraw(() => document.querySelector(".log [aria-pressed=true]")?.scrollIntoView({ block: "nearest" }));
