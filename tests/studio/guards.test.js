@@ -45,7 +45,8 @@ test(
     await studio.instant();
     await studio.press("To the end");
     assert.match(await page.locator(".toast").textContent(), /bog_troll\.lua:1/);
-    assert.equal(await page.locator(".log .round").last().textContent(), "Round 1");
+    assert.equal(await page.locator(".log .round").last().textContent(), "Round 2");
+    await studio.change(() => page.getByLabel("Timeline").fill("0"));
     await studio.press("Spirit");
     await page.getByText("✓ Spirit").waitFor();
   },
