@@ -148,7 +148,7 @@ export function numberInput(value, commit, props) {
   /** @param {any} event */
   function onblur({ target }) {
     // A field that was empty stays so when its text is no number, and then no `change` event comes.
-    if (!target.validity.valid) refuse(target);
+    if (target.validity.badInput || target.validity.customError) refuse(target);
     props?.onblur?.();
   }
   const commitText = (/** @type {string} */ text) => commit(text === "" ? null : Number(text));
