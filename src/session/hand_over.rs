@@ -10,19 +10,14 @@ use crate::engine::{Arena, ArenaOptions, Error, PlayerChoice};
 /// A policy's name or a player; with neither, auto-play.
 pub(crate) type PolicyOrPlayer = (Option<String>, Option<Arc<dyn PlayerChoice>>);
 
-/// `name` is what `--player` takes, or `policy:NAME`.
-fn player_named(name: &str) -> Result<PolicyOrPlayer, Error> {
-    match name.strip_prefix("policy:") {
-        Some(policy) => Ok((Some(policy.to_owned()), None)),
-        None => Ok((None, player::named(name, None)?)),
-    }
-}
-
-/// As [`player_named`], but the expert is `expert`, which may have made its search already.
+/// `name` is what `--player` takes, or `policy:NAME`. The expert is `expert`, which may have made its search already.
 pub(crate) fn player_sharing(name: &str, expert: &Expert) -> Result<PolicyOrPlayer, Error> {
+    if let Some(policy) = name.strip_prefix("policy:") {
+        return Ok((Some(policy.to_owned()), None));
+    }
     match expert.called(name)? {
         Some(expert) => Ok((None, Some(Arc::new(expert)))),
-        None => player_named(name),
+        None => Ok((None, player::named(name, None)?)),
     }
 }
 

@@ -81,14 +81,22 @@ fn stage_begun_by(event: &Value) -> Option<String> {
 
 fn point(fight: &Fight, since_event: usize, key: String, is_furthest: bool) -> TimelinePoint {
     let is_opening = !is_furthest && fight.outcome().is_none();
-    let at_opening = fight.events(since_event).filter(|event| is_opening && event["round"] == fight.round());
+    let mut begun = Vec::new();
+    let mut begun_at_opening = Vec::new();
+    for event in fight.events(since_event) {
+        let Some(stage) = stage_begun_by(&event) else { continue };
+        if is_opening && event["round"] == fight.round() {
+            begun_at_opening.push(stage.clone());
+        }
+        begun.push(stage);
+    }
     TimelinePoint {
         round: fight.round(),
         is_furthest,
         party: total_hp(fight, Side::Party),
         monsters: total_hp(fight, Side::Monsters),
-        begun: fight.events(since_event).filter_map(|event| stage_begun_by(&event)).collect(),
-        begun_at_opening: at_opening.filter_map(|event| stage_begun_by(&event)).collect(),
+        begun,
+        begun_at_opening,
         outcome: fight.outcome().map(|outcome| outcome.name()),
         won: fight.outcome().map(|outcome| (outcome == Outcome::Victory).into()),
         key,

@@ -59,12 +59,8 @@ pub(super) fn first_difference(before: &[Value], after: &[Value]) -> Option<usiz
 
 /// An event has the keys of statuses and items, and the log uses their names, as the cards and the bag do.
 fn with_names(event: &Value, program: &Program) -> Value {
-    let title = |sections: &[&str], key: &str| {
-        let entry = program.find_entry(sections, key)?;
-        if entry.name.is_empty() { None } else { Some(entry.name.clone()) }
-    };
     let mut named = event.clone();
-    if let Some(name) = event["status"].as_str().and_then(|key| title(&["statuses"], key)) {
+    if let Some(name) = event["status"].as_str().and_then(|key| program.find_entry(&["statuses"], key)?.title()) {
         named["status"] = name.into();
     }
     let mut items: Vec<&mut Value> = Vec::new();
@@ -75,7 +71,7 @@ fn with_names(event: &Value, program: &Program) -> Value {
     }
     for item in items {
         if let Some(key) = item.as_str() {
-            *item = title(&["items", "gear"], key).unwrap_or_else(|| as_heading(key)).into();
+            *item = program.item_title(key).map_or_else(|| as_heading(key), str::to_owned).into();
         }
     }
     named

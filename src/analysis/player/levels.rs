@@ -22,6 +22,11 @@ struct Ending {
     hp: Vec<(i64, i64)>,
 }
 
+/// Where a search goes on when a fight is too hard to learn from at `level`.
+pub(super) fn a_third_higher(level: u8) -> u8 {
+    (level + level / 3 + 1).min(*LEVELS.end())
+}
+
 impl Trial {
     /// This trial as `--level` would change it.
     pub(crate) fn at_level(&self, level: u8) -> Result<Trial, Error> {

@@ -38,4 +38,4 @@ pub(crate) use search::{Found, Stopped};
 pub(crate) use solve::{Solution, WinRate, empty_policy, rates_without_each_rule, rules_with_worth, solve};
 pub(crate) use strategy::{Banned, Strategy};
 pub(crate) use study::{Menu, Study};
-pub(crate) use trial::{LAST_QUALIFYING_ROUND, QUALIFYING_FIGHTS, Results, Trial, start_fight};
+pub(crate) use trial::{LAST_QUALIFYING_ROUND, QUALIFYING_FIGHTS, Results, Trial, allowance_for_luck, start_fight};

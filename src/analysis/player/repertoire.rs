@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::choices::Novice;
 use super::expertise::Expertise;
+use super::levels::a_third_higher;
 use super::search::Found;
 use super::strategy::Strategy;
 use super::trial::{FIRST_PRIVATE_SEED, Trial};
@@ -89,7 +90,7 @@ impl Repertoire {
         match lowest_level {
             Some(1) => Vec::new(),
             Some(level) => vec![level - 1],
-            None => vec![(own_level + own_level / 3 + 1).min(TOP_LEVEL), TOP_LEVEL],
+            None => vec![a_third_higher(own_level), TOP_LEVEL],
         }
     }
 

@@ -85,6 +85,12 @@ impl Results {
     }
 }
 
+/// How far luck may move a win rate of `share` over this many `fights`: these `standard_errors`, and half a fight.
+pub(crate) fn allowance_for_luck(share: f64, fights: u64, standard_errors: f64) -> f64 {
+    let fights = fights as f64;
+    standard_errors * (share * (1.0 - share) / fights).sqrt() + 0.5 / fights
+}
+
 /// Starts the fight of `seed`, with `player` giving the party's orders.
 pub(crate) fn start_fight(arena: &Arena, player: &Arc<dyn Player>, seed: u64) -> Fight {
     let mut fight = arena.start(seed);
@@ -192,9 +198,7 @@ impl Trial {
         seeds: Range<u64>,
     ) -> Result<Results, Error> {
         let is_clear = |results: &Results| {
-            let fights = results.fights as f64;
-            let allowance = CLEAR_DISTANCE * (share * (1.0 - share) / fights).sqrt() + 0.5 / fights;
-            (results.win_rate() - share).abs() > allowance
+            (results.win_rate() - share).abs() > allowance_for_luck(share, results.fights, CLEAR_DISTANCE)
         };
         let first_seeds = seeds.start..seeds.start + QUALIFYING_FIGHTS;
         let first_look = self.up_to_round(LAST_QUALIFYING_ROUND).play_one_player(Arc::clone(player), first_seeds)?;

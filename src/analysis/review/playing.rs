@@ -9,6 +9,7 @@ use super::reviewer::Reviewer;
 use super::verdict::{Finding, FindingKind};
 use crate::analysis::player::{
     Found, Intended, LAST_QUALIFYING_ROUND, Novice, QUALIFYING_FIGHTS, Results, Strategy, Trial, WinRate,
+    allowance_for_luck,
 };
 use crate::analysis::runner::Workers;
 use crate::analysis::sim::HALF;
@@ -146,8 +147,7 @@ impl Reviewer {
         mut entrants: Vec<Entrant>,
     ) -> Result<Vec<Winner>, Error> {
         let least_rate_after = |fights: u64| {
-            let allowance = TOO_FAR_SHORT * (share * (1.0 - share) / fights as f64).sqrt() + 0.5 / fights as f64;
-            if fights < runs { share - allowance } else { share }
+            if fights < runs { share - allowance_for_luck(share, fights, TOO_FAR_SHORT) } else { share }
         };
         let first_look = self.play(&case.up_to_round(LAST_QUALIFYING_ROUND), &entrants, self.seeds(CHECKPOINTS[0]))?;
         let mut first_rates = first_look.iter().map(Results::win_rate);

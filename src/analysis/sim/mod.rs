@@ -32,5 +32,6 @@ pub(crate) use tuning::{Goal, Measure, Probe, Tuning, tune};
 /// The win rate at which a player has a fight in hand.
 pub(crate) const RELIABLE: f64 = 0.9;
 pub(crate) const HALF: f64 = 0.5;
-/// The fights behind a level's win rate on a chart, and behind the expert's level in a review. Near 90%, the interval is 1.3 points each way.
+/// The fights behind a level's win rate on a chart, and behind the expert's level in a review. Near 90%, the
+/// interval is 1.3 points each way.
 pub(crate) const RUNS_A_LEVEL: u64 = 2000;

@@ -112,11 +112,11 @@ fn skills_of(program: &Program, monsters: impl Iterator<Item = Template>) -> Vec
 /// A slider for each number in a skill's formulas of damage and healing.
 fn skill_sliders(scenario: &Scenario, skill: &Entry) -> Vec<Slider> {
     let program = scenario.game.program();
-    let is_heros = |template: &Template| {
+    let knows_the_skill = |template: &Template| {
         program.creature(*template).is_some_and(|hero| hero.skills.iter().any(|(key, _)| *key == skill.key))
     };
-    let name = if skill.name.is_empty() { &skill.key } else { &skill.name };
-    let is_shared = program.party_rules(skill.ruleset).heroes.iter().any(is_heros);
+    let name = skill.title().unwrap_or(&skill.key);
+    let is_shared = program.party_rules(skill.ruleset).heroes.iter().any(knows_the_skill);
     let owner = format!("The skill {name}{}", if is_shared { ", which a hero has too" } else { "" });
 
     let mut sliders = Vec::new();

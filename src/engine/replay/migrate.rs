@@ -2,9 +2,9 @@
 //!
 //! Format 3 lacks the `status` of a `damage` or `heal` event.
 //!
-//! Formats 1 and 2 differ from format 3 in four ways. Their `rules` are called `revision`, and format 1 has none. Format 2 carries
-//! the `bosswright/` modules, which are part of the rules. Both hold the whole catalog as JSON. Both hold only some
-//! kinds of event, and some fields of those.
+//! Formats 1 and 2 differ from format 3 in four ways. Their `rules` are called `revision`, and format 1 has none.
+//! Format 2 carries the `bosswright/` modules, which are part of the rules. Both hold the whole catalog as JSON.
+//! Both hold only some kinds of event, and some fields of those.
 
 use serde_json::{Map, Value};
 

@@ -131,7 +131,8 @@ impl Editor {
         self.undo_steps.last().map(|step| step.file.as_str())
     }
 
-    /// Takes back the last write, and says what that has changed. If its file has changed since, this fails and forgets every write to that file.
+    /// Takes back the last write, and says what that has changed. If its file has changed since, this fails and
+    /// forgets every write to that file.
     pub(crate) fn undo(&mut self, folder: &Path) -> Result<String, Error> {
         let last = self.undo_steps.last().ok_or_else(|| Error::usage("there is no edit to undo"))?;
         let file = last.file.clone();

@@ -210,8 +210,8 @@ impl<'a> Climber<'a> {
         self.finish_step(best, ranked)
     }
 
-    /// Tries each way of healing early, added to `best` and to `start`. Healing earlier gains a few points in many fights, but
-    /// too few for a wide step's short heats to notice.
+    /// Tries each way of healing early, added to `best` and to `start`. Healing earlier gains a few points in many
+    /// fights, but too few for a wide step's short heats to notice.
     pub(super) fn healing_step(&mut self, best: &Arc<Strategy>, start: &Strategy) -> Result<Racer, Error> {
         let mut candidates = Candidates::new(self.task, best);
         for rule in early_healing(self.task.study, &self.task.banned) {

@@ -30,11 +30,11 @@ use serde::Serialize;
 use self::climb::Climber;
 pub(super) use self::ideas::{healing_habits, keep_up, on_monster, rule_for};
 use self::race::{Racer, Track};
+use super::levels::a_third_higher;
 use super::strategy::{Advice, Banned, Rule, Strategy, Tactic};
 use super::study::Study;
 use super::trial::{Results, Trial};
 use crate::engine::Error;
-use crate::pack::limits::LEVELS;
 
 /// A search that wins this share of its fights has solved the fight.
 const SOLVED: f64 = 0.98;
@@ -196,7 +196,7 @@ impl<'a> Task<'a> {
         if !climber.has_stalled_on(&best.strategy) {
             return climber.climb(&best.strategy, work);
         }
-        let higher_level = self.level.map(|level| (level + level / 3 + 1).min(*LEVELS.end()));
+        let higher_level = self.level.map(a_third_higher);
         if let Some(level) = higher_level.filter(|_| is_losing && !climber.has_climbed_higher) {
             climber.has_climbed_higher = true;
             let own_trial = climber.track.trial.clone();

@@ -33,6 +33,11 @@ pub(crate) struct EntryValue {
 }
 
 impl Entry {
+    /// The name for people, if the entry has one beside its key.
+    pub(crate) fn title(&self) -> Option<&str> {
+        if self.name.is_empty() { None } else { Some(&self.name) }
+    }
+
     pub(crate) fn value(&self, path: &str) -> Option<&EntryValue> {
         self.values.iter().find(|value| value.path == path)
     }
@@ -57,8 +62,13 @@ impl Program {
 
     /// By key, the name for people of each status that has one.
     pub(crate) fn status_titles(&self) -> BTreeMap<&str, &str> {
-        let named = self.entries.iter().filter(|entry| entry.section == "statuses" && !entry.name.is_empty());
-        named.map(|entry| (entry.key.as_str(), entry.name.as_str())).collect()
+        let statuses = self.entries.iter().filter(|entry| entry.section == "statuses");
+        statuses.filter_map(|entry| Some((entry.key.as_str(), entry.title()?))).collect()
+    }
+
+    /// The `name` of an item or a piece of gear, if it declares one.
+    pub(crate) fn item_title(&self, key: &str) -> Option<&str> {
+        self.find_entry(&["items", "gear"], key)?.title()
     }
 
     /// Where a value is written in the pack.

@@ -95,8 +95,7 @@ impl FightingParty {
 
     /// The `name` of an item or a piece of gear, if it declares one.
     pub(crate) fn item_title(&self, key: &str) -> Option<String> {
-        let entry = self.program().find_entry(&["items", "gear"], key)?;
-        if entry.name.is_empty() { None } else { Some(entry.name.clone()) }
+        self.program().item_title(key).map(str::to_owned)
     }
 
     pub(crate) fn give(&self, item: &Value, count: i64) -> Result<(), String> {

@@ -36,7 +36,7 @@ export function simulate(choice, player, brief) {
 }
 
 /**
- * The chosen fight at another level. A few fights come first, and then as many as the verdict plays of each level.
+ * The chosen fight at another level. A few fights come first, and then as many as `sim --html` plays of each level.
  * @param {Choice} choice
  * @param {string} player
  * @param {number} beside
